@@ -1,0 +1,66 @@
+PYTHON ?= python3
+BIN := .venv/bin
+UV := $(BIN)/uv
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+GENERATED := server/citewell/v1 clients/typescript/src/gen
+WIDGET_SOURCES := $(shell find widget/src clients/typescript/src -type f) $(wildcard widget/*.*)
+
+.PHONY: setup run test lint generate check-generated lock wheel
+
+setup: .venv/installed widget/dist/widget.js ## Install into .venv and build the widget
+
+run: setup ## Index the manual, or DOCS=folder, and serve a page with the widget
+	@$(BIN)/citewell demo $(if $(DOCS),"$(DOCS)")
+
+test: setup ## Run every test. The browser tests need Chromium or Chrome
+	npm test
+	$(BIN)/pytest
+
+lint: setup build/googleapis ## Run the linters and type checkers
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code proto
+	npm run lint
+	npm run typecheck
+
+generate: node_modules/.package-lock.json build/googleapis ## Regenerate code from proto/
+	$(BIN)/buf generate
+	rm -rf server/citewell/v1
+	mkdir server/citewell/v1
+	cp build/python/citewell/v1/*_pb2.py* build/python/citewell/v1/*_service_pb2_grpc.py* server/citewell/v1
+	echo '"""Generated from proto/ by `make generate`. Do not edit."""' > server/citewell/v1/__init__.py
+
+check-generated: generate ## Fail if the committed code differs from what proto/ generates
+	git diff --exit-code -- $(GENERATED)
+	test -z "$$(git ls-files --others --exclude-standard -- $(GENERATED))"
+
+lock: $(UV) ## Pin the versions in requirements.txt
+	$(UV) pip compile pyproject.toml --group dev --universal --python-version 3.11 --quiet \
+		--no-annotate --custom-compile-command "make lock" --output-file requirements.txt
+
+wheel: $(UV) ## Build a wheel into dist/
+	$(UV) build --wheel
+
+$(UV):
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Citewell needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv==0.13.15
+
+.venv/installed: requirements.txt pyproject.toml | $(UV)
+	$(UV) pip install --python .venv --requirements requirements.txt --editable .
+	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
+
+widget/dist/widget.js: node_modules/.package-lock.json $(WIDGET_SOURCES)
+	npm run build
+
+build/googleapis: .venv/installed
+	mkdir -p $@/google/api
+	cp $(addprefix .venv/lib/python*/site-packages/google/api/,annotations.proto http.proto httpbody.proto) $@/google/api
+	touch $@

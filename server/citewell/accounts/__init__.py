@@ -1,0 +1,1 @@
+"""Organisations, members, sessions, projects and keys."""

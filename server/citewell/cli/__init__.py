@@ -1,0 +1,1 @@
+"""Commands, and the supervisor of Envoy and the server."""

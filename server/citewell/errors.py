@@ -1,0 +1,85 @@
+"""Failures that a caller or an operator can act on. Messages name the cause and are safe to show."""
+
+from typing import ClassVar
+
+
+class CitewellError(Exception):
+    """`reason` names a value of the API's `ErrorReason`, without its prefix."""
+
+    reason: ClassVar[str] = "INTERNAL"
+
+
+class StartupError(CitewellError):
+    """A command cannot go on. The message is one line that says what to do."""
+
+
+class InvalidArgumentError(CitewellError):
+    reason = "INVALID_ARGUMENT"
+
+
+class UnauthenticatedError(CitewellError):
+    reason = "UNAUTHENTICATED"
+
+
+class PermissionDeniedError(CitewellError):
+    reason = "PERMISSION_DENIED"
+
+
+class OriginNotAllowedError(CitewellError):
+    reason = "ORIGIN_NOT_ALLOWED"
+
+
+class SignupClosedError(CitewellError):
+    reason = "SIGNUP_CLOSED"
+
+
+class NotFoundError(CitewellError):
+    reason = "NOT_FOUND"
+
+
+class AlreadyExistsError(CitewellError):
+    reason = "ALREADY_EXISTS"
+
+
+class RateLimitedError(CitewellError):
+    reason = "RATE_LIMITED"
+
+    def __init__(self, message: str, retry_after_seconds: int) -> None:
+        super().__init__(message)
+        self.retry_after_seconds = retry_after_seconds
+
+
+class QueueFullError(RateLimitedError):
+    reason = "QUEUE_FULL"
+
+
+class TooLargeError(CitewellError):
+    reason = "TOO_LARGE"
+
+
+class EmptyDocumentError(CitewellError):
+    reason = "EMPTY_DOCUMENT"
+
+
+class UnsupportedFormatError(CitewellError):
+    reason = "UNSUPPORTED_FORMAT"
+
+
+class UnreadableFileError(CitewellError):
+    reason = "UNREADABLE_FILE"
+
+
+class NotSupportedError(CitewellError):
+    reason = "NOT_SUPPORTED"
+
+
+class ModelUnavailableError(CitewellError):
+    reason = "MODEL_UNAVAILABLE"
+
+
+class AnswerInterruptedError(CitewellError):
+    reason = "ANSWER_INTERRUPTED"
+
+
+class UnavailableError(CitewellError):
+    reason = "UNAVAILABLE"

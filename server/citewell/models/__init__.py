@@ -1,0 +1,1 @@
+"""Embedders, rerankers and chat models, behind the protocols in `base`."""

@@ -1,0 +1,78 @@
+"""What the rest of Citewell knows about models. Every failure is a `ModelUnavailableError`."""
+
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+
+class Provider(StrEnum):
+    LOCAL = "local"
+    ANTHROPIC = "anthropic"
+    OPENAI = "openai"
+    OLLAMA = "ollama"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Where a provider's requests go. Adapters use these values and never the environment's."""
+
+    provider: Provider
+    base_url: str = ""
+    api_key: str = field(default="", repr=False)
+
+
+class Embedder(Protocol):
+    """Safe to call from several threads. Vectors have length 1, a row for each text."""
+
+    @property
+    def max_tokens(self) -> int:
+        """The longest text that is read whole, as `count_tokens` counts it."""
+
+    def count_tokens(self, text: str) -> int: ...
+
+    def embed_queries(self, texts: Sequence[str]) -> Vectors:
+        """For a visitor who is waiting. Text past `max_tokens` is cut."""
+
+    def embed_passages(self, texts: Sequence[str]) -> Vectors:
+        """For indexing, which gives way to questions."""
+
+
+class Reranker(Protocol):
+    """Safe to call from several threads."""
+
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        """A relevance logit for each passage."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    role: Literal["user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    turns: Sequence[Turn]  # They alternate, beginning and ending with the user's.
+    max_output_tokens: int
+
+
+@dataclass(frozen=True)
+class Usage:
+    input_tokens: int
+    output_tokens: int
+
+
+class ChatModel(Protocol):
+    def stream(self, prompt: Prompt) -> AsyncGenerator[str | Usage, None]:
+        """Yields text, then the usage if it is known. Closing the generator cancels the call.
+
+        A reply that is not whole raises after its last text: one cut short, one that reached
+        `max_output_tokens`, one that the vendor's filter stopped.
+        """

@@ -1,0 +1,1 @@
+"""Servicers and interceptors: the only place that sees protobuf messages."""

@@ -1,0 +1,1 @@
+"""Rows, migrations, files and events."""
