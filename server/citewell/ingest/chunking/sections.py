@@ -1,0 +1,47 @@
+"""Groups a document's blocks under their headings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from citewell.ingest.markdown.blocks import Block, heading_parts, iter_blocks
+from citewell.ingest.markdown.plain import inline_text
+from citewell.ingest.parsers import ParsedDocument
+
+
+@dataclass(frozen=True)
+class Section:
+    """What lies under one heading on one page. No earlier section was under `new_headings`."""
+
+    headings: tuple[str, ...]
+    new_headings: tuple[str, ...]
+    page: int
+    blocks: list[Block]
+
+
+def iter_sections(document: ParsedDocument) -> Iterator[Section]:
+    """A heading with neither a body nor subheadings gives a section with no blocks."""
+    path: dict[int, str] = {}
+    new: list[str] = []
+    blocks: list[Block] = []
+    heading_page = 0
+    for page in document.pages:
+        for block in iter_blocks(page.markdown):
+            if block.kind != "heading":
+                blocks.append(block)
+                continue
+            level, markdown = heading_parts(block.text)
+            if not (heading := inline_text(markdown)):
+                continue
+            if blocks or (new and level <= max(path)):
+                number = page.number if blocks else heading_page
+                yield Section(tuple(path.values()), tuple(new), number, blocks)
+                new, blocks = [], []
+            path = {outer: text for outer, text in path.items() if outer < level}
+            path[level] = heading
+            new.append(heading)
+            heading_page = page.number
+        if blocks:
+            yield Section(tuple(path.values()), tuple(new), page.number, blocks)
+            new, blocks = [], []
+    if new:
+        yield Section(tuple(path.values()), tuple(new), heading_page, [])

@@ -1,0 +1,30 @@
+"""What every reader produces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Format(StrEnum):
+    MARKDOWN = "text/markdown"
+    TEXT = "text/plain"
+    HTML = "text/html"
+    PDF = "application/pdf"
+    DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
+
+@dataclass(frozen=True)
+class Page:
+    """`number` counts from 1 in a PDF, and is 0 in formats without pages."""
+
+    markdown: str
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class ParsedDocument:
+    """`title` is empty if the content has none. `warnings` say what was left out."""
+
+    title: str
+    pages: Sequence[Page]
+    warnings: Sequence[str] = ()

@@ -1,0 +1,149 @@
+"""Tells a file's format from its content, then its name, then its content type."""
+
+import io
+import re
+import zipfile
+from pathlib import PurePath
+
+from citewell.errors import (
+    EmptyDocumentError,
+    TooLargeError,
+    UnreadableFileError,
+    UnsupportedFormatError,
+)
+from citewell.ingest.parsers import limits
+from citewell.ingest.parsers.document import Format
+from citewell.ingest.parsers.text import decode
+
+_BY_SUFFIX = {
+    **dict.fromkeys([".md", ".markdown", ".mdx"], Format.MARKDOWN),
+    **dict.fromkeys([".txt", ".text"], Format.TEXT),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], Format.HTML),
+    ".pdf": Format.PDF,
+    ".docx": Format.DOCX,
+}
+SUFFIXES = frozenset(_BY_SUFFIX)
+
+_BY_CONTENT_TYPE = {
+    **{format.value: format for format in Format},
+    "text/x-markdown": Format.MARKDOWN,
+    "application/xhtml+xml": Format.HTML,
+}
+
+_USE_SUPPORTED = "Upload Markdown, plain text, HTML, PDF or DOCX."
+_SAVE_AS_DOCX = "Save it as DOCX or PDF."
+_EXPORT = "Export it as PDF or HTML."
+_UNPACK = "Unpack it and upload the files inside."
+_RECOGNISE = "Run text recognition (OCR) on it and upload the result."
+_OLE = b"\xd0\xcf\x11\xe0"
+
+_SIGNATURES = [
+    (rb"\x89PNG", "a PNG image", _RECOGNISE),
+    (rb"\xff\xd8\xff", "a JPEG image", _RECOGNISE),
+    (rb"GIF8[79]a", "a GIF image", _RECOGNISE),
+    (rb"II\*\x00|MM\x00\*", "a TIFF image", _RECOGNISE),
+    (rb"RIFF....WEBP", "a WebP image", _RECOGNISE),
+    (rb"BM....\x00{4}", "a BMP image", _RECOGNISE),
+    (rb"\x00...ftyp(?:hei|avif|mif)", "a HEIC or AVIF image", _RECOGNISE),
+    (rb"\x00...ftyp|ID3[\x02-\x04]|OggS\x00|RIFF....WAVE", "audio or video", _USE_SUPPORTED),
+    (rb"\x1f\x8b", "a gzip archive", _UNPACK),
+    (rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|.{257}ustar[\x00 ]", "an archive", _UNPACK),
+    (rb"\{\\rtf", "an RTF document", _SAVE_AS_DOCX),
+    (rb"%!PS", "a PostScript document", "Convert it to PDF."),
+    (rb"\x7fELF|MZ.\x00", "a program", _USE_SUPPORTED),
+]
+_ZIP_MEMBERS = [
+    ("xl/", "an Excel workbook (.xlsx)", _EXPORT),
+    ("ppt/", "a PowerPoint presentation (.pptx)", _EXPORT),
+    ("content.xml", "an OpenDocument file (.odt, .ods or .odp)", _SAVE_AS_DOCX),
+    ("META-INF/container.xml", "an EPUB book", "Convert it to PDF or HTML."),
+]
+_OLE_STREAMS = [
+    ("EncryptedPackage", "a password protected Office file", "Save a copy with no password."),
+    ("WordDocument", "an old Word document (.doc)", _SAVE_AS_DOCX),
+    ("Workbook", "an old Excel workbook (.xls)", _EXPORT),
+    ("PowerPoint Document", "an old PowerPoint presentation (.ppt)", _EXPORT),
+]
+_HTML_START = re.compile(
+    r"\s*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+){0,5}+<(?:!doctype\s+html|html[\s>])", re.I | re.S
+)
+_SAMPLE_BYTES = 64 * 1024
+
+
+def identify(data: bytes, file_name: str, content_type: str) -> Format:
+    """Refuses what is empty, unsupported or plainly damaged, without reading the whole file."""
+    if not data:
+        raise EmptyDocumentError("The file is empty. Upload one that holds text.")
+    suffix = PurePath(file_name.strip()).suffix.lower()
+    named = _BY_SUFFIX.get(suffix)
+    if signed := _by_signature(data, named):
+        return signed
+    declared = named or _BY_CONTENT_TYPE.get(content_type.partition(";")[0].strip().lower())
+    if declared in (Format.PDF, Format.DOCX):
+        raise UnreadableFileError(
+            f"The file is labelled {declared.name} but is corrupt or holds something else. "
+            "Export it again, or correct its name."
+        )
+    sample = decode(data[:_SAMPLE_BYTES])
+    if len(data) <= _SAMPLE_BYTES and not sample.strip():
+        raise EmptyDocumentError("The file holds only blank space. Upload one that holds text.")
+    if _HTML_START.match(sample):
+        return Format.HTML
+    # "Release 1.2" has no ending, whatever follows its dot.
+    if not named and re.fullmatch(r"\.[a-z][a-z0-9]{0,7}", suffix):
+        raise UnsupportedFormatError(
+            f"Files ending in {suffix} are not supported. {_USE_SUPPORTED} "
+            "To read this one as plain text, name it .txt."
+        )
+    return declared or Format.TEXT
+
+
+def _by_signature(data: bytes, named: Format | None) -> Format | None:
+    # Readers accept a PDF with other bytes in front, but text may mention the signature too.
+    if data.startswith(b"%PDF-") or (named is Format.PDF and b"%PDF-" in data[:1024]):
+        if b"%%EOF" not in data:
+            raise UnreadableFileError(
+                "The PDF is corrupt or was cut short. Download or export it again."
+            )
+        return Format.PDF
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        _check_docx(data)
+        return Format.DOCX
+    if data.startswith(_OLE):
+        for stream, name, fix in _OLE_STREAMS:
+            if (stream + "\0").encode("utf-16-le") in data:
+                raise _unsupported(name, fix)
+        raise _unsupported("an old Word document (.doc) or other old Office file", _SAVE_AS_DOCX)
+    for signature, name, fix in _SIGNATURES:
+        if re.match(signature, data, re.DOTALL):
+            raise _unsupported(name, fix)
+    return None
+
+
+def _check_docx(data: bytes) -> None:
+    # Counted in the raw bytes, because listing a huge directory is itself slow.
+    if data.count(b"PK\x01\x02") > limits.MAX_ZIP_ENTRIES:
+        raise TooLargeError(
+            f"The file has more than {limits.MAX_ZIP_ENTRIES:,} parts. Split it into smaller files."
+        )
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = archive.infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise UnreadableFileError(
+            "The DOCX or ZIP file is corrupt or was cut short. Download or save it again."
+        ) from error
+    if not any(re.fullmatch(r"word/document\d*\.xml", member.filename) for member in members):
+        for prefix, name, fix in _ZIP_MEMBERS:
+            if any(member.filename.startswith(prefix) for member in members):
+                raise _unsupported(name, fix)
+        raise _unsupported("a ZIP archive", _UNPACK)
+    if sum(member.file_size for member in members) > limits.MAX_ZIP_BYTES:
+        raise TooLargeError(
+            f"The DOCX unpacks to more than {limits.MAX_ZIP_BYTES // 1024**2} MiB. "
+            "Split it into smaller files."
+        )
+
+
+def _unsupported(name: str, fix: str) -> UnsupportedFormatError:
+    return UnsupportedFormatError(f"The file is {name}, which is not supported. {fix}")

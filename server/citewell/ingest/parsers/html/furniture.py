@@ -1,0 +1,97 @@
+"""Removes what surrounds a page's content.
+
+Only what is recognised goes. Extractors that look for the main article drop the short and
+collapsed parts of help pages, and those hold the answers.
+"""
+
+import re
+
+from lxml import etree
+
+from citewell.ingest.parsers.html.rendering import Element
+
+_UNSEEN_TAGS = frozenset(
+    {"script", "style", "title", "template", "noscript", "svg", "canvas", "iframe", "select"}
+)
+_FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "menu", "menubar"})
+_FURNITURE_NAME = re.compile(
+    r"(?:site|page|global|main|top)[-_]?(?:footer|nav|navigation|menu)|(?:site|global)[-_]?header"
+    r"|nav|navbar|navigation|breadcrumbs?|pagination|skip[-_](?:link|to[-_]\w+)"
+    r"|headerlink|hash-link|header-anchor|mw-editsection|linenos?|copy[-_]?(?:button|btn)"
+)
+_CONSENT_NAME = re.compile(
+    r"(?:cookies?|consent|gdpr)[-_]?(?:banner|bar|notice|consent|popup|modal|dialog|notification"
+    r"|law|warning|message|overlay)|onetrust|cookiebot|cc-window|didomi|usercentrics"
+)
+# At the page's level these are furniture. Inside an article or a panel they are part of it.
+_OUTER_NAMES = frozenset({"header", "footer", "masthead", "sidebar", "menu"})
+_CONTENT_TAGS = frozenset({"main", "article", "section", "details", "blockquote", "figure"})
+_PANEL_NAME = re.compile(r"accordion|faq|card|panel|collaps")
+_CONSENT_CHARACTERS = 3_000
+
+
+def remove_furniture(root: Element) -> None:
+    # A wrapper around the content is never furniture, whatever its classes say.
+    marks = root.xpath("//main | //*[@role='main'] | //article | //body")
+    wrappers = {outer for mark in marks for outer in (mark, *mark.iterancestors())}
+    pending = [(root, False)]
+    while pending:
+        element, in_content = pending.pop()
+        names = f"{element.get('class', '')} {element.get('id', '')}".lower().split()
+        if element.tag in _UNSEEN_TAGS or (
+            element not in wrappers and _is_furniture(element, names, in_content)
+        ):
+            element.clear(keep_tail=True)
+            element.tag = "span"
+            continue
+        in_content = in_content or _holds_content(element, names)
+        pending += [(child, in_content) for child in element.iterchildren(etree.Element)]
+
+
+def _holds_content(element: Element, names: list[str]) -> bool:
+    if element.tag in _CONTENT_TAGS or element.get("role") == "main":
+        return True
+    return element.tag not in ("html", "body") and any(map(_PANEL_NAME.search, names))
+
+
+def _is_furniture(element: Element, names: list[str], in_content: bool) -> bool:
+    role = element.get("role", "")
+    if role == "tablist" or element.get("data-bs-toggle") == "tab":
+        return False
+    if element.tag == "nav" or role in _FURNITURE_ROLES:
+        return element.find(".//*[@role='tab']") is None
+    if _is_consent_banner(element, names):
+        return True
+    if element.tag in ("h1", "h2", "h3", "h4", "h5", "h6", "section"):
+        return False  # Their ids are made from their words, such as "Pagination".
+    if not in_content and (element.tag in _OUTER_NAMES or not _OUTER_NAMES.isdisjoint(names)):
+        return not _is_title_block(element) and _is_short_or_links(element)
+    return any(map(_FURNITURE_NAME.fullmatch, names)) and _is_short_or_links(element)
+
+
+def _is_consent_banner(element: Element, names: list[str]) -> bool:
+    is_dialog = element.tag == "dialog" or element.get("role") in ("dialog", "alertdialog")
+    named = any(map(_CONSENT_NAME.search, names))
+    if not (is_dialog or named or any("cookie" in name for name in names)):
+        return False
+    if element.tag not in ("div", "aside", "section", "dialog", "form", "p"):
+        return False
+    text = "".join(element.itertext())
+    has_button = element.find(".//button") is not None
+    if named:
+        return has_button or len(text) < _CONSENT_CHARACTERS
+    return has_button and bool(re.search(r"(?is)cookies.*\b(accept|agree|allow|ok)", text[:1000]))
+
+
+def _is_title_block(element: Element) -> bool:
+    """A header with the page's own heading, as opposed to one with the site's name and links."""
+    return element.find(".//h1") is not None and element.find(".//a") is None
+
+
+def _is_short_or_links(element: Element) -> bool:
+    if element.tag in ("header", "footer"):
+        return True
+    characters = sum(len(text.strip()) for text in element.itertext())
+    linked = sum(len(text.strip()) for link in element.iter("a") for text in link.itertext())
+    has_heading = next(element.iter("h1", "h2", "h3"), None) is not None
+    return linked * 2 >= characters or (characters < 200 and not has_heading)

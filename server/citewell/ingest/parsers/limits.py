@@ -1,0 +1,21 @@
+"""What one file may cost. Each limit is far above real use, and is listed in docs/files.md."""
+
+from citewell.errors import TooLargeError
+
+MAX_SECONDS = 120
+MAX_MEMORY_BYTES = 2 * 1024**3
+MAX_TEXT_CHARACTERS = 30_000_000
+MAX_TITLE_CHARACTERS = 500
+MAX_PDF_PAGES = 5_000
+MAX_ZIP_ENTRIES = 10_000
+MAX_ZIP_BYTES = 200 * 1024**2
+MAX_HTML_DEPTH = 1_000
+MAX_TABLE_CELLS = 2_000_000
+
+
+def check_text_length(characters: int) -> None:
+    if characters > MAX_TEXT_CHARACTERS:
+        raise TooLargeError(
+            f"The file holds more than {MAX_TEXT_CHARACTERS:,} characters of text. "
+            "Split it into smaller files."
+        )
