@@ -20,6 +20,8 @@ await build({
 
 await build({
   ...shared,
-  entryPoints: ["*.html", "*.svg", "pages.css", "copy.ts", "setup.ts"].map((name) => `pages/${name}`),
+  entryPoints: ["*.html", "*.svg", "pages.css", "copy.ts", "setup.ts"].map(
+    (name) => `pages/${name}`,
+  ),
   loader: { ".html": "copy", ".svg": "copy" },
 });

@@ -34,7 +34,9 @@ export class FirstProject {
     const options = { headers: { authorization: `Bearer ${accessToken}` } };
 
     const project = { name: this.owner.organizationName };
-    const projectId = (this.made.projectId ??= (await admin.createProject({ project }, options)).id);
+    const projectId = (this.made.projectId ??= (
+      await admin.createProject({ project }, options)
+    ).id);
     const createKey = async (type: ApiKeyType, name: string) =>
       (await admin.createApiKey({ projectId, apiKey: { type, name } }, options)).key;
     return {

@@ -25,7 +25,8 @@ function showResult({ projectId, secretKey, publishableKey }: Credentials): void
 }
 
 function showError(error: ConnectError): void {
-  let message = error.cause instanceof TypeError ? "The server can’t be reached." : error.rawMessage;
+  let message =
+    error.cause instanceof TypeError ? "The server can’t be reached." : error.rawMessage;
   if (firstProject.owner) {
     message = `Your account exists, but its project is not finished. ${message}`;
     fields.disabled = true;

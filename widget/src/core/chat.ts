@@ -9,7 +9,11 @@ export interface Thread {
   visitorToken: string;
 }
 
-export type Chat = (message: string, thread: Thread, signal: AbortSignal) => AsyncIterable<ChatEvent>;
+export type Chat = (
+  message: string,
+  thread: Thread,
+  signal: AbortSignal,
+) => AsyncIterable<ChatEvent>;
 
 export function createChat({ apiUrl, key, projectId }: Config): Chat {
   const client = createClient(ChatService, createGrpcWebTransport({ baseUrl: apiUrl }));

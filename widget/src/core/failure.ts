@@ -19,7 +19,8 @@ export function failureOf(thrown: unknown): Failure {
     case Code.Unauthenticated:
     case Code.PermissionDenied:
     case Code.NotFound: {
-      const wrongOrigin = error.metadata.get("x-error-reason") === "ERROR_REASON_ORIGIN_NOT_ALLOWED";
+      const wrongOrigin =
+        error.metadata.get("x-error-reason") === "ERROR_REASON_ORIGIN_NOT_ALLOWED";
       const fix = `${error.rawMessage} ${wrongOrigin ? ALLOW_ORIGIN : CHECK_TAG}`;
       return { kind: "misconfigured", fix };
     }

@@ -9,6 +9,16 @@ const noMarkers: MarkerRenderer = () => undefined;
 
 const MARKER = /(\[\d{1,3}\])/;
 
+/** The lexer resolves numeric references, and leaves named ones to an HTML parser. */
+const ENTITIES: Record<string, string> = {
+  "&amp;": "&",
+  "&lt;": "<",
+  "&gt;": ">",
+  "&quot;": '"',
+  "&apos;": "'",
+  "&nbsp;": "\u00a0",
+};
+
 export function renderMarkdown(markdown: string, marker = noMarkers): Child[] {
   return renderTokens(lex(markdown), marker);
 }
@@ -56,6 +66,7 @@ function renderToken(token: MarkedToken, marker: MarkerRenderer): Child | Child[
 
 function renderText(text: string, marker: MarkerRenderer): Child[] {
   return text
+    .replace(/&[a-z]+;/g, (entity) => ENTITIES[entity] ?? entity)
     .split(MARKER)
     .map((part) => (MARKER.test(part) ? (marker(Number(part.slice(1, -1))) ?? part) : part));
 }

@@ -11,9 +11,12 @@ export class MarkdownStream {
 
   update(markdown: string): void {
     const tokens = lex(markdown);
-    const firstChanged = this.blocks.findIndex(({ source }, index) => source !== tokens[index]?.raw);
+    const firstChanged = this.blocks.findIndex(
+      ({ source }, index) => source !== tokens[index]?.raw,
+    );
     if (firstChanged >= 0) {
-      for (const node of this.blocks.splice(firstChanged).flatMap(({ nodes }) => nodes)) node.remove();
+      for (const node of this.blocks.splice(firstChanged).flatMap(({ nodes }) => nodes))
+        node.remove();
     }
     for (const token of tokens.slice(this.blocks.length)) {
       const nodes = [...element("div", {}, ...renderTokens([token], this.marker)).childNodes];

@@ -55,6 +55,10 @@ function createCard({ number, title, headings, page, quote }: Citation): HTMLDet
     "details",
     {},
     element("summary", {}, badge, names, icon("down")),
-    element("blockquote", { class: "citation-quote markdown", dir: "auto" }, ...renderMarkdown(quote)),
+    element(
+      "blockquote",
+      { class: "citation-quote markdown", dir: "auto" },
+      ...renderMarkdown(quote),
+    ),
   );
 }

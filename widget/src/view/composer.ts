@@ -22,12 +22,27 @@ export class Composer {
     "aria-label": text.inputLabel,
     "aria-describedby": "too-long",
   });
-  private readonly send = element("button", { class: "send", "aria-label": text.send }, icon("send"));
-  private readonly stop = element("button", { class: "stop", "aria-label": text.stop }, icon("stop"));
-  private readonly warning = element("p", { id: "too-long", class: "warning", "aria-live": "polite" });
+  private readonly send = element(
+    "button",
+    { class: "send", "aria-label": text.send },
+    icon("send"),
+  );
+  private readonly stop = element(
+    "button",
+    { class: "stop", "aria-label": text.stop },
+    icon("stop"),
+  );
+  private readonly warning = element("p", {
+    id: "too-long",
+    class: "warning",
+    "aria-live": "polite",
+  });
 
   constructor(private readonly conversation: Conversation) {
-    this.element.append(this.warning, element("div", { class: "field" }, this.input, this.send, this.stop));
+    this.element.append(
+      this.warning,
+      element("div", { class: "field" }, this.input, this.send, this.stop),
+    );
     this.input.addEventListener("input", () => this.showDraft());
     this.input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;

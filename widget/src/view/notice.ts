@@ -13,5 +13,11 @@ export function createNotice(failure: Failure, onRetry: () => void): HTMLElement
   const retry = element("button", { class: "retry" }, text.retry);
   retry.addEventListener("click", onRetry);
   const message = element("p", {}, describeFailure(failure));
-  return element("div", { class: "notice", "data-failure": failure.kind }, icon("alert"), message, retry);
+  return element(
+    "div",
+    { class: "notice", "data-failure": failure.kind },
+    icon("alert"),
+    message,
+    retry,
+  );
 }

@@ -59,7 +59,12 @@ export class Reply {
     this.stream.update(markdown);
   }
 
-  private showEnded({ text: markdown, citations, failure, outcome = Outcome.INTERRUPTED }: Exchange): void {
+  private showEnded({
+    text: markdown,
+    citations,
+    failure,
+    outcome = Outcome.INTERRUPTED,
+  }: Exchange): void {
     if (markdown) this.showWriting(markdown);
     else this.bubble.remove();
 

@@ -13,7 +13,12 @@ export class Transcript {
   readonly element = element(
     "div",
     { class: "transcript", role: "region", tabindex: "0", "aria-label": text.conversation },
-    element("div", { class: "welcome" }, element("h3", {}, text.welcomeTitle), element("p", {}, text.welcome)),
+    element(
+      "div",
+      { class: "welcome" },
+      element("h3", {}, text.welcomeTitle),
+      element("p", {}, text.welcome),
+    ),
   );
   private latest?: { exchange: Exchange; reply: Reply };
   private frame = 0;
