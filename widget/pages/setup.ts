@@ -16,8 +16,9 @@ function showResult({ projectId, secretKey, publishableKey }: Credentials): void
   byId("publishable-key").textContent = publishableKey;
   byId("ingest-command").textContent = `citewell ingest FOLDER --key ${secretKey}`;
   byId("script-tag").textContent =
-    `<script src="${location.origin}/widget.js" data-key="${publishableKey}" ` +
-    `data-project="${projectId}" async></script>`;
+    `<script src="${location.origin}/widget.js"\n` +
+    `  data-key="${publishableKey}"\n` +
+    `  data-project="${projectId}" async></script>`;
   form.remove();
   byId("result").hidden = false;
   byId("ready").focus();

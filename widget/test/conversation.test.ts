@@ -102,6 +102,22 @@ test("a connection lost after done leaves the reply whole", async () => {
   expect(ended.map((exchange) => exchange.failure)).toEqual([undefined]);
 });
 
+test("a reply never reads as ended before its listeners are told", async () => {
+  let shown: Exchange | undefined;
+  const endedUntold: boolean[] = [];
+  const conversation = new Conversation(async function* () {
+    try {
+      yield create(ChatEventSchema, { event: { case: "done", value: {} } });
+    } finally {
+      await Promise.resolve(); // A frame may be drawn while the stream closes.
+      endedUntold.push(hasEnded(shown!));
+    }
+  });
+  conversation.subscribe((exchange) => (shown = exchange));
+  await conversation.ask("Well?");
+  expect(endedUntold).toEqual([false]);
+});
+
 test("retry replaces the failed reply", async () => {
   const { conversation, ended } = scripted([token("Ye")], [token("No"), DONE]);
   await conversation.ask("Well?");

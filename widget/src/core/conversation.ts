@@ -59,7 +59,7 @@ export class Conversation {
     this.notify(exchange);
     let failure: Failure | undefined;
     try {
-      await this.receiveOrStartAfresh(exchange, signal);
+      exchange.outcome = await this.receiveOrStartAfresh(exchange, signal);
     } catch (error) {
       failure = failureOf(error);
     }
@@ -72,18 +72,21 @@ export class Conversation {
     this.notify(exchange);
   }
 
-  private async receiveOrStartAfresh(exchange: Exchange, signal: AbortSignal): Promise<void> {
+  private async receiveOrStartAfresh(
+    exchange: Exchange,
+    signal: AbortSignal,
+  ): Promise<Outcome | undefined> {
     try {
-      await this.receive(exchange, signal);
+      return await this.receive(exchange, signal);
     } catch (error) {
       if (!this.thread.conversationId || !isNotFound(error)) throw error;
       this.thread.conversationId = "";
-      await this.receive(exchange, signal);
+      return await this.receive(exchange, signal);
     }
   }
 
-  /** Reads to the stream's end. Without `done`, as after `error`, the outcome stays unset. */
-  private async receive(exchange: Exchange, signal: AbortSignal): Promise<void> {
+  /** Gives the outcome of `done`, or nothing if the stream ends without it, as after `error`. */
+  private async receive(exchange: Exchange, signal: AbortSignal): Promise<Outcome | undefined> {
     for await (const { event } of this.chat(exchange.question, { ...this.thread }, signal)) {
       switch (event.case) {
         case "conversation":
@@ -98,10 +101,10 @@ export class Conversation {
           exchange.citations = event.value.items;
           break;
         case "done":
-          exchange.outcome = event.value.outcome;
-          break;
+          return event.value.outcome;
       }
     }
+    return undefined;
   }
 
   private notify(exchange: Exchange): void {
