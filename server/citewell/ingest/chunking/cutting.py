@@ -19,7 +19,7 @@ from citewell.ingest.markdown.writing import (
 # Bounds a chunk's length where the tokeniser does not: it may count a huge word as one token.
 MAX_CHARACTERS_PER_TOKEN = 24
 # Text longer than this is taken apart without being counted whole.
-_UNCOUNTED_CHARACTERS_PER_TOKEN = 8
+_UNCOUNTED_CHARACTERS_PER_TOKEN = 7
 
 _QUESTION = re.compile(r"\*\*[^\n]{1,300}[?？]\*\*|Q[:.] [^\n]{1,300}[?？]")
 _LABEL = re.compile(r"\*\*[^*\n]{1,300}\*\*")

@@ -164,11 +164,17 @@ def _list_end(lines: list[str], start: int) -> int:
             if not item[1] and item[2][0].isdigit() != numbered:
                 return end
             line = " " * item.end() + line[item.end() :]
-        elif not fence and line.strip() and not line.startswith(("  ", "\t")):
-            if not lines[end - 1].strip() or _interrupts(line) or _starts_table(lines, end):
-                return end
+        elif not fence and _leaves_list(lines, end):
+            return end
         fence = _fence_after(line, fence)
     return len(lines)
+
+
+def _leaves_list(lines: list[str], index: int) -> bool:
+    line = lines[index]
+    if not line.strip() or line.startswith(("  ", "\t")):
+        return False
+    return not lines[index - 1].strip() or _interrupts(line) or _starts_table(lines, index)
 
 
 def _starts_table(lines: list[str], start: int) -> bool:

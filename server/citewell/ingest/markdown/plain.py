@@ -35,6 +35,8 @@ _MARKUP = re.compile(
     r"|<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->"
     rf"|</?(?:{_INLINE_TAGS}|(?P<gap>{_BLOCK_TAGS}))(?:\s[^<>]*+)?/?>"
     r"|(?P<entity>&#?\w{1,32}+;)"
+    # Not emphasis by the standard, but generated reference pages write their labels so.
+    r"|(?<![\w)] )(?<!\S)\*\* (?P<padded>[^*\n]{1,500}) \*\*"
     r"|(?P<marks>\*{1,3}+|(?<!\w)_{1,3}+|~~)(?P<stressed>[^\s*_~](?:[^*_~\\`]++|\\.|`[^`]*+`|`"
     r"|(?<=[^\W_])_++(?=[^\W_])|(?!(?P=marks))[*_~](?<![*_~]{3})){0,40}+)(?P=marks)"
     r"(?:(?<!_)|(?!\w))"
@@ -84,7 +86,7 @@ def _item_text(marker: str, body: str, depth: int) -> str:
 
 
 def _shown(markup: re.Match[str]) -> str:
-    if inner := markup["label"] or markup["stressed"]:
+    if inner := markup["label"] or markup["stressed"] or markup["padded"]:
         return _MARKUP.sub(_shown, inner)
     if markup["entity"]:
         return html.unescape(markup["entity"])

@@ -34,7 +34,7 @@ def read(data: bytes) -> ParsedDocument:
             io.BytesIO(data),
             style_map=_STYLE_MAP,
             include_embedded_style_map=False,
-            convert_image=mammoth.images.img_element(lambda image: {}),
+            convert_image=mammoth.images.img_element(_image_attributes),
             transform_document=mammoth.transforms.paragraph(_mark_code),
         ).value
     except (zipfile.BadZipFile, zlib.error, ExpatError, KeyError, OSError) as error:
@@ -49,6 +49,12 @@ def read(data: bytes) -> ParsedDocument:
         for heading in cell.iter("h1", "h2"):
             heading.tag = "p"
     return ParsedDocument("", [Page(render(root))])
+
+
+def _image_attributes(image: Any) -> dict[str, str]:
+    """Keeps a description that the author wrote, but not one that Word guessed."""
+    guessed = re.search("automatically generated|AI-generated content", image.alt_text or "")
+    return {"alt": ""} if guessed else {}
 
 
 def _mark_code(paragraph: Any) -> Any:

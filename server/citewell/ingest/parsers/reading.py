@@ -9,7 +9,7 @@ from citewell.ingest.parsers.isolation import read_in_child
 from citewell.ingest.parsers.text import decode, read_markdown, read_text
 
 _NO_TEXT = {
-    Format.HTML: "The page has no text. If scripts draw it, save it from a browser and upload that.",
+    Format.HTML: "The page has no text. If scripts draw it, save it from a browser first.",
     Format.DOCX: "The DOCX has no text. If it holds pictures of text, run text recognition (OCR).",
 }
 
@@ -35,7 +35,7 @@ def _finished(document: ParsedDocument, format: Format) -> ParsedDocument:
         )
     title = " ".join(document.title.split())
     if not title and format is not Format.TEXT:
-        blocks = iter_blocks(document.pages[0].markdown)
-        headings = (block_text(block) for block in blocks if block.kind == "heading")
+        opening = iter_blocks(document.pages[0].markdown)
+        headings = (block_text(block) for block in opening if block.kind == "heading")
         title = next(filter(None, headings), "")
     return ParsedDocument(title[: limits.MAX_TITLE_CHARACTERS], document.pages, document.warnings)

@@ -22,7 +22,11 @@ Element: TypeAlias = Any  # lxml ships no types.
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK_TAGS = frozenset(
-    ["address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "head", "header", "hgroup", "hr", "html", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"]
+    {"html", "head", "body", "main", "article", "section", "aside", "header", "footer", "nav"}
+    | {"div", "p", "pre", "blockquote", "address", "center", "hr", "hgroup", *_HEADINGS}
+    | {"details", "summary", "dialog", "figure", "figcaption", "form", "fieldset", "legend"}
+    | {"ul", "ol", "li", "dl", "dt", "dd"}
+    | {"table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"}
 )
 _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~"}
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -177,10 +181,10 @@ def _tab_names(root: Element) -> dict[str, str]:
     panels = root.xpath("//*[@role='tabpanel'][@id]")
     ids = {panel.get("id") for panel in panels}
     labelled = {panel.get("aria-labelledby", "?"): panel.get("id") for panel in panels}
-    names = {}
+    names: dict[str, str] = {}
     for tab in root.xpath("//*[@role='tab']"):
         panel = tab.get("aria-controls") or labelled.get(tab.get("id"))
-        if panel in ids and panel not in names:
+        if panel and panel in ids and panel not in names:
             names[panel] = _text("".join(tab.itertext())).strip()
             tab.clear(keep_tail=True)
     return names
