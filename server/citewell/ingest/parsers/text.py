@@ -1,6 +1,7 @@
 """Reads plain text and Markdown."""
 
 import re
+import string
 import unicodedata
 
 from citewell.errors import UnsupportedFormatError
@@ -13,6 +14,7 @@ _LOOKALIKE_ENCODINGS = ("utf-16-be", "utf-16-le", "utf-32-be", "utf-32-le", "utf
 _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _INVISIBLE = re.compile("[\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}[mK]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 _FRONT_MATTER = re.compile(
@@ -22,14 +24,19 @@ _FRONT_MATTER = re.compile(
 _TITLE_FIELD = re.compile(r"^title *+[:=] *+(?:[>|][-+]?$)?(.*+(?:\n +.*+)*+)", re.I | re.M)
 _QUOTED = re.compile(r"""(["'])(.*)\1(?: +#.*)?""")
 _EMBEDDED_IMAGE = re.compile(r"!\[([^\[\]]*+)\]\(data:[^()]*+\)")
-_TEXT_ITEM = re.compile(r"(?:[-*+•]|([0-9]{1,3}[.)])) +(?=[^-*+\s])")
+_TEXT_ITEM = re.compile(r"(?:[-*+•]|([0-9]{1,3}[.)])) +(?![-*+] )(?=\S)")
 
 
 def decode(data: bytes) -> str:
     import chardet  # Slow to import, and readers of PDF and DOCX never need it.
 
+    # Without its first word, or chardet takes "BMW" for the signature of a picture.
+    sample = data.lstrip(string.ascii_letters.encode())
     encoding = chardet.detect(
-        data, max_bytes=len(data) + 1, prefer_superset=True, exclude_encodings=_LOOKALIKE_ENCODINGS
+        sample,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        exclude_encodings=_LOOKALIKE_ENCODINGS,
     )["encoding"]
     if encoding is None:
         raise UnsupportedFormatError(
@@ -40,7 +47,8 @@ def decode(data: bytes) -> str:
 
 def clean(text: str) -> str:
     """Removes what databases refuse, and what keeps a word from being found as it is typed."""
-    text = _CONTROL.sub(" ", _LINE_END.sub("\n", _INVISIBLE.sub("", text)))
+    text = _INVISIBLE.sub("", _TERMINAL_COLOUR.sub("", text))
+    text = _CONTROL.sub(" ", _LINE_END.sub("\n", text))
     return _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
 
 

@@ -130,6 +130,8 @@ class _Renderer:
         text = self._contents(element, styled and tag not in _EMPHASIS)
         if tag == "sup" and text.isdigit():
             return text.translate(_SUPERSCRIPT)  # Or "$49" with footnote 1 would read "$491".
+        if tag == "li" and element.getnext() is not None:
+            return f" {text.strip()}; "  # A list inside a cell has only this to part its items.
         if tag in _BLOCK_TAGS or tag in ("button", "label"):
             return f" {text} "
         if tag in _EMPHASIS and (styled or tag in ("s", "del")):

@@ -45,6 +45,8 @@ def read_spans(text_page: Any) -> list[Span]:
     """In the order of drawing, which follows columns better than any guess from positions."""
     spans: list[Span] = []
     for word in _words(text_page.raw, text_page.count_chars()):
+        if not word.text:
+            continue
         if spans and _continues(spans[-1], word):
             _extend(spans[-1], word)
         else:
@@ -77,34 +79,44 @@ def _words(handle: Any, length: int) -> Iterator[Span]:
     # Read one at a time, as only then do places in the string match pdfium's own.
     codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(length))
     characters = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
+    for found in _WORD.finditer(characters):
+        word, on_one_line = _measure(handle, found[0], found.start())
+        if on_one_line:
+            yield word
+        else:
+            # pdfium takes a column of single digits for one word written downwards.
+            letters = enumerate(found[0], found.start())
+            yield from (_measure(handle, letter, index)[0] for index, letter in letters)
+
+
+def _measure(handle: Any, text: str, first: int) -> tuple[Span, bool]:
+    """The word that starts at index `first`, and whether it ends on the line it starts on."""
     matrix, box = raw.FS_MATRIX(), raw.FS_RECTF()
     x, y = ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetMatrix(handle, first, matrix)
+    angle = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) * math.pi / 2
+    cos, sin = math.cos(angle), math.sin(angle)
+    edges, baselines = [], []
+    for index in (first, first + len(text) - 1):
+        raw.FPDFText_GetLooseCharBox(handle, index, box)
+        edges += [box.left * cos + box.bottom * sin, box.right * cos + box.top * sin]
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        baselines.append(y.value * cos - x.value * sin)
     font = ctypes.create_string_buffer(256)
-    for word in _WORD.finditer(characters):
-        if not (text := _word_text(word[0])):
-            continue
-        first = word.start()
-        raw.FPDFText_GetMatrix(handle, first, matrix)
-        angle = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) * math.pi / 2
-        cos, sin = math.cos(angle), math.sin(angle)
-        edges = []
-        for index in (first, word.end() - 1):
-            raw.FPDFText_GetLooseCharBox(handle, index, box)
-            edges += [box.left * cos + box.bottom * sin, box.right * cos + box.top * sin]
-        raw.FPDFText_GetCharOrigin(handle, first, x, y)
-        font.value = b""
-        raw.FPDFText_GetFontInfo(handle, first, font, len(font), None)
-        size = abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
-        yield Span(
-            text=text,
-            left=min(edges),
-            right=max(edges),
-            y=y.value * cos - x.value * sin,
-            size=max(1, round(size * 2) / 2),
-            bold=bool(_BOLD_FONT.search(font.value)),
-            monospaced=bool(_CODE_FONT.search(font.value)),
-            size_lead=len(text),
-        )
+    raw.FPDFText_GetFontInfo(handle, first, font, len(font), None)
+    size = abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
+    word = Span(
+        text=_word_text(text),
+        left=min(edges),
+        right=max(edges),
+        y=baselines[0],
+        size=max(1, round(size * 2) / 2),
+        bold=bool(_BOLD_FONT.search(font.value)),
+        monospaced=bool(_CODE_FONT.search(font.value)),
+        size_lead=len(text),
+    )
+    slanted = abs(matrix.a * matrix.b) > 0.01 * (matrix.a**2 + matrix.b**2)
+    return word, slanted or abs(baselines[0] - baselines[1]) < word.size
 
 
 def _word_text(word: str) -> str:

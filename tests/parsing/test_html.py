@@ -1,0 +1,93 @@
+import pytest
+
+from citewell.errors import EmptyDocumentError, TooLargeError
+from citewell.ingest.chunking import chunk_document
+from citewell.ingest.parsers import Format, html, parse
+
+
+def markdown(page):
+    return html.read(page.encode()).pages[0].markdown
+
+
+def test_furniture_goes_and_structure_stays():
+    page = """<!doctype html><title>Help</title><style>p {color: red}</style>
+    <body class="has-cookie-banner nav"><header><a href="/">Acme</a></header>
+    <nav><a href="/a">Pricing</a></nav><script>track()</script>
+    <div id="cookie-banner">We use cookies. <button>Accept</button></div>
+    <main><header><h1>Set up <a class="headerlink" href="#a">¶</a></h1></header>
+    <p>Read <a href="https://example.com/a(b)">the <b>guide</b></a>,
+       then run <code>make_all</code>.</p>
+    <ol start="3"><li>One<ul><li>Inner</li></ul></li><li>Two</li></ol>
+    <pre><code class="language-sh"># build\n  make</code></pre></main>
+    <footer>© Acme</footer>"""
+    document = parse(page.encode(), Format.HTML)
+    assert document.title == "Help"
+    assert document.pages[0].markdown == (
+        "# Set up\n\n"
+        "Read [the **guide**](https://example.com/a%28b%29), then run `make_all`.\n\n"
+        "3. One\n   - Inner\n4. Two\n\n"
+        "```sh\n# build\n  make\n```"
+    )
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "<details><summary>{}</summary><p>{}</p></details>",
+        '<div class="accordion-item"><h2><button aria-expanded="false">{}</button></h2>'
+        '<div class="collapse" hidden>{}</div></div>',
+        '<div class="card"><header><a data-toggle="collapse">{}</a></header>'
+        '<div style="display: none">{}</div></div>',
+        "<dl><dt>{}</dt><dd>{}</dd></dl>",
+    ],
+)
+def test_each_question_shares_a_chunk_with_its_answer(entry):
+    pairs = [("Can I pay later?", "Within 30 days."), ("Do you ship abroad?", "To the EU only.")]
+    document = html.read("".join(entry.format(*pair) for pair in pairs).encode())
+    chunks = chunk_document(document, "FAQ", lambda text: len(text.split()), 100)
+    assert [chunk.content for chunk in chunks] == [f"**{q}**\n\n{a}" for q, a in pairs]
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        (
+            '<nav role="tablist"><button role="tab" aria-controls="a">Linux</button>'
+            '<button role="tab" aria-controls="b">Mac</button></nav>'
+            '<div role="tabpanel" id="a">apt</div><div role="tabpanel" id="b" hidden>brew</div>',
+            "**Linux**\n\napt\n\n**Mac**\n\nbrew",
+        ),
+        (
+            "<table><tr><td>Plan<td>Price<tr><td rowspan=2>Pro<td>$49<sup>1</sup>"
+            "<tr><td><ul><li>a|b<li>c</ul></table>",
+            "| Plan | Price |\n| --- | --- |\n| Pro | $49¹ |\n| Pro | a\\|b; c |",
+        ),
+        ("<table><tr><td><h1>Old</h1><p>Layout</p><td>Side</table>", "# Old\n\nLayout\n\nSide"),
+        (
+            '<section id="pagination"><h2>Cookies</h2><p>We use cookies.</p></section>',
+            "## Cookies\n\nWe use cookies.",
+        ),
+        ("<p># 1 *item*<br>2. two", "\\# 1 \\*item\\*  \n2\\. two"),
+        ("<html><body><p>Before</p></body></html><p>After</p>", "Before\n\nAfter"),
+    ],
+    ids=["tabs", "table", "layout table", "content named like furniture", "symbols", "after end"],
+)
+def test_markdown(page, expected):
+    assert markdown(page) == expected
+
+
+def test_page_drawn_by_scripts_says_so():
+    with pytest.raises(EmptyDocumentError, match="scripts"):
+        parse(b'<title>App</title><div id="app"></div><script>draw()</script>', Format.HTML)
+
+
+def test_deep_nesting_is_read_up_to_the_limit():
+    assert parse(b"<div>" * 900 + b"Deep", Format.HTML).pages[0].markdown == "Deep"
+    with pytest.raises(TooLargeError, match="nested"):
+        parse(b"<div>" * 100_000 + b"Deep", Format.HTML)
+
+
+def test_merged_cells_cannot_multiply_without_limit():
+    row = "<tr><td colspan=1000>" + "word " * 10_000 + "<td>a"
+    with pytest.raises(TooLargeError, match="characters"):
+        markdown(f"<table>{row * 2}</table>")
