@@ -71,6 +71,11 @@ def test_row_too_long_for_a_chunk_keeps_its_header_and_its_name():
     assert all(piece.startswith("| Plan | Terms |\n| --- | --- |\n| Pro | A") for piece in pieces)
 
 
+def test_header_cell_too_long_to_repeat_is_said_once():
+    text = " ".join(contents("| Plan | " + "essay " * 200 + "|\n|-|-|\n" + "| Pro | $49 |\n" * 50))
+    assert (text.count("essay"), text.count("| Pro | $49 |")) == (200, 50)
+
+
 def test_huge_title_and_heading_are_shortened_and_the_heading_is_still_found():
     heading = " ".join(f"h{number}" for number in range(100))
     chunks = chunk(f"# {heading}\nBody", title="title " * 200)

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from citewell.errors import EmptyDocumentError
+from citewell.errors import EmptyDocumentError, TooLargeError
 from citewell.ingest.markdown import plain_text, split_blocks
-from citewell.ingest.parsers import Format, identify, parse, parse_markdown
+from citewell.ingest.parsers import Format, identify, limits, parse, parse_markdown
 
 
 def read(data, name="a.txt"):
@@ -83,3 +83,9 @@ def test_title_is_otherwise_the_first_heading(text, title):
 def test_markdown_that_shows_nothing_is_empty(text):
     with pytest.raises(EmptyDocumentError):
         parse(text.encode() + b" " * 40, Format.MARKDOWN)
+
+
+@pytest.mark.parametrize("format", [Format.MARKDOWN, Format.TEXT])
+def test_too_many_lines_are_refused(format):
+    with pytest.raises(TooLargeError, match="lines"):
+        parse(b"a\n" * (limits.MAX_LINES + 1), format)

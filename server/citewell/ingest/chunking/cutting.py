@@ -20,6 +20,7 @@ from citewell.ingest.markdown.writing import (
 MAX_CHARACTERS_PER_TOKEN = 24
 # Text longer than this is taken apart without being counted whole.
 _UNCOUNTED_CHARACTERS_PER_TOKEN = 7
+_HEADER_CHARACTERS_PER_TOKEN = 4
 
 _QUESTION = re.compile(r"\*\*[^\n]{1,300}[?？]\*\*|Q[:.] [^\n]{1,300}[?？]")
 _LABEL = re.compile(r"\*\*[^*\n]{1,300}\*\*")
@@ -127,6 +128,12 @@ class Cutter:
         top = Piece(f"{header_line}\n{delimiter}", self._tokens(row_text(header), budget))
         if not rows:
             return self._paragraph(", ".join(header), budget, lead)
+        longest = budget * _HEADER_CHARACTERS_PER_TOKEN
+        if essays := [name for name in header if len(name) > longest]:
+            # Too long to repeat above every row, so it is said once.
+            names = ["" if len(name) > longest else name for name in header]
+            rest = "\n".join([write_table([names]), *lines])
+            return self._paragraph(" ".join(essays), budget, lead) + self._table(rest, budget, 0)
         room = budget - top.tokens
         pieces: list[Piece] = []
         fitting: list[Piece] = []

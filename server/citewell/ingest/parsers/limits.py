@@ -5,12 +5,18 @@ from citewell.errors import TooLargeError
 MAX_SECONDS = 120
 MAX_MEMORY_BYTES = 2 * 1024**3
 MAX_TEXT_CHARACTERS = 30_000_000
+MAX_LINES = 2_000_000
 MAX_TITLE_CHARACTERS = 500
 MAX_PDF_PAGES = 5_000
 MAX_ZIP_ENTRIES = 10_000
 MAX_ZIP_BYTES = 200 * 1024**2
 MAX_HTML_DEPTH = 1_000
 MAX_TABLE_CELLS = 2_000_000
+
+
+def check_line_count(text: str) -> None:
+    if text.count("\n") > MAX_LINES:
+        raise TooLargeError(f"The text has more than {MAX_LINES:,} lines. Split it into parts.")
 
 
 def check_text_length(characters: int) -> None:

@@ -6,6 +6,7 @@ import unicodedata
 
 from citewell.errors import UnsupportedFormatError
 from citewell.ingest.markdown.writing import escape
+from citewell.ingest.parsers import limits
 from citewell.ingest.parsers.document import Page, ParsedDocument
 
 # Ordinary UTF-8 can pass for each of these: one NUL is enough for UTF-16 without a byte order mark.
@@ -30,8 +31,8 @@ _TEXT_ITEM = re.compile(r"(?:[-*+•]|([0-9]{1,3}[.)])) +(?![-*+] )(?=\S)")
 def decode(data: bytes) -> str:
     import chardet  # Slow to import, and readers of PDF and DOCX never need it.
 
-    # Without its first word, or chardet takes "BMW" for the signature of a picture.
-    sample = data.lstrip(string.ascii_letters.encode())
+    # chardet takes an opening "BMW" for a picture's signature, and colour codes for binary data.
+    sample = data.lstrip(string.ascii_letters.encode()).replace(b"\x1b[", b"  ")
     encoding = chardet.detect(
         sample,
         max_bytes=len(data) + 1,
@@ -54,13 +55,16 @@ def clean(text: str) -> str:
 
 def read_markdown(text: str) -> ParsedDocument:
     markdown, title = clean(text), ""
+    limits.check_line_count(markdown)
     if front_matter := _FRONT_MATTER.match(markdown):
         markdown, title = markdown[front_matter.end() :], _title(front_matter["fields"])
     return ParsedDocument(title, [Page(_EMBEDDED_IMAGE.sub(r"\1", markdown))])
 
 
 def read_text(text: str) -> ParsedDocument:
-    lines = [_text_line(line.strip()) for line in clean(text).split("\n")]
+    text = clean(text)
+    limits.check_line_count(text)
+    lines = [_text_line(line.strip()) for line in text.split("\n")]
     return ParsedDocument("", [Page("\n".join(lines))])
 
 
