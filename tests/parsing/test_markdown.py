@@ -38,6 +38,7 @@ def test_blocks_need_no_blank_line_between_them():
             "a*b*\\. in <region> & https://a.example",
         ),
         ("** [Tags](#tags) ** one<br>two<!-- note -->", "Tags one two"),
+        ("Call `[PutObject](https://a.example)`", "Call PutObject"),
         ("- a\n  - b\n\n1. c\n1. d", "a\nb\n1. c\n2. d"),
         ("| A | B |\n|-|-|\n| a\\|b | `c` |", "A, B\na|b, c"),
         ("<!--\n\nhidden\n\n-->\n> ```py\n> a = *b*\n> ```", "a = *b*"),

@@ -1,5 +1,6 @@
 """Cuts blocks at their most natural seams, so that each piece is valid Markdown by itself."""
 
+import functools
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -19,7 +20,7 @@ from citewell.ingest.markdown.writing import (
 # Bounds a chunk's length where the tokeniser does not: it may count a huge word as one token.
 MAX_CHARACTERS_PER_TOKEN = 24
 # Text longer than this is taken apart without being counted whole.
-_UNCOUNTED_CHARACTERS_PER_TOKEN = 7
+_UNCOUNTED_CHARACTERS_PER_TOKEN = 6
 _HEADER_CHARACTERS_PER_TOKEN = 4
 
 _QUESTION = re.compile(r"\*\*[^\n]{1,300}[?？]\*\*|Q[:.] [^\n]{1,300}[?？]")
@@ -35,7 +36,8 @@ class Cutter:
     """Counts each part once and adds up the counts, rather than counting growing strings."""
 
     def __init__(self, count_tokens: Callable[[str], int]) -> None:
-        self._count = count_tokens
+        # Markers, labels and cells recur, and so does a block that is all its list item holds.
+        self._count = functools.lru_cache(maxsize=512)(count_tokens)
         # Some tokenisers add marks around every text, and some count the break between two parts.
         self._extra = count_tokens("a\na") - 2 * count_tokens("a")
 

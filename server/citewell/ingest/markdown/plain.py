@@ -42,6 +42,7 @@ _MARKUP = re.compile(
     r"(?:(?<!_)|(?!\w))"
     r")"
 )
+_WEB_LINK = re.compile(r" ?\[([^\[\]]++)\]\(https?://[^\s()]++\) ?")
 _LINK_DEFINITION = re.compile(
     r"""^ {0,3}\[(?!\^)[^\[\]\n]++\]: *+[^\s/#.]*+[/#.]\S*+(?: ++["'(].*+)?$""", re.MULTILINE
 )
@@ -88,6 +89,8 @@ def _item_text(marker: str, body: str, depth: int) -> str:
 def _shown(markup: re.Match[str]) -> str:
     if inner := markup["label"] or markup["stressed"] or markup["padded"]:
         return _MARKUP.sub(_shown, inner)
+    if markup["code"] and (link := _WEB_LINK.fullmatch(markup["code"])):
+        return link[1]  # Generated reference pages put whole links inside backticks.
     if markup["entity"]:
         return html.unescape(markup["entity"])
     return markup["escaped"] or markup["code"] or markup["address"] or " " * bool(markup["gap"])
