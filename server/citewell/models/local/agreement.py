@@ -1,0 +1,34 @@
+"""Whether an exported model still behaves like its original."""
+
+import numpy as np
+
+from citewell.models.base import Embedder, Reranker
+
+_MIN_COSINE = 0.95
+# The gate reads raw logits, so they must stay close, not merely keep their order.
+_MAX_LOGIT_DRIFT = 0.5
+_MAX_RELATIVE_DRIFT = 0.05
+
+_QUERIES = ["How long do refunds take?", "Wie ändere ich mein Passwort?"]
+_PASSAGES = [
+    "Refunds reach your card within five working days of our receiving the parcel.",
+    "To change your password, open Settings > Security and choose Reset (error ERR-42).",
+    "Das Passwort lässt sich unter Einstellungen ändern. 退款将在五个工作日内到账。",
+    # Longer than any window, so that truncation and the last positions are checked too.
+    "The lighthouse keeper logged the wind, the tide and each ship that passed the cape. " * 40,
+]
+
+
+def embedders_agree(original: Embedder, exported: Embedder) -> bool:
+    expected, actual = (
+        np.vstack([model.embed_queries(_QUERIES), model.embed_passages(_PASSAGES)])
+        for model in (original, exported)
+    )
+    return bool((expected * actual).sum(axis=1).min() >= _MIN_COSINE)
+
+
+def rerankers_agree(original: Reranker, exported: Reranker) -> bool:
+    expected, actual = (
+        [model.score(query, _PASSAGES) for query in _QUERIES] for model in (original, exported)
+    )
+    return bool(np.allclose(actual, expected, rtol=_MAX_RELATIVE_DRIFT, atol=_MAX_LOGIT_DRIFT))

@@ -1,0 +1,128 @@
+"""Exports one model to ONNX, in the smallest form that agrees with torch. Runs as a child process.
+
+Arguments: embedder or reranker, the model's folder, the folder to fill, and gpu or cpu.
+"""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import onnx
+import torch
+from onnxruntime.quantization import quantize_dynamic
+
+from citewell.errors import ModelUnavailableError
+from citewell.models.failures import first_line
+from citewell.models.local.agreement import embedders_agree, rerankers_agree
+from citewell.models.local.export_cache import Verdict
+from citewell.models.local.onnx_models import (
+    GRAPH_FILE,
+    RUNTIME_ERRORS,
+    OnnxEmbedder,
+    OnnxReranker,
+)
+from citewell.models.local.torch_models import TorchEmbedder, TorchReranker
+from citewell.models.workers import Workers
+
+Original = TorchEmbedder | TorchReranker
+
+_OPSET = 17
+
+
+class _Unpadded(torch.nn.Module):
+    """The whole model, pooling included, as a function of one sequence with no padding."""
+
+    def __init__(self, original: Original) -> None:
+        super().__init__()
+        self.model = original.model
+        self.output = "sentence_embedding" if isinstance(original, TorchEmbedder) else "scores"
+        self.reads_types = "token_type_ids" in original.model.tokenizer.model_input_names
+
+    def forward(self, input_ids: torch.Tensor, token_type_ids: torch.Tensor) -> torch.Tensor:
+        features = {"input_ids": input_ids}
+        if self.reads_types:
+            features["token_type_ids"] = token_type_ids
+        output: torch.Tensor = self.model(features)[self.output]
+        return output
+
+
+def export(kind: str, source: Path, target: Path) -> Verdict:
+    workers = Workers()
+    # The eager form of attention traces to the fewest operators.
+    options = {
+        "device": "cpu",
+        "model_kwargs": {"attn_implementation": "eager", "dtype": "float32"},
+    }
+    original: Original = (
+        TorchEmbedder(source, workers, **options)
+        if kind == "embedder"
+        else TorchReranker(source, **options)
+    )
+    original.reader.save(target)
+    try:
+        with tempfile.TemporaryDirectory(dir=target) as scratch:
+            traced = Path(scratch) / GRAPH_FILE
+            _trace(original, traced)
+            return _smallest_faithful_form(original, traced, target, workers)
+    except (RuntimeError, ValueError, TypeError, LookupError, *RUNTIME_ERRORS) as error:
+        return Verdict("torch", f"it cannot be exported to ONNX ({first_line(error)})")
+
+
+def _trace(original: Original, path: Path) -> None:
+    tokens = original.reader.encode_pair("Any question", "Any passage will do for tracing.")
+    names = ["input_ids", "token_type_ids"]
+    torch.onnx.export(
+        _Unpadded(original).eval(),
+        (torch.tensor([tokens.ids]), torch.tensor([tokens.type_ids])),
+        str(path),
+        input_names=names,
+        dynamic_axes={name: {1: "tokens"} for name in names},
+        opset_version=_OPSET,
+        dynamo=False,
+    )
+
+
+def _smallest_faithful_form(
+    original: Original, traced: Path, target: Path, workers: Workers
+) -> Verdict:
+    def agrees() -> bool:
+        if isinstance(original, TorchEmbedder):
+            return embedders_agree(original, OnnxEmbedder(target, workers))
+        return rerankers_agree(original, OnnxReranker(target, workers))
+
+    # Without VNNI, x86 CPUs can overflow on full-range weights. Seven bits always fit.
+    for reduce_range in (False, True):
+        quantize_dynamic(
+            traced,
+            target / GRAPH_FILE,
+            per_channel=True,
+            reduce_range=reduce_range,
+            extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+        )
+        if agrees():
+            return Verdict("int8-reduced" if reduce_range else "int8")
+    # A graph over 2 GB keeps its weights in files beside it.
+    shutil.copytree(traced.parent, target, dirs_exist_ok=True)
+    if agrees():
+        return Verdict("float32", "its int8 form gives different results on this CPU")
+    return Verdict("torch", "its ONNX export gives different results")
+
+
+def main(kind: str, source: str, target: str, device: str) -> int:
+    try:
+        if device == "gpu" and torch.cuda.is_available():
+            verdict = Verdict("torch")
+        else:
+            verdict = export(kind, Path(source), Path(target))
+    except ModelUnavailableError as error:
+        Path(target, "error.txt").write_text(str(error))
+        return 1
+    if verdict.form == "torch":
+        Path(target, GRAPH_FILE).unlink(missing_ok=True)
+    verdict.save(Path(target))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

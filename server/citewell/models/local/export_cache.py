@@ -1,0 +1,126 @@
+"""Keeps each model's ONNX export, made once by a child process so that torch stays out of ours."""
+
+import hashlib
+import json
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from citewell.errors import ModelUnavailableError
+from citewell.models.failures import first_line
+from citewell.models.workers import SHUTTING_DOWN
+from citewell.tether import tethered
+
+Kind = Literal["embedder", "reranker"]
+Report = Callable[[str], AbstractContextManager[None]]
+
+# Raise this when exports made by earlier code must not be used.
+_FORMAT = 1
+_POLL_SECONDS = 0.1
+_GPU_DEVICES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How a model runs on this machine. `problem` says why, if that is a step down."""
+
+    form: Literal["int8", "int8-reduced", "float32", "torch"]
+    problem: str = ""
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(**json.loads((folder / "verdict.json").read_bytes()))
+
+    def save(self, folder: Path) -> None:
+        (folder / "verdict.json").write_text(json.dumps(asdict(self)))
+
+
+class ExportCache:
+    def __init__(
+        self, root: Path, report: Report, closed: threading.Event, *, prefer_gpu: bool
+    ) -> None:
+        self._root = root
+        self._report = report
+        self._closed = closed
+        # Only torch can tell whether the device is usable, so the child has the last word.
+        self._try_gpu = prefer_gpu and any(Path(device).exists() for device in _GPU_DEVICES)
+
+    def prepared(self, kind: Kind, name: str) -> tuple[Path, Verdict]:
+        folder = self._root / self._folder_name(kind, name)
+        try:
+            if not folder.exists():
+                self._export_once(kind, name, folder)
+            return folder, Verdict.load(folder)
+        except (OSError, json.JSONDecodeError) as error:
+            raise ModelUnavailableError(
+                f"Cannot keep {name} in {folder} ({first_line(error)}). "
+                "Delete that folder if it exists, and check the permissions and free space."
+            ) from error
+
+    def _folder_name(self, kind: Kind, name: str) -> str:
+        # int8 arithmetic differs between CPUs, so a check holds only for the one it ran on.
+        cpu = np.show_config(mode="dicts")["SIMD Extensions"]
+        files = sorted(Path(name).resolve().glob("*"))
+        edits = [(str(file), file.stat().st_mtime_ns) for file in files if file.is_file()]
+        identity = json.dumps([_FORMAT, kind, name, edits, cpu, self._try_gpu])
+        label = re.sub(r"[^\w.-]", "-", Path(name).name)[:80]
+        return f"{label}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+
+    def _export_once(self, kind: Kind, name: str, folder: Path) -> None:
+        from citewell.models.local.download import model_folder
+
+        self._root.mkdir(parents=True, exist_ok=True)
+        source = model_folder(name, self._report)
+        draft = folder.with_name(f"{folder.name}.draft")
+        with self._report(f"Preparing {name} for this CPU"), self._lock(folder):
+            if folder.exists():
+                return
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir()
+            try:
+                self._run_export(kind, source, draft)
+                draft.rename(folder)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+
+    def _lock(self, folder: Path) -> AbstractContextManager[object]:
+        lock = FileLock(f"{folder}.lock")
+        while not self._closed.is_set():
+            try:
+                return lock.acquire(timeout=_POLL_SECONDS)
+            except Timeout:
+                continue
+        raise ModelUnavailableError(SHUTTING_DOWN)
+
+    def _run_export(self, kind: Kind, source: Path, draft: Path) -> None:
+        # -P keeps the working directory off the child's import path.
+        command = [sys.executable, "-P", "-m", "citewell.models.local.export"]
+        command += [kind, str(source), str(draft), "gpu" if self._try_gpu else "cpu"]
+        log = draft / "export.log"
+        with (
+            log.open("wb") as output,
+            tethered(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output) as child,
+        ):
+            while child.poll() is None:
+                if self._closed.wait(_POLL_SECONDS):
+                    raise ModelUnavailableError(SHUTTING_DOWN)
+        if child.returncode == 0:
+            return
+        if (refusal := draft / "error.txt").exists():
+            raise ModelUnavailableError(refusal.read_text())
+        last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
+        raise ModelUnavailableError(
+            f"Preparing the model in {source} failed "
+            f"({first_line(last_words or f'status {child.returncode}')}). "
+            "Check that 2 GB of memory is free, or use the torch runtime."
+        )

@@ -1,0 +1,73 @@
+"""Chooses the runtime for each local model."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from citewell.errors import ModelUnavailableError
+from citewell.models.base import ChatModel, Embedder, Reranker
+from citewell.models.failures import first_line
+from citewell.models.local.export_cache import ExportCache, Kind, Report
+from citewell.models.local.onnx_models import RUNTIME_ERRORS, OnnxEmbedder, OnnxReranker
+from citewell.models.workers import Workers
+
+Runtime = Literal["auto", "onnx", "torch"]
+Model = TypeVar("Model")
+
+logger = logging.getLogger(__name__)
+
+
+class LocalLoader:
+    def __init__(self, cache_dir: Path, runtime: Runtime, report: Report, workers: Workers) -> None:
+        self._runtime = runtime
+        self._report = report
+        self._workers = workers
+        self._exports = ExportCache(cache_dir, report, workers.closed, prefer_gpu=runtime == "auto")
+
+    def embedder(self, name: str) -> Embedder:
+        if exported := self._exported("embedder", name, OnnxEmbedder):
+            return exported
+        folder = self._source(name)
+        from citewell.models.local.torch_models import TorchEmbedder
+
+        return TorchEmbedder(folder, self._workers)
+
+    def reranker(self, name: str) -> Reranker:
+        if exported := self._exported("reranker", name, OnnxReranker):
+            return exported
+        folder = self._source(name)
+        from citewell.models.local.torch_models import TorchReranker
+
+        return TorchReranker(folder)
+
+    def chat_model(self, name: str) -> ChatModel:
+        folder = self._source(name)
+        from citewell.models.local.chat import TransformersChat
+
+        return TransformersChat(folder, self._workers.closed)
+
+    def _source(self, name: str) -> Path:
+        from citewell.models.local.download import model_folder
+
+        return model_folder(name, self._report)
+
+    def _exported(
+        self, kind: Kind, name: str, load: Callable[[Path, Workers], Model]
+    ) -> Model | None:
+        """None for a model that runs on torch."""
+        if self._runtime == "torch":
+            return None
+        folder, verdict = self._exports.prepared(kind, name)
+        if verdict.form == "torch" and self._runtime == "onnx":
+            raise ModelUnavailableError(f"{name} needs the torch runtime: {verdict.problem}.")
+        if verdict.problem:
+            logger.warning("%s runs more slowly, on %s: %s.", name, verdict.form, verdict.problem)
+        if verdict.form == "torch":
+            return None
+        try:
+            return load(folder, self._workers)
+        except (OSError, ValueError, *RUNTIME_ERRORS) as error:
+            raise ModelUnavailableError(
+                f"Cannot load {name} ({first_line(error)}). Delete {folder} to prepare it again."
+            ) from error

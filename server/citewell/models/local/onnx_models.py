@@ -1,0 +1,90 @@
+"""Exported models on ONNX Runtime.
+
+Each call reads one unpadded sequence on one thread. No time goes on padding, and a text's result
+does not depend on its neighbours, as it would in a batch that is quantised together.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from onnxruntime.capi import onnxruntime_pybind11_state as status
+from tokenizers import Encoding
+
+from citewell.models.base import Vectors
+from citewell.models.local.reader import Reader
+from citewell.models.vectors import unit_rows
+from citewell.models.workers import Pool, Workers
+
+GRAPH_FILE = "model.onnx"
+# ONNX Runtime's exceptions have no base class of their own.
+RUNTIME_ERRORS: tuple[type[Exception], ...] = (
+    status.Fail,
+    status.InvalidArgument,
+    status.InvalidGraph,
+    status.InvalidProtobuf,
+    status.NoSuchFile,
+    status.NotImplemented,
+    status.RuntimeException,
+)
+
+
+class _Graph:
+    def __init__(self, folder: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        # Memory plans are kept for each input length, and nearly every text has its own.
+        options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(
+            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
+        )
+        self._input_names = [node.name for node in self._session.get_inputs()]
+
+    def run(self, tokens: Encoding) -> Vectors:
+        inputs = {"input_ids": tokens.ids, "token_type_ids": tokens.type_ids}
+        feed = {name: np.array([inputs[name]], np.int64) for name in self._input_names}
+        output: Vectors = self._session.run(None, feed)[0]
+        return output
+
+
+class OnnxEmbedder:
+    def __init__(self, folder: Path, workers: Workers) -> None:
+        self._reader = Reader.load(folder)
+        self._graph = _Graph(folder)
+        self._workers = workers
+        self.max_tokens = self._reader.max_tokens
+
+    def count_tokens(self, text: str) -> int:
+        return self._reader.count(text)
+
+    def embed_queries(self, texts: Sequence[str]) -> Vectors:
+        return self._embed(self._workers.questions, self._reader.query_prompt, texts)
+
+    def embed_passages(self, texts: Sequence[str]) -> Vectors:
+        return self._embed(self._workers.indexing, self._reader.passage_prompt, texts)
+
+    def _embed(self, pool: Pool, prompt: str, texts: Sequence[str]) -> Vectors:
+        def embed(text: str) -> Vectors:
+            return self._graph.run(self._reader.encode(prompt + text))
+
+        return unit_rows(pool.map(embed, texts))
+
+
+class OnnxReranker:
+    def __init__(self, folder: Path, workers: Workers) -> None:
+        self._reader = Reader.load(folder)
+        self._graph = _Graph(folder)
+        self._workers = workers
+
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        query = self._reader.clip_query(query)
+
+        def score(passage: str) -> float:
+            return float(self._graph.run(self._reader.encode_pair(query, passage)).item())
+
+        # Longest first, so that no core is left with a long passage while the others idle.
+        by_length = sorted(dict.fromkeys(passages), key=len, reverse=True)
+        scores = dict(zip(by_length, self._workers.questions.map(score, by_length), strict=True))
+        return [scores[passage] for passage in passages]

@@ -1,0 +1,128 @@
+"""Any sentence-transformers model on torch, on the GPU if there is one."""
+
+import contextlib
+import logging
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from safetensors import SafetensorError
+from sentence_transformers import CrossEncoder, SentenceTransformer
+from tokenizers import Tokenizer
+
+from citewell.errors import ModelUnavailableError
+from citewell.models.base import Vectors
+from citewell.models.failures import first_line
+from citewell.models.local.reader import Reader
+from citewell.models.vectors import unit_rows
+from citewell.models.workers import Pool, Workers
+
+# Some models read thousands of tokens, but a passage that long is no use as a citation.
+_MAX_WINDOW = 512
+# A question waits for the batch that holds the model, so batches are small.
+_CPU_BATCH, _GPU_BATCH = 8, 64
+
+
+@contextlib.contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Silences the libraries, and turns their many ways to reject a model into one line."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
+    try:
+        yield
+    except (
+        OSError, ValueError, TypeError, KeyError, ImportError, RuntimeError, SafetensorError
+    ) as error:  # fmt: skip
+        raise ModelUnavailableError(
+            f"Cannot load the model in {folder} ({first_line(error)}). "
+            "Download it again, or choose another model."
+        ) from error
+
+
+@contextlib.contextmanager
+def running() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        raise ModelUnavailableError(f"The local model failed: {first_line(error)}.") from error
+
+
+class TorchEmbedder:
+    def __init__(self, folder: Path, workers: Workers, **options: Any) -> None:
+        with loading(folder):
+            self.model = SentenceTransformer(
+                str(folder), local_files_only=True, trust_remote_code=False, **options
+            )
+            self.reader = _reader(self.model)
+        self.max_tokens = self.reader.max_tokens
+        self._workers = workers
+        self._batch_size = _CPU_BATCH if self.model.device.type == "cpu" else _GPU_BATCH
+        # transformers reconfigures its tokenizer on each call, which is not safe across threads.
+        self._lock = threading.Lock()
+
+    def count_tokens(self, text: str) -> int:
+        return self.reader.count(text)
+
+    def embed_queries(self, texts: Sequence[str]) -> Vectors:
+        return self._embed(self._workers.questions, "query", self.reader.query_prompt, texts)
+
+    def embed_passages(self, texts: Sequence[str]) -> Vectors:
+        return self._embed(self._workers.indexing, "document", self.reader.passage_prompt, texts)
+
+    def _embed(self, pool: Pool, task: str, prompt: str, texts: Sequence[str]) -> Vectors:
+        def embed(start: int) -> Any:
+            batch = list(texts[start : start + self._batch_size])
+            with self._lock, running():
+                return self.model.encode(
+                    batch, prompt=prompt, task=task, batch_size=len(batch), show_progress_bar=False
+                )
+
+        # One batch is queued at a time, so that a question is next in line for the lock.
+        starts = range(0, len(texts), self._batch_size)
+        return unit_rows([pool.map(embed, [start])[0] for start in starts])
+
+
+class TorchReranker:
+    def __init__(self, folder: Path, **options: Any) -> None:
+        with loading(folder):
+            self.model = CrossEncoder(
+                str(folder), local_files_only=True, trust_remote_code=False, **options
+            )
+            self.reader = _reader(self.model)
+        if self.model.num_labels != 1:
+            raise ModelUnavailableError(
+                f"The model in {folder} is a classifier. Choose a cross-encoder with one score."
+            )
+        self._lock = threading.Lock()
+
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        query = self.reader.clip_query(query)
+        with self._lock, running():
+            logits = self.model.predict(
+                [(query, passage) for passage in passages],
+                activation_fn=torch.nn.Identity(),
+                show_progress_bar=False,
+            )
+        return [float(logit) for logit in logits]
+
+
+def _reader(model: SentenceTransformer | CrossEncoder) -> Reader:
+    window = min(model.max_seq_length or _MAX_WINDOW, _MAX_WINDOW)
+    model.max_seq_length = window
+    tokenizer = Tokenizer.from_str(model.tokenizer.backend_tokenizer.to_str())
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+
+    def prompt(*names: str | None) -> str:
+        return next(filter(None, (model.prompts.get(name or "") for name in names)), "")
+
+    return Reader(
+        tokenizer,
+        window,
+        query_prompt=prompt("query", model.default_prompt_name),
+        passage_prompt=prompt("document", "passage", "corpus", model.default_prompt_name),
+    )

@@ -1,0 +1,59 @@
+"""The threads that models run on. Questions have their own, so they never queue behind indexing."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from typing import TypeVar
+
+from citewell.errors import ModelUnavailableError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+SHUTTING_DOWN = "The server is shutting down."
+_INDEXING_NICENESS = 10
+
+
+class Pool:
+    def __init__(self, name: str, initializer: Callable[[], None] | None = None) -> None:
+        self._executor = ThreadPoolExecutor(usable_cores(), name, initializer)
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        try:
+            results = self._executor.map(function, items)
+        except RuntimeError as error:
+            raise ModelUnavailableError(SHUTTING_DOWN) from error
+        try:
+            return list(results)
+        except CancelledError as error:
+            raise ModelUnavailableError(SHUTTING_DOWN) from error
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+class Workers:
+    def __init__(self) -> None:
+        self.questions = Pool("model-question")
+        self.indexing = Pool("model-indexing", _give_way)
+        self.closed = threading.Event()
+
+    def close(self) -> None:
+        """Drops queued work. Whoever waits for it gets a `ModelUnavailableError`."""
+        self.closed.set()
+        self.indexing.close()
+        self.questions.close()
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _give_way() -> None:
+    # Only Linux keeps a niceness for each thread. Elsewhere this would slow the whole server.
+    if sys.platform == "linux":
+        os.nice(_INDEXING_NICENESS)
