@@ -84,11 +84,11 @@ class Project(_message.Message):
     chat_provider: _builtins.str
     """The id of the provider that writes answers, or `none` to quote the content instead."""
     chat_model: _builtins.str
-    """The chat model's name at that provider. Required with any provider but `none`."""
+    """The chat model's name at that provider. If unset, the provider's default."""
     embedding_provider: _builtins.str
     """The id of the provider that embeds content. Changing it, or the model, builds a new index."""
     embedding_model: _builtins.str
-    """The embedding model's name at that provider."""
+    """The embedding model's name at that provider. If unset, the provider's default at that time."""
     system_prompt: _builtins.str
     """Persona and house rules for the chat model, up to 8,000 characters. They are added to
     Citewell's own rules on using and citing passages, and do not replace them.

@@ -73,7 +73,7 @@ export type Project = Message<"citewell.v1.Project"> & {
   chatProvider?: string | undefined;
 
   /**
-   * The chat model's name at that provider. Required with any provider but `none`.
+   * The chat model's name at that provider. If unset, the provider's default.
    *
    * @generated from field: optional string chat_model = 11;
    */
@@ -87,7 +87,7 @@ export type Project = Message<"citewell.v1.Project"> & {
   embeddingProvider?: string | undefined;
 
   /**
-   * The embedding model's name at that provider.
+   * The embedding model's name at that provider. If unset, the provider's default at that time.
    *
    * @generated from field: optional string embedding_model = 13;
    */

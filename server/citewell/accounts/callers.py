@@ -1,0 +1,52 @@
+"""Who is calling, and which projects that lets them reach."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
+
+from citewell.errors import InvalidArgumentError, NotFoundError
+from citewell.store.tables import ApiKey, KeyType, Member, Project
+
+
+@dataclass(frozen=True)
+class MemberCaller:
+    member: Member
+    login_session_id: str
+
+    def reach(self) -> ColumnElement[bool]:
+        return col(Project.organization_id) == self.member.organization_id
+
+
+@dataclass(frozen=True)
+class KeyCaller:
+    key: ApiKey
+
+    def reach(self) -> ColumnElement[bool]:
+        return col(Project.id) == self.key.project_id
+
+
+# Every read of a tenant's data joins `Project` and filters by `reach()`.
+Caller = MemberCaller | KeyCaller
+
+
+def is_manager(caller: Caller) -> bool:
+    """False for the keys that anyone can read in a page's source."""
+    return isinstance(caller, MemberCaller) or caller.key.type is KeyType.SECRET
+
+
+def is_sandbox(caller: Caller) -> bool:
+    return isinstance(caller, KeyCaller) and caller.key.type is KeyType.SANDBOX
+
+
+def find_project(session: Session, caller: Caller, project_id: str) -> Project:
+    """An empty id means a key's own project. Another tenant's looks the same as none."""
+    reachable = select(Project).where(caller.reach())
+    if project_id:
+        reachable = reachable.where(Project.id == project_id)
+    elif isinstance(caller, MemberCaller):
+        raise InvalidArgumentError("project_id is empty, and is required.")
+    project = session.exec(reachable).first()
+    if project is None:
+        raise NotFoundError("There is no such project, or this credential does not reach it.")
+    return project

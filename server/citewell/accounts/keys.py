@@ -1,0 +1,100 @@
+"""API keys: minted once, stored as hashes, bound to one project."""
+
+import hashlib
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from sqlmodel import Session, select
+
+from citewell.accounts import origins
+from citewell.accounts.callers import KeyCaller
+from citewell.checks import checked_text
+from citewell.errors import (
+    InvalidArgumentError,
+    NotFoundError,
+    OriginNotAllowedError,
+    UnauthenticatedError,
+)
+from citewell.settings import MAX_RATE_PER_MINUTE, Settings
+from citewell.store.paging import Page, PageRequest, paginate
+from citewell.store.tables import ApiKey, KeyType, Project, now
+
+EDITABLE_FIELDS = ("name", "allowed_origins", "rate_limit_per_minute")
+
+_SHOWN_CHARACTERS = 10
+
+
+def digest(credential: str) -> str:
+    """A fast hash is enough for long random values, and lets a lookup use an index."""
+    return hashlib.sha256(credential.encode()).hexdigest()
+
+
+def looks_like_key(credential: str) -> bool:
+    return credential.startswith(tuple(f"{key_type}_" for key_type in KeyType))
+
+
+def create(
+    session: Session, settings: Settings, project: Project, key_type: KeyType, **fields: Any
+) -> tuple[ApiKey, str]:
+    """Returns the row and the credential, which cannot be had again."""
+    credential = f"{key_type}_{secrets.token_hex(24)}"
+    key = ApiKey(
+        project_id=project.id,
+        type=key_type,
+        key_prefix=credential[:_SHOWN_CHARACTERS],
+        key_hash=digest(credential),
+    )
+    update(settings, key, {"rate_limit_per_minute": 0, **fields})
+    session.add(key)
+    return key, credential
+
+
+def update(settings: Settings, key: ApiKey, changes: Mapping[str, Any]) -> None:
+    if "name" in changes:
+        key.name = checked_text("name", changes["name"], max_length=200)
+    if "allowed_origins" in changes:
+        key.allowed_origins = origins.checked_origins(changes["allowed_origins"])
+    if "rate_limit_per_minute" in changes:
+        rate = changes["rate_limit_per_minute"]
+        if not 0 <= rate <= MAX_RATE_PER_MINUTE:
+            raise InvalidArgumentError(
+                f"rate_limit_per_minute must be from 1 to {MAX_RATE_PER_MINUTE:,}."
+            )
+        is_secret = key.type is KeyType.SECRET
+        default = settings.rate_limit_secret if is_secret else settings.rate_limit_publishable
+        key.rate_limit_per_minute = rate or default
+
+
+def revoke(key: ApiKey) -> None:
+    key.revoked_at = key.revoked_at or now()
+
+
+def find(session: Session, project: Project, key_id: str) -> ApiKey:
+    key = session.get(ApiKey, key_id)
+    if key is None or key.project_id != project.id:
+        raise NotFoundError("This project has no such key.")
+    return key
+
+
+def find_by_credential(session: Session, credential: str) -> ApiKey | None:
+    return session.exec(select(ApiKey).where(ApiKey.key_hash == digest(credential))).first()
+
+
+def list_page(session: Session, project: Project, request: PageRequest) -> Page[ApiKey]:
+    return paginate(
+        session, select(ApiKey).where(ApiKey.project_id == project.id), request, ApiKey.id
+    )
+
+
+def authenticate(session: Session, credential: str, origin: str) -> KeyCaller:
+    key = find_by_credential(session, credential)
+    if key is None:
+        raise UnauthenticatedError("The API key is not known to this server.")
+    if key.revoked_at is not None:
+        raise UnauthenticatedError("The API key has been revoked.")
+    from_own_server = key.type is KeyType.SECRET and not origin
+    if not from_own_server and not origins.is_allowed(origin, key.allowed_origins):
+        source = f"the origin {origin[:200]}" if origin else "a request with no Origin header"
+        raise OriginNotAllowedError(f"This key's allowed_origins do not include {source}.")
+    return KeyCaller(key)

@@ -1,0 +1,107 @@
+"""Projects, and the settings in force for each."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import Field, ValidationError
+from sqlmodel import Session, select
+
+from citewell.accounts.callers import Caller
+from citewell.accounts.providers import Providers
+from citewell.checks import checked_text, first_problem
+from citewell.errors import InvalidArgumentError
+from citewell.models.base import Provider
+from citewell.settings import NO_CHAT_MODEL, Settings, Tunables
+from citewell.store.events import Events
+from citewell.store.paging import Page, PageRequest, paginate
+from citewell.store.tables import EventKind, Project
+
+
+class ProjectSettings(Tunables):
+    chat_provider: str
+    chat_model: str = ""
+    system_prompt: str = Field("", max_length=8_000)
+
+
+EDITABLE_FIELDS = ("name", "embedding_provider", "embedding_model", *ProjectSettings.model_fields)
+
+
+class Projects:
+    def __init__(self, settings: Settings, providers: Providers, events: Events) -> None:
+        self._providers = providers
+        self._events = events
+        self._default_embedding_provider = settings.default_embedding_provider
+        self._defaults = {
+            **settings.model_dump(include=set(Tunables.model_fields)),
+            "chat_provider": str(settings.default_chat_provider),
+        }
+
+    def settings_of(self, project: Project) -> ProjectSettings:
+        settings = ProjectSettings.model_validate(self._defaults | project.overrides)
+        if settings.chat_provider != NO_CHAT_MODEL and not settings.chat_model:
+            provider = Provider(settings.chat_provider)
+            settings.chat_model = self._providers.default_model("chat", provider)
+        return settings
+
+    def create(self, session: Session, organization_id: str, fields: Mapping[str, Any]) -> Project:
+        project = Project(organization_id=organization_id)
+        self._apply(session, project, {"name": "", "embedding_provider": None, **fields})
+        session.add(project)
+        session.flush()
+        return project
+
+    def update(self, session: Session, project: Project, changes: Mapping[str, Any]) -> None:
+        """A value of None goes back to the instance's default."""
+        self._apply(session, project, changes)
+        self._events.record(session, project.id, EventKind.INDEX_CHANGED, project.id)
+
+    def _apply(self, session: Session, project: Project, changes: Mapping[str, Any]) -> None:
+        if "name" in changes:
+            project.name = checked_text("name", changes["name"], max_length=200, required=True)
+        if changes.keys() & {"embedding_provider", "embedding_model"}:
+            self._choose_embedder(session, project, changes)
+
+        overrides = project.overrides | {
+            field: changes[field] for field in ProjectSettings.model_fields if field in changes
+        }
+        if changes.keys() & {"chat_provider", "chat_model"}:
+            overrides |= self._chosen_chat_model(session, project, changes)
+        overrides = {field: value for field, value in overrides.items() if value is not None}
+        try:
+            ProjectSettings.model_validate(self._defaults | overrides)
+        except ValidationError as error:
+            field, problem = first_problem(error)
+            raise InvalidArgumentError(f"{field} is not valid. {problem}.") from None
+        project.overrides = overrides
+
+    def _choose_embedder(
+        self, session: Session, project: Project, changes: Mapping[str, Any]
+    ) -> None:
+        provider = changes.get("embedding_provider", project.embedding_provider)
+        provider = provider or self._default_embedding_provider
+        kept_model = project.embedding_model if provider == project.embedding_provider else ""
+        project.embedding_provider, project.embedding_model = self._providers.checked_choice(
+            session, "embedding", provider, changes.get("embedding_model", kept_model) or ""
+        )
+
+    def _chosen_chat_model(
+        self, session: Session, project: Project, changes: Mapping[str, Any]
+    ) -> dict[str, str | None]:
+        """A model's name means something at one provider only, so the two are stored together."""
+        current = self.settings_of(project)
+        named_provider = changes.get("chat_provider", current.chat_provider)
+        provider = named_provider or self._defaults["chat_provider"]
+        kept_model = current.chat_model if named_provider == current.chat_provider else ""
+        model = changes.get("chat_model", kept_model) or ""
+        if not named_provider and not model:
+            return {"chat_provider": None, "chat_model": None}
+        if provider == NO_CHAT_MODEL:
+            if model:
+                raise InvalidArgumentError("chat_model needs a chat_provider other than none.")
+            return {"chat_provider": provider, "chat_model": None}
+        provider, model = self._providers.checked_choice(session, "chat", provider, model)
+        return {"chat_provider": provider, "chat_model": model}
+
+
+def list_page(session: Session, caller: Caller, request: PageRequest) -> Page[Project]:
+    return paginate(session, select(Project).where(caller.reach()), request, Project.id)

@@ -1,0 +1,51 @@
+"""How often keys, addresses and projects may call. Counts are in memory and end with the process."""
+
+import math
+import time
+
+from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from citewell.accounts.callers import KeyCaller, is_manager
+from citewell.errors import RateLimitedError
+
+SIGN_INS_PER_ADDRESS = RateLimitItemPerMinute(120)
+LOGINS_PER_EMAIL_AND_ADDRESS = RateLimitItemPerMinute(10)
+
+
+class RateLimits:
+    def __init__(self, per_address: int) -> None:
+        self._per_address = RateLimitItemPerMinute(per_address)
+        self._windows = FixedWindowRateLimiter(MemoryStorage())
+
+    def count_call(self, caller: KeyCaller, address: str) -> None:
+        key = caller.key
+        # The address comes first, so that one visitor's flood does not use up everyone's share.
+        if not is_manager(caller):
+            self._count(self._per_address, "calls from this address", key.project_id, address)
+        self._count(
+            RateLimitItemPerMinute(key.rate_limit_per_minute), "calls with this key", key.id
+        )
+
+    def count_visitor_question(self, project_id: str, daily_limit: int) -> None:
+        self._count(RateLimitItemPerDay(daily_limit), "questions to this project", project_id)
+
+    def count_sign_in(self, address: str) -> None:
+        self._count(SIGN_INS_PER_ADDRESS, "sign-in attempts from this address", address)
+
+    def count_login(self, email: str, address: str) -> None:
+        self._count(
+            LOGINS_PER_EMAIL_AND_ADDRESS, "attempts to log in as this member", email, address
+        )
+
+    def _count(self, limit: RateLimitItem, what: str, *whose: str) -> None:
+        if self._windows.hit(limit, what, *whose):
+            return
+        reset_time = self._windows.get_window_stats(limit, what, *whose).reset_time
+        wait = max(1, math.ceil(reset_time - time.time()))
+        raise RateLimitedError(
+            f"Too many {what}: the limit is {limit.amount:,} a {limit.GRANULARITY.name}. "
+            f"Try again in {wait:,} s.",
+            wait,
+        )

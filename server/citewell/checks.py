@@ -1,0 +1,45 @@
+"""Checks on callers' input. Each error names the field."""
+
+from urllib.parse import urlsplit
+
+from pydantic import ValidationError
+
+from citewell.errors import InvalidArgumentError
+
+MAX_URL_LENGTH = 2_000
+
+
+def checked_text(field: str, value: str, *, max_length: int, required: bool = False) -> str:
+    """Returns the value without the white space around it."""
+    value = value.strip()
+    if required and not value:
+        raise InvalidArgumentError(f"{field} is empty, and is required.")
+    if len(value) > max_length:
+        raise InvalidArgumentError(
+            f"{field} is too long: {len(value):,} characters, and the limit is {max_length:,}."
+        )
+    return value
+
+
+def checked_url(field: str, value: str) -> str:
+    """Returns an http or https address, or the empty string for an empty value."""
+    value = checked_text(field, value, max_length=MAX_URL_LENGTH)
+    if value and not is_web_address(value):
+        raise InvalidArgumentError(f"{field} must be an address that starts with http(s)://.")
+    return value
+
+
+def is_web_address(value: str) -> bool:
+    try:
+        parts = urlsplit(value)
+        has_server = bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return has_server and parts.scheme in ("http", "https") and value.isprintable()
+
+
+def first_problem(error: ValidationError) -> tuple[str, str]:
+    """The field that failed, if it was one field, and why. The value is left out: it may be secret."""
+    problem = error.errors()[0]
+    field = str(problem["loc"][0]) if problem["loc"] else ""
+    return field, problem["msg"].removeprefix("Value error, ")
