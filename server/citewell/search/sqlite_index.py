@@ -1,0 +1,91 @@
+"""The default backend: an FTS5 table and a usearch graph for each index.
+
+FTS5 keeps statistics per table, so one table each means that no tenant moves another's ranking.
+"""
+
+import json
+import threading
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import CursorResult
+from sqlmodel import Session
+
+from citewell.models.base import Vectors
+from citewell.search.vector_cache import VectorCache
+from citewell.store.database import Database, after_commit
+
+
+class SqliteIndex:
+    def __init__(self, key: int, vectors: VectorCache) -> None:
+        self._table = f"words_{key:d}"
+        self.vectors = vectors
+
+    def create(self, session: Session) -> None:
+        # Terms arrive ready-made, so FTS5 must split at spaces and nowhere else.
+        tokenizer = "ascii tokenchars '._-+#'"
+        _run(
+            session, f'CREATE VIRTUAL TABLE {self._table} USING fts5(terms, tokenize="{tokenizer}")'
+        )
+        _run(
+            session, f"CREATE VIRTUAL TABLE {self._table}_vocab USING fts5vocab({self._table}, row)"
+        )
+
+    def drop(self, session: Session) -> None:
+        _run(session, f"DROP TABLE {self._table}_vocab")
+        _run(session, f"DROP TABLE {self._table}")
+        after_commit(session, self.vectors.discard)
+
+    def add(self, session: Session, terms_by_key: Mapping[int, Sequence[str]]) -> None:
+        rows = [(key, " ".join(terms)) for key, terms in terms_by_key.items()]
+        _run(session, f"INSERT INTO {self._table} (rowid, terms) VALUES (?, ?)", rows)
+        after_commit(session, self.vectors.catch_up)
+
+    def remove(self, session: Session, keys: Sequence[int]) -> None:
+        _run(session, f"DELETE FROM {self._table} WHERE rowid = ?", [(key,) for key in keys])
+        after_commit(session, lambda: self.vectors.remove(keys))
+
+    def nearest(self, vector: Vectors, limit: int) -> list[int]:
+        return self.vectors.nearest(vector, limit)
+
+    def frequencies(self, session: Session, terms: Collection[str]) -> dict[str, int]:
+        counts = _run(
+            session,
+            f"SELECT term, doc FROM {self._table}_vocab "
+            "WHERE term IN (SELECT value FROM json_each(?))",
+            (json.dumps(list(terms)),),
+        )
+        return {term: count for term, count in counts}
+
+    def matching(self, session: Session, terms: Collection[str], limit: int) -> list[int]:
+        if not terms:
+            return []
+        # Quoted, a term is never query syntax.
+        any_term = " OR ".join('"' + term.replace('"', '""') + '"' for term in terms)
+        search = f"SELECT rowid FROM {self._table}(?) ORDER BY bm25({self._table}) LIMIT ?"
+        return list(_run(session, search, (any_term, limit)).scalars())
+
+
+class SqliteBackend:
+    def __init__(self, database: Database, vectors_folder: Path) -> None:
+        self._database = database
+        self._folder = vectors_folder
+        self._open: dict[int, SqliteIndex] = {}
+        self._opening = threading.Lock()
+        vectors_folder.mkdir(exist_ok=True)
+
+    def index(self, key: int) -> SqliteIndex:
+        with self._opening:
+            if key not in self._open:
+                vectors = VectorCache(self._database, key, self._folder / f"{key}.usearch")
+                self._open[key] = SqliteIndex(key, vectors)
+            return self._open[key]
+
+    def checkpoint(self) -> None:
+        for index in self._open.copy().values():
+            index.vectors.save_if_worthwhile()
+
+
+def _run(session: Session, sql: str, parameters: Any = None) -> CursorResult[Any]:
+    return session.connection().exec_driver_sql(sql, parameters)
