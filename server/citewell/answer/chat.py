@@ -1,0 +1,102 @@
+"""One exchange with a visitor: admits the question, runs the pipeline and records the reply."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import asdict, dataclass, field
+
+from citewell.accounts.callers import Caller, find_project, is_manager
+from citewell.accounts.projects import Projects
+from citewell.accounts.rate_limits import RateLimits
+from citewell.answer import conversations, gaps
+from citewell.answer.pipeline import Pipeline
+from citewell.answer.trace import Trace
+from citewell.answer.values import Ending, Question, checked_question
+from citewell.store.database import Database
+from citewell.store.tables import Conversation, Message, Outcome, Role
+
+
+@dataclass(frozen=True)
+class Exchange:
+    question: Question
+    conversation: Conversation
+    reply_id: str
+    new_visitor_token: str  # Empty if the visitor brought one.
+    trace: Trace = field(default_factory=Trace)
+
+
+@dataclass(frozen=True)
+class Chat:
+    database: Database
+    projects: Projects
+    rate_limits: RateLimits
+    pipeline: Pipeline
+
+    def admit(
+        self,
+        caller: Caller,
+        project_id: str,
+        conversation_id: str,
+        visitor_token: str,
+        message: str,
+    ) -> Exchange:
+        """Everything that can turn a question away happens here, before the stream begins."""
+        text = checked_question("message", message)
+        new_token = "" if visitor_token else conversations.new_visitor_token()
+        token = visitor_token or new_token
+        conversations.check_visitor_token(token)
+        with self.database.write() as session:
+            project = find_project(session, caller, project_id)
+            settings = self.projects.settings_of(project)
+            if conversation_id:
+                conversation = conversations.resume(
+                    session, caller, project, token, conversation_id
+                )
+                history = conversations.history(session, conversation)
+            else:
+                conversation, history = (
+                    conversations.begin(session, caller, project, token, text),
+                    [],
+                )
+            if not is_manager(caller):
+                self.rate_limits.count_visitor_question(project.id, settings.daily_question_limit)
+            # Interrupted until it is known to be anything else, which is also right after a crash.
+            asked = Message(conversation_id=conversation.id, role=Role.USER, text=text)
+            reply = Message(
+                conversation_id=conversation.id, role=Role.ASSISTANT, outcome=Outcome.INTERRUPTED
+            )
+            session.add_all([asked, reply])
+        return Exchange(
+            Question(project.id, settings, text, history), conversation, reply.id, new_token
+        )
+
+    async def reply(self, exchange: Exchange) -> AsyncGenerator[str | Ending, None]:
+        """The pipeline's output. The ending comes once the reply is stored."""
+        text, ending = "", Ending(Outcome.INTERRUPTED)
+        try:
+            with exchange.trace.timing("total"):
+                async with aclosing(
+                    self.pipeline.answer(exchange.question, exchange.trace)
+                ) as pieces:
+                    async for piece in pieces:
+                        if isinstance(piece, Ending):
+                            ending = piece
+                        else:
+                            text += piece
+                            yield piece
+        finally:
+            await asyncio.shield(asyncio.to_thread(self._record, exchange, text, ending))
+        yield ending
+
+    def _record(self, exchange: Exchange, text: str, ending: Ending) -> None:
+        with self.database.write() as session:
+            reply = session.get(Message, exchange.reply_id)
+            if reply is None:  # The project was deleted meanwhile.
+                return
+            reply.text, reply.outcome, reply.refusal_reason = text, ending.outcome, ending.refusal
+            reply.citations = [asdict(citation) for citation in ending.citations]
+            reply.trace = asdict(exchange.trace)
+            if usage := exchange.trace.usage:
+                reply.input_tokens, reply.output_tokens = usage.input_tokens, usage.output_tokens
+            if ending.refusal and not exchange.conversation.test:
+                gaps.record(session, exchange.question.project_id, exchange.question.text)

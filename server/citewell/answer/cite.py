@@ -1,0 +1,46 @@
+"""Turns the passages that a reply used into citations that open the document at the right place."""
+
+from collections.abc import Sequence
+from urllib.parse import quote as percent_encode
+
+from citewell.answer.values import Citation, Source
+from citewell.ingest.markdown import plain_text, split_blocks
+
+_FRAGMENT_WORDS = 8
+_FRAGMENT_CHARACTERS = 80
+
+
+def cite(sources: Sequence[Source]) -> list[Citation]:
+    return [
+        Citation(
+            number=number,
+            document_id=source.passage.ranking.document_id,
+            title=source.passage.title,
+            url=_link(source),
+            quote=source.quote,
+            page=source.passage.page,
+            headings=source.passage.headings,
+        )
+        for number, source in enumerate(sources, 1)
+    ]
+
+
+def _link(source: Source) -> str:
+    url = source.passage.url
+    if not url:
+        return ""
+    if source.passage.page:
+        return f"{url.partition('#')[0]}#page={source.passage.page}"
+    opening = _opening_words(source.quote)
+    if not opening:
+        return url
+    # A text fragment gives `-` a meaning of its own.
+    fragment = percent_encode(opening, safe="").replace("-", "%2D")
+    return f"{url}{'' if '#' in url else '#'}:~:text={fragment}"
+
+
+def _opening_words(quote: str) -> str:
+    """From one line of prose: browsers match a fragment only within one block of the page."""
+    prose = [block for block in split_blocks(quote) if block.kind in ("paragraph", "list")]
+    lines = plain_text(prose[0].text).strip().splitlines() if prose else []
+    return " ".join(lines[0].split()[:_FRAGMENT_WORDS])[:_FRAGMENT_CHARACTERS] if lines else ""

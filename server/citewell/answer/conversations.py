@@ -1,0 +1,103 @@
+"""Stored conversations. Each belongs to the visitor whose token began it."""
+
+import itertools
+import secrets
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, func, select
+
+from citewell.accounts.callers import Caller, is_sandbox
+from citewell.accounts.keys import digest
+from citewell.errors import InvalidArgumentError, NotFoundError, TooLargeError
+from citewell.models.base import Turn
+from citewell.store.paging import Page, PageRequest, paginate
+from citewell.store.tables import Conversation, Message, Outcome, Project, Role
+
+MAX_QUESTIONS = 500
+REMEMBERED_EXCHANGES = 4
+
+_TITLE_LENGTH = 100
+
+
+def new_visitor_token() -> str:
+    return f"vis_{secrets.token_urlsafe(24)}"
+
+
+def check_visitor_token(token: str) -> None:
+    if not 16 <= len(token) <= 256:
+        raise InvalidArgumentError("x-visitor-token must be 16 to 256 random characters.")
+
+
+def begin(
+    session: Session, caller: Caller, project: Project, visitor_token: str, question: str
+) -> Conversation:
+    conversation = Conversation(
+        project_id=project.id,
+        visitor_hash=digest(visitor_token),
+        title=question[:_TITLE_LENGTH],
+        test=is_sandbox(caller),
+    )
+    session.add(conversation)
+    session.flush()
+    return conversation
+
+
+def resume(
+    session: Session, caller: Caller, project: Project, visitor_token: str, conversation_id: str
+) -> Conversation:
+    own = select(Conversation).where(
+        Conversation.id == conversation_id,
+        Conversation.project_id == project.id,
+        Conversation.visitor_hash == digest(visitor_token),
+        Conversation.test == is_sandbox(caller),
+    )
+    conversation = session.exec(own).first()
+    if conversation is None:
+        raise NotFoundError(
+            "There is no such conversation for this visitor. Send the x-visitor-token that began "
+            "it, or leave conversation_id out."
+        )
+    messages = session.exec(select(func.count()).where(Message.conversation_id == conversation.id))
+    if messages.one() >= 2 * MAX_QUESTIONS:
+        raise TooLargeError(
+            f"A conversation holds at most {MAX_QUESTIONS} questions. Begin a new one."
+        )
+    return conversation
+
+
+def history(session: Session, conversation: Conversation) -> list[Turn]:
+    """The latest questions that were answered. Refusals and small talk would only mislead search."""
+    latest = select(Message).where(Message.conversation_id == conversation.id)
+    latest = latest.order_by(col(Message.id).desc()).limit(4 * REMEMBERED_EXCHANGES)
+    turns: list[Turn] = []
+    for question, reply in itertools.pairwise(reversed(session.exec(latest).all())):
+        if question.role is Role.USER and reply.outcome in (Outcome.QUOTED, Outcome.GENERATED):
+            turns += [Turn("user", question.text), Turn("assistant", reply.text)]
+    return turns[-2 * REMEMBERED_EXCHANGES :]
+
+
+def find(session: Session, caller: Caller, conversation_id: str) -> Conversation:
+    reachable = select(Conversation).join(Project).where(caller.reach())
+    conversation = session.exec(reachable.where(Conversation.id == conversation_id)).first()
+    if conversation is None:
+        raise NotFoundError("There is no such conversation, or this credential does not reach it.")
+    return conversation
+
+
+def find_reply(session: Session, caller: Caller, message_id: str) -> Message:
+    reachable = select(Message).join(Conversation).join(Project).where(caller.reach())
+    replies = reachable.where(Message.id == message_id, Message.role == Role.ASSISTANT)
+    reply = session.exec(replies).first()
+    if reply is None:
+        raise NotFoundError("There is no such reply, or this credential does not reach it.")
+    return reply
+
+
+def messages_of(session: Session, conversation: Conversation) -> Sequence[Message]:
+    messages = select(Message).where(Message.conversation_id == conversation.id)
+    return session.exec(messages.order_by(Message.id)).all()
+
+
+def list_page(session: Session, project: Project, request: PageRequest) -> Page[Conversation]:
+    conversations = select(Conversation).where(Conversation.project_id == project.id)
+    return paginate(session, conversations, request, Conversation.id, descending=True)

@@ -1,0 +1,28 @@
+"""Questions that the content could not answer, counted so that the owner knows what to write."""
+
+import hashlib
+import re
+import unicodedata
+
+from sqlmodel import Session, select
+
+from citewell.store.paging import Page, PageRequest, paginate
+from citewell.store.tables import KnowledgeGap, Project, now
+
+
+def record(session: Session, project_id: str, question: str) -> None:
+    words = re.findall(r"[\w+#]+", unicodedata.normalize("NFKC", question).casefold())
+    digest = hashlib.sha256(" ".join(words).encode()).hexdigest()
+    same = KnowledgeGap.project_id == project_id, KnowledgeGap.question_digest == digest
+    gap = session.exec(select(KnowledgeGap).where(*same)).first() or KnowledgeGap(
+        project_id=project_id, question=question, question_digest=digest
+    )
+    gap.occurrence_count += 1
+    gap.last_asked_at = now()
+    session.add(gap)
+
+
+def list_page(session: Session, project: Project, request: PageRequest) -> Page[KnowledgeGap]:
+    gaps = select(KnowledgeGap).where(KnowledgeGap.project_id == project.id)
+    order = KnowledgeGap.occurrence_count, KnowledgeGap.id
+    return paginate(session, gaps, request, *order, descending=True)

@@ -1,0 +1,47 @@
+"""The `[1]` markers in a model's reply, which may arrive split across tokens."""
+
+import re
+
+_NUMBERS = r"\d{1,3}(?: ?, ?\d{1,3}){0,9}"
+_MARKER = re.compile(rf" ?\[(?P<numbers>{_NUMBERS})\](?!\()")
+_TICKS_OR_MARKER = re.compile(rf"(?P<ticks>`+)|{_MARKER.pattern}")
+# An ending that the next token may yet turn into a marker, a link or a longer run of backticks.
+_UNDECIDED = re.compile(r"(?: ?\[[\d, ]{0,60}\]?|`+| )\Z")
+
+
+class Renumbering:
+    """Numbers passages in order of first use, and drops markers that point at none."""
+
+    def __init__(self, passage_count: int) -> None:
+        self._passage_count = passage_count
+        self._held = ""
+        self._open_ticks = ""  # Inside code, `items[1]` is not a marker.
+        self.used: list[int] = []  # The passages' places, from 0.
+
+    def feed(self, text: str) -> str:
+        text = self._held + text
+        undecided = _UNDECIDED.search(text)
+        cut = undecided.start() if undecided else len(text)
+        self._held = text[cut:]
+        return _TICKS_OR_MARKER.sub(self._rewrite, text[:cut])
+
+    def finish(self) -> str:
+        text, self._held = self._held, ""
+        return _TICKS_OR_MARKER.sub(self._rewrite, text)
+
+    def _rewrite(self, found: re.Match[str]) -> str:
+        if ticks := found["ticks"]:
+            if self._open_ticks in ("", ticks):
+                self._open_ticks = "" if self._open_ticks else ticks
+            return ticks
+        if self._open_ticks:
+            return found[0]
+        places = dict.fromkeys(int(number) - 1 for number in found["numbers"].split(","))
+        real = [place for place in places if 0 <= place < self._passage_count]
+        self.used += [place for place in real if place not in self.used]
+        markers = "".join(f"[{self.used.index(place) + 1}]" for place in real)
+        return f" {markers}" if markers and found[0].startswith(" ") else markers
+
+
+def without_markers(text: str) -> str:
+    return Renumbering(0).feed(text + "\n").removesuffix("\n")

@@ -1,0 +1,109 @@
+"""The composition root: the only place where Citewell's parts are made and joined."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass
+
+from citewell.accounts.members import Signups
+from citewell.accounts.projects import Projects
+from citewell.accounts.providers import Providers
+from citewell.accounts.rate_limits import RateLimits
+from citewell.accounts.sessions import Sessions
+from citewell.answer.chat import Chat
+from citewell.answer.compose import Composer
+from citewell.answer.pipeline import Pipeline
+from citewell.answer.rerank import Reranking
+from citewell.answer.retrieve import Retriever
+from citewell.errors import InvalidArgumentError, ModelUnavailableError, StartupError
+from citewell.ingest.documents import Documents
+from citewell.ingest.indexer import Indexer
+from citewell.ingest.jobs import IndexingJobs
+from citewell.models.base import Provider
+from citewell.models.library import ModelLibrary
+from citewell.search.catalog import Catalog
+from citewell.search.sqlite_index import SqliteBackend
+from citewell.settings import NO_CHAT_MODEL, Settings
+from citewell.store.blobs import Blobs
+from citewell.store.data_folder import DataFolder
+from citewell.store.database import Database
+from citewell.store.events import Events
+
+Reporter = Callable[[str], AbstractContextManager[None]]
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    database: Database
+    events: Events
+    signups: Signups
+    sessions: Sessions
+    rate_limits: RateLimits
+    providers: Providers
+    projects: Projects
+    documents: Documents
+    pipeline: Pipeline
+    chat: Chat
+
+
+@contextmanager
+def open_services(settings: Settings, folder: DataFolder, report: Reporter) -> Iterator[Services]:
+    """Inside the block the default models are loaded and indexing runs."""
+    database = Database(folder.database)
+    models = ModelLibrary(settings.model_cache_dir, settings.model_runtime, report)
+    with closing(database), closing(models):
+        database.migrate()
+        providers = Providers(settings, folder.secret("sealing"))
+        _load_default_models(settings, database, providers, models)
+
+        events = Events()
+        blobs = Blobs(folder.files)
+        catalog = Catalog(SqliteBackend(database, folder.vectors))
+        documents = Documents(database, blobs, catalog, events)
+        jobs = IndexingJobs(database, blobs, events, catalog, documents, providers, models)
+        projects = Projects(settings, providers, events)
+        rate_limits = RateLimits(settings.rate_limit_per_address)
+        pipeline = Pipeline(
+            Retriever(database, catalog, providers, models),
+            Reranking(models, settings.rerank_model),
+            Composer(database, providers, models),
+        )
+        signing_secret = settings.jwt_secret.get_secret_value() if settings.jwt_secret else ""
+        with Indexer(database, events, catalog, documents, jobs).running():
+            yield Services(
+                settings=settings,
+                database=database,
+                events=events,
+                signups=Signups(open_signup=settings.open_signup),
+                sessions=Sessions(signing_secret or folder.secret("signing")),
+                rate_limits=rate_limits,
+                providers=providers,
+                projects=projects,
+                documents=documents,
+                pipeline=pipeline,
+                chat=Chat(database, projects, rate_limits, pipeline),
+            )
+
+
+def _load_default_models(
+    settings: Settings, database: Database, providers: Providers, models: ModelLibrary
+) -> None:
+    """So that a wrong name or a failed download stops the start, and not a visitor's question."""
+    try:
+        with database.read() as session:
+            provider, name = providers.checked_choice(
+                session, "embedding", settings.default_embedding_provider, ""
+            )
+            if provider is Provider.LOCAL:
+                models.embedder(providers.endpoint(session, provider), name)
+            if settings.default_chat_provider != NO_CHAT_MODEL:
+                provider, name = providers.checked_choice(
+                    session, "chat", settings.default_chat_provider, ""
+                )
+                models.chat_model(providers.endpoint(session, provider), name)
+        if settings.rerank_enabled:
+            models.reranker(settings.rerank_model)
+    except InvalidArgumentError as error:
+        raise StartupError(f"The default {error}") from None
+    except ModelUnavailableError as error:
+        raise StartupError(str(error)) from None
