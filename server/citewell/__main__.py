@@ -1,0 +1,3 @@
+from citewell.cli.main import main
+
+main()

@@ -1,0 +1,52 @@
+"""Finds the files to index under the paths that an owner names."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from citewell.errors import StartupError
+from citewell.ingest.parsers import SUFFIXES
+
+# Hidden files, Word's lock files and other people's code.
+_SKIPPED_PREFIXES = (".", "~$", "node_modules", "__pycache__", "__MACOSX")
+
+
+@dataclass(frozen=True)
+class Selection:
+    files: dict[str, Path]  # By the name that the server knows each under.
+    passed_over: Counter[str]  # The endings of files in formats that are not read.
+
+
+def select_files(paths: Sequence[Path]) -> Selection:
+    """A file's name starts at the folder that was named, so it is the same from any directory."""
+    selection = Selection({}, Counter())
+    for root in (path.expanduser() for path in paths):
+        if not root.exists():
+            raise StartupError(f"There is no file or folder at {root}.")
+        for file in _walk(root) if root.is_dir() else [root]:
+            if file != root and file.suffix.lower() not in SUFFIXES:
+                selection.passed_over[file.suffix.lower() or "no ending"] += 1
+                continue
+            relative = Path(root.resolve().name, file.relative_to(root)).as_posix()
+            name = os.fsencode(relative).decode(errors="replace")
+            if not selection.files.setdefault(name, file).samefile(file):
+                raise StartupError(
+                    f"{selection.files[name]} and {file} would both be named {name}. Name the folder "
+                    "that holds them instead."
+                )
+    if not selection.files:
+        raise StartupError(
+            f"There is no Markdown, text, HTML, PDF or DOCX file in {', '.join(map(str, paths))}."
+        )
+    return selection
+
+
+def _walk(root: Path) -> Iterator[Path]:
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if not name.startswith(_SKIPPED_PREFIXES))
+        files = (
+            Path(folder, name) for name in sorted(names) if not name.startswith(_SKIPPED_PREFIXES)
+        )
+        yield from filter(Path.is_file, files)

@@ -1,0 +1,155 @@
+"""The `citewell` command. Each subcommand imports its own code, so `ask` never loads a server."""
+
+import asyncio
+import logging
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from dotenv import dotenv_values
+
+from citewell.cli import terminal
+from citewell.cli.api import Connection, connect
+from citewell.errors import StartupError
+
+if TYPE_CHECKING:
+    from citewell.settings import Settings
+
+app = typer.Typer(
+    help="Answers your site's visitors from your own content, and cites what it used.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+DataDir = Annotated[
+    Path | None, typer.Option(help="Where all state is kept.", show_default="citewell-data")
+]
+Host = Annotated[
+    str | None, typer.Option(help="The IP address to listen on.", show_default="127.0.0.1")
+]
+Port = Annotated[
+    int | None, typer.Option(help="The port; 0 picks a free one.", show_default="8080")
+]
+Url = Annotated[
+    str,
+    typer.Option(
+        help="The server's address, or CITEWELL_URL.", show_default="http://127.0.0.1:8080"
+    ),
+]
+Key = Annotated[str, typer.Option(help="The project's key, or CITEWELL_API_KEY.")]
+ProjectId = Annotated[str, typer.Option(help="Only with an access token, or CITEWELL_PROJECT.")]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        terminal.say(version("citewell"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def serve(data_dir: DataDir = None, host: Host = None, port: Port = None) -> None:
+    """Run the server."""
+    from citewell.cli.serve import serve
+
+    serve(_settings(data_dir=data_dir, host=host, port=port))
+
+
+@app.command()
+def demo(
+    path: Annotated[
+        str | None, typer.Argument(help="A folder or a file.", show_default="the manual")
+    ] = None,
+    data_dir: DataDir = None,
+    host: Host = None,
+    port: Port = None,
+) -> None:
+    """Index some documents and serve a page that answers from them."""
+    from citewell.cli.demo import demo
+
+    demo(_settings(data_dir=data_dir, host=host, port=port), path)
+
+
+@app.command()
+def ingest(
+    paths: Annotated[list[Path], typer.Argument(help="Files and folders.")],
+    base_url: Annotated[
+        str, typer.Option(help="Where the folder is published, for citations' links.")
+    ] = "",
+    url: Url = "",
+    key: Key = "",
+    project: ProjectId = "",
+) -> None:
+    """Upload new and changed files to a running server, and wait until they answer."""
+    from citewell.cli.files import select_files
+    from citewell.cli.ingest import ingest, print_report
+
+    async def run() -> None:
+        selection = select_files(paths)
+        async with connect(_connection(url, key, project)) as api:
+            report = await ingest(api, selection, base_url=base_url)
+        print_report(report, selection)
+        raise typer.Exit(1 if report.problems else 0)
+
+    asyncio.run(run())
+
+
+@app.command()
+def ask(
+    question: str,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the reply and its trace as JSON.")
+    ] = False,
+    url: Url = "",
+    key: Key = "",
+    project: ProjectId = "",
+) -> None:
+    """Ask a running server a question."""
+    from citewell.cli.ask import ask
+
+    async def run() -> None:
+        async with connect(_connection(url, key, project)) as api:
+            await ask(api, question, as_json=as_json)
+
+    asyncio.run(run())
+
+
+def _settings(**flags: Any) -> "Settings":
+    from citewell.settings import load_settings
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    settings = load_settings(**flags)
+    logging.getLogger("citewell").setLevel(settings.log_level.upper())
+    return settings
+
+
+def _connection(url: str, key: str, project: str) -> Connection:
+    variables = {**dotenv_values(".env"), **os.environ}
+    local_url = f"http://127.0.0.1:{variables.get('CITEWELL_PORT') or 8080}"
+    return Connection(
+        url or variables.get("CITEWELL_URL") or local_url,
+        key or variables.get("CITEWELL_API_KEY") or "",
+        project or variables.get("CITEWELL_PROJECT") or "",
+    )
+
+
+def main() -> None:
+    # gRPC's core otherwise logs each fork and each closed connection.
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+    try:
+        app()
+    except StartupError as error:
+        terminal.warn(str(error))
+        sys.exit(1)

@@ -1,0 +1,123 @@
+"""Runs the gRPC server in this process and Envoy as its child. If one dies, both stop."""
+
+import asyncio
+import signal
+import subprocess
+import tempfile
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from citewell import bundled
+from citewell.cli.envoy import Listener, envoy_command
+from citewell.cli.terminal import working_on
+from citewell.errors import StartupError
+from citewell.rpc.server import RpcServer
+from citewell.rpc.site import Site
+from citewell.services import Services, open_services
+from citewell.settings import Settings
+from citewell.store.data_folder import DataFolder, claim_data_folder
+from citewell.tether import tethered
+
+# Most of these threads wait on a lock, a model's pool or a vendor, so they far outnumber the cores.
+_BLOCKING_CALLS = 48
+_POLL_SECONDS = 0.02
+# Envoy still has to pass on the streams' last events when the server has finished with them.
+_FLUSH_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Instance:
+    services: Services
+    folder: DataFolder
+    listener: Listener
+
+    @property
+    def public_url(self) -> str:
+        return self.services.settings.public_url or self.listener.local_url
+
+    def setup_link(self) -> str | None:
+        with self.services.database.read() as session:
+            if not self.services.signups.needs_setup(session):
+                return None
+        return f"{self.public_url}/setup#{self.services.signups.setup_token}"
+
+
+@contextmanager
+def open_instance(settings: Settings) -> Iterator[Instance]:
+    """What is quick to check comes first, so that a mistake never waits for a download."""
+    with claim_data_folder(settings.data_dir) as folder:
+        listener = Listener.checked(settings)
+        with open_services(settings, folder, working_on) as services:
+            yield Instance(services, folder, listener)
+
+
+async def supervise(
+    instance: Instance,
+    once_serving: Callable[[], Awaitable[None]],
+    demo_page: Mapping[str, Any] | None = None,
+) -> None:
+    """Serves until SIGTERM or Ctrl-C, then drains. A second signal ends the wait."""
+    settings = instance.services.settings
+    loop = asyncio.get_running_loop()
+    loop.set_default_executor(ThreadPoolExecutor(_BLOCKING_CALLS))
+    signals = asyncio.Semaphore(0)
+    for number in signal.SIGTERM, signal.SIGINT:
+        loop.add_signal_handler(number, signals.release)
+
+    server = RpcServer(instance.services, Site(bundled.WEB_FILES, instance.public_url, demo_page))
+    # Not in the data folder: a socket's path may have only about 100 characters.
+    with tempfile.TemporaryDirectory(prefix="citewell-") as runtime_folder:
+        server_socket = Path(runtime_folder, "server.sock")
+        command = envoy_command(settings, instance.listener, server_socket)
+        await server.start(f"unix:{server_socket}")
+        with tethered(command, stdin=subprocess.DEVNULL) as envoy:
+            try:
+                await _first_of(
+                    signals.acquire(),
+                    _fail_when_ended(envoy),
+                    _announce(instance.listener, once_serving),
+                )
+            finally:
+                # The server goes first, because stopping Envoy cuts its streams at once.
+                grace = settings.shutdown_grace_seconds if envoy.poll() is None else 0
+                await _first_of(signals.acquire(), server.stop(grace))
+                await server.stop(0)
+                await asyncio.sleep(_FLUSH_SECONDS)
+
+
+async def _first_of(*awaitables: Awaitable[object]) -> None:
+    tasks = [asyncio.ensure_future(awaitable) for awaitable in awaitables]
+    finished, unfinished = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    for task in unfinished:
+        task.cancel()
+    for task in finished:
+        task.result()
+
+
+async def _fail_when_ended(envoy: "subprocess.Popen[bytes]") -> None:
+    status = await asyncio.to_thread(envoy.wait)
+    raise StartupError(
+        f"Envoy stopped with status {status}, so Citewell has stopped too. Start it again, with "
+        "CITEWELL_LOG_LEVEL=debug if this repeats."
+    )
+
+
+async def _announce(listener: Listener, once_serving: Callable[[], Awaitable[None]]) -> None:
+    """Returns only by failing."""
+    while not await _accepts_connections(listener):  # noqa: ASYNC110 - Envoy gives no signal.
+        await asyncio.sleep(_POLL_SECONDS)
+    await once_serving()
+    await asyncio.Future()
+
+
+async def _accepts_connections(listener: Listener) -> bool:
+    try:
+        _, writer = await asyncio.open_connection(listener.local_host, listener.port)
+    except OSError:
+        return False
+    writer.close()
+    return True

@@ -1,0 +1,99 @@
+"""ChatService."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import asdict
+
+from google.api.httpbody_pb2 import HttpBody
+from google.protobuf.json_format import MessageToDict
+
+from citewell.accounts.callers import is_manager
+from citewell.answer.chat import Exchange
+from citewell.answer.values import Ending
+from citewell.errors import NotSupportedError
+from citewell.rpc import messages
+from citewell.rpc.calls import Context, Servicer, current_caller, header
+from citewell.rpc.streams import Streams
+from citewell.services import Services
+from citewell.v1 import chat_service_pb2 as pb
+from citewell.v1.chat_service_pb2_grpc import ChatServiceServicer
+from citewell.v1.conversation_pb2 import Citation
+
+
+class ChatService(Servicer, ChatServiceServicer):
+    def __init__(self, services: Services, streams: Streams) -> None:
+        super().__init__(services)
+        self._streams = streams
+
+    async def Chat(
+        self, request: pb.ChatRequest, context: Context
+    ) -> AsyncGenerator[pb.ChatEvent, None]:
+        if request.visitor_public_key:
+            raise NotSupportedError(
+                "This version encrypts no results. Leave visitor_public_key out."
+            )
+        exchange = await asyncio.to_thread(
+            self.services.chat.admit,
+            current_caller.get(),
+            request.project_id,
+            request.conversation_id,
+            header(context, "x-visitor-token"),
+            request.message,
+        )
+        guarded = self._streams.guarded(
+            self._events(exchange), lambda error: pb.ChatEvent(error=error)
+        )
+        async with aclosing(guarded):
+            async for event in guarded:
+                yield event
+
+    async def ChatEvents(
+        self, request: pb.ChatRequest, context: Context
+    ) -> AsyncGenerator[HttpBody, None]:
+        async with aclosing(self.Chat(request, context)) as events:
+            async for event in events:
+                yield HttpBody(content_type="text/event-stream", data=_server_sent(event))
+
+    async def _events(self, exchange: Exchange) -> AsyncGenerator[pb.ChatEvent, None]:
+        yield pb.ChatEvent(
+            conversation=pb.ConversationEvent(
+                conversation_id=exchange.conversation.id,
+                message_id=exchange.reply_id,
+                visitor_token=exchange.new_visitor_token,
+            )
+        )
+        async with aclosing(self.services.chat.reply(exchange)) as reply:
+            async for piece in reply:
+                if isinstance(piece, str):
+                    yield pb.ChatEvent(token=pb.TokenEvent(text=piece))
+                else:
+                    for event in _closing_events(exchange, piece):
+                        yield event
+
+
+def _closing_events(exchange: Exchange, ending: Ending) -> list[pb.ChatEvent]:
+    citations = [Citation(**asdict(citation)) for citation in ending.citations]
+    trace = asdict(exchange.trace)
+    if not is_manager(current_caller.get()):
+        trace = {"timings": trace["timings"]}
+    done = pb.DoneEvent(
+        answered=ending.refusal is None,
+        refusal_reason=messages.enum_name("REFUSAL_REASON", ending.refusal),
+        outcome=messages.enum_name("OUTCOME", ending.outcome),
+    )
+    return [
+        pb.ChatEvent(citations=pb.CitationsEvent(items=citations)),
+        pb.ChatEvent(trace=messages.trace(trace)),
+        pb.ChatEvent(done=done),
+    ]
+
+
+def _server_sent(event: pb.ChatEvent) -> bytes:
+    ((field, payload),) = event.ListFields()
+    data = MessageToDict(
+        payload, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
+    )
+    # ASCII only, since some clients also split lines at U+2028.
+    return f"event: {field.name}\ndata: {json.dumps(data)}\n\n".encode()

@@ -1,0 +1,128 @@
+"""What happens around every call, outermost first: errors, credentials, rate limits."""
+
+import asyncio
+from abc import abstractmethod
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
+from typing import Any
+
+import grpc
+
+from citewell.accounts import keys
+from citewell.accounts.callers import Caller, KeyCaller, MemberCaller, is_manager
+from citewell.errors import PermissionDeniedError, UnauthenticatedError
+from citewell.rpc.calls import Context, address, current_caller, header
+from citewell.rpc.contract import declared_caller
+from citewell.rpc.status import call_status
+from citewell.services import Services
+from citewell.v1 import access_pb2
+
+# gRPC's own services. They describe the API and its health, and read no tenant's data.
+_STANDARD_SERVICES = ("/grpc.health.", "/grpc.reflection.")
+
+_RULES: dict[int, tuple[Callable[[Caller], bool], str]] = {
+    access_pb2.CALLER_VISITOR: (lambda caller: True, "any credential"),
+    access_pb2.CALLER_MANAGER: (is_manager, "a secret key or a member's access token"),
+    access_pb2.CALLER_MEMBER: (
+        lambda caller: isinstance(caller, MemberCaller),
+        "a member's access token; no key is enough",
+    ),
+    access_pb2.CALLER_INSTANCE_OWNER: (
+        lambda caller: isinstance(caller, MemberCaller) and caller.member.instance_owner,
+        "the access token of the instance's owner",
+    ),
+}
+
+
+class _Around(grpc.aio.ServerInterceptor):
+    """Runs a context manager around a handler of any shape."""
+
+    @abstractmethod
+    def around(self, method: str, context: Context) -> AbstractAsyncContextManager[None]: ...
+
+    async def intercept_service(
+        self, continuation: Callable[[Any], Awaitable[Any]], details: grpc.HandlerCallDetails
+    ) -> Any:
+        handler = await continuation(details)
+        if handler is None or details.method.startswith(_STANDARD_SERVICES):
+            return handler
+        shape = "_".join(
+            "stream" if streams else "unary"
+            for streams in (handler.request_streaming, handler.response_streaming)
+        )
+
+        async def handle(request: Any, context: Context) -> Any:
+            async with self.around(details.method, context):
+                reply = getattr(handler, shape)(request, context)
+                if not isinstance(reply, AsyncGenerator):
+                    return await reply
+                # Closed here, so that a disconnect reaches the generator's `finally` at once.
+                async with aclosing(reply):
+                    async for message in reply:
+                        await context.write(message)
+                return None
+
+        return handler._replace(**{shape: handle})
+
+
+class ErrorInterceptor(_Around):
+    @asynccontextmanager
+    async def around(self, method: str, context: Context) -> AsyncIterator[None]:
+        try:
+            yield
+        except grpc.aio.BaseError:  # The caller has gone, so there is nobody to tell.
+            raise asyncio.CancelledError from None
+        except Exception as error:  # noqa: BLE001 - gRPC would send the exception's text.
+            await context.abort(*call_status(error))
+
+
+class CredentialsInterceptor(_Around):
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+    @asynccontextmanager
+    async def around(self, method: str, context: Context) -> AsyncIterator[None]:
+        declared = declared_caller(method)
+        if declared != access_pb2.CALLER_ANYONE:
+            if declared not in _RULES:
+                raise PermissionDeniedError(
+                    "This method declares no caller, so nobody may call it."
+                )
+            caller = await asyncio.to_thread(
+                self._authenticate, header(context, "authorization"), header(context, "origin")
+            )
+            admits, needed = _RULES[declared]
+            if not admits(caller):
+                raise PermissionDeniedError(f"This method needs {needed}.")
+            current_caller.set(caller)
+        yield
+
+    def _authenticate(self, authorization: str, origin: str) -> Caller:
+        scheme, _, credential = authorization.partition(" ")
+        credential = credential.strip()
+        if scheme.lower() != "bearer" or not credential:
+            raise UnauthenticatedError(
+                "Send an API key or an access token as `Authorization: Bearer …`."
+            )
+        with self._services.database.read() as session:
+            if keys.looks_like_key(credential):
+                return keys.authenticate(session, credential, origin)
+            return self._services.sessions.authenticate(session, credential)
+
+
+class RateLimitInterceptor(_Around):
+    def __init__(self, services: Services) -> None:
+        self._limits = services.rate_limits
+
+    @asynccontextmanager
+    async def around(self, method: str, context: Context) -> AsyncIterator[None]:
+        caller = current_caller.get(None)
+        if isinstance(caller, KeyCaller):
+            self._limits.count_call(caller, address(context))
+        elif caller is None and method.startswith("/citewell.v1.AuthService/"):
+            self._limits.count_sign_in(address(context))
+        yield
+
+
+def interceptors(services: Services) -> list[grpc.aio.ServerInterceptor]:
+    return [ErrorInterceptor(), CredentialsInterceptor(services), RateLimitInterceptor(services)]

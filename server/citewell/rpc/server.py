@@ -1,0 +1,59 @@
+"""The gRPC server: Citewell's services, health and reflection, behind the interceptors."""
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from citewell.rpc.admin_service import AdminService
+from citewell.rpc.asset_service import AssetService
+from citewell.rpc.auth_service import AuthService
+from citewell.rpc.chat_service import ChatService
+from citewell.rpc.contract import SERVICES
+from citewell.rpc.ingest_service import IngestService
+from citewell.rpc.interceptors import interceptors
+from citewell.rpc.site import Site
+from citewell.rpc.streams import Streams
+from citewell.services import Services
+from citewell.v1.admin_service_pb2_grpc import add_AdminServiceServicer_to_server
+from citewell.v1.asset_service_pb2_grpc import add_AssetServiceServicer_to_server
+from citewell.v1.auth_service_pb2_grpc import add_AuthServiceServicer_to_server
+from citewell.v1.chat_service_pb2_grpc import add_ChatServiceServicer_to_server
+from citewell.v1.ingest_service_pb2_grpc import add_IngestServiceServicer_to_server
+
+MAX_REQUEST_BYTES = 32 * 1024 * 1024
+
+# After their deadline, streams need a moment to send their `error` event.
+_LAST_WORDS_SECONDS = 2
+
+
+class RpcServer:
+    def __init__(self, services: Services, site: Site) -> None:
+        self._chats, self._watches = Streams(), Streams()
+        self._health = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        self._names = [service.full_name for service in SERVICES]
+        self.server = server = grpc.aio.server(
+            interceptors=interceptors(services),
+            options=[("grpc.max_receive_message_length", MAX_REQUEST_BYTES)],
+        )
+        add_AdminServiceServicer_to_server(AdminService(services), server)
+        add_AssetServiceServicer_to_server(AssetService(site), server)
+        add_AuthServiceServicer_to_server(AuthService(services), server)
+        add_ChatServiceServicer_to_server(ChatService(services, self._chats), server)
+        add_IngestServiceServicer_to_server(IngestService(services, self._watches), server)
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
+        reflection.enable_server_reflection(
+            [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME], server
+        )
+
+    async def start(self, address: str) -> None:
+        for name in self._names:
+            await self._health.set(name, health_pb2.HealthCheckResponse.SERVING)
+        self.server.add_insecure_port(address)
+        await self.server.start()
+
+    async def stop(self, grace_seconds: float) -> None:
+        """Takes no new call, lets answers finish within the grace, and ends watches at once."""
+        await self._health.enter_graceful_shutdown()
+        self._watches.end_in(0)
+        self._chats.end_in(grace_seconds)
+        await self.server.stop(grace_seconds + _LAST_WORDS_SECONDS)

@@ -1,0 +1,75 @@
+"""Domain errors as callers see them. Any other exception is logged, and its text stays here."""
+
+import logging
+
+import grpc
+from google.protobuf.any_pb2 import Any
+from google.rpc import error_details_pb2, status_pb2
+
+from citewell.errors import CitewellError, RateLimitedError
+from citewell.v1.errors_pb2 import StreamError
+
+log = logging.getLogger(__name__)
+
+_Code = grpc.StatusCode
+_CODES = {
+    "INVALID_ARGUMENT": _Code.INVALID_ARGUMENT,
+    "UNAUTHENTICATED": _Code.UNAUTHENTICATED,
+    "PERMISSION_DENIED": _Code.PERMISSION_DENIED,
+    "ORIGIN_NOT_ALLOWED": _Code.PERMISSION_DENIED,
+    "SIGNUP_CLOSED": _Code.PERMISSION_DENIED,
+    "NOT_FOUND": _Code.NOT_FOUND,
+    "ALREADY_EXISTS": _Code.ALREADY_EXISTS,
+    "RATE_LIMITED": _Code.RESOURCE_EXHAUSTED,
+    "QUEUE_FULL": _Code.RESOURCE_EXHAUSTED,
+    "TOO_LARGE": _Code.INVALID_ARGUMENT,
+    "EMPTY_DOCUMENT": _Code.INVALID_ARGUMENT,
+    "UNSUPPORTED_FORMAT": _Code.INVALID_ARGUMENT,
+    "UNREADABLE_FILE": _Code.INVALID_ARGUMENT,
+    "NOT_SUPPORTED": _Code.INVALID_ARGUMENT,
+    "MODEL_UNAVAILABLE": _Code.UNAVAILABLE,
+    "ANSWER_INTERRUPTED": _Code.UNAVAILABLE,
+    "UNAVAILABLE": _Code.UNAVAILABLE,
+    "INTERNAL": _Code.INTERNAL,
+}
+# Where HTTP has a more exact status than the one that Envoy derives from the gRPC code.
+_HTTP_STATUSES = {"TOO_LARGE": "413", "UNSUPPORTED_FORMAT": "415"}
+# A status travels in headers, and clients drop oversized ones.
+_MAX_MESSAGE_LENGTH = 500
+
+
+def reason_name(reason: str) -> str:
+    return f"ERROR_REASON_{reason}"
+
+
+def call_status(
+    exception: Exception,
+) -> tuple[grpc.StatusCode, str, tuple[tuple[str, str | bytes], ...]]:
+    """The code, message and trailers. `envoy/edge.lua` builds the JSON envelope from them."""
+    error = _presentable(exception)
+    code, message = _CODES[error.reason], str(error)[:_MAX_MESSAGE_LENGTH]
+    info = error_details_pb2.ErrorInfo(reason=reason_name(error.reason), domain="citewell")
+    trailers: dict[str, str | bytes] = {"x-error-reason": info.reason}
+    if isinstance(error, RateLimitedError):
+        trailers["retry-after"] = info.metadata["retry_after_seconds"] = str(
+            error.retry_after_seconds
+        )
+    if error.reason in _HTTP_STATUSES:
+        trailers["x-http-status"] = _HTTP_STATUSES[error.reason]
+    detail = Any()
+    detail.Pack(info)
+    status = status_pb2.Status(code=code.value[0], message=message, details=[detail])
+    trailers["grpc-status-details-bin"] = status.SerializeToString()
+    return code, message, tuple(trailers.items())
+
+
+def stream_error(exception: Exception) -> StreamError:
+    error = _presentable(exception)
+    return StreamError(code=reason_name(error.reason), message=str(error))
+
+
+def _presentable(exception: Exception) -> CitewellError:
+    if isinstance(exception, CitewellError):
+        return exception
+    log.error("A call failed.", exc_info=exception)
+    return CitewellError("Citewell failed. The server's log has the cause.")

@@ -1,0 +1,61 @@
+"""Most tests share one real server, each in a project of its own."""
+
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.api import Member  # noqa: E402
+from tests.support.server import Server  # noqa: E402
+from tests.support.vendors import FakeVendor  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def shared_vendor():
+    with FakeVendor() as vendor:
+        yield vendor
+
+
+@pytest.fixture
+def vendor(shared_vendor):
+    """Plays OpenAI, Anthropic and Ollama for the shared server."""
+    shared_vendor.requests.clear()
+    shared_vendor.disconnected.clear()
+    yield shared_vendor
+    shared_vendor.embedding_status = 200
+    shared_vendor.embedding_gate.set()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, shared_vendor):
+    server = Server(
+        tmp_path_factory.mktemp("server"),
+        CITEWELL_OPEN_SIGNUP="true",
+        OPENAI_BASE_URL=shared_vendor.base_url("openai"),
+        OPENAI_API_KEY="openai-key-from-environment",
+        ANTHROPIC_BASE_URL=shared_vendor.base_url("anthropic"),
+        ANTHROPIC_API_KEY="anthropic-key-from-environment",
+        OLLAMA_HOST=shared_vendor.base_url("ollama"),
+    )
+    server.owner = Member(server)
+    yield server
+    assert server.stop() == 0
+    assert "Traceback" not in server.output, server.output
+
+
+@pytest.fixture
+def project(server):
+    return server.owner.create_project()
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Starts servers of the test's own. They share one data folder."""
+    started = []
+
+    def start(*args, **options):
+        started.append(Server(tmp_path, *args, **options))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.stop()

@@ -1,0 +1,163 @@
+"""The JSON API, as an owner's script would call it."""
+
+import json
+import uuid
+from dataclasses import dataclass
+
+import httpx2
+
+from tests.support.server import wait_for
+
+PASSWORD = "correct horse battery"
+
+
+def ok(response):
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def error_of(response, status, reason):
+    """Checks the error envelope, and returns its message."""
+    assert response.status_code == status, response.text
+    assert response.headers["content-type"] == "application/json"
+    (detail,) = response.json().values()
+    assert response.json() == {
+        "detail": {"code": f"ERROR_REASON_{reason}", "message": detail["message"]}
+    }
+    return detail["message"]
+
+
+class Client:
+    """Calls with one credential."""
+
+    def __init__(self, server, credential):
+        self.server = server
+        self.credential = credential
+
+    def request(self, method, path, headers=None, **options):
+        return self.server.http.request(method, path, headers=self._headers(headers), **options)
+
+    def get(self, path, **params):
+        return self.request("GET", path, params=params or None)
+
+    def post(self, path, **body):
+        return self.request("POST", path, json=body)
+
+    def patch(self, path, **body):
+        return self.request("PATCH", path, json=body)
+
+    def delete(self, path):
+        return self.request("DELETE", path)
+
+    def events(self, method, path, headers=None, **options):
+        """Yields server-sent events as they arrive."""
+        with self.server.http.stream(
+            method, path, headers=self._headers(headers), **options
+        ) as response:
+            assert response.status_code == 200, response.read()
+            for event in httpx2.EventSource(response):
+                yield event.event, json.loads(event.data)
+
+    def chat(self, message, headers=None, **body):
+        return self.events("POST", "/v1/chat", headers, json={"message": message, **body})
+
+    def ask(self, message, after=None, **options):
+        """`after` is the reply whose conversation to continue."""
+        if after:
+            options["conversation_id"] = after["conversation"]["conversation_id"]
+            options["headers"] = {"x-visitor-token": after.visitor_token}
+        reply = Reply(list(self.chat(message, **options)))
+        reply.visitor_token = (
+            after.visitor_token if after else reply["conversation"]["visitor_token"]
+        )
+        return reply
+
+    def _headers(self, headers):
+        return {"authorization": f"Bearer {self.credential}", **(headers or {})}
+
+
+@dataclass
+class Reply:
+    events: list
+    visitor_token: str = ""
+
+    def __getitem__(self, name):
+        return dict(self.events)[name]
+
+    @property
+    def names(self):
+        return list(dict.fromkeys(name for name, _ in self.events))
+
+    @property
+    def text(self):
+        return "".join(data["text"] for name, data in self.events if name == "token")
+
+    @property
+    def citations(self):
+        return self["citations"]["items"]
+
+    @property
+    def answered(self):
+        return self["done"]["answered"]
+
+
+class Member(Client):
+    def __init__(self, server, **fields):
+        self.email = f"{uuid.uuid4().hex}@example.com"
+        form = {"email": self.email, "password": PASSWORD, "organization_name": "Acme", **fields}
+        self.session = ok(server.http.post("/auth/signup", json=form))
+        super().__init__(server, self.session["access_token"])
+
+    def create_project(self, **fields):
+        return Project(self, ok(self.post("/v1/projects", name="Shop", **fields))["id"])
+
+
+class Project(Client):
+    """A project, called with a secret key of its own."""
+
+    def __init__(self, member, project_id):
+        self.member = member
+        self.id = project_id
+        self.path = f"/v1/projects/{project_id}"
+        super().__init__(member.server, self.create_key("SECRET", rate_limit_per_minute=100_000))
+
+    def create_key(self, kind, **fields):
+        return ok(self.member.post(f"{self.path}/api-keys", type=f"API_KEY_TYPE_{kind}", **fields))[
+            "key"
+        ]
+
+    def visitor(self, kind="PUBLISHABLE", **fields):
+        return Client(self.server, self.create_key(kind, **fields))
+
+    def update(self, **fields):
+        return ok(self.patch(self.path, **fields))
+
+    def post_text(self, title, text, url=""):
+        return ok(self.post(f"{self.path}/documents", title=title, text=text, url=url))
+
+    def add_text(self, title, text, url=""):
+        document = self.settled(self.post_text(title, text, url))
+        assert document["status"] == "DOCUMENT_STATUS_READY", document["error"]
+        return document
+
+    def upload(self, file_name, data, **params):
+        params = {"file_name": file_name, **params}
+        return self.request("POST", f"{self.path}/documents/upload", params=params, content=data)
+
+    def settled(self, document):
+        def finished():
+            current = ok(self.get(f"/v1/documents/{document['id']}"))
+            return current["status"].endswith(("READY", "FAILED")) and current
+
+        return wait_for(finished, "indexing")
+
+    def wait_until_idle(self):
+        return list(self.events("GET", f"{self.path}/ingestion:watch?until_idle=true"))[-1][1][
+            "done"
+        ]
+
+    def search(self, query, **fields):
+        return ok(self.post(f"{self.path}/search", query=query, **fields))
+
+    def list(self, collection, **params):
+        return ok(self.get(f"{self.path}/{collection}", **params))["items"]
