@@ -1,4 +1,4 @@
-"""Loads each model once, on first use. Heavy libraries are imported only when a model needs them."""
+"""Loads each model once, on first use, and imports a heavy library only when a model needs it."""
 
 import threading
 from collections.abc import Callable

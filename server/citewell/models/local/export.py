@@ -28,6 +28,7 @@ from citewell.models.workers import Workers
 Original = TorchEmbedder | TorchReranker
 
 _OPSET = 17
+_EXPORT_ERRORS = (RuntimeError, ValueError, TypeError, LookupError, *RUNTIME_ERRORS)
 
 
 class _Unpadded(torch.nn.Module):
@@ -65,7 +66,7 @@ def export(kind: str, source: Path, target: Path) -> Verdict:
             traced = Path(scratch) / GRAPH_FILE
             _trace(original, traced)
             return _smallest_faithful_form(original, traced, target, workers)
-    except (RuntimeError, ValueError, TypeError, LookupError, *RUNTIME_ERRORS) as error:
+    except _EXPORT_ERRORS as error:
         return Verdict("torch", f"it cannot be exported to ONNX ({first_line(error)})")
 
 

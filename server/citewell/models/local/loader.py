@@ -15,6 +15,8 @@ from citewell.models.workers import Workers
 Runtime = Literal["auto", "onnx", "torch"]
 Model = TypeVar("Model")
 
+_DAMAGED_EXPORT = (OSError, ValueError, *RUNTIME_ERRORS)
+
 logger = logging.getLogger(__name__)
 
 
@@ -67,7 +69,7 @@ class LocalLoader:
             return None
         try:
             return load(folder, self._workers)
-        except (OSError, ValueError, *RUNTIME_ERRORS) as error:
+        except _DAMAGED_EXPORT as error:
             raise ModelUnavailableError(
                 f"Cannot load {name} ({first_line(error)}). Delete {folder} to prepare it again."
             ) from error

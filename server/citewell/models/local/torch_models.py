@@ -29,8 +29,8 @@ _CPU_BATCH, _GPU_BATCH = 8, 64
 @contextlib.contextmanager
 def loading(folder: Path) -> Iterator[None]:
     """Silences the libraries, and turns their many ways to reject a model into one line."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity(logging.ERROR)
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
     try:
         yield

@@ -1,0 +1,104 @@
+"""What every vendor's calls share: credentials, patience, and the wording of failures."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncGenerator, MutableMapping
+from typing import Any, Protocol
+
+from citewell.errors import ModelUnavailableError
+from citewell.models.base import Endpoint, Usage
+from citewell.models.failures import failure, first_line
+
+CONNECT_SECONDS = 5.0
+SILENCE_SECONDS = 60.0
+# Given to an SDK so that it does not look for a key of its own. It is never sent.
+PLACEHOLDER_KEY = "unused"
+
+UNREACHABLE = "the connection failed or was lost"
+SILENT = "it took too long to reply"
+UNREADABLE = "the exchange was not understood, so check the base URL and the key"
+
+_ALLOWED_HEADERS = {
+    "accept",
+    "accept-encoding",
+    "anthropic-version",
+    "connection",
+    "content-length",
+    "content-type",
+    "host",
+    "user-agent",
+}
+
+
+class BusyError(ModelUnavailableError):
+    """The vendor may accept the same request a moment later."""
+
+
+class _Request(Protocol):
+    @property
+    def headers(self) -> MutableMapping[str, str]: ...
+
+
+def http_options(endpoint: Endpoint, *, asynchronous: bool) -> dict[str, Any]:
+    """Options for an SDK's HTTP client, so that it sends the endpoint's key and no other secret.
+
+    Each SDK adds keys, account ids or whole headers from the environment, and not all of that
+    can be switched off. So the headers are rewritten as a request leaves.
+    """
+
+    def sign(request: _Request) -> None:
+        for name in set(request.headers) - _ALLOWED_HEADERS:
+            del request.headers[name]
+        if endpoint.api_key:
+            request.headers["authorization"] = f"Bearer {endpoint.api_key}"
+
+    async def sign_asynchronously(request: _Request) -> None:
+        sign(request)
+
+    return {
+        "event_hooks": {"request": [sign_asynchronously if asynchronous else sign]},
+        # A redirect would take the key to an address that the owner did not choose.
+        "follow_redirects": False,
+    }
+
+
+def refusal(vendor: str, endpoint: Endpoint, status: int, body: object) -> ModelUnavailableError:
+    """An error that the vendor reported. A status under 300 means that it came in mid-stream."""
+    if status in (401, 403):
+        # Vendors quote part of the rejected key here.
+        return failure(vendor, f"the API key is missing or was refused (HTTP {status})")
+    message = _message(body)
+    if endpoint.api_key:
+        message = message.replace(endpoint.api_key, "[key]")
+    detail = f": {first_line(message)}" if message.strip() else ""
+    if status < 300:
+        return failure(vendor, f"the reply failed{detail}")
+    cause = "the rate limit was reached" if status == 429 else "the request failed"
+    kind = BusyError if status == 429 or status >= 500 else ModelUnavailableError
+    return kind(f"{vendor}: {cause} (HTTP {status}){detail}.")
+
+
+def _message(body: object) -> str:
+    if isinstance(body, dict):
+        return _message(body.get("error") or body.get("message"))
+    return str(body or "")
+
+
+async def while_talking(
+    vendor: str, pieces: AsyncGenerator[str | Usage, None]
+) -> AsyncGenerator[str | Usage, None]:
+    """Fails when the model goes quiet, which a socket timeout misses behind keep-alive pings.
+
+    An empty piece is a sign of life, such as a model thinking, and is not passed on.
+    """
+    async with contextlib.aclosing(pieces):
+        while True:
+            try:
+                async with asyncio.timeout(SILENCE_SECONDS):
+                    piece = await anext(pieces, None)
+            except TimeoutError:
+                raise failure(vendor, SILENT) from None
+            if piece is None:
+                return
+            if piece:
+                yield piece

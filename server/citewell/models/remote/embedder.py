@@ -1,0 +1,69 @@
+"""Batching, limits and retries around any vendor's embedding call."""
+
+import threading
+from collections.abc import Callable, Sequence
+
+from citewell.errors import ModelUnavailableError
+from citewell.models.base import Vectors
+from citewell.models.failures import failure
+from citewell.models.remote.calls import UNREADABLE, BusyError
+from citewell.models.vectors import unit_rows
+from citewell.models.workers import SHUTTING_DOWN
+
+# English averages four bytes a token, and a Chinese character of three bytes is about one.
+_BYTES_PER_TOKEN = 3
+# Even at one token a byte, a batch stays far inside OpenAI's 300,000 tokens a request.
+_BATCH_SIZE = 64
+_INDEXING_PAUSES_SECONDS = (0.5, 2.0)
+
+
+def estimate_tokens(text: str) -> int:
+    return -(-len(text.encode()) // _BYTES_PER_TOKEN)
+
+
+class RemoteEmbedder:
+    # The vendors read far more, but a longer passage is no use as a citation.
+    max_tokens = 400
+
+    def __init__(
+        self,
+        vendor: str,
+        request: Callable[[list[str]], Sequence[Sequence[float]]],
+        closed: threading.Event,
+    ) -> None:
+        self._vendor = vendor
+        self._request = request
+        self._closed = closed
+
+    def count_tokens(self, text: str) -> int:
+        return estimate_tokens(text)
+
+    def embed_queries(self, texts: Sequence[str]) -> Vectors:
+        return self._embed(texts, pauses=())
+
+    def embed_passages(self, texts: Sequence[str]) -> Vectors:
+        return self._embed(texts, pauses=_INDEXING_PAUSES_SECONDS)
+
+    def _embed(self, texts: Sequence[str], pauses: Sequence[float]) -> Vectors:
+        limit = self.max_tokens * _BYTES_PER_TOKEN
+        # OpenAI refuses an empty string.
+        inputs = [text.encode()[:limit].decode(errors="ignore") or " " for text in texts]
+        rows: list[Sequence[float]] = []
+        for start in range(0, len(inputs), _BATCH_SIZE):
+            rows += self._request_patiently(inputs[start : start + _BATCH_SIZE], pauses)
+        if len(rows) != len(inputs) or len({len(row) for row in rows}) > 1:
+            raise failure(self._vendor, UNREADABLE)
+        return unit_rows(rows)
+
+    def _request_patiently(
+        self, batch: list[str], pauses: Sequence[float]
+    ) -> Sequence[Sequence[float]]:
+        if self._closed.is_set():
+            raise ModelUnavailableError(SHUTTING_DOWN)
+        try:
+            return self._request(batch)
+        except BusyError:
+            if not pauses:
+                raise
+        self._closed.wait(pauses[0])
+        return self._request_patiently(batch, pauses[1:])

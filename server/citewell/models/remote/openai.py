@@ -1,0 +1,106 @@
+"""OpenAI, or any server that speaks its protocol."""
+
+import contextlib
+import threading
+from collections.abc import AsyncGenerator, Iterator
+from typing import Any
+
+import httpx2
+import openai
+from openai.types.chat import ChatCompletionMessageParam
+
+from citewell.models.base import Embedder, Endpoint, Prompt, Usage
+from citewell.models.failures import CUT_SHORT, FILTERED, TOO_LONG, failure
+from citewell.models.remote import calls
+from citewell.models.remote.embedder import RemoteEmbedder
+
+_VENDOR = "OpenAI"
+_VENDOR_URL = "https://api.openai.com/v1"
+_UNFINISHED = {None: CUT_SHORT, "length": TOO_LONG, "content_filter": FILTERED}
+
+
+class OpenAIChat:
+    def __init__(self, endpoint: Endpoint, name: str) -> None:
+        self._endpoint = endpoint
+        self._name = name
+        with _translated(endpoint):
+            http = httpx2.AsyncClient(**calls.http_options(endpoint, asynchronous=True))
+            client = openai.AsyncOpenAI(http_client=http, **_options(endpoint))
+        # The SDK imports a resource on first use, which must not happen on the event loop.
+        self._completions = client.chat.completions
+
+    def stream(self, prompt: Prompt) -> AsyncGenerator[str | Usage, None]:
+        return calls.while_talking(_VENDOR, self._pieces(prompt))
+
+    async def _pieces(self, prompt: Prompt) -> AsyncGenerator[str | Usage, None]:
+        finish_reason: str | None = None
+        usage = None
+        with _translated(self._endpoint):
+            chunks = await self._completions.create(
+                model=self._name,
+                messages=_messages(prompt),
+                max_completion_tokens=prompt.max_output_tokens,
+                stream=True,
+                stream_options={"include_usage": True},
+            )
+            async with chunks:
+                async for chunk in chunks:
+                    usage = chunk.usage or usage
+                    for choice in chunk.choices or ():
+                        finish_reason = choice.finish_reason or finish_reason
+                        # Azure's filter reports arrive as choices with no delta.
+                        yield (choice.delta and choice.delta.content) or ""
+        if usage:
+            yield Usage(usage.prompt_tokens, usage.completion_tokens)
+        if finish_reason in _UNFINISHED:
+            raise failure(_VENDOR, _UNFINISHED[finish_reason])
+
+
+def openai_embedder(endpoint: Endpoint, name: str, closed: threading.Event) -> Embedder:
+    with _translated(endpoint):
+        http = httpx2.Client(**calls.http_options(endpoint, asynchronous=False))
+        embeddings = openai.OpenAI(http_client=http, **_options(endpoint)).embeddings
+
+    def request(texts: list[str]) -> list[list[float]]:
+        with _translated(endpoint):
+            items = embeddings.create(model=name, input=texts).data
+            return [item.embedding for item in sorted(items, key=lambda item: item.index or 0)]
+
+    return RemoteEmbedder(_VENDOR, request, closed)
+
+
+def _options(endpoint: Endpoint) -> dict[str, Any]:
+    return {
+        "api_key": calls.PLACEHOLDER_KEY,
+        "base_url": endpoint.base_url or _VENDOR_URL,
+        "max_retries": 0,
+        "timeout": httpx2.Timeout(calls.SILENCE_SECONDS, connect=calls.CONNECT_SECONDS),
+    }
+
+
+def _messages(prompt: Prompt) -> list[ChatCompletionMessageParam]:
+    messages: list[ChatCompletionMessageParam] = [{"role": "system", "content": prompt.system}]
+    for turn in prompt.turns:
+        if turn.role == "user":
+            messages.append({"role": "user", "content": turn.text})
+        else:
+            messages.append({"role": "assistant", "content": turn.text})
+    return messages
+
+
+@contextlib.contextmanager
+def _translated(endpoint: Endpoint) -> Iterator[None]:
+    # The causes are dropped because they can quote the key, and would reach the log.
+    try:
+        yield
+    except openai.APIStatusError as error:
+        raise calls.refusal(_VENDOR, endpoint, error.status_code, error.body) from None
+    except (openai.APITimeoutError, httpx2.TimeoutException):
+        raise failure(_VENDOR, calls.SILENT) from None
+    except (openai.APIConnectionError, httpx2.RequestError):
+        raise failure(_VENDOR, calls.UNREACHABLE) from None
+    except openai.APIError as error:
+        raise calls.refusal(_VENDOR, endpoint, 200, error.body) from None
+    # The SDK does not validate replies, so one of another shape fails where it is read.
+    except (ValueError, AttributeError, TypeError, httpx2.InvalidURL):
+        raise failure(_VENDOR, calls.UNREADABLE) from None
