@@ -1,0 +1,35 @@
+"""Drives the widget as a visitor does. Playwright's selectors see into open shadow roots."""
+
+from playwright.sync_api import Locator, Page, expect
+
+REFUND_QUESTION = "How many days do I have to return an item for a refund?"
+REFUND_POLICY = "You can return any item within 30 days of delivery for a full refund."
+OFF_TOPIC_QUESTION = "Which planet has the most moons?"
+
+
+class Widget:
+    def __init__(self, page: Page):
+        self.page = page
+        root = page.locator("citewell-widget")
+        self.launcher = root.locator(".launcher")
+        self.panel = root.get_by_role("dialog")
+        self.input = root.get_by_role("textbox")
+        self.transcript = root.locator(".transcript")
+        self.questions = root.locator(".question")
+        self.replies = root.locator(".reply")
+        self.reply = self.replies.last
+        self.announcer = root.get_by_role("status")
+
+    def button(self, name: str) -> Locator:
+        return self.panel.get_by_role("button", name=name, exact=True)
+
+    def open(self) -> "Widget":
+        self.launcher.click()
+        return self
+
+    def ask(self, question: str) -> None:
+        self.input.fill(question)
+        self.input.press("Enter")
+
+    def expect_outcome(self, outcome: str) -> None:
+        expect(self.reply).to_have_attribute("data-outcome", outcome)

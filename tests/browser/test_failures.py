@@ -1,0 +1,75 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import REFUND_QUESTION
+from tests.support.vendors import CUT_SHORT
+
+BEGINNING = "Counting from the day of delivery, you have"
+
+
+def test_an_interrupted_answer_is_marked_and_retried_in_place(widget, model):
+    model.reply(BEGINNING, CUT_SHORT)
+    widget.ask(REFUND_QUESTION)
+    widget.expect_outcome("interrupted")
+    expect(widget.reply).to_contain_text(BEGINNING)
+    expect(widget.announcer).to_have_text("This answer was cut short.")
+
+    model.reply("You have 30 days [1].")
+    widget.button("Retry").click()
+
+    widget.expect_outcome("generated")
+    expect(widget.replies).to_have_count(1)
+    expect(widget.reply).not_to_contain_text(BEGINNING)
+    expect(widget.input).to_be_focused()
+
+
+def test_stop_keeps_the_text_so_far(widget, model, resume):
+    model.reply(f"{BEGINNING} thirty ", resume, "days [1].")
+    widget.ask(REFUND_QUESTION)
+    expect(widget.reply).to_contain_text(BEGINNING)
+
+    widget.button("Stop").click()
+
+    expect(widget.reply).to_contain_text("You stopped this answer.")
+    expect(widget.reply).to_contain_text(BEGINNING)
+    expect(widget.input).to_be_focused()
+
+
+def test_a_question_asked_offline_can_be_retried(widget):
+    widget.page.context.set_offline(True)
+    widget.ask(REFUND_QUESTION)
+    expect(widget.reply).to_contain_text("Check your connection.")
+
+    widget.page.context.set_offline(False)
+    widget.button("Retry").click()
+
+    widget.expect_outcome("quoted")
+
+
+@pytest.mark.parametrize(
+    ("key", "fix"),
+    [
+        ({"key": "pub_wrong"}, "data-key"),
+        ({"allowed_origins": ["https://shop.test"]}, "Add this page's origin"),
+    ],
+    ids=["wrong key", "wrong origin"],
+)
+def test_a_refused_key_tells_the_owner_the_fix(visit, script_tag, console_errors, key, fix):
+    widget = visit(script_tag(**key)).open()
+    widget.ask(REFUND_QUESTION)
+
+    expect(widget.reply).to_contain_text("isn’t set up for this site")
+    expect(widget.button("Retry")).to_be_visible()
+    assert any(fix in error for error in console_errors)
+
+
+def test_a_rate_limit_says_how_long_to_wait(visit, script_tag):
+    widget = visit(script_tag(rate_limit_per_minute=1)).open()
+    widget.ask("Hello")
+    widget.expect_outcome("small-talk")
+
+    widget.ask("Hello")
+
+    expect(widget.reply).to_contain_text(re.compile(r"Try again in \d+ seconds?\."))

@@ -1,0 +1,64 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import REFUND_QUESTION
+
+
+def test_a_whole_conversation_works_by_keyboard(shop, visit, script_tag):
+    widget = visit(script_tag())
+    keyboard = widget.page.keyboard
+    expect(widget.launcher).to_be_visible()
+
+    keyboard.press("Tab")
+    keyboard.press("Enter")
+    expect(widget.input).to_be_focused()
+    keyboard.type(REFUND_QUESTION)
+    keyboard.press("Enter")
+    widget.expect_outcome("quoted")
+
+    keyboard.press("Shift+Tab")
+    expect(widget.reply.locator(".citation-link")).to_be_focused()
+    keyboard.press("Shift+Tab")
+    keyboard.press("Enter")
+    expect(widget.reply.locator(".citation-quote")).to_be_visible()
+
+    keyboard.press("Escape")
+    expect(widget.panel).to_be_hidden()
+    expect(widget.launcher).to_be_focused()
+
+
+def test_shift_enter_starts_a_new_line(widget):
+    widget.input.press_sequentially("a")
+    widget.input.press("Shift+Enter")
+
+    expect(widget.input).to_have_value("a\n")
+    expect(widget.questions).to_have_count(0)
+
+
+@pytest.mark.parametrize("composing", [{"isComposing": True}, {"keyCode": 229}], ids=str)
+def test_keys_belong_to_the_input_method_while_it_composes(widget, composing):
+    widget.input.fill("返品")
+    for key in ("Enter", "Escape"):
+        widget.input.dispatch_event("keydown", {"key": key, **composing})
+    expect(widget.questions).to_have_count(0)
+
+    widget.input.press("Enter")
+    expect(widget.questions).to_have_text(["返品"])
+
+
+def test_blank_and_overlong_questions_are_not_sent(widget):
+    widget.ask("  ")
+    widget.ask("a" * 4001)
+    expect(widget.panel).to_contain_text("4,001 of 4,000 characters")
+    expect(widget.questions).to_have_count(0)
+
+    widget.input.fill("😀" * 4000)
+    expect(widget.button("Send")).to_be_enabled()
+
+
+def test_typing_does_not_trigger_the_shortcuts_of_the_host(widget):
+    widget.page.evaluate("document.addEventListener('keydown', event => event.preventDefault())")
+
+    widget.input.press_sequentially("s/")
+
+    expect(widget.input).to_have_value("s/")
