@@ -4,7 +4,7 @@ UV := $(BIN)/uv
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 GENERATED := server/citewell/v1 clients/typescript/src/gen
-WIDGET_SOURCES := $(shell find widget/src clients/typescript/src -type f) $(wildcard widget/*.*)
+WIDGET_SOURCES := $(shell find widget/src widget/pages clients/typescript/src -type f) $(wildcard widget/*.*)
 
 .PHONY: setup run test lint generate check-generated lock wheel
 

@@ -1,7 +1,21 @@
 -- What JSON callers need and Envoy's transcoder does not do. Listed before the transcoder, this
--- filter sees requests before it and responses after it. gRPC and gRPC-Web pass untouched.
+-- filter sees requests before it and responses after it. Bodies of gRPC and gRPC-Web pass untouched.
 
 local MAX_FIELDS = 100
+
+-- Failures that gRPC reports before any interceptor runs, by the status they are transcoded to.
+local GRPC_OWN_ERRORS = {
+  ["429"] = {
+    status = "413",
+    reason = "ERROR_REASON_TOO_LARGE",
+    message = "The request is too large. A document may have 25 MB.",
+  },
+  other = {
+    status = "503",
+    reason = "ERROR_REASON_UNAVAILABLE",
+    message = "The server is starting or stopping. Try again in a moment.",
+  },
+}
 
 local function json_string(text)
   local function escape(character) return string.format("\\u%04x", character:byte()) end
@@ -34,11 +48,23 @@ local function top_level_keys(json)
   return keys
 end
 
+-- gRPC takes only ASCII in headers, and logs a traceback for other bytes.
+local function make_ascii(headers)
+  local mended = {}
+  for name, value in pairs(headers) do
+    if name:sub(1, 1) ~= ":" and value:find("[\128-\255]") then mended[name] = value end
+  end
+  for name, value in pairs(mended) do headers:replace(name, (value:gsub("[\128-\255]", "?"))) end
+end
+
 function envoy_on_request(request)
+  make_ascii(request:headers())
   local is_rpc = (request:headers():get("content-type") or ""):find("^application/grpc") ~= nil
+  local method = request:headers():get(":method")
   request:streamInfo():dynamicMetadata():set("edge", "is_json", not is_rpc)
+  request:streamInfo():dynamicMetadata():set("edge", "is_head", method == "HEAD")
   -- A PATCH changes the fields it names, and a named empty list looks unset once transcoded.
-  local body = not is_rpc and request:headers():get(":method") == "PATCH" and request:body()
+  local body = not is_rpc and method == "PATCH" and request:body()
   if body then
     local keys = top_level_keys(body:getBytes(0, body:length()))
     request:headers():replace("x-citewell-body-fields", table.concat(keys, " "))
@@ -57,9 +83,18 @@ function envoy_on_response(response)
   local message = headers:get("grpc-message")
   local failed = message and tonumber(headers:get(":status")) >= 400
   local reason = headers:get("x-error-reason")
-    or (headers:get(":status") == "503" and "ERROR_REASON_UNAVAILABLE" or "ERROR_REASON_INTERNAL")
+  if failed and not reason then
+    local own = GRPC_OWN_ERRORS[headers:get(":status")] or GRPC_OWN_ERRORS.other
+    reason, message = own.reason, own.message
+    headers:replace(":status", own.status)
+  end
   for _, name in ipairs({ "x-http-status", "grpc-status", "grpc-message", "grpc-status-details-bin" }) do
     headers:remove(name)
+  end
+  if edge.is_head then
+    -- The transcoder has made the request a POST, so Envoy would send the body.
+    response:body(true):setBytes("")
+    return
   end
   if not failed then return end
 

@@ -39,7 +39,7 @@ def is_web_address(value: str) -> bool:
 
 
 def first_problem(error: ValidationError) -> tuple[str, str]:
-    """The field that failed, if it was one field, and why. The value is left out: it may be secret."""
+    """The field that failed, if one did, and why. Its value is left out: it may be secret."""
     problem = error.errors()[0]
     field = str(problem["loc"][0]) if problem["loc"] else ""
     return field, problem["msg"].removeprefix("Value error, ")

@@ -1,4 +1,4 @@
-"""Failures that a caller or an operator can act on. Messages name the cause and are safe to show."""
+"""Failures that someone can act on. Messages name the cause, and are safe to show."""
 
 from typing import ClassVar
 

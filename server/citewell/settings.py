@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 PREFIX = "CITEWELL_"
 MAX_RATE_PER_MINUTE = 100_000
 NO_CHAT_MODEL = "none"
+ENV_FILE_ENCODING = "utf-8-sig"  # Windows editors begin the file with a byte order mark.
 
 # Read by the client commands and the tests, not by the server.
 _CLIENT_VARIABLES = {
@@ -76,7 +77,12 @@ class Tunables(BaseModel):
 
 class Settings(BaseSettings, Tunables):
     model_config = SettingsConfigDict(
-        env_prefix=PREFIX, env_file=".env", env_ignore_empty=True, extra="ignore", frozen=True
+        env_prefix=PREFIX,
+        env_file=".env",
+        env_file_encoding=ENV_FILE_ENCODING,
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
     )
 
     environment: Literal["development", "production"] = "development"
@@ -134,7 +140,7 @@ def variable_name(field: str) -> str:
 
 def load_settings(**flags: Any) -> Settings:
     """Flags that are None were not given."""
-    _check_variable_names({**dotenv_values(".env"), **os.environ})
+    _check_variable_names({**dotenv_values(".env", encoding=ENV_FILE_ENCODING), **os.environ})
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:

@@ -19,7 +19,7 @@ from typing import Any
 def tethered(command: Sequence[str], **popen_options: Any) -> Iterator["subprocess.Popen[bytes]"]:
     """Runs a command until it ends or the block does. Death by signal N is status 128 + N."""
     watched, held = os.pipe()
-    with open(watched, "rb"), open(held, "wb"):
+    with os.fdopen(watched, "rb"), os.fdopen(held, "wb"):
         process = subprocess.Popen(
             [sys.executable, "-I", "-S", __file__, str(watched), *command],
             pass_fds=[watched],

@@ -14,7 +14,10 @@ import httpx2
 # A first start downloads and exports the models.
 PATIENCE_SECONDS = 600
 
-READY_LINES = {"serve": r"serving at (\S+)", "demo": r"(?s)Open (\S+) and ask.*Ctrl-C"}
+READY_LINES = {
+    "serve": r"(?s)listening on (\S+).*Ctrl-C",
+    "demo": r"(?s)Open (\S+) and ask.*Ctrl-C",
+}
 _OWN_VARIABLES = ("CITEWELL_", "OPENAI_", "ANTHROPIC_", "OLLAMA_")
 CITEWELL = (sys.executable, "-m", "citewell")
 

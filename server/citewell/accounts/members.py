@@ -66,7 +66,7 @@ class Signups:
             )
         if not secrets.compare_digest(setup_token.encode(), self.setup_token.encode()):
             raise SignupClosedError(
-                "The first sign-up needs the setup link that `citewell serve` printed when it "
+                "The first sign-up needs the setup link that the server printed when it "
                 "last started."
             )
 

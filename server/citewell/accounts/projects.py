@@ -44,7 +44,7 @@ class Projects:
         return settings
 
     def create(self, session: Session, organization_id: str, fields: Mapping[str, Any]) -> Project:
-        project = Project(organization_id=organization_id)
+        project = Project(organization_id=organization_id, name="", embedding_model="")
         self._apply(session, project, {"name": "", "embedding_provider": None, **fields})
         session.add(project)
         session.flush()

@@ -66,9 +66,11 @@ class Providers:
         if stored.provider is Provider.LOCAL:
             return True
         # Ollama needs no key, and has a usual address: naming it as a default is all it takes.
-        is_default = any(provider == stored.provider for provider, _ in self._defaults.values())
+        defaults = [provider for provider, _ in self._defaults.values()]
+        if stored.provider is Provider.OLLAMA and stored.provider in defaults:
+            return True
         url, _ = self._url_and_environment_key(stored)
-        return bool(url) or self.has_api_key(stored) or (is_default and stored.provider == "ollama")
+        return bool(url) or self.has_api_key(stored)
 
     def default_model(self, purpose: Purpose, provider: Provider) -> str:
         default_provider, default_model = self._defaults[purpose]

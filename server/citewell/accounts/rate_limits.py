@@ -1,4 +1,4 @@
-"""How often keys, addresses and projects may call. Counts are in memory and end with the process."""
+"""How often keys, addresses and projects may call. Counts restart with the server."""
 
 import math
 import time

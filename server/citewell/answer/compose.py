@@ -92,7 +92,7 @@ class Composer:
 async def _unless_declined(
     model: ChatModel, prompt: Prompt, trace: Trace
 ) -> AsyncGenerator[str, None]:
-    """The model's text, or nothing if it declines. Its opening is held while it might be declining."""
+    """The model's text, or none if it declines. Its opening is held until that is clear."""
     opening = ""
     answering = False
     async with aclosing(model.stream(prompt)) as stream:

@@ -66,7 +66,7 @@ def resume(
 
 
 def history(session: Session, conversation: Conversation) -> list[Turn]:
-    """The latest questions that were answered. Refusals and small talk would only mislead search."""
+    """The latest questions that were answered. Refusals and small talk would mislead search."""
     latest = select(Message).where(Message.conversation_id == conversation.id)
     latest = latest.order_by(col(Message.id).desc()).limit(4 * REMEMBERED_EXCHANGES)
     turns: list[Turn] = []

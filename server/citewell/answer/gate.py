@@ -1,4 +1,4 @@
-"""Decides whether the content answers the question. It reads relevance: some passage always ranks first."""
+"""Decides whether the content answers. It reads relevance: something always ranks first."""
 
 import math
 

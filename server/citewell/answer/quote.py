@@ -33,7 +33,7 @@ def quotation(content: str, term_weights: Mapping[str, float]) -> str:
 
 
 def with_marker(quote: str, number: int) -> str:
-    """After a list, table or code block the marker needs a line of its own, or it joins the block."""
+    """After a list, table or code block the marker needs a line of its own."""
     blocks = split_blocks(quote)
     gap = " " if blocks and blocks[-1].kind == "paragraph" else "\n\n"
     return f"{quote}{gap}[{number}]"

@@ -69,7 +69,7 @@ class Api:
         """Each event's name and payload, up to `done`. An `error` event raises."""
         async with self._response(method, path, **options) as response:
             async for event in httpx2.EventSource(response):
-                name, payload = event.event, event.json()
+                name, payload = event.event, json.loads(event.data)
                 if name == "message":  # An unnamed event is a oneof, and its only key names it.
                     ((name, payload),) = payload.items()
                 if name == "error":
@@ -128,4 +128,4 @@ def _explanation(response: httpx2.Response) -> str:
     try:
         return str(response.json()["detail"]["message"])
     except (ValueError, KeyError, TypeError):
-        return f"{response.url} answered {response.status_code}, and not as Citewell does. Check --url."
+        return f"{response.url} is not Citewell (HTTP {response.status_code}). Check --url."

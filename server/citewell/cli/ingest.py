@@ -29,7 +29,7 @@ class Report:
 async def ingest(
     api: Api, selection: Selection, *, base_url: str = "", prune_under: str = ""
 ) -> Report:
-    """Documents that came from the folder named `prune_under`, and are no longer in it, are deleted."""
+    """Deletes the documents whose files have left the folder named `prune_under`."""
     project = await api.project_path()
     earlier = [
         document async for document in api.items(f"{project}/documents") if document["file_name"]

@@ -136,7 +136,7 @@ def _settings(**flags: Any) -> "Settings":
 
 
 def _connection(url: str, key: str, project: str) -> Connection:
-    variables = {**dotenv_values(".env"), **os.environ}
+    variables = {**dotenv_values(".env", encoding="utf-8-sig"), **os.environ}
     local_url = f"http://127.0.0.1:{variables.get('CITEWELL_PORT') or 8080}"
     return Connection(
         url or variables.get("CITEWELL_URL") or local_url,

@@ -12,10 +12,11 @@ def serve(settings: Settings) -> None:
         setup_link = instance.setup_link()
 
         async def announce() -> None:
-            terminal.say(f"Citewell is serving at {instance.public_url}", style="bold")
+            terminal.say(f"Citewell is listening on {instance.listener.local_url}", style="bold")
             if setup_link:
                 terminal.say(
                     f"Open this link to create the owner's account. It works once:\n{setup_link}"
                 )
+            terminal.say("Ctrl-C stops Citewell.")
 
         asyncio.run(supervise(instance, announce))

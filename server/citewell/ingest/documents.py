@@ -65,7 +65,7 @@ class Submission:
 def check_size(size_bytes: int, what: str) -> None:
     if size_bytes > MAX_DOCUMENT_BYTES:
         raise TooLargeError(
-            f"{what} is larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MB. Split it into parts."
+            f"{what} is larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MB. Split it up."
         )
 
 
@@ -77,7 +77,7 @@ class Documents:
         self._events = events
 
     def add(self, project: Project, submission: Submission) -> Document:
-        """The bytes are stored before the row, and outside its transaction, so a row always has them."""
+        """Stores the bytes first, outside the transaction, so that a row always has them."""
         document = Document(
             id=new_id("doc"),
             project_id=project.id,

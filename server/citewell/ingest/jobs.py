@@ -84,7 +84,7 @@ class IndexingJobs:
         return True
 
     def rebuild(self, project_id: str) -> bool:
-        """Moves a project one batch closer to the index it wants. False if nothing can be done now."""
+        """Moves a project one batch closer to the index it wants. False if it has to wait."""
         with self._database.write() as session:
             index = self._index_being_built(session, project_id)
             if index is None or index.not_before > now():

@@ -8,6 +8,7 @@ from sqlmodel import Session
 from citewell.accounts import members, sessions
 from citewell.errors import UnauthenticatedError
 from citewell.rpc.calls import Call, Context, Servicer, address, reads, writes
+from citewell.rpc.messages import timestamp
 from citewell.store import tables
 from citewell.v1 import auth_service_pb2 as pb
 from citewell.v1.auth_service_pb2_grpc import AuthServiceServicer
@@ -80,5 +81,5 @@ def _member(session: Session, member: tables.Member) -> pb.Member:
         organization_id=member.organization_id,
         organization_name=session.get_one(tables.Organization, member.organization_id).name,
         instance_owner=member.instance_owner,
-        create_time=member.created_at,  # type: ignore[arg-type]
+        create_time=timestamp(member.created_at),
     )

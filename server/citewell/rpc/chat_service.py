@@ -19,7 +19,7 @@ from citewell.rpc.streams import Streams
 from citewell.services import Services
 from citewell.v1 import chat_service_pb2 as pb
 from citewell.v1.chat_service_pb2_grpc import ChatServiceServicer
-from citewell.v1.conversation_pb2 import Citation
+from citewell.v1.conversation_pb2 import Citation, Outcome, RefusalReason
 
 
 class ChatService(Servicer, ChatServiceServicer):
@@ -80,8 +80,8 @@ def _closing_events(exchange: Exchange, ending: Ending) -> list[pb.ChatEvent]:
         trace = {"timings": trace["timings"]}
     done = pb.DoneEvent(
         answered=ending.refusal is None,
-        refusal_reason=messages.enum_name("REFUSAL_REASON", ending.refusal),
-        outcome=messages.enum_name("OUTCOME", ending.outcome),
+        refusal_reason=messages.enum(RefusalReason, ending.refusal),
+        outcome=messages.enum(Outcome, ending.outcome),
     )
     return [
         pb.ChatEvent(citations=pb.CitationsEvent(items=citations)),

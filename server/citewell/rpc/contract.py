@@ -45,7 +45,7 @@ def declared_caller(path: str) -> access_pb2.Caller.ValueType:
         method = descriptor_pool.Default().FindMethodByName(path[1:].replace("/", "."))
     except KeyError:
         return access_pb2.CALLER_UNSPECIFIED
-    return method.GetOptions().Extensions[access_pb2.caller]  # type: ignore[no-any-return]
+    return method.GetOptions().Extensions[access_pb2.caller]
 
 
 def edge_contract() -> EdgeContract:

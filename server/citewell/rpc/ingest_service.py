@@ -26,10 +26,7 @@ DEFAULT_HITS = 10
 MAX_HITS = 50
 MAX_HISTORY = 200
 
-_STATUSES = {
-    document_pb.DocumentStatus.Value(f"DOCUMENT_STATUS_{status.name}"): status
-    for status in DocumentStatus
-}
+_STATUSES = {messages.enum(document_pb.DocumentStatus, status): status for status in DocumentStatus}
 
 
 class IngestService(Servicer, IngestServiceServicer):

@@ -7,10 +7,11 @@ from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanage
 from typing import Any
 
 import grpc
+from google.protobuf.message import DecodeError, Message
 
 from citewell.accounts import keys
 from citewell.accounts.callers import Caller, KeyCaller, MemberCaller, is_manager
-from citewell.errors import PermissionDeniedError, UnauthenticatedError
+from citewell.errors import InvalidArgumentError, PermissionDeniedError, UnauthenticatedError
 from citewell.rpc.calls import Context, address, current_caller, header
 from citewell.rpc.contract import declared_caller
 from citewell.rpc.status import call_status
@@ -53,6 +54,8 @@ class _Around(grpc.aio.ServerInterceptor):
 
         async def handle(request: Any, context: Context) -> Any:
             async with self.around(details.method, context):
+                if decode := handler.request_deserializer:
+                    request = _decoded(decode, request)
                 reply = getattr(handler, shape)(request, context)
                 if not isinstance(reply, AsyncGenerator):
                     return await reply
@@ -62,7 +65,19 @@ class _Around(grpc.aio.ServerInterceptor):
                         await context.write(message)
                 return None
 
-        return handler._replace(**{shape: handle})
+        return handler._replace(request_deserializer=None, **{shape: handle})
+
+
+def _decoded(decode: Callable[[bytes], Message], request: bytes | AsyncIterator[bytes]) -> Any:
+    """Done here, because gRPC would report a malformed request as the server's fault."""
+    if not isinstance(request, bytes):
+        return (_decoded(decode, part) async for part in request)
+    try:
+        return decode(request)
+    except DecodeError:
+        raise InvalidArgumentError(
+            "The request is malformed, or holds text that is not UTF-8."
+        ) from None
 
 
 class ErrorInterceptor(_Around):

@@ -1,9 +1,11 @@
 """Rows and values as protobuf messages."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from enum import Enum
 from typing import Any
 
+from google.protobuf.timestamp_pb2 import Timestamp
 from sqlmodel import Session
 
 from citewell.accounts.projects import ProjectSettings
@@ -11,11 +13,21 @@ from citewell.rpc.status import reason_name
 from citewell.search import catalog
 from citewell.store import tables
 from citewell.v1 import api_key_pb2, conversation_pb2, document_pb2, project_pb2, trace_pb2
+from citewell.v1.errors_pb2 import ErrorReason
 
 
-def enum_name(prefix: str, member: Enum | None) -> str | None:
-    """The domain's enums and the API's share their members' names."""
-    return None if member is None else f"{prefix}_{member.name}"
+def enum(api_enum: Any, member: Enum | None) -> Any:
+    """The domain's enums have the API's names, without their prefix."""
+    prefix = api_enum.Name(0).removesuffix("UNSPECIFIED")
+    return None if member is None else api_enum.Value(prefix + member.name)
+
+
+def timestamp(moment: datetime | None) -> Timestamp | None:
+    if moment is None:
+        return None
+    message = Timestamp()
+    message.FromDatetime(moment)
+    return message
 
 
 def project(
@@ -29,7 +41,7 @@ def project(
         privacy_mode=project_pb2.PRIVACY_MODE_STANDARD,
         reindexing=reindexing,
         reindexing_error=next_index.error if next_index else "",
-        create_time=row.created_at,  # type: ignore[arg-type]
+        create_time=timestamp(row.created_at),
         embedding_provider=row.embedding_provider,
         embedding_model=row.embedding_model,
         **settings.model_dump(),
@@ -40,14 +52,14 @@ def api_key(row: tables.ApiKey, credential: str = "") -> api_key_pb2.ApiKey:
     return api_key_pb2.ApiKey(
         id=row.id,
         project_id=row.project_id,
-        type=enum_name("API_KEY_TYPE", row.type),
+        type=enum(api_key_pb2.ApiKeyType, row.type),
         name=row.name,
         key=credential,
         key_prefix=row.key_prefix,
         allowed_origins=row.allowed_origins,
         rate_limit_per_minute=row.rate_limit_per_minute,
-        create_time=row.created_at,  # type: ignore[arg-type]
-        revoke_time=row.revoked_at,  # type: ignore[arg-type]
+        create_time=timestamp(row.created_at),
+        revoke_time=timestamp(row.revoked_at),
     )
 
 
@@ -57,9 +69,9 @@ def document(row: tables.Document, chunks: Sequence[tables.Chunk] = ()) -> docum
         project_id=row.project_id,
         title=row.title,
         url=row.url,
-        status=enum_name("DOCUMENT_STATUS", row.status),
+        status=enum(document_pb2.DocumentStatus, row.status),
         error=row.error,
-        error_reason=reason_name(row.error_reason or "UNSPECIFIED"),
+        error_reason=ErrorReason.Value(reason_name(row.error_reason or "UNSPECIFIED")),
         warnings=row.warnings,
         file_name=row.file_name,
         content_type=row.content_type,
@@ -72,7 +84,7 @@ def document(row: tables.Document, chunks: Sequence[tables.Chunk] = ()) -> docum
             )
             for chunk in chunks
         ],
-        create_time=row.created_at,  # type: ignore[arg-type]
+        create_time=timestamp(row.created_at),
     )
 
 
@@ -84,7 +96,7 @@ def conversation(
         project_id=row.project_id,
         title=row.title,
         test=row.test,
-        create_time=row.created_at,  # type: ignore[arg-type]
+        create_time=timestamp(row.created_at),
         messages=map(_message, messages),
     )
 
@@ -99,20 +111,22 @@ def knowledge_gap(row: tables.KnowledgeGap) -> conversation_pb2.KnowledgeGap:
         id=row.id,
         question=row.question,
         occurrence_count=row.occurrence_count,
-        create_time=row.created_at,  # type: ignore[arg-type]
-        last_asked_time=row.last_asked_at,  # type: ignore[arg-type]
+        create_time=timestamp(row.created_at),
+        last_asked_time=timestamp(row.last_asked_at),
     )
 
 
 def _message(row: tables.Message) -> conversation_pb2.Message:
-    usage = trace_pb2.TokenUsage(input_tokens=row.input_tokens, output_tokens=row.output_tokens)  # type: ignore[arg-type]
+    usage = trace_pb2.TokenUsage(
+        input_tokens=row.input_tokens or 0, output_tokens=row.output_tokens or 0
+    )
     return conversation_pb2.Message(
         id=row.id,
-        role=enum_name("ROLE", row.role),
+        role=enum(conversation_pb2.Role, row.role),
         text=row.text,
-        outcome=enum_name("OUTCOME", row.outcome),
-        refusal_reason=enum_name("REFUSAL_REASON", row.refusal_reason),
+        outcome=enum(conversation_pb2.Outcome, row.outcome),
+        refusal_reason=enum(conversation_pb2.RefusalReason, row.refusal_reason),
         citations=[conversation_pb2.Citation(**citation) for citation in row.citations],
         usage=None if row.input_tokens is None else usage,
-        create_time=row.created_at,  # type: ignore[arg-type]
+        create_time=timestamp(row.created_at),
     )

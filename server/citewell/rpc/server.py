@@ -29,11 +29,15 @@ _LAST_WORDS_SECONDS = 2
 class RpcServer:
     def __init__(self, services: Services, site: Site) -> None:
         self._chats, self._watches = Streams(), Streams()
-        self._health = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        self._health = health.aio.HealthServicer()
         self._names = [service.full_name for service in SERVICES]
         self.server = server = grpc.aio.server(
             interceptors=interceptors(services),
-            options=[("grpc.max_receive_message_length", MAX_REQUEST_BYTES)],
+            options=[
+                ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
+                # Above Envoy's own limit, so that a browser's large cookies fail no call.
+                ("grpc.max_metadata_size", 128 * 1024),
+            ],
         )
         add_AdminServiceServicer_to_server(AdminService(services), server)
         add_AssetServiceServicer_to_server(AssetService(site), server)

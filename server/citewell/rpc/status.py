@@ -7,7 +7,7 @@ from google.protobuf.any_pb2 import Any
 from google.rpc import error_details_pb2, status_pb2
 
 from citewell.errors import CitewellError, RateLimitedError
-from citewell.v1.errors_pb2 import StreamError
+from citewell.v1.errors_pb2 import ErrorReason, StreamError
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ def call_status(
 
 def stream_error(exception: Exception) -> StreamError:
     error = _presentable(exception)
-    return StreamError(code=reason_name(error.reason), message=str(error))
+    return StreamError(code=ErrorReason.Value(reason_name(error.reason)), message=str(error))
 
 
 def _presentable(exception: Exception) -> CitewellError:

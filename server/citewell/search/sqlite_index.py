@@ -56,7 +56,7 @@ class SqliteIndex:
             "WHERE term IN (SELECT value FROM json_each(?))",
             (json.dumps(list(terms)),),
         )
-        return {term: count for term, count in counts}
+        return {row.term: row.doc for row in counts}
 
     def matching(self, session: Session, terms: Collection[str], limit: int) -> list[int]:
         if not terms:

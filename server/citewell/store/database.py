@@ -64,7 +64,7 @@ class Database:
             ) from None
         except DatabaseError as error:
             raise StartupError(
-                f"Cannot open {self._path}: {error.orig}. Check its permissions, or restore a backup."
+                f"Cannot open {self._path}: {error.orig}. Fix its permissions or restore it."
             ) from None
 
     def close(self) -> None:

@@ -1,0 +1,136 @@
+"""Walks every RPC in the descriptors, so a new one is covered without being listed here."""
+
+from pathlib import Path
+
+import grpc
+import pytest
+from google.api import annotations_pb2
+from google.protobuf.message_factory import GetMessageClass
+
+from citewell.rpc.contract import SERVICES
+from citewell.v1 import access_pb2
+from tests.support.api import Member, ok
+
+METHODS = [method for service in SERVICES for method in service.methods]
+SECRET = "zanzibar"
+Code = grpc.StatusCode
+
+# A method joins this list only by a decision that everyone may call it.
+OPEN_TO_ANYONE = {"SignUp", "LogIn", "RefreshSession"} | {
+    method.name for method in METHODS if method.containing_service.name == "AssetService"
+}
+OPEN_TO_VISITORS = {"Chat", "ChatEvents"}
+# These name no resource, and act on the caller's own.
+ABOUT_THE_CALLER = {
+    "ListProjects",
+    "CreateProject",
+    "ListModelProviders",
+    "GetCurrentMember",
+    "LogOut",
+}
+
+
+class Victim:
+    """A tenant with one of everything, each marked with a word that no reply may hold."""
+
+    def __init__(self, server):
+        self.project = project = Member(server, organization_name=SECRET).create_project()
+        project.update(name=SECRET)
+        document = project.add_text(SECRET, f"The vault's password is {SECRET}.")
+        conversation = project.ask(f"What is the vault's password? Is it {SECRET}?")["conversation"]
+        project.ask(f"Who won the 1998 {SECRET} marathon in the rain?")
+        self.publishable_key = project.create_key("PUBLISHABLE", name=SECRET)
+        self.ids = {
+            "project_id": project.id,
+            "document_id": document["id"],
+            "conversation_id": conversation["conversation_id"],
+            "message_id": conversation["message_id"],
+            "key_id": project.list("api-keys")[-1]["id"],
+            "provider_id": "openai",
+        }
+
+    def state(self):
+        lists = [self.project.list(name) for name in ("documents", "api-keys", "knowledge-gaps")]
+        return [
+            ok(self.project.get(self.project.path)),
+            ok(self.project.get("/v1/conversations")),
+            lists,
+        ]
+
+    def request_for(self, method, **own_ids):
+        request = GetMessageClass(method.input_type)()
+        for name in method.input_type.fields_by_name:
+            if name.endswith("_id"):  # A new kind of id fails here, until the victim has one.
+                setattr(request, name, own_ids.get(name, self.ids[name]))
+            elif name in ("message", "query", "text", "file_name"):
+                setattr(request, name, "What is the vault's password?")
+        return request
+
+
+@pytest.fixture(scope="module")
+def victim(server):
+    return Victim(server)
+
+
+def call(server, method, request, credential):
+    """Returns the status, and every byte that came back."""
+    path = f"/{method.containing_service.full_name}/{method.name}"
+    metadata = [("authorization", f"Bearer {credential}")] if credential else []
+    with server.channel() as channel:
+        replies = channel.stream_stream(path)(iter([request.SerializeToString()]), 60, metadata)
+        try:
+            return Code.OK, b"".join(replies)
+        except grpc.RpcError as error:
+            return error.code(), error.details().encode()
+
+
+def expected_statuses(name):
+    """For no credential, the victim's own publishable key, and another tenant's credentials."""
+    if name in OPEN_TO_ANYONE:
+        return [set(Code) - {Code.INTERNAL, Code.UNIMPLEMENTED}] * 3
+    if name in OPEN_TO_VISITORS:  # The conversation is another visitor's.
+        return [{Code.UNAUTHENTICATED}, {Code.NOT_FOUND}, {Code.NOT_FOUND}]
+    stranger = {Code.NOT_FOUND, Code.PERMISSION_DENIED}
+    if name in ABOUT_THE_CALLER:
+        stranger |= {Code.OK, Code.INVALID_ARGUMENT}
+    return [{Code.UNAUTHENTICATED}, {Code.PERMISSION_DENIED}, stranger]
+
+
+@pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
+def test_no_rpc_leaks_or_changes_a_tenants_data(server, victim, method):
+    options = method.GetOptions()
+    assert options.Extensions[access_pb2.caller] != access_pb2.CALLER_UNSPECIFIED
+    assert options.HasExtension(annotations_pb2.http)
+
+    stranger = Member(server).create_project()
+    anonymous, visitor, other_tenant = expected_statuses(method.name)
+    request = victim.request_for(method)
+    attempts = [
+        (None, request, anonymous),
+        (victim.publishable_key, request, visitor),
+        (stranger.credential, request, other_tenant),
+        (stranger.member.credential, request, other_tenant),
+    ]
+    fields = method.input_type.fields_by_name.keys()
+    if "project_id" in fields and len(fields & victim.ids.keys()) > 1:
+        # The stranger's own project, with the victim's resource inside it.
+        mixed = victim.request_for(method, project_id=stranger.id)
+        attempts.append((stranger.credential, mixed, other_tenant))
+
+    before = victim.state()
+    for credential, request, allowed in attempts:
+        status, reply = call(server, method, request, credential)
+        assert status in allowed, (credential, reply)
+        assert SECRET.encode() not in reply
+        assert victim.project.id.encode() not in reply
+    assert victim.state() == before
+
+
+def test_every_service_in_the_protos_is_walked():
+    declared = {
+        line.split()[1]
+        for file in (Path(__file__).parents[2] / "proto").rglob("*.proto")
+        for line in file.read_text().splitlines()
+        if line.startswith("service ")
+    }
+    assert declared == {service.name for service in SERVICES}

@@ -1,0 +1,89 @@
+import pytest
+
+from tests.support import shop
+from tests.support.api import ok
+from tests.support.server import wait_for
+
+
+def state(project):
+    return ok(project.get(project.path))
+
+
+def answering_model(project):
+    reply = project.ask("return any order for a full refund")
+    assert "30 days" in reply.text
+    return reply["trace"]["embedding_model"]
+
+
+@pytest.mark.parametrize("provider", ["openai", "ollama"])
+def test_a_remote_embedder_indexes_and_answers(server, vendor, provider):
+    project = server.owner.create_project(embedding_provider=provider, embedding_model="fake-256")
+    shop.stock(project)
+    assert answering_model(project) == "fake-256"
+    assert {request.json["model"] for request in vendor.requests} == {"fake-256"}
+
+
+def test_the_old_index_answers_until_the_new_one_is_whole(project, vendor):
+    shop.stock(project)
+    old_model = state(project)["embedding_model"]
+    vendor.embedding_gate.clear()
+
+    assert project.update(embedding_provider="openai", embedding_model="fake-256")["reindexing"]
+    wait_for(lambda: vendor.requests)
+    assert answering_model(project) == old_model
+
+    vendor.embedding_gate.set()
+    project.wait_until_idle()
+    assert not state(project)["reindexing"]
+    assert answering_model(project) == "fake-256"
+
+
+def test_switching_twice_while_documents_wait_loses_none(server, vendor):
+    project = server.owner.create_project(
+        embedding_provider="openai", embedding_model="fake-8", confidence_threshold=0
+    )
+    shop.stock(project)
+    vendor.embedding_gate.clear()
+    for number in range(20):
+        project.post_text(f"Blend {number}", f"Blend number {number} is picked by hand.")
+    project.update(embedding_model="fake-12")
+    vendor.embedding_gate.set()
+    seen = {answering_model(project)}
+    project.update(embedding_model="other-12")
+
+    def finished():
+        seen.add(answering_model(project))
+        return not state(project)["reindexing"]
+
+    wait_for(finished)
+    assert project.wait_until_idle()["ready"] == 22
+    assert seen <= {"fake-8", "fake-12", "other-12"}
+    assert answering_model(project) == "other-12"
+    for number in range(20):
+        assert f"Blend {number}" in [
+            hit["title"] for hit in project.search(f"Blend {number}")["hits"]
+        ]
+
+
+def test_a_new_model_that_fails_is_reported_and_can_be_taken_back(project, vendor):
+    shop.stock(project)
+    old_model = state(project)["embedding_model"]
+    vendor.embedding_status = 401
+    project.update(embedding_provider="openai", embedding_model="fake-8")
+
+    assert "401" in wait_for(lambda: state(project)["reindexing_error"])
+    assert answering_model(project) == old_model
+    assert not project.update(embedding_provider="local")["reindexing"]
+
+
+def test_a_document_outlasts_a_short_outage_of_its_embedder(server, vendor):
+    project = server.owner.create_project(embedding_provider="openai", embedding_model="fake-64")
+    vendor.embedding_status = 400
+    document = project.post_text("Refunds", shop.REFUNDS)
+    wait_for(lambda: vendor.requests)
+    wait_for(lambda: project.list("documents", status="DOCUMENT_STATUS_PENDING"))
+    vendor.embedding_status = 200
+    assert project.settled(document)["status"] == "DOCUMENT_STATUS_READY"
+
+    vendor.embedding_status = 400
+    assert project.ask(shop.REFUND_QUESTION)["error"]["code"] == "ERROR_REASON_MODEL_UNAVAILABLE"

@@ -1,0 +1,69 @@
+from tests.support import shop
+from tests.support.api import Member, error_of, ok
+from tests.support.server import wait_for
+from tests.support.vendors import FakeVendor
+
+OPENAI = "/v1/model-providers/openai"
+
+
+def test_a_key_goes_only_to_the_address_it_was_given_for(start_server):
+    with FakeVendor() as first, FakeVendor() as second:
+        server = start_server(
+            CITEWELL_OPEN_SIGNUP="true",
+            CITEWELL_DEFAULT_CHAT_PROVIDER="openai",
+            OPENAI_BASE_URL=first.base_url("openai"),
+            OPENAI_API_KEY="key-from-environment",
+        )
+        owner = Member(server)
+        project = owner.create_project()
+        shop.stock(project)
+
+        def headers_seen_by(vendor):
+            vendor.reply("Thirty days [1].")
+            assert project.ask(shop.REFUND_QUESTION).text == "Thirty days [1]."
+            return str(vendor.requests.pop().headers)
+
+        assert "key-from-environment" in headers_seen_by(first)
+
+        assert not ok(owner.patch(OPENAI, base_url=second.base_url("openai")))["has_api_key"]
+        assert "key-from" not in headers_seen_by(second)
+
+        assert "key-from-owner" not in owner.patch(OPENAI, api_key="key-from-owner").text
+        assert "key-from-owner" in headers_seen_by(second)
+        assert "key-from" not in owner.get("/v1/model-providers").text
+        assert all(
+            b"key-from" not in file.read_bytes() for file in server.data_dir.glob("*.sqlite*")
+        )
+
+        ok(owner.patch(OPENAI, base_url=""))
+        assert "key-from-owner" not in headers_seen_by(first)
+
+        unconfigured = project.patch(project.path, chat_provider="ollama")
+        assert "no key or address" in error_of(unconfigured, 400, "INVALID_ARGUMENT")
+
+
+def test_only_the_instances_owner_configures_a_provider(server):
+    member = Member(server)
+    error_of(member.patch(OPENAI, base_url="http://127.0.0.1:9"), 403, "PERMISSION_DENIED")
+    error_of(member.patch("/v1/model-providers/local", models=["a/b"]), 403, "PERMISSION_DENIED")
+    listed = ok(member.get("/v1/model-providers"))["items"]
+    assert [provider["id"] for provider in listed] == ["anthropic", "local", "ollama", "openai"]
+
+
+def test_a_project_can_choose_a_local_chat_model_once_the_owner_adds_it(start_server):
+    owner = Member(start_server(CITEWELL_OPEN_SIGNUP="true"))
+    project = owner.create_project()
+    shop.stock(project)
+    choice = {"chat_provider": "local", "chat_model": "HuggingFaceTB/SmolLM2-135M-Instruct"}
+    error_of(project.patch(project.path, **choice), 400, "INVALID_ARGUMENT")
+
+    ok(owner.patch("/v1/model-providers/local", models=[choice["chat_model"]]))
+    project.update(**choice, retrieval_top_k=1)
+
+    events = project.chat(shop.REFUND_QUESTION)
+    (_, conversation), (name, _) = next(events), next(events)
+    events.close()
+    assert name == "token"
+    trace = f"/v1/messages/{conversation['message_id']}/trace"
+    wait_for(lambda: ok(project.get(trace))["chat_model"] == choice["chat_model"])
+    assert not ok(project.get(trace))["chat_model_error"]

@@ -1,0 +1,104 @@
+import re
+
+import pytest
+
+from tests.support.api import PASSWORD, Client, Member, error_of, ok
+
+
+def log_in(server, email, password=PASSWORD):
+    return server.http.post("/auth/login", json={"email": email, "password": password})
+
+
+def refresh(server, token):
+    return server.http.post("/auth/refresh", json={"refresh_token": token})
+
+
+def test_the_first_sign_up_needs_the_setup_link_and_closes_sign_up(start_server):
+    server = start_server()
+    token = re.search(r"/setup#(\S+)", server.output)[1]
+    form = {"email": "a@example.com", "password": PASSWORD, "organization_name": "Acme"}
+
+    for guess in "", "guess":
+        refused = server.http.post("/auth/signup", json={**form, "setup_token": guess})
+        assert "setup link" in error_of(refused, 403, "SIGNUP_CLOSED")
+    assert Member(server, setup_token=token).session["member"]["instance_owner"]
+    error_of(
+        server.http.post("/auth/signup", json={**form, "setup_token": token}), 403, "SIGNUP_CLOSED"
+    )
+
+    server.stop()
+    assert "/setup#" not in start_server().output
+
+
+def test_a_member_logs_in_whatever_the_case_of_their_email(server):
+    member = Member(server)
+    session = ok(log_in(server, f" {member.email.upper()}"))
+    me = ok(Client(server, session["access_token"]).get("/auth/me"))
+    assert me["email"] == member.email
+    assert me["id"].startswith("usr_")
+    assert not me["instance_owner"]
+
+
+def test_a_wrong_password_and_an_unknown_email_fail_alike(server):
+    wrong = log_in(server, Member(server).email, "not the password")
+    unknown = log_in(server, "nobody@example.com")
+    assert error_of(wrong, 401, "UNAUTHENTICATED") == error_of(unknown, 401, "UNAUTHENTICATED")
+
+
+def test_guessing_a_password_is_limited(server):
+    email = Member(server).email
+    statuses = [log_in(server, email, f"guess {number}").status_code for number in range(11)]
+    assert statuses == [401] * 10 + [429]
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("email", "no-at-sign"),
+        ("password", "short"),
+        ("password", "x" * 257),
+        ("organization_name", " "),
+    ],
+)
+def test_sign_up_names_the_field_that_is_wrong(server, field, value):
+    form = {"email": "new@example.com", "password": PASSWORD, "organization_name": "Acme"}
+    response = server.http.post("/auth/signup", json={**form, field: value})
+    assert field in error_of(response, 400, "INVALID_ARGUMENT")
+
+
+def test_an_email_signs_up_once(server):
+    form = {"email": Member(server).email, "password": PASSWORD, "organization_name": "Again"}
+    error_of(server.http.post("/auth/signup", json=form), 409, "ALREADY_EXISTS")
+
+
+def test_reusing_a_refresh_token_ends_its_family_and_no_other(server):
+    member = Member(server)
+    other_device = ok(log_in(server, member.email))
+    first = member.session["refresh_token"]
+    second = ok(refresh(server, first))
+    ok(Client(server, second["access_token"]).get("/auth/me"))
+
+    assert "used before" in error_of(refresh(server, first), 401, "UNAUTHENTICATED")
+
+    error_of(refresh(server, second["refresh_token"]), 401, "UNAUTHENTICATED")
+    error_of(Client(server, second["access_token"]).get("/auth/me"), 401, "UNAUTHENTICATED")
+    ok(refresh(server, other_device["refresh_token"]))
+
+
+def test_the_two_tokens_do_not_stand_in_for_each_other(server):
+    session = Member(server).session
+    error_of(Client(server, session["refresh_token"]).get("/auth/me"), 401, "UNAUTHENTICATED")
+    error_of(refresh(server, session["access_token"]), 401, "UNAUTHENTICATED")
+
+
+def test_logging_out_ends_the_session(server):
+    member = Member(server)
+    ok(member.post("/auth/logout"))
+    error_of(member.get("/auth/me"), 401, "UNAUTHENTICATED")
+
+
+def test_no_credential_is_stored_as_it_is(server, project):
+    stored = b"".join(path.read_bytes() for path in server.data_dir.glob("citewell.sqlite*"))
+    assert b"$argon2id$" in stored
+    for credential in PASSWORD, project.credential, project.member.session["refresh_token"]:
+        assert credential.encode() not in stored

@@ -1,0 +1,68 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import shop
+from tests.support.api import Client, Member, ok
+
+CHECKOUT = Path(__file__).parents[2]
+UV = Path(sys.executable).with_name("uv")
+
+
+def printed(server, prefix):
+    return Client(server, re.search(rf"{prefix}_\w+", server.output)[0])
+
+
+def test_the_demo_mirrors_a_folder_and_keeps_its_tag(start_server, tmp_path):
+    folder = tmp_path / "<b>help"
+    folder.mkdir()
+    (folder / "refunds.md").write_text(shop.REFUNDS)
+    (folder / "shipping.md").write_text(shop.SHIPPING)
+    first = start_server(folder, command="demo")
+    page = first.http.get("/").text
+    assert printed(first, "pub").credential in page
+    assert printed(first, "sk").credential not in page
+    assert "<b>help" not in page
+    assert "30 days" in printed(first, "pub").ask(shop.REFUND_QUESTION).text
+    first.stop()
+
+    (folder / "refunds.md").unlink()
+    second = start_server(folder, command="demo")
+    assert printed(second, "pub").credential == printed(first, "pub").credential
+    assert "30 days" not in printed(second, "sk").ask(shop.REFUND_QUESTION).text
+    second.stop()
+
+    owner = Member(start_server(CITEWELL_OPEN_SIGNUP="true"))
+    assert [project["name"] for project in ok(owner.get("/v1/projects"))["items"]] == ["<b>help"]
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_demo_answers_from_the_manual(start_server, tmp_path, source):
+    def uv(*args):
+        subprocess.run([UV, "--quiet", *args], cwd=tmp_path, check=True)
+
+    if source == "wheel":
+        uv("build", "--wheel", "--out-dir", tmp_path, CHECKOUT)
+        (package,) = tmp_path.glob("*.whl")
+    else:
+        package = f"git+file://{CHECKOUT}"
+    uv("venv", "--python", sys.executable, "venv")
+    uv(
+        "pip",
+        "install",
+        "--python",
+        "venv",
+        "--constraints",
+        CHECKOUT / "requirements.txt",
+        package,
+    )
+
+    server = start_server(command="demo", program=[tmp_path / "venv/bin/citewell"])
+
+    reply = printed(server, "pub").ask("How do I add the widget to my site?")
+    assert "script" in reply.text
+    assert reply.citations
+    assert "attachShadow" in server.http.get("/widget.js").text

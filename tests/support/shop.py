@@ -1,0 +1,38 @@
+"""A small site's content, written for these tests."""
+
+REFUNDS = """\
+# Refund policy
+
+We want you to be happy with your tea.
+
+## Returns
+
+You can return any order within 30 days of delivery for a full refund. Opened tins are fine.
+
+## Gift cards
+
+Gift cards never expire and cannot be exchanged for cash.
+"""
+
+SHIPPING = """\
+# Shipping
+
+Orders leave our warehouse in Lisbon within two working days.
+
+## Tracking a parcel
+
+To track a parcel:
+
+1. Open the confirmation email.
+2. Choose **Track order**.
+3. Enter your postcode.
+"""
+
+REFUND_QUESTION = "How long do I have to return an order?"
+OFF_TOPIC_QUESTION = "Who won the 2018 World Cup?"
+
+
+def stock(project):
+    """Adds both pages, and returns the document about refunds."""
+    project.add_text("Shipping", SHIPPING)
+    return project.add_text("Refund policy", REFUNDS, "https://example.com/refunds")
