@@ -28,7 +28,13 @@ from citewell.models.workers import Workers
 Original = TorchEmbedder | TorchReranker
 
 _OPSET = 17
-_EXPORT_ERRORS = (RuntimeError, ValueError, TypeError, LookupError, *RUNTIME_ERRORS)
+_EXPORT_ERRORS: tuple[type[Exception], ...] = (
+    RuntimeError,
+    ValueError,
+    TypeError,
+    LookupError,
+    *RUNTIME_ERRORS,
+)
 
 
 class _Unpadded(torch.nn.Module):

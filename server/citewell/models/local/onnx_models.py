@@ -38,7 +38,11 @@ class _Graph:
         # Memory plans are kept for each input length, and nearly every text has its own.
         options.enable_mem_pattern = False
         self._session = onnxruntime.InferenceSession(
-            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
+            folder / GRAPH_FILE,
+            options,
+            providers=["CPUExecutionProvider"],
+            # On a CPU the fused operator is slower than the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
         )
         self._input_names = [node.name for node in self._session.get_inputs()]
 
