@@ -51,7 +51,7 @@ $(UV):
 	$(BIN)/pip install --quiet uv==0.13.15
 
 .venv/installed: requirements.txt pyproject.toml | $(UV)
-	$(UV) pip install --python .venv --requirements requirements.txt --editable .
+	$(UV) pip install --compile-bytecode --python .venv --requirements requirements.txt --editable .
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -20,7 +20,7 @@ class Selection:
 
 
 def select_files(paths: Sequence[Path]) -> Selection:
-    """A file's name starts at the folder that was named, whatever the working directory."""
+    """Names start at the folder that was given, so they are the same from any directory."""
     selection = Selection({}, Counter())
     for root in (path.expanduser() for path in paths):
         if not root.exists():
