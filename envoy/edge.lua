@@ -63,8 +63,11 @@ function envoy_on_request(request)
   local method = request:headers():get(":method")
   request:streamInfo():dynamicMetadata():set("edge", "is_json", not is_rpc)
   request:streamInfo():dynamicMetadata():set("edge", "is_head", method == "HEAD")
-  -- A PATCH changes the fields it names, and a named empty list looks unset once transcoded.
-  local body = not is_rpc and method == "PATCH" and request:body()
+  -- The transcoder drops unknown fields, and makes an empty list look unset. Where either would
+  -- change a setting against the caller's wish, the server is told which fields were named.
+  local path = request:headers():get(":path") or ""
+  local creates = method == "POST" and (path == "/v1/projects" or path:find("/api%-keys$"))
+  local body = not is_rpc and (method == "PATCH" or creates) and request:body()
   if body then
     local keys = top_level_keys(body:getBytes(0, body:length()))
     request:headers():replace("x-citewell-body-fields", table.concat(keys, " "))

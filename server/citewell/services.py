@@ -18,8 +18,8 @@ from citewell.errors import InvalidArgumentError, ModelUnavailableError, Startup
 from citewell.ingest.documents import Documents
 from citewell.ingest.indexer import Indexer
 from citewell.ingest.jobs import IndexingJobs
-from citewell.models.base import Provider
 from citewell.models.library import ModelLibrary
+from citewell.provider import Provider
 from citewell.search.catalog import Catalog
 from citewell.search.sqlite_index import SqliteBackend
 from citewell.settings import NO_CHAT_MODEL, Settings

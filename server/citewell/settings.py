@@ -22,7 +22,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from citewell.checks import first_problem, is_web_address
 from citewell.errors import StartupError
-from citewell.models.base import Provider
+from citewell.provider import Provider
 
 log = logging.getLogger(__name__)
 

@@ -20,6 +20,7 @@ def renumbered(pieces, passage_count=3):
         ("A [0] and [7].", "A and.", []),
         ("Use `items[2]` [2].", "Use `items[2]` [1].", [1]),
         ("```\nx[3]\n```\n[3]", "```\nx[3]\n```\n[1]", [2]),
+        ("A ` b\nC [3] [9].", "A ` b\nC [1].", [2]),
         ("See [2](https://example.com).", "See [2](https://example.com).", []),
     ],
 )

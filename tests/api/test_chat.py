@@ -134,3 +134,10 @@ def test_sandbox_conversations_are_tests_and_leave_no_gaps(project, refunds):
     assert not project.visitor("SANDBOX").ask(shop.OFF_TOPIC_QUESTION).answered
     assert [item["test"] for item in ok(project.get("/v1/conversations"))["items"]] == [True, False]
     assert project.list("knowledge-gaps") == []
+
+
+def test_the_contents_own_footnotes_are_not_taken_for_citations(project):
+    project.add_text("Matcha", "Matcha keeps for nine months.[2]")
+    assert (
+        project.ask("How long does matcha keep?").text == r"Matcha keeps for nine months.\[2\] [1]"
+    )

@@ -54,11 +54,17 @@ def test_the_model_is_not_asked_what_the_gate_refuses(project, vendor, refunds):
     assert vendor.requests == []
 
 
-def test_the_models_own_refusal_is_a_refusal_and_a_gap(project, vendor, refunds):
-    vendor.reply("**NO", "_ANSWER**")
+@pytest.mark.parametrize(
+    "pieces",
+    [["**NO", "_ANSWER**"], ["Sorry. NO_", "ANSWER"], ["The passages do not say how long."]],
+    ids=str,
+)
+def test_the_models_own_refusal_is_a_refusal_and_a_gap(project, vendor, refunds, pieces):
+    vendor.reply(*pieces)
     reply = project.ask(shop.REFUND_QUESTION)
     assert reply["done"]["refusal_reason"] == "REFUSAL_REASON_NOT_IN_PASSAGES"
-    assert "ANSWER" not in reply.text
+    assert reply.text
+    assert not any(part in reply.text for part in ("NO_", "ANSWER", "*"))
     assert (reply.citations, len(project.list("knowledge-gaps"))) == ([], 1)
 
 
@@ -112,3 +118,12 @@ def test_the_model_sees_earlier_turns_without_their_markers(project, vendor, ref
     project.ask("Do gift cards expire?", after=project.ask(shop.REFUND_QUESTION))
     earlier = vendor.requests[-1].json["messages"][1:3]
     assert [message["content"] for message in earlier] == [shop.REFUND_QUESTION, "Thirty days."]
+
+
+def test_deleted_content_does_not_reach_the_model_through_history(project, vendor, refunds):
+    vendor.reply("Thirty days [1].")
+    first = project.ask(shop.REFUND_QUESTION)
+    ok(project.delete(f"/v1/documents/{refunds['id']}"))
+    project.ask("How do I track my parcel?", after=first)
+    assert len(vendor.requests) == 2
+    assert "Thirty days" not in json.dumps(vendor.requests[-1].json)

@@ -69,6 +69,7 @@ def test_allowed_origins(project, origin, allowed):
         ({"allowed_origins": ["https://shop.example/page"]}, "no path"),
         ({"rate_limit_per_minute": 100_001}, "rate_limit_per_minute"),
         ({"kind": "UNSPECIFIED"}, "type"),
+        ({"allowed_origin": ["https://shop.example"]}, "no field 'allowed_origin'"),
     ],
 )
 def test_a_malformed_key_is_refused(project, fields, named):
@@ -110,4 +111,6 @@ def test_an_address_is_limited_whatever_it_claims_to_be(project):
 def test_the_daily_limit_covers_all_public_keys_and_no_secret_one(project):
     project.update(daily_question_limit=2)
     assert [hello(project.visitor()).status_code for _ in range(3)] == [200, 200, 429]
+    project.update(daily_question_limit=3)
+    assert [hello(project.visitor()).status_code for _ in range(2)] == [200, 429]
     assert hello(project).status_code == 200

@@ -50,7 +50,10 @@ def test_a_folder_is_indexed_and_answers(citewell, folder):
 def test_a_second_run_replaces_only_what_changed(citewell, folder, project):
     citewell("ingest", folder)
     (folder / "orders & more" / "refunds.md").write_text(shop.REFUNDS.replace("30 days", "14 days"))
-    assert citewell("ingest", "help").stdout.startswith("Indexed 1 file; 1 unchanged")
+    assert citewell("ingest", "help").stdout.startswith(
+        "Indexed 1 file; 1 unchanged; 1 old removed"
+    )
+    assert "1 unchanged" in citewell("ingest", "help/orders & more/refunds.md").stdout
     assert len(project.list("documents")) == 2
     assert "14 days" in project.ask(shop.REFUND_QUESTION).text
 
@@ -93,3 +96,14 @@ def test_each_mistake_is_one_line(citewell, tmp_path):
             (line,) = result.stderr.splitlines()
             assert result.returncode == 1
             assert advice in line
+
+
+def test_files_of_one_name_in_two_folders_are_two_documents(citewell, project, tmp_path):
+    for name in "a", "b":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "README.md").write_text(f"About {name}.")
+        citewell("ingest", f"{name}/README.md")
+    assert [item["file_name"] for item in project.list("documents")] == [
+        "a/README.md",
+        "b/README.md",
+    ]

@@ -4,8 +4,9 @@ import contextlib
 import pytest
 
 from citewell.errors import ModelUnavailableError
-from citewell.models.base import Endpoint, Prompt, Provider, Turn
+from citewell.models.base import Endpoint, Prompt, Turn
 from citewell.models.library import ModelLibrary
+from citewell.provider import Provider
 
 
 @pytest.fixture(scope="module")

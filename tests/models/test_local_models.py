@@ -10,9 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from citewell.models.base import Endpoint, Provider
+from citewell.models.base import Endpoint
 from citewell.models.library import ModelLibrary
 from citewell.models.local.download import model_folder
+from citewell.provider import Provider
 
 LOCAL = Endpoint(Provider.LOCAL)
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -128,7 +129,8 @@ def test_a_later_start_needs_no_heavy_library_and_no_network(libraries, model_ca
     script = f"""
 import os, pathlib, sys
 sys.addaudithook(lambda event, _: event in ("socket.connect", "subprocess.Popen") and os._exit(3))
-from citewell.models.base import Endpoint, Provider
+from citewell.models.base import Endpoint
+from citewell.provider import Provider
 from citewell.models.library import ModelLibrary
 library = ModelLibrary(pathlib.Path({str(model_cache)!r}), "onnx", report=None)
 library.embedder(Endpoint(Provider.LOCAL), {EMBEDDER!r}).embed_queries(["tea"])

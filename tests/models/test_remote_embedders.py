@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from citewell.errors import ModelUnavailableError
-from citewell.models.base import Endpoint, Provider
+from citewell.models.base import Endpoint
 from citewell.models.remote import embedder as remote_embedder
+from citewell.provider import Provider
 from tests.support.vendors.server import bag_of_words
 
 

@@ -10,7 +10,7 @@ from citewell.accounts.callers import Caller
 from citewell.accounts.providers import Providers
 from citewell.checks import checked_text, first_problem
 from citewell.errors import InvalidArgumentError
-from citewell.models.base import Provider
+from citewell.provider import Provider
 from citewell.settings import NO_CHAT_MODEL, Settings, Tunables
 from citewell.store.events import Events
 from citewell.store.paging import Page, PageRequest, paginate

@@ -10,7 +10,8 @@ from sqlmodel import Session
 
 from citewell.checks import checked_text, checked_url
 from citewell.errors import InvalidArgumentError, ModelUnavailableError
-from citewell.models.base import Endpoint, Provider
+from citewell.models.base import Endpoint
+from citewell.provider import Provider
 from citewell.settings import Settings
 from citewell.store.tables import ProviderConfig
 

@@ -5,7 +5,6 @@ import time
 
 from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from citewell.accounts.callers import KeyCaller, is_manager
 from citewell.errors import RateLimitedError
@@ -17,7 +16,7 @@ LOGINS_PER_EMAIL_AND_ADDRESS = RateLimitItemPerMinute(10)
 class RateLimits:
     def __init__(self, per_address: int) -> None:
         self._per_address = RateLimitItemPerMinute(per_address)
-        self._windows = FixedWindowRateLimiter(MemoryStorage())
+        self._counters = MemoryStorage()
 
     def count_call(self, caller: KeyCaller, address: str) -> None:
         key = caller.key
@@ -40,10 +39,12 @@ class RateLimits:
         )
 
     def _count(self, limit: RateLimitItem, what: str, *whose: str) -> None:
-        if self._windows.hit(limit, what, *whose):
+        # The amount is no part of the counter's name, so changing a limit grants no fresh start.
+        counter = "/".join([what, *whose])
+        if self._counters.incr(counter, limit.get_expiry()) <= limit.amount:
             return
-        reset_time = self._windows.get_window_stats(limit, what, *whose).reset_time
-        wait = max(1, math.ceil(reset_time - time.time()))
+        self._counters.decr(counter)
+        wait = max(1, math.ceil(self._counters.get_expiry(counter) - time.time()))
         raise RateLimitedError(
             f"Too many {what}: the limit is {limit.amount:,} a {limit.GRANULARITY.name}. "
             f"Try again in {wait:,} s.",

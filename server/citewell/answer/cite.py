@@ -1,17 +1,19 @@
 """Turns the passages that a reply used into citations that open the document at the right place."""
 
-from collections.abc import Sequence
+import textwrap
 from urllib.parse import quote as percent_encode
 
-from citewell.answer.values import Citation, Source
+from citewell.answer.values import Citation, Composed, Ending, Source
 from citewell.ingest.markdown import plain_text, split_blocks
+from citewell.store.tables import Outcome, RefusalReason
 
-_FRAGMENT_WORDS = 8
-_FRAGMENT_CHARACTERS = 80
+_FRAGMENT_CHARACTERS = 60
 
 
-def cite(sources: Sequence[Source]) -> list[Citation]:
-    return [
+def cite(reply: Composed) -> Ending:
+    if reply.outcome is Outcome.REFUSED:
+        return Ending(reply.outcome, refusal=RefusalReason.NOT_IN_PASSAGES)
+    citations = [
         Citation(
             number=number,
             document_id=source.passage.ranking.document_id,
@@ -21,8 +23,9 @@ def cite(sources: Sequence[Source]) -> list[Citation]:
             page=source.passage.page,
             headings=source.passage.headings,
         )
-        for number, source in enumerate(sources, 1)
+        for number, source in enumerate(reply.sources, 1)
     ]
+    return Ending(reply.outcome, citations)
 
 
 def _link(source: Source) -> str:
@@ -43,4 +46,5 @@ def _opening_words(quote: str) -> str:
     """From one line of prose: browsers match a fragment only within one block of the page."""
     prose = [block for block in split_blocks(quote) if block.kind in ("paragraph", "list")]
     lines = plain_text(prose[0].text).strip().splitlines() if prose else []
-    return " ".join(lines[0].split()[:_FRAGMENT_WORDS])[:_FRAGMENT_CHARACTERS] if lines else ""
+    # Whole words only, as browsers match no part of one.
+    return textwrap.shorten(lines[0], _FRAGMENT_CHARACTERS, placeholder="") if lines else ""

@@ -3,31 +3,23 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
 
 from citewell.accounts.providers import Providers
+from citewell.answer.declining import SentinelFilter, declines
 from citewell.answer.markers import Renumbering
-from citewell.answer.prompt import NO_ANSWER, grounded_prompt
+from citewell.answer.phrases import REFUSAL
+from citewell.answer.prompt import grounded_prompt
 from citewell.answer.quote import quotation, with_marker
 from citewell.answer.trace import Trace
-from citewell.answer.values import Findings, Passage, Question, Source
+from citewell.answer.values import Composed, Findings, Passage, Question, Source
 from citewell.errors import AnswerInterruptedError, ModelUnavailableError
-from citewell.models.base import ChatModel, Prompt, Provider, Usage
+from citewell.models.base import ChatModel, Prompt, Usage
 from citewell.models.library import ModelLibrary
+from citewell.provider import Provider
 from citewell.search import tokenizer
 from citewell.settings import NO_CHAT_MODEL
 from citewell.store.database import Database
 from citewell.store.tables import Outcome
-
-_DECORATION = " \n*_`\"'["  # Models dress up even a word that they were told to give exactly.
-
-
-@dataclass(frozen=True)
-class Composed:
-    """Follows the reply's text. `Outcome.REFUSED` means the model declined, and no text came."""
-
-    outcome: Outcome
-    sources: Sequence[Source] = ()
 
 
 class Composer:
@@ -65,19 +57,22 @@ class Composer:
         model = await asyncio.to_thread(self._chat_model, question)
         passages = findings.passages[: question.settings.retrieval_top_k]
         markers = Renumbering(len(passages))
+        sentinel = SentinelFilter()
         reply = ""
         async with aclosing(
-            _unless_declined(model, grounded_prompt(question, passages), trace)
+            _text_of(model, grounded_prompt(question, passages), sentinel, trace)
         ) as text:
             async for piece in text:
                 reply += piece
                 if shown := markers.feed(piece):
                     yield shown
-        if not reply:
-            yield Composed(Outcome.REFUSED)
-            return
         if shown := markers.finish():
             yield shown
+        if not markers.used and (sentinel.declined or declines(reply)):
+            if not sentinel.spoke:
+                yield REFUSAL
+            yield Composed(Outcome.REFUSED)
+            return
         used = [passages[place] for place in markers.used]
         yield Composed(
             Outcome.GENERATED, await asyncio.to_thread(_sources, reply, used, passages, findings)
@@ -89,24 +84,19 @@ class Composer:
         return self._models.chat_model(endpoint, question.settings.chat_model)
 
 
-async def _unless_declined(
-    model: ChatModel, prompt: Prompt, trace: Trace
+async def _text_of(
+    model: ChatModel, prompt: Prompt, sentinel: SentinelFilter, trace: Trace
 ) -> AsyncGenerator[str, None]:
-    """The model's text, or none if it declines. Its opening is held until that is clear."""
-    opening = ""
-    answering = False
+    """The model's text without its word for declining, which visitors never see."""
     async with aclosing(model.stream(prompt)) as stream:
         async for piece in stream:
             if isinstance(piece, Usage):
                 trace.usage = piece
-            elif answering:
-                yield piece
-            else:
-                opening += piece
-                answering = not NO_ANSWER.startswith(opening.lstrip(_DECORATION)[: len(NO_ANSWER)])
-                if answering:
-                    yield opening.lstrip()
-    if not opening.strip(_DECORATION):
+            elif shown := sentinel.feed(piece):
+                yield shown
+    if shown := sentinel.finish():
+        yield shown
+    if not sentinel.spoke and not sentinel.declined:
         raise ModelUnavailableError("The model's reply was empty.")
 
 

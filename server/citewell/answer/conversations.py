@@ -11,7 +11,7 @@ from citewell.accounts.keys import digest
 from citewell.errors import InvalidArgumentError, NotFoundError, TooLargeError
 from citewell.models.base import Turn
 from citewell.store.paging import Page, PageRequest, paginate
-from citewell.store.tables import Conversation, Message, Outcome, Project, Role
+from citewell.store.tables import Conversation, Document, Message, Outcome, Project, Role
 
 MAX_QUESTIONS = 500
 REMEMBERED_EXCHANGES = 4
@@ -71,9 +71,15 @@ def history(session: Session, conversation: Conversation) -> list[Turn]:
     latest = latest.order_by(col(Message.id).desc()).limit(4 * REMEMBERED_EXCHANGES)
     turns: list[Turn] = []
     for question, reply in itertools.pairwise(reversed(session.exec(latest).all())):
-        if question.role is Role.USER and reply.outcome in (Outcome.QUOTED, Outcome.GENERATED):
+        answered = reply.outcome in (Outcome.QUOTED, Outcome.GENERATED)
+        if question.role is Role.USER and answered and _still_stands(session, reply):
             turns += [Turn("user", question.text), Turn("assistant", reply.text)]
     return turns[-2 * REMEMBERED_EXCHANGES :]
+
+
+def _still_stands(session: Session, reply: Message) -> bool:
+    """Deleted content must not reach a model by way of an earlier answer."""
+    return all(session.get(Document, citation["document_id"]) for citation in reply.citations)
 
 
 def find(session: Session, caller: Caller, conversation_id: str) -> Conversation:

@@ -1,7 +1,6 @@
 """Questions that the content could not answer, counted so that the owner knows what to write."""
 
 import hashlib
-import re
 import unicodedata
 
 from sqlmodel import Session, select
@@ -11,8 +10,7 @@ from citewell.store.tables import KnowledgeGap, Project, now
 
 
 def record(session: Session, project_id: str, question: str) -> None:
-    words = re.findall(r"[\w+#]+", unicodedata.normalize("NFKC", question).casefold())
-    digest = hashlib.sha256(" ".join(words).encode()).hexdigest()
+    digest = hashlib.sha256(_normalized(question).encode()).hexdigest()
     same = KnowledgeGap.project_id == project_id, KnowledgeGap.question_digest == digest
     gap = session.exec(select(KnowledgeGap).where(*same)).first() or KnowledgeGap(
         project_id=project_id, question=question, question_digest=digest
@@ -20,6 +18,12 @@ def record(session: Session, project_id: str, question: str) -> None:
     gap.occurrence_count += 1
     gap.last_asked_at = now()
     session.add(gap)
+
+
+def _normalized(question: str) -> str:
+    folded = unicodedata.normalize("NFKC", question).casefold()
+    kept = (" " if unicodedata.category(c).startswith("P") and c != "#" else c for c in folded)
+    return " ".join("".join(kept).split())
 
 
 def list_page(session: Session, project: Project, request: PageRequest) -> Page[KnowledgeGap]:

@@ -4,7 +4,8 @@ import re
 
 _NUMBERS = r"\d{1,3}(?: ?, ?\d{1,3}){0,9}"
 _MARKER = re.compile(rf" ?\[(?P<numbers>{_NUMBERS})\](?!\()")
-_TICKS_OR_MARKER = re.compile(rf"(?P<ticks>`+)|{_MARKER.pattern}")
+_TICKS_OR_MARKER = re.compile(rf"(?P<ticks>`+)|\n|{_MARKER.pattern}")
+_CODE_OR_MARKER = re.compile(rf"(?s)(`+).*?\1|(?<!\\)\[({_NUMBERS})\](?!\()")
 # An ending that the next token may yet turn into a marker, a link or a longer run of backticks.
 _UNDECIDED = re.compile(r"(?: ?\[[\d, ]{0,60}\]?|`+| )\Z")
 
@@ -34,13 +35,20 @@ class Renumbering:
             if self._open_ticks in ("", ticks):
                 self._open_ticks = "" if self._open_ticks else ticks
             return ticks
-        if self._open_ticks:
+        if found[0] == "\n" and len(self._open_ticks) < len("```"):
+            self._open_ticks = ""  # It was a stray backtick: only a fence outlasts its line.
+        if self._open_ticks or found[0] == "\n":
             return found[0]
         places = dict.fromkeys(int(number) - 1 for number in found["numbers"].split(","))
         real = [place for place in places if 0 <= place < self._passage_count]
         self.used += [place for place in real if place not in self.used]
         markers = "".join(f"[{self.used.index(place) + 1}]" for place in real)
         return f" {markers}" if markers and found[0].startswith(" ") else markers
+
+
+def escape_markers(quote: str) -> str:
+    """The content's own footnotes must not be taken for citations."""
+    return _CODE_OR_MARKER.sub(lambda found: rf"\[{found[2]}\]" if found[2] else found[0], quote)
 
 
 def without_markers(text: str) -> str:

@@ -13,7 +13,7 @@ from citewell.answer.rerank import Reranking
 from citewell.answer.retrieve import Retriever
 from citewell.answer.trace import Trace
 from citewell.answer.values import Ending, Findings, Question, Verdict
-from citewell.store.tables import Outcome, RefusalReason
+from citewell.store.tables import Outcome
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,12 @@ class Pipeline:
             return
 
         findings, verdict = await asyncio.to_thread(self.search, question, trace)
-        if not verdict.refusal:
-            with trace.timing("compose"):
-                async with aclosing(self.composer.compose(question, findings, trace)) as reply:
-                    async for piece in reply:
-                        if isinstance(piece, str):
-                            yield piece
-                        elif piece.outcome is not Outcome.REFUSED:
-                            yield Ending(piece.outcome, cite(piece.sources))
-                            return
+        if verdict.refusal:
+            yield REFUSAL
+            yield Ending(Outcome.REFUSED, refusal=verdict.refusal)
+            return
 
-        yield REFUSAL
-        yield Ending(Outcome.REFUSED, refusal=verdict.refusal or RefusalReason.NOT_IN_PASSAGES)
+        with trace.timing("compose"):
+            async with aclosing(self.composer.compose(question, findings, trace)) as reply:
+                async for piece in reply:
+                    yield piece if isinstance(piece, str) else cite(piece)

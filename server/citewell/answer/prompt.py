@@ -3,11 +3,11 @@
 import html
 from collections.abc import Sequence
 
+from citewell.answer.declining import NO_ANSWER
 from citewell.answer.markers import without_markers
 from citewell.answer.values import Passage, Question
 from citewell.models.base import Prompt, Turn
 
-NO_ANSWER = "NO_ANSWER"
 MAX_OUTPUT_TOKENS = 2_048
 
 _RULES = f"""\

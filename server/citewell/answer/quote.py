@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from citewell.answer.markers import escape_markers
 from citewell.ingest.markdown import Block, plain_text, split_blocks, split_sentences
 from citewell.search import tokenizer
 
@@ -36,7 +37,7 @@ def with_marker(quote: str, number: int) -> str:
     """After a list, table or code block the marker needs a line of its own."""
     blocks = split_blocks(quote)
     gap = " " if blocks and blocks[-1].kind == "paragraph" else "\n\n"
-    return f"{quote}{gap}[{number}]"
+    return f"{escape_markers(quote)}{gap}[{number}]"
 
 
 def _introduces(block: Block) -> bool:

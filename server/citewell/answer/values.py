@@ -57,6 +57,14 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Composed:
+    """Follows the reply's text. `Outcome.REFUSED` means that the chat model declined."""
+
+    outcome: Outcome
+    sources: Sequence[Source] = ()
+
+
+@dataclass(frozen=True)
 class Citation:
     number: int
     document_id: str

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -65,7 +65,7 @@ class Api:
 
     async def events(
         self, method: str, path: str, **options: Any
-    ) -> AsyncIterator[tuple[str, Json]]:
+    ) -> AsyncGenerator[tuple[str, Json], None]:
         """Each event's name and payload, up to `done`. An `error` event raises."""
         async with self._response(method, path, **options) as response:
             async for event in httpx2.EventSource(response):

@@ -40,13 +40,15 @@ def demo(settings: Settings, source: str | None) -> None:
         raise StartupError("This version does not crawl sites. Name a folder or a file instead.")
     path = Path(source).expanduser().resolve() if source else bundled.MANUAL
     title = path.name if source else _MANUAL_TITLE
-    selection = select_files([path])
+    # The manual's folder is called `docs`, and an owner's own `docs` must not be taken for it.
+    folder_name = path.name if source else "citewell-manual"
+    selection = select_files([path], folder_name)
     with open_instance(settings) as instance:
         made = _provision(instance, str(path) if source else "manual", title)
 
         async def index_and_announce() -> None:
             async with connect(Connection(instance.listener.local_url, made.secret_key)) as api:
-                print_report(await ingest(api, selection, prune_under=path.name), selection)
+                print_report(await ingest(api, selection, prune_under=folder_name), selection)
             _announce(instance, made)
 
         page = {

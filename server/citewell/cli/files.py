@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,9 +18,20 @@ class Selection:
     files: dict[str, Path]  # By the name that the server knows each under.
     passed_over: Counter[str]  # The endings of files in formats that are not read.
 
+    def under_known_names(self, known: Collection[str]) -> dict[str, str]:
+        """The name to upload each file under: `x/a.md` is `docs/x/a.md` if that came before."""
+        free = set(known) - self.files.keys()
+        names = {}
+        for name, file in self.files.items():
+            parts = file.absolute().parts
+            endings = ("/".join(parts[start:]) for start in range(1, len(parts) - 1))
+            names[name] = name if name in known else next(filter(free.__contains__, endings), name)
+            free.discard(names[name])
+        return names
 
-def select_files(paths: Sequence[Path]) -> Selection:
-    """Names start at the folder that was given, so they are the same from any directory."""
+
+def select_files(paths: Sequence[Path], folder_name: str = "") -> Selection:
+    """Names start at `folder_name`, else at the folder that was given or that holds the file."""
     selection = Selection({}, Counter())
     for root in (path.expanduser() for path in paths):
         if not root.exists():
@@ -29,7 +40,10 @@ def select_files(paths: Sequence[Path]) -> Selection:
             if file != root and file.suffix.lower() not in SUFFIXES:
                 selection.passed_over[file.suffix.lower() or "no ending"] += 1
                 continue
-            relative = Path(root.resolve().name, file.relative_to(root)).as_posix()
+            folder = root if root.is_dir() else root.parent
+            relative = Path(
+                folder_name or folder.resolve().name, file.relative_to(folder)
+            ).as_posix()
             name = os.fsencode(relative).decode(errors="replace")
             if not selection.files.setdefault(name, file).samefile(file):
                 raise StartupError(

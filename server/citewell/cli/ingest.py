@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+from contextlib import aclosing
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
@@ -22,6 +23,7 @@ _FAULTS_OF_THE_FILE = (400, 413, 415)
 class Report:
     indexed: int = 0
     unchanged: int = 0
+    removed: int = 0
     problems: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
@@ -30,53 +32,53 @@ async def ingest(
     api: Api, selection: Selection, *, base_url: str = "", prune_under: str = ""
 ) -> Report:
     """Deletes the documents whose files have left the folder named `prune_under`."""
-    project = await api.project_path()
-    earlier = [
-        document async for document in api.items(f"{project}/documents") if document["file_name"]
-    ]
-    intact = {
-        _identity(document): document["id"] for document in earlier if document["status"] != _FAILED
-    }
+    documents = f"{await api.project_path()}/documents"
+    earlier = [document async for document in api.items(documents) if document["file_name"]]
+    intact = {_identity(doc): doc["id"] for doc in earlier if doc["status"] != _FAILED}
+    names = selection.under_known_names({document["file_name"] for document in earlier})
     report = Report()
     current: dict[str, str] = {}  # The id of each file's document.
     with terminal.progress_bars() as bars:
-        for name, path in bars.track(selection.files.items(), description="Uploading"):
-            url = (
-                f"{base_url.rstrip('/')}/{quote(name.partition('/')[2] or name)}"
-                if base_url
-                else ""
-            )
+        for selected, path in bars.track(selection.files.items(), description="Uploading"):
+            name = names[selected]
+            url = f"{base_url.rstrip('/')}/{quote(selected.partition('/')[2])}" if base_url else ""
             try:
                 data = await asyncio.to_thread(_read, path)
+                unchanged = intact.get((name, url, hashlib.sha256(data).hexdigest()))
+                upload = {"params": {"file_name": name, "url": url}, "content": data}
                 current[name] = (
-                    intact.get((name, url, hashlib.sha256(data).hexdigest()))
-                    or (
-                        await api.call(
-                            "POST",
-                            f"{project}/documents/upload",
-                            params={"file_name": name, "url": url},
-                            content=data,
-                        )
-                    )["id"]
+                    unchanged or (await api.call("POST", f"{documents}/upload", **upload))["id"]
                 )
             except (OSError, TooLargeError, ApiError) as error:
                 if isinstance(error, ApiError) and error.status not in _FAULTS_OF_THE_FILE:
                     raise
                 report.problems[name] = getattr(error, "strerror", None) or str(error)
-        await _wait_until_indexed(api, project, bars, len(current))
+        await wait_until_indexed(api, bars, len(current))
 
-    async for document in api.items(f"{project}/documents"):
+    async for document in api.items(documents):
         if current.get(document["file_name"]) == document["id"]:
             _count(report, document, is_new=_identity(document) not in intact)
-    # An old version goes only once its replacement answers, so a broken file loses nothing.
     for document in earlier:
-        name = document["file_name"]
-        replaced = name not in report.problems or document["status"] == _FAILED
-        superseded = replaced and current.get(name) != document["id"]
-        in_pruned_folder = prune_under and name.startswith(f"{prune_under}/")
-        if superseded and (name in selection.files or in_pruned_folder):
+        if _is_superseded(document, current, report, prune_under):
             await api.call("DELETE", f"/v1/documents/{document['id']}")
+            report.removed += 1
     return report
+
+
+async def wait_until_indexed(api: Api, bars: Progress, total: int) -> None:
+    """Also for a new index that the content calls for, unless building it is failing."""
+    project = await api.project_path()
+    bar = bars.add_task("Indexing", total=total)
+    watch = api.events("GET", f"{project}/ingestion:watch", params={"until_idle": True})
+    async with aclosing(watch):
+        async for name, totals in watch:
+            if name != "progress":
+                continue
+            waiting = totals["pending"] + totals["processing"]
+            bars.update(bar, completed=max(0, total - waiting))
+            if not waiting and (problem := (await api.call("GET", project))["reindexing_error"]):
+                terminal.warn(f"The old index still answers, because the new one failed. {problem}")
+                return
 
 
 def print_report(report: Report, selection: Selection) -> None:
@@ -87,6 +89,8 @@ def print_report(report: Report, selection: Selection) -> None:
     summary = f"Indexed {terminal.count_of(report.indexed, 'file')}"
     if report.unchanged:
         summary += f"; {report.unchanged:,} unchanged"
+    if report.removed:
+        summary += f"; {report.removed:,} old removed"
     if report.problems:
         summary += f"; {len(report.problems):,} failed"
     if others := selection.passed_over:
@@ -115,10 +119,10 @@ def _count(report: Report, document: Json, *, is_new: bool) -> None:
         report.unchanged += 1
 
 
-async def _wait_until_indexed(api: Api, project: str, bars: Progress, total: int) -> None:
-    bar = bars.add_task("Indexing", total=total)
-    async for name, totals in api.events(
-        "GET", f"{project}/ingestion:watch", params={"until_idle": True}
-    ):
-        if name == "progress":
-            bars.update(bar, completed=max(0, total - totals["pending"] - totals["processing"]))
+def _is_superseded(old: Json, current: dict[str, str], report: Report, prune_under: str) -> bool:
+    name = old["file_name"]
+    if name in report.problems and old["status"] != _FAILED:
+        return False  # An old version goes only once its replacement answers.
+    if name in current:
+        return bool(current[name] != old["id"])
+    return bool(prune_under and name.startswith(f"{prune_under}/"))

@@ -2,20 +2,14 @@
 
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from citewell.provider import Provider
+
 Vectors = NDArray[np.float32]
-
-
-class Provider(StrEnum):
-    LOCAL = "local"
-    ANTHROPIC = "anthropic"
-    OPENAI = "openai"
-    OLLAMA = "ollama"
 
 
 @dataclass(frozen=True)

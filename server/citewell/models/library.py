@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from citewell.errors import ModelUnavailableError
-from citewell.models.base import ChatModel, Embedder, Endpoint, Provider, Reranker
+from citewell.models.base import ChatModel, Embedder, Endpoint, Reranker
 from citewell.models.local.export_cache import Report
 from citewell.models.local.loader import LocalLoader, Runtime
 from citewell.models.workers import Workers
+from citewell.provider import Provider
 
 Model = TypeVar("Model")
 

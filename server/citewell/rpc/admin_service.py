@@ -5,7 +5,7 @@ from google.protobuf.empty_pb2 import Empty
 from citewell.accounts import keys, projects, providers
 from citewell.answer import conversations, gaps
 from citewell.errors import InvalidArgumentError, NotFoundError, NotSupportedError
-from citewell.models.base import Provider
+from citewell.provider import Provider
 from citewell.rpc import fields, messages
 from citewell.rpc.calls import Call, Servicer, reads, writes
 from citewell.store import tables
@@ -30,7 +30,7 @@ class AdminService(Servicer, AdminServiceServicer):
         self, request: project_pb.CreateProjectRequest, call: Call
     ) -> project_pb.Project:
         _refuse_private_mode(request.project)
-        given = fields.given(request.project, projects.EDITABLE_FIELDS)
+        given = fields.given(request.project, call.context, projects.EDITABLE_FIELDS)
         organization_id = call.member.member.organization_id
         return self._project(
             call, self.services.projects.create(call.session, organization_id, given)
@@ -73,7 +73,7 @@ class AdminService(Servicer, AdminServiceServicer):
         if request.api_key.type not in _KEY_TYPES:
             names = ", ".join(map(key_pb.ApiKeyType.Name, _KEY_TYPES))
             raise InvalidArgumentError(f"type must be one of: {names}.")
-        given = fields.given(request.api_key, keys.EDITABLE_FIELDS)
+        given = fields.given(request.api_key, call.context, keys.EDITABLE_FIELDS)
         key_type = _KEY_TYPES[request.api_key.type]
         return messages.api_key(
             *keys.create(call.session, self.services.settings, project, key_type, **given)

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import ipaddress
 from collections.abc import Callable, Coroutine
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
@@ -28,8 +29,11 @@ def header(context: Context, name: str) -> str:
 
 
 def address(context: Context) -> str:
-    """Envoy sets this header, and overwrites any that the caller sent."""
-    return header(context, "x-citewell-address")
+    """Who the caller is, for limits. Envoy sets the header, over any that the caller sent."""
+    seen = header(context, "x-citewell-address")
+    if ":" not in seen or "." in seen:
+        return seen
+    return str(ipaddress.ip_network(f"{seen}/64", strict=False))  # One IPv6 subscriber's range.
 
 
 class Servicer:

@@ -10,9 +10,8 @@ from citewell.errors import InvalidArgumentError
 from citewell.rpc.calls import Context, header
 
 
-def given(resource: Message, editable: Collection[str]) -> dict[str, Any]:
-    names = [field.name for field, _ in resource.ListFields()]
-    return {name: _value(resource, name) for name in names if name in editable}
+def given(resource: Message, context: Context, editable: Collection[str]) -> dict[str, Any]:
+    return changes(resource, FieldMask(), context, editable)
 
 
 def changes(
@@ -23,8 +22,7 @@ def changes(
     An empty list looks unset once JSON is transcoded, so Envoy lists the body's keys in a header.
     """
     names = list(mask.paths) or header(context, "x-citewell-body-fields").split()
-    if not names:
-        return given(resource, editable)
+    names = names or [field.name for field, _ in resource.ListFields()]
     if names == ["*"]:
         names = list(editable)
     descriptor = resource.DESCRIPTOR

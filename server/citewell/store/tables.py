@@ -11,7 +11,7 @@ from sqlalchemy import JSON, Enum, Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from citewell.ids import new_id
-from citewell.models.base import Provider
+from citewell.provider import Provider
 
 # Constraints need names for SQLite's batch migrations to find them.
 SQLModel.metadata.naming_convention = {

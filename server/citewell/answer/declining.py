@@ -1,0 +1,51 @@
+"""Tells when a chat model is saying that the passages hold no answer."""
+
+import re
+
+NO_ANSWER = "NO_ANSWER"
+
+# Models dress up even a word that they were told to give exactly.
+_DRESS = r"[\s*_`\"']{0,8}"
+_SENTINEL = re.compile(rf"{_DRESS}{NO_ANSWER}[*_`\"'.]{{0,8}}")
+_BEGINNINGS = "|".join(NO_ANSWER[:length] for length in range(len(NO_ANSWER), 0, -1))
+_UNDECIDED = re.compile(rf"(?:{_SENTINEL.pattern}|{_DRESS}(?:\b(?:{_BEGINNINGS}))?)\Z")
+
+_DECLINING = re.compile(
+    r"\b(passages?|context|documents?|sources?|text|information)\b[^.]{0,40}"
+    r"\b(do(es)?( not|n['’]t)|did not) (say|mention|contain|provide|specify|include|answer|cover)"
+    r"|\bI (do not|don['’]t|cannot|can['’]t|could not|couldn['’]t|am unable to) "
+    r"(know|find|answer|tell|have (any |enough |that )?information)"
+    r"|\bno (information|mention)\b",
+    re.IGNORECASE,
+)
+
+
+def declines(reply: str) -> bool:
+    """For a model that says so in its own words. Only a reply that cites nothing is asked about."""
+    return _DECLINING.search(reply) is not None
+
+
+class SentinelFilter:
+    """Takes `NO_ANSWER` out of a stream, holding back an ending that may be its beginning."""
+
+    def __init__(self) -> None:
+        self._held = ""
+        self.declined = False
+        self.spoke = False
+
+    def feed(self, text: str) -> str:
+        text = self._held + text
+        undecided = _UNDECIDED.search(text)
+        cut = undecided.start() if undecided else len(text)
+        self._held = text[cut:]
+        return self._shown(text[:cut])
+
+    def finish(self) -> str:
+        return self._shown(self._held).rstrip()
+
+    def _shown(self, text: str) -> str:
+        text, found = _SENTINEL.subn("", text)
+        self.declined |= found > 0
+        text = text if self.spoke else text.lstrip()
+        self.spoke |= bool(text)
+        return text
