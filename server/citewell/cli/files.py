@@ -47,8 +47,8 @@ def select_files(paths: Sequence[Path], folder_name: str = "") -> Selection:
             name = os.fsencode(relative).decode(errors="replace")
             if not selection.files.setdefault(name, file).samefile(file):
                 raise StartupError(
-                    f"{selection.files[name]} and {file} would both be named {name}. Name the folder "
-                    "that holds them instead."
+                    f"{selection.files[name]} and {file} would both be named {name}. Name the "
+                    "folder that holds them instead."
                 )
     if not selection.files:
         raise StartupError(
