@@ -1,26 +1,46 @@
 """What the assistant says when it is not answering from the content."""
 
-import re
+import unicodedata
+from functools import cache
 
-REFUSAL = "I couldn't find an answer to that in this site's content."
+import regex
 
-_SMALL_TALK = (
-    (
-        r"(hi|hello|hey|hiya|howdy|greetings|good (morning|afternoon|evening|day))( there| all)?"
-        r"( how are you( today| doing)?)?|how are you( today| doing)?",
-        "Hello! Ask me a question, and I'll answer from this site's content.",
-    ),
-    (
-        r"((ok|okay|great|perfect|cool|nice|awesome|got it) )*"
-        r"(thanks|thank you|thx|ty|cheers|many thanks)( (so|very) much| a lot)?"
-        r"( for (the|your) help| that helps| that helped)?|ok|okay|great|perfect|cool|got it",
-        "You're welcome. Ask me anything else about this site.",
-    ),
-    (r"((ok|okay|thanks|thank you) )*(bye|goodbye|bye bye|see you|good night)", "Goodbye!"),
-)
+from citewell.answer.phrasebook import PHRASEBOOK, Phrases
+from citewell.search import chinese
+from citewell.search.stemming import without_accents
+
+REFUSAL = PHRASEBOOK["en"].refusal
+
+_LONGEST_SMALL_TALK = 120
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
+_HAN = regex.compile(r"\p{Han}+")
+_ARABIC_VOWELS = regex.compile("[\u064b-\u065f]")
+
+
+def refusal(language: str, question: str) -> str:
+    if language == "zh" and any(map(chinese.is_traditional, _HAN.findall(question))):
+        language = "zh-Hant"
+    return PHRASEBOOK.get(language, PHRASEBOOK["en"]).refusal
 
 
 def small_talk_reply(message: str) -> str | None:
     """Only for a message that is nothing else: "Hi, what does Pro cost?" is a question."""
-    words = " ".join(re.findall(r"\w+", message.casefold()))
-    return next((reply for pattern, reply in _SMALL_TALK if re.fullmatch(pattern, words)), None)
+    if len(message) > _LONGEST_SMALL_TALK:
+        return None
+    plain = _ARABIC_VOWELS.sub("", unicodedata.normalize("NFKC", message)).casefold()
+    words = without_accents(" ".join(_WORD.findall(plain))) + " "
+    for phrases in PHRASEBOOK.values():
+        if said := _small_talk_pattern(phrases).fullmatch(words):
+            if said["farewell"]:
+                return phrases.goodbye
+            return phrases.welcome if said["thanks"] else phrases.hello
+    return None
+
+
+@cache
+def _small_talk_pattern(heard: Phrases) -> regex.Pattern[str]:
+    return regex.compile(
+        f"(?:(?:{heard.greetings}|(?P<thanks>{heard.thanks})|(?P<farewell>{heard.farewells}))"
+        # Chinese and Japanese put no space between phrases.
+        r"(?: |(?<=[\p{Han}\p{Hiragana}])))+"
+    )
