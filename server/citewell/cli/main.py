@@ -126,6 +126,42 @@ def ask(
     asyncio.run(run())
 
 
+@app.command("eval")
+def evaluate(
+    folder: Annotated[Path, typer.Argument(help="Holds corpus.jsonl and questions.jsonl.")],
+    off_topic: Annotated[
+        Path | None, typer.Option(help="A set on another subject, whose questions should fail.")
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option(min=1, help="Ask only this many, the same ones on every run.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the figures and every outcome as JSON.")
+    ] = False,
+    url: Url = "",
+    key: Key = "",
+    project: ProjectId = "",
+) -> None:
+    """Add a corpus to a running server's project, and score search and refusals on it."""
+    from citewell.cli.evaluation import report
+    from citewell.cli.evaluation.run import evaluate, read_off_topic
+    from citewell.cli.evaluation.sets import read_set
+
+    labelled = read_set(folder)
+    foreign = read_off_topic(off_topic) if off_topic else []
+
+    async def run() -> None:
+        async with connect(_connection(url, key, project)) as api:
+            outcomes = await evaluate(api, labelled, foreign, sample)
+        if as_json:
+            terminal.say(report.to_json(labelled.name, outcomes))
+        else:
+            report.print_figures(labelled.name, outcomes)
+            report.print_misses(outcomes)
+
+    asyncio.run(run())
+
+
 def _settings(**flags: Any) -> "Settings":
     from citewell.settings import load_settings
 

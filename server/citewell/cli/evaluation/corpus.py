@@ -1,0 +1,87 @@
+"""Puts a corpus into a project, adding only the documents that are not there yet."""
+
+import asyncio
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rich.progress import Progress
+
+from citewell.cli import terminal
+from citewell.cli.api import Api, ApiError, Json
+from citewell.cli.evaluation.sets import Page
+from citewell.cli.ingest import wait_until_indexed
+from citewell.errors import StartupError
+
+_UPLOADS_IN_FLIGHT = 4
+_FAILED = "DOCUMENT_STATUS_FAILED"
+
+
+async def load_corpus(api: Api, bars: Progress, corpus: Sequence[Page]) -> dict[str, str]:
+    """Returns each page's document id, once all are indexed."""
+    present = _pair(corpus, _intact(await list_documents(api)))
+    added = await upload(api, bars, [page for page in corpus if page.id not in present])
+    await wait_until_indexed(api, bars, len(corpus))
+
+    documents = await list_documents(api)
+    for document in documents:
+        if document["status"] == _FAILED and document["id"] in added:
+            terminal.warn(f"{added[document['id']].id} was not indexed. {document['error']}")
+    # Paired afresh, so that pages with the same text get the same documents on every run.
+    paired = _pair(corpus, intact := _intact(documents))
+    if others := len(intact) - len(paired):
+        terminal.warn(
+            f"The project holds {terminal.count_of(others, 'other document')}. "
+            "Hits outside the corpus count as wrong."
+        )
+    return paired
+
+
+async def upload(api: Api, bars: Progress, pages: Sequence[Page]) -> dict[str, Page]:
+    """Returns the pages by their new documents' ids."""
+    if not pages:
+        return {}
+    path = f"{await api.project_path()}/documents"
+    bar = bars.add_task("Uploading", total=len(pages))
+    waiting = iter(pages)
+    added: dict[str, Page] = {}
+
+    async def send() -> None:
+        for page in waiting:
+            try:
+                reply = await api.call("POST", path, json={"title": page.title, "text": page.text})
+            except ApiError as error:
+                raise StartupError(f"The document {page.id!r} was refused. {error}") from None
+            added[reply["id"]] = page
+            bars.advance(bar)
+
+    try:
+        async with asyncio.TaskGroup() as senders:
+            for _ in range(_UPLOADS_IN_FLIGHT):
+                senders.create_task(send())
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+    return added
+
+
+async def list_documents(api: Api) -> list[Json]:
+    return [document async for document in api.items(f"{await api.project_path()}/documents")]
+
+
+def _intact(documents: Sequence[Json]) -> list[Json]:
+    return [document for document in documents if document["status"] != _FAILED]
+
+
+def _pair(corpus: Sequence[Page], documents: Sequence[Json]) -> dict[str, str]:
+    """Each document stands for one page at most, however many share its text."""
+    unclaimed = defaultdict(list)
+    for document in documents:
+        unclaimed[document["content_digest"]].append(document)
+    paired = {}
+    # The server names an untitled page, so that matches any title, and must choose last.
+    for page in sorted(corpus, key=lambda page: not page.title):
+        twins = unclaimed[hashlib.sha256(page.text.encode()).hexdigest()]
+        if match := next((twin for twin in twins if page.title in ("", twin["title"])), None):
+            twins.remove(match)
+            paired[page.id] = match["id"]
+    return paired

@@ -1,0 +1,80 @@
+"""Asks a set's questions of a running server, one at a time."""
+
+import random
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from citewell.cli import terminal
+from citewell.cli.api import Api, ApiError, Json
+from citewell.cli.evaluation.corpus import load_corpus
+from citewell.cli.evaluation.metrics import Kind, Outcome, gold_ranks, ndcg
+from citewell.cli.evaluation.sets import EvaluationSet, Question, read_questions
+from citewell.errors import StartupError
+
+OFF_TOPIC_QUESTIONS = 100
+_HITS = 50
+_SAMPLE_SEED = 0
+
+
+def read_off_topic(folder: Path) -> list[Question]:
+    answerable = [question for question in read_questions(folder) if question.gold]
+    if not answerable:
+        raise StartupError(f"No question in {folder} has a gold document, so none can be used.")
+    return answerable[:OFF_TOPIC_QUESTIONS]
+
+
+def sample_of(questions: Sequence[Question], size: int | None) -> Sequence[Question]:
+    if size is None or size >= len(questions):
+        return questions
+    return random.Random(_SAMPLE_SEED).sample(questions, size)
+
+
+async def evaluate(
+    api: Api, labelled: EvaluationSet, off_topic: Sequence[Question], sample: int | None
+) -> list[Outcome]:
+    asked = [
+        (question, Kind.ANSWERABLE if question.gold else Kind.NEAR_MISS)
+        for question in sample_of(labelled.questions, sample)
+    ]
+    asked += [(question, Kind.OFF_TOPIC) for question in off_topic]
+    with terminal.progress_bars() as bars:
+        document_ids = await load_corpus(api, bars, labelled.corpus)
+        page_ids = {document_id: page_id for page_id, document_id in document_ids.items()}
+        # Untimed: the first search may have to load a model.
+        await _search(api, Question(id="warm-up", question="Is anybody there?"))
+        return [
+            await _ask(api, question, kind, page_ids)
+            for question, kind in bars.track(asked, description="Asking")
+        ]
+
+
+async def _ask(api: Api, question: Question, kind: Kind, page_ids: Mapping[str, str]) -> Outcome:
+    started = time.perf_counter()
+    reply = await _search(api, question)
+    milliseconds = (time.perf_counter() - started) * 1_000
+    gold = set(question.gold if kind == Kind.ANSWERABLE else ())
+    # A document from outside the corpus keeps its own id, and so its place in the ranking.
+    hits = [page_ids.get(hit["document_id"], hit["document_id"]) for hit in reply["hits"]]
+    ranks = gold_ranks(hits, gold)
+    return Outcome(
+        id=question.id,
+        kind=kind,
+        question=question.question,
+        ndcg=ndcg(ranks, len(gold)) if gold else None,
+        gold_rank=min(ranks, default=None),
+        confidence=reply["confidence"],
+        answered=reply["answerable"],
+        milliseconds=round(milliseconds, 2),
+    )
+
+
+async def _search(api: Api, question: Question) -> Json:
+    history = [
+        {"role": f"ROLE_{turn.role.upper()}", "text": turn.text} for turn in question.history
+    ]
+    request = {"query": question.question, "history": history, "limit": _HITS}
+    try:
+        return await api.call("POST", f"{await api.project_path()}/search", json=request)
+    except ApiError as error:
+        raise StartupError(f"The question {question.id!r} failed. {error}") from None

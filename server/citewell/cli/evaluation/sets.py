@@ -1,0 +1,130 @@
+"""Reads an evaluation set: a folder with `corpus.jsonl` and `questions.jsonl`, gzipped or not."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from citewell.checks import first_problem
+from citewell.errors import StartupError
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("It is empty")
+    return text
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+Text = Annotated[str, AfterValidator(_not_blank)]
+Trimmed = Annotated[str, AfterValidator(str.strip)]
+Id = Annotated[Text, AfterValidator(str.strip)]
+
+
+class _Row(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, frozen=True)
+
+    id: Id
+
+
+class Page(_Row):
+    title: Trimmed = ""  # As the server stores it.
+    text: Text
+
+
+class Turn(BaseModel):
+    role: Annotated[Literal["user", "assistant"], BeforeValidator(lambda role: str(role).lower())]
+    text: str
+
+
+class Question(_Row):
+    question: Text
+    history: list[Turn] = []
+    gold: Annotated[list[Id], BeforeValidator(_as_list)] = []
+    answers: Annotated[list[str], BeforeValidator(_as_list)] = []
+
+
+@dataclass(frozen=True)
+class EvaluationSet:
+    name: str
+    corpus: list[Page]
+    questions: list[Question]
+
+
+Row = TypeVar("Row", bound=_Row)
+
+
+def read_set(folder: Path) -> EvaluationSet:
+    corpus = read_corpus(folder)
+    questions = read_questions(folder, {page.id for page in corpus})
+    return EvaluationSet(folder.resolve().name, corpus, questions)
+
+
+def read_corpus(folder: Path) -> list[Page]:
+    return [page for _, page in _rows(_find(folder, "corpus.jsonl"), Page)]
+
+
+def read_questions(folder: Path, page_ids: Container[str] | None = None) -> list[Question]:
+    questions = []
+    for place, question in _rows(_find(folder, "questions.jsonl"), Question):
+        for gold in question.gold:
+            if page_ids is not None and gold not in page_ids:
+                raise StartupError(f"{place}: the gold id {gold!r} is not in the corpus.")
+        questions.append(question)
+    return questions
+
+
+def _find(folder: Path, name: str) -> Path:
+    for path in folder / name, folder / f"{name}.gz":
+        if path.is_file():
+            return path
+    raise StartupError(f"There is no {name} or {name}.gz in {folder}.")
+
+
+def _rows(path: Path, model: type[Row]) -> Iterator[tuple[str, Row]]:
+    """Each row, with its file and line."""
+    first_lines: dict[str, int] = {}
+    for number, line in enumerate(_lines(path), 1):
+        place = f"{path}, line {number}"
+        row = _parse(line, model, place)
+        if row is None:
+            continue
+        if (first := first_lines.setdefault(row.id, number)) != number:
+            raise StartupError(f"{place}: the id {row.id!r} is already used on line {first}.")
+        yield place, row
+    if not first_lines:
+        raise StartupError(f"{path} is empty.")
+
+
+def _lines(path: Path) -> list[bytes]:
+    try:
+        data = path.read_bytes()
+        return (gzip.decompress(data) if path.suffix == ".gz" else data).splitlines()
+    except (OSError, EOFError, zlib.error) as error:
+        raise StartupError(f"Cannot read {path}: {error}.") from None
+
+
+def _parse(line: bytes, model: type[Row], place: str) -> Row | None:
+    """None for a blank line."""
+    try:
+        if not (text := line.decode("utf-8-sig")).strip():
+            return None
+        fields = json.loads(text)
+        if not isinstance(fields, dict):
+            raise StartupError(f"{place}: each line must be one JSON object, in braces.")
+        return model.model_validate({k.lower(): v for k, v in fields.items() if v is not None})
+    except UnicodeDecodeError:
+        raise StartupError(f"{place}: this is not UTF-8. Save the file as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise StartupError(f"{place}: not JSON at column {error.colno}. {error.msg}.") from None
+    except ValidationError as error:
+        field, problem = first_problem(error)
+        raise StartupError(f"{place}: `{field}` is not valid. {problem}.") from None
