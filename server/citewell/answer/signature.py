@@ -11,8 +11,10 @@ import regex
 from citewell.answer.filler import CONTRACTIONS, FILLER, NO_FILLER, Filler
 from citewell.search.stop_words import STOP_WORDS
 
-# Not the punctuation inside a word, nor that of -5, .5, 5%, 5", f() and `!=`.
+# Not the punctuation inside a word, nor that of -5, .5, 5%, 5" and f(), nor any that stands alone
+# in mid-sentence, as in "what does ! do".
 _PUNCTUATION = regex.compile(
+    r"(?<=\s)[^\w\s]++(?=\s+\S)(*SKIP)(*FAIL)|"
     r"""(?<!\S)[¿¡"'`“‘„«(]++|(?:[.,;:!?`”“»]|(?<!\d)["']|(?<!\()\))++(?:(?!\S)|(*SKIP)(*FAIL))"""
     r"|[。、「」『』؟،।]|(?<=[\p{Han}\p{Hiragana}\p{Katakana}])[,!?]"
 )

@@ -1,12 +1,11 @@
-"""Simplified and Traditional Chinese. The dictionaries load on first use."""
+"""Simplified and Traditional Chinese. OpenCC loads on first use, as most sites never need it."""
 
+from collections.abc import Callable
 from functools import cache
-
-import opencc
 
 
 def simplified(text: str) -> str:
-    return str(_converter("t2s").convert(text))
+    return _to_simplified()(text)
 
 
 def is_traditional(text: str) -> bool:
@@ -14,5 +13,7 @@ def is_traditional(text: str) -> bool:
 
 
 @cache
-def _converter(conversion: str) -> opencc.OpenCC:
-    return opencc.OpenCC(conversion)
+def _to_simplified() -> Callable[[str], str]:
+    import opencc
+
+    return opencc.OpenCC("t2s").convert

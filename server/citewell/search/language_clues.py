@@ -6,12 +6,28 @@ account after all also before best between change cost delete don doesn each get
 make many more much need new no not only other out password price pricing refund reset return
 settings shipping up use used using want without work
 """,
-    "de": "kein keine kostet lange mehr muss möchte nicht noch nur ohne schon sehr viel viele",
-    "fr": "aussi coûte faire faut ne pas plus pouvez sans tous tout très veux ça été",
-    "es": "cuesta cuestan desde hacer hasta muy más necesito no quiero sin sobre también tengo",
-    "pt": "até custa fazer faço já mais muito não preciso quero sem sobre também tenho",
-    "it": "anche avete costa devo faccio fare molto non più possibile senza stato vorrei",
-    "nl": "geen kost mag meer niet nog veel wel wil zonder",
+    "de": """
+bestellung kein keine kostet kündigen lange mehr muss möchte nicht noch nur ohne passwort rechnung
+schon sehr versand viel viele
+""",
+    "fr": """
+annuler aussi commande coûte faire faut livraison ne pas plus pouvez remboursement sans tous tout
+très veux ça été
+""",
+    "es": """
+contraseña cuesta cuestan desde devolución envío hacer hasta muy más necesito no precio quiero sin
+sobre también tengo
+""",
+    "pt": """
+assinatura até custa fazer faço já mais muito não preciso preço quero sem senha sobre também tenho
+""",
+    "it": """
+abbonamento anche avete costa devo faccio fare molto non ordine più possibile prezzo rimborso senza
+spedizione stato vorrei
+""",
+    "nl": """
+geen kost mag meer niet nog opzeggen prijs veel verzending wachtwoord wel wil zonder
+""",
     "sv": "finns får gör ingen inte kostar mycket många också utan vill",
     "da": "efter findes får ikke ingen koster meget nogle også uden vil",
     "no": "etter finnes får ikke ingen koster mye noen også uten vil",
@@ -48,12 +64,13 @@ TELLING_LETTERS = {language: frozenset(letters) for language, letters in _TELLIN
 
 # Common words of other languages that English has too, as words, abbreviations or parts of names.
 _ALSO_ENGLISH = """
-ad ai al ale all als am ama an apa are as at au aux av az be ben bin biz by ca care ce ces chi ci
-co com come comment con costa cu cum da dal dan dar das de del dell dem den der des di die din dit
-do dont door dos dove du ed el em en era es et eu fare fi for ha had han hans hat he hem hon hun
-ile im in ins io is ja jest ki kim la las le les lo los ma mag mai mam man me meg men met mi min
-mir mit mitt mon mu na nas ne ni no non nu ob od of om on ons op os oss par pas pe per plus po pot
-pour pro sa sans sau se seg sem sen ser ses si sig sin sind so son su sur ta te ten ti til till to
-tout um un uno van var ve vi vid vil volt war was we wen ya yang
+ad af ai al ale all als am ama an apa ar are as at au aux av az be ben bin biz by ca care ce ces
+che chi cho ci co com come comment con costa cu cum da dal dan dar das dat de del dell dem den der
+des di die dies din dit do dont door dos dove du ed el em en er era es est et eu fare fi for fra ha
+had han hans hat he hem ho hon hun il ile im in ini ins io is ja jake jest ki kim la las le les lo
+los ma macie mag mai mam man mate me meg men met mi min mir mis mit mitt mon mu na nas ne ni no non
+nu ob od of og om on ons op os oss ou par pas pe per plus po pot pour pro proc sa sans sao sau se
+seg sem sen ser ses si sig sin sind so son su sur são ta take te ten ti til till to tout um un uno
+van var ve vi vid vil volt von war was wat we wen wo ya yang yo za
 """
 ALSO_ENGLISH = frozenset(_ALSO_ENGLISH.split())

@@ -56,7 +56,7 @@ def detect(text: str, default: str = "en") -> str:
         # Product names and commands turn up in every script, so they weigh little.
         if weight > 2 * evidence[latin] + sum(0.5 if word.islower() else 0.2 for word in words):
             return script
-    needed = max(_MIN_EVIDENCE, _MIN_EVIDENCE_PER_WORD * len(words))
+    needed = max(_MIN_EVIDENCE, _MIN_EVIDENCE_PER_WORD * sum(map(str.islower, words)))
     return latin if evidence[latin] >= needed else default
 
 

@@ -8,6 +8,8 @@ import Stemmer
 
 from citewell.search.stop_words import STOP_WORDS
 
+_COMPOUND_END_LENGTH = 5
+
 _LATIN_LANGUAGES = frozenset(
     {"cs", "da", "de", "en", "es", "fi", "fr", "hu", "it", "nl", "no", "pl", "pt", "ro", "sv", "tr"}
 )
@@ -29,7 +31,13 @@ def stems(word: str, language: str) -> tuple[str, ...]:
     stemmer = Stemmer.Stemmer(language, 0)
     # Endings are recognised by their accents, yet visitors type without them: index both readings.
     readings = stemmer.stemWords([word, without_accents(word)])
-    return tuple(dict.fromkeys(without_accents(stem or word) for stem in readings))
+    if language == "tr":
+        # The stemmer cuts into bare nouns: "iadeler" is "iade", "iade" is "ia".
+        readings.append(word)
+    forms = [without_accents(stem or word) for stem in readings]
+    if language == "de":
+        forms += _compound_ends(forms[0])
+    return tuple(dict.fromkeys(forms))
 
 
 def without_accents(word: str) -> str:
@@ -37,6 +45,13 @@ def without_accents(word: str) -> str:
         return word
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
     return unicodedata.normalize("NFC", bare).translate(_UNACCENTED)
+
+
+def _compound_ends(stem: str) -> list[str]:
+    """Lets "Versand" find "Versandkosten", and "Adresse" "Lieferadresse", with no dictionary."""
+    if len(stem) < _COMPOUND_END_LENGTH or not stem.isalpha():
+        return []
+    return [f"{stem[:_COMPOUND_END_LENGTH]}+", f"+{stem[-_COMPOUND_END_LENGTH:]}"]
 
 
 def _language_of(word: str, text_language: str) -> str:

@@ -14,7 +14,7 @@ gibt habe haben hat hatte hatten ich ihm ihn ihr ihre ihrem ihren ihrer im in in
 man mein meine meinem meinen meiner mich mir mit nach ob oder sein seine seinem seinen seiner sich
 sie sind so soll um und uns unser unsere vom von wann war waren warum was welche welchem welchen
 welcher welches wem wen wenn wer werden weshalb wessen wie wieso wir wird wo wodurch wofür woher
-wohin womit worden wozu wurde wurden zu zum zur über
+wohin womit woran worauf woraus worden worin worum worüber wovon wozu wurde wurden zu zum zur über
 """,
     "fr": """
 a ai as au aux avec avez avoir avons c ce ces cet cette combien comment d dans de des dont du elle

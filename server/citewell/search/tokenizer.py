@@ -4,6 +4,7 @@ A term holds no space, no capital and no ASCII punctuation but `._-+#`.
 """
 
 import unicodedata
+from collections.abc import Sequence
 from itertools import pairwise
 
 import regex
@@ -24,6 +25,11 @@ _TOKEN = regex.compile(
 )
 _WORDS = regex.compile(r"[^._+#-]+")
 _HAN = regex.compile(r"\p{Han}+")
+# Korean attaches particles to a noun, which may be a single syllable.
+_WORD_OF_ONE_CHARACTER = regex.compile(r"\p{Han}|^\p{Hangul}")
+_CHINESE_QUESTION_WORDS = regex.compile(
+    "为什么|什么|怎么样?|怎样|如何|哪[里个些儿一]?|多少|谁|吗|呢"
+)
 _LETTER_WITH_MARKS = regex.compile(r"\P{M}\p{M}*")
 # Soft hyphens, joiners and variation selectors; then the optional vowels of Hebrew and Arabic.
 _UNWRITTEN = regex.compile(
@@ -50,8 +56,9 @@ def terms(text: str, language: str = "en") -> list[str]:
 def _normalised(text: str) -> str:
     if text.isascii():
         return text.lower()
-    # Case folding leaves the dot of the Turkish capital as a mark of its own.
-    return unicodedata.normalize("NFKC", _UNWRITTEN.sub("", text)).replace("İ", "i").casefold()
+    composed = unicodedata.normalize("NFKC", _UNWRITTEN.sub("", text))
+    # Case folding alone leaves a stray dot from the Turkish İ, and turns Cherokee to capitals.
+    return composed.replace("İ", "i").casefold().lower()
 
 
 def _identifier_terms(identifier: str, language: str) -> list[str]:
@@ -62,9 +69,16 @@ def _identifier_terms(identifier: str, language: str) -> list[str]:
 
 
 def _cjk_terms(run: str) -> list[str]:
-    characters = list(_HAN.sub(lambda han: chinese.simplified(han[0]), run))
-    return _pairs(characters) or characters
+    """Pairs stand in for words. A Han character is often a word alone, so it is a term too."""
+    found: list[str] = []
+    simplified = _HAN.sub(lambda han: chinese.simplified(han[0]), run)
+    for piece in _CHINESE_QUESTION_WORDS.split(simplified):
+        if len(piece) > 1:
+            found += [*_pairs(piece), *_WORD_OF_ONE_CHARACTER.findall(piece)]
+        elif piece:
+            found.append(piece)
+    return found
 
 
-def _pairs(characters: list[str]) -> list[str]:
+def _pairs(characters: Sequence[str]) -> list[str]:
     return [first + second for first, second in pairwise(characters)]
