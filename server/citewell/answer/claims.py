@@ -14,8 +14,8 @@ _FENCE = re.compile(r"\s*(?:```|~~~)")
 _LABEL = re.compile(r"(?:\*\*[^*]+\*\*|__[^_]+__)(?<![.!。]..)")
 _OPENING_LABEL = re.compile(r"\A\*\*[^*\d]{1,60}(?::\*\*|\*\*:)")
 _NO_STATEMENT_END = re.compile(r"[?？؟:：]\W*\Z")
-_ATTRIBUTION = re.compile(
-    r"\A(?:(?:yes|no|sure|certainly|of course|unfortunately|sorry)[,!] )?"
+_PREAMBLE = re.compile(
+    r"\A(?:[0-9]{1,2}\. )?(?:(?:yes|no|sure|certainly|of course|unfortunately|sorry)[,!] )?"
     r"(?:(?:according to|based on) (?:the|our|my|this) [^,]{1,40}, )?",
     re.IGNORECASE,
 )
@@ -94,4 +94,4 @@ def _statement(sentence: str) -> str:
     # A courtesy with a number in it promises something.
     if _NO_STATEMENT_END.search(text) or (_COURTESY.search(text) and not re.search(r"\d", text)):
         return ""
-    return _ATTRIBUTION.sub("", text)
+    return _PREAMBLE.sub("", text)

@@ -41,11 +41,11 @@ _IMPLIED = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    """`denied` holds the words in the scope of a negation."""
+    """`denied` holds the words in the scope of a negation, `hints` those that imply one."""
 
     words: frozenset[str]
     denied: frozenset[str]
-    implies_negation: bool
+    hints: frozenset[str]
 
 
 def split_clauses(text: str, language: str, words_of: Callable[[str], list[str]]) -> list[Clause]:
@@ -59,21 +59,26 @@ def split_clauses(text: str, language: str, words_of: Callable[[str], list[str]]
             word for scope in scopes for word in scope[:_SCOPE_WORDS] or before[-_SCOPE_WORDS:]
         ]
         if words := frozenset(before).union(*scopes):
-            clauses.append(Clause(words, frozenset(denied), bool(_IMPLIED.search(clause))))
+            hints = frozenset(_IMPLIED.findall(clause.lower()))
+            clauses.append(Clause(words, frozenset(denied), hints))
     return clauses
 
 
 def is_flipped(claim: Clause, sources: Sequence[Clause]) -> bool:
     """Whether every one of the closest source clauses has the opposite sign."""
-    closest = max((len(claim.words & source.words) for source in sources), default=0)
-    if closest < max(2, SAME_SUBJECT_SHARE * len(claim.words)):
+
+    def closeness(source: Clause) -> tuple[int, bool]:
+        return len(claim.words & source.words), claim.words == source.words
+
+    closest = max(map(closeness, sources), default=(0, False))
+    if closest[0] < max(2, SAME_SUBJECT_SHARE * len(claim.words)):
         return False
     return all(
         _opposed(claim, source) or _opposed(source, claim)
         for source in sources
-        if len(claim.words & source.words) == closest
+        if closeness(source) == closest
     )
 
 
 def _opposed(denial: Clause, other: Clause) -> bool:
-    return bool(denial.denied & other.words) and not (other.denied or other.implies_negation)
+    return bool(denial.denied & other.words) and not (other.denied or other.hints - denial.hints)

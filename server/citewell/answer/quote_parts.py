@@ -20,7 +20,7 @@ _QUESTION_END = re.compile(r"[?？؟]\Z")
 _STOP_END = re.compile(r"[.!。！]\Z")
 _LEAD_IN_END = re.compile(r"[:：]\Z")
 _CODE_OR_ESCAPE = re.compile(r"`[^`]*`|\\.")
-_BRACKETS = ("()", "“”", "（）", "「」", "《》")
+_BRACKETS = (("(", ")"), ("“", "”"), ("（", "）"), ("「", "」"), ("《", "》"))
 # Beyond this many sentences, an open bracket is taken for a slip.
 _LONGEST_ASIDE = 3
 

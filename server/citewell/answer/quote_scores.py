@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from citewell.answer.numerals import stated_numbers
 from citewell.answer.quote_parts import Part, table_head
@@ -15,6 +16,8 @@ CONTEXT_SHARE = 0.4
 ANNOUNCED_SHARE = 0.9
 NEARBY_SHARE = 0.3
 NUMBER_BONUS = 0.5
+# For two terms that follow each other as they do in the question.
+PHRASE_BONUS = 0.3
 
 _ASKS_FOR_NUMBER = re.compile(
     r"\bhow (?:many|much|long|often|old|far|big|large|soon|fast|quickly)\b"
@@ -60,7 +63,8 @@ class Relevance:
         self._parts = parts
         self._language = language
         self._wanted = set(term_weights)
-        self._held = [self._matches(part.text) for part in parts]
+        sequences = [tokenizer.terms(part.text, language) for part in parts]
+        self._held = [self._wanted.intersection(terms) for terms in sequences]
         spread = Counter(term for terms in self._held for term in terms)
         known = self._matches(context)
         # Within a passage too, a term tells less the more parts hold it.
@@ -68,7 +72,12 @@ class Relevance:
             term: weight * (CONTEXT_SHARE if term in known else 1) / max(spread[term], 1) ** 0.5
             for term, weight in term_weights.items()
         }
-        self.own = [self._weigh(terms) for terms in self._held]
+        phrases = set(pairwise(tokenizer.terms(question, language)))
+        self.own = [
+            self._weigh(held)
+            + PHRASE_BONUS * self._weigh(held & set().union(*phrases.intersection(pairwise(terms))))
+            for held, terms in zip(self._held, sequences, strict=True)
+        ]
         self.scores = [self._score(place) for place in range(len(parts))]
         if _ASKS_FOR_NUMBER.search(question):
             self._prefer_numbers(question)

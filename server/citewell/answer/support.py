@@ -12,7 +12,7 @@ from citewell.search import tokenizer
 from citewell.search.languages import detect
 
 # A sentence is invented when the passages hold less than this share of its words.
-MIN_OVERLAP = 0.5
+MIN_OVERLAP = 0.6
 # A paraphrase of a few words may share none, so this many new words are always allowed.
 FREE_WORDS = 1
 

@@ -1,0 +1,29 @@
+"""The questions of an evaluation set that have a written answer, and a table to report on them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from citewell.cli.evaluation.sets import Page, read_set
+
+
+@dataclass(frozen=True)
+class Answered:
+    question: str
+    answers: Sequence[str]
+    gold: Sequence[Page]
+
+
+def read_answered(folder: Path) -> tuple[list[Page], list[Answered]]:
+    labelled = read_set(folder)
+    pages = {page.id: page for page in labelled.corpus}
+    return labelled.corpus, [
+        Answered(row.question, row.answers, [pages[page_id] for page_id in row.gold])
+        for row in labelled.questions
+        if row.gold and row.answers
+    ]
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    for cells in header, ["---"] * len(header), *rows:
+        print(f"| {' | '.join(cells)} |")
