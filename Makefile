@@ -3,10 +3,13 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
+PEER := build/peer
+SETS = "$(or $(EVAL),$(error Name the folder that holds the sets: make $@ EVAL=folder))"
+
 GENERATED := server/citewell/v1 clients/typescript/src/gen
 WIDGET_SOURCES := $(shell find widget/src widget/pages clients/typescript/src -type f) $(wildcard widget/*.*)
 
-.PHONY: setup run test lint generate check-generated lock wheel
+.PHONY: setup run test lint generate check-generated lock wheel bench bench-scale bench-quality bench-plot
 
 setup: .venv/installed widget/dist/widget.js ## Install into .venv and build the widget
 
@@ -38,12 +41,32 @@ check-generated: generate ## Fail if the committed code differs from what proto/
 	git diff --exit-code -- $(GENERATED)
 	test -z "$$(git ls-files --others --exclude-standard -- $(GENERATED))"
 
-lock: $(UV) ## Pin the versions in requirements.txt
+lock: $(UV) ## Pin the versions in both requirements.txt files
 	$(UV) pip compile pyproject.toml --group dev --universal --python-version 3.11 --quiet \
 		--no-annotate --custom-compile-command "make lock" --output-file requirements.txt
+	$(UV) pip compile bench/peer/requirements.in --constraints requirements.txt --universal \
+		--python-version 3.11 --quiet --no-annotate --custom-compile-command "make lock" \
+		--output-file bench/peer/requirements.txt
 
 wheel: $(UV) ## Build a wheel into dist/
 	$(UV) build --wheel
+
+bench: .venv/installed $(PEER)/installed ## Time Citewell beside Haystack. EVAL=folder of sets, ARGS=options
+	@$(BIN)/python -m bench.speed $(SETS) --peer-python $(PEER)/bin/python $(ARGS)
+
+bench-scale: .venv/installed ## Measure at 10,000 and 100,000 chunks. EVAL=folder, ARGS=options
+	@$(BIN)/python -m bench.scale $(SETS) $(ARGS)
+
+bench-quality: .venv/installed ## Score every set into build/quality. EVAL=folder, ARGS=options
+	@$(BIN)/python -m bench.quality $(SETS) $(ARGS)
+
+bench-plot: $(PEER)/installed ## Draw kept against refused from build/quality
+	$(PEER)/bin/python bench/plot.py build/quality docs/images/gate.svg $(ARGS)
+
+$(PEER)/installed: bench/peer/requirements.txt | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(BIN)/python $(PEER)
+	$(UV) pip sync --python $(PEER) $<
+	touch $@
 
 $(UV):
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Citewell needs Python 3.11 or later: make PYTHON=python3.11")'

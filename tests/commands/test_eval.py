@@ -157,7 +157,7 @@ def test_files_written_by_hand_are_read(tmp_path):
         (b'{"id": "a"}', "`question` is not valid. Field required"),
         (b'{"id": "a", "question": " "}', "`question` is not valid. It is empty"),
         (b'{"id": "a", "question": "Th\xe9?"}', "not UTF-8"),
-        (b'{"id": "a", "question": "Tea?", "history": ["Hi"]}', "`history` is not valid"),
+        (b'{"id": "a", "question": "Tea?", "history": [{"role": "user"}]}', "`history.0.text`"),
         (b'{"id": "refund", "question": "Tea?"}', "'refund' is already used on line 1"),
         (b'{"id": "a", "question": "Tea?", "gold": [4]}', "gold id '4' is not in the corpus"),
     ],

@@ -10,7 +10,6 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from citewell.checks import first_problem
 from citewell.errors import StartupError
 
 
@@ -18,6 +17,10 @@ def _not_blank(text: str) -> str:
     if not text.strip():
         raise ValueError("It is empty")
     return text
+
+
+def _folded(value: object) -> str:
+    return str(value).strip().lower()
 
 
 def _as_list(value: object) -> object:
@@ -41,7 +44,7 @@ class Page(_Row):
 
 
 class Turn(BaseModel):
-    role: Annotated[Literal["user", "assistant"], BeforeValidator(lambda role: str(role).lower())]
+    role: Annotated[Literal["user", "assistant"], BeforeValidator(_folded)]
     text: str
 
 
@@ -126,5 +129,7 @@ def _parse(line: bytes, model: type[Row], place: str) -> Row | None:
     except json.JSONDecodeError as error:
         raise StartupError(f"{place}: not JSON at column {error.colno}. {error.msg}.") from None
     except ValidationError as error:
-        field, problem = first_problem(error)
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"]))
+        problem = first["msg"].removeprefix("Value error, ")
         raise StartupError(f"{place}: `{field}` is not valid. {problem}.") from None
