@@ -11,8 +11,6 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-import onnxruntime  # noqa: F401  # Loading it after usearch crashes the interpreter.
-
 from bench import measure
 from bench.measure import Reply, median_milliseconds
 from bench.passages import PASSAGES_PER_PAGE, distinct_questions, short_pages

@@ -5,19 +5,29 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 
 from citewell.accounts.members import Signups
+from citewell.accounts.project_models import ProjectModels
 from citewell.accounts.projects import Projects
 from citewell.accounts.providers import Providers
 from citewell.accounts.rate_limits import RateLimits
 from citewell.accounts.sessions import Sessions
+from citewell.answer.cache import AnswerCache
 from citewell.answer.chat import Chat
 from citewell.answer.compose import Composer
 from citewell.answer.pipeline import Pipeline
 from citewell.answer.rerank import Reranking
 from citewell.answer.retrieve import Retriever
+from citewell.answer.rewrite import Rewriter
 from citewell.errors import InvalidArgumentError, ModelUnavailableError, StartupError
+from citewell.ingest.calibration import Calibrator
+from citewell.ingest.contexts import Contexts
 from citewell.ingest.documents import Documents
+from citewell.ingest.editing import Editor
 from citewell.ingest.indexer import Indexer
-from citewell.ingest.jobs import IndexingJobs
+from citewell.ingest.model_choice import ModelChoice
+from citewell.ingest.preparation import Preparation
+from citewell.ingest.rebuild import RebuildJob
+from citewell.ingest.waiting import WaitingJob
+from citewell.models.defaults import ENGLISH
 from citewell.models.library import ModelLibrary
 from citewell.provider import Provider
 from citewell.search.catalog import Catalog
@@ -42,6 +52,7 @@ class Services:
     providers: Providers
     projects: Projects
     documents: Documents
+    editor: Editor
     pipeline: Pipeline
     chat: Chat
 
@@ -50,39 +61,53 @@ class Services:
 def open_services(settings: Settings, folder: DataFolder, report: Reporter) -> Iterator[Services]:
     """Inside the block the default models are loaded and indexing runs."""
     database = Database(folder.database)
-    models = ModelLibrary(settings.model_cache_dir, settings.model_runtime, report)
-    with closing(database), closing(models):
+    library = ModelLibrary(settings.model_cache_dir, settings.model_runtime, report)
+    with closing(database), closing(library):
         database.migrate()
         providers = Providers(settings, folder.secret("sealing"))
-        _load_default_models(settings, database, providers, models)
+        _load_default_models(settings, database, providers, library)
+        services, indexer = _joined(settings, folder, ProjectModels(database, providers, library))
+        with indexer.running():
+            yield services
 
-        events = Events()
-        blobs = Blobs(folder.files)
-        catalog = Catalog(SqliteBackend(database, folder.vectors))
-        documents = Documents(database, blobs, catalog, events)
-        jobs = IndexingJobs(database, blobs, events, catalog, documents, providers, models)
-        projects = Projects(settings, providers, events)
-        rate_limits = RateLimits(settings.rate_limit_per_address)
-        pipeline = Pipeline(
-            Retriever(database, catalog, providers, models),
-            Reranking(models, settings.rerank_model),
-            Composer(database, providers, models),
-        )
-        signing_secret = settings.jwt_secret.get_secret_value() if settings.jwt_secret else ""
-        with Indexer(database, events, catalog, documents, jobs).running():
-            yield Services(
-                settings=settings,
-                database=database,
-                events=events,
-                signups=Signups(open_signup=settings.open_signup),
-                sessions=Sessions(signing_secret or folder.secret("signing")),
-                rate_limits=rate_limits,
-                providers=providers,
-                projects=projects,
-                documents=documents,
-                pipeline=pipeline,
-                chat=Chat(database, projects, rate_limits, pipeline),
-            )
+
+def _joined(
+    settings: Settings, folder: DataFolder, models: ProjectModels
+) -> tuple[Services, Indexer]:
+    database, events, blobs = models.database, Events(), Blobs(folder.files)
+    projects = Projects(settings, models.providers, events)
+    rate_limits = RateLimits(settings.rate_limit_per_address)
+    catalog = Catalog(SqliteBackend(database, folder.vectors))
+    documents = Documents(database, blobs, catalog, events)
+
+    preparation = Preparation(blobs, Contexts(database, projects, models))
+    model_choice = ModelChoice(database, projects, models)
+    waiting = WaitingJob(database, catalog, documents, models, preparation, model_choice)
+    rebuild = RebuildJob(database, events, catalog, documents, models, preparation)
+    calibrator = Calibrator(database, catalog, projects, models)
+    pipeline = Pipeline(
+        AnswerCache(database, models),
+        Rewriter(models),
+        Retriever(database, catalog, models),
+        Reranking(models),
+        Composer(models),
+    )
+    signing_secret = settings.jwt_secret.get_secret_value() if settings.jwt_secret else ""
+    services = Services(
+        settings=settings,
+        database=database,
+        events=events,
+        signups=Signups(open_signup=settings.open_signup),
+        sessions=Sessions(signing_secret or folder.secret("signing")),
+        rate_limits=rate_limits,
+        providers=models.providers,
+        projects=projects,
+        documents=documents,
+        editor=Editor(blobs, catalog, documents),
+        pipeline=pipeline,
+        chat=Chat(database, projects, rate_limits, pipeline),
+    )
+    return services, Indexer(database, events, catalog, documents, waiting, rebuild, calibrator)
 
 
 def _load_default_models(
@@ -102,7 +127,7 @@ def _load_default_models(
                 )
                 models.chat_model(providers.endpoint(session, provider), name)
         if settings.rerank_enabled:
-            models.reranker(settings.rerank_model)
+            models.reranker(settings.rerank_model or ENGLISH.reranker)
     except InvalidArgumentError as error:
         raise StartupError(f"The default {error}") from None
     except ModelUnavailableError as error:

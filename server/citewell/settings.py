@@ -71,7 +71,14 @@ class Tunables(BaseModel):
     confidence_threshold: float = Field(0.35, ge=0, le=1)
     retrieval_candidates: int = Field(30, ge=1, le=200)
     retrieval_top_k: int = Field(6, ge=1, le=20)
+    fusion: Literal["score", "rank"] = "score"
     rerank_enabled: bool = True
+    rerank_model: str = ""
+    semantic_cache_enabled: bool = True
+    semantic_cache_threshold: float = Field(0.95, ge=0, le=1)
+    contextual_embedding_enabled: bool = False
+    document_staleness_days: int = Field(180, ge=0, le=36_500)
+    embedding_dimensions: int = Field(0, ge=0, le=16_384)
     daily_question_limit: int = Field(10_000, ge=1, le=10_000_000)
 
 
@@ -108,7 +115,6 @@ class Settings(BaseSettings, Tunables):
     default_chat_model: str = ""
     default_embedding_provider: Provider = Provider.LOCAL
     default_embedding_model: str = ""
-    rerank_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     model_runtime: Literal["auto", "onnx", "torch"] = "auto"
     model_cache_dir: Path = platformdirs.user_cache_path("citewell") / "models"
 

@@ -46,6 +46,7 @@ class Victim:
             "conversation_id": conversation["conversation_id"],
             "message_id": conversation["message_id"],
             "key_id": project.list("api-keys")[-1]["id"],
+            "chunk_id": document["chunks"][0]["id"],
             "provider_id": "openai",
         }
 

@@ -125,5 +125,15 @@ def test_deleted_content_does_not_reach_the_model_through_history(project, vendo
     first = project.ask(shop.REFUND_QUESTION)
     ok(project.delete(f"/v1/documents/{refunds['id']}"))
     project.ask("How do I track my parcel?", after=first)
-    assert len(vendor.requests) == 2
+    assert "postcode" in json.dumps(vendor.requests[-1].json)
     assert "Thirty days" not in json.dumps(vendor.requests[-1].json)
+
+
+def test_a_sentence_that_its_passage_does_not_bear_out_is_marked(project, vendor, refunds):
+    wrong = "You can return any order within 90 days of delivery [1]."
+    vendor.reply("Opened tins are fine [1]. ", wrong)
+    reply = project.ask(shop.REFUND_QUESTION)
+    assert reply["citations"]["unsupported_sentences"] == [wrong]
+    assert reply["trace"]["unsupported_sentences"] == [wrong]
+    assert stored_reply(project, reply["conversation"])["unsupported_sentences"] == [wrong]
+    assert project.visitor().ask(shop.REFUND_QUESTION)["citations"] == reply["citations"]

@@ -87,3 +87,29 @@ def test_a_document_outlasts_a_short_outage_of_its_embedder(server, vendor):
 
     vendor.embedding_status = 400
     assert project.ask(shop.REFUND_QUESTION)["error"]["code"] == "ERROR_REASON_MODEL_UNAVAILABLE"
+
+
+def test_an_unknown_model_is_calibrated_from_the_content_once_there_is_enough(server, vendor):
+    project = server.owner.create_project(embedding_provider="openai", embedding_model="fake-256")
+    shop.stock(project)
+    assert state(project)["calibration"] == "CALIBRATION_NONE"
+    assert project.search("refund")["trace"]["calibration"] == "CALIBRATION_NONE"
+
+    project.add_text(
+        "Blends", "\n".join(f"## Blend {n}\n\nLot {n} smells of smoke." for n in range(8))
+    )
+
+    wait_for(lambda: state(project)["calibration"] == "CALIBRATION_FROM_CONTENT")
+    project.update(rerank_enabled=False)
+    assert project.search("return any order within 30 days for a full refund")["answerable"]
+    assert not project.search("Which planet has most moons?")["answerable"]
+
+
+def test_fewer_dimensions_build_a_new_index(project):
+    shop.stock(project)
+    assert project.update(embedding_dimensions=128)["reindexing"]
+    project.wait_until_idle()
+    assert "30 days" in project.search(shop.REFUND_QUESTION)["hits"][0]["text"]
+    project.update(embedding_dimensions=4_096)
+    assert "only 384" in wait_for(lambda: state(project)["reindexing_error"])
+    project.update(embedding_dimensions=128)

@@ -157,7 +157,10 @@ class Project(Client):
         ]
 
     def search(self, query, **fields):
-        return ok(self.post(f"{self.path}/search", query=query, **fields))
+        """Without the timings, so that two searches can be compared."""
+        found = ok(self.post(f"{self.path}/search", query=query, include_trace=True, **fields))
+        del found["trace"]["timings"]
+        return found
 
     def list(self, collection, **params):
         return ok(self.get(f"{self.path}/{collection}", **params))["items"]

@@ -1,26 +1,31 @@
 """Projects, and the settings in force for each."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field, StringConstraints, ValidationError
 from sqlmodel import Session, select
 
 from citewell.accounts.callers import Caller
-from citewell.accounts.providers import Providers
+from citewell.accounts.providers import Providers, check_local_model
 from citewell.checks import checked_text, first_problem
 from citewell.errors import InvalidArgumentError
+from citewell.models.defaults import ENGLISH, MULTILINGUAL, local_models
 from citewell.provider import Provider
 from citewell.settings import NO_CHAT_MODEL, Settings, Tunables
 from citewell.store.events import Events
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import EventKind, Project
 
+_Language = Annotated[str, StringConstraints(pattern=r"^([a-z]{2}|\*)$")]
+_Refusal = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1_000)]
+
 
 class ProjectSettings(Tunables):
     chat_provider: str
     chat_model: str = ""
     system_prompt: str = Field("", max_length=8_000)
+    refusal_messages: dict[_Language, _Refusal] = Field({}, max_length=50)
 
 
 EDITABLE_FIELDS = ("name", "embedding_provider", "embedding_model", *ProjectSettings.model_fields)
@@ -31,6 +36,7 @@ class Projects:
         self._providers = providers
         self._events = events
         self._default_embedding_provider = settings.default_embedding_provider
+        self._has_default_embedder = bool(settings.default_embedding_model)
         self._defaults = {
             **settings.model_dump(include=set(Tunables.model_fields)),
             "chat_provider": str(settings.default_chat_provider),
@@ -41,11 +47,15 @@ class Projects:
         if settings.chat_provider != NO_CHAT_MODEL and not settings.chat_model:
             provider = Provider(settings.chat_provider)
             settings.chat_model = self._providers.default_model("chat", provider)
+        settings.rerank_model = settings.rerank_model or local_models(project.multilingual).reranker
+        settings.embedding_dimensions = project.embedding_dimensions
+        settings.contextual_embedding_enabled = project.contextual
         return settings
 
     def create(self, session: Session, organization_id: str, fields: Mapping[str, Any]) -> Project:
-        project = Project(organization_id=organization_id, name="", embedding_model="")
-        self._apply(session, project, {"name": "", "embedding_provider": None, **fields})
+        project = Project(organization_id=organization_id, name="")
+        pinned = dict.fromkeys(["embedding_provider", "embedding_dimensions"])
+        self._apply(session, project, {"name": "", **pinned, **fields})
         session.add(project)
         session.flush()
         return project
@@ -53,6 +63,13 @@ class Projects:
     def update(self, session: Session, project: Project, changes: Mapping[str, Any]) -> None:
         """A value of None goes back to the instance's default."""
         self._apply(session, project, changes)
+        self._events.record(session, project.id, EventKind.INDEX_CHANGED, project.id)
+
+    def set_multilingual(self, session: Session, project: Project, multilingual: bool) -> None:
+        """Changes the models that the owner left to the content."""
+        project.multilingual = multilingual
+        if project.embedder_follows_content:
+            project.embedding_model = local_models(multilingual).embedder
         self._events.record(session, project.id, EventKind.INDEX_CHANGED, project.id)
 
     def _apply(self, session: Session, project: Project, changes: Mapping[str, Any]) -> None:
@@ -68,21 +85,40 @@ class Projects:
             overrides |= self._chosen_chat_model(session, project, changes)
         overrides = {field: value for field, value in overrides.items() if value is not None}
         try:
-            ProjectSettings.model_validate(self._defaults | overrides)
+            settings = ProjectSettings.model_validate(self._defaults | overrides)
         except ValidationError as error:
             field, problem = first_problem(error)
             raise InvalidArgumentError(f"{field} is not valid. {problem}.") from None
         project.overrides = overrides
+
+        if changes.get("rerank_model"):
+            usual = self._defaults["rerank_model"], ENGLISH.reranker, MULTILINGUAL.reranker
+            check_local_model(session, "rerank_model", settings.rerank_model, usual)
+        if "embedding_dimensions" in changes:
+            project.embedding_dimensions = settings.embedding_dimensions
+        has_chat_model = settings.chat_provider != NO_CHAT_MODEL
+        if changes.get("contextual_embedding_enabled") and not has_chat_model:
+            raise InvalidArgumentError("contextual_embedding_enabled needs a chat_provider.")
+        project.contextual = settings.contextual_embedding_enabled and has_chat_model
 
     def _choose_embedder(
         self, session: Session, project: Project, changes: Mapping[str, Any]
     ) -> None:
         provider = changes.get("embedding_provider", project.embedding_provider)
         provider = provider or self._default_embedding_provider
-        kept_model = project.embedding_model if provider == project.embedding_provider else ""
-        project.embedding_provider, project.embedding_model = self._providers.checked_choice(
-            session, "embedding", provider, changes.get("embedding_model", kept_model) or ""
+        keeps_model = (
+            provider == project.embedding_provider and not project.embedder_follows_content
         )
+        named = changes.get("embedding_model", project.embedding_model if keeps_model else "")
+        provider, model = self._providers.checked_choice(
+            session, "embedding", provider, named or ""
+        )
+        project.embedder_follows_content = (
+            not named and model == ENGLISH.embedder and not self._has_default_embedder
+        )
+        if project.embedder_follows_content:
+            model = local_models(project.multilingual).embedder
+        project.embedding_provider, project.embedding_model = provider, model
 
     def _chosen_chat_model(
         self, session: Session, project: Project, changes: Mapping[str, Any]

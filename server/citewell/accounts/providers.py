@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
 from cryptography.fernet import Fernet, InvalidToken
@@ -11,6 +11,7 @@ from sqlmodel import Session
 from citewell.checks import checked_text, checked_url
 from citewell.errors import InvalidArgumentError, ModelUnavailableError
 from citewell.models.base import Endpoint
+from citewell.models.defaults import ENGLISH, MULTILINGUAL
 from citewell.provider import Provider
 from citewell.settings import Settings
 from citewell.store.tables import ProviderConfig
@@ -29,7 +30,7 @@ _USUAL_MODELS: dict[Purpose, dict[Provider, str]] = {
         Provider.OLLAMA: "llama3.2",
     },
     "embedding": {
-        Provider.LOCAL: "sentence-transformers/all-MiniLM-L6-v2",
+        Provider.LOCAL: ENGLISH.embedder,
         Provider.OPENAI: "text-embedding-3-small",
         Provider.OLLAMA: "nomic-embed-text",
     },
@@ -95,12 +96,10 @@ class Providers:
             )
         default = self.default_model(purpose, provider)
         model = checked_text(f"{purpose}_model", model, max_length=MAX_MODEL_NAME_LENGTH) or default
-        offered = (default, _USUAL_MODELS[purpose][provider], *stored.models)
-        if provider is Provider.LOCAL and model not in offered:
-            raise InvalidArgumentError(
-                f"{purpose}_model is not a local model of this instance. Its owner can add it to "
-                "`models` at /v1/model-providers/local."
-            )
+        if provider is Provider.LOCAL:
+            usual = [default, _USUAL_MODELS[purpose][provider]]
+            usual += [MULTILINGUAL.embedder] if purpose == "embedding" else []
+            check_local_model(session, f"{purpose}_model", model, usual)
         return provider, model
 
     def update(self, session: Session, stored: ProviderConfig, changes: Mapping[str, Any]) -> None:
@@ -150,3 +149,11 @@ class Providers:
 
 def config(session: Session, provider: Provider) -> ProviderConfig:
     return session.get(ProviderConfig, provider) or ProviderConfig(provider=provider)
+
+
+def check_local_model(session: Session, field: str, model: str, usual: Collection[str]) -> None:
+    if model not in usual and model not in config(session, Provider.LOCAL).models:
+        raise InvalidArgumentError(
+            f"{field} is not a local model of this instance. Its owner can add it to `models` at "
+            "/v1/model-providers/local."
+        )

@@ -10,8 +10,9 @@ from citewell.accounts.projects import Projects
 from citewell.accounts.rate_limits import RateLimits
 from citewell.answer import conversations, gaps
 from citewell.answer.pipeline import Pipeline
+from citewell.answer.questions import checked_question, question_for
 from citewell.answer.trace import Trace
-from citewell.answer.values import Ending, Question, checked_question
+from citewell.answer.values import Ending, Question
 from citewell.store.database import Database
 from citewell.store.tables import Conversation, Message, Outcome, Role
 
@@ -47,7 +48,6 @@ class Chat:
         conversations.check_visitor_token(token)
         with self.database.write() as session:
             project = find_project(session, caller, project_id)
-            settings = self.projects.settings_of(project)
             if conversation_id:
                 conversation = conversations.resume(
                     session, caller, project, token, conversation_id
@@ -58,17 +58,18 @@ class Chat:
                     conversations.begin(session, caller, project, token, text),
                     [],
                 )
+            question = question_for(session, self.projects, project, text, history)
             if not is_manager(caller):
-                self.rate_limits.count_visitor_question(project.id, settings.daily_question_limit)
+                self.rate_limits.count_visitor_question(
+                    project.id, question.settings.daily_question_limit
+                )
             # Interrupted until it is known to be anything else, which is also right after a crash.
             asked = Message(conversation_id=conversation.id, role=Role.USER, text=text)
             reply = Message(
                 conversation_id=conversation.id, role=Role.ASSISTANT, outcome=Outcome.INTERRUPTED
             )
             session.add_all([asked, reply])
-        return Exchange(
-            Question(project.id, settings, text, history), conversation, reply.id, new_token
-        )
+        return Exchange(question, conversation, reply.id, new_token)
 
     async def reply(self, exchange: Exchange) -> AsyncGenerator[str | Ending, None]:
         """The pipeline's output. The ending comes once the reply is stored."""

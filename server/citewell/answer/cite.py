@@ -1,40 +1,76 @@
-"""Turns the passages that a reply used into citations that open the document at the right place."""
+"""Turns the passages that a reply used into citations, and checks its sentences against them."""
 
 import textwrap
 from urllib.parse import quote as percent_encode
 
-from citewell.answer.values import Citation, Composed, Ending, Source
+from citewell.answer.quote import quotation
+from citewell.answer.support import unsupported_sentences
+from citewell.answer.trace import Trace
+from citewell.answer.values import Citation, Composed, Ending, Findings, Passage, Question
 from citewell.ingest.markdown import plain_text, split_blocks
+from citewell.search import tokenizer
 from citewell.store.tables import Outcome, RefusalReason
 
 _FRAGMENT_CHARACTERS = 60
 
 
-def cite(reply: Composed) -> Ending:
+def cite(question: Question, reply: Composed, findings: Findings, trace: Trace) -> Ending:
     if reply.outcome is Outcome.REFUSED:
         return Ending(reply.outcome, refusal=RefusalReason.NOT_IN_PASSAGES)
-    citations = [
-        Citation(
-            number=number,
-            document_id=source.passage.ranking.document_id,
-            title=source.passage.title,
-            url=_link(source),
-            quote=source.quote,
-            page=source.passage.page,
-            headings=source.passage.headings,
-        )
-        for number, source in enumerate(reply.sources, 1)
-    ]
+    with trace.timing("cite"):
+        used = reply.used or [_likeliest_source(question, reply.text, findings)]
+        if reply.outcome is Outcome.GENERATED:
+            texts = [passage.search_text for passage in used]
+            trace.unsupported_sentences = unsupported_sentences(
+                reply.text, texts, question.language
+            )
+        citations = [
+            _citation(number, passage, quote_from(passage, question, findings))
+            for number, passage in enumerate(used, 1)
+        ]
     return Ending(reply.outcome, citations)
 
 
-def _link(source: Source) -> str:
-    url = source.passage.url
+def quote_from(passage: Passage, question: Question, findings: Findings) -> str:
+    return quotation(
+        passage.content,
+        findings.term_weights,
+        question=question.text,
+        language=passage.language,
+        context=" ".join([passage.title, *passage.headings]),
+    )
+
+
+def _likeliest_source(question: Question, text: str, findings: Findings) -> Passage:
+    """A reply with no markers is credited to the passage that shares most words with it."""
+
+    def shared_words(passage: Passage) -> int:
+        words = set(tokenizer.terms(text, passage.language))
+        return len(words.intersection(tokenizer.terms(passage.search_text, passage.language)))
+
+    return max(findings.passages[: question.settings.retrieval_top_k], key=shared_words)
+
+
+def _citation(number: int, passage: Passage, quote: str) -> Citation:
+    return Citation(
+        number=number,
+        document_id=passage.ranking.document_id,
+        chunk_id=passage.ranking.chunk_id,
+        title=passage.title,
+        url=_link(passage, quote),
+        quote=quote,
+        page=passage.page,
+        headings=passage.headings,
+    )
+
+
+def _link(passage: Passage, quote: str) -> str:
+    url = passage.url
     if not url:
         return ""
-    if source.passage.page:
-        return f"{url.partition('#')[0]}#page={source.passage.page}"
-    opening = _opening_words(source.quote)
+    if passage.page:
+        return f"{url.partition('#')[0]}#page={passage.page}"
+    opening = _opening_words(quote)
     if not opening:
         return url
     # A text fragment gives `-` a meaning of its own.

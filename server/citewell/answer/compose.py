@@ -1,32 +1,37 @@
 """Writes the reply: a chat model's prose if the project has one, else a quotation."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from dataclasses import dataclass
 
-from citewell.accounts.providers import Providers
+from citewell.accounts.project_models import ProjectModels
+from citewell.answer import phrases
+from citewell.answer.cite import quote_from
 from citewell.answer.declining import SentinelFilter, declines
 from citewell.answer.markers import Renumbering
-from citewell.answer.phrases import REFUSAL
 from citewell.answer.prompt import grounded_prompt
-from citewell.answer.quote import quotation, with_marker
+from citewell.answer.quote import with_marker
 from citewell.answer.trace import Trace
-from citewell.answer.values import Composed, Findings, Passage, Question, Source
+from citewell.answer.values import Composed, Findings, Question
 from citewell.errors import AnswerInterruptedError, ModelUnavailableError
-from citewell.models.base import ChatModel, Prompt, Usage
-from citewell.models.library import ModelLibrary
-from citewell.provider import Provider
-from citewell.search import tokenizer
+from citewell.models.base import Usage
 from citewell.settings import NO_CHAT_MODEL
-from citewell.store.database import Database
 from citewell.store.tables import Outcome
 
 
+def refusal_text(question: Question) -> str:
+    own = question.settings.refusal_messages
+    return (
+        own.get(question.language)
+        or own.get("*")
+        or phrases.refusal(question.language, question.text)
+    )
+
+
+@dataclass(frozen=True)
 class Composer:
-    def __init__(self, database: Database, providers: Providers, models: ModelLibrary) -> None:
-        self._database = database
-        self._providers = providers
-        self._models = models
+    models: ProjectModels
 
     async def compose(
         self, question: Question, findings: Findings, trace: Trace
@@ -46,70 +51,38 @@ class Composer:
                         "The model stopped before the answer was whole."
                     ) from error
 
-        source = await asyncio.to_thread(_source, findings.passages[0], findings)
-        yield with_marker(source.quote, 1)
-        yield Composed(Outcome.QUOTED, [source])
+        # The leader may lead on trust alone, while another passage is what passed the gate.
+        threshold = question.settings.confidence_threshold
+        best = next(p for p in findings.passages if (p.ranking.confidence or 0) >= threshold)
+        with trace.timing("compose"):
+            text = with_marker(await asyncio.to_thread(quote_from, best, question, findings), 1)
+        yield text
+        yield Composed(Outcome.QUOTED, text, [best])
 
     async def _generate(
         self, question: Question, findings: Findings, trace: Trace
     ) -> AsyncGenerator[str | Composed, None]:
         trace.chat_model = question.settings.chat_model
-        model = await asyncio.to_thread(self._chat_model, question)
         passages = findings.passages[: question.settings.retrieval_top_k]
-        markers = Renumbering(len(passages))
-        sentinel = SentinelFilter()
-        reply = ""
-        async with aclosing(
-            _text_of(model, grounded_prompt(question, passages), sentinel, trace)
-        ) as text:
-            async for piece in text:
-                reply += piece
-                if shown := markers.feed(piece):
-                    yield shown
-        if shown := markers.finish():
+        sentinel, markers, text = SentinelFilter(), Renumbering(len(passages)), ""
+        with trace.timing("generate"):
+            model = await asyncio.to_thread(self.models.chat_model, question.settings)
+            async with aclosing(model.stream(grounded_prompt(question, passages))) as stream:
+                async for piece in stream:
+                    if isinstance(piece, Usage):
+                        trace.add_usage(piece)
+                    elif shown := markers.feed(sentinel.feed(piece)):
+                        text += shown
+                        yield shown
+        if shown := markers.feed(sentinel.finish()) + markers.finish():
+            text += shown
             yield shown
-        if not markers.used and (sentinel.declined or declines(reply)):
-            if not sentinel.spoke:
-                yield REFUSAL
-            yield Composed(Outcome.REFUSED)
-            return
-        used = [passages[place] for place in markers.used]
-        yield Composed(
-            Outcome.GENERATED, await asyncio.to_thread(_sources, reply, used, passages, findings)
-        )
 
-    def _chat_model(self, question: Question) -> ChatModel:
-        with self._database.read() as session:
-            endpoint = self._providers.endpoint(session, Provider(question.settings.chat_provider))
-        return self._models.chat_model(endpoint, question.settings.chat_model)
-
-
-async def _text_of(
-    model: ChatModel, prompt: Prompt, sentinel: SentinelFilter, trace: Trace
-) -> AsyncGenerator[str, None]:
-    """The model's text without its word for declining, which visitors never see."""
-    async with aclosing(model.stream(prompt)) as stream:
-        async for piece in stream:
-            if isinstance(piece, Usage):
-                trace.usage = piece
-            elif shown := sentinel.feed(piece):
-                yield shown
-    if shown := sentinel.finish():
-        yield shown
-    if not sentinel.spoke and not sentinel.declined:
-        raise ModelUnavailableError("The model's reply was empty.")
-
-
-def _sources(
-    reply: str, used: Sequence[Passage], offered: Sequence[Passage], findings: Findings
-) -> list[Source]:
-    """A reply with no markers is credited to the passage that shares most words with it."""
-    words = set(tokenizer.terms(reply))
-    used = used or [
-        max(offered, key=lambda passage: len(words & set(tokenizer.terms(passage.content))))
-    ]
-    return [_source(passage, findings) for passage in used]
-
-
-def _source(passage: Passage, findings: Findings) -> Source:
-    return Source(passage, quotation(passage.content, findings.term_weights))
+        if not markers.used and (sentinel.declined or declines(text)):
+            if not text:
+                yield refusal_text(question)
+            yield Composed(Outcome.REFUSED, text)
+        elif text:
+            yield Composed(Outcome.GENERATED, text, [passages[place] for place in markers.used])
+        else:
+            raise ModelUnavailableError("The model's reply was empty.")

@@ -78,8 +78,13 @@ def history(session: Session, conversation: Conversation) -> list[Turn]:
 
 
 def _still_stands(session: Session, reply: Message) -> bool:
-    """Deleted content must not reach a model by way of an earlier answer."""
-    return all(session.get(Document, citation["document_id"]) for citation in reply.citations)
+    """Deleted, disabled or replaced content must not reach a model through an earlier answer."""
+    return all(
+        (document := session.get(Document, citation["document_id"]))
+        and document.enabled
+        and document.written_at <= reply.created_at
+        for citation in reply.citations
+    )
 
 
 def find(session: Session, caller: Caller, conversation_id: str) -> Conversation:

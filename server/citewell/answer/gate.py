@@ -1,34 +1,92 @@
-"""Decides whether the content answers. It reads relevance: something always ranks first."""
+"""Decides whether the content answers. It reads relevance: something always ranks first.
+
+Each leading passage gets a confidence from a logistic model, which `bench/gate.py` fits. Trust
+then scales it, and the question's confidence is the highest.
+"""
 
 import math
+from typing import NamedTuple
 
-from citewell.answer.trace import Trace
+from citewell.answer.trace import Ranking, Trace
 from citewell.answer.values import Findings, Question, Verdict
+from citewell.search import tokenizer
+from citewell.search.scales import Scales
 from citewell.store.tables import RefusalReason
 
-_LOGITS_PER_COSINE = 15
-_ODDS_AT_BAR = 0.35 / 0.65
+
+class Evidence(NamedTuple):
+    """For one passage. A model's weights have the same shape."""
+
+    similarity: float
+    relevance: float  # The reranker's.
+    coverage: float  # Of the question's words, by the passage's document.
+    # Models score a long message lower for the same relevance, since no passage matches all of it,
+    # and likewise a statement, and a follow-up that leaves its subject unsaid.
+    length: float
+    is_statement: float
+    is_follow_up: float
+    constant: float = 1
 
 
-def gate(question: Question, findings: Findings, trace: Trace) -> Verdict:
-    trace.passages = [passage.ranking for passage in findings.passages]
-    trace.confidence_threshold = question.settings.confidence_threshold
-    if not findings.passages:
+WITH_RERANKER = Evidence(2.7, 3.9, 1.7, 1.4, 1.5, 0.3, -5.9)
+WITHOUT_RERANKER = Evidence(5.4, 0.0, 3.5, 2.2, 0.0, 0.1, -5.4)
+
+JUDGED = 8  # Passages, with the reranker off.
+
+# Among few passages none resembles a question by chance, so a small site needs less evidence.
+_SMALL_SITE_CHUNKS = 500
+_SMALL_SITE_ALLOWANCE = 0.5  # In log-odds, for each factor of ten below that.
+
+# "And on Windows?" means little alone. If it is short and its words are in the passage, it is
+# judged together with the conversation. A foreign subject brings words that are not there.
+_ELLIPTICAL_TERMS = 3
+_ELLIPTICAL_COVERAGE = 0.7
+
+
+def gate(question: Question, findings: Findings | None, trace: Trace) -> Verdict:
+    threshold = trace.confidence_threshold = question.settings.confidence_threshold
+    if findings is None:
         return Verdict(0, RefusalReason.NO_CONTENT)
-    trace.confidence = confidence = _confidence(findings)
-    if confidence < question.settings.confidence_threshold:
-        return Verdict(confidence, RefusalReason.LOW_CONFIDENCE)
-    return Verdict(confidence, None)
+    trace.passages = [passage.ranking for passage in findings.passages]
+    trace.calibration = findings.scales.calibration
+    is_follow_up = bool(question.history) and not question.rewriting
+    own_terms = set(tokenizer.terms(question.text, question.language))
+    is_elliptical = is_follow_up and len(own_terms) <= _ELLIPTICAL_TERMS
+    allowance = _SMALL_SITE_ALLOWANCE * max(
+        0, math.log10(_SMALL_SITE_CHUNKS / findings.indexed_chunks)
+    )
+
+    for ranking in judged(trace.passages, findings.scales):
+        facts = evidence(question.query, is_follow_up, ranking, findings.scales)
+        odds = log_odds(facts, WITH_RERANKER if findings.scales.reranker else WITHOUT_RERANKER)
+        coverage = ranking.word_coverage if own_terms else 1
+        if is_elliptical and coverage >= _ELLIPTICAL_COVERAGE:
+            similarity = findings.scales.embedder(ranking.steered_vector_score)
+            in_context = facts._replace(similarity=similarity, coverage=coverage)
+            odds = max(odds, log_odds(in_context, WITHOUT_RERANKER))
+        ranking.confidence = ranking.trust_weight * (1 + math.tanh((odds + allowance) / 2)) / 2
+    trace.confidence = max(ranking.confidence or 0 for ranking in trace.passages)
+    return Verdict(
+        trace.confidence, None if trace.confidence >= threshold else RefusalReason.LOW_CONFIDENCE
+    )
 
 
-def _confidence(findings: Findings) -> float:
-    rankings = [passage.ranking for passage in findings.passages]
-    cosine = max(ranking.vector_score for ranking in rankings)
-    logits = [ranking.rerank_score for ranking in rankings if ranking.rerank_score is not None]
-    # Among many passages, one resembles any question by chance, so the bar rises with their number.
-    size = min(1, math.log10(findings.indexed_chunks) / 4)
-    if logits:
-        margin = (max(logits) + _LOGITS_PER_COSINE * cosine - (-2 + 6 * size)) / 2.5
-    else:
-        margin = (cosine - (0.25 + 0.2 * size)) / 0.05
-    return 1 / (1 + math.exp(-margin) / _ODDS_AT_BAR)
+def judged(rankings: list[Ranking], scales: Scales) -> list[Ranking]:
+    if scales.reranker:
+        return [ranking for ranking in rankings if ranking.rerank_score is not None]
+    return sorted(rankings, key=lambda ranking: -ranking.fused_score)[:JUDGED]
+
+
+def evidence(query: str, is_follow_up: bool, ranking: Ranking, scales: Scales) -> Evidence:
+    return Evidence(
+        similarity=scales.embedder(ranking.vector_score),
+        relevance=scales.reranker(ranking.rerank_score or 0) if scales.reranker else 0,
+        coverage=ranking.word_coverage,
+        length=min(1, max(0, (len(query.encode()) - 40) / 80)),
+        is_statement=query.endswith((".", "。")),
+        is_follow_up=is_follow_up,
+    )
+
+
+def log_odds(facts: Evidence, weights: Evidence) -> float:
+    return math.fsum(fact * weight for fact, weight in zip(facts, weights, strict=True))

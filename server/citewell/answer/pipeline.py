@@ -1,16 +1,18 @@
 """The whole path of a question."""
 
-import asyncio
+from asyncio import to_thread
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
 
+from citewell.answer.cache import AnswerCache
 from citewell.answer.cite import cite
-from citewell.answer.compose import Composer
+from citewell.answer.compose import Composer, refusal_text
 from citewell.answer.gate import gate
-from citewell.answer.phrases import REFUSAL, small_talk_reply
+from citewell.answer.phrases import small_talk_reply
 from citewell.answer.rerank import Reranking
 from citewell.answer.retrieve import Retriever
+from citewell.answer.rewrite import Rewriter
 from citewell.answer.trace import Trace
 from citewell.answer.values import Ending, Findings, Question, Verdict
 from citewell.store.tables import Outcome
@@ -18,13 +20,17 @@ from citewell.store.tables import Outcome
 
 @dataclass(frozen=True)
 class Pipeline:
+    cache: AnswerCache
+    rewriter: Rewriter
     retriever: Retriever
     reranking: Reranking
     composer: Composer
 
-    def search(self, question: Question, trace: Trace) -> tuple[Findings, Verdict]:
-        findings = self.retriever.retrieve(question, trace)
-        findings = self.reranking.rerank(question, findings, trace)
+    async def search(self, question: Question, trace: Trace) -> tuple[Findings | None, Verdict]:
+        question = await self.rewriter.rewrite(question, trace)
+        findings = await to_thread(self.retriever.retrieve, question, trace)
+        if findings:
+            findings = await to_thread(self.reranking.rerank, question, findings, trace)
         return findings, gate(question, findings, trace)
 
     async def answer(self, question: Question, trace: Trace) -> AsyncGenerator[str | Ending, None]:
@@ -33,14 +39,22 @@ class Pipeline:
             yield pleasantry
             yield Ending(Outcome.SMALL_TALK)
             return
+        if cached := await to_thread(self.cache.recall, question, trace):
+            for part in cached:
+                yield part
+            return
 
-        findings, verdict = await asyncio.to_thread(self.search, question, trace)
-        if verdict.refusal:
-            yield REFUSAL
+        findings, verdict = await self.search(question, trace)
+        if verdict.refusal or not findings:
+            yield refusal_text(question)
             yield Ending(Outcome.REFUSED, refusal=verdict.refusal)
             return
 
-        with trace.timing("compose"):
-            async with aclosing(self.composer.compose(question, findings, trace)) as reply:
-                async for piece in reply:
-                    yield piece if isinstance(piece, str) else cite(piece)
+        async with aclosing(self.composer.compose(question, findings, trace)) as reply:
+            async for piece in reply:
+                if isinstance(piece, str):
+                    yield piece
+                else:
+                    ending = await to_thread(cite, question, piece, findings, trace)
+                    await to_thread(self.cache.keep, question, piece.text, ending, trace)
+                    yield ending

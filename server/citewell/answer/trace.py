@@ -1,4 +1,4 @@
-"""What happened to one question. Stages write to it as they go; it holds no passage text."""
+"""What happened to one question. Stages write to it as they go; it holds no passage's text."""
 
 import time
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from citewell.models.base import Usage
+from citewell.search.scales import Calibration
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,16 @@ class Ranking:
     document_id: str
     vector_rank: int | None
     vector_score: float
+    steered_vector_score: float
     word_rank: int | None
     word_score: float
+    word_coverage: float
     fused_score: float
+    trust_weight: float
     score: float
+    fused_rank: int = 0
     rerank_score: float | None = None
+    confidence: float | None = None
 
 
 @dataclass
@@ -41,6 +47,18 @@ class Trace:
     chat_model: str = ""
     chat_model_error: str = ""
     usage: Usage | None = None
+    rewrite_error: str = ""
+    cache_hit: bool = False
+    calibration: Calibration | None = None
+    language: str = ""
+    unsupported_sentences: list[str] = field(default_factory=list)
+
+    def add_usage(self, usage: Usage | None) -> None:
+        if usage:
+            before = self.usage or Usage(0, 0)
+            self.usage = Usage(
+                before.input_tokens + usage.input_tokens, before.output_tokens + usage.output_tokens
+            )
 
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:

@@ -1,27 +1,28 @@
 """What the stages hand to each other."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from citewell.accounts.projects import ProjectSettings
 from citewell.answer.trace import Ranking
-from citewell.checks import checked_text
 from citewell.models.base import Turn
+from citewell.search.scales import Scales
 from citewell.store.tables import Outcome, RefusalReason
-
-MAX_QUESTION_LENGTH = 4_000
-
-
-def checked_question(field_name: str, text: str) -> str:
-    return checked_text(field_name, text, max_length=MAX_QUESTION_LENGTH, required=True)
 
 
 @dataclass(frozen=True)
 class Question:
     project_id: str
+    content_version: int
     settings: ProjectSettings
     text: str
+    language: str
     history: Sequence[Turn] = ()  # Oldest first.
+    rewriting: str = ""  # The same question, clear without its history.
+
+    @property
+    def query(self) -> str:
+        return self.rewriting or self.text
 
 
 @dataclass(frozen=True)
@@ -32,14 +33,16 @@ class Passage:
     search_text: str
     headings: Sequence[str]
     page: int
+    language: str
     ranking: Ranking
 
 
 @dataclass(frozen=True)
 class Findings:
-    passages: Sequence[Passage] = ()  # Best first.
-    term_weights: Mapping[str, float] = field(default_factory=dict)  # Rare terms weigh most.
-    indexed_chunks: int = 0
+    passages: Sequence[Passage]  # Best first, and at least one.
+    term_weights: Mapping[str, float]  # The question's terms. Rare ones weigh most.
+    indexed_chunks: int
+    scales: Scales
 
 
 @dataclass(frozen=True)
@@ -49,25 +52,19 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Source:
-    """A passage that a reply used, and the part of it that bears on the question."""
-
-    passage: Passage
-    quote: str
-
-
-@dataclass(frozen=True)
 class Composed:
     """Follows the reply's text. `Outcome.REFUSED` means that the chat model declined."""
 
     outcome: Outcome
-    sources: Sequence[Source] = ()
+    text: str
+    used: Sequence[Passage] = ()  # In the order of their numbers.
 
 
 @dataclass(frozen=True)
 class Citation:
     number: int
     document_id: str
+    chunk_id: str
     title: str
     url: str
     quote: str

@@ -22,6 +22,7 @@ from citewell.ids import new_id
 from citewell.ingest.parsers import Format, identify
 from citewell.search.catalog import Catalog, indexes_of
 from citewell.store.blobs import Blobs
+from citewell.store.content_version import forget_answers
 from citewell.store.database import Database, after_commit
 from citewell.store.events import Events
 from citewell.store.paging import Page, PageRequest, paginate
@@ -30,6 +31,7 @@ from citewell.store.tables import Chunk, Document, DocumentStatus, EventKind, Pr
 MAX_DOCUMENT_BYTES = 25 * 1024 * 1024
 MAX_WAITING_DOCUMENTS = 10_000
 MAX_TITLE_LENGTH = 500
+UNTITLED = "Untitled"
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Submission:
         check_size(len(data), "The text")
         if not text.strip():
             raise EmptyDocumentError("text is empty, and is required.")
-        return cls(data, Format.MARKDOWN, _checked_title(title), checked_url("url", url))
+        return cls(data, Format.MARKDOWN, checked_title(title), checked_url("url", url))
 
     @classmethod
     def of_file(
@@ -58,7 +60,7 @@ class Submission:
         if not file_name:
             raise InvalidArgumentError("The file has no name. Add ?file_name= to the address.")
         check_size(len(data), "The file")
-        title, url = _checked_title(title), checked_url("url", url)
+        title, url = checked_title(title), checked_url("url", url)
         return cls(data, identify(data, file_name, content_type), title, url, file_name)
 
 
@@ -82,7 +84,7 @@ class Documents:
             id=new_id("doc"),
             project_id=project.id,
             given_title=submission.title,
-            title=submission.title or PurePosixPath(submission.file_name).stem or "Untitled",
+            title=submission.title or PurePosixPath(submission.file_name).stem or UNTITLED,
             url=submission.url,
             file_name=submission.file_name,
             content_type=submission.format,
@@ -94,7 +96,7 @@ class Documents:
             with self._database.write() as session:
                 _check_room(session, project)
                 session.add(document)
-                self._changed(session, document)
+                self.announce(session, document)
         except (NotFoundError, QueueFullError):
             self._blobs.delete(blob_name(document))
             raise
@@ -104,7 +106,8 @@ class Documents:
         for index in indexes_of(session, document.project_id):
             self._catalog.remove(session, index, document.id)
         session.delete(document)
-        self._changed(session, document)
+        self.announce(session, document)
+        forget_answers(session, document.project_id)
         after_commit(session, lambda: self._blobs.delete(blob_name(document)))
 
     def delete_project(self, session: Session, project: Project) -> None:
@@ -118,7 +121,7 @@ class Documents:
 
     def set_status(self, session: Session, document: Document, status: DocumentStatus) -> None:
         document.status = status
-        self._changed(session, document)
+        self.announce(session, document)
 
     def sweep_files(self, written_before: datetime) -> None:
         """Deletes the files that a crash left without a row."""
@@ -127,7 +130,7 @@ class Documents:
             wanted = {blob_name(document) for document in documents}
         self._blobs.delete(*set(self._blobs.names(written_before)) - wanted)
 
-    def _changed(self, session: Session, document: Document) -> None:
+    def announce(self, session: Session, document: Document) -> None:
         self._events.record(session, document.project_id, EventKind.DOCUMENT_CHANGED, document.id)
 
 
@@ -171,7 +174,7 @@ def count_by_status(session: Session, project_id: str) -> Counter[DocumentStatus
     return Counter({status: count(session, project_id, status) for status in DocumentStatus})
 
 
-def _checked_title(title: str) -> str:
+def checked_title(title: str) -> str:
     return checked_text("title", title, max_length=MAX_TITLE_LENGTH)
 
 

@@ -10,8 +10,10 @@ from datetime import datetime
 from sqlmodel import col, select, update
 
 from citewell.ingest import documents
+from citewell.ingest.calibration import Calibrator
 from citewell.ingest.documents import Documents
-from citewell.ingest.jobs import IndexingJobs
+from citewell.ingest.rebuild import RebuildJob
+from citewell.ingest.waiting import WaitingJob
 from citewell.search.catalog import Catalog, is_outdated
 from citewell.store import events
 from citewell.store.database import Database
@@ -36,13 +38,18 @@ class Indexer:
         events: Events,
         catalog: Catalog,
         documents: Documents,
-        jobs: IndexingJobs,
+        waiting: WaitingJob,
+        rebuild: RebuildJob,
+        calibrator: Calibrator,
     ) -> None:
         self._database = database
         self._events = events
         self._catalog = catalog
         self._documents = documents
-        self._jobs = jobs
+        self._waiting_job = waiting
+        self._rebuild_job = rebuild
+        self._calibrator = calibrator
+        self._stopping = waiting.preparation.stopping
         self._wake = threading.Event()
         self._rebuilding = threading.Lock()
         self._last_project_id = ""
@@ -60,7 +67,7 @@ class Indexer:
             try:
                 yield
             finally:
-                self._jobs.stopping.set()
+                self._stopping.set()
                 self._wake.set()
                 deadline = time.monotonic() + _STOP_SECONDS
                 for thread in threads:
@@ -68,14 +75,14 @@ class Indexer:
                 self._catalog.checkpoint()
 
     def _work(self) -> None:
-        while not self._jobs.stopping.is_set():
+        while not self._stopping.is_set():
             self._wake.clear()
             try:
                 if not self._step():
                     self._wake.wait(_POLL_SECONDS)
             except Exception:
                 log.exception("Indexing is paused for a moment.")
-                self._jobs.stopping.wait(_POLL_SECONDS)
+                self._stopping.wait(_POLL_SECONDS)
 
     def _step(self) -> bool:
         with self._database.read() as session:
@@ -86,11 +93,12 @@ class Indexer:
             busy = stale.union(session.exec(waiting.distinct()))
         for project_id in sorted(busy, key=lambda id: (id <= self._last_project_id, id)):
             self._last_project_id = project_id
-            jobs = [self._jobs.index_waiting]
+            jobs = [self._waiting_job.step]
             if project_id in stale:
                 jobs.insert(0 if self._mostly_waiting(project_id) else 1, self._rebuild)
             if any(job(project_id) for job in jobs):
                 return True
+        self._calibrator.step()
         return False
 
     def _mostly_waiting(self, project_id: str) -> bool:
@@ -103,13 +111,13 @@ class Indexer:
         if not self._rebuilding.acquire(blocking=False):
             return False
         try:
-            return self._jobs.rebuild(project_id)
+            return self._rebuild_job.step(project_id)
         finally:
             self._rebuilding.release()
 
     def _keep_house(self, started_at: datetime) -> None:
         swept = False
-        while not self._jobs.stopping.wait(_HOUSEKEEPING_SECONDS):
+        while not self._stopping.wait(_HOUSEKEEPING_SECONDS):
             try:
                 if not swept:
                     self._documents.sweep_files(written_before=started_at)

@@ -19,6 +19,7 @@ from citewell.store.tables import Document, DocumentStatus, EventKind, Project
 HEARTBEAT_SECONDS = 15
 # During a bulk upload, changes are gathered rather than sent one commit at a time.
 _GATHER_SECONDS = 0.1
+_UNFINISHED = DocumentStatus.PENDING, DocumentStatus.PROCESSING
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,7 @@ class Update:
 
     @property
     def idle(self) -> bool:
-        unfinished = self.counts[DocumentStatus.PENDING] + self.counts[DocumentStatus.PROCESSING]
-        return not unfinished and not self.reindexing
+        return not self.reindexing and not any(self.counts[status] for status in _UNFINISHED)
 
 
 async def watch(
@@ -54,6 +54,26 @@ async def watch(
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout_at(heartbeat):
                     await something_happened.wait()
+
+
+async def until_settled(
+    database: Database, signal: Events, document: Document, seconds: float
+) -> None:
+    """Returns when the document is ready, has failed or is gone, or when the time is up."""
+
+    def is_unfinished() -> bool:
+        with database.read() as session:
+            current = session.get(Document, document.id)
+        return bool(current and current.status in _UNFINISHED)
+
+    with contextlib.suppress(TimeoutError):
+        async with (
+            asyncio.timeout(seconds),
+            contextlib.aclosing(watch(database, signal, document.project_id)) as updates,
+        ):
+            async for _ in updates:
+                if not await asyncio.to_thread(is_unfinished):
+                    return
 
 
 def _read(database: Database, project_id: str, seen: int | None) -> tuple[Update, int]:

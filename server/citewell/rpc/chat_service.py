@@ -84,7 +84,11 @@ def _closing_events(exchange: Exchange, ending: Ending) -> list[pb.ChatEvent]:
         outcome=messages.enum(Outcome, ending.outcome),
     )
     return [
-        pb.ChatEvent(citations=pb.CitationsEvent(items=citations)),
+        pb.ChatEvent(
+            citations=pb.CitationsEvent(
+                items=citations, unsupported_sentences=exchange.trace.unsupported_sentences
+            )
+        ),
         pb.ChatEvent(trace=messages.trace(trace)),
         pb.ChatEvent(done=done),
     ]

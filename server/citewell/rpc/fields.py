@@ -1,6 +1,6 @@
 """Which fields a create or an update sets, and their plain Python values."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from google.protobuf.field_mask_pb2 import FieldMask
@@ -41,6 +41,12 @@ def changes(
 def _value(resource: Message, name: str) -> Any:
     """None for an optional field that is unset."""
     field = resource.DESCRIPTOR.fields_by_name[name]
+    value = getattr(resource, name)
     if field.is_repeated:
-        return list(getattr(resource, name))
-    return None if field.has_presence and not resource.HasField(name) else getattr(resource, name)
+        return dict(value) if isinstance(value, Mapping) else list(value)
+    if field.has_presence and not resource.HasField(name):
+        return None
+    if field.enum_type:  # `FUSION_RANK` is `rank`, and a number from a newer client is no choice.
+        member = field.enum_type.values_by_number.get(value)
+        return (member.name.rpartition("_")[2].lower() if member else value) if value else None
+    return value

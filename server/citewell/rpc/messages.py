@@ -10,7 +10,8 @@ from sqlmodel import Session
 
 from citewell.accounts.projects import ProjectSettings
 from citewell.rpc.status import reason_name
-from citewell.search import catalog
+from citewell.search import catalog, trust
+from citewell.search.scales import Calibration, scales_of
 from citewell.store import tables
 from citewell.v1 import api_key_pb2, conversation_pb2, document_pb2, project_pb2, trace_pb2
 from citewell.v1.errors_pb2 import ErrorReason
@@ -33,6 +34,7 @@ def timestamp(moment: datetime | None) -> Timestamp | None:
 def project(
     session: Session, row: tables.Project, settings: ProjectSettings
 ) -> project_pb2.Project:
+    index = catalog.active_index(session, row.id)
     reindexing = catalog.is_reindexing(session, row.id)
     next_index = catalog.next_index(session, row.id) if reindexing else None
     return project_pb2.Project(
@@ -44,7 +46,12 @@ def project(
         create_time=timestamp(row.created_at),
         embedding_provider=row.embedding_provider,
         embedding_model=row.embedding_model,
-        **settings.model_dump(),
+        calibration=enum(
+            trace_pb2.Calibration,
+            scales_of(session, index, settings).calibration if index else None,
+        ),
+        fusion=project_pb2.Fusion.Value(f"FUSION_{settings.fusion.upper()}"),
+        **settings.model_dump(exclude={"fusion"}),
     )
 
 
@@ -63,7 +70,9 @@ def api_key(row: tables.ApiKey, credential: str = "") -> api_key_pb2.ApiKey:
     )
 
 
-def document(row: tables.Document, chunks: Sequence[tables.Chunk] = ()) -> document_pb2.Document:
+def document(
+    row: tables.Document, settings: ProjectSettings, chunks: Sequence[tables.Chunk] = ()
+) -> document_pb2.Document:
     return document_pb2.Document(
         id=row.id,
         project_id=row.project_id,
@@ -78,13 +87,22 @@ def document(row: tables.Document, chunks: Sequence[tables.Chunk] = ()) -> docum
         size_bytes=row.size_bytes,
         content_digest=row.content_digest,
         chunk_count=row.chunk_count,
-        chunks=[
-            document_pb2.Chunk(
-                id=chunk.id, content=chunk.content, headings=chunk.headings, page=chunk.page
-            )
-            for chunk in chunks
-        ],
+        chunks=[chunk(row, one) for one in chunks],
+        enabled=row.enabled,
+        trust_score=row.trust_score,
+        verify_time=timestamp(row.verified_at),
+        stale=trust.is_stale(row.verified_at, settings.document_staleness_days),
         create_time=timestamp(row.created_at),
+    )
+
+
+def chunk(document: tables.Document, row: tables.Chunk) -> document_pb2.Chunk:
+    return document_pb2.Chunk(
+        id=row.id,
+        content=row.content,
+        headings=row.headings,
+        page=row.page,
+        trust_score=trust.own_score(document.chunk_trust_scores, row.content),
     )
 
 
@@ -103,7 +121,8 @@ def conversation(
 
 def trace(stored: Mapping[str, Any]) -> trace_pb2.Trace:
     """`answer.trace.Trace` has the message's field names, and is stored as a plain dictionary."""
-    return trace_pb2.Trace(**stored)
+    calibration = stored.get("calibration") and Calibration(stored["calibration"])
+    return trace_pb2.Trace(**{**stored, "calibration": enum(trace_pb2.Calibration, calibration)})
 
 
 def knowledge_gap(row: tables.KnowledgeGap) -> conversation_pb2.KnowledgeGap:
@@ -127,6 +146,7 @@ def _message(row: tables.Message) -> conversation_pb2.Message:
         outcome=enum(conversation_pb2.Outcome, row.outcome),
         refusal_reason=enum(conversation_pb2.RefusalReason, row.refusal_reason),
         citations=[conversation_pb2.Citation(**citation) for citation in row.citations],
+        unsupported_sentences=row.trace.get("unsupported_sentences"),
         usage=None if row.input_tokens is None else usage,
         create_time=timestamp(row.created_at),
     )

@@ -1,8 +1,10 @@
 """BM25, scored here rather than in the database so that every backend ranks alike."""
 
+import math
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,25 +21,45 @@ def pack_counts(terms: Iterable[str]) -> bytes:
     return np.array(counts, dtype="<u4").T.tobytes()
 
 
+def phrase(first: str, second: str) -> str:
+    return f"{first} {second}"
+
+
+def pack_phrases(terms: Sequence[str]) -> bytes:
+    return pack_counts(phrase(*pair) for pair in pairwise(terms))
+
+
 def rarity(frequency: int, total: int) -> float:
     """Inverse frequency, in the form that stays positive when most passages hold the term."""
-    return float(np.log1p((max(total - frequency, 0) + 0.5) / (frequency + 0.5)))
+    return math.log1p((max(total - frequency, 0) + 0.5) / (frequency + 0.5))
 
 
 def score(weights: Mapping[str, float], packed: Sequence[bytes], average_length: float) -> Scores:
     """A score for each text's packed counts. A term's weight includes its rarity."""
-    wanted = np.array([_hash(term) for term in weights], dtype="<u4")
-    weight = np.array(list(weights.values()))
-    scores = np.zeros(len(packed))
+    counts, lengths = _look_up(weights, packed)
+    saturation = K1 * (1 - B + B * lengths / (average_length or 1))
+    saturated = counts * (K1 + 1) / (counts + saturation[:, np.newaxis])
+    return np.asarray(saturated @ np.fromiter(weights.values(), float))
+
+
+def coverage(weights: Mapping[str, float], packed: Sequence[bytes]) -> Scores:
+    """The share of the terms' weight that each text holds."""
+    if not weights:
+        return np.zeros(len(packed))
+    held = (_look_up(weights, packed)[0] > 0) @ np.fromiter(weights.values(), float)
+    return np.asarray(held / sum(weights.values()))
+
+
+def _look_up(terms: Collection[str], packed: Sequence[bytes]) -> tuple[Scores, Scores]:
+    """Each term's count in each text, and each text's length."""
+    wanted = np.array([_hash(term) for term in terms], dtype="<u4")
+    found, lengths = np.zeros((len(packed), len(wanted))), np.zeros(len(packed))
     for row, blob in enumerate(packed):
-        if not blob:
-            continue
-        hashes, counts = np.frombuffer(blob, dtype="<u4").reshape(2, -1)
-        places = np.minimum(hashes.searchsorted(wanted), len(hashes) - 1)
-        found = counts[places] * (hashes[places] == wanted)
-        saturation = K1 * (1 - B + B * counts.sum() / average_length)
-        scores[row] = weight @ (found * (K1 + 1) / (found + saturation))
-    return scores
+        if blob:
+            hashes, counts = np.frombuffer(blob, dtype="<u4").reshape(2, -1)
+            places = hashes.searchsorted(wanted) % len(hashes)
+            found[row], lengths[row] = counts[places] * (hashes[places] == wanted), counts.sum()
+    return found, lengths
 
 
 def _hash(term: str) -> int:

@@ -1,5 +1,6 @@
 """Projects' indexes and the chunks in them. Every write to an index goes through here."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from sqlmodel import Session, col, delete, or_, select
 from citewell.errors import ModelUnavailableError
 from citewell.search.bm25 import pack_counts
 from citewell.search.index import Backend, Index
+from citewell.search.tokenizer import terms
+from citewell.search.vector_cache import unpack_vectors
 from citewell.store.tables import Chunk, IndexedDocument, Project, SearchIndex
 
 
@@ -18,8 +21,8 @@ class Entry:
 
     document_id: str
     chunks: Sequence[Chunk]
+    language: str
     terms: Sequence[Sequence[str]]  # For each chunk.
-    dimensions: int
 
 
 class Catalog:
@@ -37,6 +40,8 @@ class Catalog:
             project_id=project.id,
             provider=project.embedding_provider,
             model=project.embedding_model,
+            wanted_dimensions=project.embedding_dimensions,
+            contextual=project.contextual,
             active=active,
         )
         session.add(index)
@@ -49,19 +54,22 @@ class Catalog:
         session.delete(index)
         session.flush()
 
-    def put(self, session: Session, index: SearchIndex, entry: Entry) -> None:
+    def put(self, session: Session, index: SearchIndex, entry: Entry, *, searchable: bool) -> None:
         """Replaces whatever the index holds of the entry's document."""
-        if index.dimensions not in (0, entry.dimensions):
+        dimensions = unpack_vectors([entry.chunks[0].vector]).shape[1]
+        if index.dimensions not in (0, dimensions):
             raise ModelUnavailableError(
-                f"{index.model} now gives vectors of {entry.dimensions} dimensions, and the index "
+                f"{index.model} now gives vectors of {dimensions} dimensions, and the index "
                 f"holds {index.dimensions}. Restore the model, or choose one by another name."
             )
-        index.dimensions = entry.dimensions
+        index.dimensions = dimensions
         self.remove(session, index, entry.document_id)
-        all_terms = [term for terms in entry.terms for term in terms]
+        all_terms = [term for of_chunk in entry.terms for term in of_chunk]
         indexed = IndexedDocument(
             index_key=index.key,
             document_id=entry.document_id,
+            searchable=searchable,
+            language=entry.language,
             chunk_count=len(entry.chunks),
             term_count=len(all_terms),
             term_counts=pack_counts(all_terms),
@@ -69,8 +77,29 @@ class Catalog:
         session.add_all([indexed, *entry.chunks])
         _tally(index, indexed, +1)
         session.flush()
-        keys = [chunk.key for chunk in entry.chunks]
-        self.open(index).add(session, dict(zip(keys, entry.terms, strict=True)))
+        if searchable:
+            keys = [chunk.key for chunk in entry.chunks]
+            self.open(index).add(session, dict(zip(keys, entry.terms, strict=True)))
+
+    def set_searchable(
+        self, session: Session, index: SearchIndex, document_id: str, searchable: bool
+    ) -> None:
+        """Puts the same chunks again, so that a disabled document takes no candidate's place."""
+        indexed = session.get(IndexedDocument, (index.key, document_id))
+        if indexed is None or indexed.searchable == searchable:
+            return
+        stored = select(Chunk).where(Chunk.document_id == document_id, Chunk.index_key == index.key)
+        chunks = [
+            Chunk(**row.model_dump(exclude={"key"}))
+            for row in session.exec(stored.order_by(col(Chunk.key)))
+        ]
+        chunk_terms = [terms(chunk.search_text, indexed.language) for chunk in chunks]
+        self.put(
+            session,
+            index,
+            Entry(document_id, chunks, indexed.language, chunk_terms),
+            searchable=searchable,
+        )
 
     def remove(self, session: Session, index: SearchIndex, document_id: str) -> None:
         indexed = session.get(IndexedDocument, (index.key, document_id))
@@ -101,6 +130,8 @@ def is_outdated() -> ColumnElement[bool]:
     return or_(
         col(SearchIndex.provider) != Project.embedding_provider,
         col(SearchIndex.model) != Project.embedding_model,
+        col(SearchIndex.wanted_dimensions) != Project.embedding_dimensions,
+        col(SearchIndex.contextual) != Project.contextual,
     )
 
 
@@ -114,6 +145,11 @@ def is_reindexing(session: Session, project_id: str) -> bool:
 
 
 def _tally(index: SearchIndex, document: IndexedDocument, sign: int) -> None:
+    if not document.searchable:
+        return
+    languages = Counter(index.languages)
+    languages[document.language] += sign * document.chunk_count
+    index.languages = dict((+languages).most_common())
     index.document_count += sign
     index.chunk_count += sign * document.chunk_count
     index.term_count += sign * document.term_count

@@ -11,9 +11,11 @@ import numpy as np
 from sqlmodel import col, select
 from usearch.index import Index as Graph
 
+from citewell.errors import ModelUnavailableError
 from citewell.models.base import Vectors
+from citewell.models.vectors import unit_rows
 from citewell.store.database import Database
-from citewell.store.tables import Chunk
+from citewell.store.tables import Chunk, IndexedDocument
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +31,15 @@ def pack_vector(vector: Vectors) -> bytes:
     return vector.astype("<f2").tobytes()
 
 
+def shortened(vectors: Vectors, dimensions: int) -> Vectors:
+    """The leading dimensions at length 1 again, as vendors shorten theirs. Zero keeps all."""
+    if dimensions > vectors.shape[1]:
+        raise ModelUnavailableError(
+            f"embedding_dimensions is {dimensions}, and the model has only {vectors.shape[1]}."
+        )
+    return unit_rows(list(vectors[:, :dimensions])) if dimensions else vectors
+
+
 def unpack_vectors(packed: Sequence[bytes]) -> Vectors:
     return np.frombuffer(b"".join(packed), dtype="<f2").reshape(len(packed), -1).astype(np.float32)
 
@@ -36,7 +47,12 @@ def unpack_vectors(packed: Sequence[bytes]) -> Vectors:
 class VectorCache:
     def __init__(self, database: Database, index_key: int, path: Path) -> None:
         self._database = database
-        self._in_index = col(Chunk.index_key) == index_key
+        searchable = select(IndexedDocument).where(
+            IndexedDocument.index_key == index_key,
+            IndexedDocument.document_id == Chunk.document_id,
+            IndexedDocument.searchable,
+        )
+        self._in_index = (col(Chunk.index_key) == index_key) & searchable.exists()
         self._path = path
         self._graph: Any = None  # Its size is unknown until the first vector.
         self._loaded = False

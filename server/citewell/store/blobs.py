@@ -7,6 +7,8 @@ from pathlib import Path
 
 from obstore.store import LocalStore
 
+from citewell.errors import NotFoundError
+
 
 class Blobs:
     def __init__(self, folder: Path) -> None:
@@ -24,7 +26,10 @@ class Blobs:
                 os.close(descriptor)
 
     def get(self, name: str) -> bytes:
-        return bytes(self._store.get(name).bytes())
+        try:
+            return bytes(self._store.get(name).bytes())
+        except FileNotFoundError:
+            raise NotFoundError("The document's file is missing. Upload it again.") from None
 
     def delete(self, *names: str) -> None:
         for name in names:

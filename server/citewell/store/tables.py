@@ -90,9 +90,14 @@ class Project(SQLModel, table=True):
     id: str = _id("proj")
     organization_id: str = _owner("organization.id")
     name: str
-    # Pinned, unlike other settings: a new instance default must not rebuild every index.
+    # What its index is made with. Pinned: a new instance default must not rebuild every index.
     embedding_provider: Provider = _choice(Provider)
-    embedding_model: str
+    embedding_model: str = ""
+    embedding_dimensions: int = 0
+    contextual: bool = False
+    embedder_follows_content: bool = False
+    multilingual: bool = False
+    content_version: int = 0
     overrides: dict[str, Any] = _json(dict)
     created_at: datetime = Field(default_factory=now)
 
@@ -142,6 +147,12 @@ class Document(SQLModel, table=True):
     error_reason: str = ""
     warnings: list[str] = _json(list)
     chunk_count: int = 0
+    enabled: bool = True
+    trust_score: float = 1
+    chunk_trust_scores: dict[str, float] = _json(dict)  # By content, so that they outlast an index.
+    written_at: datetime = Field(default_factory=now)
+    verified_at: datetime = Field(default_factory=now)
+    revision: int = 0  # Tells a job that what it has been working on is out of date.
     failed_attempts: int = 0
     not_before: datetime = Field(default_factory=now)
     created_at: datetime = Field(default_factory=now)
@@ -158,7 +169,11 @@ class SearchIndex(SQLModel, table=True):
     provider: Provider = _choice(Provider)
     model: str
     active: bool
+    wanted_dimensions: int = 0
+    contextual: bool = False
     dimensions: int = 0  # Zero until the first vector is stored.
+    # These count searchable chunks only.
+    languages: dict[str, int] = _json(dict)
     document_count: int = 0
     chunk_count: int = 0
     term_count: int = 0
@@ -175,6 +190,8 @@ class IndexedDocument(SQLModel, table=True):
     document_id: str = Field(
         foreign_key="document.id", ondelete="CASCADE", primary_key=True, index=True
     )
+    searchable: bool
+    language: str
     chunk_count: int
     term_count: int
     term_counts: bytes
@@ -192,7 +209,40 @@ class Chunk(SQLModel, table=True):
     page: int
     search_text: str
     term_counts: bytes
+    phrase_counts: bytes
     vector: bytes
+
+
+class ChunkContext(SQLModel, table=True):
+    """A chat model's sentence that places a chunk in its document."""
+
+    __tablename__ = "chunk_context"
+
+    document_id: str = Field(foreign_key="document.id", ondelete="CASCADE", primary_key=True)
+    chunk_digest: str = Field(primary_key=True, index=True)
+    sentence: str
+
+
+class ModelScale(SQLModel, table=True):
+    """How a model that Citewell has no figures for scores this index's content."""
+
+    __tablename__ = "model_scale"
+
+    index_key: int = Field(foreign_key="search_index.key", ondelete="CASCADE", primary_key=True)
+    model: str = Field(primary_key=True)
+    unrelated: float
+    related: float
+    chunk_count: int  # The index's size at the time.
+
+
+class CachedAnswer(SQLModel, table=True):
+    __tablename__ = "cached_answer"
+
+    project_id: str = Field(foreign_key="project.id", ondelete="CASCADE", primary_key=True)
+    digest: str = Field(primary_key=True)
+    question: str
+    answer: dict[str, Any] = _json(dict)
+    created_at: datetime = Field(default_factory=now, index=True)
 
 
 class Conversation(SQLModel, table=True):

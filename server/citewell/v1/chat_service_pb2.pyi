@@ -178,18 +178,26 @@ class CitationsEvent(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ITEMS_FIELD_NUMBER: _builtins.int
+    UNSUPPORTED_SENTENCES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[_conversation_pb2.Citation]:
         """The passages that the reply used, by number. Empty for a refusal or small talk."""
+
+    @_builtins.property
+    def unsupported_sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The sentences of a generated reply that the passages they cite do not bear out, exactly as
+        they stand in its text. The check goes by words, numbers, names and negation, and can err.
+        """
 
     def __init__(
         self,
         *,
         items: _abc.Iterable[_conversation_pb2.Citation] | None = ...,
+        unsupported_sentences: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["items", b"items"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["items", b"items", "unsupported_sentences", b"unsupported_sentences"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -169,6 +169,7 @@ class Message(_message.Message):
     CITATIONS_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    UNSUPPORTED_SENTENCES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `msg_`."""
     role: Global___Role.ValueType
@@ -191,6 +192,10 @@ class Message(_message.Message):
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When the question arrived."""
 
+    @_builtins.property
+    def unsupported_sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in `CitationsEvent`."""
+
     def __init__(
         self,
         *,
@@ -202,10 +207,11 @@ class Message(_message.Message):
         citations: _abc.Iterable[Global___Citation] | None = ...,
         usage: _trace_pb2.TokenUsage | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        unsupported_sentences: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "create_time", b"create_time", "id", b"id", "outcome", b"outcome", "refusal_reason", b"refusal_reason", "role", b"role", "text", b"text", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "create_time", b"create_time", "id", b"id", "outcome", b"outcome", "refusal_reason", b"refusal_reason", "role", b"role", "text", b"text", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -224,6 +230,7 @@ class Citation(_message.Message):
     QUOTE_FIELD_NUMBER: _builtins.int
     PAGE_FIELD_NUMBER: _builtins.int
     HEADINGS_FIELD_NUMBER: _builtins.int
+    CHUNK_ID_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """The reply refers to it as `[number]`. Numbers start at 1, in order of first use."""
     document_id: _builtins.str
@@ -238,6 +245,8 @@ class Citation(_message.Message):
     """The part of the passage that bears on the question, as Markdown."""
     page: _builtins.int
     """The PDF page, from 1. Zero for other formats."""
+    chunk_id: _builtins.str
+    """The passage. It may have been deleted since."""
     @_builtins.property
     def headings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The headings above the passage, outermost first."""
@@ -252,10 +261,11 @@ class Citation(_message.Message):
         quote: _builtins.str = ...,
         page: _builtins.int = ...,
         headings: _abc.Iterable[_builtins.str] | None = ...,
+        chunk_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id", "headings", b"headings", "number", b"number", "page", b"page", "quote", b"quote", "title", b"title", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk_id", b"chunk_id", "document_id", b"document_id", "headings", b"headings", "number", b"number", "page", b"page", "quote", b"quote", "title", b"title", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

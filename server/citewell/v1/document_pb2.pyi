@@ -7,6 +7,7 @@ from citewell.v1 import errors_pb2 as _errors_pb2
 from collections import abc as _abc
 from google.api import httpbody_pb2 as _httpbody_pb2
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import field_mask_pb2 as _field_mask_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
@@ -75,6 +76,10 @@ class Document(_message.Message):
     CHUNK_COUNT_FIELD_NUMBER: _builtins.int
     CHUNKS_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    ENABLED_FIELD_NUMBER: _builtins.int
+    TRUST_SCORE_FIELD_NUMBER: _builtins.int
+    VERIFY_TIME_FIELD_NUMBER: _builtins.int
+    STALE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `doc_`."""
     project_id: _builtins.str
@@ -99,6 +104,12 @@ class Document(_message.Message):
     """SHA-256 of those bytes, in hexadecimal."""
     chunk_count: _builtins.int
     """How many passages it was split into. At least 1 when it is ready."""
+    enabled: _builtins.bool
+    """A disabled document keeps its chunks, and is never retrieved. Always set in replies."""
+    trust_score: _builtins.float
+    """From 0 to 1; 1 at first. Its passages' scores and confidence are scaled by 0.5 + 0.5 × trust."""
+    stale: _builtins.bool
+    """True once `verify_time` is older than the project allows. That scales it by a further 0.6."""
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was left out although the rest is ready, such as a scanned page."""
@@ -110,6 +121,10 @@ class Document(_message.Message):
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it was added."""
+
+    @_builtins.property
+    def verify_time(self) -> _timestamp_pb2.Timestamp:
+        """When it was added, replaced or verified, whichever was last."""
 
     def __init__(
         self,
@@ -129,12 +144,23 @@ class Document(_message.Message):
         chunk_count: _builtins.int = ...,
         chunks: _abc.Iterable[Global___Chunk] | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        enabled: _builtins.bool | None = ...,
+        trust_score: _builtins.float | None = ...,
+        verify_time: _timestamp_pb2.Timestamp | None = ...,
+        stale: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_trust_score", b"_trust_score", "create_time", b"create_time", "enabled", b"enabled", "trust_score", b"trust_score", "verify_time", b"verify_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk_count", b"chunk_count", "chunks", b"chunks", "content_digest", b"content_digest", "content_type", b"content_type", "create_time", b"create_time", "error", b"error", "error_reason", b"error_reason", "file_name", b"file_name", "id", b"id", "project_id", b"project_id", "size_bytes", b"size_bytes", "status", b"status", "title", b"title", "url", b"url", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_trust_score", b"_trust_score", "chunk_count", b"chunk_count", "chunks", b"chunks", "content_digest", b"content_digest", "content_type", b"content_type", "create_time", b"create_time", "enabled", b"enabled", "error", b"error", "error_reason", b"error_reason", "file_name", b"file_name", "id", b"id", "project_id", b"project_id", "size_bytes", b"size_bytes", "stale", b"stale", "status", b"status", "title", b"title", "trust_score", b"trust_score", "url", b"url", "verify_time", b"verify_time", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__enabled: _TypeAlias = _typing.Literal["enabled"]  # noqa: Y015
+    _WhichOneofArgType__enabled: _TypeAlias = _typing.Literal["_enabled", b"_enabled"]  # noqa: Y015
+    _WhichOneofReturnType__trust_score: _TypeAlias = _typing.Literal["trust_score"]  # noqa: Y015
+    _WhichOneofArgType__trust_score: _TypeAlias = _typing.Literal["_trust_score", b"_trust_score"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__enabled) -> _WhichOneofReturnType__enabled | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__trust_score) -> _WhichOneofReturnType__trust_score | None: ...
 
 Global___Document: _TypeAlias = Document  # noqa: Y015
 
@@ -148,12 +174,17 @@ class Chunk(_message.Message):
     CONTENT_FIELD_NUMBER: _builtins.int
     HEADINGS_FIELD_NUMBER: _builtins.int
     PAGE_FIELD_NUMBER: _builtins.int
+    TRUST_SCORE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `chk_`. A new index has new chunks."""
     content: _builtins.str
     """The passage, as Markdown."""
     page: _builtins.int
     """The PDF page, from 1. Zero for other formats."""
+    trust_score: _builtins.float
+    """From 0 to 1, in place of the document's. Unset if the chunk has none of its own. It lasts as
+    long as the document has a chunk with this content.
+    """
     @_builtins.property
     def headings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The headings above it, outermost first."""
@@ -165,12 +196,15 @@ class Chunk(_message.Message):
         content: _builtins.str = ...,
         headings: _abc.Iterable[_builtins.str] | None = ...,
         page: _builtins.int = ...,
+        trust_score: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_trust_score", b"_trust_score", "trust_score", b"trust_score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "headings", b"headings", "id", b"id", "page", b"page"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_trust_score", b"_trust_score", "content", b"content", "headings", b"headings", "id", b"id", "page", b"page", "trust_score", b"trust_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__trust_score: _TypeAlias = _typing.Literal["trust_score"]  # noqa: Y015
+    _WhichOneofArgType__trust_score: _TypeAlias = _typing.Literal["_trust_score", b"_trust_score"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__trust_score) -> _WhichOneofReturnType__trust_score | None: ...
 
 Global___Chunk: _TypeAlias = Chunk  # noqa: Y015
 
@@ -353,3 +387,129 @@ class DeleteDocumentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteDocumentRequest: _TypeAlias = DeleteDocumentRequest  # noqa: Y015
+
+@_typing.final
+class UpdateDocumentRequest(_message.Message):
+    """The request of `UpdateDocument`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_ID_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    UPDATE_MASK_FIELD_NUMBER: _builtins.int
+    document_id: _builtins.str
+    """The document to change."""
+    @_builtins.property
+    def document(self) -> Global___Document:
+        """The new `title`, `url`, `enabled` or `trust_score`."""
+
+    @_builtins.property
+    def update_mask(self) -> _field_mask_pb2.FieldMask:
+        """The fields to change. Without it: those that the JSON body names or, over gRPC, those that are set."""
+
+    def __init__(
+        self,
+        *,
+        document_id: _builtins.str = ...,
+        document: Global___Document | None = ...,
+        update_mask: _field_mask_pb2.FieldMask | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "update_mask", b"update_mask"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "document_id", b"document_id", "update_mask", b"update_mask"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateDocumentRequest: _TypeAlias = UpdateDocumentRequest  # noqa: Y015
+
+@_typing.final
+class UpdateChunkRequest(_message.Message):
+    """The request of `UpdateChunk`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_ID_FIELD_NUMBER: _builtins.int
+    CHUNK_ID_FIELD_NUMBER: _builtins.int
+    CHUNK_FIELD_NUMBER: _builtins.int
+    UPDATE_MASK_FIELD_NUMBER: _builtins.int
+    document_id: _builtins.str
+    """The chunk's document."""
+    chunk_id: _builtins.str
+    """The chunk to change."""
+    @_builtins.property
+    def chunk(self) -> Global___Chunk:
+        """The new `trust_score`. Named but unset, it goes back to the document's."""
+
+    @_builtins.property
+    def update_mask(self) -> _field_mask_pb2.FieldMask:
+        """The fields to change. Without it: those that the JSON body names or, over gRPC, those that are set."""
+
+    def __init__(
+        self,
+        *,
+        document_id: _builtins.str = ...,
+        chunk_id: _builtins.str = ...,
+        chunk: Global___Chunk | None = ...,
+        update_mask: _field_mask_pb2.FieldMask | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "update_mask", b"update_mask"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "chunk_id", b"chunk_id", "document_id", b"document_id", "update_mask", b"update_mask"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateChunkRequest: _TypeAlias = UpdateChunkRequest  # noqa: Y015
+
+@_typing.final
+class VerifyDocumentRequest(_message.Message):
+    """The request of `VerifyDocument`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_ID_FIELD_NUMBER: _builtins.int
+    VERIFY_TIME_FIELD_NUMBER: _builtins.int
+    document_id: _builtins.str
+    """The document that was checked."""
+    @_builtins.property
+    def verify_time(self) -> _timestamp_pb2.Timestamp:
+        """When it was checked: now if unset, and never in the future."""
+
+    def __init__(
+        self,
+        *,
+        document_id: _builtins.str = ...,
+        verify_time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["verify_time", b"verify_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id", "verify_time", b"verify_time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VerifyDocumentRequest: _TypeAlias = VerifyDocumentRequest  # noqa: Y015
+
+@_typing.final
+class ReplaceDocumentTextRequest(_message.Message):
+    """The request of `ReplaceDocumentText`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_ID_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    document_id: _builtins.str
+    """The document to rewrite. An uploaded file is deleted, and the text takes its place."""
+    text: _builtins.str
+    """Required: Markdown, up to 25 MB."""
+    def __init__(
+        self,
+        *,
+        document_id: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplaceDocumentTextRequest: _TypeAlias = ReplaceDocumentTextRequest  # noqa: Y015

@@ -26,11 +26,12 @@ from citewell.v1 import access_pb2 as citewell_dot_v1_dot_access__pb2
 from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb2
 from citewell.v1 import document_pb2 as citewell_dot_v1_dot_document__pb2
 from citewell.v1 import errors_pb2 as citewell_dot_v1_dot_errors__pb2
+from citewell.v1 import trace_pb2 as citewell_dot_v1_dot_trace__pb2
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n citewell/v1/ingest_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x1e\x63itewell/v1/conversation.proto\x1a\x1a\x63itewell/v1/document.proto\x1a\x18\x63itewell/v1/errors.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1bgoogle/protobuf/empty.proto\"U\n\x15WatchIngestionRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1d\n\nuntil_idle\x18\x02 \x01(\x08R\tuntilIdle\"\xa6\x02\n\x0eIngestionEvent\x12<\n\x08progress\x18\x01 \x01(\x0b\x32\x1e.citewell.v1.IngestionProgressH\x00R\x08progress\x12\x33\n\x08\x64ocument\x18\x02 \x01(\x0b\x32\x15.citewell.v1.DocumentH\x00R\x08\x64ocument\x12\x30\n\x13\x64\x65leted_document_id\x18\x03 \x01(\tH\x00R\x11\x64\x65letedDocumentId\x12\x34\n\x04\x64one\x18\x04 \x01(\x0b\x32\x1e.citewell.v1.IngestionProgressH\x00R\x04\x64one\x12\x30\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x18.citewell.v1.StreamErrorH\x00R\x05\x65rrorB\x07\n\x05\x65vent\"\x9b\x01\n\x11IngestionProgress\x12\x18\n\x07pending\x18\x01 \x01(\x05R\x07pending\x12\x1e\n\nprocessing\x18\x02 \x01(\x05R\nprocessing\x12\x14\n\x05ready\x18\x03 \x01(\x05R\x05ready\x12\x16\n\x06\x66\x61iled\x18\x04 \x01(\x05R\x06\x66\x61iled\x12\x1e\n\nreindexing\x18\x05 \x01(\x08R\nreindexing\"\x87\x01\n\rSearchRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x14\n\x05query\x18\x02 \x01(\tR\x05query\x12+\n\x07history\x18\x03 \x03(\x0b\x32\x11.citewell.v1.TurnR\x07history\x12\x14\n\x05limit\x18\x04 \x01(\x05R\x05limit\"A\n\x04Turn\x12%\n\x04role\x18\x01 \x01(\x0e\x32\x11.citewell.v1.RoleR\x04role\x12\x12\n\x04text\x18\x02 \x01(\tR\x04text\"|\n\x0eSearchResponse\x12*\n\x04hits\x18\x01 \x03(\x0b\x32\x16.citewell.v1.SearchHitR\x04hits\x12\x1e\n\nconfidence\x18\x02 \x01(\x01R\nconfidence\x12\x1e\n\nanswerable\x18\x03 \x01(\x08R\nanswerable\"\xc9\x01\n\tSearchHit\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x14\n\x05title\x18\x02 \x01(\tR\x05title\x12\x10\n\x03url\x18\x03 \x01(\tR\x03url\x12\x12\n\x04text\x18\x04 \x01(\tR\x04text\x12\x14\n\x05score\x18\x05 \x01(\x01R\x05score\x12\x19\n\x08\x63hunk_id\x18\x06 \x01(\tR\x07\x63hunkId\x12\x1a\n\x08headings\x18\x07 \x03(\tR\x08headings\x12\x12\n\x04page\x18\x08 \x01(\x05R\x04page2\x90\x07\n\rIngestService\x12\x7f\n\x0e\x43reateDocument\x12\".citewell.v1.CreateDocumentRequest\x1a\x15.citewell.v1.Document\"2\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02(\"#/v1/projects/{project_id}/documents:\x01*\x12\x8b\x01\n\x0eUploadDocument\x12\".citewell.v1.UploadDocumentRequest\x1a\x15.citewell.v1.Document\"<\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02\x32\"*/v1/projects/{project_id}/documents/upload:\x04\x66ile(\x01\x12n\n\x0bGetDocument\x12\x1f.citewell.v1.GetDocumentRequest\x1a\x15.citewell.v1.Document\"\'\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/documents/{document_id}\x12\x87\x01\n\rListDocuments\x12!.citewell.v1.ListDocumentsRequest\x1a\".citewell.v1.ListDocumentsResponse\"/\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02%\x12#/v1/projects/{project_id}/documents\x12u\n\x0e\x44\x65leteDocument\x12\".citewell.v1.DeleteDocumentRequest\x1a\x16.google.protobuf.Empty\"\'\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02\x1d*\x1b/v1/documents/{document_id}\x12\x8a\x01\n\x0eWatchIngestion\x12\".citewell.v1.WatchIngestionRequest\x1a\x1b.citewell.v1.IngestionEvent\"5\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02+\x12)/v1/projects/{project_id}/ingestion:watch0\x01\x12r\n\x06Search\x12\x1a.citewell.v1.SearchRequest\x1a\x1b.citewell.v1.SearchResponse\"/\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02%\" /v1/projects/{project_id}/search:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n citewell/v1/ingest_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x1e\x63itewell/v1/conversation.proto\x1a\x1a\x63itewell/v1/document.proto\x1a\x18\x63itewell/v1/errors.proto\x1a\x17\x63itewell/v1/trace.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1bgoogle/protobuf/empty.proto\"<\n\x1b\x45stimateContextCallsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\"c\n\x0f\x43ontextEstimate\x12%\n\x0e\x65xpected_calls\x18\x01 \x01(\x05R\rexpectedCalls\x12)\n\x10\x63\x61\x63hed_sentences\x18\x02 \x01(\x05R\x0f\x63\x61\x63hedSentences\"U\n\x15WatchIngestionRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1d\n\nuntil_idle\x18\x02 \x01(\x08R\tuntilIdle\"\xa6\x02\n\x0eIngestionEvent\x12<\n\x08progress\x18\x01 \x01(\x0b\x32\x1e.citewell.v1.IngestionProgressH\x00R\x08progress\x12\x33\n\x08\x64ocument\x18\x02 \x01(\x0b\x32\x15.citewell.v1.DocumentH\x00R\x08\x64ocument\x12\x30\n\x13\x64\x65leted_document_id\x18\x03 \x01(\tH\x00R\x11\x64\x65letedDocumentId\x12\x34\n\x04\x64one\x18\x04 \x01(\x0b\x32\x1e.citewell.v1.IngestionProgressH\x00R\x04\x64one\x12\x30\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x18.citewell.v1.StreamErrorH\x00R\x05\x65rrorB\x07\n\x05\x65vent\"\x9b\x01\n\x11IngestionProgress\x12\x18\n\x07pending\x18\x01 \x01(\x05R\x07pending\x12\x1e\n\nprocessing\x18\x02 \x01(\x05R\nprocessing\x12\x14\n\x05ready\x18\x03 \x01(\x05R\x05ready\x12\x16\n\x06\x66\x61iled\x18\x04 \x01(\x05R\x06\x66\x61iled\x12\x1e\n\nreindexing\x18\x05 \x01(\x08R\nreindexing\"\xac\x01\n\rSearchRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x14\n\x05query\x18\x02 \x01(\tR\x05query\x12+\n\x07history\x18\x03 \x03(\x0b\x32\x11.citewell.v1.TurnR\x07history\x12\x14\n\x05limit\x18\x04 \x01(\x05R\x05limit\x12#\n\rinclude_trace\x18\x05 \x01(\x08R\x0cincludeTrace\"A\n\x04Turn\x12%\n\x04role\x18\x01 \x01(\x0e\x32\x11.citewell.v1.RoleR\x04role\x12\x12\n\x04text\x18\x02 \x01(\tR\x04text\"\xa6\x01\n\x0eSearchResponse\x12*\n\x04hits\x18\x01 \x03(\x0b\x32\x16.citewell.v1.SearchHitR\x04hits\x12\x1e\n\nconfidence\x18\x02 \x01(\x01R\nconfidence\x12\x1e\n\nanswerable\x18\x03 \x01(\x08R\nanswerable\x12(\n\x05trace\x18\x04 \x01(\x0b\x32\x12.citewell.v1.TraceR\x05trace\"\xc9\x01\n\tSearchHit\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x14\n\x05title\x18\x02 \x01(\tR\x05title\x12\x10\n\x03url\x18\x03 \x01(\tR\x03url\x12\x12\n\x04text\x18\x04 \x01(\tR\x04text\x12\x14\n\x05score\x18\x05 \x01(\x01R\x05score\x12\x19\n\x08\x63hunk_id\x18\x06 \x01(\tR\x07\x63hunkId\x12\x1a\n\x08headings\x18\x07 \x03(\tR\x08headings\x12\x12\n\x04page\x18\x08 \x01(\x05R\x04page2\xb9\x0c\n\rIngestService\x12\x7f\n\x0e\x43reateDocument\x12\".citewell.v1.CreateDocumentRequest\x1a\x15.citewell.v1.Document\"2\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02(\"#/v1/projects/{project_id}/documents:\x01*\x12\x8b\x01\n\x0eUploadDocument\x12\".citewell.v1.UploadDocumentRequest\x1a\x15.citewell.v1.Document\"<\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02\x32\"*/v1/projects/{project_id}/documents/upload:\x04\x66ile(\x01\x12n\n\x0bGetDocument\x12\x1f.citewell.v1.GetDocumentRequest\x1a\x15.citewell.v1.Document\"\'\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/documents/{document_id}\x12\x87\x01\n\rListDocuments\x12!.citewell.v1.ListDocumentsRequest\x1a\".citewell.v1.ListDocumentsResponse\"/\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02%\x12#/v1/projects/{project_id}/documents\x12~\n\x0eUpdateDocument\x12\".citewell.v1.UpdateDocumentRequest\x1a\x15.citewell.v1.Document\"1\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02\'2\x1b/v1/documents/{document_id}:\x08\x64ocument\x12\x84\x01\n\x0bUpdateChunk\x12\x1f.citewell.v1.UpdateChunkRequest\x1a\x12.citewell.v1.Chunk\"@\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02\x36\x32-/v1/documents/{document_id}/chunks/{chunk_id}:\x05\x63hunk\x12~\n\x0eVerifyDocument\x12\".citewell.v1.VerifyDocumentRequest\x1a\x15.citewell.v1.Document\"1\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02\'\"\"/v1/documents/{document_id}/verify:\x01*\x12\x86\x01\n\x13ReplaceDocumentText\x12\'.citewell.v1.ReplaceDocumentTextRequest\x1a\x15.citewell.v1.Document\"/\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02%\x1a /v1/documents/{document_id}/text:\x01*\x12\x96\x01\n\x14\x45stimateContextCalls\x12(.citewell.v1.EstimateContextCallsRequest\x1a\x1c.citewell.v1.ContextEstimate\"6\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02,\x12*/v1/projects/{project_id}/context-estimate\x12u\n\x0e\x44\x65leteDocument\x12\".citewell.v1.DeleteDocumentRequest\x1a\x16.google.protobuf.Empty\"\'\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02\x1d*\x1b/v1/documents/{document_id}\x12\x8a\x01\n\x0eWatchIngestion\x12\".citewell.v1.WatchIngestionRequest\x1a\x1b.citewell.v1.IngestionEvent\"5\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02+\x12)/v1/projects/{project_id}/ingestion:watch0\x01\x12r\n\x06Search\x12\x1a.citewell.v1.SearchRequest\x1a\x1b.citewell.v1.SearchResponse\"/\xc8\xf3\x18\x03\x82\xd3\xe4\x93\x02%\" /v1/projects/{project_id}/search:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -45,26 +46,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_INGESTSERVICE'].methods_by_name['GetDocument']._serialized_options = b'\310\363\030\003\202\323\344\223\002\035\022\033/v1/documents/{document_id}'
   _globals['_INGESTSERVICE'].methods_by_name['ListDocuments']._loaded_options = None
   _globals['_INGESTSERVICE'].methods_by_name['ListDocuments']._serialized_options = b'\310\363\030\003\202\323\344\223\002%\022#/v1/projects/{project_id}/documents'
+  _globals['_INGESTSERVICE'].methods_by_name['UpdateDocument']._loaded_options = None
+  _globals['_INGESTSERVICE'].methods_by_name['UpdateDocument']._serialized_options = b'\310\363\030\003\202\323\344\223\002\'2\033/v1/documents/{document_id}:\010document'
+  _globals['_INGESTSERVICE'].methods_by_name['UpdateChunk']._loaded_options = None
+  _globals['_INGESTSERVICE'].methods_by_name['UpdateChunk']._serialized_options = b'\310\363\030\003\202\323\344\223\00262-/v1/documents/{document_id}/chunks/{chunk_id}:\005chunk'
+  _globals['_INGESTSERVICE'].methods_by_name['VerifyDocument']._loaded_options = None
+  _globals['_INGESTSERVICE'].methods_by_name['VerifyDocument']._serialized_options = b'\310\363\030\003\202\323\344\223\002\'\"\"/v1/documents/{document_id}/verify:\001*'
+  _globals['_INGESTSERVICE'].methods_by_name['ReplaceDocumentText']._loaded_options = None
+  _globals['_INGESTSERVICE'].methods_by_name['ReplaceDocumentText']._serialized_options = b'\310\363\030\003\202\323\344\223\002%\032 /v1/documents/{document_id}/text:\001*'
+  _globals['_INGESTSERVICE'].methods_by_name['EstimateContextCalls']._loaded_options = None
+  _globals['_INGESTSERVICE'].methods_by_name['EstimateContextCalls']._serialized_options = b'\310\363\030\003\202\323\344\223\002,\022*/v1/projects/{project_id}/context-estimate'
   _globals['_INGESTSERVICE'].methods_by_name['DeleteDocument']._loaded_options = None
   _globals['_INGESTSERVICE'].methods_by_name['DeleteDocument']._serialized_options = b'\310\363\030\003\202\323\344\223\002\035*\033/v1/documents/{document_id}'
   _globals['_INGESTSERVICE'].methods_by_name['WatchIngestion']._loaded_options = None
   _globals['_INGESTSERVICE'].methods_by_name['WatchIngestion']._serialized_options = b'\310\363\030\003\202\323\344\223\002+\022)/v1/projects/{project_id}/ingestion:watch'
   _globals['_INGESTSERVICE'].methods_by_name['Search']._loaded_options = None
   _globals['_INGESTSERVICE'].methods_by_name['Search']._serialized_options = b'\310\363\030\003\202\323\344\223\002%\" /v1/projects/{project_id}/search:\001*'
-  _globals['_WATCHINGESTIONREQUEST']._serialized_start=220
-  _globals['_WATCHINGESTIONREQUEST']._serialized_end=305
-  _globals['_INGESTIONEVENT']._serialized_start=308
-  _globals['_INGESTIONEVENT']._serialized_end=602
-  _globals['_INGESTIONPROGRESS']._serialized_start=605
-  _globals['_INGESTIONPROGRESS']._serialized_end=760
-  _globals['_SEARCHREQUEST']._serialized_start=763
-  _globals['_SEARCHREQUEST']._serialized_end=898
-  _globals['_TURN']._serialized_start=900
-  _globals['_TURN']._serialized_end=965
-  _globals['_SEARCHRESPONSE']._serialized_start=967
-  _globals['_SEARCHRESPONSE']._serialized_end=1091
-  _globals['_SEARCHHIT']._serialized_start=1094
-  _globals['_SEARCHHIT']._serialized_end=1295
-  _globals['_INGESTSERVICE']._serialized_start=1298
-  _globals['_INGESTSERVICE']._serialized_end=2210
+  _globals['_ESTIMATECONTEXTCALLSREQUEST']._serialized_start=245
+  _globals['_ESTIMATECONTEXTCALLSREQUEST']._serialized_end=305
+  _globals['_CONTEXTESTIMATE']._serialized_start=307
+  _globals['_CONTEXTESTIMATE']._serialized_end=406
+  _globals['_WATCHINGESTIONREQUEST']._serialized_start=408
+  _globals['_WATCHINGESTIONREQUEST']._serialized_end=493
+  _globals['_INGESTIONEVENT']._serialized_start=496
+  _globals['_INGESTIONEVENT']._serialized_end=790
+  _globals['_INGESTIONPROGRESS']._serialized_start=793
+  _globals['_INGESTIONPROGRESS']._serialized_end=948
+  _globals['_SEARCHREQUEST']._serialized_start=951
+  _globals['_SEARCHREQUEST']._serialized_end=1123
+  _globals['_TURN']._serialized_start=1125
+  _globals['_TURN']._serialized_end=1190
+  _globals['_SEARCHRESPONSE']._serialized_start=1193
+  _globals['_SEARCHRESPONSE']._serialized_end=1359
+  _globals['_SEARCHHIT']._serialized_start=1362
+  _globals['_SEARCHHIT']._serialized_end=1563
+  _globals['_INGESTSERVICE']._serialized_start=1566
+  _globals['_INGESTSERVICE']._serialized_end=3159
 # @@protoc_insertion_point(module_scope)

@@ -6,6 +6,7 @@ isort:skip_file
 from citewell.v1 import conversation_pb2 as _conversation_pb2
 from citewell.v1 import document_pb2 as _document_pb2
 from citewell.v1 import errors_pb2 as _errors_pb2
+from citewell.v1 import trace_pb2 as _trace_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -20,6 +21,54 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+@_typing.final
+class EstimateContextCallsRequest(_message.Message):
+    """The request of `EstimateContextCalls`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROJECT_ID_FIELD_NUMBER: _builtins.int
+    project_id: _builtins.str
+    """The project to estimate for."""
+    def __init__(
+        self,
+        *,
+        project_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["project_id", b"project_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EstimateContextCallsRequest: _TypeAlias = EstimateContextCallsRequest  # noqa: Y015
+
+@_typing.final
+class ContextEstimate(_message.Message):
+    """What contextual chunks would cost for a project's present documents."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXPECTED_CALLS_FIELD_NUMBER: _builtins.int
+    CACHED_SENTENCES_FIELD_NUMBER: _builtins.int
+    expected_calls: _builtins.int
+    """One for each chunk that has no sentence yet. Documents of one chunk need none."""
+    cached_sentences: _builtins.int
+    """Sentences that are stored, and are used again while their chunks stay the same."""
+    def __init__(
+        self,
+        *,
+        expected_calls: _builtins.int = ...,
+        cached_sentences: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cached_sentences", b"cached_sentences", "expected_calls", b"expected_calls"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ContextEstimate: _TypeAlias = ContextEstimate  # noqa: Y015
 
 @_typing.final
 class WatchIngestionRequest(_message.Message):
@@ -143,12 +192,15 @@ class SearchRequest(_message.Message):
     QUERY_FIELD_NUMBER: _builtins.int
     HISTORY_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
+    INCLUDE_TRACE_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project to search."""
     query: _builtins.str
     """Required: up to 4,000 characters. Always read as text, never as query syntax."""
     limit: _builtins.int
     """The most hits to return, up to 50; 10 if unset. It cuts the list and changes nothing else."""
+    include_trace: _builtins.bool
+    """Adds `trace` to the reply."""
     @_builtins.property
     def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___Turn]:
         """Up to 200 earlier messages, oldest first. The latest ones steer a follow-up question."""
@@ -160,10 +212,11 @@ class SearchRequest(_message.Message):
         query: _builtins.str = ...,
         history: _abc.Iterable[Global___Turn] | None = ...,
         limit: _builtins.int = ...,
+        include_trace: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "limit", b"limit", "project_id", b"project_id", "query", b"query"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "include_trace", b"include_trace", "limit", b"limit", "project_id", b"project_id", "query", b"query"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -204,6 +257,7 @@ class SearchResponse(_message.Message):
     HITS_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     ANSWERABLE_FIELD_NUMBER: _builtins.int
+    TRACE_FIELD_NUMBER: _builtins.int
     confidence: _builtins.float
     """How sure the gate is that the content answers the question, from 0 to 1."""
     answerable: _builtins.bool
@@ -212,16 +266,21 @@ class SearchResponse(_message.Message):
     def hits(self) -> _containers.RepeatedCompositeFieldContainer[Global___SearchHit]:
         """Best first, whatever the gate says."""
 
+    @_builtins.property
+    def trace(self) -> _trace_pb2.Trace:
+        """Every stage's ranks, scores and time, for all candidates. Only with `include_trace`."""
+
     def __init__(
         self,
         *,
         hits: _abc.Iterable[Global___SearchHit] | None = ...,
         confidence: _builtins.float = ...,
         answerable: _builtins.bool = ...,
+        trace: _trace_pb2.Trace | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["trace", b"trace"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answerable", b"answerable", "confidence", b"confidence", "hits", b"hits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answerable", b"answerable", "confidence", b"confidence", "hits", b"hits", "trace", b"trace"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

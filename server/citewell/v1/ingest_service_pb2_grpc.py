@@ -57,6 +57,31 @@ class IngestServiceStub:
                 request_serializer=citewell_dot_v1_dot_document__pb2.ListDocumentsRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_document__pb2.ListDocumentsResponse.FromString,
                 _registered_method=True)
+        self.UpdateDocument = channel.unary_unary(
+                '/citewell.v1.IngestService/UpdateDocument',
+                request_serializer=citewell_dot_v1_dot_document__pb2.UpdateDocumentRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_document__pb2.Document.FromString,
+                _registered_method=True)
+        self.UpdateChunk = channel.unary_unary(
+                '/citewell.v1.IngestService/UpdateChunk',
+                request_serializer=citewell_dot_v1_dot_document__pb2.UpdateChunkRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_document__pb2.Chunk.FromString,
+                _registered_method=True)
+        self.VerifyDocument = channel.unary_unary(
+                '/citewell.v1.IngestService/VerifyDocument',
+                request_serializer=citewell_dot_v1_dot_document__pb2.VerifyDocumentRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_document__pb2.Document.FromString,
+                _registered_method=True)
+        self.ReplaceDocumentText = channel.unary_unary(
+                '/citewell.v1.IngestService/ReplaceDocumentText',
+                request_serializer=citewell_dot_v1_dot_document__pb2.ReplaceDocumentTextRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_document__pb2.Document.FromString,
+                _registered_method=True)
+        self.EstimateContextCalls = channel.unary_unary(
+                '/citewell.v1.IngestService/EstimateContextCalls',
+                request_serializer=citewell_dot_v1_dot_ingest__service__pb2.EstimateContextCallsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_ingest__service__pb2.ContextEstimate.FromString,
+                _registered_method=True)
         self.DeleteDocument = channel.unary_unary(
                 '/citewell.v1.IngestService/DeleteDocument',
                 request_serializer=citewell_dot_v1_dot_document__pb2.DeleteDocumentRequest.SerializeToString,
@@ -108,6 +133,42 @@ class IngestServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def UpdateDocument(self, request, context):
+        """Changes a document, from the next question on. A new title is indexed in the background.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateChunk(self, request, context):
+        """Gives one chunk a trust score of its own, from the next question on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def VerifyDocument(self, request, context):
+        """Records that a document was checked and is still true, which ends its staleness.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReplaceDocumentText(self, request, context):
+        """Replaces a document's content. The old text answers no question asked after this call has
+        returned. The call waits up to 10 seconds for the new text to be ready; `status` says if it is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EstimateContextCalls(self, request, context):
+        """Says about how many chat model calls `contextual_embedding_enabled` would make. It makes none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DeleteDocument(self, request, context):
         """Deletes a document with its file, chunks and vectors, also while it is being indexed.
         No question asked after this returns is answered from it.
@@ -125,7 +186,7 @@ class IngestServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Search(self, request, context):
-        """Runs the retrieval and the gate of `Chat`, and stores nothing.
+        """Runs the rewriting, retrieval and gate of `Chat`. It stores nothing, and reads no cache.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -153,6 +214,31 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.ListDocuments,
                     request_deserializer=citewell_dot_v1_dot_document__pb2.ListDocumentsRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_document__pb2.ListDocumentsResponse.SerializeToString,
+            ),
+            'UpdateDocument': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateDocument,
+                    request_deserializer=citewell_dot_v1_dot_document__pb2.UpdateDocumentRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_document__pb2.Document.SerializeToString,
+            ),
+            'UpdateChunk': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateChunk,
+                    request_deserializer=citewell_dot_v1_dot_document__pb2.UpdateChunkRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_document__pb2.Chunk.SerializeToString,
+            ),
+            'VerifyDocument': grpc.unary_unary_rpc_method_handler(
+                    servicer.VerifyDocument,
+                    request_deserializer=citewell_dot_v1_dot_document__pb2.VerifyDocumentRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_document__pb2.Document.SerializeToString,
+            ),
+            'ReplaceDocumentText': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReplaceDocumentText,
+                    request_deserializer=citewell_dot_v1_dot_document__pb2.ReplaceDocumentTextRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_document__pb2.Document.SerializeToString,
+            ),
+            'EstimateContextCalls': grpc.unary_unary_rpc_method_handler(
+                    servicer.EstimateContextCalls,
+                    request_deserializer=citewell_dot_v1_dot_ingest__service__pb2.EstimateContextCallsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_ingest__service__pb2.ContextEstimate.SerializeToString,
             ),
             'DeleteDocument': grpc.unary_unary_rpc_method_handler(
                     servicer.DeleteDocument,
@@ -279,6 +365,141 @@ class IngestService:
             '/citewell.v1.IngestService/ListDocuments',
             citewell_dot_v1_dot_document__pb2.ListDocumentsRequest.SerializeToString,
             citewell_dot_v1_dot_document__pb2.ListDocumentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateDocument(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/UpdateDocument',
+            citewell_dot_v1_dot_document__pb2.UpdateDocumentRequest.SerializeToString,
+            citewell_dot_v1_dot_document__pb2.Document.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateChunk(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/UpdateChunk',
+            citewell_dot_v1_dot_document__pb2.UpdateChunkRequest.SerializeToString,
+            citewell_dot_v1_dot_document__pb2.Chunk.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def VerifyDocument(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/VerifyDocument',
+            citewell_dot_v1_dot_document__pb2.VerifyDocumentRequest.SerializeToString,
+            citewell_dot_v1_dot_document__pb2.Document.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReplaceDocumentText(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/ReplaceDocumentText',
+            citewell_dot_v1_dot_document__pb2.ReplaceDocumentTextRequest.SerializeToString,
+            citewell_dot_v1_dot_document__pb2.Document.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EstimateContextCalls(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/EstimateContextCalls',
+            citewell_dot_v1_dot_ingest__service__pb2.EstimateContextCallsRequest.SerializeToString,
+            citewell_dot_v1_dot_ingest__service__pb2.ContextEstimate.FromString,
             options,
             channel_credentials,
             insecure,

@@ -29,6 +29,18 @@ class IngestServiceStub:
     """Returns a document with its chunks."""
     ListDocuments: _aio.UnaryUnaryMultiCallable[_document_pb2.ListDocumentsRequest, _document_pb2.ListDocumentsResponse]
     """Lists a project's documents."""
+    UpdateDocument: _aio.UnaryUnaryMultiCallable[_document_pb2.UpdateDocumentRequest, _document_pb2.Document]
+    """Changes a document, from the next question on. A new title is indexed in the background."""
+    UpdateChunk: _aio.UnaryUnaryMultiCallable[_document_pb2.UpdateChunkRequest, _document_pb2.Chunk]
+    """Gives one chunk a trust score of its own, from the next question on."""
+    VerifyDocument: _aio.UnaryUnaryMultiCallable[_document_pb2.VerifyDocumentRequest, _document_pb2.Document]
+    """Records that a document was checked and is still true, which ends its staleness."""
+    ReplaceDocumentText: _aio.UnaryUnaryMultiCallable[_document_pb2.ReplaceDocumentTextRequest, _document_pb2.Document]
+    """Replaces a document's content. The old text answers no question asked after this call has
+    returned. The call waits up to 10 seconds for the new text to be ready; `status` says if it is.
+    """
+    EstimateContextCalls: _aio.UnaryUnaryMultiCallable[_ingest_service_pb2.EstimateContextCallsRequest, _ingest_service_pb2.ContextEstimate]
+    """Says about how many chat model calls `contextual_embedding_enabled` would make. It makes none."""
     DeleteDocument: _aio.UnaryUnaryMultiCallable[_document_pb2.DeleteDocumentRequest, _empty_pb2.Empty]
     """Deletes a document with its file, chunks and vectors, also while it is being indexed.
     No question asked after this returns is answered from it.
@@ -38,7 +50,7 @@ class IngestServiceStub:
     new totals. Totals are repeated every 15 seconds. The stream ends with `done` or `error`.
     """
     Search: _aio.UnaryUnaryMultiCallable[_ingest_service_pb2.SearchRequest, _ingest_service_pb2.SearchResponse]
-    """Runs the retrieval and the gate of `Chat`, and stores nothing."""
+    """Runs the rewriting, retrieval and gate of `Chat`. It stores nothing, and reads no cache."""
 
 class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
     """A project's content, and search over it."""
@@ -79,6 +91,48 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         """Lists a project's documents."""
 
     @_abc_1.abstractmethod
+    def UpdateDocument(
+        self,
+        request: _document_pb2.UpdateDocumentRequest,
+        context: _aio.ServicerContext[_document_pb2.UpdateDocumentRequest, _abc.Awaitable[_document_pb2.Document]],
+    ) -> _abc.Awaitable[_document_pb2.Document]:
+        """Changes a document, from the next question on. A new title is indexed in the background."""
+
+    @_abc_1.abstractmethod
+    def UpdateChunk(
+        self,
+        request: _document_pb2.UpdateChunkRequest,
+        context: _aio.ServicerContext[_document_pb2.UpdateChunkRequest, _abc.Awaitable[_document_pb2.Chunk]],
+    ) -> _abc.Awaitable[_document_pb2.Chunk]:
+        """Gives one chunk a trust score of its own, from the next question on."""
+
+    @_abc_1.abstractmethod
+    def VerifyDocument(
+        self,
+        request: _document_pb2.VerifyDocumentRequest,
+        context: _aio.ServicerContext[_document_pb2.VerifyDocumentRequest, _abc.Awaitable[_document_pb2.Document]],
+    ) -> _abc.Awaitable[_document_pb2.Document]:
+        """Records that a document was checked and is still true, which ends its staleness."""
+
+    @_abc_1.abstractmethod
+    def ReplaceDocumentText(
+        self,
+        request: _document_pb2.ReplaceDocumentTextRequest,
+        context: _aio.ServicerContext[_document_pb2.ReplaceDocumentTextRequest, _abc.Awaitable[_document_pb2.Document]],
+    ) -> _abc.Awaitable[_document_pb2.Document]:
+        """Replaces a document's content. The old text answers no question asked after this call has
+        returned. The call waits up to 10 seconds for the new text to be ready; `status` says if it is.
+        """
+
+    @_abc_1.abstractmethod
+    def EstimateContextCalls(
+        self,
+        request: _ingest_service_pb2.EstimateContextCallsRequest,
+        context: _aio.ServicerContext[_ingest_service_pb2.EstimateContextCallsRequest, _abc.Awaitable[_ingest_service_pb2.ContextEstimate]],
+    ) -> _abc.Awaitable[_ingest_service_pb2.ContextEstimate]:
+        """Says about how many chat model calls `contextual_embedding_enabled` would make. It makes none."""
+
+    @_abc_1.abstractmethod
     def DeleteDocument(
         self,
         request: _document_pb2.DeleteDocumentRequest,
@@ -104,6 +158,6 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ingest_service_pb2.SearchRequest,
         context: _aio.ServicerContext[_ingest_service_pb2.SearchRequest, _abc.Awaitable[_ingest_service_pb2.SearchResponse]],
     ) -> _abc.Awaitable[_ingest_service_pb2.SearchResponse]:
-        """Runs the retrieval and the gate of `Chat`, and stores nothing."""
+        """Runs the rewriting, retrieval and gate of `Chat`. It stores nothing, and reads no cache."""
 
 def add_IngestServiceServicer_to_server(servicer: IngestServiceServicer, server: _aio.Server) -> None: ...

@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from citewell.v1 import trace_pb2 as _trace_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import field_mask_pb2 as _field_mask_pb2
@@ -20,6 +21,30 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Fusion:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _FusionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Fusion.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    FUSION_UNSPECIFIED: _Fusion.ValueType  # 0
+    """Taken as the instance's default."""
+    FUSION_SCORE: _Fusion.ValueType  # 1
+    """A weighted mean of the scores, each divided by its search's best."""
+    FUSION_RANK: _Fusion.ValueType  # 2
+    """Reciprocal rank fusion, with k = 60."""
+
+class Fusion(_Fusion, metaclass=_FusionEnumTypeWrapper):
+    """How the searches' results are combined."""
+
+FUSION_UNSPECIFIED: Fusion.ValueType  # 0
+"""Taken as the instance's default."""
+FUSION_SCORE: Fusion.ValueType  # 1
+"""A weighted mean of the scores, each divided by its search's best."""
+FUSION_RANK: Fusion.ValueType  # 2
+"""Reciprocal rank fusion, with k = 60."""
+Global___Fusion: _TypeAlias = Fusion  # noqa: Y015
 
 class _PrivacyMode:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -55,22 +80,51 @@ class Project(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class RefusalMessagesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     PRIVACY_MODE_FIELD_NUMBER: _builtins.int
     REINDEXING_FIELD_NUMBER: _builtins.int
     REINDEXING_ERROR_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    CALIBRATION_FIELD_NUMBER: _builtins.int
     CHAT_PROVIDER_FIELD_NUMBER: _builtins.int
     CHAT_MODEL_FIELD_NUMBER: _builtins.int
     EMBEDDING_PROVIDER_FIELD_NUMBER: _builtins.int
     EMBEDDING_MODEL_FIELD_NUMBER: _builtins.int
     SYSTEM_PROMPT_FIELD_NUMBER: _builtins.int
     DAILY_QUESTION_LIMIT_FIELD_NUMBER: _builtins.int
+    REFUSAL_MESSAGES_FIELD_NUMBER: _builtins.int
     CONFIDENCE_THRESHOLD_FIELD_NUMBER: _builtins.int
     RETRIEVAL_CANDIDATES_FIELD_NUMBER: _builtins.int
     RETRIEVAL_TOP_K_FIELD_NUMBER: _builtins.int
     RERANK_ENABLED_FIELD_NUMBER: _builtins.int
+    RERANK_MODEL_FIELD_NUMBER: _builtins.int
+    FUSION_FIELD_NUMBER: _builtins.int
+    SEMANTIC_CACHE_ENABLED_FIELD_NUMBER: _builtins.int
+    SEMANTIC_CACHE_THRESHOLD_FIELD_NUMBER: _builtins.int
+    CONTEXTUAL_EMBEDDING_ENABLED_FIELD_NUMBER: _builtins.int
+    DOCUMENT_STALENESS_DAYS_FIELD_NUMBER: _builtins.int
+    EMBEDDING_DIMENSIONS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Output only. Starts with `proj_`."""
     name: _builtins.str
@@ -81,6 +135,8 @@ class Project(_message.Message):
     """Output only. True from when a new index is due until it answers. The old one answers meanwhile."""
     reindexing_error: _builtins.str
     """Output only. Why the new index cannot be built, while that is so. Building is retried."""
+    calibration: _trace_pb2.Calibration.ValueType
+    """Output only. What the gate's confidence rests on, for the models that answer now."""
     chat_provider: _builtins.str
     """The id of the provider that writes answers, or `none` to quote the content instead."""
     chat_model: _builtins.str
@@ -88,7 +144,9 @@ class Project(_message.Message):
     embedding_provider: _builtins.str
     """The id of the provider that embeds content. Changing it, or the model, builds a new index."""
     embedding_model: _builtins.str
-    """The embedding model's name at that provider. If unset, the provider's default at that time."""
+    """The embedding model's name at that provider. If unset, the provider's default at that time;
+    for `local`, an English or a multilingual model, picked from the content.
+    """
     system_prompt: _builtins.str
     """Persona and house rules for the chat model, up to 8,000 characters. They are added to
     Citewell's own rules on using and citing passages, and do not replace them.
@@ -103,9 +161,39 @@ class Project(_message.Message):
     """The most passages given to a chat model, from 1 to 20."""
     rerank_enabled: _builtins.bool
     """Whether a cross-encoder reads the leading passages. Off is faster and less exact."""
+    rerank_model: _builtins.str
+    """The cross-encoder: one of the instance's local models. If unset, an English or a multilingual
+    one, picked from the content.
+    """
+    fusion: Global___Fusion.ValueType
+    """How vector and word search are combined."""
+    semantic_cache_enabled: _builtins.bool
+    """Whether a first question that was asked before gets the same answer without new work.
+    Any change to the project's content or settings empties the cache.
+    """
+    semantic_cache_threshold: _builtins.float
+    """The cosine similarity that two questions need to share an answer, from 0 to 1. Whatever it is,
+    questions that differ in a number, a name or a negation never do.
+    """
+    contextual_embedding_enabled: _builtins.bool
+    """Whether the chat model writes a sentence that places each chunk in its document, to be embedded
+    with it and never shown. Changing it builds a new index: see `EstimateContextCalls` first.
+    """
+    document_staleness_days: _builtins.int
+    """A document that was last verified longer ago than this is stale. Zero means never."""
+    embedding_dimensions: _builtins.int
+    """Keeps only this many of a vector's dimensions, for models trained to allow it. Zero keeps all.
+    Changing it builds a new index.
+    """
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """Output only. When the project was created."""
+
+    @_builtins.property
+    def refusal_messages(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """What a refused visitor reads, by the two-letter code of the question's language, or `*` for
+        all others. Up to 50 texts of 1,000 characters. Without one, Citewell's own text is used.
+        """
 
     def __init__(
         self,
@@ -116,20 +204,29 @@ class Project(_message.Message):
         reindexing: _builtins.bool = ...,
         reindexing_error: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        calibration: _trace_pb2.Calibration.ValueType = ...,
         chat_provider: _builtins.str | None = ...,
         chat_model: _builtins.str | None = ...,
         embedding_provider: _builtins.str | None = ...,
         embedding_model: _builtins.str | None = ...,
         system_prompt: _builtins.str | None = ...,
         daily_question_limit: _builtins.int | None = ...,
+        refusal_messages: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         confidence_threshold: _builtins.float | None = ...,
         retrieval_candidates: _builtins.int | None = ...,
         retrieval_top_k: _builtins.int | None = ...,
         rerank_enabled: _builtins.bool | None = ...,
+        rerank_model: _builtins.str | None = ...,
+        fusion: Global___Fusion.ValueType | None = ...,
+        semantic_cache_enabled: _builtins.bool | None = ...,
+        semantic_cache_threshold: _builtins.float | None = ...,
+        contextual_embedding_enabled: _builtins.bool | None = ...,
+        document_staleness_days: _builtins.int | None = ...,
+        embedding_dimensions: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_daily_question_limit", b"_daily_question_limit", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_rerank_enabled", b"_rerank_enabled", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_system_prompt", b"_system_prompt", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "create_time", b"create_time", "daily_question_limit", b"daily_question_limit", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "rerank_enabled", b"rerank_enabled", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "system_prompt", b"system_prompt"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_contextual_embedding_enabled", b"_contextual_embedding_enabled", "_daily_question_limit", b"_daily_question_limit", "_document_staleness_days", b"_document_staleness_days", "_embedding_dimensions", b"_embedding_dimensions", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_fusion", b"_fusion", "_rerank_enabled", b"_rerank_enabled", "_rerank_model", b"_rerank_model", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_semantic_cache_enabled", b"_semantic_cache_enabled", "_semantic_cache_threshold", b"_semantic_cache_threshold", "_system_prompt", b"_system_prompt", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "contextual_embedding_enabled", b"contextual_embedding_enabled", "create_time", b"create_time", "daily_question_limit", b"daily_question_limit", "document_staleness_days", b"document_staleness_days", "embedding_dimensions", b"embedding_dimensions", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "fusion", b"fusion", "rerank_enabled", b"rerank_enabled", "rerank_model", b"rerank_model", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "semantic_cache_enabled", b"semantic_cache_enabled", "semantic_cache_threshold", b"semantic_cache_threshold", "system_prompt", b"system_prompt"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_daily_question_limit", b"_daily_question_limit", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_rerank_enabled", b"_rerank_enabled", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_system_prompt", b"_system_prompt", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "create_time", b"create_time", "daily_question_limit", b"daily_question_limit", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "id", b"id", "name", b"name", "privacy_mode", b"privacy_mode", "reindexing", b"reindexing", "reindexing_error", b"reindexing_error", "rerank_enabled", b"rerank_enabled", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "system_prompt", b"system_prompt"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_contextual_embedding_enabled", b"_contextual_embedding_enabled", "_daily_question_limit", b"_daily_question_limit", "_document_staleness_days", b"_document_staleness_days", "_embedding_dimensions", b"_embedding_dimensions", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_fusion", b"_fusion", "_rerank_enabled", b"_rerank_enabled", "_rerank_model", b"_rerank_model", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_semantic_cache_enabled", b"_semantic_cache_enabled", "_semantic_cache_threshold", b"_semantic_cache_threshold", "_system_prompt", b"_system_prompt", "calibration", b"calibration", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "contextual_embedding_enabled", b"contextual_embedding_enabled", "create_time", b"create_time", "daily_question_limit", b"daily_question_limit", "document_staleness_days", b"document_staleness_days", "embedding_dimensions", b"embedding_dimensions", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "fusion", b"fusion", "id", b"id", "name", b"name", "privacy_mode", b"privacy_mode", "refusal_messages", b"refusal_messages", "reindexing", b"reindexing", "reindexing_error", b"reindexing_error", "rerank_enabled", b"rerank_enabled", "rerank_model", b"rerank_model", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "semantic_cache_enabled", b"semantic_cache_enabled", "semantic_cache_threshold", b"semantic_cache_threshold", "system_prompt", b"system_prompt"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__chat_model: _TypeAlias = _typing.Literal["chat_model"]  # noqa: Y015
     _WhichOneofArgType__chat_model: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model"]  # noqa: Y015
@@ -137,18 +234,32 @@ class Project(_message.Message):
     _WhichOneofArgType__chat_provider: _TypeAlias = _typing.Literal["_chat_provider", b"_chat_provider"]  # noqa: Y015
     _WhichOneofReturnType__confidence_threshold: _TypeAlias = _typing.Literal["confidence_threshold"]  # noqa: Y015
     _WhichOneofArgType__confidence_threshold: _TypeAlias = _typing.Literal["_confidence_threshold", b"_confidence_threshold"]  # noqa: Y015
+    _WhichOneofReturnType__contextual_embedding_enabled: _TypeAlias = _typing.Literal["contextual_embedding_enabled"]  # noqa: Y015
+    _WhichOneofArgType__contextual_embedding_enabled: _TypeAlias = _typing.Literal["_contextual_embedding_enabled", b"_contextual_embedding_enabled"]  # noqa: Y015
     _WhichOneofReturnType__daily_question_limit: _TypeAlias = _typing.Literal["daily_question_limit"]  # noqa: Y015
     _WhichOneofArgType__daily_question_limit: _TypeAlias = _typing.Literal["_daily_question_limit", b"_daily_question_limit"]  # noqa: Y015
+    _WhichOneofReturnType__document_staleness_days: _TypeAlias = _typing.Literal["document_staleness_days"]  # noqa: Y015
+    _WhichOneofArgType__document_staleness_days: _TypeAlias = _typing.Literal["_document_staleness_days", b"_document_staleness_days"]  # noqa: Y015
+    _WhichOneofReturnType__embedding_dimensions: _TypeAlias = _typing.Literal["embedding_dimensions"]  # noqa: Y015
+    _WhichOneofArgType__embedding_dimensions: _TypeAlias = _typing.Literal["_embedding_dimensions", b"_embedding_dimensions"]  # noqa: Y015
     _WhichOneofReturnType__embedding_model: _TypeAlias = _typing.Literal["embedding_model"]  # noqa: Y015
     _WhichOneofArgType__embedding_model: _TypeAlias = _typing.Literal["_embedding_model", b"_embedding_model"]  # noqa: Y015
     _WhichOneofReturnType__embedding_provider: _TypeAlias = _typing.Literal["embedding_provider"]  # noqa: Y015
     _WhichOneofArgType__embedding_provider: _TypeAlias = _typing.Literal["_embedding_provider", b"_embedding_provider"]  # noqa: Y015
+    _WhichOneofReturnType__fusion: _TypeAlias = _typing.Literal["fusion"]  # noqa: Y015
+    _WhichOneofArgType__fusion: _TypeAlias = _typing.Literal["_fusion", b"_fusion"]  # noqa: Y015
     _WhichOneofReturnType__rerank_enabled: _TypeAlias = _typing.Literal["rerank_enabled"]  # noqa: Y015
     _WhichOneofArgType__rerank_enabled: _TypeAlias = _typing.Literal["_rerank_enabled", b"_rerank_enabled"]  # noqa: Y015
+    _WhichOneofReturnType__rerank_model: _TypeAlias = _typing.Literal["rerank_model"]  # noqa: Y015
+    _WhichOneofArgType__rerank_model: _TypeAlias = _typing.Literal["_rerank_model", b"_rerank_model"]  # noqa: Y015
     _WhichOneofReturnType__retrieval_candidates: _TypeAlias = _typing.Literal["retrieval_candidates"]  # noqa: Y015
     _WhichOneofArgType__retrieval_candidates: _TypeAlias = _typing.Literal["_retrieval_candidates", b"_retrieval_candidates"]  # noqa: Y015
     _WhichOneofReturnType__retrieval_top_k: _TypeAlias = _typing.Literal["retrieval_top_k"]  # noqa: Y015
     _WhichOneofArgType__retrieval_top_k: _TypeAlias = _typing.Literal["_retrieval_top_k", b"_retrieval_top_k"]  # noqa: Y015
+    _WhichOneofReturnType__semantic_cache_enabled: _TypeAlias = _typing.Literal["semantic_cache_enabled"]  # noqa: Y015
+    _WhichOneofArgType__semantic_cache_enabled: _TypeAlias = _typing.Literal["_semantic_cache_enabled", b"_semantic_cache_enabled"]  # noqa: Y015
+    _WhichOneofReturnType__semantic_cache_threshold: _TypeAlias = _typing.Literal["semantic_cache_threshold"]  # noqa: Y015
+    _WhichOneofArgType__semantic_cache_threshold: _TypeAlias = _typing.Literal["_semantic_cache_threshold", b"_semantic_cache_threshold"]  # noqa: Y015
     _WhichOneofReturnType__system_prompt: _TypeAlias = _typing.Literal["system_prompt"]  # noqa: Y015
     _WhichOneofArgType__system_prompt: _TypeAlias = _typing.Literal["_system_prompt", b"_system_prompt"]  # noqa: Y015
     @_typing.overload
@@ -158,17 +269,31 @@ class Project(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence_threshold) -> _WhichOneofReturnType__confidence_threshold | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__contextual_embedding_enabled) -> _WhichOneofReturnType__contextual_embedding_enabled | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__daily_question_limit) -> _WhichOneofReturnType__daily_question_limit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__document_staleness_days) -> _WhichOneofReturnType__document_staleness_days | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__embedding_dimensions) -> _WhichOneofReturnType__embedding_dimensions | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__embedding_model) -> _WhichOneofReturnType__embedding_model | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__embedding_provider) -> _WhichOneofReturnType__embedding_provider | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__fusion) -> _WhichOneofReturnType__fusion | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__rerank_enabled) -> _WhichOneofReturnType__rerank_enabled | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rerank_model) -> _WhichOneofReturnType__rerank_model | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__retrieval_candidates) -> _WhichOneofReturnType__retrieval_candidates | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__retrieval_top_k) -> _WhichOneofReturnType__retrieval_top_k | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__semantic_cache_enabled) -> _WhichOneofReturnType__semantic_cache_enabled | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__semantic_cache_threshold) -> _WhichOneofReturnType__semantic_cache_threshold | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__system_prompt) -> _WhichOneofReturnType__system_prompt | None: ...
 

@@ -24,19 +24,21 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63itewell/v1/trace.proto\x12\x0b\x63itewell.v1\"\xa0\x03\n\x05Trace\x12\x32\n\x07timings\x18\x01 \x03(\x0b\x32\x18.citewell.v1.StageTimingR\x07timings\x12\x14\n\x05query\x18\x02 \x01(\tR\x05query\x12\x36\n\x08passages\x18\x03 \x03(\x0b\x32\x1a.citewell.v1.TracedPassageR\x08passages\x12\x1e\n\nconfidence\x18\x04 \x01(\x01R\nconfidence\x12\x31\n\x14\x63onfidence_threshold\x18\x05 \x01(\x01R\x13\x63onfidenceThreshold\x12\'\n\x0f\x65mbedding_model\x18\x06 \x01(\tR\x0e\x65mbeddingModel\x12!\n\x0crerank_model\x18\x07 \x01(\tR\x0brerankModel\x12\x1d\n\nchat_model\x18\x08 \x01(\tR\tchatModel\x12(\n\x10\x63hat_model_error\x18\t \x01(\tR\x0e\x63hatModelError\x12-\n\x05usage\x18\n \x01(\x0b\x32\x17.citewell.v1.TokenUsageR\x05usage\"G\n\x0bStageTiming\x12\x14\n\x05stage\x18\x01 \x01(\tR\x05stage\x12\"\n\x0cmilliseconds\x18\x02 \x01(\x01R\x0cmilliseconds\"\xe3\x02\n\rTracedPassage\x12\x19\n\x08\x63hunk_id\x18\x01 \x01(\tR\x07\x63hunkId\x12\x1f\n\x0b\x64ocument_id\x18\x02 \x01(\tR\ndocumentId\x12$\n\x0bvector_rank\x18\x03 \x01(\x05H\x00R\nvectorRank\x88\x01\x01\x12!\n\x0cvector_score\x18\x04 \x01(\x01R\x0bvectorScore\x12 \n\tword_rank\x18\x05 \x01(\x05H\x01R\x08wordRank\x88\x01\x01\x12\x1d\n\nword_score\x18\x06 \x01(\x01R\twordScore\x12\x1f\n\x0b\x66used_score\x18\x07 \x01(\x01R\nfusedScore\x12&\n\x0crerank_score\x18\x08 \x01(\x01H\x02R\x0brerankScore\x88\x01\x01\x12\x14\n\x05score\x18\t \x01(\x01R\x05scoreB\x0e\n\x0c_vector_rankB\x0c\n\n_word_rankB\x0f\n\r_rerank_score\"T\n\nTokenUsage\x12!\n\x0cinput_tokens\x18\x01 \x01(\x05R\x0binputTokens\x12#\n\routput_tokens\x18\x02 \x01(\x05R\x0coutputTokensb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63itewell/v1/trace.proto\x12\x0b\x63itewell.v1\"\x84\x05\n\x05Trace\x12\x32\n\x07timings\x18\x01 \x03(\x0b\x32\x18.citewell.v1.StageTimingR\x07timings\x12\x14\n\x05query\x18\x02 \x01(\tR\x05query\x12\x36\n\x08passages\x18\x03 \x03(\x0b\x32\x1a.citewell.v1.TracedPassageR\x08passages\x12\x1e\n\nconfidence\x18\x04 \x01(\x01R\nconfidence\x12\x31\n\x14\x63onfidence_threshold\x18\x05 \x01(\x01R\x13\x63onfidenceThreshold\x12\'\n\x0f\x65mbedding_model\x18\x06 \x01(\tR\x0e\x65mbeddingModel\x12!\n\x0crerank_model\x18\x07 \x01(\tR\x0brerankModel\x12\x1d\n\nchat_model\x18\x08 \x01(\tR\tchatModel\x12(\n\x10\x63hat_model_error\x18\t \x01(\tR\x0e\x63hatModelError\x12-\n\x05usage\x18\n \x01(\x0b\x32\x17.citewell.v1.TokenUsageR\x05usage\x12#\n\rrewrite_error\x18\x0b \x01(\tR\x0crewriteError\x12\x1b\n\tcache_hit\x18\x0c \x01(\x08R\x08\x63\x61\x63heHit\x12?\n\x0b\x63\x61libration\x18\r \x01(\x0e\x32\x18.citewell.v1.CalibrationH\x00R\x0b\x63\x61libration\x88\x01\x01\x12\x1a\n\x08language\x18\x0e \x01(\tR\x08language\x12\x33\n\x15unsupported_sentences\x18\x0f \x03(\tR\x14unsupportedSentencesB\x0e\n\x0c_calibration\"G\n\x0bStageTiming\x12\x14\n\x05stage\x18\x01 \x01(\tR\x05stage\x12\"\n\x0cmilliseconds\x18\x02 \x01(\x01R\x0cmilliseconds\"\xb0\x04\n\rTracedPassage\x12\x19\n\x08\x63hunk_id\x18\x01 \x01(\tR\x07\x63hunkId\x12\x1f\n\x0b\x64ocument_id\x18\x02 \x01(\tR\ndocumentId\x12$\n\x0bvector_rank\x18\x03 \x01(\x05H\x00R\nvectorRank\x88\x01\x01\x12!\n\x0cvector_score\x18\x04 \x01(\x01R\x0bvectorScore\x12 \n\tword_rank\x18\x05 \x01(\x05H\x01R\x08wordRank\x88\x01\x01\x12\x1d\n\nword_score\x18\x06 \x01(\x01R\twordScore\x12\x1f\n\x0b\x66used_score\x18\x07 \x01(\x01R\nfusedScore\x12&\n\x0crerank_score\x18\x08 \x01(\x01H\x02R\x0brerankScore\x88\x01\x01\x12\x14\n\x05score\x18\t \x01(\x01R\x05score\x12!\n\x0ctrust_weight\x18\n \x01(\x01R\x0btrustWeight\x12\x1d\n\nfused_rank\x18\x0b \x01(\x05R\tfusedRank\x12\x30\n\x14steered_vector_score\x18\x0c \x01(\x01R\x12steeredVectorScore\x12#\n\rword_coverage\x18\r \x01(\x01R\x0cwordCoverage\x12#\n\nconfidence\x18\x0e \x01(\x01H\x03R\nconfidence\x88\x01\x01\x42\x0e\n\x0c_vector_rankB\x0c\n\n_word_rankB\x0f\n\r_rerank_scoreB\r\n\x0b_confidence\"T\n\nTokenUsage\x12!\n\x0cinput_tokens\x18\x01 \x01(\x05R\x0binputTokens\x12#\n\routput_tokens\x18\x02 \x01(\x05R\x0coutputTokens*x\n\x0b\x43\x61libration\x12\x1b\n\x17\x43\x41LIBRATION_UNSPECIFIED\x10\x00\x12\x18\n\x14\x43\x41LIBRATION_BUILT_IN\x10\x01\x12\x1c\n\x18\x43\x41LIBRATION_FROM_CONTENT\x10\x02\x12\x14\n\x10\x43\x41LIBRATION_NONE\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.trace_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_CALIBRATION']._serialized_start=1409
+  _globals['_CALIBRATION']._serialized_end=1529
   _globals['_TRACE']._serialized_start=41
-  _globals['_TRACE']._serialized_end=457
-  _globals['_STAGETIMING']._serialized_start=459
-  _globals['_STAGETIMING']._serialized_end=530
-  _globals['_TRACEDPASSAGE']._serialized_start=533
-  _globals['_TRACEDPASSAGE']._serialized_end=888
-  _globals['_TOKENUSAGE']._serialized_start=890
-  _globals['_TOKENUSAGE']._serialized_end=974
+  _globals['_TRACE']._serialized_end=685
+  _globals['_STAGETIMING']._serialized_start=687
+  _globals['_STAGETIMING']._serialized_end=758
+  _globals['_TRACEDPASSAGE']._serialized_start=761
+  _globals['_TRACEDPASSAGE']._serialized_end=1321
+  _globals['_TOKENUSAGE']._serialized_start=1323
+  _globals['_TOKENUSAGE']._serialized_end=1407
 # @@protoc_insertion_point(module_scope)

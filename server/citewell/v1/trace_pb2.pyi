@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -17,6 +18,34 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Calibration:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CalibrationEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Calibration.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CALIBRATION_UNSPECIFIED: _Calibration.ValueType  # 0
+    """There is no index yet, or the gate did not run."""
+    CALIBRATION_BUILT_IN: _Calibration.ValueType  # 1
+    """Measured on labelled questions, as for every default model."""
+    CALIBRATION_FROM_CONTENT: _Calibration.ValueType  # 2
+    """Estimated from the project's own content."""
+    CALIBRATION_NONE: _Calibration.ValueType  # 3
+    """Not calibrated, for now or for want of content. The confidence is a guess."""
+
+class Calibration(_Calibration, metaclass=_CalibrationEnumTypeWrapper):
+    """What turns a model's scores into a confidence. With two models, the weaker ground is given."""
+
+CALIBRATION_UNSPECIFIED: Calibration.ValueType  # 0
+"""There is no index yet, or the gate did not run."""
+CALIBRATION_BUILT_IN: Calibration.ValueType  # 1
+"""Measured on labelled questions, as for every default model."""
+CALIBRATION_FROM_CONTENT: Calibration.ValueType  # 2
+"""Estimated from the project's own content."""
+CALIBRATION_NONE: Calibration.ValueType  # 3
+"""Not calibrated, for now or for want of content. The confidence is a guess."""
+Global___Calibration: _TypeAlias = Calibration  # noqa: Y015
 
 @_typing.final
 class Trace(_message.Message):
@@ -36,8 +65,13 @@ class Trace(_message.Message):
     CHAT_MODEL_FIELD_NUMBER: _builtins.int
     CHAT_MODEL_ERROR_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
+    REWRITE_ERROR_FIELD_NUMBER: _builtins.int
+    CACHE_HIT_FIELD_NUMBER: _builtins.int
+    CALIBRATION_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    UNSUPPORTED_SENTENCES_FIELD_NUMBER: _builtins.int
     query: _builtins.str
-    """The text that was searched for."""
+    """The text that was searched for: the question, or its rewriting."""
     confidence: _builtins.float
     """How sure the gate was that the content answers the question, from 0 to 1."""
     confidence_threshold: _builtins.float
@@ -50,6 +84,14 @@ class Trace(_message.Message):
     """Empty if no chat model was asked."""
     chat_model_error: _builtins.str
     """Why the reply is a quotation, or was cut short, although a chat model was asked."""
+    rewrite_error: _builtins.str
+    """Why a follow-up was searched for as it was asked, although a chat model was to rewrite it."""
+    cache_hit: _builtins.bool
+    """True if the reply came from the cache. Then nothing was searched, and `passages` is empty."""
+    calibration: Global___Calibration.ValueType
+    """What `confidence` rests on. Unset if the gate did not run."""
+    language: _builtins.str
+    """The question's language as a two-letter code, or the content's if the question does not show it."""
     @_builtins.property
     def timings(self) -> _containers.RepeatedCompositeFieldContainer[Global___StageTiming]:
         """Each stage that ran, in the order they finished. Vector and word search overlap."""
@@ -61,6 +103,10 @@ class Trace(_message.Message):
     @_builtins.property
     def usage(self) -> Global___TokenUsage:
         """What the chat model reported. Unset if it reported nothing."""
+
+    @_builtins.property
+    def unsupported_sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in `CitationsEvent`."""
 
     def __init__(
         self,
@@ -75,12 +121,19 @@ class Trace(_message.Message):
         chat_model: _builtins.str = ...,
         chat_model_error: _builtins.str = ...,
         usage: Global___TokenUsage | None = ...,
+        rewrite_error: _builtins.str = ...,
+        cache_hit: _builtins.bool = ...,
+        calibration: Global___Calibration.ValueType | None = ...,
+        language: _builtins.str = ...,
+        unsupported_sentences: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "calibration", b"calibration", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat_model", b"chat_model", "chat_model_error", b"chat_model_error", "confidence", b"confidence", "confidence_threshold", b"confidence_threshold", "embedding_model", b"embedding_model", "passages", b"passages", "query", b"query", "rerank_model", b"rerank_model", "timings", b"timings", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "cache_hit", b"cache_hit", "calibration", b"calibration", "chat_model", b"chat_model", "chat_model_error", b"chat_model_error", "confidence", b"confidence", "confidence_threshold", b"confidence_threshold", "embedding_model", b"embedding_model", "language", b"language", "passages", b"passages", "query", b"query", "rerank_model", b"rerank_model", "rewrite_error", b"rewrite_error", "timings", b"timings", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__calibration: _TypeAlias = _typing.Literal["calibration"]  # noqa: Y015
+    _WhichOneofArgType__calibration: _TypeAlias = _typing.Literal["_calibration", b"_calibration"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__calibration) -> _WhichOneofReturnType__calibration | None: ...
 
 Global___Trace: _TypeAlias = Trace  # noqa: Y015
 
@@ -125,6 +178,11 @@ class TracedPassage(_message.Message):
     FUSED_SCORE_FIELD_NUMBER: _builtins.int
     RERANK_SCORE_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
+    TRUST_WEIGHT_FIELD_NUMBER: _builtins.int
+    FUSED_RANK_FIELD_NUMBER: _builtins.int
+    STEERED_VECTOR_SCORE_FIELD_NUMBER: _builtins.int
+    WORD_COVERAGE_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
     chunk_id: _builtins.str
     """The passage. It may have been deleted since."""
     document_id: _builtins.str
@@ -142,7 +200,17 @@ class TracedPassage(_message.Message):
     rerank_score: _builtins.float
     """The cross-encoder's logit. Unset if it did not read this passage."""
     score: _builtins.float
-    """What the final order goes by."""
+    """What the final order goes by: fusion and reranker together, times `trust_weight`."""
+    trust_weight: _builtins.float
+    """0.5 + 0.5 × trust, and 0.6 of that if the document is stale. It also scales the confidence."""
+    fused_rank: _builtins.int
+    """Its place after fusion and trust, before the reranker."""
+    steered_vector_score: _builtins.float
+    """Cosine similarity to the question together with the conversation. Fusion uses this one."""
+    word_coverage: _builtins.float
+    """The share of the question's words, by rarity, that the passage's document holds."""
+    confidence: _builtins.float
+    """The gate's confidence in this passage, trust included. Unset if it did not judge it."""
     def __init__(
         self,
         *,
@@ -155,17 +223,26 @@ class TracedPassage(_message.Message):
         fused_score: _builtins.float = ...,
         rerank_score: _builtins.float | None = ...,
         score: _builtins.float = ...,
+        trust_weight: _builtins.float = ...,
+        fused_rank: _builtins.int = ...,
+        steered_vector_score: _builtins.float = ...,
+        word_coverage: _builtins.float = ...,
+        confidence: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_rerank_score", b"_rerank_score", "_vector_rank", b"_vector_rank", "_word_rank", b"_word_rank", "rerank_score", b"rerank_score", "vector_rank", b"vector_rank", "word_rank", b"word_rank"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_rerank_score", b"_rerank_score", "_vector_rank", b"_vector_rank", "_word_rank", b"_word_rank", "confidence", b"confidence", "rerank_score", b"rerank_score", "vector_rank", b"vector_rank", "word_rank", b"word_rank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rerank_score", b"_rerank_score", "_vector_rank", b"_vector_rank", "_word_rank", b"_word_rank", "chunk_id", b"chunk_id", "document_id", b"document_id", "fused_score", b"fused_score", "rerank_score", b"rerank_score", "score", b"score", "vector_rank", b"vector_rank", "vector_score", b"vector_score", "word_rank", b"word_rank", "word_score", b"word_score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_rerank_score", b"_rerank_score", "_vector_rank", b"_vector_rank", "_word_rank", b"_word_rank", "chunk_id", b"chunk_id", "confidence", b"confidence", "document_id", b"document_id", "fused_rank", b"fused_rank", "fused_score", b"fused_score", "rerank_score", b"rerank_score", "score", b"score", "steered_vector_score", b"steered_vector_score", "trust_weight", b"trust_weight", "vector_rank", b"vector_rank", "vector_score", b"vector_score", "word_coverage", b"word_coverage", "word_rank", b"word_rank", "word_score", b"word_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
+    _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
     _WhichOneofReturnType__rerank_score: _TypeAlias = _typing.Literal["rerank_score"]  # noqa: Y015
     _WhichOneofArgType__rerank_score: _TypeAlias = _typing.Literal["_rerank_score", b"_rerank_score"]  # noqa: Y015
     _WhichOneofReturnType__vector_rank: _TypeAlias = _typing.Literal["vector_rank"]  # noqa: Y015
     _WhichOneofArgType__vector_rank: _TypeAlias = _typing.Literal["_vector_rank", b"_vector_rank"]  # noqa: Y015
     _WhichOneofReturnType__word_rank: _TypeAlias = _typing.Literal["word_rank"]  # noqa: Y015
     _WhichOneofArgType__word_rank: _TypeAlias = _typing.Literal["_word_rank", b"_word_rank"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__rerank_score) -> _WhichOneofReturnType__rerank_score | None: ...
     @_typing.overload
@@ -177,7 +254,7 @@ Global___TracedPassage: _TypeAlias = TracedPassage  # noqa: Y015
 
 @_typing.final
 class TokenUsage(_message.Message):
-    """What a chat model read and wrote."""
+    """What a chat model read and wrote, rewriting included."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

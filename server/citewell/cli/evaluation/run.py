@@ -42,7 +42,7 @@ async def evaluate(
         document_ids = await load_corpus(api, bars, labelled.corpus)
         page_ids = {document_id: page_id for page_id, document_id in document_ids.items()}
         # Untimed: the first search may have to load a model.
-        await _search(api, Question(id="warm-up", question="Is anybody there?"))
+        await search(api, Question(id="warm-up", question="Is anybody there?"))
         return [
             await _ask(api, question, kind, page_ids)
             for question, kind in bars.track(asked, description="Asking")
@@ -51,7 +51,7 @@ async def evaluate(
 
 async def _ask(api: Api, question: Question, kind: Kind, page_ids: Mapping[str, str]) -> Outcome:
     started = time.perf_counter()
-    reply = await _search(api, question)
+    reply = await search(api, question)
     milliseconds = (time.perf_counter() - started) * 1_000
     gold = set(question.gold if kind == Kind.ANSWERABLE else ())
     # A document from outside the corpus keeps its own id, and so its place in the ranking.
@@ -69,11 +69,16 @@ async def _ask(api: Api, question: Question, kind: Kind, page_ids: Mapping[str, 
     )
 
 
-async def _search(api: Api, question: Question) -> Json:
+async def search(api: Api, question: Question, *, include_trace: bool = False) -> Json:
     history = [
         {"role": f"ROLE_{turn.role.upper()}", "text": turn.text} for turn in question.history
     ]
-    request = {"query": question.question, "history": history, "limit": _HITS}
+    request = {
+        "query": question.question,
+        "history": history,
+        "limit": _HITS,
+        "include_trace": include_trace,
+    }
     try:
         return await api.call("POST", f"{await api.project_path()}/search", json=request)
     except ApiError as error:

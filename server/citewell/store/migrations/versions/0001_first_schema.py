@@ -52,6 +52,11 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("embedding_provider", sa.String(40), nullable=False),
         sa.Column("embedding_model", sa.String(), nullable=False),
+        sa.Column("embedding_dimensions", sa.Integer(), nullable=False),
+        sa.Column("contextual", sa.Boolean(), nullable=False),
+        sa.Column("embedder_follows_content", sa.Boolean(), nullable=False),
+        sa.Column("multilingual", sa.Boolean(), nullable=False),
+        sa.Column("content_version", sa.Integer(), nullable=False),
         sa.Column("overrides", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -87,6 +92,26 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("api_key", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_api_key_project_id"), ["project_id"], unique=False)
+
+    op.create_table(
+        "cached_answer",
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("answer", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_cached_answer_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("project_id", "digest", name=op.f("pk_cached_answer")),
+    )
+    with op.batch_alter_table("cached_answer", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_cached_answer_created_at"), ["created_at"], unique=False
+        )
 
     op.create_table(
         "conversation",
@@ -125,6 +150,12 @@ def upgrade() -> None:
         sa.Column("error_reason", sa.String(), nullable=False),
         sa.Column("warnings", sa.JSON(), nullable=False),
         sa.Column("chunk_count", sa.Integer(), nullable=False),
+        sa.Column("enabled", sa.Boolean(), nullable=False),
+        sa.Column("trust_score", sa.Float(), nullable=False),
+        sa.Column("chunk_trust_scores", sa.JSON(), nullable=False),
+        sa.Column("written_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("verified_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("failed_attempts", sa.Integer(), nullable=False),
         sa.Column("not_before", sa.DateTime(timezone=True), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -208,7 +239,10 @@ def upgrade() -> None:
         sa.Column("provider", sa.String(40), nullable=False),
         sa.Column("model", sa.String(), nullable=False),
         sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("wanted_dimensions", sa.Integer(), nullable=False),
+        sa.Column("contextual", sa.Boolean(), nullable=False),
         sa.Column("dimensions", sa.Integer(), nullable=False),
+        sa.Column("languages", sa.JSON(), nullable=False),
         sa.Column("document_count", sa.Integer(), nullable=False),
         sa.Column("chunk_count", sa.Integer(), nullable=False),
         sa.Column("term_count", sa.Integer(), nullable=False),
@@ -235,6 +269,7 @@ def upgrade() -> None:
         sa.Column("page", sa.Integer(), nullable=False),
         sa.Column("search_text", sa.String(), nullable=False),
         sa.Column("term_counts", sa.LargeBinary(), nullable=False),
+        sa.Column("phrase_counts", sa.LargeBinary(), nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
             ["document_id"], ["document.id"], name=op.f("fk_chunk_document_id"), ondelete="CASCADE"
@@ -252,9 +287,29 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_chunk_index_key"), ["index_key"], unique=False)
 
     op.create_table(
+        "chunk_context",
+        sa.Column("document_id", sa.String(), nullable=False),
+        sa.Column("chunk_digest", sa.String(), nullable=False),
+        sa.Column("sentence", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"],
+            ["document.id"],
+            name=op.f("fk_chunk_context_document_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("document_id", "chunk_digest", name=op.f("pk_chunk_context")),
+    )
+    with op.batch_alter_table("chunk_context", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_chunk_context_chunk_digest"), ["chunk_digest"], unique=False
+        )
+
+    op.create_table(
         "indexed_document",
         sa.Column("index_key", sa.Integer(), nullable=False),
         sa.Column("document_id", sa.String(), nullable=False),
+        sa.Column("searchable", sa.Boolean(), nullable=False),
+        sa.Column("language", sa.String(), nullable=False),
         sa.Column("chunk_count", sa.Integer(), nullable=False),
         sa.Column("term_count", sa.Integer(), nullable=False),
         sa.Column("term_counts", sa.LargeBinary(), nullable=False),
@@ -302,3 +357,19 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_message_conversation_id"), ["conversation_id"], unique=False
         )
+
+    op.create_table(
+        "model_scale",
+        sa.Column("index_key", sa.Integer(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("unrelated", sa.Float(), nullable=False),
+        sa.Column("related", sa.Float(), nullable=False),
+        sa.Column("chunk_count", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["index_key"],
+            ["search_index.key"],
+            name=op.f("fk_model_scale_index_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("index_key", "model", name=op.f("pk_model_scale")),
+    )

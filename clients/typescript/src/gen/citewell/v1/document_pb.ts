@@ -8,15 +8,15 @@ import type { ErrorReason } from "./errors_pb.js";
 import { file_citewell_v1_errors } from "./errors_pb.js";
 import type { HttpBody } from "../../google/api/httpbody_pb.js";
 import { file_google_api_httpbody } from "../../google/api/httpbody_pb.js";
-import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { FieldMask, Timestamp } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_field_mask, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file citewell/v1/document.proto.
  */
 export const file_citewell_v1_document: GenFile = /*@__PURE__*/
-  fileDesc("ChpjaXRld2VsbC92MS9kb2N1bWVudC5wcm90bxILY2l0ZXdlbGwudjEigwMKCERvY3VtZW50EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSDQoFdGl0bGUYAyABKAkSCwoDdXJsGAQgASgJEisKBnN0YXR1cxgFIAEoDjIbLmNpdGV3ZWxsLnYxLkRvY3VtZW50U3RhdHVzEg0KBWVycm9yGAYgASgJEi4KDGVycm9yX3JlYXNvbhgHIAEoDjIYLmNpdGV3ZWxsLnYxLkVycm9yUmVhc29uEhAKCHdhcm5pbmdzGAggAygJEhEKCWZpbGVfbmFtZRgJIAEoCRIUCgxjb250ZW50X3R5cGUYCiABKAkSEgoKc2l6ZV9ieXRlcxgLIAEoBRIWCg5jb250ZW50X2RpZ2VzdBgMIAEoCRITCgtjaHVua19jb3VudBgNIAEoBRIiCgZjaHVua3MYDiADKAsyEi5jaXRld2VsbC52MS5DaHVuaxIvCgtjcmVhdGVfdGltZRgPIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiRAoFQ2h1bmsSCgoCaWQYASABKAkSDwoHY29udGVudBgCIAEoCRIQCghoZWFkaW5ncxgDIAMoCRIMCgRwYWdlGAQgASgFIlUKFUNyZWF0ZURvY3VtZW50UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg0KBXRpdGxlGAIgASgJEgwKBHRleHQYAyABKAkSCwoDdXJsGAQgASgJIn4KFVVwbG9hZERvY3VtZW50UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCWZpbGVfbmFtZRgCIAEoCRIiCgRmaWxlGAMgASgLMhQuZ29vZ2xlLmFwaS5IdHRwQm9keRINCgV0aXRsZRgEIAEoCRILCgN1cmwYBSABKAkiKQoSR2V0RG9jdW1lbnRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIn4KFExpc3REb2N1bWVudHNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkSKwoGc3RhdHVzGAQgASgOMhsuY2l0ZXdlbGwudjEuRG9jdW1lbnRTdGF0dXMiVgoVTGlzdERvY3VtZW50c1Jlc3BvbnNlEiQKBWl0ZW1zGAEgAygLMhUuY2l0ZXdlbGwudjEuRG9jdW1lbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiwKFURlbGV0ZURvY3VtZW50UmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCSqlAQoORG9jdW1lbnRTdGF0dXMSHwobRE9DVU1FTlRfU1RBVFVTX1VOU1BFQ0lGSUVEEAASGwoXRE9DVU1FTlRfU1RBVFVTX1BFTkRJTkcQARIeChpET0NVTUVOVF9TVEFUVVNfUFJPQ0VTU0lORxACEhkKFURPQ1VNRU5UX1NUQVRVU19SRUFEWRADEhoKFkRPQ1VNRU5UX1NUQVRVU19GQUlMRUQQBGIGcHJvdG8z", [file_citewell_v1_errors, file_google_api_httpbody, file_google_protobuf_timestamp]);
+  fileDesc("ChpjaXRld2VsbC92MS9kb2N1bWVudC5wcm90bxILY2l0ZXdlbGwudjEijwQKCERvY3VtZW50EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSDQoFdGl0bGUYAyABKAkSCwoDdXJsGAQgASgJEisKBnN0YXR1cxgFIAEoDjIbLmNpdGV3ZWxsLnYxLkRvY3VtZW50U3RhdHVzEg0KBWVycm9yGAYgASgJEi4KDGVycm9yX3JlYXNvbhgHIAEoDjIYLmNpdGV3ZWxsLnYxLkVycm9yUmVhc29uEhAKCHdhcm5pbmdzGAggAygJEhEKCWZpbGVfbmFtZRgJIAEoCRIUCgxjb250ZW50X3R5cGUYCiABKAkSEgoKc2l6ZV9ieXRlcxgLIAEoBRIWCg5jb250ZW50X2RpZ2VzdBgMIAEoCRITCgtjaHVua19jb3VudBgNIAEoBRIiCgZjaHVua3MYDiADKAsyEi5jaXRld2VsbC52MS5DaHVuaxIvCgtjcmVhdGVfdGltZRgPIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFAoHZW5hYmxlZBgQIAEoCEgAiAEBEhgKC3RydXN0X3Njb3JlGBEgASgBSAGIAQESLwoLdmVyaWZ5X3RpbWUYEiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg0KBXN0YWxlGBMgASgIQgoKCF9lbmFibGVkQg4KDF90cnVzdF9zY29yZSJuCgVDaHVuaxIKCgJpZBgBIAEoCRIPCgdjb250ZW50GAIgASgJEhAKCGhlYWRpbmdzGAMgAygJEgwKBHBhZ2UYBCABKAUSGAoLdHJ1c3Rfc2NvcmUYBSABKAFIAIgBAUIOCgxfdHJ1c3Rfc2NvcmUiVQoVQ3JlYXRlRG9jdW1lbnRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDQoFdGl0bGUYAiABKAkSDAoEdGV4dBgDIAEoCRILCgN1cmwYBCABKAkifgoVVXBsb2FkRG9jdW1lbnRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJZmlsZV9uYW1lGAIgASgJEiIKBGZpbGUYAyABKAsyFC5nb29nbGUuYXBpLkh0dHBCb2R5Eg0KBXRpdGxlGAQgASgJEgsKA3VybBgFIAEoCSIpChJHZXREb2N1bWVudFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkifgoUTGlzdERvY3VtZW50c1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCRIrCgZzdGF0dXMYBCABKA4yGy5jaXRld2VsbC52MS5Eb2N1bWVudFN0YXR1cyJWChVMaXN0RG9jdW1lbnRzUmVzcG9uc2USJAoFaXRlbXMYASADKAsyFS5jaXRld2VsbC52MS5Eb2N1bWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiLAoVRGVsZXRlRG9jdW1lbnRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIoYBChVVcGRhdGVEb2N1bWVudFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkSJwoIZG9jdW1lbnQYAiABKAsyFS5jaXRld2VsbC52MS5Eb2N1bWVudBIvCgt1cGRhdGVfbWFzaxgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2sijwEKElVwZGF0ZUNodW5rUmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRIQCghjaHVua19pZBgCIAEoCRIhCgVjaHVuaxgDIAEoCzISLmNpdGV3ZWxsLnYxLkNodW5rEi8KC3VwZGF0ZV9tYXNrGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLkZpZWxkTWFzayJdChVWZXJpZnlEb2N1bWVudFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkSLwoLdmVyaWZ5X3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIj8KGlJlcGxhY2VEb2N1bWVudFRleHRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEgwKBHRleHQYAiABKAkqpQEKDkRvY3VtZW50U3RhdHVzEh8KG0RPQ1VNRU5UX1NUQVRVU19VTlNQRUNJRklFRBAAEhsKF0RPQ1VNRU5UX1NUQVRVU19QRU5ESU5HEAESHgoaRE9DVU1FTlRfU1RBVFVTX1BST0NFU1NJTkcQAhIZChVET0NVTUVOVF9TVEFUVVNfUkVBRFkQAxIaChZET0NVTUVOVF9TVEFUVVNfRkFJTEVEEARiBnByb3RvMw", [file_citewell_v1_errors, file_google_api_httpbody, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * A piece of the owner's content.
@@ -128,6 +128,34 @@ export type Document = Message<"citewell.v1.Document"> & {
    * @generated from field: google.protobuf.Timestamp create_time = 15;
    */
   createTime?: Timestamp | undefined;
+
+  /**
+   * A disabled document keeps its chunks, and is never retrieved. Always set in replies.
+   *
+   * @generated from field: optional bool enabled = 16;
+   */
+  enabled?: boolean | undefined;
+
+  /**
+   * From 0 to 1; 1 at first. Its passages' scores and confidence are scaled by 0.5 + 0.5 × trust.
+   *
+   * @generated from field: optional double trust_score = 17;
+   */
+  trustScore?: number | undefined;
+
+  /**
+   * When it was added, replaced or verified, whichever was last.
+   *
+   * @generated from field: google.protobuf.Timestamp verify_time = 18;
+   */
+  verifyTime?: Timestamp | undefined;
+
+  /**
+   * True once `verify_time` is older than the project allows. That scales it by a further 0.6.
+   *
+   * @generated from field: bool stale = 19;
+   */
+  stale: boolean;
 };
 
 /**
@@ -170,6 +198,14 @@ export type Chunk = Message<"citewell.v1.Chunk"> & {
    * @generated from field: int32 page = 4;
    */
   page: number;
+
+  /**
+   * From 0 to 1, in place of the document's. Unset if the chunk has none of its own. It lasts as
+   * long as the document has a chunk with this content.
+   *
+   * @generated from field: optional double trust_score = 5;
+   */
+  trustScore?: number | undefined;
 };
 
 /**
@@ -381,6 +417,139 @@ export type DeleteDocumentRequest = Message<"citewell.v1.DeleteDocumentRequest">
  */
 export const DeleteDocumentRequestSchema: GenMessage<DeleteDocumentRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_document, 7);
+
+/**
+ * The request of `UpdateDocument`.
+ *
+ * @generated from message citewell.v1.UpdateDocumentRequest
+ */
+export type UpdateDocumentRequest = Message<"citewell.v1.UpdateDocumentRequest"> & {
+  /**
+   * The document to change.
+   *
+   * @generated from field: string document_id = 1;
+   */
+  documentId: string;
+
+  /**
+   * The new `title`, `url`, `enabled` or `trust_score`.
+   *
+   * @generated from field: citewell.v1.Document document = 2;
+   */
+  document?: Document | undefined;
+
+  /**
+   * The fields to change. Without it: those that the JSON body names or, over gRPC, those that are set.
+   *
+   * @generated from field: google.protobuf.FieldMask update_mask = 3;
+   */
+  updateMask?: FieldMask | undefined;
+};
+
+/**
+ * Describes the message citewell.v1.UpdateDocumentRequest.
+ * Use `create(UpdateDocumentRequestSchema)` to create a new message.
+ */
+export const UpdateDocumentRequestSchema: GenMessage<UpdateDocumentRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_document, 8);
+
+/**
+ * The request of `UpdateChunk`.
+ *
+ * @generated from message citewell.v1.UpdateChunkRequest
+ */
+export type UpdateChunkRequest = Message<"citewell.v1.UpdateChunkRequest"> & {
+  /**
+   * The chunk's document.
+   *
+   * @generated from field: string document_id = 1;
+   */
+  documentId: string;
+
+  /**
+   * The chunk to change.
+   *
+   * @generated from field: string chunk_id = 2;
+   */
+  chunkId: string;
+
+  /**
+   * The new `trust_score`. Named but unset, it goes back to the document's.
+   *
+   * @generated from field: citewell.v1.Chunk chunk = 3;
+   */
+  chunk?: Chunk | undefined;
+
+  /**
+   * The fields to change. Without it: those that the JSON body names or, over gRPC, those that are set.
+   *
+   * @generated from field: google.protobuf.FieldMask update_mask = 4;
+   */
+  updateMask?: FieldMask | undefined;
+};
+
+/**
+ * Describes the message citewell.v1.UpdateChunkRequest.
+ * Use `create(UpdateChunkRequestSchema)` to create a new message.
+ */
+export const UpdateChunkRequestSchema: GenMessage<UpdateChunkRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_document, 9);
+
+/**
+ * The request of `VerifyDocument`.
+ *
+ * @generated from message citewell.v1.VerifyDocumentRequest
+ */
+export type VerifyDocumentRequest = Message<"citewell.v1.VerifyDocumentRequest"> & {
+  /**
+   * The document that was checked.
+   *
+   * @generated from field: string document_id = 1;
+   */
+  documentId: string;
+
+  /**
+   * When it was checked: now if unset, and never in the future.
+   *
+   * @generated from field: google.protobuf.Timestamp verify_time = 2;
+   */
+  verifyTime?: Timestamp | undefined;
+};
+
+/**
+ * Describes the message citewell.v1.VerifyDocumentRequest.
+ * Use `create(VerifyDocumentRequestSchema)` to create a new message.
+ */
+export const VerifyDocumentRequestSchema: GenMessage<VerifyDocumentRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_document, 10);
+
+/**
+ * The request of `ReplaceDocumentText`.
+ *
+ * @generated from message citewell.v1.ReplaceDocumentTextRequest
+ */
+export type ReplaceDocumentTextRequest = Message<"citewell.v1.ReplaceDocumentTextRequest"> & {
+  /**
+   * The document to rewrite. An uploaded file is deleted, and the text takes its place.
+   *
+   * @generated from field: string document_id = 1;
+   */
+  documentId: string;
+
+  /**
+   * Required: Markdown, up to 25 MB.
+   *
+   * @generated from field: string text = 2;
+   */
+  text: string;
+};
+
+/**
+ * Describes the message citewell.v1.ReplaceDocumentTextRequest.
+ * Use `create(ReplaceDocumentTextRequestSchema)` to create a new message.
+ */
+export const ReplaceDocumentTextRequestSchema: GenMessage<ReplaceDocumentTextRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_document, 11);
 
 /**
  * How far a document's indexing has come.

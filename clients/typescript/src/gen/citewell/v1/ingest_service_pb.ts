@@ -6,10 +6,12 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Role } from "./conversation_pb.js";
 import { file_citewell_v1_conversation } from "./conversation_pb.js";
-import type { CreateDocumentRequestSchema, DeleteDocumentRequestSchema, Document, DocumentSchema, GetDocumentRequestSchema, ListDocumentsRequestSchema, ListDocumentsResponseSchema, UploadDocumentRequestSchema } from "./document_pb.js";
+import type { ChunkSchema, CreateDocumentRequestSchema, DeleteDocumentRequestSchema, Document, DocumentSchema, GetDocumentRequestSchema, ListDocumentsRequestSchema, ListDocumentsResponseSchema, ReplaceDocumentTextRequestSchema, UpdateChunkRequestSchema, UpdateDocumentRequestSchema, UploadDocumentRequestSchema, VerifyDocumentRequestSchema } from "./document_pb.js";
 import { file_citewell_v1_document } from "./document_pb.js";
 import type { StreamError } from "./errors_pb.js";
 import { file_citewell_v1_errors } from "./errors_pb.js";
+import type { Trace } from "./trace_pb.js";
+import { file_citewell_v1_trace } from "./trace_pb.js";
 import type { EmptySchema } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_empty } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
@@ -18,7 +20,56 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/ingest_service.proto.
  */
 export const file_citewell_v1_ingest_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBjaXRld2VsbC92MS9pbmdlc3Rfc2VydmljZS5wcm90bxILY2l0ZXdlbGwudjEiPwoVV2F0Y2hJbmdlc3Rpb25SZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEgoKdW50aWxfaWRsZRgCIAEoCCLyAQoOSW5nZXN0aW9uRXZlbnQSMgoIcHJvZ3Jlc3MYASABKAsyHi5jaXRld2VsbC52MS5Jbmdlc3Rpb25Qcm9ncmVzc0gAEikKCGRvY3VtZW50GAIgASgLMhUuY2l0ZXdlbGwudjEuRG9jdW1lbnRIABIdChNkZWxldGVkX2RvY3VtZW50X2lkGAMgASgJSAASLgoEZG9uZRgEIAEoCzIeLmNpdGV3ZWxsLnYxLkluZ2VzdGlvblByb2dyZXNzSAASKQoFZXJyb3IYBSABKAsyGC5jaXRld2VsbC52MS5TdHJlYW1FcnJvckgAQgcKBWV2ZW50ImsKEUluZ2VzdGlvblByb2dyZXNzEg8KB3BlbmRpbmcYASABKAUSEgoKcHJvY2Vzc2luZxgCIAEoBRINCgVyZWFkeRgDIAEoBRIOCgZmYWlsZWQYBCABKAUSEgoKcmVpbmRleGluZxgFIAEoCCJlCg1TZWFyY2hSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDQoFcXVlcnkYAiABKAkSIgoHaGlzdG9yeRgDIAMoCzIRLmNpdGV3ZWxsLnYxLlR1cm4SDQoFbGltaXQYBCABKAUiNQoEVHVybhIfCgRyb2xlGAEgASgOMhEuY2l0ZXdlbGwudjEuUm9sZRIMCgR0ZXh0GAIgASgJIl4KDlNlYXJjaFJlc3BvbnNlEiQKBGhpdHMYASADKAsyFi5jaXRld2VsbC52MS5TZWFyY2hIaXQSEgoKY29uZmlkZW5jZRgCIAEoARISCgphbnN3ZXJhYmxlGAMgASgIIosBCglTZWFyY2hIaXQSEwoLZG9jdW1lbnRfaWQYASABKAkSDQoFdGl0bGUYAiABKAkSCwoDdXJsGAMgASgJEgwKBHRleHQYBCABKAkSDQoFc2NvcmUYBSABKAESEAoIY2h1bmtfaWQYBiABKAkSEAoIaGVhZGluZ3MYByADKAkSDAoEcGFnZRgIIAEoBTKwBAoNSW5nZXN0U2VydmljZRJLCg5DcmVhdGVEb2N1bWVudBIiLmNpdGV3ZWxsLnYxLkNyZWF0ZURvY3VtZW50UmVxdWVzdBoVLmNpdGV3ZWxsLnYxLkRvY3VtZW50Ek0KDlVwbG9hZERvY3VtZW50EiIuY2l0ZXdlbGwudjEuVXBsb2FkRG9jdW1lbnRSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRG9jdW1lbnQoARJFCgtHZXREb2N1bWVudBIfLmNpdGV3ZWxsLnYxLkdldERvY3VtZW50UmVxdWVzdBoVLmNpdGV3ZWxsLnYxLkRvY3VtZW50ElYKDUxpc3REb2N1bWVudHMSIS5jaXRld2VsbC52MS5MaXN0RG9jdW1lbnRzUmVxdWVzdBoiLmNpdGV3ZWxsLnYxLkxpc3REb2N1bWVudHNSZXNwb25zZRJMCg5EZWxldGVEb2N1bWVudBIiLmNpdGV3ZWxsLnYxLkRlbGV0ZURvY3VtZW50UmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eRJTCg5XYXRjaEluZ2VzdGlvbhIiLmNpdGV3ZWxsLnYxLldhdGNoSW5nZXN0aW9uUmVxdWVzdBobLmNpdGV3ZWxsLnYxLkluZ2VzdGlvbkV2ZW50MAESQQoGU2VhcmNoEhouY2l0ZXdlbGwudjEuU2VhcmNoUmVxdWVzdBobLmNpdGV3ZWxsLnYxLlNlYXJjaFJlc3BvbnNlYgZwcm90bzM", [file_citewell_v1_conversation, file_citewell_v1_document, file_citewell_v1_errors, file_google_protobuf_empty]);
+  fileDesc("CiBjaXRld2VsbC92MS9pbmdlc3Rfc2VydmljZS5wcm90bxILY2l0ZXdlbGwudjEiMQobRXN0aW1hdGVDb250ZXh0Q2FsbHNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkiQwoPQ29udGV4dEVzdGltYXRlEhYKDmV4cGVjdGVkX2NhbGxzGAEgASgFEhgKEGNhY2hlZF9zZW50ZW5jZXMYAiABKAUiPwoVV2F0Y2hJbmdlc3Rpb25SZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEgoKdW50aWxfaWRsZRgCIAEoCCLyAQoOSW5nZXN0aW9uRXZlbnQSMgoIcHJvZ3Jlc3MYASABKAsyHi5jaXRld2VsbC52MS5Jbmdlc3Rpb25Qcm9ncmVzc0gAEikKCGRvY3VtZW50GAIgASgLMhUuY2l0ZXdlbGwudjEuRG9jdW1lbnRIABIdChNkZWxldGVkX2RvY3VtZW50X2lkGAMgASgJSAASLgoEZG9uZRgEIAEoCzIeLmNpdGV3ZWxsLnYxLkluZ2VzdGlvblByb2dyZXNzSAASKQoFZXJyb3IYBSABKAsyGC5jaXRld2VsbC52MS5TdHJlYW1FcnJvckgAQgcKBWV2ZW50ImsKEUluZ2VzdGlvblByb2dyZXNzEg8KB3BlbmRpbmcYASABKAUSEgoKcHJvY2Vzc2luZxgCIAEoBRINCgVyZWFkeRgDIAEoBRIOCgZmYWlsZWQYBCABKAUSEgoKcmVpbmRleGluZxgFIAEoCCJ8Cg1TZWFyY2hSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDQoFcXVlcnkYAiABKAkSIgoHaGlzdG9yeRgDIAMoCzIRLmNpdGV3ZWxsLnYxLlR1cm4SDQoFbGltaXQYBCABKAUSFQoNaW5jbHVkZV90cmFjZRgFIAEoCCI1CgRUdXJuEh8KBHJvbGUYASABKA4yES5jaXRld2VsbC52MS5Sb2xlEgwKBHRleHQYAiABKAkigQEKDlNlYXJjaFJlc3BvbnNlEiQKBGhpdHMYASADKAsyFi5jaXRld2VsbC52MS5TZWFyY2hIaXQSEgoKY29uZmlkZW5jZRgCIAEoARISCgphbnN3ZXJhYmxlGAMgASgIEiEKBXRyYWNlGAQgASgLMhIuY2l0ZXdlbGwudjEuVHJhY2UiiwEKCVNlYXJjaEhpdBITCgtkb2N1bWVudF9pZBgBIAEoCRINCgV0aXRsZRgCIAEoCRILCgN1cmwYAyABKAkSDAoEdGV4dBgEIAEoCRINCgVzY29yZRgFIAEoARIQCghjaHVua19pZBgGIAEoCRIQCghoZWFkaW5ncxgHIAMoCRIMCgRwYWdlGAggASgFMsUHCg1Jbmdlc3RTZXJ2aWNlEksKDkNyZWF0ZURvY3VtZW50EiIuY2l0ZXdlbGwudjEuQ3JlYXRlRG9jdW1lbnRSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRG9jdW1lbnQSTQoOVXBsb2FkRG9jdW1lbnQSIi5jaXRld2VsbC52MS5VcGxvYWREb2N1bWVudFJlcXVlc3QaFS5jaXRld2VsbC52MS5Eb2N1bWVudCgBEkUKC0dldERvY3VtZW50Eh8uY2l0ZXdlbGwudjEuR2V0RG9jdW1lbnRSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRG9jdW1lbnQSVgoNTGlzdERvY3VtZW50cxIhLmNpdGV3ZWxsLnYxLkxpc3REb2N1bWVudHNSZXF1ZXN0GiIuY2l0ZXdlbGwudjEuTGlzdERvY3VtZW50c1Jlc3BvbnNlEksKDlVwZGF0ZURvY3VtZW50EiIuY2l0ZXdlbGwudjEuVXBkYXRlRG9jdW1lbnRSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRG9jdW1lbnQSQgoLVXBkYXRlQ2h1bmsSHy5jaXRld2VsbC52MS5VcGRhdGVDaHVua1JlcXVlc3QaEi5jaXRld2VsbC52MS5DaHVuaxJLCg5WZXJpZnlEb2N1bWVudBIiLmNpdGV3ZWxsLnYxLlZlcmlmeURvY3VtZW50UmVxdWVzdBoVLmNpdGV3ZWxsLnYxLkRvY3VtZW50ElUKE1JlcGxhY2VEb2N1bWVudFRleHQSJy5jaXRld2VsbC52MS5SZXBsYWNlRG9jdW1lbnRUZXh0UmVxdWVzdBoVLmNpdGV3ZWxsLnYxLkRvY3VtZW50El4KFEVzdGltYXRlQ29udGV4dENhbGxzEiguY2l0ZXdlbGwudjEuRXN0aW1hdGVDb250ZXh0Q2FsbHNSZXF1ZXN0GhwuY2l0ZXdlbGwudjEuQ29udGV4dEVzdGltYXRlEkwKDkRlbGV0ZURvY3VtZW50EiIuY2l0ZXdlbGwudjEuRGVsZXRlRG9jdW1lbnRSZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5ElMKDldhdGNoSW5nZXN0aW9uEiIuY2l0ZXdlbGwudjEuV2F0Y2hJbmdlc3Rpb25SZXF1ZXN0GhsuY2l0ZXdlbGwudjEuSW5nZXN0aW9uRXZlbnQwARJBCgZTZWFyY2gSGi5jaXRld2VsbC52MS5TZWFyY2hSZXF1ZXN0GhsuY2l0ZXdlbGwudjEuU2VhcmNoUmVzcG9uc2ViBnByb3RvMw", [file_citewell_v1_conversation, file_citewell_v1_document, file_citewell_v1_errors, file_citewell_v1_trace, file_google_protobuf_empty]);
+
+/**
+ * The request of `EstimateContextCalls`.
+ *
+ * @generated from message citewell.v1.EstimateContextCallsRequest
+ */
+export type EstimateContextCallsRequest = Message<"citewell.v1.EstimateContextCallsRequest"> & {
+  /**
+   * The project to estimate for.
+   *
+   * @generated from field: string project_id = 1;
+   */
+  projectId: string;
+};
+
+/**
+ * Describes the message citewell.v1.EstimateContextCallsRequest.
+ * Use `create(EstimateContextCallsRequestSchema)` to create a new message.
+ */
+export const EstimateContextCallsRequestSchema: GenMessage<EstimateContextCallsRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_ingest_service, 0);
+
+/**
+ * What contextual chunks would cost for a project's present documents.
+ *
+ * @generated from message citewell.v1.ContextEstimate
+ */
+export type ContextEstimate = Message<"citewell.v1.ContextEstimate"> & {
+  /**
+   * One for each chunk that has no sentence yet. Documents of one chunk need none.
+   *
+   * @generated from field: int32 expected_calls = 1;
+   */
+  expectedCalls: number;
+
+  /**
+   * Sentences that are stored, and are used again while their chunks stay the same.
+   *
+   * @generated from field: int32 cached_sentences = 2;
+   */
+  cachedSentences: number;
+};
+
+/**
+ * Describes the message citewell.v1.ContextEstimate.
+ * Use `create(ContextEstimateSchema)` to create a new message.
+ */
+export const ContextEstimateSchema: GenMessage<ContextEstimate> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_ingest_service, 1);
 
 /**
  * The request of `WatchIngestion`.
@@ -46,7 +97,7 @@ export type WatchIngestionRequest = Message<"citewell.v1.WatchIngestionRequest">
  * Use `create(WatchIngestionRequestSchema)` to create a new message.
  */
 export const WatchIngestionRequestSchema: GenMessage<WatchIngestionRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_ingest_service, 0);
+  messageDesc(file_citewell_v1_ingest_service, 2);
 
 /**
  * One step of a project's indexing.
@@ -107,7 +158,7 @@ export type IngestionEvent = Message<"citewell.v1.IngestionEvent"> & {
  * Use `create(IngestionEventSchema)` to create a new message.
  */
 export const IngestionEventSchema: GenMessage<IngestionEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_ingest_service, 1);
+  messageDesc(file_citewell_v1_ingest_service, 3);
 
 /**
  * A project's documents, counted by status.
@@ -156,7 +207,7 @@ export type IngestionProgress = Message<"citewell.v1.IngestionProgress"> & {
  * Use `create(IngestionProgressSchema)` to create a new message.
  */
 export const IngestionProgressSchema: GenMessage<IngestionProgress> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_ingest_service, 2);
+  messageDesc(file_citewell_v1_ingest_service, 4);
 
 /**
  * The request of `Search`.
@@ -191,6 +242,13 @@ export type SearchRequest = Message<"citewell.v1.SearchRequest"> & {
    * @generated from field: int32 limit = 4;
    */
   limit: number;
+
+  /**
+   * Adds `trace` to the reply.
+   *
+   * @generated from field: bool include_trace = 5;
+   */
+  includeTrace: boolean;
 };
 
 /**
@@ -198,7 +256,7 @@ export type SearchRequest = Message<"citewell.v1.SearchRequest"> & {
  * Use `create(SearchRequestSchema)` to create a new message.
  */
 export const SearchRequestSchema: GenMessage<SearchRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_ingest_service, 3);
+  messageDesc(file_citewell_v1_ingest_service, 5);
 
 /**
  * An earlier message of a conversation.
@@ -226,7 +284,7 @@ export type Turn = Message<"citewell.v1.Turn"> & {
  * Use `create(TurnSchema)` to create a new message.
  */
 export const TurnSchema: GenMessage<Turn> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_ingest_service, 4);
+  messageDesc(file_citewell_v1_ingest_service, 6);
 
 /**
  * What `Chat` would work from.
@@ -254,6 +312,13 @@ export type SearchResponse = Message<"citewell.v1.SearchResponse"> & {
    * @generated from field: bool answerable = 3;
    */
   answerable: boolean;
+
+  /**
+   * Every stage's ranks, scores and time, for all candidates. Only with `include_trace`.
+   *
+   * @generated from field: citewell.v1.Trace trace = 4;
+   */
+  trace?: Trace | undefined;
 };
 
 /**
@@ -261,7 +326,7 @@ export type SearchResponse = Message<"citewell.v1.SearchResponse"> & {
  * Use `create(SearchResponseSchema)` to create a new message.
  */
 export const SearchResponseSchema: GenMessage<SearchResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_ingest_service, 5);
+  messageDesc(file_citewell_v1_ingest_service, 7);
 
 /**
  * A passage that search found.
@@ -331,7 +396,7 @@ export type SearchHit = Message<"citewell.v1.SearchHit"> & {
  * Use `create(SearchHitSchema)` to create a new message.
  */
 export const SearchHitSchema: GenMessage<SearchHit> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_ingest_service, 6);
+  messageDesc(file_citewell_v1_ingest_service, 8);
 
 /**
  * A project's content, and search over it.
@@ -382,6 +447,57 @@ export const IngestService: GenService<{
     output: typeof ListDocumentsResponseSchema;
   },
   /**
+   * Changes a document, from the next question on. A new title is indexed in the background.
+   *
+   * @generated from rpc citewell.v1.IngestService.UpdateDocument
+   */
+  updateDocument: {
+    methodKind: "unary";
+    input: typeof UpdateDocumentRequestSchema;
+    output: typeof DocumentSchema;
+  },
+  /**
+   * Gives one chunk a trust score of its own, from the next question on.
+   *
+   * @generated from rpc citewell.v1.IngestService.UpdateChunk
+   */
+  updateChunk: {
+    methodKind: "unary";
+    input: typeof UpdateChunkRequestSchema;
+    output: typeof ChunkSchema;
+  },
+  /**
+   * Records that a document was checked and is still true, which ends its staleness.
+   *
+   * @generated from rpc citewell.v1.IngestService.VerifyDocument
+   */
+  verifyDocument: {
+    methodKind: "unary";
+    input: typeof VerifyDocumentRequestSchema;
+    output: typeof DocumentSchema;
+  },
+  /**
+   * Replaces a document's content. The old text answers no question asked after this call has
+   * returned. The call waits up to 10 seconds for the new text to be ready; `status` says if it is.
+   *
+   * @generated from rpc citewell.v1.IngestService.ReplaceDocumentText
+   */
+  replaceDocumentText: {
+    methodKind: "unary";
+    input: typeof ReplaceDocumentTextRequestSchema;
+    output: typeof DocumentSchema;
+  },
+  /**
+   * Says about how many chat model calls `contextual_embedding_enabled` would make. It makes none.
+   *
+   * @generated from rpc citewell.v1.IngestService.EstimateContextCalls
+   */
+  estimateContextCalls: {
+    methodKind: "unary";
+    input: typeof EstimateContextCallsRequestSchema;
+    output: typeof ContextEstimateSchema;
+  },
+  /**
    * Deletes a document with its file, chunks and vectors, also while it is being indexed.
    * No question asked after this returns is answered from it.
    *
@@ -404,7 +520,7 @@ export const IngestService: GenService<{
     output: typeof IngestionEventSchema;
   },
   /**
-   * Runs the retrieval and the gate of `Chat`, and stores nothing.
+   * Runs the rewriting, retrieval and gate of `Chat`. It stores nothing, and reads no cache.
    *
    * @generated from rpc citewell.v1.IngestService.Search
    */

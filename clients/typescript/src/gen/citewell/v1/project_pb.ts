@@ -4,6 +4,8 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Calibration } from "./trace_pb.js";
+import { file_citewell_v1_trace } from "./trace_pb.js";
 import type { FieldMask, Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_field_mask, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
@@ -12,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/project.proto.
  */
 export const file_citewell_v1_project: GenFile = /*@__PURE__*/
-  fileDesc("ChljaXRld2VsbC92MS9wcm9qZWN0LnByb3RvEgtjaXRld2VsbC52MSK2BQoHUHJvamVjdBIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEi4KDHByaXZhY3lfbW9kZRgDIAEoDjIYLmNpdGV3ZWxsLnYxLlByaXZhY3lNb2RlEhIKCnJlaW5kZXhpbmcYBCABKAgSGAoQcmVpbmRleGluZ19lcnJvchgFIAEoCRIvCgtjcmVhdGVfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASGgoNY2hhdF9wcm92aWRlchgKIAEoCUgAiAEBEhcKCmNoYXRfbW9kZWwYCyABKAlIAYgBARIfChJlbWJlZGRpbmdfcHJvdmlkZXIYDCABKAlIAogBARIcCg9lbWJlZGRpbmdfbW9kZWwYDSABKAlIA4gBARIaCg1zeXN0ZW1fcHJvbXB0GA4gASgJSASIAQESIQoUZGFpbHlfcXVlc3Rpb25fbGltaXQYDyABKAVIBYgBARIhChRjb25maWRlbmNlX3RocmVzaG9sZBgUIAEoAUgGiAEBEiEKFHJldHJpZXZhbF9jYW5kaWRhdGVzGBUgASgFSAeIAQESHAoPcmV0cmlldmFsX3RvcF9rGBYgASgFSAiIAQESGwoOcmVyYW5rX2VuYWJsZWQYFyABKAhICYgBAUIQCg5fY2hhdF9wcm92aWRlckINCgtfY2hhdF9tb2RlbEIVChNfZW1iZWRkaW5nX3Byb3ZpZGVyQhIKEF9lbWJlZGRpbmdfbW9kZWxCEAoOX3N5c3RlbV9wcm9tcHRCFwoVX2RhaWx5X3F1ZXN0aW9uX2xpbWl0QhcKFV9jb25maWRlbmNlX3RocmVzaG9sZEIXChVfcmV0cmlldmFsX2NhbmRpZGF0ZXNCEgoQX3JldHJpZXZhbF90b3Bfa0IRCg9fcmVyYW5rX2VuYWJsZWQiPQoUQ3JlYXRlUHJvamVjdFJlcXVlc3QSJQoHcHJvamVjdBgBIAEoCzIULmNpdGV3ZWxsLnYxLlByb2plY3QiJwoRR2V0UHJvamVjdFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSI8ChNMaXN0UHJvamVjdHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlQKFExpc3RQcm9qZWN0c1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuY2l0ZXdlbGwudjEuUHJvamVjdBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiggEKFFVwZGF0ZVByb2plY3RSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSJQoHcHJvamVjdBgCIAEoCzIULmNpdGV3ZWxsLnYxLlByb2plY3QSLwoLdXBkYXRlX21hc2sYAyABKAsyGi5nb29nbGUucHJvdG9idWYuRmllbGRNYXNrIioKFERlbGV0ZVByb2plY3RSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkqYAoLUHJpdmFjeU1vZGUSHAoYUFJJVkFDWV9NT0RFX1VOU1BFQ0lGSUVEEAASGQoVUFJJVkFDWV9NT0RFX1NUQU5EQVJEEAESGAoUUFJJVkFDWV9NT0RFX1BSSVZBVEUQAmIGcHJvdG8z", [file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
+  fileDesc("ChljaXRld2VsbC92MS9wcm9qZWN0LnByb3RvEgtjaXRld2VsbC52MSKRCgoHUHJvamVjdBIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEi4KDHByaXZhY3lfbW9kZRgDIAEoDjIYLmNpdGV3ZWxsLnYxLlByaXZhY3lNb2RlEhIKCnJlaW5kZXhpbmcYBCABKAgSGAoQcmVpbmRleGluZ19lcnJvchgFIAEoCRIvCgtjcmVhdGVfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLQoLY2FsaWJyYXRpb24YByABKA4yGC5jaXRld2VsbC52MS5DYWxpYnJhdGlvbhIaCg1jaGF0X3Byb3ZpZGVyGAogASgJSACIAQESFwoKY2hhdF9tb2RlbBgLIAEoCUgBiAEBEh8KEmVtYmVkZGluZ19wcm92aWRlchgMIAEoCUgCiAEBEhwKD2VtYmVkZGluZ19tb2RlbBgNIAEoCUgDiAEBEhoKDXN5c3RlbV9wcm9tcHQYDiABKAlIBIgBARIhChRkYWlseV9xdWVzdGlvbl9saW1pdBgPIAEoBUgFiAEBEkMKEHJlZnVzYWxfbWVzc2FnZXMYECADKAsyKS5jaXRld2VsbC52MS5Qcm9qZWN0LlJlZnVzYWxNZXNzYWdlc0VudHJ5EiEKFGNvbmZpZGVuY2VfdGhyZXNob2xkGBQgASgBSAaIAQESIQoUcmV0cmlldmFsX2NhbmRpZGF0ZXMYFSABKAVIB4gBARIcCg9yZXRyaWV2YWxfdG9wX2sYFiABKAVICIgBARIbCg5yZXJhbmtfZW5hYmxlZBgXIAEoCEgJiAEBEhkKDHJlcmFua19tb2RlbBgYIAEoCUgKiAEBEigKBmZ1c2lvbhgZIAEoDjITLmNpdGV3ZWxsLnYxLkZ1c2lvbkgLiAEBEiMKFnNlbWFudGljX2NhY2hlX2VuYWJsZWQYGiABKAhIDIgBARIlChhzZW1hbnRpY19jYWNoZV90aHJlc2hvbGQYGyABKAFIDYgBARIpChxjb250ZXh0dWFsX2VtYmVkZGluZ19lbmFibGVkGBwgASgISA6IAQESJAoXZG9jdW1lbnRfc3RhbGVuZXNzX2RheXMYHSABKAVID4gBARIhChRlbWJlZGRpbmdfZGltZW5zaW9ucxgeIAEoBUgQiAEBGjYKFFJlZnVzYWxNZXNzYWdlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCEAoOX2NoYXRfcHJvdmlkZXJCDQoLX2NoYXRfbW9kZWxCFQoTX2VtYmVkZGluZ19wcm92aWRlckISChBfZW1iZWRkaW5nX21vZGVsQhAKDl9zeXN0ZW1fcHJvbXB0QhcKFV9kYWlseV9xdWVzdGlvbl9saW1pdEIXChVfY29uZmlkZW5jZV90aHJlc2hvbGRCFwoVX3JldHJpZXZhbF9jYW5kaWRhdGVzQhIKEF9yZXRyaWV2YWxfdG9wX2tCEQoPX3JlcmFua19lbmFibGVkQg8KDV9yZXJhbmtfbW9kZWxCCQoHX2Z1c2lvbkIZChdfc2VtYW50aWNfY2FjaGVfZW5hYmxlZEIbChlfc2VtYW50aWNfY2FjaGVfdGhyZXNob2xkQh8KHV9jb250ZXh0dWFsX2VtYmVkZGluZ19lbmFibGVkQhoKGF9kb2N1bWVudF9zdGFsZW5lc3NfZGF5c0IXChVfZW1iZWRkaW5nX2RpbWVuc2lvbnMiPQoUQ3JlYXRlUHJvamVjdFJlcXVlc3QSJQoHcHJvamVjdBgBIAEoCzIULmNpdGV3ZWxsLnYxLlByb2plY3QiJwoRR2V0UHJvamVjdFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSI8ChNMaXN0UHJvamVjdHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlQKFExpc3RQcm9qZWN0c1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuY2l0ZXdlbGwudjEuUHJvamVjdBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiggEKFFVwZGF0ZVByb2plY3RSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSJQoHcHJvamVjdBgCIAEoCzIULmNpdGV3ZWxsLnYxLlByb2plY3QSLwoLdXBkYXRlX21hc2sYAyABKAsyGi5nb29nbGUucHJvdG9idWYuRmllbGRNYXNrIioKFERlbGV0ZVByb2plY3RSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkqQwoGRnVzaW9uEhYKEkZVU0lPTl9VTlNQRUNJRklFRBAAEhAKDEZVU0lPTl9TQ09SRRABEg8KC0ZVU0lPTl9SQU5LEAIqYAoLUHJpdmFjeU1vZGUSHAoYUFJJVkFDWV9NT0RFX1VOU1BFQ0lGSUVEEAASGQoVUFJJVkFDWV9NT0RFX1NUQU5EQVJEEAESGAoUUFJJVkFDWV9NT0RFX1BSSVZBVEUQAmIGcHJvdG8z", [file_citewell_v1_trace, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * One assistant: its content, keys, conversations and settings. Projects share nothing.
@@ -66,6 +68,13 @@ export type Project = Message<"citewell.v1.Project"> & {
   createTime?: Timestamp | undefined;
 
   /**
+   * Output only. What the gate's confidence rests on, for the models that answer now.
+   *
+   * @generated from field: citewell.v1.Calibration calibration = 7;
+   */
+  calibration: Calibration;
+
+  /**
    * The id of the provider that writes answers, or `none` to quote the content instead.
    *
    * @generated from field: optional string chat_provider = 10;
@@ -87,7 +96,8 @@ export type Project = Message<"citewell.v1.Project"> & {
   embeddingProvider?: string | undefined;
 
   /**
-   * The embedding model's name at that provider. If unset, the provider's default at that time.
+   * The embedding model's name at that provider. If unset, the provider's default at that time;
+   * for `local`, an English or a multilingual model, picked from the content.
    *
    * @generated from field: optional string embedding_model = 13;
    */
@@ -107,6 +117,14 @@ export type Project = Message<"citewell.v1.Project"> & {
    * @generated from field: optional int32 daily_question_limit = 15;
    */
   dailyQuestionLimit?: number | undefined;
+
+  /**
+   * What a refused visitor reads, by the two-letter code of the question's language, or `*` for
+   * all others. Up to 50 texts of 1,000 characters. Without one, Citewell's own text is used.
+   *
+   * @generated from field: map<string, string> refusal_messages = 16;
+   */
+  refusalMessages: { [key: string]: string };
 
   /**
    * A question is answered when its confidence is at least this, from 0 to 1.
@@ -135,6 +153,60 @@ export type Project = Message<"citewell.v1.Project"> & {
    * @generated from field: optional bool rerank_enabled = 23;
    */
   rerankEnabled?: boolean | undefined;
+
+  /**
+   * The cross-encoder: one of the instance's local models. If unset, an English or a multilingual
+   * one, picked from the content.
+   *
+   * @generated from field: optional string rerank_model = 24;
+   */
+  rerankModel?: string | undefined;
+
+  /**
+   * How vector and word search are combined.
+   *
+   * @generated from field: optional citewell.v1.Fusion fusion = 25;
+   */
+  fusion?: Fusion | undefined;
+
+  /**
+   * Whether a first question that was asked before gets the same answer without new work.
+   * Any change to the project's content or settings empties the cache.
+   *
+   * @generated from field: optional bool semantic_cache_enabled = 26;
+   */
+  semanticCacheEnabled?: boolean | undefined;
+
+  /**
+   * The cosine similarity that two questions need to share an answer, from 0 to 1. Whatever it is,
+   * questions that differ in a number, a name or a negation never do.
+   *
+   * @generated from field: optional double semantic_cache_threshold = 27;
+   */
+  semanticCacheThreshold?: number | undefined;
+
+  /**
+   * Whether the chat model writes a sentence that places each chunk in its document, to be embedded
+   * with it and never shown. Changing it builds a new index: see `EstimateContextCalls` first.
+   *
+   * @generated from field: optional bool contextual_embedding_enabled = 28;
+   */
+  contextualEmbeddingEnabled?: boolean | undefined;
+
+  /**
+   * A document that was last verified longer ago than this is stale. Zero means never.
+   *
+   * @generated from field: optional int32 document_staleness_days = 29;
+   */
+  documentStalenessDays?: number | undefined;
+
+  /**
+   * Keeps only this many of a vector's dimensions, for models trained to allow it. Zero keeps all.
+   * Changing it builds a new index.
+   *
+   * @generated from field: optional int32 embedding_dimensions = 30;
+   */
+  embeddingDimensions?: number | undefined;
 };
 
 /**
@@ -299,6 +371,40 @@ export const DeleteProjectRequestSchema: GenMessage<DeleteProjectRequest> = /*@_
   messageDesc(file_citewell_v1_project, 6);
 
 /**
+ * How the searches' results are combined.
+ *
+ * @generated from enum citewell.v1.Fusion
+ */
+export enum Fusion {
+  /**
+   * Taken as the instance's default.
+   *
+   * @generated from enum value: FUSION_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * A weighted mean of the scores, each divided by its search's best.
+   *
+   * @generated from enum value: FUSION_SCORE = 1;
+   */
+  SCORE = 1,
+
+  /**
+   * Reciprocal rank fusion, with k = 60.
+   *
+   * @generated from enum value: FUSION_RANK = 2;
+   */
+  RANK = 2,
+}
+
+/**
+ * Describes the enum citewell.v1.Fusion.
+ */
+export const FusionSchema: GenEnum<Fusion> = /*@__PURE__*/
+  enumDesc(file_citewell_v1_project, 0);
+
+/**
  * Who can read a project's stored conversations.
  *
  * @generated from enum citewell.v1.PrivacyMode
@@ -330,5 +436,5 @@ export enum PrivacyMode {
  * Describes the enum citewell.v1.PrivacyMode.
  */
 export const PrivacyModeSchema: GenEnum<PrivacyMode> = /*@__PURE__*/
-  enumDesc(file_citewell_v1_project, 0);
+  enumDesc(file_citewell_v1_project, 1);
 

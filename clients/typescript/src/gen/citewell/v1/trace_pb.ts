@@ -2,15 +2,15 @@
 // @generated from file citewell/v1/trace.proto (package citewell.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file citewell/v1/trace.proto.
  */
 export const file_citewell_v1_trace: GenFile = /*@__PURE__*/
-  fileDesc("ChdjaXRld2VsbC92MS90cmFjZS5wcm90bxILY2l0ZXdlbGwudjEipgIKBVRyYWNlEikKB3RpbWluZ3MYASADKAsyGC5jaXRld2VsbC52MS5TdGFnZVRpbWluZxINCgVxdWVyeRgCIAEoCRIsCghwYXNzYWdlcxgDIAMoCzIaLmNpdGV3ZWxsLnYxLlRyYWNlZFBhc3NhZ2USEgoKY29uZmlkZW5jZRgEIAEoARIcChRjb25maWRlbmNlX3RocmVzaG9sZBgFIAEoARIXCg9lbWJlZGRpbmdfbW9kZWwYBiABKAkSFAoMcmVyYW5rX21vZGVsGAcgASgJEhIKCmNoYXRfbW9kZWwYCCABKAkSGAoQY2hhdF9tb2RlbF9lcnJvchgJIAEoCRImCgV1c2FnZRgKIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuVXNhZ2UiMgoLU3RhZ2VUaW1pbmcSDQoFc3RhZ2UYASABKAkSFAoMbWlsbGlzZWNvbmRzGAIgASgBIoACCg1UcmFjZWRQYXNzYWdlEhAKCGNodW5rX2lkGAEgASgJEhMKC2RvY3VtZW50X2lkGAIgASgJEhgKC3ZlY3Rvcl9yYW5rGAMgASgFSACIAQESFAoMdmVjdG9yX3Njb3JlGAQgASgBEhYKCXdvcmRfcmFuaxgFIAEoBUgBiAEBEhIKCndvcmRfc2NvcmUYBiABKAESEwoLZnVzZWRfc2NvcmUYByABKAESGQoMcmVyYW5rX3Njb3JlGAggASgBSAKIAQESDQoFc2NvcmUYCSABKAFCDgoMX3ZlY3Rvcl9yYW5rQgwKCl93b3JkX3JhbmtCDwoNX3JlcmFua19zY29yZSI5CgpUb2tlblVzYWdlEhQKDGlucHV0X3Rva2VucxgBIAEoBRIVCg1vdXRwdXRfdG9rZW5zGAIgASgFYgZwcm90bzM");
+  fileDesc("ChdjaXRld2VsbC92MS90cmFjZS5wcm90bxILY2l0ZXdlbGwudjEixQMKBVRyYWNlEikKB3RpbWluZ3MYASADKAsyGC5jaXRld2VsbC52MS5TdGFnZVRpbWluZxINCgVxdWVyeRgCIAEoCRIsCghwYXNzYWdlcxgDIAMoCzIaLmNpdGV3ZWxsLnYxLlRyYWNlZFBhc3NhZ2USEgoKY29uZmlkZW5jZRgEIAEoARIcChRjb25maWRlbmNlX3RocmVzaG9sZBgFIAEoARIXCg9lbWJlZGRpbmdfbW9kZWwYBiABKAkSFAoMcmVyYW5rX21vZGVsGAcgASgJEhIKCmNoYXRfbW9kZWwYCCABKAkSGAoQY2hhdF9tb2RlbF9lcnJvchgJIAEoCRImCgV1c2FnZRgKIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuVXNhZ2USFQoNcmV3cml0ZV9lcnJvchgLIAEoCRIRCgljYWNoZV9oaXQYDCABKAgSMgoLY2FsaWJyYXRpb24YDSABKA4yGC5jaXRld2VsbC52MS5DYWxpYnJhdGlvbkgAiAEBEhAKCGxhbmd1YWdlGA4gASgJEh0KFXVuc3VwcG9ydGVkX3NlbnRlbmNlcxgPIAMoCUIOCgxfY2FsaWJyYXRpb24iMgoLU3RhZ2VUaW1pbmcSDQoFc3RhZ2UYASABKAkSFAoMbWlsbGlzZWNvbmRzGAIgASgBIocDCg1UcmFjZWRQYXNzYWdlEhAKCGNodW5rX2lkGAEgASgJEhMKC2RvY3VtZW50X2lkGAIgASgJEhgKC3ZlY3Rvcl9yYW5rGAMgASgFSACIAQESFAoMdmVjdG9yX3Njb3JlGAQgASgBEhYKCXdvcmRfcmFuaxgFIAEoBUgBiAEBEhIKCndvcmRfc2NvcmUYBiABKAESEwoLZnVzZWRfc2NvcmUYByABKAESGQoMcmVyYW5rX3Njb3JlGAggASgBSAKIAQESDQoFc2NvcmUYCSABKAESFAoMdHJ1c3Rfd2VpZ2h0GAogASgBEhIKCmZ1c2VkX3JhbmsYCyABKAUSHAoUc3RlZXJlZF92ZWN0b3Jfc2NvcmUYDCABKAESFQoNd29yZF9jb3ZlcmFnZRgNIAEoARIXCgpjb25maWRlbmNlGA4gASgBSAOIAQFCDgoMX3ZlY3Rvcl9yYW5rQgwKCl93b3JkX3JhbmtCDwoNX3JlcmFua19zY29yZUINCgtfY29uZmlkZW5jZSI5CgpUb2tlblVzYWdlEhQKDGlucHV0X3Rva2VucxgBIAEoBRIVCg1vdXRwdXRfdG9rZW5zGAIgASgFKngKC0NhbGlicmF0aW9uEhsKF0NBTElCUkFUSU9OX1VOU1BFQ0lGSUVEEAASGAoUQ0FMSUJSQVRJT05fQlVJTFRfSU4QARIcChhDQUxJQlJBVElPTl9GUk9NX0NPTlRFTlQQAhIUChBDQUxJQlJBVElPTl9OT05FEANiBnByb3RvMw");
 
 /**
  * How one reply came about. Publishable and sandbox keys receive `timings` and nothing else.
@@ -27,7 +27,7 @@ export type Trace = Message<"citewell.v1.Trace"> & {
   timings: StageTiming[];
 
   /**
-   * The text that was searched for.
+   * The text that was searched for: the question, or its rewriting.
    *
    * @generated from field: string query = 2;
    */
@@ -88,6 +88,41 @@ export type Trace = Message<"citewell.v1.Trace"> & {
    * @generated from field: citewell.v1.TokenUsage usage = 10;
    */
   usage?: TokenUsage | undefined;
+
+  /**
+   * Why a follow-up was searched for as it was asked, although a chat model was to rewrite it.
+   *
+   * @generated from field: string rewrite_error = 11;
+   */
+  rewriteError: string;
+
+  /**
+   * True if the reply came from the cache. Then nothing was searched, and `passages` is empty.
+   *
+   * @generated from field: bool cache_hit = 12;
+   */
+  cacheHit: boolean;
+
+  /**
+   * What `confidence` rests on. Unset if the gate did not run.
+   *
+   * @generated from field: optional citewell.v1.Calibration calibration = 13;
+   */
+  calibration?: Calibration | undefined;
+
+  /**
+   * The question's language as a two-letter code, or the content's if the question does not show it.
+   *
+   * @generated from field: string language = 14;
+   */
+  language: string;
+
+  /**
+   * As in `CitationsEvent`.
+   *
+   * @generated from field: repeated string unsupported_sentences = 15;
+   */
+  unsupportedSentences: string[];
 };
 
 /**
@@ -188,11 +223,46 @@ export type TracedPassage = Message<"citewell.v1.TracedPassage"> & {
   rerankScore?: number | undefined;
 
   /**
-   * What the final order goes by.
+   * What the final order goes by: fusion and reranker together, times `trust_weight`.
    *
    * @generated from field: double score = 9;
    */
   score: number;
+
+  /**
+   * 0.5 + 0.5 × trust, and 0.6 of that if the document is stale. It also scales the confidence.
+   *
+   * @generated from field: double trust_weight = 10;
+   */
+  trustWeight: number;
+
+  /**
+   * Its place after fusion and trust, before the reranker.
+   *
+   * @generated from field: int32 fused_rank = 11;
+   */
+  fusedRank: number;
+
+  /**
+   * Cosine similarity to the question together with the conversation. Fusion uses this one.
+   *
+   * @generated from field: double steered_vector_score = 12;
+   */
+  steeredVectorScore: number;
+
+  /**
+   * The share of the question's words, by rarity, that the passage's document holds.
+   *
+   * @generated from field: double word_coverage = 13;
+   */
+  wordCoverage: number;
+
+  /**
+   * The gate's confidence in this passage, trust included. Unset if it did not judge it.
+   *
+   * @generated from field: optional double confidence = 14;
+   */
+  confidence?: number | undefined;
 };
 
 /**
@@ -203,7 +273,7 @@ export const TracedPassageSchema: GenMessage<TracedPassage> = /*@__PURE__*/
   messageDesc(file_citewell_v1_trace, 2);
 
 /**
- * What a chat model read and wrote.
+ * What a chat model read and wrote, rewriting included.
  *
  * @generated from message citewell.v1.TokenUsage
  */
@@ -229,4 +299,45 @@ export type TokenUsage = Message<"citewell.v1.TokenUsage"> & {
  */
 export const TokenUsageSchema: GenMessage<TokenUsage> = /*@__PURE__*/
   messageDesc(file_citewell_v1_trace, 3);
+
+/**
+ * What turns a model's scores into a confidence. With two models, the weaker ground is given.
+ *
+ * @generated from enum citewell.v1.Calibration
+ */
+export enum Calibration {
+  /**
+   * There is no index yet, or the gate did not run.
+   *
+   * @generated from enum value: CALIBRATION_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Measured on labelled questions, as for every default model.
+   *
+   * @generated from enum value: CALIBRATION_BUILT_IN = 1;
+   */
+  BUILT_IN = 1,
+
+  /**
+   * Estimated from the project's own content.
+   *
+   * @generated from enum value: CALIBRATION_FROM_CONTENT = 2;
+   */
+  FROM_CONTENT = 2,
+
+  /**
+   * Not calibrated, for now or for want of content. The confidence is a guess.
+   *
+   * @generated from enum value: CALIBRATION_NONE = 3;
+   */
+  NONE = 3,
+}
+
+/**
+ * Describes the enum citewell.v1.Calibration.
+ */
+export const CalibrationSchema: GenEnum<Calibration> = /*@__PURE__*/
+  enumDesc(file_citewell_v1_trace, 0);
 

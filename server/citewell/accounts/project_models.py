@@ -1,0 +1,32 @@
+"""The models that a project has chosen, ready to call. Loading one blocks."""
+
+from dataclasses import dataclass
+
+from citewell.accounts.projects import ProjectSettings
+from citewell.accounts.providers import Providers
+from citewell.models.base import ChatModel, Embedder, Endpoint, Reranker
+from citewell.models.library import ModelLibrary
+from citewell.provider import Provider
+from citewell.store.database import Database
+from citewell.store.tables import SearchIndex
+
+
+@dataclass(frozen=True)
+class ProjectModels:
+    database: Database
+    providers: Providers
+    library: ModelLibrary
+
+    def embedder(self, index: SearchIndex) -> Embedder:
+        return self.library.embedder(self._endpoint(index.provider), index.model)
+
+    def reranker(self, name: str) -> Reranker:
+        return self.library.reranker(name)
+
+    def chat_model(self, settings: ProjectSettings) -> ChatModel:
+        endpoint = self._endpoint(Provider(settings.chat_provider))
+        return self.library.chat_model(endpoint, settings.chat_model)
+
+    def _endpoint(self, provider: Provider) -> Endpoint:
+        with self.database.read() as session:
+            return self.providers.endpoint(session, provider)

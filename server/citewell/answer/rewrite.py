@@ -1,0 +1,66 @@
+"""Has the chat model turn a follow-up into a question that stands alone."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from citewell.accounts.project_models import ProjectModels
+from citewell.answer.markers import without_markers
+from citewell.answer.trace import Trace
+from citewell.answer.values import Question
+from citewell.errors import ModelUnavailableError
+from citewell.models.base import Prompt, Turn
+from citewell.models.replies import whole_reply
+from citewell.settings import NO_CHAT_MODEL
+
+TIME_LIMIT_SECONDS = 3
+
+_MESSAGES = 6
+_CHARACTERS_PER_MESSAGE = 600
+_MAX_GROWTH = 300
+_MAX_OUTPUT_TOKENS = 512
+_INSTRUCTIONS = (
+    "Rewrite the visitor's last message as one search question that is clear without the "
+    "conversation. Keep its language, names and numbers. If it is clear already, or changes the "
+    "subject, repeat it as it is. Never answer it. Reply with the question alone."
+)
+
+
+@dataclass(frozen=True)
+class Rewriter:
+    models: ProjectModels
+
+    async def rewrite(self, question: Question, trace: Trace) -> Question:
+        """Without a rewriting the question stays as it is, and its history steers the search."""
+        if not question.history or question.settings.chat_provider == NO_CHAT_MODEL:
+            return question
+        try:
+            with trace.timing("rewrite"):
+                async with asyncio.timeout(TIME_LIMIT_SECONDS):
+                    model = await asyncio.to_thread(self.models.chat_model, question.settings)
+                    rewriting, usage = await whole_reply(model, _prompt(question))
+        except TimeoutError:
+            trace.rewrite_error = f"The model took more than {TIME_LIMIT_SECONDS} s."
+        except ModelUnavailableError as error:
+            trace.rewrite_error = str(error)
+        else:
+            trace.add_usage(usage)
+            if _is_a_rewriting(rewriting, question.text):
+                return replace(question, rewriting=rewriting)
+            trace.rewrite_error = "The model's reply was not a question."
+        return question
+
+
+def _is_a_rewriting(reply: str, message: str) -> bool:
+    """Weak models answer instead, at length or in a statement."""
+    states = reply.endswith((".", "。", "]")) and message.endswith(("?", "？"))
+    return 0 < len(reply) <= len(message) + _MAX_GROWTH and not states
+
+
+def _prompt(question: Question) -> Prompt:
+    speakers = {"user": "Visitor", "assistant": "Assistant"}
+    lines = [
+        f"{speakers[turn.role]}: {without_markers(turn.text[:_CHARACTERS_PER_MESSAGE])}"
+        for turn in question.history[-_MESSAGES:]
+    ]
+    text = "\n".join([*lines, f"\nLast message: {question.text}"])
+    return Prompt(_INSTRUCTIONS, [Turn("user", text)], _MAX_OUTPUT_TOKENS)

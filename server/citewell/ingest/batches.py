@@ -1,0 +1,58 @@
+"""What the two indexing jobs share: choosing a batch of documents, and storing its chunks."""
+
+import logging
+from collections.abc import Iterable, Sequence
+
+from sqlmodel import Session
+
+from citewell.errors import CitewellError
+from citewell.ingest.preparation import Reading
+from citewell.search.catalog import Catalog, Entry
+from citewell.store.tables import Document, SearchIndex
+
+log = logging.getLogger(__name__)
+
+MAX_DOCUMENTS = 32
+_MAX_BYTES = 64 * 1024
+
+
+def first_batch(documents: Iterable[Document]) -> list[Document]:
+    """Small documents go together. A large one goes alone, as does one that keeps failing."""
+    batch: list[Document] = []
+    room = _MAX_BYTES
+    for document in documents:
+        room -= _MAX_BYTES if document.failed_attempts > 1 else document.size_bytes
+        if batch and room < 0:
+            break
+        batch.append(document)
+    return batch
+
+
+def unchanged(session: Session, claimed: Document) -> Document | None:
+    """The document's row, unless it was deleted or rewritten since the job took it."""
+    document = session.get(Document, claimed.id)
+    return document if document and document.revision == claimed.revision else None
+
+
+def store(
+    session: Session,
+    catalog: Catalog,
+    index_key: int,
+    readings: Sequence[Reading],
+    entries: Sequence[Entry],
+) -> None:
+    index = session.get(SearchIndex, index_key)
+    if index is None:
+        return
+    index.error = ""
+    for reading, entry in zip(readings, entries, strict=True):
+        if document := unchanged(session, reading.document):
+            document.title, document.warnings = reading.title, list(reading.warnings)
+            catalog.put(session, index, entry, searchable=document.enabled)
+
+
+def explained(error: Exception) -> CitewellError:
+    if isinstance(error, CitewellError):
+        return error
+    log.error("Indexing failed.", exc_info=error)
+    return CitewellError("Indexing failed through a fault in Citewell. Its log has the cause.")

@@ -1,0 +1,112 @@
+"""The job that fills a project's next index, which takes over once it lacks no document."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlmodel import Session, col, select
+
+from citewell.accounts.project_models import ProjectModels
+from citewell.errors import ModelUnavailableError
+from citewell.ingest import batches
+from citewell.ingest.documents import Documents
+from citewell.ingest.preparation import Preparation
+from citewell.search.catalog import Catalog, active_index, next_index, outdated_indexes
+from citewell.store.content_version import forget_answers
+from citewell.store.database import Database
+from citewell.store.events import Events
+from citewell.store.tables import (
+    Document,
+    DocumentStatus,
+    EventKind,
+    IndexedDocument,
+    Project,
+    SearchIndex,
+    now,
+)
+
+RETRY_DELAY = timedelta(seconds=30)
+
+
+@dataclass(frozen=True)
+class RebuildJob:
+    database: Database
+    events: Events
+    catalog: Catalog
+    documents: Documents
+    models: ProjectModels
+    preparation: Preparation
+
+    def step(self, project_id: str) -> bool:
+        """Moves a project one batch closer to the index it wants. False if it has to wait."""
+        with self.database.write() as session:
+            index = self._index_being_built(session, project_id)
+            if index is None or index.not_before > now():
+                return False
+            missing = _missing_from(session, index)
+            if not missing:
+                self._activate(session, index)
+                return True
+        batch = batches.first_batch(doc for doc in missing if doc.status is DocumentStatus.READY)
+        if not batch:
+            return False
+        try:
+            embedder = self.models.embedder(index)
+            readings = [self.preparation.read(document, index, embedder) for document in batch]
+            entries = self.preparation.embed(readings, index, embedder)
+            with self.database.write() as session:
+                batches.store(session, self.catalog, index.key, readings, entries)
+        except Exception as error:  # noqa: BLE001 - The old index answers until a retry works.
+            if not self.preparation.stopping.is_set():
+                self._postpone(index, batch, error)
+        return True
+
+    def _index_being_built(self, session: Session, project_id: str) -> SearchIndex | None:
+        outdated = outdated_indexes(session, project_id)
+        for index in outdated:
+            if not index.active:  # The project changed its mind again.
+                self.catalog.drop(session, index)
+        if not any(index.active for index in outdated):
+            return None
+        return next_index(session, project_id) or self.catalog.create(
+            session, session.get_one(Project, project_id), active=False
+        )
+
+    def _activate(self, session: Session, index: SearchIndex) -> None:
+        if old := active_index(session, index.project_id):
+            self.catalog.drop(session, old)
+        index.active = True
+        entries = select(Document, IndexedDocument.chunk_count).join(IndexedDocument)
+        for document, chunks in session.exec(entries.where(IndexedDocument.index_key == index.key)):
+            document.chunk_count = chunks
+        self._requeue_model_failures(session, index.project_id)
+        forget_answers(session, index.project_id)
+        self.events.record(session, index.project_id, EventKind.INDEX_CHANGED, index.project_id)
+
+    def _requeue_model_failures(self, session: Session, project_id: str) -> None:
+        """What the old model failed on deserves a try with the new one."""
+        failed = select(Document).where(Document.error_reason == ModelUnavailableError.reason)
+        for document in session.exec(failed.where(Document.project_id == project_id)):
+            document.error, document.error_reason, document.failed_attempts = "", "", 0
+            self.documents.set_status(session, document, DocumentStatus.PENDING)
+
+    def _postpone(self, index: SearchIndex, batch: Sequence[Document], error: Exception) -> None:
+        """Unless a document changed under the job, which explains the failure."""
+        with self.database.write() as session:
+            current = session.get(SearchIndex, index.key)
+            if current and all(batches.unchanged(session, document) for document in batch):
+                current.error = str(batches.explained(error))
+                current.not_before = now() + RETRY_DELAY
+
+
+def _missing_from(session: Session, index: SearchIndex) -> Sequence[Document]:
+    """Documents in progress count, since they are on their way into the old index."""
+    present = select(IndexedDocument.document_id).where(
+        IndexedDocument.index_key == index.key, IndexedDocument.document_id == Document.id
+    )
+    missing = select(Document).where(
+        Document.project_id == index.project_id,
+        col(Document.status).in_([DocumentStatus.READY, DocumentStatus.PROCESSING]),
+        ~present.exists(),
+    )
+    return session.exec(missing.order_by(Document.id).limit(batches.MAX_DOCUMENTS)).all()

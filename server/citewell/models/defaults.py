@@ -1,0 +1,22 @@
+"""The local models that a project gets unless it names others."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class LocalModels:
+    embedder: str
+    reranker: str
+
+
+ENGLISH = LocalModels(
+    "sentence-transformers/all-MiniLM-L6-v2", "cross-encoder/ms-marco-MiniLM-L6-v2"
+)
+MULTILINGUAL = LocalModels(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+)
+
+
+def local_models(multilingual: bool) -> LocalModels:
+    return MULTILINGUAL if multilingual else ENGLISH

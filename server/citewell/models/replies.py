@@ -1,0 +1,17 @@
+"""A chat model's whole reply, for the short calls that nobody watches being written."""
+
+from contextlib import aclosing
+
+from citewell.models.base import ChatModel, Prompt, Usage
+
+
+async def whole_reply(model: ChatModel, prompt: Prompt) -> tuple[str, Usage | None]:
+    """The text, on one line."""
+    text, usage = "", None
+    async with aclosing(model.stream(prompt)) as stream:
+        async for piece in stream:
+            if isinstance(piece, Usage):
+                usage = piece
+            else:
+                text += piece
+    return " ".join(text.split()), usage

@@ -1,0 +1,32 @@
+"""How far the owner trusts a passage, as a weight on its score and its confidence."""
+
+import hashlib
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from citewell.errors import InvalidArgumentError
+from citewell.store.tables import now
+
+STALE_WEIGHT = 0.6
+
+
+def weight(trust_score: float, *, stale: bool) -> float:
+    return (0.5 + 0.5 * trust_score) * (STALE_WEIGHT if stale else 1)
+
+
+def is_stale(verified_at: datetime, staleness_days: int) -> bool:
+    return staleness_days > 0 and now() - verified_at > timedelta(days=staleness_days)
+
+
+def chunk_digest(content: str) -> str:
+    return hashlib.sha256(content.encode()).hexdigest()[:32]
+
+
+def own_score(chunk_trust_scores: Mapping[str, float], content: str) -> float | None:
+    return chunk_trust_scores.get(chunk_digest(content)) if chunk_trust_scores else None
+
+
+def checked_score(trust_score: float) -> float:
+    if not 0 <= trust_score <= 1:
+        raise InvalidArgumentError("trust_score must be from 0 to 1.")
+    return trust_score
