@@ -1,7 +1,6 @@
 """Measures the default models' scales and fits the gate's weights, and prints both.
 
-The weights see every second question of four English sets. The other sets only give the
-multilingual models their scale.
+It sees every second question of four English sets, and every sixth of two others.
 """
 
 import argparse
@@ -36,6 +35,7 @@ _KIND_WEIGHTS = {
     "off-topic": 100,
     "changed subject": 100,
     "statement": 50,
+    "same language": 100,
 }
 _KEPT = 0.965
 _KEPT_IN_CONVERSATIONS = 0.925
@@ -55,14 +55,18 @@ class Case:
 
 
 def _questions(folder: Path, name: str) -> Iterator[tuple[str, Question]]:
-    own = read_questions(folder / name)[:: 2 if name in ENGLISH_SETS else 16]
+    own = read_questions(folder / name)[:: 2 if name in ENGLISH_SETS else 6]
     yield from (("answerable" if question.gold else "near", question) for question in own)
     foreign = read_off_topic(folder / ("aws-docs" if name == "clapnq" else "clapnq"))[::2]
     yield from (("off-topic", question) for question in foreign)
     histories = [question.history for question in own if question.history]
     for question, history in zip(foreign, histories, strict=False):
         yield "changed subject", question.model_copy(update={"history": history})
-    # Without these, being long or a statement would look like being answerable.
+    if name == "xquad-zh":  # Off-topic in the content's own language is the harder case.
+        yield from (
+            ("same language", question) for question in read_questions(folder / "cmrc2018")[::32]
+        )
+    # Without these, being a statement would look like being answerable.
     if name in ("aws-docs", "mtrag-cloud", "clapnq"):
         yield from (("statement", claim) for claim in read_questions(folder / "scifact")[:80:2])
 
@@ -95,7 +99,7 @@ def _scales(cases: Sequence[Case]) -> Scales:
     return Scales(scale("vector_score"), scale("rerank_score"))
 
 
-def _fit(cases: Sequence[Case], scales: Scales) -> gate.Evidence:
+def _fit(cases: Sequence[Case], scales: Scales, strictness: float) -> gate.Evidence:
     """A question's confidence is its best passage's, so choosing that and fitting take turns."""
     evidence = [
         np.array(
@@ -109,16 +113,16 @@ def _fit(cases: Sequence[Case], scales: Scales) -> gate.Evidence:
     groups = [(case.set_name, case.kind) for case in cases]
     importance = [_KIND_WEIGHTS[kind] / groups.count((name, kind)) for name, kind in groups]
     answerable = [case.kind == "answerable" for case in cases]
-    weights = np.array(gate.Evidence(1, 1, 0, 0, 0, 0, 0), float)
+    weights = np.array(gate.Evidence(1, 1, 0, 0, 0, 0), float)
     for _ in range(4):
         best = np.array([rows[np.argmax(rows @ weights)] for rows in evidence])
-        model = LogisticRegression(C=3).fit(best[:, :-1], answerable, importance)
+        model = LogisticRegression(C=1 / strictness).fit(best[:, :-1], answerable, importance)
         weights = np.array([*model.coef_[0], 0]).round(1)
 
     # The constant puts the default threshold where the set that keeps fewest still keeps enough.
     odds = np.array([max(rows @ weights) for rows in evidence])
     bars = []
-    for name in ENGLISH_SETS:
+    for name in {case.set_name for case in cases}:
         own = [place for place, group in enumerate(groups) if group == (name, "answerable")]
         kept = _KEPT_IN_CONVERSATIONS if any(cases[place].is_follow_up for place in own) else _KEPT
         bars.append(np.quantile(odds[own], 1 - kept))
@@ -136,12 +140,14 @@ async def main(options: argparse.Namespace) -> None:
             ]
         options.cases.write_text(json.dumps([vars(case) for case in collected]))
     cases = [Case(**case) for case in json.loads(options.cases.read_text())]
-    english = [case for case in cases if case.set_name in ENGLISH_SETS]
-    scales = _scales(english)
-    print("English:", scales)
-    print("Multilingual:", _scales([case for case in cases if case.set_name in MULTILINGUAL_SETS]))
-    print("With the reranker:", _fit(english, scales))
-    print("Without:", _fit(english, Scales(scales.embedder, None)))
+    # Questions of the two multilingual sets repeat their passages' words more than visitors' do,
+    # so that fit is held back from leaning on words alone.
+    for names, strictness in (ENGLISH_SETS, 0.3), (MULTILINGUAL_SETS, 3):
+        own = [case for case in cases if case.set_name in names]
+        scales = _scales(own)
+        print(", ".join(names), scales, sep="\n")
+        print("With the reranker:", _fit(own, scales, strictness))
+        print("Without:", _fit(own, Scales(scales.embedder, None), strictness))
 
 
 if __name__ == "__main__":

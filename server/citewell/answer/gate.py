@@ -15,27 +15,39 @@ from citewell.store.tables import RefusalReason
 
 
 class Evidence(NamedTuple):
-    """For one passage. A model's weights have the same shape."""
+    """For one passage. Weights have the same shape."""
 
     similarity: float
     relevance: float  # The reranker's.
     coverage: float  # Of the question's words, by the passage's document.
-    # Models score a long message lower for the same relevance, since no passage matches all of it,
-    # and likewise a statement, and a follow-up that leaves its subject unsaid.
-    length: float
+    # For the same relevance, models score a statement lower than a question, and likewise a
+    # follow-up that leaves its subject unsaid.
     is_statement: float
     is_follow_up: float
     constant: float = 1
 
 
-WITH_RERANKER = Evidence(2.7, 3.9, 1.7, 1.4, 1.5, 0.3, -5.9)
-WITHOUT_RERANKER = Evidence(5.4, 0.0, 3.5, 2.2, 0.0, 0.1, -5.4)
+class Weights(NamedTuple):
+    with_reranker: Evidence
+    without_reranker: Evidence
+
+
+WEIGHTS = Weights(
+    Evidence(2.2, 5.1, 1.5, 2.2, 0.7, -5.27),
+    Evidence(5.1, 0.0, 4.0, 2.0, 0.5, -5.23),
+)
+# The default multilingual models tell relevance less surely, so words count for more.
+# Their sets hold no statements or follow-ups, so those two weights are the English ones.
+MULTILINGUAL_WEIGHTS = Weights(
+    Evidence(1.3, 2.7, 3.3, 2.2, 0.7, -2.66),
+    Evidence(1.9, 0.0, 4.7, 2.0, 0.5, -2.77),
+)
 
 JUDGED = 8  # Passages, with the reranker off.
 
 # Among few passages none resembles a question by chance, so a small site needs less evidence.
 _SMALL_SITE_CHUNKS = 500
-_SMALL_SITE_ALLOWANCE = 0.5  # In log-odds, for each factor of ten below that.
+_SMALL_SITE_ALLOWANCE = 0.9  # In log-odds, for each factor of ten below that.
 
 # "And on Windows?" means little alone. If it is short and its words are in the passage, it is
 # judged together with the conversation. A foreign subject brings words that are not there.
@@ -56,14 +68,17 @@ def gate(question: Question, findings: Findings | None, trace: Trace) -> Verdict
         0, math.log10(_SMALL_SITE_CHUNKS / findings.indexed_chunks)
     )
 
+    weights = MULTILINGUAL_WEIGHTS if findings.scales.multilingual else WEIGHTS
     for ranking in judged(trace.passages, findings.scales):
         facts = evidence(question.query, is_follow_up, ranking, findings.scales)
-        odds = log_odds(facts, WITH_RERANKER if findings.scales.reranker else WITHOUT_RERANKER)
+        odds = log_odds(
+            facts, weights.with_reranker if findings.scales.reranker else weights.without_reranker
+        )
         coverage = ranking.word_coverage if own_terms else 1
         if is_elliptical and coverage >= _ELLIPTICAL_COVERAGE:
             similarity = findings.scales.embedder(ranking.steered_vector_score)
             in_context = facts._replace(similarity=similarity, coverage=coverage)
-            odds = max(odds, log_odds(in_context, WITHOUT_RERANKER))
+            odds = max(odds, log_odds(in_context, weights.without_reranker))
         ranking.confidence = ranking.trust_weight * (1 + math.tanh((odds + allowance) / 2)) / 2
     trace.confidence = max(ranking.confidence or 0 for ranking in trace.passages)
     return Verdict(
@@ -82,7 +97,6 @@ def evidence(query: str, is_follow_up: bool, ranking: Ranking, scales: Scales) -
         similarity=scales.embedder(ranking.vector_score),
         relevance=scales.reranker(ranking.rerank_score or 0) if scales.reranker else 0,
         coverage=ranking.word_coverage,
-        length=min(1, max(0, (len(query.encode()) - 40) / 80)),
         is_statement=query.endswith((".", "。")),
         is_follow_up=is_follow_up,
     )

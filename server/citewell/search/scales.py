@@ -34,10 +34,10 @@ class Scale:
 
 # Medians over public question sets, which `bench/gate.py` prints.
 _BUILT_IN = {
-    ENGLISH.embedder: Scale(0.25, 0.68),
-    ENGLISH.reranker: Scale(-10.5, 5.0),
-    MULTILINGUAL.embedder: Scale(0.33, 0.68),
-    MULTILINGUAL.reranker: Scale(-6.0, 5.0),
+    ENGLISH.embedder: Scale(0.25, 0.66),
+    ENGLISH.reranker: Scale(-10.89, 5.55),
+    MULTILINGUAL.embedder: Scale(0.39, 0.63),
+    MULTILINGUAL.reranker: Scale(-4.21, 4.82),
 }
 
 
@@ -45,6 +45,10 @@ _BUILT_IN = {
 class Scales:
     embedder: Scale
     reranker: Scale | None  # None with the reranker off.
+
+    @property
+    def multilingual(self) -> bool:
+        return self.embedder == _BUILT_IN[MULTILINGUAL.embedder]
 
     @property
     def calibration(self) -> Calibration:
