@@ -51,7 +51,8 @@ class Case:
     passages: list[Json]
 
     def rankings(self) -> list[Ranking]:
-        return [Ranking(**{"vector_rank": None, "word_rank": None, **row}) for row in self.passages]
+        unranked: Json = {"vector_rank": None, "word_rank": None}
+        return [Ranking(**unranked | row) for row in self.passages]
 
 
 def _questions(folder: Path, name: str) -> Iterator[tuple[str, Question]]:

@@ -10,9 +10,10 @@ def state(project):
 
 
 def answering_model(project):
-    reply = project.ask("return any order for a full refund")
-    assert "30 days" in reply.text
-    return reply["trace"]["embedding_model"]
+    found = project.search("return any order for a full refund")
+    assert found["answerable"]
+    assert "30 days" in found["hits"][0]["text"]
+    return found["trace"]["embedding_model"]
 
 
 @pytest.mark.parametrize("provider", ["openai", "ollama"])

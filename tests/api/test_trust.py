@@ -19,7 +19,8 @@ def refunds(project):
     return shop.stock(project)
 
 
-def test_trust_and_staleness_scale_the_confidence_before_the_gate(project, refunds):
+def test_trust_and_staleness_scale_the_confidence_before_the_gate(project):
+    refunds = project.add_text("Refund policy", shop.REFUNDS)
     fresh = project.search(shop.REFUND_QUESTION)["confidence"]
 
     assert ok(project.post(f"{path(refunds)}/verify", verify_time=LONG_AGO))["stale"]

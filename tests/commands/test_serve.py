@@ -184,7 +184,7 @@ def test_the_vector_file_is_only_a_cache(start_server, with_vendor):
     refunds = shop.stock(project)
 
     def nearest():
-        passages = project.ask("return any order for a full refund")["trace"]["passages"]
+        passages = project.search("return any order for a full refund")["trace"]["passages"]
         return next(
             passage["document_id"] for passage in passages if passage.get("vector_rank") == 1
         )

@@ -14,6 +14,7 @@ from citewell.models.base import Endpoint
 from citewell.models.defaults import ENGLISH, MULTILINGUAL
 from citewell.provider import Provider
 from citewell.settings import Settings
+from citewell.store.content_version import forget_all_answers
 from citewell.store.tables import ProviderConfig
 
 Purpose = Literal["chat", "embedding"]
@@ -111,6 +112,7 @@ class Providers:
             url = checked_url("base_url", changes["base_url"]).rstrip("/")
             if url != stored.base_url:
                 stored.base_url, stored.sealed_api_key = url, ""
+                forget_all_answers(session)
         if "api_key" in changes:
             stored.sealed_api_key = self._seal(changes["api_key"])
         if "models" in changes:

@@ -13,3 +13,8 @@ def forget_answers(session: Session, project_id: str) -> None:
     project = update(Project).where(col(Project.id) == project_id)
     session.exec(project.values(content_version=Project.content_version + 1))
     session.exec(delete(CachedAnswer).where(col(CachedAnswer.project_id) == project_id))
+
+
+def forget_all_answers(session: Session) -> None:
+    session.exec(update(Project).values(content_version=Project.content_version + 1))
+    session.exec(delete(CachedAnswer))
