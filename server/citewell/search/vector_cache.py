@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 # Below this many vectors, comparing with all of them takes about a millisecond and misses nothing.
 EXACT_SEARCH_LIMIT = 20_000
+# How widely the graph is searched. usearch's own 64 misses 4% of the ten nearest among 100,000.
+_SEARCH_BREADTH = 256
 # Searches wait for the batch that is being added.
 _BATCH = 32
 # Rebuilding fewer than this at the next start is quicker than writing the file now.
@@ -67,6 +69,7 @@ class VectorCache:
         with self._using_graph:
             if not self._graph:
                 return []
+            self._graph.expansion_search = _SEARCH_BREADTH
             exact = len(self._graph) < EXACT_SEARCH_LIMIT
             keys: list[int] = self._graph.search(
                 vector, limit, exact=exact, threads=1
