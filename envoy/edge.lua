@@ -1,7 +1,8 @@
 -- What JSON callers need and Envoy's transcoder does not do. Listed before the transcoder, this
 -- filter sees requests before it and responses after it. Bodies of gRPC and gRPC-Web pass untouched.
 
-local MAX_FIELDS = 100
+local MAX_FIELDS = 200
+local STRICT_COLLECTIONS = { projects = true, ["api-keys"] = true, sources = true, tags = true }
 
 -- Failures that gRPC reports before any interceptor runs, by the status they are transcoded to.
 local GRPC_OWN_ERRORS = {
@@ -26,10 +27,11 @@ local function percent_decode(text)
   return (text:gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end))
 end
 
--- The keys of a JSON object's top level. Malformed JSON is left for the transcoder to refuse.
-local function top_level_keys(json)
+-- The keys of a JSON object, and as `outer.inner` those of the objects in it. Malformed JSON is
+-- left for the transcoder to refuse.
+local function named_fields(json)
   json = json:gsub("\\.", "__")
-  local keys, depth, position = {}, 0, 1
+  local keys, depth, position, outer = {}, 0, 1, ""
   while #keys < MAX_FIELDS do
     local at, _, mark = json:find('([{}"])', position)
     if not at then break end
@@ -37,8 +39,10 @@ local function top_level_keys(json)
     if mark == '"' then
       local closing = json:find('"', position, true)
       if not closing then break end
-      if depth == 1 and json:find("^%s*:", closing + 1) then
-        keys[#keys + 1] = json:sub(position, math.min(closing - 1, at + 40)):gsub("[^%w_]", "?")
+      if depth <= 2 and json:find("^%s*:", closing + 1) then
+        local key = json:sub(position, math.min(closing - 1, at + 40)):gsub("[^%w_]", "?")
+        if depth == 1 then outer = key end
+        keys[#keys + 1] = depth == 1 and key or outer .. "." .. key
       end
       position = closing + 1
     else
@@ -66,10 +70,10 @@ function envoy_on_request(request)
   -- The transcoder drops unknown fields, and makes an empty list look unset. Where either would
   -- change a setting against the caller's wish, the server is told which fields were named.
   local path = request:headers():get(":path") or ""
-  local creates = method == "POST" and (path == "/v1/projects" or path:find("/api%-keys$"))
+  local creates = method == "POST" and STRICT_COLLECTIONS[path:match("([%w-]+)$") or ""]
   local body = not is_rpc and (method == "PATCH" or creates) and request:body()
   if body then
-    local keys = top_level_keys(body:getBytes(0, body:length()))
+    local keys = named_fields(body:getBytes(0, body:length()))
     request:headers():replace("x-citewell-body-fields", table.concat(keys, " "))
   end
 end

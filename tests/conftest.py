@@ -6,6 +6,7 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Member  # noqa: E402
 from tests.support.server import Server  # noqa: E402
+from tests.support.site import Site  # noqa: E402
 from tests.support.vendors import FakeVendor  # noqa: E402
 
 
@@ -30,6 +31,7 @@ def server(tmp_path_factory, shared_vendor):
     server = Server(
         tmp_path_factory.mktemp("server"),
         CITEWELL_OPEN_SIGNUP="true",
+        CITEWELL_ALLOW_PRIVATE_NETWORKS="127.0.0.1",
         OPENAI_BASE_URL=shared_vendor.base_url("openai"),
         OPENAI_API_KEY="openai-key-from-environment",
         ANTHROPIC_BASE_URL=shared_vendor.base_url("anthropic"),
@@ -45,6 +47,12 @@ def server(tmp_path_factory, shared_vendor):
 @pytest.fixture
 def project(server):
     return server.owner.create_project()
+
+
+@pytest.fixture
+def site():
+    with Site() as site:
+        yield site
 
 
 @pytest.fixture

@@ -73,6 +73,10 @@ class NotSupportedError(CitewellError):
     reason = "NOT_SUPPORTED"
 
 
+class AddressNotAllowedError(CitewellError):
+    reason = "ADDRESS_NOT_ALLOWED"
+
+
 class ModelUnavailableError(CitewellError):
     reason = "MODEL_UNAVAILABLE"
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from citewell.accounts.members import Signups
 from citewell.accounts.project_models import ProjectModels
@@ -26,9 +27,15 @@ from citewell.ingest.indexer import Indexer
 from citewell.ingest.model_choice import ModelChoice
 from citewell.ingest.preparation import Preparation
 from citewell.ingest.rebuild import RebuildJob
+from citewell.ingest.sync.job import SyncJob
+from citewell.ingest.sync.ledger import Books
+from citewell.ingest.sync.runs import Runs
+from citewell.ingest.sync.scheduler import Scheduler
+from citewell.ingest.sync.sources import Sources
 from citewell.ingest.waiting import WaitingJob
 from citewell.models.defaults import ENGLISH
 from citewell.models.library import ModelLibrary
+from citewell.outbound.addresses import AddressGuard
 from citewell.provider import Provider
 from citewell.search.catalog import Catalog
 from citewell.search.sqlite_index import SqliteBackend
@@ -53,21 +60,22 @@ class Services:
     projects: Projects
     documents: Documents
     editor: Editor
+    sources: Sources
     pipeline: Pipeline
     chat: Chat
 
 
 @contextmanager
 def open_services(settings: Settings, folder: DataFolder, report: Reporter) -> Iterator[Services]:
-    """Inside the block the default models are loaded and indexing runs."""
+    """Inside the block the default models are loaded, and indexing and syncing run."""
     database = Database(folder.database)
     library = ModelLibrary(settings.model_cache_dir, settings.model_runtime, report)
     with closing(database), closing(library):
         database.migrate()
-        providers = Providers(settings, folder.secret("sealing"))
+        providers = Providers(settings, folder.cipher())
         _load_default_models(settings, database, providers, library)
         services, indexer = _joined(settings, folder, ProjectModels(database, providers, library))
-        with indexer.running():
+        with indexer.running(), _scheduler(services).running():
             yield services
 
 
@@ -79,16 +87,18 @@ def _joined(
     rate_limits = RateLimits(settings.rate_limit_per_address)
     catalog = Catalog(SqliteBackend(database, folder.vectors))
     documents = Documents(database, blobs, catalog, events)
+    editor = Editor(blobs, catalog, documents)
+    guard = AddressGuard(settings.allow_private_networks)
 
-    preparation = Preparation(blobs, Contexts(database, projects, models))
+    preparation = Preparation(database, blobs, Contexts(database, projects, models))
     model_choice = ModelChoice(database, projects, models)
-    waiting = WaitingJob(database, catalog, documents, models, preparation, model_choice)
+    waiting = WaitingJob(database, catalog, documents, editor, models, preparation, model_choice)
     rebuild = RebuildJob(database, events, catalog, documents, models, preparation)
     calibrator = Calibrator(database, catalog, projects, models)
     pipeline = Pipeline(
         AnswerCache(database, models),
         Rewriter(models),
-        Retriever(database, catalog, models),
+        Retriever(database, catalog, models, settings.public_url),
         Reranking(models),
         Composer(models),
     )
@@ -103,11 +113,18 @@ def _joined(
         providers=models.providers,
         projects=projects,
         documents=documents,
-        editor=Editor(blobs, catalog, documents),
+        editor=editor,
+        sources=Sources(documents, Runs(events), guard, folder.cipher()),
         pipeline=pipeline,
         chat=Chat(database, projects, rate_limits, pipeline),
     )
     return services, Indexer(database, events, catalog, documents, waiting, rebuild, calibrator)
+
+
+def _scheduler(services: Services) -> Scheduler:
+    books = Books(services.database, services.editor, services.sources.runs)
+    new_job = partial(SyncJob, services.settings, services.sources, books)
+    return Scheduler(services.database, services.sources.runs, new_job)
 
 
 def _load_default_models(

@@ -22,6 +22,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from citewell.checks import first_problem, is_web_address
 from citewell.errors import StartupError
+from citewell.outbound.addresses import AddressGuard
 from citewell.provider import Provider
 
 log = logging.getLogger(__name__)
@@ -53,6 +54,11 @@ def _with_ollama_defaults(host: str) -> str:
     if not host or "://" in host:
         return host
     return f"http://{host}" if ":" in host else f"http://{host}:11434"
+
+
+def _allowances(entries: list[str]) -> list[str]:
+    AddressGuard(entries)
+    return entries
 
 
 def _split_commas(value: str | list[str]) -> list[str]:
@@ -101,9 +107,14 @@ class Settings(BaseSettings, Tunables):
     public_url: WebAddress = ""
     trusted_proxies: int = Field(0, ge=0, le=10)
     cors_origins: CommaList = []
-    allow_private_networks: CommaList = []
+    allow_private_networks: Annotated[CommaList, AfterValidator(_allowances)] = []
     envoy_binary: Path | None = None
     shutdown_grace_seconds: float = Field(20, ge=0, le=600)
+
+    browser_binary: Path | None = None
+    notion_api_url: WebAddress = "https://api.notion.com/v1"
+    google_drive_api_url: WebAddress = "https://www.googleapis.com/drive/v3"
+    google_token_url: WebAddress = "https://oauth2.googleapis.com/token"
 
     jwt_secret: SecretStr | None = Field(None, min_length=32)
     open_signup: bool = False

@@ -10,13 +10,14 @@ from google.protobuf.message_factory import GetMessageClass
 from citewell.rpc.contract import SERVICES
 from citewell.v1 import access_pb2
 from tests.support.api import Member, ok
+from tests.support.site import Site, page
 
 METHODS = [method for service in SERVICES for method in service.methods]
 SECRET = "zanzibar"
 Code = grpc.StatusCode
 
 # A method joins this list only by a decision that everyone may call it.
-OPEN_TO_ANYONE = {"SignUp", "LogIn", "RefreshSession"} | {
+OPEN_TO_ANYONE = {"SignUp", "LogIn", "RefreshSession", "GetPublicFile"} | {
     method.name for method in METHODS if method.containing_service.name == "AssetService"
 }
 OPEN_TO_VISITORS = {"Chat", "ChatEvents"}
@@ -40,7 +41,13 @@ class Victim:
         conversation = project.ask(f"What is the vault's password? Is it {SECRET}?")["conversation"]
         project.ask(f"Who won the 1998 {SECRET} marathon in the rain?")
         self.publishable_key = project.create_key("PUBLISHABLE", name=SECRET)
+        tag = ok(project.post(f"{project.path}/tags", name=SECRET))
+        with Site({"/": page(SECRET, f"The {SECRET} vault opens at nine.")}) as site:
+            source = project.crawl(site.url, name=SECRET)
         self.ids = {
+            "tag_id": tag["id"],
+            "source_id": source.id,
+            "run_id": source.run["id"],
             "project_id": project.id,
             "document_id": document["id"],
             "conversation_id": conversation["conversation_id"],
@@ -51,7 +58,8 @@ class Victim:
         }
 
     def state(self):
-        lists = [self.project.list(name) for name in ("documents", "api-keys", "knowledge-gaps")]
+        collections = "documents", "api-keys", "knowledge-gaps", "sources", "tags"
+        lists = [self.project.list(name) for name in collections]
         return [
             ok(self.project.get(self.project.path)),
             ok(self.project.get("/v1/conversations")),

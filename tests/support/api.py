@@ -164,3 +164,66 @@ class Project(Client):
 
     def list(self, collection, **params):
         return ok(self.get(f"{self.path}/{collection}", **params))["items"]
+
+    def add_source(self, **fields):
+        """Returns once its first sync has begun."""
+        return Source(self, ok(self.post(f"{self.path}/sources", **fields))["id"])
+
+    def crawl(self, url, options=None, kind="crawl", **fields):
+        """Returns once its first sync has ended."""
+        options = {"url": url, "delay_seconds": 0, **(options or {})}
+        return self.add_source(**{kind: options}, **fields).settled()
+
+
+class Source:
+    def __init__(self, project, source_id):
+        self.project = project
+        self.id = source_id
+        self.path = f"/v1/sources/{source_id}"
+
+    def read(self):
+        return ok(self.project.get(self.path))
+
+    @property
+    def run(self):
+        return self.read()["last_run"]
+
+    @property
+    def counts(self):
+        """Of the latest sync, without the zeros."""
+        run, outcomes = self.run, ("added", "changed", "unchanged", "removed", "skipped")
+        return {outcome: run[outcome] for outcome in outcomes if run[outcome]}
+
+    def settled(self):
+        wait_for(lambda: self.read()["status"] != "SOURCE_STATUS_SYNCING", "the sync")
+        return self
+
+    def sync(self, **fields):
+        ok(self.project.post(f"{self.path}/reindex", **fields))
+        return self.settled()
+
+    def entries(self, **params):
+        path = f"{self.path}/runs/latest/entries"
+        return ok(self.project.get(path, page_size=1_000, **params))["items"]
+
+    def report(self, without=""):
+        """Each address, less the prefix `without`, with its outcome and any reason."""
+        return {
+            entry["url"].removeprefix(without): " ".join(
+                [entry["outcome"].removeprefix("SYNC_OUTCOME_")]
+                + [entry["reason"].removeprefix("SKIP_REASON_")] * bool(entry["detail"])
+            ).lower()
+            for entry in self.entries()
+        }
+
+    def documents(self, without=""):
+        """By address, with their chunks."""
+        listed = self.project.list("documents", source_id=self.id, page_size=1_000)
+        return {
+            item["url"].removeprefix(without): ok(self.project.get(f"/v1/documents/{item['id']}"))
+            for item in listed
+        }
+
+
+def text_of(document):
+    return "\n\n".join(chunk["content"] for chunk in document["chunks"])

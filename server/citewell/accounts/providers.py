@@ -1,7 +1,5 @@
 """Where models run. The instance's owner sets addresses and keys; projects only choose."""
 
-import base64
-import hashlib
 from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
@@ -39,9 +37,8 @@ _USUAL_MODELS: dict[Purpose, dict[Provider, str]] = {
 
 
 class Providers:
-    def __init__(self, settings: Settings, sealing_secret: str) -> None:
-        sealing_key = hashlib.sha256(sealing_secret.encode()).digest()
-        self._cipher = Fernet(base64.urlsafe_b64encode(sealing_key))
+    def __init__(self, settings: Settings, cipher: Fernet) -> None:
+        self._cipher = cipher
         self._defaults: dict[Purpose, tuple[str, str]] = {
             "chat": (settings.default_chat_provider, settings.default_chat_model),
             "embedding": (settings.default_embedding_provider, settings.default_embedding_model),

@@ -90,6 +90,7 @@ def _digest(question: Question) -> str:
     key = (
         signature(question.text, question.language),
         question.language,
+        question.tag_ids,
         question.settings.model_dump(),
     )
     return hashlib.sha256(json.dumps(key).encode()).hexdigest()

@@ -1,7 +1,7 @@
 """One exchange with a visitor: admits the question, runs the pipeline and records the reply."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import asdict, dataclass, field
 
@@ -13,6 +13,7 @@ from citewell.answer.pipeline import Pipeline
 from citewell.answer.questions import checked_question, question_for
 from citewell.answer.trace import Trace
 from citewell.answer.values import Ending, Question
+from citewell.ingest import documents
 from citewell.store.database import Database
 from citewell.store.tables import Conversation, Message, Outcome, Role
 
@@ -40,6 +41,7 @@ class Chat:
         conversation_id: str,
         visitor_token: str,
         message: str,
+        tag_ids: Sequence[str],
     ) -> Exchange:
         """Everything that can turn a question away happens here, before the stream begins."""
         text = checked_question("message", message)
@@ -58,7 +60,7 @@ class Chat:
                     conversations.begin(session, caller, project, token, text),
                     [],
                 )
-            question = question_for(session, self.projects, project, text, history)
+            question = question_for(session, self.projects, project, text, history, tag_ids)
             if not is_manager(caller):
                 self.rate_limits.count_visitor_question(
                     project.id, question.settings.daily_question_limit
@@ -99,5 +101,8 @@ class Chat:
             reply.trace = asdict(exchange.trace)
             if usage := exchange.trace.usage:
                 reply.input_tokens, reply.output_tokens = usage.input_tokens, usage.output_tokens
-            if ending.refusal and not exchange.conversation.test:
+            if exchange.conversation.test:
+                return
+            if ending.refusal:
                 gaps.record(session, exchange.question.project_id, exchange.question.text)
+            documents.count_citation(session, [one.document_id for one in ending.citations])

@@ -7,6 +7,7 @@ from sqlmodel import Session
 from citewell.accounts.projects import Projects
 from citewell.answer.values import Question
 from citewell.checks import checked_text
+from citewell.ingest import tags
 from citewell.models.base import Turn
 from citewell.search import languages
 from citewell.search.catalog import active_index
@@ -20,7 +21,12 @@ def checked_question(field: str, text: str) -> str:
 
 
 def question_for(
-    session: Session, projects: Projects, project: Project, text: str, history: Sequence[Turn]
+    session: Session,
+    projects: Projects,
+    project: Project,
+    text: str,
+    history: Sequence[Turn],
+    tag_ids: Sequence[str],
 ) -> Question:
     """A message too short to show its language has that of the one before, or of the content."""
     index = active_index(session, project.id)
@@ -28,4 +34,5 @@ def question_for(
     for message in [*[turn.text for turn in history if turn.role == "user"][-1:], text]:
         language = languages.detect(message, language)
     settings = projects.settings_of(project)
-    return Question(project.id, project.content_version, settings, text, language, history)
+    tag_ids = tags.checked_ids(session, project.id, tag_ids)
+    return Question(project.id, project.content_version, settings, text, language, history, tag_ids)

@@ -16,16 +16,17 @@ from citewell.answer.values import Findings, Question
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import Vectors
 from citewell.search.catalog import Catalog, active_index
+from citewell.search.index import Among
 from citewell.search.scales import scales_of
 from citewell.search.vector_cache import shortened
 from citewell.store.database import Database
-from citewell.store.tables import Chunk, Document, IndexedDocument, SearchIndex
+from citewell.store.tables import Chunk, Document, DocumentTag, IndexedDocument, SearchIndex
 
 # Plain rows, which load several times faster than models do.
 _CANDIDATES: Any = (
     select(
         Chunk.__table__,  # type: ignore[attr-defined]
-        *map(col, (Document.title, Document.url, Document.verified_at)),
+        *map(col, (Document.title, Document.url, Document.downloadable, Document.verified_at)),
         *map(col, (Document.trust_score, Document.chunk_trust_scores, IndexedDocument.language)),
         col(IndexedDocument.term_counts).label("document_term_counts"),
     )
@@ -37,14 +38,17 @@ _CANDIDATES: Any = (
 
 
 class Retriever:
-    def __init__(self, database: Database, catalog: Catalog, models: ProjectModels) -> None:
+    def __init__(
+        self, database: Database, catalog: Catalog, models: ProjectModels, public_url: str
+    ) -> None:
+        self._public_url = public_url
         self._database = database
         self._catalog = catalog
         self._models = models
         self._vector_searches = ThreadPoolExecutor(32, "vector-search")
 
     def retrieve(self, question: Question, trace: Trace) -> Findings | None:
-        """None if the project has no content.
+        """None if the project has no content, or none with the question's tags.
 
         It reads one snapshot, so that a new index taking over cannot mix two models' vectors.
         """
@@ -55,13 +59,15 @@ class Retriever:
             if index is None or not index.chunk_count:
                 return None
             trace.embedding_model = index.model
-            texts = texts_of(question, index)
+            texts, among = texts_of(question, index), _tagged(session, index, question.tag_ids)
+            if among == []:
+                return None
 
             vector_search = self._vector_searches.submit(
-                self._by_vector, index, texts, limit, trace
+                self._by_vector, index, texts, limit, among, trace
             )
             with trace.timing("word_search"):
-                frequencies, by_words = self._by_words(session, index, texts, limit)
+                frequencies, by_words = self._by_words(session, index, texts, limit, among)
             vectors, by_vector = vector_search.result()
 
             with trace.timing("load"):
@@ -72,10 +78,10 @@ class Retriever:
             return None
         with trace.timing("fuse"):
             candidates = Candidates(index, texts, vectors, frequencies, rows, by_vector, by_words)
-            return scored(candidates, question.settings, scales)
+            return scored(candidates, question.settings, scales, self._public_url)
 
     def _by_vector(
-        self, index: SearchIndex, texts: Sequence[Text], limit: int, trace: Trace
+        self, index: SearchIndex, texts: Sequence[Text], limit: int, among: Among, trace: Trace
     ) -> tuple[Vectors, list[int]]:
         """Returns the question's vector, the same steered by history, and the nearest chunks."""
         with trace.timing("embed"):
@@ -88,17 +94,25 @@ class Retriever:
         steered = np.array([text.weight for text in texts], dtype=np.float32) @ embedded
         steered /= np.linalg.norm(steered) or 1
         with trace.timing("vector_search"):
-            nearest = self._catalog.open(index).nearest(steered, limit)
+            nearest = self._catalog.open(index).nearest(steered, limit, among)
         return np.stack([embedded[0], steered]), nearest
 
     def _by_words(
-        self, session: Session, index: SearchIndex, texts: Sequence[Text], limit: int
+        self, session: Session, index: SearchIndex, texts: Sequence[Text], limit: int, among: Among
     ) -> tuple[dict[str, int], list[int]]:
         """Returns how many chunks hold each term, and the chunks that hold the rarest ones."""
         words = self._catalog.open(index)
         everything = dict.fromkeys(term for text in texts for term in text.all_terms)
         frequencies = words.frequencies(session, everything)
-        found = words.matching(session, rarest(texts[0].all_terms, frequencies), limit)
+        found = words.matching(session, rarest(texts[0].all_terms, frequencies), limit, among)
         if len(texts) > 1:
-            found += words.matching(session, rarest(everything, frequencies), limit // 3)
+            found += words.matching(session, rarest(everything, frequencies), limit // 3, among)
         return frequencies, list(dict.fromkeys(found))
+
+
+def _tagged(session: Session, index: SearchIndex, tag_ids: Sequence[str]) -> Among:
+    if not tag_ids:
+        return None
+    documents = select(col(DocumentTag.document_id)).where(col(DocumentTag.tag_id).in_(tag_ids))
+    theirs = col(Chunk.document_id).in_(documents), col(Chunk.index_key) == index.key
+    return list(session.connection().scalars(select(col(Chunk.key)).where(*theirs)))

@@ -44,7 +44,9 @@ class Candidates:
         }
 
 
-def scored(candidates: Candidates, settings: ProjectSettings, scales: Scales) -> Findings:
+def scored(
+    candidates: Candidates, settings: ProjectSettings, scales: Scales, public_url: str
+) -> Findings:
     rows, asked = candidates.rows, candidates.texts[0]
     cosines, steered_cosines = candidates.vectors @ unpack_vectors([row.vector for row in rows]).T
     words, document_words = _word_scores(candidates)
@@ -82,7 +84,7 @@ def scored(candidates: Candidates, settings: ProjectSettings, scales: Scales) ->
         passages.append(
             Passage(
                 row.title,
-                row.url,
+                _address(row, public_url),
                 row.content,
                 row.search_text,
                 row.headings,
@@ -128,6 +130,10 @@ def _phrase_shares(
     pairs = {bm25.phrase(*pair): min(map(rarities.__getitem__, pair)) for pair in pairwise(terms)}
     held = bm25.coverage(pairs, [row.phrase_counts for row in rows])
     return held * sum(pairs.values()) / (sum(rarities.values()) or 1)
+
+
+def _address(row: Any, public_url: str) -> str:
+    return str(row.url or (f"{public_url}/files/{row.document_id}" if row.downloadable else ""))
 
 
 def _trust_weight(row: Any, settings: ProjectSettings) -> float:

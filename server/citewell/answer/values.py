@@ -18,6 +18,7 @@ class Question:
     text: str
     language: str
     history: Sequence[Turn] = ()  # Oldest first.
+    tag_ids: Sequence[str] = ()  # If there are any, only documents with one of them may answer.
     rewriting: str = ""  # The same question, clear without its history.
 
     @property

@@ -1,8 +1,10 @@
-"""`citewell demo`: a server, a project that mirrors a folder, and a page with its widget."""
+"""`citewell demo`: a server, a project that mirrors a folder or site, and a page to ask on."""
 
 import asyncio
 import json
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from sqlmodel import Session, select
@@ -10,12 +12,13 @@ from sqlmodel import Session, select
 from citewell import bundled
 from citewell.accounts import keys
 from citewell.accounts.members import home_organization
-from citewell.cli import terminal
-from citewell.cli.api import Connection, connect
+from citewell.cli import sites, terminal
+from citewell.cli.api import Api, Connection, connect
 from citewell.cli.files import select_files
 from citewell.cli.ingest import ingest, print_report
 from citewell.cli.supervisor import Instance, open_instance, supervise
 from citewell.errors import StartupError
+from citewell.outbound.urls import host, page_url
 from citewell.settings import MAX_RATE_PER_MINUTE, Settings
 from citewell.store.tables import ApiKey, KeyType, Project
 
@@ -27,6 +30,9 @@ _MANUAL_QUESTIONS = (
 )
 _SECRET_KEY_NAME = "Printed by citewell demo"
 
+# Indexes the content, and calls its second argument as soon as there is something to ask about.
+Mirror = Callable[[Api, Callable[[], None]], Awaitable[None]]
+
 
 @dataclass(frozen=True)
 class Demo:
@@ -35,29 +41,55 @@ class Demo:
     secret_key: str
 
 
-def demo(settings: Settings, source: str | None) -> None:
-    if source and source.startswith(("http://", "https://")):
-        raise StartupError("This version does not crawl sites. Name a folder or a file instead.")
-    path = Path(source).expanduser().resolve() if source else bundled.MANUAL
-    title = path.name if source else _MANUAL_TITLE
-    # The manual's folder is called `docs`, and an owner's own `docs` must not be taken for it.
-    folder_name = path.name if source else "citewell-manual"
-    selection = select_files([path], folder_name)
+def demo(settings: Settings, source: str | None, scope: sites.Scope) -> None:
+    if source and sites.is_site(source):
+        url = page_url(source) or source
+        _serve(settings, url, host(page_url(url)), partial(_mirror_site, source, scope))
+    elif source:
+        path = Path(source).expanduser().resolve()
+        _serve(settings, str(path), path.name, _mirror_of(path, path.name))
+    else:
+        # The manual's folder is called `docs`, and an owner's own `docs` must not be taken for it.
+        mirror = _mirror_of(bundled.MANUAL, "citewell-manual")
+        _serve(settings, "manual", _MANUAL_TITLE, mirror, _MANUAL_QUESTIONS)
+
+
+def _serve(
+    settings: Settings, source: str, title: str, mirror: Mirror, examples: Sequence[str] = ()
+) -> None:
     with open_instance(settings) as instance:
-        made = _provision(instance, str(path) if source else "manual", title)
+        made = _provision(instance, source, title)
 
         async def index_and_announce() -> None:
             async with connect(Connection(instance.listener.local_url, made.secret_key)) as api:
-                print_report(await ingest(api, selection, prune_under=folder_name), selection)
-            _announce(instance, made)
+                await mirror(api, partial(_announce, instance, made))
 
         page = {
             "title": title,
             "key": made.publishable_key,
             "project_id": made.project_id,
-            "examples": () if source else _MANUAL_QUESTIONS,
+            "examples": examples,
         }
         asyncio.run(supervise(instance, index_and_announce, page))
+
+
+def _mirror_of(path: Path, folder_name: str) -> Mirror:
+    selection = select_files([path], folder_name)
+
+    async def mirror(api: Api, announce: Callable[[], None]) -> None:
+        print_report(await ingest(api, selection, prune_under=folder_name), selection)
+        announce()
+
+    return mirror
+
+
+async def _mirror_site(
+    url: str, scope: sites.Scope, api: Api, announce: Callable[[], None]
+) -> None:
+    source = await sites.follow_sync(api, await sites.start_sync(api, url, scope), announce)
+    await sites.print_sync_report(api, source)
+    if not source["document_count"]:
+        raise StartupError("The demo has nothing to answer from, so it has stopped.")
 
 
 def _provision(instance: Instance, source: str, title: str) -> Demo:

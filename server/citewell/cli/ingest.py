@@ -13,7 +13,7 @@ from citewell.cli import terminal
 from citewell.cli.api import Api, ApiError, Json
 from citewell.cli.files import Selection
 from citewell.errors import TooLargeError
-from citewell.ingest.documents import check_size
+from citewell.ingest.submissions import check_size
 
 _FAILED = "DOCUMENT_STATUS_FAILED"
 _FAULTS_OF_THE_FILE = (400, 413, 415)
@@ -33,7 +33,9 @@ async def ingest(
 ) -> Report:
     """Deletes the documents whose files have left the folder named `prune_under`."""
     documents = f"{await api.project_path()}/documents"
-    earlier = [document async for document in api.items(documents) if document["file_name"]]
+    earlier = [
+        doc async for doc in api.items(documents) if doc["file_name"] and not doc["source_id"]
+    ]
     intact = {_identity(doc): doc["id"] for doc in earlier if doc["status"] != _FAILED}
     names = selection.under_known_names({document["file_name"] for document in earlier})
     report = Report()
@@ -69,13 +71,15 @@ async def wait_until_indexed(api: Api, bars: Progress, total: int) -> None:
     """Also for a new index that the content calls for, unless building it is failing."""
     project = await api.project_path()
     bar = bars.add_task("Indexing", total=total)
-    watch = api.events("GET", f"{project}/ingestion:watch", params={"until_idle": True})
+    watch = api.events("GET", f"{project}/ingestion:watch")
     async with aclosing(watch):
         async for name, totals in watch:
             if name != "progress":
                 continue
             waiting = totals["pending"] + totals["processing"]
             bars.update(bar, completed=max(0, total - waiting))
+            if not (waiting or totals["reindexing"]):
+                return
             if not waiting and (problem := (await api.call("GET", project))["reindexing_error"]):
                 terminal.warn(f"The old index still answers, because the new one failed. {problem}")
                 return

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from dotenv import dotenv_values
 
-from citewell.cli import terminal
+from citewell.cli import sites, terminal
 from citewell.cli.api import Connection, connect
 from citewell.errors import StartupError
 
@@ -41,6 +41,13 @@ Url = Annotated[
     ),
 ]
 Key = Annotated[str, typer.Option(help="The project's key, or CITEWELL_API_KEY.")]
+MaxPages = Annotated[
+    int | None, typer.Option(min=1, help="The most pages to read of a site.", show_default="25")
+]
+Include = Annotated[
+    list[str] | None, typer.Option(help="Read only a site's pages that match, such as /docs/*.")
+]
+Exclude = Annotated[list[str] | None, typer.Option(help="Leave out a site's pages that match.")]
 ProjectId = Annotated[str, typer.Option(help="Only with an access token, or CITEWELL_PROJECT.")]
 
 
@@ -69,22 +76,30 @@ def serve(data_dir: DataDir = None, host: Host = None, port: Port = None) -> Non
 
 @app.command()
 def demo(
-    path: Annotated[
-        str | None, typer.Argument(help="A folder or a file.", show_default="the manual")
+    source: Annotated[
+        str | None,
+        typer.Argument(help="A folder, a file, a site or a sitemap.", show_default="the manual"),
     ] = None,
+    max_pages: MaxPages = None,
+    include: Include = None,
+    exclude: Exclude = None,
     data_dir: DataDir = None,
     host: Host = None,
     port: Port = None,
 ) -> None:
-    """Index some documents and serve a page that answers from them."""
+    """Index a site or some documents, and serve a page that answers from them."""
     from citewell.cli.demo import demo
 
-    demo(_settings(data_dir=data_dir, host=host, port=port), path)
+    scope = _scope([source or ""], max_pages, include, exclude)
+    demo(_settings(data_dir=data_dir, host=host, port=port), source, scope)
 
 
 @app.command()
 def ingest(
-    paths: Annotated[list[Path], typer.Argument(help="Files and folders.")],
+    sources: Annotated[list[str], typer.Argument(help="Files, folders, sites and sitemaps.")],
+    max_pages: MaxPages = None,
+    include: Include = None,
+    exclude: Exclude = None,
     base_url: Annotated[
         str, typer.Option(help="Where the folder is published, for citations' links.")
     ] = "",
@@ -92,16 +107,26 @@ def ingest(
     key: Key = "",
     project: ProjectId = "",
 ) -> None:
-    """Upload new and changed files to a running server, and wait until they answer."""
+    """Bring a running server up to date with files or sites, and wait until they answer."""
     from citewell.cli.files import select_files
     from citewell.cli.ingest import ingest, print_report
 
+    scope = _scope(sources, max_pages, include, exclude)
+    paths = [Path(source) for source in sources if not sites.is_site(source)]
+    selection = select_files(paths) if paths else None
+
     async def run() -> None:
-        selection = select_files(paths)
+        has_problems = False
         async with connect(_connection(url, key, project)) as api:
-            report = await ingest(api, selection, base_url=base_url)
-        print_report(report, selection)
-        raise typer.Exit(1 if report.problems else 0)
+            if selection:
+                report = await ingest(api, selection, base_url=base_url)
+                print_report(report, selection)
+                has_problems = bool(report.problems)
+            for address in filter(sites.is_site, sources):
+                source = await sites.follow_sync(api, await sites.start_sync(api, address, scope))
+                await sites.print_sync_report(api, source)
+                has_problems |= not sites.has_succeeded(source)
+        raise typer.Exit(int(has_problems))
 
     asyncio.run(run())
 
@@ -160,6 +185,15 @@ def evaluate(
             report.print_misses(outcomes)
 
     asyncio.run(run())
+
+
+def _scope(
+    sources: list[str], max_pages: int | None, include: list[str] | None, exclude: list[str] | None
+) -> sites.Scope:
+    scope = sites.Scope(max_pages, include, exclude)
+    if scope.given and not any(map(sites.is_site, sources)):
+        raise StartupError("--max-pages, --include and --exclude are for sites, not for files.")
+    return scope
 
 
 def _settings(**flags: Any) -> "Settings":

@@ -37,7 +37,7 @@ class Instance:
 
     @property
     def public_url(self) -> str:
-        return self.services.settings.public_url or self.listener.local_url
+        return self.services.settings.public_url
 
     def setup_link(self) -> str | None:
         with self.services.database.read() as session:
@@ -51,6 +51,8 @@ def open_instance(settings: Settings) -> Iterator[Instance]:
     """What is quick to check comes first, so that a mistake never waits for a download."""
     with claim_data_folder(settings.data_dir) as folder:
         listener = Listener.checked(settings)
+        public_url = settings.public_url or listener.local_url
+        settings = settings.model_copy(update={"public_url": public_url})
         with open_services(settings, folder, working_on) as services:
             yield Instance(services, folder, listener)
 

@@ -1,74 +1,52 @@
 """A project's documents: adding, reading and deleting. The indexer does the rest."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, select, update
 
 from citewell.accounts.callers import Caller
-from citewell.checks import checked_text, checked_url
 from citewell.errors import (
-    EmptyDocumentError,
-    InvalidArgumentError,
     NotFoundError,
     QueueFullError,
-    TooLargeError,
 )
-from citewell.ids import new_id
-from citewell.ingest.parsers import Format, identify
+from citewell.ingest.submissions import MAX_TITLE_LENGTH, Submission, checked_title
+from citewell.search import trust
 from citewell.search.catalog import Catalog, indexes_of
 from citewell.store.blobs import Blobs
 from citewell.store.content_version import forget_answers
 from citewell.store.database import Database, after_commit
 from citewell.store.events import Events
 from citewell.store.paging import Page, PageRequest, paginate
-from citewell.store.tables import Chunk, Document, DocumentStatus, EventKind, Project, SearchIndex
+from citewell.store.tables import (
+    Chunk,
+    Document,
+    DocumentStatus,
+    DocumentTag,
+    EventKind,
+    Project,
+    SearchIndex,
+    Source,
+    Tag,
+)
 
-MAX_DOCUMENT_BYTES = 25 * 1024 * 1024
 MAX_WAITING_DOCUMENTS = 10_000
-MAX_TITLE_LENGTH = 500
 UNTITLED = "Untitled"
+UNFINISHED = DocumentStatus.PENDING, DocumentStatus.PROCESSING
 
 
 @dataclass(frozen=True)
-class Submission:
-    """Content that passed the checks which can be made without reading all of it."""
+class Filter:
+    """An empty field matches every document."""
 
-    data: bytes
-    format: Format
+    status: DocumentStatus | None
+    source_id: str
+    tag_id: str
+    stale: bool | None
     title: str
-    url: str
-    file_name: str = ""
-
-    @classmethod
-    def of_text(cls, text: str, title: str, url: str) -> "Submission":
-        data = text.encode()
-        check_size(len(data), "The text")
-        if not text.strip():
-            raise EmptyDocumentError("text is empty, and is required.")
-        return cls(data, Format.MARKDOWN, checked_title(title), checked_url("url", url))
-
-    @classmethod
-    def of_file(
-        cls, data: bytes, file_name: str, content_type: str, title: str, url: str
-    ) -> "Submission":
-        file_name = checked_text("file_name", file_name, max_length=500)
-        if not file_name:
-            raise InvalidArgumentError("The file has no name. Add ?file_name= to the address.")
-        check_size(len(data), "The file")
-        title, url = checked_title(title), checked_url("url", url)
-        return cls(data, identify(data, file_name, content_type), title, url, file_name)
-
-
-def check_size(size_bytes: int, what: str) -> None:
-    if size_bytes > MAX_DOCUMENT_BYTES:
-        raise TooLargeError(
-            f"{what} is larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MB. Split it up."
-        )
 
 
 class Documents:
@@ -80,21 +58,11 @@ class Documents:
 
     def add(self, project: Project, submission: Submission) -> Document:
         """Stores the bytes first, outside the transaction, so that a row always has them."""
-        document = Document(
-            id=new_id("doc"),
-            project_id=project.id,
-            given_title=submission.title,
-            title=submission.title or PurePosixPath(submission.file_name).stem or UNTITLED,
-            url=submission.url,
-            file_name=submission.file_name,
-            content_type=submission.format,
-            size_bytes=len(submission.data),
-            content_digest=hashlib.sha256(submission.data).hexdigest(),
-        )
+        document = new_document(project.id, submission)
         self._blobs.put(blob_name(document), submission.data)
         try:
             with self._database.write() as session:
-                _check_room(session, project)
+                check_room(session, project.id)
                 session.add(document)
                 self.announce(session, document)
         except (NotFoundError, QueueFullError):
@@ -123,6 +91,9 @@ class Documents:
         document.status = status
         self.announce(session, document)
 
+    def file_of(self, document: Document) -> bytes:
+        return self._blobs.get(blob_name(document))
+
     def sweep_files(self, written_before: datetime) -> None:
         """Deletes the files that a crash left without a row."""
         with self._database.read() as session:
@@ -132,6 +103,19 @@ class Documents:
 
     def announce(self, session: Session, document: Document) -> None:
         self._events.record(session, document.project_id, EventKind.DOCUMENT_CHANGED, document.id)
+
+
+def new_document(project_id: str, submission: Submission) -> Document:
+    return Document(
+        project_id=project_id,
+        given_title=submission.title,
+        title=submission.title or PurePosixPath(submission.file_name).stem or UNTITLED,
+        url=submission.url,
+        file_name=submission.file_name,
+        content_type=submission.format,
+        size_bytes=len(submission.data),
+        content_digest=submission.digest,
+    )
 
 
 def blob_name(document: Document) -> str:
@@ -150,6 +134,13 @@ def find(session: Session, caller: Caller, document_id: str) -> Document:
     return document
 
 
+def find_public(session: Session, document_id: str) -> Document:
+    document = session.get(Document, document_id)
+    if document is None or not (document.downloadable and document.enabled):
+        raise NotFoundError("There is no such file, or it is not offered for download.")
+    return document
+
+
 def chunks_of(session: Session, document: Document) -> Sequence[Chunk]:
     answering = select(Chunk).join(SearchIndex).where(SearchIndex.active)
     in_order = answering.where(Chunk.document_id == document.id).order_by(col(Chunk.key))
@@ -157,11 +148,24 @@ def chunks_of(session: Session, document: Document) -> Sequence[Chunk]:
 
 
 def list_page(
-    session: Session, project: Project, status: DocumentStatus | None, request: PageRequest
+    session: Session, project: Project, wanted: Filter, staleness_days: int, request: PageRequest
 ) -> Page[Document]:
     documents = select(Document).where(Document.project_id == project.id)
-    if status is not None:
-        documents = documents.where(Document.status == status)
+    if wanted.status is not None:
+        documents = documents.where(Document.status == wanted.status)
+    for table, row_id in (Source, wanted.source_id), (Tag, wanted.tag_id):
+        own = select(table).where(table.id == row_id, table.project_id == project.id)
+        if row_id and session.exec(own).first() is None:
+            raise NotFoundError(f"This project has no such {table.__name__.lower()}.")
+    if wanted.source_id:
+        documents = documents.where(Document.source_id == wanted.source_id)
+    if wanted.tag_id:
+        documents = documents.join(DocumentTag).where(DocumentTag.tag_id == wanted.tag_id)
+    if wanted.stale is not None:
+        is_stale = trust.staleness(staleness_days)
+        documents = documents.where(is_stale if wanted.stale else ~is_stale)
+    if title := checked_title(wanted.title):
+        documents = documents.where(col(Document.title).icontains(title, autoescape=True))
     return paginate(session, documents, request, Document.id)
 
 
@@ -170,18 +174,19 @@ def count(session: Session, project_id: str, status: DocumentStatus) -> int:
     return session.exec(select(func.count()).where(*matching)).one()
 
 
+def count_citation(session: Session, document_ids: Sequence[str]) -> None:
+    cited = update(Document).where(col(Document.id).in_(document_ids))
+    session.exec(cited.values(citation_count=Document.citation_count + 1))
+
+
 def count_by_status(session: Session, project_id: str) -> Counter[DocumentStatus]:
     return Counter({status: count(session, project_id, status) for status in DocumentStatus})
 
 
-def checked_title(title: str) -> str:
-    return checked_text("title", title, max_length=MAX_TITLE_LENGTH)
-
-
-def _check_room(session: Session, project: Project) -> None:
-    if session.get(Project, project.id) is None:
+def check_room(session: Session, project_id: str) -> None:
+    if session.get(Project, project_id) is None:
         raise NotFoundError("The project was deleted during the upload.")
-    if count(session, project.id, DocumentStatus.PENDING) >= MAX_WAITING_DOCUMENTS:
+    if count(session, project_id, DocumentStatus.PENDING) >= MAX_WAITING_DOCUMENTS:
         raise QueueFullError(
             f"{MAX_WAITING_DOCUMENTS:,} documents of this project are waiting to be indexed, which "
             "is the limit. Try again when some are ready.",

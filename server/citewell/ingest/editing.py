@@ -1,6 +1,5 @@
 """Changes to a document that exists. Each applies from the very next question."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,15 +9,16 @@ from sqlmodel import Session
 
 from citewell.checks import checked_url
 from citewell.errors import InvalidArgumentError, NotFoundError
-from citewell.ingest.documents import Documents, Submission, blob_name, checked_title, chunks_of
+from citewell.ingest.documents import Documents, blob_name, chunks_of
+from citewell.ingest.submissions import Submission, checked_title
 from citewell.search import trust
-from citewell.search.catalog import Catalog, indexes_of
+from citewell.search.catalog import Catalog, indexes_of, next_index
 from citewell.store.blobs import Blobs
 from citewell.store.content_version import forget_answers
 from citewell.store.database import after_commit
-from citewell.store.tables import Chunk, Document, DocumentStatus, now
+from citewell.store.tables import Chunk, Document, DocumentStatus, IndexedDocument, Source, now
 
-DOCUMENT_FIELDS = ("title", "url", "enabled", "trust_score")
+DOCUMENT_FIELDS = ("title", "url", "enabled", "downloadable", "trust_score")
 CHUNK_FIELDS = ("trust_score",)
 
 _CLOCK_SKEW = timedelta(minutes=5)
@@ -34,13 +34,14 @@ class Editor:
         """A value of None goes back to what a new document has."""
         if "url" in changes:
             document.url = checked_url("url", changes["url"])
+        if "downloadable" in changes:
+            document.downloadable = changes["downloadable"]
         if "trust_score" in changes:
-            score = changes["trust_score"]
-            document.trust_score = 1 if score is None else trust.checked_score(score)
+            _set_trust(session, document, changes["trust_score"])
         if "title" in changes and changes["title"] != document.title:
             document.given_title = checked_title(changes["title"])
             document.title = document.given_title or document.title
-            self._requeue(session, document, old_chunks_answer=True)
+            self._requeue(session, document)
         if "enabled" in changes:
             document.enabled = changes["enabled"] is not False
             for index in indexes_of(session, document.project_id):
@@ -70,22 +71,38 @@ class Editor:
         document.verified_at = moment or now()
         self._changed(session, document)
 
-    def replace_text(self, session: Session, document: Document, submission: Submission) -> None:
+    def replace(self, session: Session, document: Document, submission: Submission) -> None:
+        if document.source_id:
+            raise InvalidArgumentError(
+                "This document mirrors a source, whose next sync would undo the change. Edit the "
+                "page there, or disable this document and add another."
+            )
+        self.rewrite(session, document, submission)
+
+    def rewrite(self, session: Session, document: Document, submission: Submission) -> None:
+        """The old chunks answer until the new ones take their place, in one transaction."""
         old_blob = blob_name(document)
-        document.content_digest = hashlib.sha256(submission.data).hexdigest()
-        document.file_name, document.content_type = "", submission.format
-        document.size_bytes, document.chunk_count = len(submission.data), 0
+        document.content_digest, document.size_bytes = submission.digest, len(submission.data)
+        document.file_name, document.content_type = submission.file_name, submission.format
         document.written_at = document.verified_at = now()
-        self._requeue(session, document, old_chunks_answer=False)
+        self._requeue(session, document)
         self._changed(session, document)
         if blob_name(document) != old_blob:
             self.blobs.put(blob_name(document), submission.data)
             after_commit(session, lambda: self.blobs.delete(old_blob))
 
-    def _requeue(self, session: Session, document: Document, *, old_chunks_answer: bool) -> None:
+    def withdraw_outdated(self, session: Session, document: Document) -> None:
+        """Takes out the chunks of earlier content, if they still answer."""
         for index in indexes_of(session, document.project_id):
-            if not (index.active and old_chunks_answer):
+            indexed = session.get(IndexedDocument, (index.key, document.id))
+            if indexed and indexed.revision != document.revision:
                 self.catalog.remove(session, index, document.id)
+                document.chunk_count = 0
+                self._changed(session, document)
+
+    def _requeue(self, session: Session, document: Document) -> None:
+        if unfinished_index := next_index(session, document.project_id):
+            self.catalog.remove(session, unfinished_index, document.id)
         document.revision += 1
         document.error, document.error_reason, document.warnings = "", "", []
         document.failed_attempts, document.not_before = 0, now()
@@ -94,3 +111,10 @@ class Editor:
     def _changed(self, session: Session, document: Document) -> None:
         self.documents.announce(session, document)
         forget_answers(session, document.project_id)
+
+
+def _set_trust(session: Session, document: Document, score: float | None) -> None:
+    document.inherits_trust = score is None
+    if score is None:
+        score = session.get_one(Source, document.source_id).trust_score if document.source_id else 1
+    document.trust_score = trust.checked_score(score)

@@ -1,22 +1,24 @@
 """The slow part of indexing, which holds no transaction: read, chunk, embed."""
 
+import hashlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
+from sqlmodel import col, select
 
 from citewell.errors import EmptyDocumentError, UnavailableError
 from citewell.ingest import chunking, contexts
 from citewell.ingest.contexts import Contexts
 from citewell.ingest.documents import UNTITLED, blob_name, title_of
-from citewell.ingest.parsers import Format, parse, parse_markdown
-from citewell.models.base import Embedder, Vectors
+from citewell.ingest.parsers import Format, parse_stored
+from citewell.models.base import Embedder
 from citewell.search import languages, tokenizer
 from citewell.search.bm25 import pack_counts, pack_phrases
 from citewell.search.catalog import Entry
 from citewell.search.vector_cache import pack_vector, shortened
 from citewell.store.blobs import Blobs
+from citewell.store.database import Database
 from citewell.store.tables import Chunk, Document, SearchIndex
 
 _EMBEDDING_BATCH = 64
@@ -35,16 +37,14 @@ class Reading:
 
 @dataclass(frozen=True)
 class Preparation:
+    database: Database
     blobs: Blobs
     contexts: Contexts
     stopping: threading.Event = field(default_factory=threading.Event)
 
     def read(self, document: Document, index: SearchIndex, embedder: Embedder) -> Reading:
         data = self.blobs.get(blob_name(document))
-        if document.file_name:
-            parsed = parse(data, Format(document.content_type))
-        else:
-            parsed = parse_markdown(data.decode())
+        parsed = parse_stored(data, Format(document.content_type), document.file_name)
         title = title_of(document, parsed.title)
         room = int(embedder.max_tokens * contexts.ROOM) if index.contextual else 0
         chunks = chunking.chunk_document(
@@ -74,19 +74,35 @@ class Preparation:
         self, readings: Sequence[Reading], index: SearchIndex, embedder: Embedder
     ) -> list[Entry]:
         """Embeds several documents together, so that short ones still fill a batch."""
-        texts = [text for reading in readings for text in reading.texts_to_embed]
-        batches = []
-        for start in range(0, len(texts), _EMBEDDING_BATCH):
+        vectors = self._stored_vectors(readings, index)
+        texts = {_digest(text): text for reading in readings for text in reading.texts_to_embed}
+        missing = [digest for digest in texts if digest not in vectors]
+        for start in range(0, len(missing), _EMBEDDING_BATCH):
             if self.stopping.is_set():
                 raise UnavailableError("The server is stopping.")
-            batches.append(embedder.embed_passages(texts[start : start + _EMBEDDING_BATCH]))
-        ends = np.cumsum([len(reading.chunks) for reading in readings])
-        vectors = np.split(shortened(np.concatenate(batches), index.wanted_dimensions), ends[:-1])
-        return [_entry(*pair, index) for pair in zip(readings, vectors, strict=True)]
+            digests = missing[start : start + _EMBEDDING_BATCH]
+            embedded = embedder.embed_passages([texts[digest] for digest in digests])
+            packed = map(pack_vector, shortened(embedded, index.wanted_dimensions))
+            vectors.update(zip(digests, packed, strict=True))
+        return [_entry(reading, vectors, index) for reading in readings]
+
+    def _stored_vectors(
+        self, readings: Sequence[Reading], index: SearchIndex
+    ) -> dict[bytes, bytes]:
+        """Those of the documents' earlier content, so that only what changed is embedded."""
+        theirs = col(Chunk.document_id).in_([reading.document.id for reading in readings])
+        stored = select(Chunk.embedded_digest, Chunk.vector).where(theirs)
+        with self.database.read() as session:
+            return dict(session.exec(stored.where(Chunk.index_key == index.key)).all())
 
 
-def _entry(reading: Reading, vectors: Vectors, index: SearchIndex) -> Entry:
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode()).digest()[:16]
+
+
+def _entry(reading: Reading, vectors: Mapping[bytes, bytes], index: SearchIndex) -> Entry:
     terms = [tokenizer.terms(chunk.search_text, reading.language) for chunk in reading.chunks]
+    digests = map(_digest, reading.texts_to_embed)
     rows = [
         Chunk(
             index_key=index.key,
@@ -97,8 +113,9 @@ def _entry(reading: Reading, vectors: Vectors, index: SearchIndex) -> Entry:
             search_text=chunk.search_text,
             term_counts=pack_counts(chunk_terms),
             phrase_counts=pack_phrases(chunk_terms),
-            vector=pack_vector(vector),
+            vector=vectors[digest],
+            embedded_digest=digest,
         )
-        for chunk, chunk_terms, vector in zip(reading.chunks, terms, vectors, strict=True)
+        for chunk, chunk_terms, digest in zip(reading.chunks, terms, digests, strict=True)
     ]
-    return Entry(reading.document.id, rows, reading.language, terms)
+    return Entry(reading.document.id, reading.document.revision, rows, reading.language, terms)

@@ -10,6 +10,7 @@ from citewell.accounts.project_models import ProjectModels
 from citewell.errors import CitewellError
 from citewell.ingest import batches
 from citewell.ingest.documents import Documents
+from citewell.ingest.editing import Editor
 from citewell.ingest.model_choice import ModelChoice
 from citewell.ingest.preparation import Preparation, Reading
 from citewell.models.base import Embedder
@@ -26,6 +27,7 @@ class WaitingJob:
     database: Database
     catalog: Catalog
     documents: Documents
+    editor: Editor
     models: ProjectModels
     preparation: Preparation
     model_choice: ModelChoice
@@ -98,3 +100,5 @@ class WaitingJob:
                 else:
                     document.error, document.error_reason = str(error), error.reason
                     self.documents.set_status(session, document, DocumentStatus.FAILED)
+                    if not retry:  # Through an outage of its embedder, the old content answers.
+                        self.editor.withdraw_outdated(session, document)

@@ -3,34 +3,36 @@
 import asyncio
 import contextlib
 from collections import Counter
-from collections.abc import AsyncGenerator
-from dataclasses import dataclass
-
-from sqlmodel import col, select
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass, replace
 
 from citewell.errors import NotFoundError
-from citewell.ingest.documents import count_by_status
+from citewell.ingest.documents import UNFINISHED, count_by_status
+from citewell.ingest.sync.runs import count_syncing
 from citewell.search.catalog import is_reindexing
 from citewell.store import events
 from citewell.store.database import Database
 from citewell.store.events import Events
-from citewell.store.tables import Document, DocumentStatus, EventKind, Project
+from citewell.store.tables import Document, DocumentStatus, Event, EventKind, Project
 
 HEARTBEAT_SECONDS = 15
 # During a bulk upload, changes are gathered rather than sent one commit at a time.
 _GATHER_SECONDS = 0.1
-_UNFINISHED = DocumentStatus.PENDING, DocumentStatus.PROCESSING
 
 
 @dataclass(frozen=True)
 class Update:
-    changed: dict[str, Document | None]  # None for a document that was deleted.
     counts: Counter[DocumentStatus]
     reindexing: bool
+    syncing_sources: int
+    # What has changed, or has been deleted.
+    document_ids: Sequence[str] = ()
+    source_ids: Sequence[str] = ()
 
     @property
     def idle(self) -> bool:
-        return not self.reindexing and not any(self.counts[status] for status in _UNFINISHED)
+        is_indexing = any(self.counts[status] for status in UNFINISHED)
+        return not (is_indexing or self.reindexing or self.syncing_sources)
 
 
 async def watch(
@@ -48,7 +50,7 @@ async def watch(
             # The signal is shared by all projects, and another's activity is not this one's news.
             if update != previous or loop.time() >= heartbeat:
                 yield update
-                previous = Update({}, update.counts, update.reindexing)
+                previous = replace(update, document_ids=(), source_ids=())
                 heartbeat = loop.time() + HEARTBEAT_SECONDS
             await asyncio.sleep(_GATHER_SECONDS)
             with contextlib.suppress(TimeoutError):
@@ -64,7 +66,7 @@ async def until_settled(
     def is_unfinished() -> bool:
         with database.read() as session:
             current = session.get(Document, document.id)
-        return bool(current and current.status in _UNFINISHED)
+        return bool(current and current.status in UNFINISHED)
 
     with contextlib.suppress(TimeoutError):
         async with (
@@ -81,11 +83,15 @@ def _read(database: Database, project_id: str, seen: int | None) -> tuple[Update
         if session.get(Project, project_id) is None:
             raise NotFoundError("The project was deleted.")
         news = [] if seen is None else events.since(session, project_id, seen)
-        changed: dict[str, Document | None] = dict.fromkeys(
-            event.subject_id for event in news if event.kind is EventKind.DOCUMENT_CHANGED
+        update = Update(
+            count_by_status(session, project_id),
+            is_reindexing(session, project_id),
+            count_syncing(session, project_id),
+            document_ids=_subjects(news, EventKind.DOCUMENT_CHANGED),
+            source_ids=_subjects(news, EventKind.SOURCE_CHANGED),
         )
-        for document in session.exec(select(Document).where(col(Document.id).in_(changed))):
-            changed[document.id] = document
-        counts = count_by_status(session, project_id)
-        update = Update(changed, counts, is_reindexing(session, project_id))
         return update, events.latest_key(session)
+
+
+def _subjects(news: Sequence[Event], kind: EventKind) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(event.subject_id for event in news if event.kind is kind))

@@ -13,8 +13,10 @@ from citewell.accounts.callers import is_manager
 from citewell.answer.chat import Exchange
 from citewell.answer.values import Ending
 from citewell.errors import NotSupportedError
+from citewell.ingest.documents import find_public
 from citewell.rpc import messages
 from citewell.rpc.calls import Context, Servicer, current_caller, header
+from citewell.rpc.downloads import send_file
 from citewell.rpc.streams import Streams
 from citewell.services import Services
 from citewell.v1 import chat_service_pb2 as pb
@@ -41,6 +43,7 @@ class ChatService(Servicer, ChatServiceServicer):
             request.conversation_id,
             header(context, "x-visitor-token"),
             request.message,
+            request.tag_ids,
         )
         guarded = self._streams.guarded(
             self._events(exchange), lambda error: pb.ChatEvent(error=error)
@@ -55,6 +58,11 @@ class ChatService(Servicer, ChatServiceServicer):
         async with aclosing(self.Chat(request, context)) as events:
             async for event in events:
                 yield HttpBody(content_type="text/event-stream", data=_server_sent(event))
+
+    async def GetPublicFile(self, request: pb.GetPublicFileRequest, context: Context) -> HttpBody:
+        return await send_file(
+            self.services, context, lambda session: find_public(session, request.document_id)
+        )
 
     async def _events(self, exchange: Exchange) -> AsyncGenerator[pb.ChatEvent, None]:
         yield pb.ChatEvent(

@@ -1,13 +1,18 @@
 """Which fields a create or an update sets, and their plain Python values."""
 
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from enum import Enum
+from typing import Any, TypeVar
 
 from google.protobuf.field_mask_pb2 import FieldMask
 from google.protobuf.message import Message
 
 from citewell.errors import InvalidArgumentError
 from citewell.rpc.calls import Context, header
+from citewell.rpc.messages import enum
+
+_Member = TypeVar("_Member", bound=Enum)
 
 
 def given(resource: Message, context: Context, editable: Collection[str]) -> dict[str, Any]:
@@ -21,21 +26,43 @@ def changes(
 
     An empty list looks unset once JSON is transcoded, so Envoy lists the body's keys in a header.
     """
-    names = list(mask.paths) or header(context, "x-citewell-body-fields").split()
-    names = names or [field.name for field, _ in resource.ListFields()]
-    if names == ["*"]:
-        names = list(editable)
+    paths = list(mask.paths) or header(context, "x-citewell-body-fields").split()
+    return _changes(resource, paths, editable, masked=bool(mask.paths))
+
+
+def _changes(
+    resource: Message, paths: Sequence[str], editable: Collection[str], *, masked: bool
+) -> dict[str, Any]:
+    """A message within the resource gives a dictionary of its own changes."""
+    if list(paths) == ["*"] or (masked and not paths):
+        paths = list(editable)
+    inner_paths: dict[str, list[str]] = defaultdict(list)
+    for path in paths or [field.name for field, _ in resource.ListFields()]:
+        name, _, inner = path.partition(".")
+        inner_paths[name] += [inner] if inner else []
     descriptor = resource.DESCRIPTOR
     changed = {}
-    for name in names:
+    for name, inner_names in inner_paths.items():
         field = descriptor.fields_by_name.get(name) or descriptor.fields_by_camelcase_name.get(name)
         if field is None:
             raise InvalidArgumentError(f"{descriptor.name} has no field {name[:100]!r}.")
         if field.name in editable:
-            changed[field.name] = _value(resource, field.name)
-        elif mask.paths:
+            value = _value(resource, field.name)
+            if isinstance(value, Message):
+                its_fields = value.DESCRIPTOR.fields_by_name.keys()
+                value = _changes(value, inner_names, its_fields, masked=masked)
+            changed[field.name] = value
+        elif masked:
             raise InvalidArgumentError(f"{field.name} cannot be changed.")
     return changed
+
+
+def choice(name: str, api_enum: Any, members: type[_Member], value: int) -> _Member | None:
+    """The domain's member for a filter's value. None, which matches all, if it is unset."""
+    chosen = next((member for member in members if enum(api_enum, member) == value), None)
+    if value and chosen is None:
+        raise InvalidArgumentError(f"{name} is not a value of {api_enum.DESCRIPTOR.name}.")
+    return chosen
 
 
 def _value(resource: Message, name: str) -> Any:

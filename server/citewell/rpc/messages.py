@@ -71,7 +71,7 @@ def api_key(row: tables.ApiKey, credential: str = "") -> api_key_pb2.ApiKey:
 
 
 def document(
-    row: tables.Document, settings: ProjectSettings, chunks: Sequence[tables.Chunk] = ()
+    row: tables.Document, settings: ProjectSettings, tag_ids: Sequence[str]
 ) -> document_pb2.Document:
     return document_pb2.Document(
         id=row.id,
@@ -81,17 +81,20 @@ def document(
         status=enum(document_pb2.DocumentStatus, row.status),
         error=row.error,
         error_reason=ErrorReason.Value(reason_name(row.error_reason or "UNSPECIFIED")),
-        warnings=row.warnings,
+        warnings=[*row.source_warnings, *row.warnings],
         file_name=row.file_name,
         content_type=row.content_type,
         size_bytes=row.size_bytes,
         content_digest=row.content_digest,
         chunk_count=row.chunk_count,
-        chunks=[chunk(row, one) for one in chunks],
         enabled=row.enabled,
         trust_score=row.trust_score,
         verify_time=timestamp(row.verified_at),
         stale=trust.is_stale(row.verified_at, settings.document_staleness_days),
+        source_id=row.source_id or "",
+        tag_ids=tag_ids,
+        downloadable=row.downloadable,
+        citation_count=row.citation_count,
         create_time=timestamp(row.created_at),
     )
 

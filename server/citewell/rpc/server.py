@@ -9,7 +9,7 @@ from citewell.rpc.asset_service import AssetService
 from citewell.rpc.auth_service import AuthService
 from citewell.rpc.chat_service import ChatService
 from citewell.rpc.contract import SERVICES
-from citewell.rpc.ingest_service import IngestService
+from citewell.rpc.ingest import IngestService
 from citewell.rpc.interceptors import interceptors
 from citewell.rpc.site import Site
 from citewell.rpc.streams import Streams

@@ -9,8 +9,10 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import Field, File
 
 from citewell.errors import InvalidArgumentError
-from citewell.ingest.documents import MAX_DOCUMENT_BYTES, Submission, check_size
-from citewell.v1.document_pb2 import UploadDocumentRequest
+from citewell.ingest.submissions import MAX_DOCUMENT_BYTES, Submission, check_size
+from citewell.v1.document_pb2 import ReplaceDocumentFileRequest, UploadDocumentRequest
+
+_Part = UploadDocumentRequest | ReplaceDocumentFileRequest
 
 # Room for a form's boundaries, headers and small fields.
 _FORM_OVERHEAD = 64 * 1024
@@ -18,36 +20,34 @@ _FORM_OVERHEAD = 64 * 1024
 
 @dataclass(frozen=True)
 class Upload:
-    first: UploadDocumentRequest
+    content_type: str
     body: bytes
 
-    def submission(self) -> Submission:
-        first, content_type = self.first, self.first.file.content_type
-        if not content_type.lower().startswith("multipart/form-data"):
-            return Submission.of_file(
-                self.body, first.file_name, content_type, first.title, first.url
-            )
-        file, form = _parse_form(content_type, self.body)
+    def submission(
+        self, file_name: str, title: str = "", url: str = "", *, name_otherwise: str = ""
+    ) -> Submission:
+        if not self.content_type.lower().startswith("multipart/form-data"):
+            name = file_name or name_otherwise
+            return Submission.of_file(self.body, name, self.content_type, title, url)
+        file, form = _parse_form(self.content_type, self.body)
         file.file_object.seek(0)
         return Submission.of_file(
             file.file_object.read(),
-            first.file_name or (file.file_name or b"").decode(errors="replace"),
+            file_name or (file.file_name or b"").decode(errors="replace") or name_otherwise,
             file.content_type or "",
-            first.title or form.get(b"title", ""),
-            first.url or form.get(b"url", ""),
+            title or form.get(b"title", ""),
+            url or form.get(b"url", ""),
         )
 
 
-async def collect(
-    first: UploadDocumentRequest, rest: AsyncIterator[UploadDocumentRequest]
-) -> Upload:
+async def collect(first: _Part, rest: AsyncIterator[_Part]) -> Upload:
     """Envoy does not cap a streamed body, so the bytes are counted as they come."""
     body = io.BytesIO()
     body.write(first.file.data)
     async for part in rest:
         body.write(part.file.data)
         check_size(body.tell() - _FORM_OVERHEAD, "The file")
-    return Upload(first, body.getvalue())
+    return Upload(first.file.content_type, body.getvalue())
 
 
 def _parse_form(content_type: str, body: bytes) -> tuple[File, dict[bytes | None, str]]:

@@ -20,6 +20,7 @@ class Entry:
     """A document made ready for one index, so that the transaction has only to write."""
 
     document_id: str
+    revision: int
     chunks: Sequence[Chunk]
     language: str
     terms: Sequence[Sequence[str]]  # For each chunk.
@@ -68,6 +69,7 @@ class Catalog:
         indexed = IndexedDocument(
             index_key=index.key,
             document_id=entry.document_id,
+            revision=entry.revision,
             searchable=searchable,
             language=entry.language,
             chunk_count=len(entry.chunks),
@@ -97,7 +99,7 @@ class Catalog:
         self.put(
             session,
             index,
-            Entry(document_id, chunks, indexed.language, chunk_terms),
+            Entry(document_id, indexed.revision, chunks, indexed.language, chunk_terms),
             searchable=searchable,
         )
 

@@ -7,6 +7,8 @@ from sqlmodel import Session
 
 from citewell.models.base import Vectors
 
+Among = Sequence[int] | None  # The keys of the only chunks to consider, or None for all.
+
 
 class Index(Protocol):
     """The words and vectors of one `SearchIndex` row's chunks, by chunk key."""
@@ -20,13 +22,15 @@ class Index(Protocol):
 
     def remove(self, session: Session, keys: Sequence[int]) -> None: ...
 
-    def nearest(self, vector: Vectors, limit: int) -> list[int]:
+    def nearest(self, vector: Vectors, limit: int, among: Among = None) -> list[int]:
         """Closest first. It may name a chunk that has just been deleted."""
 
     def frequencies(self, session: Session, terms: Collection[str]) -> dict[str, int]:
         """How many chunks hold each term. Terms that none holds are left out."""
 
-    def matching(self, session: Session, terms: Collection[str], limit: int) -> list[int]:
+    def matching(
+        self, session: Session, terms: Collection[str], limit: int, among: Among = None
+    ) -> list[int]:
         """Chunks that hold any of the terms, likeliest first."""
 
 

@@ -13,6 +13,7 @@ from sqlalchemy import CursorResult
 from sqlmodel import Session
 
 from citewell.models.base import Vectors
+from citewell.search.index import Among
 from citewell.search.vector_cache import VectorCache
 from citewell.store.database import Database, after_commit
 
@@ -46,8 +47,8 @@ class SqliteIndex:
         _run(session, f"DELETE FROM {self._table} WHERE rowid = ?", [(key,) for key in keys])
         after_commit(session, lambda: self.vectors.remove(keys))
 
-    def nearest(self, vector: Vectors, limit: int) -> list[int]:
-        return self.vectors.nearest(vector, limit)
+    def nearest(self, vector: Vectors, limit: int, among: Among = None) -> list[int]:
+        return self.vectors.nearest(vector, limit, among)
 
     def frequencies(self, session: Session, terms: Collection[str]) -> dict[str, int]:
         counts = _run(
@@ -58,13 +59,19 @@ class SqliteIndex:
         )
         return {row.term: row.doc for row in counts}
 
-    def matching(self, session: Session, terms: Collection[str], limit: int) -> list[int]:
+    def matching(
+        self, session: Session, terms: Collection[str], limit: int, among: Among = None
+    ) -> list[int]:
         if not terms:
             return []
         # Quoted, a term is never query syntax.
         any_term = " OR ".join('"' + term.replace('"', '""') + '"' for term in terms)
-        search = f"SELECT rowid FROM {self._table}(?) ORDER BY bm25({self._table}) LIMIT ?"
-        return list(_run(session, search, (any_term, limit)).scalars())
+        # The plus keeps FTS5 from running the search once for each key.
+        only = "" if among is None else "WHERE +rowid IN (SELECT value FROM json_each(:among))"
+        search = f"SELECT rowid FROM {self._table}(:terms) {only} "
+        search += f"ORDER BY bm25({self._table}) LIMIT :limit"
+        values = {"terms": any_term, "among": json.dumps(among), "limit": limit}
+        return list(_run(session, search, values).scalars())
 
 
 class SqliteBackend:

@@ -4,8 +4,11 @@ import hashlib
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
+from sqlalchemy import ColumnElement, false
+from sqlmodel import col
+
 from citewell.errors import InvalidArgumentError
-from citewell.store.tables import now
+from citewell.store.tables import Document, now
 
 STALE_WEIGHT = 0.6
 
@@ -16,6 +19,12 @@ def weight(trust_score: float, *, stale: bool) -> float:
 
 def is_stale(verified_at: datetime, staleness_days: int) -> bool:
     return staleness_days > 0 and now() - verified_at > timedelta(days=staleness_days)
+
+
+def staleness(staleness_days: int) -> ColumnElement[bool]:
+    """`is_stale`, as a condition on documents."""
+    is_old = col(Document.verified_at) < now() - timedelta(days=staleness_days)
+    return is_old if staleness_days else false()
 
 
 def chunk_digest(content: str) -> str:

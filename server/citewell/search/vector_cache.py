@@ -14,6 +14,7 @@ from usearch.index import Index as Graph
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import Vectors
 from citewell.models.vectors import unit_rows
+from citewell.search.index import Among
 from citewell.store.database import Database
 from citewell.store.tables import Chunk, IndexedDocument
 
@@ -23,6 +24,9 @@ log = logging.getLogger(__name__)
 EXACT_SEARCH_LIMIT = 20_000
 # How widely the graph is searched. usearch's own 64 misses 4% of the ten nearest among 100,000.
 _SEARCH_BREADTH = 256
+# Up to this many chunks that pass a filter are simply compared, one by one.
+_COMPARED_LIMIT = 2_000
+_OVERFETCH = 30
 # Searches wait for the batch that is being added.
 _BATCH = 32
 # Rebuilding fewer than this at the next start is quicker than writing the file now.
@@ -63,18 +67,23 @@ class VectorCache:
         self._using_graph = threading.Lock()
         self._catching_up = threading.Lock()
 
-    def nearest(self, vector: Vectors, limit: int) -> list[int]:
+    def nearest(self, vector: Vectors, limit: int, among: Among = None) -> list[int]:
         if not self._loaded:
             self.catch_up()
         with self._using_graph:
             if not self._graph:
                 return []
-            self._graph.expansion_search = _SEARCH_BREADTH
-            exact = len(self._graph) < EXACT_SEARCH_LIMIT
-            keys: list[int] = self._graph.search(
-                vector, limit, exact=exact, threads=1
-            ).keys.tolist()
-        return keys
+            if among is None:
+                return self._search(vector, limit)
+            # usearch cannot filter. If the chunks are many, enough of them are usually near.
+            if len(among) > _COMPARED_LIMIT:
+                found = np.array(self._search(vector, limit * _OVERFETCH))
+                if len(found := found[np.isin(found, among)]) >= limit:
+                    return list(map(int, found[:limit]))
+            keys = np.array(among, dtype=np.uint64)
+            keys = keys[self._graph.contains(keys)]
+            cosines = np.reshape(self._graph.get(keys, "f32"), (len(keys), len(vector))) @ vector
+        return list(map(int, keys[np.argsort(-cosines)[:limit]]))
 
     def catch_up(self) -> None:
         """Adds the chunks that were committed since the last call. Keys only grow."""
@@ -110,6 +119,12 @@ class VectorCache:
         with self._catching_up, self._using_graph:
             self._graph = None
             self._path.unlink(missing_ok=True)
+
+    def _search(self, vector: Vectors, limit: int) -> list[int]:
+        self._graph.expansion_search = _SEARCH_BREADTH
+        exact = len(self._graph) < EXACT_SEARCH_LIMIT
+        keys: list[int] = self._graph.search(vector, limit, exact=exact, threads=1).keys.tolist()
+        return keys
 
     def _add(self, keys: list[int], vectors: Vectors) -> None:
         with self._using_graph:

@@ -1,5 +1,7 @@
 """The folder that holds all of an instance's state, and the lock that gives it to one server."""
 
+import base64
+import hashlib
 import os
 import secrets
 import tempfile
@@ -8,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from cryptography.fernet import Fernet
 from filelock import FileLock, Timeout
 
 from citewell.errors import StartupError
@@ -28,6 +31,11 @@ class DataFolder:
     @property
     def vectors(self) -> Path:
         return self.root / "vectors"
+
+    def cipher(self) -> Fernet:
+        """Seals the keys to other services that the database holds."""
+        key = hashlib.sha256(self.secret("sealing").encode()).digest()
+        return Fernet(base64.urlsafe_b64encode(key))
 
     def secret(self, name: str) -> str:
         """Made on first use and kept outside the database, so a copy of that reveals none."""

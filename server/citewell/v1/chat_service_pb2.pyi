@@ -22,6 +22,28 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
+class GetPublicFileRequest(_message.Message):
+    """The request of `GetPublicFile`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_ID_FIELD_NUMBER: _builtins.int
+    document_id: _builtins.str
+    """The cited document."""
+    def __init__(
+        self,
+        *,
+        document_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPublicFileRequest: _TypeAlias = GetPublicFileRequest  # noqa: Y015
+
+@_typing.final
 class ChatRequest(_message.Message):
     """A visitor's question."""
 
@@ -31,6 +53,7 @@ class ChatRequest(_message.Message):
     MESSAGE_FIELD_NUMBER: _builtins.int
     CONVERSATION_ID_FIELD_NUMBER: _builtins.int
     VISITOR_PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    TAG_IDS_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """Required of members. A key's own project if empty."""
     message: _builtins.str
@@ -43,6 +66,10 @@ class ChatRequest(_message.Message):
     """For encrypting results to the visitor. This version encrypts none, and so refuses a key with
     `ERROR_REASON_NOT_SUPPORTED`.
     """
+    @_builtins.property
+    def tag_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If there are any, up to 100, only documents with at least one of these tags may answer."""
+
     def __init__(
         self,
         *,
@@ -50,10 +77,11 @@ class ChatRequest(_message.Message):
         message: _builtins.str = ...,
         conversation_id: _builtins.str = ...,
         visitor_public_key: _builtins.bytes = ...,
+        tag_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "message", b"message", "project_id", b"project_id", "visitor_public_key", b"visitor_public_key"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "message", b"message", "project_id", b"project_id", "tag_ids", b"tag_ids", "visitor_public_key", b"visitor_public_key"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -46,6 +46,11 @@ class ChatServiceStub:
                 request_serializer=citewell_dot_v1_dot_chat__service__pb2.ChatRequest.SerializeToString,
                 response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
                 _registered_method=True)
+        self.GetPublicFile = channel.unary_unary(
+                '/citewell.v1.ChatService/GetPublicFile',
+                request_serializer=citewell_dot_v1_dot_chat__service__pb2.GetPublicFileRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
 
 
 class ChatServiceServicer:
@@ -72,6 +77,14 @@ class ChatServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetPublicFile(self, request, context):
+        """Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
+        citation's link. Any other document is not found.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ChatServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -83,6 +96,11 @@ def add_ChatServiceServicer_to_server(servicer, server):
             'ChatEvents': grpc.unary_stream_rpc_method_handler(
                     servicer.ChatEvents,
                     request_deserializer=citewell_dot_v1_dot_chat__service__pb2.ChatRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'GetPublicFile': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPublicFile,
+                    request_deserializer=citewell_dot_v1_dot_chat__service__pb2.GetPublicFileRequest.FromString,
                     response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
     }
@@ -140,6 +158,33 @@ class ChatService:
             target,
             '/citewell.v1.ChatService/ChatEvents',
             citewell_dot_v1_dot_chat__service__pb2.ChatRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPublicFile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/GetPublicFile',
+            citewell_dot_v1_dot_chat__service__pb2.GetPublicFileRequest.SerializeToString,
             google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
             options,
             channel_credentials,

@@ -29,6 +29,10 @@ class ChatServiceStub:
     """The same stream as `Chat`, as server-sent events: each is named after its field of
     `ChatEvent` and holds that field as JSON.
     """
+    GetPublicFile: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.GetPublicFileRequest, _httpbody_pb2.HttpBody]
+    """Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
+    citation's link. Any other document is not found.
+    """
 
 class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
     """What a site's visitors call."""
@@ -55,6 +59,16 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _abc.AsyncIterator[_httpbody_pb2.HttpBody]:
         """The same stream as `Chat`, as server-sent events: each is named after its field of
         `ChatEvent` and holds that field as JSON.
+        """
+
+    @_abc_1.abstractmethod
+    def GetPublicFile(
+        self,
+        request: _chat_service_pb2.GetPublicFileRequest,
+        context: _aio.ServicerContext[_chat_service_pb2.GetPublicFileRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
+        citation's link. Any other document is not found.
         """
 
 def add_ChatServiceServicer_to_server(servicer: ChatServiceServicer, server: _aio.Server) -> None: ...

@@ -80,6 +80,10 @@ class Document(_message.Message):
     TRUST_SCORE_FIELD_NUMBER: _builtins.int
     VERIFY_TIME_FIELD_NUMBER: _builtins.int
     STALE_FIELD_NUMBER: _builtins.int
+    SOURCE_ID_FIELD_NUMBER: _builtins.int
+    TAG_IDS_FIELD_NUMBER: _builtins.int
+    DOWNLOADABLE_FIELD_NUMBER: _builtins.int
+    CITATION_COUNT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `doc_`."""
     project_id: _builtins.str
@@ -107,9 +111,17 @@ class Document(_message.Message):
     enabled: _builtins.bool
     """A disabled document keeps its chunks, and is never retrieved. Always set in replies."""
     trust_score: _builtins.float
-    """From 0 to 1; 1 at first. Its passages' scores and confidence are scaled by 0.5 + 0.5 × trust."""
+    """From 0 to 1. Until it is set, and once it is unset again, its source's, or else 1. Its
+    passages' scores and confidence are scaled by 0.5 + 0.5 × trust.
+    """
     stale: _builtins.bool
     """True once `verify_time` is older than the project allows. That scales it by a further 0.6."""
+    source_id: _builtins.str
+    """The source that keeps it up to date. Empty if it was added by hand."""
+    downloadable: _builtins.bool
+    """Whether anyone may download its file, to which citations link if it has no `url`. Off at first."""
+    citation_count: _builtins.int
+    """How many answers have cited it, tests aside."""
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was left out although the rest is ready, such as a scanned page."""
@@ -124,7 +136,11 @@ class Document(_message.Message):
 
     @_builtins.property
     def verify_time(self) -> _timestamp_pb2.Timestamp:
-        """When it was added, replaced or verified, whichever was last."""
+        """When it was added, replaced, verified or seen by a sync, whichever was last."""
+
+    @_builtins.property
+    def tag_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its tags, oldest first."""
 
     def __init__(
         self,
@@ -148,10 +164,14 @@ class Document(_message.Message):
         trust_score: _builtins.float | None = ...,
         verify_time: _timestamp_pb2.Timestamp | None = ...,
         stale: _builtins.bool = ...,
+        source_id: _builtins.str = ...,
+        tag_ids: _abc.Iterable[_builtins.str] | None = ...,
+        downloadable: _builtins.bool = ...,
+        citation_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_trust_score", b"_trust_score", "create_time", b"create_time", "enabled", b"enabled", "trust_score", b"trust_score", "verify_time", b"verify_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_trust_score", b"_trust_score", "chunk_count", b"chunk_count", "chunks", b"chunks", "content_digest", b"content_digest", "content_type", b"content_type", "create_time", b"create_time", "enabled", b"enabled", "error", b"error", "error_reason", b"error_reason", "file_name", b"file_name", "id", b"id", "project_id", b"project_id", "size_bytes", b"size_bytes", "stale", b"stale", "status", b"status", "title", b"title", "trust_score", b"trust_score", "url", b"url", "verify_time", b"verify_time", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_trust_score", b"_trust_score", "chunk_count", b"chunk_count", "chunks", b"chunks", "citation_count", b"citation_count", "content_digest", b"content_digest", "content_type", b"content_type", "create_time", b"create_time", "downloadable", b"downloadable", "enabled", b"enabled", "error", b"error", "error_reason", b"error_reason", "file_name", b"file_name", "id", b"id", "project_id", b"project_id", "size_bytes", b"size_bytes", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_ids", b"tag_ids", "title", b"title", "trust_score", b"trust_score", "url", b"url", "verify_time", b"verify_time", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__enabled: _TypeAlias = _typing.Literal["enabled"]  # noqa: Y015
     _WhichOneofArgType__enabled: _TypeAlias = _typing.Literal["_enabled", b"_enabled"]  # noqa: Y015
@@ -314,6 +334,10 @@ class ListDocumentsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
+    SOURCE_ID_FIELD_NUMBER: _builtins.int
+    TAG_ID_FIELD_NUMBER: _builtins.int
+    STALE_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project whose documents to list."""
     page_size: _builtins.int
@@ -322,6 +346,14 @@ class ListDocumentsRequest(_message.Message):
     """The previous reply's `next_page_token`."""
     status: Global___DocumentStatus.ValueType
     """Only documents with this status."""
+    source_id: _builtins.str
+    """Only this source's documents."""
+    tag_id: _builtins.str
+    """Only documents with this tag."""
+    stale: _builtins.bool
+    """Only stale documents, or only those that are not."""
+    title: _builtins.str
+    """Only documents whose title holds this text, whatever its case."""
     def __init__(
         self,
         *,
@@ -329,12 +361,18 @@ class ListDocumentsRequest(_message.Message):
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         status: Global___DocumentStatus.ValueType = ...,
+        source_id: _builtins.str = ...,
+        tag_id: _builtins.str = ...,
+        stale: _builtins.bool | None = ...,
+        title: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_stale", b"_stale", "stale", b"stale"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stale", b"_stale", "page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_id", b"tag_id", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__stale: _TypeAlias = _typing.Literal["stale"]  # noqa: Y015
+    _WhichOneofArgType__stale: _TypeAlias = _typing.Literal["_stale", b"_stale"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stale) -> _WhichOneofReturnType__stale | None: ...
 
 Global___ListDocumentsRequest: _TypeAlias = ListDocumentsRequest  # noqa: Y015
 
@@ -401,7 +439,7 @@ class UpdateDocumentRequest(_message.Message):
     """The document to change."""
     @_builtins.property
     def document(self) -> Global___Document:
-        """The new `title`, `url`, `enabled` or `trust_score`."""
+        """The new `title`, `url`, `enabled`, `downloadable` or `trust_score`."""
 
     @_builtins.property
     def update_mask(self) -> _field_mask_pb2.FieldMask:
@@ -513,3 +551,57 @@ class ReplaceDocumentTextRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReplaceDocumentTextRequest: _TypeAlias = ReplaceDocumentTextRequest  # noqa: Y015
+
+@_typing.final
+class ReplaceDocumentFileRequest(_message.Message):
+    """One part of a new file. Fields other than `file` are read from the first message only."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_ID_FIELD_NUMBER: _builtins.int
+    FILE_NAME_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    document_id: _builtins.str
+    """The document to rewrite. It keeps its id, tags, trust, address and any title that it was given."""
+    file_name: _builtins.str
+    """Up to 500 characters. If empty, the name in a multipart body, else the document's present one."""
+    @_builtins.property
+    def file(self) -> _httpbody_pb2.HttpBody:
+        """The next bytes of the file, or of a `multipart/form-data` body that holds one file."""
+
+    def __init__(
+        self,
+        *,
+        document_id: _builtins.str = ...,
+        file_name: _builtins.str = ...,
+        file: _httpbody_pb2.HttpBody | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id", "file", b"file", "file_name", b"file_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplaceDocumentFileRequest: _TypeAlias = ReplaceDocumentFileRequest  # noqa: Y015
+
+@_typing.final
+class GetDocumentFileRequest(_message.Message):
+    """The request of `GetDocumentFile`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_ID_FIELD_NUMBER: _builtins.int
+    document_id: _builtins.str
+    """The document whose file to read."""
+    def __init__(
+        self,
+        *,
+        document_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetDocumentFileRequest: _TypeAlias = GetDocumentFileRequest  # noqa: Y015

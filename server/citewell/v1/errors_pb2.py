@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itewell/v1/errors.proto\x12\x0b\x63itewell.v1\"U\n\x0bStreamError\x12,\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x18.citewell.v1.ErrorReasonR\x04\x63ode\x12\x18\n\x07message\x18\x02 \x01(\tR\x07message*\x9b\x05\n\x0b\x45rrorReason\x12\x1c\n\x18\x45RROR_REASON_UNSPECIFIED\x10\x00\x12!\n\x1d\x45RROR_REASON_INVALID_ARGUMENT\x10\x01\x12 \n\x1c\x45RROR_REASON_UNAUTHENTICATED\x10\x02\x12\"\n\x1e\x45RROR_REASON_PERMISSION_DENIED\x10\x03\x12#\n\x1f\x45RROR_REASON_ORIGIN_NOT_ALLOWED\x10\x04\x12!\n\x1d\x45RROR_REASON_HOST_NOT_ALLOWED\x10\x05\x12\x1e\n\x1a\x45RROR_REASON_SIGNUP_CLOSED\x10\x06\x12\x1a\n\x16\x45RROR_REASON_NOT_FOUND\x10\x07\x12\x1f\n\x1b\x45RROR_REASON_ALREADY_EXISTS\x10\x08\x12\x1d\n\x19\x45RROR_REASON_RATE_LIMITED\x10\t\x12\x1b\n\x17\x45RROR_REASON_QUEUE_FULL\x10\n\x12\x1a\n\x16\x45RROR_REASON_TOO_LARGE\x10\x0b\x12\x1f\n\x1b\x45RROR_REASON_EMPTY_DOCUMENT\x10\x0c\x12#\n\x1f\x45RROR_REASON_UNSUPPORTED_FORMAT\x10\r\x12 \n\x1c\x45RROR_REASON_UNREADABLE_FILE\x10\x0e\x12\x1e\n\x1a\x45RROR_REASON_NOT_SUPPORTED\x10\x0f\x12\"\n\x1e\x45RROR_REASON_MODEL_UNAVAILABLE\x10\x10\x12#\n\x1f\x45RROR_REASON_ANSWER_INTERRUPTED\x10\x11\x12\x1c\n\x18\x45RROR_REASON_UNAVAILABLE\x10\x12\x12\x19\n\x15\x45RROR_REASON_INTERNAL\x10\x13\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itewell/v1/errors.proto\x12\x0b\x63itewell.v1\"U\n\x0bStreamError\x12,\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x18.citewell.v1.ErrorReasonR\x04\x63ode\x12\x18\n\x07message\x18\x02 \x01(\tR\x07message*\xc1\x05\n\x0b\x45rrorReason\x12\x1c\n\x18\x45RROR_REASON_UNSPECIFIED\x10\x00\x12!\n\x1d\x45RROR_REASON_INVALID_ARGUMENT\x10\x01\x12 \n\x1c\x45RROR_REASON_UNAUTHENTICATED\x10\x02\x12\"\n\x1e\x45RROR_REASON_PERMISSION_DENIED\x10\x03\x12#\n\x1f\x45RROR_REASON_ORIGIN_NOT_ALLOWED\x10\x04\x12!\n\x1d\x45RROR_REASON_HOST_NOT_ALLOWED\x10\x05\x12\x1e\n\x1a\x45RROR_REASON_SIGNUP_CLOSED\x10\x06\x12\x1a\n\x16\x45RROR_REASON_NOT_FOUND\x10\x07\x12\x1f\n\x1b\x45RROR_REASON_ALREADY_EXISTS\x10\x08\x12\x1d\n\x19\x45RROR_REASON_RATE_LIMITED\x10\t\x12\x1b\n\x17\x45RROR_REASON_QUEUE_FULL\x10\n\x12\x1a\n\x16\x45RROR_REASON_TOO_LARGE\x10\x0b\x12\x1f\n\x1b\x45RROR_REASON_EMPTY_DOCUMENT\x10\x0c\x12#\n\x1f\x45RROR_REASON_UNSUPPORTED_FORMAT\x10\r\x12 \n\x1c\x45RROR_REASON_UNREADABLE_FILE\x10\x0e\x12\x1e\n\x1a\x45RROR_REASON_NOT_SUPPORTED\x10\x0f\x12\"\n\x1e\x45RROR_REASON_MODEL_UNAVAILABLE\x10\x10\x12#\n\x1f\x45RROR_REASON_ANSWER_INTERRUPTED\x10\x11\x12\x1c\n\x18\x45RROR_REASON_UNAVAILABLE\x10\x12\x12\x19\n\x15\x45RROR_REASON_INTERNAL\x10\x13\x12$\n ERROR_REASON_ADDRESS_NOT_ALLOWED\x10\x14\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,7 +32,7 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.errors_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ERRORREASON']._serialized_start=129
-  _globals['_ERRORREASON']._serialized_end=796
+  _globals['_ERRORREASON']._serialized_end=834
   _globals['_STREAMERROR']._serialized_start=41
   _globals['_STREAMERROR']._serialized_end=126
 # @@protoc_insertion_point(module_scope)

@@ -67,6 +67,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """UNAVAILABLE, 503. The server is starting or stopping. Try again."""
     ERROR_REASON_INTERNAL: _ErrorReason.ValueType  # 19
     """INTERNAL, 500. A fault in Citewell. The cause is in the server's log, never in the reply."""
+    ERROR_REASON_ADDRESS_NOT_ALLOWED: _ErrorReason.ValueType  # 20
+    """INVALID_ARGUMENT, 400. An address is private, loopback or link-local, and is not allowed."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why something failed. A failed call carries the value's name as `google.rpc.ErrorInfo.reason`
@@ -118,6 +120,8 @@ ERROR_REASON_UNAVAILABLE: ErrorReason.ValueType  # 18
 """UNAVAILABLE, 503. The server is starting or stopping. Try again."""
 ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 19
 """INTERNAL, 500. A fault in Citewell. The cause is in the server's log, never in the reply."""
+ERROR_REASON_ADDRESS_NOT_ALLOWED: ErrorReason.ValueType  # 20
+"""INVALID_ARGUMENT, 400. An address is private, loopback or link-local, and is not allowed."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

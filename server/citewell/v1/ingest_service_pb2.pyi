@@ -6,6 +6,7 @@ isort:skip_file
 from citewell.v1 import conversation_pb2 as _conversation_pb2
 from citewell.v1 import document_pb2 as _document_pb2
 from citewell.v1 import errors_pb2 as _errors_pb2
+from citewell.v1 import source_pb2 as _source_pb2
 from citewell.v1 import trace_pb2 as _trace_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -81,7 +82,7 @@ class WatchIngestionRequest(_message.Message):
     project_id: _builtins.str
     """The project to watch."""
     until_idle: _builtins.bool
-    """Ends the stream with `done` as soon as nothing is left to index. Otherwise it stays open."""
+    """Ends the stream with `done` as soon as nothing is left to sync or index. Otherwise it stays open."""
     def __init__(
         self,
         *,
@@ -107,8 +108,12 @@ class IngestionEvent(_message.Message):
     DELETED_DOCUMENT_ID_FIELD_NUMBER: _builtins.int
     DONE_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    DELETED_SOURCE_ID_FIELD_NUMBER: _builtins.int
     deleted_document_id: _builtins.str
     """A document that was deleted."""
+    deleted_source_id: _builtins.str
+    """A source that was deleted."""
     @_builtins.property
     def progress(self) -> Global___IngestionProgress:
         """The project's totals."""
@@ -125,6 +130,10 @@ class IngestionEvent(_message.Message):
     def error(self) -> _errors_pb2.StreamError:
         """Last: the watch broke off, and can be opened again."""
 
+    @_builtins.property
+    def source(self) -> _source_pb2.Source:
+        """A source that changed or whose sync moved on, as it is now."""
+
     def __init__(
         self,
         *,
@@ -133,12 +142,14 @@ class IngestionEvent(_message.Message):
         deleted_document_id: _builtins.str = ...,
         done: Global___IngestionProgress | None = ...,
         error: _errors_pb2.StreamError | None = ...,
+        source: _source_pb2.Source | None = ...,
+        deleted_source_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["deleted_document_id", b"deleted_document_id", "document", b"document", "done", b"done", "error", b"error", "event", b"event", "progress", b"progress"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deleted_document_id", b"deleted_document_id", "deleted_source_id", b"deleted_source_id", "document", b"document", "done", b"done", "error", b"error", "event", b"event", "progress", b"progress", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deleted_document_id", b"deleted_document_id", "document", b"document", "done", b"done", "error", b"error", "event", b"event", "progress", b"progress"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deleted_document_id", b"deleted_document_id", "deleted_source_id", b"deleted_source_id", "document", b"document", "done", b"done", "error", b"error", "event", b"event", "progress", b"progress", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["progress", "document", "deleted_document_id", "done", "error"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["progress", "document", "deleted_document_id", "done", "error", "source", "deleted_source_id"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
@@ -155,6 +166,7 @@ class IngestionProgress(_message.Message):
     READY_FIELD_NUMBER: _builtins.int
     FAILED_FIELD_NUMBER: _builtins.int
     REINDEXING_FIELD_NUMBER: _builtins.int
+    SYNCING_SOURCES_FIELD_NUMBER: _builtins.int
     pending: _builtins.int
     """Waiting their turn."""
     processing: _builtins.int
@@ -165,6 +177,8 @@ class IngestionProgress(_message.Message):
     """Not indexed, each with its reason."""
     reindexing: _builtins.bool
     """True while a new index is being built."""
+    syncing_sources: _builtins.int
+    """Sources whose sync has not ended."""
     def __init__(
         self,
         *,
@@ -173,10 +187,11 @@ class IngestionProgress(_message.Message):
         ready: _builtins.int = ...,
         failed: _builtins.int = ...,
         reindexing: _builtins.bool = ...,
+        syncing_sources: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["failed", b"failed", "pending", b"pending", "processing", b"processing", "ready", b"ready", "reindexing", b"reindexing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failed", b"failed", "pending", b"pending", "processing", b"processing", "ready", b"ready", "reindexing", b"reindexing", "syncing_sources", b"syncing_sources"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -193,6 +208,7 @@ class SearchRequest(_message.Message):
     HISTORY_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     INCLUDE_TRACE_FIELD_NUMBER: _builtins.int
+    TAG_IDS_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project to search."""
     query: _builtins.str
@@ -205,6 +221,10 @@ class SearchRequest(_message.Message):
     def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___Turn]:
         """Up to 200 earlier messages, oldest first. The latest ones steer a follow-up question."""
 
+    @_builtins.property
+    def tag_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If there are any, up to 100, only documents with at least one of these tags are searched."""
+
     def __init__(
         self,
         *,
@@ -213,10 +233,11 @@ class SearchRequest(_message.Message):
         history: _abc.Iterable[Global___Turn] | None = ...,
         limit: _builtins.int = ...,
         include_trace: _builtins.bool = ...,
+        tag_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "include_trace", b"include_trace", "limit", b"limit", "project_id", b"project_id", "query", b"query"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "include_trace", b"include_trace", "limit", b"limit", "project_id", b"project_id", "query", b"query", "tag_ids", b"tag_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

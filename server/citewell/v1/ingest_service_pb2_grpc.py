@@ -5,6 +5,9 @@ import warnings
 
 from citewell.v1 import document_pb2 as citewell_dot_v1_dot_document__pb2
 from citewell.v1 import ingest_service_pb2 as citewell_dot_v1_dot_ingest__service__pb2
+from citewell.v1 import source_pb2 as citewell_dot_v1_dot_source__pb2
+from citewell.v1 import tag_pb2 as citewell_dot_v1_dot_tag__pb2
+from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
@@ -77,6 +80,16 @@ class IngestServiceStub:
                 request_serializer=citewell_dot_v1_dot_document__pb2.ReplaceDocumentTextRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_document__pb2.Document.FromString,
                 _registered_method=True)
+        self.ReplaceDocumentFile = channel.stream_unary(
+                '/citewell.v1.IngestService/ReplaceDocumentFile',
+                request_serializer=citewell_dot_v1_dot_document__pb2.ReplaceDocumentFileRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_document__pb2.Document.FromString,
+                _registered_method=True)
+        self.GetDocumentFile = channel.unary_unary(
+                '/citewell.v1.IngestService/GetDocumentFile',
+                request_serializer=citewell_dot_v1_dot_document__pb2.GetDocumentFileRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
         self.EstimateContextCalls = channel.unary_unary(
                 '/citewell.v1.IngestService/EstimateContextCalls',
                 request_serializer=citewell_dot_v1_dot_ingest__service__pb2.EstimateContextCallsRequest.SerializeToString,
@@ -86,6 +99,81 @@ class IngestServiceStub:
                 '/citewell.v1.IngestService/DeleteDocument',
                 request_serializer=citewell_dot_v1_dot_document__pb2.DeleteDocumentRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.CreateSource = channel.unary_unary(
+                '/citewell.v1.IngestService/CreateSource',
+                request_serializer=citewell_dot_v1_dot_source__pb2.CreateSourceRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_source__pb2.Source.FromString,
+                _registered_method=True)
+        self.GetSource = channel.unary_unary(
+                '/citewell.v1.IngestService/GetSource',
+                request_serializer=citewell_dot_v1_dot_source__pb2.GetSourceRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_source__pb2.Source.FromString,
+                _registered_method=True)
+        self.ListSources = channel.unary_unary(
+                '/citewell.v1.IngestService/ListSources',
+                request_serializer=citewell_dot_v1_dot_source__pb2.ListSourcesRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_source__pb2.ListSourcesResponse.FromString,
+                _registered_method=True)
+        self.UpdateSource = channel.unary_unary(
+                '/citewell.v1.IngestService/UpdateSource',
+                request_serializer=citewell_dot_v1_dot_source__pb2.UpdateSourceRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_source__pb2.Source.FromString,
+                _registered_method=True)
+        self.DeleteSource = channel.unary_unary(
+                '/citewell.v1.IngestService/DeleteSource',
+                request_serializer=citewell_dot_v1_dot_source__pb2.DeleteSourceRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.ReindexSource = channel.unary_unary(
+                '/citewell.v1.IngestService/ReindexSource',
+                request_serializer=citewell_dot_v1_dot_source__pb2.ReindexSourceRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_source__pb2.Source.FromString,
+                _registered_method=True)
+        self.ReindexProject = channel.unary_unary(
+                '/citewell.v1.IngestService/ReindexProject',
+                request_serializer=citewell_dot_v1_dot_source__pb2.ReindexProjectRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_source__pb2.ReindexProjectResponse.FromString,
+                _registered_method=True)
+        self.CancelSync = channel.unary_unary(
+                '/citewell.v1.IngestService/CancelSync',
+                request_serializer=citewell_dot_v1_dot_source__pb2.CancelSyncRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_source__pb2.Source.FromString,
+                _registered_method=True)
+        self.ListSyncRuns = channel.unary_unary(
+                '/citewell.v1.IngestService/ListSyncRuns',
+                request_serializer=citewell_dot_v1_dot_source__pb2.ListSyncRunsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_source__pb2.ListSyncRunsResponse.FromString,
+                _registered_method=True)
+        self.ListSyncEntries = channel.unary_unary(
+                '/citewell.v1.IngestService/ListSyncEntries',
+                request_serializer=citewell_dot_v1_dot_source__pb2.ListSyncEntriesRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_source__pb2.ListSyncEntriesResponse.FromString,
+                _registered_method=True)
+        self.CreateTag = channel.unary_unary(
+                '/citewell.v1.IngestService/CreateTag',
+                request_serializer=citewell_dot_v1_dot_tag__pb2.CreateTagRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_tag__pb2.Tag.FromString,
+                _registered_method=True)
+        self.ListTags = channel.unary_unary(
+                '/citewell.v1.IngestService/ListTags',
+                request_serializer=citewell_dot_v1_dot_tag__pb2.ListTagsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_tag__pb2.ListTagsResponse.FromString,
+                _registered_method=True)
+        self.UpdateTag = channel.unary_unary(
+                '/citewell.v1.IngestService/UpdateTag',
+                request_serializer=citewell_dot_v1_dot_tag__pb2.UpdateTagRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_tag__pb2.Tag.FromString,
+                _registered_method=True)
+        self.DeleteTag = channel.unary_unary(
+                '/citewell.v1.IngestService/DeleteTag',
+                request_serializer=citewell_dot_v1_dot_tag__pb2.DeleteTagRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.SetDocumentTags = channel.unary_unary(
+                '/citewell.v1.IngestService/SetDocumentTags',
+                request_serializer=citewell_dot_v1_dot_tag__pb2.SetDocumentTagsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_document__pb2.Document.FromString,
                 _registered_method=True)
         self.WatchIngestion = channel.unary_stream(
                 '/citewell.v1.IngestService/WatchIngestion',
@@ -111,9 +199,9 @@ class IngestServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def UploadDocument(self, request_iterator, context):
-        """Adds a Markdown, plain text, HTML, PDF or DOCX file of up to 25 MB. It returns once the
-        document is durable; indexing follows. An empty, oversized, unsupported or corrupt file fails
-        the call and stores nothing.
+        """Adds a Markdown, plain text, HTML, PDF, DOCX, CSV or XLSX file of up to 25 MB. It returns once
+        the document is durable; indexing follows. An empty, oversized, unsupported or corrupt file
+        fails the call and stores nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -155,8 +243,23 @@ class IngestServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReplaceDocumentText(self, request, context):
-        """Replaces a document's content. The old text answers no question asked after this call has
-        returned. The call waits up to 10 seconds for the new text to be ready; `status` says if it is.
+        """Replaces a document's content. The old text answers until the new is ready, for which the call
+        waits up to 10 seconds, and never after the call has returned. A source's document is refused.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReplaceDocumentFile(self, request_iterator, context):
+        """Replaces a document's content with a file, as `ReplaceDocumentText` does with text. A file that
+        cannot be read fails the call and changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetDocumentFile(self, request, context):
+        """Returns a document's file as it was uploaded or fetched. Text and web pages come as Markdown.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -177,9 +280,115 @@ class IngestServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateSource(self, request, context):
+        """Adds a source and queues its first sync. A project may have 100. A private address that the
+        instance does not allow fails the call.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSource(self, request, context):
+        """Returns a source with its newest sync.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSources(self, request, context):
+        """Lists a project's sources.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateSource(self, request, context):
+        """Changes a source. A change to what it reads stops the sync in progress and queues another.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteSource(self, request, context):
+        """Deletes a source with its documents, chunks, vectors and files, also during a sync.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReindexSource(self, request, context):
+        """Queues a sync that begins after this call, once any that is in progress has ended.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReindexProject(self, request, context):
+        """Does what `ReindexSource` does, for each of a project's sources.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CancelSync(self, request, context):
+        """Stops a source's running and queued syncs, if it has any. They change nothing after this returns.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSyncRuns(self, request, context):
+        """Lists a source's latest syncs.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSyncEntries(self, request, context):
+        """Lists what a sync did about each address that it met.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateTag(self, request, context):
+        """Creates a tag.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListTags(self, request, context):
+        """Lists a project's tags, with their statistics.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateTag(self, request, context):
+        """Renames a tag.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteTag(self, request, context):
+        """Deletes a tag. Its documents stay. A filter that names it is refused from then on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetDocumentTags(self, request, context):
+        """Sets a document's tags, from the next question on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def WatchIngestion(self, request, context):
-        """Streams a project's indexing: `progress` at once, then each document that changes, followed by
-        new totals. Totals are repeated every 15 seconds. The stream ends with `done` or `error`.
+        """Streams a project's indexing: `progress` at once, then each document and source that changes,
+        followed by new totals. Totals are repeated every 15 seconds. It ends with `done` or `error`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -235,6 +444,16 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_document__pb2.ReplaceDocumentTextRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_document__pb2.Document.SerializeToString,
             ),
+            'ReplaceDocumentFile': grpc.stream_unary_rpc_method_handler(
+                    servicer.ReplaceDocumentFile,
+                    request_deserializer=citewell_dot_v1_dot_document__pb2.ReplaceDocumentFileRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_document__pb2.Document.SerializeToString,
+            ),
+            'GetDocumentFile': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetDocumentFile,
+                    request_deserializer=citewell_dot_v1_dot_document__pb2.GetDocumentFileRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
             'EstimateContextCalls': grpc.unary_unary_rpc_method_handler(
                     servicer.EstimateContextCalls,
                     request_deserializer=citewell_dot_v1_dot_ingest__service__pb2.EstimateContextCallsRequest.FromString,
@@ -244,6 +463,81 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.DeleteDocument,
                     request_deserializer=citewell_dot_v1_dot_document__pb2.DeleteDocumentRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'CreateSource': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateSource,
+                    request_deserializer=citewell_dot_v1_dot_source__pb2.CreateSourceRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_source__pb2.Source.SerializeToString,
+            ),
+            'GetSource': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSource,
+                    request_deserializer=citewell_dot_v1_dot_source__pb2.GetSourceRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_source__pb2.Source.SerializeToString,
+            ),
+            'ListSources': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSources,
+                    request_deserializer=citewell_dot_v1_dot_source__pb2.ListSourcesRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_source__pb2.ListSourcesResponse.SerializeToString,
+            ),
+            'UpdateSource': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateSource,
+                    request_deserializer=citewell_dot_v1_dot_source__pb2.UpdateSourceRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_source__pb2.Source.SerializeToString,
+            ),
+            'DeleteSource': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteSource,
+                    request_deserializer=citewell_dot_v1_dot_source__pb2.DeleteSourceRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'ReindexSource': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReindexSource,
+                    request_deserializer=citewell_dot_v1_dot_source__pb2.ReindexSourceRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_source__pb2.Source.SerializeToString,
+            ),
+            'ReindexProject': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReindexProject,
+                    request_deserializer=citewell_dot_v1_dot_source__pb2.ReindexProjectRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_source__pb2.ReindexProjectResponse.SerializeToString,
+            ),
+            'CancelSync': grpc.unary_unary_rpc_method_handler(
+                    servicer.CancelSync,
+                    request_deserializer=citewell_dot_v1_dot_source__pb2.CancelSyncRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_source__pb2.Source.SerializeToString,
+            ),
+            'ListSyncRuns': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSyncRuns,
+                    request_deserializer=citewell_dot_v1_dot_source__pb2.ListSyncRunsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_source__pb2.ListSyncRunsResponse.SerializeToString,
+            ),
+            'ListSyncEntries': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSyncEntries,
+                    request_deserializer=citewell_dot_v1_dot_source__pb2.ListSyncEntriesRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_source__pb2.ListSyncEntriesResponse.SerializeToString,
+            ),
+            'CreateTag': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateTag,
+                    request_deserializer=citewell_dot_v1_dot_tag__pb2.CreateTagRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_tag__pb2.Tag.SerializeToString,
+            ),
+            'ListTags': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListTags,
+                    request_deserializer=citewell_dot_v1_dot_tag__pb2.ListTagsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_tag__pb2.ListTagsResponse.SerializeToString,
+            ),
+            'UpdateTag': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateTag,
+                    request_deserializer=citewell_dot_v1_dot_tag__pb2.UpdateTagRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_tag__pb2.Tag.SerializeToString,
+            ),
+            'DeleteTag': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteTag,
+                    request_deserializer=citewell_dot_v1_dot_tag__pb2.DeleteTagRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'SetDocumentTags': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetDocumentTags,
+                    request_deserializer=citewell_dot_v1_dot_tag__pb2.SetDocumentTagsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_document__pb2.Document.SerializeToString,
             ),
             'WatchIngestion': grpc.unary_stream_rpc_method_handler(
                     servicer.WatchIngestion,
@@ -484,6 +778,60 @@ class IngestService:
             _registered_method=True)
 
     @staticmethod
+    def ReplaceDocumentFile(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/citewell.v1.IngestService/ReplaceDocumentFile',
+            citewell_dot_v1_dot_document__pb2.ReplaceDocumentFileRequest.SerializeToString,
+            citewell_dot_v1_dot_document__pb2.Document.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetDocumentFile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/GetDocumentFile',
+            citewell_dot_v1_dot_document__pb2.GetDocumentFileRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def EstimateContextCalls(request,
             target,
             options=(),
@@ -527,6 +875,411 @@ class IngestService:
             '/citewell.v1.IngestService/DeleteDocument',
             citewell_dot_v1_dot_document__pb2.DeleteDocumentRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateSource(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/CreateSource',
+            citewell_dot_v1_dot_source__pb2.CreateSourceRequest.SerializeToString,
+            citewell_dot_v1_dot_source__pb2.Source.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSource(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/GetSource',
+            citewell_dot_v1_dot_source__pb2.GetSourceRequest.SerializeToString,
+            citewell_dot_v1_dot_source__pb2.Source.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSources(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/ListSources',
+            citewell_dot_v1_dot_source__pb2.ListSourcesRequest.SerializeToString,
+            citewell_dot_v1_dot_source__pb2.ListSourcesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateSource(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/UpdateSource',
+            citewell_dot_v1_dot_source__pb2.UpdateSourceRequest.SerializeToString,
+            citewell_dot_v1_dot_source__pb2.Source.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteSource(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/DeleteSource',
+            citewell_dot_v1_dot_source__pb2.DeleteSourceRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReindexSource(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/ReindexSource',
+            citewell_dot_v1_dot_source__pb2.ReindexSourceRequest.SerializeToString,
+            citewell_dot_v1_dot_source__pb2.Source.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReindexProject(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/ReindexProject',
+            citewell_dot_v1_dot_source__pb2.ReindexProjectRequest.SerializeToString,
+            citewell_dot_v1_dot_source__pb2.ReindexProjectResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CancelSync(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/CancelSync',
+            citewell_dot_v1_dot_source__pb2.CancelSyncRequest.SerializeToString,
+            citewell_dot_v1_dot_source__pb2.Source.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSyncRuns(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/ListSyncRuns',
+            citewell_dot_v1_dot_source__pb2.ListSyncRunsRequest.SerializeToString,
+            citewell_dot_v1_dot_source__pb2.ListSyncRunsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSyncEntries(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/ListSyncEntries',
+            citewell_dot_v1_dot_source__pb2.ListSyncEntriesRequest.SerializeToString,
+            citewell_dot_v1_dot_source__pb2.ListSyncEntriesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateTag(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/CreateTag',
+            citewell_dot_v1_dot_tag__pb2.CreateTagRequest.SerializeToString,
+            citewell_dot_v1_dot_tag__pb2.Tag.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListTags(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/ListTags',
+            citewell_dot_v1_dot_tag__pb2.ListTagsRequest.SerializeToString,
+            citewell_dot_v1_dot_tag__pb2.ListTagsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateTag(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/UpdateTag',
+            citewell_dot_v1_dot_tag__pb2.UpdateTagRequest.SerializeToString,
+            citewell_dot_v1_dot_tag__pb2.Tag.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteTag(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/DeleteTag',
+            citewell_dot_v1_dot_tag__pb2.DeleteTagRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetDocumentTags(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/SetDocumentTags',
+            citewell_dot_v1_dot_tag__pb2.SetDocumentTagsRequest.SerializeToString,
+            citewell_dot_v1_dot_document__pb2.Document.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,7 +5,10 @@ isort:skip_file
 
 from citewell.v1 import document_pb2 as _document_pb2
 from citewell.v1 import ingest_service_pb2 as _ingest_service_pb2
+from citewell.v1 import source_pb2 as _source_pb2
+from citewell.v1 import tag_pb2 as _tag_pb2
 from collections import abc as _abc
+from google.api import httpbody_pb2 as _httpbody_pb2
 from google.protobuf import empty_pb2 as _empty_pb2
 from grpc import aio as _aio
 import abc as _abc_1
@@ -21,9 +24,9 @@ class IngestServiceStub:
     CreateDocument: _aio.UnaryUnaryMultiCallable[_document_pb2.CreateDocumentRequest, _document_pb2.Document]
     """Adds Markdown text. It returns once the document is durable; indexing follows."""
     UploadDocument: _aio.StreamUnaryMultiCallable[_document_pb2.UploadDocumentRequest, _document_pb2.Document]
-    """Adds a Markdown, plain text, HTML, PDF or DOCX file of up to 25 MB. It returns once the
-    document is durable; indexing follows. An empty, oversized, unsupported or corrupt file fails
-    the call and stores nothing.
+    """Adds a Markdown, plain text, HTML, PDF, DOCX, CSV or XLSX file of up to 25 MB. It returns once
+    the document is durable; indexing follows. An empty, oversized, unsupported or corrupt file
+    fails the call and stores nothing.
     """
     GetDocument: _aio.UnaryUnaryMultiCallable[_document_pb2.GetDocumentRequest, _document_pb2.Document]
     """Returns a document with its chunks."""
@@ -36,18 +39,56 @@ class IngestServiceStub:
     VerifyDocument: _aio.UnaryUnaryMultiCallable[_document_pb2.VerifyDocumentRequest, _document_pb2.Document]
     """Records that a document was checked and is still true, which ends its staleness."""
     ReplaceDocumentText: _aio.UnaryUnaryMultiCallable[_document_pb2.ReplaceDocumentTextRequest, _document_pb2.Document]
-    """Replaces a document's content. The old text answers no question asked after this call has
-    returned. The call waits up to 10 seconds for the new text to be ready; `status` says if it is.
+    """Replaces a document's content. The old text answers until the new is ready, for which the call
+    waits up to 10 seconds, and never after the call has returned. A source's document is refused.
     """
+    ReplaceDocumentFile: _aio.StreamUnaryMultiCallable[_document_pb2.ReplaceDocumentFileRequest, _document_pb2.Document]
+    """Replaces a document's content with a file, as `ReplaceDocumentText` does with text. A file that
+    cannot be read fails the call and changes nothing.
+    """
+    GetDocumentFile: _aio.UnaryUnaryMultiCallable[_document_pb2.GetDocumentFileRequest, _httpbody_pb2.HttpBody]
+    """Returns a document's file as it was uploaded or fetched. Text and web pages come as Markdown."""
     EstimateContextCalls: _aio.UnaryUnaryMultiCallable[_ingest_service_pb2.EstimateContextCallsRequest, _ingest_service_pb2.ContextEstimate]
     """Says about how many chat model calls `contextual_embedding_enabled` would make. It makes none."""
     DeleteDocument: _aio.UnaryUnaryMultiCallable[_document_pb2.DeleteDocumentRequest, _empty_pb2.Empty]
     """Deletes a document with its file, chunks and vectors, also while it is being indexed.
     No question asked after this returns is answered from it.
     """
+    CreateSource: _aio.UnaryUnaryMultiCallable[_source_pb2.CreateSourceRequest, _source_pb2.Source]
+    """Adds a source and queues its first sync. A project may have 100. A private address that the
+    instance does not allow fails the call.
+    """
+    GetSource: _aio.UnaryUnaryMultiCallable[_source_pb2.GetSourceRequest, _source_pb2.Source]
+    """Returns a source with its newest sync."""
+    ListSources: _aio.UnaryUnaryMultiCallable[_source_pb2.ListSourcesRequest, _source_pb2.ListSourcesResponse]
+    """Lists a project's sources."""
+    UpdateSource: _aio.UnaryUnaryMultiCallable[_source_pb2.UpdateSourceRequest, _source_pb2.Source]
+    """Changes a source. A change to what it reads stops the sync in progress and queues another."""
+    DeleteSource: _aio.UnaryUnaryMultiCallable[_source_pb2.DeleteSourceRequest, _empty_pb2.Empty]
+    """Deletes a source with its documents, chunks, vectors and files, also during a sync."""
+    ReindexSource: _aio.UnaryUnaryMultiCallable[_source_pb2.ReindexSourceRequest, _source_pb2.Source]
+    """Queues a sync that begins after this call, once any that is in progress has ended."""
+    ReindexProject: _aio.UnaryUnaryMultiCallable[_source_pb2.ReindexProjectRequest, _source_pb2.ReindexProjectResponse]
+    """Does what `ReindexSource` does, for each of a project's sources."""
+    CancelSync: _aio.UnaryUnaryMultiCallable[_source_pb2.CancelSyncRequest, _source_pb2.Source]
+    """Stops a source's running and queued syncs, if it has any. They change nothing after this returns."""
+    ListSyncRuns: _aio.UnaryUnaryMultiCallable[_source_pb2.ListSyncRunsRequest, _source_pb2.ListSyncRunsResponse]
+    """Lists a source's latest syncs."""
+    ListSyncEntries: _aio.UnaryUnaryMultiCallable[_source_pb2.ListSyncEntriesRequest, _source_pb2.ListSyncEntriesResponse]
+    """Lists what a sync did about each address that it met."""
+    CreateTag: _aio.UnaryUnaryMultiCallable[_tag_pb2.CreateTagRequest, _tag_pb2.Tag]
+    """Creates a tag."""
+    ListTags: _aio.UnaryUnaryMultiCallable[_tag_pb2.ListTagsRequest, _tag_pb2.ListTagsResponse]
+    """Lists a project's tags, with their statistics."""
+    UpdateTag: _aio.UnaryUnaryMultiCallable[_tag_pb2.UpdateTagRequest, _tag_pb2.Tag]
+    """Renames a tag."""
+    DeleteTag: _aio.UnaryUnaryMultiCallable[_tag_pb2.DeleteTagRequest, _empty_pb2.Empty]
+    """Deletes a tag. Its documents stay. A filter that names it is refused from then on."""
+    SetDocumentTags: _aio.UnaryUnaryMultiCallable[_tag_pb2.SetDocumentTagsRequest, _document_pb2.Document]
+    """Sets a document's tags, from the next question on."""
     WatchIngestion: _aio.UnaryStreamMultiCallable[_ingest_service_pb2.WatchIngestionRequest, _ingest_service_pb2.IngestionEvent]
-    """Streams a project's indexing: `progress` at once, then each document that changes, followed by
-    new totals. Totals are repeated every 15 seconds. The stream ends with `done` or `error`.
+    """Streams a project's indexing: `progress` at once, then each document and source that changes,
+    followed by new totals. Totals are repeated every 15 seconds. It ends with `done` or `error`.
     """
     Search: _aio.UnaryUnaryMultiCallable[_ingest_service_pb2.SearchRequest, _ingest_service_pb2.SearchResponse]
     """Runs the rewriting, retrieval and gate of `Chat`. It stores nothing, and reads no cache."""
@@ -69,9 +110,9 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _abc.AsyncIterator[_document_pb2.UploadDocumentRequest],
         context: _aio.ServicerContext[_abc.AsyncIterator[_document_pb2.UploadDocumentRequest], _abc.Awaitable[_document_pb2.Document]],
     ) -> _abc.Awaitable[_document_pb2.Document]:
-        """Adds a Markdown, plain text, HTML, PDF or DOCX file of up to 25 MB. It returns once the
-        document is durable; indexing follows. An empty, oversized, unsupported or corrupt file fails
-        the call and stores nothing.
+        """Adds a Markdown, plain text, HTML, PDF, DOCX, CSV or XLSX file of up to 25 MB. It returns once
+        the document is durable; indexing follows. An empty, oversized, unsupported or corrupt file
+        fails the call and stores nothing.
         """
 
     @_abc_1.abstractmethod
@@ -120,9 +161,27 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _document_pb2.ReplaceDocumentTextRequest,
         context: _aio.ServicerContext[_document_pb2.ReplaceDocumentTextRequest, _abc.Awaitable[_document_pb2.Document]],
     ) -> _abc.Awaitable[_document_pb2.Document]:
-        """Replaces a document's content. The old text answers no question asked after this call has
-        returned. The call waits up to 10 seconds for the new text to be ready; `status` says if it is.
+        """Replaces a document's content. The old text answers until the new is ready, for which the call
+        waits up to 10 seconds, and never after the call has returned. A source's document is refused.
         """
+
+    @_abc_1.abstractmethod
+    def ReplaceDocumentFile(
+        self,
+        request_iterator: _abc.AsyncIterator[_document_pb2.ReplaceDocumentFileRequest],
+        context: _aio.ServicerContext[_abc.AsyncIterator[_document_pb2.ReplaceDocumentFileRequest], _abc.Awaitable[_document_pb2.Document]],
+    ) -> _abc.Awaitable[_document_pb2.Document]:
+        """Replaces a document's content with a file, as `ReplaceDocumentText` does with text. A file that
+        cannot be read fails the call and changes nothing.
+        """
+
+    @_abc_1.abstractmethod
+    def GetDocumentFile(
+        self,
+        request: _document_pb2.GetDocumentFileRequest,
+        context: _aio.ServicerContext[_document_pb2.GetDocumentFileRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Returns a document's file as it was uploaded or fetched. Text and web pages come as Markdown."""
 
     @_abc_1.abstractmethod
     def EstimateContextCalls(
@@ -143,13 +202,135 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def CreateSource(
+        self,
+        request: _source_pb2.CreateSourceRequest,
+        context: _aio.ServicerContext[_source_pb2.CreateSourceRequest, _abc.Awaitable[_source_pb2.Source]],
+    ) -> _abc.Awaitable[_source_pb2.Source]:
+        """Adds a source and queues its first sync. A project may have 100. A private address that the
+        instance does not allow fails the call.
+        """
+
+    @_abc_1.abstractmethod
+    def GetSource(
+        self,
+        request: _source_pb2.GetSourceRequest,
+        context: _aio.ServicerContext[_source_pb2.GetSourceRequest, _abc.Awaitable[_source_pb2.Source]],
+    ) -> _abc.Awaitable[_source_pb2.Source]:
+        """Returns a source with its newest sync."""
+
+    @_abc_1.abstractmethod
+    def ListSources(
+        self,
+        request: _source_pb2.ListSourcesRequest,
+        context: _aio.ServicerContext[_source_pb2.ListSourcesRequest, _abc.Awaitable[_source_pb2.ListSourcesResponse]],
+    ) -> _abc.Awaitable[_source_pb2.ListSourcesResponse]:
+        """Lists a project's sources."""
+
+    @_abc_1.abstractmethod
+    def UpdateSource(
+        self,
+        request: _source_pb2.UpdateSourceRequest,
+        context: _aio.ServicerContext[_source_pb2.UpdateSourceRequest, _abc.Awaitable[_source_pb2.Source]],
+    ) -> _abc.Awaitable[_source_pb2.Source]:
+        """Changes a source. A change to what it reads stops the sync in progress and queues another."""
+
+    @_abc_1.abstractmethod
+    def DeleteSource(
+        self,
+        request: _source_pb2.DeleteSourceRequest,
+        context: _aio.ServicerContext[_source_pb2.DeleteSourceRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Deletes a source with its documents, chunks, vectors and files, also during a sync."""
+
+    @_abc_1.abstractmethod
+    def ReindexSource(
+        self,
+        request: _source_pb2.ReindexSourceRequest,
+        context: _aio.ServicerContext[_source_pb2.ReindexSourceRequest, _abc.Awaitable[_source_pb2.Source]],
+    ) -> _abc.Awaitable[_source_pb2.Source]:
+        """Queues a sync that begins after this call, once any that is in progress has ended."""
+
+    @_abc_1.abstractmethod
+    def ReindexProject(
+        self,
+        request: _source_pb2.ReindexProjectRequest,
+        context: _aio.ServicerContext[_source_pb2.ReindexProjectRequest, _abc.Awaitable[_source_pb2.ReindexProjectResponse]],
+    ) -> _abc.Awaitable[_source_pb2.ReindexProjectResponse]:
+        """Does what `ReindexSource` does, for each of a project's sources."""
+
+    @_abc_1.abstractmethod
+    def CancelSync(
+        self,
+        request: _source_pb2.CancelSyncRequest,
+        context: _aio.ServicerContext[_source_pb2.CancelSyncRequest, _abc.Awaitable[_source_pb2.Source]],
+    ) -> _abc.Awaitable[_source_pb2.Source]:
+        """Stops a source's running and queued syncs, if it has any. They change nothing after this returns."""
+
+    @_abc_1.abstractmethod
+    def ListSyncRuns(
+        self,
+        request: _source_pb2.ListSyncRunsRequest,
+        context: _aio.ServicerContext[_source_pb2.ListSyncRunsRequest, _abc.Awaitable[_source_pb2.ListSyncRunsResponse]],
+    ) -> _abc.Awaitable[_source_pb2.ListSyncRunsResponse]:
+        """Lists a source's latest syncs."""
+
+    @_abc_1.abstractmethod
+    def ListSyncEntries(
+        self,
+        request: _source_pb2.ListSyncEntriesRequest,
+        context: _aio.ServicerContext[_source_pb2.ListSyncEntriesRequest, _abc.Awaitable[_source_pb2.ListSyncEntriesResponse]],
+    ) -> _abc.Awaitable[_source_pb2.ListSyncEntriesResponse]:
+        """Lists what a sync did about each address that it met."""
+
+    @_abc_1.abstractmethod
+    def CreateTag(
+        self,
+        request: _tag_pb2.CreateTagRequest,
+        context: _aio.ServicerContext[_tag_pb2.CreateTagRequest, _abc.Awaitable[_tag_pb2.Tag]],
+    ) -> _abc.Awaitable[_tag_pb2.Tag]:
+        """Creates a tag."""
+
+    @_abc_1.abstractmethod
+    def ListTags(
+        self,
+        request: _tag_pb2.ListTagsRequest,
+        context: _aio.ServicerContext[_tag_pb2.ListTagsRequest, _abc.Awaitable[_tag_pb2.ListTagsResponse]],
+    ) -> _abc.Awaitable[_tag_pb2.ListTagsResponse]:
+        """Lists a project's tags, with their statistics."""
+
+    @_abc_1.abstractmethod
+    def UpdateTag(
+        self,
+        request: _tag_pb2.UpdateTagRequest,
+        context: _aio.ServicerContext[_tag_pb2.UpdateTagRequest, _abc.Awaitable[_tag_pb2.Tag]],
+    ) -> _abc.Awaitable[_tag_pb2.Tag]:
+        """Renames a tag."""
+
+    @_abc_1.abstractmethod
+    def DeleteTag(
+        self,
+        request: _tag_pb2.DeleteTagRequest,
+        context: _aio.ServicerContext[_tag_pb2.DeleteTagRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Deletes a tag. Its documents stay. A filter that names it is refused from then on."""
+
+    @_abc_1.abstractmethod
+    def SetDocumentTags(
+        self,
+        request: _tag_pb2.SetDocumentTagsRequest,
+        context: _aio.ServicerContext[_tag_pb2.SetDocumentTagsRequest, _abc.Awaitable[_document_pb2.Document]],
+    ) -> _abc.Awaitable[_document_pb2.Document]:
+        """Sets a document's tags, from the next question on."""
+
+    @_abc_1.abstractmethod
     def WatchIngestion(
         self,
         request: _ingest_service_pb2.WatchIngestionRequest,
         context: _aio.ServicerContext[_ingest_service_pb2.WatchIngestionRequest, _abc.AsyncIterator[_ingest_service_pb2.IngestionEvent]],
     ) -> _abc.AsyncIterator[_ingest_service_pb2.IngestionEvent]:
-        """Streams a project's indexing: `progress` at once, then each document that changes, followed by
-        new totals. Totals are repeated every 15 seconds. The stream ends with `done` or `error`.
+        """Streams a project's indexing: `progress` at once, then each document and source that changes,
+        followed by new totals. Totals are repeated every 15 seconds. It ends with `done` or `error`.
         """
 
     @_abc_1.abstractmethod

@@ -1,15 +1,17 @@
-"""The reader's process: a file on standard input, a document or a refusal on standard output."""
+"""The reader's process. For each file on standard input it sends a result or a refusal, as JSON."""
 
 import contextlib
 import dataclasses
 import importlib
 import json
+import os
 import resource
 import sys
+from multiprocessing.connection import Connection
 
 from citewell.errors import CitewellError, TooLargeError
 from citewell.ingest.parsers import limits
-from citewell.ingest.parsers.document import Format, ParsedDocument
+from citewell.ingest.parsers.document import Format, ParsedDocument, WebPage
 
 
 def _limit_resources() -> None:
@@ -20,26 +22,38 @@ def _limit_resources() -> None:
     sys.setrecursionlimit(limits.MAX_HTML_DEPTH * 10)
 
 
-def _read(format: Format) -> ParsedDocument:
+def _read_file(data: bytes, format: Format) -> ParsedDocument:
     reader = importlib.import_module(f"citewell.ingest.parsers.{format.name.lower()}")
+    document: ParsedDocument = reader.read(data)
+    limits.check_text_length(sum(len(page.markdown) for page in document.pages))
+    return document
+
+
+def _read(data: bytes, format: str, **page: str) -> ParsedDocument | WebPage:
     try:
-        document: ParsedDocument = reader.read(sys.stdin.buffer.read())
+        if not page:
+            return _read_file(data, Format(format))
+        from citewell.ingest.parsers.html.web_page import read_web_page
+
+        return read_web_page(data, **page)
     except (MemoryError, RecursionError):
         raise TooLargeError(
             f"Reading the file needs more than {limits.MAX_MEMORY_BYTES // 1024**3} GiB of memory, "
             "or it is nested too deeply. Split it into smaller files."
         ) from None
-    limits.check_text_length(sum(len(page.markdown) for page in document.pages))
-    return document
 
 
 def main() -> None:
     _limit_resources()
-    try:
-        reply = dataclasses.asdict(_read(Format[sys.argv[1]]))
-    except CitewellError as error:
-        reply = {"reason": error.reason, "message": str(error)}
-    sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode())
+    requests, replies = Connection(0, writable=False), Connection(os.dup(1), readable=False)
+    os.dup2(2, 1)  # What a library prints must not pass for a reply.
+    while True:
+        request = json.loads(requests.recv_bytes())
+        try:
+            reply = dataclasses.asdict(_read(requests.recv_bytes(), **request))
+        except CitewellError as error:
+            reply = {"reason": error.reason, "message": str(error)}
+        replies.send_bytes(json.dumps(reply, ensure_ascii=False).encode())
 
 
 if __name__ == "__main__":

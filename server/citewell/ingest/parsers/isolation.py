@@ -1,9 +1,13 @@
-"""Runs a reader in a child process, where a crash, a hang or a leak costs one document."""
+"""Runs readers in a child process, where a crash, a hang or a leak costs one document."""
 
 import json
 import logging
-import subprocess
+import os
 import sys
+import tempfile
+from contextlib import ExitStack, closing
+from multiprocessing import Pipe
+from typing import Any
 
 from citewell.errors import (
     EmptyDocumentError,
@@ -12,7 +16,7 @@ from citewell.errors import (
     UnsupportedFormatError,
 )
 from citewell.ingest.parsers import limits
-from citewell.ingest.parsers.document import Format, Page, ParsedDocument
+from citewell.ingest.parsers.document import Format, Page, ParsedDocument, WebPage
 from citewell.tether import tethered
 
 logger = logging.getLogger(__name__)
@@ -26,23 +30,62 @@ _REFUSALS = {
 
 
 def read_in_child(data: bytes, format: Format) -> ParsedDocument:
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with tethered([*_COMMAND, format.name], **pipes) as child:
-        try:
-            output, complaints = child.communicate(data, timeout=limits.MAX_SECONDS)
-        except subprocess.TimeoutExpired:
-            raise TooLargeError(
-                f"Reading the file took more than {limits.MAX_SECONDS} seconds. "
-                "Split it into smaller files."
-            ) from None
-    if child.returncode != 0:
-        detail = complaints[-2000:].decode(errors="replace")
-        logger.warning("The %s reader ended with %d: %s", format.name, child.returncode, detail)
-        raise UnreadableFileError(
-            f"The {format.name} file could not be read and may be corrupt. Export it again."
-        )
-    reply = json.loads(output)
-    if "reason" in reply:
-        raise _REFUSALS[reply["reason"]](reply["message"])
+    with closing(Reader()) as reader:
+        reply = reader.ask(data, format)
     pages = [Page(**page) for page in reply["pages"]]
     return ParsedDocument(reply["title"], pages, tuple(reply["warnings"]))
+
+
+class Reader:
+    """One child for many files, since starting it takes far longer than reading a web page."""
+
+    def __init__(self) -> None:
+        self._child: _Child | None = None
+
+    def web_page(self, data: bytes, url: str, content_type: str) -> WebPage:
+        return WebPage(**self.ask(data, Format.HTML, url=url, content_type=content_type))
+
+    def ask(self, data: bytes, format: Format, **page: str) -> dict[str, Any]:
+        self._child = child = self._child or _Child()
+        try:
+            child.requests.send_bytes(json.dumps({"format": format, **page}).encode())
+            child.requests.send_bytes(data)
+            if not child.replies.poll(limits.MAX_SECONDS):
+                self.close()
+                raise TooLargeError(
+                    f"Reading the file took more than {limits.MAX_SECONDS} seconds. "
+                    "Split it into smaller files."
+                )
+            reply: dict[str, Any] = json.loads(child.replies.recv_bytes())
+        except (EOFError, OSError):
+            logger.warning("The %s reader ended: %s", format.name, child.last_words())
+            self.close()
+            raise UnreadableFileError(
+                f"The {format.name} file could not be read and may be corrupt. Export it again."
+            ) from None
+        if "reason" in reply:
+            raise _REFUSALS[reply["reason"]](reply["message"])
+        return reply
+
+    def close(self) -> None:
+        if self._child:
+            self._child.lifetime.close()
+        self._child = None
+
+
+class _Child:
+    def __init__(self) -> None:
+        its_input, self.requests = Pipe(duplex=False)
+        self.replies, its_output = Pipe(duplex=False)
+        self.lifetime = stack = ExitStack()
+        stack.enter_context(self.requests)
+        stack.enter_context(self.replies)
+        self._complaints = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        with its_input, its_output:
+            streams = {"stdin": its_input, "stdout": its_output, "stderr": self._complaints}
+            stack.enter_context(tethered(_COMMAND, **streams))
+
+    def last_words(self) -> str:
+        size = self._complaints.seek(0, os.SEEK_END)
+        self._complaints.seek(max(0, size - 2_000))
+        return self._complaints.read().decode(errors="replace")

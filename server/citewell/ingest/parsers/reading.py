@@ -23,6 +23,11 @@ def parse(data: bytes, format: Format) -> ParsedDocument:
     return _finished(read_in_child(data, format), format)
 
 
+def parse_stored(data: bytes, format: Format, file_name: str) -> ParsedDocument:
+    """Content with no file name came as text, so its encoding needs no guess."""
+    return parse(data, format) if file_name else parse_markdown(data.decode())
+
+
 def parse_markdown(text: str) -> ParsedDocument:
     return _finished(read_markdown(text), Format.MARKDOWN)
 

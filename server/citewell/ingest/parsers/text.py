@@ -29,6 +29,10 @@ _TEXT_ITEM = re.compile(r"(?:[-*+•]|([0-9]{1,3}[.)])) +(?![-*+] )(?=\S)")
 
 
 def decode(data: bytes) -> str:
+    return data.decode(encoding_of(data), errors="replace")
+
+
+def encoding_of(data: bytes) -> str:
     import chardet  # Slow to import, and readers of PDF and DOCX never need it.
 
     # chardet takes an opening "BMW" for a picture's signature, and colour codes for binary data.
@@ -43,7 +47,7 @@ def decode(data: bytes) -> str:
         raise UnsupportedFormatError(
             "The file holds binary data, not text. If it is text, save it as UTF-8."
         )
-    return data.decode(encoding, errors="replace")
+    return encoding
 
 
 def clean(text: str) -> str:

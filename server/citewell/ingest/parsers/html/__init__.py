@@ -11,7 +11,10 @@ from citewell.ingest.parsers.text import clean, decode
 
 
 def read(data: bytes) -> ParsedDocument:
-    root = parse_tree(decode(data))
+    return read_tree(parse_tree(decode(data)))
+
+
+def read_tree(root: Element) -> ParsedDocument:
     title = root.findtext("head/title") or ""
     remove_furniture(root)
     return ParsedDocument(clean(title), [Page(render(root))])

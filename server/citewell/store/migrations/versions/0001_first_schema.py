@@ -40,11 +40,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_member")),
         sa.UniqueConstraint("email", name=op.f("uq_member_email")),
     )
-    with op.batch_alter_table("member", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_member_organization_id"), ["organization_id"], unique=False
-        )
-
+    op.create_index("ix_member_organization_id", "member", ["organization_id"])
     op.create_table(
         "project",
         sa.Column("id", sa.String(), nullable=False),
@@ -67,11 +63,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_project")),
     )
-    with op.batch_alter_table("project", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_project_organization_id"), ["organization_id"], unique=False
-        )
-
+    op.create_index("ix_project_organization_id", "project", ["organization_id"])
     op.create_table(
         "api_key",
         sa.Column("id", sa.String(), nullable=False),
@@ -90,9 +82,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_api_key")),
         sa.UniqueConstraint("key_hash", name=op.f("uq_api_key_key_hash")),
     )
-    with op.batch_alter_table("api_key", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_api_key_project_id"), ["project_id"], unique=False)
-
+    op.create_index("ix_api_key_project_id", "api_key", ["project_id"])
     op.create_table(
         "cached_answer",
         sa.Column("project_id", sa.String(), nullable=False),
@@ -108,11 +98,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("project_id", "digest", name=op.f("pk_cached_answer")),
     )
-    with op.batch_alter_table("cached_answer", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_cached_answer_created_at"), ["created_at"], unique=False
-        )
-
+    op.create_index("ix_cached_answer_created_at", "cached_answer", ["created_at"])
     op.create_table(
         "conversation",
         sa.Column("id", sa.String(), nullable=False),
@@ -129,51 +115,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_conversation")),
     )
-    with op.batch_alter_table("conversation", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_conversation_project_id_id"), ["project_id", "id"], unique=False
-        )
-
-    op.create_table(
-        "document",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("given_title", sa.String(), nullable=False),
-        sa.Column("title", sa.String(), nullable=False),
-        sa.Column("url", sa.String(), nullable=False),
-        sa.Column("file_name", sa.String(), nullable=False),
-        sa.Column("content_type", sa.String(), nullable=False),
-        sa.Column("size_bytes", sa.Integer(), nullable=False),
-        sa.Column("content_digest", sa.String(), nullable=False),
-        sa.Column("status", sa.String(40), nullable=False),
-        sa.Column("error", sa.String(), nullable=False),
-        sa.Column("error_reason", sa.String(), nullable=False),
-        sa.Column("warnings", sa.JSON(), nullable=False),
-        sa.Column("chunk_count", sa.Integer(), nullable=False),
-        sa.Column("enabled", sa.Boolean(), nullable=False),
-        sa.Column("trust_score", sa.Float(), nullable=False),
-        sa.Column("chunk_trust_scores", sa.JSON(), nullable=False),
-        sa.Column("written_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("verified_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("revision", sa.Integer(), nullable=False),
-        sa.Column("failed_attempts", sa.Integer(), nullable=False),
-        sa.Column("not_before", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["project_id"], ["project.id"], name=op.f("fk_document_project_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_document")),
-    )
-    with op.batch_alter_table("document", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_document_project_id_id"), ["project_id", "id"], unique=False
-        )
-        batch_op.create_index(
-            batch_op.f("ix_document_status_project_id_id"),
-            ["status", "project_id", "id"],
-            unique=False,
-        )
-
+    op.create_index("ix_conversation_project_id_id", "conversation", ["project_id", "id"])
     op.create_table(
         "event",
         sa.Column("key", sa.Integer(), nullable=False),
@@ -187,12 +129,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", name=op.f("pk_event")),
         sqlite_autoincrement=True,
     )
-    with op.batch_alter_table("event", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_event_created_at"), ["created_at"], unique=False)
-        batch_op.create_index(
-            batch_op.f("ix_event_project_id_key"), ["project_id", "key"], unique=False
-        )
-
+    op.create_index("ix_event_created_at", "event", ["created_at"])
+    op.create_index("ix_event_project_id_key", "event", ["project_id", "key"])
     op.create_table(
         "knowledge_gap",
         sa.Column("id", sa.String(), nullable=False),
@@ -229,9 +167,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_login_session")),
     )
-    with op.batch_alter_table("login_session", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_login_session_member_id"), ["member_id"], unique=False)
-
+    op.create_index("ix_login_session_member_id", "login_session", ["member_id"])
     op.create_table(
         "search_index",
         sa.Column("key", sa.Integer(), nullable=False),
@@ -259,79 +195,81 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
-        "chunk",
-        sa.Column("key", sa.Integer(), nullable=False),
+        "source",
         sa.Column("id", sa.String(), nullable=False),
-        sa.Column("index_key", sa.Integer(), nullable=False),
-        sa.Column("document_id", sa.String(), nullable=False),
-        sa.Column("content", sa.String(), nullable=False),
-        sa.Column("headings", sa.JSON(), nullable=False),
-        sa.Column("page", sa.Integer(), nullable=False),
-        sa.Column("search_text", sa.String(), nullable=False),
-        sa.Column("term_counts", sa.LargeBinary(), nullable=False),
-        sa.Column("phrase_counts", sa.LargeBinary(), nullable=False),
-        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.Column("sealed_secrets", sa.String(), nullable=False),
+        sa.Column("trust_score", sa.Float(), nullable=False),
+        sa.Column("tag_ids", sa.JSON(), nullable=False),
+        sa.Column("sync_interval_seconds", sa.Integer(), nullable=False),
+        sa.Column("next_sync_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
-            ["document_id"], ["document.id"], name=op.f("fk_chunk_document_id"), ondelete="CASCADE"
+            ["project_id"], ["project.id"], name=op.f("fk_source_project_id"), ondelete="CASCADE"
         ),
-        sa.ForeignKeyConstraint(
-            ["index_key"], ["search_index.key"], name=op.f("fk_chunk_index_key"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("key", name=op.f("pk_chunk")),
-        sqlite_autoincrement=True,
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_source")),
     )
-    with op.batch_alter_table("chunk", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_chunk_document_id_index_key"), ["document_id", "index_key"], unique=False
-        )
-        batch_op.create_index(batch_op.f("ix_chunk_index_key"), ["index_key"], unique=False)
-
+    op.create_index("ix_source_next_sync_at", "source", ["next_sync_at"])
+    op.create_index("ix_source_project_id", "source", ["project_id"])
     op.create_table(
-        "chunk_context",
-        sa.Column("document_id", sa.String(), nullable=False),
-        sa.Column("chunk_digest", sa.String(), nullable=False),
-        sa.Column("sentence", sa.String(), nullable=False),
+        "tag",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("folded_name", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
-            ["document_id"],
-            ["document.id"],
-            name=op.f("fk_chunk_context_document_id"),
-            ondelete="CASCADE",
+            ["project_id"], ["project.id"], name=op.f("fk_tag_project_id"), ondelete="CASCADE"
         ),
-        sa.PrimaryKeyConstraint("document_id", "chunk_digest", name=op.f("pk_chunk_context")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tag")),
+        sa.UniqueConstraint(
+            "project_id", "folded_name", name=op.f("uq_tag_project_id_folded_name")
+        ),
     )
-    with op.batch_alter_table("chunk_context", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_chunk_context_chunk_digest"), ["chunk_digest"], unique=False
-        )
-
     op.create_table(
-        "indexed_document",
-        sa.Column("index_key", sa.Integer(), nullable=False),
-        sa.Column("document_id", sa.String(), nullable=False),
-        sa.Column("searchable", sa.Boolean(), nullable=False),
-        sa.Column("language", sa.String(), nullable=False),
+        "document",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("source_id", sa.String(), nullable=True),
+        sa.Column("given_title", sa.String(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("url", sa.String(), nullable=False),
+        sa.Column("file_name", sa.String(), nullable=False),
+        sa.Column("content_type", sa.String(), nullable=False),
+        sa.Column("size_bytes", sa.Integer(), nullable=False),
+        sa.Column("content_digest", sa.String(), nullable=False),
+        sa.Column("status", sa.String(40), nullable=False),
+        sa.Column("error", sa.String(), nullable=False),
+        sa.Column("error_reason", sa.String(), nullable=False),
+        sa.Column("warnings", sa.JSON(), nullable=False),
+        sa.Column("source_warnings", sa.JSON(), nullable=False),
         sa.Column("chunk_count", sa.Integer(), nullable=False),
-        sa.Column("term_count", sa.Integer(), nullable=False),
-        sa.Column("term_counts", sa.LargeBinary(), nullable=False),
+        sa.Column("enabled", sa.Boolean(), nullable=False),
+        sa.Column("downloadable", sa.Boolean(), nullable=False),
+        sa.Column("citation_count", sa.Integer(), nullable=False),
+        sa.Column("trust_score", sa.Float(), nullable=False),
+        sa.Column("inherits_trust", sa.Boolean(), nullable=False),
+        sa.Column("chunk_trust_scores", sa.JSON(), nullable=False),
+        sa.Column("written_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("verified_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("failed_attempts", sa.Integer(), nullable=False),
+        sa.Column("not_before", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
-            ["document_id"],
-            ["document.id"],
-            name=op.f("fk_indexed_document_document_id"),
-            ondelete="CASCADE",
+            ["project_id"], ["project.id"], name=op.f("fk_document_project_id"), ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(
-            ["index_key"],
-            ["search_index.key"],
-            name=op.f("fk_indexed_document_index_key"),
-            ondelete="CASCADE",
+            ["source_id"], ["source.id"], name=op.f("fk_document_source_id"), ondelete="CASCADE"
         ),
-        sa.PrimaryKeyConstraint("index_key", "document_id", name=op.f("pk_indexed_document")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_document")),
     )
-    with op.batch_alter_table("indexed_document", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_indexed_document_document_id"), ["document_id"], unique=False
-        )
-
+    op.create_index("ix_document_project_id_id", "document", ["project_id", "id"])
+    op.create_index("ix_document_source_id_status", "document", ["source_id", "status"])
+    op.create_index("ix_document_status_project_id_id", "document", ["status", "project_id", "id"])
     op.create_table(
         "message",
         sa.Column("id", sa.String(), nullable=False),
@@ -353,11 +291,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_message")),
     )
-    with op.batch_alter_table("message", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_message_conversation_id"), ["conversation_id"], unique=False
-        )
-
+    op.create_index("ix_message_conversation_id", "message", ["conversation_id"])
     op.create_table(
         "model_scale",
         sa.Column("index_key", sa.Integer(), nullable=False),
@@ -373,3 +307,140 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("index_key", "model", name=op.f("pk_model_scale")),
     )
+    op.create_table(
+        "sync_run",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("source_id", sa.String(), nullable=False),
+        sa.Column("state", sa.String(40), nullable=False),
+        sa.Column("force", sa.Boolean(), nullable=False),
+        sa.Column("error", sa.String(), nullable=False),
+        sa.Column("warnings", sa.JSON(), nullable=False),
+        sa.Column("budget_reached", sa.Boolean(), nullable=False),
+        sa.Column("counts", sa.JSON(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("ended_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["source_id"], ["source.id"], name=op.f("fk_sync_run_source_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sync_run")),
+    )
+    op.create_index("ix_sync_run_source_id", "sync_run", ["source_id"])
+    op.create_index("ix_sync_run_state", "sync_run", ["state"])
+    op.create_table(
+        "chunk",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("index_key", sa.Integer(), nullable=False),
+        sa.Column("document_id", sa.String(), nullable=False),
+        sa.Column("content", sa.String(), nullable=False),
+        sa.Column("headings", sa.JSON(), nullable=False),
+        sa.Column("page", sa.Integer(), nullable=False),
+        sa.Column("search_text", sa.String(), nullable=False),
+        sa.Column("term_counts", sa.LargeBinary(), nullable=False),
+        sa.Column("phrase_counts", sa.LargeBinary(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.Column("embedded_digest", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["document.id"], name=op.f("fk_chunk_document_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["index_key"], ["search_index.key"], name=op.f("fk_chunk_index_key"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_chunk")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_chunk_document_id_index_key", "chunk", ["document_id", "index_key"])
+    op.create_index("ix_chunk_index_key", "chunk", ["index_key"])
+    op.create_table(
+        "chunk_context",
+        sa.Column("document_id", sa.String(), nullable=False),
+        sa.Column("chunk_digest", sa.String(), nullable=False),
+        sa.Column("sentence", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"],
+            ["document.id"],
+            name=op.f("fk_chunk_context_document_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("document_id", "chunk_digest", name=op.f("pk_chunk_context")),
+    )
+    op.create_index("ix_chunk_context_chunk_digest", "chunk_context", ["chunk_digest"])
+    op.create_table(
+        "document_tag",
+        sa.Column("document_id", sa.String(), nullable=False),
+        sa.Column("tag_id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"],
+            ["document.id"],
+            name=op.f("fk_document_tag_document_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["tag_id"], ["tag.id"], name=op.f("fk_document_tag_tag_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("document_id", "tag_id", name=op.f("pk_document_tag")),
+    )
+    op.create_index("ix_document_tag_tag_id", "document_tag", ["tag_id"])
+    op.create_table(
+        "indexed_document",
+        sa.Column("index_key", sa.Integer(), nullable=False),
+        sa.Column("document_id", sa.String(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("searchable", sa.Boolean(), nullable=False),
+        sa.Column("language", sa.String(), nullable=False),
+        sa.Column("chunk_count", sa.Integer(), nullable=False),
+        sa.Column("term_count", sa.Integer(), nullable=False),
+        sa.Column("term_counts", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"],
+            ["document.id"],
+            name=op.f("fk_indexed_document_document_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["index_key"],
+            ["search_index.key"],
+            name=op.f("fk_indexed_document_index_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("index_key", "document_id", name=op.f("pk_indexed_document")),
+    )
+    op.create_index("ix_indexed_document_document_id", "indexed_document", ["document_id"])
+    op.create_table(
+        "sync_entry",
+        sa.Column("key", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.String(), nullable=False),
+        sa.Column("url", sa.String(), nullable=False),
+        sa.Column("outcome", sa.String(40), nullable=False),
+        sa.Column("reason", sa.String(40), nullable=True),
+        sa.Column("detail", sa.String(), nullable=False),
+        sa.Column("document_id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["sync_run.id"], name=op.f("fk_sync_entry_run_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_sync_entry")),
+    )
+    op.create_index("ix_sync_entry_run_id", "sync_entry", ["run_id"])
+    op.create_table(
+        "synced_document",
+        sa.Column("source_id", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("document_id", sa.String(), nullable=False),
+        sa.Column("last_run_id", sa.String(), nullable=False),
+        sa.Column("version", sa.JSON(), nullable=False),
+        sa.Column("links", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"],
+            ["document.id"],
+            name=op.f("fk_synced_document_document_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["source_id"],
+            ["source.id"],
+            name=op.f("fk_synced_document_source_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("source_id", "key", name=op.f("pk_synced_document")),
+    )
+    op.create_index("ix_synced_document_document_id", "synced_document", ["document_id"])

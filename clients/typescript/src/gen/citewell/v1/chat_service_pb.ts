@@ -18,7 +18,28 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/chat_service.proto.
  */
 export const file_citewell_v1_chat_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5jaXRld2VsbC92MS9jaGF0X3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxImcKC0NoYXRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIXCg9jb252ZXJzYXRpb25faWQYAyABKAkSGgoSdmlzaXRvcl9wdWJsaWNfa2V5GAQgASgMIqACCglDaGF0RXZlbnQSNgoMY29udmVyc2F0aW9uGAEgASgLMh4uY2l0ZXdlbGwudjEuQ29udmVyc2F0aW9uRXZlbnRIABIoCgV0b2tlbhgCIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuRXZlbnRIABIwCgljaXRhdGlvbnMYAyABKAsyGy5jaXRld2VsbC52MS5DaXRhdGlvbnNFdmVudEgAEiMKBXRyYWNlGAQgASgLMhIuY2l0ZXdlbGwudjEuVHJhY2VIABImCgRkb25lGAUgASgLMhYuY2l0ZXdlbGwudjEuRG9uZUV2ZW50SAASKQoFZXJyb3IYBiABKAsyGC5jaXRld2VsbC52MS5TdHJlYW1FcnJvckgAQgcKBWV2ZW50IlcKEUNvbnZlcnNhdGlvbkV2ZW50EhcKD2NvbnZlcnNhdGlvbl9pZBgBIAEoCRISCgptZXNzYWdlX2lkGAIgASgJEhUKDXZpc2l0b3JfdG9rZW4YAyABKAkiGgoKVG9rZW5FdmVudBIMCgR0ZXh0GAEgASgJIlUKDkNpdGF0aW9uc0V2ZW50EiQKBWl0ZW1zGAEgAygLMhUuY2l0ZXdlbGwudjEuQ2l0YXRpb24SHQoVdW5zdXBwb3J0ZWRfc2VudGVuY2VzGAIgAygJIpABCglEb25lRXZlbnQSEAoIYW5zd2VyZWQYASABKAgSNwoOcmVmdXNhbF9yZWFzb24YAiABKA4yGi5jaXRld2VsbC52MS5SZWZ1c2FsUmVhc29uSACIAQESJQoHb3V0Y29tZRgDIAEoDjIULmNpdGV3ZWxsLnYxLk91dGNvbWVCEQoPX3JlZnVzYWxfcmVhc29uMokBCgtDaGF0U2VydmljZRI6CgRDaGF0EhguY2l0ZXdlbGwudjEuQ2hhdFJlcXVlc3QaFi5jaXRld2VsbC52MS5DaGF0RXZlbnQwARI+CgpDaGF0RXZlbnRzEhguY2l0ZXdlbGwudjEuQ2hhdFJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5MAFiBnByb3RvMw", [file_citewell_v1_conversation, file_citewell_v1_errors, file_citewell_v1_trace, file_google_api_httpbody]);
+  fileDesc("Ch5jaXRld2VsbC92MS9jaGF0X3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxIisKFEdldFB1YmxpY0ZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIngKC0NoYXRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIXCg9jb252ZXJzYXRpb25faWQYAyABKAkSGgoSdmlzaXRvcl9wdWJsaWNfa2V5GAQgASgMEg8KB3RhZ19pZHMYBSADKAkioAIKCUNoYXRFdmVudBI2Cgxjb252ZXJzYXRpb24YASABKAsyHi5jaXRld2VsbC52MS5Db252ZXJzYXRpb25FdmVudEgAEigKBXRva2VuGAIgASgLMhcuY2l0ZXdlbGwudjEuVG9rZW5FdmVudEgAEjAKCWNpdGF0aW9ucxgDIAEoCzIbLmNpdGV3ZWxsLnYxLkNpdGF0aW9uc0V2ZW50SAASIwoFdHJhY2UYBCABKAsyEi5jaXRld2VsbC52MS5UcmFjZUgAEiYKBGRvbmUYBSABKAsyFi5jaXRld2VsbC52MS5Eb25lRXZlbnRIABIpCgVlcnJvchgGIAEoCzIYLmNpdGV3ZWxsLnYxLlN0cmVhbUVycm9ySABCBwoFZXZlbnQiVwoRQ29udmVyc2F0aW9uRXZlbnQSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSFQoNdmlzaXRvcl90b2tlbhgDIAEoCSIaCgpUb2tlbkV2ZW50EgwKBHRleHQYASABKAkiVQoOQ2l0YXRpb25zRXZlbnQSJAoFaXRlbXMYASADKAsyFS5jaXRld2VsbC52MS5DaXRhdGlvbhIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYAiADKAkikAEKCURvbmVFdmVudBIQCghhbnN3ZXJlZBgBIAEoCBI3Cg5yZWZ1c2FsX3JlYXNvbhgCIAEoDjIaLmNpdGV3ZWxsLnYxLlJlZnVzYWxSZWFzb25IAIgBARIlCgdvdXRjb21lGAMgASgOMhQuY2l0ZXdlbGwudjEuT3V0Y29tZUIRCg9fcmVmdXNhbF9yZWFzb24y0wEKC0NoYXRTZXJ2aWNlEjoKBENoYXQSGC5jaXRld2VsbC52MS5DaGF0UmVxdWVzdBoWLmNpdGV3ZWxsLnYxLkNoYXRFdmVudDABEj4KCkNoYXRFdmVudHMSGC5jaXRld2VsbC52MS5DaGF0UmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkwARJICg1HZXRQdWJsaWNGaWxlEiEuY2l0ZXdlbGwudjEuR2V0UHVibGljRmlsZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5YgZwcm90bzM", [file_citewell_v1_conversation, file_citewell_v1_errors, file_citewell_v1_trace, file_google_api_httpbody]);
+
+/**
+ * The request of `GetPublicFile`.
+ *
+ * @generated from message citewell.v1.GetPublicFileRequest
+ */
+export type GetPublicFileRequest = Message<"citewell.v1.GetPublicFileRequest"> & {
+  /**
+   * The cited document.
+   *
+   * @generated from field: string document_id = 1;
+   */
+  documentId: string;
+};
+
+/**
+ * Describes the message citewell.v1.GetPublicFileRequest.
+ * Use `create(GetPublicFileRequestSchema)` to create a new message.
+ */
+export const GetPublicFileRequestSchema: GenMessage<GetPublicFileRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_chat_service, 0);
 
 /**
  * A visitor's question.
@@ -55,6 +76,13 @@ export type ChatRequest = Message<"citewell.v1.ChatRequest"> & {
    * @generated from field: bytes visitor_public_key = 4;
    */
   visitorPublicKey: Uint8Array;
+
+  /**
+   * If there are any, up to 100, only documents with at least one of these tags may answer.
+   *
+   * @generated from field: repeated string tag_ids = 5;
+   */
+  tagIds: string[];
 };
 
 /**
@@ -62,7 +90,7 @@ export type ChatRequest = Message<"citewell.v1.ChatRequest"> & {
  * Use `create(ChatRequestSchema)` to create a new message.
  */
 export const ChatRequestSchema: GenMessage<ChatRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 0);
+  messageDesc(file_citewell_v1_chat_service, 1);
 
 /**
  * One step of a reply.
@@ -131,7 +159,7 @@ export type ChatEvent = Message<"citewell.v1.ChatEvent"> & {
  * Use `create(ChatEventSchema)` to create a new message.
  */
 export const ChatEventSchema: GenMessage<ChatEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 1);
+  messageDesc(file_citewell_v1_chat_service, 2);
 
 /**
  * Where the question was recorded.
@@ -167,7 +195,7 @@ export type ConversationEvent = Message<"citewell.v1.ConversationEvent"> & {
  * Use `create(ConversationEventSchema)` to create a new message.
  */
 export const ConversationEventSchema: GenMessage<ConversationEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 2);
+  messageDesc(file_citewell_v1_chat_service, 3);
 
 /**
  * A piece of the reply.
@@ -189,7 +217,7 @@ export type TokenEvent = Message<"citewell.v1.TokenEvent"> & {
  * Use `create(TokenEventSchema)` to create a new message.
  */
 export const TokenEventSchema: GenMessage<TokenEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 3);
+  messageDesc(file_citewell_v1_chat_service, 4);
 
 /**
  * The sources of the reply.
@@ -218,7 +246,7 @@ export type CitationsEvent = Message<"citewell.v1.CitationsEvent"> & {
  * Use `create(CitationsEventSchema)` to create a new message.
  */
 export const CitationsEventSchema: GenMessage<CitationsEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 4);
+  messageDesc(file_citewell_v1_chat_service, 5);
 
 /**
  * The end of a whole reply.
@@ -253,7 +281,7 @@ export type DoneEvent = Message<"citewell.v1.DoneEvent"> & {
  * Use `create(DoneEventSchema)` to create a new message.
  */
 export const DoneEventSchema: GenMessage<DoneEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 5);
+  messageDesc(file_citewell_v1_chat_service, 6);
 
 /**
  * What a site's visitors call.
@@ -285,6 +313,17 @@ export const ChatService: GenService<{
   chatEvents: {
     methodKind: "server_streaming";
     input: typeof ChatRequestSchema;
+    output: typeof HttpBodySchema;
+  },
+  /**
+   * Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
+   * citation's link. Any other document is not found.
+   *
+   * @generated from rpc citewell.v1.ChatService.GetPublicFile
+   */
+  getPublicFile: {
+    methodKind: "unary";
+    input: typeof GetPublicFileRequestSchema;
     output: typeof HttpBodySchema;
   },
 }> = /*@__PURE__*/

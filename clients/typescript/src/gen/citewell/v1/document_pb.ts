@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/document.proto.
  */
 export const file_citewell_v1_document: GenFile = /*@__PURE__*/
-  fileDesc("ChpjaXRld2VsbC92MS9kb2N1bWVudC5wcm90bxILY2l0ZXdlbGwudjEijwQKCERvY3VtZW50EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSDQoFdGl0bGUYAyABKAkSCwoDdXJsGAQgASgJEisKBnN0YXR1cxgFIAEoDjIbLmNpdGV3ZWxsLnYxLkRvY3VtZW50U3RhdHVzEg0KBWVycm9yGAYgASgJEi4KDGVycm9yX3JlYXNvbhgHIAEoDjIYLmNpdGV3ZWxsLnYxLkVycm9yUmVhc29uEhAKCHdhcm5pbmdzGAggAygJEhEKCWZpbGVfbmFtZRgJIAEoCRIUCgxjb250ZW50X3R5cGUYCiABKAkSEgoKc2l6ZV9ieXRlcxgLIAEoBRIWCg5jb250ZW50X2RpZ2VzdBgMIAEoCRITCgtjaHVua19jb3VudBgNIAEoBRIiCgZjaHVua3MYDiADKAsyEi5jaXRld2VsbC52MS5DaHVuaxIvCgtjcmVhdGVfdGltZRgPIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFAoHZW5hYmxlZBgQIAEoCEgAiAEBEhgKC3RydXN0X3Njb3JlGBEgASgBSAGIAQESLwoLdmVyaWZ5X3RpbWUYEiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg0KBXN0YWxlGBMgASgIQgoKCF9lbmFibGVkQg4KDF90cnVzdF9zY29yZSJuCgVDaHVuaxIKCgJpZBgBIAEoCRIPCgdjb250ZW50GAIgASgJEhAKCGhlYWRpbmdzGAMgAygJEgwKBHBhZ2UYBCABKAUSGAoLdHJ1c3Rfc2NvcmUYBSABKAFIAIgBAUIOCgxfdHJ1c3Rfc2NvcmUiVQoVQ3JlYXRlRG9jdW1lbnRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDQoFdGl0bGUYAiABKAkSDAoEdGV4dBgDIAEoCRILCgN1cmwYBCABKAkifgoVVXBsb2FkRG9jdW1lbnRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJZmlsZV9uYW1lGAIgASgJEiIKBGZpbGUYAyABKAsyFC5nb29nbGUuYXBpLkh0dHBCb2R5Eg0KBXRpdGxlGAQgASgJEgsKA3VybBgFIAEoCSIpChJHZXREb2N1bWVudFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkifgoUTGlzdERvY3VtZW50c1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCRIrCgZzdGF0dXMYBCABKA4yGy5jaXRld2VsbC52MS5Eb2N1bWVudFN0YXR1cyJWChVMaXN0RG9jdW1lbnRzUmVzcG9uc2USJAoFaXRlbXMYASADKAsyFS5jaXRld2VsbC52MS5Eb2N1bWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiLAoVRGVsZXRlRG9jdW1lbnRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIoYBChVVcGRhdGVEb2N1bWVudFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkSJwoIZG9jdW1lbnQYAiABKAsyFS5jaXRld2VsbC52MS5Eb2N1bWVudBIvCgt1cGRhdGVfbWFzaxgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2sijwEKElVwZGF0ZUNodW5rUmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRIQCghjaHVua19pZBgCIAEoCRIhCgVjaHVuaxgDIAEoCzISLmNpdGV3ZWxsLnYxLkNodW5rEi8KC3VwZGF0ZV9tYXNrGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLkZpZWxkTWFzayJdChVWZXJpZnlEb2N1bWVudFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkSLwoLdmVyaWZ5X3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIj8KGlJlcGxhY2VEb2N1bWVudFRleHRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEgwKBHRleHQYAiABKAkqpQEKDkRvY3VtZW50U3RhdHVzEh8KG0RPQ1VNRU5UX1NUQVRVU19VTlNQRUNJRklFRBAAEhsKF0RPQ1VNRU5UX1NUQVRVU19QRU5ESU5HEAESHgoaRE9DVU1FTlRfU1RBVFVTX1BST0NFU1NJTkcQAhIZChVET0NVTUVOVF9TVEFUVVNfUkVBRFkQAxIaChZET0NVTUVOVF9TVEFUVVNfRkFJTEVEEARiBnByb3RvMw", [file_citewell_v1_errors, file_google_api_httpbody, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
+  fileDesc("ChpjaXRld2VsbC92MS9kb2N1bWVudC5wcm90bxILY2l0ZXdlbGwudjEi4QQKCERvY3VtZW50EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSDQoFdGl0bGUYAyABKAkSCwoDdXJsGAQgASgJEisKBnN0YXR1cxgFIAEoDjIbLmNpdGV3ZWxsLnYxLkRvY3VtZW50U3RhdHVzEg0KBWVycm9yGAYgASgJEi4KDGVycm9yX3JlYXNvbhgHIAEoDjIYLmNpdGV3ZWxsLnYxLkVycm9yUmVhc29uEhAKCHdhcm5pbmdzGAggAygJEhEKCWZpbGVfbmFtZRgJIAEoCRIUCgxjb250ZW50X3R5cGUYCiABKAkSEgoKc2l6ZV9ieXRlcxgLIAEoBRIWCg5jb250ZW50X2RpZ2VzdBgMIAEoCRITCgtjaHVua19jb3VudBgNIAEoBRIiCgZjaHVua3MYDiADKAsyEi5jaXRld2VsbC52MS5DaHVuaxIvCgtjcmVhdGVfdGltZRgPIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFAoHZW5hYmxlZBgQIAEoCEgAiAEBEhgKC3RydXN0X3Njb3JlGBEgASgBSAGIAQESLwoLdmVyaWZ5X3RpbWUYEiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg0KBXN0YWxlGBMgASgIEhEKCXNvdXJjZV9pZBgUIAEoCRIPCgd0YWdfaWRzGBUgAygJEhQKDGRvd25sb2FkYWJsZRgWIAEoCBIWCg5jaXRhdGlvbl9jb3VudBgXIAEoBUIKCghfZW5hYmxlZEIOCgxfdHJ1c3Rfc2NvcmUibgoFQ2h1bmsSCgoCaWQYASABKAkSDwoHY29udGVudBgCIAEoCRIQCghoZWFkaW5ncxgDIAMoCRIMCgRwYWdlGAQgASgFEhgKC3RydXN0X3Njb3JlGAUgASgBSACIAQFCDgoMX3RydXN0X3Njb3JlIlUKFUNyZWF0ZURvY3VtZW50UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg0KBXRpdGxlGAIgASgJEgwKBHRleHQYAyABKAkSCwoDdXJsGAQgASgJIn4KFVVwbG9hZERvY3VtZW50UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCWZpbGVfbmFtZRgCIAEoCRIiCgRmaWxlGAMgASgLMhQuZ29vZ2xlLmFwaS5IdHRwQm9keRINCgV0aXRsZRgEIAEoCRILCgN1cmwYBSABKAkiKQoSR2V0RG9jdW1lbnRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIs4BChRMaXN0RG9jdW1lbnRzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJEisKBnN0YXR1cxgEIAEoDjIbLmNpdGV3ZWxsLnYxLkRvY3VtZW50U3RhdHVzEhEKCXNvdXJjZV9pZBgFIAEoCRIOCgZ0YWdfaWQYBiABKAkSEgoFc3RhbGUYByABKAhIAIgBARINCgV0aXRsZRgIIAEoCUIICgZfc3RhbGUiVgoVTGlzdERvY3VtZW50c1Jlc3BvbnNlEiQKBWl0ZW1zGAEgAygLMhUuY2l0ZXdlbGwudjEuRG9jdW1lbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiwKFURlbGV0ZURvY3VtZW50UmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCSKGAQoVVXBkYXRlRG9jdW1lbnRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEicKCGRvY3VtZW50GAIgASgLMhUuY2l0ZXdlbGwudjEuRG9jdW1lbnQSLwoLdXBkYXRlX21hc2sYAyABKAsyGi5nb29nbGUucHJvdG9idWYuRmllbGRNYXNrIo8BChJVcGRhdGVDaHVua1JlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkSEAoIY2h1bmtfaWQYAiABKAkSIQoFY2h1bmsYAyABKAsyEi5jaXRld2VsbC52MS5DaHVuaxIvCgt1cGRhdGVfbWFzaxgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siXQoVVmVyaWZ5RG9jdW1lbnRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEi8KC3ZlcmlmeV90aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCI/ChpSZXBsYWNlRG9jdW1lbnRUZXh0UmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRIMCgR0ZXh0GAIgASgJImgKGlJlcGxhY2VEb2N1bWVudEZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEhEKCWZpbGVfbmFtZRgCIAEoCRIiCgRmaWxlGAMgASgLMhQuZ29vZ2xlLmFwaS5IdHRwQm9keSItChZHZXREb2N1bWVudEZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJKqUBCg5Eb2N1bWVudFN0YXR1cxIfChtET0NVTUVOVF9TVEFUVVNfVU5TUEVDSUZJRUQQABIbChdET0NVTUVOVF9TVEFUVVNfUEVORElORxABEh4KGkRPQ1VNRU5UX1NUQVRVU19QUk9DRVNTSU5HEAISGQoVRE9DVU1FTlRfU1RBVFVTX1JFQURZEAMSGgoWRE9DVU1FTlRfU1RBVFVTX0ZBSUxFRBAEYgZwcm90bzM", [file_citewell_v1_errors, file_google_api_httpbody, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * A piece of the owner's content.
@@ -137,14 +137,15 @@ export type Document = Message<"citewell.v1.Document"> & {
   enabled?: boolean | undefined;
 
   /**
-   * From 0 to 1; 1 at first. Its passages' scores and confidence are scaled by 0.5 + 0.5 × trust.
+   * From 0 to 1. Until it is set, and once it is unset again, its source's, or else 1. Its
+   * passages' scores and confidence are scaled by 0.5 + 0.5 × trust.
    *
    * @generated from field: optional double trust_score = 17;
    */
   trustScore?: number | undefined;
 
   /**
-   * When it was added, replaced or verified, whichever was last.
+   * When it was added, replaced, verified or seen by a sync, whichever was last.
    *
    * @generated from field: google.protobuf.Timestamp verify_time = 18;
    */
@@ -156,6 +157,34 @@ export type Document = Message<"citewell.v1.Document"> & {
    * @generated from field: bool stale = 19;
    */
   stale: boolean;
+
+  /**
+   * The source that keeps it up to date. Empty if it was added by hand.
+   *
+   * @generated from field: string source_id = 20;
+   */
+  sourceId: string;
+
+  /**
+   * Its tags, oldest first.
+   *
+   * @generated from field: repeated string tag_ids = 21;
+   */
+  tagIds: string[];
+
+  /**
+   * Whether anyone may download its file, to which citations link if it has no `url`. Off at first.
+   *
+   * @generated from field: bool downloadable = 22;
+   */
+  downloadable: boolean;
+
+  /**
+   * How many answers have cited it, tests aside.
+   *
+   * @generated from field: int32 citation_count = 23;
+   */
+  citationCount: number;
 };
 
 /**
@@ -360,6 +389,34 @@ export type ListDocumentsRequest = Message<"citewell.v1.ListDocumentsRequest"> &
    * @generated from field: citewell.v1.DocumentStatus status = 4;
    */
   status: DocumentStatus;
+
+  /**
+   * Only this source's documents.
+   *
+   * @generated from field: string source_id = 5;
+   */
+  sourceId: string;
+
+  /**
+   * Only documents with this tag.
+   *
+   * @generated from field: string tag_id = 6;
+   */
+  tagId: string;
+
+  /**
+   * Only stale documents, or only those that are not.
+   *
+   * @generated from field: optional bool stale = 7;
+   */
+  stale?: boolean | undefined;
+
+  /**
+   * Only documents whose title holds this text, whatever its case.
+   *
+   * @generated from field: string title = 8;
+   */
+  title: string;
 };
 
 /**
@@ -432,7 +489,7 @@ export type UpdateDocumentRequest = Message<"citewell.v1.UpdateDocumentRequest">
   documentId: string;
 
   /**
-   * The new `title`, `url`, `enabled` or `trust_score`.
+   * The new `title`, `url`, `enabled`, `downloadable` or `trust_score`.
    *
    * @generated from field: citewell.v1.Document document = 2;
    */
@@ -550,6 +607,62 @@ export type ReplaceDocumentTextRequest = Message<"citewell.v1.ReplaceDocumentTex
  */
 export const ReplaceDocumentTextRequestSchema: GenMessage<ReplaceDocumentTextRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_document, 11);
+
+/**
+ * One part of a new file. Fields other than `file` are read from the first message only.
+ *
+ * @generated from message citewell.v1.ReplaceDocumentFileRequest
+ */
+export type ReplaceDocumentFileRequest = Message<"citewell.v1.ReplaceDocumentFileRequest"> & {
+  /**
+   * The document to rewrite. It keeps its id, tags, trust, address and any title that it was given.
+   *
+   * @generated from field: string document_id = 1;
+   */
+  documentId: string;
+
+  /**
+   * Up to 500 characters. If empty, the name in a multipart body, else the document's present one.
+   *
+   * @generated from field: string file_name = 2;
+   */
+  fileName: string;
+
+  /**
+   * The next bytes of the file, or of a `multipart/form-data` body that holds one file.
+   *
+   * @generated from field: google.api.HttpBody file = 3;
+   */
+  file?: HttpBody | undefined;
+};
+
+/**
+ * Describes the message citewell.v1.ReplaceDocumentFileRequest.
+ * Use `create(ReplaceDocumentFileRequestSchema)` to create a new message.
+ */
+export const ReplaceDocumentFileRequestSchema: GenMessage<ReplaceDocumentFileRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_document, 12);
+
+/**
+ * The request of `GetDocumentFile`.
+ *
+ * @generated from message citewell.v1.GetDocumentFileRequest
+ */
+export type GetDocumentFileRequest = Message<"citewell.v1.GetDocumentFileRequest"> & {
+  /**
+   * The document whose file to read.
+   *
+   * @generated from field: string document_id = 1;
+   */
+  documentId: string;
+};
+
+/**
+ * Describes the message citewell.v1.GetDocumentFileRequest.
+ * Use `create(GetDocumentFileRequestSchema)` to create a new message.
+ */
+export const GetDocumentFileRequestSchema: GenMessage<GetDocumentFileRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_document, 13);
 
 /**
  * How far a document's indexing has come.

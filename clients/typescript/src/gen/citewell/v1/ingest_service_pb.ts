@@ -6,12 +6,18 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Role } from "./conversation_pb.js";
 import { file_citewell_v1_conversation } from "./conversation_pb.js";
-import type { ChunkSchema, CreateDocumentRequestSchema, DeleteDocumentRequestSchema, Document, DocumentSchema, GetDocumentRequestSchema, ListDocumentsRequestSchema, ListDocumentsResponseSchema, ReplaceDocumentTextRequestSchema, UpdateChunkRequestSchema, UpdateDocumentRequestSchema, UploadDocumentRequestSchema, VerifyDocumentRequestSchema } from "./document_pb.js";
+import type { ChunkSchema, CreateDocumentRequestSchema, DeleteDocumentRequestSchema, Document, DocumentSchema, GetDocumentFileRequestSchema, GetDocumentRequestSchema, ListDocumentsRequestSchema, ListDocumentsResponseSchema, ReplaceDocumentFileRequestSchema, ReplaceDocumentTextRequestSchema, UpdateChunkRequestSchema, UpdateDocumentRequestSchema, UploadDocumentRequestSchema, VerifyDocumentRequestSchema } from "./document_pb.js";
 import { file_citewell_v1_document } from "./document_pb.js";
 import type { StreamError } from "./errors_pb.js";
 import { file_citewell_v1_errors } from "./errors_pb.js";
+import type { CancelSyncRequestSchema, CreateSourceRequestSchema, DeleteSourceRequestSchema, GetSourceRequestSchema, ListSourcesRequestSchema, ListSourcesResponseSchema, ListSyncEntriesRequestSchema, ListSyncEntriesResponseSchema, ListSyncRunsRequestSchema, ListSyncRunsResponseSchema, ReindexProjectRequestSchema, ReindexProjectResponseSchema, ReindexSourceRequestSchema, Source, SourceSchema, UpdateSourceRequestSchema } from "./source_pb.js";
+import { file_citewell_v1_source } from "./source_pb.js";
+import type { CreateTagRequestSchema, DeleteTagRequestSchema, ListTagsRequestSchema, ListTagsResponseSchema, SetDocumentTagsRequestSchema, TagSchema, UpdateTagRequestSchema } from "./tag_pb.js";
+import { file_citewell_v1_tag } from "./tag_pb.js";
 import type { Trace } from "./trace_pb.js";
 import { file_citewell_v1_trace } from "./trace_pb.js";
+import type { HttpBodySchema } from "../../google/api/httpbody_pb.js";
+import { file_google_api_httpbody } from "../../google/api/httpbody_pb.js";
 import type { EmptySchema } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_empty } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
@@ -20,7 +26,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/ingest_service.proto.
  */
 export const file_citewell_v1_ingest_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBjaXRld2VsbC92MS9pbmdlc3Rfc2VydmljZS5wcm90bxILY2l0ZXdlbGwudjEiMQobRXN0aW1hdGVDb250ZXh0Q2FsbHNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkiQwoPQ29udGV4dEVzdGltYXRlEhYKDmV4cGVjdGVkX2NhbGxzGAEgASgFEhgKEGNhY2hlZF9zZW50ZW5jZXMYAiABKAUiPwoVV2F0Y2hJbmdlc3Rpb25SZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEgoKdW50aWxfaWRsZRgCIAEoCCLyAQoOSW5nZXN0aW9uRXZlbnQSMgoIcHJvZ3Jlc3MYASABKAsyHi5jaXRld2VsbC52MS5Jbmdlc3Rpb25Qcm9ncmVzc0gAEikKCGRvY3VtZW50GAIgASgLMhUuY2l0ZXdlbGwudjEuRG9jdW1lbnRIABIdChNkZWxldGVkX2RvY3VtZW50X2lkGAMgASgJSAASLgoEZG9uZRgEIAEoCzIeLmNpdGV3ZWxsLnYxLkluZ2VzdGlvblByb2dyZXNzSAASKQoFZXJyb3IYBSABKAsyGC5jaXRld2VsbC52MS5TdHJlYW1FcnJvckgAQgcKBWV2ZW50ImsKEUluZ2VzdGlvblByb2dyZXNzEg8KB3BlbmRpbmcYASABKAUSEgoKcHJvY2Vzc2luZxgCIAEoBRINCgVyZWFkeRgDIAEoBRIOCgZmYWlsZWQYBCABKAUSEgoKcmVpbmRleGluZxgFIAEoCCJ8Cg1TZWFyY2hSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDQoFcXVlcnkYAiABKAkSIgoHaGlzdG9yeRgDIAMoCzIRLmNpdGV3ZWxsLnYxLlR1cm4SDQoFbGltaXQYBCABKAUSFQoNaW5jbHVkZV90cmFjZRgFIAEoCCI1CgRUdXJuEh8KBHJvbGUYASABKA4yES5jaXRld2VsbC52MS5Sb2xlEgwKBHRleHQYAiABKAkigQEKDlNlYXJjaFJlc3BvbnNlEiQKBGhpdHMYASADKAsyFi5jaXRld2VsbC52MS5TZWFyY2hIaXQSEgoKY29uZmlkZW5jZRgCIAEoARISCgphbnN3ZXJhYmxlGAMgASgIEiEKBXRyYWNlGAQgASgLMhIuY2l0ZXdlbGwudjEuVHJhY2UiiwEKCVNlYXJjaEhpdBITCgtkb2N1bWVudF9pZBgBIAEoCRINCgV0aXRsZRgCIAEoCRILCgN1cmwYAyABKAkSDAoEdGV4dBgEIAEoCRINCgVzY29yZRgFIAEoARIQCghjaHVua19pZBgGIAEoCRIQCghoZWFkaW5ncxgHIAMoCRIMCgRwYWdlGAggASgFMsUHCg1Jbmdlc3RTZXJ2aWNlEksKDkNyZWF0ZURvY3VtZW50EiIuY2l0ZXdlbGwudjEuQ3JlYXRlRG9jdW1lbnRSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRG9jdW1lbnQSTQoOVXBsb2FkRG9jdW1lbnQSIi5jaXRld2VsbC52MS5VcGxvYWREb2N1bWVudFJlcXVlc3QaFS5jaXRld2VsbC52MS5Eb2N1bWVudCgBEkUKC0dldERvY3VtZW50Eh8uY2l0ZXdlbGwudjEuR2V0RG9jdW1lbnRSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRG9jdW1lbnQSVgoNTGlzdERvY3VtZW50cxIhLmNpdGV3ZWxsLnYxLkxpc3REb2N1bWVudHNSZXF1ZXN0GiIuY2l0ZXdlbGwudjEuTGlzdERvY3VtZW50c1Jlc3BvbnNlEksKDlVwZGF0ZURvY3VtZW50EiIuY2l0ZXdlbGwudjEuVXBkYXRlRG9jdW1lbnRSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRG9jdW1lbnQSQgoLVXBkYXRlQ2h1bmsSHy5jaXRld2VsbC52MS5VcGRhdGVDaHVua1JlcXVlc3QaEi5jaXRld2VsbC52MS5DaHVuaxJLCg5WZXJpZnlEb2N1bWVudBIiLmNpdGV3ZWxsLnYxLlZlcmlmeURvY3VtZW50UmVxdWVzdBoVLmNpdGV3ZWxsLnYxLkRvY3VtZW50ElUKE1JlcGxhY2VEb2N1bWVudFRleHQSJy5jaXRld2VsbC52MS5SZXBsYWNlRG9jdW1lbnRUZXh0UmVxdWVzdBoVLmNpdGV3ZWxsLnYxLkRvY3VtZW50El4KFEVzdGltYXRlQ29udGV4dENhbGxzEiguY2l0ZXdlbGwudjEuRXN0aW1hdGVDb250ZXh0Q2FsbHNSZXF1ZXN0GhwuY2l0ZXdlbGwudjEuQ29udGV4dEVzdGltYXRlEkwKDkRlbGV0ZURvY3VtZW50EiIuY2l0ZXdlbGwudjEuRGVsZXRlRG9jdW1lbnRSZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5ElMKDldhdGNoSW5nZXN0aW9uEiIuY2l0ZXdlbGwudjEuV2F0Y2hJbmdlc3Rpb25SZXF1ZXN0GhsuY2l0ZXdlbGwudjEuSW5nZXN0aW9uRXZlbnQwARJBCgZTZWFyY2gSGi5jaXRld2VsbC52MS5TZWFyY2hSZXF1ZXN0GhsuY2l0ZXdlbGwudjEuU2VhcmNoUmVzcG9uc2ViBnByb3RvMw", [file_citewell_v1_conversation, file_citewell_v1_document, file_citewell_v1_errors, file_citewell_v1_trace, file_google_protobuf_empty]);
+  fileDesc("CiBjaXRld2VsbC92MS9pbmdlc3Rfc2VydmljZS5wcm90bxILY2l0ZXdlbGwudjEiMQobRXN0aW1hdGVDb250ZXh0Q2FsbHNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkiQwoPQ29udGV4dEVzdGltYXRlEhYKDmV4cGVjdGVkX2NhbGxzGAEgASgFEhgKEGNhY2hlZF9zZW50ZW5jZXMYAiABKAUiPwoVV2F0Y2hJbmdlc3Rpb25SZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEgoKdW50aWxfaWRsZRgCIAEoCCK2AgoOSW5nZXN0aW9uRXZlbnQSMgoIcHJvZ3Jlc3MYASABKAsyHi5jaXRld2VsbC52MS5Jbmdlc3Rpb25Qcm9ncmVzc0gAEikKCGRvY3VtZW50GAIgASgLMhUuY2l0ZXdlbGwudjEuRG9jdW1lbnRIABIdChNkZWxldGVkX2RvY3VtZW50X2lkGAMgASgJSAASLgoEZG9uZRgEIAEoCzIeLmNpdGV3ZWxsLnYxLkluZ2VzdGlvblByb2dyZXNzSAASKQoFZXJyb3IYBSABKAsyGC5jaXRld2VsbC52MS5TdHJlYW1FcnJvckgAEiUKBnNvdXJjZRgGIAEoCzITLmNpdGV3ZWxsLnYxLlNvdXJjZUgAEhsKEWRlbGV0ZWRfc291cmNlX2lkGAcgASgJSABCBwoFZXZlbnQihAEKEUluZ2VzdGlvblByb2dyZXNzEg8KB3BlbmRpbmcYASABKAUSEgoKcHJvY2Vzc2luZxgCIAEoBRINCgVyZWFkeRgDIAEoBRIOCgZmYWlsZWQYBCABKAUSEgoKcmVpbmRleGluZxgFIAEoCBIXCg9zeW5jaW5nX3NvdXJjZXMYBiABKAUijQEKDVNlYXJjaFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRINCgVxdWVyeRgCIAEoCRIiCgdoaXN0b3J5GAMgAygLMhEuY2l0ZXdlbGwudjEuVHVybhINCgVsaW1pdBgEIAEoBRIVCg1pbmNsdWRlX3RyYWNlGAUgASgIEg8KB3RhZ19pZHMYBiADKAkiNQoEVHVybhIfCgRyb2xlGAEgASgOMhEuY2l0ZXdlbGwudjEuUm9sZRIMCgR0ZXh0GAIgASgJIoEBCg5TZWFyY2hSZXNwb25zZRIkCgRoaXRzGAEgAygLMhYuY2l0ZXdlbGwudjEuU2VhcmNoSGl0EhIKCmNvbmZpZGVuY2UYAiABKAESEgoKYW5zd2VyYWJsZRgDIAEoCBIhCgV0cmFjZRgEIAEoCzISLmNpdGV3ZWxsLnYxLlRyYWNlIosBCglTZWFyY2hIaXQSEwoLZG9jdW1lbnRfaWQYASABKAkSDQoFdGl0bGUYAiABKAkSCwoDdXJsGAMgASgJEgwKBHRleHQYBCABKAkSDQoFc2NvcmUYBSABKAESEAoIY2h1bmtfaWQYBiABKAkSEAoIaGVhZGluZ3MYByADKAkSDAoEcGFnZRgIIAEoBTLJEQoNSW5nZXN0U2VydmljZRJLCg5DcmVhdGVEb2N1bWVudBIiLmNpdGV3ZWxsLnYxLkNyZWF0ZURvY3VtZW50UmVxdWVzdBoVLmNpdGV3ZWxsLnYxLkRvY3VtZW50Ek0KDlVwbG9hZERvY3VtZW50EiIuY2l0ZXdlbGwudjEuVXBsb2FkRG9jdW1lbnRSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRG9jdW1lbnQoARJFCgtHZXREb2N1bWVudBIfLmNpdGV3ZWxsLnYxLkdldERvY3VtZW50UmVxdWVzdBoVLmNpdGV3ZWxsLnYxLkRvY3VtZW50ElYKDUxpc3REb2N1bWVudHMSIS5jaXRld2VsbC52MS5MaXN0RG9jdW1lbnRzUmVxdWVzdBoiLmNpdGV3ZWxsLnYxLkxpc3REb2N1bWVudHNSZXNwb25zZRJLCg5VcGRhdGVEb2N1bWVudBIiLmNpdGV3ZWxsLnYxLlVwZGF0ZURvY3VtZW50UmVxdWVzdBoVLmNpdGV3ZWxsLnYxLkRvY3VtZW50EkIKC1VwZGF0ZUNodW5rEh8uY2l0ZXdlbGwudjEuVXBkYXRlQ2h1bmtSZXF1ZXN0GhIuY2l0ZXdlbGwudjEuQ2h1bmsSSwoOVmVyaWZ5RG9jdW1lbnQSIi5jaXRld2VsbC52MS5WZXJpZnlEb2N1bWVudFJlcXVlc3QaFS5jaXRld2VsbC52MS5Eb2N1bWVudBJVChNSZXBsYWNlRG9jdW1lbnRUZXh0EicuY2l0ZXdlbGwudjEuUmVwbGFjZURvY3VtZW50VGV4dFJlcXVlc3QaFS5jaXRld2VsbC52MS5Eb2N1bWVudBJXChNSZXBsYWNlRG9jdW1lbnRGaWxlEicuY2l0ZXdlbGwudjEuUmVwbGFjZURvY3VtZW50RmlsZVJlcXVlc3QaFS5jaXRld2VsbC52MS5Eb2N1bWVudCgBEkwKD0dldERvY3VtZW50RmlsZRIjLmNpdGV3ZWxsLnYxLkdldERvY3VtZW50RmlsZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5El4KFEVzdGltYXRlQ29udGV4dENhbGxzEiguY2l0ZXdlbGwudjEuRXN0aW1hdGVDb250ZXh0Q2FsbHNSZXF1ZXN0GhwuY2l0ZXdlbGwudjEuQ29udGV4dEVzdGltYXRlEkwKDkRlbGV0ZURvY3VtZW50EiIuY2l0ZXdlbGwudjEuRGVsZXRlRG9jdW1lbnRSZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5EkUKDENyZWF0ZVNvdXJjZRIgLmNpdGV3ZWxsLnYxLkNyZWF0ZVNvdXJjZVJlcXVlc3QaEy5jaXRld2VsbC52MS5Tb3VyY2USPwoJR2V0U291cmNlEh0uY2l0ZXdlbGwudjEuR2V0U291cmNlUmVxdWVzdBoTLmNpdGV3ZWxsLnYxLlNvdXJjZRJQCgtMaXN0U291cmNlcxIfLmNpdGV3ZWxsLnYxLkxpc3RTb3VyY2VzUmVxdWVzdBogLmNpdGV3ZWxsLnYxLkxpc3RTb3VyY2VzUmVzcG9uc2USRQoMVXBkYXRlU291cmNlEiAuY2l0ZXdlbGwudjEuVXBkYXRlU291cmNlUmVxdWVzdBoTLmNpdGV3ZWxsLnYxLlNvdXJjZRJICgxEZWxldGVTb3VyY2USIC5jaXRld2VsbC52MS5EZWxldGVTb3VyY2VSZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5EkcKDVJlaW5kZXhTb3VyY2USIS5jaXRld2VsbC52MS5SZWluZGV4U291cmNlUmVxdWVzdBoTLmNpdGV3ZWxsLnYxLlNvdXJjZRJZCg5SZWluZGV4UHJvamVjdBIiLmNpdGV3ZWxsLnYxLlJlaW5kZXhQcm9qZWN0UmVxdWVzdBojLmNpdGV3ZWxsLnYxLlJlaW5kZXhQcm9qZWN0UmVzcG9uc2USQQoKQ2FuY2VsU3luYxIeLmNpdGV3ZWxsLnYxLkNhbmNlbFN5bmNSZXF1ZXN0GhMuY2l0ZXdlbGwudjEuU291cmNlElMKDExpc3RTeW5jUnVucxIgLmNpdGV3ZWxsLnYxLkxpc3RTeW5jUnVuc1JlcXVlc3QaIS5jaXRld2VsbC52MS5MaXN0U3luY1J1bnNSZXNwb25zZRJcCg9MaXN0U3luY0VudHJpZXMSIy5jaXRld2VsbC52MS5MaXN0U3luY0VudHJpZXNSZXF1ZXN0GiQuY2l0ZXdlbGwudjEuTGlzdFN5bmNFbnRyaWVzUmVzcG9uc2USPAoJQ3JlYXRlVGFnEh0uY2l0ZXdlbGwudjEuQ3JlYXRlVGFnUmVxdWVzdBoQLmNpdGV3ZWxsLnYxLlRhZxJHCghMaXN0VGFncxIcLmNpdGV3ZWxsLnYxLkxpc3RUYWdzUmVxdWVzdBodLmNpdGV3ZWxsLnYxLkxpc3RUYWdzUmVzcG9uc2USPAoJVXBkYXRlVGFnEh0uY2l0ZXdlbGwudjEuVXBkYXRlVGFnUmVxdWVzdBoQLmNpdGV3ZWxsLnYxLlRhZxJCCglEZWxldGVUYWcSHS5jaXRld2VsbC52MS5EZWxldGVUYWdSZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5Ek0KD1NldERvY3VtZW50VGFncxIjLmNpdGV3ZWxsLnYxLlNldERvY3VtZW50VGFnc1JlcXVlc3QaFS5jaXRld2VsbC52MS5Eb2N1bWVudBJTCg5XYXRjaEluZ2VzdGlvbhIiLmNpdGV3ZWxsLnYxLldhdGNoSW5nZXN0aW9uUmVxdWVzdBobLmNpdGV3ZWxsLnYxLkluZ2VzdGlvbkV2ZW50MAESQQoGU2VhcmNoEhouY2l0ZXdlbGwudjEuU2VhcmNoUmVxdWVzdBobLmNpdGV3ZWxsLnYxLlNlYXJjaFJlc3BvbnNlYgZwcm90bzM", [file_citewell_v1_conversation, file_citewell_v1_document, file_citewell_v1_errors, file_citewell_v1_source, file_citewell_v1_tag, file_citewell_v1_trace, file_google_api_httpbody, file_google_protobuf_empty]);
 
 /**
  * The request of `EstimateContextCalls`.
@@ -85,7 +91,7 @@ export type WatchIngestionRequest = Message<"citewell.v1.WatchIngestionRequest">
   projectId: string;
 
   /**
-   * Ends the stream with `done` as soon as nothing is left to index. Otherwise it stays open.
+   * Ends the stream with `done` as soon as nothing is left to sync or index. Otherwise it stays open.
    *
    * @generated from field: bool until_idle = 2;
    */
@@ -150,6 +156,22 @@ export type IngestionEvent = Message<"citewell.v1.IngestionEvent"> & {
      */
     value: StreamError;
     case: "error";
+  } | {
+    /**
+     * A source that changed or whose sync moved on, as it is now.
+     *
+     * @generated from field: citewell.v1.Source source = 6;
+     */
+    value: Source;
+    case: "source";
+  } | {
+    /**
+     * A source that was deleted.
+     *
+     * @generated from field: string deleted_source_id = 7;
+     */
+    value: string;
+    case: "deletedSourceId";
   } | { case: undefined; value?: undefined };
 };
 
@@ -200,6 +222,13 @@ export type IngestionProgress = Message<"citewell.v1.IngestionProgress"> & {
    * @generated from field: bool reindexing = 5;
    */
   reindexing: boolean;
+
+  /**
+   * Sources whose sync has not ended.
+   *
+   * @generated from field: int32 syncing_sources = 6;
+   */
+  syncingSources: number;
 };
 
 /**
@@ -249,6 +278,13 @@ export type SearchRequest = Message<"citewell.v1.SearchRequest"> & {
    * @generated from field: bool include_trace = 5;
    */
   includeTrace: boolean;
+
+  /**
+   * If there are any, up to 100, only documents with at least one of these tags are searched.
+   *
+   * @generated from field: repeated string tag_ids = 6;
+   */
+  tagIds: string[];
 };
 
 /**
@@ -415,9 +451,9 @@ export const IngestService: GenService<{
     output: typeof DocumentSchema;
   },
   /**
-   * Adds a Markdown, plain text, HTML, PDF or DOCX file of up to 25 MB. It returns once the
-   * document is durable; indexing follows. An empty, oversized, unsupported or corrupt file fails
-   * the call and stores nothing.
+   * Adds a Markdown, plain text, HTML, PDF, DOCX, CSV or XLSX file of up to 25 MB. It returns once
+   * the document is durable; indexing follows. An empty, oversized, unsupported or corrupt file
+   * fails the call and stores nothing.
    *
    * @generated from rpc citewell.v1.IngestService.UploadDocument
    */
@@ -477,8 +513,8 @@ export const IngestService: GenService<{
     output: typeof DocumentSchema;
   },
   /**
-   * Replaces a document's content. The old text answers no question asked after this call has
-   * returned. The call waits up to 10 seconds for the new text to be ready; `status` says if it is.
+   * Replaces a document's content. The old text answers until the new is ready, for which the call
+   * waits up to 10 seconds, and never after the call has returned. A source's document is refused.
    *
    * @generated from rpc citewell.v1.IngestService.ReplaceDocumentText
    */
@@ -486,6 +522,27 @@ export const IngestService: GenService<{
     methodKind: "unary";
     input: typeof ReplaceDocumentTextRequestSchema;
     output: typeof DocumentSchema;
+  },
+  /**
+   * Replaces a document's content with a file, as `ReplaceDocumentText` does with text. A file that
+   * cannot be read fails the call and changes nothing.
+   *
+   * @generated from rpc citewell.v1.IngestService.ReplaceDocumentFile
+   */
+  replaceDocumentFile: {
+    methodKind: "client_streaming";
+    input: typeof ReplaceDocumentFileRequestSchema;
+    output: typeof DocumentSchema;
+  },
+  /**
+   * Returns a document's file as it was uploaded or fetched. Text and web pages come as Markdown.
+   *
+   * @generated from rpc citewell.v1.IngestService.GetDocumentFile
+   */
+  getDocumentFile: {
+    methodKind: "unary";
+    input: typeof GetDocumentFileRequestSchema;
+    output: typeof HttpBodySchema;
   },
   /**
    * Says about how many chat model calls `contextual_embedding_enabled` would make. It makes none.
@@ -509,8 +566,159 @@ export const IngestService: GenService<{
     output: typeof EmptySchema;
   },
   /**
-   * Streams a project's indexing: `progress` at once, then each document that changes, followed by
-   * new totals. Totals are repeated every 15 seconds. The stream ends with `done` or `error`.
+   * Adds a source and queues its first sync. A project may have 100. A private address that the
+   * instance does not allow fails the call.
+   *
+   * @generated from rpc citewell.v1.IngestService.CreateSource
+   */
+  createSource: {
+    methodKind: "unary";
+    input: typeof CreateSourceRequestSchema;
+    output: typeof SourceSchema;
+  },
+  /**
+   * Returns a source with its newest sync.
+   *
+   * @generated from rpc citewell.v1.IngestService.GetSource
+   */
+  getSource: {
+    methodKind: "unary";
+    input: typeof GetSourceRequestSchema;
+    output: typeof SourceSchema;
+  },
+  /**
+   * Lists a project's sources.
+   *
+   * @generated from rpc citewell.v1.IngestService.ListSources
+   */
+  listSources: {
+    methodKind: "unary";
+    input: typeof ListSourcesRequestSchema;
+    output: typeof ListSourcesResponseSchema;
+  },
+  /**
+   * Changes a source. A change to what it reads stops the sync in progress and queues another.
+   *
+   * @generated from rpc citewell.v1.IngestService.UpdateSource
+   */
+  updateSource: {
+    methodKind: "unary";
+    input: typeof UpdateSourceRequestSchema;
+    output: typeof SourceSchema;
+  },
+  /**
+   * Deletes a source with its documents, chunks, vectors and files, also during a sync.
+   *
+   * @generated from rpc citewell.v1.IngestService.DeleteSource
+   */
+  deleteSource: {
+    methodKind: "unary";
+    input: typeof DeleteSourceRequestSchema;
+    output: typeof EmptySchema;
+  },
+  /**
+   * Queues a sync that begins after this call, once any that is in progress has ended.
+   *
+   * @generated from rpc citewell.v1.IngestService.ReindexSource
+   */
+  reindexSource: {
+    methodKind: "unary";
+    input: typeof ReindexSourceRequestSchema;
+    output: typeof SourceSchema;
+  },
+  /**
+   * Does what `ReindexSource` does, for each of a project's sources.
+   *
+   * @generated from rpc citewell.v1.IngestService.ReindexProject
+   */
+  reindexProject: {
+    methodKind: "unary";
+    input: typeof ReindexProjectRequestSchema;
+    output: typeof ReindexProjectResponseSchema;
+  },
+  /**
+   * Stops a source's running and queued syncs, if it has any. They change nothing after this returns.
+   *
+   * @generated from rpc citewell.v1.IngestService.CancelSync
+   */
+  cancelSync: {
+    methodKind: "unary";
+    input: typeof CancelSyncRequestSchema;
+    output: typeof SourceSchema;
+  },
+  /**
+   * Lists a source's latest syncs.
+   *
+   * @generated from rpc citewell.v1.IngestService.ListSyncRuns
+   */
+  listSyncRuns: {
+    methodKind: "unary";
+    input: typeof ListSyncRunsRequestSchema;
+    output: typeof ListSyncRunsResponseSchema;
+  },
+  /**
+   * Lists what a sync did about each address that it met.
+   *
+   * @generated from rpc citewell.v1.IngestService.ListSyncEntries
+   */
+  listSyncEntries: {
+    methodKind: "unary";
+    input: typeof ListSyncEntriesRequestSchema;
+    output: typeof ListSyncEntriesResponseSchema;
+  },
+  /**
+   * Creates a tag.
+   *
+   * @generated from rpc citewell.v1.IngestService.CreateTag
+   */
+  createTag: {
+    methodKind: "unary";
+    input: typeof CreateTagRequestSchema;
+    output: typeof TagSchema;
+  },
+  /**
+   * Lists a project's tags, with their statistics.
+   *
+   * @generated from rpc citewell.v1.IngestService.ListTags
+   */
+  listTags: {
+    methodKind: "unary";
+    input: typeof ListTagsRequestSchema;
+    output: typeof ListTagsResponseSchema;
+  },
+  /**
+   * Renames a tag.
+   *
+   * @generated from rpc citewell.v1.IngestService.UpdateTag
+   */
+  updateTag: {
+    methodKind: "unary";
+    input: typeof UpdateTagRequestSchema;
+    output: typeof TagSchema;
+  },
+  /**
+   * Deletes a tag. Its documents stay. A filter that names it is refused from then on.
+   *
+   * @generated from rpc citewell.v1.IngestService.DeleteTag
+   */
+  deleteTag: {
+    methodKind: "unary";
+    input: typeof DeleteTagRequestSchema;
+    output: typeof EmptySchema;
+  },
+  /**
+   * Sets a document's tags, from the next question on.
+   *
+   * @generated from rpc citewell.v1.IngestService.SetDocumentTags
+   */
+  setDocumentTags: {
+    methodKind: "unary";
+    input: typeof SetDocumentTagsRequestSchema;
+    output: typeof DocumentSchema;
+  },
+  /**
+   * Streams a project's indexing: `progress` at once, then each document and source that changes,
+   * followed by new totals. Totals are repeated every 15 seconds. It ends with `done` or `error`.
    *
    * @generated from rpc citewell.v1.IngestService.WatchIngestion
    */

@@ -1,0 +1,95 @@
+"""Brings a project up to date with a site: adds or syncs its source, and follows the sync."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from citewell.cli import terminal
+from citewell.cli.api import Api, Json
+from citewell.errors import StartupError
+from citewell.outbound.urls import page_url
+
+_SITEMAP = re.compile(r"(?:\.xml|\.xml\.gz|/llms\.txt|/sitemap\.txt)(?:\?|$)", re.I)
+_INDEXED = ("added", "changed", "unchanged")
+# Every site has such addresses, and no content is missing because of them.
+_ROUTINE = ("OTHER_ORIGIN", "REDIRECTED", "DUPLICATE", "EXCLUDED", "OVER_BUDGET")
+_EXAMPLES_OF_A_REASON = 3
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What is not given stays as the source has it."""
+
+    max_pages: int | None = None
+    include_patterns: Sequence[str] | None = None
+    exclude_patterns: Sequence[str] | None = None
+
+    @property
+    def given(self) -> Json:
+        return {name: value for name, value in vars(self).items() if value}
+
+
+def is_site(argument: str) -> bool:
+    return argument.lower().startswith(("http://", "https://"))
+
+
+async def start_sync(api: Api, url: str, scope: Scope) -> Json:
+    kind = "sitemap" if _SITEMAP.search(page_url(url)) else "crawl"
+    sources = f"{await api.project_path()}/sources"
+    async for source in api.items(sources):
+        if source.get(kind, {}).get("url") == page_url(url):
+            if scope.given:
+                await api.call("PATCH", f"/v1/sources/{source['id']}", json={kind: scope.given})
+            return await api.call("POST", f"/v1/sources/{source['id']}/reindex", json={})
+    return await api.call("POST", sources, json={kind: {"url": url, **scope.given}})
+
+
+async def follow_sync(
+    api: Api, source: Json, when_answering: Callable[[], None] | None = None
+) -> Json:
+    """The source once its sync has ended. `when_answering` runs once, at the first ready page."""
+    watch = api.events("GET", f"{await api.project_path()}/ingestion:watch")
+    with terminal.progress_bars() as bars:
+        reading, indexing = (bars.add_task(name, total=None) for name in ("Reading", "Indexing"))
+        async with aclosing(watch):
+            async for name, totals in watch:
+                if name != "progress":
+                    continue
+                source = await api.call("GET", f"/v1/sources/{source['id']}")
+                run = source["last_run"]
+                pages = sum(run[outcome] for outcome in _INDEXED)
+                waiting = totals["pending"] + totals["processing"]
+                is_read = run["state"] not in ("SYNC_STATE_QUEUED", "SYNC_STATE_READING")
+                bars.update(reading, completed=pages, total=pages if is_read else None)
+                bars.update(indexing, completed=max(0, pages - waiting), total=pages or None)
+                if totals["ready"] and when_answering:
+                    when_answering()
+                    when_answering = None
+                if source["status"] != "SOURCE_STATUS_SYNCING":
+                    return source
+    raise StartupError("The server stopped reporting on the sync. Try again.")
+
+
+async def print_sync_report(api: Api, source: Json) -> None:
+    run = source["last_run"]
+    skipped: Counter[str] = Counter()
+    async for entry in api.items(f"/v1/sources/{source['id']}/runs/{run['id']}/entries"):
+        reason = entry["reason"].removeprefix("SKIP_REASON_")
+        if entry["outcome"] == "SYNC_OUTCOME_SKIPPED" and reason not in _ROUTINE:
+            skipped[reason] += 1
+            if skipped[reason] <= _EXAMPLES_OF_A_REASON and not run["error"].count(entry["url"]):
+                terminal.warn(f"{entry['url']} was skipped. {entry['detail']}")
+    for reason, count in skipped.items():
+        if (more := count - _EXAMPLES_OF_A_REASON) > 0:
+            terminal.warn(f"{more:,} more skipped as {reason.lower().replace('_', ' ')}.")
+    for warning in filter(None, [*run["warnings"], run["error"]]):
+        terminal.warn(warning.replace("max_pages", "--max-pages"))
+    summary = f"Indexed {terminal.count_of(run['added'] + run['changed'], 'page')}"
+    others = [f"{run[name]:,} {name}" for name in ("unchanged", "removed", "skipped") if run[name]]
+    terminal.say("; ".join([f"{summary} of {source['name']}", *others]) + ".")
+
+
+def has_succeeded(source: Json) -> bool:
+    return bool(source["last_run"]["state"] == "SYNC_STATE_SUCCEEDED")

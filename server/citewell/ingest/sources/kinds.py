@@ -1,0 +1,7 @@
+"""Every kind of source, by its field's name in the API."""
+
+from citewell.ingest.sources.crawl import Crawl
+from citewell.ingest.sources.protocol import Connector
+from citewell.ingest.sources.sitemap import Sitemap
+
+KINDS: dict[str, type[Connector]] = {"crawl": Crawl, "sitemap": Sitemap}

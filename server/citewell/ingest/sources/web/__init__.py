@@ -1,0 +1,1 @@
+"""What crawls and sitemaps share: reading the pages of a site, politely."""

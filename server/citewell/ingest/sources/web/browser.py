@@ -1,0 +1,133 @@
+"""Draws pages in Chromium. It has no network of its own: each request goes through the guard."""
+
+import os
+import shutil
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from citewell.errors import CitewellError
+from citewell.outbound.fetcher import NO_RETRIES, USER_AGENT, Fetcher, Response
+
+if TYPE_CHECKING:
+    from playwright import sync_api
+
+MAX_SECONDS = 20
+MAX_REQUESTS = 300
+
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+_MAC_PROGRAM = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+# What interception does not see, such as a WebSocket or WebRTC, then has nowhere to go.
+_WITHOUT_NETWORK = (
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+)
+_NEEDED = ("script", "xhr", "fetch")
+# True once the text has stood still for half a second.
+_SETTLED = """() => {
+  const text = document.body?.textContent, now = Date.now();
+  if (text !== window.citewellText) [window.citewellText, window.citewellSince] = [text, now];
+  return now - window.citewellSince > 500;
+}"""
+
+
+class BrowserError(Exception):
+    """Its message says why the page was not drawn."""
+
+
+class Browser:
+    """Starts on first use, on the thread that uses it."""
+
+    def __init__(self, http: Fetcher, binary: Path | None) -> None:
+        self._http = http
+        self._binary = binary
+        self._lifetime = ExitStack()
+        self._chromium: sync_api.Browser | None = None
+        self._cannot_start = ""
+        self._requests_left = 0
+
+    def close(self) -> None:
+        self._lifetime.close()
+
+    def draw(self, shell: Response) -> bytes:
+        """The page's HTML once its scripts have run."""
+        chromium = self._started()
+        from playwright.sync_api import Error
+
+        self._requests_left = MAX_REQUESTS
+        try:
+            with chromium.new_context(user_agent=USER_AGENT, service_workers="block") as context:
+                context.set_default_timeout(MAX_SECONDS * 1_000)
+                context.route("**/*", partial(self._relay, shell))
+                page = context.new_page()
+                page.goto(shell.url, wait_until="domcontentloaded")
+                with suppress(Error):  # A page that polls or animates is read as it stands.
+                    page.wait_for_load_state("networkidle", timeout=MAX_SECONDS * 500)
+                    page.wait_for_function(_SETTLED, timeout=2_000)
+                return page.locator(":root").inner_html().encode(errors="replace")
+        except Error as error:
+            raise BrowserError(f"the browser failed: {_first_line(error)}") from None
+
+    def _relay(self, shell: Response, route: "sync_api.Route") -> None:
+        request = route.request
+        is_first, self._requests_left = self._requests_left == MAX_REQUESTS, self._requests_left - 1
+        if request.is_navigation_request() and not is_first:
+            route.fulfill(status=204)  # Or another page's text would stand under this address.
+        elif response := shell if is_first else self._fetch(request):
+            framing = ("content-encoding", "content-length", "transfer-encoding")
+            headers = {name: text for name, text in response.headers.items() if name not in framing}
+            route.fulfill(status=response.status, headers=headers, body=response.body)
+        else:
+            route.abort()
+
+    def _fetch(self, request: "sync_api.Request") -> Response | None:
+        if self._requests_left < 0 or request.resource_type not in _NEEDED:
+            return None
+        with suppress(CitewellError, UnicodeError):
+            if request.method == "GET":
+                return self._http.follow(request.url, NO_RETRIES, headers=request.headers)
+            if request.method == "POST":  # GraphQL reads with it.
+                headers, body = request.headers, request.post_data_buffer
+                return self._http.request(
+                    "POST", request.url, NO_RETRIES, headers=headers, content=body
+                )
+        return None
+
+    def _started(self) -> "sync_api.Browser":
+        if self._chromium and self._chromium.is_connected():
+            return self._chromium
+        if not self._cannot_start:
+            self.close()
+            try:
+                self._chromium = self._launch()
+                return self._chromium
+            except BrowserError as error:
+                self._cannot_start = str(error)
+        raise BrowserError(self._cannot_start)
+
+    def _launch(self) -> "sync_api.Browser":
+        try:
+            from playwright.sync_api import Error, sync_playwright
+        except ImportError:
+            raise BrowserError(
+                "there is no browser: install citewell[crawl] and Chromium"
+            ) from None
+        names = [self._binary] if self._binary else [*_PROGRAMS, _MAC_PROGRAM]
+        if not (program := next(filter(None, map(shutil.which, names)), None)):
+            raise BrowserError(
+                "there is no browser: install Chromium, or name it in CITEWELL_BROWSER_BINARY"
+            )
+        try:
+            return self._lifetime.enter_context(sync_playwright()).chromium.launch(
+                executable_path=program,
+                args=_WITHOUT_NETWORK,
+                chromium_sandbox=os.geteuid() != 0,  # It refuses to sandbox itself as root.
+            )
+        except Error as error:
+            raise BrowserError(f"the browser did not start: {_first_line(error)}") from None
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0].rstrip(".")

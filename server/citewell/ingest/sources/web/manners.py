@@ -1,0 +1,96 @@
+"""Requests as a site's owner wants them: allowed by robots.txt, spaced out, and backing off."""
+
+import time
+from collections.abc import Mapping
+
+from protego import Protego
+
+from citewell.errors import (
+    AddressNotAllowedError,
+    CitewellError,
+    NotFoundError,
+    PermissionDeniedError,
+    UnavailableError,
+)
+from citewell.ingest.sources.protocol import Sync, SyncFailedError
+from citewell.outbound.fetcher import Patience, Response
+from citewell.outbound.urls import ROBOT_NAME, origin
+
+PATIENCE = Patience(pauses=(1,), named_waits=3, longest_wait=60)
+MAX_CRAWL_DELAY = 60
+MAX_FAILURES_IN_A_ROW = 20
+
+_MAX_ROBOTS_BYTES = 2 * 1024**2
+
+
+class Manners:
+    def __init__(self, sync: Sync, delay_seconds: float) -> None:
+        self.requests = 0
+        self._sync = sync
+        self._delay = delay_seconds
+        self._rules: dict[str, Protego] = {}
+        self._last_reply_at = 0.0
+        self._failures_in_a_row = 0
+
+    def allows(self, url: str) -> bool:
+        return self._rules_for(url).can_fetch(url, ROBOT_NAME)
+
+    def get(self, url: str, headers: Mapping[str, str]) -> Response:
+        """A success, a 304 or a redirect. Anything else raises."""
+        if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+            raise SyncFailedError(
+                f"{MAX_FAILURES_IN_A_ROW} pages in a row failed, so the site seems to be down."
+            )
+        asked = min(self._rules_for(url).crawl_delay(ROBOT_NAME) or 0, MAX_CRAWL_DELAY)
+        self._sync.pause(self._last_reply_at + max(self._delay, asked) - time.monotonic())
+        self.requests += 1
+        earlier_failures, self._failures_in_a_row = self._failures_in_a_row, 0
+        try:
+            return checked(self._sync.http.request("GET", url, PATIENCE, headers=headers))
+        except UnavailableError:
+            self._failures_in_a_row = earlier_failures + 1
+            raise
+        finally:
+            self._last_reply_at = time.monotonic()
+
+    def _rules_for(self, url: str) -> Protego:
+        site = origin(url)
+        if site not in self._rules:
+            self._rules[site] = Protego.parse(self._robots_txt(f"{site}/robots.txt"))
+        return self._rules[site]
+
+    def _robots_txt(self, url: str) -> str:
+        """As RFC 9309 has it: a missing file allows everything, and a failing one nothing."""
+        try:
+            response = self._sync.http.follow(url, PATIENCE, _MAX_ROBOTS_BYTES)
+        except AddressNotAllowedError:
+            raise
+        except CitewellError as error:
+            problem = str(error)
+        else:
+            if response.status < 500 and response.status != 429:
+                text = response.body.decode("utf-8-sig", errors="replace")
+                return text if response.status == 200 else ""
+            problem = f"The server answered {response.status}."
+        raise SyncFailedError(
+            f"{url} could not be read, and no page may be until it can. {problem}"
+        )
+
+
+def checked(response: Response) -> Response:
+    status = response.status
+    if status in (200, 203, 304) or response.location:
+        return response
+    if status in (404, 410):
+        raise NotFoundError(f"The server answered {status}: there is no such page.")
+    if status in (401, 403):
+        raise PermissionDeniedError(
+            f"The server answered {status}. The page needs a sign-in, or a firewall turns "
+            f"{ROBOT_NAME} away."
+        )
+    if status == 429:
+        raise SyncFailedError(
+            f"{response.url} answered 429, too many requests, for longer than Citewell waits. "
+            "Raise delay_seconds, or sync again later."
+        )
+    raise UnavailableError(f"The server answered {status}.")

@@ -1,0 +1,119 @@
+"""One sync: reads the source, then waits for its documents and closes the report."""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, suppress
+
+from sqlmodel import Session, col, select
+
+from citewell.errors import CitewellError, QueueFullError
+from citewell.ingest.sources.protocol import Finding, Known, SyncFailedError, skip_reason
+from citewell.ingest.sync.ledger import Books, Ledger
+from citewell.ingest.sync.runs import Runs
+from citewell.ingest.sync.sources import Sources
+from citewell.outbound.fetcher import Fetcher
+from citewell.settings import Settings
+from citewell.store.tables import (
+    Document,
+    DocumentStatus,
+    SkipReason,
+    Source,
+    SyncEntry,
+    SyncOutcome,
+    SyncRun,
+    SyncState,
+)
+
+log = logging.getLogger(__name__)
+
+MAX_HOURS = 12
+
+_INDEXED = (SyncOutcome.ADDED, SyncOutcome.CHANGED, SyncOutcome.UNCHANGED)
+
+
+class SyncJob:
+    """The `Sync` that a connector sees."""
+
+    def __init__(
+        self, settings: Settings, sources: Sources, books: Books, source: Source, run: SyncRun
+    ) -> None:
+        self.settings = settings
+        self.http = Fetcher(sources.guard, self.pause)
+        self.stopping = threading.Event()
+        self._sources = sources
+        self._books = books
+        self._source = source
+        self._run_id = run.id
+        self._ledger = Ledger(books, source, run)
+        self._deadline = time.monotonic() + MAX_HOURS * 3_600
+
+    def known(self, key: str) -> Known | None:
+        return self._ledger.known(key)
+
+    def unreported(self) -> Iterator[Known]:
+        return self._ledger.unreported()
+
+    def pause(self, seconds: float) -> None:
+        if self.stopping.wait(max(0, seconds)):
+            raise SyncFailedError("The sync was cancelled.")
+        if time.monotonic() > self._deadline:
+            raise SyncFailedError(
+                f"The sync took more than {MAX_HOURS} hours. Lower the delay, or split the source."
+            )
+
+    def run(self) -> None:
+        error = ""
+        try:
+            self._read()
+        except (SyncFailedError, CitewellError) as failure:
+            error = str(failure)
+        except Exception:
+            log.exception("A sync failed.")
+            error = "The sync failed through a fault in Citewell. Its log has the cause."
+        if self.stopping.is_set():
+            return
+        with suppress(SyncFailedError):
+            self._ledger.flush()
+        with self._books.database.write() as session:
+            run = session.get(SyncRun, self._run_id)
+            if run and run.state is SyncState.READING:
+                run.state, run.error = SyncState.INDEXING, error
+                self._books.runs.announce(session, self._source)
+
+    def _read(self) -> None:
+        connector = self._sources.connector(self._source)
+        with closing(self.http), closing(connector.read(self)) as findings:
+            for finding in findings:
+                self.pause(0)
+                self._record(finding)
+        self._ledger.remove_unlisted()
+
+    def _record(self, finding: Finding) -> None:
+        while True:
+            try:
+                return self._ledger.record(finding)
+            except QueueFullError as full:
+                self.pause(full.retry_after_seconds)
+
+
+def conclude(session: Session, runs: Runs, run: SyncRun) -> None:
+    """For a run whose documents are all ready or failed. A failed one was not indexed after all."""
+    entries = select(SyncEntry).where(SyncEntry.run_id == run.id).order_by(col(SyncEntry.key))
+    failed = select(SyncEntry, Document).join(Document, col(Document.id) == SyncEntry.document_id)
+    failed = failed.where(SyncEntry.run_id == run.id, Document.status == DocumentStatus.FAILED)
+    counts = Counter(run.counts)
+    for entry, document in session.exec(failed.where(col(SyncEntry.outcome).in_(_INDEXED))).all():
+        counts.subtract([entry.outcome])
+        entry.outcome, entry.detail = SyncOutcome.SKIPPED, document.error
+        entry.reason = skip_reason(document.error_reason)
+        counts.update([entry.outcome])
+    run.counts = dict(counts)
+
+    if not run.error and not any(counts[outcome] for outcome in _INDEXED):
+        first = session.exec(entries.where(SyncEntry.reason != SkipReason.REDIRECTED)).first()
+        cause = f"{first.url}: {first.detail}" if first else "The source has none."
+        run.error = f"No page was indexed. {cause}"
+    runs.end(session, run, SyncState.FAILED if run.error else SyncState.SUCCEEDED)

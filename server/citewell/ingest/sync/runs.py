@@ -1,0 +1,91 @@
+"""Syncs as rows: queueing, ending and reporting them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlmodel import Session, col, delete, func, select
+
+from citewell.errors import NotFoundError
+from citewell.store.events import Events
+from citewell.store.paging import Page, PageRequest, paginate
+from citewell.store.tables import EventKind, Source, SyncEntry, SyncOutcome, SyncRun, SyncState, now
+
+KEPT_RUNS = 10
+UNFINISHED = (SyncState.QUEUED, SyncState.READING, SyncState.INDEXING)
+
+
+@dataclass(frozen=True)
+class Runs:
+    events: Events
+
+    def queue(self, session: Session, source: Source, *, force: bool = False) -> None:
+        """A run that is already queued has not begun, and so serves as well as a new one."""
+        run = latest(session, source.id)
+        if run is None or run.state is not SyncState.QUEUED:
+            run = SyncRun(source_id=source.id)
+            session.add(run)
+        run.force |= force
+        source.next_sync_at = None
+        kept = select(SyncRun.id).where(SyncRun.source_id == source.id)
+        kept = kept.order_by(col(SyncRun.id).desc()).limit(KEPT_RUNS)
+        its_runs = delete(SyncRun).where(col(SyncRun.source_id) == source.id)
+        session.exec(its_runs.where(col(SyncRun.id).not_in(kept)))
+        self.announce(session, source)
+
+    def cancel(self, session: Session, source: Source, why: str) -> None:
+        for run in unfinished(session, source.id):
+            run.error = why
+            self.end(session, run, SyncState.CANCELLED)
+
+    def end(self, session: Session, run: SyncRun, state: SyncState) -> None:
+        run.state, run.ended_at = state, now()
+        source = session.get_one(Source, run.source_id)
+        schedule(session, source)
+        self.announce(session, source)
+
+    def announce(self, session: Session, source: Source) -> None:
+        self.events.record(session, source.project_id, EventKind.SOURCE_CHANGED, source.id)
+
+
+def schedule(session: Session, source: Source) -> None:
+    run = latest(session, source.id)
+    interval = timedelta(seconds=source.sync_interval_seconds)
+    source.next_sync_at = run.ended_at + interval if run and run.ended_at and interval else None
+
+
+def latest(session: Session, source_id: str) -> SyncRun | None:
+    its_runs = select(SyncRun).where(SyncRun.source_id == source_id)
+    return session.exec(its_runs.order_by(col(SyncRun.id).desc()).limit(1)).first()
+
+
+def unfinished(session: Session, source_id: str) -> Sequence[SyncRun]:
+    its_runs = select(SyncRun).where(SyncRun.source_id == source_id)
+    return session.exec(its_runs.where(col(SyncRun.state).in_(UNFINISHED))).all()
+
+
+def count_syncing(session: Session, project_id: str) -> int:
+    sources = select(func.count(col(SyncRun.source_id).distinct())).join(Source)
+    syncing = Source.project_id == project_id, col(SyncRun.state).in_(UNFINISHED)
+    return session.exec(sources.where(*syncing)).one()
+
+
+def find(session: Session, source: Source, run_id: str) -> SyncRun:
+    run = latest(session, source.id) if run_id == "latest" else session.get(SyncRun, run_id)
+    if run is None or run.source_id != source.id:
+        raise NotFoundError(f"This source has no such sync. It keeps its last {KEPT_RUNS}.")
+    return run
+
+
+def list_page(session: Session, source: Source, request: PageRequest) -> Page[SyncRun]:
+    its_runs = select(SyncRun).where(SyncRun.source_id == source.id)
+    return paginate(session, its_runs, request, SyncRun.id, descending=True)
+
+
+def list_entries(
+    session: Session, run: SyncRun, outcome: SyncOutcome | None, request: PageRequest
+) -> Page[SyncEntry]:
+    entries = select(SyncEntry).where(SyncEntry.run_id == run.id)
+    if outcome is not None:
+        entries = entries.where(SyncEntry.outcome == outcome)
+    return paginate(session, entries, request, SyncEntry.key)

@@ -1,0 +1,164 @@
+"""A project's sources: adding, changing and deleting them, and keeping their secrets."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from cryptography.fernet import Fernet, InvalidToken
+from pydantic import SecretStr, ValidationError
+from sqlmodel import Session, col, func, select, update
+
+from citewell.accounts.callers import Caller
+from citewell.checks import checked_text, first_problem
+from citewell.errors import InvalidArgumentError, NotFoundError, TooLargeError
+from citewell.ingest import tags
+from citewell.ingest.documents import Documents
+from citewell.ingest.sources.kinds import KINDS
+from citewell.ingest.sources.protocol import Connector, SyncFailedError
+from citewell.ingest.sync import runs
+from citewell.ingest.sync.runs import Runs
+from citewell.outbound.addresses import AddressGuard
+from citewell.search import trust
+from citewell.store.content_version import forget_answers
+from citewell.store.paging import Page, PageRequest, paginate
+from citewell.store.tables import Document, Project, Source
+
+EDITABLE_FIELDS = ("name", "trust_score", "sync_interval_seconds", "tag_ids", *KINDS)
+MAX_SOURCES = 100
+MIN_INTERVAL, DEFAULT_INTERVAL, MAX_INTERVAL = 10, 86_400, 366 * 86_400
+
+
+@dataclass(frozen=True)
+class Sources:
+    documents: Documents
+    runs: Runs
+    guard: AddressGuard
+    cipher: Fernet
+
+    def check_addresses(self, changes: Mapping[str, Any]) -> None:
+        """Looks names up, so it must hold no transaction. A sync checks again as it connects."""
+        for kind in changes.keys() & KINDS.keys():
+            with suppress(ValidationError, OSError, UnicodeError):
+                for host in KINDS[kind].model_validate(_given(changes[kind] or {})).hosts:
+                    self.guard.resolve(host)
+
+    def create(self, session: Session, project: Project, fields: Mapping[str, Any]) -> Source:
+        kind = next((kind for kind in KINDS if fields.get(kind) is not None), None)
+        if kind is None:
+            raise InvalidArgumentError(f"A source needs one of: {', '.join(KINDS)}.")
+        if len(of_project(session, project.id)) >= MAX_SOURCES:
+            raise TooLargeError(f"A project may have {MAX_SOURCES} sources. Delete one first.")
+        source = Source(project_id=project.id, kind=kind, sync_interval_seconds=DEFAULT_INTERVAL)
+        session.add(source)
+        self.update(session, source, fields)
+        return source
+
+    def update(self, session: Session, source: Source, changes: Mapping[str, Any]) -> None:
+        """A value of None goes back to what a new source has."""
+        if other := next((k for k in KINDS if k != source.kind and changes.get(k)), None):
+            raise InvalidArgumentError(f"This source is a {source.kind}, and cannot be a {other}.")
+        if changes.get(source.kind) is not None and self._set_options(source, changes[source.kind]):
+            self.runs.cancel(session, source, "The source was changed.")
+            self.runs.queue(session, source)
+        if "name" in changes:
+            source.name = checked_text("name", changes["name"], max_length=200)
+        if "sync_interval_seconds" in changes:
+            source.sync_interval_seconds = _checked_interval(changes["sync_interval_seconds"])
+            runs.schedule(session, source)
+        if "trust_score" in changes:
+            _set_trust(session, source, changes["trust_score"])
+        if "tag_ids" in changes:
+            tags.set_for_source(session, source, changes["tag_ids"])
+        self.runs.announce(session, source)
+
+    def delete(self, session: Session, source: Source) -> None:
+        for document in session.exec(select(Document).where(Document.source_id == source.id)).all():
+            self.documents.delete(session, document)
+        session.flush()
+        session.delete(source)
+        self.runs.announce(session, source)
+
+    def connector(self, source: Source) -> Connector:
+        try:
+            return KINDS[source.kind].model_validate(source.options | self._secrets(source))
+        except ValidationError:
+            raise SyncFailedError(
+                "The source's secret cannot be opened, because the data folder's secrets have "
+                "changed. Set it again."
+            ) from None
+
+    def _set_options(self, source: Source, changes: Mapping[str, Any]) -> bool:
+        """False if they are as they were. A secret that is left empty stays."""
+        before = source.options, self._secrets(source)
+        try:
+            connector = KINDS[source.kind].model_validate(
+                before[1] | _given({**source.options, **changes})
+            )
+        except ValidationError as error:
+            field, problem = first_problem(error)
+            name = f"{source.kind}.{field}".rstrip(".")
+            raise InvalidArgumentError(f"{name} is not valid. {problem}.") from None
+        secrets = {
+            name: value.get_secret_value()
+            for name, value in connector
+            if isinstance(value, SecretStr)
+        }
+        source.options = connector.model_dump(mode="json", exclude=set(secrets))
+        source.sealed_secrets = self.cipher.encrypt(json.dumps(secrets).encode()).decode()
+        return (source.options, secrets) != before
+
+    def _secrets(self, source: Source) -> dict[str, str]:
+        try:
+            secrets: dict[str, str] = json.loads(self.cipher.decrypt(source.sealed_secrets))
+        except InvalidToken:
+            return {}
+        return secrets
+
+
+def name_of(source: Source) -> str:
+    return source.name or KINDS[source.kind].model_construct(**source.options).label
+
+
+def find(session: Session, caller: Caller, source_id: str) -> Source:
+    reachable = select(Source).join(Project).where(caller.reach())
+    source = session.exec(reachable.where(Source.id == source_id)).first()
+    if source is None:
+        raise NotFoundError("There is no such source, or this credential does not reach it.")
+    return source
+
+
+def of_project(session: Session, project_id: str) -> Sequence[Source]:
+    its_sources = select(Source).where(Source.project_id == project_id)
+    return session.exec(its_sources.order_by(Source.id)).all()
+
+
+def list_page(session: Session, project: Project, request: PageRequest) -> Page[Source]:
+    return paginate(
+        session, select(Source).where(Source.project_id == project.id), request, Source.id
+    )
+
+
+def count_documents(session: Session, source: Source) -> int:
+    return session.exec(select(func.count()).where(Document.source_id == source.id)).one()
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Protobuf has no way to tell an empty text or a whole zero from a field that is unset."""
+    return {name: value for name, value in options.items() if value or isinstance(value, float)}
+
+
+def _checked_interval(seconds: int | None) -> int:
+    if seconds and not MIN_INTERVAL <= seconds <= MAX_INTERVAL:
+        raise InvalidArgumentError(
+            f"sync_interval_seconds must be 0, or from {MIN_INTERVAL} to {MAX_INTERVAL:,}."
+        )
+    return DEFAULT_INTERVAL if seconds is None else seconds
+
+
+def _set_trust(session: Session, source: Source, score: float | None) -> None:
+    source.trust_score = 1 if score is None else trust.checked_score(score)
+    heirs = col(Document.source_id) == source.id, col(Document.inherits_trust)
+    session.exec(update(Document).where(*heirs).values(trust_score=source.trust_score))
+    forget_answers(session, source.project_id)

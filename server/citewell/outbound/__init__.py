@@ -1,0 +1,1 @@
+"""Requests to addresses that a project chose, which must not reach private networks."""

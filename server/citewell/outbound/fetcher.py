@@ -1,0 +1,165 @@
+"""HTTP through the address guard, with limits on size and time, and patience for busy servers."""
+
+import io
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from typing import Any
+
+import ada_url
+import httpcore2
+import httpx2
+
+from citewell.errors import TooLargeError, UnavailableError
+from citewell.outbound.addresses import AddressGuard
+from citewell.outbound.urls import ROBOT_NAME
+
+USER_AGENT = f"{ROBOT_NAME}/{version('citewell')} (indexes a site for its owner's assistant)"
+
+MAX_BYTES = 25 * 1024**2
+MAX_REDIRECTS = 10
+MAX_SECONDS = 120
+_TIMEOUT = httpx2.Timeout(30, connect=10)
+_BUSY = (429, 500, 502, 503, 504, 529)
+
+
+@dataclass(frozen=True)
+class Patience:
+    """How a busy or unreachable server is tried again."""
+
+    pauses: tuple[float, ...]  # Before each retry, if the server names no time.
+    named_waits: int = 0  # How often `Retry-After` is waited out.
+    longest_wait: float = 0
+
+
+NO_RETRIES = Patience(())
+
+
+@dataclass(frozen=True)
+class Response:
+    url: str
+    status: int
+    headers: httpx2.Headers
+    body: bytes
+
+    @property
+    def media_type(self) -> str:
+        return str(self.headers.get("content-type", "")).partition(";")[0].strip().lower()
+
+    @property
+    def location(self) -> str:
+        """Where it redirects to. Empty if it does not, or names no address."""
+        if self.status not in (301, 302, 303, 307, 308) or "location" not in self.headers:
+            return ""
+        try:
+            return ada_url.join_url(self.url, self.headers["location"])
+        except ValueError:
+            return ""
+
+    @property
+    def retry_after(self) -> float | None:
+        value = self.headers.get("retry-after", "").strip()
+        try:
+            if value.isdecimal():
+                return float(value)
+            return max(0, parsedate_to_datetime(value).timestamp() - time.time())
+        except (ValueError, OverflowError):
+            return None
+
+
+class Fetcher:
+    """Uses no proxy, because the guard could not see where a proxy connects."""
+
+    def __init__(self, guard: AddressGuard, pause: Callable[[float], None]) -> None:
+        self._pause = pause
+        self._client = httpx2.Client(
+            transport=_GuardedTransport(guard),
+            headers={"user-agent": USER_AGENT},
+            timeout=_TIMEOUT,
+            trust_env=False,
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def request(
+        self, method: str, url: str, patience: Patience, max_bytes: int = MAX_BYTES, **options: Any
+    ) -> Response:
+        """Follows no redirect. Once its patience is spent, it returns the busy server's reply."""
+        pauses, named_waits = iter(patience.pauses), patience.named_waits
+        while True:
+            try:
+                response = self._send(method, url, max_bytes, options)
+            except UnavailableError:
+                if (wait := next(pauses, None)) is None:
+                    raise
+            else:
+                if response.status not in _BUSY:
+                    return response
+                if (wait := response.retry_after) is None:
+                    wait = next(pauses, None)
+                elif wait > patience.longest_wait or (named_waits := named_waits - 1) < 0:
+                    wait = None
+                if wait is None:
+                    return response
+            self._pause(wait)
+
+    def follow(
+        self, url: str, patience: Patience, max_bytes: int = MAX_BYTES, **options: Any
+    ) -> Response:
+        """A GET that follows redirects. It must carry no credential."""
+        for _ in range(MAX_REDIRECTS + 1):
+            response = self.request("GET", url, patience, max_bytes, **options)
+            if not (url := response.location):
+                return response
+        raise TooLargeError(f"It redirects more than {MAX_REDIRECTS} times.")
+
+    def _send(self, method: str, url: str, max_bytes: int, options: dict[str, Any]) -> Response:
+        deadline, body = time.monotonic() + MAX_SECONDS, io.BytesIO()
+        try:
+            with self._client.stream(method, url, **options) as response:
+                announced = response.headers.get("content-length", "")
+                _check_size(int(announced) if announced.isdecimal() else 0, max_bytes)
+                for piece in response.iter_bytes():
+                    body.write(piece)
+                    _check_size(body.tell(), max_bytes)
+                    if time.monotonic() > deadline:
+                        raise UnavailableError(f"The reply took more than {MAX_SECONDS} seconds.")
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            cause = str(error).rstrip(".") or type(error).__name__
+            raise UnavailableError(f"The request failed: {cause}.") from None
+        return Response(url, response.status_code, response.headers, body.getvalue())
+
+
+def _check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise TooLargeError(f"It is larger than the limit of {max_bytes / 1024**2:g} MB.")
+
+
+class _GuardedTransport(httpx2.HTTPTransport):
+    def __init__(self, guard: AddressGuard) -> None:
+        # HTTPTransport has no argument for its pool's network backend.
+        self._pool = httpcore2.ConnectionPool(
+            ssl_context=httpx2.create_ssl_context(),
+            keepalive_expiry=5,
+            network_backend=_GuardedNetwork(guard),
+        )
+
+
+class _GuardedNetwork(httpcore2.SyncBackend):
+    def __init__(self, guard: AddressGuard) -> None:
+        self._guard = guard
+
+    def connect_tcp(self, host: str, *args: Any, **options: Any) -> httpcore2.NetworkStream:
+        try:
+            *others, last = self._guard.resolve(host)
+        except (OSError, UnicodeError):
+            raise httpcore2.ConnectError(f"the name {host} was not found") from None
+        for address in others:
+            try:
+                return super().connect_tcp(address, *args, **options)
+            except (httpcore2.ConnectError, httpcore2.ConnectTimeout):
+                continue
+        return super().connect_tcp(last, *args, **options)

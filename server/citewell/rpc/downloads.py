@@ -1,0 +1,34 @@
+"""Hands out a document's file, so that nothing in it can run on Citewell's origin."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from urllib.parse import quote
+
+from google.api.httpbody_pb2 import HttpBody
+from sqlmodel import Session
+
+from citewell.ingest.parsers import Format
+from citewell.rpc.calls import Context
+from citewell.services import Services
+from citewell.store.tables import Document
+
+
+async def send_file(
+    services: Services, context: Context, find: Callable[[Session], Document]
+) -> HttpBody:
+    def read() -> tuple[Document, bytes]:
+        with services.database.read() as session:
+            document = find(session)
+        return document, services.documents.file_of(document)
+
+    document, data = await asyncio.to_thread(read)
+    name = quote(PurePosixPath(document.file_name).name or f"{document.title[:100]}.md", safe="")
+    # A PDF opens in the browser, at the cited page. Its viewer does not work in a sandbox.
+    is_shown = document.content_type == Format.PDF
+    disposition = f"{'inline' if is_shown else 'attachment'}; filename*=UTF-8''{name}"
+    headers = [("content-disposition", disposition), ("x-robots-tag", "noindex")]
+    if not is_shown:
+        headers.append(("content-security-policy", "sandbox; default-src 'none'"))
+    await context.send_initial_metadata(tuple(headers))
+    return HttpBody(content_type=document.content_type, data=data)

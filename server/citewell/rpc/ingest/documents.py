@@ -1,0 +1,196 @@
+"""IngestService's methods on documents."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import asdict
+from datetime import UTC
+
+from google.api.httpbody_pb2 import HttpBody
+from google.protobuf.empty_pb2 import Empty
+from sqlmodel import Session
+
+from citewell.accounts.callers import find_project
+from citewell.errors import InvalidArgumentError
+from citewell.ingest import contexts, documents, editing, parsers, tags, watch
+from citewell.ingest.submissions import Submission
+from citewell.rpc import fields, messages, uploads
+from citewell.rpc.calls import Call, Context, Servicer, current_caller, reads, writes
+from citewell.rpc.downloads import send_file
+from citewell.services import Services
+from citewell.store.tables import Document, DocumentStatus, Project
+from citewell.v1 import document_pb2 as pb
+from citewell.v1.ingest_service_pb2 import ContextEstimate, EstimateContextCallsRequest
+from citewell.v1.tag_pb2 import SetDocumentTagsRequest
+
+REPLACEMENT_WAIT_SECONDS = 10
+
+
+class DocumentMethods(Servicer):
+    async def CreateDocument(
+        self, request: pb.CreateDocumentRequest, context: Context
+    ) -> pb.Document:
+        def create() -> pb.Document:
+            project = self._project(request.project_id)
+            return self._add(project, Submission.of_text(request.text, request.title, request.url))
+
+        return await asyncio.to_thread(create)
+
+    async def UploadDocument(
+        self, request_iterator: AsyncIterator[pb.UploadDocumentRequest], context: Context
+    ) -> pb.Document:
+        parts = aiter(request_iterator)
+        first = await anext(parts, pb.UploadDocumentRequest())
+        project = await asyncio.to_thread(self._project, first.project_id)
+        upload = await uploads.collect(first, parts)
+        return await asyncio.to_thread(
+            lambda: self._add(project, upload.submission(first.file_name, first.title, first.url))
+        )
+
+    @reads
+    def GetDocument(self, request: pb.GetDocumentRequest, call: Call) -> pb.Document:
+        document = documents.find(call.session, call.caller, request.document_id)
+        reply = self._document(call, document)
+        chunks = documents.chunks_of(call.session, document)
+        reply.chunks.extend(messages.chunk(document, chunk) for chunk in chunks)
+        return reply
+
+    async def GetDocumentFile(
+        self, request: pb.GetDocumentFileRequest, context: Context
+    ) -> HttpBody:
+        return await send_file(
+            self.services,
+            context,
+            lambda session: documents.find(session, current_caller.get(), request.document_id),
+        )
+
+    @reads
+    def ListDocuments(
+        self, request: pb.ListDocumentsRequest, call: Call
+    ) -> pb.ListDocumentsResponse:
+        project = call.project(request.project_id)
+        wanted = documents.Filter(
+            fields.choice("status", pb.DocumentStatus, DocumentStatus, request.status),
+            request.source_id,
+            request.tag_id,
+            request.stale if request.HasField("stale") else None,
+            request.title,
+        )
+        days = self.services.projects.settings_of(project).document_staleness_days
+        page = documents.list_page(call.session, project, wanted, days, request)
+        return pb.ListDocumentsResponse(
+            items=as_messages(self.services, call.session, project, page.items),
+            next_page_token=page.next_page_token,
+        )
+
+    @writes
+    def UpdateDocument(self, request: pb.UpdateDocumentRequest, call: Call) -> pb.Document:
+        document = documents.find(call.session, call.caller, request.document_id)
+        changes = fields.changes(
+            request.document, request.update_mask, call.context, editing.DOCUMENT_FIELDS
+        )
+        self.services.editor.update(call.session, document, changes)
+        return self._document(call, document)
+
+    @writes
+    def UpdateChunk(self, request: pb.UpdateChunkRequest, call: Call) -> pb.Chunk:
+        document = documents.find(call.session, call.caller, request.document_id)
+        changes = fields.changes(
+            request.chunk, request.update_mask, call.context, editing.CHUNK_FIELDS
+        )
+        chunk = self.services.editor.update_chunk(call.session, document, request.chunk_id, changes)
+        return messages.chunk(document, chunk)
+
+    @writes
+    def SetDocumentTags(self, request: SetDocumentTagsRequest, call: Call) -> pb.Document:
+        document = documents.find(call.session, call.caller, request.document_id)
+        tags.set_for_document(call.session, document, request.tag_ids)
+        self.services.documents.announce(call.session, document)
+        return self._document(call, document)
+
+    @writes
+    def VerifyDocument(self, request: pb.VerifyDocumentRequest, call: Call) -> pb.Document:
+        document = documents.find(call.session, call.caller, request.document_id)
+        try:
+            moment = (
+                request.verify_time.ToDatetime(UTC) if request.HasField("verify_time") else None
+            )
+        except ValueError:
+            raise InvalidArgumentError("verify_time is not a date.") from None
+        self.services.editor.verify(call.session, document, moment)
+        return self._document(call, document)
+
+    async def ReplaceDocumentText(
+        self, request: pb.ReplaceDocumentTextRequest, context: Context
+    ) -> pb.Document:
+        document = await self._find(request.document_id, context)
+        submission = await asyncio.to_thread(Submission.of_text, request.text, title="", url="")
+        return await self._replace(document, submission, context)
+
+    async def ReplaceDocumentFile(
+        self, request_iterator: AsyncIterator[pb.ReplaceDocumentFileRequest], context: Context
+    ) -> pb.Document:
+        parts = aiter(request_iterator)
+        first = await anext(parts, pb.ReplaceDocumentFileRequest())
+        document = await self._find(first.document_id, context)
+        upload = await uploads.collect(first, parts)
+        submission = await asyncio.to_thread(
+            upload.submission, first.file_name, name_otherwise=document.file_name
+        )
+        return await self._replace(document, submission, context)
+
+    @reads
+    def EstimateContextCalls(
+        self, request: EstimateContextCallsRequest, call: Call
+    ) -> ContextEstimate:
+        project = call.project(request.project_id)
+        return ContextEstimate(**asdict(contexts.estimate(call.session, project.id)))
+
+    @writes
+    def DeleteDocument(self, request: pb.DeleteDocumentRequest, call: Call) -> Empty:
+        document = documents.find(call.session, call.caller, request.document_id)
+        self.services.documents.delete(call.session, document)
+        return Empty()
+
+    async def _replace(self, old: Document, new: Submission, context: Context) -> pb.Document:
+        # Read first, so that content which is going to fail costs the document nothing.
+        await asyncio.to_thread(parsers.parse_stored, new.data, new.format, new.file_name)
+        await self._rewrite((old.id, new), context)
+        database, events = self.services.database, self.services.events
+        await watch.until_settled(database, events, old, REPLACEMENT_WAIT_SECONDS)
+        return await self._withdraw_outdated(old.id, context)
+
+    @reads
+    def _find(self, document_id: str, call: Call) -> Document:
+        return documents.find(call.session, call.caller, document_id)
+
+    @writes
+    def _rewrite(self, request: tuple[str, Submission], call: Call) -> None:
+        document_id, submission = request
+        document = documents.find(call.session, call.caller, document_id)
+        self.services.editor.replace(call.session, document, submission)
+
+    @writes
+    def _withdraw_outdated(self, document_id: str, call: Call) -> pb.Document:
+        document = documents.find(call.session, call.caller, document_id)
+        self.services.editor.withdraw_outdated(call.session, document)
+        return self._document(call, document)
+
+    def _add(self, project: Project, submission: Submission) -> pb.Document:
+        document = self.services.documents.add(project, submission)
+        return messages.document(document, self.services.projects.settings_of(project), ())
+
+    def _document(self, call: Call, document: Document) -> pb.Document:
+        project = call.project(document.project_id)
+        return as_messages(self.services, call.session, project, [document])[0]
+
+    def _project(self, project_id: str) -> Project:
+        with self.services.database.read() as session:
+            return find_project(session, current_caller.get(), project_id)
+
+
+def as_messages(
+    services: Services, session: Session, project: Project, rows: Sequence[Document]
+) -> list[pb.Document]:
+    settings = services.projects.settings_of(project)
+    tag_ids = tags.of_documents(session, [row.id for row in rows])
+    return [messages.document(row, settings, tag_ids[row.id]) for row in rows]

@@ -1,0 +1,69 @@
+"""IngestService's search."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from citewell.answer.questions import checked_question, question_for
+from citewell.answer.trace import Trace
+from citewell.answer.values import Passage, Question
+from citewell.errors import InvalidArgumentError
+from citewell.models.base import Turn
+from citewell.rpc import messages
+from citewell.rpc.calls import Call, Context, Servicer, reads
+from citewell.v1 import conversation_pb2
+from citewell.v1 import ingest_service_pb2 as pb
+
+DEFAULT_HITS = 10
+MAX_HITS = 50
+MAX_HISTORY = 200
+
+
+class SearchMethods(Servicer):
+    async def Search(self, request: pb.SearchRequest, context: Context) -> pb.SearchResponse:
+        trace = Trace()
+        findings, verdict = await self.services.pipeline.search(
+            await self._question(request, context), trace
+        )
+        return pb.SearchResponse(
+            hits=map(_hit, findings.passages[: request.limit or DEFAULT_HITS] if findings else ()),
+            confidence=verdict.confidence,
+            answerable=verdict.refusal is None,
+            trace=messages.trace(asdict(trace)) if request.include_trace else None,
+        )
+
+    @reads
+    def _question(self, request: pb.SearchRequest, call: Call) -> Question:
+        project = call.project(request.project_id)
+        if not 0 <= request.limit <= MAX_HITS:
+            raise InvalidArgumentError(f"limit must be from 1 to {MAX_HITS}.")
+        query, history = checked_question("query", request.query), _history(request.history)
+        return question_for(
+            call.session, self.services.projects, project, query, history, request.tag_ids
+        )
+
+
+def _history(turns: Sequence[pb.Turn]) -> list[Turn]:
+    if len(turns) > MAX_HISTORY:
+        raise InvalidArgumentError(f"history may hold at most {MAX_HISTORY} messages.")
+    if any(
+        turn.role not in (conversation_pb2.ROLE_USER, conversation_pb2.ROLE_ASSISTANT)
+        for turn in turns
+    ):
+        raise InvalidArgumentError("Each role in history must be ROLE_USER or ROLE_ASSISTANT.")
+    return [
+        Turn("user" if turn.role == conversation_pb2.ROLE_USER else "assistant", turn.text)
+        for turn in turns
+    ]
+
+
+def _hit(passage: Passage) -> pb.SearchHit:
+    return pb.SearchHit(
+        document_id=passage.ranking.document_id,
+        title=passage.title,
+        url=passage.url,
+        text=passage.content,
+        score=passage.ranking.score,
+        chunk_id=passage.ranking.chunk_id,
+        headings=passage.headings,
+        page=passage.page,
+    )

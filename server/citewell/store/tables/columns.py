@@ -1,0 +1,47 @@
+"""The kinds of column that the tables share."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import JSON, Enum
+from sqlmodel import Field, SQLModel
+
+from citewell.ids import new_id
+
+# Constraints need names for SQLite's batch migrations to find them.
+SQLModel.metadata.naming_convention = {
+    "pk": "pk_%(table_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+}
+
+# Caches outside SQL refer to integer keys, so a deleted row's key must never come back.
+KEYS_ARE_NEVER_REUSED = {"sqlite_autoincrement": True}
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def id_column(prefix: str) -> Any:
+    return Field(default_factory=lambda: new_id(prefix), primary_key=True)
+
+
+def key_column() -> Any:
+    return Field(default=None, primary_key=True)
+
+
+def owner_column(column: str, *, index: bool = True) -> Any:
+    """A reference whose row takes this one with it when it is deleted."""
+    return Field(foreign_key=column, ondelete="CASCADE", index=index)
+
+
+def choice_column(members: type[StrEnum], **options: Any) -> Any:
+    """Stored as text, so that a new member needs no migration."""
+    return Field(sa_type=Enum(members, native_enum=False, length=40), **options)
+
+
+def json_column(factory: type) -> Any:
+    return Field(default_factory=factory, sa_type=JSON)

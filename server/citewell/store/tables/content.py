@@ -1,0 +1,161 @@
+"""Documents, their tags, and the indexes over them."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import Index, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+from citewell.ids import new_id
+from citewell.provider import Provider
+from citewell.store.tables.columns import (
+    KEYS_ARE_NEVER_REUSED,
+    choice_column,
+    id_column,
+    json_column,
+    key_column,
+    now,
+    owner_column,
+)
+
+
+class DocumentStatus(StrEnum):
+    PENDING = "pending"
+    PROCESSING = "processing"
+    READY = "ready"
+    FAILED = "failed"
+
+
+class Document(SQLModel, table=True):
+    __table_args__ = (
+        Index(None, "project_id", "id"),
+        Index(None, "status", "project_id", "id"),
+        Index(None, "source_id", "status"),
+    )
+
+    id: str = id_column("doc")
+    project_id: str = owner_column("project.id", index=False)
+    source_id: str | None = Field(default=None, foreign_key="source.id", ondelete="CASCADE")
+    given_title: str = ""
+    title: str
+    url: str = ""
+    file_name: str = ""  # Empty for text that came by JSON, which is stored as UTF-8.
+    content_type: str
+    size_bytes: int
+    content_digest: str
+    status: DocumentStatus = choice_column(DocumentStatus, default=DocumentStatus.PENDING)
+    error: str = ""
+    error_reason: str = ""
+    warnings: list[str] = json_column(list)
+    source_warnings: list[str] = json_column(list)  # What was lost before the content came here.
+    chunk_count: int = 0
+    enabled: bool = True
+    downloadable: bool = False
+    citation_count: int = 0
+    trust_score: float = 1
+    inherits_trust: bool = True
+    chunk_trust_scores: dict[str, float] = json_column(
+        dict
+    )  # By content, so that they outlast an index.
+    written_at: datetime = Field(default_factory=now)
+    verified_at: datetime = Field(default_factory=now)
+    revision: int = 0  # Tells a job that what it has been working on is out of date.
+    failed_attempts: int = 0
+    not_before: datetime = Field(default_factory=now)
+    created_at: datetime = Field(default_factory=now)
+
+
+class Tag(SQLModel, table=True):
+    __table_args__ = (UniqueConstraint("project_id", "folded_name"),)
+
+    id: str = id_column("tag")
+    project_id: str = owner_column("project.id", index=False)
+    name: str
+    folded_name: str
+    created_at: datetime = Field(default_factory=now)
+
+
+class DocumentTag(SQLModel, table=True):
+    __tablename__ = "document_tag"
+
+    document_id: str = Field(foreign_key="document.id", ondelete="CASCADE", primary_key=True)
+    tag_id: str = Field(foreign_key="tag.id", ondelete="CASCADE", primary_key=True, index=True)
+
+
+class SearchIndex(SQLModel, table=True):
+    """One embedding model's view of a project. A second exists only while it is being built."""
+
+    __tablename__ = "search_index"
+    __table_args__ = (UniqueConstraint("project_id", "active"), KEYS_ARE_NEVER_REUSED)
+
+    key: int = key_column()
+    project_id: str = owner_column("project.id", index=False)
+    provider: Provider = choice_column(Provider)
+    model: str
+    active: bool
+    wanted_dimensions: int = 0
+    contextual: bool = False
+    dimensions: int = 0  # Zero until the first vector is stored.
+    # These count searchable chunks only.
+    languages: dict[str, int] = json_column(dict)
+    document_count: int = 0
+    chunk_count: int = 0
+    term_count: int = 0
+    error: str = ""
+    not_before: datetime = Field(default_factory=now)
+
+
+class IndexedDocument(SQLModel, table=True):
+    """Says that a document is in an index, whole."""
+
+    __tablename__ = "indexed_document"
+
+    index_key: int = Field(foreign_key="search_index.key", ondelete="CASCADE", primary_key=True)
+    document_id: str = Field(
+        foreign_key="document.id", ondelete="CASCADE", primary_key=True, index=True
+    )
+    revision: int
+    searchable: bool
+    language: str
+    chunk_count: int
+    term_count: int
+    term_counts: bytes
+
+
+class Chunk(SQLModel, table=True):
+    __table_args__ = (Index(None, "document_id", "index_key"), KEYS_ARE_NEVER_REUSED)
+
+    key: int = key_column()
+    id: str = Field(default_factory=lambda: new_id("chk"))
+    index_key: int = owner_column("search_index.key")
+    document_id: str = owner_column("document.id", index=False)
+    content: str
+    headings: list[str] = json_column(list)
+    page: int
+    search_text: str
+    term_counts: bytes
+    phrase_counts: bytes
+    vector: bytes
+    embedded_digest: bytes  # Of the text that the vector was made from.
+
+
+class ChunkContext(SQLModel, table=True):
+    """A chat model's sentence that places a chunk in its document."""
+
+    __tablename__ = "chunk_context"
+
+    document_id: str = Field(foreign_key="document.id", ondelete="CASCADE", primary_key=True)
+    chunk_digest: str = Field(primary_key=True, index=True)
+    sentence: str
+
+
+class ModelScale(SQLModel, table=True):
+    """How a model that Citewell has no figures for scores this index's content."""
+
+    __tablename__ = "model_scale"
+
+    index_key: int = Field(foreign_key="search_index.key", ondelete="CASCADE", primary_key=True)
+    model: str = Field(primary_key=True)
+    unrelated: float
+    related: float
+    chunk_count: int  # The index's size at the time.

@@ -1,0 +1,77 @@
+"""What was asked, and what was answered."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Index, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+from citewell.store.tables.columns import choice_column, id_column, json_column, now, owner_column
+
+
+class CachedAnswer(SQLModel, table=True):
+    __tablename__ = "cached_answer"
+
+    project_id: str = Field(foreign_key="project.id", ondelete="CASCADE", primary_key=True)
+    digest: str = Field(primary_key=True)
+    question: str
+    answer: dict[str, Any] = json_column(dict)
+    created_at: datetime = Field(default_factory=now, index=True)
+
+
+class Conversation(SQLModel, table=True):
+    __table_args__ = (Index(None, "project_id", "id"),)
+
+    id: str = id_column("conv")
+    project_id: str = owner_column("project.id", index=False)
+    visitor_hash: str
+    title: str
+    test: bool
+    created_at: datetime = Field(default_factory=now)
+
+
+class Role(StrEnum):
+    USER = "user"
+    ASSISTANT = "assistant"
+
+
+class Outcome(StrEnum):
+    QUOTED = "quoted"
+    GENERATED = "generated"
+    REFUSED = "refused"
+    SMALL_TALK = "small_talk"
+    INTERRUPTED = "interrupted"
+
+
+class RefusalReason(StrEnum):
+    NO_CONTENT = "no_content"
+    LOW_CONFIDENCE = "low_confidence"
+    NOT_IN_PASSAGES = "not_in_passages"
+
+
+class Message(SQLModel, table=True):
+    id: str = id_column("msg")
+    conversation_id: str = owner_column("conversation.id")
+    role: Role = choice_column(Role)
+    text: str = ""
+    outcome: Outcome | None = choice_column(Outcome, default=None)
+    refusal_reason: RefusalReason | None = choice_column(RefusalReason, default=None)
+    citations: list[dict[str, Any]] = json_column(list)
+    trace: dict[str, Any] = json_column(dict)
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    created_at: datetime = Field(default_factory=now)
+
+
+class KnowledgeGap(SQLModel, table=True):
+    __tablename__ = "knowledge_gap"
+    __table_args__ = (UniqueConstraint("project_id", "question_digest"),)
+
+    id: str = id_column("gap")
+    project_id: str = owner_column("project.id", index=False)
+    question: str
+    question_digest: str
+    occurrence_count: int = 0
+    created_at: datetime = Field(default_factory=now)
+    last_asked_at: datetime = Field(default_factory=now)
