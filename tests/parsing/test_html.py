@@ -76,6 +76,25 @@ def test_markdown(page, expected):
     assert markdown(page) == expected
 
 
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        f'<div class="footer">© 2020 Teahouse. {"Some rights are reserved. " * 12}</div>',
+        '<div class="navheader"><table><tr><th>Chapter 3. A long chapter about the brewing of '
+        'tea<td><a href="a">Prev</a></table></div>',
+        '<div class="toc"><p>Contents</p><a href="#a">Brewing green tea</a></div>',
+        '<div class="modal" id="site_search_modal"><h4>Search</h4>Enter your terms.</div>',
+    ],
+)
+def test_what_manual_generators_add_goes(furniture):
+    assert markdown(f"<body><p>Steep it.</p>{furniture}</body>") == "Steep it."
+
+
+def test_a_dialog_that_holds_content_stays():
+    page = '<main>Tins.</main><div class="modal" role="dialog">The large tin holds 500 g.</div>'
+    assert "500 g" in markdown(page)
+
+
 def test_page_drawn_by_scripts_says_so():
     with pytest.raises(EmptyDocumentError, match="scripts"):
         parse(b'<title>App</title><div id="app"></div><script>draw()</script>', Format.HTML)

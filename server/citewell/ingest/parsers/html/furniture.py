@@ -18,6 +18,13 @@ _FURNITURE_NAME = re.compile(
     r"(?:site|page|global|main|top)[-_]?(?:footer|nav|navigation|menu)|(?:site|global)[-_]?header"
     r"|nav|navbar|navigation|breadcrumbs?|pagination|skip[-_](?:link|to[-_]\w+)"
     r"|headerlink|hash-link|header-anchor|mw-editsection|linenos?|copy[-_]?(?:button|btn)"
+    r"|toc|table[-_]of[-_]contents|toctree-wrapper|indextable|indexdiv|\w+index-jumpbox"
+    r"|(?:prev|previous)[-_]next(?:[-_]\w+)?|pager|edit[-_](?:this[-_]page|link)"
+)
+# These go even if they are long and hold few links.
+_CERTAIN_NAME = re.compile(
+    r"nav[-_]?(?:header|footer)"
+    r"|(?:\w+[-_])?(?:search|keyboard|shortcuts?|login|newsletter)[-_](?:modal|dialog|popup)"
 )
 _CONSENT_NAME = re.compile(
     r"(?:cookies?|consent|gdpr)[-_]?(?:banner|bar|notice|consent|popup|modal|dialog|notification"
@@ -28,6 +35,7 @@ _OUTER_NAMES = frozenset({"header", "footer", "masthead", "sidebar", "menu"})
 _CONTENT_TAGS = frozenset({"main", "article", "section", "details", "blockquote", "figure"})
 _PANEL_NAME = re.compile(r"accordion|faq|card|panel|collaps")
 _CONSENT_CHARACTERS = 3_000
+_FOOTER_CHARACTERS = 1_500
 
 
 def remove_furniture(root: Element) -> None:
@@ -64,6 +72,10 @@ def _is_furniture(element: Element, names: list[str], in_content: bool) -> bool:
         return True
     if element.tag in ("h1", "h2", "h3", "h4", "h5", "h6", "section"):
         return False  # Their ids are made from their words, such as "Pagination".
+    if any(map(_CERTAIN_NAME.fullmatch, names)):
+        return True
+    if not in_content and "footer" in names and _is_small_print(element):
+        return True
     if not in_content and (element.tag in _OUTER_NAMES or not _OUTER_NAMES.isdisjoint(names)):
         return not _is_title_block(element) and _is_short_or_links(element)
     return any(map(_FURNITURE_NAME.fullmatch, names)) and _is_short_or_links(element)
@@ -81,6 +93,11 @@ def _is_consent_banner(element: Element, names: list[str]) -> bool:
     if named:
         return has_button or len(text) < _CONSENT_CHARACTERS
     return has_button and bool(re.search(r"(?is)cookies.*\b(accept|agree|allow|ok)", text[:1000]))
+
+
+def _is_small_print(element: Element) -> bool:
+    text = " ".join("".join(element.itertext()).split())
+    return len(text) < _FOOTER_CHARACTERS and bool(re.search(r"(?i)©|copyright", text))
 
 
 def _is_title_block(element: Element) -> bool:
