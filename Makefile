@@ -9,11 +9,12 @@ SETS = "$(or $(EVAL),$(error Name the folder that holds the sets: make $@ EVAL=f
 GENERATED := server/citewell/v1 clients/typescript/src/gen
 WIDGET_SOURCES := $(shell find widget/src widget/pages clients/typescript/src -type f) $(wildcard widget/*.*)
 
-.PHONY: setup run test lint generate check-generated lock wheel bench bench-scale bench-quality bench-plot
+.PHONY: setup run test lint generate check-generated lock wheel bench bench-scale bench-quality bench-plot \
+	bench-sync bench-sites bench-files
 
 setup: .venv/installed widget/dist/widget.js ## Install into .venv and build the widget
 
-run: setup ## Index the manual, or DOCS=folder, and serve a page with the widget
+run: setup ## Index the manual, or DOCS=folder or site, and serve a page with the widget
 	@$(BIN)/citewell demo $(if $(DOCS),"$(DOCS)")
 
 test: setup ## Run every test. The browser tests need Chromium or Chrome
@@ -59,6 +60,15 @@ bench-scale: .venv/installed ## Measure at 10,000 and 100,000 chunks. EVAL=folde
 
 bench-quality: .venv/installed ## Score every set into build/quality. EVAL=folder, ARGS=options
 	@$(BIN)/python -m bench.quality $(SETS) $(ARGS)
+
+bench-sync: .venv/installed ## Crawl 500 and 5,000 generated pages, twice. EVAL=folder, ARGS=options
+	@$(BIN)/python -m bench.sync $(SETS) $(ARGS)
+
+bench-sites: .venv/installed ## Crawl three of Debian's manuals and question them. ARGS=options
+	@$(BIN)/python -m bench.sites $(ARGS)
+
+bench-files: .venv/installed ## Read a usual file and one ten times its size, in each format
+	@$(BIN)/python -m bench.files
 
 bench-plot: $(PEER)/installed ## Draw kept against refused from build/quality
 	$(PEER)/bin/python bench/plot.py build/quality docs/images/gate.svg $(ARGS)

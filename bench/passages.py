@@ -19,7 +19,7 @@ _SHORT_SENTENCE = re.compile(r"(?=(\S+ ){4})[A-Za-z][^#{}]{39,109}")
 
 def short_pages(eval_folder: Path) -> list[Page]:
     """Shuffled, so that every size holds the same mix of subjects."""
-    sentences = _distinct_sentences(eval_folder)
+    sentences = distinct_sentences(eval_folder)
     starts = list(range(0, len(sentences) - PASSAGES_PER_PAGE + 1, PASSAGES_PER_PAGE))
     random.Random(0).shuffle(starts)
     return [
@@ -38,7 +38,7 @@ def distinct_questions(eval_folder: Path) -> list[str]:
     return random.Random(0).sample(list(questions.values()), len(questions))
 
 
-def _distinct_sentences(eval_folder: Path) -> list[str]:
+def distinct_sentences(eval_folder: Path) -> list[str]:
     sentences = {}
     for name in ENGLISH_SETS:
         for page in read_corpus(eval_folder / name):

@@ -73,13 +73,13 @@ class Server:
 
 @asynccontextmanager
 async def serving(
-    data_dir: Path, *, owner: Owner = BENCH_OWNER, inherit_settings: bool = False
+    data_dir: Path, *, owner: Owner = BENCH_OWNER, inherit_settings: bool = False, **settings: str
 ) -> AsyncIterator[Server]:
     environment = {
         name: value
         for name, value in os.environ.items()
         if inherit_settings or not name.startswith(PREFIX)
-    }
+    } | settings
     command = "-m", "citewell", "serve", "--data-dir", Path.cwd() / data_dir, "--port", "0"
     with TemporaryDirectory() as without_dotenv:
         process = await asyncio.create_subprocess_exec(
