@@ -12,7 +12,7 @@ from citewell.errors import (
     UnsupportedFormatError,
 )
 from citewell.ingest.parsers import Format, identify, isolation, limits, parse
-from tests.support.files import docx_bytes, pdf_bytes
+from tests.support.files import docx_bytes, pdf_bytes, xlsx_bytes
 
 OLD_WORD = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504)
 
@@ -36,8 +36,9 @@ def zip_bytes(members):
         (b"# Hello", "notes", "text/markdown; charset=utf-8", Format.MARKDOWN),
         (b"Hello", "Release 1.2", "application/octet-stream", Format.TEXT),
         (b"A PDF starts with %PDF-1.7", "notes.md", "", Format.MARKDOWN),
+        (xlsx_bytes({"A": [["Hello"]]}), "notes.csv", "text/csv", Format.XLSX),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_content_beats_name_and_name_beats_content_type(data, name, content_type, expected):
     assert identify(data, name, content_type) is expected
@@ -52,15 +53,16 @@ def test_content_beats_name_and_name_beats_content_type(data, name, content_type
         (OLD_WORD, "a.docx", UnsupportedFormatError, r"old Word document \(\.doc\)"),
         (OLD_WORD, "a.txt", UnsupportedFormatError, r"old Word document \(\.doc\)"),
         (b"\x89PNG\r\n\x1a\n", "a.txt", UnsupportedFormatError, "PNG image"),
-        (zip_bytes({"xl/workbook.xml": ""}), "a.docx", UnsupportedFormatError, "xlsx"),
+        (zip_bytes({"xl/workbook.bin": ""}), "a.xlsx", UnsupportedFormatError, "xlsb"),
         (zip_bytes({"a.md": "Hello"}), "a.zip", UnsupportedFormatError, "ZIP archive"),
         (bytes(range(256)) * 4, "a.txt", UnsupportedFormatError, "binary"),
-        (b"a,b", "a.csv", UnsupportedFormatError, r"\.csv"),
+        (b"{}", "a.json", UnsupportedFormatError, r"\.json .* CSV or XLSX"),
         (pdf_bytes(["Hello"])[:600], "a.pdf", UnreadableFileError, "cut short"),
         (docx_bytes("Hello")[:600], "a.docx", UnreadableFileError, "cut short"),
         (b"Not found", "a.pdf", UnreadableFileError, "labelled PDF"),
+        (b"a,b", "a.xlsx", UnreadableFileError, "labelled XLSX"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_refusal_names_the_cause(data, name, error, cause):
     with pytest.raises(error, match=cause):
@@ -68,10 +70,11 @@ def test_refusal_names_the_cause(data, name, error, cause):
 
 
 @pytest.mark.parametrize(("limit", "cause"), [("BYTES", "unpacks"), ("ENTRIES", "parts")])
-def test_docx_is_measured_before_it_is_unpacked(monkeypatch, limit, cause):
+@pytest.mark.parametrize("data", [docx_bytes("Hi"), xlsx_bytes({"A": []})], ids=["docx", "xlsx"])
+def test_office_file_is_measured_before_it_is_unpacked(monkeypatch, data, limit, cause):
     monkeypatch.setattr(limits, f"MAX_ZIP_{limit}", 5)
     with pytest.raises(TooLargeError, match=cause):
-        identify(docx_bytes("Hello"), "a.docx", "")
+        identify(data, "a", "")
 
 
 @pytest.mark.parametrize(
@@ -106,7 +109,7 @@ def test_reading_libraries_stay_out_of_the_calling_process():
     program = (
         "import sys; from citewell.ingest.parsers import Format, parse;"
         "parse(sys.stdin.buffer.read(), Format.PDF);"
-        "print(sorted({'pypdfium2', 'mammoth', 'lxml', 'chardet'} & set(sys.modules)))"
+        "print(sorted({'pypdfium2', 'mammoth', 'lxml', 'chardet', 'openpyxl'} & set(sys.modules)))"
     )
     output = subprocess.check_output([sys.executable, "-c", program], input=pdf_bytes(["Hello"]))
     assert output.strip() == b"[]"

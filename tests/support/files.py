@@ -1,8 +1,11 @@
 """Builders of small files for tests."""
 
+import csv
 import io
+import zipfile
 
 import docx
+import openpyxl
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader, simpleSplit
@@ -45,4 +48,32 @@ def docx_bytes(*blocks: str | list[list[str]]) -> bytes:
             document.add_paragraph(block)
     output = io.BytesIO()
     document.save(output)
+    return output.getvalue()
+
+
+def xlsx_bytes(sheets: dict[str, list[list]], edit=lambda workbook: None) -> bytes:
+    """Each sheet's rows by its name. `edit` may change the workbook before it is saved."""
+    workbook = openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    edit(workbook)
+    workbook.save(output := io.BytesIO())
+    return output.getvalue()
+
+
+def csv_bytes(rows: list[list], **dialect) -> bytes:
+    csv.writer(output := io.StringIO(), **dialect).writerows(rows)
+    return output.getvalue().encode()
+
+
+def with_part_changed(data: bytes, part: str, change) -> bytes:
+    """An Office file whose XML `part` went through `change`, for what its library cannot write."""
+    output = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(output, "w") as new:
+        for name in dict.fromkeys([*old.namelist(), part]):
+            content = old.read(name) if name in old.namelist() else b""
+            new.writestr(name, change(content.decode()) if name == part else content)
     return output.getvalue()

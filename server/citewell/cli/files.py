@@ -52,7 +52,8 @@ def select_files(paths: Sequence[Path], folder_name: str = "") -> Selection:
                 )
     if not selection.files:
         raise StartupError(
-            f"There is no Markdown, text, HTML, PDF or DOCX file in {', '.join(map(str, paths))}."
+            "There is no Markdown, text, HTML, PDF, DOCX, CSV or XLSX file in "
+            f"{', '.join(map(str, paths))}."
         )
     return selection
 

@@ -11,6 +11,7 @@ _BLOCK_MARKUP = re.compile(
     r"|(?=#{1,6}(?:\s|$)|>|[-+*](?:\s|$)|[-=:|*_][-=:|*_ \t]*+$|```|~~~|<!--|<s(?:cript|tyle)))",
     re.MULTILINE,
 )
+_BARE_BAR = re.compile(r"(?<!\\)((?:\\\\)*+)\|")
 
 
 def escape_inline(text: str) -> str:
@@ -53,5 +54,5 @@ def write_table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def _write_row(cells: Sequence[str]) -> str:
-    escaped = (re.sub(r"(?<!\\)\|", r"\\|", " ".join(cell.split())) for cell in cells)
+    escaped = (_BARE_BAR.sub(r"\1\\|", " ".join(cell.split())) for cell in cells)
     return "| " + " | ".join(escaped) + " |"

@@ -7,10 +7,13 @@ from enum import StrEnum
 
 class Format(StrEnum):
     MARKDOWN = "text/markdown"
+    MDX = "text/mdx"
     TEXT = "text/plain"
     HTML = "text/html"
     PDF = "application/pdf"
     DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+    CSV = "text/csv"
+    XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @dataclass(frozen=True)

@@ -11,16 +11,20 @@ from citewell.errors import (
     UnreadableFileError,
     UnsupportedFormatError,
 )
+from citewell.ingest.markdown.blocks import iter_blocks
 from citewell.ingest.parsers import limits
 from citewell.ingest.parsers.document import Format
 from citewell.ingest.parsers.text import decode
 
 _BY_SUFFIX = {
-    **dict.fromkeys([".md", ".markdown", ".mdx"], Format.MARKDOWN),
+    **dict.fromkeys([".md", ".markdown"], Format.MARKDOWN),
+    ".mdx": Format.MDX,
     **dict.fromkeys([".txt", ".text"], Format.TEXT),
     **dict.fromkeys([".html", ".htm", ".xhtml"], Format.HTML),
     ".pdf": Format.PDF,
     ".docx": Format.DOCX,
+    **dict.fromkeys([".csv", ".tsv"], Format.CSV),
+    ".xlsx": Format.XLSX,
 }
 SUFFIXES = frozenset(_BY_SUFFIX)
 
@@ -28,10 +32,13 @@ _BY_CONTENT_TYPE = {
     **{format.value: format for format in Format},
     "text/x-markdown": Format.MARKDOWN,
     "application/xhtml+xml": Format.HTML,
+    "application/csv": Format.CSV,
+    "text/tab-separated-values": Format.CSV,
 }
 
-_USE_SUPPORTED = "Upload Markdown, plain text, HTML, PDF or DOCX."
+_USE_SUPPORTED = "Upload Markdown, plain text, HTML, PDF, DOCX, CSV or XLSX."
 _SAVE_AS_DOCX = "Save it as DOCX or PDF."
+_SAVE_AS_XLSX = "Save it as XLSX or CSV."
 _EXPORT = "Export it as PDF or HTML."
 _UNPACK = "Unpack it and upload the files inside."
 _RECOGNISE = "Run text recognition (OCR) on it and upload the result."
@@ -53,20 +60,24 @@ _SIGNATURES = [
     (rb"\x7fELF|MZ.\x00", "a program", _USE_SUPPORTED),
 ]
 _ZIP_MEMBERS = [
-    ("xl/", "an Excel workbook (.xlsx)", _EXPORT),
+    ("xl/workbook.bin", "a binary Excel workbook (.xlsb)", _SAVE_AS_XLSX),
     ("ppt/", "a PowerPoint presentation (.pptx)", _EXPORT),
-    ("content.xml", "an OpenDocument file (.odt, .ods or .odp)", _SAVE_AS_DOCX),
+    ("content.xml", "an OpenDocument file (.odt, .ods or .odp)", "Save it as DOCX, XLSX or PDF."),
+    ("Index/Document.iwa", "a Pages, Numbers or Keynote file", "Export it as DOCX, XLSX or PDF."),
     ("META-INF/container.xml", "an EPUB book", "Convert it to PDF or HTML."),
 ]
 _OLE_STREAMS = [
     ("EncryptedPackage", "a password protected Office file", "Save a copy with no password."),
     ("WordDocument", "an old Word document (.doc)", _SAVE_AS_DOCX),
-    ("Workbook", "an old Excel workbook (.xls)", _EXPORT),
+    ("Workbook", "an old Excel workbook (.xls)", _SAVE_AS_XLSX),
     ("PowerPoint Document", "an old PowerPoint presentation (.ppt)", _EXPORT),
 ]
 _HTML_START = re.compile(
     r"\s*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+){0,5}+<(?:!doctype\s+html|html[\s>])", re.I | re.S
 )
+_OFFICE_PARTS = {r"word/document\d*\.xml": Format.DOCX, r"xl/workbook\d*\.xml": Format.XLSX}
+# Docusaurus and Mintlify read .md as MDX: an import, a component's end tag or an admonition.
+_MDX_LINE = re.compile(r"""import .+ from ["'][^"']+["'];?|</[A-Z][\w.]*>|:::""")
 _SAMPLE_BYTES = 64 * 1024
 
 
@@ -79,7 +90,7 @@ def identify(data: bytes, file_name: str, content_type: str) -> Format:
     if signed := _by_signature(data, named):
         return signed
     declared = named or _BY_CONTENT_TYPE.get(content_type.partition(";")[0].strip().lower())
-    if declared in (Format.PDF, Format.DOCX):
+    if declared in (Format.PDF, Format.DOCX, Format.XLSX):
         raise UnreadableFileError(
             f"The file is labelled {declared.name} but is corrupt or holds something else. "
             "Export it again, or correct its name."
@@ -95,7 +106,14 @@ def identify(data: bytes, file_name: str, content_type: str) -> Format:
             f"Files ending in {suffix} are not supported. {_USE_SUPPORTED} "
             "To read this one as plain text, name it .txt."
         )
+    if declared is Format.MARKDOWN and _has_components(sample):
+        return Format.MDX
     return declared or Format.TEXT
+
+
+def _has_components(markdown: str) -> bool:
+    prose = (block.text for block in iter_blocks(markdown) if block.kind != "code")
+    return any(_MDX_LINE.fullmatch(line[:500]) for text in prose for line in text.splitlines())
 
 
 def _by_signature(data: bytes, named: Format | None) -> Format | None:
@@ -107,8 +125,7 @@ def _by_signature(data: bytes, named: Format | None) -> Format | None:
             )
         return Format.PDF
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        _check_docx(data)
-        return Format.DOCX
+        return _office_format(data)
     if data.startswith(_OLE):
         for stream, name, fix in _OLE_STREAMS:
             if (stream + "\0").encode("utf-16-le") in data:
@@ -120,7 +137,7 @@ def _by_signature(data: bytes, named: Format | None) -> Format | None:
     return None
 
 
-def _check_docx(data: bytes) -> None:
+def _office_format(data: bytes) -> Format:
     # Counted in the raw bytes, because listing a huge directory is itself slow.
     if data.count(b"PK\x01\x02") > limits.MAX_ZIP_ENTRIES:
         raise TooLargeError(
@@ -131,18 +148,24 @@ def _check_docx(data: bytes) -> None:
             members = archive.infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise UnreadableFileError(
-            "The DOCX or ZIP file is corrupt or was cut short. Download or save it again."
+            "The DOCX, XLSX or ZIP file is corrupt or was cut short. Download or save it again."
         ) from error
-    if not any(re.fullmatch(r"word/document\d*\.xml", member.filename) for member in members):
+    formats = [
+        format
+        for part, format in _OFFICE_PARTS.items()
+        if any(re.fullmatch(part, member.filename) for member in members)
+    ]
+    if not formats:
         for prefix, name, fix in _ZIP_MEMBERS:
             if any(member.filename.startswith(prefix) for member in members):
                 raise _unsupported(name, fix)
         raise _unsupported("a ZIP archive", _UNPACK)
     if sum(member.file_size for member in members) > limits.MAX_ZIP_BYTES:
         raise TooLargeError(
-            f"The DOCX unpacks to more than {limits.MAX_ZIP_BYTES // 1024**2} MiB. "
+            f"The {formats[0].name} unpacks to more than {limits.MAX_ZIP_BYTES // 1024**2} MiB. "
             "Split it into smaller files."
         )
+    return formats[0]
 
 
 def _unsupported(name: str, fix: str) -> UnsupportedFormatError:

@@ -11,7 +11,10 @@ from citewell.ingest.parsers.text import decode, read_markdown, read_text
 _NO_TEXT = {
     Format.HTML: "The page has no text. If scripts draw it, save it from a browser first.",
     Format.DOCX: "The DOCX has no text. If it holds pictures of text, run text recognition (OCR).",
+    Format.CSV: "The file has only empty cells. Upload one that holds text.",
 }
+# Their headings, such as "Sheet1", say less than the file's name.
+_NAMED_BY_FILE = (Format.TEXT, Format.CSV, Format.XLSX)
 
 
 def parse(data: bytes, format: Format) -> ParsedDocument:
@@ -39,7 +42,7 @@ def _finished(document: ParsedDocument, format: Format) -> ParsedDocument:
             _NO_TEXT.get(format, "The document has no text. Add some and send it again.")
         )
     title = " ".join(document.title.split())
-    if not title and format is not Format.TEXT:
+    if not title and format not in _NAMED_BY_FILE:
         opening = iter_blocks(document.pages[0].markdown)
         headings = (block_text(block) for block in opening if block.kind == "heading")
         title = next(filter(None, headings), "")

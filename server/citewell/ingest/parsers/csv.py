@@ -1,0 +1,59 @@
+"""Reads CSV and TSV."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from citewell.errors import UnreadableFileError
+from citewell.ingest.parsers import limits
+from citewell.ingest.parsers.document import Page, ParsedDocument
+from citewell.ingest.parsers.sheets import SheetWriter
+from citewell.ingest.parsers.text import decode
+
+_SEPARATORS = "\t;,|"
+_DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*+(?:\r\n?|\n)', re.IGNORECASE)
+_SAMPLE_ROWS = 200
+
+
+def read(data: bytes) -> ParsedDocument:
+    csv.field_size_limit(limits.MAX_TEXT_CHARACTERS)
+    text = decode(data)
+    declared = _DECLARED_SEPARATOR.match(text)
+    if declared:
+        separator, text = declared[1], "\n" + text[declared.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda separator: _fit(text, separator))
+    return ParsedDocument("", [Page(SheetWriter().write(_rows(text, separator)))])
+
+
+def _fit(text: str, separator: str) -> tuple[int, int]:
+    """How many rows the separator divides evenly. A title or a ragged row defeats `csv.Sniffer`."""
+    rows = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    widths = Counter(len(row) for row in islice(rows, _SAMPLE_ROWS) if len(row) > 1)
+    if not widths:
+        return 0, separator == ","
+    width, even_rows = widths.most_common(1)[0]
+    return widths.total() + even_rows, width
+
+
+def _rows(text: str, separator: str) -> Iterator[dict[int, str]]:
+    # The added line is an empty row, unless an open quotation mark swallows it.
+    lines = chain(io.StringIO(text, newline=None), ["\n"])
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    row: list[str] = []
+    first_line = next_line = 1
+    count = 0
+    for row in reader:
+        first_line, next_line = next_line, reader.line_num + 1
+        cells = {column: cell for column, cell in enumerate(row) if cell}
+        count += bool(cells)
+        limits.check_row_count(count)
+        yield cells
+    if row:
+        raise UnreadableFileError(
+            f'A quotation mark (") in the row on line {first_line:,} is never closed. Close or '
+            "remove it, or save the file again from a spreadsheet program."
+        )

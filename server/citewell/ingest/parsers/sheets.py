@@ -1,0 +1,137 @@
+"""Finds the tables in a sheet of cells, and writes them as Markdown. CSV and XLSX share this."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_high
+
+from citewell.errors import TooLargeError
+from citewell.ingest.markdown.writing import escape, escape_inline, write_heading, write_table
+from citewell.ingest.parsers import limits
+from citewell.ingest.parsers.text import clean
+
+# An amount, date or time: what a header seldom holds, and a row of data often does.
+_FIGURE = re.compile(r"[\W_]*+\d[\W\d]*+")
+_MAX_ROWS_ABOVE_HEADER = 20
+_MAX_TITLE_CHARACTERS = 120
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    cells: dict[int, str]  # By column, without the empty ones.
+    follows_gap: bool
+
+    @property
+    def texts(self) -> list[str]:
+        """A merged cell is repeated in every column that it covers, and counts once."""
+        return list(dict.fromkeys(self.cells.values()))
+
+    @property
+    def has_figure(self) -> bool:
+        return any(map(_FIGURE.fullmatch, self.cells.values()))
+
+
+class SheetWriter:
+    """Holds all the sheets of one file to the limits on cells and text."""
+
+    def __init__(self) -> None:
+        self._cells = self._characters = 0
+
+    def write(self, rows: Iterable[Mapping[int, str]]) -> str:
+        """Each row gives its cells by column, from left to right. Titles are second headings."""
+        filled = list(self._filled(rows))
+        return "\n\n".join(block for table in _tables(filled) for block in self._blocks(table))
+
+    def _filled(self, rows: Iterable[Mapping[int, str]]) -> Iterator[_Row]:
+        follows_gap = False
+        for row in rows:
+            cells = {column: shown for column, text in row.items() if (shown := _one_line(text))}
+            if cells:
+                self._count(len(cells), sum(map(len, cells.values())))
+                yield _Row(cells, follows_gap)
+            follows_gap = not cells
+
+    def _count(self, cells: int, characters: int) -> None:
+        self._cells += cells
+        self._characters += characters
+        limits.check_cell_count(self._cells)
+        limits.check_text_length(self._characters)
+
+    def _blocks(self, rows: list[_Row]) -> Iterator[str]:
+        start = _header_index(rows)
+        for index, row in enumerate(rows[:start]):
+            text = " ".join(row.texts)
+            is_title = not index and len(row.texts) == 1 and len(text) <= _MAX_TITLE_CHARACTERS
+            yield write_heading(2, escape_inline(text)) if is_title else escape(text)
+        columns = sorted({column for row in rows[start:] for column in row.cells})
+        if len(columns) > limits.MAX_SHEET_COLUMNS:
+            raise TooLargeError(
+                f"A sheet has more than {limits.MAX_SHEET_COLUMNS:,} columns. Remove some."
+            )
+        self._count(sum(len(columns) - len(row.cells) for row in rows[start:]), 0)
+        header, body = _header_and_body(rows[start:])
+        grid = [header, *(row.cells for row in body if row.cells != header)]
+        yield write_table([[escape_inline(row.get(n, "")) for n in columns] for row in grid])
+
+
+def _one_line(text: str) -> str:
+    return " ".join((text if text.isascii() and text.isprintable() else clean(text)).split())
+
+
+def _tables(rows: list[_Row]) -> Iterator[list[_Row]]:
+    """An empty row ends a table only if a header follows: words alone, between rows of figures."""
+    start = 0
+    if not all(row.follows_gap for row in rows[1:]):
+        for index in range(2, len(rows)):
+            if rows[index].follows_gap and _starts_table(rows[index - 2 : index], rows, index):
+                yield rows[start:index]
+                start = index
+    if rows:
+        yield rows[start:]
+
+
+def _starts_table(above: Sequence[_Row], rows: Sequence[_Row], index: int) -> bool:
+    below = rows[index : index + 3]
+    if len(below[0].texts) == 1:
+        below = below[1:]
+    if len(below) < 2 or len(below[0].texts) < 2 or below[0].has_figure:
+        return False
+    ends_table = above[1].has_figure and not above[1].follows_gap
+    return ends_table and len(above[0].texts) > 1 and below[1].has_figure
+
+
+def _header_index(rows: Sequence[_Row]) -> int:
+    """Titles and notes above a header are narrower than the table."""
+    sample = rows[: _MAX_ROWS_ABOVE_HEADER * 5]
+    width = median_high(len(row.cells) for row in sample[len(sample) // 3 :])
+    for index, (row, below) in enumerate(pairwise(sample[: _MAX_ROWS_ABOVE_HEADER + 2])):
+        is_title = len(row.texts) == 1 and max(width, len(below.cells)) > 1
+        # A first column often has no name, which leaves one heading over two columns.
+        if is_title and width == 2 and len(row.cells) == 1 and min(row.cells) > min(below.cells):
+            is_title = not below.has_figure
+        is_note = len(row.cells) < width and (
+            (below.follows_gap and row.has_figure) or not below.has_figure
+        )
+        if not (is_title or (is_note and _is_set_apart(row, below, width))):
+            return index
+    return len(rows) - 1 if len(rows) == 2 else 0
+
+
+def _is_set_apart(row: _Row, below: _Row, width: int) -> bool:
+    is_label = row.texts[0].endswith((":", "："))
+    return below.follows_gap or is_label or row.has_figure or len(row.cells) <= width / 2
+
+
+def _header_and_body(rows: list[_Row]) -> tuple[dict[int, str], list[_Row]]:
+    """A heading merged over several columns joins the headings beneath it."""
+    top = rows[0].cells
+    if len(rows) < 3 or not any(left == right for left, right in pairwise(top.values())):
+        return top, rows[1:]
+    beneath = rows[1].cells
+    merged = [n for n in top if top[n] in (top.get(n - 1), top.get(n + 1))]
+    others_agree = all(beneath.get(n, top[n]) == top[n] for n in top.keys() - merged)
+    if not (others_agree and beneath.keys() >= set(merged)):
+        return top, rows[1:]
+    names = {n: dict.fromkeys([top.get(n, ""), beneath.get(n, "")]) for n in top | beneath}
+    return {n: " ".join(parts).strip() for n, parts in names.items()}, rows[2:]

@@ -1,0 +1,125 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from citewell.errors import EmptyDocumentError, TooLargeError, UnreadableFileError
+from citewell.ingest.chunking import chunk_document
+from citewell.ingest.markdown import split_blocks
+from citewell.ingest.markdown.blocks import table_rows
+from citewell.ingest.markdown.plain import row_text
+from citewell.ingest.parsers import Format, csv, identify, limits, parse
+from tests.support.files import csv_bytes
+
+CLEAN = 'Tea,Price,Note\nSencha,"4,50",Frisch und grün\nAssam,3,Kräftig; für später\n'
+TABLE = (
+    "| Tea | Price | Note |\n| --- | --- | --- |\n"
+    "| Sencha | 4,50 | Frisch und grün |\n| Assam | 3 | Kräftig; für später |"
+)
+SEMICOLONS = 'Tea;Price;Note\nSencha;4,50;Frisch und grün\nAssam;3;"Kräftig; für später"\n'
+TABS = "Tea\tPrice\tNote\nSencha\t4,50\tFrisch und grün\nAssam\t3\tKräftig; für später\n"
+SAVED = {
+    "clean": CLEAN.encode(),
+    "byte order mark": CLEAN.replace("Tea", '"Tea"').encode("utf-8-sig"),
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": CLEAN.replace("\n", "\r").encode(),
+    "doubled returns": CLEAN.replace("\n", "\r\r\n").encode(),
+    "no last line end": CLEAN.strip().encode(),
+    "unicode text": TABS.encode("utf-16"),
+    "semicolons": SEMICOLONS.encode(),
+    "bars": TABS.replace("\t", "|").encode(),
+    "sep line": ("sep=^\r\n" + TABS.replace("\t", "^")).encode("utf-8-sig"),
+    "empty rows": ("\n,,\n" + CLEAN.replace("\nAssam", "\n\n,,\nAssam") + ",,\n").encode(),
+    "empty columns": "".join(f"\t{line}\t\t\n" for line in TABS.splitlines()).encode(),
+    "spaces": CLEAN.replace(',"', ', "').replace(",Note", " , Note ").encode(),
+    "quoted line break": CLEAN.replace("Frisch und grün", '"Frisch\r\nund grün"').encode(),
+    "repeated header": CLEAN.replace("\nAssam", "\nTea,Price,Note\nAssam").encode(),
+}
+
+
+def read(data):
+    return csv.read(data if isinstance(data, bytes) else data.encode()).pages[0].markdown
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(form):
+    assert read(SAVED[form]) == TABLE
+
+
+@pytest.mark.parametrize(("name", "type"), [("A.CSV", ""), ("a.tsv", ""), ("export", "text/csv")])
+def test_name_or_content_type_says_that_it_is_a_table(name, type):
+    document = parse(TABS.encode(), identify(TABS.encode(), name, type))
+    assert (document.title, document.pages[0].markdown) == ("", TABLE)
+
+
+@pytest.mark.parametrize("table", [CLEAN, SEMICOLONS, TABS])
+def test_title_and_notes_above_the_header_are_not_the_header(table):
+    assert read(f"Price list\nValid until May\n\n{table}") == (
+        f"## Price list\n\nValid until May\n\n{TABLE}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Exported:,2025-01-31\nA,B,C\n1,2,3", [["A", "B", "C"], ["1", "2", "3"]]),
+        ("A,B\n1\n2,3,4", [["A", "B", ""], ["1", "", ""], ["2", "3", "4"]]),
+        (",Price\nPro,49\nTeam,99", [["", "Price"], ["Pro", "49"], ["Team", "99"]]),
+        ("Plan,2024,2025\nPro,9,10", [["Plan", "2024", "2025"], ["Pro", "9", "10"]]),
+        ('City\nOslo\n"Bath, UK"', [["City"], ["Oslo"], ["Bath, UK"]]),
+        ("A,B", [["A", "B"]]),
+        ("A,B\nx,y\n\nz,w\nu,v", [["A", "B"], ["x", "y"], ["z", "w"], ["u", "v"]]),
+    ],
+    ids=["note", "ragged", "unnamed column", "years", "one column", "one row", "gap"],
+)
+def test_header_is_found(text, expected):
+    assert table_rows(split_blocks(read(text))[-1].text) == expected
+
+
+def test_a_second_table_has_its_own_header():
+    assert read("Plan,Price\nPro,$49\n\nDelivery\nZone,Days\nEU,3") == (
+        "| Plan | Price |\n| --- | --- |\n| Pro | $49 |\n\n"
+        "## Delivery\n\n| Zone | Days |\n| --- | --- |\n| EU | 3 |"
+    )
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(
+    st.lists(st.text('a0 #*_`[]()<>&;|\\!~=-,"\t\n'), min_size=1, max_size=4),
+    st.sampled_from(",;\t"),
+)
+def test_cell_text_stays_text(cells, separator):
+    rows = [["Key", "Text", "End"], *([f"k{n}", cell, "007"] for n, cell in enumerate(cells))]
+    (table,) = split_blocks(read(csv_bytes(rows, delimiter=separator)))
+    assert [[row_text([cell]) for cell in row] for row in table_rows(table.text)] == [
+        [" ".join(cell.split()) for cell in row] for row in rows
+    ]
+
+
+def test_every_chunk_has_the_header():
+    rows = [[f"Plan{number}", f"${number}"] for number in range(100)]
+    document = csv.read(csv_bytes([["Plan", "Price"], *rows]))
+    chunks = chunk_document(document, "Plans", lambda text: len(text.split()), 50)
+    tables = [table_rows(chunk.content) for chunk in chunks]
+    assert len(tables) > 3
+    assert all(table[0] == ["Plan", "Price"] for table in tables)
+    assert [row for table in tables for row in table[1:]] == rows
+
+
+def test_an_unclosed_quotation_mark_names_its_line():
+    with pytest.raises(UnreadableFileError, match="line 3 is never closed"):
+        read('A,B\n1,2\n3,"four\n5,6\n')
+
+
+def test_empty_cells_are_no_content():
+    with pytest.raises(EmptyDocumentError, match="only empty cells"):
+        parse(b",,\n,,\n", Format.CSV)
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [("SHEET_ROWS", "2 rows"), ("SHEET_COLUMNS", "2 columns"), ("TABLE_CELLS", "2 cells")],
+)
+def test_a_sheet_over_a_limit_is_refused(monkeypatch, limit, cause):
+    monkeypatch.setattr(limits, f"MAX_{limit}", 2)
+    with pytest.raises(TooLargeError, match=cause):
+        read(CLEAN)

@@ -1,0 +1,160 @@
+import re
+from datetime import date, datetime, time, timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from citewell.errors import EmptyDocumentError, TooLargeError, UnreadableFileError
+from citewell.ingest.parsers import identify, limits, parse, xlsx
+from citewell.ingest.parsers.xlsx.values import shown
+from tests.support.files import with_part_changed, xlsx_bytes
+
+SHEET = "xl/worksheets/sheet1.xml"
+PLANS = [["Plan", "Price"], ["Pro", 49]]
+TABLE = "| Plan | Price |\n| --- | --- |\n| Pro | 49 |"
+ACCOUNTING = r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'
+MOMENT = datetime.fromisoformat("2025-03-04 15:06:07")
+
+
+def markdown(data):
+    return xlsx.read(data).pages[0].markdown
+
+
+def test_visible_sheets_are_read_under_their_names_and_hidden_ones_are_named():
+    def hide(workbook):
+        workbook["Costs"].sheet_state = "hidden"
+
+    data = xlsx_bytes({"EU": PLANS, "Costs": [["Secret"]], "Empty": [], "US": PLANS}, hide)
+    document = parse(data, identify(data, "PLANS.XLSX", ""))
+    assert document.pages[0].markdown == f"# EU\n\n{TABLE}\n\n# US\n\n{TABLE}"
+    assert document.title == ""
+    (warning,) = document.warnings
+    assert '"Costs" is hidden' in warning
+
+
+def test_hidden_rows_and_columns_are_left_out_with_a_warning():
+    def hide(workbook):
+        workbook.active.column_dimensions["B"].hidden = True
+        workbook.active.row_dimensions[2].hidden = True
+
+    rows = [["Plan", "Cost", "Price"], ["Old", 1, 2], ["Pro", 12, 49]]
+    document = xlsx.read(xlsx_bytes({"EU": rows}, hide))
+    assert document.pages[0].markdown == f"# EU\n\n{TABLE}"
+    assert "Hidden rows or columns" in document.warnings[0]
+
+
+def test_merged_cells_give_a_title_a_two_row_header_and_each_row_its_group():
+    def merge(workbook):
+        for cells in ("B2:E2", "B4:B5", "C4:C5", "D4:E4", "B6:B7"):
+            workbook.active.merge_cells(cells)
+
+    table = [["Kind", "Tea", "Price"], [None, None, "Net", "Gross"]]
+    table += [["Green", "Sencha", 4, 5], [None, "Matcha", 8, 9]]
+    rows = [[], [None, "Price list"], [], *([None, *row] for row in table)]
+    assert markdown(xlsx_bytes({"Tea": rows}, merge)) == (
+        "# Tea\n\n## Price list\n\n| Kind | Tea | Price Net | Price Gross |\n"
+        "| --- | --- | --- | --- |\n| Green | Sencha | 4 | 5 |\n| Green | Matcha | 8 | 9 |"
+    )
+
+
+def test_a_formula_shows_its_stored_value_and_one_without_is_named():
+    data = xlsx_bytes({"EU": [["Plan", "Price"], ["Pro", "=7*7"]]})
+    assert "no stored value, and were left out: B2." in xlsx.read(data).warnings[0]
+    saved = with_part_changed(data, SHEET, lambda xml: re.sub("<v ?/>|<v></v>", "<v>49</v>", xml))
+    assert (markdown(saved), xlsx.read(saved).warnings) == (f"# EU\n\n{TABLE}", [])
+
+
+@pytest.mark.parametrize("stored", ["A1", "A1:XFD1048576"])
+def test_stored_dimensions_are_not_believed(stored):
+    data = with_part_changed(
+        xlsx_bytes({"EU": PLANS}), SHEET, lambda xml: xml.replace("A1:B2", stored)
+    )
+    assert markdown(data) == f"# EU\n\n{TABLE}"
+
+
+def test_cells_are_read_in_their_formats():
+    def style(workbook):
+        workbook.active["B2"].number_format = "0%"
+        workbook.active["C2"].number_format = "d mmm yyyy"
+
+    rows = [["Code", "Off", "Until", "Note"], ["007", 0.25, date(2025, 3, 4), "*a*_x000D_\nb"]]
+    assert markdown(xlsx_bytes({"EU": rows}, style)).endswith(
+        r"| 007 | 25% | 4 Mar 2025 | \*a\* b |"
+    )
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (0.1 + 0.2, "General", "0.3"),
+        (4006381333931, "General", "4006381333931"),
+        (-12.0, "@", "-12"),
+        (True, "General", "TRUE"),
+        (0.075, "0.0%", "7.5%"),
+        (2.675, "0.00", "2.68"),
+        (-0.001, "0.00", "0.00"),
+        (1.5, "0.0#", "1.5"),
+        (-1234.5, '"$"#,##0.00', "-$1,234.50"),
+        (1234.5, r"#,##0.00\ [$€-407]", "1,234.50 €"),
+        (-1234.5, ACCOUNTING, "$(1,234.50)"),
+        (0, ACCOUNTING, "$-"),
+        (-5, "0.00;[Red]0.00", "-5.00"),
+        (5, ";;;", ""),
+        (2_500_000, '0.0,,"M"', "2.5M"),
+        (12, '0 "days"', "12 days"),
+        (12, 'General" kg"', "12 kg"),
+        (501, "00000", "00501"),
+        (2025550123, r"[<=9999999]###\-####;\(###\)\ ###\-####", "(202) 555-0123"),
+        (12345, "0.00E+00", "1.23E+04"),
+        (1.75, "# ?/?", "1 3/4"),
+        (MOMENT, "mm-dd-yy", "2025-03-04"),
+        (MOMENT, r"dd\.mm\.yy\ hh:mm", "04.03.25 15:06"),
+        (MOMENT, r"[$-F800]dddd\,\ mmmm\ dd\,\ yyyy", "Tuesday, March 04, 2025"),
+        (MOMENT, 'yyyy"年"m"月"d"日"', "2025年3月4日"),
+        (time(15, 6), "h:mm AM/PM", "3:06 PM"),
+        (time(0, 6, 7, 500_000), "mm:ss.0", "06:07.5"),
+        (timedelta(hours=36, minutes=5), "[h]:mm", "36:05"),
+    ],
+)
+def test_a_value_reads_as_excel_shows_it(value, number_format, text):
+    assert shown(value, number_format) == text
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.integers(-(10**14), 10**14))
+def test_an_amount_keeps_every_digit(cents):
+    assert shown(cents / 100, "#,##0.00") == f"{cents / 100:,.2f}"
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.floats() | st.just(MOMENT), st.text('0#?,.%/ E+-;@"\\_*[]$<=1ymdhs', max_size=12))
+def test_no_number_format_fails_a_workbook(value, number_format):
+    assert isinstance(shown(value, number_format), str)
+
+
+def test_a_workbook_with_nothing_to_show_says_why():
+    with pytest.raises(EmptyDocumentError, match="no stored value"):
+        xlsx.read(xlsx_bytes({"EU": [["=1+1"]]}))
+
+
+def test_a_damaged_sheet_is_refused():
+    with pytest.raises(UnreadableFileError, match="XLSX is corrupt"):
+        xlsx.read(with_part_changed(xlsx_bytes({"EU": PLANS}), SHEET, lambda xml: xml[:-40]))
+
+
+@pytest.mark.filterwarnings("ignore:File contains an invalid specification")
+def test_strict_open_xml_is_named():
+    def strict(xml):
+        usual = "schemas.openxmlformats.org/officeDocument/2006/relationships"
+        return xml.replace(usual, "purl.oclc.org/ooxml/officeDocument/relationships")
+
+    with pytest.raises(UnreadableFileError, match="Strict Open XML"):
+        xlsx.read(with_part_changed(xlsx_bytes({"EU": PLANS}), "xl/workbook.xml", strict))
+
+
+@pytest.mark.parametrize(("limit", "most"), [("SHEET_ROWS", 1), ("TABLE_CELLS", 7)])
+def test_rows_are_limited_by_sheet_and_cells_by_workbook(monkeypatch, limit, most):
+    monkeypatch.setattr(limits, f"MAX_{limit}", most)
+    with pytest.raises(TooLargeError, match=f"more than {most} "):
+        xlsx.read(xlsx_bytes({"EU": PLANS, "US": PLANS}))
