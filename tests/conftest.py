@@ -5,6 +5,8 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Member  # noqa: E402
+from tests.support.google_drive import FakeDrive  # noqa: E402
+from tests.support.notion import FakeNotion  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 from tests.support.site import Site  # noqa: E402
 from tests.support.vendors import FakeVendor  # noqa: E402
@@ -27,11 +29,26 @@ def vendor(shared_vendor):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory, shared_vendor):
+def shared_notion():
+    with FakeNotion() as notion:
+        yield notion
+
+
+@pytest.fixture(scope="session")
+def shared_drive():
+    with FakeDrive() as drive:
+        yield drive
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, shared_vendor, shared_notion, shared_drive):
     server = Server(
         tmp_path_factory.mktemp("server"),
         CITEWELL_OPEN_SIGNUP="true",
         CITEWELL_ALLOW_PRIVATE_NETWORKS="127.0.0.1",
+        CITEWELL_NOTION_API_URL=shared_notion.api_url,
+        CITEWELL_GOOGLE_DRIVE_API_URL=shared_drive.api_url,
+        CITEWELL_GOOGLE_TOKEN_URL=shared_drive.token_url,
         OPENAI_BASE_URL=shared_vendor.base_url("openai"),
         OPENAI_API_KEY="openai-key-from-environment",
         ANTHROPIC_BASE_URL=shared_vendor.base_url("anthropic"),

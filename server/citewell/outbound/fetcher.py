@@ -1,6 +1,7 @@
 """HTTP through the address guard, with limits on size and time, and patience for busy servers."""
 
 import io
+import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -47,6 +48,14 @@ class Response:
     @property
     def media_type(self) -> str:
         return str(self.headers.get("content-type", "")).partition(";")[0].strip().lower()
+
+    def json_object(self) -> dict[str, Any]:
+        """Empty if the body is something else, such as a gateway's error page."""
+        try:
+            value = json.loads(self.body)
+        except ValueError:
+            return {}
+        return value if isinstance(value, dict) else {}
 
     @property
     def location(self) -> str:

@@ -1,0 +1,54 @@
+"""What Citewell indexes of a Drive file: Google's export of it, or an uploaded file as it is."""
+
+import re
+from pathlib import PurePath
+
+from citewell.errors import UnsupportedFormatError
+from citewell.ingest.parsers import SUFFIXES, Format
+from citewell.ingest.sources.google_docs.client import Client, File
+from citewell.ingest.submissions import MAX_FILE_NAME_LENGTH, Submission, check_size
+
+GOOGLE_TYPE = "application/vnd.google-apps."
+
+_DOCUMENT = f"{GOOGLE_TYPE}document"
+_SHEET = f"{GOOGLE_TYPE}spreadsheet"
+_IMAGE_DEFINITION = re.compile(r"^\[([^\[\]\n]++)\]: *+<?data:[^\s>]*+>?[ \t\r]*+$", re.MULTILINE)
+_IMAGE = re.compile(
+    r"!\[(?P<description>(?:[^\[\]\\]|\\.){0,2000}+)\]"
+    r"(?:\(<?data:[^()]*+\)|\[(?P<label>[^\[\]\n]++)\])"
+)
+
+
+def check_readable(file: File) -> None:
+    """Goes by name, type and size, so that a folder's videos are not downloaded."""
+    media_type = file["mimeType"]
+    if media_type in (_DOCUMENT, _SHEET):
+        return
+    if media_type.startswith(GOOGLE_TYPE):
+        raise UnsupportedFormatError(
+            f"It is a Google {media_type.removeprefix(GOOGLE_TYPE)}, which is not read. "
+            "Put a copy in the folder as a PDF."
+        )
+    if PurePath(file["name"]).suffix.lower() not in SUFFIXES and media_type not in list(Format):
+        raise UnsupportedFormatError(f"Citewell does not read files of type {media_type}.")
+    check_size(int(file.get("size", 0)), "The file")
+
+
+def read(client: Client, file: File, url: str) -> Submission:
+    if file["mimeType"] == _DOCUMENT:
+        exported = client.export(file["id"], "text/markdown").decode("utf-8-sig", errors="replace")
+        return Submission.of_page(_without_images(exported), file["name"], url)
+    if file["mimeType"] == _SHEET:
+        name = f"{file['name']}.xlsx"[-MAX_FILE_NAME_LENGTH:]
+        return Submission.of_file(client.export(file["id"], Format.XLSX), name, "", "", url)
+    name = file["name"][-MAX_FILE_NAME_LENGTH:]
+    return Submission.of_file(client.download(file["id"]), name, file["mimeType"], "", url)
+
+
+def _without_images(markdown: str) -> str:
+    """Each picture that the export holds as base64 gives way to its description."""
+    embedded = {None, *_IMAGE_DEFINITION.findall(markdown)}
+    return _IMAGE.sub(
+        lambda image: image["description"] if image["label"] in embedded else image[0],
+        _IMAGE_DEFINITION.sub("", markdown),
+    )

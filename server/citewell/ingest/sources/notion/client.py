@@ -1,0 +1,128 @@
+"""Notion's API: paging, waiting out rate limits, and what each refusal means."""
+
+from collections.abc import Generator, Iterator
+from typing import Any
+from urllib.parse import quote, unquote
+from uuid import UUID
+
+from pydantic import SecretStr
+
+from citewell.errors import (
+    NotFoundError,
+    PermissionDeniedError,
+    TooLargeError,
+    UnavailableError,
+    UnreadableFileError,
+)
+from citewell.ingest.sources.protocol import Sync, SyncFailedError
+from citewell.outbound.fetcher import Patience, Response
+
+API_VERSION = "2026-03-11"
+SITE = "https://www.notion.so"
+PATIENCE = Patience(pauses=(1, 2, 4), named_waits=8, longest_wait=900)
+
+Item = dict[str, Any]
+
+_PAGE_SIZE = 100
+_OLDEST_FIRST = [{"timestamp": "created_time", "direction": "ascending"}]
+
+
+def key_of(kind: str, item_id: str) -> str:
+    """Names a page, database, data source or block. It is also its path in the API."""
+    return f"{kind}s/{UUID(item_id).hex}"
+
+
+class Client:
+    def __init__(self, sync: Sync, token: SecretStr) -> None:
+        self._sync = sync
+        self._token = token
+
+    def get(self, key: str) -> Item:
+        return self._call("GET", key)
+
+    def children(self, block_id: str) -> Iterator[Item]:
+        return self._whole_list("GET", f"{key_of('block', block_id)}/children", {})
+
+    def property_items(self, page_id: str, property_id: str) -> Iterator[Item]:
+        segment = quote(unquote(property_id), safe="").replace(".", "%2E")
+        return self._whole_list("GET", f"{key_of('page', page_id)}/properties/{segment}", {})
+
+    def search(self, kind: str) -> Iterator[Item]:
+        return self._whole_list("POST", "search", {"filter": {"property": "object", "value": kind}})
+
+    def rows(self, data_source_key: str) -> Iterator[Item]:
+        """A query ends at 10,000 rows, so the next starts at its last one's time. Rows repeat."""
+        query: Item = {"sorts": _OLDEST_FIRST}
+        window_start, has_gap = "", False
+        while last := (yield from self._list("POST", f"{data_source_key}/query", query)):
+            is_stuck = last["created_time"] == window_start
+            has_gap |= is_stuck
+            window_start = last["created_time"]
+            bound = {"after" if is_stuck else "on_or_after": window_start}
+            query["filter"] = {"timestamp": "created_time", "created_time": bound}
+        if has_gap:
+            raise TooLargeError(
+                "More rows were created in one minute than Notion lists in one query. "
+                "Move some to another database."
+            )
+
+    def _whole_list(self, method: str, path: str, arguments: Item) -> Iterator[Item]:
+        if (yield from self._list(method, path, arguments)):
+            raise TooLargeError("Notion cut the list short.")
+
+    def _list(self, method: str, path: str, arguments: Item) -> Generator[Item, None, Item | None]:
+        """Returns the last item if Notion cut the list short there."""
+        arguments = arguments | {"page_size": _PAGE_SIZE}
+        last: Item | None = None
+        while True:
+            reply = self._call(method, path, **{"params" if method == "GET" else "json": arguments})
+            yield from reply["results"]
+            last = reply["results"][-1] if reply["results"] else last
+            if reply["has_more"]:
+                arguments["start_cursor"] = reply["next_cursor"]
+            elif reply.get("request_status", {}).get("type") != "incomplete":
+                return None
+            elif last is None:
+                raise UnavailableError("Notion cut the list short.")
+            else:
+                return last
+
+    def _call(self, method: str, path: str, **options: Any) -> Item:
+        self._sync.pause(0)  # One page can take thousands of requests, and a cancel must not wait.
+        headers = {
+            "authorization": f"Bearer {self._token.get_secret_value()}",
+            "notion-version": API_VERSION,
+        }
+        url = f"{self._sync.settings.notion_api_url.rstrip('/')}/{path}"
+        return _checked(self._sync.http.request(method, url, PATIENCE, headers=headers, **options))
+
+
+def _checked(response: Response) -> Item:
+    """Notion's own messages are not passed on, since they may quote the request."""
+    status, reply = response.status, response.json_object()
+    if status == 200 and "object" in reply:
+        return reply
+    if status == 401:
+        raise SyncFailedError(
+            "Notion refused the token, which is wrong or was revoked. Copy the integration's "
+            "secret from Notion, and set it as the source's notion.token."
+        )
+    if status == 429:
+        raise SyncFailedError(
+            "Notion answered 429, too many requests, for longer than Citewell waits. "
+            "Sync again later."
+        )
+    # Only Notion's own word removes a page, never the 404 of a gateway or of a wrong address.
+    is_view_of_unshared = status == 400 and "data sources accessible" in reply.get("message", "")
+    if reply.get("code") == "object_not_found" or is_view_of_unshared:
+        raise NotFoundError(
+            "It does not exist, or is not shared with the integration. In Notion, add the "
+            "integration to its connections."
+        )
+    if status == 403:
+        raise PermissionDeniedError(
+            "Notion answered 403. Give the integration the capability to read content."
+        )
+    if status == 400:
+        raise UnreadableFileError("Notion answered 400: its API does not give this out.")
+    raise UnavailableError(f"Notion answered {status}, without the content.")
