@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from citewell.ingest.chunking import Chunk, chunk_document
 from citewell.ingest.markdown import plain_text, split_blocks
+from citewell.ingest.markdown.blocks import table_rows
+from citewell.ingest.markdown.writing import write_table
 from citewell.ingest.parsers import Page, ParsedDocument
 
 
@@ -137,3 +139,14 @@ def test_any_markup_gives_chunks_within_the_limit(markdown, count, limit):
     chunks = chunk(markdown, limit, count)
     assert all(count(each.search_text) <= limit for each in chunks)
     assert chunks or not re.search("[ab]", plain_text(markdown))
+
+
+def test_every_part_of_a_wide_row_has_its_code_and_its_name():
+    header = ["SKU", "Added", "Tea", *(f"Stock {number}" for number in range(40))]
+    rows = [[f"SKU-{n}", "2025-01-31", f"Blend {n}", *map(str, range(40))] for n in range(3)]
+    tables = [table_rows(piece) for piece in contents(write_table([header, *rows]), 60)]
+    assert len(tables) > len(rows)
+    assert all(names[:2] == ["SKU", "Tea"] for names, _ in tables)
+    for row in rows:
+        parts = (zip(*table, strict=True) for table in tables if table[1][0] == row[0])
+        assert {pair for part in parts for pair in part} == set(zip(header, row, strict=True))

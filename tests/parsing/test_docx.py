@@ -6,7 +6,7 @@ import pytest
 from citewell.errors import EmptyDocumentError
 from citewell.ingest.chunking import chunk_document
 from citewell.ingest.parsers import Format, parse
-from tests.support.files import docx_bytes
+from tests.support.files import docx_bytes, with_part_changed
 
 HEADER = "| Plan | Price |\n| --- | --- |\n"
 
@@ -42,3 +42,117 @@ def test_lists_and_code_are_kept():
 def test_document_without_text_fails():
     with pytest.raises(EmptyDocumentError, match="no text"):
         parse(docx_bytes(" "), Format.DOCX)
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def paragraph(*runs, properties=""):
+    return f"<w:p><w:pPr>{properties}</w:pPr>{''.join(runs)}</w:p>"
+
+
+def item(text, level=0, list_id=1, properties=""):
+    numbered = f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{list_id}"/></w:numPr>'
+    return paragraph(run(text), properties=properties + numbered)
+
+
+def part(root, content):
+    return lambda _: f'<w:{root} xmlns:w="{docx.oxml.ns.nsmap["w"]}">{content}</w:{root}>'
+
+
+LEVELS = [("decimal", "%1."), ("decimal", "%1.%2"), ("lowerLetter", "(%3)"), ("upperRoman", "%4.")]
+NUMBERING = (
+    '<w:abstractNum w:abstractNumId="0">'
+    + "".join(
+        f'<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{format}"/>'
+        f'<w:lvlText w:val="{text}"/></w:lvl>'
+        for level, (format, text) in enumerate(LEVELS)
+    )
+    + '</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    '<w:num w:numId="2"><w:abstractNumId w:val="0"/>'
+    '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride></w:num>'
+)
+
+
+def file_of(*body):
+    def fill(xml):
+        return xml.replace("<w:body>", "<w:body>" + "".join(body))
+
+    data = with_part_changed(docx_bytes(), "word/document.xml", fill)
+    return with_part_changed(data, "word/numbering.xml", part("numbering", NUMBERING))
+
+
+def markdown(*body):
+    return parse(file_of(*body), Format.DOCX).pages[0].markdown
+
+
+def test_numbers_are_those_that_word_shows():
+    assert markdown(
+        item("Terms", properties='<w:pStyle w:val="Heading1"/>'),
+        item("Pay", 1),
+        item("by card", 2),
+        item("Visa", 3),
+        item("in cash", 2),
+        paragraph(run("A remark.")),
+        item("Struck out", properties="<w:rPr><w:del/></w:rPr>").replace(run("Struck out"), ""),
+        item("Return"),
+        item("Post", 1),
+        item("Annex", list_id=2),
+    ) == (
+        "# 1. Terms\n\n- 1.1 Pay\n  - (a) by card\n    - I. Visa\n  - (b) in cash\n\nA remark.\n\n"
+        "2. Return\n   - 2.1 Post\n7. Annex"
+    )
+
+
+def test_changes_are_accepted_and_fields_and_formulas_show_but_hidden_text_does_not():
+    fraction = "<m:num><m:r><m:t>a+b</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den>"
+    assert markdown(
+        paragraph(
+            run("Within "),
+            "<w:del><w:r><w:delText>30</w:delText></w:r></w:del>",
+            f"<w:ins>{run('14')}</w:ins>",
+            run(" (ask legal)", "<w:vanish/>"),
+            run(" days, see table "),
+            f'<w:fldSimple w:instr="SEQ Table">{run("3")}</w:fldSimple>',
+            run(": "),
+            f"<m:oMath><m:f>{fraction}</m:f></m:oMath>",
+        )
+    ) == ("Within 14 days, see table 3: (a+b)/2")
+
+
+def test_a_text_box_is_read_once_whatever_its_shape():
+    box = f"<w:txbxContent>{paragraph(run('Boxed.'))}</w:txbxContent>"
+    drawing = f"<w:drawing><wp:anchor>{box}</wp:anchor></w:drawing>"
+    both = (
+        f'<mc:AlternateContent><mc:Choice Requires="wps">{drawing}</mc:Choice><mc:Fallback>'
+        f"<w:pict><v:oval><v:textbox>{box}</v:textbox></v:oval></w:pict>"
+        "</mc:Fallback></mc:AlternateContent>"
+    )
+    body = (paragraph(run("Text."), f"<w:r>{shape}</w:r>") for shape in (both, drawing))
+    assert markdown(*body) == "Text.\n\nBoxed.\n\nText.\n\nBoxed."
+
+
+def test_a_footnote_follows_its_paragraph():
+    reference = '<w:r><w:footnoteReference w:id="5"/></w:r>'
+    data = file_of(paragraph(run("It costs $49"), reference), paragraph(run("Later.")))
+    note = f'<w:footnote w:id="5">{paragraph(run("Without tax."))}</w:footnote>'
+    data = with_part_changed(data, "word/footnotes.xml", part("footnotes", note))
+    assert parse(data, Format.DOCX).pages[0].markdown == "It costs $49¹\n\n¹ Without tax.\n\nLater."
+
+
+def test_an_outline_level_makes_a_heading():
+    assert markdown(paragraph(run("Fees"), properties='<w:outlineLvl w:val="1"/>')) == "## Fees"
+
+
+def test_a_row_that_starts_late_keeps_its_column():
+    plan, price, amount = (f"<w:tc>{paragraph(run(t))}</w:tc>" for t in ("Plan", "Price", "$49"))
+    late = '<w:trPr><w:gridBefore w:val="1"/></w:trPr>'
+    table = f"<w:tbl><w:tr>{plan}{price}</w:tr><w:tr>{late}{amount}</w:tr></w:tbl>"
+    assert markdown(table) == f"{HEADER}|  | $49 |"
+
+
+def test_unread_diagrams_are_named_in_a_warning():
+    data = with_part_changed(docx_bytes("Text."), "word/diagrams/data1.xml", lambda _: "<a/>")
+    (warning,) = parse(data, Format.DOCX).warnings
+    assert "SmartArt" in warning

@@ -1,6 +1,8 @@
 import io
 
 import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from citewell.errors import EmptyDocumentError, TooLargeError, UnreadableFileError
@@ -101,3 +103,66 @@ def test_too_many_pages_are_refused():
     canvas.save()
     with pytest.raises(TooLargeError, match="5,000 pages"):
         read(output.getvalue())
+
+
+def test_footer_in_many_parts_and_a_sideways_stamp_are_kept_once():
+    canvas = Canvas(output := io.BytesIO())
+    for number in range(3):
+        canvas.setFont("Helvetica", 10)
+        for line in range(4):
+            canvas.drawString(72, 700 - 12 * line, "some words of the body")
+        canvas.setFont("Helvetica", 6)
+        for place, part in enumerate(["Acme", "Form 7", "Printed", f"Sheet {number}"]):
+            canvas.drawString(72 + 60 * place, 20, part)
+        canvas.rotate(90)
+        canvas.drawString(30, -20, "Internal copy")
+        canvas.showPage()
+    canvas.save()
+    first, *others = (page.markdown for page in read(output.getvalue()).pages)
+    assert "Acme" in first
+    assert "Internal copy" in first
+    assert others == [" ".join(["some words of the body"] * 4)] * 2
+
+
+def test_footnotes_drawn_first_come_after_the_text():
+    body = [(72, 700 - 12 * n, "the text goes on") for n in range(4)]
+    (page,) = drawn([(72, 80, "A note.", 7), *body])
+    assert page == " ".join(["the text goes on"] * 4) + "\n\nA note."
+
+
+def test_text_that_fills_its_cell_stays_out_of_the_next():
+    rows = [["Firm", "City", "Staff"], *[["Acme", "Oslo", "4"]] * 4]
+    rows.append(["Northern Paper Mills", "Bergen", "9"])
+    (page,) = drawn(
+        [(72 + 95 * c, 700 - 14 * r, row[c]) for r, row in enumerate(rows) for c in range(3)]
+    )
+    assert page.endswith("| Northern Paper Mills | Bergen | 9 |")
+
+
+def test_a_table_right_under_another_has_its_own_header_of_two_lines():
+    canvas = Canvas(output := io.BytesIO())
+    lines = {700: "Firm City", 688: "Acme Oslo", 676: "Birk Bergen"}
+    lines |= {650: "First Staff Sites", 638: "month hired opened", 626: "May 4 1", 614: "June 9 2"}
+    for y, line in lines.items():
+        canvas.setFont("Helvetica-Bold" if y in (700, 650, 638) else "Helvetica", 10)
+        for column, word in enumerate(line.split()):
+            canvas.drawString(72 + 99 * column, y, word)
+    canvas.save()
+    assert read(output.getvalue()).pages[0].markdown.split("\n\n")[1] == (
+        "| First month | Staff hired | Sites opened |\n| --- | --- | --- |\n"
+        "| May | 4 | 1 |\n| June | 9 | 2 |"
+    )
+
+
+def test_dot_leaders_go_and_a_raised_number_stays_apart_from_a_figure():
+    (page,) = drawn([(72, 700, "Total ........ 750"), (140, 704, "1", 6)])
+    assert page == "Total 750¹"
+
+
+def test_a_page_of_pictures_with_a_caption_is_named_in_a_warning():
+    canvas = Canvas(output := io.BytesIO())
+    canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 72, 200, 450, 500)
+    canvas.drawString(72, 180, "Figure 1: the checklist to follow before every flight.")
+    canvas.save()
+    (warning,) = read(output.getvalue()).warnings
+    assert "Pictures fill much of page 1," in warning

@@ -22,8 +22,11 @@ MAX_CHARACTERS_PER_TOKEN = 24
 # Text longer than this is taken apart without being counted whole.
 _UNCOUNTED_CHARACTERS_PER_TOKEN = 6
 _HEADER_CHARACTERS_PER_TOKEN = 4
+_NAME_COLUMNS = 8
+_NAME_SAMPLE_ROWS = 100
 
 _QUESTION = re.compile(r"\*\*[^\n]{1,300}[?？]\*\*|Q[:.] [^\n]{1,300}[?？]")
+_NAME = re.compile(r"\W*+[^\W\d]{2,}+(?![-_./]?\d)")  # "Sencha 2", but not "SKU-2".
 _LABEL = re.compile(r"\*\*[^*\n]{1,300}\*\*")
 
 
@@ -140,6 +143,8 @@ class Cutter:
         pieces: list[Piece] = []
         fitting: list[Piece] = []
 
+        name_column = functools.cache(lambda: _name_column(rows))
+
         def close() -> None:
             groups = pack(fitting, "\n", room, 0 if pieces else lead)
             pieces.extend(join([top, group], "\n") for group in groups)
@@ -151,22 +156,29 @@ class Cutter:
                 fitting.append(Piece(line, tokens))
             else:
                 close()
-                pieces += self._wide_row(header, cells, budget, first=line is lines[0])
+                names = header if line is lines[0] else header[: len(cells)]
+                pieces += self._wide_row(names, cells, name_column(), budget)
         close()
         return pieces
 
     def _wide_row(
-        self, header: list[str], cells: list[str], budget: int, first: bool
+        self, names: list[str], cells: list[str], name_column: int, budget: int
     ) -> Iterator[Piece]:
-        """Cuts one row into narrower tables. Each repeats the first column, which names the row."""
-        names = header if first else header[: len(cells)]
+        """Cuts one row into narrower tables. Each repeats the cells that name the row."""
         width = max(len(names), len(cells))
         columns = list(zip(_padded(names, width), _padded(cells, width), strict=True))
-        key_tokens = self._tokens(row_text(list(columns[0])), budget) + 2
-        keys = columns[:1] if width > 1 and key_tokens <= budget * SMALL_SHARE else []
-        base = key_tokens if keys else 0
+        keys: list[tuple[str, str]] = []
+        base = 0
+        for column in dict.fromkeys([0, name_column]):
+            # The first key has been taken out of `columns`, if it was short enough.
+            place = column - len(keys)
+            if len(columns) > max(1, place):
+                tokens = self._tokens(row_text(list(columns[place])), budget) + 2
+                if base + tokens <= budget * SMALL_SHARE:
+                    keys.append(columns.pop(place))
+                    base += tokens
         group, used = list(keys), base
-        for name, cell in columns[len(keys) :]:
+        for name, cell in columns:
             name_tokens = self._tokens(row_text([name]), budget) + 2
             if name_tokens > budget / 2:
                 yield from self._paragraph(f"{name}: {cell}", budget, 0)
@@ -192,6 +204,16 @@ def _leads(previous: Block | None, block: Block, piece: Piece, budget: int) -> b
         or is_question(previous)
         or bool(_LABEL.fullmatch(previous.text))
     )
+
+
+def _name_column(rows: list[list[str]]) -> int:
+    """The first whose cells are mostly words, and differ. People ask by name, not by number."""
+    sample = rows[:_NAME_SAMPLE_ROWS]
+    for column in range(_NAME_COLUMNS):
+        cells = {row[column] for row in sample if column < len(row)}
+        if sum(bool(_NAME.match(cell)) for cell in cells) > len(sample) / 2:
+            return column
+    return 0
 
 
 def _padded(cells: list[str], width: int) -> list[str]:

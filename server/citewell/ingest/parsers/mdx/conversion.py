@@ -15,7 +15,8 @@ _STATEMENT = re.compile(syntax.STATEMENT)
 _CONSTANT = re.compile(rf"export const (\w++) *+= *+({syntax.STRING}|[\d.]++) *+;? *+$", re.M)
 _ADMONITION = re.compile(r":{3,}+ *+(?P<kind>[\w-]*+)(?:\[(?P<title>.*)\])?(?:\{.*\})?(?P<rest>.*)")
 _INLINE = re.compile(
-    rf"(?=[\\`<{{\n])(?:\\.|(?=`[^`]*+`)(?!`++[^`]*?\n[ \t]*+\n){CODE_SPAN}|(?P<comment><!--[\s\S]*?-->)"
+    rf"(?=[\\`<{{\n])(?:\\.|(?=`[^`]*+`)(?!`++[^`]*?\n[ \t]*+\n){CODE_SPAN}"
+    r"|(?P<comment><!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->)"
     rf"|{syntax.TAG}|(?P<expression>{syntax.BRACES})|(?P<end>\n))|(?P<last>\Z)"
 )
 _CLOSING_NAME = re.compile(r"</([\w.-]*+)\s*+>")

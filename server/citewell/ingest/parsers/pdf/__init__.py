@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, islice
 from typing import Any
@@ -13,31 +12,42 @@ import pypdfium2.raw as raw
 from citewell.errors import EmptyDocumentError, TooLargeError, UnreadableFileError
 from citewell.ingest.parsers import limits
 from citewell.ingest.parsers.document import Page, ParsedDocument
+from citewell.ingest.parsers.pdf.margins import without_running_text
 from citewell.ingest.parsers.pdf.rendering import outline_key, render
 from citewell.ingest.parsers.pdf.spans import Span, read_spans
 from citewell.ingest.parsers.text import clean
 
 _RECOGNISE = "Run text recognition (OCR) on the file and upload the result."
 _NOT_A_TITLE = re.compile(r"^(?:untitled|\(anonymous\)|microsoft \w+ - )|\.[a-z]{3,4}$", re.I)
-_PAGE_NUMBER = re.compile(r"(?:page |- )?\d{1,4}(?: -| ?(?:of|/) ?\d{1,4})?", re.IGNORECASE)
 _MAX_OUTLINE_ENTRIES = 50_000
 # A scanner may stamp a few words of real text on its picture of a page.
 _STAMP_CHARACTERS = 40
+_SCAN_SHARE = 0.7
+# A page with less text than this, and more pictures, may say most of what it says in them.
+_PICTURED_SHARE = 0.2
+_SPARSE_CHARACTERS = 1_000
 
 
 def read(data: bytes) -> ParsedDocument:
     pdf = _open(data)
-    pages, scanned, damaged = _read_pages(pdf)
+    pages, pictured, damaged = _read_pages(pdf)
     if not any(pages):
         if damaged:
             raise UnreadableFileError("The PDF's pages are corrupt. Download or export it again.")
         raise EmptyDocumentError(f"The PDF has no text layer, as in a scan. {_RECOGNISE}")
+    pages = without_running_text(pages)
+    scanned = [number for number, share in pictured.items() if _is_scan(pages[number - 1], share)]
     warnings = []
     if scanned:
         warnings.append(f"There is no text layer on {_page_list(scanned)}. {_RECOGNISE}")
+    if figures := [n for n in pictured if pictured[n] > _PICTURED_SHARE and n not in scanned]:
+        warnings.append(
+            f"Pictures fill much of {_page_list(figures)}, and any text in them was not read. "
+            "If it matters, run text recognition (OCR) on the file."
+        )
     if damaged:
         warnings.append(f"The PDF is corrupt on {_page_list(damaged)}. Export it again.")
-    texts = render(_without_running_text(pages), _outline(pdf))
+    texts = render(pages, _outline(pdf))
     numbered = [Page(text, number) for number, text in enumerate(texts, 1) if text]
     return ParsedDocument(_title(pdf), numbered, warnings)
 
@@ -58,9 +68,9 @@ def _open(data: bytes) -> Any:
     return pdf
 
 
-def _read_pages(pdf: Any) -> tuple[list[list[Span]], list[int], list[int]]:
-    """Every page's spans, the numbers of scanned pages, and the numbers of damaged ones."""
-    pages, scanned, damaged = [], [], []
+def _read_pages(pdf: Any) -> tuple[list[list[Span]], dict[int, float], list[int]]:
+    """Every page's spans, the share that pictures cover by page number, and the damaged pages."""
+    pages, pictured, damaged = [], {}, []
     total = 0
     for index in range(len(pdf)):
         spans = []
@@ -70,57 +80,24 @@ def _read_pages(pdf: Any) -> tuple[list[list[Span]], list[int], list[int]]:
                 total += text_page.count_chars()
                 limits.check_text_length(total)
                 spans = read_spans(text_page)
-                if _is_scan(page, sum(len(span.text) for span in spans)):
-                    scanned.append(index + 1)
+                if text_page.count_chars() < _SPARSE_CHARACTERS:
+                    pictured[index + 1] = _pictured_share(page)
         except pdfium.PdfiumError:
             damaged.append(index + 1)
         pages.append(spans)
-    return pages, scanned, damaged
+    return pages, pictured, damaged
 
 
-def _is_scan(page: Any, characters: int) -> bool:
-    if characters > _STAMP_CHARACTERS:
-        return False
+def _pictured_share(page: Any) -> float:
     width, height = page.get_size()
-    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        left, bottom, right, top = image.get_bounds()
-        if not characters or (right - left) * (top - bottom) > width * height * 0.7:
-            return True
-    return False
+    bounds = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+    return float(area / max(1, width * height))
 
 
-def _without_running_text(pages: list[list[Span]]) -> list[list[Span]]:
-    """Drops page numbers, and all but the first copy of a line that heads or ends most pages."""
-    edges = [_edge_spans(spans) for spans in pages]
-    copies = Counter(key for spans in edges for key in {_place(span) for span in spans})
-    seen = set()
-    dropped = set()
-    for spans in edges:
-        for span in spans:
-            key = _place(span)
-            if copies[key] < max(2, len(pages) / 2):
-                continue
-            if key in seen or _PAGE_NUMBER.fullmatch(span.text):
-                dropped.add(id(span))
-            seen.add(key)
-    return [[span for span in spans if id(span) not in dropped] for spans in pages]
-
-
-def _edge_spans(spans: list[Span]) -> list[Span]:
-    """The top and bottom lines, where they stand well apart from the rest of the page."""
-    edges = []
-    for from_top in (True, False):
-        ordered = sorted(spans, key=lambda span: span.y, reverse=from_top)
-        line = [span for span in ordered if span.shares_line(ordered[0])]
-        rest = ordered[len(line) :]
-        if len(line) <= 3 and len(rest) > 2 and abs(rest[0].y - line[0].y) > line[0].size * 2:
-            edges += [span for span in line if span.size <= rest[len(rest) // 2].size]
-    return edges
-
-
-def _place(span: Span) -> tuple[int, str]:
-    """What stays the same from page to page. Only a number at either end may be the page's."""
-    return round(span.y), re.sub(r"^\d+\b|(?:\b\d+ of )?(?<![\d$€£.,])\d+$", "", span.text)
+def _is_scan(spans: list[Span], pictured_share: float) -> bool:
+    characters = sum(len(span.text) for span in spans)
+    return characters <= _STAMP_CHARACTERS and pictured_share > (_SCAN_SHARE if characters else 0)
 
 
 def _outline(pdf: Any) -> dict[tuple[int, str], int]:

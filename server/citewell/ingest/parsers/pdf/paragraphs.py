@@ -12,6 +12,7 @@ ITEM_MARKER = re.compile(rf"[{BULLETS}] *(?=\S)|[*–-] +|(?P<number>[0-9]{{1,3}
 _SENTENCE_END = re.compile(r"""[.!?:。！？：]["'”’)]?$""")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _WORD = re.compile(rf"[\w{LINE_HYPHEN}-]+")
+_RUNS_ON = re.compile(r"(?:\w[-–@]|://)$")
 _NEIGHBOURS = 4
 
 
@@ -54,7 +55,9 @@ def _stops_short(lines: list[Span], index: int) -> bool:
     """Whether the next line's first word would have fitted, so that the author broke the line."""
     line, below = lines[index], lines[index + 1]
     near = lines[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS + 1]
-    margin = max(other.right for other in near if other.left <= line.right)
+    reach = line.size * _NEIGHBOURS * 2.5
+    column = (one for one in near if one.left <= line.right and abs(one.y - line.y) < reach)
+    margin = max(other.right for other in column if other.size <= line.size)
     word = 1 if _UNSPACED.match(below.text) else len(below.text.partition(" ")[0])
     word_width = (below.right - below.left) * (word + 1) / len(below.text)
     return line.right + word_width + 2 * line.size < margin
@@ -77,7 +80,7 @@ class LineJoiner:
     def _gap(self, line: str, below: str) -> str:
         if not line.endswith(LINE_HYPHEN):
             unspaced = _UNSPACED.match(line[-1]) and _UNSPACED.match(below)
-            return "" if unspaced or re.search(r"\w[-–]$", line[-2:]) else " "
+            return "" if unspaced or _RUNS_ON.search(line[-3:]) else " "
         head = re.split(r"\W", line[:-1])[-1].lower()
         tail = re.split(r"\W", below, maxsplit=1)[0]
         if head + tail.lower() in self._words:

@@ -1,7 +1,6 @@
 """Writes a PDF's spans as Markdown, judging headings against the type of the whole document."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
@@ -12,8 +11,9 @@ from citewell.ingest.markdown.writing import (
     write_heading,
     write_table,
 )
+from citewell.ingest.parsers.pdf.footnotes import notes_last
 from citewell.ingest.parsers.pdf.paragraphs import ITEM_MARKER, LineJoiner, group_paragraphs
-from citewell.ingest.parsers.pdf.spans import Span
+from citewell.ingest.parsers.pdf.spans import Span, body_style
 from citewell.ingest.parsers.pdf.tables import Table, lines_and_tables
 
 _Paragraph = list[Span]
@@ -35,14 +35,10 @@ def render(pages: list[list[Span]], outline: Mapping[tuple[int, str], int]) -> l
 
 class _Renderer:
     def __init__(self, pages: list[list[Span]], outline: Mapping[tuple[int, str], int]) -> None:
-        styles: Counter[tuple[float, bool, bool]] = Counter()
-        for spans in pages:
-            for span in spans:
-                styles[span.size, span.bold, span.monospaced] += len(span.text)
-        self._size, self._bold, self._monospaced = styles.most_common(1)[0][0]
+        self._size, self._bold, self._monospaced = body_style(pages)
         self._outline = outline
         self._joiner = LineJoiner(span.text for spans in pages for span in spans)
-        self._pages = [list(self._parts(spans)) for spans in pages]
+        self._pages = [list(self._parts(notes_last(spans))) for spans in pages]
         ranks = {
             self._heading_rank(part, index)
             for index, parts in enumerate(self._pages)

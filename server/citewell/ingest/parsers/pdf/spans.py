@@ -3,9 +3,10 @@
 import ctypes
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
@@ -21,6 +22,20 @@ _MARKER = re.compile(rf"[{BULLETS}o*–-]|\(?(?:[0-9]{{1,3}}|[a-z])[.)]")
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx", re.IGNORECASE)
 _CODE_FONT = re.compile(rb"courier|consol|mono(?!type)|menlo|monaco|cmtt|sftt", re.IGNORECASE)
 _WIDE_GAP_EMS = 0.9
+_RAISED_EMS = 0.2
+_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Style(NamedTuple):
+    size: float
+    bold: bool
+    monospaced: bool
+
+
+class _Space(NamedTuple):
+    offset: int  # In the span's text.
+    left: float
+    right: float
 
 
 @dataclass(slots=True)
@@ -34,17 +49,50 @@ class Span:
     size: float
     bold: bool
     monospaced: bool
+    quarter_turns: int
     # How many more characters have this size than another. A label in small capitals is outvoted.
     size_lead: int
+    spaces: list[_Space] = field(default_factory=list)
 
     def shares_line(self, other: "Span") -> bool:
         return abs(self.y - other.y) < max(self.size, other.size) * 0.55
+
+    def split_at(self, edge: float) -> list["Span"]:
+        """Two spans if a word other than the first starts at `edge`, else this one."""
+        for offset, left, right in self.spaces:
+            if abs(right - edge) < self.size * 0.1:
+                later = [_Space(n - offset - 1, *ends) for n, *ends in self.spaces if n > offset]
+                return [
+                    replace(self, text=self.text[:offset], right=left, spaces=[]),
+                    replace(self, text=self.text[offset + 1 :], left=right, spaces=later),
+                ]
+        return [self]
+
+
+def body_style(pages: list[list[Span]]) -> Style:
+    """The style that most of the text is in."""
+    styles: Counter[tuple[float, bool, bool]] = Counter()
+    for spans in pages:
+        for span in spans:
+            styles[span.size, span.bold, span.monospaced] += len(span.text)
+    return Style(*styles.most_common(1)[0][0])
+
+
+def upright(spans: list[Span]) -> list[Span]:
+    """Those that run the same way as most of the page's text. Others' positions do not compare."""
+    turns: Counter[int] = Counter()
+    for span in spans:
+        turns[span.quarter_turns] += len(span.text)
+    usual = max(turns, key=turns.__getitem__, default=0)
+    return [span for span in spans if span.quarter_turns == usual]
 
 
 def read_spans(text_page: Any) -> list[Span]:
     """In the order of drawing, which follows columns better than any guess from positions."""
     spans: list[Span] = []
     for word in _words(text_page.raw, text_page.count_chars()):
+        if word.text.endswith("....") and not word.monospaced:
+            word.text = word.text.rstrip(".")  # Dots that lead the eye to the next column.
         if not word.text:
             continue
         if spans and _continues(spans[-1], word):
@@ -64,11 +112,14 @@ def _continues(span: Span, word: Span) -> bool:
 
 
 def _extend(span: Span, word: Span) -> None:
+    if word.text.isdigit() and word.size < span.size and word.y > span.y + span.size * _RAISED_EMS:
+        word.text = word.text.translate(_SUPERSCRIPT)
     span.size_lead += word.size_lead if word.size == span.size else -word.size_lead
     if span.size_lead < 0 or _MARKER.fullmatch(span.text):
         span.size, span.y, span.size_lead = word.size, word.y, abs(span.size_lead)
     if span.text in BULLETS:
         span.monospaced = word.monospaced
+    span.spaces.append(_Space(len(span.text), span.right, word.left))
     span.text += " " + word.text
     span.left, span.right = min(span.left, word.left), max(span.right, word.right)
     span.bold &= word.bold
@@ -94,7 +145,8 @@ def _measure(handle: Any, text: str, first: int) -> tuple[Span, bool]:
     matrix, box = raw.FS_MATRIX(), raw.FS_RECTF()
     x, y = ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetMatrix(handle, first, matrix)
-    angle = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) * math.pi / 2
+    quarter_turns = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2))
+    angle = quarter_turns * math.pi / 2
     cos, sin = math.cos(angle), math.sin(angle)
     edges, baselines = [], []
     for index in (first, first + len(text) - 1):
@@ -105,6 +157,10 @@ def _measure(handle: Any, text: str, first: int) -> tuple[Span, bool]:
     font = ctypes.create_string_buffer(256)
     raw.FPDFText_GetFontInfo(handle, first, font, len(font), None)
     size = abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
+    slanted = abs(matrix.a * matrix.b) > 0.01 * (matrix.a**2 + matrix.b**2)
+    rise = baselines[1] - baselines[0]
+    if text[-1].isdigit() and size * _RAISED_EMS < rise < size and not slanted:
+        text = _with_raised_end(handle, text, first, angle, baselines[0] + rise / 2)
     word = Span(
         text=_word_text(text),
         left=min(edges),
@@ -113,10 +169,22 @@ def _measure(handle: Any, text: str, first: int) -> tuple[Span, bool]:
         size=max(1, round(size * 2) / 2),
         bold=bool(_BOLD_FONT.search(font.value)),
         monospaced=bool(_CODE_FONT.search(font.value)),
+        quarter_turns=quarter_turns % 4,
         size_lead=len(text),
     )
-    slanted = abs(matrix.a * matrix.b) > 0.01 * (matrix.a**2 + matrix.b**2)
-    return word, slanted or abs(baselines[0] - baselines[1]) < word.size
+    return word, slanted or abs(rise) < word.size
+
+
+def _with_raised_end(handle: Any, text: str, first: int, angle: float, height: float) -> str:
+    """Or "$49" with footnote 1 would read "$491"."""
+    x, y = ctypes.c_double(), ctypes.c_double()
+    end = len(text)
+    while end and text[end - 1].isdigit():
+        raw.FPDFText_GetCharOrigin(handle, first + end - 1, x, y)
+        if y.value * math.cos(angle) - x.value * math.sin(angle) < height:
+            break
+        end -= 1
+    return text[:end] + text[end:].translate(_SUPERSCRIPT)
 
 
 def _word_text(word: str) -> str:

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from statistics import median, mode
 
 from citewell.ingest.parsers.pdf.spans import Span
@@ -12,6 +13,7 @@ _Row = list[_Cell]
 
 # More lines than this beside one another are columns of prose, not a wrapped cell.
 _MAX_CELL_LINES = 8
+_MAX_HEADER_LINES = 3
 _MAX_ROW_GAP_EMS = 3.5
 _SHORT_CELL_CHARACTERS = 22
 
@@ -83,7 +85,15 @@ def _run_end(rows: list[_Row], start: int) -> int:
         wraps = first.left > rows[start][0][0].right and gap < first.size * 1.6
         if not 0 < gap < first.size * _MAX_ROW_GAP_EMS or (len(rows[end]) == 1 and not wraps):
             return end
+        # Bold cells below plain ones, in other columns, head another table.
+        is_header = _is_bold(rows[end]) and not _is_bold(rows[end - 1])
+        if is_header and gap > first.size * 1.6 and len(rows[end]) > len(rows[end - 1]):
+            return end
     return len(rows)
+
+
+def _is_bold(row: _Row) -> bool:
+    return all(cell[0].bold for cell in row)
 
 
 def _table(rows: list[_Row]) -> Table | None:
@@ -105,13 +115,41 @@ def _table(rows: list[_Row]) -> Table | None:
     if crossings > len(full) * (width - 1) / 4:
         return None
     grid: list[list[list[str]]] = []
-    for row in rows:
-        if len(row) > 1:
+    header_lines = _header_lines(rows)
+    edges = _left_edges(full)
+    for index, row in enumerate(rows):
+        if len(row) > 1 and not 0 < index < header_lines:
             grid.append([[] for _ in columns])
+        if len(row) < width:
+            row = [part for cell in row for part in _parted(cell, edges)]
         for position, cell in enumerate(row):
             column = position if len(row) == width else _column_of(cell[0], columns)
             grid[-1][column] += [span.text for span in cell]
     return Table(grid)
+
+
+def _header_lines(rows: list[_Row]) -> int:
+    """Headings that wrap are a few bold lines above rows that are not bold."""
+    count = sum(1 for _ in takewhile(_is_bold, rows))
+    return count if count <= _MAX_HEADER_LINES and count < len(rows) else 1
+
+
+def _left_edges(rows: list[_Row]) -> list[float]:
+    """Where the columns start in which most cells start at the same place."""
+    edges = []
+    for cells in zip(*rows, strict=True):
+        edge = median(cell[0].left for cell in cells)
+        if sum(abs(cell[0].left - edge) < 1 for cell in cells) > max(2, len(cells) / 2):
+            edges.append(edge)
+    return edges
+
+
+def _parted(cell: _Cell, edges: list[float]) -> list[_Cell]:
+    """Text that fills its cell comes as close to the next cell as one word to another."""
+    parts = cell[:1]
+    for edge in edges:
+        parts[-1:] = parts[-1].split_at(edge)
+    return [[parts[0], *cell[1:]], *([part] for part in parts[1:])]
 
 
 def _column_of(span: Span, columns: list[tuple[float, float]]) -> int:

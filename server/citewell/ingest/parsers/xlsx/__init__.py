@@ -79,7 +79,7 @@ def _rows(sheet: Any, layout: Layout) -> Iterator[dict[int, str]]:
 
 def _warnings(name: str, layout: Layout) -> Iterator[str]:
     if layout.hides_values:
-        yield f'Hidden rows or columns of the sheet "{name}" were left out. Unhide them to use them.'
+        yield f'Hidden rows or columns of the sheet "{name}" were left out. Unhide any you want.'
     if layout.uncalculated:
         yield (
             f'Formulas in the sheet "{name}" have no stored value, and were left out: '

@@ -1,0 +1,54 @@
+"""Word's XML, and what a paragraph inherits from its style."""
+
+from collections.abc import Iterator
+from typing import Any
+
+_MAX_INHERITANCE = 20
+
+
+def attribute(element: Any, name: str) -> str:
+    """Word's attributes are in their element's namespace, which differs in strict documents."""
+    if element is None:
+        return ""
+    return str(element.get(element.tag[: element.tag.index("}") + 1] + name, ""))
+
+
+def value(element: Any, path: str) -> str:
+    """The `val` of the element at `path`, or "" if there is none."""
+    return attribute(element.find("{*}" + path.replace("/", "/{*}")), "val")
+
+
+def integer(text: str, default: int = 0) -> int:
+    return int(text) if text.isdecimal() and len(text) < 7 else default
+
+
+def add_child(parent: Any, name: str, index: int | None = None, /, **attributes: str) -> Any:
+    namespace = parent.tag[: parent.tag.index("}") + 1]
+    child = parent.makeelement(namespace + name, {namespace + k: v for k, v in attributes.items()})
+    if index is None:
+        parent.append(child)
+    else:
+        parent.insert(index, child)
+    return child
+
+
+class Styles:
+    def __init__(self, root: Any) -> None:
+        self._by_id = {attribute(style, "styleId"): style for style in root.iterfind("{*}style")}
+
+    def lineage(self, style_id: str) -> Iterator[Any]:
+        """The style, then each that it is based on."""
+        for _ in range(_MAX_INHERITANCE):
+            if (style := self._by_id.get(style_id)) is None:
+                return
+            yield style
+            style_id = value(style, "basedOn")
+
+    def setting(self, paragraph: Any, path: str) -> str:
+        """The paragraph's own value, else the nearest style's."""
+        holders = (paragraph, *self.lineage(value(paragraph, "pPr/pStyle")))
+        return next(filter(None, (value(holder, path) for holder in holders)), "")
+
+    def name(self, paragraph: Any) -> str:
+        style = self._by_id.get(value(paragraph, "pPr/pStyle"))
+        return "" if style is None else value(style, "name")
