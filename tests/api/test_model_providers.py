@@ -15,7 +15,7 @@ def test_a_key_goes_only_to_the_address_it_was_given_for(start_server):
             OPENAI_API_KEY="key-from-environment",
         )
         owner = Member(server)
-        project = owner.create_project()
+        project = owner.create_project(semantic_cache_enabled=False)
         shop.stock(project)
 
         def headers_seen_by(vendor):
