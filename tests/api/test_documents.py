@@ -1,11 +1,13 @@
 import pytest
 
+from citewell.ingest.markdown.blocks import split_blocks, table_rows
 from tests.support import shop
-from tests.support.api import error_of, ok
-from tests.support.files import docx_bytes, pdf_bytes
+from tests.support.api import error_of, ok, text_of
+from tests.support.files import csv_bytes, docx_bytes, pdf_bytes, xlsx_bytes
 from tests.support.server import wait_for
 
 FACT = "Matcha keeps for nine months in a sealed tin."
+OLD_WORD = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(512)
 LIMIT = 25 * 1024 * 1024
 
 
@@ -22,6 +24,7 @@ def test_text_is_split_at_its_headings(project):
     ("name", "data"),
     [
         ("storage.md", f"# Storage\n\n{FACT}".encode()),
+        ("storage.mdx", f"import A from 'a';\n\n<Card>\n    {FACT}\n</Card>".encode()),
         ("storage.txt", FACT.encode("utf-16")),
         ("storage.html", f"<nav>Home</nav><main><h1>Storage</h1><p>{FACT}</p></main>".encode()),
         ("storage.pdf", pdf_bytes([FACT])),
@@ -34,6 +37,34 @@ def test_each_format_answers_with_a_citation(project, name, data):
     reply = project.ask("How long does matcha keep?")
     assert reply.text == f"{FACT} [1]"
     assert [citation["document_id"] for citation in reply.citations] == [document["id"]]
+
+
+@pytest.mark.parametrize(("name", "warehouses"), [("teas.csv", 0), ("TEAS.XLSX", 50)])
+def test_a_question_about_one_row_quotes_that_row(project, name, warehouses):
+    stocks = [f"Stock in warehouse {number}" for number in range(warehouses)]
+    grades = ["Amber", "Silver", "Royal", "Misty", "Golden", "Wild"]
+    kinds = ["Sencha", "Assam", "Oolong", "Matcha", "Bancha", "Ceylon", "Keemun"]
+    teas = [f"{grade} {kind}" for grade in grades for kind in kinds]
+    rows = [["SKU", "Product", *stocks, "Price"]]
+    rows += [[f"T-{n}", tea, *range(warehouses), f"${n}.50"] for n, tea in enumerate(teas)]
+    data = xlsx_bytes({"Teas": rows}) if warehouses else csv_bytes(rows)
+    assert project.settled(ok(project.upload(name, data)))["title"].lower().startswith("teas")
+
+    for number in (1, 22, 35):
+        text = project.ask(f"What is the price of {teas[number]}?").text
+        header, row = table_rows(split_blocks(text)[0].text)
+        quoted = dict(zip(header, row, strict=True))
+        assert (quoted["Product"], quoted["Price"]) == (teas[number], f"${number}.50")
+
+
+def test_a_scan_fails_and_a_scanned_page_is_named(project):
+    scan = project.settled(ok(project.upload("scan.pdf", pdf_bytes([""]))))
+    assert (scan["status"], scan["chunk_count"]) == ("DOCUMENT_STATUS_FAILED", 0)
+    assert "no text layer" in scan["error"]
+
+    mixed = project.settled(ok(project.upload("mixed.pdf", pdf_bytes([FACT, ""]))))
+    assert (mixed["status"], text_of(mixed)) == ("DOCUMENT_STATUS_READY", FACT)
+    assert "no text layer on page 2" in mixed["warnings"][0]
 
 
 def test_a_pdf_is_cited_by_page(project):
@@ -56,13 +87,7 @@ def test_a_multipart_upload_is_the_same_as_a_plain_one(project):
     [
         ("empty.md", b"", 400, "EMPTY_DOCUMENT", "empty"),
         ("large.txt", b"a" * (LIMIT + 1), 413, "TOO_LARGE", "25 MB"),
-        (
-            "old.docx",
-            bytes.fromhex("d0cf11e0a1b11ae1") + bytes(512),
-            415,
-            "UNSUPPORTED_FORMAT",
-            ".doc",
-        ),
+        ("old.docx", OLD_WORD, 415, "UNSUPPORTED_FORMAT", ".doc"),
         ("cut.pdf", pdf_bytes([FACT])[:300], 400, "UNREADABLE_FILE", "PDF"),
         ("cut.docx", docx_bytes(FACT)[:900], 400, "UNREADABLE_FILE", "corrupt"),
         ("", b"No name", 400, "INVALID_ARGUMENT", "file_name"),

@@ -66,10 +66,11 @@ def test_title_and_notes_above_the_header_are_not_the_header(table):
         (",Price\nPro,49\nTeam,99", [["", "Price"], ["Pro", "49"], ["Team", "99"]]),
         ("Plan,2024,2025\nPro,9,10", [["Plan", "2024", "2025"], ["Pro", "9", "10"]]),
         ('City\nOslo\n"Bath, UK"', [["City"], ["Oslo"], ["Bath, UK"]]),
+        ("Tea,Weight\n,kg\nAssam,2", [["Tea", "Weight kg"], ["Assam", "2"]]),
         ("A,B", [["A", "B"]]),
         ("A,B\nx,y\n\nz,w\nu,v", [["A", "B"], ["x", "y"], ["z", "w"], ["u", "v"]]),
     ],
-    ids=["note", "ragged", "unnamed column", "years", "one column", "one row", "gap"],
+    ids=["note", "ragged", "unnamed column", "years", "one column", "units", "one row", "gap"],
 )
 def test_header_is_found(text, expected):
     assert table_rows(split_blocks(read(text))[-1].text) == expected
@@ -95,14 +96,16 @@ def test_cell_text_stays_text(cells, separator):
     ]
 
 
-def test_every_chunk_has_the_header():
+def test_each_row_of_a_long_sheet_is_a_chunk_with_the_header():
     rows = [[f"Plan{number}", f"${number}"] for number in range(100)]
     document = csv.read(csv_bytes([["Plan", "Price"], *rows]))
     chunks = chunk_document(document, "Plans", lambda text: len(text.split()), 50)
-    tables = [table_rows(chunk.content) for chunk in chunks]
-    assert len(tables) > 3
-    assert all(table[0] == ["Plan", "Price"] for table in tables)
-    assert [row for table in tables for row in table[1:]] == rows
+    assert [table_rows(each.content) for each in chunks] == [[["Plan", "Price"], r] for r in rows]
+
+
+def test_a_sheet_that_fits_one_chunk_stays_whole():
+    chunks = chunk_document(csv.read(SAVED["clean"]), "Teas", lambda text: len(text.split()), 50)
+    assert [chunk.content for chunk in chunks] == [TABLE]
 
 
 def test_an_unclosed_quotation_mark_names_its_line():

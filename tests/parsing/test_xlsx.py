@@ -58,6 +58,12 @@ def test_merged_cells_give_a_title_a_two_row_header_and_each_row_its_group():
     )
 
 
+def test_a_row_of_group_names_joins_the_header():
+    rows = [["Item", "EU"], ["Plan", "Net", "Gross"], ["Pro", 4, 5]]
+    data = xlsx_bytes({"A": rows}, lambda workbook: workbook.active.merge_cells("B1:C1"))
+    assert "| Item Plan | EU Net | EU Gross |" in markdown(data)
+
+
 def test_a_formula_shows_its_stored_value_and_one_without_is_named():
     data = xlsx_bytes({"EU": [["Plan", "Price"], ["Pro", "=7*7"]]})
     assert "no stored value, and were left out: B2." in xlsx.read(data).warnings[0]
@@ -71,6 +77,11 @@ def test_stored_dimensions_are_not_believed(stored):
         xlsx_bytes({"EU": PLANS}), SHEET, lambda xml: xml.replace("A1:B2", stored)
     )
     assert markdown(data) == f"# EU\n\n{TABLE}"
+
+
+def test_a_stray_cell_far_away_adds_one_row_and_one_column():
+    data = xlsx_bytes({"EU": PLANS}, lambda workbook: workbook.active.cell(50_000, 16_384, "x"))
+    assert markdown(data).endswith("| Pro | 49 |  |\n|  |  | x |")
 
 
 def test_cells_are_read_in_their_formats():

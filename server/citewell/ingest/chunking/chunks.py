@@ -29,16 +29,18 @@ def chunk_document(
     document: ParsedDocument, title: str, count_tokens: Callable[[str], int], max_tokens: int
 ) -> list[Chunk]:
     """The chunks in reading order. No `search_text` counts more than `max_tokens`."""
-    chunker = _Chunker(title, count_tokens, max_tokens)
+    chunker = _Chunker(title, count_tokens, max_tokens, document.is_spreadsheet)
     return [chunk for section in iter_sections(document) for chunk in chunker.chunks(section)]
 
 
 class _Chunker:
-    def __init__(self, title: str, count_tokens: Callable[[str], int], max_tokens: int) -> None:
+    def __init__(
+        self, title: str, count_tokens: Callable[[str], int], max_tokens: int, rows_apart: bool
+    ) -> None:
         self._title = _shorten(" ".join(title.split()), _MAX_HEADING_CHARACTERS)
         self._count = count_tokens
         self._max_tokens = max_tokens
-        self._cutter = Cutter(count_tokens)
+        self._cutter = Cutter(count_tokens, rows_apart)
 
     def chunks(self, section: Section) -> Iterator[Chunk]:
         headings = tuple(_shorten(text, _MAX_HEADING_CHARACTERS) for text in section.headings)

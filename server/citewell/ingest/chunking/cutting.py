@@ -38,7 +38,9 @@ def is_question(block: Block) -> bool:
 class Cutter:
     """Counts each part once and adds up the counts, rather than counting growing strings."""
 
-    def __init__(self, count_tokens: Callable[[str], int]) -> None:
+    def __init__(self, count_tokens: Callable[[str], int], rows_apart: bool) -> None:
+        # A spreadsheet's rows share their words, so two of them together pass for a third.
+        self._rows_apart = rows_apart
         # Markers, labels and cells recur, and so does a block that is all its list item holds.
         self._count = functools.lru_cache(maxsize=512)(count_tokens)
         # Some tokenisers add marks around every text, and some count the break between two parts.
@@ -146,7 +148,10 @@ class Cutter:
         name_column = functools.cache(lambda: _name_column(rows))
 
         def close() -> None:
-            groups = pack(fitting, "\n", room, 0 if pieces else lead)
+            if self._rows_apart:
+                groups = [Piece(row.markdown, room) for row in fitting]  # As if each were full.
+            else:
+                groups = pack(fitting, "\n", room, 0 if pieces else lead)
             pieces.extend(join([top, group], "\n") for group in groups)
             fitting.clear()
 

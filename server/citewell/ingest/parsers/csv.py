@@ -26,7 +26,8 @@ def read(data: bytes) -> ParsedDocument:
         separator, text = declared[1], "\n" + text[declared.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda separator: _fit(text, separator))
-    return ParsedDocument("", [Page(SheetWriter().write(_rows(text, separator)))])
+    markdown = SheetWriter().write(_rows(text, separator))
+    return ParsedDocument("", [Page(markdown)], is_spreadsheet=True)
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:

@@ -31,6 +31,7 @@ class ParsedDocument:
     title: str
     pages: Sequence[Page]
     warnings: Sequence[str] = ()
+    is_spreadsheet: bool = False
 
 
 @dataclass(frozen=True)

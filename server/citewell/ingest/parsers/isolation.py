@@ -33,7 +33,7 @@ def read_in_child(data: bytes, format: Format) -> ParsedDocument:
     with closing(Reader()) as reader:
         reply = reader.ask(data, format)
     pages = [Page(**page) for page in reply["pages"]]
-    return ParsedDocument(reply["title"], pages, tuple(reply["warnings"]))
+    return ParsedDocument(reply["title"], pages, tuple(reply["warnings"]), reply["is_spreadsheet"])
 
 
 class Reader:

@@ -1,5 +1,7 @@
 """Hands a file to its reader, and holds every result to the same promises."""
 
+from dataclasses import replace
+
 from citewell.errors import EmptyDocumentError
 from citewell.ingest.markdown.blocks import iter_blocks
 from citewell.ingest.markdown.plain import block_text
@@ -46,4 +48,4 @@ def _finished(document: ParsedDocument, format: Format) -> ParsedDocument:
         opening = iter_blocks(document.pages[0].markdown)
         headings = (block_text(block) for block in opening if block.kind == "heading")
         title = next(filter(None, headings), "")
-    return ParsedDocument(title[: limits.MAX_TITLE_CHARACTERS], document.pages, document.warnings)
+    return replace(document, title=title[: limits.MAX_TITLE_CHARACTERS])

@@ -13,6 +13,7 @@ from citewell.ingest.parsers.text import clean
 
 # An amount, date or time: what a header seldom holds, and a row of data often does.
 _FIGURE = re.compile(r"[\W_]*+\d[\W\d]*+")
+_UNIT = re.compile(r"\D{1,10}")
 _MAX_ROWS_ABOVE_HEADER = 20
 _MAX_TITLE_CHARACTERS = 120
 
@@ -124,14 +125,26 @@ def _is_set_apart(row: _Row, below: _Row, width: int) -> bool:
 
 
 def _header_and_body(rows: list[_Row]) -> tuple[dict[int, str], list[_Row]]:
-    """A heading merged over several columns joins the headings beneath it."""
     top = rows[0].cells
-    if len(rows) < 3 or not any(left == right for left, right in pairwise(top.values())):
+    if len(rows) < 3 or not (_has_subheadings(*rows[:3]) or _has_units(*rows[:3])):
         return top, rows[1:]
     beneath = rows[1].cells
-    merged = [n for n in top if top[n] in (top.get(n - 1), top.get(n + 1))]
-    others_agree = all(beneath.get(n, top[n]) == top[n] for n in top.keys() - merged)
-    if not (others_agree and beneath.keys() >= set(merged)):
-        return top, rows[1:]
     names = {n: dict.fromkeys([top.get(n, ""), beneath.get(n, "")]) for n in top | beneath}
     return {n: " ".join(parts).strip() for n, parts in names.items()}, rows[2:]
+
+
+def _has_subheadings(header: _Row, second: _Row, third: _Row) -> bool:
+    """Whether a heading is merged over several columns, which the second row tells apart."""
+    top, beneath = header.cells, second.cells
+    merged = {n for n in top if top[n] in (top.get(n - 1), top.get(n + 1))}
+    others_agree = all(beneath.get(n, top[n]) == top[n] for n in top.keys() - merged)
+    is_header = others_agree or (third.has_figure and not second.has_figure)
+    return bool(merged) and merged <= beneath.keys() and is_header
+
+
+def _has_units(header: _Row, second: _Row, third: _Row) -> bool:
+    """Whether the second row has no name, and only a short word above some figures."""
+    return min(header.cells) not in second.cells and all(
+        _UNIT.fullmatch(text) and _FIGURE.fullmatch(third.cells.get(n, ""))
+        for n, text in second.cells.items()
+    )

@@ -182,6 +182,7 @@ class _Converter:
     def _whole_element(self, name: str, tag: re.Match[str]) -> int:
         end = self._source.find(f"</{name}>", tag.end())
         if end < 0:
+            self._closed_names.discard(name)  # Or each later one would search again.
             return tag.end()
         if name == "table":
             html = re.sub(rf"\s\w+={syntax.BRACES}", "", self._source[tag.start() : end])

@@ -5,7 +5,8 @@ import html
 import re
 
 STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\[\s\S])*+`"""
-_COMMENT = r"/\*[\s\S]*?\*/"
+# It ends at the next opener too, which keeps a scan linear.
+_COMMENT = r"/\*(?:[^*/]++|\*(?!/)|/(?!\*))*+\*/"
 _MAX_DEPTH = 10
 
 

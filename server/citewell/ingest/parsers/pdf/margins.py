@@ -36,7 +36,7 @@ def without_running_text(pages: list[list[Span]]) -> list[list[Span]]:
 
 
 def _edges(spans: list[Span], body_size: float) -> Iterator[Span]:
-    """Text set sideways, and the top and bottom lines where they stand well apart from the rest of the page."""
+    """Text set sideways, and the top and bottom lines where they stand apart from the rest."""
     level = upright(spans)
     yield from (span for span in spans if span.quarter_turns != level[0].quarter_turns)
     for from_top in (True, False):

@@ -53,14 +53,13 @@ def _read_workbook(data: bytes) -> ParsedDocument:
             warnings += _warnings(name, layout)
     if not sections:
         raise EmptyDocumentError(" ".join(["The workbook shows no text or numbers.", *warnings]))
-    return ParsedDocument("", [Page("\n\n".join(sections))], warnings)
+    return ParsedDocument("", [Page("\n\n".join(sections))], warnings, is_spreadsheet=True)
 
 
 def _rows(sheet: Any, layout: Layout) -> Iterator[dict[int, str]]:
     sheet.reset_dimensions()  # Many exporters store the wrong ones.
     hanging: list[tuple[Merge, str]] = []
-    rows = sheet.iter_rows(max_row=layout.last_row or 1, max_col=layout.last_column or 1)
-    for number, row in enumerate(rows, 1):
+    for number, row in enumerate(sheet.iter_rows(max_row=layout.last_row or 1), 1):
         cells = {
             column: shown(cell.value, cell.number_format)
             for column, cell in enumerate(row, 1)
