@@ -1,4 +1,4 @@
-"""A folder served on loopback, and a Citewell that may crawl it."""
+"""A folder served on loopback, and a timed crawl of it."""
 
 import subprocess
 import sys
@@ -10,8 +10,6 @@ from pathlib import Path
 from citewell.cli.api import Api, Json
 from citewell.errors import StartupError
 from citewell.ingest.sources.protocol import MAX_PAGES
-
-MAY_CRAWL_LOOPBACK = {"CITEWELL_ALLOW_PRIVATE_NETWORKS": "127.0.0.1"}
 
 
 @contextmanager

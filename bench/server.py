@@ -73,13 +73,19 @@ class Server:
 
 @asynccontextmanager
 async def serving(
-    data_dir: Path, *, owner: Owner = BENCH_OWNER, inherit_settings: bool = False, **settings: str
+    data_dir: Path,
+    *,
+    owner: Owner = BENCH_OWNER,
+    inherit_settings: bool = False,
+    may_crawl_loopback: bool = False,
 ) -> AsyncIterator[Server]:
     environment = {
         name: value
         for name, value in os.environ.items()
         if inherit_settings or not name.startswith(PREFIX)
-    } | settings
+    }
+    if may_crawl_loopback:
+        environment[f"{PREFIX}ALLOW_PRIVATE_NETWORKS"] = "127.0.0.1"
     command = "-m", "citewell", "serve", "--data-dir", Path.cwd() / data_dir, "--port", "0"
     with TemporaryDirectory() as without_dotenv:
         process = await asyncio.create_subprocess_exec(

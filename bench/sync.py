@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench import measure
-from bench.hosting import MAY_CRAWL_LOOPBACK, hosting, sync
+from bench.hosting import hosting, sync
 from bench.passages import distinct_sentences
 from bench.server import Server, serving
 from citewell.cli.api import Api
@@ -81,7 +81,7 @@ async def main(options: argparse.Namespace) -> None:
         with TemporaryDirectory() as site, TemporaryDirectory() as data_dir:
             write_site(Path(site), pages, sentences)
             async with (
-                serving(Path(data_dir), **MAY_CRAWL_LOOPBACK) as server,
+                serving(Path(data_dir), may_crawl_loopback=True) as server,
                 server.client(await server.key_for("sync")) as api,
             ):
                 columns.append(await measure_size(server, api, Path(site), pages))

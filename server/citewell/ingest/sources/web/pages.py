@@ -18,8 +18,10 @@ from citewell.outbound.urls import ROBOT_NAME, host
 
 # In characters of text. With scripts, a thinner page may be waiting for them to draw it,
 THIN = 200
-# and one thinner than this says no more than "Loading…".
+# and one thinner than this says no more than "Loading…",
 SHELL = 25
+# unless it is a heading over this many links.
+INDEX_LINKS = 20
 
 # Not worth a request.
 _ASSET = re.compile(
@@ -82,7 +84,8 @@ def read(response: Response, reader: Reader, browser: Browser) -> Reading:
     except BrowserError as error:
         return Reading(page, undrawn=str(error))
     # A shell stays the same while what it loads changes, so it has no version.
-    is_static = drawn.markdown == page.markdown and page.text_length >= SHELL
+    is_index = page.markdown.startswith("#") and len(page.links) >= INDEX_LINKS
+    is_static = drawn.markdown == page.markdown and (page.text_length >= SHELL or is_index)
     return Reading(drawn, version_of(response) if is_static else {})
 
 
