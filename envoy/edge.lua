@@ -2,7 +2,11 @@
 -- filter sees requests before it and responses after it. Bodies of gRPC and gRPC-Web pass untouched.
 
 local MAX_FIELDS = 200
-local STRICT_COLLECTIONS = { projects = true, ["api-keys"] = true, sources = true, tags = true }
+-- Routes, by their last segment, whose bodies may hold no unknown field.
+local STRICT = {
+  POST = { projects = true, ["api-keys"] = true, sources = true, tags = true, feedback = true },
+  PUT = { ["widget-config"] = true },
+}
 
 -- Failures that gRPC reports before any interceptor runs, by the status they are transcoded to.
 local GRPC_OWN_ERRORS = {
@@ -70,8 +74,8 @@ function envoy_on_request(request)
   -- The transcoder drops unknown fields, and makes an empty list look unset. Where either would
   -- change a setting against the caller's wish, the server is told which fields were named.
   local path = request:headers():get(":path") or ""
-  local creates = method == "POST" and STRICT_COLLECTIONS[path:match("([%w-]+)$") or ""]
-  local body = not is_rpc and (method == "PATCH" or creates) and request:body()
+  local is_strict = (STRICT[method] or {})[path:match("([%w-]+)$") or ""]
+  local body = not is_rpc and (method == "PATCH" or is_strict) and request:body()
   if body then
     local keys = named_fields(body:getBytes(0, body:length()))
     request:headers():replace("x-citewell-body-fields", table.concat(keys, " "))

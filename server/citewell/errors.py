@@ -21,6 +21,10 @@ class UnauthenticatedError(CitewellError):
     reason = "UNAUTHENTICATED"
 
 
+class InvalidIdentityError(CitewellError):
+    reason = "INVALID_IDENTITY"
+
+
 class PermissionDeniedError(CitewellError):
     reason = "PERMISSION_DENIED"
 
@@ -51,6 +55,10 @@ class RateLimitedError(CitewellError):
 
 class QueueFullError(RateLimitedError):
     reason = "QUEUE_FULL"
+
+
+class CapReachedError(RateLimitedError):
+    reason = "CAP_REACHED"
 
 
 class TooLargeError(CitewellError):

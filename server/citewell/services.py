@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
+from citewell.accounts.identities import Identities
 from citewell.accounts.members import Signups
 from citewell.accounts.project_models import ProjectModels
 from citewell.accounts.projects import Projects
@@ -55,6 +56,7 @@ class Services:
     events: Events
     signups: Signups
     sessions: Sessions
+    identities: Identities
     rate_limits: RateLimits
     providers: Providers
     projects: Projects
@@ -109,6 +111,7 @@ def _joined(
         events=events,
         signups=Signups(open_signup=settings.open_signup),
         sessions=Sessions(signing_secret or folder.secret("signing")),
+        identities=Identities(folder.cipher()),
         rate_limits=rate_limits,
         providers=models.providers,
         projects=projects,

@@ -17,10 +17,18 @@ SECRET = "zanzibar"
 Code = grpc.StatusCode
 
 # A method joins this list only by a decision that everyone may call it.
-OPEN_TO_ANYONE = {"SignUp", "LogIn", "RefreshSession", "GetPublicFile"} | {
+OPEN_TO_ANYONE = {"SignUp", "LogIn", "RefreshSession", "GetPublicFile", "GetAvatar"} | {
     method.name for method in METHODS if method.containing_service.name == "AssetService"
 }
-OPEN_TO_VISITORS = {"Chat", "ChatEvents"}
+OPEN_TO_VISITORS = {
+    "Chat",
+    "ChatEvents",
+    "GetOwnConversation",
+    "DeleteOwnConversation",
+    "SendFeedback",
+}
+# These give any visitor of the project only what is theirs, or what its pages show to all.
+HARMLESS_TO_VISITORS = {"GetWidgetConfig", "ListOwnConversations"}
 # These name no resource, and act on the caller's own.
 ABOUT_THE_CALLER = {
     "ListProjects",
@@ -44,7 +52,10 @@ class Victim:
         tag = ok(project.post(f"{project.path}/tags", name=SECRET))
         with Site({"/": page(SECRET, f"The {SECRET} vault opens at nine.")}) as site:
             source = project.crawl(site.url, name=SECRET)
+        ok(project.put(f"{project.path}/widget-config", persona=SECRET))
+        ok(project.post(f"{project.path}/identity-secret"))
         self.ids = {
+            "avatar_id": "ava_0",
             "tag_id": tag["id"],
             "source_id": source.id,
             "run_id": source.run["id"],
@@ -63,6 +74,9 @@ class Victim:
         return [
             ok(self.project.get(self.project.path)),
             ok(self.project.get("/v1/conversations")),
+            ok(self.project.get(f"/v1/conversations/{self.ids['conversation_id']}")),
+            ok(self.project.get(f"{self.project.path}/widget-config")),
+            ok(self.project.get(f"{self.project.path}/identity-secret")),
             lists,
         ]
 
@@ -99,6 +113,8 @@ def expected_statuses(name):
         return [set(Code) - {Code.INTERNAL, Code.UNIMPLEMENTED}] * 3
     if name in OPEN_TO_VISITORS:  # The conversation is another visitor's.
         return [{Code.UNAUTHENTICATED}, {Code.NOT_FOUND}, {Code.NOT_FOUND}]
+    if name in HARMLESS_TO_VISITORS:
+        return [{Code.UNAUTHENTICATED}, {Code.OK}, {Code.NOT_FOUND}]
     stranger = {Code.NOT_FOUND, Code.PERMISSION_DENIED}
     if name in ABOUT_THE_CALLER:
         stranger |= {Code.OK, Code.INVALID_ARGUMENT}

@@ -7,8 +7,9 @@ from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 
 from citewell.accounts.callers import KeyCaller, is_manager
-from citewell.errors import RateLimitedError
+from citewell.errors import CapReachedError, RateLimitedError
 
+WIDGET_CALLS_PER_ADDRESS = RateLimitItemPerMinute(600)
 SIGN_INS_PER_ADDRESS = RateLimitItemPerMinute(120)
 LOGINS_PER_EMAIL_AND_ADDRESS = RateLimitItemPerMinute(10)
 
@@ -27,8 +28,16 @@ class RateLimits:
             RateLimitItemPerMinute(key.rate_limit_per_minute), "calls with this key", key.id
         )
 
+    def count_widget_call(self, caller: KeyCaller, address: str) -> None:
+        """Each page view makes one, and a busy site's views must not use up its questions."""
+        project_id = caller.key.project_id
+        self._count(WIDGET_CALLS_PER_ADDRESS, "widget calls from this address", project_id, address)
+
     def count_visitor_question(self, project_id: str, daily_limit: int) -> None:
-        self._count(RateLimitItemPerDay(daily_limit), "questions to this project", project_id)
+        try:
+            self._count(RateLimitItemPerDay(daily_limit), "questions to this project", project_id)
+        except RateLimitedError as error:
+            raise CapReachedError(str(error), error.retry_after_seconds) from None
 
     def count_sign_in(self, address: str) -> None:
         self._count(SIGN_INS_PER_ADDRESS, "sign-in attempts from this address", address)

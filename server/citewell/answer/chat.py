@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import asdict, dataclass, field
 
-from citewell.accounts.callers import Caller, find_project, is_manager
+from citewell.accounts.callers import find_project, is_manager
 from citewell.accounts.projects import Projects
 from citewell.accounts.rate_limits import RateLimits
 from citewell.answer import conversations, gaps
@@ -13,6 +13,7 @@ from citewell.answer.pipeline import Pipeline
 from citewell.answer.questions import checked_question, question_for
 from citewell.answer.trace import Trace
 from citewell.answer.values import Ending, Question
+from citewell.answer.visitors import Visitor
 from citewell.ingest import documents
 from citewell.store.database import Database
 from citewell.store.tables import Conversation, Message, Outcome, Role
@@ -23,7 +24,6 @@ class Exchange:
     question: Question
     conversation: Conversation
     reply_id: str
-    new_visitor_token: str  # Empty if the visitor brought one.
     trace: Trace = field(default_factory=Trace)
 
 
@@ -36,32 +36,24 @@ class Chat:
 
     def admit(
         self,
-        caller: Caller,
+        visitor: Visitor,
         project_id: str,
         conversation_id: str,
-        visitor_token: str,
         message: str,
         tag_ids: Sequence[str],
     ) -> Exchange:
         """Everything that can turn a question away happens here, before the stream begins."""
         text = checked_question("message", message)
-        new_token = "" if visitor_token else conversations.new_visitor_token()
-        token = visitor_token or new_token
-        conversations.check_visitor_token(token)
         with self.database.write() as session:
-            project = find_project(session, caller, project_id)
+            project = find_project(session, visitor.caller, project_id)
             if conversation_id:
-                conversation = conversations.resume(
-                    session, caller, project, token, conversation_id
-                )
+                conversation = visitor.find(session, conversation_id, project.id)
+                conversations.check_room(session, conversation)
                 history = conversations.history(session, conversation)
             else:
-                conversation, history = (
-                    conversations.begin(session, caller, project, token, text),
-                    [],
-                )
+                conversation, history = visitor.begin(session, project, text), []
             question = question_for(session, self.projects, project, text, history, tag_ids)
-            if not is_manager(caller):
+            if not is_manager(visitor.caller):
                 self.rate_limits.count_visitor_question(
                     project.id, question.settings.daily_question_limit
                 )
@@ -71,7 +63,7 @@ class Chat:
                 conversation_id=conversation.id, role=Role.ASSISTANT, outcome=Outcome.INTERRUPTED
             )
             session.add_all([asked, reply])
-        return Exchange(question, conversation, reply.id, new_token)
+        return Exchange(question, conversation, reply.id)
 
     async def reply(self, exchange: Exchange) -> AsyncGenerator[str | Ending, None]:
         """The pipeline's output. The ending comes once the reply is stored."""
@@ -94,7 +86,7 @@ class Chat:
     def _record(self, exchange: Exchange, text: str, ending: Ending) -> None:
         with self.database.write() as session:
             reply = session.get(Message, exchange.reply_id)
-            if reply is None:  # The project was deleted meanwhile.
+            if reply is None:  # The conversation was deleted meanwhile.
                 return
             reply.text, reply.outcome, reply.refusal_reason = text, ending.outcome, ending.refusal
             reply.citations = [asdict(citation) for citation in ending.citations]

@@ -1,14 +1,12 @@
-"""Stored conversations. Each belongs to the visitor whose token began it."""
+"""Stored conversations, as their project and the pipeline read them."""
 
 import itertools
-import secrets
 from collections.abc import Sequence
 
 from sqlmodel import Session, col, func, select
 
-from citewell.accounts.callers import Caller, is_sandbox
-from citewell.accounts.keys import digest
-from citewell.errors import InvalidArgumentError, NotFoundError, TooLargeError
+from citewell.accounts.callers import Caller
+from citewell.errors import NotFoundError, TooLargeError
 from citewell.models.base import Turn
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import Conversation, Document, Message, Outcome, Project, Role
@@ -16,53 +14,13 @@ from citewell.store.tables import Conversation, Document, Message, Outcome, Proj
 MAX_QUESTIONS = 500
 REMEMBERED_EXCHANGES = 4
 
-_TITLE_LENGTH = 100
 
-
-def new_visitor_token() -> str:
-    return f"vis_{secrets.token_urlsafe(24)}"
-
-
-def check_visitor_token(token: str) -> None:
-    if not 16 <= len(token) <= 256:
-        raise InvalidArgumentError("x-visitor-token must be 16 to 256 random characters.")
-
-
-def begin(
-    session: Session, caller: Caller, project: Project, visitor_token: str, question: str
-) -> Conversation:
-    conversation = Conversation(
-        project_id=project.id,
-        visitor_hash=digest(visitor_token),
-        title=question[:_TITLE_LENGTH],
-        test=is_sandbox(caller),
-    )
-    session.add(conversation)
-    session.flush()
-    return conversation
-
-
-def resume(
-    session: Session, caller: Caller, project: Project, visitor_token: str, conversation_id: str
-) -> Conversation:
-    own = select(Conversation).where(
-        Conversation.id == conversation_id,
-        Conversation.project_id == project.id,
-        Conversation.visitor_hash == digest(visitor_token),
-        Conversation.test == is_sandbox(caller),
-    )
-    conversation = session.exec(own).first()
-    if conversation is None:
-        raise NotFoundError(
-            "There is no such conversation for this visitor. Send the x-visitor-token that began "
-            "it, or leave conversation_id out."
-        )
+def check_room(session: Session, conversation: Conversation) -> None:
     messages = session.exec(select(func.count()).where(Message.conversation_id == conversation.id))
     if messages.one() >= 2 * MAX_QUESTIONS:
         raise TooLargeError(
             f"A conversation holds at most {MAX_QUESTIONS} questions. Begin a new one."
         )
-    return conversation
 
 
 def history(session: Session, conversation: Conversation) -> list[Turn]:

@@ -10,20 +10,30 @@ from citewell.store.tables import KnowledgeGap, Project, now
 
 
 def record(session: Session, project_id: str, question: str) -> None:
-    digest = hashlib.sha256(_normalized(question).encode()).hexdigest()
-    same = KnowledgeGap.project_id == project_id, KnowledgeGap.question_digest == digest
-    gap = session.exec(select(KnowledgeGap).where(*same)).first() or KnowledgeGap(
-        project_id=project_id, question=question, question_digest=digest
+    gap = _find(session, project_id, question) or KnowledgeGap(
+        project_id=project_id, question=question, question_digest=_digest(question)
     )
     gap.occurrence_count += 1
     gap.last_asked_at = now()
     session.add(gap)
 
 
-def _normalized(question: str) -> str:
+def withdraw(session: Session, project_id: str, question: str) -> None:
+    if gap := _find(session, project_id, question):
+        gap.occurrence_count -= 1
+        if not gap.occurrence_count:
+            session.delete(gap)
+
+
+def _find(session: Session, project_id: str, question: str) -> KnowledgeGap | None:
+    same = KnowledgeGap.project_id == project_id, KnowledgeGap.question_digest == _digest(question)
+    return session.exec(select(KnowledgeGap).where(*same)).first()
+
+
+def _digest(question: str) -> str:
     folded = unicodedata.normalize("NFKC", question).casefold()
     kept = (" " if unicodedata.category(c).startswith("P") and c != "#" else c for c in folded)
-    return " ".join("".join(kept).split())
+    return hashlib.sha256(" ".join("".join(kept).split()).encode()).hexdigest()
 
 
 def list_page(session: Session, project: Project, request: PageRequest) -> Page[KnowledgeGap]:

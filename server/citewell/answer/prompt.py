@@ -21,7 +21,7 @@ You answer a website's visitors from the numbered passages that come with each q
 
 
 def grounded_prompt(question: Question, passages: Sequence[Passage]) -> Prompt:
-    system = "\n\n".join(filter(None, [question.settings.system_prompt, _RULES]))
+    system = "\n\n".join(filter(None, [question.persona, question.settings.system_prompt, _RULES]))
     numbered = "\n\n".join(_numbered(*pair) for pair in enumerate(passages, 1))
     # Earlier replies' numbers pointed at earlier passages.
     history = [Turn(turn.role, without_markers(turn.text)) for turn in question.history]

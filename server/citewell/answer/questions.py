@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session
 
+from citewell.accounts import appearance
 from citewell.accounts.projects import Projects
 from citewell.answer.values import Question
 from citewell.checks import checked_text
@@ -35,4 +36,7 @@ def question_for(
         language = languages.detect(message, language)
     settings = projects.settings_of(project)
     tag_ids = tags.checked_ids(session, project.id, tag_ids)
-    return Question(project.id, project.content_version, settings, text, language, history, tag_ids)
+    persona = appearance.of_project(project).persona
+    return Question(
+        project.id, project.content_version, settings, text, language, history, tag_ids, persona
+    )

@@ -19,6 +19,7 @@ class Question:
     language: str
     history: Sequence[Turn] = ()  # Oldest first.
     tag_ids: Sequence[str] = ()  # If there are any, only documents with one of them may answer.
+    persona: str = ""
     rewriting: str = ""  # The same question, clear without its history.
 
     @property

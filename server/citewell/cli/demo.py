@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlmodel import Session, select
 
 from citewell import bundled
-from citewell.accounts import keys
+from citewell.accounts import appearance, keys
 from citewell.accounts.members import home_organization
 from citewell.cli import sites, terminal
 from citewell.cli.api import Api, Connection, connect
@@ -22,12 +22,16 @@ from citewell.outbound.urls import host, page_url
 from citewell.settings import MAX_RATE_PER_MINUTE, Settings
 from citewell.store.tables import ApiKey, KeyType, Project
 
-_MANUAL_TITLE = "Citewell's manual"
-_MANUAL_QUESTIONS = (
-    "How do I add the widget to my site?",
-    "Which file formats can Citewell read?",
-    "Who won the 2018 World Cup?",
-)
+_MANUAL = "manual"
+_MANUAL_WIDGET = {
+    "name": "Citewell",
+    "subtitle": "Answers from the manual",
+    "starter_questions": [
+        "How do I add the widget to my site?",
+        "Which file formats can Citewell read?",
+        "How do I crawl a website?",
+    ],
+}
 _SECRET_KEY_NAME = "Printed by citewell demo"
 
 # Indexes the content, and calls its second argument as soon as there is something to ask about.
@@ -51,12 +55,10 @@ def demo(settings: Settings, source: str | None, scope: sites.Scope) -> None:
     else:
         # The manual's folder is called `docs`, and an owner's own `docs` must not be taken for it.
         mirror = _mirror_of(bundled.MANUAL, "citewell-manual")
-        _serve(settings, "manual", _MANUAL_TITLE, mirror, _MANUAL_QUESTIONS)
+        _serve(settings, _MANUAL, "Citewell's manual", mirror)
 
 
-def _serve(
-    settings: Settings, source: str, title: str, mirror: Mirror, examples: Sequence[str] = ()
-) -> None:
+def _serve(settings: Settings, source: str, title: str, mirror: Mirror) -> None:
     with open_instance(settings) as instance:
         made = _provision(instance, source, title)
 
@@ -65,10 +67,9 @@ def _serve(
                 await mirror(api, partial(_announce, instance, made))
 
         page = {
-            "title": title,
+            "title": "" if source == _MANUAL else title or "your documents",
             "key": made.publishable_key,
             "project_id": made.project_id,
-            "examples": examples,
         }
         asyncio.run(supervise(instance, index_and_announce, page))
 
@@ -109,6 +110,7 @@ def _provision(instance: Instance, source: str, title: str) -> Demo:
             project = services.projects.create(
                 session, organization_id, {"name": title[:200] or "Demo"}
             )
+            appearance.replace(session, project, _MANUAL_WIDGET if source == _MANUAL else {})
         if known is None or known.revoked_at:
             _, publishable_keys[source] = keys.create(
                 session, services.settings, project, KeyType.PUBLISHABLE, name="Demo page"

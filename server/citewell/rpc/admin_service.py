@@ -7,7 +7,8 @@ from citewell.answer import conversations, gaps
 from citewell.errors import InvalidArgumentError, NotFoundError, NotSupportedError
 from citewell.provider import Provider
 from citewell.rpc import fields, messages
-from citewell.rpc.calls import Call, Servicer, reads, writes
+from citewell.rpc.calls import Call, reads, writes
+from citewell.rpc.widget_methods import WidgetMethods
 from citewell.store import tables
 from citewell.store.paging import paginate_names
 from citewell.v1 import api_key_pb2 as key_pb
@@ -24,7 +25,7 @@ _KEY_TYPES = {
 }
 
 
-class AdminService(Servicer, AdminServiceServicer):
+class AdminService(WidgetMethods, AdminServiceServicer):
     @writes
     def CreateProject(
         self, request: project_pb.CreateProjectRequest, call: Call

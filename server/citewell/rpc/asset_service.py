@@ -17,12 +17,10 @@ _PAGE_HEADERS = {
     ),
     "referrer-policy": "no-referrer",
 }
-_FILE_HEADERS = {"cache-control": "no-cache"}
-_WIDGET_HEADERS = {
-    "cache-control": "public, max-age=300",
-    "access-control-allow-origin": "*",
-    "cross-origin-resource-policy": "cross-origin",
-}
+FOR_ANY_SITE = {"access-control-allow-origin": "*", "cross-origin-resource-policy": "cross-origin"}
+NEVER_CHANGES = {"cache-control": "public, max-age=31536000, immutable"}
+_MAY_CHANGE = {"cache-control": "no-cache"}
+_WIDGET_HEADERS = FOR_ANY_SITE | {"cache-control": "public, max-age=300"}
 
 
 class AssetService(AssetServiceServicer):
@@ -39,13 +37,23 @@ class AssetService(AssetServiceServicer):
         return await _send(context, self._site.file("widget.js"), _WIDGET_HEADERS)
 
     async def GetHomePage(self, request: pb.GetHomePageRequest, context: Context) -> HttpBody:
-        return await _send(context, self._site.home_page, _PAGE_HEADERS)
+        return await _send(context, self._site.home_page(), _PAGE_HEADERS)
 
     async def GetSetupPage(self, request: pb.GetSetupPageRequest, context: Context) -> HttpBody:
-        return await _send(context, self._site.setup_page, _PAGE_HEADERS)
+        return await _send(context, self._site.setup_page(), _PAGE_HEADERS)
 
     async def GetStaticFile(self, request: pb.GetStaticFileRequest, context: Context) -> HttpBody:
-        return await _send(context, self._site.file(request.name), _FILE_HEADERS)
+        file = self._site.file(request.name)
+        caching = NEVER_CHANGES if file.never_changes else _MAY_CHANGE
+        return await _send(context, file, FOR_ANY_SITE | caching)
+
+    async def GetChatPage(self, request: pb.GetChatPageRequest, context: Context) -> HttpBody:
+        return await _send(context, self._site.chat_page(request.key), _PAGE_HEADERS)
+
+    async def GetIsolationPage(
+        self, request: pb.GetIsolationPageRequest, context: Context
+    ) -> HttpBody:
+        return await _send(context, self._site.isolation_page(), _PAGE_HEADERS)
 
 
 async def _send(context: Context, asset: Asset, headers: dict[str, str]) -> HttpBody:

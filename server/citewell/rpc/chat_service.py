@@ -10,21 +10,24 @@ from google.api.httpbody_pb2 import HttpBody
 from google.protobuf.json_format import MessageToDict
 
 from citewell.accounts.callers import is_manager
+from citewell.answer import visitors
 from citewell.answer.chat import Exchange
 from citewell.answer.values import Ending
 from citewell.errors import NotSupportedError
 from citewell.ingest.documents import find_public
 from citewell.rpc import messages
-from citewell.rpc.calls import Context, Servicer, current_caller, header
+from citewell.rpc.calls import Context, current_caller, header
 from citewell.rpc.downloads import send_file
 from citewell.rpc.streams import Streams
+from citewell.rpc.visitor_methods import VisitorMethods
+from citewell.rpc.widget_methods import PublicWidgetMethods
 from citewell.services import Services
 from citewell.v1 import chat_service_pb2 as pb
 from citewell.v1.chat_service_pb2_grpc import ChatServiceServicer
 from citewell.v1.conversation_pb2 import Citation, Outcome, RefusalReason
 
 
-class ChatService(Servicer, ChatServiceServicer):
+class ChatService(VisitorMethods, PublicWidgetMethods, ChatServiceServicer):
     def __init__(self, services: Services, streams: Streams) -> None:
         super().__init__(services)
         self._streams = streams
@@ -36,17 +39,17 @@ class ChatService(Servicer, ChatServiceServicer):
             raise NotSupportedError(
                 "This version encrypts no results. Leave visitor_public_key out."
             )
+        new_token = "" if header(context, "x-visitor-token") else visitors.new_token()
         exchange = await asyncio.to_thread(
             self.services.chat.admit,
-            current_caller.get(),
+            self._visitor(context, new_token),
             request.project_id,
             request.conversation_id,
-            header(context, "x-visitor-token"),
             request.message,
             request.tag_ids,
         )
         guarded = self._streams.guarded(
-            self._events(exchange), lambda error: pb.ChatEvent(error=error)
+            self._events(exchange, new_token), lambda error: pb.ChatEvent(error=error)
         )
         async with aclosing(guarded):
             async for event in guarded:
@@ -64,12 +67,14 @@ class ChatService(Servicer, ChatServiceServicer):
             self.services, context, lambda session: find_public(session, request.document_id)
         )
 
-    async def _events(self, exchange: Exchange) -> AsyncGenerator[pb.ChatEvent, None]:
+    async def _events(
+        self, exchange: Exchange, new_token: str
+    ) -> AsyncGenerator[pb.ChatEvent, None]:
         yield pb.ChatEvent(
             conversation=pb.ConversationEvent(
                 conversation_id=exchange.conversation.id,
                 message_id=exchange.reply_id,
-                visitor_token=exchange.new_visitor_token,
+                visitor_token=new_token,
             )
         )
         async with aclosing(self.services.chat.reply(exchange)) as reply:

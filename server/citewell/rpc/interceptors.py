@@ -20,6 +20,7 @@ from citewell.v1 import access_pb2
 
 # gRPC's own services. They describe the API and its health, and read no tenant's data.
 _STANDARD_SERVICES = ("/grpc.health.", "/grpc.reflection.")
+_QUESTIONS = ("/citewell.v1.ChatService/Chat", "/citewell.v1.ChatService/ChatEvents")
 
 _RULES: dict[int, tuple[Callable[[Caller], bool], str]] = {
     access_pb2.CALLER_VISITOR: (lambda caller: True, "any credential"),
@@ -133,7 +134,9 @@ class RateLimitInterceptor(_Around):
     async def around(self, method: str, context: Context) -> AsyncIterator[None]:
         caller = current_caller.get(None)
         if isinstance(caller, KeyCaller):
-            self._limits.count_call(caller, address(context))
+            uses_key = is_manager(caller) or method in _QUESTIONS
+            count = self._limits.count_call if uses_key else self._limits.count_widget_call
+            count(caller, address(context))
         elif caller is None and method.startswith("/citewell.v1.AuthService/"):
             self._limits.count_sign_in(address(context))
         yield

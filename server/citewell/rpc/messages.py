@@ -117,6 +117,7 @@ def conversation(
         project_id=row.project_id,
         title=row.title,
         test=row.test,
+        subject=row.subject,
         create_time=timestamp(row.created_at),
         messages=map(_message, messages),
     )
@@ -138,6 +139,11 @@ def knowledge_gap(row: tables.KnowledgeGap) -> conversation_pb2.KnowledgeGap:
     )
 
 
+def feedback(row: tables.Message) -> conversation_pb2.Feedback:
+    rating = enum(conversation_pb2.Rating, row.rating)
+    return conversation_pb2.Feedback(rating=rating, comment=row.comment)
+
+
 def _message(row: tables.Message) -> conversation_pb2.Message:
     usage = trace_pb2.TokenUsage(
         input_tokens=row.input_tokens or 0, output_tokens=row.output_tokens or 0
@@ -151,5 +157,6 @@ def _message(row: tables.Message) -> conversation_pb2.Message:
         citations=[conversation_pb2.Citation(**citation) for citation in row.citations],
         unsupported_sentences=row.trace.get("unsupported_sentences"),
         usage=None if row.input_tokens is None else usage,
+        feedback=feedback(row) if row.rating else None,
         create_time=timestamp(row.created_at),
     )

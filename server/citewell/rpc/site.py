@@ -1,9 +1,11 @@
 """The pages and static files that the server hands out, read once at start."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +17,19 @@ _CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".svg": "image/svg+xml",
+    ".ts": "text/plain; charset=utf-8",
 }
+_HASH = re.compile(r"-[A-Z0-9]{8}(?=\.js$)")
+_PUBLIC_KEY = re.compile(r"(?:pub|sbx)_\w{1,100}", re.ASCII)
+# The landing pages are plain files, so that any host can serve them with these two replaced.
+_LANDING_SERVER, _LANDING_KEY = "https://chat.example.com", "pub_…"
 
 
 @dataclass(frozen=True)
 class Asset:
     content_type: str
     data: bytes
+    never_changes: bool = False
 
     @cached_property
     def digest(self) -> str:
@@ -32,24 +40,55 @@ class Site:
     def __init__(
         self, folder: Path, public_url: str, demo: Mapping[str, Any] | None = None
     ) -> None:
-        """With `demo`, the values of that page's template, the front page holds the live widget."""
+        """With `demo`, the front page holds the live widget. No title means the manual."""
         if not (folder / "widget.js").exists():
             raise StartupError("The widget has not been built. Run `make setup`.")
-        self._files = {
-            path.name: Asset(_CONTENT_TYPES[path.suffix], path.read_bytes())
-            for path in folder.iterdir()
-            if path.suffix in _CONTENT_TYPES
-        }
-        templates = jinja2.Environment(loader=jinja2.FileSystemLoader(folder), autoescape=True)
-
-        def page(name: str) -> Asset:
-            html = templates.get_template(name).render(demo or {}, public_url=public_url)
-            return Asset("text/html; charset=utf-8", html.encode())
-
-        self.home_page = page("demo.html" if demo else "home.html")
-        self.setup_page = page("setup.html")
+        self._folder, self._public_url, self._demo = folder, public_url, demo
+        self._files: dict[str, Asset] = {}
+        for path in (*folder.iterdir(), *(folder / "landing/static").iterdir()):
+            if content_type := _CONTENT_TYPES.get(path.suffix):
+                data = path.read_bytes()
+                self._files[path.name] = Asset(content_type, data, never_changes=True)
+                self._files[_HASH.sub("", path.name)] = Asset(content_type, data)
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(folder), autoescape=True, auto_reload=False
+        )
 
     def file(self, name: str) -> Asset:
-        if name not in self._files:
+        """A page that was open during an upgrade asks for an old hash, and gets today's file."""
+        if (asset := self._files.get(name) or self._files.get(_HASH.sub("", name))) is None:
             raise NotFoundError("There is no such file.")
-        return self._files[name]
+        return asset
+
+    def home_page(self) -> Asset:
+        if self._demo is None:
+            return self._page("home.html")
+        if self._demo["title"]:
+            return self._page("demo.html", **self._demo)
+        return self._landing_page("index.html")
+
+    def setup_page(self) -> Asset:
+        return self._page("setup.html")
+
+    def isolation_page(self) -> Asset:
+        return self._landing_page("isolation.html")
+
+    def chat_page(self, key: str) -> Asset:
+        if not _PUBLIC_KEY.fullmatch(key):
+            raise NotFoundError("The address must end in a publishable or a sandbox key.")
+        return self._page("chat.html", key=key)
+
+    def _page(self, name: str, **values: Any) -> Asset:
+        return _html(self._templates.get_template(name).render(values, public_url=self._public_url))
+
+    def _landing_page(self, name: str) -> Asset:
+        if self._demo is None:
+            raise NotFoundError("Only `citewell demo` serves this page.")
+        page = (self._folder / "landing" / name).read_text(encoding="utf-8")
+        page = page.replace(f'<script src="{_LANDING_SERVER}', '<script src="')
+        page = page.replace(_LANDING_SERVER, escape(self._public_url))
+        return _html(page.replace(_LANDING_KEY, self._demo["key"]))
+
+
+def _html(page: str) -> Asset:
+    return Asset("text/html; charset=utf-8", page.encode())

@@ -8,6 +8,7 @@ from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb
 from citewell.v1 import model_provider_pb2 as citewell_dot_v1_dot_model__provider__pb2
 from citewell.v1 import project_pb2 as citewell_dot_v1_dot_project__pb2
 from citewell.v1 import trace_pb2 as citewell_dot_v1_dot_trace__pb2
+from citewell.v1 import widget_pb2 as citewell_dot_v1_dot_widget__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
@@ -31,7 +32,7 @@ if _version_not_supported:
 
 
 class AdminServiceStub:
-    """Projects, their keys, the instance's model providers, and what visitors asked.
+    """Projects, their keys and widgets, the instance's model providers, and what visitors asked.
     """
 
     def __init__(self, channel):
@@ -115,10 +116,45 @@ class AdminServiceStub:
                 request_serializer=citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsResponse.FromString,
                 _registered_method=True)
+        self.GetProjectWidgetConfig = channel.unary_unary(
+                '/citewell.v1.AdminService/GetProjectWidgetConfig',
+                request_serializer=citewell_dot_v1_dot_widget__pb2.GetProjectWidgetConfigRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_widget__pb2.WidgetConfig.FromString,
+                _registered_method=True)
+        self.SetWidgetConfig = channel.unary_unary(
+                '/citewell.v1.AdminService/SetWidgetConfig',
+                request_serializer=citewell_dot_v1_dot_widget__pb2.SetWidgetConfigRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_widget__pb2.WidgetConfig.FromString,
+                _registered_method=True)
+        self.SetWidgetAvatar = channel.unary_unary(
+                '/citewell.v1.AdminService/SetWidgetAvatar',
+                request_serializer=citewell_dot_v1_dot_widget__pb2.SetWidgetAvatarRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_widget__pb2.WidgetConfig.FromString,
+                _registered_method=True)
+        self.DeleteWidgetAvatar = channel.unary_unary(
+                '/citewell.v1.AdminService/DeleteWidgetAvatar',
+                request_serializer=citewell_dot_v1_dot_widget__pb2.DeleteWidgetAvatarRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_widget__pb2.WidgetConfig.FromString,
+                _registered_method=True)
+        self.RotateIdentitySecret = channel.unary_unary(
+                '/citewell.v1.AdminService/RotateIdentitySecret',
+                request_serializer=citewell_dot_v1_dot_widget__pb2.RotateIdentitySecretRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_widget__pb2.IdentitySecret.FromString,
+                _registered_method=True)
+        self.GetIdentitySecret = channel.unary_unary(
+                '/citewell.v1.AdminService/GetIdentitySecret',
+                request_serializer=citewell_dot_v1_dot_widget__pb2.GetIdentitySecretRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_widget__pb2.IdentitySecret.FromString,
+                _registered_method=True)
+        self.DeleteIdentitySecret = channel.unary_unary(
+                '/citewell.v1.AdminService/DeleteIdentitySecret',
+                request_serializer=citewell_dot_v1_dot_widget__pb2.DeleteIdentitySecretRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
 
 
 class AdminServiceServicer:
-    """Projects, their keys, the instance's model providers, and what visitors asked.
+    """Projects, their keys and widgets, the instance's model providers, and what visitors asked.
     """
 
     def CreateProject(self, request, context):
@@ -226,6 +262,56 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetProjectWidgetConfig(self, request, context):
+        """Returns how a project's widget looks and speaks.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetWidgetConfig(self, request, context):
+        """Replaces that, apart from the picture. Visitors see it from their next page on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetWidgetAvatar(self, request, context):
+        """Stores the widget's picture. Citewell serves it, so that the widget calls no other host.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteWidgetAvatar(self, request, context):
+        """Removes the widget's picture, if it has one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RotateIdentitySecret(self, request, context):
+        """Makes the project's first or next identity secret. This reply is the only time that it is
+        shown. Conversations belong to people, not to secrets, so all of them stay.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetIdentitySecret(self, request, context):
+        """Says when the identity secret was made. Not found if there is none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteIdentitySecret(self, request, context):
+        """Deletes the identity secret, after which every identity is refused.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -304,6 +390,41 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsResponse.SerializeToString,
             ),
+            'GetProjectWidgetConfig': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetProjectWidgetConfig,
+                    request_deserializer=citewell_dot_v1_dot_widget__pb2.GetProjectWidgetConfigRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_widget__pb2.WidgetConfig.SerializeToString,
+            ),
+            'SetWidgetConfig': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetWidgetConfig,
+                    request_deserializer=citewell_dot_v1_dot_widget__pb2.SetWidgetConfigRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_widget__pb2.WidgetConfig.SerializeToString,
+            ),
+            'SetWidgetAvatar': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetWidgetAvatar,
+                    request_deserializer=citewell_dot_v1_dot_widget__pb2.SetWidgetAvatarRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_widget__pb2.WidgetConfig.SerializeToString,
+            ),
+            'DeleteWidgetAvatar': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteWidgetAvatar,
+                    request_deserializer=citewell_dot_v1_dot_widget__pb2.DeleteWidgetAvatarRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_widget__pb2.WidgetConfig.SerializeToString,
+            ),
+            'RotateIdentitySecret': grpc.unary_unary_rpc_method_handler(
+                    servicer.RotateIdentitySecret,
+                    request_deserializer=citewell_dot_v1_dot_widget__pb2.RotateIdentitySecretRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_widget__pb2.IdentitySecret.SerializeToString,
+            ),
+            'GetIdentitySecret': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetIdentitySecret,
+                    request_deserializer=citewell_dot_v1_dot_widget__pb2.GetIdentitySecretRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_widget__pb2.IdentitySecret.SerializeToString,
+            ),
+            'DeleteIdentitySecret': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteIdentitySecret,
+                    request_deserializer=citewell_dot_v1_dot_widget__pb2.DeleteIdentitySecretRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'citewell.v1.AdminService', rpc_method_handlers)
@@ -313,7 +434,7 @@ def add_AdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AdminService:
-    """Projects, their keys, the instance's model providers, and what visitors asked.
+    """Projects, their keys and widgets, the instance's model providers, and what visitors asked.
     """
 
     @staticmethod
@@ -711,6 +832,195 @@ class AdminService:
             '/citewell.v1.AdminService/ListKnowledgeGaps',
             citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsRequest.SerializeToString,
             citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetProjectWidgetConfig(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetProjectWidgetConfig',
+            citewell_dot_v1_dot_widget__pb2.GetProjectWidgetConfigRequest.SerializeToString,
+            citewell_dot_v1_dot_widget__pb2.WidgetConfig.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetWidgetConfig(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/SetWidgetConfig',
+            citewell_dot_v1_dot_widget__pb2.SetWidgetConfigRequest.SerializeToString,
+            citewell_dot_v1_dot_widget__pb2.WidgetConfig.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetWidgetAvatar(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/SetWidgetAvatar',
+            citewell_dot_v1_dot_widget__pb2.SetWidgetAvatarRequest.SerializeToString,
+            citewell_dot_v1_dot_widget__pb2.WidgetConfig.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteWidgetAvatar(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DeleteWidgetAvatar',
+            citewell_dot_v1_dot_widget__pb2.DeleteWidgetAvatarRequest.SerializeToString,
+            citewell_dot_v1_dot_widget__pb2.WidgetConfig.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RotateIdentitySecret(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/RotateIdentitySecret',
+            citewell_dot_v1_dot_widget__pb2.RotateIdentitySecretRequest.SerializeToString,
+            citewell_dot_v1_dot_widget__pb2.IdentitySecret.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetIdentitySecret(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetIdentitySecret',
+            citewell_dot_v1_dot_widget__pb2.GetIdentitySecretRequest.SerializeToString,
+            citewell_dot_v1_dot_widget__pb2.IdentitySecret.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteIdentitySecret(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DeleteIdentitySecret',
+            citewell_dot_v1_dot_widget__pb2.DeleteIdentitySecretRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,
             insecure,

@@ -8,6 +8,7 @@ from citewell.v1 import conversation_pb2 as _conversation_pb2
 from citewell.v1 import model_provider_pb2 as _model_provider_pb2
 from citewell.v1 import project_pb2 as _project_pb2
 from citewell.v1 import trace_pb2 as _trace_pb2
+from citewell.v1 import widget_pb2 as _widget_pb2
 from collections import abc as _abc
 from google.protobuf import empty_pb2 as _empty_pb2
 from grpc import aio as _aio
@@ -18,7 +19,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AdminServiceStub:
-    """Projects, their keys, the instance's model providers, and what visitors asked."""
+    """Projects, their keys and widgets, the instance's model providers, and what visitors asked."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateProject: _aio.UnaryUnaryMultiCallable[_project_pb2.CreateProjectRequest, _project_pb2.Project]
@@ -51,9 +52,25 @@ class AdminServiceStub:
     """Returns the full trace of a reply, whichever key asked the question."""
     ListKnowledgeGaps: _aio.UnaryUnaryMultiCallable[_conversation_pb2.ListKnowledgeGapsRequest, _conversation_pb2.ListKnowledgeGapsResponse]
     """Lists the questions that the project refused."""
+    GetProjectWidgetConfig: _aio.UnaryUnaryMultiCallable[_widget_pb2.GetProjectWidgetConfigRequest, _widget_pb2.WidgetConfig]
+    """Returns how a project's widget looks and speaks."""
+    SetWidgetConfig: _aio.UnaryUnaryMultiCallable[_widget_pb2.SetWidgetConfigRequest, _widget_pb2.WidgetConfig]
+    """Replaces that, apart from the picture. Visitors see it from their next page on."""
+    SetWidgetAvatar: _aio.UnaryUnaryMultiCallable[_widget_pb2.SetWidgetAvatarRequest, _widget_pb2.WidgetConfig]
+    """Stores the widget's picture. Citewell serves it, so that the widget calls no other host."""
+    DeleteWidgetAvatar: _aio.UnaryUnaryMultiCallable[_widget_pb2.DeleteWidgetAvatarRequest, _widget_pb2.WidgetConfig]
+    """Removes the widget's picture, if it has one."""
+    RotateIdentitySecret: _aio.UnaryUnaryMultiCallable[_widget_pb2.RotateIdentitySecretRequest, _widget_pb2.IdentitySecret]
+    """Makes the project's first or next identity secret. This reply is the only time that it is
+    shown. Conversations belong to people, not to secrets, so all of them stay.
+    """
+    GetIdentitySecret: _aio.UnaryUnaryMultiCallable[_widget_pb2.GetIdentitySecretRequest, _widget_pb2.IdentitySecret]
+    """Says when the identity secret was made. Not found if there is none."""
+    DeleteIdentitySecret: _aio.UnaryUnaryMultiCallable[_widget_pb2.DeleteIdentitySecretRequest, _empty_pb2.Empty]
+    """Deletes the identity secret, after which every identity is refused."""
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Projects, their keys, the instance's model providers, and what visitors asked."""
+    """Projects, their keys and widgets, the instance's model providers, and what visitors asked."""
 
     @_abc_1.abstractmethod
     def CreateProject(
@@ -174,5 +191,63 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_conversation_pb2.ListKnowledgeGapsRequest, _abc.Awaitable[_conversation_pb2.ListKnowledgeGapsResponse]],
     ) -> _abc.Awaitable[_conversation_pb2.ListKnowledgeGapsResponse]:
         """Lists the questions that the project refused."""
+
+    @_abc_1.abstractmethod
+    def GetProjectWidgetConfig(
+        self,
+        request: _widget_pb2.GetProjectWidgetConfigRequest,
+        context: _aio.ServicerContext[_widget_pb2.GetProjectWidgetConfigRequest, _abc.Awaitable[_widget_pb2.WidgetConfig]],
+    ) -> _abc.Awaitable[_widget_pb2.WidgetConfig]:
+        """Returns how a project's widget looks and speaks."""
+
+    @_abc_1.abstractmethod
+    def SetWidgetConfig(
+        self,
+        request: _widget_pb2.SetWidgetConfigRequest,
+        context: _aio.ServicerContext[_widget_pb2.SetWidgetConfigRequest, _abc.Awaitable[_widget_pb2.WidgetConfig]],
+    ) -> _abc.Awaitable[_widget_pb2.WidgetConfig]:
+        """Replaces that, apart from the picture. Visitors see it from their next page on."""
+
+    @_abc_1.abstractmethod
+    def SetWidgetAvatar(
+        self,
+        request: _widget_pb2.SetWidgetAvatarRequest,
+        context: _aio.ServicerContext[_widget_pb2.SetWidgetAvatarRequest, _abc.Awaitable[_widget_pb2.WidgetConfig]],
+    ) -> _abc.Awaitable[_widget_pb2.WidgetConfig]:
+        """Stores the widget's picture. Citewell serves it, so that the widget calls no other host."""
+
+    @_abc_1.abstractmethod
+    def DeleteWidgetAvatar(
+        self,
+        request: _widget_pb2.DeleteWidgetAvatarRequest,
+        context: _aio.ServicerContext[_widget_pb2.DeleteWidgetAvatarRequest, _abc.Awaitable[_widget_pb2.WidgetConfig]],
+    ) -> _abc.Awaitable[_widget_pb2.WidgetConfig]:
+        """Removes the widget's picture, if it has one."""
+
+    @_abc_1.abstractmethod
+    def RotateIdentitySecret(
+        self,
+        request: _widget_pb2.RotateIdentitySecretRequest,
+        context: _aio.ServicerContext[_widget_pb2.RotateIdentitySecretRequest, _abc.Awaitable[_widget_pb2.IdentitySecret]],
+    ) -> _abc.Awaitable[_widget_pb2.IdentitySecret]:
+        """Makes the project's first or next identity secret. This reply is the only time that it is
+        shown. Conversations belong to people, not to secrets, so all of them stay.
+        """
+
+    @_abc_1.abstractmethod
+    def GetIdentitySecret(
+        self,
+        request: _widget_pb2.GetIdentitySecretRequest,
+        context: _aio.ServicerContext[_widget_pb2.GetIdentitySecretRequest, _abc.Awaitable[_widget_pb2.IdentitySecret]],
+    ) -> _abc.Awaitable[_widget_pb2.IdentitySecret]:
+        """Says when the identity secret was made. Not found if there is none."""
+
+    @_abc_1.abstractmethod
+    def DeleteIdentitySecret(
+        self,
+        request: _widget_pb2.DeleteIdentitySecretRequest,
+        context: _aio.ServicerContext[_widget_pb2.DeleteIdentitySecretRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Deletes the identity secret, after which every identity is refused."""
 
 def add_AdminServiceServicer_to_server(servicer: AdminServiceServicer, server: _aio.Server) -> None: ...

@@ -61,6 +61,16 @@ class AssetServiceStub:
                 request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetStaticFileRequest.SerializeToString,
                 response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
                 _registered_method=True)
+        self.GetChatPage = channel.unary_unary(
+                '/citewell.v1.AssetService/GetChatPage',
+                request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetChatPageRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
+        self.GetIsolationPage = channel.unary_unary(
+                '/citewell.v1.AssetService/GetIsolationPage',
+                request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetIsolationPageRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
 
 
 class AssetServiceServicer:
@@ -97,7 +107,21 @@ class AssetServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetStaticFile(self, request, context):
-        """Returns a script, style sheet or picture of those pages. It honours `If-None-Match`.
+        """Returns a file of those pages or of the widget, to any site. It honours `If-None-Match`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetChatPage(self, request, context):
+        """Returns a page that is all widget, for a link from anywhere.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetIsolationPage(self, request, context):
+        """Returns a page whose styles try to break the widget. Only `citewell demo` has it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -129,6 +153,16 @@ def add_AssetServiceServicer_to_server(servicer, server):
             'GetStaticFile': grpc.unary_unary_rpc_method_handler(
                     servicer.GetStaticFile,
                     request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetStaticFileRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'GetChatPage': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetChatPage,
+                    request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetChatPageRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'GetIsolationPage': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetIsolationPage,
+                    request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetIsolationPageRequest.FromString,
                     response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
     }
@@ -267,6 +301,60 @@ class AssetService:
             target,
             '/citewell.v1.AssetService/GetStaticFile',
             citewell_dot_v1_dot_asset__service__pb2.GetStaticFileRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetChatPage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AssetService/GetChatPage',
+            citewell_dot_v1_dot_asset__service__pb2.GetChatPageRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetIsolationPage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AssetService/GetIsolationPage',
+            citewell_dot_v1_dot_asset__service__pb2.GetIsolationPageRequest.SerializeToString,
             google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
             options,
             channel_credentials,

@@ -28,7 +28,11 @@ class AssetServiceStub:
     fragment, so it reaches no log.
     """
     GetStaticFile: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetStaticFileRequest, _httpbody_pb2.HttpBody]
-    """Returns a script, style sheet or picture of those pages. It honours `If-None-Match`."""
+    """Returns a file of those pages or of the widget, to any site. It honours `If-None-Match`."""
+    GetChatPage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetChatPageRequest, _httpbody_pb2.HttpBody]
+    """Returns a page that is all widget, for a link from anywhere."""
+    GetIsolationPage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetIsolationPageRequest, _httpbody_pb2.HttpBody]
+    """Returns a page whose styles try to break the widget. Only `citewell demo` has it."""
 
 class AssetServiceServicer(metaclass=_abc_1.ABCMeta):
     """Pages, static files and health. Nothing here reads a tenant's data."""
@@ -73,6 +77,22 @@ class AssetServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _asset_service_pb2.GetStaticFileRequest,
         context: _aio.ServicerContext[_asset_service_pb2.GetStaticFileRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
     ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
-        """Returns a script, style sheet or picture of those pages. It honours `If-None-Match`."""
+        """Returns a file of those pages or of the widget, to any site. It honours `If-None-Match`."""
+
+    @_abc_1.abstractmethod
+    def GetChatPage(
+        self,
+        request: _asset_service_pb2.GetChatPageRequest,
+        context: _aio.ServicerContext[_asset_service_pb2.GetChatPageRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Returns a page that is all widget, for a link from anywhere."""
+
+    @_abc_1.abstractmethod
+    def GetIsolationPage(
+        self,
+        request: _asset_service_pb2.GetIsolationPageRequest,
+        context: _aio.ServicerContext[_asset_service_pb2.GetIsolationPageRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Returns a page whose styles try to break the widget. Only `citewell demo` has it."""
 
 def add_AssetServiceServicer_to_server(servicer: AssetServiceServicer, server: _aio.Server) -> None: ...

@@ -59,9 +59,7 @@ class ChatRequest(_message.Message):
     message: _builtins.str
     """Required: up to 4,000 characters. Always read as text, never as query syntax."""
     conversation_id: _builtins.str
-    """Continues that conversation. The call must carry the `x-visitor-token` header that began it,
-    or the conversation is not found. Empty begins a new one.
-    """
+    """Continues that conversation, which must be the visitor's own. Empty begins a new one."""
     visitor_public_key: _builtins.bytes
     """For encrypting results to the visitor. This version encrypts none, and so refuses a key with
     `ERROR_REASON_NOT_SUPPORTED`.

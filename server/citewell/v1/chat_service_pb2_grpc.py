@@ -4,7 +4,10 @@ import grpc
 import warnings
 
 from citewell.v1 import chat_service_pb2 as citewell_dot_v1_dot_chat__service__pb2
+from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb2
+from citewell.v1 import widget_pb2 as citewell_dot_v1_dot_widget__pb2
 from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
+from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -28,6 +31,10 @@ if _version_not_supported:
 
 class ChatServiceStub:
     """What a site's visitors call.
+
+    A conversation belongs to the `x-visitor-token` header that began it. If that call also had an
+    `x-visitor-identity`, a JWT signed with the project's identity secret, it needs an identity with
+    the same `sub` as well. An identity that does not hold fails the call.
     """
 
     def __init__(self, channel):
@@ -51,10 +58,44 @@ class ChatServiceStub:
                 request_serializer=citewell_dot_v1_dot_chat__service__pb2.GetPublicFileRequest.SerializeToString,
                 response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
                 _registered_method=True)
+        self.GetWidgetConfig = channel.unary_unary(
+                '/citewell.v1.ChatService/GetWidgetConfig',
+                request_serializer=citewell_dot_v1_dot_widget__pb2.GetWidgetConfigRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_widget__pb2.WidgetConfig.FromString,
+                _registered_method=True)
+        self.GetAvatar = channel.unary_unary(
+                '/citewell.v1.ChatService/GetAvatar',
+                request_serializer=citewell_dot_v1_dot_widget__pb2.GetAvatarRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
+        self.ListOwnConversations = channel.unary_unary(
+                '/citewell.v1.ChatService/ListOwnConversations',
+                request_serializer=citewell_dot_v1_dot_conversation__pb2.ListConversationsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_conversation__pb2.ListConversationsResponse.FromString,
+                _registered_method=True)
+        self.GetOwnConversation = channel.unary_unary(
+                '/citewell.v1.ChatService/GetOwnConversation',
+                request_serializer=citewell_dot_v1_dot_conversation__pb2.GetConversationRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_conversation__pb2.Conversation.FromString,
+                _registered_method=True)
+        self.DeleteOwnConversation = channel.unary_unary(
+                '/citewell.v1.ChatService/DeleteOwnConversation',
+                request_serializer=citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.SendFeedback = channel.unary_unary(
+                '/citewell.v1.ChatService/SendFeedback',
+                request_serializer=citewell_dot_v1_dot_conversation__pb2.SendFeedbackRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_conversation__pb2.Feedback.FromString,
+                _registered_method=True)
 
 
 class ChatServiceServicer:
     """What a site's visitors call.
+
+    A conversation belongs to the `x-visitor-token` header that began it. If that call also had an
+    `x-visitor-identity`, a JWT signed with the project's identity secret, it needs an identity with
+    the same `sub` as well. An identity that does not hold fails the call.
     """
 
     def Chat(self, request, context):
@@ -85,6 +126,49 @@ class ChatServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetWidgetConfig(self, request, context):
+        """Returns how the widget looks, without the persona.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetAvatar(self, request, context):
+        """Returns a widget's picture. What an address holds never changes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListOwnConversations(self, request, context):
+        """Lists the conversations that were begun with the call's token and identity.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetOwnConversation(self, request, context):
+        """Returns one of those conversations with its messages. Any other is not found.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteOwnConversation(self, request, context):
+        """Deletes one of those conversations for good, with its feedback and its share in any gap.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SendFeedback(self, request, context):
+        """Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or
+        a member may rate any reply that it reaches.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ChatServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -103,6 +187,36 @@ def add_ChatServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_chat__service__pb2.GetPublicFileRequest.FromString,
                     response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
+            'GetWidgetConfig': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetWidgetConfig,
+                    request_deserializer=citewell_dot_v1_dot_widget__pb2.GetWidgetConfigRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_widget__pb2.WidgetConfig.SerializeToString,
+            ),
+            'GetAvatar': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetAvatar,
+                    request_deserializer=citewell_dot_v1_dot_widget__pb2.GetAvatarRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'ListOwnConversations': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListOwnConversations,
+                    request_deserializer=citewell_dot_v1_dot_conversation__pb2.ListConversationsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_conversation__pb2.ListConversationsResponse.SerializeToString,
+            ),
+            'GetOwnConversation': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetOwnConversation,
+                    request_deserializer=citewell_dot_v1_dot_conversation__pb2.GetConversationRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_conversation__pb2.Conversation.SerializeToString,
+            ),
+            'DeleteOwnConversation': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteOwnConversation,
+                    request_deserializer=citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'SendFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.SendFeedback,
+                    request_deserializer=citewell_dot_v1_dot_conversation__pb2.SendFeedbackRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_conversation__pb2.Feedback.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'citewell.v1.ChatService', rpc_method_handlers)
@@ -113,6 +227,10 @@ def add_ChatServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class ChatService:
     """What a site's visitors call.
+
+    A conversation belongs to the `x-visitor-token` header that began it. If that call also had an
+    `x-visitor-identity`, a JWT signed with the project's identity secret, it needs an identity with
+    the same `sub` as well. An identity that does not hold fails the call.
     """
 
     @staticmethod
@@ -186,6 +304,168 @@ class ChatService:
             '/citewell.v1.ChatService/GetPublicFile',
             citewell_dot_v1_dot_chat__service__pb2.GetPublicFileRequest.SerializeToString,
             google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetWidgetConfig(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/GetWidgetConfig',
+            citewell_dot_v1_dot_widget__pb2.GetWidgetConfigRequest.SerializeToString,
+            citewell_dot_v1_dot_widget__pb2.WidgetConfig.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetAvatar(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/GetAvatar',
+            citewell_dot_v1_dot_widget__pb2.GetAvatarRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListOwnConversations(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/ListOwnConversations',
+            citewell_dot_v1_dot_conversation__pb2.ListConversationsRequest.SerializeToString,
+            citewell_dot_v1_dot_conversation__pb2.ListConversationsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetOwnConversation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/GetOwnConversation',
+            citewell_dot_v1_dot_conversation__pb2.GetConversationRequest.SerializeToString,
+            citewell_dot_v1_dot_conversation__pb2.Conversation.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteOwnConversation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/DeleteOwnConversation',
+            citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SendFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/SendFeedback',
+            citewell_dot_v1_dot_conversation__pb2.SendFeedbackRequest.SerializeToString,
+            citewell_dot_v1_dot_conversation__pb2.Feedback.FromString,
             options,
             channel_credentials,
             insecure,

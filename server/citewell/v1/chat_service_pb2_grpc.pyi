@@ -4,8 +4,11 @@ isort:skip_file
 """
 
 from citewell.v1 import chat_service_pb2 as _chat_service_pb2
+from citewell.v1 import conversation_pb2 as _conversation_pb2
+from citewell.v1 import widget_pb2 as _widget_pb2
 from collections import abc as _abc
 from google.api import httpbody_pb2 as _httpbody_pb2
+from google.protobuf import empty_pb2 as _empty_pb2
 from grpc import aio as _aio
 import abc as _abc_1
 
@@ -14,7 +17,12 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class ChatServiceStub:
-    """What a site's visitors call."""
+    """What a site's visitors call.
+
+    A conversation belongs to the `x-visitor-token` header that began it. If that call also had an
+    `x-visitor-identity`, a JWT signed with the project's identity secret, it needs an identity with
+    the same `sub` as well. An identity that does not hold fails the call.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Chat: _aio.UnaryStreamMultiCallable[_chat_service_pb2.ChatRequest, _chat_service_pb2.ChatEvent]
@@ -33,9 +41,28 @@ class ChatServiceStub:
     """Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
     citation's link. Any other document is not found.
     """
+    GetWidgetConfig: _aio.UnaryUnaryMultiCallable[_widget_pb2.GetWidgetConfigRequest, _widget_pb2.WidgetConfig]
+    """Returns how the widget looks, without the persona."""
+    GetAvatar: _aio.UnaryUnaryMultiCallable[_widget_pb2.GetAvatarRequest, _httpbody_pb2.HttpBody]
+    """Returns a widget's picture. What an address holds never changes."""
+    ListOwnConversations: _aio.UnaryUnaryMultiCallable[_conversation_pb2.ListConversationsRequest, _conversation_pb2.ListConversationsResponse]
+    """Lists the conversations that were begun with the call's token and identity."""
+    GetOwnConversation: _aio.UnaryUnaryMultiCallable[_conversation_pb2.GetConversationRequest, _conversation_pb2.Conversation]
+    """Returns one of those conversations with its messages. Any other is not found."""
+    DeleteOwnConversation: _aio.UnaryUnaryMultiCallable[_conversation_pb2.DeleteConversationRequest, _empty_pb2.Empty]
+    """Deletes one of those conversations for good, with its feedback and its share in any gap."""
+    SendFeedback: _aio.UnaryUnaryMultiCallable[_conversation_pb2.SendFeedbackRequest, _conversation_pb2.Feedback]
+    """Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or
+    a member may rate any reply that it reaches.
+    """
 
 class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
-    """What a site's visitors call."""
+    """What a site's visitors call.
+
+    A conversation belongs to the `x-visitor-token` header that began it. If that call also had an
+    `x-visitor-identity`, a JWT signed with the project's identity secret, it needs an identity with
+    the same `sub` as well. An identity that does not hold fails the call.
+    """
 
     @_abc_1.abstractmethod
     def Chat(
@@ -69,6 +96,56 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
         """Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
         citation's link. Any other document is not found.
+        """
+
+    @_abc_1.abstractmethod
+    def GetWidgetConfig(
+        self,
+        request: _widget_pb2.GetWidgetConfigRequest,
+        context: _aio.ServicerContext[_widget_pb2.GetWidgetConfigRequest, _abc.Awaitable[_widget_pb2.WidgetConfig]],
+    ) -> _abc.Awaitable[_widget_pb2.WidgetConfig]:
+        """Returns how the widget looks, without the persona."""
+
+    @_abc_1.abstractmethod
+    def GetAvatar(
+        self,
+        request: _widget_pb2.GetAvatarRequest,
+        context: _aio.ServicerContext[_widget_pb2.GetAvatarRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Returns a widget's picture. What an address holds never changes."""
+
+    @_abc_1.abstractmethod
+    def ListOwnConversations(
+        self,
+        request: _conversation_pb2.ListConversationsRequest,
+        context: _aio.ServicerContext[_conversation_pb2.ListConversationsRequest, _abc.Awaitable[_conversation_pb2.ListConversationsResponse]],
+    ) -> _abc.Awaitable[_conversation_pb2.ListConversationsResponse]:
+        """Lists the conversations that were begun with the call's token and identity."""
+
+    @_abc_1.abstractmethod
+    def GetOwnConversation(
+        self,
+        request: _conversation_pb2.GetConversationRequest,
+        context: _aio.ServicerContext[_conversation_pb2.GetConversationRequest, _abc.Awaitable[_conversation_pb2.Conversation]],
+    ) -> _abc.Awaitable[_conversation_pb2.Conversation]:
+        """Returns one of those conversations with its messages. Any other is not found."""
+
+    @_abc_1.abstractmethod
+    def DeleteOwnConversation(
+        self,
+        request: _conversation_pb2.DeleteConversationRequest,
+        context: _aio.ServicerContext[_conversation_pb2.DeleteConversationRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Deletes one of those conversations for good, with its feedback and its share in any gap."""
+
+    @_abc_1.abstractmethod
+    def SendFeedback(
+        self,
+        request: _conversation_pb2.SendFeedbackRequest,
+        context: _aio.ServicerContext[_conversation_pb2.SendFeedbackRequest, _abc.Awaitable[_conversation_pb2.Feedback]],
+    ) -> _abc.Awaitable[_conversation_pb2.Feedback]:
+        """Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or
+        a member may rate any reply that it reaches.
         """
 
 def add_ChatServiceServicer_to_server(servicer: ChatServiceServicer, server: _aio.Server) -> None: ...

@@ -21,6 +21,30 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Rating:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RatingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Rating.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RATING_UNSPECIFIED: _Rating.ValueType  # 0
+    """Not rated."""
+    RATING_UP: _Rating.ValueType  # 1
+    """Helpful."""
+    RATING_DOWN: _Rating.ValueType  # 2
+    """Not helpful."""
+
+class Rating(_Rating, metaclass=_RatingEnumTypeWrapper):
+    """A thumb."""
+
+RATING_UNSPECIFIED: Rating.ValueType  # 0
+"""Not rated."""
+RATING_UP: Rating.ValueType  # 1
+"""Helpful."""
+RATING_DOWN: Rating.ValueType  # 2
+"""Not helpful."""
+Global___Rating: _TypeAlias = Rating  # noqa: Y015
+
 class _Role:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -121,6 +145,7 @@ class Conversation(_message.Message):
     TEST_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     MESSAGES_FIELD_NUMBER: _builtins.int
+    SUBJECT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `conv_`. The id alone does not let anyone continue it."""
     project_id: _builtins.str
@@ -129,13 +154,15 @@ class Conversation(_message.Message):
     """The start of the first question."""
     test: _builtins.bool
     """True if it was begun with a sandbox key."""
+    subject: _builtins.str
+    """The `sub` of the signed identity that began it. Empty for an anonymous visitor."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When the first question was asked."""
 
     @_builtins.property
     def messages(self) -> _containers.RepeatedCompositeFieldContainer[Global___Message]:
-        """Oldest first. Filled by `GetConversation` only."""
+        """Oldest first. Lists leave them out."""
 
     def __init__(
         self,
@@ -146,10 +173,11 @@ class Conversation(_message.Message):
         test: _builtins.bool = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         messages: _abc.Iterable[Global___Message] | None = ...,
+        subject: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "id", b"id", "messages", b"messages", "project_id", b"project_id", "test", b"test", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "id", b"id", "messages", b"messages", "project_id", b"project_id", "subject", b"subject", "test", b"test", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -170,6 +198,7 @@ class Message(_message.Message):
     USAGE_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     UNSUPPORTED_SENTENCES_FIELD_NUMBER: _builtins.int
+    FEEDBACK_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `msg_`."""
     role: Global___Role.ValueType
@@ -186,7 +215,7 @@ class Message(_message.Message):
 
     @_builtins.property
     def usage(self) -> _trace_pb2.TokenUsage:
-        """Unset unless a chat model reported it."""
+        """Unset unless a chat model reported it. Visitors are not sent it."""
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
@@ -195,6 +224,10 @@ class Message(_message.Message):
     @_builtins.property
     def unsupported_sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """As in `CitationsEvent`."""
+
+    @_builtins.property
+    def feedback(self) -> Global___Feedback:
+        """Unset unless the reply was rated."""
 
     def __init__(
         self,
@@ -208,14 +241,41 @@ class Message(_message.Message):
         usage: _trace_pb2.TokenUsage | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         unsupported_sentences: _abc.Iterable[_builtins.str] | None = ...,
+        feedback: Global___Feedback | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "feedback", b"feedback", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "create_time", b"create_time", "id", b"id", "outcome", b"outcome", "refusal_reason", b"refusal_reason", "role", b"role", "text", b"text", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "create_time", b"create_time", "feedback", b"feedback", "id", b"id", "outcome", b"outcome", "refusal_reason", b"refusal_reason", "role", b"role", "text", b"text", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Message: _TypeAlias = Message  # noqa: Y015
+
+@_typing.final
+class Feedback(_message.Message):
+    """What a visitor thought of a reply."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RATING_FIELD_NUMBER: _builtins.int
+    COMMENT_FIELD_NUMBER: _builtins.int
+    rating: Global___Rating.ValueType
+    """Unspecified takes the feedback back."""
+    comment: _builtins.str
+    """Up to 2,000 characters of plain text. It needs a rating."""
+    def __init__(
+        self,
+        *,
+        rating: Global___Rating.ValueType = ...,
+        comment: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["comment", b"comment", "rating", b"rating"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Feedback: _TypeAlias = Feedback  # noqa: Y015
 
 @_typing.final
 class Citation(_message.Message):
@@ -317,7 +377,7 @@ Global___KnowledgeGap: _TypeAlias = KnowledgeGap  # noqa: Y015
 
 @_typing.final
 class ListConversationsRequest(_message.Message):
-    """The request of `ListConversations`."""
+    """The request of `ListConversations` and `ListOwnConversations`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -375,7 +435,7 @@ Global___ListConversationsResponse: _TypeAlias = ListConversationsResponse  # no
 
 @_typing.final
 class GetConversationRequest(_message.Message):
-    """The request of `GetConversation`."""
+    """The request of `GetConversation` and `GetOwnConversation`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -394,6 +454,56 @@ class GetConversationRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetConversationRequest: _TypeAlias = GetConversationRequest  # noqa: Y015
+
+@_typing.final
+class DeleteConversationRequest(_message.Message):
+    """The request of `DeleteOwnConversation`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONVERSATION_ID_FIELD_NUMBER: _builtins.int
+    conversation_id: _builtins.str
+    """The conversation to delete."""
+    def __init__(
+        self,
+        *,
+        conversation_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteConversationRequest: _TypeAlias = DeleteConversationRequest  # noqa: Y015
+
+@_typing.final
+class SendFeedbackRequest(_message.Message):
+    """The request of `SendFeedback`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MESSAGE_ID_FIELD_NUMBER: _builtins.int
+    FEEDBACK_FIELD_NUMBER: _builtins.int
+    message_id: _builtins.str
+    """The reply to rate."""
+    @_builtins.property
+    def feedback(self) -> Global___Feedback:
+        """The rating, and any comment."""
+
+    def __init__(
+        self,
+        *,
+        message_id: _builtins.str = ...,
+        feedback: Global___Feedback | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["feedback", b"feedback"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["feedback", b"feedback", "message_id", b"message_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SendFeedbackRequest: _TypeAlias = SendFeedbackRequest  # noqa: Y015
 
 @_typing.final
 class GetTraceRequest(_message.Message):

@@ -42,7 +42,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_ALREADY_EXISTS: _ErrorReason.ValueType  # 8
     """ALREADY_EXISTS, 409. Something that must be unique is taken."""
     ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 9
-    """RESOURCE_EXHAUSTED, 429. A rate or daily limit was reached. The metadata `retry_after_seconds`
+    """RESOURCE_EXHAUSTED, 429. A rate limit was reached. The metadata `retry_after_seconds`
     and the `Retry-After` header say how long to wait.
     """
     ERROR_REASON_QUEUE_FULL: _ErrorReason.ValueType  # 10
@@ -69,6 +69,12 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """INTERNAL, 500. A fault in Citewell. The cause is in the server's log, never in the reply."""
     ERROR_REASON_ADDRESS_NOT_ALLOWED: _ErrorReason.ValueType  # 20
     """INVALID_ARGUMENT, 400. An address is private, loopback or link-local, and is not allowed."""
+    ERROR_REASON_CAP_REACHED: _ErrorReason.ValueType  # 21
+    """RESOURCE_EXHAUSTED, 429. The project has had all the questions that its owner allows for now.
+    Carries `retry_after_seconds`.
+    """
+    ERROR_REASON_INVALID_IDENTITY: _ErrorReason.ValueType  # 22
+    """UNAUTHENTICATED, 401. `x-visitor-identity` is unsigned, wrongly signed, incomplete or expired."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why something failed. A failed call carries the value's name as `google.rpc.ErrorInfo.reason`
@@ -95,7 +101,7 @@ ERROR_REASON_NOT_FOUND: ErrorReason.ValueType  # 7
 ERROR_REASON_ALREADY_EXISTS: ErrorReason.ValueType  # 8
 """ALREADY_EXISTS, 409. Something that must be unique is taken."""
 ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 9
-"""RESOURCE_EXHAUSTED, 429. A rate or daily limit was reached. The metadata `retry_after_seconds`
+"""RESOURCE_EXHAUSTED, 429. A rate limit was reached. The metadata `retry_after_seconds`
 and the `Retry-After` header say how long to wait.
 """
 ERROR_REASON_QUEUE_FULL: ErrorReason.ValueType  # 10
@@ -122,6 +128,12 @@ ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 19
 """INTERNAL, 500. A fault in Citewell. The cause is in the server's log, never in the reply."""
 ERROR_REASON_ADDRESS_NOT_ALLOWED: ErrorReason.ValueType  # 20
 """INVALID_ARGUMENT, 400. An address is private, loopback or link-local, and is not allowed."""
+ERROR_REASON_CAP_REACHED: ErrorReason.ValueType  # 21
+"""RESOURCE_EXHAUSTED, 429. The project has had all the questions that its owner allows for now.
+Carries `retry_after_seconds`.
+"""
+ERROR_REASON_INVALID_IDENTITY: ErrorReason.ValueType  # 22
+"""UNAUTHENTICATED, 401. `x-visitor-identity` is unsigned, wrongly signed, incomplete or expired."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

@@ -30,6 +30,7 @@ from citewell.store.tables.conversations import (
     KnowledgeGap,
     Message,
     Outcome,
+    Rating,
     RefusalReason,
     Role,
 )
@@ -43,9 +44,11 @@ from citewell.store.tables.sources import (
     SyncRun,
     SyncState,
 )
+from citewell.store.tables.widgets import Avatar, IdentitySecret
 
 __all__ = [
     "ApiKey",
+    "Avatar",
     "CachedAnswer",
     "Chunk",
     "ChunkContext",
@@ -55,6 +58,7 @@ __all__ = [
     "DocumentTag",
     "Event",
     "EventKind",
+    "IdentitySecret",
     "IndexedDocument",
     "KeyType",
     "KnowledgeGap",
@@ -66,6 +70,7 @@ __all__ = [
     "Outcome",
     "Project",
     "ProviderConfig",
+    "Rating",
     "RefusalReason",
     "Role",
     "SearchIndex",

@@ -58,6 +58,7 @@ class Project(SQLModel, table=True):
     multilingual: bool = False
     content_version: int = 0
     overrides: dict[str, Any] = json_column(dict)
+    appearance: dict[str, Any] = json_column(dict)
     created_at: datetime = Field(default_factory=now)
 
 

@@ -25,7 +25,8 @@ class Conversation(SQLModel, table=True):
 
     id: str = id_column("conv")
     project_id: str = owner_column("project.id", index=False)
-    visitor_hash: str
+    visitor_hash: str = Field(index=True)
+    subject: str = ""
     title: str
     test: bool
     created_at: datetime = Field(default_factory=now)
@@ -50,6 +51,11 @@ class RefusalReason(StrEnum):
     NOT_IN_PASSAGES = "not_in_passages"
 
 
+class Rating(StrEnum):
+    UP = "up"
+    DOWN = "down"
+
+
 class Message(SQLModel, table=True):
     id: str = id_column("msg")
     conversation_id: str = owner_column("conversation.id")
@@ -61,6 +67,8 @@ class Message(SQLModel, table=True):
     trace: dict[str, Any] = json_column(dict)
     input_tokens: int | None = None
     output_tokens: int | None = None
+    rating: Rating | None = choice_column(Rating, default=None)
+    comment: str = ""
     created_at: datetime = Field(default_factory=now)
 
 

@@ -54,6 +54,7 @@ def upgrade() -> None:
         sa.Column("multilingual", sa.Boolean(), nullable=False),
         sa.Column("content_version", sa.Integer(), nullable=False),
         sa.Column("overrides", sa.JSON(), nullable=False),
+        sa.Column("appearance", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["organization_id"],
@@ -104,6 +105,7 @@ def upgrade() -> None:
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("project_id", sa.String(), nullable=False),
         sa.Column("visitor_hash", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
         sa.Column("title", sa.String(), nullable=False),
         sa.Column("test", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -116,6 +118,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_conversation")),
     )
     op.create_index("ix_conversation_project_id_id", "conversation", ["project_id", "id"])
+    op.create_index("ix_conversation_visitor_hash", "conversation", ["visitor_hash"])
     op.create_table(
         "event",
         sa.Column("key", sa.Integer(), nullable=False),
@@ -282,6 +285,8 @@ def upgrade() -> None:
         sa.Column("trace", sa.JSON(), nullable=False),
         sa.Column("input_tokens", sa.Integer(), nullable=True),
         sa.Column("output_tokens", sa.Integer(), nullable=True),
+        sa.Column("rating", sa.String(40), nullable=True),
+        sa.Column("comment", sa.String(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["conversation_id"],
@@ -444,3 +449,31 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("source_id", "key", name=op.f("pk_synced_document")),
     )
     op.create_index("ix_synced_document_document_id", "synced_document", ["document_id"])
+    op.create_table(
+        "avatar",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("content_type", sa.String(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["project.id"], name=op.f("fk_avatar_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_avatar")),
+    )
+    op.create_index("ix_avatar_project_id", "avatar", ["project_id"])
+    op.create_table(
+        "identity_secret",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("sealed_secret", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_identity_secret_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_identity_secret")),
+    )
+    op.create_index("ix_identity_secret_project_id", "identity_secret", ["project_id"])

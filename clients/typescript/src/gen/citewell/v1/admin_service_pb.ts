@@ -14,6 +14,8 @@ import type { CreateProjectRequestSchema, DeleteProjectRequestSchema, GetProject
 import { file_citewell_v1_project } from "./project_pb.js";
 import type { TraceSchema } from "./trace_pb.js";
 import { file_citewell_v1_trace } from "./trace_pb.js";
+import type { DeleteIdentitySecretRequestSchema, DeleteWidgetAvatarRequestSchema, GetIdentitySecretRequestSchema, GetProjectWidgetConfigRequestSchema, IdentitySecretSchema, RotateIdentitySecretRequestSchema, SetWidgetAvatarRequestSchema, SetWidgetConfigRequestSchema, WidgetConfigSchema } from "./widget_pb.js";
+import { file_citewell_v1_widget } from "./widget_pb.js";
 import type { EmptySchema } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_empty } from "@bufbuild/protobuf/wkt";
 
@@ -21,10 +23,10 @@ import { file_google_protobuf_empty } from "@bufbuild/protobuf/wkt";
  * Describes the file citewell/v1/admin_service.proto.
  */
 export const file_citewell_v1_admin_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch9jaXRld2VsbC92MS9hZG1pbl9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MTLKCQoMQWRtaW5TZXJ2aWNlEkgKDUNyZWF0ZVByb2plY3QSIS5jaXRld2VsbC52MS5DcmVhdGVQcm9qZWN0UmVxdWVzdBoULmNpdGV3ZWxsLnYxLlByb2plY3QSQgoKR2V0UHJvamVjdBIeLmNpdGV3ZWxsLnYxLkdldFByb2plY3RSZXF1ZXN0GhQuY2l0ZXdlbGwudjEuUHJvamVjdBJTCgxMaXN0UHJvamVjdHMSIC5jaXRld2VsbC52MS5MaXN0UHJvamVjdHNSZXF1ZXN0GiEuY2l0ZXdlbGwudjEuTGlzdFByb2plY3RzUmVzcG9uc2USSAoNVXBkYXRlUHJvamVjdBIhLmNpdGV3ZWxsLnYxLlVwZGF0ZVByb2plY3RSZXF1ZXN0GhQuY2l0ZXdlbGwudjEuUHJvamVjdBJKCg1EZWxldGVQcm9qZWN0EiEuY2l0ZXdlbGwudjEuRGVsZXRlUHJvamVjdFJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkSRQoMQ3JlYXRlQXBpS2V5EiAuY2l0ZXdlbGwudjEuQ3JlYXRlQXBpS2V5UmVxdWVzdBoTLmNpdGV3ZWxsLnYxLkFwaUtleRJQCgtMaXN0QXBpS2V5cxIfLmNpdGV3ZWxsLnYxLkxpc3RBcGlLZXlzUmVxdWVzdBogLmNpdGV3ZWxsLnYxLkxpc3RBcGlLZXlzUmVzcG9uc2USRQoMVXBkYXRlQXBpS2V5EiAuY2l0ZXdlbGwudjEuVXBkYXRlQXBpS2V5UmVxdWVzdBoTLmNpdGV3ZWxsLnYxLkFwaUtleRJFCgxSZXZva2VBcGlLZXkSIC5jaXRld2VsbC52MS5SZXZva2VBcGlLZXlSZXF1ZXN0GhMuY2l0ZXdlbGwudjEuQXBpS2V5EmUKEkxpc3RNb2RlbFByb3ZpZGVycxImLmNpdGV3ZWxsLnYxLkxpc3RNb2RlbFByb3ZpZGVyc1JlcXVlc3QaJy5jaXRld2VsbC52MS5MaXN0TW9kZWxQcm92aWRlcnNSZXNwb25zZRJaChNVcGRhdGVNb2RlbFByb3ZpZGVyEicuY2l0ZXdlbGwudjEuVXBkYXRlTW9kZWxQcm92aWRlclJlcXVlc3QaGi5jaXRld2VsbC52MS5Nb2RlbFByb3ZpZGVyEmIKEUxpc3RDb252ZXJzYXRpb25zEiUuY2l0ZXdlbGwudjEuTGlzdENvbnZlcnNhdGlvbnNSZXF1ZXN0GiYuY2l0ZXdlbGwudjEuTGlzdENvbnZlcnNhdGlvbnNSZXNwb25zZRJRCg9HZXRDb252ZXJzYXRpb24SIy5jaXRld2VsbC52MS5HZXRDb252ZXJzYXRpb25SZXF1ZXN0GhkuY2l0ZXdlbGwudjEuQ29udmVyc2F0aW9uEjwKCEdldFRyYWNlEhwuY2l0ZXdlbGwudjEuR2V0VHJhY2VSZXF1ZXN0GhIuY2l0ZXdlbGwudjEuVHJhY2USYgoRTGlzdEtub3dsZWRnZUdhcHMSJS5jaXRld2VsbC52MS5MaXN0S25vd2xlZGdlR2Fwc1JlcXVlc3QaJi5jaXRld2VsbC52MS5MaXN0S25vd2xlZGdlR2Fwc1Jlc3BvbnNlYgZwcm90bzM", [file_citewell_v1_api_key, file_citewell_v1_conversation, file_citewell_v1_model_provider, file_citewell_v1_project, file_citewell_v1_trace, file_google_protobuf_empty]);
+  fileDesc("Ch9jaXRld2VsbC92MS9hZG1pbl9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MTK8DgoMQWRtaW5TZXJ2aWNlEkgKDUNyZWF0ZVByb2plY3QSIS5jaXRld2VsbC52MS5DcmVhdGVQcm9qZWN0UmVxdWVzdBoULmNpdGV3ZWxsLnYxLlByb2plY3QSQgoKR2V0UHJvamVjdBIeLmNpdGV3ZWxsLnYxLkdldFByb2plY3RSZXF1ZXN0GhQuY2l0ZXdlbGwudjEuUHJvamVjdBJTCgxMaXN0UHJvamVjdHMSIC5jaXRld2VsbC52MS5MaXN0UHJvamVjdHNSZXF1ZXN0GiEuY2l0ZXdlbGwudjEuTGlzdFByb2plY3RzUmVzcG9uc2USSAoNVXBkYXRlUHJvamVjdBIhLmNpdGV3ZWxsLnYxLlVwZGF0ZVByb2plY3RSZXF1ZXN0GhQuY2l0ZXdlbGwudjEuUHJvamVjdBJKCg1EZWxldGVQcm9qZWN0EiEuY2l0ZXdlbGwudjEuRGVsZXRlUHJvamVjdFJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkSRQoMQ3JlYXRlQXBpS2V5EiAuY2l0ZXdlbGwudjEuQ3JlYXRlQXBpS2V5UmVxdWVzdBoTLmNpdGV3ZWxsLnYxLkFwaUtleRJQCgtMaXN0QXBpS2V5cxIfLmNpdGV3ZWxsLnYxLkxpc3RBcGlLZXlzUmVxdWVzdBogLmNpdGV3ZWxsLnYxLkxpc3RBcGlLZXlzUmVzcG9uc2USRQoMVXBkYXRlQXBpS2V5EiAuY2l0ZXdlbGwudjEuVXBkYXRlQXBpS2V5UmVxdWVzdBoTLmNpdGV3ZWxsLnYxLkFwaUtleRJFCgxSZXZva2VBcGlLZXkSIC5jaXRld2VsbC52MS5SZXZva2VBcGlLZXlSZXF1ZXN0GhMuY2l0ZXdlbGwudjEuQXBpS2V5EmUKEkxpc3RNb2RlbFByb3ZpZGVycxImLmNpdGV3ZWxsLnYxLkxpc3RNb2RlbFByb3ZpZGVyc1JlcXVlc3QaJy5jaXRld2VsbC52MS5MaXN0TW9kZWxQcm92aWRlcnNSZXNwb25zZRJaChNVcGRhdGVNb2RlbFByb3ZpZGVyEicuY2l0ZXdlbGwudjEuVXBkYXRlTW9kZWxQcm92aWRlclJlcXVlc3QaGi5jaXRld2VsbC52MS5Nb2RlbFByb3ZpZGVyEmIKEUxpc3RDb252ZXJzYXRpb25zEiUuY2l0ZXdlbGwudjEuTGlzdENvbnZlcnNhdGlvbnNSZXF1ZXN0GiYuY2l0ZXdlbGwudjEuTGlzdENvbnZlcnNhdGlvbnNSZXNwb25zZRJRCg9HZXRDb252ZXJzYXRpb24SIy5jaXRld2VsbC52MS5HZXRDb252ZXJzYXRpb25SZXF1ZXN0GhkuY2l0ZXdlbGwudjEuQ29udmVyc2F0aW9uEjwKCEdldFRyYWNlEhwuY2l0ZXdlbGwudjEuR2V0VHJhY2VSZXF1ZXN0GhIuY2l0ZXdlbGwudjEuVHJhY2USYgoRTGlzdEtub3dsZWRnZUdhcHMSJS5jaXRld2VsbC52MS5MaXN0S25vd2xlZGdlR2Fwc1JlcXVlc3QaJi5jaXRld2VsbC52MS5MaXN0S25vd2xlZGdlR2Fwc1Jlc3BvbnNlEl8KFkdldFByb2plY3RXaWRnZXRDb25maWcSKi5jaXRld2VsbC52MS5HZXRQcm9qZWN0V2lkZ2V0Q29uZmlnUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLldpZGdldENvbmZpZxJRCg9TZXRXaWRnZXRDb25maWcSIy5jaXRld2VsbC52MS5TZXRXaWRnZXRDb25maWdSZXF1ZXN0GhkuY2l0ZXdlbGwudjEuV2lkZ2V0Q29uZmlnElEKD1NldFdpZGdldEF2YXRhchIjLmNpdGV3ZWxsLnYxLlNldFdpZGdldEF2YXRhclJlcXVlc3QaGS5jaXRld2VsbC52MS5XaWRnZXRDb25maWcSVwoSRGVsZXRlV2lkZ2V0QXZhdGFyEiYuY2l0ZXdlbGwudjEuRGVsZXRlV2lkZ2V0QXZhdGFyUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLldpZGdldENvbmZpZxJdChRSb3RhdGVJZGVudGl0eVNlY3JldBIoLmNpdGV3ZWxsLnYxLlJvdGF0ZUlkZW50aXR5U2VjcmV0UmVxdWVzdBobLmNpdGV3ZWxsLnYxLklkZW50aXR5U2VjcmV0ElcKEUdldElkZW50aXR5U2VjcmV0EiUuY2l0ZXdlbGwudjEuR2V0SWRlbnRpdHlTZWNyZXRSZXF1ZXN0GhsuY2l0ZXdlbGwudjEuSWRlbnRpdHlTZWNyZXQSWAoURGVsZXRlSWRlbnRpdHlTZWNyZXQSKC5jaXRld2VsbC52MS5EZWxldGVJZGVudGl0eVNlY3JldFJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHliBnByb3RvMw", [file_citewell_v1_api_key, file_citewell_v1_conversation, file_citewell_v1_model_provider, file_citewell_v1_project, file_citewell_v1_trace, file_citewell_v1_widget, file_google_protobuf_empty]);
 
 /**
- * Projects, their keys, the instance's model providers, and what visitors asked.
+ * Projects, their keys and widgets, the instance's model providers, and what visitors asked.
  *
  * @generated from service citewell.v1.AdminService
  */
@@ -178,6 +180,77 @@ export const AdminService: GenService<{
     methodKind: "unary";
     input: typeof ListKnowledgeGapsRequestSchema;
     output: typeof ListKnowledgeGapsResponseSchema;
+  },
+  /**
+   * Returns how a project's widget looks and speaks.
+   *
+   * @generated from rpc citewell.v1.AdminService.GetProjectWidgetConfig
+   */
+  getProjectWidgetConfig: {
+    methodKind: "unary";
+    input: typeof GetProjectWidgetConfigRequestSchema;
+    output: typeof WidgetConfigSchema;
+  },
+  /**
+   * Replaces that, apart from the picture. Visitors see it from their next page on.
+   *
+   * @generated from rpc citewell.v1.AdminService.SetWidgetConfig
+   */
+  setWidgetConfig: {
+    methodKind: "unary";
+    input: typeof SetWidgetConfigRequestSchema;
+    output: typeof WidgetConfigSchema;
+  },
+  /**
+   * Stores the widget's picture. Citewell serves it, so that the widget calls no other host.
+   *
+   * @generated from rpc citewell.v1.AdminService.SetWidgetAvatar
+   */
+  setWidgetAvatar: {
+    methodKind: "unary";
+    input: typeof SetWidgetAvatarRequestSchema;
+    output: typeof WidgetConfigSchema;
+  },
+  /**
+   * Removes the widget's picture, if it has one.
+   *
+   * @generated from rpc citewell.v1.AdminService.DeleteWidgetAvatar
+   */
+  deleteWidgetAvatar: {
+    methodKind: "unary";
+    input: typeof DeleteWidgetAvatarRequestSchema;
+    output: typeof WidgetConfigSchema;
+  },
+  /**
+   * Makes the project's first or next identity secret. This reply is the only time that it is
+   * shown. Conversations belong to people, not to secrets, so all of them stay.
+   *
+   * @generated from rpc citewell.v1.AdminService.RotateIdentitySecret
+   */
+  rotateIdentitySecret: {
+    methodKind: "unary";
+    input: typeof RotateIdentitySecretRequestSchema;
+    output: typeof IdentitySecretSchema;
+  },
+  /**
+   * Says when the identity secret was made. Not found if there is none.
+   *
+   * @generated from rpc citewell.v1.AdminService.GetIdentitySecret
+   */
+  getIdentitySecret: {
+    methodKind: "unary";
+    input: typeof GetIdentitySecretRequestSchema;
+    output: typeof IdentitySecretSchema;
+  },
+  /**
+   * Deletes the identity secret, after which every identity is refused.
+   *
+   * @generated from rpc citewell.v1.AdminService.DeleteIdentitySecret
+   */
+  deleteIdentitySecret: {
+    methodKind: "unary";
+    input: typeof DeleteIdentitySecretRequestSchema;
+    output: typeof EmptySchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_citewell_v1_admin_service, 0);

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/asset_service.proto.
  */
 export const file_citewell_v1_asset_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch9jaXRld2VsbC92MS9hc3NldF9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MSISChBHZXRIZWFsdGhSZXF1ZXN0IikKBkhlYWx0aBIOCgZzdGF0dXMYASABKAkSDwoHdmVyc2lvbhgCIAEoCSIYChZHZXRXaWRnZXRTY3JpcHRSZXF1ZXN0IhQKEkdldEhvbWVQYWdlUmVxdWVzdCIVChNHZXRTZXR1cFBhZ2VSZXF1ZXN0IiQKFEdldFN0YXRpY0ZpbGVSZXF1ZXN0EgwKBG5hbWUYASABKAky9QIKDEFzc2V0U2VydmljZRI/CglHZXRIZWFsdGgSHS5jaXRld2VsbC52MS5HZXRIZWFsdGhSZXF1ZXN0GhMuY2l0ZXdlbGwudjEuSGVhbHRoEkwKD0dldFdpZGdldFNjcmlwdBIjLmNpdGV3ZWxsLnYxLkdldFdpZGdldFNjcmlwdFJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5EkQKC0dldEhvbWVQYWdlEh8uY2l0ZXdlbGwudjEuR2V0SG9tZVBhZ2VSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keRJGCgxHZXRTZXR1cFBhZ2USIC5jaXRld2VsbC52MS5HZXRTZXR1cFBhZ2VSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keRJICg1HZXRTdGF0aWNGaWxlEiEuY2l0ZXdlbGwudjEuR2V0U3RhdGljRmlsZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5YgZwcm90bzM", [file_google_api_httpbody]);
+  fileDesc("Ch9jaXRld2VsbC92MS9hc3NldF9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MSISChBHZXRIZWFsdGhSZXF1ZXN0IikKBkhlYWx0aBIOCgZzdGF0dXMYASABKAkSDwoHdmVyc2lvbhgCIAEoCSIYChZHZXRXaWRnZXRTY3JpcHRSZXF1ZXN0IhQKEkdldEhvbWVQYWdlUmVxdWVzdCIVChNHZXRTZXR1cFBhZ2VSZXF1ZXN0IiQKFEdldFN0YXRpY0ZpbGVSZXF1ZXN0EgwKBG5hbWUYASABKAkiIQoSR2V0Q2hhdFBhZ2VSZXF1ZXN0EgsKA2tleRgBIAEoCSIZChdHZXRJc29sYXRpb25QYWdlUmVxdWVzdDKLBAoMQXNzZXRTZXJ2aWNlEj8KCUdldEhlYWx0aBIdLmNpdGV3ZWxsLnYxLkdldEhlYWx0aFJlcXVlc3QaEy5jaXRld2VsbC52MS5IZWFsdGgSTAoPR2V0V2lkZ2V0U2NyaXB0EiMuY2l0ZXdlbGwudjEuR2V0V2lkZ2V0U2NyaXB0UmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkSRAoLR2V0SG9tZVBhZ2USHy5jaXRld2VsbC52MS5HZXRIb21lUGFnZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5EkYKDEdldFNldHVwUGFnZRIgLmNpdGV3ZWxsLnYxLkdldFNldHVwUGFnZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5EkgKDUdldFN0YXRpY0ZpbGUSIS5jaXRld2VsbC52MS5HZXRTdGF0aWNGaWxlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkSRAoLR2V0Q2hhdFBhZ2USHy5jaXRld2VsbC52MS5HZXRDaGF0UGFnZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5Ek4KEEdldElzb2xhdGlvblBhZ2USJC5jaXRld2VsbC52MS5HZXRJc29sYXRpb25QYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHliBnByb3RvMw", [file_google_api_httpbody]);
 
 /**
  * The request of `GetHealth`.
@@ -124,6 +124,42 @@ export const GetStaticFileRequestSchema: GenMessage<GetStaticFileRequest> = /*@_
   messageDesc(file_citewell_v1_asset_service, 5);
 
 /**
+ * The request of `GetChatPage`.
+ *
+ * @generated from message citewell.v1.GetChatPageRequest
+ */
+export type GetChatPageRequest = Message<"citewell.v1.GetChatPageRequest"> & {
+  /**
+   * A publishable or sandbox key. If it has allowed origins, the server's own must be among them.
+   *
+   * @generated from field: string key = 1;
+   */
+  key: string;
+};
+
+/**
+ * Describes the message citewell.v1.GetChatPageRequest.
+ * Use `create(GetChatPageRequestSchema)` to create a new message.
+ */
+export const GetChatPageRequestSchema: GenMessage<GetChatPageRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_asset_service, 6);
+
+/**
+ * The request of `GetIsolationPage`.
+ *
+ * @generated from message citewell.v1.GetIsolationPageRequest
+ */
+export type GetIsolationPageRequest = Message<"citewell.v1.GetIsolationPageRequest"> & {
+};
+
+/**
+ * Describes the message citewell.v1.GetIsolationPageRequest.
+ * Use `create(GetIsolationPageRequestSchema)` to create a new message.
+ */
+export const GetIsolationPageRequestSchema: GenMessage<GetIsolationPageRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_asset_service, 7);
+
+/**
  * Pages, static files and health. Nothing here reads a tenant's data.
  *
  * @generated from service citewell.v1.AssetService
@@ -171,13 +207,33 @@ export const AssetService: GenService<{
     output: typeof HttpBodySchema;
   },
   /**
-   * Returns a script, style sheet or picture of those pages. It honours `If-None-Match`.
+   * Returns a file of those pages or of the widget, to any site. It honours `If-None-Match`.
    *
    * @generated from rpc citewell.v1.AssetService.GetStaticFile
    */
   getStaticFile: {
     methodKind: "unary";
     input: typeof GetStaticFileRequestSchema;
+    output: typeof HttpBodySchema;
+  },
+  /**
+   * Returns a page that is all widget, for a link from anywhere.
+   *
+   * @generated from rpc citewell.v1.AssetService.GetChatPage
+   */
+  getChatPage: {
+    methodKind: "unary";
+    input: typeof GetChatPageRequestSchema;
+    output: typeof HttpBodySchema;
+  },
+  /**
+   * Returns a page whose styles try to break the widget. Only `citewell demo` has it.
+   *
+   * @generated from rpc citewell.v1.AssetService.GetIsolationPage
+   */
+  getIsolationPage: {
+    methodKind: "unary";
+    input: typeof GetIsolationPageRequestSchema;
     output: typeof HttpBodySchema;
   },
 }> = /*@__PURE__*/

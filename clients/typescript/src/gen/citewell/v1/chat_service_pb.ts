@@ -4,21 +4,25 @@
 
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Citation, Outcome, RefusalReason } from "./conversation_pb.js";
+import type { Citation, ConversationSchema, DeleteConversationRequestSchema, FeedbackSchema, GetConversationRequestSchema, ListConversationsRequestSchema, ListConversationsResponseSchema, Outcome, RefusalReason, SendFeedbackRequestSchema } from "./conversation_pb.js";
 import { file_citewell_v1_conversation } from "./conversation_pb.js";
 import type { StreamError } from "./errors_pb.js";
 import { file_citewell_v1_errors } from "./errors_pb.js";
 import type { Trace } from "./trace_pb.js";
 import { file_citewell_v1_trace } from "./trace_pb.js";
+import type { GetAvatarRequestSchema, GetWidgetConfigRequestSchema, WidgetConfigSchema } from "./widget_pb.js";
+import { file_citewell_v1_widget } from "./widget_pb.js";
 import type { HttpBodySchema } from "../../google/api/httpbody_pb.js";
 import { file_google_api_httpbody } from "../../google/api/httpbody_pb.js";
+import type { EmptySchema } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_empty } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file citewell/v1/chat_service.proto.
  */
 export const file_citewell_v1_chat_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5jaXRld2VsbC92MS9jaGF0X3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxIisKFEdldFB1YmxpY0ZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIngKC0NoYXRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIXCg9jb252ZXJzYXRpb25faWQYAyABKAkSGgoSdmlzaXRvcl9wdWJsaWNfa2V5GAQgASgMEg8KB3RhZ19pZHMYBSADKAkioAIKCUNoYXRFdmVudBI2Cgxjb252ZXJzYXRpb24YASABKAsyHi5jaXRld2VsbC52MS5Db252ZXJzYXRpb25FdmVudEgAEigKBXRva2VuGAIgASgLMhcuY2l0ZXdlbGwudjEuVG9rZW5FdmVudEgAEjAKCWNpdGF0aW9ucxgDIAEoCzIbLmNpdGV3ZWxsLnYxLkNpdGF0aW9uc0V2ZW50SAASIwoFdHJhY2UYBCABKAsyEi5jaXRld2VsbC52MS5UcmFjZUgAEiYKBGRvbmUYBSABKAsyFi5jaXRld2VsbC52MS5Eb25lRXZlbnRIABIpCgVlcnJvchgGIAEoCzIYLmNpdGV3ZWxsLnYxLlN0cmVhbUVycm9ySABCBwoFZXZlbnQiVwoRQ29udmVyc2F0aW9uRXZlbnQSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSFQoNdmlzaXRvcl90b2tlbhgDIAEoCSIaCgpUb2tlbkV2ZW50EgwKBHRleHQYASABKAkiVQoOQ2l0YXRpb25zRXZlbnQSJAoFaXRlbXMYASADKAsyFS5jaXRld2VsbC52MS5DaXRhdGlvbhIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYAiADKAkikAEKCURvbmVFdmVudBIQCghhbnN3ZXJlZBgBIAEoCBI3Cg5yZWZ1c2FsX3JlYXNvbhgCIAEoDjIaLmNpdGV3ZWxsLnYxLlJlZnVzYWxSZWFzb25IAIgBARIlCgdvdXRjb21lGAMgASgOMhQuY2l0ZXdlbGwudjEuT3V0Y29tZUIRCg9fcmVmdXNhbF9yZWFzb24y0wEKC0NoYXRTZXJ2aWNlEjoKBENoYXQSGC5jaXRld2VsbC52MS5DaGF0UmVxdWVzdBoWLmNpdGV3ZWxsLnYxLkNoYXRFdmVudDABEj4KCkNoYXRFdmVudHMSGC5jaXRld2VsbC52MS5DaGF0UmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkwARJICg1HZXRQdWJsaWNGaWxlEiEuY2l0ZXdlbGwudjEuR2V0UHVibGljRmlsZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5YgZwcm90bzM", [file_citewell_v1_conversation, file_citewell_v1_errors, file_citewell_v1_trace, file_google_api_httpbody]);
+  fileDesc("Ch5jaXRld2VsbC92MS9jaGF0X3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxIisKFEdldFB1YmxpY0ZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIngKC0NoYXRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIXCg9jb252ZXJzYXRpb25faWQYAyABKAkSGgoSdmlzaXRvcl9wdWJsaWNfa2V5GAQgASgMEg8KB3RhZ19pZHMYBSADKAkioAIKCUNoYXRFdmVudBI2Cgxjb252ZXJzYXRpb24YASABKAsyHi5jaXRld2VsbC52MS5Db252ZXJzYXRpb25FdmVudEgAEigKBXRva2VuGAIgASgLMhcuY2l0ZXdlbGwudjEuVG9rZW5FdmVudEgAEjAKCWNpdGF0aW9ucxgDIAEoCzIbLmNpdGV3ZWxsLnYxLkNpdGF0aW9uc0V2ZW50SAASIwoFdHJhY2UYBCABKAsyEi5jaXRld2VsbC52MS5UcmFjZUgAEiYKBGRvbmUYBSABKAsyFi5jaXRld2VsbC52MS5Eb25lRXZlbnRIABIpCgVlcnJvchgGIAEoCzIYLmNpdGV3ZWxsLnYxLlN0cmVhbUVycm9ySABCBwoFZXZlbnQiVwoRQ29udmVyc2F0aW9uRXZlbnQSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSFQoNdmlzaXRvcl90b2tlbhgDIAEoCSIaCgpUb2tlbkV2ZW50EgwKBHRleHQYASABKAkiVQoOQ2l0YXRpb25zRXZlbnQSJAoFaXRlbXMYASADKAsyFS5jaXRld2VsbC52MS5DaXRhdGlvbhIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYAiADKAkikAEKCURvbmVFdmVudBIQCghhbnN3ZXJlZBgBIAEoCBI3Cg5yZWZ1c2FsX3JlYXNvbhgCIAEoDjIaLmNpdGV3ZWxsLnYxLlJlZnVzYWxSZWFzb25IAIgBARIlCgdvdXRjb21lGAMgASgOMhQuY2l0ZXdlbGwudjEuT3V0Y29tZUIRCg9fcmVmdXNhbF9yZWFzb24yxwUKC0NoYXRTZXJ2aWNlEjoKBENoYXQSGC5jaXRld2VsbC52MS5DaGF0UmVxdWVzdBoWLmNpdGV3ZWxsLnYxLkNoYXRFdmVudDABEj4KCkNoYXRFdmVudHMSGC5jaXRld2VsbC52MS5DaGF0UmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkwARJICg1HZXRQdWJsaWNGaWxlEiEuY2l0ZXdlbGwudjEuR2V0UHVibGljRmlsZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5ElEKD0dldFdpZGdldENvbmZpZxIjLmNpdGV3ZWxsLnYxLkdldFdpZGdldENvbmZpZ1JlcXVlc3QaGS5jaXRld2VsbC52MS5XaWRnZXRDb25maWcSQAoJR2V0QXZhdGFyEh0uY2l0ZXdlbGwudjEuR2V0QXZhdGFyUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkSZQoUTGlzdE93bkNvbnZlcnNhdGlvbnMSJS5jaXRld2VsbC52MS5MaXN0Q29udmVyc2F0aW9uc1JlcXVlc3QaJi5jaXRld2VsbC52MS5MaXN0Q29udmVyc2F0aW9uc1Jlc3BvbnNlElQKEkdldE93bkNvbnZlcnNhdGlvbhIjLmNpdGV3ZWxsLnYxLkdldENvbnZlcnNhdGlvblJlcXVlc3QaGS5jaXRld2VsbC52MS5Db252ZXJzYXRpb24SVwoVRGVsZXRlT3duQ29udmVyc2F0aW9uEiYuY2l0ZXdlbGwudjEuRGVsZXRlQ29udmVyc2F0aW9uUmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eRJHCgxTZW5kRmVlZGJhY2sSIC5jaXRld2VsbC52MS5TZW5kRmVlZGJhY2tSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRmVlZGJhY2tiBnByb3RvMw", [file_citewell_v1_conversation, file_citewell_v1_errors, file_citewell_v1_trace, file_citewell_v1_widget, file_google_api_httpbody, file_google_protobuf_empty]);
 
 /**
  * The request of `GetPublicFile`.
@@ -62,8 +66,7 @@ export type ChatRequest = Message<"citewell.v1.ChatRequest"> & {
   message: string;
 
   /**
-   * Continues that conversation. The call must carry the `x-visitor-token` header that began it,
-   * or the conversation is not found. Empty begins a new one.
+   * Continues that conversation, which must be the visitor's own. Empty begins a new one.
    *
    * @generated from field: string conversation_id = 3;
    */
@@ -286,6 +289,10 @@ export const DoneEventSchema: GenMessage<DoneEvent> = /*@__PURE__*/
 /**
  * What a site's visitors call.
  *
+ * A conversation belongs to the `x-visitor-token` header that began it. If that call also had an
+ * `x-visitor-identity`, a JWT signed with the project's identity secret, it needs an identity with
+ * the same `sub` as well. An identity that does not hold fails the call.
+ *
  * @generated from service citewell.v1.ChatService
  */
 export const ChatService: GenService<{
@@ -325,6 +332,67 @@ export const ChatService: GenService<{
     methodKind: "unary";
     input: typeof GetPublicFileRequestSchema;
     output: typeof HttpBodySchema;
+  },
+  /**
+   * Returns how the widget looks, without the persona.
+   *
+   * @generated from rpc citewell.v1.ChatService.GetWidgetConfig
+   */
+  getWidgetConfig: {
+    methodKind: "unary";
+    input: typeof GetWidgetConfigRequestSchema;
+    output: typeof WidgetConfigSchema;
+  },
+  /**
+   * Returns a widget's picture. What an address holds never changes.
+   *
+   * @generated from rpc citewell.v1.ChatService.GetAvatar
+   */
+  getAvatar: {
+    methodKind: "unary";
+    input: typeof GetAvatarRequestSchema;
+    output: typeof HttpBodySchema;
+  },
+  /**
+   * Lists the conversations that were begun with the call's token and identity.
+   *
+   * @generated from rpc citewell.v1.ChatService.ListOwnConversations
+   */
+  listOwnConversations: {
+    methodKind: "unary";
+    input: typeof ListConversationsRequestSchema;
+    output: typeof ListConversationsResponseSchema;
+  },
+  /**
+   * Returns one of those conversations with its messages. Any other is not found.
+   *
+   * @generated from rpc citewell.v1.ChatService.GetOwnConversation
+   */
+  getOwnConversation: {
+    methodKind: "unary";
+    input: typeof GetConversationRequestSchema;
+    output: typeof ConversationSchema;
+  },
+  /**
+   * Deletes one of those conversations for good, with its feedback and its share in any gap.
+   *
+   * @generated from rpc citewell.v1.ChatService.DeleteOwnConversation
+   */
+  deleteOwnConversation: {
+    methodKind: "unary";
+    input: typeof DeleteConversationRequestSchema;
+    output: typeof EmptySchema;
+  },
+  /**
+   * Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or
+   * a member may rate any reply that it reaches.
+   *
+   * @generated from rpc citewell.v1.ChatService.SendFeedback
+   */
+  sendFeedback: {
+    methodKind: "unary";
+    input: typeof SendFeedbackRequestSchema;
+    output: typeof FeedbackSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_citewell_v1_chat_service, 0);

@@ -14,7 +14,7 @@ import type { Message as Message$1 } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/conversation.proto.
  */
 export const file_citewell_v1_conversation: GenFile = /*@__PURE__*/
-  fileDesc("Ch5jaXRld2VsbC92MS9jb252ZXJzYXRpb24ucHJvdG8SC2NpdGV3ZWxsLnYxIqQBCgxDb252ZXJzYXRpb24SCgoCaWQYASABKAkSEgoKcHJvamVjdF9pZBgCIAEoCRINCgV0aXRsZRgDIAEoCRIMCgR0ZXN0GAQgASgIEi8KC2NyZWF0ZV90aW1lGAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBImCghtZXNzYWdlcxgGIAMoCzIULmNpdGV3ZWxsLnYxLk1lc3NhZ2UiwQIKB01lc3NhZ2USCgoCaWQYASABKAkSHwoEcm9sZRgCIAEoDjIRLmNpdGV3ZWxsLnYxLlJvbGUSDAoEdGV4dBgDIAEoCRIlCgdvdXRjb21lGAQgASgOMhQuY2l0ZXdlbGwudjEuT3V0Y29tZRIyCg5yZWZ1c2FsX3JlYXNvbhgFIAEoDjIaLmNpdGV3ZWxsLnYxLlJlZnVzYWxSZWFzb24SKAoJY2l0YXRpb25zGAYgAygLMhUuY2l0ZXdlbGwudjEuQ2l0YXRpb24SJgoFdXNhZ2UYByABKAsyFy5jaXRld2VsbC52MS5Ub2tlblVzYWdlEi8KC2NyZWF0ZV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYCSADKAkijAEKCENpdGF0aW9uEg4KBm51bWJlchgBIAEoBRITCgtkb2N1bWVudF9pZBgCIAEoCRINCgV0aXRsZRgDIAEoCRILCgN1cmwYBCABKAkSDQoFcXVvdGUYBSABKAkSDAoEcGFnZRgGIAEoBRIQCghoZWFkaW5ncxgHIAMoCRIQCghjaHVua19pZBgIIAEoCSKsAQoMS25vd2xlZGdlR2FwEgoKAmlkGAEgASgJEhAKCHF1ZXN0aW9uGAIgASgJEhgKEG9jY3VycmVuY2VfY291bnQYAyABKAUSLwoLY3JlYXRlX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjMKD2xhc3RfYXNrZWRfdGltZRgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiVQoYTGlzdENvbnZlcnNhdGlvbnNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiXgoZTGlzdENvbnZlcnNhdGlvbnNSZXNwb25zZRIoCgVpdGVtcxgBIAMoCzIZLmNpdGV3ZWxsLnYxLkNvbnZlcnNhdGlvbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiMQoWR2V0Q29udmVyc2F0aW9uUmVxdWVzdBIXCg9jb252ZXJzYXRpb25faWQYASABKAkiJQoPR2V0VHJhY2VSZXF1ZXN0EhIKCm1lc3NhZ2VfaWQYASABKAkiVQoYTGlzdEtub3dsZWRnZUdhcHNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiXgoZTGlzdEtub3dsZWRnZUdhcHNSZXNwb25zZRIoCgVpdGVtcxgBIAMoCzIZLmNpdGV3ZWxsLnYxLktub3dsZWRnZUdhcBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkqPwoEUm9sZRIUChBST0xFX1VOU1BFQ0lGSUVEEAASDQoJUk9MRV9VU0VSEAESEgoOUk9MRV9BU1NJU1RBTlQQAiqTAQoHT3V0Y29tZRIXChNPVVRDT01FX1VOU1BFQ0lGSUVEEAASEgoOT1VUQ09NRV9RVU9URUQQARIVChFPVVRDT01FX0dFTkVSQVRFRBACEhMKD09VVENPTUVfUkVGVVNFRBADEhYKEk9VVENPTUVfU01BTExfVEFMSxAEEhcKE09VVENPTUVfSU5URVJSVVBURUQQBSqVAQoNUmVmdXNhbFJlYXNvbhIeChpSRUZVU0FMX1JFQVNPTl9VTlNQRUNJRklFRBAAEh0KGVJFRlVTQUxfUkVBU09OX05PX0NPTlRFTlQQARIhCh1SRUZVU0FMX1JFQVNPTl9MT1dfQ09ORklERU5DRRACEiIKHlJFRlVTQUxfUkVBU09OX05PVF9JTl9QQVNTQUdFUxADYgZwcm90bzM", [file_citewell_v1_trace, file_google_protobuf_timestamp]);
+  fileDesc("Ch5jaXRld2VsbC92MS9jb252ZXJzYXRpb24ucHJvdG8SC2NpdGV3ZWxsLnYxIrUBCgxDb252ZXJzYXRpb24SCgoCaWQYASABKAkSEgoKcHJvamVjdF9pZBgCIAEoCRINCgV0aXRsZRgDIAEoCRIMCgR0ZXN0GAQgASgIEi8KC2NyZWF0ZV90aW1lGAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBImCghtZXNzYWdlcxgGIAMoCzIULmNpdGV3ZWxsLnYxLk1lc3NhZ2USDwoHc3ViamVjdBgHIAEoCSLqAgoHTWVzc2FnZRIKCgJpZBgBIAEoCRIfCgRyb2xlGAIgASgOMhEuY2l0ZXdlbGwudjEuUm9sZRIMCgR0ZXh0GAMgASgJEiUKB291dGNvbWUYBCABKA4yFC5jaXRld2VsbC52MS5PdXRjb21lEjIKDnJlZnVzYWxfcmVhc29uGAUgASgOMhouY2l0ZXdlbGwudjEuUmVmdXNhbFJlYXNvbhIoCgljaXRhdGlvbnMYBiADKAsyFS5jaXRld2VsbC52MS5DaXRhdGlvbhImCgV1c2FnZRgHIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuVXNhZ2USLwoLY3JlYXRlX3RpbWUYCCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEh0KFXVuc3VwcG9ydGVkX3NlbnRlbmNlcxgJIAMoCRInCghmZWVkYmFjaxgKIAEoCzIVLmNpdGV3ZWxsLnYxLkZlZWRiYWNrIkAKCEZlZWRiYWNrEiMKBnJhdGluZxgBIAEoDjITLmNpdGV3ZWxsLnYxLlJhdGluZxIPCgdjb21tZW50GAIgASgJIowBCghDaXRhdGlvbhIOCgZudW1iZXIYASABKAUSEwoLZG9jdW1lbnRfaWQYAiABKAkSDQoFdGl0bGUYAyABKAkSCwoDdXJsGAQgASgJEg0KBXF1b3RlGAUgASgJEgwKBHBhZ2UYBiABKAUSEAoIaGVhZGluZ3MYByADKAkSEAoIY2h1bmtfaWQYCCABKAkirAEKDEtub3dsZWRnZUdhcBIKCgJpZBgBIAEoCRIQCghxdWVzdGlvbhgCIAEoCRIYChBvY2N1cnJlbmNlX2NvdW50GAMgASgFEi8KC2NyZWF0ZV90aW1lGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIzCg9sYXN0X2Fza2VkX3RpbWUYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIlUKGExpc3RDb252ZXJzYXRpb25zUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIl4KGUxpc3RDb252ZXJzYXRpb25zUmVzcG9uc2USKAoFaXRlbXMYASADKAsyGS5jaXRld2VsbC52MS5Db252ZXJzYXRpb24SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjEKFkdldENvbnZlcnNhdGlvblJlcXVlc3QSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJIjQKGURlbGV0ZUNvbnZlcnNhdGlvblJlcXVlc3QSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJIlIKE1NlbmRGZWVkYmFja1JlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCRInCghmZWVkYmFjaxgCIAEoCzIVLmNpdGV3ZWxsLnYxLkZlZWRiYWNrIiUKD0dldFRyYWNlUmVxdWVzdBISCgptZXNzYWdlX2lkGAEgASgJIlUKGExpc3RLbm93bGVkZ2VHYXBzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIl4KGUxpc3RLbm93bGVkZ2VHYXBzUmVzcG9uc2USKAoFaXRlbXMYASADKAsyGS5jaXRld2VsbC52MS5Lbm93bGVkZ2VHYXASFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJKkAKBlJhdGluZxIWChJSQVRJTkdfVU5TUEVDSUZJRUQQABINCglSQVRJTkdfVVAQARIPCgtSQVRJTkdfRE9XThACKj8KBFJvbGUSFAoQUk9MRV9VTlNQRUNJRklFRBAAEg0KCVJPTEVfVVNFUhABEhIKDlJPTEVfQVNTSVNUQU5UEAIqkwEKB091dGNvbWUSFwoTT1VUQ09NRV9VTlNQRUNJRklFRBAAEhIKDk9VVENPTUVfUVVPVEVEEAESFQoRT1VUQ09NRV9HRU5FUkFURUQQAhITCg9PVVRDT01FX1JFRlVTRUQQAxIWChJPVVRDT01FX1NNQUxMX1RBTEsQBBIXChNPVVRDT01FX0lOVEVSUlVQVEVEEAUqlQEKDVJlZnVzYWxSZWFzb24SHgoaUkVGVVNBTF9SRUFTT05fVU5TUEVDSUZJRUQQABIdChlSRUZVU0FMX1JFQVNPTl9OT19DT05URU5UEAESIQodUkVGVVNBTF9SRUFTT05fTE9XX0NPTkZJREVOQ0UQAhIiCh5SRUZVU0FMX1JFQVNPTl9OT1RfSU5fUEFTU0FHRVMQA2IGcHJvdG8z", [file_citewell_v1_trace, file_google_protobuf_timestamp]);
 
 /**
  * One visitor's questions and the replies to them.
@@ -58,11 +58,18 @@ export type Conversation = Message$1<"citewell.v1.Conversation"> & {
   createTime?: Timestamp | undefined;
 
   /**
-   * Oldest first. Filled by `GetConversation` only.
+   * Oldest first. Lists leave them out.
    *
    * @generated from field: repeated citewell.v1.Message messages = 6;
    */
   messages: Message[];
+
+  /**
+   * The `sub` of the signed identity that began it. Empty for an anonymous visitor.
+   *
+   * @generated from field: string subject = 7;
+   */
+  subject: string;
 };
 
 /**
@@ -121,7 +128,7 @@ export type Message = Message$1<"citewell.v1.Message"> & {
   citations: Citation[];
 
   /**
-   * Unset unless a chat model reported it.
+   * Unset unless a chat model reported it. Visitors are not sent it.
    *
    * @generated from field: citewell.v1.TokenUsage usage = 7;
    */
@@ -140,6 +147,13 @@ export type Message = Message$1<"citewell.v1.Message"> & {
    * @generated from field: repeated string unsupported_sentences = 9;
    */
   unsupportedSentences: string[];
+
+  /**
+   * Unset unless the reply was rated.
+   *
+   * @generated from field: citewell.v1.Feedback feedback = 10;
+   */
+  feedback?: Feedback | undefined;
 };
 
 /**
@@ -148,6 +162,34 @@ export type Message = Message$1<"citewell.v1.Message"> & {
  */
 export const MessageSchema: GenMessage<Message> = /*@__PURE__*/
   messageDesc(file_citewell_v1_conversation, 1);
+
+/**
+ * What a visitor thought of a reply.
+ *
+ * @generated from message citewell.v1.Feedback
+ */
+export type Feedback = Message$1<"citewell.v1.Feedback"> & {
+  /**
+   * Unspecified takes the feedback back.
+   *
+   * @generated from field: citewell.v1.Rating rating = 1;
+   */
+  rating: Rating;
+
+  /**
+   * Up to 2,000 characters of plain text. It needs a rating.
+   *
+   * @generated from field: string comment = 2;
+   */
+  comment: string;
+};
+
+/**
+ * Describes the message citewell.v1.Feedback.
+ * Use `create(FeedbackSchema)` to create a new message.
+ */
+export const FeedbackSchema: GenMessage<Feedback> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_conversation, 2);
 
 /**
  * A passage that a reply used. Every field is the owner's content: show it as text.
@@ -218,7 +260,7 @@ export type Citation = Message$1<"citewell.v1.Citation"> & {
  * Use `create(CitationSchema)` to create a new message.
  */
 export const CitationSchema: GenMessage<Citation> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_conversation, 2);
+  messageDesc(file_citewell_v1_conversation, 3);
 
 /**
  * A question that the content could not answer. Questions that differ only in case, spacing or
@@ -268,10 +310,10 @@ export type KnowledgeGap = Message$1<"citewell.v1.KnowledgeGap"> & {
  * Use `create(KnowledgeGapSchema)` to create a new message.
  */
 export const KnowledgeGapSchema: GenMessage<KnowledgeGap> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_conversation, 3);
+  messageDesc(file_citewell_v1_conversation, 4);
 
 /**
- * The request of `ListConversations`.
+ * The request of `ListConversations` and `ListOwnConversations`.
  *
  * @generated from message citewell.v1.ListConversationsRequest
  */
@@ -303,7 +345,7 @@ export type ListConversationsRequest = Message$1<"citewell.v1.ListConversationsR
  * Use `create(ListConversationsRequestSchema)` to create a new message.
  */
 export const ListConversationsRequestSchema: GenMessage<ListConversationsRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_conversation, 4);
+  messageDesc(file_citewell_v1_conversation, 5);
 
 /**
  * One page of conversations.
@@ -331,10 +373,10 @@ export type ListConversationsResponse = Message$1<"citewell.v1.ListConversations
  * Use `create(ListConversationsResponseSchema)` to create a new message.
  */
 export const ListConversationsResponseSchema: GenMessage<ListConversationsResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_conversation, 5);
+  messageDesc(file_citewell_v1_conversation, 6);
 
 /**
- * The request of `GetConversation`.
+ * The request of `GetConversation` and `GetOwnConversation`.
  *
  * @generated from message citewell.v1.GetConversationRequest
  */
@@ -352,7 +394,56 @@ export type GetConversationRequest = Message$1<"citewell.v1.GetConversationReque
  * Use `create(GetConversationRequestSchema)` to create a new message.
  */
 export const GetConversationRequestSchema: GenMessage<GetConversationRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_conversation, 6);
+  messageDesc(file_citewell_v1_conversation, 7);
+
+/**
+ * The request of `DeleteOwnConversation`.
+ *
+ * @generated from message citewell.v1.DeleteConversationRequest
+ */
+export type DeleteConversationRequest = Message$1<"citewell.v1.DeleteConversationRequest"> & {
+  /**
+   * The conversation to delete.
+   *
+   * @generated from field: string conversation_id = 1;
+   */
+  conversationId: string;
+};
+
+/**
+ * Describes the message citewell.v1.DeleteConversationRequest.
+ * Use `create(DeleteConversationRequestSchema)` to create a new message.
+ */
+export const DeleteConversationRequestSchema: GenMessage<DeleteConversationRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_conversation, 8);
+
+/**
+ * The request of `SendFeedback`.
+ *
+ * @generated from message citewell.v1.SendFeedbackRequest
+ */
+export type SendFeedbackRequest = Message$1<"citewell.v1.SendFeedbackRequest"> & {
+  /**
+   * The reply to rate.
+   *
+   * @generated from field: string message_id = 1;
+   */
+  messageId: string;
+
+  /**
+   * The rating, and any comment.
+   *
+   * @generated from field: citewell.v1.Feedback feedback = 2;
+   */
+  feedback?: Feedback | undefined;
+};
+
+/**
+ * Describes the message citewell.v1.SendFeedbackRequest.
+ * Use `create(SendFeedbackRequestSchema)` to create a new message.
+ */
+export const SendFeedbackRequestSchema: GenMessage<SendFeedbackRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_conversation, 9);
 
 /**
  * The request of `GetTrace`.
@@ -373,7 +464,7 @@ export type GetTraceRequest = Message$1<"citewell.v1.GetTraceRequest"> & {
  * Use `create(GetTraceRequestSchema)` to create a new message.
  */
 export const GetTraceRequestSchema: GenMessage<GetTraceRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_conversation, 7);
+  messageDesc(file_citewell_v1_conversation, 10);
 
 /**
  * The request of `ListKnowledgeGaps`.
@@ -408,7 +499,7 @@ export type ListKnowledgeGapsRequest = Message$1<"citewell.v1.ListKnowledgeGapsR
  * Use `create(ListKnowledgeGapsRequestSchema)` to create a new message.
  */
 export const ListKnowledgeGapsRequestSchema: GenMessage<ListKnowledgeGapsRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_conversation, 8);
+  messageDesc(file_citewell_v1_conversation, 11);
 
 /**
  * One page of gaps.
@@ -436,7 +527,41 @@ export type ListKnowledgeGapsResponse = Message$1<"citewell.v1.ListKnowledgeGaps
  * Use `create(ListKnowledgeGapsResponseSchema)` to create a new message.
  */
 export const ListKnowledgeGapsResponseSchema: GenMessage<ListKnowledgeGapsResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_conversation, 9);
+  messageDesc(file_citewell_v1_conversation, 12);
+
+/**
+ * A thumb.
+ *
+ * @generated from enum citewell.v1.Rating
+ */
+export enum Rating {
+  /**
+   * Not rated.
+   *
+   * @generated from enum value: RATING_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Helpful.
+   *
+   * @generated from enum value: RATING_UP = 1;
+   */
+  UP = 1,
+
+  /**
+   * Not helpful.
+   *
+   * @generated from enum value: RATING_DOWN = 2;
+   */
+  DOWN = 2,
+}
+
+/**
+ * Describes the enum citewell.v1.Rating.
+ */
+export const RatingSchema: GenEnum<Rating> = /*@__PURE__*/
+  enumDesc(file_citewell_v1_conversation, 0);
 
 /**
  * Who wrote a message.
@@ -470,7 +595,7 @@ export enum Role {
  * Describes the enum citewell.v1.Role.
  */
 export const RoleSchema: GenEnum<Role> = /*@__PURE__*/
-  enumDesc(file_citewell_v1_conversation, 0);
+  enumDesc(file_citewell_v1_conversation, 1);
 
 /**
  * How a reply ended.
@@ -525,7 +650,7 @@ export enum Outcome {
  * Describes the enum citewell.v1.Outcome.
  */
 export const OutcomeSchema: GenEnum<Outcome> = /*@__PURE__*/
-  enumDesc(file_citewell_v1_conversation, 1);
+  enumDesc(file_citewell_v1_conversation, 2);
 
 /**
  * Why a question was refused.
@@ -566,5 +691,5 @@ export enum RefusalReason {
  * Describes the enum citewell.v1.RefusalReason.
  */
 export const RefusalReasonSchema: GenEnum<RefusalReason> = /*@__PURE__*/
-  enumDesc(file_citewell_v1_conversation, 2);
+  enumDesc(file_citewell_v1_conversation, 3);
 

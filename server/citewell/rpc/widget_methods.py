@@ -1,0 +1,101 @@
+"""The methods on a project's widget: ChatService's, which read, and AdminService's."""
+
+import asyncio
+
+from google.api.httpbody_pb2 import HttpBody
+from google.protobuf.empty_pb2 import Empty
+from sqlmodel import Session
+
+from citewell.accounts import appearance, identities
+from citewell.errors import NotFoundError
+from citewell.rpc import fields
+from citewell.rpc.asset_service import FOR_ANY_SITE, NEVER_CHANGES
+from citewell.rpc.calls import Call, Context, Servicer, reads, writes
+from citewell.rpc.messages import timestamp
+from citewell.store.tables import Avatar, Project
+from citewell.v1 import widget_pb2 as pb
+
+
+class PublicWidgetMethods(Servicer):
+    @reads
+    def GetWidgetConfig(self, request: pb.GetWidgetConfigRequest, call: Call) -> pb.WidgetConfig:
+        config = _config(call.session, call.project(request.project_id))
+        config.ClearField("persona")
+        return config
+
+    async def GetAvatar(self, request: pb.GetAvatarRequest, context: Context) -> HttpBody:
+        def read() -> Avatar:
+            with self.services.database.read() as session:
+                return appearance.find_avatar(session, request.avatar_id)
+
+        avatar = await asyncio.to_thread(read)
+        await context.send_initial_metadata(tuple((FOR_ANY_SITE | NEVER_CHANGES).items()))
+        return HttpBody(content_type=avatar.content_type, data=avatar.data)
+
+
+class WidgetMethods(Servicer):
+    @reads
+    def GetProjectWidgetConfig(
+        self, request: pb.GetProjectWidgetConfigRequest, call: Call
+    ) -> pb.WidgetConfig:
+        return _config(call.session, call.project(request.project_id))
+
+    @writes
+    def SetWidgetConfig(self, request: pb.SetWidgetConfigRequest, call: Call) -> pb.WidgetConfig:
+        project, editable = call.project(request.project_id), appearance.Appearance.model_fields
+        given = fields.given(request.widget_config, call.context, editable)
+        appearance.replace(call.session, project, given)
+        return _config(call.session, project)
+
+    @writes
+    def SetWidgetAvatar(self, request: pb.SetWidgetAvatarRequest, call: Call) -> pb.WidgetConfig:
+        project = call.project(request.project_id)
+        appearance.set_avatar(call.session, project, request.picture.data)
+        return _config(call.session, project)
+
+    @writes
+    def DeleteWidgetAvatar(
+        self, request: pb.DeleteWidgetAvatarRequest, call: Call
+    ) -> pb.WidgetConfig:
+        project = call.project(request.project_id)
+        appearance.delete_avatar(call.session, project)
+        return _config(call.session, project)
+
+    @writes
+    def RotateIdentitySecret(
+        self, request: pb.RotateIdentitySecretRequest, call: Call
+    ) -> pb.IdentitySecret:
+        project = call.project(request.project_id)
+        secret = self.services.identities.rotate(call.session, project.id, request.overlap_seconds)
+        return _identity_secret(call.session, project, secret)
+
+    @reads
+    def GetIdentitySecret(
+        self, request: pb.GetIdentitySecretRequest, call: Call
+    ) -> pb.IdentitySecret:
+        return _identity_secret(call.session, call.project(request.project_id))
+
+    @writes
+    def DeleteIdentitySecret(self, request: pb.DeleteIdentitySecretRequest, call: Call) -> Empty:
+        identities.delete_all(call.session, call.project(request.project_id).id)
+        return Empty()
+
+
+def _config(session: Session, project: Project) -> pb.WidgetConfig:
+    look, avatar_id = appearance.of_project(project), appearance.avatar_id(session, project)
+    return pb.WidgetConfig(
+        position=pb.WidgetPosition.Value(f"WIDGET_POSITION_{look.position.upper()}"),
+        theme=pb.WidgetTheme.Value(f"WIDGET_THEME_{look.theme.upper()}"),
+        avatar_url=f"/avatars/{avatar_id}" if avatar_id else "",
+        **look.model_dump(exclude={"position", "theme"}),
+    )
+
+
+def _identity_secret(session: Session, project: Project, secret: str = "") -> pb.IdentitySecret:
+    if not (in_force := identities.in_force(session, project.id)):
+        raise NotFoundError("The project has no identity secret.")
+    return pb.IdentitySecret(
+        secret=secret,
+        create_time=timestamp(in_force[0].created_at),
+        previous_expire_time=timestamp(in_force[-1].expires_at),
+    )
