@@ -7,7 +7,7 @@ PEER := build/peer
 SETS = "$(or $(EVAL),$(error Name the folder that holds the sets: make $@ EVAL=folder))"
 
 GENERATED := server/citewell/v1 clients/typescript/src/gen
-WIDGET_SOURCES := $(shell find widget/src widget/pages clients/typescript/src -type f) $(wildcard widget/*.*)
+WIDGET_SOURCES := $(shell find widget/src widget/pages widget/landing clients/typescript/src -type f) $(wildcard widget/*.*)
 
 .PHONY: setup run test lint generate check-generated lock wheel bench bench-scale bench-quality bench-plot \
 	bench-sync bench-sites bench-files

@@ -11,6 +11,15 @@ export default defineConfig(
     files: ["**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked, typescript.configs.stylisticTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      // An empty text from the API or an attribute means that nothing was set.
+      "@typescript-eslint/prefer-nullish-coalescing": ["error", { ignorePrimitives: true }],
+      "@typescript-eslint/no-empty-function": "off",
+    },
+  },
+  {
+    files: ["widget/landing/**/*.js"],
+    languageOptions: { globals: { window: "readonly", document: "readonly" } },
   },
   {
     files: ["widget/{src,pages}/**/*.ts"],

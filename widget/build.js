@@ -1,27 +1,90 @@
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { stdout } from "node:process";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+
+/** In bytes, gzipped. The build fails past either. */
+const LAUNCHER_BUDGET = 5_000;
+const ANSWER_BUDGET = 55_000;
+
+const inWidget = (path) => join(import.meta.dirname, path);
 
 const shared = {
   absWorkingDir: import.meta.dirname,
   bundle: true,
   minify: true,
+  charset: "utf8",
   format: "iife",
   target: ["es2022", "chrome111", "firefox115", "safari16.4"],
   outdir: "dist",
 };
 
-// The widget carries its styles as a string: a strict CSP would refuse a <link> or a <style>.
-const styles = await build({ ...shared, entryPoints: ["src/styles/widget.css"], write: false });
+/** connect-web picks its format as it runs, so its JSON code is bundled though the widget is binary. */
+const withoutProtobufJson = {
+  name: "without-protobuf-json",
+  setup(bundler) {
+    bundler.onLoad({ filter: /@bufbuild.protobuf.dist.esm.(from|to)-json\.js$/ }, ({ path }) => {
+      const names = readFileSync(path, "utf8").matchAll(/^export function (\w+)/gm);
+      const refusing = ([, name]) => `export function ${name}() { throw new Error("No JSON."); }`;
+      return { contents: [...names].map(refusing).join("\n") };
+    });
+  },
+};
+
+async function stylesAsString(name) {
+  const styles = await build({ ...shared, entryPoints: [`src/styles/${name}`], write: false });
+  return JSON.stringify(styles.outputFiles[0].text);
+}
+
+function gzipped(path) {
+  return gzipSync(readFileSync(inWidget(path))).length;
+}
+
+function checkBudget(what, size, budget) {
+  stdout.write(`${what}: ${size} of ${budget} bytes, gzipped\n`);
+  if (size <= budget) return;
+  rmSync(inWidget("dist/widget.js")); // Or make would take the build for done.
+  throw new Error(`${what} is over its budget.`);
+}
+
+rmSync(inWidget("dist"), { recursive: true, force: true });
+
+const { metafile } = await build({
+  ...shared,
+  entryPoints: { panel: "src/assistant.ts" },
+  entryNames: "[name]-[hash]",
+  format: "esm",
+  splitting: true,
+  metafile: true,
+  plugins: [withoutProtobufJson],
+  define: { PANEL_STYLES: await stylesAsString("index.css") },
+});
+const outputs = Object.keys(metafile.outputs);
+const panel = outputs.find((path) => basename(path).startsWith("panel-"));
+const isLanguage = (path) => metafile.outputs[path].entryPoint?.startsWith("src/languages/");
 
 await build({
   ...shared,
-  entryPoints: { widget: "src/main.ts" },
-  define: { WIDGET_STYLES: JSON.stringify(styles.outputFiles[0].text) },
+  entryPoints: { widget: "src/loader/main.ts" },
+  define: {
+    LAUNCHER_STYLES: await stylesAsString("launcher.css"),
+    PANEL_FILE: JSON.stringify(basename(panel)),
+  },
 });
 
 await build({
   ...shared,
-  entryPoints: ["*.html", "*.svg", "pages.css", "copy.ts", "setup.ts"].map(
+  entryPoints: ["*.html", "pages.css", "copy.ts", "setup.ts"].map(
     (name) => `pages/${name}`,
   ),
-  loader: { ".html": "copy", ".svg": "copy" },
+  loader: { ".html": "copy" },
 });
+cpSync(inWidget("landing"), inWidget("dist/landing"), { recursive: true });
+cpSync(inWidget("src/page-api.ts"), inWidget("dist/widget.d.ts"));
+
+const code = ["dist/widget.js", ...outputs.filter((path) => !isLanguage(path))].map(gzipped);
+const largestLanguage = Math.max(...outputs.filter(isLanguage).map(gzipped));
+const answer = code.reduce((sum, size) => sum + size, largestLanguage);
+checkBudget("widget.js", code[0], LAUNCHER_BUDGET);
+checkBudget("All that an answer needs", answer, ANSWER_BUDGET);

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.driver import REFUND_POLICY, Widget
+from tests.support.api import ok
 
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome")
 QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
@@ -64,10 +65,10 @@ def visit(page, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SiteHandler, directory=folder)) as site:
         threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
 
-        def visit(body, head=""):
+        def visit(body, head="", lang="en"):
             name = f"{len(list(folder.iterdir()))}.html"
-            html = f"<!doctype html><head><title>Shop</title>{head}</head><body>{body}</body>"
-            (folder / name).write_text(html)
+            html = f'<!doctype html><html lang="{lang}"><title>Shop</title>{head}<body>{body}'
+            (folder / name).write_text(html, encoding="utf-8-sig")
             page.goto(f"http://127.0.0.1:{site.server_port}/{name}")
             return Widget(page)
 
@@ -83,9 +84,9 @@ def shop(project):
 
 @pytest.fixture
 def script_tag(server, project):
-    def script_tag(key=None, **key_fields):
+    def script_tag(key=None, attributes="", **key_fields):
         key = key or project.create_key("PUBLISHABLE", **key_fields)
-        attributes = f'data-key="{key}" data-project="{project.id}"'
+        attributes += f' data-key="{key}" data-project="{project.id}"'
         return f'<script src="{server.url}/widget.js" {attributes} async></script>'
 
     return script_tag
@@ -110,3 +111,8 @@ def resume():
     event = threading.Event()
     yield event
     event.set()
+
+
+@pytest.fixture
+def style(project):
+    return lambda **config: ok(project.put(f"{project.path}/widget-config", **config))

@@ -12,8 +12,8 @@ class Widget:
         self.page = page
         root = page.locator("citewell-widget")
         self.launcher = root.locator(".launcher")
-        self.panel = root.get_by_role("dialog")
-        self.input = root.get_by_role("textbox")
+        self.panel = root.locator(".panel")
+        self.input = root.locator("textarea")
         self.transcript = root.locator(".transcript")
         self.questions = root.locator(".question")
         self.replies = root.locator(".reply")
@@ -25,6 +25,7 @@ class Widget:
 
     def open(self) -> "Widget":
         self.launcher.click()
+        expect(self.input).to_be_focused()
         return self
 
     def ask(self, question: str) -> None:
@@ -33,3 +34,7 @@ class Widget:
 
     def expect_outcome(self, outcome: str) -> None:
         expect(self.reply).to_have_attribute("data-outcome", outcome)
+
+    def call(self, method: str, *values) -> None:
+        """As the host page's own script would, whether or not the widget has loaded."""
+        self.page.evaluate("call => void (window.Citewell ??= []).push(call)", [method, *values])

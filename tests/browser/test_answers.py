@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.driver import OFF_TOPIC_QUESTION, REFUND_POLICY, REFUND_QUESTION
+from tests.support.api import ok
 
 
 def test_a_quoted_answer_leads_to_its_source(widget):
@@ -19,7 +20,7 @@ def test_a_quoted_answer_leads_to_its_source(widget):
         "href", re.compile(r"^https://shop\.test/returns")
     )
 
-    widget.reply.get_by_role("link", name="Source 1").click()
+    widget.reply.get_by_role("button", name="Source 1").click()
     expect(citation.get_by_text(REFUND_POLICY)).to_be_visible()
     assert widget.page.url == address
 
@@ -63,10 +64,66 @@ def test_a_growing_answer_leaves_the_scroll_position_alone(widget, model, resume
     paragraphs = "You have 30 days [1].\n\n" * 40
     model.reply(paragraphs, resume, paragraphs, "That is all.")
     widget.ask(REFUND_QUESTION)
-    expect(widget.reply.locator("p").nth(35)).to_be_attached()
+    expect(widget.reply.locator(".bubble p").nth(35)).to_be_attached()
     widget.transcript.evaluate("transcript => { transcript.scrollTop = 200 }")
 
     resume.set()
 
     widget.expect_outcome("generated")
     assert widget.transcript.evaluate("transcript => transcript.scrollTop") == 200
+
+
+def test_a_sentence_that_its_source_does_not_support_is_marked(widget, model):
+    model.reply("You can return any item within 30 days [1]. Shipping to Mars costs **$900** [1].")
+    widget.ask(REFUND_QUESTION)
+
+    widget.expect_outcome("generated")
+    marked = "".join(widget.reply.locator("mark").all_text_contents())
+    assert marked == "Shipping to Mars costs $900 ."
+    expect(widget.reply).to_contain_text("may not support the highlighted text")
+    expect(widget.announcer).to_contain_text("may not support")
+
+
+def test_code_and_whole_answers_can_be_copied(widget, model):
+    widget.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    answer = "Return it within 30 days [1]:\n\n```sh\nshop return --all\n```"
+    model.reply(answer)
+    widget.ask(REFUND_QUESTION)
+
+    def copied(button):
+        widget.button(button).click()
+        expect(widget.button(button).locator(".icon-check")).to_be_visible()
+        return widget.page.evaluate("navigator.clipboard.readText()")
+
+    assert copied("Copy code") == "shop return --all"
+    assert copied("Copy answer").startswith(f"{answer}\n\n[1] Returns https://shop.test/returns")
+
+
+def test_an_answer_of_50_000_characters_is_shown_whole(widget, model):
+    items = [f"- Item {number} can be returned within 30 days [1].\n" for number in range(1_100)]
+    model.reply(*items)
+    widget.ask(REFUND_QUESTION)
+
+    widget.expect_outcome("generated")
+    expect(widget.reply.locator(".bubble li")).to_have_count(len(items))
+    expect(widget.announcer).to_contain_text("The answer continues in the conversation.")
+
+
+def test_feedback_reaches_the_owner_and_can_be_taken_back(project, widget):
+    def feedback():
+        (conversation,) = ok(project.get("/v1/conversations"))["items"]
+        messages = ok(project.get(f"/v1/conversations/{conversation['id']}"))["messages"]
+        return messages[-1].get("feedback")
+
+    widget.ask(REFUND_QUESTION)
+    widget.button("Not helpful").click()
+    widget.reply.get_by_role("textbox").fill("What about sale items?")
+    widget.button("Submit").click()
+    expect(widget.button("Submit")).to_be_hidden()
+    assert feedback() == {"rating": "RATING_DOWN", "comment": "What about sale items?"}
+
+    widget.page.reload()
+    expect(widget.button("Not helpful")).to_have_attribute("aria-pressed", "true")
+    with widget.page.expect_response("**/SendFeedback"):
+        widget.button("Not helpful").click()
+    assert feedback() is None

@@ -40,7 +40,7 @@ def test_stop_keeps_the_text_so_far(widget, model, resume):
 def test_a_question_asked_offline_can_be_retried(widget):
     widget.page.context.set_offline(True)
     widget.ask(REFUND_QUESTION)
-    expect(widget.reply).to_contain_text("Check your connection.")
+    expect(widget.reply).to_contain_text("You’re offline.")
 
     widget.page.context.set_offline(False)
     widget.button("Retry").click()
@@ -73,3 +73,39 @@ def test_a_rate_limit_says_how_long_to_wait(visit, script_tag):
     widget.ask("Hello")
 
     expect(widget.reply).to_contain_text(re.compile(r"Try again in \d+ seconds?\."))
+
+
+def test_the_daily_cap_is_told_apart_from_a_rate_limit(project, widget):
+    project.update(daily_question_limit=1)
+    widget.ask("Hello")
+    widget.expect_outcome("small-talk")
+
+    widget.ask("Hello")
+
+    expect(widget.reply).to_contain_text("reached its limit of questions. Try again in 24 hours.")
+
+
+def test_a_secret_key_in_the_tag_is_never_used(browser, server, project, site):
+    site.pages = {
+        "/": f'<script src="{server.url}/widget.js" data-key="{project.credential}"></script>'
+    }
+    with browser.new_context() as context:
+        page = context.new_page()
+        with page.expect_event("pageerror") as error:
+            page.goto(site.url)
+
+        assert "Revoke it" in error.value.message
+        expect(page.locator("citewell-widget")).to_have_count(0)
+
+
+def test_a_panel_that_did_not_load_says_so_and_loads_at_the_next_click(page, visit, script_tag):
+    widget = visit(script_tag())
+    expect(widget.launcher).to_be_visible()
+    page.context.set_offline(True)
+    widget.launcher.click()
+    expect(page.get_by_role("alert")).to_contain_text("didn’t load")
+
+    page.context.set_offline(False)
+    widget.open()
+
+    expect(page.get_by_text("didn’t load")).to_have_count(0)

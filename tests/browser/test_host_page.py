@@ -3,6 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.driver import REFUND_POLICY, REFUND_QUESTION
+from tests.support.api import ok
+from tests.support.pictures import PIXEL
 
 HOSTILE_CSS = """<style>
   html { font-size: 8px; direction: rtl; --accent: red }
@@ -22,11 +24,9 @@ COMPUTED_STYLES = """nodes => nodes.map(node => {
 
 
 def test_hostile_css_changes_no_pixel_of_the_widget(visit, script_tag):
-    tag = script_tag()
+    plain = visit(script_tag()).open().panel.screenshot()
 
-    plain = visit(tag).open().panel.screenshot()
-
-    assert visit(tag, head=HOSTILE_CSS).open().panel.screenshot() == plain
+    assert visit(script_tag(), head=HOSTILE_CSS).open().panel.screenshot() == plain
 
 
 def test_the_host_is_styled_as_without_the_widget(page, visit, script_tag):
@@ -41,17 +41,21 @@ def test_the_host_is_styled_as_without_the_widget(page, visit, script_tag):
 
 
 def test_it_answers_under_a_strict_csp(shop, server, visit, script_tag, console_errors):
+    ok(shop.request("PUT", f"{shop.path}/widget-config/avatar", content=PIXEL))
     policy = (
         f"default-src 'none'; script-src {server.url}; connect-src {server.url}; "
+        f"img-src {server.url}; "
         "require-trusted-types-for 'script'; trusted-types 'none'"
     )
     head = f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
-    widget = visit(script_tag(), head=head).open()
+    widget = visit(script_tag(), head=head, lang="de").open()
 
     widget.ask(REFUND_QUESTION)
 
     widget.expect_outcome("quoted")
     expect(widget.launcher).to_have_css("width", "56px")
+    expect(widget.panel.locator(".avatar img")).to_be_visible()
+    expect(widget.reply).to_contain_text("Zitat aus der Quelle")
     assert console_errors == []
 
 
@@ -63,7 +67,10 @@ def test_a_blocking_tag_in_the_head_and_a_second_tag_give_one_widget(shop, visit
     widget.expect_outcome("quoted")
 
 
-def test_hostile_titles_passages_and_answers_are_text(project, model, visit, script_tag):
+def test_hostile_settings_titles_passages_and_answers_are_text(
+    project, model, style, visit, script_tag
+):
+    style(name="<img src=/loaded>", greeting=HOSTILE_MARKDOWN, starter_questions=[HOSTILE_MARKDOWN])
     project.add_text(HOSTILE_MARKDOWN, f"{REFUND_POLICY[:-1]} {HOSTILE_MARKDOWN}.")
     model.reply(f"You have 30 days [1]. {HOSTILE_MARKDOWN}")
     widget = visit(script_tag()).open()
@@ -73,9 +80,10 @@ def test_hostile_titles_passages_and_answers_are_text(project, model, visit, scr
     widget.expect_outcome("generated")
     expect(widget.questions).to_contain_text("<b>")
     expect(widget.reply.locator(".bubble")).to_contain_text(HOSTILE_MARKDOWN)
+    expect(widget.panel.locator(".greeting")).to_have_text(HOSTILE_MARKDOWN)
     expect(widget.reply.locator(".citation-title")).to_have_text(HOSTILE_MARKDOWN)
     expect(widget.reply.locator(".citation-quote")).to_contain_text("within 30 days")
-    expect(widget.panel.locator("img, a:not(.marker)")).to_have_count(0)
+    expect(widget.panel.locator("img, a")).to_have_count(0)
 
 
 def test_on_a_phone_it_fills_the_screen_and_clears_the_keyboard(page, visit, script_tag):

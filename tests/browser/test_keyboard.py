@@ -16,11 +16,31 @@ def test_a_whole_conversation_works_by_keyboard(shop, visit, script_tag):
     keyboard.press("Enter")
     widget.expect_outcome("quoted")
 
-    keyboard.press("Shift+Tab")
-    expect(widget.reply.locator(".citation-link")).to_be_focused()
-    keyboard.press("Shift+Tab")
+    def tab_to(target, key="Shift+Tab"):
+        for _ in range(12):
+            keyboard.press(key)
+            if target.evaluate("node => node.matches(':focus-visible')"):
+                return keyboard.press("Enter")
+        pytest.fail(f"{key} does not reach {target}.")
+
+    tab_to(widget.button("Not helpful"))
+    expect(widget.button("Submit")).to_be_visible()
+    keyboard.press("Tab")
+    keyboard.type("Too short")
     keyboard.press("Enter")
+    expect(widget.button("Submit")).to_be_hidden()
+    expect(widget.button("Not helpful")).to_be_focused()
+
+    tab_to(widget.button("Source 1"))
     expect(widget.reply.locator(".citation-quote")).to_be_visible()
+
+    tab_to(widget.button("Your conversations"))
+    tab_to(widget.button(f"Delete: {REFUND_QUESTION}"), "Tab")
+    tab_to(widget.button("Delete"))
+    expect(widget.panel).to_contain_text("The conversation was deleted.")
+    tab_to(widget.button("New conversation"))
+    expect(widget.input).to_be_focused()
+    expect(widget.questions).to_have_count(0)
 
     keyboard.press("Escape")
     expect(widget.panel).to_be_hidden()

@@ -1,5 +1,7 @@
 export type Child = Node | string;
 
+const SVG = "http://www.w3.org/2000/svg";
+
 /** Builds an element. Strings among the children become text, never markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -19,4 +21,21 @@ export function externalLink(href: string, ...children: Child[]): HTMLAnchorElem
   if (!SAFE_ADDRESS.test(href)) return undefined;
   // Browsers follow a text fragment into another site's page only with `noopener`.
   return element("a", { href, target: "_blank", rel: "noopener noreferrer" }, ...children);
+}
+
+/** Strokes on a grid of 24 by 24. */
+export function drawing(path: string, className: string): SVGElement {
+  const svg = document.createElementNS(SVG, "svg");
+  svg.setAttribute("class", `icon ${className}`);
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("aria-hidden", "true");
+  svg.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", path);
+  return svg;
+}
+
+/** A strict CSP would refuse a `<link>` or a `<style>`, but not a sheet that a script builds. */
+export function addStyles(shadow: ShadowRoot, css: string): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  shadow.adoptedStyleSheets = [...shadow.adoptedStyleSheets, sheet];
 }

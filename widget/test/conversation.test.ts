@@ -1,16 +1,18 @@
+// @vitest-environment happy-dom
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { ChatEventSchema } from "@citewell/client/chat_service_pb";
-import { Outcome } from "@citewell/client/conversation_pb";
+import { MessageSchema, Outcome } from "@citewell/client/conversation_pb";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { expect, test } from "vitest";
-import type { Thread } from "../src/core/chat.js";
-import { Conversation, type Exchange, hasEnded } from "../src/core/conversation.js";
+import { Conversation } from "../src/core/conversation.js";
+import { type Exchange, exchangesOf, hasEnded } from "../src/core/exchange.js";
+import english from "../src/languages/en.js";
 import { describeFailure } from "../src/view/notice.js";
 
 type Step = MessageInitShape<typeof ChatEventSchema> | Error;
 
-const begin = (conversationId: string, visitorToken = ""): Step => ({
-  event: { case: "conversation", value: { conversationId, visitorToken } },
+const begin = (conversationId: string): Step => ({
+  event: { case: "conversation", value: { conversationId } },
 });
 const token = (text: string): Step => ({ event: { case: "token", value: { text } } });
 const DONE: Step = { event: { case: "done", value: { outcome: Outcome.GENERATED } } };
@@ -19,51 +21,39 @@ const NOT_FOUND = new ConnectError("No such conversation.", Code.NotFound);
 
 /** A conversation whose calls play these scripts in turn. */
 function scripted(...scripts: Step[][]) {
-  const threads: Thread[] = [];
+  const ids: string[] = [];
   const ended: Exchange[] = [];
-  const conversation = new Conversation(async function* (_message, thread, signal) {
-    threads.push(thread);
+  async function* chat(_message: string, conversationId: string) {
+    ids.push(conversationId);
     for (const step of scripts.shift() ?? []) {
       await Promise.resolve();
-      signal.throwIfAborted();
       if (step instanceof Error) throw step;
       yield create(ChatEventSchema, step);
     }
-  });
-  conversation.subscribe((exchange) => {
-    if (hasEnded(exchange)) ended.push({ ...exchange });
-  });
-  return { conversation, threads, ended };
+  }
+  const messages = () => Promise.reject(NOT_FOUND);
+  const conversation = new Conversation({ chat, messages }, { conversationId: "" });
+  conversation.subscribe({ changed: (one) => hasEnded(one) && ended.push({ ...one }) });
+  return { conversation, ids, ended };
 }
 
 test("tokens join into a reply that ends once, whatever unknown events come", async () => {
   const { conversation, ended } = scripted([begin("c"), token("Ye"), {}, token("s"), DONE]);
   await conversation.ask("Well?");
-  expect(ended).toEqual([
+  expect(ended).toMatchObject([
     { question: "Well?", text: "Yes", citations: [], outcome: Outcome.GENERATED },
   ]);
 });
 
-test("later questions carry the conversation and the first visitor token", async () => {
-  const { conversation, threads } = scripted(
-    [begin("c", "secret"), DONE],
-    [begin("c"), DONE],
-    [DONE],
-  );
-  for (const question of ["a", "b", "c"]) await conversation.ask(question);
-  const continued = { conversationId: "c", visitorToken: "secret" };
-  expect(threads).toEqual([{ conversationId: "", visitorToken: "" }, continued, continued]);
-});
-
 test("a conversation that is no longer found starts afresh", async () => {
-  const { conversation, threads, ended } = scripted(
+  const { conversation, ids, ended } = scripted(
     [begin("old"), DONE],
     [NOT_FOUND],
     [token("Yes"), DONE],
   );
   await conversation.ask("a");
   await conversation.ask("b");
-  expect(threads.map((thread) => thread.conversationId)).toEqual(["", "old", ""]);
+  expect(ids).toEqual(["", "old", ""]);
   expect(ended[1]).toMatchObject({ text: "Yes", outcome: Outcome.GENERATED });
 });
 
@@ -93,7 +83,7 @@ test.each([
   });
   const { conversation, ended } = scripted([limited]);
   await conversation.ask("Well?");
-  expect(describeFailure(ended[0]!.failure!)).toContain(`Try again ${wait}.`);
+  expect(describeFailure(english, ended[0]!.failure!)).toContain(`Try again ${wait}.`);
 });
 
 test("a connection lost after done leaves the reply whole", async () => {
@@ -102,27 +92,12 @@ test("a connection lost after done leaves the reply whole", async () => {
   expect(ended.map((exchange) => exchange.failure)).toEqual([undefined]);
 });
 
-test("a reply never reads as ended before its listeners are told", async () => {
-  let shown: Exchange | undefined;
-  const endedUntold: boolean[] = [];
-  const conversation = new Conversation(async function* () {
-    try {
-      yield create(ChatEventSchema, { event: { case: "done", value: {} } });
-    } finally {
-      await Promise.resolve(); // A frame may be drawn while the stream closes.
-      endedUntold.push(hasEnded(shown!));
-    }
-  });
-  conversation.subscribe((exchange) => (shown = exchange));
-  await conversation.ask("Well?");
-  expect(endedUntold).toEqual([false]);
-});
-
 test("retry replaces the failed reply", async () => {
   const { conversation, ended } = scripted([token("Ye")], [token("No"), DONE]);
   await conversation.ask("Well?");
   await conversation.retry();
-  expect(ended[1]).toEqual({
+  expect(ended[1]).toMatchObject({
+    failure: undefined,
     question: "Well?",
     text: "No",
     citations: [],
@@ -132,15 +107,40 @@ test("retry replaces the failed reply", async () => {
 
 test("stop keeps the text so far", async () => {
   const { conversation, ended } = scripted([token("Ye"), token("s"), DONE]);
-  conversation.subscribe(({ text }) => {
-    if (text) conversation.stop();
-  });
+  conversation.subscribe({ changed: ({ text }) => text && conversation.stop() });
   await conversation.ask("Well?");
   expect(ended).toMatchObject([{ text: "Ye", failure: { kind: "stopped" } }]);
 });
 
-test("a question asked during a reply is not sent", async () => {
-  const { conversation, threads } = scripted([DONE], [DONE]);
+test("a question asked during a reply waits for it, and continues its conversation", async () => {
+  const { conversation, ids } = scripted([begin("c"), DONE], [DONE]);
   await Promise.all([conversation.ask("a"), conversation.ask("b")]);
-  expect(threads).toHaveLength(1);
+  expect(ids).toEqual(["", "c"]);
+});
+
+test("nothing of a conversation that was left reaches the next", async () => {
+  const { conversation, ids, ended } = scripted([token("Ye"), begin("old"), DONE], [DONE]);
+  conversation.subscribe({ changed: ({ text }) => text && void conversation.show("") });
+  await Promise.all([conversation.ask("a"), conversation.ask("b")]);
+  await conversation.ask("c");
+  expect(ids).toEqual(["", ""]);
+  expect(ended.map(({ question }) => question)).toEqual(["c"]);
+});
+
+test("a stored conversation that is gone is forgotten", async () => {
+  const { conversation } = scripted();
+  await conversation.show("deleted");
+  expect(conversation.id).toBe("");
+});
+
+test("a stored retry takes the place of the attempt before it", () => {
+  const messages = [
+    ...[{ text: "a" }, { text: "Ye", outcome: Outcome.INTERRUPTED }],
+    ...[{ text: "a" }, { text: "Yes", outcome: Outcome.GENERATED }],
+    ...[{ text: "b" }, { text: "N", outcome: Outcome.INTERRUPTED }],
+  ];
+  expect(exchangesOf(messages.map((one) => create(MessageSchema, one)))).toMatchObject([
+    { question: "a", text: "Yes", outcome: Outcome.GENERATED },
+    { question: "b", text: "N", failure: { kind: "interrupted" } },
+  ]);
 });

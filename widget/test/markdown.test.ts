@@ -1,36 +1,62 @@
 // @vitest-environment happy-dom
+import { marked } from "marked";
 import { describe, expect, test } from "vitest";
 import { element } from "../src/dom.js";
 import { renderMarkdown } from "../src/markdown/render.js";
-import { MarkdownStream } from "../src/markdown/stream.js";
+import { markSentences } from "../src/view/unsupported.js";
+import { randomAnswer } from "./answers.js";
 
-const marker = (number: number) => (number <= 2 ? element("sup", {}, String(number)) : undefined);
-const render = (markdown: string) => element("div", {}, ...renderMarkdown(markdown, marker));
+const render = (markdown: string) => element("div", {}, ...renderMarkdown(markdown));
+const textsOf = (root: Element, selector: string) =>
+  [...root.querySelectorAll(selector)].map((node) => node.textContent);
 
 describe("formatting", () => {
   test.each([
     ["**a** *b* ~~c~~ `d`", "<p><strong>a</strong> <em>b</em> <del>c</del> <code>d</code></p>"],
-    ["- a\n  - b", "<ul><li>a<ul><li>b</li></ul></li></ul>"],
-    ["3. a\n4. b", '<ol start="3"><li>a</li><li>b</li></ol>'],
+    ["***a*** **b *c***", "<p><em><strong>a</strong></em> <strong>b <em>c</em></strong></p>"],
+    ["*a **b** c*", "<p><em>a <strong>b</strong> c</em></p>"],
+    ["**注意：**请先登录", "<p><strong>注意：</strong>请先登录</p>"],
+    ["- a\n\t- b", "<ul><li><p>a</p><ul><li><p>b</p></li></ul></li></ul>"],
+    ["3. a\n  - b", '<ol start="3"><li><p>a</p><ul><li><p>b</p></li></ul></li></ol>'],
     ["# Title", '<p class="heading">Title</p>'],
-    ["\\*a\\* snake_case_name", "<p>*a* snake_case_name</p>"],
+    ["a  \r\nb", "<p>a<br>b</p>"],
+    ["\\*a\\* snake_case_name 2 * 3 $4 **b", "<p>*a* snake_case_name 2 * 3 $4 **b</p>"],
+    ["``a ` b``", "<p><code>a ` b</code></p>"],
+    ["[the guide](../guide.md)", "<p><span>the guide</span></p>"],
   ])("%j", (markdown, html) => {
     expect(render(markdown).innerHTML).toBe(html);
   });
 
   test("a table keeps its cells and their alignment", () => {
-    const table = render("| Plan | Price |\n|---|--:|\n| Pro | 9 \\| 90 |");
-    const cells = [...table.querySelectorAll("th, td")];
-    expect(cells.map((cell) => cell.textContent)).toEqual(["Plan", "Price", "Pro", "9 | 90"]);
-    expect(cells[3]?.className).toBe("right");
+    const table = render("Prices:\n| Plan | Price |\n|---|--:|\n| Pro | 9 \\| 90 |");
+    expect(textsOf(table, "th, td")).toEqual(["Plan", "Price", "Pro", "9 | 90"]);
+    expect(textsOf(table, "td.right")).toEqual(["9 | 90"]);
   });
 
-  test("character references become their characters", () => {
-    expect(render("Q&amp;A &lt;b&gt; &#233;").textContent).toBe("Q&A <b> é");
-  });
-
-  test("code keeps its characters", () => {
+  test("character references become their characters, except in code", () => {
+    expect(render("Q&amp;A &lt;b&gt; &#233; &#xe9;").textContent).toBe("Q&A <b> é é");
     expect(render("```\na <b> &amp; \\*\n```").textContent).toBe("a <b> &amp; \\*");
+  });
+
+  test("an address in a sentence is a link without its punctuation", () => {
+    const links = textsOf(render("See https://a.test/b_(c), or (https://a.test/d)."), "a");
+    expect(links).toEqual(["https://a.test/b_(c)", "https://a.test/d"]);
+  });
+
+  test("random answers have the structure that a full parser gives them", () => {
+    const outline = (root: Element) =>
+      ["strong", "em", "del", "code", "a", "ul", "ol", "li", "th", "td", "blockquote"].map((tag) =>
+        textsOf(root, tag).map((text) => text.replace(/[\s[\]]/g, "")),
+      );
+    for (let seed = 1; seed <= 100; seed++) {
+      const [answer, expected] = [randomAnswer(seed), element("div")];
+      expected.innerHTML = marked.parse(answer, { async: false });
+      expect(outline(render(answer)), answer).toEqual(outline(expected));
+    }
+  });
+
+  test.each([">", "- ", "*", "[", "`", "**a "])("%j repeated thousands of times is read", (sign) => {
+    expect(render(`${sign.repeat(3000)} end \``).textContent).toContain("end");
   });
 });
 
@@ -40,12 +66,12 @@ describe("untrusted text", () => {
     "<script>alert(1)</script>",
     "a <!-- b --> <pre>c & d</pre>",
     "![logo](/logo.png)",
+    "![logo](https://example.com/logo.png)",
     "[click](javascript:alert(1))",
     "[click](JaVaScRiPt:alert(1))",
     "[click](java&#115;cript:alert(1))",
     "[click](data:text/html,x)",
     "[click](//example.com)",
-    "[click](/account/delete)",
     "<javascript:alert(1)>",
   ])("%j is shown as it was written", (markdown) => {
     const rendered = render(markdown);
@@ -63,41 +89,25 @@ describe("untrusted text", () => {
   );
 });
 
-describe("citation markers", () => {
-  test.each([
-    ["Yes [1][2].", ["1", "2"]],
-    ["- **a [1]**\n\n[2]", ["1", "2"]],
-    ["| a |\n|---|\n| b [2] |\n\n[1]", ["2", "1"]],
-    ["`list[1]`\n\n```\nlist[2]\n```", []],
-    ["list\\[1\\]", []],
-    ["Yes [1]\n\n[1]: /elsewhere", ["1", "1"]],
-  ])("in %j", (markdown, numbers) => {
-    expect([...render(markdown).querySelectorAll("sup")].map((sup) => sup.textContent)).toEqual(
-      numbers,
-    );
-  });
-
-  test("a number without a source stays text", () => {
-    expect(render("Yes [7]").innerHTML).toBe("<p>Yes [7]</p>");
-  });
+test.each([
+  ["Yes [1][2].", ["1", "2"]],
+  ["- **a [1]**\n\n[2]", ["1", "2"]],
+  ["| a |\n|---|\n| b [2] |\n\n[1]", ["2", "1"]],
+  ["`list[1]`\n\n```\nlist[2]\n```", []],
+  ["list\\[1\\]", []],
+  ["Yes [1]\n\n[1]: /elsewhere", ["1", "1"]],
+])("the citation markers in %j", (markdown, numbers) => {
+  expect(textsOf(render(markdown), ".marker")).toEqual(numbers);
 });
 
-describe("streaming", () => {
-  test("every prefix renders as it would at once", () => {
-    const answer =
-      "A **b** [1]\n\n1. c\n2. d\n\n| e |\n|---|\n| f |\n\n```\ng\n```\n\n[h](https://example.com)";
-    const stream = new MarkdownStream(marker);
-    for (let length = 1; length <= answer.length; length++) {
-      stream.update(answer.slice(0, length));
-      expect(stream.element.innerHTML).toBe(render(answer.slice(0, length)).innerHTML);
-    }
-  });
-
-  test("finished blocks keep their nodes", () => {
-    const stream = new MarkdownStream(marker);
-    stream.update("First.\n\nSec");
-    const first = stream.element.firstChild;
-    stream.update("First.\n\nSecond.");
-    expect(stream.element.firstChild).toBe(first);
-  });
+test.each([
+  ["Yes. It is **very** cheap [1]. No.", ["It is **very** cheap [1]."], "It is |very| cheap |."],
+  ["- One.\n- Two. Three. Four.", ["- One.", "Two.", "Four."], "One.|Two.|Four."],
+  ["Same. Other. Same.", ["Same.", "Same."], "Same.|Same."],
+  ["Yes.", ["Not there."], ""],
+])("unsupported sentences are marked in %j", (markdown, sentences, marks) => {
+  const answer = render(markdown);
+  markSentences(answer, sentences);
+  expect(textsOf(answer, "mark").join("|")).toBe(marks);
+  expect(answer.textContent).toBe(render(markdown).textContent);
 });

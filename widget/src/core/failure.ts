@@ -1,35 +1,38 @@
 import { Code, ConnectError } from "@connectrpc/connect";
+import { adviceFor } from "../owner-advice.js";
+import type { FailureKind } from "../page-api.js";
 
-/** Why a reply is not whole, in the terms that matter to a visitor. */
+/** Why a call failed, in the terms that matter to a visitor. */
 export interface Failure {
-  kind: "stopped" | "interrupted" | "network" | "rate-limited" | "misconfigured" | "server";
+  kind: FailureKind;
   retryAfterSeconds?: number;
   /** What the site's owner must change. It is for the console, not for visitors. */
-  fix?: string;
+  advice?: string;
 }
 
-const CHECK_TAG = "Check data-key and data-project on the script tag.";
-const ALLOW_ORIGIN = "Add this page's origin to the key's allowed_origins.";
-
 export function failureOf(thrown: unknown): Failure {
-  const error = ConnectError.from(thrown);
-  switch (error.code) {
+  const { code, metadata, rawMessage, cause } = ConnectError.from(thrown);
+  const reason = metadata.get("x-error-reason");
+  if (reason === "ERROR_REASON_INVALID_IDENTITY") return { kind: "identity", advice: rawMessage };
+  switch (code) {
     case Code.ResourceExhausted:
-      return { kind: "rate-limited", retryAfterSeconds: Number(error.metadata.get("retry-after")) };
+      return {
+        kind: reason === "ERROR_REASON_CAP_REACHED" ? "capped" : "rate-limited",
+        retryAfterSeconds: Number(metadata.get("retry-after")),
+      };
     case Code.Unauthenticated:
     case Code.PermissionDenied:
-    case Code.NotFound: {
-      const wrongOrigin =
-        error.metadata.get("x-error-reason") === "ERROR_REASON_ORIGIN_NOT_ALLOWED";
-      const fix = `${error.rawMessage} ${wrongOrigin ? ALLOW_ORIGIN : CHECK_TAG}`;
-      return { kind: "misconfigured", fix };
-    }
+    case Code.NotFound:
+      return { kind: "misconfigured", advice: adviceFor(reason, rawMessage) };
     default:
       // `fetch` rejects with a TypeError when no reply came at all.
-      return { kind: error.cause instanceof TypeError ? "network" : "server" };
+      if (!(cause instanceof TypeError)) return { kind: "server" };
+      return { kind: navigator.onLine ? "network" : "offline" };
   }
 }
 
-export function isNotFound(thrown: unknown): boolean {
-  return ConnectError.from(thrown).code === Code.NotFound;
+/** Whether the conversation was deleted, is another visitor's, or is full. */
+export function isUnusable(thrown: unknown): boolean {
+  const { code, metadata } = ConnectError.from(thrown);
+  return code === Code.NotFound || metadata.get("x-error-reason") === "ERROR_REASON_TOO_LARGE";
 }

@@ -1,23 +1,30 @@
-import { type Conversation, hasEnded } from "../core/conversation.js";
+import { type Exchange, hasEnded } from "../core/exchange.js";
 import { element } from "../dom.js";
+import type { Words } from "../languages/index.js";
 import { renderMarkdown } from "../markdown/render.js";
-import { text } from "../text.js";
+import type { Context } from "./context.js";
 import { describeFailure } from "./notice.js";
 
+/** Minutes of speech cannot be paused or skimmed. The rest is in the transcript. */
+const LONGEST_SPEECH = 1500;
+
 /** The widget's only live region for replies. It speaks each one once, when it has ended. */
-export function createAnnouncer(conversation: Conversation): HTMLElement {
+export function createAnnouncer({ text, conversation }: Context): HTMLElement {
   const region = element("div", { class: "announcer unseen", role: "status" });
-  conversation.subscribe((exchange) => {
-    if (!hasEnded(exchange)) region.textContent = "";
-    else if (exchange.failure) region.textContent = describeFailure(exchange.failure);
-    else region.textContent = spoken(exchange.text);
+  conversation.subscribe({
+    changed: (exchange) => (region.textContent = hasEnded(exchange) ? spoken(text, exchange) : ""),
+    replaced: () => (region.textContent = ""),
   });
   return region;
 }
 
-function spoken(markdown: string): string {
-  const marker = (number: number) => new Text(`(${text.source(number)})`);
-  const rendered = element("div", {}, ...renderMarkdown(markdown, marker));
-  for (const block of rendered.querySelectorAll("p, li, th, td, pre, br")) block.after(" ");
-  return rendered.textContent.trim();
+function spoken(text: Words, { text: markdown, failure, unsupportedSentences }: Exchange): string {
+  if (failure) return describeFailure(text, failure);
+  const rendered = element("div", {}, ...renderMarkdown(markdown.slice(0, LONGEST_SPEECH)));
+  for (const marker of rendered.querySelectorAll(".marker"))
+    marker.replaceWith(`(${text.source(marker.textContent)})`);
+  for (const block of rendered.querySelectorAll("p, th, td, pre, br")) block.after(" ");
+  const rest = markdown.length > LONGEST_SPEECH ? `… ${text.continues}` : "";
+  const doubt = unsupportedSentences.length > 0 ? ` ${text.unsupported}` : "";
+  return rendered.textContent.trim() + rest + doubt;
 }

@@ -1,64 +1,70 @@
 import type { Citation } from "@citewell/client/conversation_pb";
 import { element, externalLink } from "../dom.js";
+import type { Words } from "../languages/index.js";
 import { renderMarkdown } from "../markdown/render.js";
-import { text } from "../text.js";
 import { icon } from "./icons.js";
 
 /** A reply's numbered sources. Each unfolds to show its quote. */
 export class Citations {
-  readonly element = element("ol", { class: "citations", "aria-label": text.sources });
-  private readonly cards = new Map<number, HTMLDetailsElement>();
+  readonly element: HTMLElement;
+  private readonly cards = new Map<string, HTMLDetailsElement>();
 
-  constructor(citations: Citation[]) {
+  constructor(
+    private readonly text: Words,
+    citations: Citation[],
+  ) {
+    this.element = element("ol", { class: "citations", "aria-label": text.sources });
     for (const citation of citations) {
-      const card = createCard(citation);
-      this.cards.set(citation.number, card);
+      const card = this.createCard(citation);
+      this.cards.set(String(citation.number), card);
       const item = element("li", { class: "citation" }, card);
       const link = externalLink(citation.url, icon("external"));
       if (link) {
         link.className = "citation-link";
-        link.title = link.ariaLabel = text.openSource(citation.title);
+        link.title = text.openSource(citation.title);
+        link.setAttribute("aria-label", link.title);
         item.append(link);
       }
       this.element.append(item);
     }
   }
 
-  /** The link that stands for `[number]` in the reply, if there is such a source. */
-  linkTo(number: number): HTMLElement | undefined {
+  /** Makes a reply's `[number]` show its source, or plain text again if there is none. */
+  attach(marker: HTMLElement): void {
+    const number = marker.textContent;
     const card = this.cards.get(number);
-    if (!card) return undefined;
-    const attributes = { class: "marker", href: "#", "aria-label": text.source(number) };
-    const link = element("a", attributes, String(number));
-    link.addEventListener("click", (event) => {
-      // A fragment cannot reach into a shadow root, and would change the host's address.
-      event.preventDefault();
+    if (!card) return marker.replaceWith(`[${number}]`);
+    // The element keeps its box, so a long answer needs no new layout.
+    marker.setAttribute("role", "button");
+    marker.setAttribute("aria-label", this.text.source(number));
+    marker.tabIndex = 0;
+    marker.onclick = () => {
       card.open = true;
       card.scrollIntoView({ block: "nearest" });
       card.querySelector("summary")?.focus();
-    });
-    return link;
+    };
+    marker.onkeydown = (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      marker.click();
+    };
   }
-}
 
-function createCard({ number, title, headings, page, quote }: Citation): HTMLDetailsElement {
-  const section = (headings[0] === title ? headings.slice(1) : headings).join(" › ");
-  const place = [page > 0 ? text.page(page) : "", section].filter(Boolean).join(" · ");
-  const names = element(
-    "span",
-    { class: "citation-names", dir: "auto" },
-    element("span", { class: "citation-title" }, title),
-    element("span", { class: "citation-place" }, place),
-  );
-  const badge = element("span", { class: "citation-number" }, String(number));
-  return element(
-    "details",
-    {},
-    element("summary", {}, badge, names, icon("down")),
-    element(
-      "blockquote",
-      { class: "citation-quote markdown", dir: "auto" },
-      ...renderMarkdown(quote),
-    ),
-  );
+  private createCard({ number, title, headings, page, quote }: Citation): HTMLDetailsElement {
+    const section = headings.filter((heading, at) => at > 0 || !title.startsWith(heading));
+    const place = [page > 0 ? this.text.page(String(page)) : "", section.join(" › ")];
+    const names = element(
+      "span",
+      { class: "citation-names" },
+      element("bdi", { class: "citation-title" }, title),
+      element("bdi", { class: "citation-place" }, place.filter(Boolean).join(" · ")),
+    );
+    const badge = element("span", { class: "citation-number" }, String(number));
+    const passage = element("blockquote", { class: "citation-quote markdown", dir: "auto" });
+    passage.append(...renderMarkdown(quote));
+    // In a source's own text, these are its footnotes.
+    for (const marker of passage.querySelectorAll(".marker"))
+      marker.replaceWith(`[${marker.textContent}]`);
+    return element("details", {}, element("summary", {}, badge, names, icon("down")), passage);
+  }
 }

@@ -1,9 +1,11 @@
-const SVG = "http://www.w3.org/2000/svg";
+import { drawing } from "../dom.js";
+import { CHAT, DOWN } from "../icon-paths.js";
 
-/** Strokes on a grid of 24 by 24. */
+const THUMB = "M8 11v9H4v-9zM8 11l3.5-7c2 0 3 1.2 2.5 3.5L13.5 10H18c1.5 0 2.3 1 2 2.5l-1.3 5.7c-.3 1.2-1 1.8-2.2 1.8H8";
+
 const PATHS = {
-  chat: "M7 4h10a4 4 0 0 1 4 4v6a4 4 0 0 1-4 4h-5.5L7 21.5V18a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4zM8 9h8M8 13h5",
-  down: "m6 9.5 6 6 6-6",
+  chat: CHAT,
+  down: DOWN,
   close: "M6 6l12 12M18 6 6 18",
   send: "M12 19V5M6 11l6-6 6 6",
   stop: "M8 8h8v8H8z",
@@ -11,17 +13,17 @@ const PATHS = {
   search: "M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM16 16l4.5 4.5M8.5 11h5",
   alert: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 8v4.5M12 16v.01",
   external: "M8 16 17 7M9 7h8v8",
+  copy: "M11 9h7a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2h-7a2 2 0 0 1-2-2v-7a2 2 0 0 1 2-2zM5 15a1 1 0 0 1-1-1V6a2 2 0 0 1 2-2h8a1 1 0 0 1 1 1",
+  check: "m5 12.5 4.5 4.5L19 7.5",
+  "thumb-up": THUMB,
+  "thumb-down": THUMB,
+  history: "M4 12a8 8 0 1 0 2.5-5.8L4 8.5M4 4v4.5h4.5M12 8v4.5l3 1.5",
+  compose: "M11 5H7a3 3 0 0 0-3 3v9a3 3 0 0 0 3 3h9a3 3 0 0 0 3-3v-4M10 14l.7-3.2L18 3.5 20.5 6l-7.3 7.3z",
+  bin: "M5 7h14M10 7V4.5h4V7M7 7l.8 12.5h8.4L17 7",
 };
 
 export type IconName = keyof typeof PATHS;
 
 export function icon(name: IconName): SVGElement {
-  const path = document.createElementNS(SVG, "path");
-  path.setAttribute("d", PATHS[name]);
-  const svg = document.createElementNS(SVG, "svg");
-  svg.setAttribute("class", `icon icon-${name}`);
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("aria-hidden", "true");
-  svg.append(path);
-  return svg;
+  return drawing(PATHS[name], `icon-${name}`);
 }

@@ -1,23 +1,28 @@
 import type { Failure } from "../core/failure.js";
 import { element } from "../dom.js";
-import { text } from "../text.js";
+import type { Words } from "../languages/index.js";
+import { textButton } from "./buttons.js";
 import { icon } from "./icons.js";
 
-export function describeFailure({ kind, retryAfterSeconds }: Failure): string {
+export function describeFailure(text: Words, { kind, retryAfterSeconds }: Failure): string {
   const cause = text.failures[kind];
-  return retryAfterSeconds ? `${cause} ${text.tryAgain(retryAfterSeconds)}` : cause;
+  return retryAfterSeconds ? `${cause} ${text.tryAgain(inTime(text, retryAfterSeconds))}` : cause;
 }
 
-/** Says in place why a reply is not whole, and offers to try again. */
-export function createNotice(failure: Failure, onRetry: () => void): HTMLElement {
-  const retry = element("button", { class: "retry" }, text.retry);
-  retry.addEventListener("click", onRetry);
-  const message = element("p", {}, describeFailure(failure));
+/** Says in place what failed, and offers to try again. */
+export function createNotice(text: Words, failure: Failure, onRetry: () => void): HTMLElement {
   return element(
     "div",
     { class: "notice", "data-failure": failure.kind },
     icon("alert"),
-    message,
-    retry,
+    element("p", {}, describeFailure(text, failure)),
+    textButton(text.retry, onRetry, "action retry"),
   );
+}
+
+function inTime({ locale }: Words, seconds: number): string {
+  const relative = new Intl.RelativeTimeFormat(locale);
+  if (seconds < 90) return relative.format(Math.ceil(seconds), "second");
+  if (seconds < 90 * 60) return relative.format(Math.ceil(seconds / 60), "minute");
+  return relative.format(Math.ceil(seconds / 3600), "hour");
 }

@@ -1,69 +1,94 @@
-import type { Conversation } from "../core/conversation.js";
+import { failureOf } from "../core/failure.js";
 import { element } from "../dom.js";
-import { text } from "../text.js";
+import { tellOwner } from "../owner-advice.js";
 import { createAnnouncer } from "./announcer.js";
-import { Composer, isComposing } from "./composer.js";
+import { iconButton } from "./buttons.js";
+import { Composer } from "./composer.js";
+import type { Context } from "./context.js";
+import { History } from "./history.js";
 import { icon } from "./icons.js";
+import { createNotice } from "./notice.js";
 import { Transcript } from "./transcript.js";
 
-/** The same query as in `panel.css`. */
-const FULL_SCREEN = "(max-width: 480px), (max-height: 480px)";
-
+/** What the chat holds, whichever frame it stands in. */
 export class Panel {
-  readonly element = element("dialog", { class: "panel", "aria-label": text.title });
+  readonly parts: HTMLElement[];
   private readonly composer: Composer;
+  private readonly transcript: Transcript;
+  private readonly historyButton: HTMLElement;
+  private history?: History;
 
-  constructor(conversation: Conversation, onClose: () => void) {
-    this.composer = new Composer(conversation);
-    const transcript = new Transcript(conversation, () => {
-      this.composer.focus(); // The Retry button is about to go.
-      void conversation.retry();
+  constructor(
+    private readonly context: Context,
+    onClose?: () => void,
+  ) {
+    const { text, conversation } = context;
+    this.composer = new Composer(context);
+    this.transcript = new Transcript(context, () => this.composer.focus());
+    this.historyButton = iconButton("history", text.history, () => this.showHistory(!this.history));
+    const compose = iconButton("compose", text.newConversation, () => this.choose(""));
+    const close = onClose ? [iconButton("close", text.close, onClose)] : [];
+    const header = this.createHeader(this.historyButton, compose, ...close);
+    this.parts = [header, this.transcript.element, this.composer.element, createAnnouncer(context)];
+    // A question from the host's page must not be answered out of sight.
+    conversation.subscribe({
+      changed: ({ messageId }) => conversation.busy && !messageId && this.showHistory(false),
     });
-    this.element.append(
-      this.createHeader(),
-      transcript.element,
-      this.composer.element,
-      createAnnouncer(conversation),
-    );
-
-    this.element.addEventListener("close", onClose);
-    this.element.addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && !isComposing(event)) this.element.close();
-    });
-    // The host sees no input field behind the shadow root, and would take typing for shortcuts.
-    for (const type of ["keydown", "keypress", "keyup"]) {
-      this.element.addEventListener(type, (event) => event.stopPropagation());
-    }
-    for (const type of ["resize", "scroll"]) {
-      visualViewport?.addEventListener(type, () => this.fitVisibleArea());
-    }
   }
 
-  open(): void {
-    this.fitVisibleArea();
-    // A panel that covers the page must also keep focus from wandering behind it.
-    if (matchMedia(FULL_SCREEN).matches) this.element.showModal();
-    else this.element.show();
+  /** Shows a stored conversation, or with an empty id a new one. */
+  show(conversationId: string): void {
+    const { text, conversation } = this.context;
+    this.showHistory(false);
+    conversation.show(conversationId).catch((error: unknown) => {
+      const failure = failureOf(error);
+      if (failure.advice) tellOwner(failure.advice);
+      const notice = createNotice(text, failure, () => this.choose(conversationId));
+      this.transcript.element.append(notice);
+    });
+  }
+
+  forgetDraft(): void {
+    this.composer.clear();
+  }
+
+  /** For when its frame has appeared. */
+  reveal(takesFocus: boolean): void {
+    this.showHistory(false);
+    this.transcript.scrollToLatest();
+    if (takesFocus) this.composer.focus();
+  }
+
+  private choose(conversationId: string): void {
+    this.show(conversationId);
     this.composer.focus();
   }
 
-  /** A phone's keyboard shrinks the visual viewport only, which CSS units do not follow. */
-  private fitVisibleArea(): void {
-    if (visualViewport?.scale !== 1) return;
-    this.element.style.setProperty("--visible-top", `${visualViewport.offsetTop}px`);
-    this.element.style.setProperty("--visible-height", `${visualViewport.height}px`);
+  private showHistory(isShown: boolean): void {
+    const hadFocus = this.history?.element.matches(":focus-within");
+    this.history?.element.remove();
+    this.history = isShown ? new History(this.context, (id) => this.choose(id)) : undefined;
+    if (this.history) this.transcript.element.before(this.history.element);
+    this.transcript.element.hidden = this.composer.element.hidden = isShown;
+    this.historyButton.setAttribute("aria-expanded", String(isShown));
+    if (hadFocus) this.historyButton.focus();
   }
 
-  private createHeader(): HTMLElement {
-    const close = element("button", { class: "close", "aria-label": text.close }, icon("close"));
-    close.addEventListener("click", () => this.element.close());
+  private createHeader(...buttons: HTMLElement[]): HTMLElement {
+    const { name, text, setup } = this.context;
+    const { subtitle, avatar_url: picture } = setup.appearance;
+    const avatar = element("span", { class: "avatar" }, icon("chat"));
+    if (picture) {
+      const image = element("img", { alt: "", crossorigin: "anonymous" });
+      image.onload = () => avatar.replaceChildren(image);
+      image.src = setup.tag.apiUrl + picture;
+    }
     const names = element(
       "div",
       { class: "names" },
-      element("h2", {}, text.title),
-      element("p", {}, text.subtitle),
+      element(setup.tag.mode === "page" ? "h1" : "h2", {}, element("bdi", {}, name)),
+      element("p", {}, element("bdi", {}, subtitle || text.subtitle)),
     );
-    const avatar = element("span", { class: "avatar" }, icon("chat"));
-    return element("div", { class: "header" }, avatar, names, close);
+    return element("div", { class: "header" }, avatar, names, ...buttons);
   }
 }

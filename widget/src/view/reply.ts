@@ -1,11 +1,14 @@
 import { Outcome } from "@citewell/client/conversation_pb";
-import { type Exchange, hasEnded } from "../core/conversation.js";
+import { type Exchange, hasEnded } from "../core/exchange.js";
 import { element } from "../dom.js";
 import { MarkdownStream } from "../markdown/stream.js";
-import { text } from "../text.js";
+import { Actions } from "./actions.js";
+import { copyButton } from "./buttons.js";
 import { Citations } from "./citations.js";
+import type { Context } from "./context.js";
 import { icon, type IconName } from "./icons.js";
 import { createNotice } from "./notice.js";
+import { markSentences } from "./unsupported.js";
 
 /** The values of `data-outcome`. An outcome from a newer server shows as a generated answer. */
 const OUTCOME_NAMES: Partial<Record<Outcome, string>> = {
@@ -14,75 +17,69 @@ const OUTCOME_NAMES: Partial<Record<Outcome, string>> = {
   [Outcome.SMALL_TALK]: "small-talk",
 };
 
-const LABELS: Partial<Record<Outcome, [IconName, string]>> = {
-  [Outcome.QUOTED]: ["quote", text.quoted],
-  [Outcome.REFUSED]: ["search", text.refused],
-};
-
-/** One reply, from the first wait to its end. `data-outcome` is set once it has ended. */
+/** One attempt at a reply, from the first wait to its end, when `data-outcome` is set. */
 export class Reply {
   readonly element = element("div", { class: "reply" });
   private readonly bubble = element("div", { class: "bubble" });
-  private stream?: MarkdownStream;
+  private readonly stream = new MarkdownStream();
 
-  constructor(private readonly onRetry: () => void) {}
+  constructor(
+    private readonly context: Context,
+    readonly exchange: Exchange,
+    private onRetry?: () => void,
+  ) {
+    const dots = [element("i"), element("i"), element("i")];
+    const attributes = { class: "waiting", role: "img", "aria-label": context.text.searching };
+    this.bubble.append(element("div", attributes, ...dots));
+    this.element.append(this.bubble);
+  }
 
-  update(exchange: Exchange): void {
-    if (hasEnded(exchange)) this.showEnded(exchange);
-    else if (exchange.text) this.showWriting(exchange.text);
-    else this.showWaiting();
+  /** Draws a little more of the exchange. False if it has not caught up with it. */
+  step(): boolean {
+    if (this.element.dataset.outcome) return true;
+    const isWhole = hasEnded(this.exchange);
+    const hasCaughtUp = this.stream.step(this.exchange.text, isWhole);
+    const answer = this.stream.element;
+    if (!answer.parentNode && answer.hasChildNodes()) this.bubble.replaceChildren(answer);
+    if (isWhole && hasCaughtUp) this.showEnded();
+    return hasCaughtUp;
   }
 
   /** Only the latest question can be asked again in place. */
   withdrawRetry(): void {
+    this.onRetry = undefined;
     this.element.querySelector(".retry")?.remove();
   }
 
-  private showWaiting(): void {
-    this.stream = undefined;
-    delete this.element.dataset.outcome;
-    const dots = [element("i"), element("i"), element("i")];
-    this.bubble.replaceChildren(
-      element("div", { class: "waiting", role: "img", "aria-label": text.searching }, ...dots),
-    );
-    this.element.replaceChildren(this.bubble);
-  }
+  private showEnded(): void {
+    const { text } = this.context;
+    const { citations, unsupportedSentences, failure, outcome } = this.exchange;
+    const answer = this.stream.element;
+    if (!answer.parentNode) this.bubble.remove();
 
-  private showWriting(markdown: string): void {
-    if (!this.stream) {
-      // Citations come after the last token, so until then a marker leads nowhere.
-      this.stream = new MarkdownStream((number) =>
-        element("span", { class: "marker", "data-number": String(number) }, String(number)),
-      );
-      this.bubble.replaceChildren(this.stream.element);
-    }
-    this.stream.update(markdown);
-  }
+    markSentences(answer, unsupportedSentences);
+    const sources = new Citations(text, citations);
+    for (const marker of answer.querySelectorAll<HTMLElement>(".marker")) sources.attach(marker);
+    for (const code of answer.querySelectorAll("pre"))
+      code.after(...copyButton(text.copyCode, text.copied, () => code.textContent));
 
-  private showEnded({
-    text: markdown,
-    citations,
-    failure,
-    outcome = Outcome.INTERRUPTED,
-  }: Exchange): void {
-    if (markdown) this.showWriting(markdown);
-    else this.bubble.remove();
-
-    const sources = new Citations(citations);
-    for (const marker of this.bubble.querySelectorAll<HTMLElement>(".marker")) {
-      const number = Number(marker.dataset.number);
-      marker.replaceWith(sources.linkTo(number) ?? `[${number}]`);
-    }
+    if (outcome === Outcome.QUOTED) this.bubble.prepend(label("quote", text.quoted));
+    if (outcome === Outcome.REFUSED) this.bubble.prepend(label("search", text.refused));
+    if (unsupportedSentences.length > 0) this.bubble.append(label("alert", text.unsupported));
     if (citations.length > 0) this.element.append(sources.element);
 
-    const label = LABELS[outcome];
-    if (label) this.bubble.prepend(element("p", { class: "label" }, icon(label[0]), label[1]));
-
     if (failure) {
-      this.element.append(createNotice(failure, this.onRetry));
-      this.element.dataset.outcome = markdown ? "interrupted" : "failed";
-    } else {
-      this.element.dataset.outcome = OUTCOME_NAMES[outcome] ?? "generated";
+      this.element.append(createNotice(text, failure, () => this.onRetry?.()));
+      if (!this.onRetry) this.withdrawRetry();
+      this.element.dataset.outcome = this.exchange.text ? "interrupted" : "failed";
+      return;
     }
+    if (outcome !== Outcome.SMALL_TALK)
+      this.element.append(new Actions(this.context, this.exchange).element);
+    this.element.dataset.outcome = (outcome && OUTCOME_NAMES[outcome]) || "generated";
   }
+}
+
+function label(name: IconName, words: string): HTMLElement {
+  return element("p", { class: `label label-${name}` }, icon(name), words);
 }

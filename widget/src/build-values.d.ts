@@ -1,0 +1,4 @@
+/** What `build.js` puts in. */
+declare const LAUNCHER_STYLES: string;
+declare const PANEL_STYLES: string;
+declare const PANEL_FILE: string;

@@ -1,0 +1,32 @@
+import type { Tag } from "../contract.js";
+import { tellOwner } from "../owner-advice.js";
+
+/** How long a single-page app may take to draw the target before its owner is told. */
+const TARGET_PATIENCE_MS = 10_000;
+
+/** Puts the host in its place as soon as there is one, and again whenever an app replaces it. */
+export function keepPlaced(host: HTMLElement, { target }: Tag, signal: AbortSignal): void {
+  const place = () => {
+    if (!host.isConnected) document.querySelector(target || "body")?.append(host);
+  };
+  place();
+  const observer = new MutationObserver(place);
+  observer.observe(document, { childList: true, subtree: true });
+  const reminder = setTimeout(() => {
+    if (!host.isConnected) tellOwner(`No element matches data-target="${target}" yet.`);
+  }, TARGET_PATIENCE_MS);
+  signal.addEventListener("abort", () => {
+    clearTimeout(reminder);
+    observer.disconnect();
+    host.remove();
+  });
+}
+
+export function whenNearlyVisible(host: HTMLElement, act: () => void, signal: AbortSignal): void {
+  const observer = new IntersectionObserver(
+    (entries) => entries.some(({ isIntersecting }) => isIntersecting) && act(),
+    { rootMargin: "400px" },
+  );
+  observer.observe(host);
+  signal.addEventListener("abort", () => observer.disconnect());
+}

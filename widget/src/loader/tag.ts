@@ -1,0 +1,21 @@
+import type { Mode, Tag } from "../contract.js";
+
+const MODES: string[] = ["floating", "inline", "page"] satisfies Mode[];
+
+/** Throws what the site's owner must change. */
+export function readTag({ src, dataset }: HTMLScriptElement): Tag {
+  const { key = "", project = "", target = "", language = "", theme = "" } = dataset;
+  const { apiUrl = new URL(src).origin, mode = target ? "inline" : "floating" } = dataset;
+  if (key.startsWith("sk_"))
+    fail("data-key is a secret key, which every visitor can read. Revoke it, and use a pub_ key.");
+  if (!key) fail('The script tag needs data-key="pub_…".');
+  if (!MODES.includes(mode)) fail(`data-mode must be one of: ${MODES.join(", ")}.`);
+  if (mode === "inline" && !target) fail('An inline widget needs data-target="#an-element".');
+  const address = apiUrl.replace(/\/+$/, "");
+  const given = { key, target, language, theme };
+  return { ...given, scriptUrl: src, apiUrl: address, projectId: project, mode: mode as Mode };
+}
+
+function fail(message: string): never {
+  throw new Error(`Citewell: ${message}`);
+}

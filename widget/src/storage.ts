@@ -1,0 +1,29 @@
+/** Browsers refuse storage in sandboxed frames and under strict settings. It then lasts one page. */
+export class Stored {
+  private readonly key: string;
+  private unsaved?: string;
+
+  constructor(
+    private readonly area: "localStorage" | "sessionStorage",
+    ...name: string[]
+  ) {
+    this.key = ["citewell", ...name].join(":");
+  }
+
+  get value(): string {
+    try {
+      return this.unsaved ?? window[this.area].getItem(this.key) ?? "";
+    } catch {
+      return "";
+    }
+  }
+
+  set value(value: string) {
+    try {
+      if (value) window[this.area].setItem(this.key, value);
+      else window[this.area].removeItem(this.key);
+    } catch {
+      this.unsaved = value;
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import { fromHex, mix, readableOn, toCss } from "../colors.js";
+import type { Setup } from "../contract.js";
+
+/** The backgrounds that links stand on: the panel's, and a reply's. */
+const SURFACES = { light: ["#ffffff", "#f3f4f7"], dark: ["#17191f", "#242730"] } as const;
+const TINT_SHARE = { light: 0.13, dark: 0.26 };
+
+/** Keeps the theme with the visitor's system, unless the tag or the project has chosen one. */
+export function applyTheme({ tag, appearance, root, signal }: Setup): void {
+  const chosen = (tag.theme || (appearance.theme ?? "")).toLowerCase();
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  const apply = () => {
+    const isDark = chosen.endsWith("dark") || (!chosen.endsWith("light") && prefersDark.matches);
+    const theme = (root.dataset.theme = isDark ? "dark" : "light");
+    const accent = fromHex(appearance.accent_color);
+    const [surface, raised] = [fromHex(SURFACES[theme][0]), fromHex(SURFACES[theme][1])];
+    const tint = mix(surface, accent, TINT_SHARE[theme]);
+    const link = readableOn(accent, [surface, raised, tint]);
+    for (const [name, color] of Object.entries({ surface, raised, tint, link }))
+      root.style.setProperty(`--${name}`, toCss(color));
+  };
+  apply();
+  prefersDark.addEventListener("change", apply, { signal });
+}
