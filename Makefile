@@ -10,7 +10,7 @@ GENERATED := server/citewell/v1 clients/typescript/src/gen
 WIDGET_SOURCES := $(shell find widget/src widget/pages widget/landing clients/typescript/src -type f) $(wildcard widget/*.*)
 
 .PHONY: setup run test lint generate check-generated lock wheel bench bench-scale bench-quality bench-plot \
-	bench-sync bench-sites bench-files
+	bench-sync bench-sites bench-files bench-widget
 
 setup: .venv/installed widget/dist/widget.js ## Install into .venv and build the widget
 
@@ -69,6 +69,9 @@ bench-sites: .venv/installed ## Crawl three of Debian's manuals and question the
 
 bench-files: .venv/installed ## Read a usual file and one ten times its size, in each format
 	@$(BIN)/python -m bench.files
+
+bench-widget: setup ## Time the browser's tasks while a long answer streams
+	@$(BIN)/python -m bench.widget $(ARGS)
 
 bench-plot: $(PEER)/installed ## Draw kept against refused from build/quality
 	$(PEER)/bin/python bench/plot.py build/quality docs/images/gate.svg $(ARGS)

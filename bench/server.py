@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -26,6 +26,7 @@ class Owner:
 
 
 BENCH_OWNER = Owner()
+CRAWLS_LOOPBACK = {f"{PREFIX}ALLOW_PRIVATE_NETWORKS": "127.0.0.1"}
 
 
 @dataclass(frozen=True)
@@ -77,15 +78,14 @@ async def serving(
     *,
     owner: Owner = BENCH_OWNER,
     inherit_settings: bool = False,
-    may_crawl_loopback: bool = False,
+    variables: Mapping[str, str] | None = None,
 ) -> AsyncIterator[Server]:
     environment = {
         name: value
         for name, value in os.environ.items()
         if inherit_settings or not name.startswith(PREFIX)
     }
-    if may_crawl_loopback:
-        environment[f"{PREFIX}ALLOW_PRIVATE_NETWORKS"] = "127.0.0.1"
+    environment |= variables or {}
     command = "-m", "citewell", "serve", "--data-dir", Path.cwd() / data_dir, "--port", "0"
     with TemporaryDirectory() as without_dotenv:
         process = await asyncio.create_subprocess_exec(

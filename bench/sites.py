@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from bench import measure
 from bench.hosting import hosting, sync
-from bench.server import serving
+from bench.server import CRAWLS_LOOPBACK, serving
 from citewell.cli import terminal
 from citewell.cli.api import Api
 
@@ -42,7 +42,7 @@ async def measure_site(api: Api, folder: Path, questions: dict[str, list[str]]) 
 async def main(options: argparse.Namespace) -> None:
     rows = []
     with TemporaryDirectory() as folder:
-        async with serving(options.data_dir or Path(folder), may_crawl_loopback=True) as server:
+        async with serving(options.data_dir or Path(folder), variables=CRAWLS_LOOPBACK) as server:
             for name, questions in tomllib.loads(_QUESTIONS.read_text()).items():
                 async with server.client(await server.key_for(name)) as api:
                     rows.append([name, *await measure_site(api, options.docs / name, questions)])

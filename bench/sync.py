@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from bench import measure
 from bench.hosting import hosting, sync
 from bench.passages import distinct_sentences
-from bench.server import Server, serving
+from bench.server import CRAWLS_LOOPBACK, Server, serving
 from citewell.cli.api import Api
 
 _SECTIONS, _SENTENCES = 3, 7
@@ -81,7 +81,7 @@ async def main(options: argparse.Namespace) -> None:
         with TemporaryDirectory() as site, TemporaryDirectory() as data_dir:
             write_site(Path(site), pages, sentences)
             async with (
-                serving(Path(data_dir), may_crawl_loopback=True) as server,
+                serving(Path(data_dir), variables=CRAWLS_LOOPBACK) as server,
                 server.client(await server.key_for("sync")) as api,
             ):
                 columns.append(await measure_size(server, api, Path(site), pages))

@@ -50,7 +50,9 @@ export function renderInline(source: string, isGrowing = false): Child[] {
 
   let position = 0;
   for (const { 0: match, index, groups = {} } of text.matchAll(SYNTAX)) {
-    add(text.slice(position, index));
+    const plain = text.slice(position, index);
+    // A citation's number must not wrap alone onto the next line.
+    add(groups.marker ? plain.replace(/ $/, "\u00a0") : plain);
     position = index + match.length;
     let { run } = groups;
     if (!run) {

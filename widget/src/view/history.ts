@@ -47,7 +47,12 @@ export class History {
     );
     open.addEventListener("click", () => this.onChosen(id));
     const bin = iconButton("bin", `${text.delete}: ${title}`, () => {
-      const question = element("p", { id: `delete-${id}` }, text.confirmDelete);
+      const question = element(
+        "p",
+        { class: "history-confirm", id: `delete-${id}` },
+        element("bdi", {}, title),
+        element("small", {}, text.confirmDelete),
+      );
       const confirm = textButton(text.delete, () => this.delete(id, row), "action danger");
       cancel.setAttribute("aria-describedby", question.id);
       row.replaceChildren(question, confirm, cancel);
