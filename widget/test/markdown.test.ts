@@ -101,7 +101,7 @@ test.each([
 });
 
 test.each([
-  ["Yes. It is **very** cheap [1]. No.", ["It is **very** cheap [1]."], "It is\u00a0|very| cheap\u00a0|."],
+  ["Yes. It is **very** cheap [1]. No.", ["It is **very** cheap [1]."], "It is |very| cheap\u00a0|."],
   ["- One.\n- Two. Three. Four.", ["- One.", "Two.", "Four."], "One.|Two.|Four."],
   ["Same. Other. Same.", ["Same.", "Same."], "Same.|Same."],
   ["Yes.", ["Not there."], ""],
