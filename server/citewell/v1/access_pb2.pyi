@@ -62,6 +62,37 @@ CALLER_INSTANCE_OWNER: Caller.ValueType  # 5
 """The member who owns the instance: the first who signed up."""
 Global___Caller: _TypeAlias = Caller  # noqa: Y015
 
+class _MemberRole:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _MemberRoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MemberRole.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    MEMBER_ROLE_UNSPECIFIED: _MemberRole.ValueType  # 0
+    """Refused in requests. No member may call a method that declares no role."""
+    MEMBER_ROLE_VIEWER: _MemberRole.ValueType  # 1
+    """Reads every project, and tries its search and its assistant."""
+    MEMBER_ROLE_EDITOR: _MemberRole.ValueType  # 2
+    """Creates projects, and changes their content, widget, settings and public keys."""
+    MEMBER_ROLE_OWNER: _MemberRole.ValueType  # 3
+    """Manages members, secrets and webhooks, reads the audit log and deletes projects."""
+
+class MemberRole(_MemberRole, metaclass=_MemberRoleEnumTypeWrapper):
+    """What a member may do in their organisation. Each role may do all that the ones before it may."""
+
+MEMBER_ROLE_UNSPECIFIED: MemberRole.ValueType  # 0
+"""Refused in requests. No member may call a method that declares no role."""
+MEMBER_ROLE_VIEWER: MemberRole.ValueType  # 1
+"""Reads every project, and tries its search and its assistant."""
+MEMBER_ROLE_EDITOR: MemberRole.ValueType  # 2
+"""Creates projects, and changes their content, widget, settings and public keys."""
+MEMBER_ROLE_OWNER: MemberRole.ValueType  # 3
+"""Manages members, secrets and webhooks, reads the audit log and deletes projects."""
+Global___MemberRole: _TypeAlias = MemberRole  # noqa: Y015
+
 CALLER_FIELD_NUMBER: _builtins.int
+ROLE_FIELD_NUMBER: _builtins.int
 caller: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, Global___Caller.ValueType]
 """Who may call the method. Every method declares it."""
+role: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, Global___MemberRole.ValueType]
+"""The least role with which a member may call it. Keys have no role."""

@@ -3,12 +3,17 @@
 import grpc
 import warnings
 
+from citewell.v1 import analytics_pb2 as citewell_dot_v1_dot_analytics__pb2
 from citewell.v1 import api_key_pb2 as citewell_dot_v1_dot_api__key__pb2
 from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb2
+from citewell.v1 import knowledge_gap_pb2 as citewell_dot_v1_dot_knowledge__gap__pb2
+from citewell.v1 import member_pb2 as citewell_dot_v1_dot_member__pb2
 from citewell.v1 import model_provider_pb2 as citewell_dot_v1_dot_model__provider__pb2
 from citewell.v1 import project_pb2 as citewell_dot_v1_dot_project__pb2
 from citewell.v1 import trace_pb2 as citewell_dot_v1_dot_trace__pb2
+from citewell.v1 import webhook_pb2 as citewell_dot_v1_dot_webhook__pb2
 from citewell.v1 import widget_pb2 as citewell_dot_v1_dot_widget__pb2
+from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
@@ -32,7 +37,7 @@ if _version_not_supported:
 
 
 class AdminServiceStub:
-    """Projects, their keys and widgets, the instance's model providers, and what visitors asked.
+    """Projects with their keys, widgets and webhooks; members and model providers; and what visitors asked.
     """
 
     def __init__(self, channel):
@@ -66,6 +71,11 @@ class AdminServiceStub:
                 request_serializer=citewell_dot_v1_dot_project__pb2.DeleteProjectRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.ListProjectTemplates = channel.unary_unary(
+                '/citewell.v1.AdminService/ListProjectTemplates',
+                request_serializer=citewell_dot_v1_dot_project__pb2.ListProjectTemplatesRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_project__pb2.ListProjectTemplatesResponse.FromString,
+                _registered_method=True)
         self.CreateApiKey = channel.unary_unary(
                 '/citewell.v1.AdminService/CreateApiKey',
                 request_serializer=citewell_dot_v1_dot_api__key__pb2.CreateApiKeyRequest.SerializeToString,
@@ -86,6 +96,11 @@ class AdminServiceStub:
                 request_serializer=citewell_dot_v1_dot_api__key__pb2.RevokeApiKeyRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_api__key__pb2.ApiKey.FromString,
                 _registered_method=True)
+        self.CreatePreviewKey = channel.unary_unary(
+                '/citewell.v1.AdminService/CreatePreviewKey',
+                request_serializer=citewell_dot_v1_dot_api__key__pb2.CreatePreviewKeyRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_api__key__pb2.ApiKey.FromString,
+                _registered_method=True)
         self.ListModelProviders = channel.unary_unary(
                 '/citewell.v1.AdminService/ListModelProviders',
                 request_serializer=citewell_dot_v1_dot_model__provider__pb2.ListModelProvidersRequest.SerializeToString,
@@ -95,6 +110,11 @@ class AdminServiceStub:
                 '/citewell.v1.AdminService/UpdateModelProvider',
                 request_serializer=citewell_dot_v1_dot_model__provider__pb2.UpdateModelProviderRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_model__provider__pb2.ModelProvider.FromString,
+                _registered_method=True)
+        self.TestModelProvider = channel.unary_unary(
+                '/citewell.v1.AdminService/TestModelProvider',
+                request_serializer=citewell_dot_v1_dot_model__provider__pb2.TestModelProviderRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_model__provider__pb2.ModelProviderTest.FromString,
                 _registered_method=True)
         self.ListConversations = channel.unary_unary(
                 '/citewell.v1.AdminService/ListConversations',
@@ -106,15 +126,70 @@ class AdminServiceStub:
                 request_serializer=citewell_dot_v1_dot_conversation__pb2.GetConversationRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_conversation__pb2.Conversation.FromString,
                 _registered_method=True)
+        self.DeleteConversation = channel.unary_unary(
+                '/citewell.v1.AdminService/DeleteConversation',
+                request_serializer=citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.ExportConversations = channel.unary_stream(
+                '/citewell.v1.AdminService/ExportConversations',
+                request_serializer=citewell_dot_v1_dot_conversation__pb2.ExportConversationsRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
         self.GetTrace = channel.unary_unary(
                 '/citewell.v1.AdminService/GetTrace',
                 request_serializer=citewell_dot_v1_dot_conversation__pb2.GetTraceRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_trace__pb2.Trace.FromString,
                 _registered_method=True)
+        self.GetAnalytics = channel.unary_unary(
+                '/citewell.v1.AdminService/GetAnalytics',
+                request_serializer=citewell_dot_v1_dot_analytics__pb2.GetAnalyticsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_analytics__pb2.Analytics.FromString,
+                _registered_method=True)
+        self.GetUsage = channel.unary_unary(
+                '/citewell.v1.AdminService/GetUsage',
+                request_serializer=citewell_dot_v1_dot_analytics__pb2.GetUsageRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_analytics__pb2.Usage.FromString,
+                _registered_method=True)
+        self.PreviewThreshold = channel.unary_unary(
+                '/citewell.v1.AdminService/PreviewThreshold',
+                request_serializer=citewell_dot_v1_dot_analytics__pb2.PreviewThresholdRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_analytics__pb2.ThresholdPreview.FromString,
+                _registered_method=True)
         self.ListKnowledgeGaps = channel.unary_unary(
                 '/citewell.v1.AdminService/ListKnowledgeGaps',
-                request_serializer=citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsRequest.SerializeToString,
-                response_deserializer=citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsResponse.FromString,
+                request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.ListKnowledgeGapsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.ListKnowledgeGapsResponse.FromString,
+                _registered_method=True)
+        self.GetKnowledgeGap = channel.unary_unary(
+                '/citewell.v1.AdminService/GetKnowledgeGap',
+                request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.GetKnowledgeGapRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+                _registered_method=True)
+        self.MergeKnowledgeGaps = channel.unary_unary(
+                '/citewell.v1.AdminService/MergeKnowledgeGaps',
+                request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.MergeKnowledgeGapsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+                _registered_method=True)
+        self.DismissKnowledgeGap = channel.unary_unary(
+                '/citewell.v1.AdminService/DismissKnowledgeGap',
+                request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.DismissKnowledgeGapRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+                _registered_method=True)
+        self.ReopenKnowledgeGap = channel.unary_unary(
+                '/citewell.v1.AdminService/ReopenKnowledgeGap',
+                request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.ReopenKnowledgeGapRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+                _registered_method=True)
+        self.DraftGapAnswer = channel.unary_unary(
+                '/citewell.v1.AdminService/DraftGapAnswer',
+                request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.DraftGapAnswerRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.GapDraft.FromString,
+                _registered_method=True)
+        self.ApproveGapAnswer = channel.unary_unary(
+                '/citewell.v1.AdminService/ApproveGapAnswer',
+                request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.ApproveGapAnswerRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
                 _registered_method=True)
         self.GetProjectWidgetConfig = channel.unary_unary(
                 '/citewell.v1.AdminService/GetProjectWidgetConfig',
@@ -151,10 +226,95 @@ class AdminServiceStub:
                 request_serializer=citewell_dot_v1_dot_widget__pb2.DeleteIdentitySecretRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.ListWebhookEventTypes = channel.unary_unary(
+                '/citewell.v1.AdminService/ListWebhookEventTypes',
+                request_serializer=citewell_dot_v1_dot_webhook__pb2.ListWebhookEventTypesRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_webhook__pb2.ListWebhookEventTypesResponse.FromString,
+                _registered_method=True)
+        self.CreateWebhook = channel.unary_unary(
+                '/citewell.v1.AdminService/CreateWebhook',
+                request_serializer=citewell_dot_v1_dot_webhook__pb2.CreateWebhookRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_webhook__pb2.Webhook.FromString,
+                _registered_method=True)
+        self.GetWebhook = channel.unary_unary(
+                '/citewell.v1.AdminService/GetWebhook',
+                request_serializer=citewell_dot_v1_dot_webhook__pb2.GetWebhookRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_webhook__pb2.Webhook.FromString,
+                _registered_method=True)
+        self.ListWebhooks = channel.unary_unary(
+                '/citewell.v1.AdminService/ListWebhooks',
+                request_serializer=citewell_dot_v1_dot_webhook__pb2.ListWebhooksRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_webhook__pb2.ListWebhooksResponse.FromString,
+                _registered_method=True)
+        self.UpdateWebhook = channel.unary_unary(
+                '/citewell.v1.AdminService/UpdateWebhook',
+                request_serializer=citewell_dot_v1_dot_webhook__pb2.UpdateWebhookRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_webhook__pb2.Webhook.FromString,
+                _registered_method=True)
+        self.DeleteWebhook = channel.unary_unary(
+                '/citewell.v1.AdminService/DeleteWebhook',
+                request_serializer=citewell_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.RotateWebhookSecret = channel.unary_unary(
+                '/citewell.v1.AdminService/RotateWebhookSecret',
+                request_serializer=citewell_dot_v1_dot_webhook__pb2.RotateWebhookSecretRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_webhook__pb2.Webhook.FromString,
+                _registered_method=True)
+        self.TestWebhook = channel.unary_unary(
+                '/citewell.v1.AdminService/TestWebhook',
+                request_serializer=citewell_dot_v1_dot_webhook__pb2.TestWebhookRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_webhook__pb2.WebhookDelivery.FromString,
+                _registered_method=True)
+        self.ListWebhookDeliveries = channel.unary_unary(
+                '/citewell.v1.AdminService/ListWebhookDeliveries',
+                request_serializer=citewell_dot_v1_dot_webhook__pb2.ListWebhookDeliveriesRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_webhook__pb2.ListWebhookDeliveriesResponse.FromString,
+                _registered_method=True)
+        self.RedeliverWebhookEvent = channel.unary_unary(
+                '/citewell.v1.AdminService/RedeliverWebhookEvent',
+                request_serializer=citewell_dot_v1_dot_webhook__pb2.RedeliverWebhookEventRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_webhook__pb2.WebhookDelivery.FromString,
+                _registered_method=True)
+        self.ListMembers = channel.unary_unary(
+                '/citewell.v1.AdminService/ListMembers',
+                request_serializer=citewell_dot_v1_dot_member__pb2.ListMembersRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_member__pb2.ListMembersResponse.FromString,
+                _registered_method=True)
+        self.UpdateMember = channel.unary_unary(
+                '/citewell.v1.AdminService/UpdateMember',
+                request_serializer=citewell_dot_v1_dot_member__pb2.UpdateMemberRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_member__pb2.Member.FromString,
+                _registered_method=True)
+        self.DeleteMember = channel.unary_unary(
+                '/citewell.v1.AdminService/DeleteMember',
+                request_serializer=citewell_dot_v1_dot_member__pb2.DeleteMemberRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.CreateInvitation = channel.unary_unary(
+                '/citewell.v1.AdminService/CreateInvitation',
+                request_serializer=citewell_dot_v1_dot_member__pb2.CreateInvitationRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_member__pb2.Invitation.FromString,
+                _registered_method=True)
+        self.ListInvitations = channel.unary_unary(
+                '/citewell.v1.AdminService/ListInvitations',
+                request_serializer=citewell_dot_v1_dot_member__pb2.ListInvitationsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_member__pb2.ListInvitationsResponse.FromString,
+                _registered_method=True)
+        self.DeleteInvitation = channel.unary_unary(
+                '/citewell.v1.AdminService/DeleteInvitation',
+                request_serializer=citewell_dot_v1_dot_member__pb2.DeleteInvitationRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.ListAuditEntries = channel.unary_unary(
+                '/citewell.v1.AdminService/ListAuditEntries',
+                request_serializer=citewell_dot_v1_dot_member__pb2.ListAuditEntriesRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_member__pb2.ListAuditEntriesResponse.FromString,
+                _registered_method=True)
 
 
 class AdminServiceServicer:
-    """Projects, their keys and widgets, the instance's model providers, and what visitors asked.
+    """Projects with their keys, widgets and webhooks; members and model providers; and what visitors asked.
     """
 
     def CreateProject(self, request, context):
@@ -192,8 +352,16 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListProjectTemplates(self, request, context):
+        """Lists the templates that a new project can begin from.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CreateApiKey(self, request, context):
-        """Mints a key. This reply is the only time that the credential is shown.
+        """Mints a key. This reply is the only time that the credential is shown. Among members, only
+        owners may create, change or revoke a secret key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -220,6 +388,13 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreatePreviewKey(self, request, context):
+        """Mints a sandbox key for trying the widget. It lasts 12 hours, and is in no list.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListModelProviders(self, request, context):
         """Lists the providers that projects choose among. It never returns a key.
         """
@@ -234,8 +409,15 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def TestModelProvider(self, request, context):
+        """Makes one small call to a provider. If that fails, this succeeds and says why.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListConversations(self, request, context):
-        """Lists a project's conversations, tests included.
+        """Lists a project's conversations, tests included unless a filter leaves them out.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -248,6 +430,21 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DeleteConversation(self, request, context):
+        """Deletes a conversation for good, with its feedback and its share in any gap.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportConversations(self, request, context):
+        """Streams conversations as one file, newest first. If it breaks off, the last line says so:
+        `{"error": {"code", "message"}}` in JSON Lines, and a row that begins `error` in CSV.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetTrace(self, request, context):
         """Returns the full trace of a reply, whichever key asked the question.
         """
@@ -255,8 +452,73 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetAnalytics(self, request, context):
+        """Returns a project's activity in a window of days, and how its documents are used.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetUsage(self, request, context):
+        """Returns how much of its limits a project has used.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PreviewThreshold(self, request, context):
+        """Says how recent questions would have fared at another threshold. It changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListKnowledgeGaps(self, request, context):
-        """Lists the questions that the project refused.
+        """Lists the questions that the project refused, grouped by meaning.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetKnowledgeGap(self, request, context):
+        """Returns a gap. `Search` with its question gives the nearest passages.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MergeKnowledgeGaps(self, request, context):
+        """Moves other gaps' questions into a gap. Questions like theirs go to it from then on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DismissKnowledgeGap(self, request, context):
+        """Takes a gap off the open list until it is reopened.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReopenKnowledgeGap(self, request, context):
+        """Puts a gap back on the open list. An approved answer's document stays.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DraftGapAnswer(self, request, context):
+        """Has the project's chat model draft an answer from the nearest passages. Without a chat model
+        it fails with `ERROR_REASON_FAILED_PRECONDITION`. Its tokens count against the project's limits.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ApproveGapAnswer(self, request, context):
+        """Adds an answer to the project's content, in place of one approved for this gap before. It waits
+        up to 10 seconds until that is indexed, so that the next visitor gets it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -312,6 +574,127 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListWebhookEventTypes(self, request, context):
+        """Lists what a webhook can be told of.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateWebhook(self, request, context):
+        """Adds a webhook. A project may have 20. A private address that the instance does not allow fails
+        the call.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetWebhook(self, request, context):
+        """Returns a webhook, without its secret.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListWebhooks(self, request, context):
+        """Lists a project's webhooks, without their secrets.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateWebhook(self, request, context):
+        """Changes a webhook. Pending deliveries go to its new address.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteWebhook(self, request, context):
+        """Deletes a webhook with its deliveries, pending ones included.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RotateWebhookSecret(self, request, context):
+        """Gives a webhook a new secret. This reply is the only time that it is shown.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def TestWebhook(self, request, context):
+        """Sends a `webhook.test` event once, even if the webhook is off, and returns how that went.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListWebhookDeliveries(self, request, context):
+        """Lists a webhook's deliveries.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RedeliverWebhookEvent(self, request, context):
+        """Sends a delivery once more, with the same id, and returns how that went.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListMembers(self, request, context):
+        """Lists the members of the caller's organisation.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateMember(self, request, context):
+        """Changes a member's role, from their next call on. The last owner, and the instance's, stay owners.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteMember(self, request, context):
+        """Removes a member and ends their sessions. The last owner, and the instance's, cannot be removed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateInvitation(self, request, context):
+        """Makes an invitation, in place of any for the same address. This reply is the only time that its
+        link is shown. An organisation may have 200 waiting.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListInvitations(self, request, context):
+        """Lists the invitations that have been neither used nor outlived.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteInvitation(self, request, context):
+        """Withdraws an invitation.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListAuditEntries(self, request, context):
+        """Lists the organisation's changes to members, keys, providers and settings.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -340,6 +723,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_project__pb2.DeleteProjectRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
+            'ListProjectTemplates': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListProjectTemplates,
+                    request_deserializer=citewell_dot_v1_dot_project__pb2.ListProjectTemplatesRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_project__pb2.ListProjectTemplatesResponse.SerializeToString,
+            ),
             'CreateApiKey': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateApiKey,
                     request_deserializer=citewell_dot_v1_dot_api__key__pb2.CreateApiKeyRequest.FromString,
@@ -360,6 +748,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_api__key__pb2.RevokeApiKeyRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_api__key__pb2.ApiKey.SerializeToString,
             ),
+            'CreatePreviewKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreatePreviewKey,
+                    request_deserializer=citewell_dot_v1_dot_api__key__pb2.CreatePreviewKeyRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_api__key__pb2.ApiKey.SerializeToString,
+            ),
             'ListModelProviders': grpc.unary_unary_rpc_method_handler(
                     servicer.ListModelProviders,
                     request_deserializer=citewell_dot_v1_dot_model__provider__pb2.ListModelProvidersRequest.FromString,
@@ -369,6 +762,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.UpdateModelProvider,
                     request_deserializer=citewell_dot_v1_dot_model__provider__pb2.UpdateModelProviderRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_model__provider__pb2.ModelProvider.SerializeToString,
+            ),
+            'TestModelProvider': grpc.unary_unary_rpc_method_handler(
+                    servicer.TestModelProvider,
+                    request_deserializer=citewell_dot_v1_dot_model__provider__pb2.TestModelProviderRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_model__provider__pb2.ModelProviderTest.SerializeToString,
             ),
             'ListConversations': grpc.unary_unary_rpc_method_handler(
                     servicer.ListConversations,
@@ -380,15 +778,70 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_conversation__pb2.GetConversationRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_conversation__pb2.Conversation.SerializeToString,
             ),
+            'DeleteConversation': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteConversation,
+                    request_deserializer=citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'ExportConversations': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportConversations,
+                    request_deserializer=citewell_dot_v1_dot_conversation__pb2.ExportConversationsRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
             'GetTrace': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTrace,
                     request_deserializer=citewell_dot_v1_dot_conversation__pb2.GetTraceRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_trace__pb2.Trace.SerializeToString,
             ),
+            'GetAnalytics': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetAnalytics,
+                    request_deserializer=citewell_dot_v1_dot_analytics__pb2.GetAnalyticsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_analytics__pb2.Analytics.SerializeToString,
+            ),
+            'GetUsage': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetUsage,
+                    request_deserializer=citewell_dot_v1_dot_analytics__pb2.GetUsageRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_analytics__pb2.Usage.SerializeToString,
+            ),
+            'PreviewThreshold': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewThreshold,
+                    request_deserializer=citewell_dot_v1_dot_analytics__pb2.PreviewThresholdRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_analytics__pb2.ThresholdPreview.SerializeToString,
+            ),
             'ListKnowledgeGaps': grpc.unary_unary_rpc_method_handler(
                     servicer.ListKnowledgeGaps,
-                    request_deserializer=citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsRequest.FromString,
-                    response_serializer=citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsResponse.SerializeToString,
+                    request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.ListKnowledgeGapsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.ListKnowledgeGapsResponse.SerializeToString,
+            ),
+            'GetKnowledgeGap': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetKnowledgeGap,
+                    request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.GetKnowledgeGapRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.SerializeToString,
+            ),
+            'MergeKnowledgeGaps': grpc.unary_unary_rpc_method_handler(
+                    servicer.MergeKnowledgeGaps,
+                    request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.MergeKnowledgeGapsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.SerializeToString,
+            ),
+            'DismissKnowledgeGap': grpc.unary_unary_rpc_method_handler(
+                    servicer.DismissKnowledgeGap,
+                    request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.DismissKnowledgeGapRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.SerializeToString,
+            ),
+            'ReopenKnowledgeGap': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReopenKnowledgeGap,
+                    request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.ReopenKnowledgeGapRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.SerializeToString,
+            ),
+            'DraftGapAnswer': grpc.unary_unary_rpc_method_handler(
+                    servicer.DraftGapAnswer,
+                    request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.DraftGapAnswerRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.GapDraft.SerializeToString,
+            ),
+            'ApproveGapAnswer': grpc.unary_unary_rpc_method_handler(
+                    servicer.ApproveGapAnswer,
+                    request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.ApproveGapAnswerRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.SerializeToString,
             ),
             'GetProjectWidgetConfig': grpc.unary_unary_rpc_method_handler(
                     servicer.GetProjectWidgetConfig,
@@ -425,6 +878,91 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_widget__pb2.DeleteIdentitySecretRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
+            'ListWebhookEventTypes': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListWebhookEventTypes,
+                    request_deserializer=citewell_dot_v1_dot_webhook__pb2.ListWebhookEventTypesRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_webhook__pb2.ListWebhookEventTypesResponse.SerializeToString,
+            ),
+            'CreateWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateWebhook,
+                    request_deserializer=citewell_dot_v1_dot_webhook__pb2.CreateWebhookRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_webhook__pb2.Webhook.SerializeToString,
+            ),
+            'GetWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetWebhook,
+                    request_deserializer=citewell_dot_v1_dot_webhook__pb2.GetWebhookRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_webhook__pb2.Webhook.SerializeToString,
+            ),
+            'ListWebhooks': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListWebhooks,
+                    request_deserializer=citewell_dot_v1_dot_webhook__pb2.ListWebhooksRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_webhook__pb2.ListWebhooksResponse.SerializeToString,
+            ),
+            'UpdateWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateWebhook,
+                    request_deserializer=citewell_dot_v1_dot_webhook__pb2.UpdateWebhookRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_webhook__pb2.Webhook.SerializeToString,
+            ),
+            'DeleteWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteWebhook,
+                    request_deserializer=citewell_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'RotateWebhookSecret': grpc.unary_unary_rpc_method_handler(
+                    servicer.RotateWebhookSecret,
+                    request_deserializer=citewell_dot_v1_dot_webhook__pb2.RotateWebhookSecretRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_webhook__pb2.Webhook.SerializeToString,
+            ),
+            'TestWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.TestWebhook,
+                    request_deserializer=citewell_dot_v1_dot_webhook__pb2.TestWebhookRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_webhook__pb2.WebhookDelivery.SerializeToString,
+            ),
+            'ListWebhookDeliveries': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListWebhookDeliveries,
+                    request_deserializer=citewell_dot_v1_dot_webhook__pb2.ListWebhookDeliveriesRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_webhook__pb2.ListWebhookDeliveriesResponse.SerializeToString,
+            ),
+            'RedeliverWebhookEvent': grpc.unary_unary_rpc_method_handler(
+                    servicer.RedeliverWebhookEvent,
+                    request_deserializer=citewell_dot_v1_dot_webhook__pb2.RedeliverWebhookEventRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_webhook__pb2.WebhookDelivery.SerializeToString,
+            ),
+            'ListMembers': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMembers,
+                    request_deserializer=citewell_dot_v1_dot_member__pb2.ListMembersRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_member__pb2.ListMembersResponse.SerializeToString,
+            ),
+            'UpdateMember': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateMember,
+                    request_deserializer=citewell_dot_v1_dot_member__pb2.UpdateMemberRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_member__pb2.Member.SerializeToString,
+            ),
+            'DeleteMember': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteMember,
+                    request_deserializer=citewell_dot_v1_dot_member__pb2.DeleteMemberRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'CreateInvitation': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateInvitation,
+                    request_deserializer=citewell_dot_v1_dot_member__pb2.CreateInvitationRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_member__pb2.Invitation.SerializeToString,
+            ),
+            'ListInvitations': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListInvitations,
+                    request_deserializer=citewell_dot_v1_dot_member__pb2.ListInvitationsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_member__pb2.ListInvitationsResponse.SerializeToString,
+            ),
+            'DeleteInvitation': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteInvitation,
+                    request_deserializer=citewell_dot_v1_dot_member__pb2.DeleteInvitationRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'ListAuditEntries': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListAuditEntries,
+                    request_deserializer=citewell_dot_v1_dot_member__pb2.ListAuditEntriesRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_member__pb2.ListAuditEntriesResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'citewell.v1.AdminService', rpc_method_handlers)
@@ -434,7 +972,7 @@ def add_AdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AdminService:
-    """Projects, their keys and widgets, the instance's model providers, and what visitors asked.
+    """Projects with their keys, widgets and webhooks; members and model providers; and what visitors asked.
     """
 
     @staticmethod
@@ -573,6 +1111,33 @@ class AdminService:
             _registered_method=True)
 
     @staticmethod
+    def ListProjectTemplates(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListProjectTemplates',
+            citewell_dot_v1_dot_project__pb2.ListProjectTemplatesRequest.SerializeToString,
+            citewell_dot_v1_dot_project__pb2.ListProjectTemplatesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def CreateApiKey(request,
             target,
             options=(),
@@ -681,6 +1246,33 @@ class AdminService:
             _registered_method=True)
 
     @staticmethod
+    def CreatePreviewKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/CreatePreviewKey',
+            citewell_dot_v1_dot_api__key__pb2.CreatePreviewKeyRequest.SerializeToString,
+            citewell_dot_v1_dot_api__key__pb2.ApiKey.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def ListModelProviders(request,
             target,
             options=(),
@@ -724,6 +1316,33 @@ class AdminService:
             '/citewell.v1.AdminService/UpdateModelProvider',
             citewell_dot_v1_dot_model__provider__pb2.UpdateModelProviderRequest.SerializeToString,
             citewell_dot_v1_dot_model__provider__pb2.ModelProvider.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TestModelProvider(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/TestModelProvider',
+            citewell_dot_v1_dot_model__provider__pb2.TestModelProviderRequest.SerializeToString,
+            citewell_dot_v1_dot_model__provider__pb2.ModelProviderTest.FromString,
             options,
             channel_credentials,
             insecure,
@@ -789,6 +1408,60 @@ class AdminService:
             _registered_method=True)
 
     @staticmethod
+    def DeleteConversation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DeleteConversation',
+            citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportConversations(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/citewell.v1.AdminService/ExportConversations',
+            citewell_dot_v1_dot_conversation__pb2.ExportConversationsRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def GetTrace(request,
             target,
             options=(),
@@ -816,6 +1489,87 @@ class AdminService:
             _registered_method=True)
 
     @staticmethod
+    def GetAnalytics(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetAnalytics',
+            citewell_dot_v1_dot_analytics__pb2.GetAnalyticsRequest.SerializeToString,
+            citewell_dot_v1_dot_analytics__pb2.Analytics.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetUsage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetUsage',
+            citewell_dot_v1_dot_analytics__pb2.GetUsageRequest.SerializeToString,
+            citewell_dot_v1_dot_analytics__pb2.Usage.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewThreshold(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/PreviewThreshold',
+            citewell_dot_v1_dot_analytics__pb2.PreviewThresholdRequest.SerializeToString,
+            citewell_dot_v1_dot_analytics__pb2.ThresholdPreview.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def ListKnowledgeGaps(request,
             target,
             options=(),
@@ -830,8 +1584,170 @@ class AdminService:
             request,
             target,
             '/citewell.v1.AdminService/ListKnowledgeGaps',
-            citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsRequest.SerializeToString,
-            citewell_dot_v1_dot_conversation__pb2.ListKnowledgeGapsResponse.FromString,
+            citewell_dot_v1_dot_knowledge__gap__pb2.ListKnowledgeGapsRequest.SerializeToString,
+            citewell_dot_v1_dot_knowledge__gap__pb2.ListKnowledgeGapsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetKnowledgeGap(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetKnowledgeGap',
+            citewell_dot_v1_dot_knowledge__gap__pb2.GetKnowledgeGapRequest.SerializeToString,
+            citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MergeKnowledgeGaps(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/MergeKnowledgeGaps',
+            citewell_dot_v1_dot_knowledge__gap__pb2.MergeKnowledgeGapsRequest.SerializeToString,
+            citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DismissKnowledgeGap(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DismissKnowledgeGap',
+            citewell_dot_v1_dot_knowledge__gap__pb2.DismissKnowledgeGapRequest.SerializeToString,
+            citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReopenKnowledgeGap(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ReopenKnowledgeGap',
+            citewell_dot_v1_dot_knowledge__gap__pb2.ReopenKnowledgeGapRequest.SerializeToString,
+            citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DraftGapAnswer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DraftGapAnswer',
+            citewell_dot_v1_dot_knowledge__gap__pb2.DraftGapAnswerRequest.SerializeToString,
+            citewell_dot_v1_dot_knowledge__gap__pb2.GapDraft.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ApproveGapAnswer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ApproveGapAnswer',
+            citewell_dot_v1_dot_knowledge__gap__pb2.ApproveGapAnswerRequest.SerializeToString,
+            citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
             options,
             channel_credentials,
             insecure,
@@ -1021,6 +1937,465 @@ class AdminService:
             '/citewell.v1.AdminService/DeleteIdentitySecret',
             citewell_dot_v1_dot_widget__pb2.DeleteIdentitySecretRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListWebhookEventTypes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListWebhookEventTypes',
+            citewell_dot_v1_dot_webhook__pb2.ListWebhookEventTypesRequest.SerializeToString,
+            citewell_dot_v1_dot_webhook__pb2.ListWebhookEventTypesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/CreateWebhook',
+            citewell_dot_v1_dot_webhook__pb2.CreateWebhookRequest.SerializeToString,
+            citewell_dot_v1_dot_webhook__pb2.Webhook.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetWebhook',
+            citewell_dot_v1_dot_webhook__pb2.GetWebhookRequest.SerializeToString,
+            citewell_dot_v1_dot_webhook__pb2.Webhook.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListWebhooks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListWebhooks',
+            citewell_dot_v1_dot_webhook__pb2.ListWebhooksRequest.SerializeToString,
+            citewell_dot_v1_dot_webhook__pb2.ListWebhooksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/UpdateWebhook',
+            citewell_dot_v1_dot_webhook__pb2.UpdateWebhookRequest.SerializeToString,
+            citewell_dot_v1_dot_webhook__pb2.Webhook.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DeleteWebhook',
+            citewell_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RotateWebhookSecret(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/RotateWebhookSecret',
+            citewell_dot_v1_dot_webhook__pb2.RotateWebhookSecretRequest.SerializeToString,
+            citewell_dot_v1_dot_webhook__pb2.Webhook.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TestWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/TestWebhook',
+            citewell_dot_v1_dot_webhook__pb2.TestWebhookRequest.SerializeToString,
+            citewell_dot_v1_dot_webhook__pb2.WebhookDelivery.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListWebhookDeliveries(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListWebhookDeliveries',
+            citewell_dot_v1_dot_webhook__pb2.ListWebhookDeliveriesRequest.SerializeToString,
+            citewell_dot_v1_dot_webhook__pb2.ListWebhookDeliveriesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RedeliverWebhookEvent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/RedeliverWebhookEvent',
+            citewell_dot_v1_dot_webhook__pb2.RedeliverWebhookEventRequest.SerializeToString,
+            citewell_dot_v1_dot_webhook__pb2.WebhookDelivery.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMembers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListMembers',
+            citewell_dot_v1_dot_member__pb2.ListMembersRequest.SerializeToString,
+            citewell_dot_v1_dot_member__pb2.ListMembersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateMember(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/UpdateMember',
+            citewell_dot_v1_dot_member__pb2.UpdateMemberRequest.SerializeToString,
+            citewell_dot_v1_dot_member__pb2.Member.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteMember(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DeleteMember',
+            citewell_dot_v1_dot_member__pb2.DeleteMemberRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateInvitation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/CreateInvitation',
+            citewell_dot_v1_dot_member__pb2.CreateInvitationRequest.SerializeToString,
+            citewell_dot_v1_dot_member__pb2.Invitation.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListInvitations(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListInvitations',
+            citewell_dot_v1_dot_member__pb2.ListInvitationsRequest.SerializeToString,
+            citewell_dot_v1_dot_member__pb2.ListInvitationsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteInvitation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DeleteInvitation',
+            citewell_dot_v1_dot_member__pb2.DeleteInvitationRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListAuditEntries(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListAuditEntries',
+            citewell_dot_v1_dot_member__pb2.ListAuditEntriesRequest.SerializeToString,
+            citewell_dot_v1_dot_member__pb2.ListAuditEntriesResponse.FromString,
             options,
             channel_credentials,
             insecure,

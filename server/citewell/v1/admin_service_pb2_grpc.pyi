@@ -3,13 +3,18 @@
 isort:skip_file
 """
 
+from citewell.v1 import analytics_pb2 as _analytics_pb2
 from citewell.v1 import api_key_pb2 as _api_key_pb2
 from citewell.v1 import conversation_pb2 as _conversation_pb2
+from citewell.v1 import knowledge_gap_pb2 as _knowledge_gap_pb2
+from citewell.v1 import member_pb2 as _member_pb2
 from citewell.v1 import model_provider_pb2 as _model_provider_pb2
 from citewell.v1 import project_pb2 as _project_pb2
 from citewell.v1 import trace_pb2 as _trace_pb2
+from citewell.v1 import webhook_pb2 as _webhook_pb2
 from citewell.v1 import widget_pb2 as _widget_pb2
 from collections import abc as _abc
+from google.api import httpbody_pb2 as _httpbody_pb2
 from google.protobuf import empty_pb2 as _empty_pb2
 from grpc import aio as _aio
 import abc as _abc_1
@@ -19,7 +24,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AdminServiceStub:
-    """Projects, their keys and widgets, the instance's model providers, and what visitors asked."""
+    """Projects with their keys, widgets and webhooks; members and model providers; and what visitors asked."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateProject: _aio.UnaryUnaryMultiCallable[_project_pb2.CreateProjectRequest, _project_pb2.Project]
@@ -32,26 +37,62 @@ class AdminServiceStub:
     """Changes settings, all or none. They apply from the next question on."""
     DeleteProject: _aio.UnaryUnaryMultiCallable[_project_pb2.DeleteProjectRequest, _empty_pb2.Empty]
     """Deletes a project for good, with its documents, files, index, keys and conversations."""
+    ListProjectTemplates: _aio.UnaryUnaryMultiCallable[_project_pb2.ListProjectTemplatesRequest, _project_pb2.ListProjectTemplatesResponse]
+    """Lists the templates that a new project can begin from."""
     CreateApiKey: _aio.UnaryUnaryMultiCallable[_api_key_pb2.CreateApiKeyRequest, _api_key_pb2.ApiKey]
-    """Mints a key. This reply is the only time that the credential is shown."""
+    """Mints a key. This reply is the only time that the credential is shown. Among members, only
+    owners may create, change or revoke a secret key.
+    """
     ListApiKeys: _aio.UnaryUnaryMultiCallable[_api_key_pb2.ListApiKeysRequest, _api_key_pb2.ListApiKeysResponse]
     """Lists a project's keys, without their credentials."""
     UpdateApiKey: _aio.UnaryUnaryMultiCallable[_api_key_pb2.UpdateApiKeyRequest, _api_key_pb2.ApiKey]
     """Changes a key's name, origins or limit. They apply from its next call on."""
     RevokeApiKey: _aio.UnaryUnaryMultiCallable[_api_key_pb2.RevokeApiKeyRequest, _api_key_pb2.ApiKey]
     """Revokes a key for good: its next call fails. Revoking it again changes nothing."""
+    CreatePreviewKey: _aio.UnaryUnaryMultiCallable[_api_key_pb2.CreatePreviewKeyRequest, _api_key_pb2.ApiKey]
+    """Mints a sandbox key for trying the widget. It lasts 12 hours, and is in no list."""
     ListModelProviders: _aio.UnaryUnaryMultiCallable[_model_provider_pb2.ListModelProvidersRequest, _model_provider_pb2.ListModelProvidersResponse]
     """Lists the providers that projects choose among. It never returns a key."""
     UpdateModelProvider: _aio.UnaryUnaryMultiCallable[_model_provider_pb2.UpdateModelProviderRequest, _model_provider_pb2.ModelProvider]
     """Sets a provider's address, key or local models, for every project of the instance."""
+    TestModelProvider: _aio.UnaryUnaryMultiCallable[_model_provider_pb2.TestModelProviderRequest, _model_provider_pb2.ModelProviderTest]
+    """Makes one small call to a provider. If that fails, this succeeds and says why."""
     ListConversations: _aio.UnaryUnaryMultiCallable[_conversation_pb2.ListConversationsRequest, _conversation_pb2.ListConversationsResponse]
-    """Lists a project's conversations, tests included."""
+    """Lists a project's conversations, tests included unless a filter leaves them out."""
     GetConversation: _aio.UnaryUnaryMultiCallable[_conversation_pb2.GetConversationRequest, _conversation_pb2.Conversation]
     """Returns a conversation with all its messages."""
+    DeleteConversation: _aio.UnaryUnaryMultiCallable[_conversation_pb2.DeleteConversationRequest, _empty_pb2.Empty]
+    """Deletes a conversation for good, with its feedback and its share in any gap."""
+    ExportConversations: _aio.UnaryStreamMultiCallable[_conversation_pb2.ExportConversationsRequest, _httpbody_pb2.HttpBody]
+    """Streams conversations as one file, newest first. If it breaks off, the last line says so:
+    `{"error": {"code", "message"}}` in JSON Lines, and a row that begins `error` in CSV.
+    """
     GetTrace: _aio.UnaryUnaryMultiCallable[_conversation_pb2.GetTraceRequest, _trace_pb2.Trace]
     """Returns the full trace of a reply, whichever key asked the question."""
-    ListKnowledgeGaps: _aio.UnaryUnaryMultiCallable[_conversation_pb2.ListKnowledgeGapsRequest, _conversation_pb2.ListKnowledgeGapsResponse]
-    """Lists the questions that the project refused."""
+    GetAnalytics: _aio.UnaryUnaryMultiCallable[_analytics_pb2.GetAnalyticsRequest, _analytics_pb2.Analytics]
+    """Returns a project's activity in a window of days, and how its documents are used."""
+    GetUsage: _aio.UnaryUnaryMultiCallable[_analytics_pb2.GetUsageRequest, _analytics_pb2.Usage]
+    """Returns how much of its limits a project has used."""
+    PreviewThreshold: _aio.UnaryUnaryMultiCallable[_analytics_pb2.PreviewThresholdRequest, _analytics_pb2.ThresholdPreview]
+    """Says how recent questions would have fared at another threshold. It changes nothing."""
+    ListKnowledgeGaps: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.ListKnowledgeGapsRequest, _knowledge_gap_pb2.ListKnowledgeGapsResponse]
+    """Lists the questions that the project refused, grouped by meaning."""
+    GetKnowledgeGap: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.GetKnowledgeGapRequest, _knowledge_gap_pb2.KnowledgeGap]
+    """Returns a gap. `Search` with its question gives the nearest passages."""
+    MergeKnowledgeGaps: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.MergeKnowledgeGapsRequest, _knowledge_gap_pb2.KnowledgeGap]
+    """Moves other gaps' questions into a gap. Questions like theirs go to it from then on."""
+    DismissKnowledgeGap: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.DismissKnowledgeGapRequest, _knowledge_gap_pb2.KnowledgeGap]
+    """Takes a gap off the open list until it is reopened."""
+    ReopenKnowledgeGap: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.ReopenKnowledgeGapRequest, _knowledge_gap_pb2.KnowledgeGap]
+    """Puts a gap back on the open list. An approved answer's document stays."""
+    DraftGapAnswer: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.DraftGapAnswerRequest, _knowledge_gap_pb2.GapDraft]
+    """Has the project's chat model draft an answer from the nearest passages. Without a chat model
+    it fails with `ERROR_REASON_FAILED_PRECONDITION`. Its tokens count against the project's limits.
+    """
+    ApproveGapAnswer: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.ApproveGapAnswerRequest, _knowledge_gap_pb2.KnowledgeGap]
+    """Adds an answer to the project's content, in place of one approved for this gap before. It waits
+    up to 10 seconds until that is indexed, so that the next visitor gets it.
+    """
     GetProjectWidgetConfig: _aio.UnaryUnaryMultiCallable[_widget_pb2.GetProjectWidgetConfigRequest, _widget_pb2.WidgetConfig]
     """Returns how a project's widget looks and speaks."""
     SetWidgetConfig: _aio.UnaryUnaryMultiCallable[_widget_pb2.SetWidgetConfigRequest, _widget_pb2.WidgetConfig]
@@ -68,9 +109,47 @@ class AdminServiceStub:
     """Says when the identity secret was made. Not found if there is none."""
     DeleteIdentitySecret: _aio.UnaryUnaryMultiCallable[_widget_pb2.DeleteIdentitySecretRequest, _empty_pb2.Empty]
     """Deletes the identity secret, after which every identity is refused."""
+    ListWebhookEventTypes: _aio.UnaryUnaryMultiCallable[_webhook_pb2.ListWebhookEventTypesRequest, _webhook_pb2.ListWebhookEventTypesResponse]
+    """Lists what a webhook can be told of."""
+    CreateWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.CreateWebhookRequest, _webhook_pb2.Webhook]
+    """Adds a webhook. A project may have 20. A private address that the instance does not allow fails
+    the call.
+    """
+    GetWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.GetWebhookRequest, _webhook_pb2.Webhook]
+    """Returns a webhook, without its secret."""
+    ListWebhooks: _aio.UnaryUnaryMultiCallable[_webhook_pb2.ListWebhooksRequest, _webhook_pb2.ListWebhooksResponse]
+    """Lists a project's webhooks, without their secrets."""
+    UpdateWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.UpdateWebhookRequest, _webhook_pb2.Webhook]
+    """Changes a webhook. Pending deliveries go to its new address."""
+    DeleteWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.DeleteWebhookRequest, _empty_pb2.Empty]
+    """Deletes a webhook with its deliveries, pending ones included."""
+    RotateWebhookSecret: _aio.UnaryUnaryMultiCallable[_webhook_pb2.RotateWebhookSecretRequest, _webhook_pb2.Webhook]
+    """Gives a webhook a new secret. This reply is the only time that it is shown."""
+    TestWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.TestWebhookRequest, _webhook_pb2.WebhookDelivery]
+    """Sends a `webhook.test` event once, even if the webhook is off, and returns how that went."""
+    ListWebhookDeliveries: _aio.UnaryUnaryMultiCallable[_webhook_pb2.ListWebhookDeliveriesRequest, _webhook_pb2.ListWebhookDeliveriesResponse]
+    """Lists a webhook's deliveries."""
+    RedeliverWebhookEvent: _aio.UnaryUnaryMultiCallable[_webhook_pb2.RedeliverWebhookEventRequest, _webhook_pb2.WebhookDelivery]
+    """Sends a delivery once more, with the same id, and returns how that went."""
+    ListMembers: _aio.UnaryUnaryMultiCallable[_member_pb2.ListMembersRequest, _member_pb2.ListMembersResponse]
+    """Lists the members of the caller's organisation."""
+    UpdateMember: _aio.UnaryUnaryMultiCallable[_member_pb2.UpdateMemberRequest, _member_pb2.Member]
+    """Changes a member's role, from their next call on. The last owner, and the instance's, stay owners."""
+    DeleteMember: _aio.UnaryUnaryMultiCallable[_member_pb2.DeleteMemberRequest, _empty_pb2.Empty]
+    """Removes a member and ends their sessions. The last owner, and the instance's, cannot be removed."""
+    CreateInvitation: _aio.UnaryUnaryMultiCallable[_member_pb2.CreateInvitationRequest, _member_pb2.Invitation]
+    """Makes an invitation, in place of any for the same address. This reply is the only time that its
+    link is shown. An organisation may have 200 waiting.
+    """
+    ListInvitations: _aio.UnaryUnaryMultiCallable[_member_pb2.ListInvitationsRequest, _member_pb2.ListInvitationsResponse]
+    """Lists the invitations that have been neither used nor outlived."""
+    DeleteInvitation: _aio.UnaryUnaryMultiCallable[_member_pb2.DeleteInvitationRequest, _empty_pb2.Empty]
+    """Withdraws an invitation."""
+    ListAuditEntries: _aio.UnaryUnaryMultiCallable[_member_pb2.ListAuditEntriesRequest, _member_pb2.ListAuditEntriesResponse]
+    """Lists the organisation's changes to members, keys, providers and settings."""
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Projects, their keys and widgets, the instance's model providers, and what visitors asked."""
+    """Projects with their keys, widgets and webhooks; members and model providers; and what visitors asked."""
 
     @_abc_1.abstractmethod
     def CreateProject(
@@ -113,12 +192,22 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """Deletes a project for good, with its documents, files, index, keys and conversations."""
 
     @_abc_1.abstractmethod
+    def ListProjectTemplates(
+        self,
+        request: _project_pb2.ListProjectTemplatesRequest,
+        context: _aio.ServicerContext[_project_pb2.ListProjectTemplatesRequest, _abc.Awaitable[_project_pb2.ListProjectTemplatesResponse]],
+    ) -> _abc.Awaitable[_project_pb2.ListProjectTemplatesResponse]:
+        """Lists the templates that a new project can begin from."""
+
+    @_abc_1.abstractmethod
     def CreateApiKey(
         self,
         request: _api_key_pb2.CreateApiKeyRequest,
         context: _aio.ServicerContext[_api_key_pb2.CreateApiKeyRequest, _abc.Awaitable[_api_key_pb2.ApiKey]],
     ) -> _abc.Awaitable[_api_key_pb2.ApiKey]:
-        """Mints a key. This reply is the only time that the credential is shown."""
+        """Mints a key. This reply is the only time that the credential is shown. Among members, only
+        owners may create, change or revoke a secret key.
+        """
 
     @_abc_1.abstractmethod
     def ListApiKeys(
@@ -145,6 +234,14 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """Revokes a key for good: its next call fails. Revoking it again changes nothing."""
 
     @_abc_1.abstractmethod
+    def CreatePreviewKey(
+        self,
+        request: _api_key_pb2.CreatePreviewKeyRequest,
+        context: _aio.ServicerContext[_api_key_pb2.CreatePreviewKeyRequest, _abc.Awaitable[_api_key_pb2.ApiKey]],
+    ) -> _abc.Awaitable[_api_key_pb2.ApiKey]:
+        """Mints a sandbox key for trying the widget. It lasts 12 hours, and is in no list."""
+
+    @_abc_1.abstractmethod
     def ListModelProviders(
         self,
         request: _model_provider_pb2.ListModelProvidersRequest,
@@ -161,12 +258,20 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """Sets a provider's address, key or local models, for every project of the instance."""
 
     @_abc_1.abstractmethod
+    def TestModelProvider(
+        self,
+        request: _model_provider_pb2.TestModelProviderRequest,
+        context: _aio.ServicerContext[_model_provider_pb2.TestModelProviderRequest, _abc.Awaitable[_model_provider_pb2.ModelProviderTest]],
+    ) -> _abc.Awaitable[_model_provider_pb2.ModelProviderTest]:
+        """Makes one small call to a provider. If that fails, this succeeds and says why."""
+
+    @_abc_1.abstractmethod
     def ListConversations(
         self,
         request: _conversation_pb2.ListConversationsRequest,
         context: _aio.ServicerContext[_conversation_pb2.ListConversationsRequest, _abc.Awaitable[_conversation_pb2.ListConversationsResponse]],
     ) -> _abc.Awaitable[_conversation_pb2.ListConversationsResponse]:
-        """Lists a project's conversations, tests included."""
+        """Lists a project's conversations, tests included unless a filter leaves them out."""
 
     @_abc_1.abstractmethod
     def GetConversation(
@@ -177,6 +282,24 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """Returns a conversation with all its messages."""
 
     @_abc_1.abstractmethod
+    def DeleteConversation(
+        self,
+        request: _conversation_pb2.DeleteConversationRequest,
+        context: _aio.ServicerContext[_conversation_pb2.DeleteConversationRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Deletes a conversation for good, with its feedback and its share in any gap."""
+
+    @_abc_1.abstractmethod
+    def ExportConversations(
+        self,
+        request: _conversation_pb2.ExportConversationsRequest,
+        context: _aio.ServicerContext[_conversation_pb2.ExportConversationsRequest, _abc.AsyncIterator[_httpbody_pb2.HttpBody]],
+    ) -> _abc.AsyncIterator[_httpbody_pb2.HttpBody]:
+        """Streams conversations as one file, newest first. If it breaks off, the last line says so:
+        `{"error": {"code", "message"}}` in JSON Lines, and a row that begins `error` in CSV.
+        """
+
+    @_abc_1.abstractmethod
     def GetTrace(
         self,
         request: _conversation_pb2.GetTraceRequest,
@@ -185,12 +308,88 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """Returns the full trace of a reply, whichever key asked the question."""
 
     @_abc_1.abstractmethod
+    def GetAnalytics(
+        self,
+        request: _analytics_pb2.GetAnalyticsRequest,
+        context: _aio.ServicerContext[_analytics_pb2.GetAnalyticsRequest, _abc.Awaitable[_analytics_pb2.Analytics]],
+    ) -> _abc.Awaitable[_analytics_pb2.Analytics]:
+        """Returns a project's activity in a window of days, and how its documents are used."""
+
+    @_abc_1.abstractmethod
+    def GetUsage(
+        self,
+        request: _analytics_pb2.GetUsageRequest,
+        context: _aio.ServicerContext[_analytics_pb2.GetUsageRequest, _abc.Awaitable[_analytics_pb2.Usage]],
+    ) -> _abc.Awaitable[_analytics_pb2.Usage]:
+        """Returns how much of its limits a project has used."""
+
+    @_abc_1.abstractmethod
+    def PreviewThreshold(
+        self,
+        request: _analytics_pb2.PreviewThresholdRequest,
+        context: _aio.ServicerContext[_analytics_pb2.PreviewThresholdRequest, _abc.Awaitable[_analytics_pb2.ThresholdPreview]],
+    ) -> _abc.Awaitable[_analytics_pb2.ThresholdPreview]:
+        """Says how recent questions would have fared at another threshold. It changes nothing."""
+
+    @_abc_1.abstractmethod
     def ListKnowledgeGaps(
         self,
-        request: _conversation_pb2.ListKnowledgeGapsRequest,
-        context: _aio.ServicerContext[_conversation_pb2.ListKnowledgeGapsRequest, _abc.Awaitable[_conversation_pb2.ListKnowledgeGapsResponse]],
-    ) -> _abc.Awaitable[_conversation_pb2.ListKnowledgeGapsResponse]:
-        """Lists the questions that the project refused."""
+        request: _knowledge_gap_pb2.ListKnowledgeGapsRequest,
+        context: _aio.ServicerContext[_knowledge_gap_pb2.ListKnowledgeGapsRequest, _abc.Awaitable[_knowledge_gap_pb2.ListKnowledgeGapsResponse]],
+    ) -> _abc.Awaitable[_knowledge_gap_pb2.ListKnowledgeGapsResponse]:
+        """Lists the questions that the project refused, grouped by meaning."""
+
+    @_abc_1.abstractmethod
+    def GetKnowledgeGap(
+        self,
+        request: _knowledge_gap_pb2.GetKnowledgeGapRequest,
+        context: _aio.ServicerContext[_knowledge_gap_pb2.GetKnowledgeGapRequest, _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]],
+    ) -> _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]:
+        """Returns a gap. `Search` with its question gives the nearest passages."""
+
+    @_abc_1.abstractmethod
+    def MergeKnowledgeGaps(
+        self,
+        request: _knowledge_gap_pb2.MergeKnowledgeGapsRequest,
+        context: _aio.ServicerContext[_knowledge_gap_pb2.MergeKnowledgeGapsRequest, _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]],
+    ) -> _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]:
+        """Moves other gaps' questions into a gap. Questions like theirs go to it from then on."""
+
+    @_abc_1.abstractmethod
+    def DismissKnowledgeGap(
+        self,
+        request: _knowledge_gap_pb2.DismissKnowledgeGapRequest,
+        context: _aio.ServicerContext[_knowledge_gap_pb2.DismissKnowledgeGapRequest, _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]],
+    ) -> _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]:
+        """Takes a gap off the open list until it is reopened."""
+
+    @_abc_1.abstractmethod
+    def ReopenKnowledgeGap(
+        self,
+        request: _knowledge_gap_pb2.ReopenKnowledgeGapRequest,
+        context: _aio.ServicerContext[_knowledge_gap_pb2.ReopenKnowledgeGapRequest, _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]],
+    ) -> _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]:
+        """Puts a gap back on the open list. An approved answer's document stays."""
+
+    @_abc_1.abstractmethod
+    def DraftGapAnswer(
+        self,
+        request: _knowledge_gap_pb2.DraftGapAnswerRequest,
+        context: _aio.ServicerContext[_knowledge_gap_pb2.DraftGapAnswerRequest, _abc.Awaitable[_knowledge_gap_pb2.GapDraft]],
+    ) -> _abc.Awaitable[_knowledge_gap_pb2.GapDraft]:
+        """Has the project's chat model draft an answer from the nearest passages. Without a chat model
+        it fails with `ERROR_REASON_FAILED_PRECONDITION`. Its tokens count against the project's limits.
+        """
+
+    @_abc_1.abstractmethod
+    def ApproveGapAnswer(
+        self,
+        request: _knowledge_gap_pb2.ApproveGapAnswerRequest,
+        context: _aio.ServicerContext[_knowledge_gap_pb2.ApproveGapAnswerRequest, _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]],
+    ) -> _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]:
+        """Adds an answer to the project's content, in place of one approved for this gap before. It waits
+        up to 10 seconds until that is indexed, so that the next visitor gets it.
+        """
 
     @_abc_1.abstractmethod
     def GetProjectWidgetConfig(
@@ -249,5 +448,145 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_widget_pb2.DeleteIdentitySecretRequest, _abc.Awaitable[_empty_pb2.Empty]],
     ) -> _abc.Awaitable[_empty_pb2.Empty]:
         """Deletes the identity secret, after which every identity is refused."""
+
+    @_abc_1.abstractmethod
+    def ListWebhookEventTypes(
+        self,
+        request: _webhook_pb2.ListWebhookEventTypesRequest,
+        context: _aio.ServicerContext[_webhook_pb2.ListWebhookEventTypesRequest, _abc.Awaitable[_webhook_pb2.ListWebhookEventTypesResponse]],
+    ) -> _abc.Awaitable[_webhook_pb2.ListWebhookEventTypesResponse]:
+        """Lists what a webhook can be told of."""
+
+    @_abc_1.abstractmethod
+    def CreateWebhook(
+        self,
+        request: _webhook_pb2.CreateWebhookRequest,
+        context: _aio.ServicerContext[_webhook_pb2.CreateWebhookRequest, _abc.Awaitable[_webhook_pb2.Webhook]],
+    ) -> _abc.Awaitable[_webhook_pb2.Webhook]:
+        """Adds a webhook. A project may have 20. A private address that the instance does not allow fails
+        the call.
+        """
+
+    @_abc_1.abstractmethod
+    def GetWebhook(
+        self,
+        request: _webhook_pb2.GetWebhookRequest,
+        context: _aio.ServicerContext[_webhook_pb2.GetWebhookRequest, _abc.Awaitable[_webhook_pb2.Webhook]],
+    ) -> _abc.Awaitable[_webhook_pb2.Webhook]:
+        """Returns a webhook, without its secret."""
+
+    @_abc_1.abstractmethod
+    def ListWebhooks(
+        self,
+        request: _webhook_pb2.ListWebhooksRequest,
+        context: _aio.ServicerContext[_webhook_pb2.ListWebhooksRequest, _abc.Awaitable[_webhook_pb2.ListWebhooksResponse]],
+    ) -> _abc.Awaitable[_webhook_pb2.ListWebhooksResponse]:
+        """Lists a project's webhooks, without their secrets."""
+
+    @_abc_1.abstractmethod
+    def UpdateWebhook(
+        self,
+        request: _webhook_pb2.UpdateWebhookRequest,
+        context: _aio.ServicerContext[_webhook_pb2.UpdateWebhookRequest, _abc.Awaitable[_webhook_pb2.Webhook]],
+    ) -> _abc.Awaitable[_webhook_pb2.Webhook]:
+        """Changes a webhook. Pending deliveries go to its new address."""
+
+    @_abc_1.abstractmethod
+    def DeleteWebhook(
+        self,
+        request: _webhook_pb2.DeleteWebhookRequest,
+        context: _aio.ServicerContext[_webhook_pb2.DeleteWebhookRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Deletes a webhook with its deliveries, pending ones included."""
+
+    @_abc_1.abstractmethod
+    def RotateWebhookSecret(
+        self,
+        request: _webhook_pb2.RotateWebhookSecretRequest,
+        context: _aio.ServicerContext[_webhook_pb2.RotateWebhookSecretRequest, _abc.Awaitable[_webhook_pb2.Webhook]],
+    ) -> _abc.Awaitable[_webhook_pb2.Webhook]:
+        """Gives a webhook a new secret. This reply is the only time that it is shown."""
+
+    @_abc_1.abstractmethod
+    def TestWebhook(
+        self,
+        request: _webhook_pb2.TestWebhookRequest,
+        context: _aio.ServicerContext[_webhook_pb2.TestWebhookRequest, _abc.Awaitable[_webhook_pb2.WebhookDelivery]],
+    ) -> _abc.Awaitable[_webhook_pb2.WebhookDelivery]:
+        """Sends a `webhook.test` event once, even if the webhook is off, and returns how that went."""
+
+    @_abc_1.abstractmethod
+    def ListWebhookDeliveries(
+        self,
+        request: _webhook_pb2.ListWebhookDeliveriesRequest,
+        context: _aio.ServicerContext[_webhook_pb2.ListWebhookDeliveriesRequest, _abc.Awaitable[_webhook_pb2.ListWebhookDeliveriesResponse]],
+    ) -> _abc.Awaitable[_webhook_pb2.ListWebhookDeliveriesResponse]:
+        """Lists a webhook's deliveries."""
+
+    @_abc_1.abstractmethod
+    def RedeliverWebhookEvent(
+        self,
+        request: _webhook_pb2.RedeliverWebhookEventRequest,
+        context: _aio.ServicerContext[_webhook_pb2.RedeliverWebhookEventRequest, _abc.Awaitable[_webhook_pb2.WebhookDelivery]],
+    ) -> _abc.Awaitable[_webhook_pb2.WebhookDelivery]:
+        """Sends a delivery once more, with the same id, and returns how that went."""
+
+    @_abc_1.abstractmethod
+    def ListMembers(
+        self,
+        request: _member_pb2.ListMembersRequest,
+        context: _aio.ServicerContext[_member_pb2.ListMembersRequest, _abc.Awaitable[_member_pb2.ListMembersResponse]],
+    ) -> _abc.Awaitable[_member_pb2.ListMembersResponse]:
+        """Lists the members of the caller's organisation."""
+
+    @_abc_1.abstractmethod
+    def UpdateMember(
+        self,
+        request: _member_pb2.UpdateMemberRequest,
+        context: _aio.ServicerContext[_member_pb2.UpdateMemberRequest, _abc.Awaitable[_member_pb2.Member]],
+    ) -> _abc.Awaitable[_member_pb2.Member]:
+        """Changes a member's role, from their next call on. The last owner, and the instance's, stay owners."""
+
+    @_abc_1.abstractmethod
+    def DeleteMember(
+        self,
+        request: _member_pb2.DeleteMemberRequest,
+        context: _aio.ServicerContext[_member_pb2.DeleteMemberRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Removes a member and ends their sessions. The last owner, and the instance's, cannot be removed."""
+
+    @_abc_1.abstractmethod
+    def CreateInvitation(
+        self,
+        request: _member_pb2.CreateInvitationRequest,
+        context: _aio.ServicerContext[_member_pb2.CreateInvitationRequest, _abc.Awaitable[_member_pb2.Invitation]],
+    ) -> _abc.Awaitable[_member_pb2.Invitation]:
+        """Makes an invitation, in place of any for the same address. This reply is the only time that its
+        link is shown. An organisation may have 200 waiting.
+        """
+
+    @_abc_1.abstractmethod
+    def ListInvitations(
+        self,
+        request: _member_pb2.ListInvitationsRequest,
+        context: _aio.ServicerContext[_member_pb2.ListInvitationsRequest, _abc.Awaitable[_member_pb2.ListInvitationsResponse]],
+    ) -> _abc.Awaitable[_member_pb2.ListInvitationsResponse]:
+        """Lists the invitations that have been neither used nor outlived."""
+
+    @_abc_1.abstractmethod
+    def DeleteInvitation(
+        self,
+        request: _member_pb2.DeleteInvitationRequest,
+        context: _aio.ServicerContext[_member_pb2.DeleteInvitationRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Withdraws an invitation."""
+
+    @_abc_1.abstractmethod
+    def ListAuditEntries(
+        self,
+        request: _member_pb2.ListAuditEntriesRequest,
+        context: _aio.ServicerContext[_member_pb2.ListAuditEntriesRequest, _abc.Awaitable[_member_pb2.ListAuditEntriesResponse]],
+    ) -> _abc.Awaitable[_member_pb2.ListAuditEntriesResponse]:
+        """Lists the organisation's changes to members, keys, providers and settings."""
 
 def add_AdminServiceServicer_to_server(servicer: AdminServiceServicer, server: _aio.Server) -> None: ...

@@ -65,6 +65,8 @@ class ApiKey(_message.Message):
     RATE_LIMIT_PER_MINUTE_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     REVOKE_TIME_FIELD_NUMBER: _builtins.int
+    EXPIRE_TIME_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Output only. Starts with `key_`. It names the key and opens nothing."""
     project_id: _builtins.str
@@ -79,6 +81,10 @@ class ApiKey(_message.Message):
     """Output only. The credential's first characters, to tell keys apart."""
     rate_limit_per_minute: _builtins.int
     """Calls a minute, from 1 to 100,000. Zero takes the instance's default for the key's type."""
+    etag: _builtins.str
+    """Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
+    has made one since it was read. Empty overwrites.
+    """
     @_builtins.property
     def allowed_origins(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 100 origins such as `https://example.com` or `https://*.example.com`. If any are listed,
@@ -94,6 +100,10 @@ class ApiKey(_message.Message):
     def revoke_time(self) -> _timestamp_pb2.Timestamp:
         """Output only. When the key was revoked. Unset while it works."""
 
+    @_builtins.property
+    def expire_time(self) -> _timestamp_pb2.Timestamp:
+        """Output only. When a key from `CreatePreviewKey` stops working. Other keys do not expire."""
+
     def __init__(
         self,
         *,
@@ -107,10 +117,12 @@ class ApiKey(_message.Message):
         rate_limit_per_minute: _builtins.int = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         revoke_time: _timestamp_pb2.Timestamp | None = ...,
+        expire_time: _timestamp_pb2.Timestamp | None = ...,
+        etag: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "revoke_time", b"revoke_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "expire_time", b"expire_time", "revoke_time", b"revoke_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["allowed_origins", b"allowed_origins", "create_time", b"create_time", "id", b"id", "key", b"key", "key_prefix", b"key_prefix", "name", b"name", "project_id", b"project_id", "rate_limit_per_minute", b"rate_limit_per_minute", "revoke_time", b"revoke_time", "type", b"type"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allowed_origins", b"allowed_origins", "create_time", b"create_time", "etag", b"etag", "expire_time", b"expire_time", "id", b"id", "key", b"key", "key_prefix", b"key_prefix", "name", b"name", "project_id", b"project_id", "rate_limit_per_minute", b"rate_limit_per_minute", "revoke_time", b"revoke_time", "type", b"type"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -265,3 +277,25 @@ class RevokeApiKeyRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RevokeApiKeyRequest: _TypeAlias = RevokeApiKeyRequest  # noqa: Y015
+
+@_typing.final
+class CreatePreviewKeyRequest(_message.Message):
+    """The request of `CreatePreviewKey`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROJECT_ID_FIELD_NUMBER: _builtins.int
+    project_id: _builtins.str
+    """The project to try."""
+    def __init__(
+        self,
+        *,
+        project_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["project_id", b"project_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreatePreviewKeyRequest: _TypeAlias = CreatePreviewKeyRequest  # noqa: Y015

@@ -27,7 +27,7 @@ from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
 from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63itewell/v1/asset_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x12\n\x10GetHealthRequest\":\n\x06Health\x12\x16\n\x06status\x18\x01 \x01(\tR\x06status\x12\x18\n\x07version\x18\x02 \x01(\tR\x07version\"\x18\n\x16GetWidgetScriptRequest\"\x14\n\x12GetHomePageRequest\"\x15\n\x13GetSetupPageRequest\"*\n\x14GetStaticFileRequest\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\"&\n\x12GetChatPageRequest\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\"\x19\n\x17GetIsolationPageRequest2\xd8\x05\n\x0c\x41ssetService\x12i\n\tGetHealth\x12\x1d.citewell.v1.GetHealthRequest\x1a\x13.citewell.v1.Health\"(\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1e\x12\x08/healthzZ\x12\x42\x10\n\x04HEAD\x12\x08/healthz\x12z\n\x0fGetWidgetScript\x12#.citewell.v1.GetWidgetScriptRequest\x1a\x14.google.api.HttpBody\",\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\"\x12\n/widget.jsZ\x14\x42\x12\n\x04HEAD\x12\n/widget.js\x12S\n\x0bGetHomePage\x12\x1f.citewell.v1.GetHomePageRequest\x1a\x14.google.api.HttpBody\"\r\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x03\x12\x01/\x12Z\n\x0cGetSetupPage\x12 .citewell.v1.GetSetupPageRequest\x1a\x14.google.api.HttpBody\"\x12\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x08\x12\x06/setup\x12\x64\n\rGetStaticFile\x12!.citewell.v1.GetStaticFileRequest\x1a\x14.google.api.HttpBody\"\x1a\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/static/{name}\x12]\n\x0bGetChatPage\x12\x1f.citewell.v1.GetChatPageRequest\x1a\x14.google.api.HttpBody\"\x17\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/chat/{key}\x12k\n\x10GetIsolationPage\x12$.citewell.v1.GetIsolationPageRequest\x1a\x14.google.api.HttpBody\"\x1b\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x11\x12\x0f/isolation.htmlb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63itewell/v1/asset_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x12\n\x10GetHealthRequest\":\n\x06Health\x12\x16\n\x06status\x18\x01 \x01(\tR\x06status\x12\x18\n\x07version\x18\x02 \x01(\tR\x07version\"\x18\n\x16GetWidgetScriptRequest\"\x14\n\x12GetHomePageRequest\")\n\x13GetDashboardRequest\x12\x12\n\x04path\x18\x01 \x01(\tR\x04path\"*\n\x14GetStaticFileRequest\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\"&\n\x12GetChatPageRequest\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\"\x19\n\x17GetIsolationPageRequest2\xf4\x05\n\x0c\x41ssetService\x12i\n\tGetHealth\x12\x1d.citewell.v1.GetHealthRequest\x1a\x13.citewell.v1.Health\"(\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1e\x12\x08/healthzZ\x12\x42\x10\n\x04HEAD\x12\x08/healthz\x12z\n\x0fGetWidgetScript\x12#.citewell.v1.GetWidgetScriptRequest\x1a\x14.google.api.HttpBody\",\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\"\x12\n/widget.jsZ\x14\x42\x12\n\x04HEAD\x12\n/widget.js\x12S\n\x0bGetHomePage\x12\x1f.citewell.v1.GetHomePageRequest\x1a\x14.google.api.HttpBody\"\r\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x03\x12\x01/\x12v\n\x0cGetDashboard\x12 .citewell.v1.GetDashboardRequest\x1a\x14.google.api.HttpBody\".\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02$\x12\x14/dashboard/{path=**}Z\x0c\x12\n/dashboard\x12\x64\n\rGetStaticFile\x12!.citewell.v1.GetStaticFileRequest\x1a\x14.google.api.HttpBody\"\x1a\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/static/{name}\x12]\n\x0bGetChatPage\x12\x1f.citewell.v1.GetChatPageRequest\x1a\x14.google.api.HttpBody\"\x17\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/chat/{key}\x12k\n\x10GetIsolationPage\x12$.citewell.v1.GetIsolationPageRequest\x1a\x14.google.api.HttpBody\"\x1b\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x11\x12\x0f/isolation.htmlb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,8 +40,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ASSETSERVICE'].methods_by_name['GetWidgetScript']._serialized_options = b'\310\363\030\001\202\323\344\223\002\"\022\n/widget.jsZ\024B\022\n\004HEAD\022\n/widget.js'
   _globals['_ASSETSERVICE'].methods_by_name['GetHomePage']._loaded_options = None
   _globals['_ASSETSERVICE'].methods_by_name['GetHomePage']._serialized_options = b'\310\363\030\001\202\323\344\223\002\003\022\001/'
-  _globals['_ASSETSERVICE'].methods_by_name['GetSetupPage']._loaded_options = None
-  _globals['_ASSETSERVICE'].methods_by_name['GetSetupPage']._serialized_options = b'\310\363\030\001\202\323\344\223\002\010\022\006/setup'
+  _globals['_ASSETSERVICE'].methods_by_name['GetDashboard']._loaded_options = None
+  _globals['_ASSETSERVICE'].methods_by_name['GetDashboard']._serialized_options = b'\310\363\030\001\202\323\344\223\002$\022\024/dashboard/{path=**}Z\014\022\n/dashboard'
   _globals['_ASSETSERVICE'].methods_by_name['GetStaticFile']._loaded_options = None
   _globals['_ASSETSERVICE'].methods_by_name['GetStaticFile']._serialized_options = b'\310\363\030\001\202\323\344\223\002\020\022\016/static/{name}'
   _globals['_ASSETSERVICE'].methods_by_name['GetChatPage']._loaded_options = None
@@ -56,14 +56,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETWIDGETSCRIPTREQUEST']._serialized_end=235
   _globals['_GETHOMEPAGEREQUEST']._serialized_start=237
   _globals['_GETHOMEPAGEREQUEST']._serialized_end=257
-  _globals['_GETSETUPPAGEREQUEST']._serialized_start=259
-  _globals['_GETSETUPPAGEREQUEST']._serialized_end=280
-  _globals['_GETSTATICFILEREQUEST']._serialized_start=282
-  _globals['_GETSTATICFILEREQUEST']._serialized_end=324
-  _globals['_GETCHATPAGEREQUEST']._serialized_start=326
-  _globals['_GETCHATPAGEREQUEST']._serialized_end=364
-  _globals['_GETISOLATIONPAGEREQUEST']._serialized_start=366
-  _globals['_GETISOLATIONPAGEREQUEST']._serialized_end=391
-  _globals['_ASSETSERVICE']._serialized_start=394
-  _globals['_ASSETSERVICE']._serialized_end=1122
+  _globals['_GETDASHBOARDREQUEST']._serialized_start=259
+  _globals['_GETDASHBOARDREQUEST']._serialized_end=300
+  _globals['_GETSTATICFILEREQUEST']._serialized_start=302
+  _globals['_GETSTATICFILEREQUEST']._serialized_end=344
+  _globals['_GETCHATPAGEREQUEST']._serialized_start=346
+  _globals['_GETCHATPAGEREQUEST']._serialized_end=384
+  _globals['_GETISOLATIONPAGEREQUEST']._serialized_start=386
+  _globals['_GETISOLATIONPAGEREQUEST']._serialized_end=411
+  _globals['_ASSETSERVICE']._serialized_start=414
+  _globals['_ASSETSERVICE']._serialized_end=1170
 # @@protoc_insertion_point(module_scope)

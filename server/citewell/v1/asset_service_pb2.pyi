@@ -94,21 +94,26 @@ class GetHomePageRequest(_message.Message):
 Global___GetHomePageRequest: _TypeAlias = GetHomePageRequest  # noqa: Y015
 
 @_typing.final
-class GetSetupPageRequest(_message.Message):
-    """The request of `GetSetupPage`."""
+class GetDashboardRequest(_message.Message):
+    """The request of `GetDashboard`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    PATH_FIELD_NUMBER: _builtins.int
+    path: _builtins.str
+    """What follows `/dashboard/`."""
     def __init__(
         self,
+        *,
+        path: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["path", b"path"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetSetupPageRequest: _TypeAlias = GetSetupPageRequest  # noqa: Y015
+Global___GetDashboardRequest: _TypeAlias = GetDashboardRequest  # noqa: Y015
 
 @_typing.final
 class GetStaticFileRequest(_message.Message):

@@ -51,9 +51,9 @@ class AssetServiceStub:
                 request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetHomePageRequest.SerializeToString,
                 response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
                 _registered_method=True)
-        self.GetSetupPage = channel.unary_unary(
-                '/citewell.v1.AssetService/GetSetupPage',
-                request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetSetupPageRequest.SerializeToString,
+        self.GetDashboard = channel.unary_unary(
+                '/citewell.v1.AssetService/GetDashboard',
+                request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetDashboardRequest.SerializeToString,
                 response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
                 _registered_method=True)
         self.GetStaticFile = channel.unary_unary(
@@ -92,22 +92,21 @@ class AssetServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetHomePage(self, request, context):
-        """Returns the front page. Under `citewell demo` it holds the live widget.
+        """Redirects to the dashboard. Under `citewell demo` it returns a page with the live widget.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def GetSetupPage(self, request, context):
-        """Returns the page of the setup link, where the owner signs up. The link's token is in its
-        fragment, so it reaches no log.
+    def GetDashboard(self, request, context):
+        """Returns the dashboard: one of its files under `assets/`, and its page for any other path.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetStaticFile(self, request, context):
-        """Returns a file of those pages or of the widget, to any site. It honours `If-None-Match`.
+        """Returns a file of the demo's pages or of the widget, to any site. It honours `If-None-Match`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -145,9 +144,9 @@ def add_AssetServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetHomePageRequest.FromString,
                     response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
-            'GetSetupPage': grpc.unary_unary_rpc_method_handler(
-                    servicer.GetSetupPage,
-                    request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetSetupPageRequest.FromString,
+            'GetDashboard': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetDashboard,
+                    request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetDashboardRequest.FromString,
                     response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
             'GetStaticFile': grpc.unary_unary_rpc_method_handler(
@@ -259,7 +258,7 @@ class AssetService:
             _registered_method=True)
 
     @staticmethod
-    def GetSetupPage(request,
+    def GetDashboard(request,
             target,
             options=(),
             channel_credentials=None,
@@ -272,8 +271,8 @@ class AssetService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/citewell.v1.AssetService/GetSetupPage',
-            citewell_dot_v1_dot_asset__service__pb2.GetSetupPageRequest.SerializeToString,
+            '/citewell.v1.AssetService/GetDashboard',
+            citewell_dot_v1_dot_asset__service__pb2.GetDashboardRequest.SerializeToString,
             google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
             options,
             channel_credentials,

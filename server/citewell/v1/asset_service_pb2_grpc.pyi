@@ -22,13 +22,11 @@ class AssetServiceStub:
     GetWidgetScript: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetWidgetScriptRequest, _httpbody_pb2.HttpBody]
     """Returns the widget's script, to any site. It honours `If-None-Match`."""
     GetHomePage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetHomePageRequest, _httpbody_pb2.HttpBody]
-    """Returns the front page. Under `citewell demo` it holds the live widget."""
-    GetSetupPage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetSetupPageRequest, _httpbody_pb2.HttpBody]
-    """Returns the page of the setup link, where the owner signs up. The link's token is in its
-    fragment, so it reaches no log.
-    """
+    """Redirects to the dashboard. Under `citewell demo` it returns a page with the live widget."""
+    GetDashboard: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetDashboardRequest, _httpbody_pb2.HttpBody]
+    """Returns the dashboard: one of its files under `assets/`, and its page for any other path."""
     GetStaticFile: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetStaticFileRequest, _httpbody_pb2.HttpBody]
-    """Returns a file of those pages or of the widget, to any site. It honours `If-None-Match`."""
+    """Returns a file of the demo's pages or of the widget, to any site. It honours `If-None-Match`."""
     GetChatPage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetChatPageRequest, _httpbody_pb2.HttpBody]
     """Returns a page that is all widget, for a link from anywhere."""
     GetIsolationPage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetIsolationPageRequest, _httpbody_pb2.HttpBody]
@@ -59,17 +57,15 @@ class AssetServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _asset_service_pb2.GetHomePageRequest,
         context: _aio.ServicerContext[_asset_service_pb2.GetHomePageRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
     ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
-        """Returns the front page. Under `citewell demo` it holds the live widget."""
+        """Redirects to the dashboard. Under `citewell demo` it returns a page with the live widget."""
 
     @_abc_1.abstractmethod
-    def GetSetupPage(
+    def GetDashboard(
         self,
-        request: _asset_service_pb2.GetSetupPageRequest,
-        context: _aio.ServicerContext[_asset_service_pb2.GetSetupPageRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+        request: _asset_service_pb2.GetDashboardRequest,
+        context: _aio.ServicerContext[_asset_service_pb2.GetDashboardRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
     ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
-        """Returns the page of the setup link, where the owner signs up. The link's token is in its
-        fragment, so it reaches no log.
-        """
+        """Returns the dashboard: one of its files under `assets/`, and its page for any other path."""
 
     @_abc_1.abstractmethod
     def GetStaticFile(
@@ -77,7 +73,7 @@ class AssetServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _asset_service_pb2.GetStaticFileRequest,
         context: _aio.ServicerContext[_asset_service_pb2.GetStaticFileRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
     ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
-        """Returns a file of those pages or of the widget, to any site. It honours `If-None-Match`."""
+        """Returns a file of the demo's pages or of the widget, to any site. It honours `If-None-Match`."""
 
     @_abc_1.abstractmethod
     def GetChatPage(

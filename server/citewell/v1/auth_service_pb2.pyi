@@ -3,9 +3,11 @@
 isort:skip_file
 """
 
+from citewell.v1 import member_pb2 as _member_pb2
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -16,50 +18,6 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
-
-@_typing.final
-class Member(_message.Message):
-    """A person who signs in."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    EMAIL_FIELD_NUMBER: _builtins.int
-    ORGANIZATION_ID_FIELD_NUMBER: _builtins.int
-    ORGANIZATION_NAME_FIELD_NUMBER: _builtins.int
-    INSTANCE_OWNER_FIELD_NUMBER: _builtins.int
-    CREATE_TIME_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    """Starts with `usr_`."""
-    email: _builtins.str
-    """In lower case, unique in the instance."""
-    organization_id: _builtins.str
-    """The organisation whose projects the member manages. Starts with `org_`."""
-    organization_name: _builtins.str
-    """That organisation's name."""
-    instance_owner: _builtins.bool
-    """True for the one member who may configure model providers."""
-    @_builtins.property
-    def create_time(self) -> _timestamp_pb2.Timestamp:
-        """When the member signed up."""
-
-    def __init__(
-        self,
-        *,
-        id: _builtins.str = ...,
-        email: _builtins.str = ...,
-        organization_id: _builtins.str = ...,
-        organization_name: _builtins.str = ...,
-        instance_owner: _builtins.bool = ...,
-        create_time: _timestamp_pb2.Timestamp | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "email", b"email", "id", b"id", "instance_owner", b"instance_owner", "organization_id", b"organization_id", "organization_name", b"organization_name"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Member: _TypeAlias = Member  # noqa: Y015
 
 @_typing.final
 class Session(_message.Message):
@@ -74,11 +32,11 @@ class Session(_message.Message):
     access_token: _builtins.str
     """Goes in `Authorization: Bearer`."""
     refresh_token: _builtins.str
-    """Good for one `RefreshSession`, within 30 days."""
+    """Good for one `RefreshSession`, within 30 days. Empty if it is in a cookie."""
     expires_in: _builtins.int
     """Seconds until the access token expires."""
     @_builtins.property
-    def member(self) -> Global___Member:
+    def member(self) -> _member_pb2.Member:
         """Who is signed in."""
 
     def __init__(
@@ -87,7 +45,7 @@ class Session(_message.Message):
         access_token: _builtins.str = ...,
         refresh_token: _builtins.str = ...,
         expires_in: _builtins.int = ...,
-        member: Global___Member | None = ...,
+        member: _member_pb2.Member | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["member", b"member"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -96,6 +54,86 @@ class Session(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Session: _TypeAlias = Session  # noqa: Y015
+
+@_typing.final
+class SignInOptions(_message.Message):
+    """How people can sign in and sign up. A password always works."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDERS_FIELD_NUMBER: _builtins.int
+    NEEDS_SETUP_FIELD_NUMBER: _builtins.int
+    OPEN_SIGNUP_FIELD_NUMBER: _builtins.int
+    needs_setup: _builtins.bool
+    """True while the instance has no owner, and the first sign-up needs the setup link."""
+    open_signup: _builtins.bool
+    """True if anyone may sign up."""
+    @_builtins.property
+    def providers(self) -> _containers.RepeatedCompositeFieldContainer[Global___SignInProvider]:
+        """The providers that the instance's settings name."""
+
+    def __init__(
+        self,
+        *,
+        providers: _abc.Iterable[Global___SignInProvider] | None = ...,
+        needs_setup: _builtins.bool = ...,
+        open_signup: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["needs_setup", b"needs_setup", "open_signup", b"open_signup", "providers", b"providers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignInOptions: _TypeAlias = SignInOptions  # noqa: Y015
+
+@_typing.final
+class SignInProvider(_message.Message):
+    """An OpenID Connect provider."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """`google` or `oidc`."""
+    name: _builtins.str
+    """What to call it on a button."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignInProvider: _TypeAlias = SignInProvider  # noqa: Y015
+
+@_typing.final
+class SignInRedirect(_message.Message):
+    """Where to send the browser."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    URL_FIELD_NUMBER: _builtins.int
+    url: _builtins.str
+    """The provider's page, with state, nonce and a PKCE challenge."""
+    def __init__(
+        self,
+        *,
+        url: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["url", b"url"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignInRedirect: _TypeAlias = SignInRedirect  # noqa: Y015
 
 @_typing.final
 class SignUpRequest(_message.Message):
@@ -107,14 +145,20 @@ class SignUpRequest(_message.Message):
     PASSWORD_FIELD_NUMBER: _builtins.int
     ORGANIZATION_NAME_FIELD_NUMBER: _builtins.int
     SETUP_TOKEN_FIELD_NUMBER: _builtins.int
+    INVITATION_TOKEN_FIELD_NUMBER: _builtins.int
+    USE_COOKIE_FIELD_NUMBER: _builtins.int
     email: _builtins.str
-    """Required. Compared without regard to case."""
+    """Required, but with an invitation its own is used. Compared without regard to case."""
     password: _builtins.str
     """Required: 8 to 256 characters. Stored only as an argon2id hash."""
     organization_name: _builtins.str
-    """Required: up to 200 characters."""
+    """Required without an invitation: up to 200 characters."""
     setup_token: _builtins.str
     """The token in the link that `citewell serve` prints while the instance has no owner."""
+    invitation_token: _builtins.str
+    """The token in an invitation's link."""
+    use_cookie: _builtins.bool
+    """Puts the refresh token in an HttpOnly cookie, out of scripts' reach, in place of the reply."""
     def __init__(
         self,
         *,
@@ -122,10 +166,12 @@ class SignUpRequest(_message.Message):
         password: _builtins.str = ...,
         organization_name: _builtins.str = ...,
         setup_token: _builtins.str = ...,
+        invitation_token: _builtins.str = ...,
+        use_cookie: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["email", b"email", "organization_name", b"organization_name", "password", b"password", "setup_token", b"setup_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["email", b"email", "invitation_token", b"invitation_token", "organization_name", b"organization_name", "password", b"password", "setup_token", b"setup_token", "use_cookie", b"use_cookie"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -139,19 +185,23 @@ class LogInRequest(_message.Message):
 
     EMAIL_FIELD_NUMBER: _builtins.int
     PASSWORD_FIELD_NUMBER: _builtins.int
+    USE_COOKIE_FIELD_NUMBER: _builtins.int
     email: _builtins.str
     """The address given at sign-up."""
     password: _builtins.str
     """The member's password."""
+    use_cookie: _builtins.bool
+    """Puts the refresh token in an HttpOnly cookie, out of scripts' reach, in place of the reply."""
     def __init__(
         self,
         *,
         email: _builtins.str = ...,
         password: _builtins.str = ...,
+        use_cookie: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["email", b"email", "password", b"password"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["email", b"email", "password", b"password", "use_cookie", b"use_cookie"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -165,7 +215,9 @@ class RefreshSessionRequest(_message.Message):
 
     REFRESH_TOKEN_FIELD_NUMBER: _builtins.int
     refresh_token: _builtins.str
-    """The session's newest refresh token."""
+    """The session's newest refresh token. If empty, the one in the cookie is used and replaced. That
+    one works for a further 10 seconds, since a browser's tabs share it.
+    """
     def __init__(
         self,
         *,
@@ -212,3 +264,202 @@ class GetCurrentMemberRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetCurrentMemberRequest: _TypeAlias = GetCurrentMemberRequest  # noqa: Y015
+
+@_typing.final
+class ChangePasswordRequest(_message.Message):
+    """The request of `ChangePassword`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CURRENT_PASSWORD_FIELD_NUMBER: _builtins.int
+    NEW_PASSWORD_FIELD_NUMBER: _builtins.int
+    current_password: _builtins.str
+    """Required if the member has one. Attempts are limited."""
+    new_password: _builtins.str
+    """Required: 8 to 256 characters."""
+    def __init__(
+        self,
+        *,
+        current_password: _builtins.str = ...,
+        new_password: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["current_password", b"current_password", "new_password", b"new_password"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangePasswordRequest: _TypeAlias = ChangePasswordRequest  # noqa: Y015
+
+@_typing.final
+class LookUpInvitationRequest(_message.Message):
+    """The request of `LookUpInvitation`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITATION_TOKEN_FIELD_NUMBER: _builtins.int
+    invitation_token: _builtins.str
+    """The fragment of the invitation's link."""
+    def __init__(
+        self,
+        *,
+        invitation_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation_token", b"invitation_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LookUpInvitationRequest: _TypeAlias = LookUpInvitationRequest  # noqa: Y015
+
+@_typing.final
+class GetSignInOptionsRequest(_message.Message):
+    """The request of `GetSignInOptions`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSignInOptionsRequest: _TypeAlias = GetSignInOptionsRequest  # noqa: Y015
+
+@_typing.final
+class BeginSignInRequest(_message.Message):
+    """The request of `BeginSignIn`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_ID_FIELD_NUMBER: _builtins.int
+    SETUP_TOKEN_FIELD_NUMBER: _builtins.int
+    INVITATION_TOKEN_FIELD_NUMBER: _builtins.int
+    ORGANIZATION_NAME_FIELD_NUMBER: _builtins.int
+    provider_id: _builtins.str
+    """The `SignInProvider`."""
+    setup_token: _builtins.str
+    """As in `SignUpRequest`, for someone who is no member yet."""
+    invitation_token: _builtins.str
+    """Likewise."""
+    organization_name: _builtins.str
+    """Likewise. If empty, the organisation is named after their email."""
+    def __init__(
+        self,
+        *,
+        provider_id: _builtins.str = ...,
+        setup_token: _builtins.str = ...,
+        invitation_token: _builtins.str = ...,
+        organization_name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation_token", b"invitation_token", "organization_name", b"organization_name", "provider_id", b"provider_id", "setup_token", b"setup_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BeginSignInRequest: _TypeAlias = BeginSignInRequest  # noqa: Y015
+
+@_typing.final
+class RedirectToSignInRequest(_message.Message):
+    """The request of `RedirectToSignIn`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_ID_FIELD_NUMBER: _builtins.int
+    provider_id: _builtins.str
+    """The `SignInProvider`."""
+    def __init__(
+        self,
+        *,
+        provider_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["provider_id", b"provider_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RedirectToSignInRequest: _TypeAlias = RedirectToSignInRequest  # noqa: Y015
+
+@_typing.final
+class BeginLinkRequest(_message.Message):
+    """The request of `BeginLink`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_ID_FIELD_NUMBER: _builtins.int
+    provider_id: _builtins.str
+    """The `SignInProvider`."""
+    def __init__(
+        self,
+        *,
+        provider_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["provider_id", b"provider_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BeginLinkRequest: _TypeAlias = BeginLinkRequest  # noqa: Y015
+
+@_typing.final
+class UnlinkRequest(_message.Message):
+    """The request of `Unlink`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_ID_FIELD_NUMBER: _builtins.int
+    provider_id: _builtins.str
+    """The `SignInProvider`."""
+    def __init__(
+        self,
+        *,
+        provider_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["provider_id", b"provider_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UnlinkRequest: _TypeAlias = UnlinkRequest  # noqa: Y015
+
+@_typing.final
+class FinishSignInRequest(_message.Message):
+    """The request of `FinishSignIn`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_ID_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    provider_id: _builtins.str
+    """The `SignInProvider`."""
+    code: _builtins.str
+    """The authorisation code."""
+    state: _builtins.str
+    """It must match the cookie from the beginning."""
+    error: _builtins.str
+    """What the provider sends in place of a code."""
+    def __init__(
+        self,
+        *,
+        provider_id: _builtins.str = ...,
+        code: _builtins.str = ...,
+        state: _builtins.str = ...,
+        error: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "error", b"error", "provider_id", b"provider_id", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FinishSignInRequest: _TypeAlias = FinishSignInRequest  # noqa: Y015

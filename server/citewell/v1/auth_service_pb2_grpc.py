@@ -4,6 +4,8 @@ import grpc
 import warnings
 
 from citewell.v1 import auth_service_pb2 as citewell_dot_v1_dot_auth__service__pb2
+from citewell.v1 import member_pb2 as citewell_dot_v1_dot_member__pb2
+from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
@@ -59,7 +61,47 @@ class AuthServiceStub:
         self.GetCurrentMember = channel.unary_unary(
                 '/citewell.v1.AuthService/GetCurrentMember',
                 request_serializer=citewell_dot_v1_dot_auth__service__pb2.GetCurrentMemberRequest.SerializeToString,
-                response_deserializer=citewell_dot_v1_dot_auth__service__pb2.Member.FromString,
+                response_deserializer=citewell_dot_v1_dot_member__pb2.Member.FromString,
+                _registered_method=True)
+        self.ChangePassword = channel.unary_unary(
+                '/citewell.v1.AuthService/ChangePassword',
+                request_serializer=citewell_dot_v1_dot_auth__service__pb2.ChangePasswordRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.LookUpInvitation = channel.unary_unary(
+                '/citewell.v1.AuthService/LookUpInvitation',
+                request_serializer=citewell_dot_v1_dot_auth__service__pb2.LookUpInvitationRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_member__pb2.Invitation.FromString,
+                _registered_method=True)
+        self.GetSignInOptions = channel.unary_unary(
+                '/citewell.v1.AuthService/GetSignInOptions',
+                request_serializer=citewell_dot_v1_dot_auth__service__pb2.GetSignInOptionsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_auth__service__pb2.SignInOptions.FromString,
+                _registered_method=True)
+        self.BeginSignIn = channel.unary_unary(
+                '/citewell.v1.AuthService/BeginSignIn',
+                request_serializer=citewell_dot_v1_dot_auth__service__pb2.BeginSignInRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_auth__service__pb2.SignInRedirect.FromString,
+                _registered_method=True)
+        self.RedirectToSignIn = channel.unary_unary(
+                '/citewell.v1.AuthService/RedirectToSignIn',
+                request_serializer=citewell_dot_v1_dot_auth__service__pb2.RedirectToSignInRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
+        self.BeginLink = channel.unary_unary(
+                '/citewell.v1.AuthService/BeginLink',
+                request_serializer=citewell_dot_v1_dot_auth__service__pb2.BeginLinkRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_auth__service__pb2.SignInRedirect.FromString,
+                _registered_method=True)
+        self.Unlink = channel.unary_unary(
+                '/citewell.v1.AuthService/Unlink',
+                request_serializer=citewell_dot_v1_dot_auth__service__pb2.UnlinkRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_member__pb2.Member.FromString,
+                _registered_method=True)
+        self.FinishSignIn = channel.unary_unary(
+                '/citewell.v1.AuthService/FinishSignIn',
+                request_serializer=citewell_dot_v1_dot_auth__service__pb2.FinishSignInRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
                 _registered_method=True)
 
 
@@ -68,9 +110,9 @@ class AuthServiceServicer:
     """
 
     def SignUp(self, request, context):
-        """Creates a member and their organisation, and signs them in. The first sign-up owns the
-        instance and needs the token of the setup link; later ones are refused. The setting
-        `CITEWELL_OPEN_SIGNUP` waives both rules.
+        """Creates a member and signs them in. The first sign-up owns the instance and needs the token of
+        the setup link; later ones need an invitation's. With `CITEWELL_OPEN_SIGNUP`, anyone may also
+        sign up with neither, and owns a new organisation.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -105,6 +147,65 @@ class AuthServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ChangePassword(self, request, context):
+        """Sets the member's password, and ends their other sessions.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def LookUpInvitation(self, request, context):
+        """Says what an invitation's token is for, without using it up.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSignInOptions(self, request, context):
+        """Says how people can sign in and sign up here.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BeginSignIn(self, request, context):
+        """Begins signing in, or up, through a provider. It sets a cookie, and the same browser must then
+        open the returned address within 10 minutes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RedirectToSignIn(self, request, context):
+        """Does what `BeginSignIn` does for an existing member, as a link that a browser can follow.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BeginLink(self, request, context):
+        """Begins adding a provider's account to the member's ways of signing in, as `BeginSignIn` does.
+        Accounts are never linked by their email alone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Unlink(self, request, context):
+        """Takes a provider away from the member's ways of signing in, unless it is the last.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FinishSignIn(self, request, context):
+        """Where a provider sends the browser back. It redirects to the dashboard, having set the session's
+        cookie or else `citewell_notice`, which holds the percent-encoded cause for a minute.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AuthServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -131,7 +232,47 @@ def add_AuthServiceServicer_to_server(servicer, server):
             'GetCurrentMember': grpc.unary_unary_rpc_method_handler(
                     servicer.GetCurrentMember,
                     request_deserializer=citewell_dot_v1_dot_auth__service__pb2.GetCurrentMemberRequest.FromString,
-                    response_serializer=citewell_dot_v1_dot_auth__service__pb2.Member.SerializeToString,
+                    response_serializer=citewell_dot_v1_dot_member__pb2.Member.SerializeToString,
+            ),
+            'ChangePassword': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangePassword,
+                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.ChangePasswordRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'LookUpInvitation': grpc.unary_unary_rpc_method_handler(
+                    servicer.LookUpInvitation,
+                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.LookUpInvitationRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_member__pb2.Invitation.SerializeToString,
+            ),
+            'GetSignInOptions': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSignInOptions,
+                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.GetSignInOptionsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_auth__service__pb2.SignInOptions.SerializeToString,
+            ),
+            'BeginSignIn': grpc.unary_unary_rpc_method_handler(
+                    servicer.BeginSignIn,
+                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.BeginSignInRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_auth__service__pb2.SignInRedirect.SerializeToString,
+            ),
+            'RedirectToSignIn': grpc.unary_unary_rpc_method_handler(
+                    servicer.RedirectToSignIn,
+                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.RedirectToSignInRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'BeginLink': grpc.unary_unary_rpc_method_handler(
+                    servicer.BeginLink,
+                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.BeginLinkRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_auth__service__pb2.SignInRedirect.SerializeToString,
+            ),
+            'Unlink': grpc.unary_unary_rpc_method_handler(
+                    servicer.Unlink,
+                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.UnlinkRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_member__pb2.Member.SerializeToString,
+            ),
+            'FinishSignIn': grpc.unary_unary_rpc_method_handler(
+                    servicer.FinishSignIn,
+                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.FinishSignInRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -269,7 +410,223 @@ class AuthService:
             target,
             '/citewell.v1.AuthService/GetCurrentMember',
             citewell_dot_v1_dot_auth__service__pb2.GetCurrentMemberRequest.SerializeToString,
-            citewell_dot_v1_dot_auth__service__pb2.Member.FromString,
+            citewell_dot_v1_dot_member__pb2.Member.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChangePassword(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AuthService/ChangePassword',
+            citewell_dot_v1_dot_auth__service__pb2.ChangePasswordRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LookUpInvitation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AuthService/LookUpInvitation',
+            citewell_dot_v1_dot_auth__service__pb2.LookUpInvitationRequest.SerializeToString,
+            citewell_dot_v1_dot_member__pb2.Invitation.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSignInOptions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AuthService/GetSignInOptions',
+            citewell_dot_v1_dot_auth__service__pb2.GetSignInOptionsRequest.SerializeToString,
+            citewell_dot_v1_dot_auth__service__pb2.SignInOptions.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BeginSignIn(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AuthService/BeginSignIn',
+            citewell_dot_v1_dot_auth__service__pb2.BeginSignInRequest.SerializeToString,
+            citewell_dot_v1_dot_auth__service__pb2.SignInRedirect.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RedirectToSignIn(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AuthService/RedirectToSignIn',
+            citewell_dot_v1_dot_auth__service__pb2.RedirectToSignInRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BeginLink(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AuthService/BeginLink',
+            citewell_dot_v1_dot_auth__service__pb2.BeginLinkRequest.SerializeToString,
+            citewell_dot_v1_dot_auth__service__pb2.SignInRedirect.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Unlink(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AuthService/Unlink',
+            citewell_dot_v1_dot_auth__service__pb2.UnlinkRequest.SerializeToString,
+            citewell_dot_v1_dot_member__pb2.Member.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FinishSignIn(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AuthService/FinishSignIn',
+            citewell_dot_v1_dot_auth__service__pb2.FinishSignInRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
             options,
             channel_credentials,
             insecure,

@@ -4,7 +4,9 @@ isort:skip_file
 """
 
 from citewell.v1 import auth_service_pb2 as _auth_service_pb2
+from citewell.v1 import member_pb2 as _member_pb2
 from collections import abc as _abc
+from google.api import httpbody_pb2 as _httpbody_pb2
 from google.protobuf import empty_pb2 as _empty_pb2
 from grpc import aio as _aio
 import abc as _abc_1
@@ -18,9 +20,9 @@ class AuthServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SignUp: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.SignUpRequest, _auth_service_pb2.Session]
-    """Creates a member and their organisation, and signs them in. The first sign-up owns the
-    instance and needs the token of the setup link; later ones are refused. The setting
-    `CITEWELL_OPEN_SIGNUP` waives both rules.
+    """Creates a member and signs them in. The first sign-up owns the instance and needs the token of
+    the setup link; later ones need an invitation's. With `CITEWELL_OPEN_SIGNUP`, anyone may also
+    sign up with neither, and owns a new organisation.
     """
     LogIn: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.LogInRequest, _auth_service_pb2.Session]
     """Starts a session. An unknown address and a wrong password fail alike. Attempts are limited."""
@@ -30,8 +32,30 @@ class AuthServiceStub:
     """
     LogOut: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.LogOutRequest, _empty_pb2.Empty]
     """Ends the calling session. Its tokens stop working at once."""
-    GetCurrentMember: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.GetCurrentMemberRequest, _auth_service_pb2.Member]
+    GetCurrentMember: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.GetCurrentMemberRequest, _member_pb2.Member]
     """Returns the signed-in member."""
+    ChangePassword: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.ChangePasswordRequest, _empty_pb2.Empty]
+    """Sets the member's password, and ends their other sessions."""
+    LookUpInvitation: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.LookUpInvitationRequest, _member_pb2.Invitation]
+    """Says what an invitation's token is for, without using it up."""
+    GetSignInOptions: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.GetSignInOptionsRequest, _auth_service_pb2.SignInOptions]
+    """Says how people can sign in and sign up here."""
+    BeginSignIn: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.BeginSignInRequest, _auth_service_pb2.SignInRedirect]
+    """Begins signing in, or up, through a provider. It sets a cookie, and the same browser must then
+    open the returned address within 10 minutes.
+    """
+    RedirectToSignIn: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.RedirectToSignInRequest, _httpbody_pb2.HttpBody]
+    """Does what `BeginSignIn` does for an existing member, as a link that a browser can follow."""
+    BeginLink: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.BeginLinkRequest, _auth_service_pb2.SignInRedirect]
+    """Begins adding a provider's account to the member's ways of signing in, as `BeginSignIn` does.
+    Accounts are never linked by their email alone.
+    """
+    Unlink: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.UnlinkRequest, _member_pb2.Member]
+    """Takes a provider away from the member's ways of signing in, unless it is the last."""
+    FinishSignIn: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.FinishSignInRequest, _httpbody_pb2.HttpBody]
+    """Where a provider sends the browser back. It redirects to the dashboard, having set the session's
+    cookie or else `citewell_notice`, which holds the percent-encoded cause for a minute.
+    """
 
 class AuthServiceServicer(metaclass=_abc_1.ABCMeta):
     """Sign-up and sessions for the people who run an assistant."""
@@ -42,9 +66,9 @@ class AuthServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _auth_service_pb2.SignUpRequest,
         context: _aio.ServicerContext[_auth_service_pb2.SignUpRequest, _abc.Awaitable[_auth_service_pb2.Session]],
     ) -> _abc.Awaitable[_auth_service_pb2.Session]:
-        """Creates a member and their organisation, and signs them in. The first sign-up owns the
-        instance and needs the token of the setup link; later ones are refused. The setting
-        `CITEWELL_OPEN_SIGNUP` waives both rules.
+        """Creates a member and signs them in. The first sign-up owns the instance and needs the token of
+        the setup link; later ones need an invitation's. With `CITEWELL_OPEN_SIGNUP`, anyone may also
+        sign up with neither, and owns a new organisation.
         """
 
     @_abc_1.abstractmethod
@@ -77,8 +101,78 @@ class AuthServiceServicer(metaclass=_abc_1.ABCMeta):
     def GetCurrentMember(
         self,
         request: _auth_service_pb2.GetCurrentMemberRequest,
-        context: _aio.ServicerContext[_auth_service_pb2.GetCurrentMemberRequest, _abc.Awaitable[_auth_service_pb2.Member]],
-    ) -> _abc.Awaitable[_auth_service_pb2.Member]:
+        context: _aio.ServicerContext[_auth_service_pb2.GetCurrentMemberRequest, _abc.Awaitable[_member_pb2.Member]],
+    ) -> _abc.Awaitable[_member_pb2.Member]:
         """Returns the signed-in member."""
+
+    @_abc_1.abstractmethod
+    def ChangePassword(
+        self,
+        request: _auth_service_pb2.ChangePasswordRequest,
+        context: _aio.ServicerContext[_auth_service_pb2.ChangePasswordRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Sets the member's password, and ends their other sessions."""
+
+    @_abc_1.abstractmethod
+    def LookUpInvitation(
+        self,
+        request: _auth_service_pb2.LookUpInvitationRequest,
+        context: _aio.ServicerContext[_auth_service_pb2.LookUpInvitationRequest, _abc.Awaitable[_member_pb2.Invitation]],
+    ) -> _abc.Awaitable[_member_pb2.Invitation]:
+        """Says what an invitation's token is for, without using it up."""
+
+    @_abc_1.abstractmethod
+    def GetSignInOptions(
+        self,
+        request: _auth_service_pb2.GetSignInOptionsRequest,
+        context: _aio.ServicerContext[_auth_service_pb2.GetSignInOptionsRequest, _abc.Awaitable[_auth_service_pb2.SignInOptions]],
+    ) -> _abc.Awaitable[_auth_service_pb2.SignInOptions]:
+        """Says how people can sign in and sign up here."""
+
+    @_abc_1.abstractmethod
+    def BeginSignIn(
+        self,
+        request: _auth_service_pb2.BeginSignInRequest,
+        context: _aio.ServicerContext[_auth_service_pb2.BeginSignInRequest, _abc.Awaitable[_auth_service_pb2.SignInRedirect]],
+    ) -> _abc.Awaitable[_auth_service_pb2.SignInRedirect]:
+        """Begins signing in, or up, through a provider. It sets a cookie, and the same browser must then
+        open the returned address within 10 minutes.
+        """
+
+    @_abc_1.abstractmethod
+    def RedirectToSignIn(
+        self,
+        request: _auth_service_pb2.RedirectToSignInRequest,
+        context: _aio.ServicerContext[_auth_service_pb2.RedirectToSignInRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Does what `BeginSignIn` does for an existing member, as a link that a browser can follow."""
+
+    @_abc_1.abstractmethod
+    def BeginLink(
+        self,
+        request: _auth_service_pb2.BeginLinkRequest,
+        context: _aio.ServicerContext[_auth_service_pb2.BeginLinkRequest, _abc.Awaitable[_auth_service_pb2.SignInRedirect]],
+    ) -> _abc.Awaitable[_auth_service_pb2.SignInRedirect]:
+        """Begins adding a provider's account to the member's ways of signing in, as `BeginSignIn` does.
+        Accounts are never linked by their email alone.
+        """
+
+    @_abc_1.abstractmethod
+    def Unlink(
+        self,
+        request: _auth_service_pb2.UnlinkRequest,
+        context: _aio.ServicerContext[_auth_service_pb2.UnlinkRequest, _abc.Awaitable[_member_pb2.Member]],
+    ) -> _abc.Awaitable[_member_pb2.Member]:
+        """Takes a provider away from the member's ways of signing in, unless it is the last."""
+
+    @_abc_1.abstractmethod
+    def FinishSignIn(
+        self,
+        request: _auth_service_pb2.FinishSignInRequest,
+        context: _aio.ServicerContext[_auth_service_pb2.FinishSignInRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Where a provider sends the browser back. It redirects to the dashboard, having set the session's
+        cookie or else `citewell_notice`, which holds the percent-encoded cause for a minute.
+        """
 
 def add_AuthServiceServicer_to_server(servicer: AuthServiceServicer, server: _aio.Server) -> None: ...

@@ -70,7 +70,7 @@ class ChatServiceStub:
                 _registered_method=True)
         self.ListOwnConversations = channel.unary_unary(
                 '/citewell.v1.ChatService/ListOwnConversations',
-                request_serializer=citewell_dot_v1_dot_conversation__pb2.ListConversationsRequest.SerializeToString,
+                request_serializer=citewell_dot_v1_dot_conversation__pb2.ListOwnConversationsRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_conversation__pb2.ListConversationsResponse.FromString,
                 _registered_method=True)
         self.GetOwnConversation = channel.unary_unary(
@@ -199,7 +199,7 @@ def add_ChatServiceServicer_to_server(servicer, server):
             ),
             'ListOwnConversations': grpc.unary_unary_rpc_method_handler(
                     servicer.ListOwnConversations,
-                    request_deserializer=citewell_dot_v1_dot_conversation__pb2.ListConversationsRequest.FromString,
+                    request_deserializer=citewell_dot_v1_dot_conversation__pb2.ListOwnConversationsRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_conversation__pb2.ListConversationsResponse.SerializeToString,
             ),
             'GetOwnConversation': grpc.unary_unary_rpc_method_handler(
@@ -383,7 +383,7 @@ class ChatService:
             request,
             target,
             '/citewell.v1.ChatService/ListOwnConversations',
-            citewell_dot_v1_dot_conversation__pb2.ListConversationsRequest.SerializeToString,
+            citewell_dot_v1_dot_conversation__pb2.ListOwnConversationsRequest.SerializeToString,
             citewell_dot_v1_dot_conversation__pb2.ListConversationsResponse.FromString,
             options,
             channel_credentials,

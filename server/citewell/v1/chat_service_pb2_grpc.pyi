@@ -45,7 +45,7 @@ class ChatServiceStub:
     """Returns how the widget looks, without the persona."""
     GetAvatar: _aio.UnaryUnaryMultiCallable[_widget_pb2.GetAvatarRequest, _httpbody_pb2.HttpBody]
     """Returns a widget's picture. What an address holds never changes."""
-    ListOwnConversations: _aio.UnaryUnaryMultiCallable[_conversation_pb2.ListConversationsRequest, _conversation_pb2.ListConversationsResponse]
+    ListOwnConversations: _aio.UnaryUnaryMultiCallable[_conversation_pb2.ListOwnConversationsRequest, _conversation_pb2.ListConversationsResponse]
     """Lists the conversations that were begun with the call's token and identity."""
     GetOwnConversation: _aio.UnaryUnaryMultiCallable[_conversation_pb2.GetConversationRequest, _conversation_pb2.Conversation]
     """Returns one of those conversations with its messages. Any other is not found."""
@@ -117,8 +117,8 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
     def ListOwnConversations(
         self,
-        request: _conversation_pb2.ListConversationsRequest,
-        context: _aio.ServicerContext[_conversation_pb2.ListConversationsRequest, _abc.Awaitable[_conversation_pb2.ListConversationsResponse]],
+        request: _conversation_pb2.ListOwnConversationsRequest,
+        context: _aio.ServicerContext[_conversation_pb2.ListOwnConversationsRequest, _abc.Awaitable[_conversation_pb2.ListConversationsResponse]],
     ) -> _abc.Awaitable[_conversation_pb2.ListConversationsResponse]:
         """Lists the conversations that were begun with the call's token and identity."""
 

@@ -26,45 +26,45 @@ from citewell.v1 import trace_pb2 as citewell_dot_v1_dot_trace__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63itewell/v1/conversation.proto\x12\x0b\x63itewell.v1\x1a\x17\x63itewell/v1/trace.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf0\x01\n\x0c\x43onversation\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x12\n\x04test\x18\x04 \x01(\x08R\x04test\x12;\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x30\n\x08messages\x18\x06 \x03(\x0b\x32\x14.citewell.v1.MessageR\x08messages\x12\x18\n\x07subject\x18\x07 \x01(\tR\x07subject\"\xd0\x03\n\x07Message\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12%\n\x04role\x18\x02 \x01(\x0e\x32\x11.citewell.v1.RoleR\x04role\x12\x12\n\x04text\x18\x03 \x01(\tR\x04text\x12.\n\x07outcome\x18\x04 \x01(\x0e\x32\x14.citewell.v1.OutcomeR\x07outcome\x12\x41\n\x0erefusal_reason\x18\x05 \x01(\x0e\x32\x1a.citewell.v1.RefusalReasonR\rrefusalReason\x12\x33\n\tcitations\x18\x06 \x03(\x0b\x32\x15.citewell.v1.CitationR\tcitations\x12-\n\x05usage\x18\x07 \x01(\x0b\x32\x17.citewell.v1.TokenUsageR\x05usage\x12;\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x33\n\x15unsupported_sentences\x18\t \x03(\tR\x14unsupportedSentences\x12\x31\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\n \x01(\x0b\x32\x15.citewell.v1.FeedbackR\x08\x66\x65\x65\x64\x62\x61\x63k\"Q\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12+\n\x06rating\x18\x01 \x01(\x0e\x32\x13.citewell.v1.RatingR\x06rating\x12\x18\n\x07\x63omment\x18\x02 \x01(\tR\x07\x63omment\"\xcc\x01\n\x08\x43itation\x12\x16\n\x06number\x18\x01 \x01(\x05R\x06number\x12\x1f\n\x0b\x64ocument_id\x18\x02 \x01(\tR\ndocumentId\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x10\n\x03url\x18\x04 \x01(\tR\x03url\x12\x14\n\x05quote\x18\x05 \x01(\tR\x05quote\x12\x12\n\x04page\x18\x06 \x01(\x05R\x04page\x12\x1a\n\x08headings\x18\x07 \x03(\tR\x08headings\x12\x19\n\x08\x63hunk_id\x18\x08 \x01(\tR\x07\x63hunkId\"\xe6\x01\n\x0cKnowledgeGap\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1a\n\x08question\x18\x02 \x01(\tR\x08question\x12)\n\x10occurrence_count\x18\x03 \x01(\x05R\x0foccurrenceCount\x12;\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x42\n\x0flast_asked_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\rlastAskedTime\"u\n\x18ListConversationsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"t\n\x19ListConversationsResponse\x12/\n\x05items\x18\x01 \x03(\x0b\x32\x19.citewell.v1.ConversationR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"A\n\x16GetConversationRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\"D\n\x19\x44\x65leteConversationRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\"g\n\x13SendFeedbackRequest\x12\x1d\n\nmessage_id\x18\x01 \x01(\tR\tmessageId\x12\x31\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x02 \x01(\x0b\x32\x15.citewell.v1.FeedbackR\x08\x66\x65\x65\x64\x62\x61\x63k\"0\n\x0fGetTraceRequest\x12\x1d\n\nmessage_id\x18\x01 \x01(\tR\tmessageId\"u\n\x18ListKnowledgeGapsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"t\n\x19ListKnowledgeGapsResponse\x12/\n\x05items\x18\x01 \x03(\x0b\x32\x19.citewell.v1.KnowledgeGapR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken*@\n\x06Rating\x12\x16\n\x12RATING_UNSPECIFIED\x10\x00\x12\r\n\tRATING_UP\x10\x01\x12\x0f\n\x0bRATING_DOWN\x10\x02*?\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\r\n\tROLE_USER\x10\x01\x12\x12\n\x0eROLE_ASSISTANT\x10\x02*\x93\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_QUOTED\x10\x01\x12\x15\n\x11OUTCOME_GENERATED\x10\x02\x12\x13\n\x0fOUTCOME_REFUSED\x10\x03\x12\x16\n\x12OUTCOME_SMALL_TALK\x10\x04\x12\x17\n\x13OUTCOME_INTERRUPTED\x10\x05*\x95\x01\n\rRefusalReason\x12\x1e\n\x1aREFUSAL_REASON_UNSPECIFIED\x10\x00\x12\x1d\n\x19REFUSAL_REASON_NO_CONTENT\x10\x01\x12!\n\x1dREFUSAL_REASON_LOW_CONFIDENCE\x10\x02\x12\"\n\x1eREFUSAL_REASON_NOT_IN_PASSAGES\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63itewell/v1/conversation.proto\x12\x0b\x63itewell.v1\x1a\x17\x63itewell/v1/trace.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xeb\x02\n\x0c\x43onversation\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x12\n\x04test\x18\x04 \x01(\x08R\x04test\x12;\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x30\n\x08messages\x18\x06 \x03(\x0b\x32\x14.citewell.v1.MessageR\x08messages\x12\x18\n\x07subject\x18\x07 \x01(\tR\x07subject\x12%\n\x0equestion_count\x18\x08 \x01(\x05R\rquestionCount\x12\x18\n\x07refused\x18\t \x01(\x08R\x07refused\x12\x19\n\x08rated_up\x18\n \x01(\x08R\x07ratedUp\x12\x1d\n\nrated_down\x18\x0b \x01(\x08R\tratedDown\"\xd0\x03\n\x07Message\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12%\n\x04role\x18\x02 \x01(\x0e\x32\x11.citewell.v1.RoleR\x04role\x12\x12\n\x04text\x18\x03 \x01(\tR\x04text\x12.\n\x07outcome\x18\x04 \x01(\x0e\x32\x14.citewell.v1.OutcomeR\x07outcome\x12\x41\n\x0erefusal_reason\x18\x05 \x01(\x0e\x32\x1a.citewell.v1.RefusalReasonR\rrefusalReason\x12\x33\n\tcitations\x18\x06 \x03(\x0b\x32\x15.citewell.v1.CitationR\tcitations\x12-\n\x05usage\x18\x07 \x01(\x0b\x32\x17.citewell.v1.TokenUsageR\x05usage\x12;\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x33\n\x15unsupported_sentences\x18\t \x03(\tR\x14unsupportedSentences\x12\x31\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\n \x01(\x0b\x32\x15.citewell.v1.FeedbackR\x08\x66\x65\x65\x64\x62\x61\x63k\"Q\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12+\n\x06rating\x18\x01 \x01(\x0e\x32\x13.citewell.v1.RatingR\x06rating\x12\x18\n\x07\x63omment\x18\x02 \x01(\tR\x07\x63omment\"\xcc\x01\n\x08\x43itation\x12\x16\n\x06number\x18\x01 \x01(\x05R\x06number\x12\x1f\n\x0b\x64ocument_id\x18\x02 \x01(\tR\ndocumentId\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x10\n\x03url\x18\x04 \x01(\tR\x03url\x12\x14\n\x05quote\x18\x05 \x01(\tR\x05quote\x12\x12\n\x04page\x18\x06 \x01(\x05R\x04page\x12\x1a\n\x08headings\x18\x07 \x03(\tR\x08headings\x12\x19\n\x08\x63hunk_id\x18\x08 \x01(\tR\x07\x63hunkId\"\xf7\x02\n\x18ListConversationsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\x12\x14\n\x05query\x18\x04 \x01(\tR\x05query\x12\x17\n\x04test\x18\x05 \x01(\x08H\x00R\x04test\x88\x01\x01\x12\x1d\n\x07refused\x18\x06 \x01(\x08H\x01R\x07refused\x88\x01\x01\x12+\n\x06rating\x18\x07 \x01(\x0e\x32\x13.citewell.v1.RatingR\x06rating\x12\x39\n\nstart_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\tstartTime\x12\x35\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x07\x65ndTimeB\x07\n\x05_testB\n\n\x08_refused\"x\n\x1bListOwnConversationsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"t\n\x19ListConversationsResponse\x12/\n\x05items\x18\x01 \x03(\x0b\x32\x19.citewell.v1.ConversationR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"A\n\x16GetConversationRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\"D\n\x19\x44\x65leteConversationRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\"g\n\x13SendFeedbackRequest\x12\x1d\n\nmessage_id\x18\x01 \x01(\tR\tmessageId\x12\x31\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x02 \x01(\x0b\x32\x15.citewell.v1.FeedbackR\x08\x66\x65\x65\x64\x62\x61\x63k\"0\n\x0fGetTraceRequest\x12\x1d\n\nmessage_id\x18\x01 \x01(\tR\tmessageId\"\xf0\x02\n\x1a\x45xportConversationsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x31\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x19.citewell.v1.ExportFormatR\x06\x66ormat\x12\x14\n\x05query\x18\x03 \x01(\tR\x05query\x12\x17\n\x04test\x18\x04 \x01(\x08H\x00R\x04test\x88\x01\x01\x12\x1d\n\x07refused\x18\x05 \x01(\x08H\x01R\x07refused\x88\x01\x01\x12+\n\x06rating\x18\x06 \x01(\x0e\x32\x13.citewell.v1.RatingR\x06rating\x12\x39\n\nstart_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\tstartTime\x12\x35\n\x08\x65nd_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x07\x65ndTimeB\x07\n\x05_testB\n\n\x08_refused*@\n\x06Rating\x12\x16\n\x12RATING_UNSPECIFIED\x10\x00\x12\r\n\tRATING_UP\x10\x01\x12\x0f\n\x0bRATING_DOWN\x10\x02*?\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\r\n\tROLE_USER\x10\x01\x12\x12\n\x0eROLE_ASSISTANT\x10\x02*\x93\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_QUOTED\x10\x01\x12\x15\n\x11OUTCOME_GENERATED\x10\x02\x12\x13\n\x0fOUTCOME_REFUSED\x10\x03\x12\x16\n\x12OUTCOME_SMALL_TALK\x10\x04\x12\x17\n\x13OUTCOME_INTERRUPTED\x10\x05*\x95\x01\n\rRefusalReason\x12\x1e\n\x1aREFUSAL_REASON_UNSPECIFIED\x10\x00\x12\x1d\n\x19REFUSAL_REASON_NO_CONTENT\x10\x01\x12!\n\x1dREFUSAL_REASON_LOW_CONFIDENCE\x10\x02\x12\"\n\x1eREFUSAL_REASON_NOT_IN_PASSAGES\x10\x03*]\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x17\n\x13\x45XPORT_FORMAT_JSONL\x10\x01\x12\x15\n\x11\x45XPORT_FORMAT_CSV\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.conversation_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RATING']._serialized_start=2104
-  _globals['_RATING']._serialized_end=2168
-  _globals['_ROLE']._serialized_start=2170
-  _globals['_ROLE']._serialized_end=2233
-  _globals['_OUTCOME']._serialized_start=2236
-  _globals['_OUTCOME']._serialized_end=2383
-  _globals['_REFUSALREASON']._serialized_start=2386
-  _globals['_REFUSALREASON']._serialized_end=2535
+  _globals['_RATING']._serialized_start=2509
+  _globals['_RATING']._serialized_end=2573
+  _globals['_ROLE']._serialized_start=2575
+  _globals['_ROLE']._serialized_end=2638
+  _globals['_OUTCOME']._serialized_start=2641
+  _globals['_OUTCOME']._serialized_end=2788
+  _globals['_REFUSALREASON']._serialized_start=2791
+  _globals['_REFUSALREASON']._serialized_end=2940
+  _globals['_EXPORTFORMAT']._serialized_start=2942
+  _globals['_EXPORTFORMAT']._serialized_end=3035
   _globals['_CONVERSATION']._serialized_start=106
-  _globals['_CONVERSATION']._serialized_end=346
-  _globals['_MESSAGE']._serialized_start=349
-  _globals['_MESSAGE']._serialized_end=813
-  _globals['_FEEDBACK']._serialized_start=815
-  _globals['_FEEDBACK']._serialized_end=896
-  _globals['_CITATION']._serialized_start=899
-  _globals['_CITATION']._serialized_end=1103
-  _globals['_KNOWLEDGEGAP']._serialized_start=1106
-  _globals['_KNOWLEDGEGAP']._serialized_end=1336
-  _globals['_LISTCONVERSATIONSREQUEST']._serialized_start=1338
-  _globals['_LISTCONVERSATIONSREQUEST']._serialized_end=1455
-  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_start=1457
-  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_end=1573
-  _globals['_GETCONVERSATIONREQUEST']._serialized_start=1575
-  _globals['_GETCONVERSATIONREQUEST']._serialized_end=1640
-  _globals['_DELETECONVERSATIONREQUEST']._serialized_start=1642
-  _globals['_DELETECONVERSATIONREQUEST']._serialized_end=1710
-  _globals['_SENDFEEDBACKREQUEST']._serialized_start=1712
-  _globals['_SENDFEEDBACKREQUEST']._serialized_end=1815
-  _globals['_GETTRACEREQUEST']._serialized_start=1817
-  _globals['_GETTRACEREQUEST']._serialized_end=1865
-  _globals['_LISTKNOWLEDGEGAPSREQUEST']._serialized_start=1867
-  _globals['_LISTKNOWLEDGEGAPSREQUEST']._serialized_end=1984
-  _globals['_LISTKNOWLEDGEGAPSRESPONSE']._serialized_start=1986
-  _globals['_LISTKNOWLEDGEGAPSRESPONSE']._serialized_end=2102
+  _globals['_CONVERSATION']._serialized_end=469
+  _globals['_MESSAGE']._serialized_start=472
+  _globals['_MESSAGE']._serialized_end=936
+  _globals['_FEEDBACK']._serialized_start=938
+  _globals['_FEEDBACK']._serialized_end=1019
+  _globals['_CITATION']._serialized_start=1022
+  _globals['_CITATION']._serialized_end=1226
+  _globals['_LISTCONVERSATIONSREQUEST']._serialized_start=1229
+  _globals['_LISTCONVERSATIONSREQUEST']._serialized_end=1604
+  _globals['_LISTOWNCONVERSATIONSREQUEST']._serialized_start=1606
+  _globals['_LISTOWNCONVERSATIONSREQUEST']._serialized_end=1726
+  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_start=1728
+  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_end=1844
+  _globals['_GETCONVERSATIONREQUEST']._serialized_start=1846
+  _globals['_GETCONVERSATIONREQUEST']._serialized_end=1911
+  _globals['_DELETECONVERSATIONREQUEST']._serialized_start=1913
+  _globals['_DELETECONVERSATIONREQUEST']._serialized_end=1981
+  _globals['_SENDFEEDBACKREQUEST']._serialized_start=1983
+  _globals['_SENDFEEDBACKREQUEST']._serialized_end=2086
+  _globals['_GETTRACEREQUEST']._serialized_start=2088
+  _globals['_GETTRACEREQUEST']._serialized_end=2136
+  _globals['_EXPORTCONVERSATIONSREQUEST']._serialized_start=2139
+  _globals['_EXPORTCONVERSATIONSREQUEST']._serialized_end=2507
 # @@protoc_insertion_point(module_scope)

@@ -133,6 +133,34 @@ REFUSAL_REASON_NOT_IN_PASSAGES: RefusalReason.ValueType  # 3
 """The chat model read the passages and found no answer in them."""
 Global___RefusalReason: _TypeAlias = RefusalReason  # noqa: Y015
 
+class _ExportFormat:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ExportFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ExportFormat.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    EXPORT_FORMAT_UNSPECIFIED: _ExportFormat.ValueType  # 0
+    """Taken as `EXPORT_FORMAT_JSONL`."""
+    EXPORT_FORMAT_JSONL: _ExportFormat.ValueType  # 1
+    """One `Conversation` on each line, as JSON, with its messages."""
+    EXPORT_FORMAT_CSV: _ExportFormat.ValueType  # 2
+    """A header, then a row for each question with its reply. A cell that a spreadsheet would take
+    for a formula begins with an apostrophe.
+    """
+
+class ExportFormat(_ExportFormat, metaclass=_ExportFormatEnumTypeWrapper):
+    """A kind of file, in UTF-8."""
+
+EXPORT_FORMAT_UNSPECIFIED: ExportFormat.ValueType  # 0
+"""Taken as `EXPORT_FORMAT_JSONL`."""
+EXPORT_FORMAT_JSONL: ExportFormat.ValueType  # 1
+"""One `Conversation` on each line, as JSON, with its messages."""
+EXPORT_FORMAT_CSV: ExportFormat.ValueType  # 2
+"""A header, then a row for each question with its reply. A cell that a spreadsheet would take
+for a formula begins with an apostrophe.
+"""
+Global___ExportFormat: _TypeAlias = ExportFormat  # noqa: Y015
+
 @_typing.final
 class Conversation(_message.Message):
     """One visitor's questions and the replies to them."""
@@ -146,6 +174,10 @@ class Conversation(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     MESSAGES_FIELD_NUMBER: _builtins.int
     SUBJECT_FIELD_NUMBER: _builtins.int
+    QUESTION_COUNT_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
+    RATED_UP_FIELD_NUMBER: _builtins.int
+    RATED_DOWN_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `conv_`. The id alone does not let anyone continue it."""
     project_id: _builtins.str
@@ -156,6 +188,14 @@ class Conversation(_message.Message):
     """True if it was begun with a sandbox key."""
     subject: _builtins.str
     """The `sub` of the signed identity that began it. Empty for an anonymous visitor."""
+    question_count: _builtins.int
+    """How many questions it holds."""
+    refused: _builtins.bool
+    """Whether any of them was refused."""
+    rated_up: _builtins.bool
+    """Whether any reply is rated up."""
+    rated_down: _builtins.bool
+    """Whether any reply is rated down."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When the first question was asked."""
@@ -174,10 +214,14 @@ class Conversation(_message.Message):
         create_time: _timestamp_pb2.Timestamp | None = ...,
         messages: _abc.Iterable[Global___Message] | None = ...,
         subject: _builtins.str = ...,
+        question_count: _builtins.int = ...,
+        refused: _builtins.bool = ...,
+        rated_up: _builtins.bool = ...,
+        rated_down: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "id", b"id", "messages", b"messages", "project_id", b"project_id", "subject", b"subject", "test", b"test", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "id", b"id", "messages", b"messages", "project_id", b"project_id", "question_count", b"question_count", "rated_down", b"rated_down", "rated_up", b"rated_up", "refused", b"refused", "subject", b"subject", "test", b"test", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -332,52 +376,75 @@ class Citation(_message.Message):
 Global___Citation: _TypeAlias = Citation  # noqa: Y015
 
 @_typing.final
-class KnowledgeGap(_message.Message):
-    """A question that the content could not answer. Questions that differ only in case, spacing or
-    punctuation are one gap.
-    """
+class ListConversationsRequest(_message.Message):
+    """The request of `ListConversations`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    ID_FIELD_NUMBER: _builtins.int
-    QUESTION_FIELD_NUMBER: _builtins.int
-    OCCURRENCE_COUNT_FIELD_NUMBER: _builtins.int
-    CREATE_TIME_FIELD_NUMBER: _builtins.int
-    LAST_ASKED_TIME_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    """Starts with `gap_`."""
-    question: _builtins.str
-    """As first asked."""
-    occurrence_count: _builtins.int
-    """How often it was refused."""
+    PROJECT_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    TEST_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    END_TIME_FIELD_NUMBER: _builtins.int
+    project_id: _builtins.str
+    """Required of members. A key's own project if empty."""
+    page_size: _builtins.int
+    """At most this many items: 50 if unset, and never more than 1,000."""
+    page_token: _builtins.str
+    """The previous reply's `next_page_token`."""
+    query: _builtins.str
+    """Only conversations whose questions and replies hold all these words, in any form. Up to 200
+    characters. Words as common as "the" are passed over.
+    """
+    test: _builtins.bool
+    """Only tests, or only those that are not."""
+    refused: _builtins.bool
+    """Only conversations with a refusal, or only those without."""
+    rating: Global___Rating.ValueType
+    """Only conversations with a reply that is rated so."""
     @_builtins.property
-    def create_time(self) -> _timestamp_pb2.Timestamp:
-        """When it was first refused."""
+    def start_time(self) -> _timestamp_pb2.Timestamp:
+        """Only conversations begun at or after this time."""
 
     @_builtins.property
-    def last_asked_time(self) -> _timestamp_pb2.Timestamp:
-        """When it was last refused."""
+    def end_time(self) -> _timestamp_pb2.Timestamp:
+        """Only conversations begun before this time."""
 
     def __init__(
         self,
         *,
-        id: _builtins.str = ...,
-        question: _builtins.str = ...,
-        occurrence_count: _builtins.int = ...,
-        create_time: _timestamp_pb2.Timestamp | None = ...,
-        last_asked_time: _timestamp_pb2.Timestamp | None = ...,
+        project_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+        query: _builtins.str = ...,
+        test: _builtins.bool | None = ...,
+        refused: _builtins.bool | None = ...,
+        rating: Global___Rating.ValueType = ...,
+        start_time: _timestamp_pb2.Timestamp | None = ...,
+        end_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "last_asked_time", b"last_asked_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_refused", b"_refused", "_test", b"_test", "end_time", b"end_time", "refused", b"refused", "start_time", b"start_time", "test", b"test"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "id", b"id", "last_asked_time", b"last_asked_time", "occurrence_count", b"occurrence_count", "question", b"question"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_refused", b"_refused", "_test", b"_test", "end_time", b"end_time", "page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id", "query", b"query", "rating", b"rating", "refused", b"refused", "start_time", b"start_time", "test", b"test"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__refused: _TypeAlias = _typing.Literal["refused"]  # noqa: Y015
+    _WhichOneofArgType__refused: _TypeAlias = _typing.Literal["_refused", b"_refused"]  # noqa: Y015
+    _WhichOneofReturnType__test: _TypeAlias = _typing.Literal["test"]  # noqa: Y015
+    _WhichOneofArgType__test: _TypeAlias = _typing.Literal["_test", b"_test"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__refused) -> _WhichOneofReturnType__refused | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__test) -> _WhichOneofReturnType__test | None: ...
 
-Global___KnowledgeGap: _TypeAlias = KnowledgeGap  # noqa: Y015
+Global___ListConversationsRequest: _TypeAlias = ListConversationsRequest  # noqa: Y015
 
 @_typing.final
-class ListConversationsRequest(_message.Message):
-    """The request of `ListConversations` and `ListOwnConversations`."""
+class ListOwnConversationsRequest(_message.Message):
+    """The request of `ListOwnConversations`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -403,7 +470,7 @@ class ListConversationsRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___ListConversationsRequest: _TypeAlias = ListConversationsRequest  # noqa: Y015
+Global___ListOwnConversationsRequest: _TypeAlias = ListOwnConversationsRequest  # noqa: Y015
 
 @_typing.final
 class ListConversationsResponse(_message.Message):
@@ -457,7 +524,7 @@ Global___GetConversationRequest: _TypeAlias = GetConversationRequest  # noqa: Y0
 
 @_typing.final
 class DeleteConversationRequest(_message.Message):
-    """The request of `DeleteOwnConversation`."""
+    """The request of `DeleteConversation` and `DeleteOwnConversation`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -528,59 +595,62 @@ class GetTraceRequest(_message.Message):
 Global___GetTraceRequest: _TypeAlias = GetTraceRequest  # noqa: Y015
 
 @_typing.final
-class ListKnowledgeGapsRequest(_message.Message):
-    """The request of `ListKnowledgeGaps`."""
+class ExportConversationsRequest(_message.Message):
+    """The request of `ExportConversations`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     PROJECT_ID_FIELD_NUMBER: _builtins.int
-    PAGE_SIZE_FIELD_NUMBER: _builtins.int
-    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    TEST_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    END_TIME_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
-    """The project whose gaps to list."""
-    page_size: _builtins.int
-    """At most this many items: 50 if unset, and never more than 1,000."""
-    page_token: _builtins.str
-    """The previous reply's `next_page_token`."""
+    """Required of members. A key's own project if empty."""
+    format: Global___ExportFormat.ValueType
+    """The kind of file."""
+    query: _builtins.str
+    """As in `ListConversationsRequest`."""
+    test: _builtins.bool
+    """As in `ListConversationsRequest`."""
+    refused: _builtins.bool
+    """As in `ListConversationsRequest`."""
+    rating: Global___Rating.ValueType
+    """As in `ListConversationsRequest`."""
+    @_builtins.property
+    def start_time(self) -> _timestamp_pb2.Timestamp:
+        """As in `ListConversationsRequest`."""
+
+    @_builtins.property
+    def end_time(self) -> _timestamp_pb2.Timestamp:
+        """As in `ListConversationsRequest`."""
+
     def __init__(
         self,
         *,
         project_id: _builtins.str = ...,
-        page_size: _builtins.int = ...,
-        page_token: _builtins.str = ...,
+        format: Global___ExportFormat.ValueType = ...,
+        query: _builtins.str = ...,
+        test: _builtins.bool | None = ...,
+        refused: _builtins.bool | None = ...,
+        rating: Global___Rating.ValueType = ...,
+        start_time: _timestamp_pb2.Timestamp | None = ...,
+        end_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_refused", b"_refused", "_test", b"_test", "end_time", b"end_time", "refused", b"refused", "start_time", b"start_time", "test", b"test"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_refused", b"_refused", "_test", b"_test", "end_time", b"end_time", "format", b"format", "project_id", b"project_id", "query", b"query", "rating", b"rating", "refused", b"refused", "start_time", b"start_time", "test", b"test"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__refused: _TypeAlias = _typing.Literal["refused"]  # noqa: Y015
+    _WhichOneofArgType__refused: _TypeAlias = _typing.Literal["_refused", b"_refused"]  # noqa: Y015
+    _WhichOneofReturnType__test: _TypeAlias = _typing.Literal["test"]  # noqa: Y015
+    _WhichOneofArgType__test: _TypeAlias = _typing.Literal["_test", b"_test"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__refused) -> _WhichOneofReturnType__refused | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__test) -> _WhichOneofReturnType__test | None: ...
 
-Global___ListKnowledgeGapsRequest: _TypeAlias = ListKnowledgeGapsRequest  # noqa: Y015
-
-@_typing.final
-class ListKnowledgeGapsResponse(_message.Message):
-    """One page of gaps."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ITEMS_FIELD_NUMBER: _builtins.int
-    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
-    next_page_token: _builtins.str
-    """Empty on the last page."""
-    @_builtins.property
-    def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___KnowledgeGap]:
-        """Most often asked first."""
-
-    def __init__(
-        self,
-        *,
-        items: _abc.Iterable[Global___KnowledgeGap] | None = ...,
-        next_page_token: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["items", b"items", "next_page_token", b"next_page_token"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ListKnowledgeGapsResponse: _TypeAlias = ListKnowledgeGapsResponse  # noqa: Y015
+Global___ExportConversationsRequest: _TypeAlias = ExportConversationsRequest  # noqa: Y015

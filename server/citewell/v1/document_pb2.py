@@ -28,41 +28,41 @@ from google.protobuf import field_mask_pb2 as google_dot_protobuf_dot_field__mas
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63itewell/v1/document.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/errors.proto\x1a\x19google/api/httpbody.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xca\x06\n\x08\x44ocument\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x10\n\x03url\x18\x04 \x01(\tR\x03url\x12\x33\n\x06status\x18\x05 \x01(\x0e\x32\x1b.citewell.v1.DocumentStatusR\x06status\x12\x14\n\x05\x65rror\x18\x06 \x01(\tR\x05\x65rror\x12;\n\x0c\x65rror_reason\x18\x07 \x01(\x0e\x32\x18.citewell.v1.ErrorReasonR\x0b\x65rrorReason\x12\x1a\n\x08warnings\x18\x08 \x03(\tR\x08warnings\x12\x1b\n\tfile_name\x18\t \x01(\tR\x08\x66ileName\x12!\n\x0c\x63ontent_type\x18\n \x01(\tR\x0b\x63ontentType\x12\x1d\n\nsize_bytes\x18\x0b \x01(\x05R\tsizeBytes\x12%\n\x0e\x63ontent_digest\x18\x0c \x01(\tR\rcontentDigest\x12\x1f\n\x0b\x63hunk_count\x18\r \x01(\x05R\nchunkCount\x12*\n\x06\x63hunks\x18\x0e \x03(\x0b\x32\x12.citewell.v1.ChunkR\x06\x63hunks\x12;\n\x0b\x63reate_time\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x1d\n\x07\x65nabled\x18\x10 \x01(\x08H\x00R\x07\x65nabled\x88\x01\x01\x12$\n\x0btrust_score\x18\x11 \x01(\x01H\x01R\ntrustScore\x88\x01\x01\x12;\n\x0bverify_time\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\nverifyTime\x12\x14\n\x05stale\x18\x13 \x01(\x08R\x05stale\x12\x1b\n\tsource_id\x18\x14 \x01(\tR\x08sourceId\x12\x17\n\x07tag_ids\x18\x15 \x03(\tR\x06tagIds\x12\"\n\x0c\x64ownloadable\x18\x16 \x01(\x08R\x0c\x64ownloadable\x12%\n\x0e\x63itation_count\x18\x17 \x01(\x05R\rcitationCountB\n\n\x08_enabledB\x0e\n\x0c_trust_score\"\x97\x01\n\x05\x43hunk\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x18\n\x07\x63ontent\x18\x02 \x01(\tR\x07\x63ontent\x12\x1a\n\x08headings\x18\x03 \x03(\tR\x08headings\x12\x12\n\x04page\x18\x04 \x01(\x05R\x04page\x12$\n\x0btrust_score\x18\x05 \x01(\x01H\x00R\ntrustScore\x88\x01\x01\x42\x0e\n\x0c_trust_score\"r\n\x15\x43reateDocumentRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x14\n\x05title\x18\x02 \x01(\tR\x05title\x12\x12\n\x04text\x18\x03 \x01(\tR\x04text\x12\x10\n\x03url\x18\x04 \x01(\tR\x03url\"\xa5\x01\n\x15UploadDocumentRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tfile_name\x18\x02 \x01(\tR\x08\x66ileName\x12(\n\x04\x66ile\x18\x03 \x01(\x0b\x32\x14.google.api.HttpBodyR\x04\x66ile\x12\x14\n\x05title\x18\x04 \x01(\tR\x05title\x12\x10\n\x03url\x18\x05 \x01(\tR\x03url\"5\n\x12GetDocumentRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\"\x95\x02\n\x14ListDocumentsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\x12\x33\n\x06status\x18\x04 \x01(\x0e\x32\x1b.citewell.v1.DocumentStatusR\x06status\x12\x1b\n\tsource_id\x18\x05 \x01(\tR\x08sourceId\x12\x15\n\x06tag_id\x18\x06 \x01(\tR\x05tagId\x12\x19\n\x05stale\x18\x07 \x01(\x08H\x00R\x05stale\x88\x01\x01\x12\x14\n\x05title\x18\x08 \x01(\tR\x05titleB\x08\n\x06_stale\"l\n\x15ListDocumentsResponse\x12+\n\x05items\x18\x01 \x03(\x0b\x32\x15.citewell.v1.DocumentR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"8\n\x15\x44\x65leteDocumentRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\"\xa8\x01\n\x15UpdateDocumentRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x31\n\x08\x64ocument\x18\x02 \x01(\x0b\x32\x15.citewell.v1.DocumentR\x08\x64ocument\x12;\n\x0bupdate_mask\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\"\xb7\x01\n\x12UpdateChunkRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x19\n\x08\x63hunk_id\x18\x02 \x01(\tR\x07\x63hunkId\x12(\n\x05\x63hunk\x18\x03 \x01(\x0b\x32\x12.citewell.v1.ChunkR\x05\x63hunk\x12;\n\x0bupdate_mask\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\"u\n\x15VerifyDocumentRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12;\n\x0bverify_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\nverifyTime\"Q\n\x1aReplaceDocumentTextRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x12\n\x04text\x18\x02 \x01(\tR\x04text\"\x84\x01\n\x1aReplaceDocumentFileRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x1b\n\tfile_name\x18\x02 \x01(\tR\x08\x66ileName\x12(\n\x04\x66ile\x18\x03 \x01(\x0b\x32\x14.google.api.HttpBodyR\x04\x66ile\"9\n\x16GetDocumentFileRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId*\xa5\x01\n\x0e\x44ocumentStatus\x12\x1f\n\x1b\x44OCUMENT_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x44OCUMENT_STATUS_PENDING\x10\x01\x12\x1e\n\x1a\x44OCUMENT_STATUS_PROCESSING\x10\x02\x12\x19\n\x15\x44OCUMENT_STATUS_READY\x10\x03\x12\x1a\n\x16\x44OCUMENT_STATUS_FAILED\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63itewell/v1/document.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/errors.proto\x1a\x19google/api/httpbody.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xde\x06\n\x08\x44ocument\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x10\n\x03url\x18\x04 \x01(\tR\x03url\x12\x33\n\x06status\x18\x05 \x01(\x0e\x32\x1b.citewell.v1.DocumentStatusR\x06status\x12\x14\n\x05\x65rror\x18\x06 \x01(\tR\x05\x65rror\x12;\n\x0c\x65rror_reason\x18\x07 \x01(\x0e\x32\x18.citewell.v1.ErrorReasonR\x0b\x65rrorReason\x12\x1a\n\x08warnings\x18\x08 \x03(\tR\x08warnings\x12\x1b\n\tfile_name\x18\t \x01(\tR\x08\x66ileName\x12!\n\x0c\x63ontent_type\x18\n \x01(\tR\x0b\x63ontentType\x12\x1d\n\nsize_bytes\x18\x0b \x01(\x05R\tsizeBytes\x12%\n\x0e\x63ontent_digest\x18\x0c \x01(\tR\rcontentDigest\x12\x1f\n\x0b\x63hunk_count\x18\r \x01(\x05R\nchunkCount\x12*\n\x06\x63hunks\x18\x0e \x03(\x0b\x32\x12.citewell.v1.ChunkR\x06\x63hunks\x12;\n\x0b\x63reate_time\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x1d\n\x07\x65nabled\x18\x10 \x01(\x08H\x00R\x07\x65nabled\x88\x01\x01\x12$\n\x0btrust_score\x18\x11 \x01(\x01H\x01R\ntrustScore\x88\x01\x01\x12;\n\x0bverify_time\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\nverifyTime\x12\x14\n\x05stale\x18\x13 \x01(\x08R\x05stale\x12\x1b\n\tsource_id\x18\x14 \x01(\tR\x08sourceId\x12\x17\n\x07tag_ids\x18\x15 \x03(\tR\x06tagIds\x12\"\n\x0c\x64ownloadable\x18\x16 \x01(\x08R\x0c\x64ownloadable\x12%\n\x0e\x63itation_count\x18\x17 \x01(\x05R\rcitationCount\x12\x12\n\x04\x65tag\x18\x18 \x01(\tR\x04\x65tagB\n\n\x08_enabledB\x0e\n\x0c_trust_score\"\x97\x01\n\x05\x43hunk\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x18\n\x07\x63ontent\x18\x02 \x01(\tR\x07\x63ontent\x12\x1a\n\x08headings\x18\x03 \x03(\tR\x08headings\x12\x12\n\x04page\x18\x04 \x01(\x05R\x04page\x12$\n\x0btrust_score\x18\x05 \x01(\x01H\x00R\ntrustScore\x88\x01\x01\x42\x0e\n\x0c_trust_score\"r\n\x15\x43reateDocumentRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x14\n\x05title\x18\x02 \x01(\tR\x05title\x12\x12\n\x04text\x18\x03 \x01(\tR\x04text\x12\x10\n\x03url\x18\x04 \x01(\tR\x03url\"\xa5\x01\n\x15UploadDocumentRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tfile_name\x18\x02 \x01(\tR\x08\x66ileName\x12(\n\x04\x66ile\x18\x03 \x01(\x0b\x32\x14.google.api.HttpBodyR\x04\x66ile\x12\x14\n\x05title\x18\x04 \x01(\tR\x05title\x12\x10\n\x03url\x18\x05 \x01(\tR\x03url\"5\n\x12GetDocumentRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\"\xba\x02\n\x14ListDocumentsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\x12\x33\n\x06status\x18\x04 \x01(\x0e\x32\x1b.citewell.v1.DocumentStatusR\x06status\x12\x1b\n\tsource_id\x18\x05 \x01(\tR\x08sourceId\x12\x15\n\x06tag_id\x18\x06 \x01(\tR\x05tagId\x12\x19\n\x05stale\x18\x07 \x01(\x08H\x00R\x05stale\x88\x01\x01\x12\x14\n\x05title\x18\x08 \x01(\tR\x05title\x12\x19\n\x05\x63ited\x18\t \x01(\x08H\x01R\x05\x63ited\x88\x01\x01\x42\x08\n\x06_staleB\x08\n\x06_cited\"l\n\x15ListDocumentsResponse\x12+\n\x05items\x18\x01 \x03(\x0b\x32\x15.citewell.v1.DocumentR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"8\n\x15\x44\x65leteDocumentRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\"\xa8\x01\n\x15UpdateDocumentRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x31\n\x08\x64ocument\x18\x02 \x01(\x0b\x32\x15.citewell.v1.DocumentR\x08\x64ocument\x12;\n\x0bupdate_mask\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\"\xb7\x01\n\x12UpdateChunkRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x19\n\x08\x63hunk_id\x18\x02 \x01(\tR\x07\x63hunkId\x12(\n\x05\x63hunk\x18\x03 \x01(\x0b\x32\x12.citewell.v1.ChunkR\x05\x63hunk\x12;\n\x0bupdate_mask\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\"u\n\x15VerifyDocumentRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12;\n\x0bverify_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\nverifyTime\"e\n\x1aReplaceDocumentTextRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x12\n\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n\x04\x65tag\x18\x03 \x01(\tR\x04\x65tag\"\x84\x01\n\x1aReplaceDocumentFileRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x1b\n\tfile_name\x18\x02 \x01(\tR\x08\x66ileName\x12(\n\x04\x66ile\x18\x03 \x01(\x0b\x32\x14.google.api.HttpBodyR\x04\x66ile\"9\n\x16GetDocumentFileRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId*\xa5\x01\n\x0e\x44ocumentStatus\x12\x1f\n\x1b\x44OCUMENT_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x44OCUMENT_STATUS_PENDING\x10\x01\x12\x1e\n\x1a\x44OCUMENT_STATUS_PROCESSING\x10\x02\x12\x19\n\x15\x44OCUMENT_STATUS_READY\x10\x03\x12\x1a\n\x16\x44OCUMENT_STATUS_FAILED\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.document_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DOCUMENTSTATUS']._serialized_start=2703
-  _globals['_DOCUMENTSTATUS']._serialized_end=2868
+  _globals['_DOCUMENTSTATUS']._serialized_start=2780
+  _globals['_DOCUMENTSTATUS']._serialized_end=2945
   _globals['_DOCUMENT']._serialized_start=164
-  _globals['_DOCUMENT']._serialized_end=1006
-  _globals['_CHUNK']._serialized_start=1009
-  _globals['_CHUNK']._serialized_end=1160
-  _globals['_CREATEDOCUMENTREQUEST']._serialized_start=1162
-  _globals['_CREATEDOCUMENTREQUEST']._serialized_end=1276
-  _globals['_UPLOADDOCUMENTREQUEST']._serialized_start=1279
-  _globals['_UPLOADDOCUMENTREQUEST']._serialized_end=1444
-  _globals['_GETDOCUMENTREQUEST']._serialized_start=1446
-  _globals['_GETDOCUMENTREQUEST']._serialized_end=1499
-  _globals['_LISTDOCUMENTSREQUEST']._serialized_start=1502
-  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=1779
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=1781
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=1889
-  _globals['_DELETEDOCUMENTREQUEST']._serialized_start=1891
-  _globals['_DELETEDOCUMENTREQUEST']._serialized_end=1947
-  _globals['_UPDATEDOCUMENTREQUEST']._serialized_start=1950
-  _globals['_UPDATEDOCUMENTREQUEST']._serialized_end=2118
-  _globals['_UPDATECHUNKREQUEST']._serialized_start=2121
-  _globals['_UPDATECHUNKREQUEST']._serialized_end=2304
-  _globals['_VERIFYDOCUMENTREQUEST']._serialized_start=2306
-  _globals['_VERIFYDOCUMENTREQUEST']._serialized_end=2423
-  _globals['_REPLACEDOCUMENTTEXTREQUEST']._serialized_start=2425
-  _globals['_REPLACEDOCUMENTTEXTREQUEST']._serialized_end=2506
-  _globals['_REPLACEDOCUMENTFILEREQUEST']._serialized_start=2509
-  _globals['_REPLACEDOCUMENTFILEREQUEST']._serialized_end=2641
-  _globals['_GETDOCUMENTFILEREQUEST']._serialized_start=2643
-  _globals['_GETDOCUMENTFILEREQUEST']._serialized_end=2700
+  _globals['_DOCUMENT']._serialized_end=1026
+  _globals['_CHUNK']._serialized_start=1029
+  _globals['_CHUNK']._serialized_end=1180
+  _globals['_CREATEDOCUMENTREQUEST']._serialized_start=1182
+  _globals['_CREATEDOCUMENTREQUEST']._serialized_end=1296
+  _globals['_UPLOADDOCUMENTREQUEST']._serialized_start=1299
+  _globals['_UPLOADDOCUMENTREQUEST']._serialized_end=1464
+  _globals['_GETDOCUMENTREQUEST']._serialized_start=1466
+  _globals['_GETDOCUMENTREQUEST']._serialized_end=1519
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_start=1522
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=1836
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=1838
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=1946
+  _globals['_DELETEDOCUMENTREQUEST']._serialized_start=1948
+  _globals['_DELETEDOCUMENTREQUEST']._serialized_end=2004
+  _globals['_UPDATEDOCUMENTREQUEST']._serialized_start=2007
+  _globals['_UPDATEDOCUMENTREQUEST']._serialized_end=2175
+  _globals['_UPDATECHUNKREQUEST']._serialized_start=2178
+  _globals['_UPDATECHUNKREQUEST']._serialized_end=2361
+  _globals['_VERIFYDOCUMENTREQUEST']._serialized_start=2363
+  _globals['_VERIFYDOCUMENTREQUEST']._serialized_end=2480
+  _globals['_REPLACEDOCUMENTTEXTREQUEST']._serialized_start=2482
+  _globals['_REPLACEDOCUMENTTEXTREQUEST']._serialized_end=2583
+  _globals['_REPLACEDOCUMENTFILEREQUEST']._serialized_start=2586
+  _globals['_REPLACEDOCUMENTFILEREQUEST']._serialized_end=2718
+  _globals['_GETDOCUMENTFILEREQUEST']._serialized_start=2720
+  _globals['_GETDOCUMENTFILEREQUEST']._serialized_end=2777
 # @@protoc_insertion_point(module_scope)

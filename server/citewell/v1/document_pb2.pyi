@@ -84,6 +84,7 @@ class Document(_message.Message):
     TAG_IDS_FIELD_NUMBER: _builtins.int
     DOWNLOADABLE_FIELD_NUMBER: _builtins.int
     CITATION_COUNT_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `doc_`."""
     project_id: _builtins.str
@@ -122,6 +123,10 @@ class Document(_message.Message):
     """Whether anyone may download its file, to which citations link if it has no `url`. Off at first."""
     citation_count: _builtins.int
     """How many answers have cited it, tests aside."""
+    etag: _builtins.str
+    """Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
+    has made one since it was read. Empty overwrites.
+    """
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was left out although the rest is ready, such as a scanned page."""
@@ -168,10 +173,11 @@ class Document(_message.Message):
         tag_ids: _abc.Iterable[_builtins.str] | None = ...,
         downloadable: _builtins.bool = ...,
         citation_count: _builtins.int = ...,
+        etag: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_trust_score", b"_trust_score", "create_time", b"create_time", "enabled", b"enabled", "trust_score", b"trust_score", "verify_time", b"verify_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_trust_score", b"_trust_score", "chunk_count", b"chunk_count", "chunks", b"chunks", "citation_count", b"citation_count", "content_digest", b"content_digest", "content_type", b"content_type", "create_time", b"create_time", "downloadable", b"downloadable", "enabled", b"enabled", "error", b"error", "error_reason", b"error_reason", "file_name", b"file_name", "id", b"id", "project_id", b"project_id", "size_bytes", b"size_bytes", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_ids", b"tag_ids", "title", b"title", "trust_score", b"trust_score", "url", b"url", "verify_time", b"verify_time", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_trust_score", b"_trust_score", "chunk_count", b"chunk_count", "chunks", b"chunks", "citation_count", b"citation_count", "content_digest", b"content_digest", "content_type", b"content_type", "create_time", b"create_time", "downloadable", b"downloadable", "enabled", b"enabled", "error", b"error", "error_reason", b"error_reason", "etag", b"etag", "file_name", b"file_name", "id", b"id", "project_id", b"project_id", "size_bytes", b"size_bytes", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_ids", b"tag_ids", "title", b"title", "trust_score", b"trust_score", "url", b"url", "verify_time", b"verify_time", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__enabled: _TypeAlias = _typing.Literal["enabled"]  # noqa: Y015
     _WhichOneofArgType__enabled: _TypeAlias = _typing.Literal["_enabled", b"_enabled"]  # noqa: Y015
@@ -338,6 +344,7 @@ class ListDocumentsRequest(_message.Message):
     TAG_ID_FIELD_NUMBER: _builtins.int
     STALE_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
+    CITED_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project whose documents to list."""
     page_size: _builtins.int
@@ -354,6 +361,8 @@ class ListDocumentsRequest(_message.Message):
     """Only stale documents, or only those that are not."""
     title: _builtins.str
     """Only documents whose title holds this text, whatever its case."""
+    cited: _builtins.bool
+    """Only documents that an answer has cited, or only those that none has."""
     def __init__(
         self,
         *,
@@ -365,13 +374,19 @@ class ListDocumentsRequest(_message.Message):
         tag_id: _builtins.str = ...,
         stale: _builtins.bool | None = ...,
         title: _builtins.str = ...,
+        cited: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_stale", b"_stale", "stale", b"stale"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cited", b"_cited", "_stale", b"_stale", "cited", b"cited", "stale", b"stale"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stale", b"_stale", "page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_id", b"tag_id", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cited", b"_cited", "_stale", b"_stale", "cited", b"cited", "page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_id", b"tag_id", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__cited: _TypeAlias = _typing.Literal["cited"]  # noqa: Y015
+    _WhichOneofArgType__cited: _TypeAlias = _typing.Literal["_cited", b"_cited"]  # noqa: Y015
     _WhichOneofReturnType__stale: _TypeAlias = _typing.Literal["stale"]  # noqa: Y015
     _WhichOneofArgType__stale: _TypeAlias = _typing.Literal["_stale", b"_stale"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cited) -> _WhichOneofReturnType__cited | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__stale) -> _WhichOneofReturnType__stale | None: ...
 
 Global___ListDocumentsRequest: _TypeAlias = ListDocumentsRequest  # noqa: Y015
@@ -534,19 +549,23 @@ class ReplaceDocumentTextRequest(_message.Message):
 
     DOCUMENT_ID_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
     document_id: _builtins.str
     """The document to rewrite. An uploaded file is deleted, and the text takes its place."""
     text: _builtins.str
     """Required: Markdown, up to 25 MB."""
+    etag: _builtins.str
+    """As in `Document`."""
     def __init__(
         self,
         *,
         document_id: _builtins.str = ...,
         text: _builtins.str = ...,
+        etag: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id", "etag", b"etag", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -30,13 +30,13 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_UNAUTHENTICATED: _ErrorReason.ValueType  # 2
     """UNAUTHENTICATED, 401. The credential is missing, unknown, expired or revoked."""
     ERROR_REASON_PERMISSION_DENIED: _ErrorReason.ValueType  # 3
-    """PERMISSION_DENIED, 403. The credential is valid, but its kind may not do this."""
+    """PERMISSION_DENIED, 403. The credential is valid, but its kind or role may not do this."""
     ERROR_REASON_ORIGIN_NOT_ALLOWED: _ErrorReason.ValueType  # 4
     """PERMISSION_DENIED, 403. The request's `Origin` is not among the key's allowed origins."""
     ERROR_REASON_HOST_NOT_ALLOWED: _ErrorReason.ValueType  # 5
     """PERMISSION_DENIED, 403. A server on loopback was reached under a name it was not told about."""
     ERROR_REASON_SIGNUP_CLOSED: _ErrorReason.ValueType  # 6
-    """PERMISSION_DENIED, 403. Sign-up needs the setup link, or the instance already has its owner."""
+    """PERMISSION_DENIED, 403. Sign-up needs the setup link, or an invitation that still holds."""
     ERROR_REASON_NOT_FOUND: _ErrorReason.ValueType  # 7
     """NOT_FOUND, 404. No such route or resource, or none that this caller may see."""
     ERROR_REASON_ALREADY_EXISTS: _ErrorReason.ValueType  # 8
@@ -75,6 +75,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """
     ERROR_REASON_INVALID_IDENTITY: _ErrorReason.ValueType  # 22
     """UNAUTHENTICATED, 401. `x-visitor-identity` is unsigned, wrongly signed, incomplete or expired."""
+    ERROR_REASON_CONFLICT: _ErrorReason.ValueType  # 23
+    """ABORTED, 409. The `etag` is out of date: someone else has changed the resource. Read it again."""
+    ERROR_REASON_FAILED_PRECONDITION: _ErrorReason.ValueType  # 24
+    """FAILED_PRECONDITION, 400. The request is well formed, but something else must be done first."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why something failed. A failed call carries the value's name as `google.rpc.ErrorInfo.reason`
@@ -89,13 +93,13 @@ ERROR_REASON_INVALID_ARGUMENT: ErrorReason.ValueType  # 1
 ERROR_REASON_UNAUTHENTICATED: ErrorReason.ValueType  # 2
 """UNAUTHENTICATED, 401. The credential is missing, unknown, expired or revoked."""
 ERROR_REASON_PERMISSION_DENIED: ErrorReason.ValueType  # 3
-"""PERMISSION_DENIED, 403. The credential is valid, but its kind may not do this."""
+"""PERMISSION_DENIED, 403. The credential is valid, but its kind or role may not do this."""
 ERROR_REASON_ORIGIN_NOT_ALLOWED: ErrorReason.ValueType  # 4
 """PERMISSION_DENIED, 403. The request's `Origin` is not among the key's allowed origins."""
 ERROR_REASON_HOST_NOT_ALLOWED: ErrorReason.ValueType  # 5
 """PERMISSION_DENIED, 403. A server on loopback was reached under a name it was not told about."""
 ERROR_REASON_SIGNUP_CLOSED: ErrorReason.ValueType  # 6
-"""PERMISSION_DENIED, 403. Sign-up needs the setup link, or the instance already has its owner."""
+"""PERMISSION_DENIED, 403. Sign-up needs the setup link, or an invitation that still holds."""
 ERROR_REASON_NOT_FOUND: ErrorReason.ValueType  # 7
 """NOT_FOUND, 404. No such route or resource, or none that this caller may see."""
 ERROR_REASON_ALREADY_EXISTS: ErrorReason.ValueType  # 8
@@ -134,6 +138,10 @@ Carries `retry_after_seconds`.
 """
 ERROR_REASON_INVALID_IDENTITY: ErrorReason.ValueType  # 22
 """UNAUTHENTICATED, 401. `x-visitor-identity` is unsigned, wrongly signed, incomplete or expired."""
+ERROR_REASON_CONFLICT: ErrorReason.ValueType  # 23
+"""ABORTED, 409. The `etag` is out of date: someone else has changed the resource. Read it again."""
+ERROR_REASON_FAILED_PRECONDITION: ErrorReason.ValueType  # 24
+"""FAILED_PRECONDITION, 400. The request is well formed, but something else must be done first."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

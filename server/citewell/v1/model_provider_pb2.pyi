@@ -31,6 +31,9 @@ class ModelProvider(_message.Message):
     API_KEY_FIELD_NUMBER: _builtins.int
     HAS_API_KEY_FIELD_NUMBER: _builtins.int
     MODELS_FIELD_NUMBER: _builtins.int
+    DEFAULT_CHAT_MODEL_FIELD_NUMBER: _builtins.int
+    DEFAULT_EMBEDDING_MODEL_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Output only. `local`, `anthropic`, `openai` (or any compatible server) or `ollama`."""
     configured: _builtins.bool
@@ -44,6 +47,14 @@ class ModelProvider(_message.Message):
     """Input only. Stored encrypted and never returned. Empty removes the stored key."""
     has_api_key: _builtins.bool
     """Output only. Whether requests carry a key."""
+    default_chat_model: _builtins.str
+    """Output only. The chat model of a project that names none."""
+    default_embedding_model: _builtins.str
+    """Output only. The same for embedding. Empty if the provider has no such models."""
+    etag: _builtins.str
+    """Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
+    has made one since it was read. Empty overwrites.
+    """
     @_builtins.property
     def models(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For `local` only: up to 100 Hugging Face names or folders that projects may choose, besides
@@ -59,10 +70,13 @@ class ModelProvider(_message.Message):
         api_key: _builtins.str = ...,
         has_api_key: _builtins.bool = ...,
         models: _abc.Iterable[_builtins.str] | None = ...,
+        default_chat_model: _builtins.str = ...,
+        default_embedding_model: _builtins.str = ...,
+        etag: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["api_key", b"api_key", "base_url", b"base_url", "configured", b"configured", "has_api_key", b"has_api_key", "id", b"id", "models", b"models"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["api_key", b"api_key", "base_url", b"base_url", "configured", b"configured", "default_chat_model", b"default_chat_model", "default_embedding_model", b"default_embedding_model", "etag", b"etag", "has_api_key", b"has_api_key", "id", b"id", "models", b"models"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -155,3 +169,63 @@ class UpdateModelProviderRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___UpdateModelProviderRequest: _TypeAlias = UpdateModelProviderRequest  # noqa: Y015
+
+@_typing.final
+class TestModelProviderRequest(_message.Message):
+    """The request of `TestModelProvider`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_ID_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    EMBEDDING_FIELD_NUMBER: _builtins.int
+    provider_id: _builtins.str
+    """The provider to try, as it is stored."""
+    model: _builtins.str
+    """The model to call. If empty, the provider's default."""
+    embedding: _builtins.bool
+    """Embeds a word, in place of asking a chat model for one."""
+    def __init__(
+        self,
+        *,
+        provider_id: _builtins.str = ...,
+        model: _builtins.str = ...,
+        embedding: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["embedding", b"embedding", "model", b"model", "provider_id", b"provider_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TestModelProviderRequest: _TypeAlias = TestModelProviderRequest  # noqa: Y015
+
+@_typing.final
+class ModelProviderTest(_message.Message):
+    """How a call to a provider went."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ERROR_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    MILLISECONDS_FIELD_NUMBER: _builtins.int
+    error: _builtins.str
+    """Why it failed. Empty if it worked."""
+    model: _builtins.str
+    """The model that was called."""
+    milliseconds: _builtins.float
+    """How long it took, with any loading of the model."""
+    def __init__(
+        self,
+        *,
+        error: _builtins.str = ...,
+        model: _builtins.str = ...,
+        milliseconds: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "milliseconds", b"milliseconds", "model", b"model"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ModelProviderTest: _TypeAlias = ModelProviderTest  # noqa: Y015

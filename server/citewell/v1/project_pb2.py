@@ -23,11 +23,12 @@ _sym_db = _symbol_database.Default()
 
 
 from citewell.v1 import trace_pb2 as citewell_dot_v1_dot_trace__pb2
+from citewell.v1 import widget_pb2 as citewell_dot_v1_dot_widget__pb2
 from google.protobuf import field_mask_pb2 as google_dot_protobuf_dot_field__mask__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63itewell/v1/project.proto\x12\x0b\x63itewell.v1\x1a\x17\x63itewell/v1/trace.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xac\r\n\x07Project\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n\x04name\x18\x02 \x01(\tR\x04name\x12;\n\x0cprivacy_mode\x18\x03 \x01(\x0e\x32\x18.citewell.v1.PrivacyModeR\x0bprivacyMode\x12\x1e\n\nreindexing\x18\x04 \x01(\x08R\nreindexing\x12)\n\x10reindexing_error\x18\x05 \x01(\tR\x0freindexingError\x12;\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12:\n\x0b\x63\x61libration\x18\x07 \x01(\x0e\x32\x18.citewell.v1.CalibrationR\x0b\x63\x61libration\x12(\n\rchat_provider\x18\n \x01(\tH\x00R\x0c\x63hatProvider\x88\x01\x01\x12\"\n\nchat_model\x18\x0b \x01(\tH\x01R\tchatModel\x88\x01\x01\x12\x32\n\x12\x65mbedding_provider\x18\x0c \x01(\tH\x02R\x11\x65mbeddingProvider\x88\x01\x01\x12,\n\x0f\x65mbedding_model\x18\r \x01(\tH\x03R\x0e\x65mbeddingModel\x88\x01\x01\x12(\n\rsystem_prompt\x18\x0e \x01(\tH\x04R\x0csystemPrompt\x88\x01\x01\x12\x35\n\x14\x64\x61ily_question_limit\x18\x0f \x01(\x05H\x05R\x12\x64\x61ilyQuestionLimit\x88\x01\x01\x12T\n\x10refusal_messages\x18\x10 \x03(\x0b\x32).citewell.v1.Project.RefusalMessagesEntryR\x0frefusalMessages\x12\x36\n\x14\x63onfidence_threshold\x18\x14 \x01(\x01H\x06R\x13\x63onfidenceThreshold\x88\x01\x01\x12\x36\n\x14retrieval_candidates\x18\x15 \x01(\x05H\x07R\x13retrievalCandidates\x88\x01\x01\x12+\n\x0fretrieval_top_k\x18\x16 \x01(\x05H\x08R\rretrievalTopK\x88\x01\x01\x12*\n\x0ererank_enabled\x18\x17 \x01(\x08H\tR\rrerankEnabled\x88\x01\x01\x12&\n\x0crerank_model\x18\x18 \x01(\tH\nR\x0brerankModel\x88\x01\x01\x12\x30\n\x06\x66usion\x18\x19 \x01(\x0e\x32\x13.citewell.v1.FusionH\x0bR\x06\x66usion\x88\x01\x01\x12\x39\n\x16semantic_cache_enabled\x18\x1a \x01(\x08H\x0cR\x14semanticCacheEnabled\x88\x01\x01\x12=\n\x18semantic_cache_threshold\x18\x1b \x01(\x01H\rR\x16semanticCacheThreshold\x88\x01\x01\x12\x45\n\x1c\x63ontextual_embedding_enabled\x18\x1c \x01(\x08H\x0eR\x1a\x63ontextualEmbeddingEnabled\x88\x01\x01\x12;\n\x17\x64ocument_staleness_days\x18\x1d \x01(\x05H\x0fR\x15\x64ocumentStalenessDays\x88\x01\x01\x12\x36\n\x14\x65mbedding_dimensions\x18\x1e \x01(\x05H\x10R\x13\x65mbeddingDimensions\x88\x01\x01\x1a\x42\n\x14RefusalMessagesEntry\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n\x05value\x18\x02 \x01(\tR\x05value:\x02\x38\x01\x42\x10\n\x0e_chat_providerB\r\n\x0b_chat_modelB\x15\n\x13_embedding_providerB\x12\n\x10_embedding_modelB\x10\n\x0e_system_promptB\x17\n\x15_daily_question_limitB\x17\n\x15_confidence_thresholdB\x17\n\x15_retrieval_candidatesB\x12\n\x10_retrieval_top_kB\x11\n\x0f_rerank_enabledB\x0f\n\r_rerank_modelB\t\n\x07_fusionB\x19\n\x17_semantic_cache_enabledB\x1b\n\x19_semantic_cache_thresholdB\x1f\n\x1d_contextual_embedding_enabledB\x1a\n\x18_document_staleness_daysB\x17\n\x15_embedding_dimensions\"F\n\x14\x43reateProjectRequest\x12.\n\x07project\x18\x01 \x01(\x0b\x32\x14.citewell.v1.ProjectR\x07project\"2\n\x11GetProjectRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\"Q\n\x13ListProjectsRequest\x12\x1b\n\tpage_size\x18\x01 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x02 \x01(\tR\tpageToken\"j\n\x14ListProjectsResponse\x12*\n\x05items\x18\x01 \x03(\x0b\x32\x14.citewell.v1.ProjectR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xa2\x01\n\x14UpdateProjectRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12.\n\x07project\x18\x02 \x01(\x0b\x32\x14.citewell.v1.ProjectR\x07project\x12;\n\x0bupdate_mask\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\"5\n\x14\x44\x65leteProjectRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId*C\n\x06\x46usion\x12\x16\n\x12\x46USION_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x46USION_SCORE\x10\x01\x12\x0f\n\x0b\x46USION_RANK\x10\x02*`\n\x0bPrivacyMode\x12\x1c\n\x18PRIVACY_MODE_UNSPECIFIED\x10\x00\x12\x19\n\x15PRIVACY_MODE_STANDARD\x10\x01\x12\x18\n\x14PRIVACY_MODE_PRIVATE\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63itewell/v1/project.proto\x12\x0b\x63itewell.v1\x1a\x17\x63itewell/v1/trace.proto\x1a\x18\x63itewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8a\x11\n\x07Project\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n\x04name\x18\x02 \x01(\tR\x04name\x12;\n\x0cprivacy_mode\x18\x03 \x01(\x0e\x32\x18.citewell.v1.PrivacyModeR\x0bprivacyMode\x12\x1e\n\nreindexing\x18\x04 \x01(\x08R\nreindexing\x12)\n\x10reindexing_error\x18\x05 \x01(\tR\x0freindexingError\x12;\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12:\n\x0b\x63\x61libration\x18\x07 \x01(\x0e\x32\x18.citewell.v1.CalibrationR\x0b\x63\x61libration\x12\x12\n\x04\x65tag\x18\x08 \x01(\tR\x04\x65tag\x12\x1f\n\x0btemplate_id\x18\t \x01(\tR\ntemplateId\x12(\n\rchat_provider\x18\n \x01(\tH\x00R\x0c\x63hatProvider\x88\x01\x01\x12\"\n\nchat_model\x18\x0b \x01(\tH\x01R\tchatModel\x88\x01\x01\x12\x32\n\x12\x65mbedding_provider\x18\x0c \x01(\tH\x02R\x11\x65mbeddingProvider\x88\x01\x01\x12,\n\x0f\x65mbedding_model\x18\r \x01(\tH\x03R\x0e\x65mbeddingModel\x88\x01\x01\x12(\n\rsystem_prompt\x18\x0e \x01(\tH\x04R\x0csystemPrompt\x88\x01\x01\x12T\n\x10refusal_messages\x18\x0f \x03(\x0b\x32).citewell.v1.Project.RefusalMessagesEntryR\x0frefusalMessages\x12\x36\n\x14\x63onfidence_threshold\x18\x14 \x01(\x01H\x05R\x13\x63onfidenceThreshold\x88\x01\x01\x12\x36\n\x14retrieval_candidates\x18\x15 \x01(\x05H\x06R\x13retrievalCandidates\x88\x01\x01\x12+\n\x0fretrieval_top_k\x18\x16 \x01(\x05H\x07R\rretrievalTopK\x88\x01\x01\x12*\n\x0ererank_enabled\x18\x17 \x01(\x08H\x08R\rrerankEnabled\x88\x01\x01\x12&\n\x0crerank_model\x18\x18 \x01(\tH\tR\x0brerankModel\x88\x01\x01\x12\x30\n\x06\x66usion\x18\x19 \x01(\x0e\x32\x13.citewell.v1.FusionH\nR\x06\x66usion\x88\x01\x01\x12\x39\n\x16semantic_cache_enabled\x18\x1a \x01(\x08H\x0bR\x14semanticCacheEnabled\x88\x01\x01\x12=\n\x18semantic_cache_threshold\x18\x1b \x01(\x01H\x0cR\x16semanticCacheThreshold\x88\x01\x01\x12\x45\n\x1c\x63ontextual_embedding_enabled\x18\x1c \x01(\x08H\rR\x1a\x63ontextualEmbeddingEnabled\x88\x01\x01\x12;\n\x17\x64ocument_staleness_days\x18\x1d \x01(\x05H\x0eR\x15\x64ocumentStalenessDays\x88\x01\x01\x12\x36\n\x14\x65mbedding_dimensions\x18\x1e \x01(\x05H\x0fR\x13\x65mbeddingDimensions\x88\x01\x01\x12\x35\n\x14\x64\x61ily_question_limit\x18( \x01(\x05H\x10R\x12\x64\x61ilyQuestionLimit\x88\x01\x01\x12\x39\n\x16monthly_question_limit\x18) \x01(\x05H\x11R\x14monthlyQuestionLimit\x88\x01\x01\x12/\n\x11\x64\x61ily_token_limit\x18* \x01(\x05H\x12R\x0f\x64\x61ilyTokenLimit\x88\x01\x01\x12\x33\n\x13monthly_token_limit\x18+ \x01(\x05H\x13R\x11monthlyTokenLimit\x88\x01\x01\x12/\n\x11input_token_price\x18, \x01(\x01H\x14R\x0finputTokenPrice\x88\x01\x01\x12\x31\n\x12output_token_price\x18- \x01(\x01H\x15R\x10outputTokenPrice\x88\x01\x01\x12\x1f\n\x08\x63urrency\x18. \x01(\tH\x16R\x08\x63urrency\x88\x01\x01\x1a\x42\n\x14RefusalMessagesEntry\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n\x05value\x18\x02 \x01(\tR\x05value:\x02\x38\x01\x42\x10\n\x0e_chat_providerB\r\n\x0b_chat_modelB\x15\n\x13_embedding_providerB\x12\n\x10_embedding_modelB\x10\n\x0e_system_promptB\x17\n\x15_confidence_thresholdB\x17\n\x15_retrieval_candidatesB\x12\n\x10_retrieval_top_kB\x11\n\x0f_rerank_enabledB\x0f\n\r_rerank_modelB\t\n\x07_fusionB\x19\n\x17_semantic_cache_enabledB\x1b\n\x19_semantic_cache_thresholdB\x1f\n\x1d_contextual_embedding_enabledB\x1a\n\x18_document_staleness_daysB\x17\n\x15_embedding_dimensionsB\x17\n\x15_daily_question_limitB\x19\n\x17_monthly_question_limitB\x14\n\x12_daily_token_limitB\x16\n\x14_monthly_token_limitB\x14\n\x12_input_token_priceB\x15\n\x13_output_token_priceB\x0b\n\t_currency\"\xbc\x01\n\x0fProjectTemplate\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n\x04name\x18\x02 \x01(\tR\x04name\x12 \n\x0b\x64\x65scription\x18\x03 \x01(\tR\x0b\x64\x65scription\x12#\n\rsystem_prompt\x18\x04 \x01(\tR\x0csystemPrompt\x12>\n\rwidget_config\x18\x05 \x01(\x0b\x32\x19.citewell.v1.WidgetConfigR\x0cwidgetConfig\"F\n\x14\x43reateProjectRequest\x12.\n\x07project\x18\x01 \x01(\x0b\x32\x14.citewell.v1.ProjectR\x07project\"2\n\x11GetProjectRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\"Q\n\x13ListProjectsRequest\x12\x1b\n\tpage_size\x18\x01 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x02 \x01(\tR\tpageToken\"j\n\x14ListProjectsResponse\x12*\n\x05items\x18\x01 \x03(\x0b\x32\x14.citewell.v1.ProjectR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xa2\x01\n\x14UpdateProjectRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12.\n\x07project\x18\x02 \x01(\x0b\x32\x14.citewell.v1.ProjectR\x07project\x12;\n\x0bupdate_mask\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\"5\n\x14\x44\x65leteProjectRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\"Y\n\x1bListProjectTemplatesRequest\x12\x1b\n\tpage_size\x18\x01 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x02 \x01(\tR\tpageToken\"z\n\x1cListProjectTemplatesResponse\x12\x32\n\x05items\x18\x01 \x03(\x0b\x32\x1c.citewell.v1.ProjectTemplateR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken*C\n\x06\x46usion\x12\x16\n\x12\x46USION_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x46USION_SCORE\x10\x01\x12\x0f\n\x0b\x46USION_RANK\x10\x02*`\n\x0bPrivacyMode\x12\x1c\n\x18PRIVACY_MODE_UNSPECIFIED\x10\x00\x12\x19\n\x15PRIVACY_MODE_STANDARD\x10\x01\x12\x18\n\x14PRIVACY_MODE_PRIVATE\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,24 +37,30 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_PROJECT_REFUSALMESSAGESENTRY']._loaded_options = None
   _globals['_PROJECT_REFUSALMESSAGESENTRY']._serialized_options = b'8\001'
-  _globals['_FUSION']._serialized_start=2380
-  _globals['_FUSION']._serialized_end=2447
-  _globals['_PRIVACYMODE']._serialized_start=2449
-  _globals['_PRIVACYMODE']._serialized_end=2545
-  _globals['_PROJECT']._serialized_start=135
-  _globals['_PROJECT']._serialized_end=1843
-  _globals['_PROJECT_REFUSALMESSAGESENTRY']._serialized_start=1399
-  _globals['_PROJECT_REFUSALMESSAGESENTRY']._serialized_end=1465
-  _globals['_CREATEPROJECTREQUEST']._serialized_start=1845
-  _globals['_CREATEPROJECTREQUEST']._serialized_end=1915
-  _globals['_GETPROJECTREQUEST']._serialized_start=1917
-  _globals['_GETPROJECTREQUEST']._serialized_end=1967
-  _globals['_LISTPROJECTSREQUEST']._serialized_start=1969
-  _globals['_LISTPROJECTSREQUEST']._serialized_end=2050
-  _globals['_LISTPROJECTSRESPONSE']._serialized_start=2052
-  _globals['_LISTPROJECTSRESPONSE']._serialized_end=2158
-  _globals['_UPDATEPROJECTREQUEST']._serialized_start=2161
-  _globals['_UPDATEPROJECTREQUEST']._serialized_end=2323
-  _globals['_DELETEPROJECTREQUEST']._serialized_start=2325
-  _globals['_DELETEPROJECTREQUEST']._serialized_end=2378
+  _globals['_FUSION']._serialized_start=3290
+  _globals['_FUSION']._serialized_end=3357
+  _globals['_PRIVACYMODE']._serialized_start=3359
+  _globals['_PRIVACYMODE']._serialized_end=3455
+  _globals['_PROJECT']._serialized_start=161
+  _globals['_PROJECT']._serialized_end=2347
+  _globals['_PROJECT_REFUSALMESSAGESENTRY']._serialized_start=1772
+  _globals['_PROJECT_REFUSALMESSAGESENTRY']._serialized_end=1838
+  _globals['_PROJECTTEMPLATE']._serialized_start=2350
+  _globals['_PROJECTTEMPLATE']._serialized_end=2538
+  _globals['_CREATEPROJECTREQUEST']._serialized_start=2540
+  _globals['_CREATEPROJECTREQUEST']._serialized_end=2610
+  _globals['_GETPROJECTREQUEST']._serialized_start=2612
+  _globals['_GETPROJECTREQUEST']._serialized_end=2662
+  _globals['_LISTPROJECTSREQUEST']._serialized_start=2664
+  _globals['_LISTPROJECTSREQUEST']._serialized_end=2745
+  _globals['_LISTPROJECTSRESPONSE']._serialized_start=2747
+  _globals['_LISTPROJECTSRESPONSE']._serialized_end=2853
+  _globals['_UPDATEPROJECTREQUEST']._serialized_start=2856
+  _globals['_UPDATEPROJECTREQUEST']._serialized_end=3018
+  _globals['_DELETEPROJECTREQUEST']._serialized_start=3020
+  _globals['_DELETEPROJECTREQUEST']._serialized_end=3073
+  _globals['_LISTPROJECTTEMPLATESREQUEST']._serialized_start=3075
+  _globals['_LISTPROJECTTEMPLATESREQUEST']._serialized_end=3164
+  _globals['_LISTPROJECTTEMPLATESRESPONSE']._serialized_start=3166
+  _globals['_LISTPROJECTTEMPLATESRESPONSE']._serialized_end=3288
 # @@protoc_insertion_point(module_scope)

@@ -4,6 +4,7 @@ isort:skip_file
 """
 
 from citewell.v1 import trace_pb2 as _trace_pb2
+from citewell.v1 import widget_pb2 as _widget_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import field_mask_pb2 as _field_mask_pb2
@@ -107,12 +108,13 @@ class Project(_message.Message):
     REINDEXING_ERROR_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     CALIBRATION_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    TEMPLATE_ID_FIELD_NUMBER: _builtins.int
     CHAT_PROVIDER_FIELD_NUMBER: _builtins.int
     CHAT_MODEL_FIELD_NUMBER: _builtins.int
     EMBEDDING_PROVIDER_FIELD_NUMBER: _builtins.int
     EMBEDDING_MODEL_FIELD_NUMBER: _builtins.int
     SYSTEM_PROMPT_FIELD_NUMBER: _builtins.int
-    DAILY_QUESTION_LIMIT_FIELD_NUMBER: _builtins.int
     REFUSAL_MESSAGES_FIELD_NUMBER: _builtins.int
     CONFIDENCE_THRESHOLD_FIELD_NUMBER: _builtins.int
     RETRIEVAL_CANDIDATES_FIELD_NUMBER: _builtins.int
@@ -125,6 +127,13 @@ class Project(_message.Message):
     CONTEXTUAL_EMBEDDING_ENABLED_FIELD_NUMBER: _builtins.int
     DOCUMENT_STALENESS_DAYS_FIELD_NUMBER: _builtins.int
     EMBEDDING_DIMENSIONS_FIELD_NUMBER: _builtins.int
+    DAILY_QUESTION_LIMIT_FIELD_NUMBER: _builtins.int
+    MONTHLY_QUESTION_LIMIT_FIELD_NUMBER: _builtins.int
+    DAILY_TOKEN_LIMIT_FIELD_NUMBER: _builtins.int
+    MONTHLY_TOKEN_LIMIT_FIELD_NUMBER: _builtins.int
+    INPUT_TOKEN_PRICE_FIELD_NUMBER: _builtins.int
+    OUTPUT_TOKEN_PRICE_FIELD_NUMBER: _builtins.int
+    CURRENCY_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Output only. Starts with `proj_`."""
     name: _builtins.str
@@ -137,6 +146,12 @@ class Project(_message.Message):
     """Output only. Why the new index cannot be built, while that is so. Building is retried."""
     calibration: _trace_pb2.Calibration.ValueType
     """Output only. What the gate's confidence rests on, for the models that answer now."""
+    etag: _builtins.str
+    """Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
+    has made one since it was read. Empty overwrites.
+    """
+    template_id: _builtins.str
+    """Input only, at creation. A template that gives the system prompt and the widget's first words."""
     chat_provider: _builtins.str
     """The id of the provider that writes answers, or `none` to quote the content instead."""
     chat_model: _builtins.str
@@ -151,8 +166,6 @@ class Project(_message.Message):
     """Persona and house rules for the chat model, up to 8,000 characters. They are added to
     Citewell's own rules on using and citing passages, and do not replace them.
     """
-    daily_question_limit: _builtins.int
-    """Questions a day through publishable and sandbox keys together, from 1 to 10,000,000."""
     confidence_threshold: _builtins.float
     """A question is answered when its confidence is at least this, from 0 to 1."""
     retrieval_candidates: _builtins.int
@@ -185,6 +198,24 @@ class Project(_message.Message):
     """Keeps only this many of a vector's dimensions, for models trained to allow it. Zero keeps all.
     Changing it builds a new index.
     """
+    daily_question_limit: _builtins.int
+    """Questions a day through publishable and sandbox keys together, from 1 to 10,000,000. Past it
+    they fail with `ERROR_REASON_CAP_REACHED`. Days and months are those of UTC.
+    """
+    monthly_question_limit: _builtins.int
+    """The same for a month, up to 1,000,000,000. Zero means no limit."""
+    daily_token_limit: _builtins.int
+    """The chat model's tokens a day, read and written together, up to 2,000,000,000. Past it, answers
+    are quoted. Zero means no limit.
+    """
+    monthly_token_limit: _builtins.int
+    """The same for a month."""
+    input_token_price: _builtins.float
+    """What a million tokens cost that the chat model reads. Only analytics use it."""
+    output_token_price: _builtins.float
+    """What a million tokens cost that it writes."""
+    currency: _builtins.str
+    """The prices' currency, as three capital letters."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """Output only. When the project was created."""
@@ -205,12 +236,13 @@ class Project(_message.Message):
         reindexing_error: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         calibration: _trace_pb2.Calibration.ValueType = ...,
+        etag: _builtins.str = ...,
+        template_id: _builtins.str = ...,
         chat_provider: _builtins.str | None = ...,
         chat_model: _builtins.str | None = ...,
         embedding_provider: _builtins.str | None = ...,
         embedding_model: _builtins.str | None = ...,
         system_prompt: _builtins.str | None = ...,
-        daily_question_limit: _builtins.int | None = ...,
         refusal_messages: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         confidence_threshold: _builtins.float | None = ...,
         retrieval_candidates: _builtins.int | None = ...,
@@ -223,10 +255,17 @@ class Project(_message.Message):
         contextual_embedding_enabled: _builtins.bool | None = ...,
         document_staleness_days: _builtins.int | None = ...,
         embedding_dimensions: _builtins.int | None = ...,
+        daily_question_limit: _builtins.int | None = ...,
+        monthly_question_limit: _builtins.int | None = ...,
+        daily_token_limit: _builtins.int | None = ...,
+        monthly_token_limit: _builtins.int | None = ...,
+        input_token_price: _builtins.float | None = ...,
+        output_token_price: _builtins.float | None = ...,
+        currency: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_contextual_embedding_enabled", b"_contextual_embedding_enabled", "_daily_question_limit", b"_daily_question_limit", "_document_staleness_days", b"_document_staleness_days", "_embedding_dimensions", b"_embedding_dimensions", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_fusion", b"_fusion", "_rerank_enabled", b"_rerank_enabled", "_rerank_model", b"_rerank_model", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_semantic_cache_enabled", b"_semantic_cache_enabled", "_semantic_cache_threshold", b"_semantic_cache_threshold", "_system_prompt", b"_system_prompt", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "contextual_embedding_enabled", b"contextual_embedding_enabled", "create_time", b"create_time", "daily_question_limit", b"daily_question_limit", "document_staleness_days", b"document_staleness_days", "embedding_dimensions", b"embedding_dimensions", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "fusion", b"fusion", "rerank_enabled", b"rerank_enabled", "rerank_model", b"rerank_model", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "semantic_cache_enabled", b"semantic_cache_enabled", "semantic_cache_threshold", b"semantic_cache_threshold", "system_prompt", b"system_prompt"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_contextual_embedding_enabled", b"_contextual_embedding_enabled", "_currency", b"_currency", "_daily_question_limit", b"_daily_question_limit", "_daily_token_limit", b"_daily_token_limit", "_document_staleness_days", b"_document_staleness_days", "_embedding_dimensions", b"_embedding_dimensions", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_fusion", b"_fusion", "_input_token_price", b"_input_token_price", "_monthly_question_limit", b"_monthly_question_limit", "_monthly_token_limit", b"_monthly_token_limit", "_output_token_price", b"_output_token_price", "_rerank_enabled", b"_rerank_enabled", "_rerank_model", b"_rerank_model", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_semantic_cache_enabled", b"_semantic_cache_enabled", "_semantic_cache_threshold", b"_semantic_cache_threshold", "_system_prompt", b"_system_prompt", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "contextual_embedding_enabled", b"contextual_embedding_enabled", "create_time", b"create_time", "currency", b"currency", "daily_question_limit", b"daily_question_limit", "daily_token_limit", b"daily_token_limit", "document_staleness_days", b"document_staleness_days", "embedding_dimensions", b"embedding_dimensions", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "fusion", b"fusion", "input_token_price", b"input_token_price", "monthly_question_limit", b"monthly_question_limit", "monthly_token_limit", b"monthly_token_limit", "output_token_price", b"output_token_price", "rerank_enabled", b"rerank_enabled", "rerank_model", b"rerank_model", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "semantic_cache_enabled", b"semantic_cache_enabled", "semantic_cache_threshold", b"semantic_cache_threshold", "system_prompt", b"system_prompt"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_contextual_embedding_enabled", b"_contextual_embedding_enabled", "_daily_question_limit", b"_daily_question_limit", "_document_staleness_days", b"_document_staleness_days", "_embedding_dimensions", b"_embedding_dimensions", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_fusion", b"_fusion", "_rerank_enabled", b"_rerank_enabled", "_rerank_model", b"_rerank_model", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_semantic_cache_enabled", b"_semantic_cache_enabled", "_semantic_cache_threshold", b"_semantic_cache_threshold", "_system_prompt", b"_system_prompt", "calibration", b"calibration", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "contextual_embedding_enabled", b"contextual_embedding_enabled", "create_time", b"create_time", "daily_question_limit", b"daily_question_limit", "document_staleness_days", b"document_staleness_days", "embedding_dimensions", b"embedding_dimensions", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "fusion", b"fusion", "id", b"id", "name", b"name", "privacy_mode", b"privacy_mode", "refusal_messages", b"refusal_messages", "reindexing", b"reindexing", "reindexing_error", b"reindexing_error", "rerank_enabled", b"rerank_enabled", "rerank_model", b"rerank_model", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "semantic_cache_enabled", b"semantic_cache_enabled", "semantic_cache_threshold", b"semantic_cache_threshold", "system_prompt", b"system_prompt"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_contextual_embedding_enabled", b"_contextual_embedding_enabled", "_currency", b"_currency", "_daily_question_limit", b"_daily_question_limit", "_daily_token_limit", b"_daily_token_limit", "_document_staleness_days", b"_document_staleness_days", "_embedding_dimensions", b"_embedding_dimensions", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_fusion", b"_fusion", "_input_token_price", b"_input_token_price", "_monthly_question_limit", b"_monthly_question_limit", "_monthly_token_limit", b"_monthly_token_limit", "_output_token_price", b"_output_token_price", "_rerank_enabled", b"_rerank_enabled", "_rerank_model", b"_rerank_model", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_semantic_cache_enabled", b"_semantic_cache_enabled", "_semantic_cache_threshold", b"_semantic_cache_threshold", "_system_prompt", b"_system_prompt", "calibration", b"calibration", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "contextual_embedding_enabled", b"contextual_embedding_enabled", "create_time", b"create_time", "currency", b"currency", "daily_question_limit", b"daily_question_limit", "daily_token_limit", b"daily_token_limit", "document_staleness_days", b"document_staleness_days", "embedding_dimensions", b"embedding_dimensions", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "etag", b"etag", "fusion", b"fusion", "id", b"id", "input_token_price", b"input_token_price", "monthly_question_limit", b"monthly_question_limit", "monthly_token_limit", b"monthly_token_limit", "name", b"name", "output_token_price", b"output_token_price", "privacy_mode", b"privacy_mode", "refusal_messages", b"refusal_messages", "reindexing", b"reindexing", "reindexing_error", b"reindexing_error", "rerank_enabled", b"rerank_enabled", "rerank_model", b"rerank_model", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "semantic_cache_enabled", b"semantic_cache_enabled", "semantic_cache_threshold", b"semantic_cache_threshold", "system_prompt", b"system_prompt", "template_id", b"template_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__chat_model: _TypeAlias = _typing.Literal["chat_model"]  # noqa: Y015
     _WhichOneofArgType__chat_model: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model"]  # noqa: Y015
@@ -236,8 +275,12 @@ class Project(_message.Message):
     _WhichOneofArgType__confidence_threshold: _TypeAlias = _typing.Literal["_confidence_threshold", b"_confidence_threshold"]  # noqa: Y015
     _WhichOneofReturnType__contextual_embedding_enabled: _TypeAlias = _typing.Literal["contextual_embedding_enabled"]  # noqa: Y015
     _WhichOneofArgType__contextual_embedding_enabled: _TypeAlias = _typing.Literal["_contextual_embedding_enabled", b"_contextual_embedding_enabled"]  # noqa: Y015
+    _WhichOneofReturnType__currency: _TypeAlias = _typing.Literal["currency"]  # noqa: Y015
+    _WhichOneofArgType__currency: _TypeAlias = _typing.Literal["_currency", b"_currency"]  # noqa: Y015
     _WhichOneofReturnType__daily_question_limit: _TypeAlias = _typing.Literal["daily_question_limit"]  # noqa: Y015
     _WhichOneofArgType__daily_question_limit: _TypeAlias = _typing.Literal["_daily_question_limit", b"_daily_question_limit"]  # noqa: Y015
+    _WhichOneofReturnType__daily_token_limit: _TypeAlias = _typing.Literal["daily_token_limit"]  # noqa: Y015
+    _WhichOneofArgType__daily_token_limit: _TypeAlias = _typing.Literal["_daily_token_limit", b"_daily_token_limit"]  # noqa: Y015
     _WhichOneofReturnType__document_staleness_days: _TypeAlias = _typing.Literal["document_staleness_days"]  # noqa: Y015
     _WhichOneofArgType__document_staleness_days: _TypeAlias = _typing.Literal["_document_staleness_days", b"_document_staleness_days"]  # noqa: Y015
     _WhichOneofReturnType__embedding_dimensions: _TypeAlias = _typing.Literal["embedding_dimensions"]  # noqa: Y015
@@ -248,6 +291,14 @@ class Project(_message.Message):
     _WhichOneofArgType__embedding_provider: _TypeAlias = _typing.Literal["_embedding_provider", b"_embedding_provider"]  # noqa: Y015
     _WhichOneofReturnType__fusion: _TypeAlias = _typing.Literal["fusion"]  # noqa: Y015
     _WhichOneofArgType__fusion: _TypeAlias = _typing.Literal["_fusion", b"_fusion"]  # noqa: Y015
+    _WhichOneofReturnType__input_token_price: _TypeAlias = _typing.Literal["input_token_price"]  # noqa: Y015
+    _WhichOneofArgType__input_token_price: _TypeAlias = _typing.Literal["_input_token_price", b"_input_token_price"]  # noqa: Y015
+    _WhichOneofReturnType__monthly_question_limit: _TypeAlias = _typing.Literal["monthly_question_limit"]  # noqa: Y015
+    _WhichOneofArgType__monthly_question_limit: _TypeAlias = _typing.Literal["_monthly_question_limit", b"_monthly_question_limit"]  # noqa: Y015
+    _WhichOneofReturnType__monthly_token_limit: _TypeAlias = _typing.Literal["monthly_token_limit"]  # noqa: Y015
+    _WhichOneofArgType__monthly_token_limit: _TypeAlias = _typing.Literal["_monthly_token_limit", b"_monthly_token_limit"]  # noqa: Y015
+    _WhichOneofReturnType__output_token_price: _TypeAlias = _typing.Literal["output_token_price"]  # noqa: Y015
+    _WhichOneofArgType__output_token_price: _TypeAlias = _typing.Literal["_output_token_price", b"_output_token_price"]  # noqa: Y015
     _WhichOneofReturnType__rerank_enabled: _TypeAlias = _typing.Literal["rerank_enabled"]  # noqa: Y015
     _WhichOneofArgType__rerank_enabled: _TypeAlias = _typing.Literal["_rerank_enabled", b"_rerank_enabled"]  # noqa: Y015
     _WhichOneofReturnType__rerank_model: _TypeAlias = _typing.Literal["rerank_model"]  # noqa: Y015
@@ -271,7 +322,11 @@ class Project(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__contextual_embedding_enabled) -> _WhichOneofReturnType__contextual_embedding_enabled | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__currency) -> _WhichOneofReturnType__currency | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__daily_question_limit) -> _WhichOneofReturnType__daily_question_limit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__daily_token_limit) -> _WhichOneofReturnType__daily_token_limit | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__document_staleness_days) -> _WhichOneofReturnType__document_staleness_days | None: ...
     @_typing.overload
@@ -282,6 +337,14 @@ class Project(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__embedding_provider) -> _WhichOneofReturnType__embedding_provider | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__fusion) -> _WhichOneofReturnType__fusion | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__input_token_price) -> _WhichOneofReturnType__input_token_price | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__monthly_question_limit) -> _WhichOneofReturnType__monthly_question_limit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__monthly_token_limit) -> _WhichOneofReturnType__monthly_token_limit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__output_token_price) -> _WhichOneofReturnType__output_token_price | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__rerank_enabled) -> _WhichOneofReturnType__rerank_enabled | None: ...
     @_typing.overload
@@ -298,6 +361,46 @@ class Project(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__system_prompt) -> _WhichOneofReturnType__system_prompt | None: ...
 
 Global___Project: _TypeAlias = Project  # noqa: Y015
+
+@_typing.final
+class ProjectTemplate(_message.Message):
+    """A starting point for a project."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    SYSTEM_PROMPT_FIELD_NUMBER: _builtins.int
+    WIDGET_CONFIG_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """For `Project.template_id`."""
+    name: _builtins.str
+    """In English."""
+    description: _builtins.str
+    """Whom it suits."""
+    system_prompt: _builtins.str
+    """The new project's."""
+    @_builtins.property
+    def widget_config(self) -> _widget_pb2.WidgetConfig:
+        """The new project's."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        description: _builtins.str = ...,
+        system_prompt: _builtins.str = ...,
+        widget_config: _widget_pb2.WidgetConfig | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["widget_config", b"widget_config"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "id", b"id", "name", b"name", "system_prompt", b"system_prompt", "widget_config", b"widget_config"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProjectTemplate: _TypeAlias = ProjectTemplate  # noqa: Y015
 
 @_typing.final
 class CreateProjectRequest(_message.Message):
@@ -454,3 +557,57 @@ class DeleteProjectRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteProjectRequest: _TypeAlias = DeleteProjectRequest  # noqa: Y015
+
+@_typing.final
+class ListProjectTemplatesRequest(_message.Message):
+    """The request of `ListProjectTemplates`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """At most this many items: 50 if unset, and never more than 1,000."""
+    page_token: _builtins.str
+    """The previous reply's `next_page_token`."""
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListProjectTemplatesRequest: _TypeAlias = ListProjectTemplatesRequest  # noqa: Y015
+
+@_typing.final
+class ListProjectTemplatesResponse(_message.Message):
+    """One page of templates."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ITEMS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___ProjectTemplate]:
+        """In order of id."""
+
+    def __init__(
+        self,
+        *,
+        items: _abc.Iterable[Global___ProjectTemplate] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["items", b"items", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListProjectTemplatesResponse: _TypeAlias = ListProjectTemplatesResponse  # noqa: Y015

@@ -229,6 +229,7 @@ class Source(_message.Message):
     LAST_RUN_FIELD_NUMBER: _builtins.int
     NEXT_SYNC_TIME_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
     CRAWL_FIELD_NUMBER: _builtins.int
     SITEMAP_FIELD_NUMBER: _builtins.int
     NOTION_FIELD_NUMBER: _builtins.int
@@ -251,6 +252,10 @@ class Source(_message.Message):
     """
     document_count: _builtins.int
     """Output only. How many documents it has now."""
+    etag: _builtins.str
+    """Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
+    has made one since it was read. Empty overwrites.
+    """
     @_builtins.property
     def tag_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Tags that each of its documents gets. A change applies to those it has, too."""
@@ -298,6 +303,7 @@ class Source(_message.Message):
         last_run: Global___SyncRun | None = ...,
         next_sync_time: _timestamp_pb2.Timestamp | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        etag: _builtins.str = ...,
         crawl: Global___Crawl | None = ...,
         sitemap: Global___Sitemap | None = ...,
         notion: Global___Notion | None = ...,
@@ -305,7 +311,7 @@ class Source(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_sync_interval_seconds", b"_sync_interval_seconds", "_trust_score", b"_trust_score", "crawl", b"crawl", "create_time", b"create_time", "google_docs", b"google_docs", "kind", b"kind", "last_run", b"last_run", "next_sync_time", b"next_sync_time", "notion", b"notion", "sitemap", b"sitemap", "sync_interval_seconds", b"sync_interval_seconds", "trust_score", b"trust_score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_sync_interval_seconds", b"_sync_interval_seconds", "_trust_score", b"_trust_score", "crawl", b"crawl", "create_time", b"create_time", "document_count", b"document_count", "error", b"error", "google_docs", b"google_docs", "id", b"id", "kind", b"kind", "last_run", b"last_run", "name", b"name", "next_sync_time", b"next_sync_time", "notion", b"notion", "project_id", b"project_id", "sitemap", b"sitemap", "status", b"status", "sync_interval_seconds", b"sync_interval_seconds", "tag_ids", b"tag_ids", "trust_score", b"trust_score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_sync_interval_seconds", b"_sync_interval_seconds", "_trust_score", b"_trust_score", "crawl", b"crawl", "create_time", b"create_time", "document_count", b"document_count", "error", b"error", "etag", b"etag", "google_docs", b"google_docs", "id", b"id", "kind", b"kind", "last_run", b"last_run", "name", b"name", "next_sync_time", b"next_sync_time", "notion", b"notion", "project_id", b"project_id", "sitemap", b"sitemap", "status", b"status", "sync_interval_seconds", b"sync_interval_seconds", "tag_ids", b"tag_ids", "trust_score", b"trust_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__sync_interval_seconds: _TypeAlias = _typing.Literal["sync_interval_seconds"]  # noqa: Y015
     _WhichOneofArgType__sync_interval_seconds: _TypeAlias = _typing.Literal["_sync_interval_seconds", b"_sync_interval_seconds"]  # noqa: Y015

@@ -36,6 +36,7 @@ class Tag(_message.Message):
     STALE_DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
     CITATION_COUNT_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Output only. Starts with `tag_`."""
     project_id: _builtins.str
@@ -50,6 +51,10 @@ class Tag(_message.Message):
     """Output only. How many of those documents are stale."""
     citation_count: _builtins.int
     """Output only. The sum of those documents' `citation_count`."""
+    etag: _builtins.str
+    """Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
+    has made one since it was read. Empty overwrites.
+    """
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """Output only. When it was created."""
@@ -65,10 +70,11 @@ class Tag(_message.Message):
         stale_document_count: _builtins.int = ...,
         citation_count: _builtins.int = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        etag: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk_count", b"chunk_count", "citation_count", b"citation_count", "create_time", b"create_time", "document_count", b"document_count", "id", b"id", "name", b"name", "project_id", b"project_id", "stale_document_count", b"stale_document_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk_count", b"chunk_count", "citation_count", b"citation_count", "create_time", b"create_time", "document_count", b"document_count", "etag", b"etag", "id", b"id", "name", b"name", "project_id", b"project_id", "stale_document_count", b"stale_document_count"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -224,8 +230,11 @@ class SetDocumentTagsRequest(_message.Message):
 
     DOCUMENT_ID_FIELD_NUMBER: _builtins.int
     TAG_IDS_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
     document_id: _builtins.str
     """The document to label."""
+    etag: _builtins.str
+    """As in `Document`."""
     @_builtins.property
     def tag_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """All the tags that it is to have, up to 100. Empty takes them all off."""
@@ -235,10 +244,11 @@ class SetDocumentTagsRequest(_message.Message):
         *,
         document_id: _builtins.str = ...,
         tag_ids: _abc.Iterable[_builtins.str] | None = ...,
+        etag: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id", "tag_ids", b"tag_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id", "etag", b"etag", "tag_ids", b"tag_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

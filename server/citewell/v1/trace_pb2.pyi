@@ -50,7 +50,7 @@ Global___Calibration: _TypeAlias = Calibration  # noqa: Y015
 @_typing.final
 class Trace(_message.Message):
     """How one reply came about. Publishable and sandbox keys receive `timings` and nothing else.
-    A trace names passages by id and holds none of their text.
+    A stored trace names passages by id and holds none of their text.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -145,19 +145,23 @@ class StageTiming(_message.Message):
 
     STAGE_FIELD_NUMBER: _builtins.int
     MILLISECONDS_FIELD_NUMBER: _builtins.int
+    START_MILLISECONDS_FIELD_NUMBER: _builtins.int
     stage: _builtins.str
     """Such as `embed`, `vector_search`, `word_search`, `rerank`, `compose` or `total`."""
     milliseconds: _builtins.float
     """Wall-clock time."""
+    start_milliseconds: _builtins.float
+    """When it began, after the first stage did."""
     def __init__(
         self,
         *,
         stage: _builtins.str = ...,
         milliseconds: _builtins.float = ...,
+        start_milliseconds: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["milliseconds", b"milliseconds", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["milliseconds", b"milliseconds", "stage", b"stage", "start_milliseconds", b"start_milliseconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -183,6 +187,8 @@ class TracedPassage(_message.Message):
     STEERED_VECTOR_SCORE_FIELD_NUMBER: _builtins.int
     WORD_COVERAGE_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
     chunk_id: _builtins.str
     """The passage. It may have been deleted since."""
     document_id: _builtins.str
@@ -211,6 +217,10 @@ class TracedPassage(_message.Message):
     """The share of the question's words, by rarity, that the passage's document holds."""
     confidence: _builtins.float
     """The gate's confidence in this passage, trust included. Unset if it did not judge it."""
+    title: _builtins.str
+    """Its document's present title. Set by `GetTrace` only, and empty if that was deleted."""
+    text: _builtins.str
+    """Its text. Set by `GetTrace` only, and empty if it has been changed or deleted."""
     def __init__(
         self,
         *,
@@ -228,10 +238,12 @@ class TracedPassage(_message.Message):
         steered_vector_score: _builtins.float = ...,
         word_coverage: _builtins.float = ...,
         confidence: _builtins.float | None = ...,
+        title: _builtins.str = ...,
+        text: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_rerank_score", b"_rerank_score", "_vector_rank", b"_vector_rank", "_word_rank", b"_word_rank", "confidence", b"confidence", "rerank_score", b"rerank_score", "vector_rank", b"vector_rank", "word_rank", b"word_rank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_rerank_score", b"_rerank_score", "_vector_rank", b"_vector_rank", "_word_rank", b"_word_rank", "chunk_id", b"chunk_id", "confidence", b"confidence", "document_id", b"document_id", "fused_rank", b"fused_rank", "fused_score", b"fused_score", "rerank_score", b"rerank_score", "score", b"score", "steered_vector_score", b"steered_vector_score", "trust_weight", b"trust_weight", "vector_rank", b"vector_rank", "vector_score", b"vector_score", "word_coverage", b"word_coverage", "word_rank", b"word_rank", "word_score", b"word_score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_rerank_score", b"_rerank_score", "_vector_rank", b"_vector_rank", "_word_rank", b"_word_rank", "chunk_id", b"chunk_id", "confidence", b"confidence", "document_id", b"document_id", "fused_rank", b"fused_rank", "fused_score", b"fused_score", "rerank_score", b"rerank_score", "score", b"score", "steered_vector_score", b"steered_vector_score", "text", b"text", "title", b"title", "trust_weight", b"trust_weight", "vector_rank", b"vector_rank", "vector_score", b"vector_score", "word_coverage", b"word_coverage", "word_rank", b"word_rank", "word_score", b"word_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
     _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015

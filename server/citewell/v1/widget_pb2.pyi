@@ -93,6 +93,7 @@ class WidgetConfig(_message.Message):
     THEME_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
     AVATAR_URL_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Up to 60 characters. If empty, "Assistant" in the visitor's language."""
     subtitle: _builtins.str
@@ -115,6 +116,10 @@ class WidgetConfig(_message.Message):
     """
     avatar_url: _builtins.str
     """Output only. The path of the picture that `SetWidgetAvatar` stored, or empty."""
+    etag: _builtins.str
+    """Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
+    has made one since it was read. Empty overwrites.
+    """
     @_builtins.property
     def starter_questions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 6, of up to 200 characters, offered before the first question."""
@@ -132,10 +137,11 @@ class WidgetConfig(_message.Message):
         theme: Global___WidgetTheme.ValueType = ...,
         language: _builtins.str = ...,
         avatar_url: _builtins.str = ...,
+        etag: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accent_color", b"accent_color", "avatar_url", b"avatar_url", "greeting", b"greeting", "language", b"language", "name", b"name", "persona", b"persona", "position", b"position", "starter_questions", b"starter_questions", "subtitle", b"subtitle", "theme", b"theme"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accent_color", b"accent_color", "avatar_url", b"avatar_url", "etag", b"etag", "greeting", b"greeting", "language", b"language", "name", b"name", "persona", b"persona", "position", b"position", "starter_questions", b"starter_questions", "subtitle", b"subtitle", "theme", b"theme"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,7 +9,7 @@ import { enumDesc, fileDesc } from "@bufbuild/protobuf/codegenv2";
  * Describes the file citewell/v1/access.proto.
  */
 export const file_citewell_v1_access: GenFile = /*@__PURE__*/
-  fileDesc("ChhjaXRld2VsbC92MS9hY2Nlc3MucHJvdG8SC2NpdGV3ZWxsLnYxKokBCgZDYWxsZXISFgoSQ0FMTEVSX1VOU1BFQ0lGSUVEEAASEQoNQ0FMTEVSX0FOWU9ORRABEhIKDkNBTExFUl9WSVNJVE9SEAISEgoOQ0FMTEVSX01BTkFHRVIQAxIRCg1DQUxMRVJfTUVNQkVSEAQSGQoVQ0FMTEVSX0lOU1RBTkNFX09XTkVSEAViBnByb3RvMw");
+  fileDesc("ChhjaXRld2VsbC92MS9hY2Nlc3MucHJvdG8SC2NpdGV3ZWxsLnYxKokBCgZDYWxsZXISFgoSQ0FMTEVSX1VOU1BFQ0lGSUVEEAASEQoNQ0FMTEVSX0FOWU9ORRABEhIKDkNBTExFUl9WSVNJVE9SEAISEgoOQ0FMTEVSX01BTkFHRVIQAxIRCg1DQUxMRVJfTUVNQkVSEAQSGQoVQ0FMTEVSX0lOU1RBTkNFX09XTkVSEAUqcAoKTWVtYmVyUm9sZRIbChdNRU1CRVJfUk9MRV9VTlNQRUNJRklFRBAAEhYKEk1FTUJFUl9ST0xFX1ZJRVdFUhABEhYKEk1FTUJFUl9ST0xFX0VESVRPUhACEhUKEU1FTUJFUl9ST0xFX09XTkVSEANiBnByb3RvMw");
 
 /**
  * Who may call a method. Credentials travel in `Authorization: Bearer …`.
@@ -69,4 +69,45 @@ export enum Caller {
  */
 export const CallerSchema: GenEnum<Caller> = /*@__PURE__*/
   enumDesc(file_citewell_v1_access, 0);
+
+/**
+ * What a member may do in their organisation. Each role may do all that the ones before it may.
+ *
+ * @generated from enum citewell.v1.MemberRole
+ */
+export enum MemberRole {
+  /**
+   * Refused in requests. No member may call a method that declares no role.
+   *
+   * @generated from enum value: MEMBER_ROLE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Reads every project, and tries its search and its assistant.
+   *
+   * @generated from enum value: MEMBER_ROLE_VIEWER = 1;
+   */
+  VIEWER = 1,
+
+  /**
+   * Creates projects, and changes their content, widget, settings and public keys.
+   *
+   * @generated from enum value: MEMBER_ROLE_EDITOR = 2;
+   */
+  EDITOR = 2,
+
+  /**
+   * Manages members, secrets and webhooks, reads the audit log and deletes projects.
+   *
+   * @generated from enum value: MEMBER_ROLE_OWNER = 3;
+   */
+  OWNER = 3,
+}
+
+/**
+ * Describes the enum citewell.v1.MemberRole.
+ */
+export const MemberRoleSchema: GenEnum<MemberRole> = /*@__PURE__*/
+  enumDesc(file_citewell_v1_access, 1);
 

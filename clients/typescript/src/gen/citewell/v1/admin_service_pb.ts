@@ -4,18 +4,28 @@
 
 import type { GenFile, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { ApiKeySchema, CreateApiKeyRequestSchema, ListApiKeysRequestSchema, ListApiKeysResponseSchema, RevokeApiKeyRequestSchema, UpdateApiKeyRequestSchema } from "./api_key_pb.js";
+import type { AnalyticsSchema, GetAnalyticsRequestSchema, GetUsageRequestSchema, PreviewThresholdRequestSchema, ThresholdPreviewSchema, UsageSchema } from "./analytics_pb.js";
+import { file_citewell_v1_analytics } from "./analytics_pb.js";
+import type { ApiKeySchema, CreateApiKeyRequestSchema, CreatePreviewKeyRequestSchema, ListApiKeysRequestSchema, ListApiKeysResponseSchema, RevokeApiKeyRequestSchema, UpdateApiKeyRequestSchema } from "./api_key_pb.js";
 import { file_citewell_v1_api_key } from "./api_key_pb.js";
-import type { ConversationSchema, GetConversationRequestSchema, GetTraceRequestSchema, ListConversationsRequestSchema, ListConversationsResponseSchema, ListKnowledgeGapsRequestSchema, ListKnowledgeGapsResponseSchema } from "./conversation_pb.js";
+import type { ConversationSchema, DeleteConversationRequestSchema, ExportConversationsRequestSchema, GetConversationRequestSchema, GetTraceRequestSchema, ListConversationsRequestSchema, ListConversationsResponseSchema } from "./conversation_pb.js";
 import { file_citewell_v1_conversation } from "./conversation_pb.js";
-import type { ListModelProvidersRequestSchema, ListModelProvidersResponseSchema, ModelProviderSchema, UpdateModelProviderRequestSchema } from "./model_provider_pb.js";
+import type { ApproveGapAnswerRequestSchema, DismissKnowledgeGapRequestSchema, DraftGapAnswerRequestSchema, GapDraftSchema, GetKnowledgeGapRequestSchema, KnowledgeGapSchema, ListKnowledgeGapsRequestSchema, ListKnowledgeGapsResponseSchema, MergeKnowledgeGapsRequestSchema, ReopenKnowledgeGapRequestSchema } from "./knowledge_gap_pb.js";
+import { file_citewell_v1_knowledge_gap } from "./knowledge_gap_pb.js";
+import type { CreateInvitationRequestSchema, DeleteInvitationRequestSchema, DeleteMemberRequestSchema, InvitationSchema, ListAuditEntriesRequestSchema, ListAuditEntriesResponseSchema, ListInvitationsRequestSchema, ListInvitationsResponseSchema, ListMembersRequestSchema, ListMembersResponseSchema, MemberSchema, UpdateMemberRequestSchema } from "./member_pb.js";
+import { file_citewell_v1_member } from "./member_pb.js";
+import type { ListModelProvidersRequestSchema, ListModelProvidersResponseSchema, ModelProviderSchema, ModelProviderTestSchema, TestModelProviderRequestSchema, UpdateModelProviderRequestSchema } from "./model_provider_pb.js";
 import { file_citewell_v1_model_provider } from "./model_provider_pb.js";
-import type { CreateProjectRequestSchema, DeleteProjectRequestSchema, GetProjectRequestSchema, ListProjectsRequestSchema, ListProjectsResponseSchema, ProjectSchema, UpdateProjectRequestSchema } from "./project_pb.js";
+import type { CreateProjectRequestSchema, DeleteProjectRequestSchema, GetProjectRequestSchema, ListProjectsRequestSchema, ListProjectsResponseSchema, ListProjectTemplatesRequestSchema, ListProjectTemplatesResponseSchema, ProjectSchema, UpdateProjectRequestSchema } from "./project_pb.js";
 import { file_citewell_v1_project } from "./project_pb.js";
 import type { TraceSchema } from "./trace_pb.js";
 import { file_citewell_v1_trace } from "./trace_pb.js";
+import type { CreateWebhookRequestSchema, DeleteWebhookRequestSchema, GetWebhookRequestSchema, ListWebhookDeliveriesRequestSchema, ListWebhookDeliveriesResponseSchema, ListWebhookEventTypesRequestSchema, ListWebhookEventTypesResponseSchema, ListWebhooksRequestSchema, ListWebhooksResponseSchema, RedeliverWebhookEventRequestSchema, RotateWebhookSecretRequestSchema, TestWebhookRequestSchema, UpdateWebhookRequestSchema, WebhookDeliverySchema, WebhookSchema } from "./webhook_pb.js";
+import { file_citewell_v1_webhook } from "./webhook_pb.js";
 import type { DeleteIdentitySecretRequestSchema, DeleteWidgetAvatarRequestSchema, GetIdentitySecretRequestSchema, GetProjectWidgetConfigRequestSchema, IdentitySecretSchema, RotateIdentitySecretRequestSchema, SetWidgetAvatarRequestSchema, SetWidgetConfigRequestSchema, WidgetConfigSchema } from "./widget_pb.js";
 import { file_citewell_v1_widget } from "./widget_pb.js";
+import type { HttpBodySchema } from "../../google/api/httpbody_pb.js";
+import { file_google_api_httpbody } from "../../google/api/httpbody_pb.js";
 import type { EmptySchema } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_empty } from "@bufbuild/protobuf/wkt";
 
@@ -23,10 +33,10 @@ import { file_google_protobuf_empty } from "@bufbuild/protobuf/wkt";
  * Describes the file citewell/v1/admin_service.proto.
  */
 export const file_citewell_v1_admin_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch9jaXRld2VsbC92MS9hZG1pbl9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MTK8DgoMQWRtaW5TZXJ2aWNlEkgKDUNyZWF0ZVByb2plY3QSIS5jaXRld2VsbC52MS5DcmVhdGVQcm9qZWN0UmVxdWVzdBoULmNpdGV3ZWxsLnYxLlByb2plY3QSQgoKR2V0UHJvamVjdBIeLmNpdGV3ZWxsLnYxLkdldFByb2plY3RSZXF1ZXN0GhQuY2l0ZXdlbGwudjEuUHJvamVjdBJTCgxMaXN0UHJvamVjdHMSIC5jaXRld2VsbC52MS5MaXN0UHJvamVjdHNSZXF1ZXN0GiEuY2l0ZXdlbGwudjEuTGlzdFByb2plY3RzUmVzcG9uc2USSAoNVXBkYXRlUHJvamVjdBIhLmNpdGV3ZWxsLnYxLlVwZGF0ZVByb2plY3RSZXF1ZXN0GhQuY2l0ZXdlbGwudjEuUHJvamVjdBJKCg1EZWxldGVQcm9qZWN0EiEuY2l0ZXdlbGwudjEuRGVsZXRlUHJvamVjdFJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkSRQoMQ3JlYXRlQXBpS2V5EiAuY2l0ZXdlbGwudjEuQ3JlYXRlQXBpS2V5UmVxdWVzdBoTLmNpdGV3ZWxsLnYxLkFwaUtleRJQCgtMaXN0QXBpS2V5cxIfLmNpdGV3ZWxsLnYxLkxpc3RBcGlLZXlzUmVxdWVzdBogLmNpdGV3ZWxsLnYxLkxpc3RBcGlLZXlzUmVzcG9uc2USRQoMVXBkYXRlQXBpS2V5EiAuY2l0ZXdlbGwudjEuVXBkYXRlQXBpS2V5UmVxdWVzdBoTLmNpdGV3ZWxsLnYxLkFwaUtleRJFCgxSZXZva2VBcGlLZXkSIC5jaXRld2VsbC52MS5SZXZva2VBcGlLZXlSZXF1ZXN0GhMuY2l0ZXdlbGwudjEuQXBpS2V5EmUKEkxpc3RNb2RlbFByb3ZpZGVycxImLmNpdGV3ZWxsLnYxLkxpc3RNb2RlbFByb3ZpZGVyc1JlcXVlc3QaJy5jaXRld2VsbC52MS5MaXN0TW9kZWxQcm92aWRlcnNSZXNwb25zZRJaChNVcGRhdGVNb2RlbFByb3ZpZGVyEicuY2l0ZXdlbGwudjEuVXBkYXRlTW9kZWxQcm92aWRlclJlcXVlc3QaGi5jaXRld2VsbC52MS5Nb2RlbFByb3ZpZGVyEmIKEUxpc3RDb252ZXJzYXRpb25zEiUuY2l0ZXdlbGwudjEuTGlzdENvbnZlcnNhdGlvbnNSZXF1ZXN0GiYuY2l0ZXdlbGwudjEuTGlzdENvbnZlcnNhdGlvbnNSZXNwb25zZRJRCg9HZXRDb252ZXJzYXRpb24SIy5jaXRld2VsbC52MS5HZXRDb252ZXJzYXRpb25SZXF1ZXN0GhkuY2l0ZXdlbGwudjEuQ29udmVyc2F0aW9uEjwKCEdldFRyYWNlEhwuY2l0ZXdlbGwudjEuR2V0VHJhY2VSZXF1ZXN0GhIuY2l0ZXdlbGwudjEuVHJhY2USYgoRTGlzdEtub3dsZWRnZUdhcHMSJS5jaXRld2VsbC52MS5MaXN0S25vd2xlZGdlR2Fwc1JlcXVlc3QaJi5jaXRld2VsbC52MS5MaXN0S25vd2xlZGdlR2Fwc1Jlc3BvbnNlEl8KFkdldFByb2plY3RXaWRnZXRDb25maWcSKi5jaXRld2VsbC52MS5HZXRQcm9qZWN0V2lkZ2V0Q29uZmlnUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLldpZGdldENvbmZpZxJRCg9TZXRXaWRnZXRDb25maWcSIy5jaXRld2VsbC52MS5TZXRXaWRnZXRDb25maWdSZXF1ZXN0GhkuY2l0ZXdlbGwudjEuV2lkZ2V0Q29uZmlnElEKD1NldFdpZGdldEF2YXRhchIjLmNpdGV3ZWxsLnYxLlNldFdpZGdldEF2YXRhclJlcXVlc3QaGS5jaXRld2VsbC52MS5XaWRnZXRDb25maWcSVwoSRGVsZXRlV2lkZ2V0QXZhdGFyEiYuY2l0ZXdlbGwudjEuRGVsZXRlV2lkZ2V0QXZhdGFyUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLldpZGdldENvbmZpZxJdChRSb3RhdGVJZGVudGl0eVNlY3JldBIoLmNpdGV3ZWxsLnYxLlJvdGF0ZUlkZW50aXR5U2VjcmV0UmVxdWVzdBobLmNpdGV3ZWxsLnYxLklkZW50aXR5U2VjcmV0ElcKEUdldElkZW50aXR5U2VjcmV0EiUuY2l0ZXdlbGwudjEuR2V0SWRlbnRpdHlTZWNyZXRSZXF1ZXN0GhsuY2l0ZXdlbGwudjEuSWRlbnRpdHlTZWNyZXQSWAoURGVsZXRlSWRlbnRpdHlTZWNyZXQSKC5jaXRld2VsbC52MS5EZWxldGVJZGVudGl0eVNlY3JldFJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHliBnByb3RvMw", [file_citewell_v1_api_key, file_citewell_v1_conversation, file_citewell_v1_model_provider, file_citewell_v1_project, file_citewell_v1_trace, file_citewell_v1_widget, file_google_protobuf_empty]);
+  fileDesc("Ch9jaXRld2VsbC92MS9hZG1pbl9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MTKLIwoMQWRtaW5TZXJ2aWNlEkgKDUNyZWF0ZVByb2plY3QSIS5jaXRld2VsbC52MS5DcmVhdGVQcm9qZWN0UmVxdWVzdBoULmNpdGV3ZWxsLnYxLlByb2plY3QSQgoKR2V0UHJvamVjdBIeLmNpdGV3ZWxsLnYxLkdldFByb2plY3RSZXF1ZXN0GhQuY2l0ZXdlbGwudjEuUHJvamVjdBJTCgxMaXN0UHJvamVjdHMSIC5jaXRld2VsbC52MS5MaXN0UHJvamVjdHNSZXF1ZXN0GiEuY2l0ZXdlbGwudjEuTGlzdFByb2plY3RzUmVzcG9uc2USSAoNVXBkYXRlUHJvamVjdBIhLmNpdGV3ZWxsLnYxLlVwZGF0ZVByb2plY3RSZXF1ZXN0GhQuY2l0ZXdlbGwudjEuUHJvamVjdBJKCg1EZWxldGVQcm9qZWN0EiEuY2l0ZXdlbGwudjEuRGVsZXRlUHJvamVjdFJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkSawoUTGlzdFByb2plY3RUZW1wbGF0ZXMSKC5jaXRld2VsbC52MS5MaXN0UHJvamVjdFRlbXBsYXRlc1JlcXVlc3QaKS5jaXRld2VsbC52MS5MaXN0UHJvamVjdFRlbXBsYXRlc1Jlc3BvbnNlEkUKDENyZWF0ZUFwaUtleRIgLmNpdGV3ZWxsLnYxLkNyZWF0ZUFwaUtleVJlcXVlc3QaEy5jaXRld2VsbC52MS5BcGlLZXkSUAoLTGlzdEFwaUtleXMSHy5jaXRld2VsbC52MS5MaXN0QXBpS2V5c1JlcXVlc3QaIC5jaXRld2VsbC52MS5MaXN0QXBpS2V5c1Jlc3BvbnNlEkUKDFVwZGF0ZUFwaUtleRIgLmNpdGV3ZWxsLnYxLlVwZGF0ZUFwaUtleVJlcXVlc3QaEy5jaXRld2VsbC52MS5BcGlLZXkSRQoMUmV2b2tlQXBpS2V5EiAuY2l0ZXdlbGwudjEuUmV2b2tlQXBpS2V5UmVxdWVzdBoTLmNpdGV3ZWxsLnYxLkFwaUtleRJNChBDcmVhdGVQcmV2aWV3S2V5EiQuY2l0ZXdlbGwudjEuQ3JlYXRlUHJldmlld0tleVJlcXVlc3QaEy5jaXRld2VsbC52MS5BcGlLZXkSZQoSTGlzdE1vZGVsUHJvdmlkZXJzEiYuY2l0ZXdlbGwudjEuTGlzdE1vZGVsUHJvdmlkZXJzUmVxdWVzdBonLmNpdGV3ZWxsLnYxLkxpc3RNb2RlbFByb3ZpZGVyc1Jlc3BvbnNlEloKE1VwZGF0ZU1vZGVsUHJvdmlkZXISJy5jaXRld2VsbC52MS5VcGRhdGVNb2RlbFByb3ZpZGVyUmVxdWVzdBoaLmNpdGV3ZWxsLnYxLk1vZGVsUHJvdmlkZXISWgoRVGVzdE1vZGVsUHJvdmlkZXISJS5jaXRld2VsbC52MS5UZXN0TW9kZWxQcm92aWRlclJlcXVlc3QaHi5jaXRld2VsbC52MS5Nb2RlbFByb3ZpZGVyVGVzdBJiChFMaXN0Q29udmVyc2F0aW9ucxIlLmNpdGV3ZWxsLnYxLkxpc3RDb252ZXJzYXRpb25zUmVxdWVzdBomLmNpdGV3ZWxsLnYxLkxpc3RDb252ZXJzYXRpb25zUmVzcG9uc2USUQoPR2V0Q29udmVyc2F0aW9uEiMuY2l0ZXdlbGwudjEuR2V0Q29udmVyc2F0aW9uUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLkNvbnZlcnNhdGlvbhJUChJEZWxldGVDb252ZXJzYXRpb24SJi5jaXRld2VsbC52MS5EZWxldGVDb252ZXJzYXRpb25SZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5ElYKE0V4cG9ydENvbnZlcnNhdGlvbnMSJy5jaXRld2VsbC52MS5FeHBvcnRDb252ZXJzYXRpb25zUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkwARI8CghHZXRUcmFjZRIcLmNpdGV3ZWxsLnYxLkdldFRyYWNlUmVxdWVzdBoSLmNpdGV3ZWxsLnYxLlRyYWNlEkgKDEdldEFuYWx5dGljcxIgLmNpdGV3ZWxsLnYxLkdldEFuYWx5dGljc1JlcXVlc3QaFi5jaXRld2VsbC52MS5BbmFseXRpY3MSPAoIR2V0VXNhZ2USHC5jaXRld2VsbC52MS5HZXRVc2FnZVJlcXVlc3QaEi5jaXRld2VsbC52MS5Vc2FnZRJXChBQcmV2aWV3VGhyZXNob2xkEiQuY2l0ZXdlbGwudjEuUHJldmlld1RocmVzaG9sZFJlcXVlc3QaHS5jaXRld2VsbC52MS5UaHJlc2hvbGRQcmV2aWV3EmIKEUxpc3RLbm93bGVkZ2VHYXBzEiUuY2l0ZXdlbGwudjEuTGlzdEtub3dsZWRnZUdhcHNSZXF1ZXN0GiYuY2l0ZXdlbGwudjEuTGlzdEtub3dsZWRnZUdhcHNSZXNwb25zZRJRCg9HZXRLbm93bGVkZ2VHYXASIy5jaXRld2VsbC52MS5HZXRLbm93bGVkZ2VHYXBSZXF1ZXN0GhkuY2l0ZXdlbGwudjEuS25vd2xlZGdlR2FwElcKEk1lcmdlS25vd2xlZGdlR2FwcxImLmNpdGV3ZWxsLnYxLk1lcmdlS25vd2xlZGdlR2Fwc1JlcXVlc3QaGS5jaXRld2VsbC52MS5Lbm93bGVkZ2VHYXASWQoTRGlzbWlzc0tub3dsZWRnZUdhcBInLmNpdGV3ZWxsLnYxLkRpc21pc3NLbm93bGVkZ2VHYXBSZXF1ZXN0GhkuY2l0ZXdlbGwudjEuS25vd2xlZGdlR2FwElcKElJlb3Blbktub3dsZWRnZUdhcBImLmNpdGV3ZWxsLnYxLlJlb3Blbktub3dsZWRnZUdhcFJlcXVlc3QaGS5jaXRld2VsbC52MS5Lbm93bGVkZ2VHYXASSwoORHJhZnRHYXBBbnN3ZXISIi5jaXRld2VsbC52MS5EcmFmdEdhcEFuc3dlclJlcXVlc3QaFS5jaXRld2VsbC52MS5HYXBEcmFmdBJTChBBcHByb3ZlR2FwQW5zd2VyEiQuY2l0ZXdlbGwudjEuQXBwcm92ZUdhcEFuc3dlclJlcXVlc3QaGS5jaXRld2VsbC52MS5Lbm93bGVkZ2VHYXASXwoWR2V0UHJvamVjdFdpZGdldENvbmZpZxIqLmNpdGV3ZWxsLnYxLkdldFByb2plY3RXaWRnZXRDb25maWdSZXF1ZXN0GhkuY2l0ZXdlbGwudjEuV2lkZ2V0Q29uZmlnElEKD1NldFdpZGdldENvbmZpZxIjLmNpdGV3ZWxsLnYxLlNldFdpZGdldENvbmZpZ1JlcXVlc3QaGS5jaXRld2VsbC52MS5XaWRnZXRDb25maWcSUQoPU2V0V2lkZ2V0QXZhdGFyEiMuY2l0ZXdlbGwudjEuU2V0V2lkZ2V0QXZhdGFyUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLldpZGdldENvbmZpZxJXChJEZWxldGVXaWRnZXRBdmF0YXISJi5jaXRld2VsbC52MS5EZWxldGVXaWRnZXRBdmF0YXJSZXF1ZXN0GhkuY2l0ZXdlbGwudjEuV2lkZ2V0Q29uZmlnEl0KFFJvdGF0ZUlkZW50aXR5U2VjcmV0EiguY2l0ZXdlbGwudjEuUm90YXRlSWRlbnRpdHlTZWNyZXRSZXF1ZXN0GhsuY2l0ZXdlbGwudjEuSWRlbnRpdHlTZWNyZXQSVwoRR2V0SWRlbnRpdHlTZWNyZXQSJS5jaXRld2VsbC52MS5HZXRJZGVudGl0eVNlY3JldFJlcXVlc3QaGy5jaXRld2VsbC52MS5JZGVudGl0eVNlY3JldBJYChREZWxldGVJZGVudGl0eVNlY3JldBIoLmNpdGV3ZWxsLnYxLkRlbGV0ZUlkZW50aXR5U2VjcmV0UmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eRJuChVMaXN0V2ViaG9va0V2ZW50VHlwZXMSKS5jaXRld2VsbC52MS5MaXN0V2ViaG9va0V2ZW50VHlwZXNSZXF1ZXN0GiouY2l0ZXdlbGwudjEuTGlzdFdlYmhvb2tFdmVudFR5cGVzUmVzcG9uc2USSAoNQ3JlYXRlV2ViaG9vaxIhLmNpdGV3ZWxsLnYxLkNyZWF0ZVdlYmhvb2tSZXF1ZXN0GhQuY2l0ZXdlbGwudjEuV2ViaG9vaxJCCgpHZXRXZWJob29rEh4uY2l0ZXdlbGwudjEuR2V0V2ViaG9va1JlcXVlc3QaFC5jaXRld2VsbC52MS5XZWJob29rElMKDExpc3RXZWJob29rcxIgLmNpdGV3ZWxsLnYxLkxpc3RXZWJob29rc1JlcXVlc3QaIS5jaXRld2VsbC52MS5MaXN0V2ViaG9va3NSZXNwb25zZRJICg1VcGRhdGVXZWJob29rEiEuY2l0ZXdlbGwudjEuVXBkYXRlV2ViaG9va1JlcXVlc3QaFC5jaXRld2VsbC52MS5XZWJob29rEkoKDURlbGV0ZVdlYmhvb2sSIS5jaXRld2VsbC52MS5EZWxldGVXZWJob29rUmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eRJUChNSb3RhdGVXZWJob29rU2VjcmV0EicuY2l0ZXdlbGwudjEuUm90YXRlV2ViaG9va1NlY3JldFJlcXVlc3QaFC5jaXRld2VsbC52MS5XZWJob29rEkwKC1Rlc3RXZWJob29rEh8uY2l0ZXdlbGwudjEuVGVzdFdlYmhvb2tSZXF1ZXN0GhwuY2l0ZXdlbGwudjEuV2ViaG9va0RlbGl2ZXJ5Em4KFUxpc3RXZWJob29rRGVsaXZlcmllcxIpLmNpdGV3ZWxsLnYxLkxpc3RXZWJob29rRGVsaXZlcmllc1JlcXVlc3QaKi5jaXRld2VsbC52MS5MaXN0V2ViaG9va0RlbGl2ZXJpZXNSZXNwb25zZRJgChVSZWRlbGl2ZXJXZWJob29rRXZlbnQSKS5jaXRld2VsbC52MS5SZWRlbGl2ZXJXZWJob29rRXZlbnRSZXF1ZXN0GhwuY2l0ZXdlbGwudjEuV2ViaG9va0RlbGl2ZXJ5ElAKC0xpc3RNZW1iZXJzEh8uY2l0ZXdlbGwudjEuTGlzdE1lbWJlcnNSZXF1ZXN0GiAuY2l0ZXdlbGwudjEuTGlzdE1lbWJlcnNSZXNwb25zZRJFCgxVcGRhdGVNZW1iZXISIC5jaXRld2VsbC52MS5VcGRhdGVNZW1iZXJSZXF1ZXN0GhMuY2l0ZXdlbGwudjEuTWVtYmVyEkgKDERlbGV0ZU1lbWJlchIgLmNpdGV3ZWxsLnYxLkRlbGV0ZU1lbWJlclJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkSUQoQQ3JlYXRlSW52aXRhdGlvbhIkLmNpdGV3ZWxsLnYxLkNyZWF0ZUludml0YXRpb25SZXF1ZXN0GhcuY2l0ZXdlbGwudjEuSW52aXRhdGlvbhJcCg9MaXN0SW52aXRhdGlvbnMSIy5jaXRld2VsbC52MS5MaXN0SW52aXRhdGlvbnNSZXF1ZXN0GiQuY2l0ZXdlbGwudjEuTGlzdEludml0YXRpb25zUmVzcG9uc2USUAoQRGVsZXRlSW52aXRhdGlvbhIkLmNpdGV3ZWxsLnYxLkRlbGV0ZUludml0YXRpb25SZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5El8KEExpc3RBdWRpdEVudHJpZXMSJC5jaXRld2VsbC52MS5MaXN0QXVkaXRFbnRyaWVzUmVxdWVzdBolLmNpdGV3ZWxsLnYxLkxpc3RBdWRpdEVudHJpZXNSZXNwb25zZWIGcHJvdG8z", [file_citewell_v1_analytics, file_citewell_v1_api_key, file_citewell_v1_conversation, file_citewell_v1_knowledge_gap, file_citewell_v1_member, file_citewell_v1_model_provider, file_citewell_v1_project, file_citewell_v1_trace, file_citewell_v1_webhook, file_citewell_v1_widget, file_google_api_httpbody, file_google_protobuf_empty]);
 
 /**
- * Projects, their keys and widgets, the instance's model providers, and what visitors asked.
+ * Projects with their keys, widgets and webhooks; members and model providers; and what visitors asked.
  *
  * @generated from service citewell.v1.AdminService
  */
@@ -82,7 +92,18 @@ export const AdminService: GenService<{
     output: typeof EmptySchema;
   },
   /**
-   * Mints a key. This reply is the only time that the credential is shown.
+   * Lists the templates that a new project can begin from.
+   *
+   * @generated from rpc citewell.v1.AdminService.ListProjectTemplates
+   */
+  listProjectTemplates: {
+    methodKind: "unary";
+    input: typeof ListProjectTemplatesRequestSchema;
+    output: typeof ListProjectTemplatesResponseSchema;
+  },
+  /**
+   * Mints a key. This reply is the only time that the credential is shown. Among members, only
+   * owners may create, change or revoke a secret key.
    *
    * @generated from rpc citewell.v1.AdminService.CreateApiKey
    */
@@ -122,6 +143,16 @@ export const AdminService: GenService<{
     output: typeof ApiKeySchema;
   },
   /**
+   * Mints a sandbox key for trying the widget. It lasts 12 hours, and is in no list.
+   *
+   * @generated from rpc citewell.v1.AdminService.CreatePreviewKey
+   */
+  createPreviewKey: {
+    methodKind: "unary";
+    input: typeof CreatePreviewKeyRequestSchema;
+    output: typeof ApiKeySchema;
+  },
+  /**
    * Lists the providers that projects choose among. It never returns a key.
    *
    * @generated from rpc citewell.v1.AdminService.ListModelProviders
@@ -142,7 +173,17 @@ export const AdminService: GenService<{
     output: typeof ModelProviderSchema;
   },
   /**
-   * Lists a project's conversations, tests included.
+   * Makes one small call to a provider. If that fails, this succeeds and says why.
+   *
+   * @generated from rpc citewell.v1.AdminService.TestModelProvider
+   */
+  testModelProvider: {
+    methodKind: "unary";
+    input: typeof TestModelProviderRequestSchema;
+    output: typeof ModelProviderTestSchema;
+  },
+  /**
+   * Lists a project's conversations, tests included unless a filter leaves them out.
    *
    * @generated from rpc citewell.v1.AdminService.ListConversations
    */
@@ -162,6 +203,27 @@ export const AdminService: GenService<{
     output: typeof ConversationSchema;
   },
   /**
+   * Deletes a conversation for good, with its feedback and its share in any gap.
+   *
+   * @generated from rpc citewell.v1.AdminService.DeleteConversation
+   */
+  deleteConversation: {
+    methodKind: "unary";
+    input: typeof DeleteConversationRequestSchema;
+    output: typeof EmptySchema;
+  },
+  /**
+   * Streams conversations as one file, newest first. If it breaks off, the last line says so:
+   * `{"error": {"code", "message"}}` in JSON Lines, and a row that begins `error` in CSV.
+   *
+   * @generated from rpc citewell.v1.AdminService.ExportConversations
+   */
+  exportConversations: {
+    methodKind: "server_streaming";
+    input: typeof ExportConversationsRequestSchema;
+    output: typeof HttpBodySchema;
+  },
+  /**
    * Returns the full trace of a reply, whichever key asked the question.
    *
    * @generated from rpc citewell.v1.AdminService.GetTrace
@@ -172,7 +234,37 @@ export const AdminService: GenService<{
     output: typeof TraceSchema;
   },
   /**
-   * Lists the questions that the project refused.
+   * Returns a project's activity in a window of days, and how its documents are used.
+   *
+   * @generated from rpc citewell.v1.AdminService.GetAnalytics
+   */
+  getAnalytics: {
+    methodKind: "unary";
+    input: typeof GetAnalyticsRequestSchema;
+    output: typeof AnalyticsSchema;
+  },
+  /**
+   * Returns how much of its limits a project has used.
+   *
+   * @generated from rpc citewell.v1.AdminService.GetUsage
+   */
+  getUsage: {
+    methodKind: "unary";
+    input: typeof GetUsageRequestSchema;
+    output: typeof UsageSchema;
+  },
+  /**
+   * Says how recent questions would have fared at another threshold. It changes nothing.
+   *
+   * @generated from rpc citewell.v1.AdminService.PreviewThreshold
+   */
+  previewThreshold: {
+    methodKind: "unary";
+    input: typeof PreviewThresholdRequestSchema;
+    output: typeof ThresholdPreviewSchema;
+  },
+  /**
+   * Lists the questions that the project refused, grouped by meaning.
    *
    * @generated from rpc citewell.v1.AdminService.ListKnowledgeGaps
    */
@@ -180,6 +272,68 @@ export const AdminService: GenService<{
     methodKind: "unary";
     input: typeof ListKnowledgeGapsRequestSchema;
     output: typeof ListKnowledgeGapsResponseSchema;
+  },
+  /**
+   * Returns a gap. `Search` with its question gives the nearest passages.
+   *
+   * @generated from rpc citewell.v1.AdminService.GetKnowledgeGap
+   */
+  getKnowledgeGap: {
+    methodKind: "unary";
+    input: typeof GetKnowledgeGapRequestSchema;
+    output: typeof KnowledgeGapSchema;
+  },
+  /**
+   * Moves other gaps' questions into a gap. Questions like theirs go to it from then on.
+   *
+   * @generated from rpc citewell.v1.AdminService.MergeKnowledgeGaps
+   */
+  mergeKnowledgeGaps: {
+    methodKind: "unary";
+    input: typeof MergeKnowledgeGapsRequestSchema;
+    output: typeof KnowledgeGapSchema;
+  },
+  /**
+   * Takes a gap off the open list until it is reopened.
+   *
+   * @generated from rpc citewell.v1.AdminService.DismissKnowledgeGap
+   */
+  dismissKnowledgeGap: {
+    methodKind: "unary";
+    input: typeof DismissKnowledgeGapRequestSchema;
+    output: typeof KnowledgeGapSchema;
+  },
+  /**
+   * Puts a gap back on the open list. An approved answer's document stays.
+   *
+   * @generated from rpc citewell.v1.AdminService.ReopenKnowledgeGap
+   */
+  reopenKnowledgeGap: {
+    methodKind: "unary";
+    input: typeof ReopenKnowledgeGapRequestSchema;
+    output: typeof KnowledgeGapSchema;
+  },
+  /**
+   * Has the project's chat model draft an answer from the nearest passages. Without a chat model
+   * it fails with `ERROR_REASON_FAILED_PRECONDITION`. Its tokens count against the project's limits.
+   *
+   * @generated from rpc citewell.v1.AdminService.DraftGapAnswer
+   */
+  draftGapAnswer: {
+    methodKind: "unary";
+    input: typeof DraftGapAnswerRequestSchema;
+    output: typeof GapDraftSchema;
+  },
+  /**
+   * Adds an answer to the project's content, in place of one approved for this gap before. It waits
+   * up to 10 seconds until that is indexed, so that the next visitor gets it.
+   *
+   * @generated from rpc citewell.v1.AdminService.ApproveGapAnswer
+   */
+  approveGapAnswer: {
+    methodKind: "unary";
+    input: typeof ApproveGapAnswerRequestSchema;
+    output: typeof KnowledgeGapSchema;
   },
   /**
    * Returns how a project's widget looks and speaks.
@@ -251,6 +405,178 @@ export const AdminService: GenService<{
     methodKind: "unary";
     input: typeof DeleteIdentitySecretRequestSchema;
     output: typeof EmptySchema;
+  },
+  /**
+   * Lists what a webhook can be told of.
+   *
+   * @generated from rpc citewell.v1.AdminService.ListWebhookEventTypes
+   */
+  listWebhookEventTypes: {
+    methodKind: "unary";
+    input: typeof ListWebhookEventTypesRequestSchema;
+    output: typeof ListWebhookEventTypesResponseSchema;
+  },
+  /**
+   * Adds a webhook. A project may have 20. A private address that the instance does not allow fails
+   * the call.
+   *
+   * @generated from rpc citewell.v1.AdminService.CreateWebhook
+   */
+  createWebhook: {
+    methodKind: "unary";
+    input: typeof CreateWebhookRequestSchema;
+    output: typeof WebhookSchema;
+  },
+  /**
+   * Returns a webhook, without its secret.
+   *
+   * @generated from rpc citewell.v1.AdminService.GetWebhook
+   */
+  getWebhook: {
+    methodKind: "unary";
+    input: typeof GetWebhookRequestSchema;
+    output: typeof WebhookSchema;
+  },
+  /**
+   * Lists a project's webhooks, without their secrets.
+   *
+   * @generated from rpc citewell.v1.AdminService.ListWebhooks
+   */
+  listWebhooks: {
+    methodKind: "unary";
+    input: typeof ListWebhooksRequestSchema;
+    output: typeof ListWebhooksResponseSchema;
+  },
+  /**
+   * Changes a webhook. Pending deliveries go to its new address.
+   *
+   * @generated from rpc citewell.v1.AdminService.UpdateWebhook
+   */
+  updateWebhook: {
+    methodKind: "unary";
+    input: typeof UpdateWebhookRequestSchema;
+    output: typeof WebhookSchema;
+  },
+  /**
+   * Deletes a webhook with its deliveries, pending ones included.
+   *
+   * @generated from rpc citewell.v1.AdminService.DeleteWebhook
+   */
+  deleteWebhook: {
+    methodKind: "unary";
+    input: typeof DeleteWebhookRequestSchema;
+    output: typeof EmptySchema;
+  },
+  /**
+   * Gives a webhook a new secret. This reply is the only time that it is shown.
+   *
+   * @generated from rpc citewell.v1.AdminService.RotateWebhookSecret
+   */
+  rotateWebhookSecret: {
+    methodKind: "unary";
+    input: typeof RotateWebhookSecretRequestSchema;
+    output: typeof WebhookSchema;
+  },
+  /**
+   * Sends a `webhook.test` event once, even if the webhook is off, and returns how that went.
+   *
+   * @generated from rpc citewell.v1.AdminService.TestWebhook
+   */
+  testWebhook: {
+    methodKind: "unary";
+    input: typeof TestWebhookRequestSchema;
+    output: typeof WebhookDeliverySchema;
+  },
+  /**
+   * Lists a webhook's deliveries.
+   *
+   * @generated from rpc citewell.v1.AdminService.ListWebhookDeliveries
+   */
+  listWebhookDeliveries: {
+    methodKind: "unary";
+    input: typeof ListWebhookDeliveriesRequestSchema;
+    output: typeof ListWebhookDeliveriesResponseSchema;
+  },
+  /**
+   * Sends a delivery once more, with the same id, and returns how that went.
+   *
+   * @generated from rpc citewell.v1.AdminService.RedeliverWebhookEvent
+   */
+  redeliverWebhookEvent: {
+    methodKind: "unary";
+    input: typeof RedeliverWebhookEventRequestSchema;
+    output: typeof WebhookDeliverySchema;
+  },
+  /**
+   * Lists the members of the caller's organisation.
+   *
+   * @generated from rpc citewell.v1.AdminService.ListMembers
+   */
+  listMembers: {
+    methodKind: "unary";
+    input: typeof ListMembersRequestSchema;
+    output: typeof ListMembersResponseSchema;
+  },
+  /**
+   * Changes a member's role, from their next call on. The last owner, and the instance's, stay owners.
+   *
+   * @generated from rpc citewell.v1.AdminService.UpdateMember
+   */
+  updateMember: {
+    methodKind: "unary";
+    input: typeof UpdateMemberRequestSchema;
+    output: typeof MemberSchema;
+  },
+  /**
+   * Removes a member and ends their sessions. The last owner, and the instance's, cannot be removed.
+   *
+   * @generated from rpc citewell.v1.AdminService.DeleteMember
+   */
+  deleteMember: {
+    methodKind: "unary";
+    input: typeof DeleteMemberRequestSchema;
+    output: typeof EmptySchema;
+  },
+  /**
+   * Makes an invitation, in place of any for the same address. This reply is the only time that its
+   * link is shown. An organisation may have 200 waiting.
+   *
+   * @generated from rpc citewell.v1.AdminService.CreateInvitation
+   */
+  createInvitation: {
+    methodKind: "unary";
+    input: typeof CreateInvitationRequestSchema;
+    output: typeof InvitationSchema;
+  },
+  /**
+   * Lists the invitations that have been neither used nor outlived.
+   *
+   * @generated from rpc citewell.v1.AdminService.ListInvitations
+   */
+  listInvitations: {
+    methodKind: "unary";
+    input: typeof ListInvitationsRequestSchema;
+    output: typeof ListInvitationsResponseSchema;
+  },
+  /**
+   * Withdraws an invitation.
+   *
+   * @generated from rpc citewell.v1.AdminService.DeleteInvitation
+   */
+  deleteInvitation: {
+    methodKind: "unary";
+    input: typeof DeleteInvitationRequestSchema;
+    output: typeof EmptySchema;
+  },
+  /**
+   * Lists the organisation's changes to members, keys, providers and settings.
+   *
+   * @generated from rpc citewell.v1.AdminService.ListAuditEntries
+   */
+  listAuditEntries: {
+    methodKind: "unary";
+    input: typeof ListAuditEntriesRequestSchema;
+    output: typeof ListAuditEntriesResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_citewell_v1_admin_service, 0);

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/api_key.proto.
  */
 export const file_citewell_v1_api_key: GenFile = /*@__PURE__*/
-  fileDesc("ChljaXRld2VsbC92MS9hcGlfa2V5LnByb3RvEgtjaXRld2VsbC52MSKYAgoGQXBpS2V5EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSJQoEdHlwZRgDIAEoDjIXLmNpdGV3ZWxsLnYxLkFwaUtleVR5cGUSDAoEbmFtZRgEIAEoCRILCgNrZXkYBSABKAkSEgoKa2V5X3ByZWZpeBgGIAEoCRIXCg9hbGxvd2VkX29yaWdpbnMYByADKAkSHQoVcmF0ZV9saW1pdF9wZXJfbWludXRlGAggASgFEi8KC2NyZWF0ZV90aW1lGAkgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIvCgtyZXZva2VfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiTwoTQ3JlYXRlQXBpS2V5UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEiQKB2FwaV9rZXkYAiABKAsyEy5jaXRld2VsbC52MS5BcGlLZXkiTwoSTGlzdEFwaUtleXNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiUgoTTGlzdEFwaUtleXNSZXNwb25zZRIiCgVpdGVtcxgBIAMoCzITLmNpdGV3ZWxsLnYxLkFwaUtleRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkikAEKE1VwZGF0ZUFwaUtleVJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIOCgZrZXlfaWQYAiABKAkSJAoHYXBpX2tleRgDIAEoCzITLmNpdGV3ZWxsLnYxLkFwaUtleRIvCgt1cGRhdGVfbWFzaxgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siOQoTUmV2b2tlQXBpS2V5UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg4KBmtleV9pZBgCIAEoCSp7CgpBcGlLZXlUeXBlEhwKGEFQSV9LRVlfVFlQRV9VTlNQRUNJRklFRBAAEhwKGEFQSV9LRVlfVFlQRV9QVUJMSVNIQUJMRRABEhcKE0FQSV9LRVlfVFlQRV9TRUNSRVQQAhIYChRBUElfS0VZX1RZUEVfU0FOREJPWBADYgZwcm90bzM", [file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
+  fileDesc("ChljaXRld2VsbC92MS9hcGlfa2V5LnByb3RvEgtjaXRld2VsbC52MSLXAgoGQXBpS2V5EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSJQoEdHlwZRgDIAEoDjIXLmNpdGV3ZWxsLnYxLkFwaUtleVR5cGUSDAoEbmFtZRgEIAEoCRILCgNrZXkYBSABKAkSEgoKa2V5X3ByZWZpeBgGIAEoCRIXCg9hbGxvd2VkX29yaWdpbnMYByADKAkSHQoVcmF0ZV9saW1pdF9wZXJfbWludXRlGAggASgFEi8KC2NyZWF0ZV90aW1lGAkgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIvCgtyZXZva2VfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLZXhwaXJlX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEgwKBGV0YWcYDCABKAkiTwoTQ3JlYXRlQXBpS2V5UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEiQKB2FwaV9rZXkYAiABKAsyEy5jaXRld2VsbC52MS5BcGlLZXkiTwoSTGlzdEFwaUtleXNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiUgoTTGlzdEFwaUtleXNSZXNwb25zZRIiCgVpdGVtcxgBIAMoCzITLmNpdGV3ZWxsLnYxLkFwaUtleRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkikAEKE1VwZGF0ZUFwaUtleVJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIOCgZrZXlfaWQYAiABKAkSJAoHYXBpX2tleRgDIAEoCzITLmNpdGV3ZWxsLnYxLkFwaUtleRIvCgt1cGRhdGVfbWFzaxgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siOQoTUmV2b2tlQXBpS2V5UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg4KBmtleV9pZBgCIAEoCSItChdDcmVhdGVQcmV2aWV3S2V5UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJKnsKCkFwaUtleVR5cGUSHAoYQVBJX0tFWV9UWVBFX1VOU1BFQ0lGSUVEEAASHAoYQVBJX0tFWV9UWVBFX1BVQkxJU0hBQkxFEAESFwoTQVBJX0tFWV9UWVBFX1NFQ1JFVBACEhgKFEFQSV9LRVlfVFlQRV9TQU5EQk9YEANiBnByb3RvMw", [file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * A credential for one project. Only its SHA-256 hash and its first characters are stored.
@@ -91,6 +91,21 @@ export type ApiKey = Message<"citewell.v1.ApiKey"> & {
    * @generated from field: google.protobuf.Timestamp revoke_time = 10;
    */
   revokeTime?: Timestamp | undefined;
+
+  /**
+   * Output only. When a key from `CreatePreviewKey` stops working. Other keys do not expire.
+   *
+   * @generated from field: google.protobuf.Timestamp expire_time = 11;
+   */
+  expireTime?: Timestamp | undefined;
+
+  /**
+   * Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
+   * has made one since it was read. Empty overwrites.
+   *
+   * @generated from field: string etag = 12;
+   */
+  etag: string;
 };
 
 /**
@@ -260,6 +275,27 @@ export type RevokeApiKeyRequest = Message<"citewell.v1.RevokeApiKeyRequest"> & {
  */
 export const RevokeApiKeyRequestSchema: GenMessage<RevokeApiKeyRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_api_key, 5);
+
+/**
+ * The request of `CreatePreviewKey`.
+ *
+ * @generated from message citewell.v1.CreatePreviewKeyRequest
+ */
+export type CreatePreviewKeyRequest = Message<"citewell.v1.CreatePreviewKeyRequest"> & {
+  /**
+   * The project to try.
+   *
+   * @generated from field: string project_id = 1;
+   */
+  projectId: string;
+};
+
+/**
+ * Describes the message citewell.v1.CreatePreviewKeyRequest.
+ * Use `create(CreatePreviewKeyRequestSchema)` to create a new message.
+ */
+export const CreatePreviewKeyRequestSchema: GenMessage<CreatePreviewKeyRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_api_key, 6);
 
 /**
  * What a key may do.

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/asset_service.proto.
  */
 export const file_citewell_v1_asset_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch9jaXRld2VsbC92MS9hc3NldF9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MSISChBHZXRIZWFsdGhSZXF1ZXN0IikKBkhlYWx0aBIOCgZzdGF0dXMYASABKAkSDwoHdmVyc2lvbhgCIAEoCSIYChZHZXRXaWRnZXRTY3JpcHRSZXF1ZXN0IhQKEkdldEhvbWVQYWdlUmVxdWVzdCIVChNHZXRTZXR1cFBhZ2VSZXF1ZXN0IiQKFEdldFN0YXRpY0ZpbGVSZXF1ZXN0EgwKBG5hbWUYASABKAkiIQoSR2V0Q2hhdFBhZ2VSZXF1ZXN0EgsKA2tleRgBIAEoCSIZChdHZXRJc29sYXRpb25QYWdlUmVxdWVzdDKLBAoMQXNzZXRTZXJ2aWNlEj8KCUdldEhlYWx0aBIdLmNpdGV3ZWxsLnYxLkdldEhlYWx0aFJlcXVlc3QaEy5jaXRld2VsbC52MS5IZWFsdGgSTAoPR2V0V2lkZ2V0U2NyaXB0EiMuY2l0ZXdlbGwudjEuR2V0V2lkZ2V0U2NyaXB0UmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkSRAoLR2V0SG9tZVBhZ2USHy5jaXRld2VsbC52MS5HZXRIb21lUGFnZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5EkYKDEdldFNldHVwUGFnZRIgLmNpdGV3ZWxsLnYxLkdldFNldHVwUGFnZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5EkgKDUdldFN0YXRpY0ZpbGUSIS5jaXRld2VsbC52MS5HZXRTdGF0aWNGaWxlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkSRAoLR2V0Q2hhdFBhZ2USHy5jaXRld2VsbC52MS5HZXRDaGF0UGFnZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5Ek4KEEdldElzb2xhdGlvblBhZ2USJC5jaXRld2VsbC52MS5HZXRJc29sYXRpb25QYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHliBnByb3RvMw", [file_google_api_httpbody]);
+  fileDesc("Ch9jaXRld2VsbC92MS9hc3NldF9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MSISChBHZXRIZWFsdGhSZXF1ZXN0IikKBkhlYWx0aBIOCgZzdGF0dXMYASABKAkSDwoHdmVyc2lvbhgCIAEoCSIYChZHZXRXaWRnZXRTY3JpcHRSZXF1ZXN0IhQKEkdldEhvbWVQYWdlUmVxdWVzdCIjChNHZXREYXNoYm9hcmRSZXF1ZXN0EgwKBHBhdGgYASABKAkiJAoUR2V0U3RhdGljRmlsZVJlcXVlc3QSDAoEbmFtZRgBIAEoCSIhChJHZXRDaGF0UGFnZVJlcXVlc3QSCwoDa2V5GAEgASgJIhkKF0dldElzb2xhdGlvblBhZ2VSZXF1ZXN0MosECgxBc3NldFNlcnZpY2USPwoJR2V0SGVhbHRoEh0uY2l0ZXdlbGwudjEuR2V0SGVhbHRoUmVxdWVzdBoTLmNpdGV3ZWxsLnYxLkhlYWx0aBJMCg9HZXRXaWRnZXRTY3JpcHQSIy5jaXRld2VsbC52MS5HZXRXaWRnZXRTY3JpcHRSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keRJECgtHZXRIb21lUGFnZRIfLmNpdGV3ZWxsLnYxLkdldEhvbWVQYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkSRgoMR2V0RGFzaGJvYXJkEiAuY2l0ZXdlbGwudjEuR2V0RGFzaGJvYXJkUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkSSAoNR2V0U3RhdGljRmlsZRIhLmNpdGV3ZWxsLnYxLkdldFN0YXRpY0ZpbGVSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keRJECgtHZXRDaGF0UGFnZRIfLmNpdGV3ZWxsLnYxLkdldENoYXRQYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkSTgoQR2V0SXNvbGF0aW9uUGFnZRIkLmNpdGV3ZWxsLnYxLkdldElzb2xhdGlvblBhZ2VSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keWIGcHJvdG8z", [file_google_api_httpbody]);
 
 /**
  * The request of `GetHealth`.
@@ -88,18 +88,24 @@ export const GetHomePageRequestSchema: GenMessage<GetHomePageRequest> = /*@__PUR
   messageDesc(file_citewell_v1_asset_service, 3);
 
 /**
- * The request of `GetSetupPage`.
+ * The request of `GetDashboard`.
  *
- * @generated from message citewell.v1.GetSetupPageRequest
+ * @generated from message citewell.v1.GetDashboardRequest
  */
-export type GetSetupPageRequest = Message<"citewell.v1.GetSetupPageRequest"> & {
+export type GetDashboardRequest = Message<"citewell.v1.GetDashboardRequest"> & {
+  /**
+   * What follows `/dashboard/`.
+   *
+   * @generated from field: string path = 1;
+   */
+  path: string;
 };
 
 /**
- * Describes the message citewell.v1.GetSetupPageRequest.
- * Use `create(GetSetupPageRequestSchema)` to create a new message.
+ * Describes the message citewell.v1.GetDashboardRequest.
+ * Use `create(GetDashboardRequestSchema)` to create a new message.
  */
-export const GetSetupPageRequestSchema: GenMessage<GetSetupPageRequest> = /*@__PURE__*/
+export const GetDashboardRequestSchema: GenMessage<GetDashboardRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_asset_service, 4);
 
 /**
@@ -186,7 +192,7 @@ export const AssetService: GenService<{
     output: typeof HttpBodySchema;
   },
   /**
-   * Returns the front page. Under `citewell demo` it holds the live widget.
+   * Redirects to the dashboard. Under `citewell demo` it returns a page with the live widget.
    *
    * @generated from rpc citewell.v1.AssetService.GetHomePage
    */
@@ -196,18 +202,17 @@ export const AssetService: GenService<{
     output: typeof HttpBodySchema;
   },
   /**
-   * Returns the page of the setup link, where the owner signs up. The link's token is in its
-   * fragment, so it reaches no log.
+   * Returns the dashboard: one of its files under `assets/`, and its page for any other path.
    *
-   * @generated from rpc citewell.v1.AssetService.GetSetupPage
+   * @generated from rpc citewell.v1.AssetService.GetDashboard
    */
-  getSetupPage: {
+  getDashboard: {
     methodKind: "unary";
-    input: typeof GetSetupPageRequestSchema;
+    input: typeof GetDashboardRequestSchema;
     output: typeof HttpBodySchema;
   },
   /**
-   * Returns a file of those pages or of the widget, to any site. It honours `If-None-Match`.
+   * Returns a file of the demo's pages or of the widget, to any site. It honours `If-None-Match`.
    *
    * @generated from rpc citewell.v1.AssetService.GetStaticFile
    */

@@ -4,71 +4,19 @@
 
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { EmptySchema, Timestamp } from "@bufbuild/protobuf/wkt";
-import { file_google_protobuf_empty, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { InvitationSchema, Member, MemberSchema } from "./member_pb.js";
+import { file_citewell_v1_member } from "./member_pb.js";
+import type { HttpBodySchema } from "../../google/api/httpbody_pb.js";
+import { file_google_api_httpbody } from "../../google/api/httpbody_pb.js";
+import type { EmptySchema } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_empty } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file citewell/v1/auth_service.proto.
  */
 export const file_citewell_v1_auth_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5jaXRld2VsbC92MS9hdXRoX3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxIqABCgZNZW1iZXISCgoCaWQYASABKAkSDQoFZW1haWwYAiABKAkSFwoPb3JnYW5pemF0aW9uX2lkGAMgASgJEhkKEW9yZ2FuaXphdGlvbl9uYW1lGAQgASgJEhYKDmluc3RhbmNlX293bmVyGAUgASgIEi8KC2NyZWF0ZV90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJvCgdTZXNzaW9uEhQKDGFjY2Vzc190b2tlbhgBIAEoCRIVCg1yZWZyZXNoX3Rva2VuGAIgASgJEhIKCmV4cGlyZXNfaW4YAyABKAUSIwoGbWVtYmVyGAQgASgLMhMuY2l0ZXdlbGwudjEuTWVtYmVyImAKDVNpZ25VcFJlcXVlc3QSDQoFZW1haWwYASABKAkSEAoIcGFzc3dvcmQYAiABKAkSGQoRb3JnYW5pemF0aW9uX25hbWUYAyABKAkSEwoLc2V0dXBfdG9rZW4YBCABKAkiLwoMTG9nSW5SZXF1ZXN0Eg0KBWVtYWlsGAEgASgJEhAKCHBhc3N3b3JkGAIgASgJIi4KFVJlZnJlc2hTZXNzaW9uUmVxdWVzdBIVCg1yZWZyZXNoX3Rva2VuGAEgASgJIg8KDUxvZ091dFJlcXVlc3QiGQoXR2V0Q3VycmVudE1lbWJlclJlcXVlc3Qy3AIKC0F1dGhTZXJ2aWNlEjoKBlNpZ25VcBIaLmNpdGV3ZWxsLnYxLlNpZ25VcFJlcXVlc3QaFC5jaXRld2VsbC52MS5TZXNzaW9uEjgKBUxvZ0luEhkuY2l0ZXdlbGwudjEuTG9nSW5SZXF1ZXN0GhQuY2l0ZXdlbGwudjEuU2Vzc2lvbhJKCg5SZWZyZXNoU2Vzc2lvbhIiLmNpdGV3ZWxsLnYxLlJlZnJlc2hTZXNzaW9uUmVxdWVzdBoULmNpdGV3ZWxsLnYxLlNlc3Npb24SPAoGTG9nT3V0EhouY2l0ZXdlbGwudjEuTG9nT3V0UmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eRJNChBHZXRDdXJyZW50TWVtYmVyEiQuY2l0ZXdlbGwudjEuR2V0Q3VycmVudE1lbWJlclJlcXVlc3QaEy5jaXRld2VsbC52MS5NZW1iZXJiBnByb3RvMw", [file_google_protobuf_empty, file_google_protobuf_timestamp]);
-
-/**
- * A person who signs in.
- *
- * @generated from message citewell.v1.Member
- */
-export type Member = Message<"citewell.v1.Member"> & {
-  /**
-   * Starts with `usr_`.
-   *
-   * @generated from field: string id = 1;
-   */
-  id: string;
-
-  /**
-   * In lower case, unique in the instance.
-   *
-   * @generated from field: string email = 2;
-   */
-  email: string;
-
-  /**
-   * The organisation whose projects the member manages. Starts with `org_`.
-   *
-   * @generated from field: string organization_id = 3;
-   */
-  organizationId: string;
-
-  /**
-   * That organisation's name.
-   *
-   * @generated from field: string organization_name = 4;
-   */
-  organizationName: string;
-
-  /**
-   * True for the one member who may configure model providers.
-   *
-   * @generated from field: bool instance_owner = 5;
-   */
-  instanceOwner: boolean;
-
-  /**
-   * When the member signed up.
-   *
-   * @generated from field: google.protobuf.Timestamp create_time = 6;
-   */
-  createTime?: Timestamp | undefined;
-};
-
-/**
- * Describes the message citewell.v1.Member.
- * Use `create(MemberSchema)` to create a new message.
- */
-export const MemberSchema: GenMessage<Member> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_auth_service, 0);
+  fileDesc("Ch5jaXRld2VsbC92MS9hdXRoX3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxIm8KB1Nlc3Npb24SFAoMYWNjZXNzX3Rva2VuGAEgASgJEhUKDXJlZnJlc2hfdG9rZW4YAiABKAkSEgoKZXhwaXJlc19pbhgDIAEoBRIjCgZtZW1iZXIYBCABKAsyEy5jaXRld2VsbC52MS5NZW1iZXIiaQoNU2lnbkluT3B0aW9ucxIuCglwcm92aWRlcnMYASADKAsyGy5jaXRld2VsbC52MS5TaWduSW5Qcm92aWRlchITCgtuZWVkc19zZXR1cBgCIAEoCBITCgtvcGVuX3NpZ251cBgDIAEoCCIqCg5TaWduSW5Qcm92aWRlchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJIh0KDlNpZ25JblJlZGlyZWN0EgsKA3VybBgBIAEoCSKOAQoNU2lnblVwUmVxdWVzdBINCgVlbWFpbBgBIAEoCRIQCghwYXNzd29yZBgCIAEoCRIZChFvcmdhbml6YXRpb25fbmFtZRgDIAEoCRITCgtzZXR1cF90b2tlbhgEIAEoCRIYChBpbnZpdGF0aW9uX3Rva2VuGAUgASgJEhIKCnVzZV9jb29raWUYBiABKAgiQwoMTG9nSW5SZXF1ZXN0Eg0KBWVtYWlsGAEgASgJEhAKCHBhc3N3b3JkGAIgASgJEhIKCnVzZV9jb29raWUYAyABKAgiLgoVUmVmcmVzaFNlc3Npb25SZXF1ZXN0EhUKDXJlZnJlc2hfdG9rZW4YASABKAkiDwoNTG9nT3V0UmVxdWVzdCIZChdHZXRDdXJyZW50TWVtYmVyUmVxdWVzdCJHChVDaGFuZ2VQYXNzd29yZFJlcXVlc3QSGAoQY3VycmVudF9wYXNzd29yZBgBIAEoCRIUCgxuZXdfcGFzc3dvcmQYAiABKAkiMwoXTG9va1VwSW52aXRhdGlvblJlcXVlc3QSGAoQaW52aXRhdGlvbl90b2tlbhgBIAEoCSIZChdHZXRTaWduSW5PcHRpb25zUmVxdWVzdCJzChJCZWdpblNpZ25JblJlcXVlc3QSEwoLcHJvdmlkZXJfaWQYASABKAkSEwoLc2V0dXBfdG9rZW4YAiABKAkSGAoQaW52aXRhdGlvbl90b2tlbhgDIAEoCRIZChFvcmdhbml6YXRpb25fbmFtZRgEIAEoCSIuChdSZWRpcmVjdFRvU2lnbkluUmVxdWVzdBITCgtwcm92aWRlcl9pZBgBIAEoCSInChBCZWdpbkxpbmtSZXF1ZXN0EhMKC3Byb3ZpZGVyX2lkGAEgASgJIiQKDVVubGlua1JlcXVlc3QSEwoLcHJvdmlkZXJfaWQYASABKAkiVgoTRmluaXNoU2lnbkluUmVxdWVzdBITCgtwcm92aWRlcl9pZBgBIAEoCRIMCgRjb2RlGAIgASgJEg0KBXN0YXRlGAMgASgJEg0KBWVycm9yGAQgASgJMrwHCgtBdXRoU2VydmljZRI6CgZTaWduVXASGi5jaXRld2VsbC52MS5TaWduVXBSZXF1ZXN0GhQuY2l0ZXdlbGwudjEuU2Vzc2lvbhI4CgVMb2dJbhIZLmNpdGV3ZWxsLnYxLkxvZ0luUmVxdWVzdBoULmNpdGV3ZWxsLnYxLlNlc3Npb24SSgoOUmVmcmVzaFNlc3Npb24SIi5jaXRld2VsbC52MS5SZWZyZXNoU2Vzc2lvblJlcXVlc3QaFC5jaXRld2VsbC52MS5TZXNzaW9uEjwKBkxvZ091dBIaLmNpdGV3ZWxsLnYxLkxvZ091dFJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkSTQoQR2V0Q3VycmVudE1lbWJlchIkLmNpdGV3ZWxsLnYxLkdldEN1cnJlbnRNZW1iZXJSZXF1ZXN0GhMuY2l0ZXdlbGwudjEuTWVtYmVyEkwKDkNoYW5nZVBhc3N3b3JkEiIuY2l0ZXdlbGwudjEuQ2hhbmdlUGFzc3dvcmRSZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5ElEKEExvb2tVcEludml0YXRpb24SJC5jaXRld2VsbC52MS5Mb29rVXBJbnZpdGF0aW9uUmVxdWVzdBoXLmNpdGV3ZWxsLnYxLkludml0YXRpb24SVAoQR2V0U2lnbkluT3B0aW9ucxIkLmNpdGV3ZWxsLnYxLkdldFNpZ25Jbk9wdGlvbnNSZXF1ZXN0GhouY2l0ZXdlbGwudjEuU2lnbkluT3B0aW9ucxJLCgtCZWdpblNpZ25JbhIfLmNpdGV3ZWxsLnYxLkJlZ2luU2lnbkluUmVxdWVzdBobLmNpdGV3ZWxsLnYxLlNpZ25JblJlZGlyZWN0Ek4KEFJlZGlyZWN0VG9TaWduSW4SJC5jaXRld2VsbC52MS5SZWRpcmVjdFRvU2lnbkluUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkSRwoJQmVnaW5MaW5rEh0uY2l0ZXdlbGwudjEuQmVnaW5MaW5rUmVxdWVzdBobLmNpdGV3ZWxsLnYxLlNpZ25JblJlZGlyZWN0EjkKBlVubGluaxIaLmNpdGV3ZWxsLnYxLlVubGlua1JlcXVlc3QaEy5jaXRld2VsbC52MS5NZW1iZXISRgoMRmluaXNoU2lnbkluEiAuY2l0ZXdlbGwudjEuRmluaXNoU2lnbkluUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHliBnByb3RvMw", [file_citewell_v1_member, file_google_api_httpbody, file_google_protobuf_empty]);
 
 /**
  * The tokens of a signed-in member.
@@ -84,7 +32,7 @@ export type Session = Message<"citewell.v1.Session"> & {
   accessToken: string;
 
   /**
-   * Good for one `RefreshSession`, within 30 days.
+   * Good for one `RefreshSession`, within 30 days. Empty if it is in a cookie.
    *
    * @generated from field: string refresh_token = 2;
    */
@@ -110,7 +58,91 @@ export type Session = Message<"citewell.v1.Session"> & {
  * Use `create(SessionSchema)` to create a new message.
  */
 export const SessionSchema: GenMessage<Session> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_auth_service, 0);
+
+/**
+ * How people can sign in and sign up. A password always works.
+ *
+ * @generated from message citewell.v1.SignInOptions
+ */
+export type SignInOptions = Message<"citewell.v1.SignInOptions"> & {
+  /**
+   * The providers that the instance's settings name.
+   *
+   * @generated from field: repeated citewell.v1.SignInProvider providers = 1;
+   */
+  providers: SignInProvider[];
+
+  /**
+   * True while the instance has no owner, and the first sign-up needs the setup link.
+   *
+   * @generated from field: bool needs_setup = 2;
+   */
+  needsSetup: boolean;
+
+  /**
+   * True if anyone may sign up.
+   *
+   * @generated from field: bool open_signup = 3;
+   */
+  openSignup: boolean;
+};
+
+/**
+ * Describes the message citewell.v1.SignInOptions.
+ * Use `create(SignInOptionsSchema)` to create a new message.
+ */
+export const SignInOptionsSchema: GenMessage<SignInOptions> = /*@__PURE__*/
   messageDesc(file_citewell_v1_auth_service, 1);
+
+/**
+ * An OpenID Connect provider.
+ *
+ * @generated from message citewell.v1.SignInProvider
+ */
+export type SignInProvider = Message<"citewell.v1.SignInProvider"> & {
+  /**
+   * `google` or `oidc`.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * What to call it on a button.
+   *
+   * @generated from field: string name = 2;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message citewell.v1.SignInProvider.
+ * Use `create(SignInProviderSchema)` to create a new message.
+ */
+export const SignInProviderSchema: GenMessage<SignInProvider> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_auth_service, 2);
+
+/**
+ * Where to send the browser.
+ *
+ * @generated from message citewell.v1.SignInRedirect
+ */
+export type SignInRedirect = Message<"citewell.v1.SignInRedirect"> & {
+  /**
+   * The provider's page, with state, nonce and a PKCE challenge.
+   *
+   * @generated from field: string url = 1;
+   */
+  url: string;
+};
+
+/**
+ * Describes the message citewell.v1.SignInRedirect.
+ * Use `create(SignInRedirectSchema)` to create a new message.
+ */
+export const SignInRedirectSchema: GenMessage<SignInRedirect> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_auth_service, 3);
 
 /**
  * The request of `SignUp`.
@@ -119,7 +151,7 @@ export const SessionSchema: GenMessage<Session> = /*@__PURE__*/
  */
 export type SignUpRequest = Message<"citewell.v1.SignUpRequest"> & {
   /**
-   * Required. Compared without regard to case.
+   * Required, but with an invitation its own is used. Compared without regard to case.
    *
    * @generated from field: string email = 1;
    */
@@ -133,7 +165,7 @@ export type SignUpRequest = Message<"citewell.v1.SignUpRequest"> & {
   password: string;
 
   /**
-   * Required: up to 200 characters.
+   * Required without an invitation: up to 200 characters.
    *
    * @generated from field: string organization_name = 3;
    */
@@ -145,6 +177,20 @@ export type SignUpRequest = Message<"citewell.v1.SignUpRequest"> & {
    * @generated from field: string setup_token = 4;
    */
   setupToken: string;
+
+  /**
+   * The token in an invitation's link.
+   *
+   * @generated from field: string invitation_token = 5;
+   */
+  invitationToken: string;
+
+  /**
+   * Puts the refresh token in an HttpOnly cookie, out of scripts' reach, in place of the reply.
+   *
+   * @generated from field: bool use_cookie = 6;
+   */
+  useCookie: boolean;
 };
 
 /**
@@ -152,7 +198,7 @@ export type SignUpRequest = Message<"citewell.v1.SignUpRequest"> & {
  * Use `create(SignUpRequestSchema)` to create a new message.
  */
 export const SignUpRequestSchema: GenMessage<SignUpRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_auth_service, 2);
+  messageDesc(file_citewell_v1_auth_service, 4);
 
 /**
  * The request of `LogIn`.
@@ -173,6 +219,13 @@ export type LogInRequest = Message<"citewell.v1.LogInRequest"> & {
    * @generated from field: string password = 2;
    */
   password: string;
+
+  /**
+   * Puts the refresh token in an HttpOnly cookie, out of scripts' reach, in place of the reply.
+   *
+   * @generated from field: bool use_cookie = 3;
+   */
+  useCookie: boolean;
 };
 
 /**
@@ -180,7 +233,7 @@ export type LogInRequest = Message<"citewell.v1.LogInRequest"> & {
  * Use `create(LogInRequestSchema)` to create a new message.
  */
 export const LogInRequestSchema: GenMessage<LogInRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_auth_service, 3);
+  messageDesc(file_citewell_v1_auth_service, 5);
 
 /**
  * The request of `RefreshSession`.
@@ -189,7 +242,8 @@ export const LogInRequestSchema: GenMessage<LogInRequest> = /*@__PURE__*/
  */
 export type RefreshSessionRequest = Message<"citewell.v1.RefreshSessionRequest"> & {
   /**
-   * The session's newest refresh token.
+   * The session's newest refresh token. If empty, the one in the cookie is used and replaced. That
+   * one works for a further 10 seconds, since a browser's tabs share it.
    *
    * @generated from field: string refresh_token = 1;
    */
@@ -201,7 +255,7 @@ export type RefreshSessionRequest = Message<"citewell.v1.RefreshSessionRequest">
  * Use `create(RefreshSessionRequestSchema)` to create a new message.
  */
 export const RefreshSessionRequestSchema: GenMessage<RefreshSessionRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_auth_service, 4);
+  messageDesc(file_citewell_v1_auth_service, 6);
 
 /**
  * The request of `LogOut`.
@@ -216,7 +270,7 @@ export type LogOutRequest = Message<"citewell.v1.LogOutRequest"> & {
  * Use `create(LogOutRequestSchema)` to create a new message.
  */
 export const LogOutRequestSchema: GenMessage<LogOutRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_auth_service, 5);
+  messageDesc(file_citewell_v1_auth_service, 7);
 
 /**
  * The request of `GetCurrentMember`.
@@ -231,7 +285,218 @@ export type GetCurrentMemberRequest = Message<"citewell.v1.GetCurrentMemberReque
  * Use `create(GetCurrentMemberRequestSchema)` to create a new message.
  */
 export const GetCurrentMemberRequestSchema: GenMessage<GetCurrentMemberRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_auth_service, 6);
+  messageDesc(file_citewell_v1_auth_service, 8);
+
+/**
+ * The request of `ChangePassword`.
+ *
+ * @generated from message citewell.v1.ChangePasswordRequest
+ */
+export type ChangePasswordRequest = Message<"citewell.v1.ChangePasswordRequest"> & {
+  /**
+   * Required if the member has one. Attempts are limited.
+   *
+   * @generated from field: string current_password = 1;
+   */
+  currentPassword: string;
+
+  /**
+   * Required: 8 to 256 characters.
+   *
+   * @generated from field: string new_password = 2;
+   */
+  newPassword: string;
+};
+
+/**
+ * Describes the message citewell.v1.ChangePasswordRequest.
+ * Use `create(ChangePasswordRequestSchema)` to create a new message.
+ */
+export const ChangePasswordRequestSchema: GenMessage<ChangePasswordRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_auth_service, 9);
+
+/**
+ * The request of `LookUpInvitation`.
+ *
+ * @generated from message citewell.v1.LookUpInvitationRequest
+ */
+export type LookUpInvitationRequest = Message<"citewell.v1.LookUpInvitationRequest"> & {
+  /**
+   * The fragment of the invitation's link.
+   *
+   * @generated from field: string invitation_token = 1;
+   */
+  invitationToken: string;
+};
+
+/**
+ * Describes the message citewell.v1.LookUpInvitationRequest.
+ * Use `create(LookUpInvitationRequestSchema)` to create a new message.
+ */
+export const LookUpInvitationRequestSchema: GenMessage<LookUpInvitationRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_auth_service, 10);
+
+/**
+ * The request of `GetSignInOptions`.
+ *
+ * @generated from message citewell.v1.GetSignInOptionsRequest
+ */
+export type GetSignInOptionsRequest = Message<"citewell.v1.GetSignInOptionsRequest"> & {
+};
+
+/**
+ * Describes the message citewell.v1.GetSignInOptionsRequest.
+ * Use `create(GetSignInOptionsRequestSchema)` to create a new message.
+ */
+export const GetSignInOptionsRequestSchema: GenMessage<GetSignInOptionsRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_auth_service, 11);
+
+/**
+ * The request of `BeginSignIn`.
+ *
+ * @generated from message citewell.v1.BeginSignInRequest
+ */
+export type BeginSignInRequest = Message<"citewell.v1.BeginSignInRequest"> & {
+  /**
+   * The `SignInProvider`.
+   *
+   * @generated from field: string provider_id = 1;
+   */
+  providerId: string;
+
+  /**
+   * As in `SignUpRequest`, for someone who is no member yet.
+   *
+   * @generated from field: string setup_token = 2;
+   */
+  setupToken: string;
+
+  /**
+   * Likewise.
+   *
+   * @generated from field: string invitation_token = 3;
+   */
+  invitationToken: string;
+
+  /**
+   * Likewise. If empty, the organisation is named after their email.
+   *
+   * @generated from field: string organization_name = 4;
+   */
+  organizationName: string;
+};
+
+/**
+ * Describes the message citewell.v1.BeginSignInRequest.
+ * Use `create(BeginSignInRequestSchema)` to create a new message.
+ */
+export const BeginSignInRequestSchema: GenMessage<BeginSignInRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_auth_service, 12);
+
+/**
+ * The request of `RedirectToSignIn`.
+ *
+ * @generated from message citewell.v1.RedirectToSignInRequest
+ */
+export type RedirectToSignInRequest = Message<"citewell.v1.RedirectToSignInRequest"> & {
+  /**
+   * The `SignInProvider`.
+   *
+   * @generated from field: string provider_id = 1;
+   */
+  providerId: string;
+};
+
+/**
+ * Describes the message citewell.v1.RedirectToSignInRequest.
+ * Use `create(RedirectToSignInRequestSchema)` to create a new message.
+ */
+export const RedirectToSignInRequestSchema: GenMessage<RedirectToSignInRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_auth_service, 13);
+
+/**
+ * The request of `BeginLink`.
+ *
+ * @generated from message citewell.v1.BeginLinkRequest
+ */
+export type BeginLinkRequest = Message<"citewell.v1.BeginLinkRequest"> & {
+  /**
+   * The `SignInProvider`.
+   *
+   * @generated from field: string provider_id = 1;
+   */
+  providerId: string;
+};
+
+/**
+ * Describes the message citewell.v1.BeginLinkRequest.
+ * Use `create(BeginLinkRequestSchema)` to create a new message.
+ */
+export const BeginLinkRequestSchema: GenMessage<BeginLinkRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_auth_service, 14);
+
+/**
+ * The request of `Unlink`.
+ *
+ * @generated from message citewell.v1.UnlinkRequest
+ */
+export type UnlinkRequest = Message<"citewell.v1.UnlinkRequest"> & {
+  /**
+   * The `SignInProvider`.
+   *
+   * @generated from field: string provider_id = 1;
+   */
+  providerId: string;
+};
+
+/**
+ * Describes the message citewell.v1.UnlinkRequest.
+ * Use `create(UnlinkRequestSchema)` to create a new message.
+ */
+export const UnlinkRequestSchema: GenMessage<UnlinkRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_auth_service, 15);
+
+/**
+ * The request of `FinishSignIn`.
+ *
+ * @generated from message citewell.v1.FinishSignInRequest
+ */
+export type FinishSignInRequest = Message<"citewell.v1.FinishSignInRequest"> & {
+  /**
+   * The `SignInProvider`.
+   *
+   * @generated from field: string provider_id = 1;
+   */
+  providerId: string;
+
+  /**
+   * The authorisation code.
+   *
+   * @generated from field: string code = 2;
+   */
+  code: string;
+
+  /**
+   * It must match the cookie from the beginning.
+   *
+   * @generated from field: string state = 3;
+   */
+  state: string;
+
+  /**
+   * What the provider sends in place of a code.
+   *
+   * @generated from field: string error = 4;
+   */
+  error: string;
+};
+
+/**
+ * Describes the message citewell.v1.FinishSignInRequest.
+ * Use `create(FinishSignInRequestSchema)` to create a new message.
+ */
+export const FinishSignInRequestSchema: GenMessage<FinishSignInRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_auth_service, 16);
 
 /**
  * Sign-up and sessions for the people who run an assistant.
@@ -240,9 +505,9 @@ export const GetCurrentMemberRequestSchema: GenMessage<GetCurrentMemberRequest> 
  */
 export const AuthService: GenService<{
   /**
-   * Creates a member and their organisation, and signs them in. The first sign-up owns the
-   * instance and needs the token of the setup link; later ones are refused. The setting
-   * `CITEWELL_OPEN_SIGNUP` waives both rules.
+   * Creates a member and signs them in. The first sign-up owns the instance and needs the token of
+   * the setup link; later ones need an invitation's. With `CITEWELL_OPEN_SIGNUP`, anyone may also
+   * sign up with neither, and owns a new organisation.
    *
    * @generated from rpc citewell.v1.AuthService.SignUp
    */
@@ -291,6 +556,89 @@ export const AuthService: GenService<{
     methodKind: "unary";
     input: typeof GetCurrentMemberRequestSchema;
     output: typeof MemberSchema;
+  },
+  /**
+   * Sets the member's password, and ends their other sessions.
+   *
+   * @generated from rpc citewell.v1.AuthService.ChangePassword
+   */
+  changePassword: {
+    methodKind: "unary";
+    input: typeof ChangePasswordRequestSchema;
+    output: typeof EmptySchema;
+  },
+  /**
+   * Says what an invitation's token is for, without using it up.
+   *
+   * @generated from rpc citewell.v1.AuthService.LookUpInvitation
+   */
+  lookUpInvitation: {
+    methodKind: "unary";
+    input: typeof LookUpInvitationRequestSchema;
+    output: typeof InvitationSchema;
+  },
+  /**
+   * Says how people can sign in and sign up here.
+   *
+   * @generated from rpc citewell.v1.AuthService.GetSignInOptions
+   */
+  getSignInOptions: {
+    methodKind: "unary";
+    input: typeof GetSignInOptionsRequestSchema;
+    output: typeof SignInOptionsSchema;
+  },
+  /**
+   * Begins signing in, or up, through a provider. It sets a cookie, and the same browser must then
+   * open the returned address within 10 minutes.
+   *
+   * @generated from rpc citewell.v1.AuthService.BeginSignIn
+   */
+  beginSignIn: {
+    methodKind: "unary";
+    input: typeof BeginSignInRequestSchema;
+    output: typeof SignInRedirectSchema;
+  },
+  /**
+   * Does what `BeginSignIn` does for an existing member, as a link that a browser can follow.
+   *
+   * @generated from rpc citewell.v1.AuthService.RedirectToSignIn
+   */
+  redirectToSignIn: {
+    methodKind: "unary";
+    input: typeof RedirectToSignInRequestSchema;
+    output: typeof HttpBodySchema;
+  },
+  /**
+   * Begins adding a provider's account to the member's ways of signing in, as `BeginSignIn` does.
+   * Accounts are never linked by their email alone.
+   *
+   * @generated from rpc citewell.v1.AuthService.BeginLink
+   */
+  beginLink: {
+    methodKind: "unary";
+    input: typeof BeginLinkRequestSchema;
+    output: typeof SignInRedirectSchema;
+  },
+  /**
+   * Takes a provider away from the member's ways of signing in, unless it is the last.
+   *
+   * @generated from rpc citewell.v1.AuthService.Unlink
+   */
+  unlink: {
+    methodKind: "unary";
+    input: typeof UnlinkRequestSchema;
+    output: typeof MemberSchema;
+  },
+  /**
+   * Where a provider sends the browser back. It redirects to the dashboard, having set the session's
+   * cookie or else `citewell_notice`, which holds the percent-encoded cause for a minute.
+   *
+   * @generated from rpc citewell.v1.AuthService.FinishSignIn
+   */
+  finishSignIn: {
+    methodKind: "unary";
+    input: typeof FinishSignInRequestSchema;
+    output: typeof HttpBodySchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_citewell_v1_auth_service, 0);

@@ -14,7 +14,7 @@ import type { Message as Message$1 } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/conversation.proto.
  */
 export const file_citewell_v1_conversation: GenFile = /*@__PURE__*/
-  fileDesc("Ch5jaXRld2VsbC92MS9jb252ZXJzYXRpb24ucHJvdG8SC2NpdGV3ZWxsLnYxIrUBCgxDb252ZXJzYXRpb24SCgoCaWQYASABKAkSEgoKcHJvamVjdF9pZBgCIAEoCRINCgV0aXRsZRgDIAEoCRIMCgR0ZXN0GAQgASgIEi8KC2NyZWF0ZV90aW1lGAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBImCghtZXNzYWdlcxgGIAMoCzIULmNpdGV3ZWxsLnYxLk1lc3NhZ2USDwoHc3ViamVjdBgHIAEoCSLqAgoHTWVzc2FnZRIKCgJpZBgBIAEoCRIfCgRyb2xlGAIgASgOMhEuY2l0ZXdlbGwudjEuUm9sZRIMCgR0ZXh0GAMgASgJEiUKB291dGNvbWUYBCABKA4yFC5jaXRld2VsbC52MS5PdXRjb21lEjIKDnJlZnVzYWxfcmVhc29uGAUgASgOMhouY2l0ZXdlbGwudjEuUmVmdXNhbFJlYXNvbhIoCgljaXRhdGlvbnMYBiADKAsyFS5jaXRld2VsbC52MS5DaXRhdGlvbhImCgV1c2FnZRgHIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuVXNhZ2USLwoLY3JlYXRlX3RpbWUYCCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEh0KFXVuc3VwcG9ydGVkX3NlbnRlbmNlcxgJIAMoCRInCghmZWVkYmFjaxgKIAEoCzIVLmNpdGV3ZWxsLnYxLkZlZWRiYWNrIkAKCEZlZWRiYWNrEiMKBnJhdGluZxgBIAEoDjITLmNpdGV3ZWxsLnYxLlJhdGluZxIPCgdjb21tZW50GAIgASgJIowBCghDaXRhdGlvbhIOCgZudW1iZXIYASABKAUSEwoLZG9jdW1lbnRfaWQYAiABKAkSDQoFdGl0bGUYAyABKAkSCwoDdXJsGAQgASgJEg0KBXF1b3RlGAUgASgJEgwKBHBhZ2UYBiABKAUSEAoIaGVhZGluZ3MYByADKAkSEAoIY2h1bmtfaWQYCCABKAkirAEKDEtub3dsZWRnZUdhcBIKCgJpZBgBIAEoCRIQCghxdWVzdGlvbhgCIAEoCRIYChBvY2N1cnJlbmNlX2NvdW50GAMgASgFEi8KC2NyZWF0ZV90aW1lGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIzCg9sYXN0X2Fza2VkX3RpbWUYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIlUKGExpc3RDb252ZXJzYXRpb25zUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIl4KGUxpc3RDb252ZXJzYXRpb25zUmVzcG9uc2USKAoFaXRlbXMYASADKAsyGS5jaXRld2VsbC52MS5Db252ZXJzYXRpb24SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjEKFkdldENvbnZlcnNhdGlvblJlcXVlc3QSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJIjQKGURlbGV0ZUNvbnZlcnNhdGlvblJlcXVlc3QSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJIlIKE1NlbmRGZWVkYmFja1JlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCRInCghmZWVkYmFjaxgCIAEoCzIVLmNpdGV3ZWxsLnYxLkZlZWRiYWNrIiUKD0dldFRyYWNlUmVxdWVzdBISCgptZXNzYWdlX2lkGAEgASgJIlUKGExpc3RLbm93bGVkZ2VHYXBzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIl4KGUxpc3RLbm93bGVkZ2VHYXBzUmVzcG9uc2USKAoFaXRlbXMYASADKAsyGS5jaXRld2VsbC52MS5Lbm93bGVkZ2VHYXASFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJKkAKBlJhdGluZxIWChJSQVRJTkdfVU5TUEVDSUZJRUQQABINCglSQVRJTkdfVVAQARIPCgtSQVRJTkdfRE9XThACKj8KBFJvbGUSFAoQUk9MRV9VTlNQRUNJRklFRBAAEg0KCVJPTEVfVVNFUhABEhIKDlJPTEVfQVNTSVNUQU5UEAIqkwEKB091dGNvbWUSFwoTT1VUQ09NRV9VTlNQRUNJRklFRBAAEhIKDk9VVENPTUVfUVVPVEVEEAESFQoRT1VUQ09NRV9HRU5FUkFURUQQAhITCg9PVVRDT01FX1JFRlVTRUQQAxIWChJPVVRDT01FX1NNQUxMX1RBTEsQBBIXChNPVVRDT01FX0lOVEVSUlVQVEVEEAUqlQEKDVJlZnVzYWxSZWFzb24SHgoaUkVGVVNBTF9SRUFTT05fVU5TUEVDSUZJRUQQABIdChlSRUZVU0FMX1JFQVNPTl9OT19DT05URU5UEAESIQodUkVGVVNBTF9SRUFTT05fTE9XX0NPTkZJREVOQ0UQAhIiCh5SRUZVU0FMX1JFQVNPTl9OT1RfSU5fUEFTU0FHRVMQA2IGcHJvdG8z", [file_citewell_v1_trace, file_google_protobuf_timestamp]);
+  fileDesc("Ch5jaXRld2VsbC92MS9jb252ZXJzYXRpb24ucHJvdG8SC2NpdGV3ZWxsLnYxIoQCCgxDb252ZXJzYXRpb24SCgoCaWQYASABKAkSEgoKcHJvamVjdF9pZBgCIAEoCRINCgV0aXRsZRgDIAEoCRIMCgR0ZXN0GAQgASgIEi8KC2NyZWF0ZV90aW1lGAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBImCghtZXNzYWdlcxgGIAMoCzIULmNpdGV3ZWxsLnYxLk1lc3NhZ2USDwoHc3ViamVjdBgHIAEoCRIWCg5xdWVzdGlvbl9jb3VudBgIIAEoBRIPCgdyZWZ1c2VkGAkgASgIEhAKCHJhdGVkX3VwGAogASgIEhIKCnJhdGVkX2Rvd24YCyABKAgi6gIKB01lc3NhZ2USCgoCaWQYASABKAkSHwoEcm9sZRgCIAEoDjIRLmNpdGV3ZWxsLnYxLlJvbGUSDAoEdGV4dBgDIAEoCRIlCgdvdXRjb21lGAQgASgOMhQuY2l0ZXdlbGwudjEuT3V0Y29tZRIyCg5yZWZ1c2FsX3JlYXNvbhgFIAEoDjIaLmNpdGV3ZWxsLnYxLlJlZnVzYWxSZWFzb24SKAoJY2l0YXRpb25zGAYgAygLMhUuY2l0ZXdlbGwudjEuQ2l0YXRpb24SJgoFdXNhZ2UYByABKAsyFy5jaXRld2VsbC52MS5Ub2tlblVzYWdlEi8KC2NyZWF0ZV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYCSADKAkSJwoIZmVlZGJhY2sYCiABKAsyFS5jaXRld2VsbC52MS5GZWVkYmFjayJACghGZWVkYmFjaxIjCgZyYXRpbmcYASABKA4yEy5jaXRld2VsbC52MS5SYXRpbmcSDwoHY29tbWVudBgCIAEoCSKMAQoIQ2l0YXRpb24SDgoGbnVtYmVyGAEgASgFEhMKC2RvY3VtZW50X2lkGAIgASgJEg0KBXRpdGxlGAMgASgJEgsKA3VybBgEIAEoCRINCgVxdW90ZRgFIAEoCRIMCgRwYWdlGAYgASgFEhAKCGhlYWRpbmdzGAcgAygJEhAKCGNodW5rX2lkGAggASgJIqUCChhMaXN0Q29udmVyc2F0aW9uc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCRINCgVxdWVyeRgEIAEoCRIRCgR0ZXN0GAUgASgISACIAQESFAoHcmVmdXNlZBgGIAEoCEgBiAEBEiMKBnJhdGluZxgHIAEoDjITLmNpdGV3ZWxsLnYxLlJhdGluZxIuCgpzdGFydF90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIsCghlbmRfdGltZRgJIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXBCBwoFX3Rlc3RCCgoIX3JlZnVzZWQiWAobTGlzdE93bkNvbnZlcnNhdGlvbnNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiXgoZTGlzdENvbnZlcnNhdGlvbnNSZXNwb25zZRIoCgVpdGVtcxgBIAMoCzIZLmNpdGV3ZWxsLnYxLkNvbnZlcnNhdGlvbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiMQoWR2V0Q29udmVyc2F0aW9uUmVxdWVzdBIXCg9jb252ZXJzYXRpb25faWQYASABKAkiNAoZRGVsZXRlQ29udmVyc2F0aW9uUmVxdWVzdBIXCg9jb252ZXJzYXRpb25faWQYASABKAkiUgoTU2VuZEZlZWRiYWNrUmVxdWVzdBISCgptZXNzYWdlX2lkGAEgASgJEicKCGZlZWRiYWNrGAIgASgLMhUuY2l0ZXdlbGwudjEuRmVlZGJhY2siJQoPR2V0VHJhY2VSZXF1ZXN0EhIKCm1lc3NhZ2VfaWQYASABKAkiqwIKGkV4cG9ydENvbnZlcnNhdGlvbnNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSKQoGZm9ybWF0GAIgASgOMhkuY2l0ZXdlbGwudjEuRXhwb3J0Rm9ybWF0Eg0KBXF1ZXJ5GAMgASgJEhEKBHRlc3QYBCABKAhIAIgBARIUCgdyZWZ1c2VkGAUgASgISAGIAQESIwoGcmF0aW5nGAYgASgOMhMuY2l0ZXdlbGwudjEuUmF0aW5nEi4KCnN0YXJ0X3RpbWUYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEiwKCGVuZF90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcEIHCgVfdGVzdEIKCghfcmVmdXNlZCpACgZSYXRpbmcSFgoSUkFUSU5HX1VOU1BFQ0lGSUVEEAASDQoJUkFUSU5HX1VQEAESDwoLUkFUSU5HX0RPV04QAio/CgRSb2xlEhQKEFJPTEVfVU5TUEVDSUZJRUQQABINCglST0xFX1VTRVIQARISCg5ST0xFX0FTU0lTVEFOVBACKpMBCgdPdXRjb21lEhcKE09VVENPTUVfVU5TUEVDSUZJRUQQABISCg5PVVRDT01FX1FVT1RFRBABEhUKEU9VVENPTUVfR0VORVJBVEVEEAISEwoPT1VUQ09NRV9SRUZVU0VEEAMSFgoST1VUQ09NRV9TTUFMTF9UQUxLEAQSFwoTT1VUQ09NRV9JTlRFUlJVUFRFRBAFKpUBCg1SZWZ1c2FsUmVhc29uEh4KGlJFRlVTQUxfUkVBU09OX1VOU1BFQ0lGSUVEEAASHQoZUkVGVVNBTF9SRUFTT05fTk9fQ09OVEVOVBABEiEKHVJFRlVTQUxfUkVBU09OX0xPV19DT05GSURFTkNFEAISIgoeUkVGVVNBTF9SRUFTT05fTk9UX0lOX1BBU1NBR0VTEAMqXQoMRXhwb3J0Rm9ybWF0Eh0KGUVYUE9SVF9GT1JNQVRfVU5TUEVDSUZJRUQQABIXChNFWFBPUlRfRk9STUFUX0pTT05MEAESFQoRRVhQT1JUX0ZPUk1BVF9DU1YQAmIGcHJvdG8z", [file_citewell_v1_trace, file_google_protobuf_timestamp]);
 
 /**
  * One visitor's questions and the replies to them.
@@ -70,6 +70,34 @@ export type Conversation = Message$1<"citewell.v1.Conversation"> & {
    * @generated from field: string subject = 7;
    */
   subject: string;
+
+  /**
+   * How many questions it holds.
+   *
+   * @generated from field: int32 question_count = 8;
+   */
+  questionCount: number;
+
+  /**
+   * Whether any of them was refused.
+   *
+   * @generated from field: bool refused = 9;
+   */
+  refused: boolean;
+
+  /**
+   * Whether any reply is rated up.
+   *
+   * @generated from field: bool rated_up = 10;
+   */
+  ratedUp: boolean;
+
+  /**
+   * Whether any reply is rated down.
+   *
+   * @generated from field: bool rated_down = 11;
+   */
+  ratedDown: boolean;
 };
 
 /**
@@ -263,57 +291,7 @@ export const CitationSchema: GenMessage<Citation> = /*@__PURE__*/
   messageDesc(file_citewell_v1_conversation, 3);
 
 /**
- * A question that the content could not answer. Questions that differ only in case, spacing or
- * punctuation are one gap.
- *
- * @generated from message citewell.v1.KnowledgeGap
- */
-export type KnowledgeGap = Message$1<"citewell.v1.KnowledgeGap"> & {
-  /**
-   * Starts with `gap_`.
-   *
-   * @generated from field: string id = 1;
-   */
-  id: string;
-
-  /**
-   * As first asked.
-   *
-   * @generated from field: string question = 2;
-   */
-  question: string;
-
-  /**
-   * How often it was refused.
-   *
-   * @generated from field: int32 occurrence_count = 3;
-   */
-  occurrenceCount: number;
-
-  /**
-   * When it was first refused.
-   *
-   * @generated from field: google.protobuf.Timestamp create_time = 4;
-   */
-  createTime?: Timestamp | undefined;
-
-  /**
-   * When it was last refused.
-   *
-   * @generated from field: google.protobuf.Timestamp last_asked_time = 5;
-   */
-  lastAskedTime?: Timestamp | undefined;
-};
-
-/**
- * Describes the message citewell.v1.KnowledgeGap.
- * Use `create(KnowledgeGapSchema)` to create a new message.
- */
-export const KnowledgeGapSchema: GenMessage<KnowledgeGap> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_conversation, 4);
-
-/**
- * The request of `ListConversations` and `ListOwnConversations`.
+ * The request of `ListConversations`.
  *
  * @generated from message citewell.v1.ListConversationsRequest
  */
@@ -338,6 +316,49 @@ export type ListConversationsRequest = Message$1<"citewell.v1.ListConversationsR
    * @generated from field: string page_token = 3;
    */
   pageToken: string;
+
+  /**
+   * Only conversations whose questions and replies hold all these words, in any form. Up to 200
+   * characters. Words as common as "the" are passed over.
+   *
+   * @generated from field: string query = 4;
+   */
+  query: string;
+
+  /**
+   * Only tests, or only those that are not.
+   *
+   * @generated from field: optional bool test = 5;
+   */
+  test?: boolean | undefined;
+
+  /**
+   * Only conversations with a refusal, or only those without.
+   *
+   * @generated from field: optional bool refused = 6;
+   */
+  refused?: boolean | undefined;
+
+  /**
+   * Only conversations with a reply that is rated so.
+   *
+   * @generated from field: citewell.v1.Rating rating = 7;
+   */
+  rating: Rating;
+
+  /**
+   * Only conversations begun at or after this time.
+   *
+   * @generated from field: google.protobuf.Timestamp start_time = 8;
+   */
+  startTime?: Timestamp | undefined;
+
+  /**
+   * Only conversations begun before this time.
+   *
+   * @generated from field: google.protobuf.Timestamp end_time = 9;
+   */
+  endTime?: Timestamp | undefined;
 };
 
 /**
@@ -345,6 +366,41 @@ export type ListConversationsRequest = Message$1<"citewell.v1.ListConversationsR
  * Use `create(ListConversationsRequestSchema)` to create a new message.
  */
 export const ListConversationsRequestSchema: GenMessage<ListConversationsRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_conversation, 4);
+
+/**
+ * The request of `ListOwnConversations`.
+ *
+ * @generated from message citewell.v1.ListOwnConversationsRequest
+ */
+export type ListOwnConversationsRequest = Message$1<"citewell.v1.ListOwnConversationsRequest"> & {
+  /**
+   * Required of members. A key's own project if empty.
+   *
+   * @generated from field: string project_id = 1;
+   */
+  projectId: string;
+
+  /**
+   * At most this many items: 50 if unset, and never more than 1,000.
+   *
+   * @generated from field: int32 page_size = 2;
+   */
+  pageSize: number;
+
+  /**
+   * The previous reply's `next_page_token`.
+   *
+   * @generated from field: string page_token = 3;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message citewell.v1.ListOwnConversationsRequest.
+ * Use `create(ListOwnConversationsRequestSchema)` to create a new message.
+ */
+export const ListOwnConversationsRequestSchema: GenMessage<ListOwnConversationsRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_conversation, 5);
 
 /**
@@ -397,7 +453,7 @@ export const GetConversationRequestSchema: GenMessage<GetConversationRequest> = 
   messageDesc(file_citewell_v1_conversation, 7);
 
 /**
- * The request of `DeleteOwnConversation`.
+ * The request of `DeleteConversation` and `DeleteOwnConversation`.
  *
  * @generated from message citewell.v1.DeleteConversationRequest
  */
@@ -467,67 +523,74 @@ export const GetTraceRequestSchema: GenMessage<GetTraceRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_conversation, 10);
 
 /**
- * The request of `ListKnowledgeGaps`.
+ * The request of `ExportConversations`.
  *
- * @generated from message citewell.v1.ListKnowledgeGapsRequest
+ * @generated from message citewell.v1.ExportConversationsRequest
  */
-export type ListKnowledgeGapsRequest = Message$1<"citewell.v1.ListKnowledgeGapsRequest"> & {
+export type ExportConversationsRequest = Message$1<"citewell.v1.ExportConversationsRequest"> & {
   /**
-   * The project whose gaps to list.
+   * Required of members. A key's own project if empty.
    *
    * @generated from field: string project_id = 1;
    */
   projectId: string;
 
   /**
-   * At most this many items: 50 if unset, and never more than 1,000.
+   * The kind of file.
    *
-   * @generated from field: int32 page_size = 2;
+   * @generated from field: citewell.v1.ExportFormat format = 2;
    */
-  pageSize: number;
+  format: ExportFormat;
 
   /**
-   * The previous reply's `next_page_token`.
+   * As in `ListConversationsRequest`.
    *
-   * @generated from field: string page_token = 3;
+   * @generated from field: string query = 3;
    */
-  pageToken: string;
+  query: string;
+
+  /**
+   * As in `ListConversationsRequest`.
+   *
+   * @generated from field: optional bool test = 4;
+   */
+  test?: boolean | undefined;
+
+  /**
+   * As in `ListConversationsRequest`.
+   *
+   * @generated from field: optional bool refused = 5;
+   */
+  refused?: boolean | undefined;
+
+  /**
+   * As in `ListConversationsRequest`.
+   *
+   * @generated from field: citewell.v1.Rating rating = 6;
+   */
+  rating: Rating;
+
+  /**
+   * As in `ListConversationsRequest`.
+   *
+   * @generated from field: google.protobuf.Timestamp start_time = 7;
+   */
+  startTime?: Timestamp | undefined;
+
+  /**
+   * As in `ListConversationsRequest`.
+   *
+   * @generated from field: google.protobuf.Timestamp end_time = 8;
+   */
+  endTime?: Timestamp | undefined;
 };
 
 /**
- * Describes the message citewell.v1.ListKnowledgeGapsRequest.
- * Use `create(ListKnowledgeGapsRequestSchema)` to create a new message.
+ * Describes the message citewell.v1.ExportConversationsRequest.
+ * Use `create(ExportConversationsRequestSchema)` to create a new message.
  */
-export const ListKnowledgeGapsRequestSchema: GenMessage<ListKnowledgeGapsRequest> = /*@__PURE__*/
+export const ExportConversationsRequestSchema: GenMessage<ExportConversationsRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_conversation, 11);
-
-/**
- * One page of gaps.
- *
- * @generated from message citewell.v1.ListKnowledgeGapsResponse
- */
-export type ListKnowledgeGapsResponse = Message$1<"citewell.v1.ListKnowledgeGapsResponse"> & {
-  /**
-   * Most often asked first.
-   *
-   * @generated from field: repeated citewell.v1.KnowledgeGap items = 1;
-   */
-  items: KnowledgeGap[];
-
-  /**
-   * Empty on the last page.
-   *
-   * @generated from field: string next_page_token = 2;
-   */
-  nextPageToken: string;
-};
-
-/**
- * Describes the message citewell.v1.ListKnowledgeGapsResponse.
- * Use `create(ListKnowledgeGapsResponseSchema)` to create a new message.
- */
-export const ListKnowledgeGapsResponseSchema: GenMessage<ListKnowledgeGapsResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_conversation, 12);
 
 /**
  * A thumb.
@@ -692,4 +755,39 @@ export enum RefusalReason {
  */
 export const RefusalReasonSchema: GenEnum<RefusalReason> = /*@__PURE__*/
   enumDesc(file_citewell_v1_conversation, 3);
+
+/**
+ * A kind of file, in UTF-8.
+ *
+ * @generated from enum citewell.v1.ExportFormat
+ */
+export enum ExportFormat {
+  /**
+   * Taken as `EXPORT_FORMAT_JSONL`.
+   *
+   * @generated from enum value: EXPORT_FORMAT_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * One `Conversation` on each line, as JSON, with its messages.
+   *
+   * @generated from enum value: EXPORT_FORMAT_JSONL = 1;
+   */
+  JSONL = 1,
+
+  /**
+   * A header, then a row for each question with its reply. A cell that a spreadsheet would take
+   * for a formula begins with an apostrophe.
+   *
+   * @generated from enum value: EXPORT_FORMAT_CSV = 2;
+   */
+  CSV = 2,
+}
+
+/**
+ * Describes the enum citewell.v1.ExportFormat.
+ */
+export const ExportFormatSchema: GenEnum<ExportFormat> = /*@__PURE__*/
+  enumDesc(file_citewell_v1_conversation, 4);
 

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/model_provider.proto.
  */
 export const file_citewell_v1_model_provider: GenFile = /*@__PURE__*/
-  fileDesc("CiBjaXRld2VsbC92MS9tb2RlbF9wcm92aWRlci5wcm90bxILY2l0ZXdlbGwudjEidwoNTW9kZWxQcm92aWRlchIKCgJpZBgBIAEoCRISCgpjb25maWd1cmVkGAIgASgIEhAKCGJhc2VfdXJsGAMgASgJEg8KB2FwaV9rZXkYBCABKAkSEwoLaGFzX2FwaV9rZXkYBSABKAgSDgoGbW9kZWxzGAYgAygJIkIKGUxpc3RNb2RlbFByb3ZpZGVyc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiYAoaTGlzdE1vZGVsUHJvdmlkZXJzUmVzcG9uc2USKQoFaXRlbXMYASADKAsyGi5jaXRld2VsbC52MS5Nb2RlbFByb3ZpZGVyEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKQAQoaVXBkYXRlTW9kZWxQcm92aWRlclJlcXVlc3QSEwoLcHJvdmlkZXJfaWQYASABKAkSLAoIcHJvdmlkZXIYAiABKAsyGi5jaXRld2VsbC52MS5Nb2RlbFByb3ZpZGVyEi8KC3VwZGF0ZV9tYXNrGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLkZpZWxkTWFza2IGcHJvdG8z", [file_google_protobuf_field_mask]);
+  fileDesc("CiBjaXRld2VsbC92MS9tb2RlbF9wcm92aWRlci5wcm90bxILY2l0ZXdlbGwudjEiwgEKDU1vZGVsUHJvdmlkZXISCgoCaWQYASABKAkSEgoKY29uZmlndXJlZBgCIAEoCBIQCghiYXNlX3VybBgDIAEoCRIPCgdhcGlfa2V5GAQgASgJEhMKC2hhc19hcGlfa2V5GAUgASgIEg4KBm1vZGVscxgGIAMoCRIaChJkZWZhdWx0X2NoYXRfbW9kZWwYByABKAkSHwoXZGVmYXVsdF9lbWJlZGRpbmdfbW9kZWwYCCABKAkSDAoEZXRhZxgJIAEoCSJCChlMaXN0TW9kZWxQcm92aWRlcnNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJImAKGkxpc3RNb2RlbFByb3ZpZGVyc1Jlc3BvbnNlEikKBWl0ZW1zGAEgAygLMhouY2l0ZXdlbGwudjEuTW9kZWxQcm92aWRlchIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkikAEKGlVwZGF0ZU1vZGVsUHJvdmlkZXJSZXF1ZXN0EhMKC3Byb3ZpZGVyX2lkGAEgASgJEiwKCHByb3ZpZGVyGAIgASgLMhouY2l0ZXdlbGwudjEuTW9kZWxQcm92aWRlchIvCgt1cGRhdGVfbWFzaxgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siUQoYVGVzdE1vZGVsUHJvdmlkZXJSZXF1ZXN0EhMKC3Byb3ZpZGVyX2lkGAEgASgJEg0KBW1vZGVsGAIgASgJEhEKCWVtYmVkZGluZxgDIAEoCCJHChFNb2RlbFByb3ZpZGVyVGVzdBINCgVlcnJvchgBIAEoCRINCgVtb2RlbBgCIAEoCRIUCgxtaWxsaXNlY29uZHMYAyABKAFiBnByb3RvMw", [file_google_protobuf_field_mask]);
 
 /**
  * A place where models run. The instance's owner configures it; projects choose among them.
@@ -64,6 +64,28 @@ export type ModelProvider = Message<"citewell.v1.ModelProvider"> & {
    * @generated from field: repeated string models = 6;
    */
   models: string[];
+
+  /**
+   * Output only. The chat model of a project that names none.
+   *
+   * @generated from field: string default_chat_model = 7;
+   */
+  defaultChatModel: string;
+
+  /**
+   * Output only. The same for embedding. Empty if the provider has no such models.
+   *
+   * @generated from field: string default_embedding_model = 8;
+   */
+  defaultEmbeddingModel: string;
+
+  /**
+   * Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
+   * has made one since it was read. Empty overwrites.
+   *
+   * @generated from field: string etag = 9;
+   */
+  etag: string;
 };
 
 /**
@@ -163,4 +185,74 @@ export type UpdateModelProviderRequest = Message<"citewell.v1.UpdateModelProvide
  */
 export const UpdateModelProviderRequestSchema: GenMessage<UpdateModelProviderRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_model_provider, 3);
+
+/**
+ * The request of `TestModelProvider`.
+ *
+ * @generated from message citewell.v1.TestModelProviderRequest
+ */
+export type TestModelProviderRequest = Message<"citewell.v1.TestModelProviderRequest"> & {
+  /**
+   * The provider to try, as it is stored.
+   *
+   * @generated from field: string provider_id = 1;
+   */
+  providerId: string;
+
+  /**
+   * The model to call. If empty, the provider's default.
+   *
+   * @generated from field: string model = 2;
+   */
+  model: string;
+
+  /**
+   * Embeds a word, in place of asking a chat model for one.
+   *
+   * @generated from field: bool embedding = 3;
+   */
+  embedding: boolean;
+};
+
+/**
+ * Describes the message citewell.v1.TestModelProviderRequest.
+ * Use `create(TestModelProviderRequestSchema)` to create a new message.
+ */
+export const TestModelProviderRequestSchema: GenMessage<TestModelProviderRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_model_provider, 4);
+
+/**
+ * How a call to a provider went.
+ *
+ * @generated from message citewell.v1.ModelProviderTest
+ */
+export type ModelProviderTest = Message<"citewell.v1.ModelProviderTest"> & {
+  /**
+   * Why it failed. Empty if it worked.
+   *
+   * @generated from field: string error = 1;
+   */
+  error: string;
+
+  /**
+   * The model that was called.
+   *
+   * @generated from field: string model = 2;
+   */
+  model: string;
+
+  /**
+   * How long it took, with any loading of the model.
+   *
+   * @generated from field: double milliseconds = 3;
+   */
+  milliseconds: number;
+};
+
+/**
+ * Describes the message citewell.v1.ModelProviderTest.
+ * Use `create(ModelProviderTestSchema)` to create a new message.
+ */
+export const ModelProviderTestSchema: GenMessage<ModelProviderTest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_model_provider, 5);
 

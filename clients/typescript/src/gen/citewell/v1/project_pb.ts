@@ -6,6 +6,8 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Calibration } from "./trace_pb.js";
 import { file_citewell_v1_trace } from "./trace_pb.js";
+import type { WidgetConfig } from "./widget_pb.js";
+import { file_citewell_v1_widget } from "./widget_pb.js";
 import type { FieldMask, Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_field_mask, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
@@ -14,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/project.proto.
  */
 export const file_citewell_v1_project: GenFile = /*@__PURE__*/
-  fileDesc("ChljaXRld2VsbC92MS9wcm9qZWN0LnByb3RvEgtjaXRld2VsbC52MSKRCgoHUHJvamVjdBIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEi4KDHByaXZhY3lfbW9kZRgDIAEoDjIYLmNpdGV3ZWxsLnYxLlByaXZhY3lNb2RlEhIKCnJlaW5kZXhpbmcYBCABKAgSGAoQcmVpbmRleGluZ19lcnJvchgFIAEoCRIvCgtjcmVhdGVfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLQoLY2FsaWJyYXRpb24YByABKA4yGC5jaXRld2VsbC52MS5DYWxpYnJhdGlvbhIaCg1jaGF0X3Byb3ZpZGVyGAogASgJSACIAQESFwoKY2hhdF9tb2RlbBgLIAEoCUgBiAEBEh8KEmVtYmVkZGluZ19wcm92aWRlchgMIAEoCUgCiAEBEhwKD2VtYmVkZGluZ19tb2RlbBgNIAEoCUgDiAEBEhoKDXN5c3RlbV9wcm9tcHQYDiABKAlIBIgBARIhChRkYWlseV9xdWVzdGlvbl9saW1pdBgPIAEoBUgFiAEBEkMKEHJlZnVzYWxfbWVzc2FnZXMYECADKAsyKS5jaXRld2VsbC52MS5Qcm9qZWN0LlJlZnVzYWxNZXNzYWdlc0VudHJ5EiEKFGNvbmZpZGVuY2VfdGhyZXNob2xkGBQgASgBSAaIAQESIQoUcmV0cmlldmFsX2NhbmRpZGF0ZXMYFSABKAVIB4gBARIcCg9yZXRyaWV2YWxfdG9wX2sYFiABKAVICIgBARIbCg5yZXJhbmtfZW5hYmxlZBgXIAEoCEgJiAEBEhkKDHJlcmFua19tb2RlbBgYIAEoCUgKiAEBEigKBmZ1c2lvbhgZIAEoDjITLmNpdGV3ZWxsLnYxLkZ1c2lvbkgLiAEBEiMKFnNlbWFudGljX2NhY2hlX2VuYWJsZWQYGiABKAhIDIgBARIlChhzZW1hbnRpY19jYWNoZV90aHJlc2hvbGQYGyABKAFIDYgBARIpChxjb250ZXh0dWFsX2VtYmVkZGluZ19lbmFibGVkGBwgASgISA6IAQESJAoXZG9jdW1lbnRfc3RhbGVuZXNzX2RheXMYHSABKAVID4gBARIhChRlbWJlZGRpbmdfZGltZW5zaW9ucxgeIAEoBUgQiAEBGjYKFFJlZnVzYWxNZXNzYWdlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCEAoOX2NoYXRfcHJvdmlkZXJCDQoLX2NoYXRfbW9kZWxCFQoTX2VtYmVkZGluZ19wcm92aWRlckISChBfZW1iZWRkaW5nX21vZGVsQhAKDl9zeXN0ZW1fcHJvbXB0QhcKFV9kYWlseV9xdWVzdGlvbl9saW1pdEIXChVfY29uZmlkZW5jZV90aHJlc2hvbGRCFwoVX3JldHJpZXZhbF9jYW5kaWRhdGVzQhIKEF9yZXRyaWV2YWxfdG9wX2tCEQoPX3JlcmFua19lbmFibGVkQg8KDV9yZXJhbmtfbW9kZWxCCQoHX2Z1c2lvbkIZChdfc2VtYW50aWNfY2FjaGVfZW5hYmxlZEIbChlfc2VtYW50aWNfY2FjaGVfdGhyZXNob2xkQh8KHV9jb250ZXh0dWFsX2VtYmVkZGluZ19lbmFibGVkQhoKGF9kb2N1bWVudF9zdGFsZW5lc3NfZGF5c0IXChVfZW1iZWRkaW5nX2RpbWVuc2lvbnMiPQoUQ3JlYXRlUHJvamVjdFJlcXVlc3QSJQoHcHJvamVjdBgBIAEoCzIULmNpdGV3ZWxsLnYxLlByb2plY3QiJwoRR2V0UHJvamVjdFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSI8ChNMaXN0UHJvamVjdHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlQKFExpc3RQcm9qZWN0c1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuY2l0ZXdlbGwudjEuUHJvamVjdBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiggEKFFVwZGF0ZVByb2plY3RSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSJQoHcHJvamVjdBgCIAEoCzIULmNpdGV3ZWxsLnYxLlByb2plY3QSLwoLdXBkYXRlX21hc2sYAyABKAsyGi5nb29nbGUucHJvdG9idWYuRmllbGRNYXNrIioKFERlbGV0ZVByb2plY3RSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkqQwoGRnVzaW9uEhYKEkZVU0lPTl9VTlNQRUNJRklFRBAAEhAKDEZVU0lPTl9TQ09SRRABEg8KC0ZVU0lPTl9SQU5LEAIqYAoLUHJpdmFjeU1vZGUSHAoYUFJJVkFDWV9NT0RFX1VOU1BFQ0lGSUVEEAASGQoVUFJJVkFDWV9NT0RFX1NUQU5EQVJEEAESGAoUUFJJVkFDWV9NT0RFX1BSSVZBVEUQAmIGcHJvdG8z", [file_citewell_v1_trace, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
+  fileDesc("ChljaXRld2VsbC92MS9wcm9qZWN0LnByb3RvEgtjaXRld2VsbC52MSL2DAoHUHJvamVjdBIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEi4KDHByaXZhY3lfbW9kZRgDIAEoDjIYLmNpdGV3ZWxsLnYxLlByaXZhY3lNb2RlEhIKCnJlaW5kZXhpbmcYBCABKAgSGAoQcmVpbmRleGluZ19lcnJvchgFIAEoCRIvCgtjcmVhdGVfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLQoLY2FsaWJyYXRpb24YByABKA4yGC5jaXRld2VsbC52MS5DYWxpYnJhdGlvbhIMCgRldGFnGAggASgJEhMKC3RlbXBsYXRlX2lkGAkgASgJEhoKDWNoYXRfcHJvdmlkZXIYCiABKAlIAIgBARIXCgpjaGF0X21vZGVsGAsgASgJSAGIAQESHwoSZW1iZWRkaW5nX3Byb3ZpZGVyGAwgASgJSAKIAQESHAoPZW1iZWRkaW5nX21vZGVsGA0gASgJSAOIAQESGgoNc3lzdGVtX3Byb21wdBgOIAEoCUgEiAEBEkMKEHJlZnVzYWxfbWVzc2FnZXMYDyADKAsyKS5jaXRld2VsbC52MS5Qcm9qZWN0LlJlZnVzYWxNZXNzYWdlc0VudHJ5EiEKFGNvbmZpZGVuY2VfdGhyZXNob2xkGBQgASgBSAWIAQESIQoUcmV0cmlldmFsX2NhbmRpZGF0ZXMYFSABKAVIBogBARIcCg9yZXRyaWV2YWxfdG9wX2sYFiABKAVIB4gBARIbCg5yZXJhbmtfZW5hYmxlZBgXIAEoCEgIiAEBEhkKDHJlcmFua19tb2RlbBgYIAEoCUgJiAEBEigKBmZ1c2lvbhgZIAEoDjITLmNpdGV3ZWxsLnYxLkZ1c2lvbkgKiAEBEiMKFnNlbWFudGljX2NhY2hlX2VuYWJsZWQYGiABKAhIC4gBARIlChhzZW1hbnRpY19jYWNoZV90aHJlc2hvbGQYGyABKAFIDIgBARIpChxjb250ZXh0dWFsX2VtYmVkZGluZ19lbmFibGVkGBwgASgISA2IAQESJAoXZG9jdW1lbnRfc3RhbGVuZXNzX2RheXMYHSABKAVIDogBARIhChRlbWJlZGRpbmdfZGltZW5zaW9ucxgeIAEoBUgPiAEBEiEKFGRhaWx5X3F1ZXN0aW9uX2xpbWl0GCggASgFSBCIAQESIwoWbW9udGhseV9xdWVzdGlvbl9saW1pdBgpIAEoBUgRiAEBEh4KEWRhaWx5X3Rva2VuX2xpbWl0GCogASgFSBKIAQESIAoTbW9udGhseV90b2tlbl9saW1pdBgrIAEoBUgTiAEBEh4KEWlucHV0X3Rva2VuX3ByaWNlGCwgASgBSBSIAQESHwoSb3V0cHV0X3Rva2VuX3ByaWNlGC0gASgBSBWIAQESFQoIY3VycmVuY3kYLiABKAlIFogBARo2ChRSZWZ1c2FsTWVzc2FnZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBQhAKDl9jaGF0X3Byb3ZpZGVyQg0KC19jaGF0X21vZGVsQhUKE19lbWJlZGRpbmdfcHJvdmlkZXJCEgoQX2VtYmVkZGluZ19tb2RlbEIQCg5fc3lzdGVtX3Byb21wdEIXChVfY29uZmlkZW5jZV90aHJlc2hvbGRCFwoVX3JldHJpZXZhbF9jYW5kaWRhdGVzQhIKEF9yZXRyaWV2YWxfdG9wX2tCEQoPX3JlcmFua19lbmFibGVkQg8KDV9yZXJhbmtfbW9kZWxCCQoHX2Z1c2lvbkIZChdfc2VtYW50aWNfY2FjaGVfZW5hYmxlZEIbChlfc2VtYW50aWNfY2FjaGVfdGhyZXNob2xkQh8KHV9jb250ZXh0dWFsX2VtYmVkZGluZ19lbmFibGVkQhoKGF9kb2N1bWVudF9zdGFsZW5lc3NfZGF5c0IXChVfZW1iZWRkaW5nX2RpbWVuc2lvbnNCFwoVX2RhaWx5X3F1ZXN0aW9uX2xpbWl0QhkKF19tb250aGx5X3F1ZXN0aW9uX2xpbWl0QhQKEl9kYWlseV90b2tlbl9saW1pdEIWChRfbW9udGhseV90b2tlbl9saW1pdEIUChJfaW5wdXRfdG9rZW5fcHJpY2VCFQoTX291dHB1dF90b2tlbl9wcmljZUILCglfY3VycmVuY3kiiQEKD1Byb2plY3RUZW1wbGF0ZRIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEhMKC2Rlc2NyaXB0aW9uGAMgASgJEhUKDXN5c3RlbV9wcm9tcHQYBCABKAkSMAoNd2lkZ2V0X2NvbmZpZxgFIAEoCzIZLmNpdGV3ZWxsLnYxLldpZGdldENvbmZpZyI9ChRDcmVhdGVQcm9qZWN0UmVxdWVzdBIlCgdwcm9qZWN0GAEgASgLMhQuY2l0ZXdlbGwudjEuUHJvamVjdCInChFHZXRQcm9qZWN0UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJIjwKE0xpc3RQcm9qZWN0c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiVAoUTGlzdFByb2plY3RzUmVzcG9uc2USIwoFaXRlbXMYASADKAsyFC5jaXRld2VsbC52MS5Qcm9qZWN0EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKCAQoUVXBkYXRlUHJvamVjdFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIlCgdwcm9qZWN0GAIgASgLMhQuY2l0ZXdlbGwudjEuUHJvamVjdBIvCgt1cGRhdGVfbWFzaxgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siKgoURGVsZXRlUHJvamVjdFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSJEChtMaXN0UHJvamVjdFRlbXBsYXRlc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiZAocTGlzdFByb2plY3RUZW1wbGF0ZXNSZXNwb25zZRIrCgVpdGVtcxgBIAMoCzIcLmNpdGV3ZWxsLnYxLlByb2plY3RUZW1wbGF0ZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkqQwoGRnVzaW9uEhYKEkZVU0lPTl9VTlNQRUNJRklFRBAAEhAKDEZVU0lPTl9TQ09SRRABEg8KC0ZVU0lPTl9SQU5LEAIqYAoLUHJpdmFjeU1vZGUSHAoYUFJJVkFDWV9NT0RFX1VOU1BFQ0lGSUVEEAASGQoVUFJJVkFDWV9NT0RFX1NUQU5EQVJEEAESGAoUUFJJVkFDWV9NT0RFX1BSSVZBVEUQAmIGcHJvdG8z", [file_citewell_v1_trace, file_citewell_v1_widget, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * One assistant: its content, keys, conversations and settings. Projects share nothing.
@@ -75,6 +77,21 @@ export type Project = Message<"citewell.v1.Project"> & {
   calibration: Calibration;
 
   /**
+   * Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
+   * has made one since it was read. Empty overwrites.
+   *
+   * @generated from field: string etag = 8;
+   */
+  etag: string;
+
+  /**
+   * Input only, at creation. A template that gives the system prompt and the widget's first words.
+   *
+   * @generated from field: string template_id = 9;
+   */
+  templateId: string;
+
+  /**
    * The id of the provider that writes answers, or `none` to quote the content instead.
    *
    * @generated from field: optional string chat_provider = 10;
@@ -112,17 +129,10 @@ export type Project = Message<"citewell.v1.Project"> & {
   systemPrompt?: string | undefined;
 
   /**
-   * Questions a day through publishable and sandbox keys together, from 1 to 10,000,000.
-   *
-   * @generated from field: optional int32 daily_question_limit = 15;
-   */
-  dailyQuestionLimit?: number | undefined;
-
-  /**
    * What a refused visitor reads, by the two-letter code of the question's language, or `*` for
    * all others. Up to 50 texts of 1,000 characters. Without one, Citewell's own text is used.
    *
-   * @generated from field: map<string, string> refusal_messages = 16;
+   * @generated from field: map<string, string> refusal_messages = 15;
    */
   refusalMessages: { [key: string]: string };
 
@@ -207,6 +217,57 @@ export type Project = Message<"citewell.v1.Project"> & {
    * @generated from field: optional int32 embedding_dimensions = 30;
    */
   embeddingDimensions?: number | undefined;
+
+  /**
+   * Questions a day through publishable and sandbox keys together, from 1 to 10,000,000. Past it
+   * they fail with `ERROR_REASON_CAP_REACHED`. Days and months are those of UTC.
+   *
+   * @generated from field: optional int32 daily_question_limit = 40;
+   */
+  dailyQuestionLimit?: number | undefined;
+
+  /**
+   * The same for a month, up to 1,000,000,000. Zero means no limit.
+   *
+   * @generated from field: optional int32 monthly_question_limit = 41;
+   */
+  monthlyQuestionLimit?: number | undefined;
+
+  /**
+   * The chat model's tokens a day, read and written together, up to 2,000,000,000. Past it, answers
+   * are quoted. Zero means no limit.
+   *
+   * @generated from field: optional int32 daily_token_limit = 42;
+   */
+  dailyTokenLimit?: number | undefined;
+
+  /**
+   * The same for a month.
+   *
+   * @generated from field: optional int32 monthly_token_limit = 43;
+   */
+  monthlyTokenLimit?: number | undefined;
+
+  /**
+   * What a million tokens cost that the chat model reads. Only analytics use it.
+   *
+   * @generated from field: optional double input_token_price = 44;
+   */
+  inputTokenPrice?: number | undefined;
+
+  /**
+   * What a million tokens cost that it writes.
+   *
+   * @generated from field: optional double output_token_price = 45;
+   */
+  outputTokenPrice?: number | undefined;
+
+  /**
+   * The prices' currency, as three capital letters.
+   *
+   * @generated from field: optional string currency = 46;
+   */
+  currency?: string | undefined;
 };
 
 /**
@@ -215,6 +276,55 @@ export type Project = Message<"citewell.v1.Project"> & {
  */
 export const ProjectSchema: GenMessage<Project> = /*@__PURE__*/
   messageDesc(file_citewell_v1_project, 0);
+
+/**
+ * A starting point for a project.
+ *
+ * @generated from message citewell.v1.ProjectTemplate
+ */
+export type ProjectTemplate = Message<"citewell.v1.ProjectTemplate"> & {
+  /**
+   * For `Project.template_id`.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * In English.
+   *
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * Whom it suits.
+   *
+   * @generated from field: string description = 3;
+   */
+  description: string;
+
+  /**
+   * The new project's.
+   *
+   * @generated from field: string system_prompt = 4;
+   */
+  systemPrompt: string;
+
+  /**
+   * The new project's.
+   *
+   * @generated from field: citewell.v1.WidgetConfig widget_config = 5;
+   */
+  widgetConfig?: WidgetConfig | undefined;
+};
+
+/**
+ * Describes the message citewell.v1.ProjectTemplate.
+ * Use `create(ProjectTemplateSchema)` to create a new message.
+ */
+export const ProjectTemplateSchema: GenMessage<ProjectTemplate> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_project, 1);
 
 /**
  * The request of `CreateProject`.
@@ -235,7 +345,7 @@ export type CreateProjectRequest = Message<"citewell.v1.CreateProjectRequest"> &
  * Use `create(CreateProjectRequestSchema)` to create a new message.
  */
 export const CreateProjectRequestSchema: GenMessage<CreateProjectRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_project, 1);
+  messageDesc(file_citewell_v1_project, 2);
 
 /**
  * The request of `GetProject`.
@@ -256,7 +366,7 @@ export type GetProjectRequest = Message<"citewell.v1.GetProjectRequest"> & {
  * Use `create(GetProjectRequestSchema)` to create a new message.
  */
 export const GetProjectRequestSchema: GenMessage<GetProjectRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_project, 2);
+  messageDesc(file_citewell_v1_project, 3);
 
 /**
  * The request of `ListProjects`.
@@ -284,7 +394,7 @@ export type ListProjectsRequest = Message<"citewell.v1.ListProjectsRequest"> & {
  * Use `create(ListProjectsRequestSchema)` to create a new message.
  */
 export const ListProjectsRequestSchema: GenMessage<ListProjectsRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_project, 3);
+  messageDesc(file_citewell_v1_project, 4);
 
 /**
  * One page of projects.
@@ -312,7 +422,7 @@ export type ListProjectsResponse = Message<"citewell.v1.ListProjectsResponse"> &
  * Use `create(ListProjectsResponseSchema)` to create a new message.
  */
 export const ListProjectsResponseSchema: GenMessage<ListProjectsResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_project, 4);
+  messageDesc(file_citewell_v1_project, 5);
 
 /**
  * The request of `UpdateProject`.
@@ -347,7 +457,7 @@ export type UpdateProjectRequest = Message<"citewell.v1.UpdateProjectRequest"> &
  * Use `create(UpdateProjectRequestSchema)` to create a new message.
  */
 export const UpdateProjectRequestSchema: GenMessage<UpdateProjectRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_project, 5);
+  messageDesc(file_citewell_v1_project, 6);
 
 /**
  * The request of `DeleteProject`.
@@ -368,7 +478,63 @@ export type DeleteProjectRequest = Message<"citewell.v1.DeleteProjectRequest"> &
  * Use `create(DeleteProjectRequestSchema)` to create a new message.
  */
 export const DeleteProjectRequestSchema: GenMessage<DeleteProjectRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_project, 6);
+  messageDesc(file_citewell_v1_project, 7);
+
+/**
+ * The request of `ListProjectTemplates`.
+ *
+ * @generated from message citewell.v1.ListProjectTemplatesRequest
+ */
+export type ListProjectTemplatesRequest = Message<"citewell.v1.ListProjectTemplatesRequest"> & {
+  /**
+   * At most this many items: 50 if unset, and never more than 1,000.
+   *
+   * @generated from field: int32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * The previous reply's `next_page_token`.
+   *
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message citewell.v1.ListProjectTemplatesRequest.
+ * Use `create(ListProjectTemplatesRequestSchema)` to create a new message.
+ */
+export const ListProjectTemplatesRequestSchema: GenMessage<ListProjectTemplatesRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_project, 8);
+
+/**
+ * One page of templates.
+ *
+ * @generated from message citewell.v1.ListProjectTemplatesResponse
+ */
+export type ListProjectTemplatesResponse = Message<"citewell.v1.ListProjectTemplatesResponse"> & {
+  /**
+   * In order of id.
+   *
+   * @generated from field: repeated citewell.v1.ProjectTemplate items = 1;
+   */
+  items: ProjectTemplate[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message citewell.v1.ListProjectTemplatesResponse.
+ * Use `create(ListProjectTemplatesResponseSchema)` to create a new message.
+ */
+export const ListProjectTemplatesResponseSchema: GenMessage<ListProjectTemplatesResponse> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_project, 9);
 
 /**
  * How the searches' results are combined.

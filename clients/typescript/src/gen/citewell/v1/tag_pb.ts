@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/tag.proto.
  */
 export const file_citewell_v1_tag: GenFile = /*@__PURE__*/
-  fileDesc("ChVjaXRld2VsbC92MS90YWcucHJvdG8SC2NpdGV3ZWxsLnYxIscBCgNUYWcSCgoCaWQYASABKAkSEgoKcHJvamVjdF9pZBgCIAEoCRIMCgRuYW1lGAMgASgJEhYKDmRvY3VtZW50X2NvdW50GAQgASgFEhMKC2NodW5rX2NvdW50GAUgASgFEhwKFHN0YWxlX2RvY3VtZW50X2NvdW50GAYgASgFEhYKDmNpdGF0aW9uX2NvdW50GAcgASgFEi8KC2NyZWF0ZV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJFChBDcmVhdGVUYWdSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSHQoDdGFnGAIgASgLMhAuY2l0ZXdlbGwudjEuVGFnIkwKD0xpc3RUYWdzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIkwKEExpc3RUYWdzUmVzcG9uc2USHwoFaXRlbXMYASADKAsyEC5jaXRld2VsbC52MS5UYWcSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJInIKEFVwZGF0ZVRhZ1JlcXVlc3QSDgoGdGFnX2lkGAEgASgJEh0KA3RhZxgCIAEoCzIQLmNpdGV3ZWxsLnYxLlRhZxIvCgt1cGRhdGVfbWFzaxgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siIgoQRGVsZXRlVGFnUmVxdWVzdBIOCgZ0YWdfaWQYASABKAkiPgoWU2V0RG9jdW1lbnRUYWdzUmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRIPCgd0YWdfaWRzGAIgAygJYgZwcm90bzM", [file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
+  fileDesc("ChVjaXRld2VsbC92MS90YWcucHJvdG8SC2NpdGV3ZWxsLnYxItUBCgNUYWcSCgoCaWQYASABKAkSEgoKcHJvamVjdF9pZBgCIAEoCRIMCgRuYW1lGAMgASgJEhYKDmRvY3VtZW50X2NvdW50GAQgASgFEhMKC2NodW5rX2NvdW50GAUgASgFEhwKFHN0YWxlX2RvY3VtZW50X2NvdW50GAYgASgFEhYKDmNpdGF0aW9uX2NvdW50GAcgASgFEi8KC2NyZWF0ZV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIMCgRldGFnGAkgASgJIkUKEENyZWF0ZVRhZ1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIdCgN0YWcYAiABKAsyEC5jaXRld2VsbC52MS5UYWciTAoPTGlzdFRhZ3NSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiTAoQTGlzdFRhZ3NSZXNwb25zZRIfCgVpdGVtcxgBIAMoCzIQLmNpdGV3ZWxsLnYxLlRhZxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkicgoQVXBkYXRlVGFnUmVxdWVzdBIOCgZ0YWdfaWQYASABKAkSHQoDdGFnGAIgASgLMhAuY2l0ZXdlbGwudjEuVGFnEi8KC3VwZGF0ZV9tYXNrGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLkZpZWxkTWFzayIiChBEZWxldGVUYWdSZXF1ZXN0Eg4KBnRhZ19pZBgBIAEoCSJMChZTZXREb2N1bWVudFRhZ3NSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEg8KB3RhZ19pZHMYAiADKAkSDAoEZXRhZxgDIAEoCWIGcHJvdG8z", [file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * A label on documents, by which lists, search and chat can be narrowed. It is no access control:
@@ -76,6 +76,14 @@ export type Tag = Message<"citewell.v1.Tag"> & {
    * @generated from field: google.protobuf.Timestamp create_time = 8;
    */
   createTime?: Timestamp | undefined;
+
+  /**
+   * Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
+   * has made one since it was read. Empty overwrites.
+   *
+   * @generated from field: string etag = 9;
+   */
+  etag: string;
 };
 
 /**
@@ -251,6 +259,13 @@ export type SetDocumentTagsRequest = Message<"citewell.v1.SetDocumentTagsRequest
    * @generated from field: repeated string tag_ids = 2;
    */
   tagIds: string[];
+
+  /**
+   * As in `Document`.
+   *
+   * @generated from field: string etag = 3;
+   */
+  etag: string;
 };
 
 /**

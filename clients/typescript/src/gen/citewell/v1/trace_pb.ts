@@ -10,11 +10,11 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/trace.proto.
  */
 export const file_citewell_v1_trace: GenFile = /*@__PURE__*/
-  fileDesc("ChdjaXRld2VsbC92MS90cmFjZS5wcm90bxILY2l0ZXdlbGwudjEixQMKBVRyYWNlEikKB3RpbWluZ3MYASADKAsyGC5jaXRld2VsbC52MS5TdGFnZVRpbWluZxINCgVxdWVyeRgCIAEoCRIsCghwYXNzYWdlcxgDIAMoCzIaLmNpdGV3ZWxsLnYxLlRyYWNlZFBhc3NhZ2USEgoKY29uZmlkZW5jZRgEIAEoARIcChRjb25maWRlbmNlX3RocmVzaG9sZBgFIAEoARIXCg9lbWJlZGRpbmdfbW9kZWwYBiABKAkSFAoMcmVyYW5rX21vZGVsGAcgASgJEhIKCmNoYXRfbW9kZWwYCCABKAkSGAoQY2hhdF9tb2RlbF9lcnJvchgJIAEoCRImCgV1c2FnZRgKIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuVXNhZ2USFQoNcmV3cml0ZV9lcnJvchgLIAEoCRIRCgljYWNoZV9oaXQYDCABKAgSMgoLY2FsaWJyYXRpb24YDSABKA4yGC5jaXRld2VsbC52MS5DYWxpYnJhdGlvbkgAiAEBEhAKCGxhbmd1YWdlGA4gASgJEh0KFXVuc3VwcG9ydGVkX3NlbnRlbmNlcxgPIAMoCUIOCgxfY2FsaWJyYXRpb24iMgoLU3RhZ2VUaW1pbmcSDQoFc3RhZ2UYASABKAkSFAoMbWlsbGlzZWNvbmRzGAIgASgBIocDCg1UcmFjZWRQYXNzYWdlEhAKCGNodW5rX2lkGAEgASgJEhMKC2RvY3VtZW50X2lkGAIgASgJEhgKC3ZlY3Rvcl9yYW5rGAMgASgFSACIAQESFAoMdmVjdG9yX3Njb3JlGAQgASgBEhYKCXdvcmRfcmFuaxgFIAEoBUgBiAEBEhIKCndvcmRfc2NvcmUYBiABKAESEwoLZnVzZWRfc2NvcmUYByABKAESGQoMcmVyYW5rX3Njb3JlGAggASgBSAKIAQESDQoFc2NvcmUYCSABKAESFAoMdHJ1c3Rfd2VpZ2h0GAogASgBEhIKCmZ1c2VkX3JhbmsYCyABKAUSHAoUc3RlZXJlZF92ZWN0b3Jfc2NvcmUYDCABKAESFQoNd29yZF9jb3ZlcmFnZRgNIAEoARIXCgpjb25maWRlbmNlGA4gASgBSAOIAQFCDgoMX3ZlY3Rvcl9yYW5rQgwKCl93b3JkX3JhbmtCDwoNX3JlcmFua19zY29yZUINCgtfY29uZmlkZW5jZSI5CgpUb2tlblVzYWdlEhQKDGlucHV0X3Rva2VucxgBIAEoBRIVCg1vdXRwdXRfdG9rZW5zGAIgASgFKngKC0NhbGlicmF0aW9uEhsKF0NBTElCUkFUSU9OX1VOU1BFQ0lGSUVEEAASGAoUQ0FMSUJSQVRJT05fQlVJTFRfSU4QARIcChhDQUxJQlJBVElPTl9GUk9NX0NPTlRFTlQQAhIUChBDQUxJQlJBVElPTl9OT05FEANiBnByb3RvMw");
+  fileDesc("ChdjaXRld2VsbC92MS90cmFjZS5wcm90bxILY2l0ZXdlbGwudjEixQMKBVRyYWNlEikKB3RpbWluZ3MYASADKAsyGC5jaXRld2VsbC52MS5TdGFnZVRpbWluZxINCgVxdWVyeRgCIAEoCRIsCghwYXNzYWdlcxgDIAMoCzIaLmNpdGV3ZWxsLnYxLlRyYWNlZFBhc3NhZ2USEgoKY29uZmlkZW5jZRgEIAEoARIcChRjb25maWRlbmNlX3RocmVzaG9sZBgFIAEoARIXCg9lbWJlZGRpbmdfbW9kZWwYBiABKAkSFAoMcmVyYW5rX21vZGVsGAcgASgJEhIKCmNoYXRfbW9kZWwYCCABKAkSGAoQY2hhdF9tb2RlbF9lcnJvchgJIAEoCRImCgV1c2FnZRgKIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuVXNhZ2USFQoNcmV3cml0ZV9lcnJvchgLIAEoCRIRCgljYWNoZV9oaXQYDCABKAgSMgoLY2FsaWJyYXRpb24YDSABKA4yGC5jaXRld2VsbC52MS5DYWxpYnJhdGlvbkgAiAEBEhAKCGxhbmd1YWdlGA4gASgJEh0KFXVuc3VwcG9ydGVkX3NlbnRlbmNlcxgPIAMoCUIOCgxfY2FsaWJyYXRpb24iTgoLU3RhZ2VUaW1pbmcSDQoFc3RhZ2UYASABKAkSFAoMbWlsbGlzZWNvbmRzGAIgASgBEhoKEnN0YXJ0X21pbGxpc2Vjb25kcxgDIAEoASKkAwoNVHJhY2VkUGFzc2FnZRIQCghjaHVua19pZBgBIAEoCRITCgtkb2N1bWVudF9pZBgCIAEoCRIYCgt2ZWN0b3JfcmFuaxgDIAEoBUgAiAEBEhQKDHZlY3Rvcl9zY29yZRgEIAEoARIWCgl3b3JkX3JhbmsYBSABKAVIAYgBARISCgp3b3JkX3Njb3JlGAYgASgBEhMKC2Z1c2VkX3Njb3JlGAcgASgBEhkKDHJlcmFua19zY29yZRgIIAEoAUgCiAEBEg0KBXNjb3JlGAkgASgBEhQKDHRydXN0X3dlaWdodBgKIAEoARISCgpmdXNlZF9yYW5rGAsgASgFEhwKFHN0ZWVyZWRfdmVjdG9yX3Njb3JlGAwgASgBEhUKDXdvcmRfY292ZXJhZ2UYDSABKAESFwoKY29uZmlkZW5jZRgOIAEoAUgDiAEBEg0KBXRpdGxlGA8gASgJEgwKBHRleHQYECABKAlCDgoMX3ZlY3Rvcl9yYW5rQgwKCl93b3JkX3JhbmtCDwoNX3JlcmFua19zY29yZUINCgtfY29uZmlkZW5jZSI5CgpUb2tlblVzYWdlEhQKDGlucHV0X3Rva2VucxgBIAEoBRIVCg1vdXRwdXRfdG9rZW5zGAIgASgFKngKC0NhbGlicmF0aW9uEhsKF0NBTElCUkFUSU9OX1VOU1BFQ0lGSUVEEAASGAoUQ0FMSUJSQVRJT05fQlVJTFRfSU4QARIcChhDQUxJQlJBVElPTl9GUk9NX0NPTlRFTlQQAhIUChBDQUxJQlJBVElPTl9OT05FEANiBnByb3RvMw");
 
 /**
  * How one reply came about. Publishable and sandbox keys receive `timings` and nothing else.
- * A trace names passages by id and holds none of their text.
+ * A stored trace names passages by id and holds none of their text.
  *
  * @generated from message citewell.v1.Trace
  */
@@ -151,6 +151,13 @@ export type StageTiming = Message<"citewell.v1.StageTiming"> & {
    * @generated from field: double milliseconds = 2;
    */
   milliseconds: number;
+
+  /**
+   * When it began, after the first stage did.
+   *
+   * @generated from field: double start_milliseconds = 3;
+   */
+  startMilliseconds: number;
 };
 
 /**
@@ -263,6 +270,20 @@ export type TracedPassage = Message<"citewell.v1.TracedPassage"> & {
    * @generated from field: optional double confidence = 14;
    */
   confidence?: number | undefined;
+
+  /**
+   * Its document's present title. Set by `GetTrace` only, and empty if that was deleted.
+   *
+   * @generated from field: string title = 15;
+   */
+  title: string;
+
+  /**
+   * Its text. Set by `GetTrace` only, and empty if it has been changed or deleted.
+   *
+   * @generated from field: string text = 16;
+   */
+  text: string;
 };
 
 /**
