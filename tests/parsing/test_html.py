@@ -90,6 +90,43 @@ def test_what_manual_generators_add_goes(furniture):
     assert markdown(f"<body><p>Steep it.</p>{furniture}</body>") == "Steep it."
 
 
+@pytest.mark.parametrize(
+    ("inner", "expected"),
+    [
+        (
+            "<tr><th>Term<th>Cost<tr><td>Month<td>$5<tr><td>Year<td>$50",
+            "Term: Month, Cost: $5; Term: Year, Cost: $50",
+        ),
+        ("<tr><th>Month<td>$5<tr><th>Year<td>$50", "Month, $5; Year, $50"),
+        ("<tr><th><th><tr><td>Month<td>$5<tr><td>Year<td>$50", "Month, $5; Year, $50"),
+        ("<caption>Net</caption><tr><td>Month<td>$5<tr><td>Year<td>", "Net Month, $5; Year"),
+        ("<tr><td>Ask<td>us", "Ask us"),
+    ],
+    ids=["header", "no header", "empty header", "caption", "layout"],
+)
+def test_a_table_in_a_cell_keeps_its_rows(inner, expected):
+    page = f"<table><tr><th>Plan<th>Prices<tr><td>Pro<td><table>{inner}</table></table>"
+    assert markdown(page) == f"| Plan | Prices |\n| --- | --- |\n| Pro | {expected} |"
+
+
+@pytest.mark.parametrize(
+    "header", ['<tr class="header"><th>Plan<th>Price', '<tr><td class="header">Plan<td>Price']
+)
+def test_a_tables_header_is_not_the_pages(header):
+    page = f'<table>{header}<tr id="pagination"><td>Pro<td>$49</table>'
+    assert markdown(page) == "| Plan | Price |\n| --- | --- |\n| Pro | $49 |"
+
+
+def test_a_menu_in_a_layout_table_goes():
+    page = '<table><tr><td class="menu"><a href="/">Home</a><td>Steep it.</table>'
+    assert markdown(page) == "Steep it."
+
+
+@pytest.mark.parametrize("toggle", ['data-toggle="tooltip"', 'data-bs-toggle="modal"'])
+def test_a_link_with_a_tooltip_or_a_dialog_stays_in_its_sentence(toggle):
+    assert markdown(f"<p>The <a {toggle}>deposit</a> is $5.</p>") == "The deposit is $5."
+
+
 def test_a_dialog_that_holds_content_stays():
     page = '<main>Tins.</main><div class="modal" role="dialog">The large tin holds 500 g.</div>'
     assert "500 g" in markdown(page)

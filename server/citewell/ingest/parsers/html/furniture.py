@@ -33,6 +33,7 @@ _CONSENT_NAME = re.compile(
 # At the page's level these are furniture. Inside an article or a panel they are part of it.
 _OUTER_NAMES = frozenset({"header", "footer", "masthead", "sidebar", "menu"})
 _CONTENT_TAGS = frozenset({"main", "article", "section", "details", "blockquote", "figure"})
+_TABLE_PARTS = frozenset({"thead", "tbody", "tfoot", "tr", "th", "td"})
 _PANEL_NAME = re.compile(r"accordion|faq|card|panel|collaps")
 _CONSENT_CHARACTERS = 3_000
 _FOOTER_CHARACTERS = 1_500
@@ -76,6 +77,8 @@ def _is_furniture(element: Element, names: list[str], in_content: bool) -> bool:
         return True
     if not in_content and "footer" in names and _is_small_print(element):
         return True
+    if element.tag in _TABLE_PARTS and element.find(".//a") is None:
+        return False  # Pandoc gives a table's first row the class "header".
     if not in_content and (element.tag in _OUTER_NAMES or not _OUTER_NAMES.isdisjoint(names)):
         return not _is_title_block(element) and _is_short_or_links(element)
     return any(map(_FURNITURE_NAME.fullmatch, names)) and _is_short_or_links(element)

@@ -15,7 +15,7 @@ from citewell.ingest.markdown.writing import (
     write_quote,
     write_table,
 )
-from citewell.ingest.parsers.html.tables import cell_grid, is_layout, number
+from citewell.ingest.parsers.html.tables import cell_grid, is_layout, number, one_line
 from citewell.ingest.parsers.text import clean
 
 Element: TypeAlias = Any  # lxml ships no types.
@@ -33,6 +33,7 @@ _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SPACE = re.compile(r"[ \t\n\xa0]+")
 _LANGUAGE = re.compile(r"\b(?:language|lang)-([\w+#-]{1,30})")
 _TOGGLES = ("aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle")
+_OVERLAYS = ("tooltip", "popover", "modal")
 
 
 def render(root: Element) -> str:
@@ -127,6 +128,8 @@ class _Renderer:
             return f" {_text(element.get('alt'))} " if element.get("alt") else ""
         if tag in ("code", "kbd", "samp", "tt", "pre"):
             return _code_span("".join(_code_text(element)))
+        if tag == "table" and not is_layout(element):
+            return f" {one_line(element, lambda cell: self._line(cell, styled))} "
         text = self._contents(element, styled and tag not in _EMPHASIS)
         if tag == "sup" and text.isdigit():
             return text.translate(_SUPERSCRIPT)  # Or "$49" with footnote 1 would read "$491".
@@ -174,6 +177,8 @@ def _item_body(blocks: list[str]) -> str:
 def _is_toggle(element: Element) -> bool:
     """Whether the element opens a panel, and so holds the question that the panel answers."""
     if element.tag not in ("button", "a") or element.get("role") == "tab":
+        return False
+    if (element.get("data-toggle") or element.get("data-bs-toggle")) in _OVERLAYS:
         return False
     return any(map(element.get, _TOGGLES)) or "accordion" in element.get("class", "")
 

@@ -1,6 +1,7 @@
 """Lays an HTML table out as a plain grid, which is all that Markdown can hold."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 from typing import Any
 
 from citewell.errors import TooLargeError
@@ -54,6 +55,21 @@ def cell_grid(table: Any, cell_text: Callable[[Any], str]) -> list[list[str]]:
     if 1 < header_rows < min(len(grid), 4):
         grid[:header_rows] = [_merged(grid[:header_rows])]
     return grid
+
+
+def one_line(table: Any, cell_text: Callable[[Any], str]) -> str:
+    """For a table inside a cell, where Markdown has no rows. Each value follows its header."""
+    rows = cell_grid(table, cell_text)
+    first = _rows(table)[0]
+    has_header = len(rows) > 1 and _is_header(first) and "".join(first.itertext()).strip()
+    names = rows.pop(0) if has_header else []
+    lines = (
+        ", ".join(
+            f"{name}: {text}" if name else text for name, text in zip_longest(names, row) if text
+        )
+        for row in rows
+    )
+    return " ".join([*map(cell_text, table.findall("caption")), "; ".join(lines)])
 
 
 def _rows(table: Any) -> list[Any]:
