@@ -156,6 +156,27 @@ def test_every_address_that_is_left_out_has_a_reason(project, site):
     assert list(source.documents(site.url)) == ["/", "/behind"]
 
 
+def test_a_canonical_address_that_redirects_back_is_no_circle(project, site):
+    site.pages = {
+        "/": page("Home", "Welcome.", "/a/"),
+        "/a/": page("A", "More.", head='<link rel=canonical href="/a">'),
+        "/a": redirect("/a/", 301),
+    }
+    source = project.crawl(site.url)
+
+    assert source.report(site.url) == {"/": "added", "/a/": "added", "/a": "skipped redirected"}
+    assert source.run["warnings"] == []
+
+
+def test_a_template_that_names_the_first_page_as_canonical_hides_no_page(project, site):
+    head = '<link rel=canonical href="/docs/">'
+    site.pages = {
+        "/docs/": page("Home", "Welcome.", "a", head=head),
+        "/docs/a": page("A", "More.", head=head),
+    }
+    assert project.crawl(f"{site.url}/docs/").counts == {"added": 2}
+
+
 def test_a_first_page_that_redirects_moves_the_origin(project, site):
     with Site({"/": page("Home", "Welcome.", "/a"), "/a": page("A", "More.")}) as moved:
         site.pages = {"/": redirect(moved.url, 301)}

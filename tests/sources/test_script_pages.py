@@ -1,7 +1,9 @@
 """Pages that scripts draw, with Chromium and without."""
 
+import pytest
+
 from tests.support.api import Member, text_of
-from tests.support.site import Site, page, plain
+from tests.support.site import Served, Site, page, plain
 
 SHELL = '<title>App</title><div id="app"></div><script src="/app.js"></script>'
 APP = """fetch('/text').then(r => r.text()).then(text => {
@@ -30,6 +32,18 @@ def test_a_shell_is_drawn_and_its_links_are_followed(project, site):
 
     site.pages["/text"] = plain("Oolong steeps for five minutes.")
     assert source.sync().counts == {"changed": 1, "unchanged": 3}
+
+
+@pytest.mark.parametrize("failing", ["/app.js", "/text"])
+def test_a_shell_whose_request_fails_keeps_its_text(project, site, failing):
+    site.pages = pages_with_a_shell()
+    source = project.crawl(f"{site.url}/docs/a")
+    site.pages[failing] = Served("The service is unavailable. Try again later.", 503)
+
+    documents = source.sync().documents(site.url)
+    assert list(documents) == ["/docs/a", "/docs/b", "/shell", "/docs/c"]
+    assert text_of(documents["/shell"]) == "Oolong steeps for four minutes."
+    assert failing in source.entries(outcome="SYNC_OUTCOME_SKIPPED")[0]["detail"]
 
 
 def test_without_a_browser_a_shell_is_reported(start_server, site, tmp_path):

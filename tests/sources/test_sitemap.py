@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from tests.support.site import Served, page, plain
+from tests.support.site import Served, page, plain, redirect
 
 NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
 
@@ -61,6 +61,22 @@ def test_an_index_is_followed_and_a_failing_part_removes_nothing(site, read):
     assert source.sync().report(site.url)["/b"] == "removed not_listed"
 
 
+def test_an_empty_part_of_an_index_removes_nothing(site, read):
+    site.pages["/index.xml"] = index(site, "/one.xml", "/two.xml")
+    site.pages["/one.xml"] = plain(sitemap(site, "/a"))
+    site.pages["/two.xml"] = plain(sitemap(site, "/b"))
+    source = read("/index.xml")
+    site.pages["/two.xml"] = plain("")
+    assert source.sync().counts == {"unchanged": 2}
+
+
+def test_a_failing_address_keeps_the_page_that_it_redirected_to(site, read):
+    site.pages |= {"/s.xml": plain(sitemap(site, "/a", "/old")), "/old": redirect("/b", 301)}
+    source = read("/s.xml")
+    site.pages["/old"] = Served(status=503)
+    assert list(source.sync().documents(site.url)) == ["/a", "/b"]
+
+
 def test_an_unmoved_lastmod_saves_the_request(site, read):
     site.pages["/s.xml"] = plain(sitemap(site, "/a", lastmod="2020-01-01"))
     source = read("/s.xml")
@@ -97,8 +113,9 @@ def test_llms_txt_lists_markdown_and_html_pages(site, read):
         (gzip.compress(b"<urlset>")[:-6], "cut short"),
         (gzip.compress(b" " * 60_000_000), "more than 50 MB"),
         ("<urlset></urlset>", "lists no page"),
+        ("<urlset><url><loc>http://localhost:4000/a</loc></url></urlset>", "localhost:4000/a"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_sitemap_names_the_cause_and_removes_nothing(site, read, body, cause):
     site.pages["/s.xml"] = plain(sitemap(site, "/a", "/b"))

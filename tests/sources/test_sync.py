@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.api import Member, Project, Source, ok, text_of
 from tests.support.server import wait_for
-from tests.support.site import Served, page, redirect
+from tests.support.site import Served, Site, page, redirect
 
 REFUND_QUESTION = "How long do I have to return an order?"
 PARCEL_QUESTION = "Which carrier delivers parcels?"
@@ -86,6 +86,43 @@ def test_a_site_that_is_down_loses_nothing(project, site):
     assert (after["status"], after["document_count"]) == ("SOURCE_STATUS_FAILED", 4)
     assert "502" in after["error"]
     assert project.ask(REFUND_QUESTION).answered
+
+
+@pytest.mark.parametrize("status", [404, 503])
+def test_a_failing_address_that_redirected_to_the_site_loses_nothing(project, site, status):
+    with Site({"/": redirect(site.url, 301)}) as alias:
+        source = project.crawl(alias.url)
+        alias.pages["/"] = Served(status=status)
+        assert source.sync().counts == {"unchanged": 4, "skipped": 1}
+
+
+def test_a_first_page_that_redirects_to_a_failing_site_loses_nothing(project, site):
+    source = project.crawl(site.url)
+    with Site({"/": Served(status=503)}) as status_page:
+        site.pages["/"] = redirect(status_page.url)
+        assert source.sync().read()["document_count"] == 4
+
+
+def test_a_site_behind_a_maintenance_page_loses_nothing(project, site):
+    source = project.crawl(site.url)
+    site.pages = {path: redirect(f"/wait?next={path}") for path in site.pages}
+    site.pages |= {f"/wait?next={path}": page("Wait", "We are back soon.") for path in site.pages}
+
+    assert list(source.sync().documents(site.url)) == ["/", "/a", "/b", "/c"]
+    assert f"{site.url}/wait" in source.read()["error"]
+
+
+def test_a_first_page_that_alone_redirects_has_moved(project, site):
+    source = project.crawl(site.url)
+    site.pages |= {"/": redirect("/en/"), "/en/": site.pages["/"]}
+    assert list(source.sync().documents(site.url)) == ["/a", "/b", "/c", "/en/"]
+
+
+def test_a_new_noindex_header_removes_a_page_that_has_not_changed(project, site):
+    source = project.crawl(site.url)
+    site.pages["/b"] = Served(site.pages["/b"], headers={"x-robots-tag": "noindex"})
+    report = source.sync().report(site.url)
+    assert (report["/b"], report["/c"]) == ("removed noindex", "unchanged")
 
 
 def test_a_lower_budget_removes_nothing(project, site):

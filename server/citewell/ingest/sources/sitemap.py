@@ -37,8 +37,13 @@ class Sitemap(SiteOptions):
     def read(self, sync: Sync) -> Generator[Finding, None, None]:
         with Site(sync, self, follows_links=False) as site:
             self._list(sync, site)
-            if not next(iter(site.frontier), None):
+            if not (first := next(iter(site.frontier), None)):
                 raise SyncFailedError(next(iter(site.doubts), f"{self.url} lists no page."))
+            if not any(origin(url) in site.origins for url, _ in site.frontier):
+                raise SyncFailedError(
+                    f"{self.url} lists only pages on other sites, such as {first[0]}. "
+                    "Correct the site's address where the sitemap is generated."
+                )
             yield from site.visit_all()
 
     def _list(self, sync: Sync, site: Site) -> None:
@@ -74,7 +79,9 @@ def read_list(data: bytes, url: str) -> Iterator[Listed]:
     text = decode(data).lstrip() if data else ""
     if text.startswith("<") and not re.match(r"<!--(?s:.*?)-->\s*#", text):
         return _read_xml(text, url)
-    addresses = (page_url(link or bare, url) for link, bare in _LINK_OR_ADDRESS.findall(text))
+    if not (found := _LINK_OR_ADDRESS.findall(text)):
+        raise UnreadableFileError("It lists no page.")
+    addresses = (page_url(link or bare, url) for link, bare in found)
     return (Listed(address) for address in addresses if address not in ("", url))
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from citewell.errors import CitewellError
+from citewell.errors import CitewellError, UnavailableError
 from citewell.outbound.fetcher import NO_RETRIES, USER_AGENT, Fetcher, Response
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ class Browser:
         self._chromium: sync_api.Browser | None = None
         self._cannot_start = ""
         self._requests_left = 0
+        self.outages: list[str] = []  # What the last page asked for, and may get another time.
 
     def close(self) -> None:
         self._lifetime.close()
@@ -56,7 +57,7 @@ class Browser:
         chromium = self._started()
         from playwright.sync_api import Error
 
-        self._requests_left = MAX_REQUESTS
+        self._requests_left, self.outages = MAX_REQUESTS, []
         try:
             with chromium.new_context(user_agent=USER_AGENT, service_workers="block") as context:
                 context.set_default_timeout(MAX_SECONDS * 1_000)
@@ -85,14 +86,24 @@ class Browser:
     def _fetch(self, request: "sync_api.Request") -> Response | None:
         if self._requests_left < 0 or request.resource_type not in _NEEDED:
             return None
-        with suppress(CitewellError, UnicodeError):
-            if request.method == "GET":
-                return self._http.follow(request.url, NO_RETRIES, headers=request.headers)
-            if request.method == "POST":  # GraphQL reads with it.
-                headers, body = request.headers, request.post_data_buffer
-                return self._http.request(
-                    "POST", request.url, NO_RETRIES, headers=headers, content=body
-                )
+        try:
+            response = self._send(request)
+        except (CitewellError, UnicodeError) as error:
+            if isinstance(error, UnavailableError):
+                self.outages.append(request.url)
+            return None
+        if response and (response.status >= 500 or response.status == 429):
+            self.outages.append(request.url)
+        return response
+
+    def _send(self, request: "sync_api.Request") -> Response | None:
+        if request.method == "GET":
+            return self._http.follow(request.url, NO_RETRIES, headers=request.headers)
+        if request.method == "POST":  # GraphQL reads with it.
+            headers, body = request.headers, request.post_data_buffer
+            return self._http.request(
+                "POST", request.url, NO_RETRIES, headers=headers, content=body
+            )
         return None
 
     def _started(self) -> "sync_api.Browser":

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from citewell.errors import UnsupportedFormatError
+from citewell.errors import UnavailableError, UnsupportedFormatError
 from citewell.ingest.parsers import SUFFIXES, Format, identify
 from citewell.ingest.parsers.document import WebPage
 from citewell.ingest.parsers.isolation import Reader
 from citewell.ingest.sources.web.browser import Browser, BrowserError
 from citewell.ingest.submissions import MAX_FILE_NAME_LENGTH, Submission
 from citewell.outbound.fetcher import Response
-from citewell.outbound.urls import ROBOT_NAME, host
+from citewell.outbound.urls import ROBOT_NAME, host, origin
 
 # In characters of text. With scripts, a thinner page may be waiting for them to draw it,
 THIN = 200
@@ -83,8 +83,13 @@ def read(response: Response, reader: Reader, browser: Browser) -> Reading:
         drawn = reader.web_page(browser.draw(response), response.url, "text/html; charset=utf-8")
     except BrowserError as error:
         return Reading(page, undrawn=str(error))
-    # A shell stays the same while what it loads changes, so it has no version.
     is_index = page.markdown.startswith("#") and len(page.links) >= INDEX_LINKS
+    for url in browser.outages if not is_index else ():
+        # Trackers on other sites fail all the time, and matter only if nothing was drawn.
+        if drawn.text_length < (THIN if url.startswith(f"{origin(response.url)}/") else SHELL):
+            needed = url.partition("?")[0][:200]
+            raise UnavailableError(f"Scripts draw this page, and a request for {needed} failed.")
+    # A shell stays the same while what it loads changes, so it has no version.
     is_static = drawn.markdown == page.markdown and (page.text_length >= SHELL or is_index)
     return Reading(drawn, version_of(response) if is_static else {})
 

@@ -1,7 +1,7 @@
 """One sync of a site: visits each address once, and decides what becomes of it."""
 
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from typing import Self
 
 from citewell.errors import CitewellError, TooLargeError, UnavailableError
@@ -14,6 +14,7 @@ from citewell.ingest.sources.protocol import (
     Known,
     Skipped,
     Sync,
+    SyncFailedError,
     Unchanged,
 )
 from citewell.ingest.sources.web import pages
@@ -28,6 +29,9 @@ from citewell.store.tables import SkipReason
 # Ends a crawl that is caught among pages which never count, such as a calendar's.
 REQUESTS_PER_PAGE = 10
 SPARE_REQUESTS = 200
+
+_TEMPORARY_REDIRECTS = (302, 303, 307)
+_NOINDEX = "It asks not to be indexed."
 
 # Yields findings about the other addresses that this one leads to, and returns its own.
 _Deciding = Generator[Finding, None, Found | Unchanged | Skipped]
@@ -47,6 +51,9 @@ class Site(ExitStack):
         self._options = options
         self._follows_links = follows_links
         self._indexed = 0
+        self._front_page = ""  # Of a site that lives in a folder.
+        self._is_origin_unsure = False
+        self._awaiting_canonical: set[str] = set()
         self.doubts: dict[str, None] = {}
 
     def __enter__(self) -> Self:
@@ -61,6 +68,8 @@ class Site(ExitStack):
         yield from self._visit(url, is_start=True)
         if not self._indexed and not next(iter(self.frontier), None):
             self.doubt("The first page gave no text and no links.")
+            self._is_origin_unsure = True
+        self._is_origin_unsure |= self.frontier.visit_of(url) is Visit.FAILED
 
     def visit_all(self) -> Iterator[Finding]:
         for url, lastmod in self.frontier:
@@ -82,7 +91,10 @@ class Site(ExitStack):
         self.frontier.mark(url, Visit.BEGUN)
         if is_start:
             self.origins = {origin(url)}
+            self._front_page = url if url.endswith("/") else ""
         known = self._sync.known(url)
+        if known and self._is_origin_unsure:  # The first page may have redirected there before.
+            self.origins.add(origin(url))
         try:
             finding = self._refusal(url, known, is_start) or (
                 yield from self._fetch(url, known, lastmod, hops, is_start)
@@ -115,12 +127,17 @@ class Site(ExitStack):
         response = self.manners.get(url, pages.conditions(version))
         dated = {"lastmod": lastmod}
         if response.location:
+            if is_start and known:
+                self._check_site_is_open(response)
             return (yield from self._redirect(url, response.location, hops, is_start))
-        if response.status == 304:
-            if not version:
-                raise UnavailableError("The server answered 304 to a request with no condition.")
-            return Unchanged(url, url, {**version, **dated})
         is_noindex = pages.forbids_indexing(response)
+        if response.status == 304:
+            if not (known and version):
+                raise UnavailableError("The server answered 304 to a request with no condition.")
+            if not is_noindex:
+                return Unchanged(url, url, {**version, **dated})
+            self.frontier.add(known.links if self._follows_links else ())
+            return _skip(url, SkipReason.NOINDEX, _NOINDEX)
         current = pages.version_of(response)
         if not is_noindex and current["body"] == version.get("body"):
             return Unchanged(url, url, current | dated)
@@ -131,7 +148,7 @@ class Site(ExitStack):
         links = reading.links if self._follows_links else ()
         self.frontier.add(links)
         if is_noindex or (reading.page and {"noindex", "none"} & set(reading.page.robots)):
-            return _skip(url, SkipReason.NOINDEX, "It asks not to be indexed.")
+            return _skip(url, SkipReason.NOINDEX, _NOINDEX)
         if skipped := (yield from self._objection(response, reading, hops)):
             return skipped
         warning = f"Scripts may draw more of this page, and {reading.undrawn}."
@@ -142,6 +159,23 @@ class Site(ExitStack):
             links=reading.links,
             warnings=[warning] if reading.undrawn else [],
         )
+
+    def _check_site_is_open(self, first: Response) -> None:
+        """One page that redirects has moved. If all do, each would give way to a notice."""
+        if not (notice := _stand_in(first)) or self._sync.known(notice):
+            return
+        others = (known.key for known in self._sync.unreported() if known.key != first.url)
+        other = next((url for url in others if origin(url) in self.origins), "")
+        with suppress(CitewellError):
+            if (
+                other
+                and self.manners.allows(other)
+                and _stand_in(self.manners.get(other, {})) == notice
+            ):
+                raise SyncFailedError(
+                    f"The site's pages redirect to {notice}, which seems to be a maintenance or "
+                    "sign-in page. If the site has moved, set the source's url to its new address."
+                )
 
     def _objection(
         self, response: Response, reading: pages.Reading, hops: int
@@ -154,9 +188,12 @@ class Site(ExitStack):
             return _skip(url, SkipReason.NEEDS_BROWSER, detail)
         canonical = page.canonical_url or url
         # Templates often name the front page on every page, and mirrors their original.
-        is_credible = canonical != f"{origin(url)}/" and origin(canonical) in self.origins
+        is_front_page = canonical in (f"{origin(url)}/", self._front_page)
+        is_credible = not is_front_page and origin(canonical) in self.origins
         if canonical != url and is_credible and hops < MAX_REDIRECTS:
+            self._awaiting_canonical.add(url)
             yield from self._visit(canonical, hops=hops + 1)
+            self._awaiting_canonical.remove(url)
             if self.frontier.visit_of(canonical) is Visit.INDEXED:
                 return _skip(url, SkipReason.DUPLICATE, f"Its canonical address is {canonical}")
         return None
@@ -164,7 +201,8 @@ class Site(ExitStack):
     def _redirect(self, url: str, location: str, hops: int, is_start: bool) -> _Deciding:
         if not (target := page_url(location)):
             return _skip(url, SkipReason.REDIRECTED, "It redirects to what is no web address.")
-        if hops >= MAX_REDIRECTS or self.frontier.visit_of(target) is Visit.BEGUN:
+        is_begun = self.frontier.visit_of(target) is Visit.BEGUN
+        if hops >= MAX_REDIRECTS or (is_begun and target not in self._awaiting_canonical):
             raise TooLargeError(f"It redirects in a circle, or more than {MAX_REDIRECTS} times.")
         yield from self._visit(target, hops=hops + 1, is_start=is_start)
         if self.frontier.visit_of(target) is Visit.FAILED:  # Such as a maintenance page.
@@ -195,7 +233,15 @@ class Site(ExitStack):
             self.doubt(finding.detail)
         elif is_unsure and self._follows_links:
             self.doubt("Some pages could not be read, so pages that they link to may be missing.")
+        elif not known and finding.reason in (SkipReason.UNAVAILABLE, SkipReason.ACCESS_DENIED):
+            self.doubt("Some addresses failed, so pages that they redirect to may be missing.")
         return finding
+
+
+def _stand_in(response: Response) -> str:
+    """Where it redirects to for now. The query often holds the way back, and is left out."""
+    is_temporary = response.status in _TEMPORARY_REDIRECTS
+    return page_url(response.location).partition("?")[0] if is_temporary else ""
 
 
 def _skip(url: str, reason: SkipReason, detail: str) -> Skipped:
