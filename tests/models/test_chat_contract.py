@@ -2,6 +2,8 @@
 
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 
@@ -69,6 +71,24 @@ def test_text_arrives_before_the_reply_is_finished(model, vendor):
         assert [piece async for piece in stream] == ["Second", Usage(vendor.input_tokens, 2)]
 
     asyncio.run(scenario())
+
+
+def test_a_character_split_between_pieces_is_joined(model, vendor):
+    vendor.reply("Tea \ud83c", "\udf75 \ud83c.")
+    assert "".join(read(model)[0][:-1]) == "Tea 🍵 \ufffd."
+
+
+def test_event_loops_on_other_threads_share_no_connection(model, vendor, monkeypatch):
+    """Contexts are written there, and real vendors keep a connection open after a reply."""
+    send_header = BaseHTTPRequestHandler.send_header
+    monkeypatch.setattr(
+        BaseHTTPRequestHandler,
+        "send_header",
+        lambda handler, name, value: name == "connection" or send_header(handler, name, value),
+    )
+    with ThreadPoolExecutor(4) as threads:
+        replies = list(threads.map(read, [model] * 12))
+    assert [error for _, error in replies] == [None] * 12
 
 
 def test_a_rate_limit_fails_at_once_and_hides_the_key(model, vendor):

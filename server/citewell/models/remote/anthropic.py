@@ -26,16 +26,19 @@ class AnthropicChat:
         self._endpoint = endpoint
         self._name = name
         with _translated(endpoint):
-            client = anthropic.AsyncAnthropic(
-                api_key=calls.PLACEHOLDER_KEY,
-                base_url=endpoint.base_url or _VENDOR_URL,
-                max_retries=0,
-                timeout=httpx2.Timeout(calls.SILENCE_SECONDS, connect=calls.CONNECT_SECONDS),
-                open_telemetry=False,
-                http_client=httpx2.AsyncClient(**calls.http_options(endpoint, asynchronous=True)),
-            )
+            self._clients = calls.Clients(self._client)
         # The SDK imports a resource on first use, which must not happen on the event loop.
-        self._messages = client.messages
+        _ = self._clients.main.messages
+
+    def _client(self) -> anthropic.AsyncAnthropic:
+        return anthropic.AsyncAnthropic(
+            api_key=calls.PLACEHOLDER_KEY,
+            base_url=self._endpoint.base_url or _VENDOR_URL,
+            max_retries=0,
+            timeout=httpx2.Timeout(calls.SILENCE_SECONDS, connect=calls.CONNECT_SECONDS),
+            open_telemetry=False,
+            http_client=httpx2.AsyncClient(**calls.http_options(self._endpoint, asynchronous=True)),
+        )
 
     def stream(self, prompt: Prompt) -> AsyncGenerator[str | Usage, None]:
         return calls.while_talking(_VENDOR, self._pieces(prompt))
@@ -44,24 +47,25 @@ class AnthropicChat:
         counters: dict[str, int] = {}
         stop_reason, stopped = "", False
         with _translated(self._endpoint):
-            events = await self._messages.create(
-                model=self._name,
-                system=prompt.system,
-                messages=[_message(turn) for turn in prompt.turns],
-                max_tokens=prompt.max_output_tokens,
-                stream=True,
-            )
-            async with events:
-                async for event in events:
-                    if event.type == "content_block_delta":
-                        yield event.delta.text if event.delta.type == "text_delta" else ""
-                    elif event.type == "message_start":
-                        counters |= _counters(event.message.usage)
-                    elif event.type == "message_delta":
-                        counters |= _counters(event.usage)
-                        stop_reason = event.delta.stop_reason or stop_reason
-                    elif event.type == "message_stop":
-                        stopped = True
+            async with self._clients.borrowed() as client:
+                events = await client.messages.create(
+                    model=self._name,
+                    system=prompt.system,
+                    messages=[_message(turn) for turn in prompt.turns],
+                    max_tokens=prompt.max_output_tokens,
+                    stream=True,
+                )
+                async with events:
+                    async for event in events:
+                        if event.type == "content_block_delta":
+                            yield event.delta.text if event.delta.type == "text_delta" else ""
+                        elif event.type == "message_start":
+                            counters |= _counters(event.message.usage)
+                        elif event.type == "message_delta":
+                            counters |= _counters(event.usage)
+                            stop_reason = event.delta.stop_reason or stop_reason
+                        elif event.type == "message_stop":
+                            stopped = True
         if not stopped:
             raise failure(_VENDOR, CUT_SHORT)
         input_tokens = sum(counters.get(name, 0) for name in _INPUT_COUNTERS)

@@ -1,9 +1,11 @@
 """What every vendor's calls share: credentials, patience, and the wording of failures."""
 
 import asyncio
+import codecs
 import contextlib
-from collections.abc import AsyncGenerator, MutableMapping
-from typing import Any, Protocol
+import threading
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, MutableMapping
+from typing import Any, Generic, Protocol, TypeVar
 
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import Endpoint, Usage
@@ -37,6 +39,32 @@ class BusyError(ModelUnavailableError):
 class _Request(Protocol):
     @property
     def headers(self) -> MutableMapping[str, str]: ...
+
+
+class _Closable(Protocol):
+    async def close(self) -> None: ...
+
+
+Client = TypeVar("Client", bound=_Closable)
+
+
+class Clients(Generic[Client]):
+    """An open connection belongs to one event loop, so only the main thread's keeps any."""
+
+    def __init__(self, create: Callable[[], Client]) -> None:
+        self._create = create
+        self.main = create()
+
+    @contextlib.asynccontextmanager
+    async def borrowed(self) -> AsyncIterator[Client]:
+        if threading.current_thread() is threading.main_thread():
+            yield self.main
+            return
+        client = self._create()
+        try:
+            yield client
+        finally:
+            await client.close()
 
 
 def http_options(endpoint: Endpoint, *, asynchronous: bool) -> dict[str, Any]:
@@ -91,6 +119,8 @@ async def while_talking(
 
     An empty piece is a sign of life, such as a model thinking, and is not passed on.
     """
+    # JSON can carry half of a surrogate pair, which can be neither sent nor stored.
+    characters = codecs.getincrementaldecoder("utf-16-le")("replace")
     async with contextlib.aclosing(pieces):
         while True:
             try:
@@ -100,5 +130,7 @@ async def while_talking(
                 raise failure(vendor, SILENT) from None
             if piece is None:
                 return
+            if isinstance(piece, str):
+                piece = characters.decode(piece.encode("utf-16-le", "surrogatepass"))
             if piece:
                 yield piece

@@ -24,7 +24,9 @@ class OllamaChat:
         self._endpoint = endpoint
         self._name = name
         with _translated(endpoint):
-            self._client = ollama.AsyncClient(**_options(endpoint, asynchronous=True))
+            self._clients = calls.Clients(
+                lambda: ollama.AsyncClient(**_options(endpoint, asynchronous=True))
+            )
 
     def stream(self, prompt: Prompt) -> AsyncGenerator[str | Usage, None]:
         return calls.while_talking(_VENDOR, self._pieces(prompt))
@@ -35,12 +37,13 @@ class OllamaChat:
         options = {"num_ctx": _context_size(prompt), "num_predict": prompt.max_output_tokens}
         last = None
         with _translated(self._endpoint):
-            reply = await self._client.chat(self._name, messages, stream=True, options=options)
-            # Declared as an iterator, but only closing the generator closes the connection.
-            parts = cast("AsyncGenerator[ollama.ChatResponse, None]", reply)
-            async with contextlib.aclosing(parts):
-                async for last in parts:
-                    yield last.message.content or ""
+            async with self._clients.borrowed() as client:
+                reply = await client.chat(self._name, messages, stream=True, options=options)
+                # Declared as an iterator, but only closing the generator closes the connection.
+                parts = cast("AsyncGenerator[ollama.ChatResponse, None]", reply)
+                async with contextlib.aclosing(parts):
+                    async for last in parts:
+                        yield last.message.content or ""
         if last is None or not last.done:
             raise failure(_VENDOR, CUT_SHORT)
         yield Usage(last.prompt_eval_count or 0, last.eval_count or 0)

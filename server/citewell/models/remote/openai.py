@@ -24,10 +24,13 @@ class OpenAIChat:
         self._endpoint = endpoint
         self._name = name
         with _translated(endpoint):
-            http = httpx2.AsyncClient(**calls.http_options(endpoint, asynchronous=True))
-            client = openai.AsyncOpenAI(http_client=http, **_options(endpoint))
+            self._clients = calls.Clients(self._client)
         # The SDK imports a resource on first use, which must not happen on the event loop.
-        self._completions = client.chat.completions
+        _ = self._clients.main.chat.completions
+
+    def _client(self) -> openai.AsyncOpenAI:
+        http = httpx2.AsyncClient(**calls.http_options(self._endpoint, asynchronous=True))
+        return openai.AsyncOpenAI(http_client=http, **_options(self._endpoint))
 
     def stream(self, prompt: Prompt) -> AsyncGenerator[str | Usage, None]:
         return calls.while_talking(_VENDOR, self._pieces(prompt))
@@ -36,20 +39,21 @@ class OpenAIChat:
         finish_reason: str | None = None
         usage = None
         with _translated(self._endpoint):
-            chunks = await self._completions.create(
-                model=self._name,
-                messages=_messages(prompt),
-                max_completion_tokens=prompt.max_output_tokens,
-                stream=True,
-                stream_options={"include_usage": True},
-            )
-            async with chunks:
-                async for chunk in chunks:
-                    usage = chunk.usage or usage
-                    for choice in chunk.choices or ():
-                        finish_reason = choice.finish_reason or finish_reason
-                        # Azure's filter reports arrive as choices with no delta.
-                        yield (choice.delta and choice.delta.content) or ""
+            async with self._clients.borrowed() as client:
+                chunks = await client.chat.completions.create(
+                    model=self._name,
+                    messages=_messages(prompt),
+                    max_completion_tokens=prompt.max_output_tokens,
+                    stream=True,
+                    stream_options={"include_usage": True},
+                )
+                async with chunks:
+                    async for chunk in chunks:
+                        usage = chunk.usage or usage
+                        for choice in chunk.choices or ():
+                            finish_reason = choice.finish_reason or finish_reason
+                            # Azure's filter reports arrive as choices with no delta.
+                            yield (choice.delta and choice.delta.content) or ""
         if usage:
             yield Usage(usage.prompt_tokens, usage.completion_tokens)
         if finish_reason in _UNFINISHED:
