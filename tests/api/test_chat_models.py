@@ -1,5 +1,6 @@
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -56,7 +57,14 @@ def test_the_model_is_not_asked_what_the_gate_refuses(project, vendor, refunds):
 
 @pytest.mark.parametrize(
     "pieces",
-    [["**NO", "_ANSWER**"], ["Sorry. NO_", "ANSWER"], ["The passages do not say how long."]],
+    [
+        ["**NO", "_ANSWER**"],
+        ["Sorry. NO_", "ANSWER"],
+        ["NO\\", "_ANSWER"],
+        ["NO_ANSWER", " [1]", "."],
+        ["The passages do not say how long."],
+        ["The provided", " passages don't say", " how long [1]", "[2]."],
+    ],
     ids=str,
 )
 def test_the_models_own_refusal_is_a_refusal_and_a_gap(project, vendor, refunds, pieces):
@@ -64,7 +72,7 @@ def test_the_models_own_refusal_is_a_refusal_and_a_gap(project, vendor, refunds,
     reply = project.ask(shop.REFUND_QUESTION)
     assert reply["done"]["refusal_reason"] == "REFUSAL_REASON_NOT_IN_PASSAGES"
     assert reply.text
-    assert not any(part in reply.text for part in ("NO_", "ANSWER", "*"))
+    assert not any(part in reply.text for part in ("NO", "ANSWER", "*", "["))
     assert (reply.citations, len(project.list("knowledge-gaps"))) == ([], 1)
 
 
@@ -73,7 +81,39 @@ def test_an_answer_that_starts_like_a_refusal_is_kept_whole(project, vendor, ref
     assert project.ask(shop.REFUND_QUESTION).text == "NOT after 30 days [1]."
 
 
-@pytest.mark.parametrize("steps", [[RATE_LIMITED], [ERROR_IN_STREAM], [" "]], ids=str)
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        ["The passages do not mention gifts [1].", " Orders have 30 days [1]."],
+        ["The passages do not mention gifts", " but give 30 days for orders [1]."],
+        ["The document does not include a label [1]."],
+        ["**", "30 days** [1]"],
+    ],
+    ids=str,
+)
+def test_an_answer_that_says_what_is_missing_is_still_an_answer(project, vendor, refunds, pieces):
+    vendor.reply(*pieces)
+    reply = project.ask(shop.REFUND_QUESTION)
+    assert (reply.text, reply.answered, len(reply.citations)) == ("".join(pieces), True, 1)
+
+
+def test_the_model_reads_the_passage_that_passed_the_gate(project, vendor):
+    project.update(chat_provider="openai", rerank_enabled=False, retrieval_top_k=1)
+    doubted = project.add_text("Matcha", "Matcha keeps for nine months in the fridge.")
+    for text in "Sencha keeps in the fridge.", "Sencha keeps well.", "Matcha is green.":
+        project.add_text("Tea", text)
+    ok(project.patch(f"/v1/documents/{doubted['id']}", trust_score=0))
+    ok(project.post(f"/v1/documents/{doubted['id']}/verify", verify_time="2020-01-01T00:00:00Z"))
+    question = "How many months does it keep?"
+    found = project.search(question)
+    assert found["hits"][0]["document_id"] != doubted["id"]
+    project.update(confidence_threshold=found["confidence"] - 0.01)
+
+    vendor.reply("Nine months [1].")
+    assert project.ask(question).citations[0]["document_id"] == doubted["id"]
+
+
+@pytest.mark.parametrize("steps", [[RATE_LIMITED], [ERROR_IN_STREAM], [" "], ["[1]."]], ids=str)
 def test_a_failure_before_the_first_token_gives_the_quotation(project, vendor, refunds, steps):
     vendor.reply(*steps)
     reply = project.ask(shop.REFUND_QUESTION)
@@ -127,6 +167,37 @@ def test_deleted_content_does_not_reach_the_model_through_history(project, vendo
     project.ask("How do I track my parcel?", after=first)
     assert "postcode" in json.dumps(vendor.requests[-1].json)
     assert "Thirty days" not in json.dumps(vendor.requests[-1].json)
+
+
+def test_text_quoted_while_its_replacement_waited_does_not_reach_the_model(project, vendor):
+    project.update(embedding_provider="openai", embedding_model="fake-256", confidence_threshold=0)
+    path = f"/v1/documents/{shop.stock(project)['id']}"
+    project.update(chat_provider="openai", contextual_embedding_enabled=True)
+    project.wait_until_idle()
+    vendor.requests.clear()
+    release = threading.Event()
+    vendor.reply(release, "About refunds.")
+    with ThreadPoolExecutor() as background:
+        text = shop.REFUNDS.replace("30 days", "14 days")
+        replacing = background.submit(project.put, f"{path}/text", text=text)
+        wait_for(lambda: vendor.requests)
+        vendor.reply("Thirty days [1].")
+        first = project.ask("return any order for a full refund")
+        release.set()
+        ok(replacing.result())
+
+    assert "30 days" in first.citations[0]["quote"]
+    project.ask("And gift cards?", after=first)
+    assert "Thirty days" not in json.dumps(vendor.requests[-1].json)
+
+
+def test_history_outlasts_a_new_index(project, vendor, refunds):
+    vendor.reply("Thirty days [1].")
+    first = project.ask(shop.REFUND_QUESTION)
+    project.update(embedding_dimensions=256, confidence_threshold=0)
+    project.wait_until_idle()
+    project.ask("Do gift cards expire?", after=first)
+    assert "Thirty days" in json.dumps(vendor.requests[-1].json)
 
 
 def test_a_sentence_that_its_passage_does_not_bear_out_is_marked(project, vendor, refunds):

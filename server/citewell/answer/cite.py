@@ -18,7 +18,7 @@ def cite(question: Question, reply: Composed, findings: Findings, trace: Trace) 
     if reply.outcome is Outcome.REFUSED:
         return Ending(reply.outcome, refusal=RefusalReason.NOT_IN_PASSAGES)
     with trace.timing("cite"):
-        used = reply.used or [_likeliest_source(question, reply.text, findings)]
+        used = reply.used or [_likeliest_source(reply)]
         if reply.outcome is Outcome.GENERATED:
             texts = [passage.search_text for passage in used]
             trace.unsupported_sentences = unsupported_sentences(
@@ -41,14 +41,14 @@ def quote_from(passage: Passage, question: Question, findings: Findings) -> str:
     )
 
 
-def _likeliest_source(question: Question, text: str, findings: Findings) -> Passage:
+def _likeliest_source(reply: Composed) -> Passage:
     """A reply with no markers is credited to the passage that shares most words with it."""
 
     def shared_words(passage: Passage) -> int:
-        words = set(tokenizer.terms(text, passage.language))
+        words = set(tokenizer.terms(reply.text, passage.language))
         return len(words.intersection(tokenizer.terms(passage.search_text, passage.language)))
 
-    return max(findings.passages[: question.settings.retrieval_top_k], key=shared_words)
+    return max(reply.read, key=shared_words)
 
 
 def _citation(number: int, passage: Passage, quote: str) -> Citation:

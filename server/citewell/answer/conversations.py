@@ -1,7 +1,8 @@
 """Stored conversations, as their project and the pipeline read them."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from sqlmodel import Session, col, func, select
 
@@ -9,7 +10,7 @@ from citewell.accounts.callers import Caller
 from citewell.errors import NotFoundError, TooLargeError
 from citewell.models.base import Turn
 from citewell.store.paging import Page, PageRequest, paginate
-from citewell.store.tables import Conversation, Document, Message, Outcome, Project, Role
+from citewell.store.tables import Chunk, Conversation, Document, Message, Outcome, Project, Role
 
 MAX_QUESTIONS = 500
 REMEMBERED_EXCHANGES = 4
@@ -41,8 +42,19 @@ def _still_stands(session: Session, reply: Message) -> bool:
         (document := session.get(Document, citation["document_id"]))
         and document.enabled
         and document.written_at <= reply.created_at
+        and _is_still_indexed(session, citation)
         for citation in reply.citations
     )
+
+
+def _is_still_indexed(session: Session, citation: Mapping[str, Any]) -> bool:
+    """Old text answers until its replacement is ready, so a later reply may still come from it."""
+    chunks = select(Chunk.content).where(Chunk.document_id == citation["document_id"])
+    if session.exec(chunks.where(Chunk.id == citation["chunk_id"])).first() is not None:
+        return True
+    # A new index has the same text in new chunks.
+    content = "\n".join(session.exec(chunks))
+    return all(line.strip() in content for line in citation["quote"].splitlines())
 
 
 def find(session: Session, caller: Caller, conversation_id: str) -> Conversation:

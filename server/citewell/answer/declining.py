@@ -6,8 +6,11 @@ NO_ANSWER = "NO_ANSWER"
 
 # Models dress up even a word that they were told to give exactly.
 _DRESS = r"[\s*_`\"']{0,8}"
-_SENTINEL = re.compile(rf"{_DRESS}{NO_ANSWER}[*_`\"'.]{{0,8}}")
-_BEGINNINGS = "|".join(NO_ANSWER[:length] for length in range(len(NO_ANSWER), 0, -1))
+_SPELLINGS = NO_ANSWER, NO_ANSWER.replace("_", r"\_")
+_SENTINEL = re.compile(rf"{_DRESS}(?:{'|'.join(map(re.escape, _SPELLINGS))})[*_`\"'.]{{0,8}}")
+_BEGINNINGS = "|".join(
+    re.escape(word[:length]) for word in _SPELLINGS for length in range(len(word), 0, -1)
+)
 _UNDECIDED = re.compile(rf"(?:{_SENTINEL.pattern}|{_DRESS}(?:\b(?:{_BEGINNINGS}))?)\Z")
 
 _DECLINING = re.compile(
@@ -18,6 +21,18 @@ _DECLINING = re.compile(
     r"|\bno (information|mention)\b",
     re.IGNORECASE,
 )
+# Only "passages": a site's own content may well say what a document or a text does not include.
+_NO_STATEMENT = re.compile(
+    r"(?:(?:the|these) (?:\w+ )?passages? (?:\w+ )?do(?:es)?(?: not|n['’]t) "
+    r"(?:say|mention|contain|provide|specify|include|answer|cover)"
+    r"(?:(?! but\b)[^.,;:\[\n]){0,200})?(?:\[\d+\]|\W)*",
+    re.IGNORECASE,
+)
+
+
+def states_nothing(reply: str) -> bool:
+    """It holds markers and punctuation, and at most one clause saying that the passages do not."""
+    return _NO_STATEMENT.fullmatch(reply) is not None
 
 
 def declines(reply: str) -> bool:

@@ -60,6 +60,7 @@ class Composed:
     outcome: Outcome
     text: str
     used: Sequence[Passage] = ()  # In the order of their numbers.
+    read: Sequence[Passage] = ()  # All that the chat model was given.
 
 
 @dataclass(frozen=True)
