@@ -24,7 +24,10 @@ _ACRONYMS_OR_PRONOUNS = frozenset({"US", "IT", "WHO"})
 def signature(question: str, language: str) -> str:
     filler = FILLER.get(language, NO_FILLER)
     stop_words = STOP_WORDS.get(language, frozenset())
-    words = _without_politeness(_words(question, language), filler)
+    written = _words(question, language)
+    words = _without_politeness(written, filler)
+    if _opens_with_a_name(question, written, words, stop_words):
+        words = [written[0], *words]
     words = _with_telling_capitals(words, stop_words)
     kept: list[str] = []
     for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
@@ -52,6 +55,18 @@ def _words(question: str, language: str) -> list[str]:
 
 def _without_politeness(words: list[str], filler: Filler) -> list[str]:
     return filler.politeness.sub(" ", " ".join(words)).split() or words
+
+
+def _opens_with_a_name(
+    question: str, written: list[str], kept: list[str], stop_words: frozenset[str]
+) -> bool:
+    """A greeting that runs straight into a noun may be none: "Hello Kitty", "HI sales tax"."""
+    return (
+        len(written) > 1
+        and written[0] != kept[0] == written[1]
+        and question.split()[0] == written[0]
+        and kept[0].lower() not in stop_words
+    )
 
 
 def _with_telling_capitals(words: list[str], stop_words: frozenset[str]) -> list[str]:
