@@ -123,9 +123,12 @@ def _parse(line: bytes, model: type[Row], place: str) -> Row | None:
         fields = json.loads(text)
         if not isinstance(fields, dict):
             raise StartupError(f"{place}: each line must be one JSON object, in braces.")
+        json.dumps(fields, ensure_ascii=False).encode()  # What cannot be sent fails here.
         return model.model_validate({k.lower(): v for k, v in fields.items() if v is not None})
     except UnicodeDecodeError:
         raise StartupError(f"{place}: this is not UTF-8. Save the file as UTF-8.") from None
+    except UnicodeEncodeError:
+        raise StartupError(f"{place}: a \\u escape gives only half of a character.") from None
     except json.JSONDecodeError as error:
         raise StartupError(f"{place}: not JSON at column {error.colno}. {error.msg}.") from None
     except ValidationError as error:
