@@ -79,7 +79,7 @@ def test_a_sentence_that_its_source_does_not_support_is_marked(widget, model):
 
     widget.expect_outcome("generated")
     marked = "".join(widget.reply.locator("mark").all_text_contents())
-    assert marked == "Shipping to Mars costs $900 ."
+    assert marked == "Shipping to Mars costs $900\N{NO-BREAK SPACE}."
     expect(widget.reply).to_contain_text("may not support the highlighted text")
     expect(widget.announcer).to_contain_text("may not support")
 

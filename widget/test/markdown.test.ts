@@ -17,6 +17,7 @@ describe("formatting", () => {
     ["*a **b** c*", "<p><em>a <strong>b</strong> c</em></p>"],
     ["**注意：**请先登录", "<p><strong>注意：</strong>请先登录</p>"],
     ["- a\n\t- b", "<ul><li><p>a</p><ul><li><p>b</p></li></ul></li></ul>"],
+    ["-\ta\n-\tb", "<ul><li><p>a</p></li><li><p>b</p></li></ul>"],
     ["3. a\n  - b", '<ol start="3"><li><p>a</p><ul><li><p>b</p></li></ul></li></ol>'],
     ["# Title", '<p class="heading">Title</p>'],
     ["a  \r\nb", "<p>a<br>b</p>"],
@@ -41,6 +42,24 @@ describe("formatting", () => {
   test("an address in a sentence is a link without its punctuation", () => {
     const links = textsOf(render("See https://a.test/b_(c), or (https://a.test/d)."), "a");
     expect(links).toEqual(["https://a.test/b_(c)", "https://a.test/d"]);
+  });
+
+  test.each([
+    ["Siehe https://a.test/Käse.", "https://a.test/Käse"],
+    ["https://a.test/чай, да", "https://a.test/чай"],
+    ["https://a.test/شاي، نعم", "https://a.test/شاي"],
+    ["见 https://a.test/tea了解更多。", "https://a.test/tea"],
+  ])("the address in %j is linked whole", (markdown, address) => {
+    expect(render(markdown).querySelector("a")?.getAttribute("href")).toBe(address);
+  });
+
+  test.each([
+    "```\nall:\n\tcc a.c\n```",
+    "1. Add:\n\n   ```\n   all:\n   \tcc a.c\n   ```",
+    "- Add:\n\t```\n\tall:\n\t\tcc a.c\n\t```",
+    "\tall:\n\t\tcc a.c",
+  ])("the code in %j keeps its tab", (markdown) => {
+    expect(textsOf(render(markdown), "pre")).toEqual(["all:\n\tcc a.c"]);
   });
 
   test("random answers have the structure that a full parser gives them", () => {
@@ -104,6 +123,9 @@ test.each([
   ["Yes. It is **very** cheap [1]. No.", ["It is **very** cheap [1]."], "It is |very| cheap\u00a0|."],
   ["- One.\n- Two. Three. Four.", ["- One.", "Two.", "Four."], "One.|Two.|Four."],
   ["Same. Other. Same.", ["Same.", "Same."], "Same.|Same."],
+  ["| A | B |\n|---|---|\n| Pro | 9 |\n| Max | 90 [1] |", ["| Max | 90 [1] |"], "Max|90\u00a0"],
+  ["**One. Two.** Three.", ["Two.**"], "Two."],
+  ["**One. Two.** Three.", ["**One."], "One."],
   ["Yes.", ["Not there."], ""],
 ])("unsupported sentences are marked in %j", (markdown, sentences, marks) => {
   const answer = render(markdown);

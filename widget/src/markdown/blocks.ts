@@ -19,13 +19,14 @@ type Reading = [Content, number] | undefined;
 type Reader = (lines: string[], at: number, depth: number) => Reading;
 
 const MAX_DEPTH = 12;
+const TAB_WIDTH = 4;
 
-const FENCE = /^( *)(`{3,}(?=[^`]*$)|~{3,})/;
+const FENCE = /^([ \t]*)(`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^ {0,3}#{1,6}(?: +|$)/;
 const RULE = /^ {0,3}([-*_])(?: *\1){2,} *$/;
 const QUOTE = /^ {0,3}> ?/;
-const ITEM = /^( {0,3})(?:[-*+]|(\d{1,9})[.)])(?: {1,4}(?! )| |$)/;
-const ITEM_AFTER_TEXT = /^ {0,3}(?:[-*+]|1[.)]) +\S/;
+const ITEM = /^( {0,3})(?:[-*+]|(\d{1,9})[.)])(?: {1,4}(?! )|[ \t]|$)/;
+const ITEM_AFTER_TEXT = /^ {0,3}(?:[-*+]|1[.)])[ \t]+\S/;
 const ALIGNMENT = /^:?-+:?$/;
 
 export function parseBlocks(lines: string[], depth = 0): Block[] {
@@ -143,9 +144,12 @@ function isBlank(line = ""): boolean {
 }
 
 function indentOf(line: string): number {
-  return line.search(/[^ ]|$/);
+  return line.slice(0, line.search(/[^ \t]|$/)).replaceAll("\t", " ".repeat(TAB_WIDTH)).length;
 }
 
+/** Tabs past `most` are kept: a Makefile that is copied without them does not run. */
 function outdent(line: string, most: number): string {
-  return line.slice(Math.min(most, indentOf(line)));
+  let [at, width] = [0, 0];
+  while (width < most && /[ \t]/.test(line[at] ?? "")) width += line[at++] === " " ? 1 : TAB_WIDTH;
+  return " ".repeat(Math.max(0, width - most)) + line.slice(at);
 }

@@ -19,14 +19,15 @@ const SYNTAX = new RegExp(
     /(?<ticks>`+)(?!`)(?<code>[^]*?[^`])\k<ticks>(?!`)|`+/,
     /!?\[(?<label>(?:\\.|\[[^[\]]*\]|[^[\]\\])*)\]\(<?(?<href>(?:[^\s()<>]|\([^\s()]*\))*)>?(?: +"[^"]*")?\)/,
     /<(?<wrapped>(?:https?:\/\/|mailto:)[^\s<>]+)>/,
-    /\b(?<bare>https?:\/\/(?:[\w\-.~:/?#@!$&+,;=%]|\([\w.-]*\))*(?:[a-zA-Z\d/=#-]|\([\w.-]*\)))/,
+    // Only scripts that put a space after a word: in the others, the sentence goes straight on.
+    /\b(?<bare>https?:\/\/(?:[\w\-.~:/?#@!$&+,;=%À-\u0dff]|\([\w.-]*\))*(?:(?=\p{L}|\p{M})[A-\u0dff]|[\d/=#-]|\([\w.-]*\)))/u,
     /\[(?<marker>\d{1,3})\]/,
     /&(?<entity>[a-z]{2,4}|#\d{1,6}|#x[\da-fA-F]{1,5});/,
     /(?<run>\*+|_+|~{2,})/,
   ]
     .map(({ source }) => source)
     .join("|"),
-  "g",
+  "gu",
 );
 
 interface Style {

@@ -3,8 +3,7 @@ import { type Block, parseBlocks } from "./blocks.js";
 import { renderInline } from "./inline.js";
 
 export function toLines(markdown: string): string[] {
-  const untabbed = markdown.replace(/^ *\t[ \t]*/gm, (indent) => indent.replaceAll("\t", "    "));
-  return untabbed.replaceAll("\r", "").split("\n");
+  return markdown.replaceAll("\r", "").split("\n");
 }
 
 export function renderMarkdown(markdown: string): HTMLElement[] {

@@ -1,6 +1,9 @@
 import { element } from "../dom.js";
 import { renderMarkdown } from "../markdown/render.js";
 
+/** A sentence can be a table's row, or hold half of a style, so these signs do not count. */
+const SIGNIFICANT = /[^\s|*_~`[\]]/g;
+
 /** Wraps in `<mark>` the text of each sentence, which is given as Markdown, wherever it stands. */
 export function markSentences(answer: HTMLElement, sentences: string[]): void {
   if (sentences.length === 0) return;
@@ -13,13 +16,7 @@ export function markSentences(answer: HTMLElement, sentences: string[]): void {
     whole += node.data;
   }
 
-  const ranges: [number, number][] = [];
-  for (const sentence of sentences) {
-    const plain = element("div", {}, ...renderMarkdown(sentence)).textContent.trim();
-    // The server lists them in order, so a repeated sentence is found once for each time.
-    const later = whole.indexOf(plain, ranges.at(-1)?.[1]);
-    if (plain && later >= 0) ranges.push([later, later + plain.length]);
-  }
+  const ranges = locate(whole, sentences);
 
   // From the end, so that splitting a node moves nothing that is yet to be marked.
   let index = nodes.length - 1;
@@ -39,4 +36,21 @@ export function markSentences(answer: HTMLElement, sentences: string[]): void {
       }
     }
   }
+}
+
+function locate(whole: string, sentences: string[]): [number, number][] {
+  const significant = (text: string) => text.match(SIGNIFICANT)?.join("") ?? "";
+  const signs = significant(whole);
+  const places = Array.from(whole.matchAll(SIGNIFICANT), ({ index }) => index);
+  const ranges: [number, number][] = [];
+  let end = 0;
+  for (const sentence of sentences) {
+    const wanted = significant(element("div", {}, ...renderMarkdown(sentence)).textContent);
+    // The server lists them in order, so a repeated sentence is found once for each time.
+    const start = signs.indexOf(wanted, end);
+    if (!wanted || start < 0) continue;
+    end = start + wanted.length;
+    ranges.push([places[start] ?? 0, (places[end - 1] ?? 0) + 1]);
+  }
+  return ranges;
 }
