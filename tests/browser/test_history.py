@@ -45,6 +45,21 @@ def test_earlier_conversations_can_be_opened_and_deleted(shop, widget):
     assert kept["title"] == REFUND_QUESTION
 
 
+def test_a_conversation_that_is_gone_gives_way_to_the_starters(shop, style, visit, script_tag):
+    style(starter_questions=[REFUND_QUESTION])
+    widget = visit(script_tag()).open()
+    widget.button(REFUND_QUESTION).click()
+    widget.expect_outcome("quoted")
+    widget.page.evaluate("""() => {
+      for (const name of Object.keys(localStorage))
+        if (name.includes(":conversation:")) localStorage[name] = "conv_gone";
+    }""")
+
+    widget.page.reload()
+
+    expect(widget.button(REFUND_QUESTION)).to_be_visible()
+
+
 def test_history_follows_the_person(shop, widget):
     secret = create_secret(shop)
     widget.call("identify", sign(secret, "ana@shop.test"))

@@ -47,6 +47,12 @@ def test_a_whole_conversation_works_by_keyboard(shop, visit, script_tag):
     expect(widget.launcher).to_be_focused()
 
 
+def test_escape_also_closes_it_from_the_launcher(widget):
+    widget.launcher.press("Escape")
+
+    expect(widget.panel).to_be_hidden()
+
+
 def test_shift_enter_starts_a_new_line(widget):
     widget.input.press_sequentially("a")
     widget.input.press("Shift+Enter")

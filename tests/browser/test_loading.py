@@ -11,6 +11,10 @@ SHIFTS = """<script>
     .observe({ type: "layout-shift", buffered: true });
 </script>"""
 INLINE = 'data-target="#help"'
+NAVIGATE = """() => {
+  history.pushState(null, "", "/next");
+  document.body = Object.assign(document.createElement("body"), { innerHTML: "<p id=help>" });
+}"""
 
 
 def test_the_panel_loads_on_intent_from_a_file_that_is_cached(page, server, visit, script_tag):
@@ -55,17 +59,27 @@ def test_an_inline_widget_far_down_takes_neither_scroll_nor_focus(shop, page, vi
 @pytest.mark.parametrize("attributes", ["", INLINE], ids=["floating", "inline"])
 def test_it_outlives_an_app_that_replaces_the_page(shop, page, visit, script_tag, attributes):
     widget = visit('<div id="help"></div>' + script_tag(attributes=attributes))
-    widget.call("ask", REFUND_QUESTION)
+    for _ in range(5):
+        widget.call("ask", REFUND_QUESTION)
+    expect(widget.replies).to_have_count(5)
     widget.expect_outcome("quoted")
 
-    page.evaluate("""() => {
-      history.pushState(null, "", "/next");
-      document.body = Object.assign(document.createElement("body"), { innerHTML: "<p id=help>" });
-    }""")
+    page.evaluate(NAVIGATE)
 
-    expect(widget.questions).to_be_visible()
+    expect(widget.reply).to_be_in_viewport()
     widget.ask("Thanks")
     widget.expect_outcome("small-talk")
+
+
+def test_on_a_phone_focus_stays_inside_after_an_app_replaces_the_page(page, visit, script_tag):
+    page.set_viewport_size({"width": 375, "height": 667})
+    widget = visit(script_tag()).open()
+
+    page.evaluate(NAVIGATE)
+
+    expect(page.locator("dialog:modal")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(widget.launcher).to_be_focused()
 
 
 def test_the_owners_settings_show_at_the_next_load(shop, page, style, visit, script_tag):

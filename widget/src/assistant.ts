@@ -37,6 +37,8 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
   const frame = launcher ? new Floating(context, panel, launcher) : new Embedded(context, panel);
   conversation.subscribe({ changed: (exchange) => report(setup, conversation.id, exchange) });
   signal.addEventListener("abort", () => conversation.leave());
+  // An app that replaces the page also resets the scroll position.
+  setup.shadow.host.addEventListener("placed", () => panel.reveal(false));
   panel.show(visitor.conversationId);
 
   return {

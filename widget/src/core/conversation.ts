@@ -51,6 +51,7 @@ export class Conversation {
       if (signal.aborted) return;
       if (!isUnusable(error)) throw error;
       this.setId("");
+      this.replace([]);
     });
   }
 

@@ -7,7 +7,8 @@ const TARGET_PATIENCE_MS = 10_000;
 /** Puts the host in its place as soon as there is one, and again whenever an app replaces it. */
 export function keepPlaced(host: HTMLElement, { target }: Tag, signal: AbortSignal): void {
   const place = () => {
-    if (!host.isConnected) document.querySelector(target || "body")?.append(host);
+    if (host.isConnected) return;
+    document.querySelector(target || "body")?.appendChild(host).dispatchEvent(new Event("placed"));
   };
   place();
   const observer = new MutationObserver(place);

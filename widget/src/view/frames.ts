@@ -20,13 +20,18 @@ export class Floating {
     private readonly panel: Panel,
     private readonly launcher: HTMLElement,
   ) {
-    const { signal, tag } = context.setup;
+    const { shadow, signal, tag } = context.setup;
     this.wasOpen = new Stored("sessionStorage", tag.key, "open");
     this.dialog = mount(context, element("dialog", { class: "panel floating" }, ...panel.parts));
     // A phone's back gesture closes a modal dialog by itself.
     this.dialog.addEventListener("close", () => this.dialog.open || this.close());
-    this.dialog.addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && !isComposing(event)) this.close();
+    for (const part of [this.dialog, launcher])
+      part.addEventListener("keydown", (event) => {
+        if (event.key === "Escape" && !isComposing(event)) this.close();
+      });
+    // A dialog that was taken out of the page is no longer modal.
+    shadow.host.addEventListener("placed", () => {
+      if (this.isOpen && this.fullScreen.matches) this.refit();
     });
     for (const type of ["resize", "scroll"])
       visualViewport?.addEventListener(type, () => this.fitVisibleArea(), { signal });
