@@ -98,7 +98,7 @@ def _joined(
     rebuild = RebuildJob(database, events, catalog, documents, models, preparation)
     calibrator = Calibrator(database, catalog, projects, models)
     pipeline = Pipeline(
-        AnswerCache(database, models),
+        AnswerCache(database, models, settings.public_url),
         Rewriter(models),
         Retriever(database, catalog, models, settings.public_url),
         Reranking(models),

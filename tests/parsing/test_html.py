@@ -147,3 +147,13 @@ def test_merged_cells_cannot_multiply_without_limit():
     row = "<tr><td colspan=1000>" + "word " * 10_000 + "<td>a"
     with pytest.raises(TooLargeError, match="characters"):
         markdown(f"<table>{row * 2}</table>")
+
+
+def test_a_hero_keeps_its_text_and_a_masthead_does_not():
+    pitch = "We deliver loose tea to every country in Europe within three days."
+    hero = f'<header><nav><a href="/a">Shop</a></nav><h1>Tea</h1><p>{pitch}</p><a href="/b">Go</a>'
+    masthead = f'<header><h1><a href="/">Tea</a></h1><p>{pitch}</p>'
+
+    assert pitch in markdown(f"{hero}</header><main>Text</main>")
+    assert "Shop" not in markdown(f"{hero}</header><main>Text</main>")
+    assert markdown(f"{masthead}</header><main>Text</main>") == "Text"

@@ -30,13 +30,14 @@ _TRACED = ("confidence", "confidence_threshold", "unsupported_sentences")
 class AnswerCache:
     database: Database
     models: ProjectModels
+    public_url: str  # Citations link to files under it.
 
     def recall(self, question: Question, trace: Trace) -> tuple[str, Ending] | None:
         if not _is_cacheable(question):
             return None
         with trace.timing("cache"):
             with self.database.read() as session:
-                entry = session.get(CachedAnswer, (question.project_id, _digest(question)))
+                entry = session.get(CachedAnswer, (question.project_id, self._digest(question)))
                 index = entry and active_index(session, question.project_id)
             if not entry or not index or entry.created_at < now() - LIFETIME:
                 return None
@@ -69,7 +70,7 @@ class AnswerCache:
                 session.merge(
                     CachedAnswer(
                         project_id=project.id,
-                        digest=_digest(question),
+                        digest=self._digest(question),
                         question=question.text,
                         answer=answer,
                     )
@@ -81,16 +82,16 @@ class AnswerCache:
         asked, cached = self.models.embedder(index).embed_queries([question.text, earlier])
         return bool(asked @ cached >= question.settings.semantic_cache_threshold)
 
+    def _digest(self, question: Question) -> str:
+        key = (
+            signature(question.text, question.language),
+            question.language,
+            question.tag_ids,
+            question.settings.model_dump(),
+            self.public_url,
+        )
+        return hashlib.sha256(json.dumps(key).encode()).hexdigest()
+
 
 def _is_cacheable(question: Question) -> bool:
     return question.settings.semantic_cache_enabled and not question.history
-
-
-def _digest(question: Question) -> str:
-    key = (
-        signature(question.text, question.language),
-        question.language,
-        question.tag_ids,
-        question.settings.model_dump(),
-    )
-    return hashlib.sha256(json.dumps(key).encode()).hexdigest()

@@ -20,6 +20,7 @@ from citewell.search.catalog import Catalog
 from citewell.search.scales import Calibration, Scale, scales_of
 from citewell.search.vector_cache import shortened, unpack_vectors
 from citewell.store import events
+from citewell.store.content_version import forget_answers
 from citewell.store.database import Database
 from citewell.store.tables import Chunk, Event, ModelScale, Project, SearchIndex
 
@@ -119,6 +120,7 @@ class Calibrator:
                             chunk_count=index.chunk_count,
                         )
                     )
+                    forget_answers(session, project.id)
         return True
 
     def measure(

@@ -37,6 +37,7 @@ _TABLE_PARTS = frozenset({"thead", "tbody", "tfoot", "tr", "th", "td"})
 _PANEL_NAME = re.compile(r"accordion|faq|card|panel|collaps")
 _CONSENT_CHARACTERS = 3_000
 _FOOTER_CHARACTERS = 1_500
+_SLOGAN_CHARACTERS = 50
 
 
 def remove_furniture(root: Element) -> None:
@@ -105,7 +106,9 @@ def _is_small_print(element: Element) -> bool:
 
 def _is_title_block(element: Element) -> bool:
     """A header with the page's own heading, as opposed to one with the site's name and links."""
-    return element.find(".//h1") is not None and element.find(".//a") is None
+    has_prose = element.xpath(f".//p[string-length(normalize-space()) > {_SLOGAN_CHARACTERS}]")
+    is_hero = bool(has_prose and element.xpath(".//h1[not(.//a or ancestor::a)]"))
+    return is_hero or (element.find(".//h1") is not None and element.find(".//a") is None)
 
 
 def _is_short_or_links(element: Element) -> bool:
