@@ -1,6 +1,6 @@
 """Measures the default models' scales and fits the gate's weights, and prints both.
 
-It sees every second question of four English sets, and every sixth of two others.
+It sees every second question of four English sets, and fewer of three others.
 """
 
 import argparse
@@ -26,7 +26,11 @@ from citewell.cli.evaluation.sets import Question, read_questions, read_set
 from citewell.search.scales import Scale, Scales
 
 ENGLISH_SETS = "aws-docs", "mtrag-cloud", "clapnq", "scifact"
-MULTILINGUAL_SETS = "xquad-de", "xquad-zh"
+MULTILINGUAL_SETS = "xquad-de", "xquad-zh", "cmrc2018"
+
+_STEPS = {"xquad-de": 6, "xquad-zh": 6, "cmrc2018": 16}
+# Off-topic in the content's own language is the harder case.
+_SAME_LANGUAGE = {"xquad-zh": ("cmrc2018", 32), "cmrc2018": ("xquad-zh", 12)}
 
 # Each kind of question weighs the same in each set, but near misses less: their labels are noisy.
 _KIND_WEIGHTS = {
@@ -56,17 +60,18 @@ class Case:
 
 
 def _questions(folder: Path, name: str) -> Iterator[tuple[str, Question]]:
-    own = read_questions(folder / name)[:: 2 if name in ENGLISH_SETS else 6]
+    own = read_questions(folder / name)[:: _STEPS.get(name, 2)]
     yield from (("answerable" if question.gold else "near", question) for question in own)
     foreign = read_off_topic(folder / ("aws-docs" if name == "clapnq" else "clapnq"))[::2]
+    if name in MULTILINGUAL_SETS:  # Not the hundred that are reported on.
+        foreign = [one for one in read_questions(folder / "clapnq") if one.gold][100:200]
     yield from (("off-topic", question) for question in foreign)
     histories = [question.history for question in own if question.history]
     for question, history in zip(foreign, histories, strict=False):
         yield "changed subject", question.model_copy(update={"history": history})
-    if name == "xquad-zh":  # Off-topic in the content's own language is the harder case.
-        yield from (
-            ("same language", question) for question in read_questions(folder / "cmrc2018")[::32]
-        )
+    if name in _SAME_LANGUAGE:
+        other, step = _SAME_LANGUAGE[name]
+        yield from (("same language", one) for one in read_questions(folder / other)[::step])
     # Without these, being a statement would look like being answerable.
     if name in ("aws-docs", "mtrag-cloud", "clapnq"):
         yield from (("statement", claim) for claim in read_questions(folder / "scifact")[:80:2])
@@ -141,13 +146,13 @@ async def main(options: argparse.Namespace) -> None:
             ]
         options.cases.write_text(json.dumps([vars(case) for case in collected]))
     cases = [Case(**case) for case in json.loads(options.cases.read_text())]
-    # Questions of the two multilingual sets repeat their passages' words more than visitors' do,
-    # so that fit is held back from leaning on words alone.
+    # Questions of the multilingual sets repeat their passages' words more than visitors' do,
+    # so their fit without the reranker is held back from leaning on words alone.
     for names, strictness in (ENGLISH_SETS, 0.3), (MULTILINGUAL_SETS, 3):
         own = [case for case in cases if case.set_name in names]
         scales = _scales(own)
         print(", ".join(names), scales, sep="\n")
-        print("With the reranker:", _fit(own, scales, strictness))
+        print("With the reranker:", _fit(own, scales, 0.3))
         print("Without:", _fit(own, Scales(scales.embedder, None), strictness))
 
 

@@ -39,8 +39,8 @@ WEIGHTS = Weights(
 # The default multilingual models tell relevance less surely, so words count for more.
 # Their sets hold no statements or follow-ups, so those two weights are the English ones.
 MULTILINGUAL_WEIGHTS = Weights(
-    Evidence(1.3, 2.7, 3.3, 2.2, 0.7, -2.66),
-    Evidence(1.9, 0.0, 4.7, 2.0, 0.5, -2.77),
+    Evidence(1.1, 5.1, 8.0, 2.2, 0.7, -4.41),
+    Evidence(1.6, 0.0, 5.7, 2.0, 0.5, -2.83),
 )
 
 JUDGED = 8  # Passages, with the reranker off.

@@ -36,8 +36,8 @@ class Scale:
 _BUILT_IN = {
     ENGLISH.embedder: Scale(0.25, 0.66),
     ENGLISH.reranker: Scale(-10.89, 5.55),
-    MULTILINGUAL.embedder: Scale(0.39, 0.63),
-    MULTILINGUAL.reranker: Scale(-4.21, 4.82),
+    MULTILINGUAL.embedder: Scale(0.42, 0.64),
+    MULTILINGUAL.reranker: Scale(-3.67, 6.34),
 }
 
 
