@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
+import reactHooks from "eslint-plugin-react-hooks";
 import typescript from "typescript-eslint";
 
 const PARSES_HTML = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
@@ -8,7 +9,7 @@ export default defineConfig(
   globalIgnores([".venv", "build", "**/dist", "clients/typescript/src/gen"]),
   js.configs.recommended,
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked, typescript.configs.stylisticTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -22,11 +23,24 @@ export default defineConfig(
     languageOptions: { globals: { window: "readonly", document: "readonly" } },
   },
   {
-    files: ["widget/{src,pages}/**/*.ts"],
+    files: ["widget/{src,pages}/**/*.ts", "dashboard/src/**/*.{ts,tsx}"],
     rules: {
       "no-restricted-properties": [
         "error",
         ...PARSES_HTML.map((property) => ({ property, message: "Build DOM nodes instead." })),
+      ],
+    },
+  },
+  {
+    files: ["dashboard/src/**/*.{ts,tsx}"],
+    extends: [reactHooks.configs.flat.recommended],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: ":matches(JSXIdentifier, Identifier)[name='dangerouslySetInnerHTML']",
+          message: "Render elements instead.",
+        },
       ],
     },
   },

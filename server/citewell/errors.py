@@ -45,6 +45,14 @@ class AlreadyExistsError(CitewellError):
     reason = "ALREADY_EXISTS"
 
 
+class ConflictError(CitewellError):
+    reason = "CONFLICT"
+
+
+class FailedPreconditionError(CitewellError):
+    reason = "FAILED_PRECONDITION"
+
+
 class RateLimitedError(CitewellError):
     reason = "RATE_LIMITED"
 

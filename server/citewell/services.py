@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from citewell.accounts.identities import Identities
-from citewell.accounts.members import Signups
+from citewell.accounts.signups import Signups
+from citewell.accounts.single_sign_on import Client, SignInProvider, SingleSignOn
+from citewell.background import repeating
+from citewell.insights.answering import Answering
+from citewell.insights.closing import Closing
+from citewell.insights.deliveries import Courier
+from citewell.insights.grouping import Grouping
+from citewell.insights.webhooks import Webhooks
 from citewell.accounts.project_models import ProjectModels
 from citewell.accounts.projects import Projects
 from citewell.accounts.providers import Providers
@@ -55,21 +62,27 @@ class Services:
     database: Database
     events: Events
     signups: Signups
+    single_sign_on: SingleSignOn
     sessions: Sessions
     identities: Identities
     rate_limits: RateLimits
     providers: Providers
+    models: ProjectModels
     projects: Projects
     documents: Documents
     editor: Editor
     sources: Sources
     pipeline: Pipeline
     chat: Chat
+    grouping: Grouping
+    answering: Answering
+    webhooks: Webhooks
+    courier: Courier
 
 
 @contextmanager
 def open_services(settings: Settings, folder: DataFolder, report: Reporter) -> Iterator[Services]:
-    """Inside the block the default models are loaded, and indexing and syncing run."""
+    """Inside the block the default models are loaded, and the background jobs run."""
     database = Database(folder.database)
     library = ModelLibrary(settings.model_cache_dir, settings.model_runtime, report)
     with closing(database), closing(library):
@@ -77,7 +90,7 @@ def open_services(settings: Settings, folder: DataFolder, report: Reporter) -> I
         providers = Providers(settings, folder.cipher())
         _load_default_models(settings, database, providers, library)
         services, indexer = _joined(settings, folder, ProjectModels(database, providers, library))
-        with indexer.running(), _scheduler(services).running():
+        with indexer.running(), _scheduler(services).running(), _insight_jobs(services):
             yield services
 
 
@@ -86,7 +99,6 @@ def _joined(
 ) -> tuple[Services, Indexer]:
     database, events, blobs = models.database, Events(), Blobs(folder.files)
     projects = Projects(settings, models.providers, events)
-    rate_limits = RateLimits(settings.rate_limit_per_address)
     catalog = Catalog(SqliteBackend(database, folder.vectors))
     documents = Documents(database, blobs, catalog, events)
     editor = Editor(blobs, catalog, documents)
@@ -105,21 +117,28 @@ def _joined(
         Composer(models),
     )
     signing_secret = settings.jwt_secret.get_secret_value() if settings.jwt_secret else ""
+    signups, webhooks = Signups(open_signup=settings.open_signup), Webhooks(guard, folder.cipher())
     services = Services(
         settings=settings,
         database=database,
         events=events,
-        signups=Signups(open_signup=settings.open_signup),
+        signups=signups,
+        single_sign_on=SingleSignOn(settings, folder.cipher(), signups, _connect_to_provider),
         sessions=Sessions(signing_secret or folder.secret("signing")),
         identities=Identities(folder.cipher()),
-        rate_limits=rate_limits,
+        rate_limits=RateLimits(settings.rate_limit_per_address),
         providers=models.providers,
+        models=models,
         projects=projects,
         documents=documents,
         editor=editor,
         sources=Sources(documents, Runs(events), guard, folder.cipher()),
         pipeline=pipeline,
-        chat=Chat(database, projects, rate_limits, pipeline),
+        chat=Chat(database, projects, pipeline),
+        grouping=Grouping(database, models.library),
+        answering=Answering(models, pipeline, editor),
+        webhooks=webhooks,
+        courier=Courier(database, webhooks),
     )
     return services, Indexer(database, events, catalog, documents, waiting, rebuild, calibrator)
 
@@ -128,6 +147,24 @@ def _scheduler(services: Services) -> Scheduler:
     books = Books(services.database, services.editor, services.sources.runs)
     new_job = partial(SyncJob, services.settings, services.sources, books)
     return Scheduler(services.database, services.sources.runs, new_job)
+
+
+@contextmanager
+def _insight_jobs(services: Services) -> Iterator[None]:
+    closing_gaps = Closing(services.database, services.projects, services.pipeline)
+    with (
+        repeating("Grouping gaps", services.grouping.step),
+        repeating("Closing gaps", closing_gaps.step),
+        repeating("Delivering webhooks", services.courier.step),
+        repeating("Pruning deliveries", services.courier.prune),
+    ):
+        yield
+
+
+def _connect_to_provider(provider: SignInProvider, redirect_url: str) -> Client:
+    from citewell.accounts.oidc import Oidc
+
+    return Oidc(provider, redirect_url)
 
 
 def _load_default_models(

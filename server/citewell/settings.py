@@ -3,6 +3,7 @@
 import ipaddress
 import logging
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -61,6 +62,12 @@ def _allowances(entries: list[str]) -> list[str]:
     return entries
 
 
+def _currency(code: str) -> str:
+    if not re.fullmatch("[A-Z]{3}", code := code.strip().upper()):
+        raise ValueError("It must be a code of three letters, such as EUR")
+    return code
+
+
 def _split_commas(value: str | list[str]) -> list[str]:
     items = value.split(",") if isinstance(value, str) else value
     return [item.strip() for item in items if item.strip()]
@@ -86,6 +93,12 @@ class Tunables(BaseModel):
     document_staleness_days: int = Field(180, ge=0, le=36_500)
     embedding_dimensions: int = Field(0, ge=0, le=16_384)
     daily_question_limit: int = Field(10_000, ge=1, le=10_000_000)
+    monthly_question_limit: int = Field(0, ge=0, le=1_000_000_000)
+    daily_token_limit: int = Field(0, ge=0, le=2_000_000_000)
+    monthly_token_limit: int = Field(0, ge=0, le=2_000_000_000)
+    input_token_price: float = Field(0, ge=0, le=1_000_000_000)
+    output_token_price: float = Field(0, ge=0, le=1_000_000_000)
+    currency: Annotated[str, AfterValidator(_currency)] = "USD"
 
 
 class Settings(BaseSettings, Tunables):
@@ -118,6 +131,13 @@ class Settings(BaseSettings, Tunables):
 
     jwt_secret: SecretStr | None = Field(None, min_length=32)
     open_signup: bool = False
+    google_client_id: str = ""
+    google_client_secret: SecretStr = SecretStr("")
+    google_issuer: WebAddress = "https://accounts.google.com"
+    oidc_client_id: str = ""
+    oidc_client_secret: SecretStr = SecretStr("")
+    oidc_issuer: WebAddress = ""
+    oidc_name: str = Field("Single sign-on", max_length=60)
     rate_limit_publishable: RatePerMinute = 120
     rate_limit_secret: RatePerMinute = 1_200
     rate_limit_per_address: RatePerMinute = 60
@@ -137,6 +157,16 @@ class Settings(BaseSettings, Tunables):
     ollama_host: Annotated[WebAddress, BeforeValidator(_with_ollama_defaults)] = Field(
         "", validation_alias="OLLAMA_HOST"
     )
+
+    @model_validator(mode="after")
+    def _refuse_half_a_provider(self) -> Self:
+        if bool(self.oidc_client_id) != bool(self.oidc_issuer):
+            raise ValueError(f"{PREFIX}OIDC_CLIENT_ID and {PREFIX}OIDC_ISSUER must be set together")
+        if bool(self.google_client_id) != bool(self.google_client_secret):
+            raise ValueError(
+                f"{PREFIX}GOOGLE_CLIENT_ID and {PREFIX}GOOGLE_CLIENT_SECRET must be set together"
+            )
+        return self
 
     @model_validator(mode="after")
     def _refuse_unsafe_production(self) -> Self:

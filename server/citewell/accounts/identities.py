@@ -29,13 +29,10 @@ class Identities:
     cipher: Fernet
 
     def rotate(self, session: Session, project_id: str, overlap_seconds: int) -> str:
-        if not 0 <= overlap_seconds <= MAX_OVERLAP_SECONDS:
-            raise InvalidArgumentError(
-                f"overlap_seconds must be from 0 to {MAX_OVERLAP_SECONDS:,}."
-            )
+        overlap = checked_overlap(overlap_seconds)
         for old in _stored(session, project_id):
-            if overlap_seconds and old.expires_at is None:
-                old.expires_at = now() + timedelta(seconds=overlap_seconds)
+            if overlap and old.expires_at is None:
+                old.expires_at = now() + overlap
             else:
                 session.delete(old)
         secret = f"idsec_{secrets.token_urlsafe(32)}"
@@ -63,6 +60,13 @@ class Identities:
         for row in in_force(session, project_id):
             with suppress(InvalidToken):  # The data folder's secrets have changed.
                 yield OctKey.import_key(self.cipher.decrypt(row.sealed_secret))
+
+
+def checked_overlap(seconds: int) -> timedelta:
+    """For how long a secret outlives its rotation."""
+    if not 0 <= seconds <= MAX_OVERLAP_SECONDS:
+        raise InvalidArgumentError(f"overlap_seconds must be from 0 to {MAX_OVERLAP_SECONDS:,}.")
+    return timedelta(seconds=seconds)
 
 
 def in_force(session: Session, project_id: str) -> list[IdentitySecret]:

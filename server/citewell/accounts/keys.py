@@ -3,9 +3,10 @@
 import hashlib
 import secrets
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, delete, select
 
 from citewell.accounts import origins
 from citewell.accounts.callers import KeyCaller
@@ -21,6 +22,8 @@ from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import ApiKey, KeyType, Project, now
 
 EDITABLE_FIELDS = ("name", "allowed_origins", "rate_limit_per_minute")
+
+PREVIEW_LIFETIME = timedelta(hours=12)
 
 _SHOWN_CHARACTERS = 10
 
@@ -47,6 +50,13 @@ def create(
     )
     update(settings, key, {"rate_limit_per_minute": 0, **fields})
     session.add(key)
+    return key, credential
+
+
+def create_for_preview(session: Session, settings: Settings, project: Project) -> tuple[ApiKey, str]:
+    session.exec(delete(ApiKey).where(col(ApiKey.expires_at) < now()))
+    key, credential = create(session, settings, project, KeyType.SANDBOX, name="Preview")
+    key.expires_at = now() + PREVIEW_LIFETIME
     return key, credential
 
 
@@ -82,9 +92,8 @@ def find_by_credential(session: Session, credential: str) -> ApiKey | None:
 
 
 def list_page(session: Session, project: Project, request: PageRequest) -> Page[ApiKey]:
-    return paginate(
-        session, select(ApiKey).where(ApiKey.project_id == project.id), request, ApiKey.id
-    )
+    lasting = ApiKey.project_id == project.id, col(ApiKey.expires_at).is_(None)
+    return paginate(session, select(ApiKey).where(*lasting), request, ApiKey.id)
 
 
 def authenticate(session: Session, credential: str, origin: str) -> KeyCaller:
@@ -93,6 +102,8 @@ def authenticate(session: Session, credential: str, origin: str) -> KeyCaller:
         raise UnauthenticatedError("The API key is not known to this server.")
     if key.revoked_at is not None:
         raise UnauthenticatedError("The API key has been revoked.")
+    if key.expires_at is not None and key.expires_at < now():
+        raise UnauthenticatedError("The key was for a preview, and has expired.")
     from_own_server = key.type is KeyType.SECRET and not origin
     if not from_own_server and not origins.is_allowed(origin, key.allowed_origins):
         source = f"the origin {origin[:200]}" if origin else "a request with no Origin header"

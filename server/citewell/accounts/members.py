@@ -1,131 +1,84 @@
-"""Sign-up and passwords."""
+"""An organisation's people and their roles."""
 
-import functools
 import re
-import secrets
-import threading
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from argon2 import PasswordHasher
-from argon2.exceptions import VerifyMismatchError
-from sqlmodel import Session, select
+from sqlmodel import Session, col, delete, select
 
 from citewell.checks import checked_text
-from citewell.errors import (
-    AlreadyExistsError,
-    InvalidArgumentError,
-    SignupClosedError,
-    UnauthenticatedError,
-)
-from citewell.store.tables import Member, Organization
-
-MIN_PASSWORD_LENGTH = 8
-MAX_PASSWORD_LENGTH = 256
+from citewell.errors import FailedPreconditionError, InvalidArgumentError, NotFoundError
+from citewell.store.paging import Page, PageRequest, paginate
+from citewell.store.tables import Invitation, LinkedAccount, LoginSession, Member, MemberRole
 
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
-_hasher = PasswordHasher()  # argon2id, with the 64 MiB profile of RFC 9106.
-_hashing = threading.Lock()  # A burst of logins must not cost 64 MiB each.
-
-
-@dataclass(frozen=True)
-class Applicant:
-    """Made before the transaction, because hashing is slow."""
-
-    email: str
-    password_hash: str
-    organization_name: str
-
-    @classmethod
-    def checked(cls, email: str, password: str, organization_name: str) -> "Applicant":
-        email = normalized_email(email)
-        if not _EMAIL.fullmatch(email):
-            raise InvalidArgumentError("email must be an address such as you@example.com.")
-        if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
-            raise InvalidArgumentError(
-                f"password must have {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH} characters."
-            )
-        name = checked_text("organization_name", organization_name, max_length=200, required=True)
-        with _hashing:
-            return cls(email, _hasher.hash(password), name)
-
-
-class Signups:
-    def __init__(self, *, open_signup: bool) -> None:
-        self._open = open_signup
-        self.setup_token = secrets.token_urlsafe(24)
-
-    def needs_setup(self, session: Session) -> bool:
-        return not self._open and not _has_owner(session)
-
-    def admit(self, session: Session, setup_token: str) -> None:
-        if self._open:
-            return
-        if _has_owner(session):
-            raise SignupClosedError(
-                "This instance already has its owner, and sign-up is closed. Log in instead."
-            )
-        if not secrets.compare_digest(setup_token.encode(), self.setup_token.encode()):
-            raise SignupClosedError(
-                "The first sign-up needs the setup link that the server printed when it "
-                "last started."
-            )
-
-    def register(self, session: Session, applicant: Applicant, setup_token: str) -> Member:
-        self.admit(session, setup_token)
-        if find_by_email(session, applicant.email):
-            raise AlreadyExistsError("A member with this email exists already. Log in instead.")
-        first = not _has_owner(session)
-        # What `citewell demo` made before anyone signed up becomes the owner's.
-        organization = home_organization(session) if first else Organization(name="")
-        organization.name = applicant.organization_name
-        session.add(organization)
-        session.flush()
-        member = Member(
-            organization_id=organization.id,
-            email=applicant.email,
-            password_hash=applicant.password_hash,
-            instance_owner=first,
-        )
-        session.add(member)
-        session.flush()
-        return member
-
-
-def home_organization(session: Session) -> Organization:
-    """The instance owner's organisation, which may be older than its owner."""
-    organization = session.exec(select(Organization).order_by(Organization.id)).first()
-    if organization is None:
-        organization = Organization(name="Demo")
-        session.add(organization)
-        session.flush()
-    return organization
 
 
 def normalized_email(email: str) -> str:
     return checked_text("email", email, max_length=254, required=True).lower()
 
 
+def checked_email(email: str) -> str:
+    if not _EMAIL.fullmatch(email := normalized_email(email)):
+        raise InvalidArgumentError("email must be an address such as you@example.com.")
+    return email
+
+
+def checked_role(role: object) -> MemberRole:
+    if role not in list(MemberRole):
+        raise InvalidArgumentError("role must be MEMBER_ROLE_VIEWER, _EDITOR or _OWNER.")
+    return MemberRole(str(role))
+
+
+def find(session: Session, colleague: Member, member_id: str) -> Member:
+    member = session.get(Member, member_id)
+    if member is None or member.organization_id != colleague.organization_id:
+        raise NotFoundError("This organisation has no such member.")
+    return member
+
+
 def find_by_email(session: Session, email: str) -> Member | None:
     return session.exec(select(Member).where(Member.email == email)).first()
 
 
-def verify_password(member: Member | None, password: str) -> Member:
-    """Takes as long for an unknown address as for a known one."""
-    wrong = UnauthenticatedError("The email or the password is wrong.")
-    try:
-        with _hashing:
-            _hasher.verify(member.password_hash if member else _decoy_hash(), password)
-    except VerifyMismatchError:
-        raise wrong from None
-    if member is None:
-        raise wrong
-    return member
+def list_page(session: Session, colleague: Member, request: PageRequest) -> Page[Member]:
+    members = select(Member).where(Member.organization_id == colleague.organization_id)
+    return paginate(session, members, request, Member.id)
 
 
-@functools.cache
-def _decoy_hash() -> str:
-    return _hasher.hash(secrets.token_urlsafe())
+def linked_accounts(session: Session, member: Member) -> Sequence[LinkedAccount]:
+    linked = select(LinkedAccount).where(LinkedAccount.member_id == member.id)
+    return session.exec(linked.order_by(LinkedAccount.provider_id)).all()
 
 
-def _has_owner(session: Session) -> bool:
-    return session.exec(select(Member.id).where(Member.instance_owner)).first() is not None
+def set_role(session: Session, member: Member, role: MemberRole) -> None:
+    if role is not MemberRole.OWNER:
+        _check_is_dispensable(session, member)
+        # They hold those links, and could come back through one as an owner.
+        session.exec(delete(Invitation).where(col(Invitation.inviter_id) == member.id))
+    member.role = role
+
+
+def set_password(session: Session, member: Member, password_hash: str, kept_login: str) -> None:
+    """Whoever knew the old one may be signed in, so every other session ends."""
+    member.password_hash = password_hash
+    others = col(LoginSession.member_id) == member.id, col(LoginSession.id) != kept_login
+    session.exec(delete(LoginSession).where(*others))
+
+
+def remove(session: Session, member: Member) -> None:
+    _check_is_dispensable(session, member)
+    session.delete(member)
+
+
+def _check_is_dispensable(session: Session, member: Member) -> None:
+    if member.instance_owner:
+        raise FailedPreconditionError(f"{member.email} owns the instance, and stays an owner.")
+    other_owners = select(Member).where(
+        Member.organization_id == member.organization_id,
+        Member.role == MemberRole.OWNER,
+        Member.id != member.id,
+    )
+    if session.exec(other_owners).first() is None:
+        raise FailedPreconditionError(
+            f"{member.email} is the only owner. Make someone else an owner first."
+        )

@@ -8,6 +8,7 @@ from sqlmodel import Session, select
 
 from citewell.accounts.callers import Caller
 from citewell.accounts.providers import Providers, check_local_model
+from citewell.accounts.templates import Template
 from citewell.checks import checked_text, first_problem
 from citewell.errors import InvalidArgumentError
 from citewell.models.defaults import ENGLISH, MULTILINGUAL, local_models
@@ -52,8 +53,11 @@ class Projects:
         settings.contextual_embedding_enabled = project.contextual
         return settings
 
-    def create(self, session: Session, organization_id: str, fields: Mapping[str, Any]) -> Project:
+    def create(self, session: Session, organization_id: str, fields: Mapping[str, Any], template: Template | None = None) -> Project:
         project = Project(organization_id=organization_id, name="")
+        if template:
+            project.appearance = template.appearance.model_dump(exclude_defaults=True)
+            fields = {"system_prompt": template.system_prompt, **fields}
         pinned = dict.fromkeys(["embedding_provider", "embedding_dimensions"])
         self._apply(session, project, {"name": "", **pinned, **fields})
         session.add(project)

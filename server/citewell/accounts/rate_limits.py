@@ -1,4 +1,4 @@
-"""How often keys, addresses and projects may call. Counts restart with the server."""
+"""How often keys and addresses may call. Counts restart with the server."""
 
 import math
 import time
@@ -10,6 +10,7 @@ from citewell.accounts.callers import KeyCaller, is_manager
 from citewell.errors import CapReachedError, RateLimitedError
 
 WIDGET_CALLS_PER_ADDRESS = RateLimitItemPerMinute(600)
+PAGE_LOADS_PER_ADDRESS = RateLimitItemPerMinute(600)
 SIGN_INS_PER_ADDRESS = RateLimitItemPerMinute(120)
 LOGINS_PER_EMAIL_AND_ADDRESS = RateLimitItemPerMinute(10)
 
@@ -33,14 +34,11 @@ class RateLimits:
         project_id = caller.key.project_id
         self._count(WIDGET_CALLS_PER_ADDRESS, "widget calls from this address", project_id, address)
 
-    def count_visitor_question(self, project_id: str, daily_limit: int) -> None:
-        try:
-            self._count(RateLimitItemPerDay(daily_limit), "questions to this project", project_id)
-        except RateLimitedError as error:
-            raise CapReachedError(str(error), error.retry_after_seconds) from None
-
     def count_sign_in(self, address: str) -> None:
         self._count(SIGN_INS_PER_ADDRESS, "sign-in attempts from this address", address)
+
+    def count_page_load(self, address: str) -> None:
+        self._count(PAGE_LOADS_PER_ADDRESS, "session calls from this address", address)
 
     def count_login(self, email: str, address: str) -> None:
         self._count(

@@ -16,7 +16,11 @@ from citewell.store.tables import LoginSession, Member, now
 ACCESS_LIFETIME = timedelta(minutes=30)
 REFRESH_LIFETIME = timedelta(days=30)
 
-_Use = Literal["access", "refresh"]
+# A browser's tabs share one cookie, and a reload can lose the reply that replaces it.
+COOKIE_GRACE = timedelta(seconds=10)
+
+Keeping = Literal["refresh", "cookie"]  # Where the refresh token is kept: by the caller, or not.
+_Use = Literal["access"] | Keeping
 
 
 @dataclass(frozen=True)
@@ -30,21 +34,24 @@ class Sessions:
     def __init__(self, signing_secret: str) -> None:
         self._key = OctKey.import_key(signing_secret)
 
-    def start(self, session: Session, member: Member) -> Tokens:
+    def start(self, session: Session, member: Member, keeping: Keeping) -> Tokens:
         session.exec(delete(LoginSession).where(col(LoginSession.expires_at) < now()))
         login = LoginSession(member_id=member.id, expires_at=now() + REFRESH_LIFETIME)
         session.add(login)
-        return self._tokens(login, member)
+        return self._tokens(login, member, keeping)
 
-    def refresh(self, session: Session, refresh_token: str) -> Tokens | None:
+    def refresh(self, session: Session, refresh_token: str, keeping: Keeping) -> Tokens | None:
         """None if the token was used before. That ends its session, so the caller must commit."""
-        login, claims = self._open(session, refresh_token, "refresh")
-        if claims["generation"] != login.generation:
+        login, claims = self._open(session, refresh_token, keeping)
+        rotated_at = login.expires_at - REFRESH_LIFETIME
+        in_grace = keeping == "cookie" and now() < rotated_at + COOKIE_GRACE
+        if login.generation - claims["generation"] > (1 if in_grace else 0):
             session.delete(login)
             return None
-        login.generation += 1
-        login.expires_at = now() + REFRESH_LIFETIME
-        return self._tokens(login, session.get_one(Member, login.member_id))
+        if not in_grace:
+            login.generation += 1
+            login.expires_at = now() + REFRESH_LIFETIME
+        return self._tokens(login, session.get_one(Member, login.member_id), keeping)
 
     def authenticate(self, session: Session, access_token: str) -> MemberCaller:
         login, _ = self._open(session, access_token, "access")
@@ -53,19 +60,20 @@ class Sessions:
     def end(self, session: Session, caller: MemberCaller) -> None:
         session.exec(delete(LoginSession).where(col(LoginSession.id) == caller.login_session_id))
 
-    def _tokens(self, login: LoginSession, member: Member) -> Tokens:
+    def _tokens(self, login: LoginSession, member: Member, keeping: Keeping) -> Tokens:
         def sign(use: _Use, lifetime: timedelta) -> str:
             claims = {"sid": login.id, "generation": login.generation, "use": use}
             return jwt.encode({"alg": "HS256"}, {**claims, "exp": now() + lifetime}, self._key)
 
-        return Tokens(sign("access", ACCESS_LIFETIME), sign("refresh", REFRESH_LIFETIME), member)
+        return Tokens(sign("access", ACCESS_LIFETIME), sign(keeping, REFRESH_LIFETIME), member)
 
     def _open(self, session: Session, token: str, use: _Use) -> tuple[LoginSession, dict[str, Any]]:
         try:
             claims = jwt.decode(token, self._key, algorithms=["HS256"]).claims
             jwt.JWTClaimsRegistry(use={"essential": True, "value": use}).validate(claims)
         except ExpiredTokenError:
-            raise UnauthenticatedError(f"The {use} token has expired.") from None
+            kind = "access" if use == "access" else "refresh"
+            raise UnauthenticatedError(f"The {kind} token has expired.") from None
         except (JoseError, ValueError):
             expected = "an API key or an access token" if use == "access" else "a refresh token"
             raise UnauthenticatedError(

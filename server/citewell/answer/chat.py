@@ -5,14 +5,15 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import asdict, dataclass, field
 
+from citewell.accounts import caps
 from citewell.accounts.callers import find_project, is_manager
 from citewell.accounts.projects import Projects
 from citewell.accounts.rate_limits import RateLimits
-from citewell.answer import conversations, gaps
+from citewell.answer import conversations, records
 from citewell.answer.pipeline import Pipeline
 from citewell.answer.questions import checked_question, question_for
 from citewell.answer.trace import Trace
-from citewell.answer.values import Ending, Question
+from citewell.answer.values import Ending, Exchange
 from citewell.answer.visitors import Visitor
 from citewell.ingest import documents
 from citewell.store.database import Database
@@ -20,18 +21,9 @@ from citewell.store.tables import Conversation, Message, Outcome, Role
 
 
 @dataclass(frozen=True)
-class Exchange:
-    question: Question
-    conversation: Conversation
-    reply_id: str
-    trace: Trace = field(default_factory=Trace)
-
-
-@dataclass(frozen=True)
 class Chat:
     database: Database
     projects: Projects
-    rate_limits: RateLimits
     pipeline: Pipeline
 
     def admit(
@@ -48,15 +40,14 @@ class Chat:
             project = find_project(session, visitor.caller, project_id)
             if conversation_id:
                 conversation = visitor.find(session, conversation_id, project.id)
-                conversations.check_room(session, conversation)
+                conversations.check_room(conversation)
                 history = conversations.history(session, conversation)
             else:
                 conversation, history = visitor.begin(session, project, text), []
             question = question_for(session, self.projects, project, text, history, tag_ids)
             if not is_manager(visitor.caller):
-                self.rate_limits.count_visitor_question(
-                    project.id, question.settings.daily_question_limit
-                )
+                caps.admit_question(session, project.id, question.settings)
+            conversation.question_count += 1
             # Interrupted until it is known to be anything else, which is also right after a crash.
             asked = Message(conversation_id=conversation.id, role=Role.USER, text=text)
             reply = Message(
@@ -85,16 +76,4 @@ class Chat:
 
     def _record(self, exchange: Exchange, text: str, ending: Ending) -> None:
         with self.database.write() as session:
-            reply = session.get(Message, exchange.reply_id)
-            if reply is None:  # The conversation was deleted meanwhile.
-                return
-            reply.text, reply.outcome, reply.refusal_reason = text, ending.outcome, ending.refusal
-            reply.citations = [asdict(citation) for citation in ending.citations]
-            reply.trace = asdict(exchange.trace)
-            if usage := exchange.trace.usage:
-                reply.input_tokens, reply.output_tokens = usage.input_tokens, usage.output_tokens
-            if exchange.conversation.test:
-                return
-            if ending.refusal:
-                gaps.record(session, exchange.question.project_id, exchange.question.text)
-            documents.count_citation(session, [one.document_id for one in ending.citations])
+            records.record(session, exchange, text, ending)

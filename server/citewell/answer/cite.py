@@ -25,7 +25,7 @@ def cite(question: Question, reply: Composed, findings: Findings, trace: Trace) 
                 reply.text, texts, question.language
             )
         citations = [
-            _citation(number, passage, quote_from(passage, question, findings))
+            citation_of(number, passage, quote_from(passage, question, findings))
             for number, passage in enumerate(used, 1)
         ]
     return Ending(reply.outcome, citations)
@@ -51,7 +51,7 @@ def _likeliest_source(reply: Composed) -> Passage:
     return max(reply.read, key=shared_words)
 
 
-def _citation(number: int, passage: Passage, quote: str) -> Citation:
+def citation_of(number: int, passage: Passage, quote: str) -> Citation:
     return Citation(
         number=number,
         document_id=passage.ranking.document_id,

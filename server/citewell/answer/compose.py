@@ -49,7 +49,10 @@ class Composer:
     async def compose(
         self, question: Question, findings: Findings, trace: Trace
     ) -> AsyncGenerator[str | Composed, None]:
-        if question.settings.chat_provider != NO_CHAT_MODEL:
+        has_chat_model = question.settings.chat_provider != NO_CHAT_MODEL
+        if has_chat_model and question.reached_cap:
+            trace.chat_model_error = question.reached_cap
+        elif has_chat_model:
             spoken = False
             try:
                 async with aclosing(self._generate(question, findings, trace)) as prose:

@@ -4,21 +4,21 @@ import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, delete, select
 
 from citewell.accounts.callers import Caller
+from citewell.answer import gaps
 from citewell.errors import NotFoundError, TooLargeError
 from citewell.models.base import Turn
 from citewell.store.paging import Page, PageRequest, paginate
-from citewell.store.tables import Chunk, Conversation, Document, Message, Outcome, Project, Role
+from citewell.store.tables import CachedAnswer, Chunk, Conversation, Document, Message, Outcome, Project, Role
 
 MAX_QUESTIONS = 500
 REMEMBERED_EXCHANGES = 4
 
 
-def check_room(session: Session, conversation: Conversation) -> None:
-    messages = session.exec(select(func.count()).where(Message.conversation_id == conversation.id))
-    if messages.one() >= 2 * MAX_QUESTIONS:
+def check_room(conversation: Conversation) -> None:
+    if conversation.question_count >= MAX_QUESTIONS:
         raise TooLargeError(
             f"A conversation holds at most {MAX_QUESTIONS} questions. Begin a new one."
         )
@@ -79,6 +79,12 @@ def messages_of(session: Session, conversation: Conversation) -> Sequence[Messag
     return session.exec(messages.order_by(Message.id)).all()
 
 
-def list_page(session: Session, project: Project, request: PageRequest) -> Page[Conversation]:
-    conversations = select(Conversation).where(Conversation.project_id == project.id)
-    return paginate(session, conversations, request, Conversation.id, descending=True)
+def remove(session: Session, conversation: Conversation) -> None:
+    """Also takes back what its questions left in the gaps and the cache."""
+    asked = select(Message.text).where(
+        Message.conversation_id == conversation.id, Message.role == Role.USER
+    )
+    cached = col(CachedAnswer.project_id) == conversation.project_id
+    session.exec(delete(CachedAnswer).where(cached, col(CachedAnswer.question).in_(asked)))
+    gaps.withdraw(session, conversation.id)
+    session.delete(conversation)

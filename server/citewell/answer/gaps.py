@@ -1,42 +1,52 @@
-"""Questions that the content could not answer, counted so that the owner knows what to write."""
+"""Refused questions, noted for `insights` to group, and taken back with their conversation."""
 
 import hashlib
 import unicodedata
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, delete, func, select
 
-from citewell.store.paging import Page, PageRequest, paginate
-from citewell.store.tables import KnowledgeGap, Project, now
+from citewell.answer.values import Question
+from citewell.store.tables import KnowledgeGap, Message, RefusalReason, RefusedQuestion
 
 
-def record(session: Session, project_id: str, question: str) -> None:
-    gap = _find(session, project_id, question) or KnowledgeGap(
-        project_id=project_id, question=question, question_digest=_digest(question)
+def record(session: Session, question: Question, text: str, reply: Message) -> None:
+    session.add(
+        RefusedQuestion(
+            project_id=question.project_id,
+            conversation_id=reply.conversation_id,
+            message_id=reply.id,
+            text=text,
+            digest=_digest(text),
+            declined_by_model=reply.refusal_reason is RefusalReason.NOT_IN_PASSAGES,
+            content_version=question.content_version,
+        )
     )
-    gap.occurrence_count += 1
-    gap.last_asked_at = now()
-    session.add(gap)
 
 
-def withdraw(session: Session, project_id: str, question: str) -> None:
-    if gap := _find(session, project_id, question):
-        gap.occurrence_count -= 1
-        if not gap.occurrence_count:
-            session.delete(gap)
+def withdraw(session: Session, conversation_id: str) -> None:
+    its_own = col(RefusedQuestion.conversation_id) == conversation_id
+    gaps = session.exec(select(KnowledgeGap).join(RefusedQuestion).where(its_own).distinct()).all()
+    session.exec(delete(RefusedQuestion).where(its_own))
+    for gap in gaps:
+        summarize(session, gap)
 
 
-def _find(session: Session, project_id: str, question: str) -> KnowledgeGap | None:
-    same = KnowledgeGap.project_id == project_id, KnowledgeGap.question_digest == _digest(question)
-    return session.exec(select(KnowledgeGap).where(*same)).first()
+def summarize(session: Session, gap: KnowledgeGap) -> None:
+    """Makes a gap say what its questions do. One that has none left is deleted."""
+    its_own = col(RefusedQuestion.gap_id) == gap.id
+    questions, key = select(RefusedQuestion).where(its_own).limit(1), col(RefusedQuestion.key)
+    if (first := session.exec(questions.order_by(key)).first()) is None:
+        session.delete(gap)
+        return
+    first.is_anchor = True
+    gap.question = first.text
+    gap.last_asked_at = session.exec(questions.order_by(key.desc())).one().created_at
+    counts = select(func.count(), func.count(col(RefusedQuestion.conversation_id).distinct()))
+    gap.occurrence_count, gap.conversation_count = session.exec(counts.where(its_own)).one()
 
 
 def _digest(question: str) -> str:
+    """The same for questions that differ only in case, spacing or punctuation."""
     folded = unicodedata.normalize("NFKC", question).casefold()
     kept = (" " if unicodedata.category(c).startswith("P") and c != "#" else c for c in folded)
     return hashlib.sha256(" ".join("".join(kept).split()).encode()).hexdigest()
-
-
-def list_page(session: Session, project: Project, request: PageRequest) -> Page[KnowledgeGap]:
-    gaps = select(KnowledgeGap).where(KnowledgeGap.project_id == project.id)
-    order = KnowledgeGap.occurrence_count, KnowledgeGap.id
-    return paginate(session, gaps, request, *order, descending=True)

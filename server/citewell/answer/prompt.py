@@ -22,11 +22,14 @@ You answer a website's visitors from the numbered passages that come with each q
 
 def grounded_prompt(question: Question, passages: Sequence[Passage]) -> Prompt:
     system = "\n\n".join(filter(None, [question.persona, question.settings.system_prompt, _RULES]))
-    numbered = "\n\n".join(_numbered(*pair) for pair in enumerate(passages, 1))
     # Earlier replies' numbers pointed at earlier passages.
     history = [Turn(turn.role, without_markers(turn.text)) for turn in question.history]
-    asked = Turn("user", f"{numbered}\n\nQuestion: {question.text}")
-    return Prompt(system, [*history, asked], MAX_OUTPUT_TOKENS)
+    return Prompt(system, [*history, with_passages(question, passages)], MAX_OUTPUT_TOKENS)
+
+
+def with_passages(question: Question, passages: Sequence[Passage]) -> Turn:
+    numbered = "\n\n".join(_numbered(*pair) for pair in enumerate(passages, 1))
+    return Turn("user", f"{numbered}\n\nQuestion: {question.text}")
 
 
 def _numbered(number: int, passage: Passage) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session
 
-from citewell.accounts import appearance
+from citewell.accounts import appearance, caps
 from citewell.accounts.projects import Projects
 from citewell.answer.values import Question
 from citewell.checks import checked_text
@@ -37,6 +37,9 @@ def question_for(
     settings = projects.settings_of(project)
     tag_ids = tags.checked_ids(session, project.id, tag_ids)
     persona = appearance.of_project(project).persona
+    period = caps.reached(session, project.id, settings, "token")
+    reached_cap = f"The project's {period}_token_limit has been reached." if period else ""
+    version = project.content_version
     return Question(
-        project.id, project.content_version, settings, text, language, history, tag_ids, persona
+        project.id, version, settings, text, language, history, tag_ids, persona, reached_cap
     )

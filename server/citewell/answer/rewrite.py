@@ -33,6 +33,9 @@ class Rewriter:
         """Without a rewriting the question stays as it is, and its history steers the search."""
         if not question.history or question.settings.chat_provider == NO_CHAT_MODEL:
             return question
+        if question.reached_cap:
+            trace.rewrite_error = question.reached_cap
+            return question
         try:
             with trace.timing("rewrite"):
                 async with asyncio.timeout(TIME_LIMIT_SECONDS):
@@ -45,7 +48,7 @@ class Rewriter:
         else:
             trace.add_usage(usage)
             if _is_a_rewriting(rewriting, question.text):
-                return replace(question, rewriting=rewriting)
+                return replace(question, rewriting=" ".join(rewriting.split()))
             trace.rewrite_error = "The model's reply was not a question."
         return question
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from citewell.models.base import Usage
 from citewell.search.scales import Calibration
@@ -13,6 +14,7 @@ from citewell.search.scales import Calibration
 class StageTiming:
     stage: str
     milliseconds: float
+    start_milliseconds: float = 0
 
 
 @dataclass
@@ -62,8 +64,14 @@ class Trace:
 
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:
-        start = time.perf_counter()
+        origin, start = self._origin, time.perf_counter()
         try:
             yield
         finally:
-            self.timings.append(StageTiming(stage, round(1000 * (time.perf_counter() - start), 2)))
+            lasted, waited = time.perf_counter() - start, start - origin
+            self.timings.append(StageTiming(stage, round(1000 * lasted, 2), round(1000 * waited, 2)))
+
+    @cached_property
+    def _origin(self) -> float:
+        """When the first stage began."""
+        return time.perf_counter()

@@ -1,13 +1,13 @@
 """What the stages hand to each other."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from citewell.accounts.projects import ProjectSettings
-from citewell.answer.trace import Ranking
+from citewell.answer.trace import Ranking, Trace
 from citewell.models.base import Turn
 from citewell.search.scales import Scales
-from citewell.store.tables import Outcome, RefusalReason
+from citewell.store.tables import Conversation, Outcome, RefusalReason
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,20 @@ class Question:
     history: Sequence[Turn] = ()  # Oldest first.
     tag_ids: Sequence[str] = ()  # If there are any, only documents with one of them may answer.
     persona: str = ""
+    reached_cap: str = ""  # Why the chat model must not be asked, if it must not.
     rewriting: str = ""  # The same question, clear without its history.
 
     @property
     def query(self) -> str:
         return self.rewriting or self.text
+
+
+@dataclass(frozen=True)
+class Exchange:
+    question: Question
+    conversation: Conversation  # As it was when the question was admitted.
+    reply_id: str
+    trace: Trace = field(default_factory=Trace)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from sqlmodel.sql.expression import SelectOfScalar
 from citewell.accounts.callers import Caller, is_manager, is_sandbox
 from citewell.accounts.identities import Identities
 from citewell.accounts.keys import digest
-from citewell.answer import conversations, gaps
+from citewell.answer import conversations, feedback
 from citewell.checks import checked_text
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.store.paging import Page, PageRequest, paginate
@@ -22,8 +22,6 @@ from citewell.store.tables import (
     Rating,
     Role,
 )
-
-MAX_COMMENT_LENGTH = 2_000
 
 _TITLE_LENGTH = 100
 
@@ -74,21 +72,6 @@ class Visitor:
             session, self._with_token().where(*own), page, Conversation.id, descending=True
         )
 
-    def delete(self, session: Session, conversation_id: str) -> None:
-        """Also takes back what its questions left in the gaps and the cache."""
-        conversation = self.find(session, conversation_id)
-        question = ""
-        for message in conversations.messages_of(session, conversation):
-            if message.role is Role.USER:
-                question = message.text
-                cached = col(CachedAnswer.project_id) == conversation.project_id
-                session.exec(
-                    delete(CachedAnswer).where(cached, col(CachedAnswer.question) == question)
-                )
-            elif message.outcome is Outcome.REFUSED and not conversation.test:
-                gaps.withdraw(session, conversation.project_id, question)
-        session.delete(conversation)
-
     def rate(
         self, session: Session, message_id: str, rating: Rating | None, comment: str
     ) -> Message:
@@ -96,10 +79,7 @@ class Visitor:
         reply = conversations.find_reply(session, self.caller, message_id)
         if not is_manager(self.caller):
             self.find(session, reply.conversation_id)
-        comment = checked_text("comment", comment, max_length=MAX_COMMENT_LENGTH)
-        if comment and rating is None:
-            raise InvalidArgumentError("A comment needs a rating: RATING_UP or RATING_DOWN.")
-        reply.rating, reply.comment = rating, comment
+        feedback.give(session, reply, rating, comment)
         return reply
 
     def _with_token(self) -> SelectOfScalar[Conversation]:

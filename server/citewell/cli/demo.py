@@ -11,7 +11,7 @@ from sqlmodel import Session, select
 
 from citewell import bundled
 from citewell.accounts import appearance, keys
-from citewell.accounts.members import home_organization
+from citewell.accounts.signups import home_organization
 from citewell.cli import sites, terminal
 from citewell.cli.api import Api, Connection, connect
 from citewell.cli.files import select_files

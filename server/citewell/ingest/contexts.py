@@ -118,4 +118,4 @@ def _stored(session: Session, project_id: str, digests: Sequence[str]) -> dict[s
 def _ask(model: ChatModel, opening: str, chunk: Chunk) -> str:
     text = f"<document>\n{opening}\n</document>\n\n<excerpt>\n{chunk.search_text}\n</excerpt>"
     prompt = Prompt(_INSTRUCTIONS, [Turn("user", text)], _MAX_OUTPUT_TOKENS)
-    return asyncio.run(whole_reply(model, prompt))[0][:400]
+    return " ".join(asyncio.run(whole_reply(model, prompt))[0].split())[:400]

@@ -16,6 +16,7 @@ from citewell.errors import (
 from citewell.ingest.submissions import MAX_TITLE_LENGTH, Submission, checked_title
 from citewell.search import trust
 from citewell.search.catalog import Catalog, indexes_of
+from citewell.store import outbox
 from citewell.store.blobs import Blobs
 from citewell.store.content_version import forget_answers
 from citewell.store.database import Database, after_commit
@@ -37,6 +38,11 @@ MAX_WAITING_DOCUMENTS = 10_000
 UNTITLED = "Untitled"
 UNFINISHED = DocumentStatus.PENDING, DocumentStatus.PROCESSING
 
+_ENDINGS = {
+    DocumentStatus.READY: outbox.EventType.DOCUMENT_INDEXED,
+    DocumentStatus.FAILED: outbox.EventType.DOCUMENT_FAILED,
+}
+
 
 @dataclass(frozen=True)
 class Filter:
@@ -47,6 +53,7 @@ class Filter:
     tag_id: str
     stale: bool | None
     title: str
+    cited: bool | None
 
 
 class Documents:
@@ -62,12 +69,17 @@ class Documents:
         self._blobs.put(blob_name(document), submission.data)
         try:
             with self._database.write() as session:
-                check_room(session, project.id)
-                session.add(document)
-                self.announce(session, document)
+                self._enqueue(session, document)
         except (NotFoundError, QueueFullError):
             self._blobs.delete(blob_name(document))
             raise
+        return document
+
+    def add_within(self, session: Session, project_id: str, submission: Submission) -> Document:
+        """For a short text that belongs to a larger change."""
+        document = new_document(project_id, submission)
+        self._enqueue(session, document)
+        self._blobs.put(blob_name(document), submission.data)
         return document
 
     def delete(self, session: Session, document: Document) -> None:
@@ -90,6 +102,17 @@ class Documents:
     def set_status(self, session: Session, document: Document, status: DocumentStatus) -> None:
         document.status = status
         self.announce(session, document)
+        if event_type := _ENDINGS.get(status):
+            outbox.publish(
+                session,
+                document.project_id,
+                event_type,
+                document_id=document.id,
+                source_id=document.source_id or "",
+                title=document.title,
+                url=document.url,
+                error=document.error,
+            )
 
     def file_of(self, document: Document) -> bytes:
         return self._blobs.get(blob_name(document))
@@ -103,6 +126,11 @@ class Documents:
 
     def announce(self, session: Session, document: Document) -> None:
         self._events.record(session, document.project_id, EventKind.DOCUMENT_CHANGED, document.id)
+
+    def _enqueue(self, session: Session, document: Document) -> None:
+        check_room(session, document.project_id)
+        session.add(document)
+        self.announce(session, document)
 
 
 def new_document(project_id: str, submission: Submission) -> Document:
@@ -164,6 +192,9 @@ def list_page(
     if wanted.stale is not None:
         is_stale = trust.staleness(staleness_days)
         documents = documents.where(is_stale if wanted.stale else ~is_stale)
+    if wanted.cited is not None:
+        is_cited = col(Document.citation_count) > 0
+        documents = documents.where(is_cited if wanted.cited else ~is_cited)
     if title := checked_title(wanted.title):
         documents = documents.where(col(Document.title).icontains(title, autoescape=True))
     return paginate(session, documents, request, Document.id)

@@ -6,7 +6,6 @@ from citewell.models.base import ChatModel, Prompt, Usage
 
 
 async def whole_reply(model: ChatModel, prompt: Prompt) -> tuple[str, Usage | None]:
-    """The text, on one line."""
     text, usage = "", None
     async with aclosing(model.stream(prompt)) as stream:
         async for piece in stream:
@@ -14,4 +13,4 @@ async def whole_reply(model: ChatModel, prompt: Prompt) -> tuple[str, Usage | No
                 usage = piece
             else:
                 text += piece
-    return " ".join(text.split()), usage
+    return text.strip(), usage

@@ -3,7 +3,8 @@
 import io
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
@@ -125,21 +126,32 @@ class Fetcher:
                 return response
         raise TooLargeError(f"It redirects more than {MAX_REDIRECTS} times.")
 
+    def post(self, url: str, body: bytes, headers: Mapping[str, str], seconds: float) -> int:
+        """Returns the status. The reply's body is never read, and no redirect is followed."""
+        options: dict[str, Any] = {"content": body, "headers": headers, "timeout": seconds}
+        with _explained(), self._client.stream("POST", url, **options) as response:
+            return response.status_code
+
     def _send(self, method: str, url: str, max_bytes: int, options: dict[str, Any]) -> Response:
         deadline, body = time.monotonic() + MAX_SECONDS, io.BytesIO()
-        try:
-            with self._client.stream(method, url, **options) as response:
-                announced = response.headers.get("content-length", "")
-                _check_size(int(announced) if announced.isdecimal() else 0, max_bytes)
-                for piece in response.iter_bytes():
-                    body.write(piece)
-                    _check_size(body.tell(), max_bytes)
-                    if time.monotonic() > deadline:
-                        raise UnavailableError(f"The reply took more than {MAX_SECONDS} seconds.")
-        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            cause = str(error).rstrip(".") or type(error).__name__
-            raise UnavailableError(f"The request failed: {cause}.") from None
+        with _explained(), self._client.stream(method, url, **options) as response:
+            announced = response.headers.get("content-length", "")
+            _check_size(int(announced) if announced.isdecimal() else 0, max_bytes)
+            for piece in response.iter_bytes():
+                body.write(piece)
+                _check_size(body.tell(), max_bytes)
+                if time.monotonic() > deadline:
+                    raise UnavailableError(f"The reply took more than {MAX_SECONDS} seconds.")
         return Response(url, response.status_code, response.headers, body.getvalue())
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        cause = str(error).rstrip(".") or type(error).__name__
+        raise UnavailableError(f"The request failed: {cause}.") from None
 
 
 def _check_size(size: int, max_bytes: int) -> None:

@@ -11,8 +11,7 @@ from google.protobuf.json_format import MessageToDict
 
 from citewell.accounts.callers import is_manager
 from citewell.answer import visitors
-from citewell.answer.chat import Exchange
-from citewell.answer.values import Ending
+from citewell.answer.values import Ending, Exchange
 from citewell.errors import NotSupportedError
 from citewell.ingest.documents import find_public
 from citewell.rpc import messages

@@ -7,6 +7,7 @@ from datetime import timedelta
 from sqlmodel import Session, col, delete, func, select
 
 from citewell.errors import NotFoundError
+from citewell.store import outbox
 from citewell.store.events import Events
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import EventKind, Source, SyncEntry, SyncOutcome, SyncRun, SyncState, now
@@ -43,6 +44,16 @@ class Runs:
         source = session.get_one(Source, run.source_id)
         schedule(session, source)
         self.announce(session, source)
+        outbox.publish(
+            session,
+            source.project_id,
+            outbox.EventType.SOURCE_SYNCED,
+            source_id=source.id,
+            run_id=run.id,
+            state=state,
+            error=run.error,
+            **{outcome: run.counts.get(outcome, 0) for outcome in SyncOutcome},
+        )
 
     def announce(self, session: Session, source: Source) -> None:
         self.events.record(session, source.project_id, EventKind.SOURCE_CHANGED, source.id)

@@ -6,9 +6,6 @@ A change here needs a migration. A test compares the two.
 from citewell.store.tables.accounts import (
     ApiKey,
     KeyType,
-    LoginSession,
-    Member,
-    Organization,
     Project,
     ProviderConfig,
 )
@@ -27,7 +24,8 @@ from citewell.store.tables.content import (
 from citewell.store.tables.conversations import (
     CachedAnswer,
     Conversation,
-    KnowledgeGap,
+    ConversationTerm,
+    MessageTrace,
     Message,
     Outcome,
     Rating,
@@ -35,6 +33,9 @@ from citewell.store.tables.conversations import (
     Role,
 )
 from citewell.store.tables.events import Event, EventKind
+from citewell.store.tables.insights import DailyUsage, GapStatus, KnowledgeGap, RefusedQuestion, Tally
+from citewell.store.tables.members import AuditEntry, Invitation, LinkedAccount, LoginSession, Member, MemberRole, Organization
+from citewell.store.tables.webhooks import DeliveryState, Webhook, WebhookDelivery
 from citewell.store.tables.sources import (
     SkipReason,
     Source,
@@ -48,23 +49,32 @@ from citewell.store.tables.widgets import Avatar, IdentitySecret
 
 __all__ = [
     "ApiKey",
+    "AuditEntry",
     "Avatar",
     "CachedAnswer",
     "Chunk",
     "ChunkContext",
     "Conversation",
+    "ConversationTerm",
+    "DailyUsage",
+    "DeliveryState",
     "Document",
     "DocumentStatus",
     "DocumentTag",
     "Event",
     "EventKind",
+    "GapStatus",
     "IdentitySecret",
     "IndexedDocument",
+    "Invitation",
     "KeyType",
     "KnowledgeGap",
+    "LinkedAccount",
     "LoginSession",
     "Member",
+    "MemberRole",
     "Message",
+    "MessageTrace",
     "ModelScale",
     "Organization",
     "Outcome",
@@ -72,6 +82,7 @@ __all__ = [
     "ProviderConfig",
     "Rating",
     "RefusalReason",
+    "RefusedQuestion",
     "Role",
     "SearchIndex",
     "SkipReason",
@@ -82,5 +93,8 @@ __all__ = [
     "SyncState",
     "SyncedDocument",
     "Tag",
+    "Tally",
+    "Webhook",
+    "WebhookDelivery",
     "now",
 ]

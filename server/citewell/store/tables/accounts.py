@@ -1,4 +1,4 @@
-"""Who may do what: organisations, members, providers, projects and keys."""
+"""Providers, projects and keys."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -8,32 +8,6 @@ from sqlmodel import Field, SQLModel
 
 from citewell.provider import Provider
 from citewell.store.tables.columns import choice_column, id_column, json_column, now, owner_column
-
-
-class Organization(SQLModel, table=True):
-    id: str = id_column("org")
-    name: str
-    created_at: datetime = Field(default_factory=now)
-
-
-class Member(SQLModel, table=True):
-    id: str = id_column("usr")
-    organization_id: str = owner_column("organization.id")
-    email: str = Field(unique=True)
-    password_hash: str
-    instance_owner: bool
-    created_at: datetime = Field(default_factory=now)
-
-
-class LoginSession(SQLModel, table=True):
-    """A family of refresh tokens. Only the one of the current generation is good."""
-
-    __tablename__ = "login_session"
-
-    id: str = id_column("ses")
-    member_id: str = owner_column("member.id")
-    generation: int = 0
-    expires_at: datetime
 
 
 class ProviderConfig(SQLModel, table=True):
@@ -81,3 +55,4 @@ class ApiKey(SQLModel, table=True):
     rate_limit_per_minute: int = 0
     created_at: datetime = Field(default_factory=now)
     revoked_at: datetime | None = None
+    expires_at: datetime | None = None  # Only a key for previews has one.

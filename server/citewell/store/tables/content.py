@@ -31,6 +31,8 @@ class Document(SQLModel, table=True):
         Index(None, "project_id", "id"),
         Index(None, "status", "project_id", "id"),
         Index(None, "source_id", "status"),
+        Index(None, "project_id", "verified_at"),
+        Index(None, "project_id", "status", "citation_count", "id"),
     )
 
     id: str = id_column("doc")

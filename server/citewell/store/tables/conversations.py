@@ -21,7 +21,13 @@ class CachedAnswer(SQLModel, table=True):
 
 
 class Conversation(SQLModel, table=True):
-    __table_args__ = (Index(None, "project_id", "id"),)
+    __table_args__ = (
+        Index(None, "project_id", "id"),
+        Index(None, "project_id", "test", "id"),
+        Index(None, "project_id", "refused", "id"),
+        Index(None, "project_id", "rated_up", "id"),
+        Index(None, "project_id", "rated_down", "id"),
+    )
 
     id: str = id_column("conv")
     project_id: str = owner_column("project.id", index=False)
@@ -29,7 +35,25 @@ class Conversation(SQLModel, table=True):
     subject: str = ""
     title: str
     test: bool
+    # What its messages add up to, so that lists need not read them.
+    question_count: int = 0
+    refused: bool = False
+    rated_up: bool = False
+    rated_down: bool = False
     created_at: datetime = Field(default_factory=now)
+
+
+class ConversationTerm(SQLModel, table=True):
+    """Says that a conversation holds a word."""
+
+    __tablename__ = "conversation_term"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    project_id: str = Field(primary_key=True)
+    term: str = Field(primary_key=True)
+    conversation_id: str = Field(
+        foreign_key="conversation.id", ondelete="CASCADE", primary_key=True, index=True
+    )
 
 
 class Role(StrEnum):
@@ -64,7 +88,8 @@ class Message(SQLModel, table=True):
     outcome: Outcome | None = choice_column(Outcome, default=None)
     refusal_reason: RefusalReason | None = choice_column(RefusalReason, default=None)
     citations: list[dict[str, Any]] = json_column(list)
-    trace: dict[str, Any] = json_column(dict)
+    confidence: float | None = None
+    unsupported_sentences: list[str] = json_column(list)
     input_tokens: int | None = None
     output_tokens: int | None = None
     rating: Rating | None = choice_column(Rating, default=None)
@@ -72,14 +97,10 @@ class Message(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now)
 
 
-class KnowledgeGap(SQLModel, table=True):
-    __tablename__ = "knowledge_gap"
-    __table_args__ = (UniqueConstraint("project_id", "question_digest"),)
+class MessageTrace(SQLModel, table=True):
+    """Apart from its reply, because it is many times larger and seldom read."""
 
-    id: str = id_column("gap")
-    project_id: str = owner_column("project.id", index=False)
-    question: str
-    question_digest: str
-    occurrence_count: int = 0
-    created_at: datetime = Field(default_factory=now)
-    last_asked_at: datetime = Field(default_factory=now)
+    __tablename__ = "message_trace"
+
+    message_id: str = Field(foreign_key="message.id", ondelete="CASCADE", primary_key=True)
+    trace: dict[str, Any] = json_column(dict)

@@ -1,0 +1,56 @@
+import { notifications } from "@mantine/notifications";
+import { useMutation } from "@tanstack/react-query";
+import { useNavigate } from "react-router";
+import { messageOf } from "./errors";
+import { reload } from "./queries";
+
+/** A browser opens six connections to a host, and other tabs need some. */
+const PARALLEL_CALLS = 3;
+const FAILURES_NAMED = 5;
+
+export function announce(message: string): void {
+  notifications.show({ message, color: "green", role: "status" });
+}
+
+export function warn(title: string, message: string): void {
+  notifications.show({ title, message, color: "red", autoClose: false });
+}
+
+/** A change that needs no form. It reports how it went, and refreshes the screen. */
+export function useAction<Input = void, Result = unknown>(act: (input: Input) => Promise<Result>, done?: string) {
+  return useMutation({
+    mutationFn: act,
+    onSuccess: () => done && announce(done),
+    onError: (error) => warn("That did not work", messageOf(error)),
+    onSettled: () => reload(),
+  });
+}
+
+/** Deletes what the screen shows, and leaves it before anything can read it again. */
+export function useDeletion(remove: () => Promise<unknown>, then: string, done: string) {
+  const navigate = useNavigate();
+  return useAction(async () => {
+    await remove();
+    await navigate(then, { replace: true, flushSync: true });
+  }, done);
+}
+
+/** Acts on each item, a few at a time, sums up how it went, and returns those that failed. */
+export async function actOnEach<Item>(
+  items: Item[],
+  act: (item: Item) => Promise<unknown>,
+  { nameOf, done }: { nameOf: (item: Item) => string; done: string },
+): Promise<Item[]> {
+  const waiting = items.values();
+  const failures = new Map<Item, string>();
+  const work = async () => {
+    for (const item of waiting)
+      await act(item).catch((error) => failures.set(item, `${nameOf(item)}: ${messageOf(error)}`));
+  };
+  await Promise.all(Array.from({ length: PARALLEL_CALLS }, work));
+  const lines = [...failures.values()].slice(0, FAILURES_NAMED);
+  if (failures.size > FAILURES_NAMED) lines.push(`And ${failures.size - FAILURES_NAMED} more.`);
+  if (failures.size) warn(`${failures.size} of ${items.length} failed`, lines.join("\n"));
+  else announce(done);
+  return [...failures.keys()];
+}

@@ -1,0 +1,54 @@
+/** The access token lives in this module alone. The refresh token is in an HttpOnly cookie. */
+import { AuthService, type Session } from "@citewell/client/auth_service_pb";
+import { Code, ConnectError, createClient } from "@connectrpc/connect";
+import { createGrpcWebTransport } from "@connectrpc/connect-web";
+
+const BASE = "/dashboard";
+
+export const anonymousTransport = createGrpcWebTransport({ baseUrl: location.origin });
+export const anonymous = createClient(AuthService, anonymousTransport);
+
+let accessToken = "";
+let renewal: Promise<void> | undefined;
+
+export function beginSession(session: Session): void {
+  accessToken = session.accessToken;
+}
+
+/** Loads the page afresh, so that nothing of the session stays in memory. */
+export function leaveSession(returnTo = ""): void {
+  sessionStorage.clear();
+  const query = returnTo.length > 1 ? `?${new URLSearchParams({ next: returnTo })}` : "";
+  location.replace(`${BASE}/login${query}`);
+}
+
+/** Calls that find the token expired together share one renewal. */
+function renew(): Promise<void> {
+  return (renewal ??= anonymous
+    .refreshSession({})
+    .then(beginSession, (error: unknown) => {
+      if (ConnectError.from(error).code === Code.Unauthenticated)
+        leaveSession(location.pathname.slice(BASE.length) + location.search);
+      throw error;
+    })
+    .finally(() => (renewal = undefined)));
+}
+
+function isUnauthenticated({ status, headers }: Response): boolean {
+  return status === 401 || headers.get("grpc-status") === String(Code.Unauthenticated);
+}
+
+/** `fetch` as the member. It sits below gRPC-Web, so that streams and uploads are retried too. */
+export const fetchAsMember: typeof fetch = async (address, options) => {
+  const send = () => {
+    const headers = new Headers(options?.headers);
+    headers.set("authorization", `Bearer ${accessToken}`);
+    return fetch(address, { ...options, headers });
+  };
+  if (!accessToken) await renew();
+  const used = accessToken;
+  const response = await send();
+  if (!isUnauthenticated(response)) return response;
+  if (accessToken === used) await renew();
+  return send();
+};

@@ -1,0 +1,59 @@
+import type { Conversation } from "@citewell/client/conversation_pb";
+import { Badge, Button, Group } from "@mantine/core";
+import { MessagesSquare, SearchX, ThumbsDown, ThumbsUp } from "lucide-react";
+import { Link } from "react-router";
+import { actOnEach, useAction } from "../api/actions";
+import { Admin, admin } from "../api/clients";
+import { useList } from "../api/queries";
+import { useMay } from "../shell/context";
+import { RowLink, Status, When } from "../ui/bits";
+import { PagedTable, SelectionBar, type Column } from "../ui/data-table";
+import { confirm } from "../ui/dialogs";
+import { plural } from "../ui/format";
+import { Empty } from "../ui/notices";
+import { Page } from "../ui/page";
+import { useSelection } from "../ui/url-state";
+import { ExportMenu } from "./export-menu";
+import { ConversationFilters, useConversationFilters } from "./filters";
+
+const nameOf = (conversation: Conversation) => conversation.title;
+
+const COLUMNS: Column<Conversation>[] = [
+  { title: "First question", cell: (it) => <><RowLink to={it.id}>{it.title}</RowLink> {it.test && <Badge ml={4}>Test</Badge>}</> },
+  { title: "Outcome", cell: (it) => <Status look={it.refused ? ["Refused", "caution"] : ["Replied", "good"]} /> },
+  { title: "Rating", minor: true, cell: (it) => (
+    <Group gap={6} wrap="nowrap">
+      {it.ratedUp && <ThumbsUp role="img" aria-label="Helpful" color="var(--good)" />}
+      {it.ratedDown && <ThumbsDown role="img" aria-label="Not helpful" color="var(--bad)" />}
+    </Group>
+  ) },
+  { title: "Questions", minor: true, kind: "number", cell: (it) => it.questionCount },
+  { title: "Began", minor: true, cell: (it) => <When time={it.createTime} /> },
+];
+
+export default function ConversationsPage() {
+  const { request, isFiltered } = useConversationFilters();
+  const list = useList(Admin.listConversations, request);
+  const selection = useSelection(list.data);
+  const mayDelete = useMay()(Admin.deleteConversation);
+  const chosen = plural(selection.items.length, "conversation");
+  const remove = useAction(() => actOnEach(selection.items, ({ id }) => admin.deleteConversation({ conversationId: id }), { nameOf, done: `Deleted ${chosen}.` }));
+  const askToDelete = () => confirm({ title: `Delete ${chosen}?`, body: "Their messages, feedback and share in any gap go for good.", verb: "Delete", onConfirm: remove.mutate });
+  return (
+    <Page title="Conversations" description="What visitors asked, and what they were told." actions={<ExportMenu />}>
+      <ConversationFilters />
+      <PagedTable label="Conversations" list={list} columns={COLUMNS} selection={mayDelete && { ...selection, nameOf }}
+        empty={isFiltered ? (
+          <Empty icon={SearchX} title="No conversation matches" action={<Button variant="default" component={Link} to=".">Clear filters</Button>}>Try fewer words or other days.</Empty>
+        ) : (
+          <Empty icon={MessagesSquare} title="No conversations yet">They appear here as soon as someone asks. Try the test bot in the corner.</Empty>
+        )}
+      />
+      {mayDelete && (
+        <SelectionBar selection={selection}>
+          <Button size="xs" color="red" loading={remove.isPending} onClick={askToDelete}>Delete</Button>
+        </SelectionBar>
+      )}
+    </Page>
+  );
+}

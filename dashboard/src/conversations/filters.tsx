@@ -1,0 +1,42 @@
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import { Rating } from "@citewell/client/conversation_pb";
+import { Group } from "@mantine/core";
+import { useProject } from "../shell/context";
+import { startOf } from "../ui/days";
+import { DayFilter, Filter, SearchBox } from "../ui/filters";
+import { useUrlState, yesOrNo } from "../ui/url-state";
+
+const RATINGS: Record<string, Rating> = { up: Rating.UP, down: Rating.DOWN };
+
+/** The filters in the address, and what they mean to the list and to the export. */
+export function useConversationFilters() {
+  const [values, update] = useUrlState("q", "refused", "rating", "test", "from", "to");
+  const [start, end] = [startOf(values.from), startOf(values.to, 1)];
+  const request = {
+    projectId: useProject().id,
+    query: values.q,
+    refused: yesOrNo(values.refused),
+    test: yesOrNo(values.test),
+    rating: RATINGS[values.rating],
+    startTime: start && timestampFromDate(start),
+    endTime: end && timestampFromDate(end),
+  };
+  return { values, update, request, isFiltered: Object.values(values).some(Boolean) };
+}
+
+export function ConversationFilters() {
+  const { values, update } = useConversationFilters();
+  const bind = (name: keyof typeof values) => ({ value: values[name], onChange: (value: string) => update({ [name]: value }) });
+  return (
+    <Group gap="xs">
+      <SearchBox label="Search conversations" {...bind("q")} />
+      <Filter label="Outcome" choices={{ "": "Any outcome", yes: "Refused", no: "Not refused" }} {...bind("refused")} />
+      <Filter label="Rating" choices={{ "": "Any rating", up: "Helpful", down: "Not helpful" }} {...bind("rating")} />
+      <Filter label="Asked by" choices={{ "": "Anyone", no: "Visitors only", yes: "Tests only" }} {...bind("test")} />
+      <Group gap="xs">
+        <DayFilter label="From" {...bind("from")} />
+        <DayFilter label="To" {...bind("to")} />
+      </Group>
+    </Group>
+  );
+}

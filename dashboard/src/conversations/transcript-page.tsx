@@ -1,0 +1,39 @@
+import { Role, type Conversation } from "@citewell/client/conversation_pb";
+import { useQuery } from "@connectrpc/connect-query";
+import { Anchor, Button } from "@mantine/core";
+import { Link, useParams } from "react-router";
+import { useDeletion } from "../api/actions";
+import { Admin, admin } from "../api/clients";
+import { useMay, useProjectPath } from "../shell/context";
+import { confirm } from "../ui/dialogs";
+import { dateTime, plural } from "../ui/format";
+import { LoadedPage } from "../ui/loaded";
+import { Page } from "../ui/page";
+import { Question, Reply } from "./reply";
+
+export default function TranscriptPage() {
+  const { conversationId } = useParams();
+  const query = useQuery(Admin.getConversation, { conversationId });
+  return <LoadedPage title="Conversation" query={query}>{(conversation) => <Transcript conversation={conversation} />}</LoadedPage>;
+}
+
+function Transcript({ conversation }: { conversation: Conversation }) {
+  const { id, createTime, subject, test, questionCount, messages } = conversation;
+  const list = useProjectPath()("conversations");
+  const mayDelete = useMay()(Admin.deleteConversation);
+  const remove = useDeletion(() => admin.deleteConversation({ conversationId: id }), list, "The conversation is deleted.");
+  const askToDelete = () => confirm({ title: "Delete this conversation?", body: "Its messages, feedback and share in any gap go for good.", verb: "Delete", onConfirm: remove.mutate });
+  const visitor = subject ? `Signed in as ${subject}` : "Anonymous visitor";
+  return (
+    <Page narrow title="Conversation" back={{ to: list, label: "Conversations" }}
+      description={[createTime && dateTime(createTime), test ? "Test" : visitor, plural(questionCount, "question")].join(" · ")}
+      actions={mayDelete && <Button variant="default" loading={remove.isPending} onClick={askToDelete}>Delete</Button>}
+    >
+      {messages.map((message) =>
+        message.role === Role.USER ? <Question key={message.id}>{message.text}</Question> : (
+          <Reply key={message.id} message={message} action={<Anchor component={Link} to={message.id} fw={500}>Why did it say that?</Anchor>} />
+        ),
+      )}
+    </Page>
+  );
+}

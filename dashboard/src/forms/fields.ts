@@ -1,0 +1,40 @@
+/** Between a form's camelCase values and the API's snake_case fields. */
+
+export function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+}
+
+export function changedFields<Values extends object>(before: Values, after: Values): string[] {
+  const differs = (key: keyof Values) => JSON.stringify(before[key]) !== JSON.stringify(after[key]);
+  return Object.keys(after).filter((key) => differs(key as keyof Values)).map(snakeCase);
+}
+
+/** A name such as `url` is also a word, so it counts only where it begins the message. */
+function mention(field: string): RegExp {
+  const name = snakeCase(field);
+  return new RegExp(`${name.includes("_") ? "\\b" : "^"}(\\w+\\.)*${name}\\b(\\.[\\w*]+)*`);
+}
+
+/** The field that a server's message names first. */
+export function fieldAtFault(message: string, fields: string[]): string | undefined {
+  const place = (field: string) => message.search(mention(field));
+  return fields.filter((field) => place(field) >= 0).sort((a, b) => place(a) - place(b))[0];
+}
+
+/** The message, with the field called what the form calls it. */
+export function inPlainWords(message: string, field: string, label: string): string {
+  // Such a number fails in the browser, before the server can give the range.
+  if (message.includes("invalid int32")) return `${label} is too large.`;
+  return message.replace(mention(field), label).replace(/\b[a-z]+(_[a-z]+)+\b(?![.@/=]\w)/g, (name) => name.replaceAll("_", " "));
+}
+
+/** What Mantine's number input holds: text while it is empty or half typed. */
+export type Numeric = number | string;
+
+export function toNumber(value: Numeric): number | undefined {
+  return value === "" ? undefined : Number(value);
+}
+
+export function toLines(text: string): string[] {
+  return text.split("\n").map((line) => line.trim()).filter(Boolean);
+}

@@ -1,0 +1,82 @@
+import { GapStatus, type KnowledgeGap } from "@citewell/client/knowledge_gap_pb";
+import { useQuery } from "@connectrpc/connect-query";
+import { Alert, Anchor, Button, Grid, Group, Stack, Text } from "@mantine/core";
+import { Link, useParams } from "react-router";
+import { useAction } from "../api/actions";
+import { Admin, admin, Ingest } from "../api/clients";
+import { PassageLink } from "../documents/passage";
+import { useMay, useProjectPath } from "../shell/context";
+import { Hint, Status, When } from "../ui/bits";
+import { plural } from "../ui/format";
+import { Loaded, LoadedPage } from "../ui/loaded";
+import { Markdown } from "../ui/markdown";
+import { Card, Page } from "../ui/page";
+import { AnswerForm } from "./answer-form";
+import { GAP_STATUSES } from "./status";
+
+const NEAREST_SHOWN = 3;
+
+export default function GapPage() {
+  const { gapId } = useParams();
+  const query = useQuery(Admin.getKnowledgeGap, { gapId });
+  return <LoadedPage title="Knowledge gap" query={query}>{(gap) => <Gap key={gap.id} gap={gap} />}</LoadedPage>;
+}
+
+function Gap({ gap }: { gap: KnowledgeGap }) {
+  const path = useProjectPath();
+  const mayEdit = useMay()(Admin.approveGapAnswer);
+  const isOpen = gap.status === GapStatus.OPEN;
+  const move = useAction(() => (isOpen ? admin.dismissKnowledgeGap : admin.reopenKnowledgeGap)({ gapId: gap.id }));
+  return (
+    <Page title={gap.question} back={{ to: path("gaps"), label: "Knowledge gaps" }}
+      description={
+        <Group gap="2px 16px">
+          <Status look={GAP_STATUSES[gap.status]} />
+          <span>Asked in {plural(gap.conversationCount, "conversation")}, last <When time={gap.lastAskedTime} /></span>
+        </Group>
+      }
+      actions={mayEdit && <Button variant="default" loading={move.isPending} onClick={() => move.mutate()}>{isOpen ? "Dismiss" : "Reopen"}</Button>}
+    >
+      {gap.documentId && (
+        <Alert role="status" color={isOpen ? "yellow" : "green"}>
+          <Text>
+            {isOpen ? "This is open although it has an answer in " : "Visitors get their answer from "}
+            <Anchor component={Link} to={path(`documents/${gap.documentId}`)}>this document</Anchor>.
+          </Text>
+        </Alert>
+      )}
+      <Grid gutter="lg">
+        <Grid.Col span={{ base: 12, md: 7 }}>
+          <Card title="Answer" description={mayEdit && "Once approved it joins your content, and the next visitor gets it."}>
+            {mayEdit ? <AnswerForm gap={gap} /> : <Markdown>{gap.answer || "No answer has been approved."}</Markdown>}
+          </Card>
+        </Grid.Col>
+        <Grid.Col span={{ base: 12, md: 5 }}>
+          <Stack gap="lg">
+            <Card title="How visitors put it">
+              <Stack gap={8}>
+                {gap.examples.map(({ question, conversationId, messageId }) => (
+                  <Anchor key={messageId} component={Link} to={path(`conversations/${conversationId}/${messageId}`)} className="verbatim" lineClamp={3}>{question}</Anchor>
+                ))}
+              </Stack>
+            </Card>
+            <NearestPassages gap={gap} />
+          </Stack>
+        </Grid.Col>
+      </Grid>
+    </Page>
+  );
+}
+
+function NearestPassages({ gap: { projectId, question } }: { gap: KnowledgeGap }) {
+  const query = useQuery(Ingest.search, { projectId, query: question, limit: NEAREST_SHOWN }, { refetchOnWindowFocus: false });
+  return (
+    <Card title="Nearest passages" description="The closest that your content comes.">
+      <Loaded query={query}>
+        {({ hits }) => hits.length ? hits.map((hit) => (
+          <div key={hit.chunkId}><PassageLink passage={hit} /><Hint lines={3}>{hit.text.replace(/\s+/g, " ")}</Hint></div>
+        )) : <Text c="dimmed">The project has no content yet.</Text>}
+      </Loaded>
+    </Card>
+  );
+}

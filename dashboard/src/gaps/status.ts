@@ -1,0 +1,9 @@
+import { GapStatus } from "@citewell/client/knowledge_gap_pb";
+import type { StatusLook } from "../ui/bits";
+
+export const GAP_STATUSES: Partial<Record<GapStatus, StatusLook>> = {
+  [GapStatus.OPEN]: ["Open", "caution"],
+  [GapStatus.ANSWERED]: ["Answered", "good"],
+  [GapStatus.RESOLVED]: ["Closed by new content", "good"],
+  [GapStatus.DISMISSED]: ["Dismissed", "plain"],
+};

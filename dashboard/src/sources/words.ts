@@ -1,0 +1,50 @@
+/** What the parts of a source are called on the screen. */
+import { SourceStatus, SyncOutcome, SyncState, type Source } from "@citewell/client/source_pb";
+import type { StatusLook } from "../ui/bits";
+import type { Choices } from "../ui/filters";
+import { plural } from "../ui/format";
+
+export type Kind = NonNullable<Source["kind"]["case"]>;
+
+export const KINDS: Record<Kind, { name: string; description: string }> = {
+  crawl: { name: "Website", description: "Follows the links from a first page." },
+  sitemap: { name: "Sitemap", description: "Reads the pages that a sitemap or llms.txt lists." },
+  notion: { name: "Notion", description: "Pages and databases shared with an integration." },
+  googleDocs: { name: "Google Docs", description: "Documents and folders shared with a service account." },
+};
+
+export const SOURCE_STATUSES: Partial<Record<SourceStatus, StatusLook>> = {
+  [SourceStatus.SYNCING]: ["Syncing", "busy"],
+  [SourceStatus.READY]: ["Ready", "good"],
+  [SourceStatus.FAILED]: ["Failed", "bad"],
+};
+
+export const SYNC_STATES: Partial<Record<SyncState, StatusLook>> = {
+  [SyncState.QUEUED]: ["Waiting", "plain"],
+  [SyncState.READING]: ["Reading", "busy"],
+  [SyncState.INDEXING]: ["Indexing", "busy"],
+  [SyncState.SUCCEEDED]: ["Finished", "good"],
+  [SyncState.FAILED]: ["Failed", "bad"],
+  [SyncState.CANCELLED]: ["Stopped", "plain"],
+};
+
+/** By the name of the run's count. */
+export const OUTCOMES = {
+  added: { value: SyncOutcome.ADDED, look: ["Added", "good"] },
+  changed: { value: SyncOutcome.CHANGED, look: ["Changed", "good"] },
+  unchanged: { value: SyncOutcome.UNCHANGED, look: ["Unchanged", "plain"] },
+  removed: { value: SyncOutcome.REMOVED, look: ["Removed", "bad"] },
+  skipped: { value: SyncOutcome.SKIPPED, look: ["Skipped", "caution"] },
+} as const;
+
+export const DAY_SECONDS = 86_400;
+export const SCHEDULES: Choices = { 0: "Only on demand", 3600: "Every hour", 21_600: "Every 6 hours", [DAY_SECONDS]: "Every day", 604_800: "Every week" };
+
+/** The API allows any interval, and the menu only the usual ones. */
+export function scheduleOf(seconds = DAY_SECONDS): string {
+  return SCHEDULES[seconds] ?? `Every ${seconds % 60 ? plural(seconds, "second") : plural(seconds / 60, "minute")}`;
+}
+
+export function kindName({ kind }: Source): string {
+  return kind.case ? KINDS[kind.case].name : "Source";
+}

@@ -1,0 +1,22 @@
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { OutsideLink } from "./bits";
+
+// Content's headings are no part of the page's outline.
+const Heading: Components["h1"] = ({ children }) => <p><b>{children}</b></p>;
+
+const COMPONENTS: Components = {
+  a: ({ href, children }) => <OutsideLink href={href}>{children}</OutsideLink>,
+  img: ({ alt }) => alt,
+  input: ({ checked }) => (checked ? "☑" : "☐"),
+  ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, Heading])),
+};
+
+/** Builds elements, never HTML: tags stay text, and no picture is fetched. */
+export function Markdown({ children }: { children: string }) {
+  return (
+    <div className="markdown">
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>{children}</ReactMarkdown>
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { useSearchParams } from "react-router";
+
+/** The query string as state, so that a view can be shared. A name that is absent reads as "". */
+export function useUrlState<Name extends string>(...names: Name[]) {
+  const [params, setParams] = useSearchParams();
+  const values = Object.fromEntries(names.map((name) => [name, params.get(name) ?? ""]));
+  const update = (changes: Partial<Record<Name, string>>) => {
+    const next = new URLSearchParams(location.search);
+    for (const [name, value] of Object.entries<string | undefined>(changes)) {
+      if (value) next.set(name, value);
+      else next.delete(name);
+    }
+    setParams(next, { replace: true, preventScrollReset: true, flushSync: true });
+  };
+  return [values as Record<Name, string>, update] as const;
+}
+
+/** A filter that is "yes", "no" or not set. */
+export function yesOrNo(value: string): boolean | undefined {
+  return value ? value === "yes" : undefined;
+}
+
+export interface Selection<Item> {
+  items: Item[];
+  set: (items: Item[]) => void;
+}
+
+/** The ticked rows. Only those in the list count, so nothing that is out of sight is acted on. */
+export function useSelection<Item extends { id: string }>(listed: Item[] = []): Selection<Item> {
+  const [{ selected }, update] = useUrlState("selected");
+  const ids = new Set(selected.split(" "));
+  return {
+    items: listed.filter(({ id }) => ids.has(id)),
+    set: (items) => update({ selected: items.map(({ id }) => id).join(" ") }),
+  };
+}

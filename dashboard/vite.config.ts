@@ -1,0 +1,15 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  base: "/dashboard/",
+  plugins: [react()],
+  publicDir: false,
+  build: {
+    // The Content Security Policy allows no font as a data: address.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 800,
+    reportCompressedSize: false,
+    rollupOptions: { output: { experimentalMinChunkSize: 8000 } },
+  },
+});

@@ -1,0 +1,57 @@
+"""What replies and ratings add to a project's tallies, which analytics read."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from enum import StrEnum
+
+from citewell.answer.trace import Trace
+from citewell.store.tables import Outcome, Rating
+
+
+class Count(StrEnum):
+    """These names are stored."""
+
+    CONVERSATIONS = "conversations"
+    QUESTIONS = "questions"
+    ANSWERS = "answers"
+    REFUSALS = "refusals"
+    CACHE_HITS = "cache_hits"
+    CONFIDENCE = "confidence"  # In thousandths.
+    INPUT_TOKENS = "input_tokens"
+    OUTPUT_TOKENS = "output_tokens"
+    RATED_UP = "up"
+    RATED_DOWN = "down"
+
+
+_RATINGS = {Rating.UP: Count.RATED_UP, Rating.DOWN: Count.RATED_DOWN}
+# Times are counted in bands, each under its number, so that percentiles can be added up.
+_BAND_RATIO = 1.2
+
+
+def of_reply(outcome: Outcome, trace: Trace, *, is_first: bool) -> Mapping[str, int]:
+    counts: Counter[str] = Counter({Count.QUESTIONS: 1, Count.CONVERSATIONS: int(is_first)})
+    if trace.usage:
+        counts[Count.INPUT_TOKENS] = trace.usage.input_tokens
+        counts[Count.OUTPUT_TOKENS] = trace.usage.output_tokens
+    if outcome in (Outcome.QUOTED, Outcome.GENERATED, Outcome.REFUSED):
+        counts[Count.REFUSALS if outcome is Outcome.REFUSED else Count.ANSWERS] = 1
+        counts[Count.CACHE_HITS] = int(trace.cache_hit)
+        counts[Count.CONFIDENCE] = round(1_000 * trace.confidence)
+        milliseconds = max(1, *(timing.milliseconds for timing in trace.timings))
+        counts[str(round(math.log(milliseconds, _BAND_RATIO)))] = 1
+    return +counts
+
+
+def of_rating(before: Rating | None, after: Rating | None) -> Mapping[str, int]:
+    return {name: (after is rating) - (before is rating) for rating, name in _RATINGS.items()}
+
+
+def milliseconds_at(counts: Mapping[str, int], share: float) -> float | None:
+    """The time within which that share of the replies ended."""
+    bands = sorted((int(name), count) for name, count in counts.items() if name.isdecimal())
+    remaining = share * sum(count for _, count in bands)
+    for band, count in bands:
+        if (remaining := remaining - count) <= 0:
+            return round(_BAND_RATIO**band, 1)
+    return None

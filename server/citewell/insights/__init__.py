@@ -1,0 +1,1 @@
+"""What an owner learns from conversations, and tells other systems."""

@@ -1,0 +1,127 @@
+"""The job that puts each refused question into the gap that asks the same, or into a new one."""
+
+import logging
+import threading
+from dataclasses import dataclass, field
+
+import numpy as np
+from sqlmodel import Session, col, select, update
+
+from citewell.answer.gaps import summarize
+from citewell.errors import ModelUnavailableError
+from citewell.insights import gaps
+from citewell.insights.likeness import Likeness
+from citewell.models.base import Vectors
+from citewell.models.library import ModelLibrary
+from citewell.store import outbox
+from citewell.store.database import Database
+from citewell.store.tables import GapStatus, KnowledgeGap, Project, RefusedQuestion
+
+log = logging.getLogger(__name__)
+
+COMPARED_GAPS = 5_000  # The latest. An older one is still found by the same words.
+
+_IDLE_SECONDS = 1.0
+_CAUGHT_UP_AT_ONCE = 20
+
+
+@dataclass(frozen=True)
+class Grouping:
+    database: Database
+    library: ModelLibrary
+    _one_at_a_time: threading.Lock = field(default_factory=threading.Lock)
+
+    def step(self) -> float:
+        return 0 if self._group_next() else _IDLE_SECONDS
+
+    def catch_up(self, project_id: str) -> None:
+        """Lets a list show the question that was refused a moment ago."""
+        for _ in range(_CAUGHT_UP_AT_ONCE):
+            if not self._group_next(project_id):
+                return
+
+    def _group_next(self, project_id: str = "") -> bool:
+        waiting = select(RefusedQuestion).where(col(RefusedQuestion.gap_id).is_(None))
+        if project_id:
+            waiting = waiting.where(RefusedQuestion.project_id == project_id)
+        oldest = waiting.order_by(col(RefusedQuestion.key)).limit(1)
+        with self.database.read() as session:
+            if session.exec(oldest).first() is None:
+                return False
+        with self._one_at_a_time:
+            with self.database.read() as session:
+                if (question := session.exec(oldest).first()) is None:
+                    return False
+                project = session.get_one(Project, question.project_id)
+                twin = _with_same_words(session, question)
+            twin = twin or self._with_same_meaning(project, question)
+            with self.database.write() as session:
+                _file(session, question, twin)
+        return True
+
+    def _with_same_meaning(self, project: Project, question: RefusedQuestion) -> int | None:
+        """The key of an anchor. Leaves the question's vector on it, in case it becomes one."""
+        try:
+            likeness = Likeness(self.library, project.multilingual)
+            (vector,) = likeness.embed([question.text])
+            question.vector, question.vector_model = vector.tobytes(), likeness.model
+            keys, texts, vectors = self._anchors(project.id, likeness, len(vector))
+            place = likeness.closest(question.text, vector, texts, vectors)
+        except ModelUnavailableError as error:
+            log.warning("A refused question is grouped by its words alone. %s", error)
+            return None
+        return None if place is None else keys[place]
+
+    def _anchors(
+        self, project_id: str, likeness: Likeness, dimensions: int
+    ) -> tuple[list[int], list[str], Vectors]:
+        row = RefusedQuestion
+        anchors = select(row.key, row.text, row.vector, row.vector_model)
+        anchors = anchors.where(row.project_id == project_id, col(row.is_anchor).is_(True))
+        with self.database.read() as session:
+            rows = session.exec(anchors.order_by(col(row.key).desc()).limit(COMPARED_GAPS)).all()
+        vectors = {key: vector for key, _, vector, _ in rows}
+        if outdated := {key: text for key, text, _, model in rows if model != likeness.model}:
+            fresh = likeness.embed(list(outdated.values()))
+            vectors |= {key: one.tobytes() for key, one in zip(outdated, fresh, strict=True)}
+            with self.database.write() as session:
+                for key in outdated:
+                    its_row = update(row).where(col(row.key) == key)
+                    session.exec(its_row.values(vector=vectors[key], vector_model=likeness.model))
+        matrix = np.frombuffer(b"".join(vectors.values()), np.float32).reshape(-1, dimensions)
+        return list(vectors), [text for _, text, _, _ in rows], matrix
+
+
+def _with_same_words(session: Session, question: RefusedQuestion) -> int | None:
+    twins = select(RefusedQuestion.key).where(
+        RefusedQuestion.project_id == question.project_id,
+        RefusedQuestion.digest == question.digest,
+        col(RefusedQuestion.gap_id).is_not(None),
+    )
+    return session.exec(twins.limit(1)).first()
+
+
+def _file(session: Session, judged: RefusedQuestion, twin_key: int | None) -> None:
+    """Either question may have gone with its conversation while the models worked."""
+    question = session.get(RefusedQuestion, judged.key)
+    twin = session.get(RefusedQuestion, twin_key) if twin_key else None
+    if question is None or (twin_key and twin is None):
+        return
+    if twin:
+        gap = session.get_one(KnowledgeGap, twin.gap_id)
+        if gap.status in (GapStatus.ANSWERED, GapStatus.RESOLVED):
+            gaps.reopen(gap, question.content_version)
+    else:
+        question.vector, question.vector_model = judged.vector, judged.vector_model
+        gap = KnowledgeGap(
+            project_id=question.project_id,
+            question=question.text,
+            checked_version=question.content_version,
+            created_at=question.created_at,
+        )
+        session.add(gap)
+        session.flush()
+        created = outbox.EventType.GAP_CREATED
+        outbox.publish(session, gap.project_id, created, gap_id=gap.id, question=gap.question)
+    question.gap_id = gap.id
+    summarize(session, gap)

@@ -1,0 +1,48 @@
+"""Conversations as CSV, in which a visitor's text stays text."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+from citewell.insights.browsing import Transcript, exchanges
+
+# The byte order mark is how Excel knows UTF-8.
+HEADER = (
+    "\ufeffconversation_id,message_id,time,test,subject,question,reply,outcome,confidence,sources,"
+    "rating,comment,input_tokens,output_tokens\r\n"
+)
+
+_OPENS_FORMULA = (*"=+-@＝＋－＠",)
+
+
+def rows(transcripts: Iterable[Transcript]) -> Iterator[list[object]]:
+    for conversation, messages in transcripts:
+        for question, reply in exchanges(messages):
+            yield [
+                conversation.id,
+                reply.id,
+                question.created_at.isoformat(timespec="seconds"),
+                str(conversation.test).lower(),
+                conversation.subject,
+                question.text,
+                reply.text,
+                reply.outcome,
+                reply.confidence and round(reply.confidence, 3),
+                "\n".join(f"{one['title']} {one['url']}".strip() for one in reply.citations),
+                reply.rating,
+                reply.comment,
+                reply.input_tokens,
+                reply.output_tokens,
+            ]
+
+
+def as_csv(table: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    # Quoted, or a spreadsheet that splits at semicolons would begin a new cell inside the text.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(_inert, row) for row in table)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_OPENS_FORMULA) else cell

@@ -1,0 +1,46 @@
+"""Events for webhooks, written in the transaction that causes them so that none is lost."""
+
+import json
+from enum import StrEnum
+from typing import Any
+
+from sqlmodel import Session, select
+
+from citewell.store.tables import Webhook, WebhookDelivery, now
+
+
+class EventType(StrEnum):
+    CAP_REACHED = "cap.reached"
+    DOCUMENT_FAILED = "document.failed"
+    DOCUMENT_INDEXED = "document.indexed"
+    FEEDBACK_RECEIVED = "feedback.received"
+    GAP_CREATED = "knowledge_gap.created"
+    SOURCE_SYNCED = "source.synced"
+
+
+DESCRIPTIONS = {
+    EventType.CAP_REACHED: "A daily or monthly limit on questions or tokens was reached.",
+    EventType.DOCUMENT_FAILED: "A document could not be indexed.",
+    EventType.DOCUMENT_INDEXED: "A new or changed document is ready to answer.",
+    EventType.FEEDBACK_RECEIVED: "A visitor rated a reply, or added a comment.",
+    EventType.GAP_CREATED: "A question was refused that is like no earlier one.",
+    EventType.SOURCE_SYNCED: "A sync succeeded, failed or was cancelled.",
+}
+
+
+def publish(session: Session, project_id: str, event_type: EventType, **data: Any) -> None:
+    listening = select(Webhook).where(Webhook.project_id == project_id, Webhook.enabled)
+    for webhook in session.exec(listening).all():
+        if event_type in webhook.event_types or not webhook.event_types:
+            delivery = new_delivery(webhook, event_type, **data)
+            delivery.next_attempt_at = now()
+            session.add(delivery)
+
+
+def new_delivery(webhook: Webhook, event_type: str, **data: Any) -> WebhookDelivery:
+    payload = {
+        "type": event_type,
+        "timestamp": now().isoformat(),
+        "data": {"project_id": webhook.project_id, **data},
+    }
+    return WebhookDelivery(webhook_id=webhook.id, event_type=event_type, payload=json.dumps(payload))
