@@ -7,7 +7,7 @@ import { messageOf } from "../api/errors";
 import { leaveSession } from "../api/session";
 import { Form, Submit } from "../forms/form";
 import { useServerForm } from "../forms/use-server-form";
-import { ROLE_NAMES } from "../members/roles";
+import { roleName } from "../members/roles";
 import { useMember } from "../shell/context";
 import { NEW_PASSWORD, useSignInOptions } from "../sign-in/entrance";
 import { ProviderNotice } from "../sign-in/notice";
@@ -29,7 +29,7 @@ export default function AccountPage() {
     <Page
       narrow
       title="Your account"
-      description={`${member.email} · ${ROLE_NAMES[member.role]} at ${member.organizationName}`}
+      description={`${member.email} · ${roleName(member.role)} at ${member.organizationName}`}
       actions={<Button variant="default" leftSection={<LogOut />} loading={signOut.isPending} onClick={() => signOut.mutate()}>Sign out</Button>}
     >
       <ProviderNotice />

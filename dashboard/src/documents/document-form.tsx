@@ -1,9 +1,8 @@
 import type { Document } from "@citewell/client/document_pb";
 import { NumberInput, Switch, TextInput } from "@mantine/core";
 import { Ingest, ingest } from "../api/clients";
+import { EditForm } from "../forms/edit-form";
 import { toNumber, type Numeric } from "../forms/fields";
-import { Form } from "../forms/form";
-import { SaveBar } from "../forms/save-bar";
 import { useServerForm } from "../forms/use-server-form";
 import { useMay } from "../shell/context";
 import { TagsField } from "./tags";
@@ -25,14 +24,13 @@ export function DocumentForm({ document }: { document: Document }) {
     done: "Saved.",
   });
   return (
-    <Form form={form} readOnly={!mayEdit}>
+    <EditForm form={form} mayEdit={mayEdit}>
       <TextInput {...form.field("title", "Title")} />
       <TextInput {...form.field("url", "Link")} placeholder="https://" description="Where citations lead." />
       <TagsField {...form.field("tagIds", "Tags")} disabled={!mayEdit} />
       <NumberInput {...form.field("trustScore", "Trust")} step={0.1} description="From 0 to 1. At 0 its passages count half. Empty follows its source." />
       <Switch {...form.field("enabled", "Use in answers", "checkbox")} />
       <Switch {...form.field("downloadable", "Visitors may download the file", "checkbox")} />
-      {mayEdit && <SaveBar form={form} />}
-    </Form>
+    </EditForm>
   );
 }

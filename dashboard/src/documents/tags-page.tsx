@@ -1,11 +1,11 @@
 import type { Tag } from "@citewell/client/tag_pb";
-import { Button, Menu, Modal, TextInput } from "@mantine/core";
+import { Button, Menu, TextInput } from "@mantine/core";
 import { Plus, Tags } from "lucide-react";
-import { useState } from "react";
 import { useAction } from "../api/actions";
 import { Ingest, ingest } from "../api/clients";
 import { ALL, useList } from "../api/queries";
 import { Form, Submit } from "../forms/form";
+import { FormDialog } from "../forms/form-dialog";
 import { useServerForm } from "../forms/use-server-form";
 import { useMay, useProject, useProjectPath } from "../shell/context";
 import { MoreMenu, RowLink } from "../ui/bits";
@@ -14,19 +14,18 @@ import { confirm } from "../ui/dialogs";
 import { count } from "../ui/format";
 import { Empty } from "../ui/notices";
 import { Page } from "../ui/page";
+import { useEditor } from "../ui/use-editor";
 
 export default function TagsPage() {
   const path = useProjectPath();
   const list = useList(Ingest.listTags, { projectId: useProject().id, pageSize: ALL });
   const mayEdit = useMay()(Ingest.updateTag);
-  const [editedId, edit] = useState<string>();
-  const edited = list.data?.find(({ id }) => id === editedId);
-  const close = () => edit(undefined);
+  const editor = useEditor(list.data);
   const remove = useAction((tagId: string) => ingest.deleteTag({ tagId }), "The tag is deleted.");
   const askToDelete = ({ id, name }: Tag) => confirm({ title: `Delete “${name}”?`, body: "Its documents stay. A question that filters by it will be refused.", verb: "Delete", onConfirm: () => remove.mutate(id) });
   return (
     <Page title="Tags" back={{ to: path("documents"), label: "Documents" }} description="Labels by which lists, searches and questions can be narrowed."
-      actions={mayEdit && <Button leftSection={<Plus />} onClick={() => edit("")}>New tag</Button>}
+      actions={mayEdit && <Button leftSection={<Plus />} onClick={() => editor.open()}>New tag</Button>}
     >
       <PagedTable label="Tags" list={list}
         columns={[
@@ -37,16 +36,16 @@ export default function TagsPage() {
           { title: "Citations", kind: "number", minor: true, cell: (tag) => count(tag.citationCount) },
           mayEdit && { title: "Actions", kind: "actions", cell: (tag) => (
             <MoreMenu inRow label={`Actions for ${tag.name}`}>
-              <Menu.Item onClick={() => edit(tag.id)}>Rename</Menu.Item>
+              <Menu.Item onClick={() => editor.open(tag)}>Rename</Menu.Item>
               <Menu.Item c="var(--bad)" onClick={() => askToDelete(tag)}>Delete</Menu.Item>
             </MoreMenu>
           ) },
         ]}
         empty={<Empty icon={Tags} title="No tags yet">Tag documents by product or audience, and see how each group is used.</Empty>}
       />
-      <Modal opened={editedId !== undefined} onClose={close} title={edited ? "Rename tag" : "New tag"}>
-        <TagForm tag={edited} onClose={close} />
-      </Modal>
+      <FormDialog editor={editor} title={editor.item ? "Rename tag" : "New tag"}>
+        <TagForm tag={editor.item} onClose={editor.close} />
+      </FormDialog>
     </Page>
   );
 }

@@ -38,3 +38,6 @@ export function toNumber(value: Numeric): number | undefined {
 export function toLines(text: string): string[] {
   return text.split("\n").map((line) => line.trim()).filter(Boolean);
 }
+
+/** The placeholder of a secret that the server holds and never shows. */
+export const SECRET_KEPT = "Stored. Leave empty to keep it.";

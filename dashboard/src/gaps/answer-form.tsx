@@ -6,6 +6,7 @@ import { admin } from "../api/clients";
 import { Form } from "../forms/form";
 import { LeaveGuard } from "../forms/save-bar";
 import { useServerForm } from "../forms/use-server-form";
+import { NO_CHAT_MODEL } from "../providers/names";
 import { useProject } from "../shell/context";
 import { Hint } from "../ui/bits";
 import { confirm } from "../ui/dialogs";
@@ -13,7 +14,7 @@ import { plural } from "../ui/format";
 import { marked, type Stretch } from "./marks";
 
 export function AnswerForm({ gap }: { gap: KnowledgeGap }) {
-  const hasChatModel = useProject().chatProvider !== "none";
+  const hasChatModel = useProject().chatProvider !== NO_CHAT_MODEL;
   const draft = useAction(async () => {
     const drafted = await admin.draftGapAnswer({ gapId: gap.id });
     form.set({ answer: drafted.answer });

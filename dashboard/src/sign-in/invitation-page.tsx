@@ -8,7 +8,7 @@ import { CONSTANT } from "../api/queries";
 import { anonymous, anonymousTransport } from "../api/session";
 import { Form } from "../forms/form";
 import { useServerForm } from "../forms/use-server-form";
-import { ROLE_NAMES } from "../members/roles";
+import { roleName } from "../members/roles";
 import { Loaded } from "../ui/loaded";
 import { Caution } from "../ui/notices";
 import { Entrance, NEW_PASSWORD, ProviderButtons, useEnter } from "./entrance";
@@ -22,7 +22,7 @@ export default function InvitationPage() {
   return (
     <Entrance
       title={data ? `Join ${data.organizationName}` : "Invitation"}
-      description={data && `Your role will be ${ROLE_NAMES[data.role]?.toLowerCase()}.`}
+      description={data && `Your role will be ${roleName(data.role).toLowerCase()}.`}
       footer={<>Already have an account? <Anchor component={Link} to="/login">Sign in</Anchor></>}
     >
       {error && REFUSALS.includes(error.code) ? (

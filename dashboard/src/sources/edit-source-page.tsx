@@ -2,12 +2,10 @@ import type { Source } from "@citewell/client/source_pb";
 import { useQuery } from "@connectrpc/connect-query";
 import { useParams } from "react-router";
 import { Ingest, ingest } from "../api/clients";
-import { Form } from "../forms/form";
-import { SaveBar } from "../forms/save-bar";
+import { EditForm } from "../forms/edit-form";
 import { useServerForm } from "../forms/use-server-form";
 import { useMay, useProjectPath } from "../shell/context";
 import { LoadedPage } from "../ui/loaded";
-import { ReadOnly } from "../ui/notices";
 import { Page } from "../ui/page";
 import { SourceFields } from "./source-fields";
 import { maskFor, sourceFrom, valuesOf } from "./values";
@@ -30,11 +28,9 @@ function Editor({ source }: { source: Source }) {
   });
   return (
     <Page narrow title="Source settings" back={back} description="A change to what it reads starts a new sync.">
-      {!mayEdit && <ReadOnly />}
-      <Form form={form} readOnly={!mayEdit}>
+      <EditForm form={form} mayEdit={mayEdit}>
         <SourceFields form={form} kind={kind} hasSecret />
-        {mayEdit && <SaveBar form={form} />}
-      </Form>
+      </EditForm>
     </Page>
   );
 }

@@ -1,5 +1,7 @@
-import { NativeSelect, NumberInput, SimpleGrid, Textarea, TextInput } from "@mantine/core";
+import { NativeSelect, NumberInput, Textarea, TextInput } from "@mantine/core";
 import { TagsField } from "../documents/tags";
+import { SECRET_KEPT } from "../forms/fields";
+import { SideBySide } from "../forms/side-by-side";
 import type { ServerForm } from "../forms/use-server-form";
 import { options } from "../ui/filters";
 import { Card } from "../ui/page";
@@ -13,8 +15,6 @@ interface Props {
   hasSecret?: boolean;
 }
 
-const TWO = { base: 1, sm: 2 };
-const KEPT = "Stored. Leave empty to keep it.";
 
 export function SourceFields(props: Props) {
   const { form, kind } = props;
@@ -25,18 +25,18 @@ export function SourceFields(props: Props) {
     <>
       <Card title="What to read">
         <Fields {...props} />
-        <SimpleGrid cols={TWO}>
+        <SideBySide>
           <NumberInput {...form.field("maxPages", "Page limit")} allowDecimal={false} placeholder={isSite ? "25" : "1000"} description="The most pages that a sync indexes, up to 50,000." />
           {isSite && <NumberInput {...form.field("delaySeconds", "Pause between requests")} placeholder="0.2" description="In seconds." />}
-        </SimpleGrid>
+        </SideBySide>
       </Card>
       <Card title="How to keep it">
-        <SimpleGrid cols={TWO}>
+        <SideBySide>
           <TextInput {...form.field("name", "Name")} placeholder="Optional" />
           <NativeSelect {...form.field("syncIntervalSeconds", "Sync")} data={options({ ...SCHEDULES, [interval]: scheduleOf(Number(interval)) })} />
           <NumberInput {...form.field("trustScore", "Trust")} step={0.1} placeholder="1" description="From 0 to 1. At 0 its passages count half." />
           <TagsField {...form.field("tagIds", "Tags")} description="Each of its documents gets them." />
-        </SimpleGrid>
+        </SideBySide>
       </Card>
     </>
   );
@@ -46,10 +46,10 @@ function SiteFields({ form, kind }: Props) {
   return (
     <>
       <TextInput {...form.field("url", "Address")} inputMode="url" placeholder={kind === "crawl" ? "https://example.com/help" : "https://example.com/sitemap.xml"} />
-      <SimpleGrid cols={TWO}>
+      <SideBySide>
         <Textarea {...form.field("includePatterns", "Only these paths")} placeholder="/help/*" description="One on each line. Empty reads all." />
         <Textarea {...form.field("excludePatterns", "Never these paths")} placeholder="/account/*" description="As in robots.txt, * stands for anything." />
-      </SimpleGrid>
+      </SideBySide>
     </>
   );
 }
@@ -57,7 +57,7 @@ function SiteFields({ form, kind }: Props) {
 function NotionFields({ form, hasSecret }: Props) {
   return (
     <>
-      <TextInput {...form.field("token", "Integration secret")} type="password" autoComplete="new-password" placeholder={hasSecret ? KEPT : "ntn_…"} description="Create an internal integration in Notion, and add it to your top pages under Connections." />
+      <TextInput {...form.field("token", "Integration secret")} type="password" autoComplete="new-password" placeholder={hasSecret ? SECRET_KEPT : "ntn_…"} description="Create an internal integration in Notion, and add it to your top pages under Connections." />
       <Textarea {...form.field("pageIds", "Pages and databases")} description="One link or id on each line. Empty reads all that is shared with the integration." />
     </>
   );
@@ -66,11 +66,11 @@ function NotionFields({ form, hasSecret }: Props) {
 function GoogleFields({ form, hasSecret }: Props) {
   return (
     <>
-      <Textarea {...form.field("serviceAccountKey", "Service account key")} maxRows={6} spellCheck={false} placeholder={hasSecret ? KEPT : "The whole JSON key file"} description="Enable the Drive API, and share your documents with the key’s client_email." />
-      <SimpleGrid cols={TWO}>
+      <Textarea {...form.field("serviceAccountKey", "Service account key")} maxRows={6} spellCheck={false} placeholder={hasSecret ? SECRET_KEPT : "The whole JSON key file"} description="Enable the Drive API, and share your documents with the key’s client_email." />
+      <SideBySide>
         <Textarea {...form.field("documentIds", "Documents")} description="One link or id on each line." />
         <Textarea {...form.field("folderIds", "Folders")} description="Each with its subfolders." />
-      </SimpleGrid>
+      </SideBySide>
     </>
   );
 }

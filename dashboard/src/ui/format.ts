@@ -40,7 +40,12 @@ export function relative(time: Timestamp, now = Date.now()): string {
   return new Intl.RelativeTimeFormat("en").format(Math.round(seconds / length), unit);
 }
 
-/** `api_key.revoked` as "Api key revoked". */
+/** `api_key.revoked` as "API key revoked". */
 export function sentenceCase(name: string): string {
-  return name.charAt(0).toUpperCase() + name.slice(1).replace(/[._]/g, " ");
+  const words = name.replace(/[._]/g, " ").replace(/\b(api|url)\b/g, (short) => short.toUpperCase());
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export function languageName(tag: string): string {
+  return new Intl.DisplayNames("en", { type: "language" }).of(tag) ?? tag;
 }

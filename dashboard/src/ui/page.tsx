@@ -8,13 +8,16 @@ interface Heading {
   title: string;
   description?: ReactNode;
   actions?: ReactNode;
+  /** Stands before the title. */
+  mark?: ReactNode;
   children?: ReactNode;
 }
 
-function Header({ title, description, actions, order }: Heading & { order: 1 | 2 }) {
+function Header({ title, description, actions, mark, order }: Heading & { order: 1 | 2 }) {
   return (
     <Group justify="space-between" align="flex-start" gap="sm">
-      <Box flex="1 1 240px" miw={0}>
+      {mark}
+      <Box flex="1 1 200px" miw={0}>
         <Title order={order} className="verbatim" lineClamp={3}>{title}</Title>
         {description && <Text component="div" c="dimmed" mt={order === 1 ? 4 : 2}>{description}</Text>}
       </Box>

@@ -1,0 +1,38 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { ApiKeyType, type ApiKey, type ApiKeySchema } from "@citewell/client/api_key_pb";
+import { Admin, admin } from "../api/clients";
+import { ALL, useList } from "../api/queries";
+import { useMay, useProject } from "../shell/context";
+
+export const KEY_TYPES = [
+  { type: ApiKeyType.PUBLISHABLE, name: "Publishable", description: "For the script tag. It can only ask questions." },
+  { type: ApiKeyType.SANDBOX, name: "Sandbox", description: "For a staging site. Its conversations count as tests." },
+  { type: ApiKeyType.SECRET, name: "Secret", description: "For your own servers. It manages this project." },
+];
+
+const storageName = (keyId: string) => `citewell:publishable-key:${keyId}`;
+
+export function useKeys() {
+  return useList(Admin.listApiKeys, { projectId: useProject().id, pageSize: ALL });
+}
+
+/** The server shows a key once. A publishable one is no secret, so this browser keeps it for the tag. */
+export async function createKey(projectId: string, apiKey: MessageInitShape<typeof ApiKeySchema>): Promise<ApiKey> {
+  const created = await admin.createApiKey({ projectId, apiKey });
+  if (created.type === ApiKeyType.PUBLISHABLE) localStorage.setItem(storageName(created.id), created.key);
+  return created;
+}
+
+export function rememberedKey({ id }: ApiKey): string | null {
+  return localStorage.getItem(storageName(id));
+}
+
+export function isLivePublishable({ type, revokeTime }: ApiKey): boolean {
+  return type === ApiKeyType.PUBLISHABLE && !revokeTime;
+}
+
+/** Editors manage public keys. A secret key, like the project's other secrets, takes an owner. */
+export function useMayManage(): (key: { type: ApiKeyType }) => boolean {
+  const may = useMay();
+  return ({ type }) => may(type === ApiKeyType.SECRET ? Admin.rotateIdentitySecret : Admin.createApiKey);
+}

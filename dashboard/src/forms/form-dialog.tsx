@@ -1,0 +1,10 @@
+import { Modal, type ModalProps } from "@mantine/core";
+
+interface Props extends Pick<ModalProps, "title" | "size" | "children"> {
+  editor: { opened: boolean; close: () => void };
+}
+
+/** A stray click does not close it, which would lose what was typed. */
+export function FormDialog({ editor, ...modal }: Props) {
+  return <Modal opened={editor.opened} onClose={editor.close} closeOnClickOutside={false} {...modal} />;
+}

@@ -1,0 +1,28 @@
+import { useNavigate, useParams } from "react-router";
+import { useProjectPath } from "../shell/context";
+import { NotFound } from "../shell/dead-ends";
+import { TabbedView } from "../ui/filters";
+import { Page } from "../ui/page";
+import { Answers } from "./answers";
+import { General } from "./general";
+import { Limits } from "./limits";
+import { Models } from "./models";
+import { Retrieval } from "./retrieval";
+
+const TABS = { general: "General", answers: "Answers", models: "Models", retrieval: "Retrieval", limits: "Limits" };
+const SECTIONS = { general: General, answers: Answers, models: Models, retrieval: Retrieval, limits: Limits };
+
+export default function SettingsPage() {
+  const { section = "general" } = useParams();
+  const navigate = useNavigate();
+  const path = useProjectPath();
+  if (!Object.hasOwn(SECTIONS, section)) return <NotFound />;
+  const Section = SECTIONS[section as keyof typeof SECTIONS];
+  return (
+    <Page narrow title="Settings" description="A number or a model that you leave empty returns to the server’s default.">
+      <TabbedView label="Settings" choices={TABS} value={section} onChange={(tab) => void navigate(path(`settings/${tab}`))}>
+        <Section />
+      </TabbedView>
+    </Page>
+  );
+}

@@ -1,0 +1,14 @@
+/** How the parts of a webhook are put on the screen. */
+import type { DeliveryAttempt, Webhook } from "@citewell/client/webhook_pb";
+import type { StatusLook } from "../ui/bits";
+import { Copyable, showOnce } from "../ui/dialogs";
+
+export const stateOf = ({ enabled }: Webhook): StatusLook => (enabled ? ["On", "good"] : ["Off", "plain"]);
+
+export const eventsOf = ({ eventTypes }: Webhook) => eventTypes.join(", ") || "All events";
+
+export const outcomeOf = ({ statusCode, error }: DeliveryAttempt) => (statusCode ? `Status ${statusCode}` : error);
+
+export function showSecret(secret: string): void {
+  showOnce("The webhook’s secret", "Verify deliveries with it, using any Standard Webhooks library.", <Copyable label="secret" text={secret} />);
+}

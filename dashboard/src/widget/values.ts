@@ -1,0 +1,31 @@
+/** Between a widget's settings and their form. */
+import { create } from "@bufbuild/protobuf";
+import { WidgetConfigSchema, WidgetPosition, WidgetTheme, type WidgetConfig } from "@citewell/client/widget_pb";
+import { toLines } from "../forms/fields";
+
+export function valuesOf(config: WidgetConfig) {
+  const { name, subtitle, greeting, persona, accentColor, language } = config;
+  return {
+    ...{ name, subtitle, greeting, persona, accentColor, language },
+    starterQuestions: config.starterQuestions.join("\n"),
+    position: String(config.position || WidgetPosition.AUTO),
+    theme: String(config.theme || WidgetTheme.AUTO),
+  };
+}
+
+export type WidgetValues = ReturnType<typeof valuesOf>;
+
+export function configFrom(values: WidgetValues): WidgetConfig {
+  return create(WidgetConfigSchema, {
+    ...values,
+    starterQuestions: toLines(values.starterQuestions),
+    position: Number(values.position),
+    theme: Number(values.theme),
+  });
+}
+
+/** What the widget would be sent. A colour that is half typed leaves the saved one. */
+export function previewOf(values: WidgetValues, saved: WidgetConfig): WidgetConfig {
+  const accentColor = /^#[\da-f]{6}$/i.test(values.accentColor) ? values.accentColor : saved.accentColor;
+  return { ...configFrom(values), accentColor, avatarUrl: saved.avatarUrl, persona: "" };
+}
