@@ -1,4 +1,12 @@
-import { Button, Group, SegmentedControl, Text, TextInput, useMantineColorScheme, type MantineColorScheme } from "@mantine/core";
+import {
+  Button,
+  Group,
+  SegmentedControl,
+  Text,
+  TextInput,
+  useMantineColorScheme,
+  type MantineColorScheme,
+} from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { LogOut } from "lucide-react";
 import { useAction, warn } from "../api/actions";
@@ -30,11 +38,29 @@ export default function AccountPage() {
       narrow
       title="Your account"
       description={`${member.email} · ${roleName(member.role)} at ${member.organizationName}`}
-      actions={<Button variant="default" leftSection={<LogOut />} loading={signOut.isPending} onClick={() => signOut.mutate()}>Sign out</Button>}
+      actions={
+        <Button
+          variant="default"
+          leftSection={<LogOut />}
+          loading={signOut.isPending}
+          onClick={() => signOut.mutate()}
+        >
+          Sign out
+        </Button>
+      }
     >
       <ProviderNotice />
-      <Card title="Theme" description="For this browser."
-        actions={<SegmentedControl aria-label="Theme" data={options({ auto: "System", light: "Light", dark: "Dark" })} value={colorScheme} onChange={(value) => setColorScheme(value as MantineColorScheme)} />}
+      <Card
+        title="Theme"
+        description="For this browser."
+        actions={
+          <SegmentedControl
+            aria-label="Theme"
+            data={options({ auto: "System", light: "Light", dark: "Dark" })}
+            value={colorScheme}
+            onChange={(value) => setColorScheme(value as MantineColorScheme)}
+          />
+        }
       />
       <Password />
       <LinkedProviders />
@@ -54,7 +80,14 @@ function Password() {
       <Form form={form}>
         {/* Tells a password manager whose password this is. */}
         <input hidden readOnly autoComplete="username" value={email} />
-        {hasPassword && <TextInput {...form.field("currentPassword", "Current password")} type="password" autoComplete="current-password" maw={360} />}
+        {hasPassword && (
+          <TextInput
+            {...form.field("currentPassword", "Current password")}
+            type="password"
+            autoComplete="current-password"
+            maw={360}
+          />
+        )}
         <TextInput {...form.field("newPassword", "New password")} {...NEW_PASSWORD} maw={360} />
         <Submit form={form}>{hasPassword ? "Change password" : "Set password"}</Submit>
       </Form>
@@ -65,18 +98,35 @@ function Password() {
 function LinkedProviders() {
   const { signInProviderIds } = useMember();
   const providers = useSignInOptions().data?.providers ?? [];
-  const link = useAction(async (providerId: string) => location.assign((await auth.beginLink({ providerId })).url));
+  const link = useAction(async (providerId: string) =>
+    location.assign((await auth.beginLink({ providerId })).url),
+  );
   const unlink = useAction((providerId: string) => auth.unlink({ providerId }), "Unlinked.");
   if (!providers.length) return null;
   return (
     <Card title="Other ways to sign in">
       {providers.map(({ id, name }) => {
         const isLinked = signInProviderIds.includes(id);
-        const askToUnlink = () => confirm({ title: `Unlink ${name}?`, body: "You will no longer be able to sign in through it.", verb: "Unlink", onConfirm: () => unlink.mutate(id) });
+        const askToUnlink = () =>
+          confirm({
+            title: `Unlink ${name}?`,
+            body: "You will no longer be able to sign in through it.",
+            verb: "Unlink",
+            onConfirm: () => unlink.mutate(id),
+          });
         return (
           <Group key={id} justify="space-between">
-            <div><Text fw={500}>{name}</Text><Hint>{isLinked ? "Linked" : "Not linked"}</Hint></div>
-            <Button variant="default" size="xs" onClick={isLinked ? askToUnlink : () => link.mutate(id)}>{isLinked ? "Unlink" : "Link"} {name}</Button>
+            <div>
+              <Text fw={500}>{name}</Text>
+              <Hint>{isLinked ? "Linked" : "Not linked"}</Hint>
+            </div>
+            <Button
+              variant="default"
+              size="xs"
+              onClick={isLinked ? askToUnlink : () => link.mutate(id)}
+            >
+              {isLinked ? "Unlink" : "Link"} {name}
+            </Button>
           </Group>
         );
       })}

@@ -21,7 +21,11 @@ export default function AnalyticsPage() {
   const request = { projectId: useProject().id, timeZone, ...useWindow().dates };
   const query = useQuery(Admin.getAnalytics, request, { placeholderData: keepPreviousData });
   return (
-    <Page title="Analytics" description={`Days are those of ${timeZone.replaceAll("_", " ")}. Tests are left out.`} actions={<WindowPicker />}>
+    <Page
+      title="Analytics"
+      description={`Days are those of ${timeZone.replaceAll("_", " ")}. Tests are left out.`}
+      actions={<WindowPicker />}
+    >
       <Loaded query={query}>
         {(analytics) =>
           analytics.documentCount || analytics.total?.questionCount ? (
@@ -48,13 +52,24 @@ function Activity({ analytics }: { analytics: Analytics }) {
       {analytics.total?.questionCount ? (
         <Stack p={{ base: "sm", sm: "lg" }}>
           <Group justify="space-between" wrap="nowrap">
-            <Text c="dimmed">{metric.meaning} {isWeekly(analytics.periods) && "By week."}</Text>
-            <Button variant="default" size="xs" flex="none" onClick={() => update({ as: asTable ? "" : "table" })}>{asTable ? "Show chart" : "Show table"}</Button>
+            <Text c="dimmed">
+              {metric.meaning} {isWeekly(analytics.periods) && "By week."}
+            </Text>
+            <Button
+              variant="default"
+              size="xs"
+              flex="none"
+              onClick={() => update({ as: asTable ? "" : "table" })}
+            >
+              {asTable ? "Show chart" : "Show table"}
+            </Button>
           </Group>
           <MetricChart analytics={analytics} metric={metric} asTable={asTable} />
         </Stack>
       ) : (
-        <Text c="dimmed" ta="center" py={64} px="md">No visitor asked anything in these days.</Text>
+        <Text c="dimmed" ta="center" py={64} px="md">
+          No visitor asked anything in these days.
+        </Text>
       )}
     </Paper>
   );
@@ -64,8 +79,19 @@ function NothingYet() {
   const path = useProjectPath();
   const mayStart = useMay()(Ingest.createSource);
   return (
-    <Empty icon={Rocket} title="Nothing to count yet" action={mayStart && <Button component={Link} to={path("start")}>Set up your assistant</Button>}>
-      Once the project has content and its tag is on your site, you will see here what visitors ask and how well it is answered.
+    <Empty
+      icon={Rocket}
+      title="Nothing to count yet"
+      action={
+        mayStart && (
+          <Button component={Link} to={path("start")}>
+            Set up your assistant
+          </Button>
+        )
+      }
+    >
+      Once the project has content and its tag is on your site, you will see here what visitors ask
+      and how well it is answered.
     </Empty>
   );
 }

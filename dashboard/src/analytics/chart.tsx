@@ -11,29 +11,55 @@ const COLORS = ["brand.5", "teal.6"];
 function labelOf({ startTime, endTime }: Activity, isWeekly: boolean): string {
   if (!startTime || !endTime) return "";
   const isHour = timestampMs(endTime) - timestampMs(startTime) < 2 * HOUR_MS;
-  const parts: Intl.DateTimeFormatOptions = isHour ? { weekday: "short", hour: "numeric" } : { month: "short", day: "numeric", year: isWeekly ? "numeric" : undefined };
+  const parts: Intl.DateTimeFormatOptions = isHour
+    ? { weekday: "short", hour: "numeric" }
+    : { month: "short", day: "numeric", year: isWeekly ? "numeric" : undefined };
   return timestampDate(startTime).toLocaleString(undefined, parts);
 }
 
 export function isWeekly([first]: Activity[]): boolean {
-  return !!first?.startTime && !!first.endTime && timestampMs(first.endTime) - timestampMs(first.startTime) > 48 * HOUR_MS;
+  return (
+    !!first?.startTime &&
+    !!first.endTime &&
+    timestampMs(first.endTime) - timestampMs(first.startTime) > 48 * HOUR_MS
+  );
 }
 
-export function MetricChart({ analytics, metric, asTable }: { analytics: Analytics; metric: Metric; asTable: boolean }) {
+export function MetricChart({
+  analytics,
+  metric,
+  asTable,
+}: {
+  analytics: Analytics;
+  metric: Metric;
+  asTable: boolean;
+}) {
   const { periods, currency } = analytics;
   const readers = Object.entries(metric.series ?? { [metric.label]: metric.read });
   const format = (value?: number) => (value === undefined ? NONE : metric.format(value, currency));
   const period = (activity: Activity) => labelOf(activity, isWeekly(periods));
   if (asTable)
     return (
-      <DataTable label={metric.label} rows={periods}
-        columns={[{ title: "From", cell: period }, ...readers.map(([title, read]) => ({ title, kind: "number" as const, cell: (it: Activity) => format(read(it)) }))]}
+      <DataTable
+        label={metric.label}
+        rows={periods}
+        columns={[
+          { title: "From", cell: period },
+          ...readers.map(([title, read]) => ({
+            title,
+            kind: "number" as const,
+            cell: (it: Activity) => format(read(it)),
+          })),
+        ]}
       />
     );
   const chart = {
     h: 260,
     dataKey: "period",
-    data: periods.map((it) => ({ period: period(it), ...Object.fromEntries(readers.map(([name, read]) => [name, read(it)])) })),
+    data: periods.map((it) => ({
+      period: period(it),
+      ...Object.fromEntries(readers.map(([name, read]) => [name, read(it)])),
+    })),
     series: readers.map(([name], index) => ({ name, color: COLORS[index] })),
     valueFormatter: format,
     withLegend: readers.length > 1,
@@ -41,11 +67,21 @@ export function MetricChart({ analytics, metric, asTable }: { analytics: Analyti
     strokeDasharray: 0,
     gridColor: "var(--line)",
     xAxisProps: { minTickGap: 28 },
-    yAxisProps: { width: 56, allowDecimals: metric.kind === "share" || metric.id === "cost", ...(metric.kind === "share" && { domain: [0, 1] }) },
+    yAxisProps: {
+      width: 56,
+      allowDecimals: metric.kind === "share" || metric.id === "cost",
+      ...(metric.kind === "share" && { domain: [0, 1] }),
+    },
   } satisfies Parameters<typeof BarChart>[0];
-  const name = { "aria-label": `${metric.label} over time` };
+  const name = { title: `${metric.label} over time` };
   return metric.kind === "count" ? (
-    <BarChart {...chart} type="stacked" maxBarWidth={28} barChartProps={name} barProps={{ radius: 2 }} />
+    <BarChart
+      {...chart}
+      type="stacked"
+      maxBarWidth={28}
+      barChartProps={name}
+      barProps={{ radius: 2 }}
+    />
   ) : (
     <LineChart {...chart} curveType="linear" lineChartProps={name} dotProps={{ r: 2 }} />
   );

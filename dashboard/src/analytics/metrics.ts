@@ -19,24 +19,110 @@ export interface Metric {
 
 function money(value: number, currency: string): string {
   const maximumFractionDigits = value > 0 && value < 0.1 ? 4 : 2;
-  return value.toLocaleString(undefined, { style: "currency", currency: currency || "USD", minimumFractionDigits: 2, maximumFractionDigits });
+  return value.toLocaleString(undefined, {
+    style: "currency",
+    currency: currency || "USD",
+    minimumFractionDigits: 2,
+    maximumFractionDigits,
+  });
 }
 
 const compact = (value: number) => value.toLocaleString(undefined, { notation: "compact" });
 
 export const METRICS: [Metric, ...Metric[]] = [
-  { id: "conversations", label: "Conversations", meaning: "Conversations that visitors began.", read: (it) => it.conversationCount, format: count, kind: "count", better: "up" },
-  { id: "messages", label: "Messages", meaning: "What visitors sent, greetings included.", read: (it) => it.questionCount, format: count, kind: "count", better: "up" },
-  { id: "satisfaction", label: "Satisfaction", meaning: "The share of ratings that are a thumb up.", read: (it) => it.satisfaction, format: percent, kind: "share", better: "up" },
-  { id: "refusals", label: "Refusal rate", meaning: "The share of questions that the content did not answer.", read: (it) => it.refusalRate, format: percent, kind: "share", better: "down" },
-  { id: "confidence", label: "Confidence", meaning: "How sure the assistant was, on average, that the content holds the answer.", read: (it) => it.meanConfidence, format: percent, kind: "share", better: "up" },
-  { id: "cache", label: "Cache hit rate", meaning: "The share of answers that were reused from an earlier question.", read: (it) => it.cacheHitRate, format: percent, kind: "share", better: "up" },
-  { id: "latency", label: "Median latency", meaning: "From a question to the end of its reply.", read: (it) => it.medianMilliseconds, format: duration, kind: "time", better: "down",
-    series: { Median: (it) => it.medianMilliseconds, "95th percentile": (it) => it.p95Milliseconds } },
-  { id: "slowest", label: "Slow replies", meaning: "The 95th percentile of latency: one reply in twenty took longer.", read: (it) => it.p95Milliseconds, format: duration, kind: "time", better: "down" },
-  { id: "tokens", label: "Tokens", meaning: "What the chat model read and wrote.", read: (it) => Number(it.inputTokens + it.outputTokens), format: compact, kind: "count",
-    series: { Read: (it) => Number(it.inputTokens), Written: (it) => Number(it.outputTokens) } },
-  { id: "cost", label: "Cost", meaning: "The chat model’s tokens, at the prices in the project’s settings.", read: (it) => it.cost, format: money, kind: "count" },
+  {
+    id: "conversations",
+    label: "Conversations",
+    meaning: "Conversations that visitors began.",
+    read: (it) => it.conversationCount,
+    format: count,
+    kind: "count",
+    better: "up",
+  },
+  {
+    id: "messages",
+    label: "Messages",
+    meaning: "What visitors sent, greetings included.",
+    read: (it) => it.questionCount,
+    format: count,
+    kind: "count",
+    better: "up",
+  },
+  {
+    id: "satisfaction",
+    label: "Satisfaction",
+    meaning: "The share of ratings that are a thumb up.",
+    read: (it) => it.satisfaction,
+    format: percent,
+    kind: "share",
+    better: "up",
+  },
+  {
+    id: "refusals",
+    label: "Refusal rate",
+    meaning: "The share of questions that the content did not answer.",
+    read: (it) => it.refusalRate,
+    format: percent,
+    kind: "share",
+    better: "down",
+  },
+  {
+    id: "confidence",
+    label: "Confidence",
+    meaning: "How sure the assistant was, on average, that the content holds the answer.",
+    read: (it) => it.meanConfidence,
+    format: percent,
+    kind: "share",
+    better: "up",
+  },
+  {
+    id: "cache",
+    label: "Cache hit rate",
+    meaning: "The share of answers that were reused from an earlier question.",
+    read: (it) => it.cacheHitRate,
+    format: percent,
+    kind: "share",
+    better: "up",
+  },
+  {
+    id: "latency",
+    label: "Median latency",
+    meaning: "From a question to the end of its reply.",
+    read: (it) => it.medianMilliseconds,
+    format: duration,
+    kind: "time",
+    better: "down",
+    series: {
+      Median: (it) => it.medianMilliseconds,
+      "95th percentile": (it) => it.p95Milliseconds,
+    },
+  },
+  {
+    id: "slowest",
+    label: "Slow replies",
+    meaning: "The 95th percentile of latency: one reply in twenty took longer.",
+    read: (it) => it.p95Milliseconds,
+    format: duration,
+    kind: "time",
+    better: "down",
+  },
+  {
+    id: "tokens",
+    label: "Tokens",
+    meaning: "What the chat model read and wrote.",
+    read: (it) => Number(it.inputTokens + it.outputTokens),
+    format: compact,
+    kind: "count",
+    series: { Read: (it) => Number(it.inputTokens), Written: (it) => Number(it.outputTokens) },
+  },
+  {
+    id: "cost",
+    label: "Cost",
+    meaning: "The chat model’s tokens, at the prices in the project’s settings.",
+    read: (it) => it.cost,
+    format: money,
+    kind: "count",
+  },
 ];
 
 /** From the previous window: in points for a share, else in percent. Undefined if there is no basis. */

@@ -16,13 +16,21 @@ const PRESETS = [
 export function useWindow() {
   const [{ days, from, to }, update] = useUrlState("days", "from", "to");
   const preset = PRESETS.find(({ value }) => value === days)?.value ?? "30";
-  const dates = preset === "custom" ? { startDate: from, endDate: to } : { startDate: daysAgo(Number(preset) - 1), endDate: daysAgo(0) };
+  const dates =
+    preset === "custom"
+      ? { startDate: from, endDate: to }
+      : { startDate: daysAgo(Number(preset) - 1), endDate: daysAgo(0) };
   return { preset, dates, update };
 }
 
 export function WindowPicker() {
   const { preset, dates, update } = useWindow();
-  const choose = (days: string) => update(days === "custom" ? { days, from: dates.startDate, to: dates.endDate } : { days, from: "", to: "" });
+  const choose = (days: string) =>
+    update(
+      days === "custom"
+        ? { days, from: dates.startDate, to: dates.endDate }
+        : { days, from: "", to: "" },
+    );
   return (
     <>
       {preset === "custom" && (
@@ -31,7 +39,12 @@ export function WindowPicker() {
           <DayFilter label="To" value={dates.endDate} onChange={(to) => update({ to })} />
         </>
       )}
-      <NativeSelect aria-label="Window" data={PRESETS} value={preset} onChange={({ target }) => choose(target.value)} />
+      <NativeSelect
+        aria-label="Window"
+        data={PRESETS}
+        value={preset}
+        onChange={({ target }) => choose(target.value)}
+      />
     </>
   );
 }

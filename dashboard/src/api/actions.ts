@@ -17,7 +17,10 @@ export function warn(title: string, message: string): void {
 }
 
 /** A change that needs no form. It reports how it went, and refreshes the screen. */
-export function useAction<Input = void, Result = unknown>(act: (input: Input) => Promise<Result>, done?: string) {
+export function useAction<Input = void, Result = unknown>(
+  act: (input: Input) => Promise<Result>,
+  done?: string,
+) {
   return useMutation({
     mutationFn: act,
     onSuccess: () => done && announce(done),

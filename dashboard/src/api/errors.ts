@@ -3,7 +3,9 @@ import { ConnectError } from "@connectrpc/connect";
 
 export function reasonOf(error: unknown): ErrorReason {
   const name = ConnectError.from(error).metadata.get("x-error-reason");
-  return ErrorReasonSchema.values.find((value) => value.name === name)?.number ?? ErrorReason.UNSPECIFIED;
+  return (
+    ErrorReasonSchema.values.find((value) => value.name === name)?.number ?? ErrorReason.UNSPECIFIED
+  );
 }
 
 export function messageOf(error: unknown): string {

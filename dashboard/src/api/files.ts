@@ -8,7 +8,8 @@ async function sendFile(method: string, path: string, file: File): Promise<Docum
   const headers = { "content-type": file.type || "application/octet-stream" };
   const response = await fetchAsMember(`${path}?${query}`, { method, headers, body: file });
   const body: unknown = await response.json().catch(() => ({}));
-  if (response.ok) return fromJson(DocumentSchema, body as JsonValue, { ignoreUnknownFields: true });
+  if (response.ok)
+    return fromJson(DocumentSchema, body as JsonValue, { ignoreUnknownFields: true });
   const { detail } = body as { detail?: { message: string } };
   throw new Error(detail?.message ?? `The server answered with status ${response.status}.`);
 }

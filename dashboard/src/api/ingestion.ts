@@ -6,7 +6,14 @@ import { reload } from "./queries";
 
 const RECONNECT_MS = 3000;
 const THROTTLE_MS = 1000;
-const AFFECTED = [Ingest.listDocuments, Ingest.getDocument, Ingest.listSources, Ingest.getSource, Ingest.listSyncRuns, Ingest.listSyncEntries];
+const AFFECTED = [
+  Ingest.listDocuments,
+  Ingest.getDocument,
+  Ingest.listSources,
+  Ingest.getSource,
+  Ingest.listSyncRuns,
+  Ingest.listSyncEntries,
+];
 
 /**
  * Keeps the documents and sources on the screen up to date, and returns the project's totals.

@@ -1,4 +1,10 @@
-import type { DescMessage, DescMethod, DescMethodUnary, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import type {
+  DescMessage,
+  DescMethod,
+  DescMethodUnary,
+  MessageInitShape,
+  MessageShape,
+} from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { callUnaryMethod, createConnectQueryKey } from "@connectrpc/connect-query";
 import { QueryClient, useInfiniteQuery } from "@tanstack/react-query";
@@ -15,7 +21,8 @@ export const queryClient = new QueryClient({
       // Offline, say so at once. By default a call would wait silently for the network.
       networkMode: "always",
       refetchOnReconnect: true,
-      retry: (failures, error) => failures < 1 && PASSING_FAILURES.includes(ConnectError.from(error).code),
+      retry: (failures, error) =>
+        failures < 1 && PASSING_FAILURES.includes(ConnectError.from(error).code),
     },
     mutations: { networkMode: "always" },
   },
@@ -26,14 +33,17 @@ export async function reload(...methods: DescMethod[]): Promise<void> {
   const names = methods.map(({ name }) => name);
   await queryClient.invalidateQueries({
     predicate: ({ queryKey, meta }) =>
-      names.length ? names.includes((queryKey[1] as { methodName: string }).methodName) : !meta?.constant,
+      names.length
+        ? names.includes((queryKey[1] as { methodName: string }).methodName)
+        : !meta?.constant,
   });
 }
 
 /** For a query that no change bears on, or that costs too much to repeat unasked. */
 export const CONSTANT = { staleTime: Infinity, meta: { constant: true } };
 
-type ItemOf<Reply extends DescMessage> = MessageShape<Reply> extends { items: (infer Item)[] } ? Item : never;
+type ItemOf<Reply extends DescMessage> =
+  MessageShape<Reply> extends { items: (infer Item)[] } ? Item : never;
 
 /** Calls a `List…` method. `data` holds the items of all the pages that were asked for. */
 export function useList<Request extends DescMessage, Reply extends DescMessage>(
@@ -45,7 +55,12 @@ export function useList<Request extends DescMessage, Reply extends DescMessage>(
     ...options,
     queryKey: createConnectQueryKey({ schema: method, input, cardinality: "infinite" }),
     queryFn: async ({ pageParam: pageToken, signal }) => {
-      const page: unknown = await callUnaryMethod(transport, method, { ...input, pageToken }, { signal });
+      const page: unknown = await callUnaryMethod(
+        transport,
+        method,
+        { ...input, pageToken },
+        { signal },
+      );
       return page as { items: ItemOf<Reply>[]; nextPageToken: string };
     },
     initialPageParam: "",

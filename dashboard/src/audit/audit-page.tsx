@@ -15,19 +15,52 @@ import { useUrlState } from "../ui/url-state";
 export default function AuditPage() {
   const [{ project: projectId }, update] = useUrlState("project");
   const list = useList(Admin.listAuditEntries, { projectId });
-  const projects = Object.fromEntries(useProjects().list.data?.map(({ id, name }) => [id, name]) ?? []);
+  const projects = Object.fromEntries(
+    useProjects().list.data?.map(({ id, name }) => [id, name]) ?? [],
+  );
   return (
-    <Page title="Audit log" description="Who changed members, keys, providers and settings."
-      actions={<Filter label="Project" choices={{ "": "Everything", ...projects }} value={projectId} onChange={(project) => update({ project })} />}
+    <Page
+      title="Audit log"
+      description="Who changed members, keys, providers and settings."
+      actions={
+        <Filter
+          label="Project"
+          choices={{ "": "Everything", ...projects }}
+          value={projectId}
+          onChange={(project) => update({ project })}
+        />
+      }
     >
-      <PagedTable label="Audit log" list={list}
+      <PagedTable
+        label="Audit log"
+        list={list}
         columns={[
           { title: "Change", cell: (entry) => <Entry entry={entry} /> },
-          { title: "Project", minor: true, cell: (entry) => <Box maw={180} className="truncated">{entry.projectId ? (projects[entry.projectId] ?? "Deleted") : NONE}</Box> },
-          { title: "By", minor: true, cell: (entry) => <Box maw={240} className="truncated" title={entry.actor}>{entry.actor}</Box> },
+          {
+            title: "Project",
+            minor: true,
+            cell: (entry) => (
+              <Box maw={180} className="truncated">
+                {entry.projectId ? (projects[entry.projectId] ?? "Deleted") : NONE}
+              </Box>
+            ),
+          },
+          {
+            title: "By",
+            minor: true,
+            cell: (entry) => (
+              <Box maw={240} className="truncated" title={entry.actor}>
+                {entry.actor}
+              </Box>
+            ),
+          },
           { title: "When", cell: (entry) => <When time={entry.createTime} /> },
         ]}
-        empty={<Empty icon={ScrollText} title="Nothing has been changed">Each change is listed here, with who made it.</Empty>}
+        empty={
+          <Empty icon={ScrollText} title="Nothing has been changed">
+            Each change is listed here, with who made it.
+          </Empty>
+        }
       />
     </Page>
   );
@@ -42,9 +75,19 @@ function describe({ field, before, after }: FieldChange): string {
 function Entry({ entry: { action, target, actor, changes } }: { entry: AuditEntry }) {
   return (
     <>
-      <b className="name">{sentenceCase(action)}</b>{target && <> · <bdi>{target}</bdi></>}
-      {changes.map((change) => <Hint key={change.field}>{describe(change)}</Hint>)}
-      <Box hiddenFrom="md"><Hint>By {actor}</Hint></Box>
+      <b className="name">{sentenceCase(action)}</b>
+      {target && (
+        <>
+          {" "}
+          · <bdi>{target}</bdi>
+        </>
+      )}
+      {changes.map((change) => (
+        <Hint key={change.field}>{describe(change)}</Hint>
+      ))}
+      <Box hiddenFrom="md">
+        <Hint>By {actor}</Hint>
+      </Box>
     </>
   );
 }

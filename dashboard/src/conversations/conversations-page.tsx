@@ -19,14 +19,28 @@ import { ConversationFilters, useConversationFilters } from "./filters";
 const nameOf = (conversation: Conversation) => conversation.title;
 
 const COLUMNS: Column<Conversation>[] = [
-  { title: "First question", cell: (it) => <><RowLink to={it.id}>{it.title}</RowLink> {it.test && <Badge ml={4}>Test</Badge>}</> },
-  { title: "Outcome", cell: (it) => <Status look={it.refused ? ["Refused", "caution"] : ["Replied", "good"]} /> },
-  { title: "Rating", minor: true, cell: (it) => (
-    <Group gap={6} wrap="nowrap">
-      {it.ratedUp && <ThumbsUp role="img" aria-label="Helpful" color="var(--good)" />}
-      {it.ratedDown && <ThumbsDown role="img" aria-label="Not helpful" color="var(--bad)" />}
-    </Group>
-  ) },
+  {
+    title: "First question",
+    cell: (it) => (
+      <>
+        <RowLink to={it.id}>{it.title}</RowLink> {it.test && <Badge ml={4}>Test</Badge>}
+      </>
+    ),
+  },
+  {
+    title: "Outcome",
+    cell: (it) => <Status look={it.refused ? ["Refused", "caution"] : ["Replied", "good"]} />,
+  },
+  {
+    title: "Rating",
+    minor: true,
+    cell: (it) => (
+      <Group gap={6} wrap="nowrap">
+        {it.ratedUp && <ThumbsUp role="img" aria-label="Helpful" color="var(--good)" />}
+        {it.ratedDown && <ThumbsDown role="img" aria-label="Not helpful" color="var(--bad)" />}
+      </Group>
+    ),
+  },
   { title: "Questions", minor: true, kind: "number", cell: (it) => it.questionCount },
   { title: "Began", minor: true, cell: (it) => <When time={it.createTime} /> },
 ];
@@ -37,21 +51,56 @@ export default function ConversationsPage() {
   const selection = useSelection(list.data);
   const mayDelete = useMay()(Admin.deleteConversation);
   const chosen = plural(selection.items.length, "conversation");
-  const remove = useAction(() => actOnEach(selection.items, ({ id }) => admin.deleteConversation({ conversationId: id }), { nameOf, done: `Deleted ${chosen}.` }));
-  const askToDelete = () => confirm({ title: `Delete ${chosen}?`, body: "Their messages, feedback and share in any gap go for good.", verb: "Delete", onConfirm: remove.mutate });
+  const remove = useAction(() =>
+    actOnEach(selection.items, ({ id }) => admin.deleteConversation({ conversationId: id }), {
+      nameOf,
+      done: `Deleted ${chosen}.`,
+    }),
+  );
+  const askToDelete = () =>
+    confirm({
+      title: `Delete ${chosen}?`,
+      body: "Their messages, feedback and share in any gap go for good.",
+      verb: "Delete",
+      onConfirm: remove.mutate,
+    });
   return (
-    <Page title="Conversations" description="What visitors asked, and what they were told." actions={<ExportMenu />}>
+    <Page
+      title="Conversations"
+      description="What visitors asked, and what they were told."
+      actions={<ExportMenu />}
+    >
       <ConversationFilters />
-      <PagedTable label="Conversations" list={list} columns={COLUMNS} selection={mayDelete && { ...selection, nameOf }}
-        empty={isFiltered ? (
-          <Empty icon={SearchX} title="No conversation matches" action={<Button variant="default" component={Link} to=".">Clear filters</Button>}>Try fewer words or other days.</Empty>
-        ) : (
-          <Empty icon={MessagesSquare} title="No conversations yet">They appear here as soon as someone asks. Try the test bot in the corner.</Empty>
-        )}
+      <PagedTable
+        label="Conversations"
+        list={list}
+        columns={COLUMNS}
+        selection={mayDelete && { ...selection, nameOf }}
+        empty={
+          isFiltered ? (
+            <Empty
+              icon={SearchX}
+              title="No conversation matches"
+              action={
+                <Button variant="default" component={Link} to=".">
+                  Clear filters
+                </Button>
+              }
+            >
+              Try fewer words or other days.
+            </Empty>
+          ) : (
+            <Empty icon={MessagesSquare} title="No conversations yet">
+              They appear here as soon as someone asks. Try the test bot in the corner.
+            </Empty>
+          )
+        }
       />
       {mayDelete && (
         <SelectionBar selection={selection}>
-          <Button size="xs" color="red" loading={remove.isPending} onClick={askToDelete}>Delete</Button>
+          <Button size="xs" color="red" loading={remove.isPending} onClick={askToDelete}>
+            Delete
+          </Button>
         </SelectionBar>
       )}
     </Page>

@@ -4,7 +4,10 @@ import { ExportFormat } from "@citewell/client/conversation_pb";
 const TAIL_BYTES = 4096;
 
 /** Why an export broke off, if its last line says that it did. */
-export async function breakOf(parts: Uint8Array[], format: ExportFormat): Promise<string | undefined> {
+export async function breakOf(
+  parts: Uint8Array[],
+  format: ExportFormat,
+): Promise<string | undefined> {
   const tail = await new Blob(parts as BlobPart[]).slice(-TAIL_BYTES).text();
   const line = tail.trimEnd().split("\n").at(-1) ?? "";
   if (format === ExportFormat.CSV) return /^error,(.*)/.exec(line)?.[1];

@@ -15,21 +15,31 @@ export function ExportMenu() {
   const download = useMutation({
     mutationFn: async (format: ExportFormat) => {
       const parts: Uint8Array[] = [];
-      for await (const { data } of admin.exportConversations({ ...request, format })) parts.push(data);
+      for await (const { data } of admin.exportConversations({ ...request, format }))
+        parts.push(data);
       const cause = await breakOf(parts, format);
       if (cause !== undefined) throw new Error(cause);
-      saveFile(`conversations-${daysAgo(0)}.${format === ExportFormat.CSV ? "csv" : "jsonl"}`, parts);
+      saveFile(
+        `conversations-${daysAgo(0)}.${format === ExportFormat.CSV ? "csv" : "jsonl"}`,
+        parts,
+      );
     },
     onError: (error) => warn("The export broke off, and no file was saved", messageOf(error)),
   });
   return (
     <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
       <Menu.Target>
-        <Button variant="default" leftSection={<Download />} loading={download.isPending}>{isFiltered ? "Export matches" : "Export"}</Button>
+        <Button variant="default" leftSection={<Download />} loading={download.isPending}>
+          {isFiltered ? "Export matches" : "Export"}
+        </Button>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Item onClick={() => download.mutate(ExportFormat.CSV)}>CSV, for spreadsheets</Menu.Item>
-        <Menu.Item onClick={() => download.mutate(ExportFormat.JSONL)}>JSON Lines, for programs</Menu.Item>
+        <Menu.Item onClick={() => download.mutate(ExportFormat.CSV)}>
+          CSV, for spreadsheets
+        </Menu.Item>
+        <Menu.Item onClick={() => download.mutate(ExportFormat.JSONL)}>
+          JSON Lines, for programs
+        </Menu.Item>
       </Menu.Dropdown>
     </Menu>
   );

@@ -26,13 +26,28 @@ export function useConversationFilters() {
 
 export function ConversationFilters() {
   const { values, update } = useConversationFilters();
-  const bind = (name: keyof typeof values) => ({ value: values[name], onChange: (value: string) => update({ [name]: value }) });
+  const bind = (name: keyof typeof values) => ({
+    value: values[name],
+    onChange: (value: string) => update({ [name]: value }),
+  });
   return (
     <Group gap="xs">
       <SearchBox label="Search conversations" {...bind("q")} />
-      <Filter label="Outcome" choices={{ "": "Any outcome", yes: "Refused", no: "Not refused" }} {...bind("refused")} />
-      <Filter label="Rating" choices={{ "": "Any rating", up: "Helpful", down: "Not helpful" }} {...bind("rating")} />
-      <Filter label="Asked by" choices={{ "": "Anyone", no: "Visitors only", yes: "Tests only" }} {...bind("test")} />
+      <Filter
+        label="Outcome"
+        choices={{ "": "Any outcome", yes: "Refused", no: "Not refused" }}
+        {...bind("refused")}
+      />
+      <Filter
+        label="Rating"
+        choices={{ "": "Any rating", up: "Helpful", down: "Not helpful" }}
+        {...bind("rating")}
+      />
+      <Filter
+        label="Asked by"
+        choices={{ "": "Anyone", no: "Visitors only", yes: "Tests only" }}
+        {...bind("test")}
+      />
       <Group gap="xs">
         <DayFilter label="From" {...bind("from")} />
         <DayFilter label="To" {...bind("to")} />

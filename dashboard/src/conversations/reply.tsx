@@ -21,7 +21,20 @@ const REFUSALS: Partial<Record<RefusalReason, StatusLook>> = {
 };
 
 export function Question({ children }: { children: string }) {
-  return <Text className="verbatim" bg="var(--tint)" px="md" py="xs" bdrs="lg" ml="auto" maw="85%" w="fit-content">{children}</Text>;
+  return (
+    <Text
+      className="verbatim"
+      bg="var(--tint)"
+      px="md"
+      py="xs"
+      bdrs="lg"
+      ml="auto"
+      maw="85%"
+      w="fit-content"
+    >
+      {children}
+    </Text>
+  );
 }
 
 export function Reply({ message, action }: { message: Message; action?: ReactNode }) {
@@ -32,20 +45,31 @@ export function Reply({ message, action }: { message: Message; action?: ReactNod
         {text ? <Markdown>{text}</Markdown> : <Text c="dimmed">Nothing was written.</Text>}
         {unsupportedSentences.length > 0 && (
           <Caution title="The sources may not support">
-            {unsupportedSentences.map((sentence, index) => <Text key={index} className="verbatim">{sentence}</Text>)}
+            {unsupportedSentences.map((sentence, index) => (
+              <Text key={index} className="verbatim">
+                {sentence}
+              </Text>
+            ))}
           </Caution>
         )}
         {citations.map((citation) => (
           <div key={citation.number}>
-            <Text component="div">[{citation.number}] <PassageLink passage={citation} /></Text>
+            <Text component="div">
+              [{citation.number}] <PassageLink passage={citation} />
+            </Text>
             {message.outcome === Outcome.GENERATED && <Hint lines={2}>{citation.quote}</Hint>}
           </div>
         ))}
         {!!feedback?.rating && (
           <Group gap="xs" wrap="nowrap" align="flex-start" bg="var(--sunken)" p="xs" bdrs="md">
-            {feedback.rating === Rating.UP ? <ThumbsUp color="var(--good)" /> : <ThumbsDown color="var(--bad)" />}
+            {feedback.rating === Rating.UP ? (
+              <ThumbsUp color="var(--good)" />
+            ) : (
+              <ThumbsDown color="var(--bad)" />
+            )}
             <Text className="verbatim" lh={1.25}>
-              <b>{feedback.rating === Rating.UP ? "Rated helpful." : "Rated not helpful."}</b> {feedback.comment}
+              <b>{feedback.rating === Rating.UP ? "Rated helpful." : "Rated not helpful."}</b>{" "}
+              {feedback.comment}
             </Text>
           </Group>
         )}

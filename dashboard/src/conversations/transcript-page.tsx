@@ -14,24 +14,61 @@ import { Question, Reply } from "./reply";
 export default function TranscriptPage() {
   const { conversationId } = useParams();
   const query = useQuery(Admin.getConversation, { conversationId });
-  return <LoadedPage title="Conversation" query={query}>{(conversation) => <Transcript conversation={conversation} />}</LoadedPage>;
+  return (
+    <LoadedPage title="Conversation" query={query}>
+      {(conversation) => <Transcript conversation={conversation} />}
+    </LoadedPage>
+  );
 }
 
 function Transcript({ conversation }: { conversation: Conversation }) {
   const { id, createTime, subject, test, questionCount, messages } = conversation;
   const list = useProjectPath()("conversations");
   const mayDelete = useMay()(Admin.deleteConversation);
-  const remove = useDeletion(() => admin.deleteConversation({ conversationId: id }), list, "The conversation is deleted.");
-  const askToDelete = () => confirm({ title: "Delete this conversation?", body: "Its messages, feedback and share in any gap go for good.", verb: "Delete", onConfirm: remove.mutate });
+  const remove = useDeletion(
+    () => admin.deleteConversation({ conversationId: id }),
+    list,
+    "The conversation is deleted.",
+  );
+  const askToDelete = () =>
+    confirm({
+      title: "Delete this conversation?",
+      body: "Its messages, feedback and share in any gap go for good.",
+      verb: "Delete",
+      onConfirm: remove.mutate,
+    });
   const visitor = subject ? `Signed in as ${subject}` : "Anonymous visitor";
   return (
-    <Page narrow title="Conversation" back={{ to: list, label: "Conversations" }}
-      description={[createTime && dateTime(createTime), test ? "Test" : visitor, plural(questionCount, "question")].join(" · ")}
-      actions={mayDelete && <Button variant="default" loading={remove.isPending} onClick={askToDelete}>Delete</Button>}
+    <Page
+      narrow
+      title="Conversation"
+      back={{ to: list, label: "Conversations" }}
+      description={[
+        createTime && dateTime(createTime),
+        test ? "Test" : visitor,
+        plural(questionCount, "question"),
+      ].join(" · ")}
+      actions={
+        mayDelete && (
+          <Button variant="default" loading={remove.isPending} onClick={askToDelete}>
+            Delete
+          </Button>
+        )
+      }
     >
       {messages.map((message) =>
-        message.role === Role.USER ? <Question key={message.id}>{message.text}</Question> : (
-          <Reply key={message.id} message={message} action={<Anchor component={Link} to={message.id} fw={500}>Why did it say that?</Anchor>} />
+        message.role === Role.USER ? (
+          <Question key={message.id}>{message.text}</Question>
+        ) : (
+          <Reply
+            key={message.id}
+            message={message}
+            action={
+              <Anchor component={Link} to={message.id} fw={500}>
+                Why did it say that?
+              </Anchor>
+            }
+          />
         ),
       )}
     </Page>

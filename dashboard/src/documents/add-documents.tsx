@@ -9,12 +9,27 @@ import { FileDrop } from "./file-drop";
 
 export function AddDocuments() {
   const projectId = useProject().id;
-  const addText = () => modals.open({ title: "Add text", size: "lg", closeOnClickOutside: false, children: <TextForm projectId={projectId} /> });
-  const upload = () => modals.open({ title: "Upload files", size: "lg", children: <FileDrop projectId={projectId} onAdded={modals.closeAll} /> });
+  const addText = () =>
+    modals.open({
+      title: "Add text",
+      size: "lg",
+      closeOnClickOutside: false,
+      children: <TextForm projectId={projectId} />,
+    });
+  const upload = () =>
+    modals.open({
+      title: "Upload files",
+      size: "lg",
+      children: <FileDrop projectId={projectId} onAdded={modals.closeAll} />,
+    });
   return (
     <>
-      <Button variant="default" leftSection={<Plus />} onClick={addText}>Add text</Button>
-      <Button leftSection={<Upload />} onClick={upload}>Upload</Button>
+      <Button variant="default" leftSection={<Plus />} onClick={addText}>
+        Add text
+      </Button>
+      <Button leftSection={<Upload />} onClick={upload}>
+        Upload
+      </Button>
     </>
   );
 }
@@ -27,10 +42,20 @@ function TextForm({ projectId }: { projectId: string }) {
   });
   return (
     <Form form={form}>
-      <TextInput {...form.field("title", "Title")} description="If empty, the text’s first heading." data-autofocus />
+      <TextInput
+        {...form.field("title", "Title")}
+        description="If empty, the text’s first heading."
+        data-autofocus
+      />
       <Textarea {...form.field("text", "Text")} description="Markdown." minRows={8} />
-      <TextInput {...form.field("url", "Link")} placeholder="https://" description="Optional. Citations link to it." />
-      <Submit form={form} onCancel={modals.closeAll}>Add document</Submit>
+      <TextInput
+        {...form.field("url", "Link")}
+        placeholder="https://"
+        description="Optional. Citations link to it."
+      />
+      <Submit form={form} onCancel={modals.closeAll}>
+        Add document
+      </Submit>
     </Form>
   );
 }

@@ -18,13 +18,22 @@ const verify: Act = ({ id }) => ingest.verifyDocument({ documentId: id });
 const remove: Act = ({ id }) => ingest.deleteDocument({ documentId: id });
 
 function setEnabled(enabled: boolean): Act {
-  return ({ id }) => ingest.updateDocument({ documentId: id, document: { enabled }, updateMask: { paths: ["enabled"] } });
+  return ({ id }) =>
+    ingest.updateDocument({
+      documentId: id,
+      document: { enabled },
+      updateMask: { paths: ["enabled"] },
+    });
 }
 
 function setTag(tagId: string, isOn: boolean): Act {
   return ({ id, tagIds, etag }) => {
     const others = tagIds.filter((other) => other !== tagId);
-    return ingest.setDocumentTags({ documentId: id, tagIds: isOn ? [...others, tagId] : others, etag });
+    return ingest.setDocumentTags({
+      documentId: id,
+      tagIds: isOn ? [...others, tagId] : others,
+      etag,
+    });
   };
 }
 
@@ -32,31 +41,55 @@ export function BulkActions({ selection }: { selection: Selection<Document> }) {
   const tags = options(useTagChoices());
   const chosen = plural(selection.items.length, "document");
   // Those that failed stay ticked, to be tried again.
-  const { mutate, isPending } = useAction(async ([past, act]: [string, Act]) => selection.set(await actOnEach(selection.items, act, { nameOf, done: `${past} ${chosen}.` })));
+  const { mutate, isPending } = useAction(async ([past, act]: [string, Act]) =>
+    selection.set(await actOnEach(selection.items, act, { nameOf, done: `${past} ${chosen}.` })),
+  );
   const button = { size: "xs", variant: "default", disabled: isPending };
-  const askToDelete = () => confirm({
-    title: `Delete ${chosen}?`,
-    body: "No answer will use them again. A source brings its pages back at its next sync, so disable those instead.",
-    verb: "Delete",
-    onConfirm: () => mutate(["Deleted", remove]),
-  });
+  const askToDelete = () =>
+    confirm({
+      title: `Delete ${chosen}?`,
+      body: "No answer will use them again. A source brings its pages back at its next sync, so disable those instead.",
+      verb: "Delete",
+      onConfirm: () => mutate(["Deleted", remove]),
+    });
   return (
     <SelectionBar selection={selection}>
-      <Button {...button} onClick={() => mutate(["Verified", verify])}>Verify</Button>
-      <Button {...button} onClick={() => mutate(["Enabled", setEnabled(true)])}>Enable</Button>
-      <Button {...button} onClick={() => mutate(["Disabled", setEnabled(false)])}>Disable</Button>
+      <Button {...button} onClick={() => mutate(["Verified", verify])}>
+        Verify
+      </Button>
+      <Button {...button} onClick={() => mutate(["Enabled", setEnabled(true)])}>
+        Enable
+      </Button>
+      <Button {...button} onClick={() => mutate(["Disabled", setEnabled(false)])}>
+        Disable
+      </Button>
       {tags.length > 0 && (
         <Menu shadow="md" position="top" withInitialFocusPlaceholder={false}>
-          <Menu.Target><Button {...button} rightSection={<ChevronDown />}>Tag</Button></Menu.Target>
+          <Menu.Target>
+            <Button {...button} rightSection={<ChevronDown />}>
+              Tag
+            </Button>
+          </Menu.Target>
           <Menu.Dropdown mah={320} style={{ overflowY: "auto" }}>
             {tags.map(({ value, label }) => {
               const allHaveIt = selection.items.every(({ tagIds }) => tagIds.includes(value));
-              return <Menu.Item key={value} onClick={() => mutate([allHaveIt ? "Untagged" : "Tagged", setTag(value, !allHaveIt)])}>{allHaveIt ? "Remove" : "Add"} “{label}”</Menu.Item>;
+              return (
+                <Menu.Item
+                  key={value}
+                  onClick={() =>
+                    mutate([allHaveIt ? "Untagged" : "Tagged", setTag(value, !allHaveIt)])
+                  }
+                >
+                  {allHaveIt ? "Remove" : "Add"} “{label}”
+                </Menu.Item>
+              );
             })}
           </Menu.Dropdown>
         </Menu>
       )}
-      <Button size="xs" color="red" disabled={isPending} onClick={askToDelete}>Delete</Button>
+      <Button size="xs" color="red" disabled={isPending} onClick={askToDelete}>
+        Delete
+      </Button>
     </SelectionBar>
   );
 }

@@ -3,7 +3,7 @@ import { Button, Group, NumberInput, Paper, Text } from "@mantine/core";
 import { modals } from "@mantine/modals";
 import { useState } from "react";
 import { Ingest, ingest } from "../api/clients";
-import { toNumber, type Numeric } from "../forms/fields";
+import { toNumber, toNumeric } from "../forms/fields";
 import { Form, Submit } from "../forms/form";
 import { useServerForm } from "../forms/use-server-form";
 import { useMay } from "../shell/context";
@@ -18,43 +18,92 @@ import { placeOf } from "./passage";
 const SHOWN_AT_A_TIME = 30;
 
 // The router puts a new page at its top first.
-const reveal = (element: HTMLElement | null) => void requestAnimationFrame(() => element?.scrollIntoView({ block: "nearest" }));
+const reveal = (element: HTMLElement | null) =>
+  void requestAnimationFrame(() => element?.scrollIntoView({ block: "nearest" }));
 
 export function Chunks({ document: { id, chunks, title } }: { document: Document }) {
   const [{ chunk: linkedId }] = useUrlState("chunk");
-  const [shown, setShown] = useState(() => chunks.findIndex((chunk) => chunk.id === linkedId) + 1 + SHOWN_AT_A_TIME);
+  const [shown, setShown] = useState(
+    () => chunks.findIndex((chunk) => chunk.id === linkedId) + 1 + SHOWN_AT_A_TIME,
+  );
   const mayEdit = useMay()(Ingest.updateChunk);
   return (
-    <Section title={plural(chunks.length, "chunk")} description="The passages that are searched and cited.">
+    <Section
+      title={plural(chunks.length, "chunk")}
+      description="The passages that are searched and cited."
+    >
       {chunks.slice(0, shown).map((chunk, index) => {
         const isLinked = chunk.id === linkedId;
         const trust = chunk.trustScore === undefined ? "" : `Trust ${chunk.trustScore}`;
-        const setTrust = () => modals.open({ title: `Trust of chunk ${index + 1}`, children: <TrustForm documentId={id} chunk={chunk} /> });
+        const setTrust = () =>
+          modals.open({
+            title: `Trust of chunk ${index + 1}`,
+            children: <TrustForm documentId={id} chunk={chunk} />,
+          });
         return (
-          <Paper key={chunk.id} ref={isLinked ? reveal : undefined} withBorder p="md" pt="xs" bg={isLinked ? "var(--tint)" : undefined}>
+          <Paper
+            key={chunk.id}
+            ref={isLinked ? reveal : undefined}
+            withBorder
+            p="md"
+            pt="xs"
+            bg={isLinked ? "var(--tint)" : undefined}
+          >
             <Group justify="space-between" wrap="nowrap" mb={4} mih={26}>
               <Hint>{[index + 1, placeOf({ ...chunk, title })].filter(Boolean).join(" · ")}</Hint>
-              {mayEdit ? <Button variant="subtle" size="compact-xs" h={24} c="var(--accent)" flex="none" onClick={setTrust}>{trust || "Set trust"}</Button> : <Text size="xs" flex="none">{trust}</Text>}
+              {mayEdit ? (
+                <Button
+                  variant="subtle"
+                  size="compact-xs"
+                  h={24}
+                  c="var(--accent)"
+                  flex="none"
+                  onClick={setTrust}
+                >
+                  {trust || "Set trust"}
+                </Button>
+              ) : (
+                <Text size="xs" flex="none">
+                  {trust}
+                </Text>
+              )}
             </Group>
             <Markdown>{chunk.content}</Markdown>
           </Paper>
         );
       })}
-      {chunks.length > shown && <Button variant="default" mx="auto" onClick={() => setShown(shown + SHOWN_AT_A_TIME)}>Show more</Button>}
+      {chunks.length > shown && (
+        <Button variant="default" mx="auto" onClick={() => setShown(shown + SHOWN_AT_A_TIME)}>
+          Show more
+        </Button>
+      )}
     </Section>
   );
 }
 
 function TrustForm({ documentId, chunk }: { documentId: string; chunk: Chunk }) {
   const form = useServerForm({
-    values: { trustScore: (chunk.trustScore ?? "") as Numeric },
-    submit: ({ trustScore }) => ingest.updateChunk({ documentId, chunkId: chunk.id, chunk: { trustScore: toNumber(trustScore) }, updateMask: { paths: ["trust_score"] } }),
+    values: { trustScore: toNumeric(chunk.trustScore) },
+    submit: ({ trustScore }) =>
+      ingest.updateChunk({
+        documentId,
+        chunkId: chunk.id,
+        chunk: { trustScore: toNumber(trustScore) },
+        updateMask: { paths: ["trust_score"] },
+      }),
     onDone: () => modals.closeAll(),
   });
   return (
     <Form form={form}>
-      <NumberInput {...form.field("trustScore", "Trust")} step={0.1} description="From 0 to 1. Empty follows the document." data-autofocus />
-      <Submit form={form} onCancel={modals.closeAll}>Save</Submit>
+      <NumberInput
+        {...form.field("trustScore", "Trust")}
+        step={0.1}
+        description="From 0 to 1. Empty follows the document."
+        data-autofocus
+      />
+      <Submit form={form} onCancel={modals.closeAll}>
+        Save
+      </Submit>
     </Form>
   );
 }

@@ -28,25 +28,65 @@ export default function DocumentsPage() {
   const tags = useTagChoices();
   const mayEdit = useMay()(Ingest.updateDocument);
   return (
-    <Page title="Documents" description={progress ? <IngestionSummary progress={progress} /> : "Counting…"}
-      actions={<><Button variant="default" component={Link} to={path("tags")} leftSection={<Tags />}>Tags</Button>{mayEdit && <AddDocuments />}</>}
+    <Page
+      title="Documents"
+      description={progress ? <IngestionSummary progress={progress} /> : "Counting…"}
+      actions={
+        <>
+          <Button variant="default" component={Link} to={path("tags")} leftSection={<Tags />}>
+            Tags
+          </Button>
+          {mayEdit && <AddDocuments />}
+        </>
+      }
     >
       <DocumentFilters />
-      <PagedTable label="Documents" list={list} selection={mayEdit && { ...selection, nameOf }}
+      <PagedTable
+        label="Documents"
+        list={list}
+        selection={mayEdit && { ...selection, nameOf }}
         columns={[
           { title: "Title", cell: (it) => <TitleCell document={it} tags={tags} /> },
           { title: "Status", cell: (it) => <DocumentState document={it} /> },
           { title: "Chunks", kind: "number", minor: true, cell: (it) => count(it.chunkCount) },
-          { title: "Citations", kind: "number", minor: true, cell: (it) => count(it.citationCount) },
+          {
+            title: "Citations",
+            kind: "number",
+            minor: true,
+            cell: (it) => count(it.citationCount),
+          },
           { title: "Verified", minor: true, cell: (it) => <When time={it.verifyTime} /> },
         ]}
-        empty={isFiltered ? (
-          <Empty icon={SearchX} title="No document matches" action={<Button variant="default" component={Link} to=".">Clear filters</Button>}>Try another title, or fewer filters.</Empty>
-        ) : (
-          <Empty icon={FileText} title="No documents yet" action={mayEdit && <Button variant="default" component={Link} to={path("sources/new")}>Add a site</Button>}>
-            The assistant answers only from what is here. Upload files, add text, or have it read your site.
-          </Empty>
-        )}
+        empty={
+          isFiltered ? (
+            <Empty
+              icon={SearchX}
+              title="No document matches"
+              action={
+                <Button variant="default" component={Link} to=".">
+                  Clear filters
+                </Button>
+              }
+            >
+              Try another title, or fewer filters.
+            </Empty>
+          ) : (
+            <Empty
+              icon={FileText}
+              title="No documents yet"
+              action={
+                mayEdit && (
+                  <Button variant="default" component={Link} to={path("sources/new")}>
+                    Add a site
+                  </Button>
+                )
+              }
+            >
+              The assistant answers only from what is here. Upload files, add text, or have it read
+              your site.
+            </Empty>
+          )
+        }
       />
       {mayEdit && <BulkActions selection={selection} />}
     </Page>
@@ -59,10 +99,25 @@ function TitleCell({ document, tags }: { document: Document; tags: Choices }) {
     <>
       <Group gap="2px 6px">
         <RowLink to={id}>{nameOf(document)}</RowLink>
-        {tagIds.map((tagId) => tags[tagId] && <Badge key={tagId} maw={140}>{tags[tagId]}</Badge>)}
-        {warnings.length > 0 && <Badge c="var(--caution)">{plural(warnings.length, "warning")}</Badge>}
+        {tagIds.map(
+          (tagId) =>
+            tags[tagId] && (
+              <Badge key={tagId} maw={140}>
+                {tags[tagId]}
+              </Badge>
+            ),
+        )}
+        {warnings.length > 0 && (
+          <Badge c="var(--caution)">{plural(warnings.length, "warning")}</Badge>
+        )}
       </Group>
-      {error ? <Text size="xs" c="var(--bad)">{error}</Text> : <Hint lines={1}>{url || fileName}</Hint>}
+      {error ? (
+        <Text size="xs" c="var(--bad)">
+          {error}
+        </Text>
+      ) : (
+        <Hint lines={1}>{url || fileName}</Hint>
+      )}
     </>
   );
 }

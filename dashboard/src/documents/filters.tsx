@@ -7,25 +7,68 @@ import { Filter, SearchBox } from "../ui/filters";
 import { useUrlState } from "../ui/url-state";
 import { useTagChoices } from "./tags";
 
-const STATUSES: Record<string, DocumentStatus> = { ready: DocumentStatus.READY, waiting: DocumentStatus.PENDING, indexing: DocumentStatus.PROCESSING, failed: DocumentStatus.FAILED };
-const USES: Record<string, { cited?: boolean; stale?: boolean }> = { cited: { cited: true }, uncited: { cited: false }, stale: { stale: true } };
+const STATUSES: Record<string, DocumentStatus> = {
+  ready: DocumentStatus.READY,
+  waiting: DocumentStatus.PENDING,
+  indexing: DocumentStatus.PROCESSING,
+  failed: DocumentStatus.FAILED,
+};
+const USES: Record<string, { cited?: boolean; stale?: boolean }> = {
+  cited: { cited: true },
+  uncited: { cited: false },
+  stale: { stale: true },
+};
 
 export function useDocumentFilters() {
   const [values, update] = useUrlState("q", "status", "use", "source", "tag");
-  const request = { projectId: useProject().id, title: values.q, status: STATUSES[values.status], sourceId: values.source, tagId: values.tag, ...USES[values.use] };
+  const request = {
+    projectId: useProject().id,
+    title: values.q,
+    status: STATUSES[values.status],
+    sourceId: values.source,
+    tagId: values.tag,
+    ...USES[values.use],
+  };
   return { values, update, request, isFiltered: Object.values(values).some(Boolean) };
 }
 
 export function DocumentFilters() {
   const { values, update, request } = useDocumentFilters();
-  const { data: sources = [] } = useList(Ingest.listSources, { projectId: request.projectId, pageSize: ALL });
-  const bind = (name: keyof typeof values) => ({ value: values[name], onChange: (value: string) => update({ [name]: value }) });
+  const { data: sources = [] } = useList(Ingest.listSources, {
+    projectId: request.projectId,
+    pageSize: ALL,
+  });
+  const bind = (name: keyof typeof values) => ({
+    value: values[name],
+    onChange: (value: string) => update({ [name]: value }),
+  });
   return (
     <Group gap="xs">
       <SearchBox label="Search titles" {...bind("q")} />
-      <Filter label="Status" choices={{ "": "Any status", ready: "Ready", waiting: "Waiting", indexing: "Indexing", failed: "Failed" }} {...bind("status")} />
-      <Filter label="Use" choices={{ "": "Any use", cited: "Cited", uncited: "Never cited", stale: "Stale" }} {...bind("use")} />
-      <Filter label="Source" choices={{ "": "Any source", ...Object.fromEntries(sources.map(({ id, name }) => [id, name])) }} {...bind("source")} />
+      <Filter
+        label="Status"
+        choices={{
+          "": "Any status",
+          ready: "Ready",
+          waiting: "Waiting",
+          indexing: "Indexing",
+          failed: "Failed",
+        }}
+        {...bind("status")}
+      />
+      <Filter
+        label="Use"
+        choices={{ "": "Any use", cited: "Cited", uncited: "Never cited", stale: "Stale" }}
+        {...bind("use")}
+      />
+      <Filter
+        label="Source"
+        choices={{
+          "": "Any source",
+          ...Object.fromEntries(sources.map(({ id, name }) => [id, name])),
+        }}
+        {...bind("source")}
+      />
       <Filter label="Tag" choices={{ "": "Any tag", ...useTagChoices() }} {...bind("tag")} />
     </Group>
   );

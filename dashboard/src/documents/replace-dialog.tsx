@@ -15,7 +15,13 @@ interface Props {
 
 export function ReplaceDialog({ opened, ...props }: Props & { opened: boolean }) {
   return (
-    <Modal opened={opened} onClose={props.onClose} title="Replace content" size="xl" closeOnClickOutside={false}>
+    <Modal
+      opened={opened}
+      onClose={props.onClose}
+      title="Replace content"
+      size="xl"
+      closeOnClickOutside={false}
+    >
       <Editor {...props} />
     </Modal>
   );
@@ -32,7 +38,11 @@ function Editor({ document, onClose }: Props) {
       return { etag, text: new TextDecoder().decode(file?.data) };
     },
   });
-  return <Loaded query={content}>{(loaded) => <ReplaceForm {...loaded} document={document} onClose={onClose} />}</Loaded>;
+  return (
+    <Loaded query={content}>
+      {(loaded) => <ReplaceForm {...loaded} document={document} onClose={onClose} />}
+    </Loaded>
+  );
 }
 
 function ReplaceForm({ document, text, etag, onClose }: Props & { text: string; etag: string }) {
@@ -40,15 +50,32 @@ function ReplaceForm({ document, text, etag, onClose }: Props & { text: string; 
   const form = useServerForm({
     values: { text },
     etag,
-    submit: ({ text }, { etag }) => file ? replaceDocumentFile(document.id, file) : ingest.replaceDocumentText({ documentId: document.id, text, etag }),
+    submit: ({ text }, { etag }) =>
+      file
+        ? replaceDocumentFile(document.id, file)
+        : ingest.replaceDocumentText({ documentId: document.id, text, etag }),
     done: "The content is replaced.",
     onDone: onClose,
   });
   return (
     <Form form={form}>
-      <FileInput label="A new file" placeholder="Choose a file" value={file} onChange={setFile} clearable clearButtonProps={{ "aria-label": "Remove the file" }} />
-      <Textarea {...form.field("text", "Or text")} minRows={8} disabled={!!file} description="Markdown. The present content goes for good; tags and settings stay." />
-      <Submit form={form} onCancel={onClose}>Replace</Submit>
+      <FileInput
+        label="A new file"
+        placeholder="Choose a file"
+        value={file}
+        onChange={setFile}
+        clearable
+        clearButtonProps={{ "aria-label": "Remove the file" }}
+      />
+      <Textarea
+        {...form.field("text", "Or text")}
+        minRows={8}
+        disabled={!!file}
+        description="Markdown. The present content goes for good; tags and settings stay."
+      />
+      <Submit form={form} onCancel={onClose}>
+        Replace
+      </Submit>
     </Form>
   );
 }

@@ -26,10 +26,19 @@ export function IngestionSummary({ progress }: { progress: IngestionProgress }) 
         <Status look={[`${count(ready)} ready`, ready ? "good" : "plain"]} />
         {waiting > 0 && <Status look={[`${count(waiting)} to index`, "busy"]} />}
         {failed > 0 && <Status look={[`${count(failed)} failed`, "bad"]} />}
-        {syncingSources > 0 && <Status look={[`${plural(syncingSources, "source")} syncing`, "busy"]} />}
+        {syncingSources > 0 && (
+          <Status look={[`${plural(syncingSources, "source")} syncing`, "busy"]} />
+        )}
         {reindexing && <Status look={["Building a new index", "busy"]} />}
       </Group>
-      {waiting > 0 && <Progress aria-label="Indexed so far" size="xs" maw={360} value={Math.round((100 * (ready + failed)) / (ready + failed + waiting))} />}
+      {waiting > 0 && (
+        <Progress
+          aria-label="Indexed so far"
+          size="xs"
+          maw={360}
+          value={Math.round((100 * (ready + failed)) / (ready + failed + waiting))}
+        />
+      )}
     </Stack>
   );
 }

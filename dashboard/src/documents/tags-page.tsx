@@ -22,26 +22,66 @@ export default function TagsPage() {
   const mayEdit = useMay()(Ingest.updateTag);
   const editor = useEditor(list.data);
   const remove = useAction((tagId: string) => ingest.deleteTag({ tagId }), "The tag is deleted.");
-  const askToDelete = ({ id, name }: Tag) => confirm({ title: `Delete “${name}”?`, body: "Its documents stay. A question that filters by it will be refused.", verb: "Delete", onConfirm: () => remove.mutate(id) });
+  const askToDelete = ({ id, name }: Tag) =>
+    confirm({
+      title: `Delete “${name}”?`,
+      body: "Its documents stay. A question that filters by it will be refused.",
+      verb: "Delete",
+      onConfirm: () => remove.mutate(id),
+    });
   return (
-    <Page title="Tags" back={{ to: path("documents"), label: "Documents" }} description="Labels by which lists, searches and questions can be narrowed."
-      actions={mayEdit && <Button leftSection={<Plus />} onClick={() => editor.open()}>New tag</Button>}
+    <Page
+      title="Tags"
+      back={{ to: path("documents"), label: "Documents" }}
+      description="Labels by which lists, searches and questions can be narrowed."
+      actions={
+        mayEdit && (
+          <Button leftSection={<Plus />} onClick={() => editor.open()}>
+            New tag
+          </Button>
+        )
+      }
     >
-      <PagedTable label="Tags" list={list}
+      <PagedTable
+        label="Tags"
+        list={list}
         columns={[
-          { title: "Name", cell: (tag) => <RowLink to={path(`documents?tag=${tag.id}`)}>{tag.name}</RowLink> },
+          {
+            title: "Name",
+            cell: (tag) => <RowLink to={path(`documents?tag=${tag.id}`)}>{tag.name}</RowLink>,
+          },
           { title: "Documents", kind: "number", cell: (tag) => count(tag.documentCount) },
           { title: "Chunks", kind: "number", minor: true, cell: (tag) => count(tag.chunkCount) },
-          { title: "Stale", kind: "number", minor: true, cell: (tag) => count(tag.staleDocumentCount) },
-          { title: "Citations", kind: "number", minor: true, cell: (tag) => count(tag.citationCount) },
-          mayEdit && { title: "Actions", kind: "actions", cell: (tag) => (
-            <MoreMenu inRow label={`Actions for ${tag.name}`}>
-              <Menu.Item onClick={() => editor.open(tag)}>Rename</Menu.Item>
-              <Menu.Item c="var(--bad)" onClick={() => askToDelete(tag)}>Delete</Menu.Item>
-            </MoreMenu>
-          ) },
+          {
+            title: "Stale",
+            kind: "number",
+            minor: true,
+            cell: (tag) => count(tag.staleDocumentCount),
+          },
+          {
+            title: "Citations",
+            kind: "number",
+            minor: true,
+            cell: (tag) => count(tag.citationCount),
+          },
+          mayEdit && {
+            title: "Actions",
+            kind: "actions",
+            cell: (tag) => (
+              <MoreMenu inRow label={`Actions for ${tag.name}`}>
+                <Menu.Item onClick={() => editor.open(tag)}>Rename</Menu.Item>
+                <Menu.Item c="var(--bad)" onClick={() => askToDelete(tag)}>
+                  Delete
+                </Menu.Item>
+              </MoreMenu>
+            ),
+          },
         ]}
-        empty={<Empty icon={Tags} title="No tags yet">Tag documents by product or audience, and see how each group is used.</Empty>}
+        empty={
+          <Empty icon={Tags} title="No tags yet">
+            Tag documents by product or audience, and see how each group is used.
+          </Empty>
+        }
       />
       <FormDialog editor={editor} title={editor.item ? "Rename tag" : "New tag"}>
         <TagForm tag={editor.item} onClose={editor.close} />
@@ -55,13 +95,18 @@ function TagForm({ tag, onClose }: { tag?: Tag; onClose: () => void }) {
   const form = useServerForm({
     values: { name: tag?.name ?? "" },
     etag: tag?.etag,
-    submit: ({ name }, { etag }) => tag ? ingest.updateTag({ tagId: tag.id, tag: { name, etag }, updateMask: { paths: ["name"] } }) : ingest.createTag({ projectId, tag: { name } }),
+    submit: ({ name }, { etag }) =>
+      tag
+        ? ingest.updateTag({ tagId: tag.id, tag: { name, etag }, updateMask: { paths: ["name"] } })
+        : ingest.createTag({ projectId, tag: { name } }),
     onDone: onClose,
   });
   return (
     <Form form={form}>
       <TextInput {...form.field("name", "Name")} data-autofocus />
-      <Submit form={form} onCancel={onClose}>Save</Submit>
+      <Submit form={form} onCancel={onClose}>
+        Save
+      </Submit>
     </Form>
   );
 }

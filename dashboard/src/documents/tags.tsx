@@ -12,5 +12,13 @@ export function useTagChoices(): Choices {
 
 export function TagsField(props: MultiSelectProps) {
   const data = options(useTagChoices());
-  return <MultiSelect searchable data={data} nothingFoundMessage="No such tag. Create it under Documents, Tags." comboboxProps={{ withinPortal: false }} {...props} />;
+  return (
+    <MultiSelect
+      searchable
+      data={data}
+      nothingFoundMessage="No such tag. Create it under Documents, Tags."
+      comboboxProps={{ withinPortal: false }}
+      {...props}
+    />
+  );
 }

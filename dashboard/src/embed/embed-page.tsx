@@ -6,7 +6,9 @@ import { ScriptTag } from "./script-tag";
 export default function EmbedPage() {
   return (
     <Page title="Embed" description="Put the assistant on your site, and say who may use it.">
-      <Card title="Script tag" description="Paste it into each page, in the head or the body."><ScriptTag /></Card>
+      <Card title="Script tag" description="Paste it into each page, in the head or the body.">
+        <ScriptTag />
+      </Card>
       <KeyList />
       <Identity />
     </Page>

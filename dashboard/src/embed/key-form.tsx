@@ -1,7 +1,7 @@
 import { ApiKeyType, type ApiKey } from "@citewell/client/api_key_pb";
 import { NumberInput, Textarea, TextInput } from "@mantine/core";
 import { admin } from "../api/clients";
-import { toLines, toNumber, type Numeric } from "../forms/fields";
+import { toLines, toNumber, toNumeric } from "../forms/fields";
 import { Form, Submit } from "../forms/form";
 import { SideBySide } from "../forms/side-by-side";
 import { useServerForm } from "../forms/use-server-form";
@@ -13,26 +13,49 @@ import { Snippet } from "./snippet";
 
 function showNewKey({ type, key, projectId }: ApiKey): void {
   const copyable = <Copyable label="key" text={key} />;
-  if (type === ApiKeyType.SECRET) showOnce("Your secret key", "Never put it in a web page.", copyable);
-  else showOnce("Your new key", "It is safe in a web page.", <>{copyable}<Snippet projectId={projectId} apiKey={key} /></>);
+  if (type === ApiKeyType.SECRET)
+    showOnce("Your secret key", "Never put it in a web page.", copyable);
+  else
+    showOnce(
+      "Your new key",
+      "It is safe in a web page.",
+      <>
+        {copyable}
+        <Snippet projectId={projectId} apiKey={key} />
+      </>,
+    );
 }
 
 export function KeyForm({ apiKey, onClose }: { apiKey?: ApiKey; onClose: () => void }) {
   const projectId = useProject().id;
   const mayManage = useMayManage();
-  const types = KEY_TYPES.filter(mayManage).map(({ type, ...words }) => ({ id: String(type), ...words }));
+  const types = KEY_TYPES.filter(mayManage).map(({ type, ...words }) => ({
+    id: String(type),
+    ...words,
+  }));
   const form = useServerForm({
     values: {
       type: String(apiKey?.type ?? ApiKeyType.PUBLISHABLE),
       name: apiKey?.name ?? "",
       allowedOrigins: apiKey?.allowedOrigins.join("\n") ?? "",
-      rateLimitPerMinute: (apiKey?.rateLimitPerMinute ?? "") as Numeric,
+      rateLimitPerMinute: toNumeric(apiKey?.rateLimitPerMinute),
     },
     etag: apiKey?.etag,
     submit: async ({ type, name, allowedOrigins, rateLimitPerMinute }, { paths, etag }) => {
-      const fields = { name, allowedOrigins: toLines(allowedOrigins), rateLimitPerMinute: toNumber(rateLimitPerMinute) };
+      const fields = {
+        name,
+        allowedOrigins: toLines(allowedOrigins),
+        rateLimitPerMinute: toNumber(rateLimitPerMinute),
+      };
       if (!apiKey) return createKey(projectId, { ...fields, type: Number(type) });
-      return paths.length ? admin.updateApiKey({ projectId, keyId: apiKey.id, apiKey: { ...fields, etag }, updateMask: { paths } }) : apiKey;
+      return paths.length
+        ? admin.updateApiKey({
+            projectId,
+            keyId: apiKey.id,
+            apiKey: { ...fields, etag },
+            updateMask: { paths },
+          })
+        : apiKey;
     },
     onDone: (saved) => {
       onClose();
@@ -44,10 +67,21 @@ export function KeyForm({ apiKey, onClose }: { apiKey?: ApiKey; onClose: () => v
       {!apiKey && <ChoiceCards {...form.field("type", "Type")} choices={types} columns={1} />}
       <SideBySide>
         <TextInput {...form.field("name", "Name")} placeholder="Optional" data-autofocus />
-        <NumberInput {...form.field("rateLimitPerMinute", "Calls a minute")} allowDecimal={false} placeholder="The server’s default" />
+        <NumberInput
+          {...form.field("rateLimitPerMinute", "Calls a minute")}
+          allowDecimal={false}
+          placeholder="The server’s default"
+        />
       </SideBySide>
-      <Textarea {...form.field("allowedOrigins", "Allowed origins")} placeholder={"https://example.com\nhttps://*.example.com"} spellCheck={false} description="One on each line. If there are none, any site may use the key." />
-      <Submit form={form} onCancel={onClose}>{apiKey ? "Save" : "Create key"}</Submit>
+      <Textarea
+        {...form.field("allowedOrigins", "Allowed origins")}
+        placeholder={"https://example.com\nhttps://*.example.com"}
+        spellCheck={false}
+        description="One on each line. If there are none, any site may use the key."
+      />
+      <Submit form={form} onCancel={onClose}>
+        {apiKey ? "Save" : "Create key"}
+      </Submit>
     </Form>
   );
 }

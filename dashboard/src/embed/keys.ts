@@ -5,9 +5,21 @@ import { ALL, useList } from "../api/queries";
 import { useMay, useProject } from "../shell/context";
 
 export const KEY_TYPES = [
-  { type: ApiKeyType.PUBLISHABLE, name: "Publishable", description: "For the script tag. It can only ask questions." },
-  { type: ApiKeyType.SANDBOX, name: "Sandbox", description: "For a staging site. Its conversations count as tests." },
-  { type: ApiKeyType.SECRET, name: "Secret", description: "For your own servers. It manages this project." },
+  {
+    type: ApiKeyType.PUBLISHABLE,
+    name: "Publishable",
+    description: "For the script tag. It can only ask questions.",
+  },
+  {
+    type: ApiKeyType.SANDBOX,
+    name: "Sandbox",
+    description: "For a staging site. Its conversations count as tests.",
+  },
+  {
+    type: ApiKeyType.SECRET,
+    name: "Secret",
+    description: "For your own servers. It manages this project.",
+  },
 ];
 
 const storageName = (keyId: string) => `citewell:publishable-key:${keyId}`;
@@ -17,9 +29,13 @@ export function useKeys() {
 }
 
 /** The server shows a key once. A publishable one is no secret, so this browser keeps it for the tag. */
-export async function createKey(projectId: string, apiKey: MessageInitShape<typeof ApiKeySchema>): Promise<ApiKey> {
+export async function createKey(
+  projectId: string,
+  apiKey: MessageInitShape<typeof ApiKeySchema>,
+): Promise<ApiKey> {
   const created = await admin.createApiKey({ projectId, apiKey });
-  if (created.type === ApiKeyType.PUBLISHABLE) localStorage.setItem(storageName(created.id), created.key);
+  if (created.type === ApiKeyType.PUBLISHABLE)
+    localStorage.setItem(storageName(created.id), created.key);
   return created;
 }
 
@@ -34,5 +50,6 @@ export function isLivePublishable({ type, revokeTime }: ApiKey): boolean {
 /** Editors manage public keys. A secret key, like the project's other secrets, takes an owner. */
 export function useMayManage(): (key: { type: ApiKeyType }) => boolean {
   const may = useMay();
-  return ({ type }) => may(type === ApiKeyType.SECRET ? Admin.rotateIdentitySecret : Admin.createApiKey);
+  return ({ type }) =>
+    may(type === ApiKeyType.SECRET ? Admin.rotateIdentitySecret : Admin.createApiKey);
 }

@@ -11,7 +11,9 @@ import { Snippet } from "./snippet";
 export function ScriptTag() {
   const projectId = useProject().id;
   const mayCreate = useMay()(Admin.createApiKey);
-  const create = useAction(() => createKey(projectId, { type: ApiKeyType.PUBLISHABLE, name: "Website" }));
+  const create = useAction(() =>
+    createKey(projectId, { type: ApiKeyType.PUBLISHABLE, name: "Website" }),
+  );
   return (
     <Loaded query={useKeys()}>
       {(keys) => {
@@ -21,10 +23,16 @@ export function ScriptTag() {
         return (
           <Group justify="space-between" gap="sm">
             <Text flex="1 1 280px">
-              {live.length ? "A tag is shown only in the browser that made its key. Making another leaves the present ones working." : "The tag holds a publishable key, which can ask questions and nothing else."}
+              {live.length
+                ? "A tag is shown only in the browser that made its key. Making another leaves the present ones working."
+                : "The tag holds a publishable key, which can ask questions and nothing else."}
               {!mayCreate && " An editor or an owner can make one."}
             </Text>
-            {mayCreate && <Button loading={create.isPending} onClick={() => create.mutate()}>Create the tag</Button>}
+            {mayCreate && (
+              <Button loading={create.isPending} onClick={() => create.mutate()}>
+                Create the tag
+              </Button>
+            )}
           </Group>
         );
       }}

@@ -15,21 +15,40 @@ export function AddContent({ progress }: { progress: IngestionProgress | undefin
   const projectId = useProject().id;
   const path = useProjectPath();
   const { data: sources = [] } = useList(Ingest.listSources, { projectId });
-  const hasBegun = progress && progress.ready + progress.pending + progress.processing + progress.failed + progress.syncingSources > 0;
+  const hasBegun =
+    progress &&
+    progress.ready +
+      progress.pending +
+      progress.processing +
+      progress.failed +
+      progress.syncingSources >
+      0;
   return (
     <Stack gap="sm">
       <SiteForm />
       <Divider label="or" />
       <FileDrop projectId={projectId} />
-      {sources.map(({ id, name, error }) => error && (
-        <Problem key={id} title={`${name} could not be read`}>
-          <Text>{error} <Anchor component={Link} to={path(`sources/${id}`)}>See the report</Anchor></Text>
-        </Problem>
-      ))}
+      {sources.map(
+        ({ id, name, error }) =>
+          error && (
+            <Problem key={id} title={`${name} could not be read`}>
+              <Text>
+                {error}{" "}
+                <Anchor component={Link} to={path(`sources/${id}`)}>
+                  See the report
+                </Anchor>
+              </Text>
+            </Problem>
+          ),
+      )}
       {hasBegun && (
         <Group justify="space-between" align="flex-start">
-          <div role="status"><IngestionSummary progress={progress} /></div>
-          <Anchor component={Link} to={path("documents")}>See documents</Anchor>
+          <div role="status">
+            <IngestionSummary progress={progress} />
+          </div>
+          <Anchor component={Link} to={path("documents")}>
+            See documents
+          </Anchor>
         </Group>
       )}
     </Stack>
@@ -40,15 +59,25 @@ function SiteForm() {
   const projectId = useProject().id;
   const form = useServerForm({
     values: { url: "" },
-    submit: ({ url }) => ingest.createSource({ projectId, source: { kind: { case: "crawl", value: { url: withScheme(url) } } } }),
+    submit: ({ url }) =>
+      ingest.createSource({
+        projectId,
+        source: { kind: { case: "crawl", value: { url: withScheme(url) } } },
+      }),
   });
   return (
     <Form form={form}>
-      <TextInput {...form.field("url", "Your site’s address")} inputMode="url" placeholder="https://example.com/help" description="It follows the links from this page. Raise its page limit under Sources."
+      <TextInput
+        {...form.field("url", "Your site’s address")}
+        inputMode="url"
+        placeholder="https://example.com/help"
+        description="It follows the links from this page. Raise its page limit under Sources."
         inputContainer={(input) => (
           <Group gap="xs" wrap="nowrap" align="flex-start">
             <div style={{ flex: 1 }}>{input}</div>
-            <Button type="submit" loading={form.isSaving}>Read site</Button>
+            <Button type="submit" loading={form.isSaving}>
+              Read site
+            </Button>
           </Group>
         )}
       />

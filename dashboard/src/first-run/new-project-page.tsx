@@ -10,7 +10,11 @@ import { Loaded } from "../ui/loaded";
 import { ReadOnly } from "../ui/notices";
 import { Page } from "../ui/page";
 
-const BLANK = { id: "", name: "Blank", description: "With the widget’s own words and no house rules." };
+const BLANK = {
+  id: "",
+  name: "Blank",
+  description: "With the widget’s own words and no house rules.",
+};
 
 export default function NewProjectPage() {
   const navigate = useNavigate();
@@ -22,12 +26,27 @@ export default function NewProjectPage() {
     onDone: ({ id }) => void navigate(`/projects/${id}/start`),
   });
   return (
-    <Page narrow title="New project" description="A project is one assistant, with its own content, widget and conversations.">
+    <Page
+      narrow
+      title="New project"
+      description="A project is one assistant, with its own content, widget and conversations."
+    >
       {!mayCreate && <ReadOnly />}
       <Form form={form} readOnly={!mayCreate}>
-        <TextInput {...form.field("name", "Name")} placeholder="Such as your site’s name" maw={385} autoFocus />
+        <TextInput
+          {...form.field("name", "Name")}
+          placeholder="Such as your site’s name"
+          maw={385}
+          autoFocus
+        />
         <Loaded query={templates}>
-          {(items) => <ChoiceCards {...form.field("templateId", "Template")} choices={[...items, BLANK]} description="It sets the greeting, the colour and the tone. You can change them all later." />}
+          {(items) => (
+            <ChoiceCards
+              {...form.field("templateId", "Template")}
+              choices={[...items, BLANK]}
+              description="It sets the greeting, the colour and the tone. You can change them all later."
+            />
+          )}
         </Loaded>
         <Submit form={form}>Create project</Submit>
       </Form>

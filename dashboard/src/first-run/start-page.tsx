@@ -30,11 +30,19 @@ function Steps() {
   const hasTag = !!useKeys().data?.some(isLivePublishable);
   return (
     <div className="steps">
-      <Card title="Add your content" description="The assistant answers from this, and from nothing else." mark={<Mark number={1} isDone={hasContent} />}>
+      <Card
+        title="Add your content"
+        description="The assistant answers from this, and from nothing else."
+        mark={<Mark number={1} isDone={hasContent} />}
+      >
         <AddContent progress={progress} />
       </Card>
       <TryQuestion hasContent={hasContent} />
-      <Card title="Put it on your site" description="Paste the tag into each page, in the head or the body." mark={<Mark number={3} isDone={hasTag} />}>
+      <Card
+        title="Put it on your site"
+        description="Paste the tag into each page, in the head or the body."
+        mark={<Mark number={3} isDone={hasTag} />}
+      >
         <ScriptTag />
       </Card>
     </div>
@@ -45,12 +53,24 @@ function TryQuestion({ hasContent }: { hasContent: boolean }) {
   const path = useProjectPath();
   const [asked, setAsked] = useState<Asked>();
   const earlier = useList(Admin.listConversations, { projectId: useProject().id, pageSize: 1 });
-  const why = asked && <Anchor component={Link} to={path(`conversations/${asked.conversationId}/${asked.messageId}`)}>Why did it say that?</Anchor>;
+  const why = asked && (
+    <Anchor component={Link} to={path(`conversations/${asked.conversationId}/${asked.messageId}`)}>
+      Why did it say that?
+    </Anchor>
+  );
   return (
-    <Card title="Try a question" description={why ?? "This is the chat that your visitors will see."} mark={<Mark number={2} isDone={!!asked || !!earlier.data?.length} />}>
-      {hasContent ? <WidgetFrame title="Try a question" mode="inline" onReply={setAsked} h={540} /> : (
+    <Card
+      title="Try a question"
+      description={why ?? "This is the chat that your visitors will see."}
+      mark={<Mark number={2} isDone={!!asked || !!earlier.data?.length} />}
+    >
+      {hasContent ? (
+        <WidgetFrame title="Try a question" mode="inline" onReply={setAsked} h={540} />
+      ) : (
         <Center bg="var(--sunken)" bdrs="lg" p="xl" h={{ md: 440 }}>
-          <Text c="dimmed" ta="center">The chat appears here once a document is ready.</Text>
+          <Text c="dimmed" ta="center">
+            The chat appears here once a document is ready.
+          </Text>
         </Center>
       )}
     </Card>
@@ -60,7 +80,14 @@ function TryQuestion({ hasContent }: { hasContent: boolean }) {
 function Mark({ number, isDone }: { number: number; isDone: boolean }) {
   return (
     <ThemeIcon variant={isDone ? "filled" : "default"} radius="xl" size={24} fz="xs" fw={600}>
-      {isDone ? <><Check /><VisuallyHidden>Done</VisuallyHidden></> : number}
+      {isDone ? (
+        <>
+          <Check />
+          <VisuallyHidden>Done</VisuallyHidden>
+        </>
+      ) : (
+        number
+      )}
     </ThemeIcon>
   );
 }

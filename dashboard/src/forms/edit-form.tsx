@@ -5,7 +5,15 @@ import { SaveBar } from "./save-bar";
 import type { FormState } from "./use-server-form";
 
 /** Settings that stay on the page: to be saved or, for a role that may not, to be read. */
-export function EditForm({ form, mayEdit, children }: { form: FormState; mayEdit: boolean; children: ReactNode }) {
+export function EditForm({
+  form,
+  mayEdit,
+  children,
+}: {
+  form: FormState;
+  mayEdit: boolean;
+  children: ReactNode;
+}) {
   return (
     <Form form={form} readOnly={!mayEdit}>
       {!mayEdit && <ReadOnly />}

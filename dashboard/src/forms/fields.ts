@@ -6,7 +6,9 @@ export function snakeCase(name: string): string {
 
 export function changedFields<Values extends object>(before: Values, after: Values): string[] {
   const differs = (key: keyof Values) => JSON.stringify(before[key]) !== JSON.stringify(after[key]);
-  return Object.keys(after).filter((key) => differs(key as keyof Values)).map(snakeCase);
+  return Object.keys(after)
+    .filter((key) => differs(key as keyof Values))
+    .map(snakeCase);
 }
 
 /** A name such as `url` is also a word, so it counts only where it begins the message. */
@@ -25,18 +27,27 @@ export function fieldAtFault(message: string, fields: string[]): string | undefi
 export function inPlainWords(message: string, field: string, label: string): string {
   // Such a number fails in the browser, before the server can give the range.
   if (message.includes("invalid int32")) return `${label} is too large.`;
-  return message.replace(mention(field), label).replace(/\b[a-z]+(_[a-z]+)+\b(?![.@/=]\w)/g, (name) => name.replaceAll("_", " "));
+  return message
+    .replace(mention(field), label)
+    .replace(/\b[a-z]+(_[a-z]+)+\b(?![.@/=]\w)/g, (name) => name.replaceAll("_", " "));
 }
 
 /** What Mantine's number input holds: text while it is empty or half typed. */
 export type Numeric = number | string;
+
+export function toNumeric(value: number | undefined): Numeric {
+  return value ?? "";
+}
 
 export function toNumber(value: Numeric): number | undefined {
   return value === "" ? undefined : Number(value);
 }
 
 export function toLines(text: string): string[] {
-  return text.split("\n").map((line) => line.trim()).filter(Boolean);
+  return text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 }
 
 /** The placeholder of a secret that the server holds and never shows. */

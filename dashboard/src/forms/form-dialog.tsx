@@ -6,5 +6,7 @@ interface Props extends Pick<ModalProps, "title" | "size" | "children"> {
 
 /** A stray click does not close it, which would lose what was typed. */
 export function FormDialog({ editor, ...modal }: Props) {
-  return <Modal opened={editor.opened} onClose={editor.close} closeOnClickOutside={false} {...modal} />;
+  return (
+    <Modal opened={editor.opened} onClose={editor.close} closeOnClickOutside={false} {...modal} />
+  );
 }

@@ -14,7 +14,8 @@ export function Form({ form, readOnly, children }: Props) {
   const element = useRef<HTMLFormElement>(null);
   // The cause may be a long way above the button that was pressed.
   useEffect(() => {
-    if (form.error) element.current?.querySelector<HTMLElement>("[data-failure], [aria-invalid=true]")?.focus();
+    if (form.error)
+      element.current?.querySelector<HTMLElement>("[data-failure], [aria-invalid=true]")?.focus();
   }, [form.error]);
 
   return (
@@ -46,18 +47,36 @@ function Conflict({ form }: { form: FormState }) {
     <Alert color="yellow" title="Someone else changed this while you were editing">
       <Text size="sm">Nothing was saved, and what you typed is still here.</Text>
       <Group gap="xs" mt="sm">
-        <Button variant="default" size="xs" onClick={form.loadTheirs}>Load their version</Button>
-        <Button variant="default" size="xs" onClick={form.overwrite}>Overwrite with mine</Button>
+        <Button variant="default" size="xs" onClick={form.loadTheirs}>
+          Load their version
+        </Button>
+        <Button variant="default" size="xs" onClick={form.overwrite}>
+          Overwrite with mine
+        </Button>
       </Group>
     </Alert>
   );
 }
 
-export function Submit({ form, onCancel, children }: { form: FormState; onCancel?: () => void; children: ReactNode }) {
+export function Submit({
+  form,
+  onCancel,
+  children,
+}: {
+  form: FormState;
+  onCancel?: () => void;
+  children: ReactNode;
+}) {
   return (
     <Group gap="xs" justify={onCancel ? "flex-end" : "flex-start"}>
-      {onCancel && <Button variant="default" onClick={onCancel}>Cancel</Button>}
-      <Button type="submit" loading={form.isSaving}>{children}</Button>
+      {onCancel && (
+        <Button variant="default" onClick={onCancel}>
+          Cancel
+        </Button>
+      )}
+      <Button type="submit" loading={form.isSaving}>
+        {children}
+      </Button>
     </Group>
   );
 }

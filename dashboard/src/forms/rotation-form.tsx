@@ -3,7 +3,12 @@ import { options } from "../ui/filters";
 import { Form, Submit } from "./form";
 import { useServerForm } from "./use-server-form";
 
-const OVERLAPS = options({ 0: "Not at all", 3600: "For an hour", 86_400: "For a day", 604_800: "For a week" });
+const OVERLAPS = options({
+  0: "Not at all",
+  3600: "For an hour",
+  86_400: "For a day",
+  604_800: "For a week",
+});
 
 interface Props {
   rotate: (overlapSeconds: number) => Promise<{ secret: string }>;
@@ -25,7 +30,9 @@ export function RotationForm({ rotate, onRotated, onClose }: Props) {
     <Form form={form}>
       <Text>Your server needs the new secret before the old one stops working.</Text>
       <NativeSelect {...form.field("overlapSeconds", "Keep the old secret")} data={OVERLAPS} />
-      <Submit form={form} onCancel={onClose}>Rotate</Submit>
+      <Submit form={form} onCancel={onClose}>
+        Rotate
+      </Submit>
     </Form>
   );
 }

@@ -7,8 +7,14 @@ import type { FormState } from "./use-server-form";
 export function SaveBar({ form }: { form: FormState }) {
   return (
     <Group gap="xs" className="save-bar" data-dirty={form.isDirty || undefined}>
-      <Button type="submit" disabled={!form.isDirty} loading={form.isSaving}>Save changes</Button>
-      {form.isDirty && <Button variant="default" onClick={form.discard}>Discard</Button>}
+      <Button type="submit" disabled={!form.isDirty} loading={form.isSaving}>
+        Save changes
+      </Button>
+      {form.isDirty && (
+        <Button variant="default" onClick={form.discard}>
+          Discard
+        </Button>
+      )}
       <LeaveGuard isDirty={form.isDirty && !form.isSaving} />
     </Group>
   );
@@ -16,14 +22,25 @@ export function SaveBar({ form }: { form: FormState }) {
 
 /** Asks before what was typed is left behind. A screen can have only one. */
 export function LeaveGuard({ isDirty }: { isDirty: boolean }) {
-  const blocker = useBlocker(({ currentLocation, nextLocation }) => isDirty && currentLocation.pathname !== nextLocation.pathname);
+  const blocker = useBlocker(
+    ({ currentLocation, nextLocation }) =>
+      isDirty && currentLocation.pathname !== nextLocation.pathname,
+  );
   useWindowEvent("beforeunload", (event) => isDirty && event.preventDefault());
   return (
-    <Modal opened={blocker.state === "blocked"} onClose={() => blocker.reset?.()} title="Leave without saving?">
+    <Modal
+      opened={blocker.state === "blocked"}
+      onClose={() => blocker.reset?.()}
+      title="Leave without saving?"
+    >
       <Text size="sm">Your changes on this page will be lost.</Text>
       <Group gap="xs" justify="flex-end" mt="md">
-        <Button variant="default" onClick={blocker.reset}>Keep editing</Button>
-        <Button color="red" onClick={blocker.proceed}>Leave</Button>
+        <Button variant="default" onClick={blocker.reset}>
+          Keep editing
+        </Button>
+        <Button color="red" onClick={blocker.proceed}>
+          Leave
+        </Button>
       </Group>
     </Modal>
   );

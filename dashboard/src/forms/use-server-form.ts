@@ -25,7 +25,9 @@ interface Options<Values, Result> {
 }
 
 /** A form that the server validates. It keeps what was typed through errors and conflicts. */
-export function useServerForm<Values extends Record<string, unknown>, Result>(options: Options<Values, Result>) {
+export function useServerForm<Values extends Record<string, unknown>, Result>(
+  options: Options<Values, Result>,
+) {
   const { values: latest, etag = "" } = options;
   const version = JSON.stringify([latest, etag]);
   const [base, setBase] = useState({ values: latest, etag, version });
@@ -78,7 +80,11 @@ export function useServerForm<Values extends Record<string, unknown>, Result>(op
     /** The props of an input. */
     field(name: keyof Values & string, label: string, type: "input" | "checkbox" = "input") {
       const error = form.errors[name];
-      return { ...form.getInputProps(name, { type }), label, error: typeof error === "string" && inPlainWords(error, name, label) };
+      return {
+        ...form.getInputProps(name, { type }),
+        label,
+        error: typeof error === "string" && inPlainWords(error, name, label),
+      };
     },
     isDirty,
     isSaving: saving.isPending,
@@ -93,5 +99,7 @@ export function useServerForm<Values extends Record<string, unknown>, Result>(op
   };
 }
 
-export type ServerForm<Values extends Record<string, unknown>> = ReturnType<typeof useServerForm<Values, unknown>>;
+export type ServerForm<Values extends Record<string, unknown>> = ReturnType<
+  typeof useServerForm<Values, unknown>
+>;
 export type FormState = Omit<ServerForm<Record<string, unknown>>, "values" | "set" | "field">;

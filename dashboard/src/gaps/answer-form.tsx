@@ -15,31 +15,59 @@ import { marked, type Stretch } from "./marks";
 
 export function AnswerForm({ gap }: { gap: KnowledgeGap }) {
   const hasChatModel = useProject().chatProvider !== NO_CHAT_MODEL;
-  const draft = useAction(async () => {
-    const drafted = await admin.draftGapAnswer({ gapId: gap.id });
-    form.set({ answer: drafted.answer });
-    return drafted;
-  });
   const form = useServerForm({
     values: { answer: gap.answer, title: "" },
     etag: gap.etag,
     submit: (values, { etag }) => admin.approveGapAnswer({ gapId: gap.id, ...values, etag }),
     done: "Approved. The next visitor gets this answer.",
   });
+  const draft = useAction(async () => {
+    const drafted = await admin.draftGapAnswer({ gapId: gap.id });
+    form.set({ answer: drafted.answer });
+    return drafted;
+  });
   const askToDraft = () => {
     if (!form.values.answer.trim()) return draft.mutate();
-    confirm({ title: "Replace the text with a draft?", body: "What is in the box now will be lost.", verb: "Replace", onConfirm: draft.mutate });
+    confirm({
+      title: "Replace the text with a draft?",
+      body: "What is in the box now will be lost.",
+      verb: "Replace",
+      onConfirm: draft.mutate,
+    });
   };
   const drafted = form.isDirty ? draft.data : undefined;
   return (
     <Form form={form}>
-      <Textarea {...form.field("answer", "Your answer")} description="Markdown. Write it so that it stands without the question." minRows={7} readOnly={draft.isPending} />
+      <Textarea
+        {...form.field("answer", "Your answer")}
+        description="Markdown. Write it so that it stands without the question."
+        minRows={7}
+        readOnly={draft.isPending}
+      />
       <Review stretches={marked(form.values.answer, drafted?.unsupportedSentences ?? [])} />
-      {!!drafted?.passages.length && <Hint>Drafted from {[...new Set(drafted.passages.map(({ title }) => title))].join(", ")}.</Hint>}
-      <TextInput {...form.field("title", "Title")} placeholder={gap.question} description="Visitors see it as the answer’s source. If empty, the question." />
+      {!!drafted?.passages.length && (
+        <Hint>
+          Drafted from {[...new Set(drafted.passages.map(({ title }) => title))].join(", ")}.
+        </Hint>
+      )}
+      <TextInput
+        {...form.field("title", "Title")}
+        placeholder={gap.question}
+        description="Visitors see it as the answer’s source. If empty, the question."
+      />
       <Group gap="xs">
-        <Button type="submit" loading={form.isSaving}>Approve answer</Button>
-        <Button variant="default" leftSection={<Sparkles />} disabled={!hasChatModel} loading={draft.isPending} onClick={askToDraft}>Draft with the chat model</Button>
+        <Button type="submit" loading={form.isSaving}>
+          Approve answer
+        </Button>
+        <Button
+          variant="default"
+          leftSection={<Sparkles />}
+          disabled={!hasChatModel}
+          loading={draft.isPending}
+          onClick={askToDraft}
+        >
+          Draft with the chat model
+        </Button>
       </Group>
       {!hasChatModel && <Hint>Drafting needs a chat model. Choose one under Settings.</Hint>}
       <LeaveGuard isDirty={form.isDirty && !form.isSaving} />
@@ -49,16 +77,37 @@ export function AnswerForm({ gap }: { gap: KnowledgeGap }) {
 
 /** The answer again, with what needs a person's eye marked. It goes once nothing does. */
 function Review({ stretches }: { stretches: Stretch[] }) {
-  const number = (mark: Stretch["mark"]) => stretches.filter((stretch) => stretch.mark === mark).length;
+  const number = (mark: Stretch["mark"]) =>
+    stretches.filter((stretch) => stretch.mark === mark).length;
   const [blanks, unsupported] = [number("blank"), number("unsupported")];
   if (!blanks && !unsupported) return null;
-  const tasks = [blanks && `fill in ${plural(blanks, "blank")}`, unsupported && `check ${plural(unsupported, "sentence")} that your content does not support`];
+  const tasks = [
+    blanks && `fill in ${plural(blanks, "blank")}`,
+    unsupported && `check ${plural(unsupported, "sentence")} that your content does not support`,
+  ];
   return (
     <Paper withBorder p="sm" bg="var(--sunken)">
       <Stack gap={6}>
-        <Text fw={600} role="status">Before you approve, {tasks.filter(Boolean).join(" and ")}.</Text>
+        <Text fw={600} role="status">
+          Before you approve, {tasks.filter(Boolean).join(" and ")}.
+        </Text>
         <Text className="verbatim" lh={1.6}>
-          {stretches.map(({ text, mark }, index) => mark ? <mark key={index} style={mark === "blank" ? { fontWeight: 600, outline: "1px dashed var(--caution)" } : undefined}>{text}</mark> : text)}
+          {stretches.map(({ text, mark }, index) =>
+            mark ? (
+              <mark
+                key={index}
+                style={
+                  mark === "blank"
+                    ? { fontWeight: 600, outline: "1px dashed var(--caution)" }
+                    : undefined
+                }
+              >
+                {text}
+              </mark>
+            ) : (
+              text
+            ),
+          )}
         </Text>
       </Stack>
     </Paper>

@@ -19,36 +19,67 @@ const NEAREST_SHOWN = 3;
 export default function GapPage() {
   const { gapId } = useParams();
   const query = useQuery(Admin.getKnowledgeGap, { gapId });
-  return <LoadedPage title="Knowledge gap" query={query}>{(gap) => <Gap key={gap.id} gap={gap} />}</LoadedPage>;
+  return (
+    <LoadedPage title="Knowledge gap" query={query}>
+      {(gap) => <Gap key={gap.id} gap={gap} />}
+    </LoadedPage>
+  );
 }
 
 function Gap({ gap }: { gap: KnowledgeGap }) {
   const path = useProjectPath();
   const mayEdit = useMay()(Admin.approveGapAnswer);
   const isOpen = gap.status === GapStatus.OPEN;
-  const move = useAction(() => (isOpen ? admin.dismissKnowledgeGap : admin.reopenKnowledgeGap)({ gapId: gap.id }));
+  const move = useAction(() =>
+    (isOpen ? admin.dismissKnowledgeGap : admin.reopenKnowledgeGap)({ gapId: gap.id }),
+  );
   return (
-    <Page title={gap.question} back={{ to: path("gaps"), label: "Knowledge gaps" }}
+    <Page
+      title={gap.question}
+      back={{ to: path("gaps"), label: "Knowledge gaps" }}
       description={
         <Group gap="2px 16px">
           <Status look={GAP_STATUSES[gap.status]} />
-          <span>Asked in {plural(gap.conversationCount, "conversation")}, last <When time={gap.lastAskedTime} /></span>
+          <span>
+            Asked in {plural(gap.conversationCount, "conversation")}, last{" "}
+            <When time={gap.lastAskedTime} />
+          </span>
         </Group>
       }
-      actions={mayEdit && <Button variant="default" loading={move.isPending} onClick={() => move.mutate()}>{isOpen ? "Dismiss" : "Reopen"}</Button>}
+      actions={
+        mayEdit && (
+          <Button variant="default" loading={move.isPending} onClick={() => move.mutate()}>
+            {isOpen ? "Dismiss" : "Reopen"}
+          </Button>
+        )
+      }
     >
       {gap.documentId && (
         <Alert role="status" color={isOpen ? "yellow" : "green"}>
           <Text>
-            {isOpen ? "This is open although it has an answer in " : "Visitors get their answer from "}
-            <Anchor component={Link} to={path(`documents/${gap.documentId}`)}>this document</Anchor>.
+            {isOpen
+              ? "This is open although it has an answer in "
+              : "Visitors get their answer from "}
+            <Anchor component={Link} to={path(`documents/${gap.documentId}`)}>
+              this document
+            </Anchor>
+            .
           </Text>
         </Alert>
       )}
       <Grid gutter="lg">
         <Grid.Col span={{ base: 12, md: 7 }}>
-          <Card title="Answer" description={mayEdit && "Once approved it joins your content, and the next visitor gets it."}>
-            {mayEdit ? <AnswerForm gap={gap} /> : <Markdown>{gap.answer || "No answer has been approved."}</Markdown>}
+          <Card
+            title="Answer"
+            description={
+              mayEdit && "Once approved it joins your content, and the next visitor gets it."
+            }
+          >
+            {mayEdit ? (
+              <AnswerForm gap={gap} />
+            ) : (
+              <Markdown>{gap.answer || "No answer has been approved."}</Markdown>
+            )}
           </Card>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 5 }}>
@@ -56,7 +87,15 @@ function Gap({ gap }: { gap: KnowledgeGap }) {
             <Card title="How visitors put it">
               <Stack gap={8}>
                 {gap.examples.map(({ question, conversationId, messageId }) => (
-                  <Anchor key={messageId} component={Link} to={path(`conversations/${conversationId}/${messageId}`)} className="verbatim" lineClamp={3}>{question}</Anchor>
+                  <Anchor
+                    key={messageId}
+                    component={Link}
+                    to={path(`conversations/${conversationId}/${messageId}`)}
+                    className="verbatim"
+                    lineClamp={3}
+                  >
+                    {question}
+                  </Anchor>
                 ))}
               </Stack>
             </Card>
@@ -69,13 +108,26 @@ function Gap({ gap }: { gap: KnowledgeGap }) {
 }
 
 function NearestPassages({ gap: { projectId, question } }: { gap: KnowledgeGap }) {
-  const query = useQuery(Ingest.search, { projectId, query: question, limit: NEAREST_SHOWN }, { refetchOnWindowFocus: false });
+  const query = useQuery(
+    Ingest.search,
+    { projectId, query: question, limit: NEAREST_SHOWN },
+    { refetchOnWindowFocus: false },
+  );
   return (
     <Card title="Nearest passages" description="The closest that your content comes.">
       <Loaded query={query}>
-        {({ hits }) => hits.length ? hits.map((hit) => (
-          <div key={hit.chunkId}><PassageLink passage={hit} /><Hint lines={3}>{hit.text.replace(/\s+/g, " ")}</Hint></div>
-        )) : <Text c="dimmed">The project has no content yet.</Text>}
+        {({ hits }) =>
+          hits.length ? (
+            hits.map((hit) => (
+              <div key={hit.chunkId}>
+                <PassageLink passage={hit} />
+                <Hint lines={3}>{hit.text.replace(/\s+/g, " ")}</Hint>
+              </div>
+            ))
+          ) : (
+            <Text c="dimmed">The project has no content yet.</Text>
+          )
+        }
       </Loaded>
     </Card>
   );

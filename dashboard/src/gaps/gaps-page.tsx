@@ -16,7 +16,10 @@ import { useSelection, useUrlState, type Selection } from "../ui/url-state";
 
 const TABS = { open: "Open", answered: "Answered", resolved: "Resolved", dismissed: "Dismissed" };
 const VIEWS = {
-  open: [GapStatus.OPEN, "When the assistant has to refuse a visitor’s question, it is listed here with others like it."],
+  open: [
+    GapStatus.OPEN,
+    "When the assistant has to refuse a visitor’s question, it is listed here with others like it.",
+  ],
   answered: [GapStatus.ANSWERED, "A gap moves here when you approve an answer to it."],
   resolved: [GapStatus.RESOLVED, "A gap moves here by itself when new content answers it."],
   dismissed: [GapStatus.DISMISSED, "Dismiss a gap that is not yours to answer, and it moves here."],
@@ -31,7 +34,15 @@ function otherWordings({ question, examples }: KnowledgeGap): string {
 }
 
 const COLUMNS: Column<KnowledgeGap>[] = [
-  { title: "Question", cell: (gap) => <><RowLink to={gap.id}>{gap.question}</RowLink><Hint lines={1}>{otherWordings(gap)}</Hint></> },
+  {
+    title: "Question",
+    cell: (gap) => (
+      <>
+        <RowLink to={gap.id}>{gap.question}</RowLink>
+        <Hint lines={1}>{otherWordings(gap)}</Hint>
+      </>
+    ),
+  },
   { title: "Conversations", kind: "number", cell: (gap) => count(gap.conversationCount) },
   { title: "Times asked", kind: "number", minor: true, cell: (gap) => count(gap.occurrenceCount) },
   { title: "Last asked", minor: true, cell: (gap) => <When time={gap.lastAskedTime} /> },
@@ -39,16 +50,34 @@ const COLUMNS: Column<KnowledgeGap>[] = [
 
 export default function GapsPage() {
   const [address, update] = useUrlState("status", "selected");
-  const view = Object.hasOwn(VIEWS, address.status) ? (address.status as keyof typeof VIEWS) : "open";
+  const view = Object.hasOwn(VIEWS, address.status)
+    ? (address.status as keyof typeof VIEWS)
+    : "open";
   const [status, whenEmpty] = VIEWS[view];
   const list = useList(Admin.listKnowledgeGaps, { projectId: useProject().id, status });
   const selection = useSelection(list.data);
   const mayEdit = useMay()(Admin.mergeKnowledgeGaps);
   return (
-    <Page title="Knowledge gaps" description="Questions that your content does not answer, the most asked first.">
-      <TabbedView label="Status" choices={TABS} value={view} onChange={(status) => update({ status, selected: "" })}>
-        <PagedTable label="Gaps" list={list} columns={COLUMNS} selection={mayEdit && { ...selection, nameOf }}
-          empty={<Empty icon={MessageCircleQuestion} title={`No ${view} gaps`}>{whenEmpty}</Empty>}
+    <Page
+      title="Knowledge gaps"
+      description="Questions that your content does not answer, the most asked first."
+    >
+      <TabbedView
+        label="Status"
+        choices={TABS}
+        value={view}
+        onChange={(status) => update({ status, selected: "" })}
+      >
+        <PagedTable
+          label="Gaps"
+          list={list}
+          columns={COLUMNS}
+          selection={mayEdit && { ...selection, nameOf }}
+          empty={
+            <Empty icon={MessageCircleQuestion} title={`No ${view} gaps`}>
+              {whenEmpty}
+            </Empty>
+          }
         />
         {mayEdit && <BulkActions selection={selection} areOpen={view === "open"} />}
       </TabbedView>
@@ -56,20 +85,56 @@ export default function GapsPage() {
   );
 }
 
-function BulkActions({ selection, areOpen }: { selection: Selection<KnowledgeGap>; areOpen: boolean }) {
+function BulkActions({
+  selection,
+  areOpen,
+}: {
+  selection: Selection<KnowledgeGap>;
+  areOpen: boolean;
+}) {
   const [first, ...others] = selection.items;
   const chosen = plural(selection.items.length, "gap");
   const merge = useAction(async () => {
     await admin.mergeKnowledgeGaps({ gapId: first?.id, otherGapIds: others.map(({ id }) => id) });
     selection.set([]);
   }, "Merged.");
-  const [verb, past, move] = areOpen ? (["Dismiss", "Dismissed", admin.dismissKnowledgeGap] as const) : (["Reopen", "Reopened", admin.reopenKnowledgeGap] as const);
-  const moveAll = useAction(async () => selection.set(await actOnEach(selection.items, ({ id }) => move({ gapId: id }), { nameOf, done: `${past} ${chosen}.` })));
-  const askToMerge = () => confirm({ title: `Merge ${chosen}?`, body: `Their questions will count under “${first?.question}”. They cannot be split again.`, verb: "Merge", onConfirm: merge.mutate });
+  const [verb, past, move] = areOpen
+    ? (["Dismiss", "Dismissed", admin.dismissKnowledgeGap] as const)
+    : (["Reopen", "Reopened", admin.reopenKnowledgeGap] as const);
+  const moveAll = useAction(async () =>
+    selection.set(
+      await actOnEach(selection.items, ({ id }) => move({ gapId: id }), {
+        nameOf,
+        done: `${past} ${chosen}.`,
+      }),
+    ),
+  );
+  const askToMerge = () =>
+    confirm({
+      title: `Merge ${chosen}?`,
+      body: `Their questions will count under “${first?.question}”. They cannot be split again.`,
+      verb: "Merge",
+      onConfirm: merge.mutate,
+    });
   return (
     <SelectionBar selection={selection}>
-      <Button size="xs" variant="default" disabled={!others.length} loading={merge.isPending} onClick={askToMerge}>Merge</Button>
-      <Button size="xs" variant="default" loading={moveAll.isPending} onClick={() => moveAll.mutate()}>{verb}</Button>
+      <Button
+        size="xs"
+        variant="default"
+        disabled={!others.length}
+        loading={merge.isPending}
+        onClick={askToMerge}
+      >
+        Merge
+      </Button>
+      <Button
+        size="xs"
+        variant="default"
+        loading={moveAll.isPending}
+        onClick={() => moveAll.mutate()}
+      >
+        {verb}
+      </Button>
     </SelectionBar>
   );
 }

@@ -11,18 +11,37 @@ import { roleName } from "./roles";
 
 export function Invitations() {
   const list = useList(Admin.listInvitations, {});
-  const withdraw = useAction((invitationId: string) => admin.deleteInvitation({ invitationId }), "The invitation is withdrawn.");
-  const askToWithdraw = ({ id, email }: Invitation) => confirm({ title: `Withdraw the invitation of ${email}?`, body: "Its link stops working.", verb: "Withdraw", onConfirm: () => withdraw.mutate(id) });
+  const withdraw = useAction(
+    (invitationId: string) => admin.deleteInvitation({ invitationId }),
+    "The invitation is withdrawn.",
+  );
+  const askToWithdraw = ({ id, email }: Invitation) =>
+    confirm({
+      title: `Withdraw the invitation of ${email}?`,
+      body: "Its link stops working.",
+      verb: "Withdraw",
+      onConfirm: () => withdraw.mutate(id),
+    });
   return (
     <Section title="Invitations">
-      <PagedTable label="Invitations" list={list}
+      <PagedTable
+        label="Invitations"
+        list={list}
         columns={[
           { title: "Email", cell: (it) => <b className="name">{it.email}</b> },
           { title: "Role", cell: (it) => roleName(it.role) },
           { title: "Expires", minor: true, cell: (it) => <When time={it.expireTime} /> },
-          { title: "Actions", kind: "actions", cell: (it) => (
-            <MoreMenu inRow label={`Actions for ${it.email}`}><Menu.Item c="var(--bad)" onClick={() => askToWithdraw(it)}>Withdraw</Menu.Item></MoreMenu>
-          ) },
+          {
+            title: "Actions",
+            kind: "actions",
+            cell: (it) => (
+              <MoreMenu inRow label={`Actions for ${it.email}`}>
+                <Menu.Item c="var(--bad)" onClick={() => askToWithdraw(it)}>
+                  Withdraw
+                </Menu.Item>
+              </MoreMenu>
+            ),
+          },
         ]}
         empty={<Text c="dimmed">No invitation is waiting.</Text>}
       />

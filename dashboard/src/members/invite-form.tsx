@@ -12,17 +12,24 @@ const CHOICES = ROLES.map(({ role, ...words }) => ({ id: String(role), ...words 
 export function InviteForm({ onClose }: { onClose: () => void }) {
   const form = useServerForm({
     values: { email: "", role: String(MemberRole.EDITOR) },
-    submit: ({ email, role }) => admin.createInvitation({ invitation: { email, role: Number(role) } }),
+    submit: ({ email, role }) =>
+      admin.createInvitation({ invitation: { email, role: Number(role) } }),
     onDone: ({ email, url }) => {
       onClose();
-      showOnce(`Send this link to ${email}`, "Citewell sends no mail. The link works once, and for a week.", <Copyable label="link" text={url} />);
+      showOnce(
+        `Send this link to ${email}`,
+        "Citewell sends no mail. The link works once, and for a week.",
+        <Copyable label="link" text={url} />,
+      );
     },
   });
   return (
     <Form form={form}>
       <TextInput {...form.field("email", "Email")} type="email" autoComplete="off" data-autofocus />
       <ChoiceCards {...form.field("role", "Role")} choices={CHOICES} columns={1} />
-      <Submit form={form} onCancel={onClose}>Create link</Submit>
+      <Submit form={form} onCancel={onClose}>
+        Create link
+      </Submit>
     </Form>
   );
 }

@@ -22,36 +22,81 @@ export default function MembersPage() {
   const list = useList(Admin.listMembers, {});
   const inviting = useEditor();
   return (
-    <Page title="Members" description={`Who can sign in to ${me.organizationName}. A role holds for all its projects.`}
-      actions={mayManage && <Button leftSection={<UserPlus />} onClick={() => inviting.open()}>Invite</Button>}
+    <Page
+      title="Members"
+      description={`Who can sign in to ${me.organizationName}. A role holds for all its projects.`}
+      actions={
+        mayManage && (
+          <Button leftSection={<UserPlus />} onClick={() => inviting.open()}>
+            Invite
+          </Button>
+        )
+      }
     >
-      <PagedTable label="Members" list={list}
+      <PagedTable
+        label="Members"
+        list={list}
         columns={[
-          { title: "Email", cell: (it) => <><b className="name">{it.email}</b> {it.id === me.id && <Badge ml={4}>You</Badge>}{it.instanceOwner && <Hint>Owns this server</Hint>}</> },
+          {
+            title: "Email",
+            cell: (it) => (
+              <>
+                <b className="name">{it.email}</b> {it.id === me.id && <Badge ml={4}>You</Badge>}
+                {it.instanceOwner && <Hint>Owns this server</Hint>}
+              </>
+            ),
+          },
           { title: "Role", cell: (it) => roleName(it.role) },
           { title: "Joined", minor: true, cell: (it) => <When time={it.createTime} /> },
-          mayManage && { title: "Actions", kind: "actions", cell: (it) => !it.instanceOwner && <Actions member={it} /> },
+          mayManage && {
+            title: "Actions",
+            kind: "actions",
+            cell: (it) => !it.instanceOwner && <Actions member={it} />,
+          },
         ]}
       />
       {mayManage && <Invitations />}
-      <FormDialog editor={inviting} title="Invite a member"><InviteForm onClose={inviting.close} /></FormDialog>
+      <FormDialog editor={inviting} title="Invite a member">
+        <InviteForm onClose={inviting.close} />
+      </FormDialog>
     </Page>
   );
 }
 
 function Actions({ member: { id: memberId, email, role: present } }: { member: Member }) {
   const isMe = useMember().id === memberId;
-  const setRole = useAction((role: MemberRole) => admin.updateMember({ memberId, member: { role }, updateMask: { paths: ["role"] } }), "The role is changed.");
+  const setRole = useAction(
+    (role: MemberRole) =>
+      admin.updateMember({ memberId, member: { role }, updateMask: { paths: ["role"] } }),
+    "The role is changed.",
+  );
   const remove = useAction(() => admin.deleteMember({ memberId }), "The member is removed.");
   const choose = (role: MemberRole) => {
     if (!isMe) return setRole.mutate(role);
-    confirm({ title: "Stop being an owner?", body: "Only another owner can undo this.", verb: "Change my role", onConfirm: () => setRole.mutate(role) });
+    confirm({
+      title: "Stop being an owner?",
+      body: "Only another owner can undo this.",
+      verb: "Change my role",
+      onConfirm: () => setRole.mutate(role),
+    });
   };
-  const askToRemove = () => confirm({ title: `Remove ${email}?`, body: "They are signed out at once. What they added stays.", verb: "Remove", onConfirm: remove.mutate });
+  const askToRemove = () =>
+    confirm({
+      title: `Remove ${email}?`,
+      body: "They are signed out at once. What they added stays.",
+      verb: "Remove",
+      onConfirm: remove.mutate,
+    });
   return (
     <MoreMenu inRow label={`Actions for ${email}`}>
-      {ROLES.filter(({ role }) => role !== present).map(({ role, name }) => <Menu.Item key={role} onClick={() => choose(role)}>Make {name.toLowerCase()}</Menu.Item>)}
-      <Menu.Item c="var(--bad)" onClick={askToRemove}>Remove</Menu.Item>
+      {ROLES.filter(({ role }) => role !== present).map(({ role, name }) => (
+        <Menu.Item key={role} onClick={() => choose(role)}>
+          Make {name.toLowerCase()}
+        </Menu.Item>
+      ))}
+      <Menu.Item c="var(--bad)" onClick={askToRemove}>
+        Remove
+      </Menu.Item>
     </MoreMenu>
   );
 }

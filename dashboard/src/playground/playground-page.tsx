@@ -23,7 +23,14 @@ export default function PlaygroundPage() {
   const projectId = useProject().id;
   const tags = useTagChoices();
   const [{ q, after, tag }, update] = useUrlState("q", "after", "tag");
-  const request = { projectId, query: q, history: after ? [{ role: Role.USER, text: after }] : [], tagIds: tag ? [tag] : [], limit: MOST_HITS, includeTrace: true };
+  const request = {
+    projectId,
+    query: q,
+    history: after ? [{ role: Role.USER, text: after }] : [],
+    tagIds: tag ? [tag] : [],
+    limit: MOST_HITS,
+    includeTrace: true,
+  };
   const query = useQuery(Ingest.search, q ? request : skipToken, { refetchOnWindowFocus: false });
   const search = (form: HTMLFormElement) => {
     const typed = Object.fromEntries(new FormData(form)) as { q: string; after: string };
@@ -31,19 +38,53 @@ export default function PlaygroundPage() {
     else update(typed);
   };
   return (
-    <Page title="Playground" description="See what a question finds. Nothing is stored, and no gap is recorded.">
-      <form onSubmit={(event) => { event.preventDefault(); search(event.currentTarget); }}>
+    <Page
+      title="Playground"
+      description="See what a question finds. Nothing is stored, and no gap is recorded."
+    >
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          search(event.currentTarget);
+        }}
+      >
         <Group gap="xs" align="flex-end">
-          <TextInput key={`q ${q}`} name="q" label="Question" defaultValue={q} flex="3 1 260px" leftSection={<Search />} autoFocus />
-          <TextInput key={`after ${after}`} name="after" label="Asked before it" placeholder="Optional, to try a follow-up" defaultValue={after} flex="2 1 200px" />
-          {Object.keys(tags).length > 0 && <Filter label="Tag" choices={{ "": "All documents", ...tags }} value={tag} onChange={(tag) => update({ tag })} />}
-          <Button type="submit" loading={query.isFetching}>Search</Button>
+          <TextInput
+            key={`q ${q}`}
+            name="q"
+            label="Question"
+            defaultValue={q}
+            flex="3 1 260px"
+            leftSection={<Search />}
+            autoFocus
+          />
+          <TextInput
+            key={`after ${after}`}
+            name="after"
+            label="Asked before it"
+            placeholder="Optional, to try a follow-up"
+            defaultValue={after}
+            flex="2 1 200px"
+          />
+          {Object.keys(tags).length > 0 && (
+            <Filter
+              label="Tag"
+              choices={{ "": "All documents", ...tags }}
+              value={tag}
+              onChange={(tag) => update({ tag })}
+            />
+          )}
+          <Button type="submit" loading={query.isFetching}>
+            Search
+          </Button>
         </Group>
       </form>
       {q ? (
         <Loaded query={query}>{(found) => <Results found={found} question={q} />}</Loaded>
       ) : (
-        <Empty icon={Search} title="Ask as a visitor would">You will see the passages that the assistant would work from, and whether it would answer.</Empty>
+        <Empty icon={Search} title="Ask as a visitor would">
+          You will see the passages that the assistant would work from, and whether it would answer.
+        </Empty>
       )}
     </Page>
   );
@@ -54,7 +95,11 @@ function withTexts(trace: Trace, { hits }: SearchResponse): Trace {
   const passages = trace.passages.map((passage) => {
     const title = hits.find(({ documentId }) => documentId === passage.documentId)?.title;
     const text = hits.find(({ chunkId }) => chunkId === passage.chunkId)?.text;
-    return { ...passage, title: title ?? "Another document", text: text ?? `Not among the best ${MOST_HITS}.` };
+    return {
+      ...passage,
+      title: title ?? "Another document",
+      text: text ?? `Not among the best ${MOST_HITS}.`,
+    };
   });
   return { ...trace, passages };
 }
@@ -62,16 +107,40 @@ function withTexts(trace: Trace, { hits }: SearchResponse): Trace {
 function Results({ found, question }: { found: SearchResponse; question: string }) {
   const [{ view }, update] = useUrlState("view");
   const { hits, trace, answerable, confidence } = found;
-  if (!hits.length || !trace) return <Empty icon={SearchX} title="Nothing was found">No ready, enabled document could be searched.</Empty>;
+  if (!hits.length || !trace)
+    return (
+      <Empty icon={SearchX} title="Nothing was found">
+        No ready, enabled document could be searched.
+      </Empty>
+    );
   return (
     <>
-      <Alert role="status" color={answerable ? "green" : "yellow"} title={answerable ? "This would be answered" : "This would be refused"}>
-        The confidence is {percent(confidence)}, and the threshold is {percent(trace.confidenceThreshold)}.
+      <Alert
+        role="status"
+        color={answerable ? "green" : "yellow"}
+        title={answerable ? "This would be answered" : "This would be refused"}
+      >
+        The confidence is {percent(confidence)}, and the threshold is{" "}
+        {percent(trace.confidenceThreshold)}.
       </Alert>
-      <TabbedView label="Results" choices={{ passages: "Passages", trace: "How they were found" }} value={view === "trace" ? view : "passages"} onChange={(view) => update({ view })}>
-        {view === "trace" ? <TraceView trace={withTexts(trace, found)} question={question} /> : (
+      <TabbedView
+        label="Results"
+        choices={{ passages: "Passages", trace: "How they were found" }}
+        value={view === "trace" ? view : "passages"}
+        onChange={(view) => update({ view })}
+      >
+        {view === "trace" ? (
+          <TraceView trace={withTexts(trace, found)} question={question} />
+        ) : (
           <Stack gap="sm">
-            {hits.slice(0, HITS_SHOWN).map((hit) => <PassageCard key={hit.chunkId} passage={hit} text={hit.text} aside={`Score ${hit.score.toFixed(2)}`} />)}
+            {hits.slice(0, HITS_SHOWN).map((hit) => (
+              <PassageCard
+                key={hit.chunkId}
+                passage={hit}
+                text={hit.text}
+                aside={`Score ${hit.score.toFixed(2)}`}
+              />
+            ))}
           </Stack>
         )}
       </TabbedView>

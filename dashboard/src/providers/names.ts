@@ -1,4 +1,9 @@
-const NAMES: Record<string, string> = { anthropic: "Anthropic", local: "This server", ollama: "Ollama", openai: "OpenAI or compatible" };
+const NAMES: Record<string, string> = {
+  anthropic: "Anthropic",
+  local: "This server",
+  ollama: "Ollama",
+  openai: "OpenAI or compatible",
+};
 
 export const LOCAL = "local";
 export const NO_CHAT_MODEL = "none";

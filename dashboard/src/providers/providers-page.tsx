@@ -17,12 +17,17 @@ export default function ProvidersPage() {
   const list = useList(Admin.listModelProviders, {});
   const mayEdit = useMay()(Admin.updateModelProvider);
   return (
-    <Page title="Model providers" description="Where models run. Nothing is sent to a provider until a project chooses it in its settings.">
+    <Page
+      title="Model providers"
+      description="Where models run. Nothing is sent to a provider until a project chooses it in its settings."
+    >
       {!mayEdit && <ReadOnly needs="the owner of this server" />}
       <Loaded query={list}>
         {(providers) => (
           <SimpleGrid cols={{ base: 1, md: 2 }} spacing="lg">
-            {providers.map((provider) => <ProviderCard key={provider.id} provider={provider} mayEdit={mayEdit} />)}
+            {providers.map((provider) => (
+              <ProviderCard key={provider.id} provider={provider} mayEdit={mayEdit} />
+            ))}
           </SimpleGrid>
         )}
       </Loaded>
@@ -36,21 +41,49 @@ function ProviderCard({ provider, mayEdit }: { provider: ModelProvider; mayEdit:
   const key = provider.hasApiKey ? "Set" : "None";
   const actions = (
     <Group gap="xs">
-      {provider.configured && <Button variant="default" size="xs" aria-label={`Test ${name}`} onClick={() => testing.open()}>Test</Button>}
-      <Button variant="default" size="xs" aria-label={`Edit ${name}`} onClick={() => editing.open()}>Edit</Button>
+      {provider.configured && (
+        <Button
+          variant="default"
+          size="xs"
+          aria-label={`Test ${name}`}
+          onClick={() => testing.open()}
+        >
+          Test
+        </Button>
+      )}
+      <Button
+        variant="default"
+        size="xs"
+        aria-label={`Edit ${name}`}
+        onClick={() => editing.open()}
+      >
+        Edit
+      </Button>
     </Group>
   );
   return (
-    <Card title={name} description={<Status look={provider.configured ? ["Available", "good"] : ["Not set up", "plain"]} />} actions={mayEdit && actions}>
-      <Facts facts={{
-        Address: provider.baseUrl,
-        "API key": provider.id === LOCAL ? "" : key,
-        "Chat default": provider.defaultChatModel,
-        "Embedding default": provider.defaultEmbeddingModel,
-        "More models": provider.models.join("\n"),
-      }} />
-      <FormDialog editor={editing} title={name}><ProviderForm provider={provider} onClose={editing.close} /></FormDialog>
-      <FormDialog editor={testing} title={`Test: ${name}`}><TestForm provider={provider} /></FormDialog>
+    <Card
+      title={name}
+      description={
+        <Status look={provider.configured ? ["Available", "good"] : ["Not set up", "plain"]} />
+      }
+      actions={mayEdit && actions}
+    >
+      <Facts
+        facts={{
+          Address: provider.baseUrl,
+          "API key": provider.id === LOCAL ? "" : key,
+          "Chat default": provider.defaultChatModel,
+          "Embedding default": provider.defaultEmbeddingModel,
+          "More models": provider.models.join("\n"),
+        }}
+      />
+      <FormDialog editor={editing} title={name}>
+        <ProviderForm provider={provider} onClose={editing.close} />
+      </FormDialog>
+      <FormDialog editor={testing} title={`Test: ${name}`}>
+        <TestForm provider={provider} />
+      </FormDialog>
     </Card>
   );
 }

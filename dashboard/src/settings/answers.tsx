@@ -11,18 +11,44 @@ const NUMBERS = numberFields("confidenceThreshold");
 export function Answers() {
   const project = useProject();
   const form = useSettingsForm(
-    { ...NUMBERS.valuesOf(project), systemPrompt: project.systemPrompt ?? "", refusalMessages: Object.entries(project.refusalMessages).sort() },
-    (values) => ({ ...values, ...NUMBERS.settingsFrom(values), refusalMessages: refusalsFrom(values.refusalMessages) }),
+    {
+      ...NUMBERS.valuesOf(project),
+      systemPrompt: project.systemPrompt ?? "",
+      refusalMessages: Object.entries(project.refusalMessages).sort(),
+    },
+    (values) => ({
+      ...values,
+      ...NUMBERS.settingsFrom(values),
+      refusalMessages: refusalsFrom(values.refusalMessages),
+    }),
   );
   return (
     <SettingsForm form={form}>
-      <Card title="When to answer" description="A question below the threshold is refused. Higher means fewer wrong answers, and more refusals.">
-        <NumberInput {...form.field("confidenceThreshold", "Confidence threshold")} step={0.05} maw={180} description="From 0 to 1." />
-        <ThresholdPreview threshold={toNumber(form.values.confidenceThreshold)} onChange={(confidenceThreshold) => form.set({ confidenceThreshold })} />
+      <Card
+        title="When to answer"
+        description="A question below the threshold is refused. Higher means fewer wrong answers, and more refusals."
+      >
+        <NumberInput
+          {...form.field("confidenceThreshold", "Confidence threshold")}
+          step={0.05}
+          maw={180}
+          description="From 0 to 1."
+        />
+        <ThresholdPreview
+          threshold={toNumber(form.values.confidenceThreshold)}
+          onChange={(confidenceThreshold) => form.set({ confidenceThreshold })}
+        />
       </Card>
       <Card title="What to say">
-        <Textarea {...form.field("systemPrompt", "System prompt")} minRows={4} description="House rules for the chat model, added to Citewell’s own on using and citing passages. Quoted answers do not use it." />
-        <RefusalsField {...form.field("refusalMessages", "Refusal messages")} value={form.values.refusalMessages} />
+        <Textarea
+          {...form.field("systemPrompt", "System prompt")}
+          minRows={4}
+          description="House rules for the chat model, added to Citewell’s own on using and citing passages. Quoted answers do not use it."
+        />
+        <RefusalsField
+          {...form.field("refusalMessages", "Refusal messages")}
+          value={form.values.refusalMessages}
+        />
       </Card>
     </SettingsForm>
   );

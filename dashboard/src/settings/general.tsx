@@ -21,15 +21,29 @@ export function General() {
         <Card title="Project">
           <SideBySide>
             <TextInput {...form.field("name", "Name")} description="Visitors do not see it." />
-            <TextInput label="Id" value={id} variant="filled" readOnly description="For the API and the command line." />
+            <TextInput
+              label="Id"
+              value={id}
+              variant="filled"
+              readOnly
+              description="For the API and the command line."
+            />
           </SideBySide>
         </Card>
       </SettingsForm>
       {mayDelete && (
-        <Card title="Delete this project" description="With its documents, keys, conversations and gaps, for good."
-          actions={<Button variant="default" c="var(--bad)" onClick={() => deleting.open()}>Delete project</Button>}
+        <Card
+          title="Delete this project"
+          description="With its documents, keys, conversations and gaps, for good."
+          actions={
+            <Button variant="default" c="var(--bad)" onClick={() => deleting.open()}>
+              Delete project
+            </Button>
+          }
         >
-          <FormDialog editor={deleting} title={`Delete “${name}”?`}><Deletion onCancel={deleting.close} /></FormDialog>
+          <FormDialog editor={deleting} title={`Delete “${name}”?`}>
+            <Deletion onCancel={deleting.close} />
+          </FormDialog>
         </Card>
       )}
     </>
@@ -39,18 +53,39 @@ export function General() {
 function Deletion({ onCancel }: { onCancel: () => void }) {
   const { id: projectId, name } = useProject();
   const [typed, setTyped] = useState("");
-  const remove = useDeletion(async () => {
-    await admin.deleteProject({ projectId });
-    // Or the front page would lead straight back to it.
-    await reload(Admin.listProjects);
-  }, "/", "The project is deleted.");
+  const remove = useDeletion(
+    async () => {
+      await admin.deleteProject({ projectId });
+      // Or the front page would lead straight back to it.
+      await reload(Admin.listProjects);
+    },
+    "/",
+    "The project is deleted.",
+  );
   return (
     <Stack>
-      <Text>Everything that it holds goes for good, and its widget stops answering on every site.</Text>
-      <TextInput label="Type the project’s name to confirm" autoComplete="off" value={typed} onChange={({ target }) => setTyped(target.value)} data-autofocus />
+      <Text>
+        Everything that it holds goes for good, and its widget stops answering on every site.
+      </Text>
+      <TextInput
+        label="Type the project’s name to confirm"
+        autoComplete="off"
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
+        data-autofocus
+      />
       <Group gap="xs" justify="flex-end">
-        <Button variant="default" onClick={onCancel}>Cancel</Button>
-        <Button color="red" disabled={typed.trim() !== name} loading={remove.isPending} onClick={() => remove.mutate()}>Delete for good</Button>
+        <Button variant="default" onClick={onCancel}>
+          Cancel
+        </Button>
+        <Button
+          color="red"
+          disabled={typed.trim() !== name}
+          loading={remove.isPending}
+          onClick={() => remove.mutate()}
+        >
+          Delete for good
+        </Button>
       </Group>
     </Stack>
   );

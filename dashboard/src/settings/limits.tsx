@@ -8,7 +8,14 @@ import { Loaded } from "../ui/loaded";
 import { Card } from "../ui/page";
 import { numberFields, SettingsForm, useSettingsForm } from "./settings-form";
 
-const NUMBERS = numberFields("dailyQuestionLimit", "monthlyQuestionLimit", "dailyTokenLimit", "monthlyTokenLimit", "inputTokenPrice", "outputTokenPrice");
+const NUMBERS = numberFields(
+  "dailyQuestionLimit",
+  "monthlyQuestionLimit",
+  "dailyTokenLimit",
+  "monthlyTokenLimit",
+  "inputTokenPrice",
+  "outputTokenPrice",
+);
 const WHOLE = { allowDecimal: false, thousandSeparator: " " };
 const ZERO = "0 means no limit.";
 
@@ -17,25 +24,53 @@ export function Limits() {
   const usage = useQuery(Admin.getUsage, { projectId: project.id });
   const form = useSettingsForm(
     { currency: project.currency ?? "", ...NUMBERS.valuesOf(project) },
-    (values) => ({ ...NUMBERS.settingsFrom(values), currency: values.currency.toUpperCase() || undefined }),
+    (values) => ({
+      ...NUMBERS.settingsFrom(values),
+      currency: values.currency.toUpperCase() || undefined,
+    }),
   );
   return (
     <Loaded query={usage}>
       {(used) => (
         <SettingsForm form={form}>
-          <Card title="Messages" description="Through public keys. Past a limit, visitors are asked to come back later. Days and months are those of UTC.">
+          <Card
+            title="Messages"
+            description="Through public keys. Past a limit, visitors are asked to come back later. Days and months are those of UTC."
+          >
             <SideBySide>
-              <NumberInput {...form.field("dailyQuestionLimit", "Messages a day")} {...WHOLE} description={`${count(used.questionsToday)} used today.`} />
-              <NumberInput {...form.field("monthlyQuestionLimit", "Messages a month")} {...WHOLE} description={`${count(used.questionsThisMonth)} used this month. ${ZERO}`} />
+              <NumberInput
+                {...form.field("dailyQuestionLimit", "Messages a day")}
+                {...WHOLE}
+                description={`${count(used.questionsToday)} used today.`}
+              />
+              <NumberInput
+                {...form.field("monthlyQuestionLimit", "Messages a month")}
+                {...WHOLE}
+                description={`${count(used.questionsThisMonth)} used this month. ${ZERO}`}
+              />
             </SideBySide>
           </Card>
-          <Card title="Tokens" description="What the chat model reads and writes. Past a limit, answers are quoted instead.">
+          <Card
+            title="Tokens"
+            description="What the chat model reads and writes. Past a limit, answers are quoted instead."
+          >
             <SideBySide>
-              <NumberInput {...form.field("dailyTokenLimit", "Tokens a day")} {...WHOLE} description={`${count(used.tokensToday)} used today. ${ZERO}`} />
-              <NumberInput {...form.field("monthlyTokenLimit", "Tokens a month")} {...WHOLE} description={`${count(used.tokensThisMonth)} used this month. ${ZERO}`} />
+              <NumberInput
+                {...form.field("dailyTokenLimit", "Tokens a day")}
+                {...WHOLE}
+                description={`${count(used.tokensToday)} used today. ${ZERO}`}
+              />
+              <NumberInput
+                {...form.field("monthlyTokenLimit", "Tokens a month")}
+                {...WHOLE}
+                description={`${count(used.tokensThisMonth)} used this month. ${ZERO}`}
+              />
             </SideBySide>
           </Card>
-          <Card title="Prices" description="For a million tokens. Analytics work out the cost from them.">
+          <Card
+            title="Prices"
+            description="For a million tokens. Analytics work out the cost from them."
+          >
             <SimpleGrid cols={{ base: 1, xs: 3 }}>
               <NumberInput {...form.field("inputTokenPrice", "Price of tokens read")} />
               <NumberInput {...form.field("outputTokenPrice", "Price of tokens written")} />

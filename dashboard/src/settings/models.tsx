@@ -17,14 +17,31 @@ import { numberFields, SettingsForm, useSettingsForm } from "./settings-form";
 const NUMBERS = numberFields("embeddingDimensions");
 
 function choicesOf(providers: ModelProvider[]) {
-  return providers.map(({ id, configured }) => ({ value: id, label: providerName(id) + (configured ? "" : " (not set up)"), disabled: !configured }));
+  return providers.map(({ id, configured }) => ({
+    value: id,
+    label: providerName(id) + (configured ? "" : " (not set up)"),
+    disabled: !configured,
+  }));
 }
 
 function useModelsForm() {
   const project = useProject();
-  const { chatProvider = NO_CHAT_MODEL, chatModel = "", embeddingProvider = "", embeddingModel = "", contextualEmbeddingEnabled = false } = project;
+  const {
+    chatProvider = NO_CHAT_MODEL,
+    chatModel = "",
+    embeddingProvider = "",
+    embeddingModel = "",
+    contextualEmbeddingEnabled = false,
+  } = project;
   return useSettingsForm(
-    { chatProvider, chatModel, embeddingProvider, embeddingModel, contextualEmbeddingEnabled, ...NUMBERS.valuesOf(project) },
+    {
+      chatProvider,
+      chatModel,
+      embeddingProvider,
+      embeddingModel,
+      contextualEmbeddingEnabled,
+      ...NUMBERS.valuesOf(project),
+    },
     (values) => ({ ...values, ...NUMBERS.settingsFrom(values) }),
   );
 }
@@ -41,7 +58,10 @@ export function Models() {
       {(providers) => (
         <SettingsForm form={form}>
           <ChatModel form={form} providers={providers} />
-          <EmbeddingModel form={form} providers={providers.filter((it) => it.defaultEmbeddingModel)} />
+          <EmbeddingModel
+            form={form}
+            providers={providers.filter((it) => it.defaultEmbeddingModel)}
+          />
         </SettingsForm>
       )}
     </Loaded>
@@ -51,12 +71,33 @@ export function Models() {
 function ChatModel({ form, providers }: Props) {
   const chosen = providers.find(({ id }) => id === form.values.chatProvider);
   return (
-    <Card title="Chat model" description="It writes answers in its own words. Without one, the best passage is quoted.">
+    <Card
+      title="Chat model"
+      description="It writes answers in its own words. Without one, the best passage is quoted."
+    >
       <SideBySide>
-        <NativeSelect {...form.field("chatProvider", "Chat provider")} data={[{ value: NO_CHAT_MODEL, label: "None: quote the content" }, ...choicesOf(providers)]} onChange={({ target }) => form.set({ chatProvider: target.value, chatModel: "" })} />
-        <TextInput {...form.field("chatModel", "Chat model")} disabled={!chosen} placeholder={chosen?.defaultChatModel} spellCheck={false} />
+        <NativeSelect
+          {...form.field("chatProvider", "Chat provider")}
+          data={[
+            { value: NO_CHAT_MODEL, label: "None: quote the content" },
+            ...choicesOf(providers),
+          ]}
+          onChange={({ target }) => form.set({ chatProvider: target.value, chatModel: "" })}
+        />
+        <TextInput
+          {...form.field("chatModel", "Chat model")}
+          disabled={!chosen}
+          placeholder={chosen?.defaultChatModel}
+          spellCheck={false}
+        />
       </SideBySide>
-      <Text c="dimmed">Addresses and keys are set under <Anchor component={Link} to="/providers">Model providers</Anchor>.</Text>
+      <Text c="dimmed">
+        Addresses and keys are set under{" "}
+        <Anchor component={Link} to="/providers">
+          Model providers
+        </Anchor>
+        .
+      </Text>
     </Card>
   );
 }
@@ -65,14 +106,42 @@ function EmbeddingModel({ form, providers }: Props) {
   const { reindexing, reindexingError, contextualEmbeddingEnabled } = useProject();
   const chosen = providers.find(({ id }) => id === form.values.embeddingProvider);
   return (
-    <Card title="Embedding model" description="It finds passages by meaning. A change here builds a new index, while the old one answers.">
-      {reindexingError ? <Problem title="The new index cannot be built">{reindexingError}</Problem> : reindexing && <Status look={["Building a new index", "busy"]} />}
+    <Card
+      title="Embedding model"
+      description="It finds passages by meaning. A change here builds a new index, while the old one answers."
+    >
+      {reindexingError ? (
+        <Problem title="The new index cannot be built">{reindexingError}</Problem>
+      ) : (
+        reindexing && <Status look={["Building a new index", "busy"]} />
+      )}
       <SideBySide>
-        <NativeSelect {...form.field("embeddingProvider", "Embedding provider")} data={choicesOf(providers)} onChange={({ target }) => form.set({ embeddingProvider: target.value, embeddingModel: "" })} />
-        <TextInput {...form.field("embeddingModel", "Embedding model")} placeholder={chosen?.defaultEmbeddingModel} spellCheck={false} />
-        <NumberInput {...form.field("embeddingDimensions", "Dimensions")} allowDecimal={false} description="Shortens vectors, if the model allows it. 0 keeps all." />
+        <NativeSelect
+          {...form.field("embeddingProvider", "Embedding provider")}
+          data={choicesOf(providers)}
+          onChange={({ target }) =>
+            form.set({ embeddingProvider: target.value, embeddingModel: "" })
+          }
+        />
+        <TextInput
+          {...form.field("embeddingModel", "Embedding model")}
+          placeholder={chosen?.defaultEmbeddingModel}
+          spellCheck={false}
+        />
+        <NumberInput
+          {...form.field("embeddingDimensions", "Dimensions")}
+          allowDecimal={false}
+          description="Shortens vectors, if the model allows it. 0 keeps all."
+        />
       </SideBySide>
-      <Switch {...form.field("contextualEmbeddingEnabled", "Place each chunk in its document", "checkbox")} description="The chat model writes a sentence for each, which helps search and is never shown." />
+      <Switch
+        {...form.field(
+          "contextualEmbeddingEnabled",
+          "Place each chunk in its document",
+          "checkbox",
+        )}
+        description="The chat model writes a sentence for each, which helps search and is never shown."
+      />
       {form.values.contextualEmbeddingEnabled && !contextualEmbeddingEnabled && <ContextCost />}
     </Card>
   );
@@ -80,5 +149,13 @@ function EmbeddingModel({ form, providers }: Props) {
 
 function ContextCost() {
   const query = useQuery(Ingest.estimateContextCalls, { projectId: useProject().id });
-  return <Loaded query={query}>{({ expectedCalls }) => <Caution>Saving this makes about {plural(expectedCalls, "call")} to the chat model.</Caution>}</Loaded>;
+  return (
+    <Loaded query={query}>
+      {({ expectedCalls }) => (
+        <Caution>
+          Saving this makes about {plural(expectedCalls, "call")} to the chat model.
+        </Caution>
+      )}
+    </Loaded>
+  );
 }

@@ -7,8 +7,11 @@ const ANY_LANGUAGE = "*";
 
 /** The API takes a map, in which a second text for a language would silently replace the first. */
 export function refusalsFrom(rows: Refusal[]): Record<string, string> {
-  const refusals = Object.fromEntries(rows.map(([language, text]) => [language.trim().toLowerCase(), text]));
-  if (Object.keys(refusals).length < rows.length) throw new Error("refusal_messages name a language twice.");
+  const refusals = Object.fromEntries(
+    rows.map(([language, text]) => [language.trim().toLowerCase(), text]),
+  );
+  if (Object.keys(refusals).length < rows.length)
+    throw new Error("refusal_messages name a language twice.");
   return refusals;
 }
 
@@ -20,18 +23,49 @@ interface Props {
 }
 
 export function RefusalsField({ label, error, value: rows, onChange }: Props) {
-  const add = () => onChange([...rows, [rows.some(([language]) => language === ANY_LANGUAGE) ? "" : ANY_LANGUAGE, ""]]);
+  const add = () =>
+    onChange([
+      ...rows,
+      [rows.some(([language]) => language === ANY_LANGUAGE) ? "" : ANY_LANGUAGE, ""],
+    ]);
   return (
-    <Input.Wrapper label={label} labelElement="div" error={error} description="By the two-letter code of the question’s language, or * for all others. Without one, Citewell uses its own words.">
+    <Input.Wrapper
+      label={label}
+      labelElement="div"
+      error={error}
+      description="By the two-letter code of the question’s language, or * for all others. Without one, Citewell uses its own words."
+    >
       <Stack gap="xs" mb={6} align="flex-start">
         {rows.map(([language, text], index) => (
           <Group key={index} gap="xs" wrap="nowrap" align="flex-start" w="100%">
-            <TextInput aria-label={`Language ${index + 1}`} w={56} placeholder="en" error={!!error} value={language} onChange={({ target }) => onChange(rows.with(index, [target.value, text]))} />
-            <Textarea aria-label={`Message ${index + 1}`} flex={1} minRows={1} value={text} onChange={({ target }) => onChange(rows.with(index, [language, target.value]))} />
-            <ActionIcon aria-label={`Remove message ${index + 1}`} variant="default" size={36} onClick={() => onChange(rows.toSpliced(index, 1))}><X /></ActionIcon>
+            <TextInput
+              aria-label={`Language ${index + 1}`}
+              w={56}
+              placeholder="en"
+              error={!!error}
+              value={language}
+              onChange={({ target }) => onChange(rows.with(index, [target.value, text]))}
+            />
+            <Textarea
+              aria-label={`Message ${index + 1}`}
+              flex={1}
+              minRows={1}
+              value={text}
+              onChange={({ target }) => onChange(rows.with(index, [language, target.value]))}
+            />
+            <ActionIcon
+              aria-label={`Remove message ${index + 1}`}
+              variant="default"
+              size={36}
+              onClick={() => onChange(rows.toSpliced(index, 1))}
+            >
+              <X />
+            </ActionIcon>
           </Group>
         ))}
-        <Button variant="default" size="xs" leftSection={<Plus />} onClick={add}>Add a message</Button>
+        <Button variant="default" size="xs" leftSection={<Plus />} onClick={add}>
+          Add a message
+        </Button>
       </Stack>
     </Input.Wrapper>
   );

@@ -3,33 +3,48 @@ import type { ProjectSchema } from "@citewell/client/project_pb";
 import type { ReactNode } from "react";
 import { Admin, admin } from "../api/clients";
 import { EditForm } from "../forms/edit-form";
-import { toNumber, type Numeric } from "../forms/fields";
+import { toNumber, toNumeric, type Numeric } from "../forms/fields";
 import { useServerForm, type FormState } from "../forms/use-server-form";
 import { useMay, useProject } from "../shell/context";
 
 type Settings = Omit<MessageInitShape<typeof ProjectSchema>, "$typeName" | "$unknown">;
-type NumberSetting = { [Name in keyof Settings]-?: number extends Settings[Name] ? Name : never }[keyof Settings];
+type NumberSetting = {
+  [Name in keyof Settings]-?: number extends Settings[Name] ? Name : never;
+}[keyof Settings];
 
 /** A form of some of the project's settings. It sends only those that were changed. */
-export function useSettingsForm<Values extends Record<string, unknown>>(values: Values, toSettings: (values: Values) => Settings) {
+export function useSettingsForm<Values extends Record<string, unknown>>(
+  values: Values,
+  toSettings: (values: Values) => Settings,
+) {
   const { id: projectId, etag } = useProject();
   return useServerForm({
     values,
     etag,
-    submit: (typed, { paths, etag }) => admin.updateProject({ projectId, project: { ...toSettings(typed), etag }, updateMask: { paths } }),
+    submit: (typed, { paths, etag }) =>
+      admin.updateProject({
+        projectId,
+        project: { ...toSettings(typed), etag },
+        updateMask: { paths },
+      }),
     done: "Saved. It applies from the next question on.",
   });
 }
 
 /** Numeric settings as inputs hold them, and back. An empty one returns to the server's default. */
 export function numberFields<Name extends NumberSetting>(...names: Name[]) {
-  const each = <Value,>(convert: (name: Name) => Value) => Object.fromEntries(names.map((name) => [name, convert(name)])) as Record<Name, Value>;
+  const each = <Value,>(convert: (name: Name) => Value) =>
+    Object.fromEntries(names.map((name) => [name, convert(name)])) as Record<Name, Value>;
   return {
-    valuesOf: (project: Partial<Record<Name, number>>) => each<Numeric>((name) => project[name] ?? ""),
+    valuesOf: (project: Partial<Record<Name, number>>) => each((name) => toNumeric(project[name])),
     settingsFrom: (values: Record<Name, Numeric>) => each((name) => toNumber(values[name])),
   };
 }
 
 export function SettingsForm({ form, children }: { form: FormState; children: ReactNode }) {
-  return <EditForm form={form} mayEdit={useMay()(Admin.updateProject)}>{children}</EditForm>;
+  return (
+    <EditForm form={form} mayEdit={useMay()(Admin.updateProject)}>
+      {children}
+    </EditForm>
+  );
 }

@@ -9,8 +9,20 @@ import { Limits } from "./limits";
 import { Models } from "./models";
 import { Retrieval } from "./retrieval";
 
-const TABS = { general: "General", answers: "Answers", models: "Models", retrieval: "Retrieval", limits: "Limits" };
-const SECTIONS = { general: General, answers: Answers, models: Models, retrieval: Retrieval, limits: Limits };
+const TABS = {
+  general: "General",
+  answers: "Answers",
+  models: "Models",
+  retrieval: "Retrieval",
+  limits: "Limits",
+};
+const SECTIONS = {
+  general: General,
+  answers: Answers,
+  models: Models,
+  retrieval: Retrieval,
+  limits: Limits,
+};
 
 export default function SettingsPage() {
   const { section = "general" } = useParams();
@@ -19,8 +31,17 @@ export default function SettingsPage() {
   if (!Object.hasOwn(SECTIONS, section)) return <NotFound />;
   const Section = SECTIONS[section as keyof typeof SECTIONS];
   return (
-    <Page narrow title="Settings" description="A number or a model that you leave empty returns to the server’s default.">
-      <TabbedView label="Settings" choices={TABS} value={section} onChange={(tab) => void navigate(path(`settings/${tab}`))}>
+    <Page
+      narrow
+      title="Settings"
+      description="A number or a model that you leave empty returns to the server’s default."
+    >
+      <TabbedView
+        label="Settings"
+        choices={TABS}
+        value={section}
+        onChange={(tab) => void navigate(path(`settings/${tab}`))}
+      >
         <Section />
       </TabbedView>
     </Page>

@@ -25,15 +25,38 @@ export function ThresholdPreview({ threshold, onChange }: Props) {
   const mayEdit = useMay()(Admin.updateProject);
   const shown = Math.min(1, threshold ?? project.confidenceThreshold ?? 0) || 0;
   const [confidenceThreshold] = useDebouncedValue(shown, TYPING_PAUSE_MS);
-  const query = useQuery(Admin.previewThreshold, { projectId: project.id, confidenceThreshold }, { placeholderData: keepPreviousData });
+  const query = useQuery(
+    Admin.previewThreshold,
+    { projectId: project.id, confidenceThreshold },
+    { placeholderData: keepPreviousData },
+  );
   return (
     <>
       <div>
         {!!query.data?.questions.length && <Histogram questions={query.data.questions} />}
-        <Slider thumbLabel="Threshold" min={0} max={1} step={0.01} label={null} size="sm" thumbSize={24} disabled={!mayEdit} value={shown} onChange={onChange} />
+        <Slider
+          thumbLabel="Threshold"
+          min={0}
+          max={1}
+          step={0.01}
+          label={null}
+          size="sm"
+          thumbSize={24}
+          disabled={!mayEdit}
+          value={shown}
+          onChange={onChange}
+        />
       </div>
       <Loaded query={query}>
-        {({ questions }) => questions.length ? <Changes questions={questions} /> : <Text c="dimmed">Once visitors have asked, you will see here how their questions would have fared.</Text>}
+        {({ questions }) =>
+          questions.length ? (
+            <Changes questions={questions} />
+          ) : (
+            <Text c="dimmed">
+              Once visitors have asked, you will see here how their questions would have fared.
+            </Text>
+          )
+        }
       </Loaded>
     </>
   );
@@ -41,15 +64,26 @@ export function ThresholdPreview({ threshold, onChange }: Props) {
 
 /** The questions by confidence, along the slider. The text below it says what matters. */
 function Histogram({ questions }: { questions: PreviewedQuestion[] }) {
-  const barOf = ({ confidence }: PreviewedQuestion) => Math.min(BARS - 1, Math.floor(confidence * BARS));
-  const bars = Array.from({ length: BARS }, (_, bar) => questions.filter((question) => barOf(question) === bar));
+  const barOf = ({ confidence }: PreviewedQuestion) =>
+    Math.min(BARS - 1, Math.floor(confidence * BARS));
+  const bars = Array.from({ length: BARS }, (_, bar) =>
+    questions.filter((question) => barOf(question) === bar),
+  );
   const tallest = Math.max(...bars.map(({ length }) => length));
   return (
     <Group aria-hidden gap={2} h={56} px={6} mb={10} wrap="nowrap" align="flex-end">
       {bars.map((bar, index) => {
         const passing = (100 * bar.filter(({ wouldPass }) => wouldPass).length) / (bar.length || 1);
         const background = `linear-gradient(to top, var(--good) ${passing}%, var(--mantine-color-gray-5) 0)`;
-        return <Box key={index} flex={1} bdrs={2} h={`${(100 * bar.length) / tallest}%`} style={{ background }} />;
+        return (
+          <Box
+            key={index}
+            flex={1}
+            bdrs={2}
+            h={`${(100 * bar.length) / tallest}%`}
+            style={{ background }}
+          />
+        );
       })}
     </Group>
   );
@@ -62,15 +96,39 @@ function Changes({ questions }: { questions: PreviewedQuestion[] }) {
   return (
     <>
       <Text role="status">
-        Of the last {plural(questions.length, "question")}, <b className="name">{count(passing.length)} would pass</b>.{" "}
-        {changed.length ? `That changes the outcome of ${count(changed.length)}.` : "That changes no outcome."}
+        Of the last {plural(questions.length, "question")},{" "}
+        <b className="name">{count(passing.length)} would pass</b>.{" "}
+        {changed.length
+          ? `That changes the outcome of ${count(changed.length)}.`
+          : "That changes no outcome."}
       </Text>
       {changed.length > 0 && (
-        <DataTable label="Questions whose outcome changes" rows={changed.slice(0, CHANGES_SHOWN)}
+        <DataTable
+          label="Questions whose outcome changes"
+          rows={changed.slice(0, CHANGES_SHOWN)}
           columns={[
-            { title: "Question", cell: (it) => <Text lineClamp={2}><RowLink to={path(`conversations/${it.conversationId}/${it.messageId}`)}>{it.question}</RowLink></Text> },
-            { title: "Confidence", kind: "number", minor: true, cell: (it) => it.confidence.toFixed(2) },
-            { title: "Would be", cell: (it) => <Status look={it.wouldPass ? ["Answered", "good"] : ["Refused", "caution"]} /> },
+            {
+              title: "Question",
+              cell: (it) => (
+                <Text lineClamp={2}>
+                  <RowLink to={path(`conversations/${it.conversationId}/${it.messageId}`)}>
+                    {it.question}
+                  </RowLink>
+                </Text>
+              ),
+            },
+            {
+              title: "Confidence",
+              kind: "number",
+              minor: true,
+              cell: (it) => it.confidence.toFixed(2),
+            },
+            {
+              title: "Would be",
+              cell: (it) => (
+                <Status look={it.wouldPass ? ["Answered", "good"] : ["Refused", "caution"]} />
+              ),
+            },
           ]}
         />
       )}

@@ -14,7 +14,8 @@ export const useProject = () => use(ProjectContext)!;
 export function useMay(): (method: DescMethod) => boolean {
   const member = useMember();
   return (method) =>
-    member.role >= getOption(method, role) && (member.instanceOwner || getOption(method, caller) !== Caller.INSTANCE_OWNER);
+    member.role >= getOption(method, role) &&
+    (member.instanceOwner || getOption(method, caller) !== Caller.INSTANCE_OWNER);
 }
 
 /** Gives the address of a screen of the present project. */

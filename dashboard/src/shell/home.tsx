@@ -22,7 +22,9 @@ export function Home() {
         if (may(Admin.createProject)) return <Navigate to="/new" replace />;
         return (
           <Page title="Projects">
-            <Empty icon={FolderOpen} title="No projects yet">An editor or an owner can create the first one.</Empty>
+            <Empty icon={FolderOpen} title="No projects yet">
+              An editor or an owner can create the first one.
+            </Empty>
           </Page>
         );
       }}

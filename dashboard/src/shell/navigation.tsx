@@ -1,5 +1,26 @@
 import { Menu, Stack, Text, UnstyledButton } from "@mantine/core";
-import { BookOpen, ChartLine, Check, ChevronsUpDown, CircleUser, CodeXml, Cpu, FileText, Globe, MessageCircleQuestion, MessagesSquare, Palette, Plus, Rocket, ScrollText, Search, Settings, Users, Webhook, type LucideIcon } from "lucide-react";
+import {
+  BookOpen,
+  ChartLine,
+  Check,
+  ChevronsUpDown,
+  CircleUser,
+  CodeXml,
+  Cpu,
+  FileText,
+  Globe,
+  MessageCircleQuestion,
+  MessagesSquare,
+  Palette,
+  Plus,
+  Rocket,
+  ScrollText,
+  Search,
+  Settings,
+  Users,
+  Webhook,
+  type LucideIcon,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, NavLink } from "react-router";
 import { Admin } from "../api/clients";
@@ -16,7 +37,9 @@ export function Navigation() {
       {current && (
         <>
           <Part>
-            {may(Admin.createApiKey) && <Item to={`${project}/start`} icon={Rocket} label="Get started" />}
+            {may(Admin.createApiKey) && (
+              <Item to={`${project}/start`} icon={Rocket} label="Get started" />
+            )}
             <Item to={project} end icon={ChartLine} label="Analytics" />
             <Item to={`${project}/conversations`} icon={MessagesSquare} label="Conversations" />
             <Item to={`${project}/gaps`} icon={MessageCircleQuestion} label="Knowledge gaps" />
@@ -29,7 +52,9 @@ export function Navigation() {
           <Part title="Assistant">
             <Item to={`${project}/widget`} icon={Palette} label="Widget studio" />
             <Item to={`${project}/embed`} icon={CodeXml} label="Embed" />
-            {may(Admin.listWebhooks) && <Item to={`${project}/webhooks`} icon={Webhook} label="Webhooks" />}
+            {may(Admin.listWebhooks) && (
+              <Item to={`${project}/webhooks`} icon={Webhook} label="Webhooks" />
+            )}
             <Item to={`${project}/settings`} icon={Settings} label="Settings" />
           </Part>
         </>
@@ -37,7 +62,9 @@ export function Navigation() {
       <Part title="Organisation">
         <Item to="/members" icon={Users} label="Members" />
         <Item to="/providers" icon={Cpu} label="Model providers" />
-        {may(Admin.listAuditEntries) && <Item to="/audit-log" icon={ScrollText} label="Audit log" />}
+        {may(Admin.listAuditEntries) && (
+          <Item to="/audit-log" icon={ScrollText} label="Audit log" />
+        )}
         <Item to="/account" icon={CircleUser} label="Your account" />
       </Part>
     </Stack>
@@ -47,14 +74,31 @@ export function Navigation() {
 function Part({ title, children }: { title?: string; children: ReactNode }) {
   return (
     <Stack gap={1}>
-      {title && <Text size="xs" c="dimmed" fw={500} px={8} pb={4}>{title}</Text>}
+      {title && (
+        <Text size="xs" c="dimmed" fw={500} px={8} pb={4}>
+          {title}
+        </Text>
+      )}
       {children}
     </Stack>
   );
 }
 
-function Item({ icon: Icon, label, ...link }: { icon: LucideIcon; label: string; to: string; end?: boolean }) {
-  return <NavLink className="nav-item" {...link}><Icon /> {label}</NavLink>;
+function Item({
+  icon: Icon,
+  label,
+  ...link
+}: {
+  icon: LucideIcon;
+  label: string;
+  to: string;
+  end?: boolean;
+}) {
+  return (
+    <NavLink className="nav-item" {...link}>
+      <Icon /> {label}
+    </NavLink>
+  );
 }
 
 function ProjectSwitcher() {
@@ -67,17 +111,36 @@ function ProjectSwitcher() {
         <UnstyledButton className="nav-item" py={6} title="Switch project">
           <img src="/static/favicon.svg" alt="" width={28} height={28} />
           <Stack component="span" gap={0} flex={1} miw={0}>
-            <Text span fw={600} lh={1.3} truncate>{current?.name ?? "Citewell"}</Text>
-            <Text span size="xs" c="dimmed" truncate>{organizationName}</Text>
+            <Text span fw={600} lh={1.3} truncate>
+              {current?.name ?? "Citewell"}
+            </Text>
+            <Text span size="xs" c="dimmed" truncate>
+              {organizationName}
+            </Text>
           </Stack>
           <ChevronsUpDown />
         </UnstyledButton>
       </Menu.Target>
       <Menu.Dropdown mah="60dvh" style={{ overflowY: "auto" }}>
         {list.data?.map(({ id, name }) => (
-          <Menu.Item key={id} component={Link} to={`/projects/${id}`} leftSection={id === current?.id ? <Check /> : <BookOpen />} className="verbatim">{name}</Menu.Item>
+          <Menu.Item
+            key={id}
+            component={Link}
+            to={`/projects/${id}`}
+            leftSection={id === current?.id ? <Check /> : <BookOpen />}
+            className="verbatim"
+          >
+            {name}
+          </Menu.Item>
         ))}
-        <Menu.Item component={Link} to="/new" leftSection={<Plus />} disabled={!may(Admin.createProject)}>New project</Menu.Item>
+        <Menu.Item
+          component={Link}
+          to="/new"
+          leftSection={<Plus />}
+          disabled={!may(Admin.createProject)}
+        >
+          New project
+        </Menu.Item>
       </Menu.Dropdown>
     </Menu>
   );

@@ -11,7 +11,11 @@ const SCREENS_WITH_A_WIDGET = ["start", "widget"];
 export function ProjectScope() {
   const { projectId } = useParams();
   const screen = useMatch("/projects/:projectId/:screen")?.params.screen ?? "";
-  const query = useQuery(Admin.getProject, { projectId }, { refetchInterval: ({ state }) => !!state.data?.reindexing && REINDEXING_POLL_MS });
+  const query = useQuery(
+    Admin.getProject,
+    { projectId },
+    { refetchInterval: ({ state }) => !!state.data?.reindexing && REINDEXING_POLL_MS },
+  );
   return (
     <LoadedPage title="Project" query={query}>
       {(project) => (

@@ -8,7 +8,11 @@ import { ALL, useList } from "../api/queries";
 export function useProjects() {
   const list = useList(Admin.listProjects, { pageSize: ALL });
   const { projectId } = useParams();
-  const [lastId, setLastId] = useLocalStorage({ key: "citewell:project", getInitialValueInEffect: false, sync: false });
+  const [lastId, setLastId] = useLocalStorage({
+    key: "citewell:project",
+    getInitialValueInEffect: false,
+    sync: false,
+  });
   useEffect(() => {
     if (projectId) setLastId(projectId);
   }, [projectId, setLastId]);

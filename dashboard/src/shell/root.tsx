@@ -14,5 +14,9 @@ export function Root() {
 }
 
 export function Splash() {
-  return <Center h="100dvh" role="status" aria-label="Loading"><Loader size="sm" /></Center>;
+  return (
+    <Center h="100dvh" role="status" aria-label="Loading">
+      <Loader size="sm" />
+    </Center>
+  );
 }

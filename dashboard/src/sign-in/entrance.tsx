@@ -12,15 +12,33 @@ import { Logo } from "../shell/logo";
 import { Page } from "../ui/page";
 import { keepReturnPath } from "./return-path";
 
-export const NEW_PASSWORD = { type: "password", autoComplete: "new-password", description: "At least 8 characters." };
+export const NEW_PASSWORD = {
+  type: "password",
+  autoComplete: "new-password",
+  description: "At least 8 characters.",
+};
 
-export function Entrance({ footer, ...page }: { title: string; description?: string; footer?: ReactNode; children: ReactNode }) {
+export function Entrance({
+  footer,
+  ...page
+}: {
+  title: string;
+  description?: string;
+  footer?: ReactNode;
+  children: ReactNode;
+}) {
   return (
     <Box component="main" mih="100dvh" bg="var(--sunken)" px="md" pt="12dvh" pb="xl">
       <Stack maw={400} mx="auto" gap="lg" align="center">
         <Logo />
-        <Paper withBorder p={28} w="100%"><Page {...page} /></Paper>
-        {footer && <Text c="dimmed" ta="center">{footer}</Text>}
+        <Paper withBorder p={28} w="100%">
+          <Page {...page} />
+        </Paper>
+        {footer && (
+          <Text c="dimmed" ta="center">
+            {footer}
+          </Text>
+        )}
       </Stack>
     </Box>
   );
@@ -59,7 +77,14 @@ export function ProviderButtons({ returnPath = "/", ...request }: ProviderProps)
     <Stack gap="xs">
       <Divider label="or" mb={4} />
       {providers.map(({ id, name }) => (
-        <Button key={id} variant="default" loading={begin.isPending && begin.variables === id} onClick={() => begin.mutate(id)}>Continue with {name}</Button>
+        <Button
+          key={id}
+          variant="default"
+          loading={begin.isPending && begin.variables === id}
+          onClick={() => begin.mutate(id)}
+        >
+          Continue with {name}
+        </Button>
       ))}
     </Stack>
   );

@@ -17,24 +17,45 @@ const REFUSALS = [Code.NotFound, Code.PermissionDenied, Code.InvalidArgument];
 
 export default function InvitationPage() {
   const invitationToken = useLocation().hash.slice(1);
-  const query = useQuery(Auth.lookUpInvitation, { invitationToken }, { ...CONSTANT, transport: anonymousTransport });
+  const query = useQuery(
+    Auth.lookUpInvitation,
+    { invitationToken },
+    { ...CONSTANT, transport: anonymousTransport },
+  );
   const { data, error } = query;
   return (
     <Entrance
       title={data ? `Join ${data.organizationName}` : "Invitation"}
       description={data && `Your role will be ${roleName(data.role).toLowerCase()}.`}
-      footer={<>Already have an account? <Anchor component={Link} to="/login">Sign in</Anchor></>}
+      footer={
+        <>
+          Already have an account?{" "}
+          <Anchor component={Link} to="/login">
+            Sign in
+          </Anchor>
+        </>
+      }
     >
       {error && REFUSALS.includes(error.code) ? (
-        <Caution title="This link does not work">An invitation works once, and for a week. Ask an owner for a new one.</Caution>
+        <Caution title="This link does not work">
+          An invitation works once, and for a week. Ask an owner for a new one.
+        </Caution>
       ) : (
-        <Loaded query={query}>{(invitation) => <Accept invitation={invitation} invitationToken={invitationToken} />}</Loaded>
+        <Loaded query={query}>
+          {(invitation) => <Accept invitation={invitation} invitationToken={invitationToken} />}
+        </Loaded>
       )}
     </Entrance>
   );
 }
 
-function Accept({ invitation, invitationToken }: { invitation: Invitation; invitationToken: string }) {
+function Accept({
+  invitation,
+  invitationToken,
+}: {
+  invitation: Invitation;
+  invitationToken: string;
+}) {
   const form = useServerForm({
     values: { email: invitation.email, password: "" },
     submit: (values) => anonymous.signUp({ ...values, invitationToken, useCookie: true }),
@@ -43,9 +64,16 @@ function Accept({ invitation, invitationToken }: { invitation: Invitation; invit
   return (
     <>
       <Form form={form}>
-        <TextInput {...form.field("email", "Email")} autoComplete="username" variant="filled" readOnly />
+        <TextInput
+          {...form.field("email", "Email")}
+          autoComplete="username"
+          variant="filled"
+          readOnly
+        />
         <TextInput {...form.field("password", "Password")} {...NEW_PASSWORD} autoFocus />
-        <Button type="submit" loading={form.isSaving}>Accept invitation</Button>
+        <Button type="submit" loading={form.isSaving}>
+          Accept invitation
+        </Button>
       </Form>
       <ProviderButtons invitationToken={invitationToken} />
     </>

@@ -17,20 +17,47 @@ export default function LoginPage() {
     onDone: useEnter(safePath(next)),
   });
   return (
-    <Entrance title="Sign in" footer={<>Forgot your password? Whoever runs this server can reset it with <Code style={{ whiteSpace: "nowrap" }}>citewell reset-password EMAIL</Code>.</>}>
+    <Entrance
+      title="Sign in"
+      footer={
+        <>
+          Forgot your password? Whoever runs this server can reset it with{" "}
+          <Code style={{ whiteSpace: "nowrap" }}>citewell reset-password EMAIL</Code>.
+        </>
+      }
+    >
       <ProviderNotice />
       {options?.needsSetup && (
         <Alert role="status" title="This server has no owner yet">
-          To create the first account, open the setup link that <Code>citewell serve</Code> printed when it started.
+          To create the first account, open the setup link that <Code>citewell serve</Code> printed
+          when it started.
         </Alert>
       )}
       <Form form={form}>
-        <TextInput {...form.field("email", "Email")} type="email" autoComplete="username" autoFocus />
-        <TextInput {...form.field("password", "Password")} type="password" autoComplete="current-password" />
-        <Button type="submit" loading={form.isSaving}>Sign in</Button>
+        <TextInput
+          {...form.field("email", "Email")}
+          type="email"
+          autoComplete="username"
+          autoFocus
+        />
+        <TextInput
+          {...form.field("password", "Password")}
+          type="password"
+          autoComplete="current-password"
+        />
+        <Button type="submit" loading={form.isSaving}>
+          Sign in
+        </Button>
       </Form>
       <ProviderButtons returnPath={safePath(next)} />
-      {options?.openSignup && <Text c="dimmed" ta="center">New here? <Anchor component={Link} to="/setup">Create an account</Anchor></Text>}
+      {options?.openSignup && (
+        <Text c="dimmed" ta="center">
+          New here?{" "}
+          <Anchor component={Link} to="/setup">
+            Create an account
+          </Anchor>
+        </Text>
+      )}
     </Entrance>
   );
 }

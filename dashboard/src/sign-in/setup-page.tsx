@@ -16,13 +16,30 @@ export default function SetupPage() {
     <Entrance
       title={isFirst ? "Set up Citewell" : "Create an account"}
       description={isFirst ? "The first account owns this server." : undefined}
-      footer={<>Already have an account? <Anchor component={Link} to="/login">Sign in</Anchor></>}
+      footer={
+        <>
+          Already have an account?{" "}
+          <Anchor component={Link} to="/login">
+            Sign in
+          </Anchor>
+        </>
+      }
     >
       <Loaded query={options}>
         {({ needsSetup, openSignup }) => {
           if (openSignup || (needsSetup && setupToken)) return <SignUp setupToken={setupToken} />;
-          if (needsSetup) return <Caution>Open the whole link that <Code>citewell serve</Code> printed, with the part after the #.</Caution>;
-          return <Caution>This server is already set up. To join it, ask an owner for an invitation.</Caution>;
+          if (needsSetup)
+            return (
+              <Caution>
+                Open the whole link that <Code>citewell serve</Code> printed, with the part after
+                the #.
+              </Caution>
+            );
+          return (
+            <Caution>
+              This server is already set up. To join it, ask an owner for an invitation.
+            </Caution>
+          );
         }}
       </Loaded>
     </Entrance>
@@ -38,10 +55,16 @@ function SignUp({ setupToken }: { setupToken: string }) {
   return (
     <>
       <Form form={form}>
-        <TextInput {...form.field("organizationName", "Organisation")} autoComplete="organization" autoFocus />
+        <TextInput
+          {...form.field("organizationName", "Organisation")}
+          autoComplete="organization"
+          autoFocus
+        />
         <TextInput {...form.field("email", "Email")} type="email" autoComplete="username" />
         <TextInput {...form.field("password", "Password")} {...NEW_PASSWORD} />
-        <Button type="submit" loading={form.isSaving}>Create account</Button>
+        <Button type="submit" loading={form.isSaving}>
+          Create account
+        </Button>
       </Form>
       <ProviderButtons setupToken={setupToken} organizationName={form.values.organizationName} />
     </>

@@ -13,7 +13,11 @@ import { maskFor, sourceFrom, valuesOf } from "./values";
 export default function EditSourcePage() {
   const { sourceId } = useParams();
   const query = useQuery(Ingest.getSource, { sourceId });
-  return <LoadedPage title="Source settings" query={query}>{(source) => <Editor source={source} />}</LoadedPage>;
+  return (
+    <LoadedPage title="Source settings" query={query}>
+      {(source) => <Editor source={source} />}
+    </LoadedPage>
+  );
 }
 
 function Editor({ source }: { source: Source }) {
@@ -23,11 +27,21 @@ function Editor({ source }: { source: Source }) {
   const form = useServerForm({
     values: valuesOf(source),
     etag: source.etag,
-    submit: (values, { paths, etag }) => ingest.updateSource({ sourceId: source.id, source: sourceFrom(kind, values, etag), updateMask: { paths: maskFor(kind, paths) } }),
+    submit: (values, { paths, etag }) =>
+      ingest.updateSource({
+        sourceId: source.id,
+        source: sourceFrom(kind, values, etag),
+        updateMask: { paths: maskFor(kind, paths) },
+      }),
     done: "Saved.",
   });
   return (
-    <Page narrow title="Source settings" back={back} description="A change to what it reads starts a new sync.">
+    <Page
+      narrow
+      title="Source settings"
+      back={back}
+      description="A change to what it reads starts a new sync."
+    >
       <EditForm form={form} mayEdit={mayEdit}>
         <SourceFields form={form} kind={kind} hasSecret />
       </EditForm>

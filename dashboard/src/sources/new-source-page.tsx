@@ -26,10 +26,20 @@ export default function NewSourcePage() {
     onDone: ({ id }) => void navigate(path(`sources/${id}`)),
   });
   return (
-    <Page narrow title="Add a source" back={{ to: path("sources"), label: "Sources" }} description="Whatever it reads can be quoted to your visitors.">
+    <Page
+      narrow
+      title="Add a source"
+      back={{ to: path("sources"), label: "Sources" }}
+      description="Whatever it reads can be quoted to your visitors."
+    >
       {!mayAdd && <ReadOnly />}
       <Form form={form} readOnly={!mayAdd}>
-        <ChoiceCards label="Kind" choices={CHOICES} value={kind} onChange={(kind) => update({ kind })} />
+        <ChoiceCards
+          label="Kind"
+          choices={CHOICES}
+          value={kind}
+          onChange={(kind) => update({ kind })}
+        />
         <SourceFields form={form} kind={kind} />
         <Submit form={form}>Add and sync</Submit>
       </Form>

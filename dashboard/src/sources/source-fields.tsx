@@ -15,27 +15,53 @@ interface Props {
   hasSecret?: boolean;
 }
 
-
 export function SourceFields(props: Props) {
   const { form, kind } = props;
   const interval = form.values.syncIntervalSeconds;
-  const Fields = { crawl: SiteFields, sitemap: SiteFields, notion: NotionFields, googleDocs: GoogleFields }[kind];
+  const Fields = {
+    crawl: SiteFields,
+    sitemap: SiteFields,
+    notion: NotionFields,
+    googleDocs: GoogleFields,
+  }[kind];
   const isSite = Fields === SiteFields;
   return (
     <>
       <Card title="What to read">
         <Fields {...props} />
         <SideBySide>
-          <NumberInput {...form.field("maxPages", "Page limit")} allowDecimal={false} placeholder={isSite ? "25" : "1000"} description="The most pages that a sync indexes, up to 50,000." />
-          {isSite && <NumberInput {...form.field("delaySeconds", "Pause between requests")} placeholder="0.2" description="In seconds." />}
+          <NumberInput
+            {...form.field("maxPages", "Page limit")}
+            allowDecimal={false}
+            placeholder={isSite ? "25" : "1000"}
+            description="The most pages that a sync indexes, up to 50,000."
+          />
+          {isSite && (
+            <NumberInput
+              {...form.field("delaySeconds", "Pause between requests")}
+              placeholder="0.2"
+              description="In seconds."
+            />
+          )}
         </SideBySide>
       </Card>
       <Card title="How to keep it">
         <SideBySide>
           <TextInput {...form.field("name", "Name")} placeholder="Optional" />
-          <NativeSelect {...form.field("syncIntervalSeconds", "Sync")} data={options({ ...SCHEDULES, [interval]: scheduleOf(Number(interval)) })} />
-          <NumberInput {...form.field("trustScore", "Trust")} step={0.1} placeholder="1" description="From 0 to 1. At 0 its passages count half." />
-          <TagsField {...form.field("tagIds", "Tags")} description="Each of its documents gets them." />
+          <NativeSelect
+            {...form.field("syncIntervalSeconds", "Sync")}
+            data={options({ ...SCHEDULES, [interval]: scheduleOf(Number(interval)) })}
+          />
+          <NumberInput
+            {...form.field("trustScore", "Trust")}
+            step={0.1}
+            placeholder="1"
+            description="From 0 to 1. At 0 its passages count half."
+          />
+          <TagsField
+            {...form.field("tagIds", "Tags")}
+            description="Each of its documents gets them."
+          />
         </SideBySide>
       </Card>
     </>
@@ -45,10 +71,24 @@ export function SourceFields(props: Props) {
 function SiteFields({ form, kind }: Props) {
   return (
     <>
-      <TextInput {...form.field("url", "Address")} inputMode="url" placeholder={kind === "crawl" ? "https://example.com/help" : "https://example.com/sitemap.xml"} />
+      <TextInput
+        {...form.field("url", "Address")}
+        inputMode="url"
+        placeholder={
+          kind === "crawl" ? "https://example.com/help" : "https://example.com/sitemap.xml"
+        }
+      />
       <SideBySide>
-        <Textarea {...form.field("includePatterns", "Only these paths")} placeholder="/help/*" description="One on each line. Empty reads all." />
-        <Textarea {...form.field("excludePatterns", "Never these paths")} placeholder="/account/*" description="As in robots.txt, * stands for anything." />
+        <Textarea
+          {...form.field("includePatterns", "Only these paths")}
+          placeholder="/help/*"
+          description="One on each line. Empty reads all."
+        />
+        <Textarea
+          {...form.field("excludePatterns", "Never these paths")}
+          placeholder="/account/*"
+          description="As in robots.txt, * stands for anything."
+        />
       </SideBySide>
     </>
   );
@@ -57,8 +97,17 @@ function SiteFields({ form, kind }: Props) {
 function NotionFields({ form, hasSecret }: Props) {
   return (
     <>
-      <TextInput {...form.field("token", "Integration secret")} type="password" autoComplete="new-password" placeholder={hasSecret ? SECRET_KEPT : "ntn_…"} description="Create an internal integration in Notion, and add it to your top pages under Connections." />
-      <Textarea {...form.field("pageIds", "Pages and databases")} description="One link or id on each line. Empty reads all that is shared with the integration." />
+      <TextInput
+        {...form.field("token", "Integration secret")}
+        type="password"
+        autoComplete="new-password"
+        placeholder={hasSecret ? SECRET_KEPT : "ntn_…"}
+        description="Create an internal integration in Notion, and add it to your top pages under Connections."
+      />
+      <Textarea
+        {...form.field("pageIds", "Pages and databases")}
+        description="One link or id on each line. Empty reads all that is shared with the integration."
+      />
     </>
   );
 }
@@ -66,9 +115,18 @@ function NotionFields({ form, hasSecret }: Props) {
 function GoogleFields({ form, hasSecret }: Props) {
   return (
     <>
-      <Textarea {...form.field("serviceAccountKey", "Service account key")} maxRows={6} spellCheck={false} placeholder={hasSecret ? SECRET_KEPT : "The whole JSON key file"} description="Enable the Drive API, and share your documents with the key’s client_email." />
+      <Textarea
+        {...form.field("serviceAccountKey", "Service account key")}
+        maxRows={6}
+        spellCheck={false}
+        placeholder={hasSecret ? SECRET_KEPT : "The whole JSON key file"}
+        description="Enable the Drive API, and share your documents with the key’s client_email."
+      />
       <SideBySide>
-        <Textarea {...form.field("documentIds", "Documents")} description="One link or id on each line." />
+        <Textarea
+          {...form.field("documentIds", "Documents")}
+          description="One link or id on each line."
+        />
         <Textarea {...form.field("folderIds", "Folders")} description="Each with its subfolders." />
       </SideBySide>
     </>

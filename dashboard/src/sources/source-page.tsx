@@ -23,16 +23,34 @@ export default function SourcePage() {
   return (
     <LoadedPage title="Source" query={query}>
       {(source) => (
-        <Page title={source.name} back={{ to: path("sources"), label: "Sources" }}
+        <Page
+          title={source.name}
+          back={{ to: path("sources"), label: "Sources" }}
           description={
             <Group gap="2px 16px">
               <Status look={SOURCE_STATUSES[source.status]} />
               <span>{kindName(source)}</span>
-              <span>{scheduleOf(source.syncIntervalSeconds)}{source.nextSyncTime && <>, next <When time={source.nextSyncTime} /></>}</span>
-              <Anchor component={Link} to={path(`documents?source=${source.id}`)}>{plural(source.documentCount, "document")}</Anchor>
+              <span>
+                {scheduleOf(source.syncIntervalSeconds)}
+                {source.nextSyncTime && (
+                  <>
+                    , next <When time={source.nextSyncTime} />
+                  </>
+                )}
+              </span>
+              <Anchor component={Link} to={path(`documents?source=${source.id}`)}>
+                {plural(source.documentCount, "document")}
+              </Anchor>
             </Group>
           }
-          actions={<><Button variant="default" component={Link} to="edit">Settings</Button>{mayEdit && <Actions source={source} />}</>}
+          actions={
+            <>
+              <Button variant="default" component={Link} to="edit">
+                Settings
+              </Button>
+              {mayEdit && <Actions source={source} />}
+            </>
+          }
         >
           <SyncReports sourceId={source.id} />
         </Page>
@@ -45,18 +63,34 @@ function Actions({ source }: { source: Source }) {
   const sourceId = source.id;
   const sync = useAction((force: boolean) => ingest.reindexSource({ sourceId, force }));
   const stop = useAction(() => ingest.cancelSync({ sourceId }));
-  const remove = useDeletion(() => ingest.deleteSource({ sourceId }), useProjectPath()("sources"), "The source is deleted.");
-  const askToDelete = () => confirm({ title: `Delete “${source.name}”?`, body: `This also deletes its ${plural(source.documentCount, "document")}, for good.`, verb: "Delete", onConfirm: remove.mutate });
+  const remove = useDeletion(
+    () => ingest.deleteSource({ sourceId }),
+    useProjectPath()("sources"),
+    "The source is deleted.",
+  );
+  const askToDelete = () =>
+    confirm({
+      title: `Delete “${source.name}”?`,
+      body: `This also deletes its ${plural(source.documentCount, "document")}, for good.`,
+      verb: "Delete",
+      onConfirm: remove.mutate,
+    });
   return (
     <>
       {source.status === SourceStatus.SYNCING ? (
-        <Button variant="default" loading={stop.isPending} onClick={() => stop.mutate()}>Stop sync</Button>
+        <Button variant="default" loading={stop.isPending} onClick={() => stop.mutate()}>
+          Stop sync
+        </Button>
       ) : (
-        <Button loading={sync.isPending} onClick={() => sync.mutate(false)}>Sync now</Button>
+        <Button loading={sync.isPending} onClick={() => sync.mutate(false)}>
+          Sync now
+        </Button>
       )}
       <MoreMenu label="More actions">
         <Menu.Item onClick={() => sync.mutate(true)}>Read every page again</Menu.Item>
-        <Menu.Item c="var(--bad)" onClick={askToDelete}>Delete</Menu.Item>
+        <Menu.Item c="var(--bad)" onClick={askToDelete}>
+          Delete
+        </Menu.Item>
       </MoreMenu>
     </>
   );

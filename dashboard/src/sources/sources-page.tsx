@@ -15,7 +15,15 @@ import { Page } from "../ui/page";
 import { kindName, scheduleOf, SOURCE_STATUSES } from "./words";
 
 const COLUMNS: Column<Source>[] = [
-  { title: "Source", cell: (it) => <><RowLink to={it.id}>{it.name}</RowLink><Hint lines={2}>{it.error || kindName(it)}</Hint></> },
+  {
+    title: "Source",
+    cell: (it) => (
+      <>
+        <RowLink to={it.id}>{it.name}</RowLink>
+        <Hint lines={2}>{it.error || kindName(it)}</Hint>
+      </>
+    ),
+  },
   { title: "Status", cell: (it) => <Status look={SOURCE_STATUSES[it.status]} /> },
   { title: "Documents", kind: "number", minor: true, cell: (it) => count(it.documentCount) },
   { title: "Last sync", minor: true, cell: (it) => <When time={it.lastRun?.endTime} /> },
@@ -29,16 +37,39 @@ export default function SourcesPage() {
   const mayEdit = useMay()(Ingest.createSource);
   const syncAll = useAction(() => ingest.reindexProject({ projectId }));
   return (
-    <Page title="Sources" description="Sites and workspaces that the project keeps in step with."
-      actions={mayEdit && (
-        <>
-          {!!list.data?.length && <Button variant="default" leftSection={<RefreshCw />} loading={syncAll.isPending} onClick={() => syncAll.mutate()}>Sync all</Button>}
-          <Button component={Link} to="new" leftSection={<Plus />}>Add source</Button>
-        </>
-      )}
+    <Page
+      title="Sources"
+      description="Sites and workspaces that the project keeps in step with."
+      actions={
+        mayEdit && (
+          <>
+            {!!list.data?.length && (
+              <Button
+                variant="default"
+                leftSection={<RefreshCw />}
+                loading={syncAll.isPending}
+                onClick={() => syncAll.mutate()}
+              >
+                Sync all
+              </Button>
+            )}
+            <Button component={Link} to="new" leftSection={<Plus />}>
+              Add source
+            </Button>
+          </>
+        )
+      }
     >
-      <PagedTable label="Sources" list={list} columns={COLUMNS}
-        empty={<Empty icon={Globe} title="No sources yet">Add a website, a sitemap, Notion or Google Docs. Each page becomes a document, and each sync brings it up to date.</Empty>}
+      <PagedTable
+        label="Sources"
+        list={list}
+        columns={COLUMNS}
+        empty={
+          <Empty icon={Globe} title="No sources yet">
+            Add a website, a sitemap, Notion or Google Docs. Each page becomes a document, and each
+            sync brings it up to date.
+          </Empty>
+        }
       />
     </Page>
   );

@@ -23,11 +23,26 @@ export function SyncReports({ sourceId }: { sourceId: string }) {
   return (
     <>
       <Section title="Syncs" description="The last ten are kept. Choose one to read its report.">
-        <PagedTable label="Syncs" list={runs}
+        <PagedTable
+          label="Syncs"
+          list={runs}
           columns={[
-            { title: "Began", cell: (run) => <><RowLink to={`?run=${run.id}`}>{nameOf(run)}</RowLink> {run === shown && <Badge ml={4}>Shown below</Badge>}</> },
+            {
+              title: "Began",
+              cell: (run) => (
+                <>
+                  <RowLink to={`?run=${run.id}`}>{nameOf(run)}</RowLink>{" "}
+                  {run === shown && <Badge ml={4}>Shown below</Badge>}
+                </>
+              ),
+            },
             { title: "State", cell: (run) => <Status look={SYNC_STATES[run.state]} /> },
-            ...OUTCOME_NAMES.map((name) => ({ title: OUTCOMES[name].look[0], kind: "number" as const, minor: true, cell: (run: SyncRun) => count(run[name]) })),
+            ...OUTCOME_NAMES.map((name) => ({
+              title: OUTCOMES[name].look[0],
+              kind: "number" as const,
+              minor: true,
+              cell: (run: SyncRun) => count(run[name]),
+            })),
           ]}
         />
       </Section>
@@ -39,18 +54,44 @@ export function SyncReports({ sourceId }: { sourceId: string }) {
 function Report({ run }: { run: SyncRun }) {
   const [address, update] = useUrlState("outcome");
   const chosen = OUTCOME_NAMES.find((name) => name === address.outcome);
-  const entries = useList(Ingest.listSyncEntries, { sourceId: run.sourceId, runId: run.id, outcome: chosen && OUTCOMES[chosen].value });
-  const choices = Object.fromEntries(OUTCOME_NAMES.map((name) => [name, `${OUTCOMES[name].look[0]} (${count(run[name])})`]));
+  const entries = useList(Ingest.listSyncEntries, {
+    sourceId: run.sourceId,
+    runId: run.id,
+    outcome: chosen && OUTCOMES[chosen].value,
+  });
+  const choices = Object.fromEntries(
+    OUTCOME_NAMES.map((name) => [name, `${OUTCOMES[name].look[0]} (${count(run[name])})`]),
+  );
   return (
-    <Section title="Report" description="Every address that the sync met, and what became of it."
-      actions={<Filter label="Outcome" choices={{ "": "Any outcome", ...choices }} value={chosen ?? ""} onChange={(outcome) => update({ outcome })} />}
+    <Section
+      title="Report"
+      description="Every address that the sync met, and what became of it."
+      actions={
+        <Filter
+          label="Outcome"
+          choices={{ "": "Any outcome", ...choices }}
+          value={chosen ?? ""}
+          onChange={(outcome) => update({ outcome })}
+        />
+      }
     >
       {run.error && <Problem>{run.error}</Problem>}
-      {run.warnings.map((warning) => <Caution key={warning}>{warning}</Caution>)}
-      <PagedTable label="Report" list={entries}
+      {run.warnings.map((warning) => (
+        <Caution key={warning}>{warning}</Caution>
+      ))}
+      <PagedTable
+        label="Report"
+        list={entries}
         columns={[
           { title: "Address", cell: (entry) => <Address entry={entry} /> },
-          { title: "Outcome", cell: (entry) => <Status look={Object.values(OUTCOMES).find(({ value }) => value === entry.outcome)?.look} /> },
+          {
+            title: "Outcome",
+            cell: (entry) => (
+              <Status
+                look={Object.values(OUTCOMES).find(({ value }) => value === entry.outcome)?.look}
+              />
+            ),
+          },
         ]}
         empty={<Text c="dimmed">{run.endTime ? "No address to show." : "No address yet."}</Text>}
       />
@@ -61,5 +102,10 @@ function Report({ run }: { run: SyncRun }) {
 function Address({ entry: { url, detail, documentId, outcome } }: { entry: SyncEntry }) {
   const path = useProjectPath();
   const hasDocument = documentId && outcome !== SyncOutcome.REMOVED;
-  return <>{hasDocument ? <RowLink to={path(`documents/${documentId}`)}>{url}</RowLink> : url}<Hint>{detail}</Hint></>;
+  return (
+    <>
+      {hasDocument ? <RowLink to={path(`documents/${documentId}`)}>{url}</RowLink> : url}
+      <Hint>{detail}</Hint>
+    </>
+  );
 }

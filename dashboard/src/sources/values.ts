@@ -1,24 +1,26 @@
 /** Between a source and its form, which holds the fields of every kind side by side. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Crawl, GoogleDocs, Notion, Source, SourceSchema } from "@citewell/client/source_pb";
-import { snakeCase, toLines, toNumber, type Numeric } from "../forms/fields";
+import { snakeCase, toLines, toNumber, toNumeric } from "../forms/fields";
 import { DAY_SECONDS, type Kind } from "./words";
 
 const SHARED_FIELDS = ["name", "trust_score", "sync_interval_seconds", "tag_ids"];
 
 export function valuesOf(source?: Source) {
-  const kind = (source?.kind.value ?? {}) as Partial<Omit<Crawl, "$typeName"> & Omit<Notion, "$typeName"> & Omit<GoogleDocs, "$typeName">>;
+  const kind = (source?.kind.value ?? {}) as Partial<
+    Omit<Crawl, "$typeName"> & Omit<Notion, "$typeName"> & Omit<GoogleDocs, "$typeName">
+  >;
   const text = (lines: string[] = []) => lines.join("\n");
   return {
     name: source?.name ?? "",
-    trustScore: (source?.trustScore ?? "") as Numeric,
+    trustScore: toNumeric(source?.trustScore),
     syncIntervalSeconds: String(source?.syncIntervalSeconds ?? DAY_SECONDS),
     tagIds: source?.tagIds ?? [],
     url: kind.url ?? "",
-    maxPages: (kind.maxPages || "") as Numeric,
+    maxPages: toNumeric(kind.maxPages || undefined),
     includePatterns: text(kind.includePatterns),
     excludePatterns: text(kind.excludePatterns),
-    delaySeconds: (kind.delaySeconds ?? "") as Numeric,
+    delaySeconds: toNumeric(kind.delaySeconds),
     token: "",
     pageIds: text(kind.pageIds),
     serviceAccountKey: "",
@@ -35,7 +37,11 @@ export function withScheme(address: string): string {
   return !trimmed || trimmed.includes("://") ? trimmed : `https://${trimmed}`;
 }
 
-export function sourceFrom(kind: Kind, values: SourceValues, etag = ""): MessageInitShape<typeof SourceSchema> {
+export function sourceFrom(
+  kind: Kind,
+  values: SourceValues,
+  etag = "",
+): MessageInitShape<typeof SourceSchema> {
   const { name, tagIds, token, serviceAccountKey } = values;
   // Each kind's message takes the fields that it has, and passes over the rest.
   const value = {
@@ -50,9 +56,18 @@ export function sourceFrom(kind: Kind, values: SourceValues, etag = ""): Message
     documentIds: toLines(values.documentIds),
     folderIds: toLines(values.folderIds),
   };
-  return { name, tagIds, etag, trustScore: toNumber(values.trustScore), syncIntervalSeconds: Number(values.syncIntervalSeconds), kind: { case: kind, value } };
+  return {
+    name,
+    tagIds,
+    etag,
+    trustScore: toNumber(values.trustScore),
+    syncIntervalSeconds: Number(values.syncIntervalSeconds),
+    kind: { case: kind, value },
+  };
 }
 
 export function maskFor(kind: Kind, fields: string[]): string[] {
-  return fields.map((field) => (SHARED_FIELDS.includes(field) ? field : `${snakeCase(kind)}.${field}`));
+  return fields.map((field) =>
+    SHARED_FIELDS.includes(field) ? field : `${snakeCase(kind)}.${field}`,
+  );
 }

@@ -10,7 +10,10 @@ export const KINDS: Record<Kind, { name: string; description: string }> = {
   crawl: { name: "Website", description: "Follows the links from a first page." },
   sitemap: { name: "Sitemap", description: "Reads the pages that a sitemap or llms.txt lists." },
   notion: { name: "Notion", description: "Pages and databases shared with an integration." },
-  googleDocs: { name: "Google Docs", description: "Documents and folders shared with a service account." },
+  googleDocs: {
+    name: "Google Docs",
+    description: "Documents and folders shared with a service account.",
+  },
 };
 
 export const SOURCE_STATUSES: Partial<Record<SourceStatus, StatusLook>> = {
@@ -38,11 +41,20 @@ export const OUTCOMES = {
 } as const;
 
 export const DAY_SECONDS = 86_400;
-export const SCHEDULES: Choices = { 0: "Only on demand", 3600: "Every hour", 21_600: "Every 6 hours", [DAY_SECONDS]: "Every day", 604_800: "Every week" };
+export const SCHEDULES: Choices = {
+  0: "Only on demand",
+  3600: "Every hour",
+  21_600: "Every 6 hours",
+  [DAY_SECONDS]: "Every day",
+  604_800: "Every week",
+};
 
 /** The API allows any interval, and the menu only the usual ones. */
 export function scheduleOf(seconds = DAY_SECONDS): string {
-  return SCHEDULES[seconds] ?? `Every ${seconds % 60 ? plural(seconds, "second") : plural(seconds / 60, "minute")}`;
+  return (
+    SCHEDULES[seconds] ??
+    `Every ${seconds % 60 ? plural(seconds, "second") : plural(seconds / 60, "minute")}`
+  );
 }
 
 export function kindName({ kind }: Source): string {

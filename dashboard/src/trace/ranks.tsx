@@ -10,7 +10,14 @@ import { Section } from "../ui/page";
 const SHOWN_AT_FIRST = 6;
 
 function ranked(rank: number | undefined, score: number) {
-  return rank === undefined ? NONE : <>#{rank}<Hint>{score.toFixed(2)}</Hint></>;
+  return rank === undefined ? (
+    NONE
+  ) : (
+    <>
+      #{rank}
+      <Hint>{score.toFixed(2)}</Hint>
+    </>
+  );
 }
 
 const STAGES: Record<string, Column<TracedPassage>["cell"]> = {
@@ -24,12 +31,17 @@ const STAGES: Record<string, Column<TracedPassage>["cell"]> = {
 };
 
 const COLUMNS: Column<TracedPassage>[] = [
-  { title: "Passage", cell: (it) => (
-    <div style={{ minWidth: 200 }}>
-      <PassageLink passage={it} />
-      <Hint lines={2}>{it.text.replace(/\s+/g, " ") || "This passage has since been changed or deleted."}</Hint>
-    </div>
-  ) },
+  {
+    title: "Passage",
+    cell: (it) => (
+      <div style={{ minWidth: 200 }}>
+        <PassageLink passage={it} />
+        <Hint lines={2}>
+          {it.text.replace(/\s+/g, " ") || "This passage has since been changed or deleted."}
+        </Hint>
+      </div>
+    ),
+  },
   ...Object.entries(STAGES).map(([title, cell]) => ({ title, cell, kind: "number" as const })),
 ];
 
@@ -37,9 +49,15 @@ export function Ranks({ passages }: { passages: TracedPassage[] }) {
   const [showsAll, setShowsAll] = useState(false);
   return (
     <Section title="Passages" description="Best first, with each stage’s rank and score.">
-      <DataTable label="Passages" columns={COLUMNS} rows={showsAll ? passages : passages.slice(0, SHOWN_AT_FIRST)} />
+      <DataTable
+        label="Passages"
+        columns={COLUMNS}
+        rows={showsAll ? passages : passages.slice(0, SHOWN_AT_FIRST)}
+      />
       {passages.length > SHOWN_AT_FIRST && (
-        <Button variant="default" mx="auto" onClick={() => setShowsAll(!showsAll)}>{showsAll ? "Show fewer" : `Show all ${passages.length}`}</Button>
+        <Button variant="default" mx="auto" onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? "Show fewer" : `Show all ${passages.length}`}
+        </Button>
       )}
     </Section>
   );

@@ -11,7 +11,8 @@ export interface Step {
 }
 
 const CALIBRATION_NOTES: Partial<Record<Calibration, string>> = {
-  [Calibration.FROM_CONTENT]: " For these models, confidence is estimated from the project’s own content.",
+  [Calibration.FROM_CONTENT]:
+    " For these models, confidence is estimated from the project’s own content.",
   [Calibration.NONE]: " These models are not calibrated, so the confidence is a guess.",
 };
 
@@ -19,17 +20,38 @@ const quoted = (title = "") => (title ? `“${title}”` : "a deleted document")
 
 export function tell(trace: Trace, question: string): Step[] {
   if (trace.cacheHit)
-    return [{ title: "Answered from the cache", text: "The same question was answered earlier, and neither content nor settings had changed since. Nothing was searched." }];
+    return [
+      {
+        title: "Answered from the cache",
+        text: "The same question was answered earlier, and neither content nor settings had changed since. Nothing was searched.",
+      },
+    ];
   if (!trace.passages.length)
-    return [{ title: "No passage was looked at", text: "Small talk needs no search, and a project with no ready content has nothing to find." }];
-  const steps = [query(trace, question), search(trace), fusion(trace), trust(trace), rerank(trace), gate(trace)];
+    return [
+      {
+        title: "No passage was looked at",
+        text: "Small talk needs no search, and a project with no ready content has nothing to find.",
+      },
+    ];
+  const steps = [
+    query(trace, question),
+    search(trace),
+    fusion(trace),
+    trust(trace),
+    rerank(trace),
+    gate(trace),
+  ];
   return trace.chatModel || trace.chatModelError ? [...steps, writing(trace)] : steps;
 }
 
 function query({ query, rewriteError }: Trace, question: string): Step {
   if (query.trim() !== question.trim())
-    return { title: "The question was rewritten", text: `To stand without the conversation, it became “${query}”.` };
-  const trouble = rewriteError && `The chat model could not rewrite this follow-up: ${rewriteError}`;
+    return {
+      title: "The question was rewritten",
+      text: `To stand without the conversation, it became “${query}”.`,
+    };
+  const trouble =
+    rewriteError && `The chat model could not rewrite this follow-up: ${rewriteError}`;
   return { title: "The question was searched for as asked", text: `“${query}”`, trouble };
 }
 
@@ -45,12 +67,19 @@ function search({ passages, embeddingModel }: Trace): Step {
 
 function fusion({ passages }: Trace): Step {
   const best = passages.reduce((a, b) => (b.fusedScore > a.fusedScore ? b : a));
-  return { title: "Their results were fused", text: `Taken together, the best passage was from ${quoted(best.title)}.` };
+  return {
+    title: "Their results were fused",
+    text: `Taken together, the best passage was from ${quoted(best.title)}.`,
+  };
 }
 
 function trust({ passages }: Trace): Step {
   const lowered = passages.filter(({ trustWeight }) => trustWeight < 1).length;
-  if (!lowered) return { title: "Trust changed nothing", text: "Every passage was fully trusted, and none was stale." };
+  if (!lowered)
+    return {
+      title: "Trust changed nothing",
+      text: "Every passage was fully trusted, and none was stale.",
+    };
   const leader = passages.find(({ fusedRank }) => fusedRank === 1);
   return {
     title: `Trust lowered ${plural(lowered, "passage")}`,
@@ -62,11 +91,21 @@ function rerank({ passages, rerankModel }: Trace): Step {
   if (!rerankModel) return { title: "No reranker ran", text: "The order stayed as it was." };
   const read = passages.filter(({ rerankScore }) => rerankScore !== undefined).length;
   const [best] = passages;
-  const effect = best?.fusedRank === 1 ? "kept the same one first" : `moved the one from ${quoted(best?.title)} from place ${best?.fusedRank} to the top`;
-  return { title: `The reranker read ${plural(read, "passage")}`, text: `It ${effect} (${rerankModel}).` };
+  const effect =
+    best?.fusedRank === 1
+      ? "kept the same one first"
+      : `moved the one from ${quoted(best?.title)} from place ${best?.fusedRank} to the top`;
+  return {
+    title: `The reranker read ${plural(read, "passage")}`,
+    text: `It ${effect} (${rerankModel}).`,
+  };
 }
 
-function gate({ confidence, confidenceThreshold, calibration = Calibration.UNSPECIFIED }: Trace): Step {
+function gate({
+  confidence,
+  confidenceThreshold,
+  calibration = Calibration.UNSPECIFIED,
+}: Trace): Step {
   const passed = confidence >= confidenceThreshold;
   const verdict = passed ? "reaches" : "is below";
   return {
@@ -78,7 +117,16 @@ function gate({ confidence, confidenceThreshold, calibration = Calibration.UNSPE
 
 function writing({ chatModel, chatModelError, usage }: Trace): Step {
   if (chatModelError)
-    return { title: "The chat model did not write the whole reply", text: "The visitor got a quotation, or as much as had been written.", trouble: chatModelError };
-  const tokens = usage ? ` It read ${plural(usage.inputTokens, "token")} and wrote ${count(usage.outputTokens)}.` : "";
-  return { title: "The chat model was asked", text: `${chatModel} was given the best passages.${tokens}` };
+    return {
+      title: "The chat model did not write the whole reply",
+      text: "The visitor got a quotation, or as much as had been written.",
+      trouble: chatModelError,
+    };
+  const tokens = usage
+    ? ` It read ${plural(usage.inputTokens, "token")} and wrote ${count(usage.outputTokens)}.`
+    : "";
+  return {
+    title: "The chat model was asked",
+    text: `${chatModel} was given the best passages.${tokens}`,
+  };
 }

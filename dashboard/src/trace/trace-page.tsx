@@ -20,8 +20,15 @@ export default function TracePage() {
           const [question, reply] = [messages[place - 1]?.text ?? "", messages[place]];
           return (
             <>
-              {reply && <><Question>{question}</Question><Reply message={reply} /></>}
-              <Loaded query={trace}>{(trace) => <TraceView trace={trace} question={question} />}</Loaded>
+              {reply && (
+                <>
+                  <Question>{question}</Question>
+                  <Reply message={reply} />
+                </>
+              )}
+              <Loaded query={trace}>
+                {(trace) => <TraceView trace={trace} question={question} />}
+              </Loaded>
             </>
           );
         }}

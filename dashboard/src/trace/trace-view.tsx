@@ -13,9 +13,24 @@ export function TraceView({ trace, question }: { trace: Trace; question: string 
           <Card title="Step by step">
             <Timeline bulletSize={22} lineWidth={1}>
               {tell(trace, question).map(({ title, text, trouble, hasGauge }, index) => (
-                <Timeline.Item key={title} title={title} bullet={<Text span size="xs" c="var(--mantine-color-text)">{index + 1}</Text>} mt={index ? "md" : 0}>
-                  <Text c="dimmed" className="verbatim">{text}</Text>
-                  {trouble && <Text c="var(--bad)" className="verbatim">{trouble}</Text>}
+                <Timeline.Item
+                  key={title}
+                  title={title}
+                  bullet={
+                    <Text span size="xs" c="var(--mantine-color-text)">
+                      {index + 1}
+                    </Text>
+                  }
+                  mt={index ? "md" : 0}
+                >
+                  <Text c="dimmed" className="verbatim">
+                    {text}
+                  </Text>
+                  {trouble && (
+                    <Text c="var(--bad)" className="verbatim">
+                      {trouble}
+                    </Text>
+                  )}
                   {hasGauge && <Gauge trace={trace} />}
                 </Timeline.Item>
               ))}
@@ -23,7 +38,9 @@ export function TraceView({ trace, question }: { trace: Trace; question: string 
           </Card>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 5 }}>
-          <Card title="Where the time went"><Waterfall timings={trace.timings} /></Card>
+          <Card title="Where the time went">
+            <Waterfall timings={trace.timings} />
+          </Card>
         </Grid.Col>
       </Grid>
       {trace.passages.length > 0 && <Ranks passages={trace.passages} />}
@@ -35,8 +52,20 @@ export function TraceView({ trace, question }: { trace: Trace; question: string 
 function Gauge({ trace: { confidence, confidenceThreshold } }: { trace: Trace }) {
   return (
     <Box aria-hidden pos="relative" mt="sm" mb={6} bg="var(--line)" bdrs={4}>
-      <Box h={8} bdrs={4} w={`${confidence * 100}%`} bg={confidence >= confidenceThreshold ? "var(--good)" : "var(--caution)"} />
-      <Box pos="absolute" top={-5} h={18} w={2} left={`${confidenceThreshold * 100}%`} bg="var(--mantine-color-text)" />
+      <Box
+        h={8}
+        bdrs={4}
+        w={`${confidence * 100}%`}
+        bg={confidence >= confidenceThreshold ? "var(--good)" : "var(--caution)"}
+      />
+      <Box
+        pos="absolute"
+        top={-5}
+        h={18}
+        w={2}
+        left={`${confidenceThreshold * 100}%`}
+        bg="var(--mantine-color-text)"
+      />
     </Box>
   );
 }

@@ -10,11 +10,22 @@ export function ChoiceCards({ choices, columns = 2, ...group }: Props) {
     <Radio.Group {...group}>
       <SimpleGrid cols={{ base: 1, xs: columns }} spacing="xs">
         {choices.map(({ id, name, description }) => (
-          <Radio.Card key={id} value={id} className="choice" radius="lg" display="flex" style={{ gap: 12, alignItems: "flex-start" }}>
+          <Radio.Card
+            key={id}
+            value={id}
+            className="choice"
+            radius="lg"
+            display="flex"
+            style={{ gap: 12, alignItems: "flex-start" }}
+          >
             <Radio.Indicator size="xs" mt={2} />
             <span>
-              <Text span display="block" fw={500}>{name}</Text>
-              <Text span display="block" size="xs" c="dimmed">{description}</Text>
+              <Text span display="block" fw={500}>
+                {name}
+              </Text>
+              <Text span display="block" size="xs" c="dimmed">
+                {description}
+              </Text>
             </span>
           </Radio.Card>
         ))}

@@ -19,10 +19,16 @@ interface Props<Row> {
   selection?: false | (Selection<Row> & { nameOf: (row: Row) => string });
 }
 
-export function DataTable<Row extends object>({ label, rows, selection, ...props }: Props<Row> & { rows: Row[] }) {
+export function DataTable<Row extends object>({
+  label,
+  rows,
+  selection,
+  ...props
+}: Props<Row> & { rows: Row[] }) {
   const columns = props.columns.filter((column) => !!column);
   const growing = columns.find(({ grows }) => grows) ?? columns[0];
-  const layout = ({ minor, kind }: Column<Row>) => ({ visibleFrom: minor ? "md" : undefined, ta: kind && "right" }) as const;
+  const layout = ({ minor, kind }: Column<Row>) =>
+    ({ visibleFrom: minor ? "md" : undefined, ta: kind && "right" }) as const;
   const ticked = new Set(selection ? selection.items : []);
   return (
     <Paper withBorder pos="relative" style={{ overflowX: "auto" }}>
@@ -31,26 +37,54 @@ export function DataTable<Row extends object>({ label, rows, selection, ...props
           <Table.Tr>
             {selection && (
               <Table.Td pr={0}>
-                <Checkbox size="xs" radius="sm" aria-label="Select all" checked={ticked.size === rows.length} indeterminate={ticked.size > 0 && ticked.size < rows.length} onChange={() => selection.set(ticked.size ? [] : rows)} />
+                <Checkbox
+                  size="xs"
+                  radius="sm"
+                  aria-label="Select all"
+                  checked={ticked.size === rows.length}
+                  indeterminate={ticked.size > 0 && ticked.size < rows.length}
+                  onChange={() => selection.set(ticked.size ? [] : rows)}
+                />
               </Table.Td>
             )}
             {columns.map((column) => (
               <Table.Th key={column.title} {...layout(column)}>
-                {column.kind === "actions" ? <VisuallyHidden>{column.title}</VisuallyHidden> : column.title}
+                {column.kind === "actions" ? (
+                  <VisuallyHidden>{column.title}</VisuallyHidden>
+                ) : (
+                  column.title
+                )}
               </Table.Th>
             ))}
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>
           {rows.map((row, index) => (
-            <Table.Tr key={"id" in row ? String(row.id) : index} data-selected={ticked.has(row) || undefined}>
+            <Table.Tr
+              key={"id" in row ? String(row.id) : index}
+              data-selected={ticked.has(row) || undefined}
+            >
               {selection && (
                 <Table.Td pr={0}>
-                  <Checkbox size="xs" radius="sm" aria-label={`Select ${selection.nameOf(row)}`} checked={ticked.has(row)} onChange={() => selection.set(rows.filter((other) => ticked.has(other) !== (other === row)))} />
+                  <Checkbox
+                    size="xs"
+                    radius="sm"
+                    aria-label={`Select ${selection.nameOf(row)}`}
+                    checked={ticked.has(row)}
+                    onChange={() =>
+                      selection.set(rows.filter((other) => ticked.has(other) !== (other === row)))
+                    }
+                  />
                 </Table.Td>
               )}
               {columns.map((column) => (
-                <Table.Td key={column.title} data-grows={column === growing || undefined} {...layout(column)}>{column.cell(row)}</Table.Td>
+                <Table.Td
+                  key={column.title}
+                  data-grows={column === growing || undefined}
+                  {...layout(column)}
+                >
+                  {column.cell(row)}
+                </Table.Td>
               ))}
             </Table.Tr>
           ))}
@@ -61,7 +95,11 @@ export function DataTable<Row extends object>({ label, rows, selection, ...props
 }
 
 interface PagedProps<Row> extends Props<Row> {
-  list: Query<Row[]> & { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage: () => unknown };
+  list: Query<Row[]> & {
+    hasNextPage: boolean;
+    isFetchingNextPage: boolean;
+    fetchNextPage: () => unknown;
+  };
   empty?: ReactNode;
 }
 
@@ -73,7 +111,14 @@ export function PagedTable<Row extends object>({ list, empty, ...table }: PagedP
         <>
           {rows.length ? <DataTable rows={rows} {...table} /> : empty}
           {list.hasNextPage && (
-            <Button variant="default" mx="auto" loading={list.isFetchingNextPage} onClick={() => list.fetchNextPage()}>Show more</Button>
+            <Button
+              variant="default"
+              mx="auto"
+              loading={list.isFetchingNextPage}
+              onClick={() => list.fetchNextPage()}
+            >
+              Show more
+            </Button>
           )}
         </>
       )}
@@ -82,12 +127,30 @@ export function PagedTable<Row extends object>({ list, empty, ...table }: PagedP
 }
 
 /** What can be done to the ticked rows. It floats, so that ticking one does not move the others. */
-export function SelectionBar<Row>({ selection, children }: { selection: Selection<Row>; children: ReactNode }) {
+export function SelectionBar<Row>({
+  selection,
+  children,
+}: {
+  selection: Selection<Row>;
+  children: ReactNode;
+}) {
   if (!selection.items.length) return null;
   return (
-    <Paper role="group" aria-label="Selection" withBorder shadow="md" p="xs" pl="md" mx="auto" pos="sticky" bottom={88}>
+    <Paper
+      role="group"
+      aria-label="Selection"
+      withBorder
+      shadow="md"
+      p="xs"
+      pl="md"
+      mx="auto"
+      pos="sticky"
+      bottom={88}
+    >
       <Group gap="xs">
-        <Text fw={500} mr="xs">{selection.items.length} selected</Text>
+        <Text fw={500} mr="xs">
+          {selection.items.length} selected
+        </Text>
         {children}
       </Group>
     </Paper>

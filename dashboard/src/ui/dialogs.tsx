@@ -4,7 +4,17 @@ import { Check, Copy } from "lucide-react";
 import type { ReactNode } from "react";
 
 /** Asks before something that cannot be undone. */
-export function confirm({ title, body, verb, onConfirm }: { title: string; body: string; verb: string; onConfirm: () => void }): void {
+export function confirm({
+  title,
+  body,
+  verb,
+  onConfirm,
+}: {
+  title: string;
+  body: string;
+  verb: string;
+  onConfirm: () => void;
+}): void {
   modals.openConfirmModal({
     title,
     children: <Text>{body}</Text>,
@@ -18,12 +28,27 @@ export function confirm({ title, body, verb, onConfirm }: { title: string; body:
 export function Copyable({ label, text }: { label: string; text: string }) {
   return (
     <Stack gap="xs" align="flex-start">
-      <Code block w="100%" p="sm" className="verbatim" style={{ userSelect: "all", whiteSpace: "pre-wrap" }}>{text}</Code>
+      <Code
+        block
+        w="100%"
+        p="sm"
+        className="verbatim"
+        style={{ userSelect: "all", whiteSpace: "pre-wrap" }}
+      >
+        {text}
+      </Code>
       {/* Browsers give a page on plain http no clipboard. One click still selects the text. */}
       {window.isSecureContext && (
         <CopyButton value={text}>
           {({ copied, copy }) => (
-            <Button variant="default" size="xs" leftSection={copied ? <Check /> : <Copy />} onClick={copy}>{copied ? "Copied" : `Copy ${label}`}</Button>
+            <Button
+              variant="default"
+              size="xs"
+              leftSection={copied ? <Check /> : <Copy />}
+              onClick={copy}
+            >
+              {copied ? "Copied" : `Copy ${label}`}
+            </Button>
           )}
         </CopyButton>
       )}
@@ -39,9 +64,13 @@ export function showOnce(title: string, advice: string, content: ReactNode): voi
     closeOnClickOutside: false,
     children: (
       <Stack>
-        <Text><b>Copy it now: it is shown only once.</b> {advice}</Text>
+        <Text>
+          <b>Copy it now: it is shown only once.</b> {advice}
+        </Text>
         {content}
-        <Group justify="flex-end"><Button onClick={() => modals.close(id)}>Done</Button></Group>
+        <Group justify="flex-end">
+          <Button onClick={() => modals.close(id)}>Done</Button>
+        </Group>
       </Stack>
     ),
   });

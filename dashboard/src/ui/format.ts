@@ -2,7 +2,11 @@ import { timestampDate, type Timestamp } from "@bufbuild/protobuf/wkt";
 
 export const NONE = "–";
 
-const UNITS = [["day", 86_400], ["hour", 3600], ["minute", 60]] as const;
+const UNITS = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
 
 export function count(value: number | bigint): string {
   return value.toLocaleString();
@@ -34,7 +38,8 @@ export function dateTime(time: Timestamp): string {
 export function relative(time: Timestamp, now = Date.now()): string {
   const date = timestampDate(time);
   const seconds = (date.getTime() - now) / 1000;
-  if (Math.abs(seconds) > 30 * 86_400) return date.toLocaleDateString(undefined, { dateStyle: "medium" });
+  if (Math.abs(seconds) > 30 * 86_400)
+    return date.toLocaleDateString(undefined, { dateStyle: "medium" });
   const [unit, length] = UNITS.find(([, length]) => Math.abs(seconds) >= length) ?? [];
   if (!unit || !length) return seconds > 5 ? "in a moment" : "just now";
   return new Intl.RelativeTimeFormat("en").format(Math.round(seconds / length), unit);
@@ -42,7 +47,9 @@ export function relative(time: Timestamp, now = Date.now()): string {
 
 /** `api_key.revoked` as "API key revoked". */
 export function sentenceCase(name: string): string {
-  const words = name.replace(/[._]/g, " ").replace(/\b(api|url)\b/g, (short) => short.toUpperCase());
+  const words = name
+    .replace(/[._]/g, " ")
+    .replace(/\b(api|url)\b/g, (short) => short.toUpperCase());
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

@@ -27,7 +27,9 @@ export function Loaded<Data>({ query, children }: Props<Data>) {
   if (query.data === undefined && !query.error)
     return (
       <Stack role="status" aria-label="Loading" gap="xs">
-        {[100, 100, 60].map((width, index) => <Skeleton key={index} h={36} w={`${width}%`} opacity={0.5} />)}
+        {[100, 100, 60].map((width, index) => (
+          <Skeleton key={index} h={36} w={`${width}%`} opacity={0.5} />
+        ))}
       </Stack>
     );
   return (
@@ -41,7 +43,11 @@ export function Loaded<Data>({ query, children }: Props<Data>) {
 /** For a screen whose own title is among what it loads. */
 export function LoadedPage<Data>({ title, query, children }: Props<Data> & { title: string }) {
   const content = <Loaded query={query}>{children}</Loaded>;
-  return query.data === undefined ? <Page title={title}>{content}</Page> : <Stack gap="lg">{content}</Stack>;
+  return query.data === undefined ? (
+    <Page title={title}>{content}</Page>
+  ) : (
+    <Stack gap="lg">{content}</Stack>
+  );
 }
 
 function Failure({ query }: { query: Query<unknown> }) {
@@ -50,7 +56,15 @@ function Failure({ query }: { query: Query<unknown> }) {
     <Problem title={title ?? "This could not be loaded"}>
       <Text>{messageOf(query.error)}</Text>
       {!title && (
-        <Button variant="default" size="xs" mt="xs" loading={query.isFetching} onClick={() => query.refetch()}>Try again</Button>
+        <Button
+          variant="default"
+          size="xs"
+          mt="xs"
+          loading={query.isFetching}
+          onClick={() => query.refetch()}
+        >
+          Try again
+        </Button>
       )}
     </Problem>
   );

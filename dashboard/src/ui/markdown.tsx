@@ -3,7 +3,11 @@ import remarkGfm from "remark-gfm";
 import { OutsideLink } from "./bits";
 
 // Content's headings are no part of the page's outline.
-const Heading: Components["h1"] = ({ children }) => <p><b>{children}</b></p>;
+const Heading: Components["h1"] = ({ children }) => (
+  <p>
+    <b>{children}</b>
+  </p>
+);
 
 const COMPONENTS: Components = {
   a: ({ href, children }) => <OutsideLink href={href}>{children}</OutsideLink>,
@@ -16,7 +20,9 @@ const COMPONENTS: Components = {
 export function Markdown({ children }: { children: string }) {
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>{children}</ReactMarkdown>
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+        {children}
+      </ReactMarkdown>
     </div>
   );
 }

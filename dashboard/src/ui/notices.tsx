@@ -12,16 +12,32 @@ export function Problem(props: Props) {
 }
 
 export function Caution(props: Props) {
-  return <Alert role="status" color="yellow" icon={<TriangleAlert color="var(--caution)" />} {...props} />;
+  return (
+    <Alert
+      role="status"
+      color="yellow"
+      icon={<TriangleAlert color="var(--caution)" />}
+      {...props}
+    />
+  );
 }
 
-export function Empty({ icon: Icon, title, action, children }: Props & { icon: LucideIcon; action?: ReactNode }) {
+export function Empty({
+  icon: Icon,
+  title,
+  action,
+  children,
+}: Props & { icon: LucideIcon; action?: ReactNode }) {
   return (
     <Paper withBorder py={48} px="lg">
       <Stack align="center" gap={4} ta="center">
-        <ThemeIcon variant="default" size={36} mb={8}><Icon /></ThemeIcon>
+        <ThemeIcon variant="default" size={36} mb={8}>
+          <Icon />
+        </ThemeIcon>
         <Text fw={600}>{title}</Text>
-        <Text c="dimmed" maw={420} mb={action ? "sm" : 0}>{children}</Text>
+        <Text c="dimmed" maw={420} mb={action ? "sm" : 0}>
+          {children}
+        </Text>
         {action}
       </Stack>
     </Paper>
@@ -29,5 +45,9 @@ export function Empty({ icon: Icon, title, action, children }: Props & { icon: L
 }
 
 export function ReadOnly({ needs = "an editor or an owner" }: { needs?: string }) {
-  return <Alert role="note" color="gray" icon={<Lock />}>Only {needs} can make changes here.</Alert>;
+  return (
+    <Alert role="note" color="gray" icon={<Lock />}>
+      Only {needs} can make changes here.
+    </Alert>
+  );
 }

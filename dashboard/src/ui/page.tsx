@@ -18,8 +18,14 @@ function Header({ title, description, actions, mark, order }: Heading & { order:
     <Group justify="space-between" align="flex-start" gap="sm">
       {mark}
       <Box flex="1 1 200px" miw={0}>
-        <Title order={order} className="verbatim" lineClamp={3}>{title}</Title>
-        {description && <Text component="div" c="dimmed" mt={order === 1 ? 4 : 2}>{description}</Text>}
+        <Title order={order} className="verbatim" lineClamp={3}>
+          {title}
+        </Title>
+        {description && (
+          <Text component="div" c="dimmed" mt={order === 1 ? 4 : 2}>
+            {description}
+          </Text>
+        )}
       </Box>
       {actions && <Group gap="xs">{actions}</Group>}
     </Group>
@@ -38,7 +44,16 @@ export function Page({ back, narrow, children, ...heading }: PageProps) {
     <Stack gap="lg" maw={narrow ? 780 : undefined}>
       <div>
         {back && (
-          <Anchor component={Link} to={back.to} c="dimmed" display="inline-flex" mb={6} ml={-4} mih={24} style={{ alignItems: "center", gap: 2 }}>
+          <Anchor
+            component={Link}
+            to={back.to}
+            c="dimmed"
+            display="inline-flex"
+            mb={6}
+            ml={-4}
+            mih={24}
+            style={{ alignItems: "center", gap: 2 }}
+          >
             <ChevronLeft /> {back.label}
           </Anchor>
         )}

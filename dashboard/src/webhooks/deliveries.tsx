@@ -33,7 +33,15 @@ export function reportDelivery(delivery: WebhookDelivery): void {
 }
 
 const COLUMNS: Column<WebhookDelivery>[] = [
-  { title: "Event", cell: (it) => <><RowLink to={`?delivery=${it.id}`}>{it.eventType}</RowLink><Hint lines={2}>{lastOutcome(it)}</Hint></> },
+  {
+    title: "Event",
+    cell: (it) => (
+      <>
+        <RowLink to={`?delivery=${it.id}`}>{it.eventType}</RowLink>
+        <Hint lines={2}>{lastOutcome(it)}</Hint>
+      </>
+    ),
+  },
   { title: "State", cell: (it) => <Status look={STATES[it.state]} /> },
   { title: "Next try", minor: true, cell: (it) => <When time={it.nextAttemptTime} /> },
   { title: "Happened", minor: true, cell: (it) => <When time={it.createTime} /> },
@@ -44,25 +52,52 @@ export function Deliveries({ webhookId }: { webhookId: string }) {
   const [address, update] = useUrlState("delivery");
   const shown = list.data?.find(({ id }) => id === address.delivery);
   return (
-    <Section title="Deliveries" description="Those of the last 30 days. One that fails is tried again, with longer and longer pauses.">
-      <PagedTable label="Deliveries" list={list} columns={COLUMNS}
-        empty={<Empty icon={Send} title="Nothing has been sent">Send a test to see that your receiver takes it.</Empty>}
+    <Section
+      title="Deliveries"
+      description="Those of the last 30 days. One that fails is tried again, with longer and longer pauses."
+    >
+      <PagedTable
+        label="Deliveries"
+        list={list}
+        columns={COLUMNS}
+        empty={
+          <Empty icon={Send} title="Nothing has been sent">
+            Send a test to see that your receiver takes it.
+          </Empty>
+        }
       />
-      <Modal opened={!!shown} onClose={() => update({ delivery: "" })} title={shown?.eventType ?? "Delivery"} size="lg">
+      <Modal
+        opened={!!shown}
+        onClose={() => update({ delivery: "" })}
+        title={shown?.eventType ?? "Delivery"}
+        size="lg"
+      >
         {shown && <Details delivery={shown} />}
       </Modal>
     </Section>
   );
 }
 
-function Details({ delivery: { id, webhookId, payload, attempts } }: { delivery: WebhookDelivery }) {
-  const resend = useAction(async () => reportDelivery(await admin.redeliverWebhookEvent({ webhookId, deliveryId: id })));
+function Details({
+  delivery: { id, webhookId, payload, attempts },
+}: {
+  delivery: WebhookDelivery;
+}) {
+  const resend = useAction(async () =>
+    reportDelivery(await admin.redeliverWebhookEvent({ webhookId, deliveryId: id })),
+  );
   return (
     <Stack>
-      <Text c="dimmed" className="verbatim">Each attempt carries the id {id}.</Text>
-      <Code block p="sm" className="verbatim">{JSON.stringify(JSON.parse(payload), null, 2)}</Code>
+      <Text c="dimmed" className="verbatim">
+        Each attempt carries the id {id}.
+      </Text>
+      <Code block p="sm" className="verbatim">
+        {JSON.stringify(JSON.parse(payload), null, 2)}
+      </Code>
       {attempts.length > 0 && (
-        <DataTable label="Attempts" rows={attempts}
+        <DataTable
+          label="Attempts"
+          rows={attempts}
           columns={[
             { title: "Outcome", cell: outcomeOf },
             { title: "Sent", cell: ({ createTime }) => createTime && dateTime(createTime) },
@@ -70,7 +105,11 @@ function Details({ delivery: { id, webhookId, payload, attempts } }: { delivery:
           ]}
         />
       )}
-      <Group justify="flex-end"><Button loading={resend.isPending} onClick={() => resend.mutate()}>Send again</Button></Group>
+      <Group justify="flex-end">
+        <Button loading={resend.isPending} onClick={() => resend.mutate()}>
+          Send again
+        </Button>
+      </Group>
     </Stack>
   );
 }

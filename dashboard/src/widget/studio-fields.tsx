@@ -9,9 +9,20 @@ import { Card } from "../ui/page";
 import { AvatarField } from "./avatar-field";
 import type { WidgetValues } from "./values";
 
-const POSITIONS = options({ [WidgetPosition.AUTO]: "Automatic", [WidgetPosition.RIGHT]: "Right", [WidgetPosition.LEFT]: "Left" });
-const THEMES = options({ [WidgetTheme.AUTO]: "The visitor’s", [WidgetTheme.LIGHT]: "Light", [WidgetTheme.DARK]: "Dark" });
-const LANGUAGES = [{ value: "", label: "The page’s" }, ...Object.keys(LAUNCHER_TEXT).map((value) => ({ value, label: languageName(value) }))];
+const POSITIONS = options({
+  [WidgetPosition.AUTO]: "Automatic",
+  [WidgetPosition.RIGHT]: "Right",
+  [WidgetPosition.LEFT]: "Left",
+});
+const THEMES = options({
+  [WidgetTheme.AUTO]: "The visitor’s",
+  [WidgetTheme.LIGHT]: "Light",
+  [WidgetTheme.DARK]: "Dark",
+});
+const LANGUAGES = [
+  { value: "", label: "The page’s" },
+  ...Object.keys(LAUNCHER_TEXT).map((value) => ({ value, label: languageName(value) })),
+];
 
 export function WordsCard({ form }: { form: ServerForm<WidgetValues> }) {
   return (
@@ -20,20 +31,48 @@ export function WordsCard({ form }: { form: ServerForm<WidgetValues> }) {
         <TextInput {...form.field("name", "Name")} placeholder="Assistant" />
         <TextInput {...form.field("subtitle", "Subtitle")} placeholder="Optional" />
       </SideBySide>
-      <Textarea {...form.field("greeting", "Greeting")} description="Markdown. It begins each conversation." />
-      <Textarea {...form.field("starterQuestions", "Starter questions")} minRows={3} description="Up to six, one on each line." />
-      <Textarea {...form.field("persona", "Persona")} description="Whom a chat model should sound like. Quoted answers do not use it." />
+      <Textarea
+        {...form.field("greeting", "Greeting")}
+        description="Markdown. It begins each conversation."
+      />
+      <Textarea
+        {...form.field("starterQuestions", "Starter questions")}
+        minRows={3}
+        description="Up to six, one on each line."
+      />
+      <Textarea
+        {...form.field("persona", "Persona")}
+        description="Whom a chat model should sound like. Quoted answers do not use it."
+      />
     </Card>
   );
 }
 
-export function LooksCard({ form, avatarUrl }: { form: ServerForm<WidgetValues>; avatarUrl: string }) {
+export function LooksCard({
+  form,
+  avatarUrl,
+}: {
+  form: ServerForm<WidgetValues>;
+  avatarUrl: string;
+}) {
   const { accentColor } = form.values;
-  const picker = <input type="color" className="color-picker" aria-label="Pick a colour" value={accentColor} onChange={({ target }) => form.set({ accentColor: target.value })} />;
+  const picker = (
+    <input
+      type="color"
+      className="color-picker"
+      aria-label="Pick a colour"
+      value={accentColor}
+      onChange={({ target }) => form.set({ accentColor: target.value })}
+    />
+  );
   return (
     <Card title="Looks">
       <SideBySide>
-        <TextInput {...form.field("accentColor", "Accent colour")} leftSection={picker} spellCheck={false} />
+        <TextInput
+          {...form.field("accentColor", "Accent colour")}
+          leftSection={picker}
+          spellCheck={false}
+        />
         <NativeSelect {...form.field("theme", "Theme")} data={THEMES} />
         <NativeSelect {...form.field("position", "Corner")} data={POSITIONS} />
         <NativeSelect {...form.field("language", "Language")} data={LANGUAGES} />

@@ -25,7 +25,8 @@ function Studio({ saved }: { saved: WidgetConfig }) {
   const form = useServerForm({
     values: valuesOf(saved),
     etag: saved.etag,
-    submit: (values, { etag }) => admin.setWidgetConfig({ projectId, widgetConfig: { ...configFrom(values), etag } }),
+    submit: (values, { etag }) =>
+      admin.setWidgetConfig({ projectId, widgetConfig: { ...configFrom(values), etag } }),
     done: "Saved. Visitors see it from their next page on.",
   });
   return (
@@ -36,7 +37,9 @@ function Studio({ saved }: { saved: WidgetConfig }) {
           <LooksCard form={form} avatarUrl={saved.avatarUrl} />
         </EditForm>
       </Grid.Col>
-      <Grid.Col span={{ base: 12, md: 5.5 }}><Preview config={previewOf(form.values, saved)} /></Grid.Col>
+      <Grid.Col span={{ base: 12, md: 5.5 }}>
+        <Preview config={previewOf(form.values, saved)} />
+      </Grid.Col>
     </Grid>
   );
 }

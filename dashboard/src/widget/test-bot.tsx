@@ -17,5 +17,9 @@ export function TestBot() {
   }, [key]);
   useWindowEvent("citewell:answer", showNewConversations);
   useWindowEvent("citewell:refusal", showNewConversations);
-  return <Portal><aside id="test-bot" aria-label="Test bot" /></Portal>;
+  return (
+    <Portal>
+      <aside id="test-bot" aria-label="Test bot" />
+    </Portal>
+  );
 }

@@ -1,6 +1,11 @@
 /** Between a widget's settings and their form. */
 import { create } from "@bufbuild/protobuf";
-import { WidgetConfigSchema, WidgetPosition, WidgetTheme, type WidgetConfig } from "@citewell/client/widget_pb";
+import {
+  WidgetConfigSchema,
+  WidgetPosition,
+  WidgetTheme,
+  type WidgetConfig,
+} from "@citewell/client/widget_pb";
 import { toLines } from "../forms/fields";
 
 export function valuesOf(config: WidgetConfig) {
@@ -26,6 +31,8 @@ export function configFrom(values: WidgetValues): WidgetConfig {
 
 /** What the widget would be sent. A colour that is half typed leaves the saved one. */
 export function previewOf(values: WidgetValues, saved: WidgetConfig): WidgetConfig {
-  const accentColor = /^#[\da-f]{6}$/i.test(values.accentColor) ? values.accentColor : saved.accentColor;
+  const accentColor = /^#[\da-f]{6}$/i.test(values.accentColor)
+    ? values.accentColor
+    : saved.accentColor;
   return { ...configFrom(values), accentColor, avatarUrl: saved.avatarUrl, persona: "" };
 }

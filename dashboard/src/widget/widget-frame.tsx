@@ -19,10 +19,20 @@ interface Props extends BoxProps {
 
 /** The real widget on a page of its own, with a sandbox key. */
 export function WidgetFrame(props: Props) {
-  return <Loaded query={usePreviewKey("preview")}>{(key) => <Frame {...props} sandboxKey={key} />}</Loaded>;
+  return (
+    <Loaded query={usePreviewKey("preview")}>
+      {(key) => <Frame {...props} sandboxKey={key} />}
+    </Loaded>
+  );
 }
 
-function Frame({ sandboxKey: key, mode, config, onReply, ...frame }: Props & { sandboxKey: string }) {
+function Frame({
+  sandboxKey: key,
+  mode,
+  config,
+  onReply,
+  ...frame
+}: Props & { sandboxKey: string }) {
   const [view, setView] = useState<Window | null>(null);
 
   useEffect(() => {
@@ -42,5 +52,15 @@ function Frame({ sandboxKey: key, mode, config, onReply, ...frame }: Props & { s
     return () => listening.abort();
   }, [view, onReply]);
 
-  return <Box component="iframe" srcDoc={BLANK_PAGE} onLoad={({ currentTarget }) => setView(currentTarget.contentWindow)} display="block" w="100%" bd="none" {...frame} />;
+  return (
+    <Box
+      component="iframe"
+      srcDoc={BLANK_PAGE}
+      onLoad={({ currentTarget }) => setView(currentTarget.contentWindow)}
+      display="block"
+      w="100%"
+      bd="none"
+      {...frame}
+    />
+  );
 }
