@@ -8,11 +8,12 @@ SETS = "$(or $(EVAL),$(error Name the folder that holds the sets: make $@ EVAL=f
 
 GENERATED := server/citewell/v1 clients/typescript/src/gen
 WIDGET_SOURCES := $(shell find widget/src widget/pages widget/landing clients/typescript/src -type f) $(wildcard widget/*.*)
+DASHBOARD_SOURCES := $(shell find dashboard/src clients/typescript/src -type f) $(wildcard dashboard/*.*)
 
 .PHONY: setup run test lint generate check-generated lock wheel bench bench-scale bench-quality bench-plot \
 	bench-sync bench-sites bench-files bench-widget
 
-setup: .venv/installed widget/dist/widget.js ## Install into .venv and build the widget
+setup: .venv/installed widget/dist/widget.js dashboard/dist/index.html ## Install, and build the pages
 
 run: setup ## Index the manual, or DOCS=folder or site, and serve a page with the widget
 	@$(BIN)/citewell demo $(if $(DOCS),"$(DOCS)")
@@ -94,7 +95,10 @@ node_modules/.package-lock.json: package-lock.json
 	npm ci
 
 widget/dist/widget.js: node_modules/.package-lock.json $(WIDGET_SOURCES)
-	npm run build
+	npm run build --workspace widget
+
+dashboard/dist/index.html: node_modules/.package-lock.json $(DASHBOARD_SOURCES)
+	npm run build --workspace dashboard
 
 build/googleapis: .venv/installed
 	mkdir -p $@/google/api

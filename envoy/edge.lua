@@ -4,7 +4,10 @@
 local MAX_FIELDS = 200
 -- Routes, by their last segment, whose bodies may hold no unknown field.
 local STRICT = {
-  POST = { projects = true, ["api-keys"] = true, sources = true, tags = true, feedback = true },
+  POST = {
+    projects = true, ["api-keys"] = true, sources = true, tags = true, feedback = true,
+    webhooks = true, invitations = true,
+  },
   PUT = { ["widget-config"] = true },
 }
 

@@ -1,4 +1,4 @@
-"""Puts the widget into the wheel, so that the wheel needs Python alone."""
+"""Puts the widget and the dashboard into the wheel, so that the wheel needs Python alone."""
 
 import shutil
 import subprocess
@@ -7,7 +7,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-BUNDLED_FOLDERS = ("envoy", "docs", "widget/dist")
+BUNDLED_FOLDERS = ("envoy", "docs", "widget/dist", "dashboard/dist")
 
 
 class BundleHook(BuildHookInterface):  # type: ignore[type-arg]

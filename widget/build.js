@@ -75,9 +75,7 @@ await build({
 
 await build({
   ...shared,
-  entryPoints: ["*.html", "pages.css", "copy.ts", "setup.ts"].map(
-    (name) => `pages/${name}`,
-  ),
+  entryPoints: ["pages/*.html", "pages/pages.css", "pages/copy.ts"],
   loader: { ".html": "copy" },
 });
 cpSync(inWidget("landing"), inWidget("dist/landing"), { recursive: true });

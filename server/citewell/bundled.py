@@ -8,3 +8,4 @@ _ROOT = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[2]
 ENVOY_TEMPLATES = _ROOT / "envoy"
 MANUAL = _ROOT / "docs"
 WEB_FILES = _ROOT / "widget" / "dist"
+DASHBOARD = _ROOT / "dashboard" / "dist"

@@ -6,19 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from citewell.accounts.identities import Identities
-from citewell.accounts.signups import Signups
-from citewell.accounts.single_sign_on import Client, SignInProvider, SingleSignOn
-from citewell.background import repeating
-from citewell.insights.answering import Answering
-from citewell.insights.closing import Closing
-from citewell.insights.deliveries import Courier
-from citewell.insights.grouping import Grouping
-from citewell.insights.webhooks import Webhooks
 from citewell.accounts.project_models import ProjectModels
 from citewell.accounts.projects import Projects
 from citewell.accounts.providers import Providers
 from citewell.accounts.rate_limits import RateLimits
 from citewell.accounts.sessions import Sessions
+from citewell.accounts.signups import Signups
+from citewell.accounts.single_sign_on import Client, SignInProvider, SingleSignOn
 from citewell.answer.cache import AnswerCache
 from citewell.answer.chat import Chat
 from citewell.answer.compose import Composer
@@ -26,6 +20,7 @@ from citewell.answer.pipeline import Pipeline
 from citewell.answer.rerank import Reranking
 from citewell.answer.retrieve import Retriever
 from citewell.answer.rewrite import Rewriter
+from citewell.background import repeating
 from citewell.errors import InvalidArgumentError, ModelUnavailableError, StartupError
 from citewell.ingest.calibration import Calibrator
 from citewell.ingest.contexts import Contexts
@@ -41,6 +36,11 @@ from citewell.ingest.sync.runs import Runs
 from citewell.ingest.sync.scheduler import Scheduler
 from citewell.ingest.sync.sources import Sources
 from citewell.ingest.waiting import WaitingJob
+from citewell.insights.answering import Answering
+from citewell.insights.closing import Closing
+from citewell.insights.deliveries import Courier
+from citewell.insights.grouping import Grouping
+from citewell.insights.webhooks import Webhooks
 from citewell.models.defaults import ENGLISH
 from citewell.models.library import ModelLibrary
 from citewell.outbound.addresses import AddressGuard

@@ -17,8 +17,10 @@ SECRET = "zanzibar"
 Code = grpc.StatusCode
 
 # A method joins this list only by a decision that everyone may call it.
-OPEN_TO_ANYONE = {"SignUp", "LogIn", "RefreshSession", "GetPublicFile", "GetAvatar"} | {
-    method.name for method in METHODS if method.containing_service.name == "AssetService"
+OPEN_TO_ANYONE = {
+    *("SignUp", "LogIn", "RefreshSession", "LookUpInvitation", "GetSignInOptions"),
+    *("BeginSignIn", "RedirectToSignIn", "FinishSignIn", "GetPublicFile", "GetAvatar"),
+    *(method.name for method in METHODS if method.containing_service.name == "AssetService"),
 }
 OPEN_TO_VISITORS = {
     "Chat",
@@ -31,12 +33,21 @@ OPEN_TO_VISITORS = {
 HARMLESS_TO_VISITORS = {"GetWidgetConfig", "ListOwnConversations"}
 # These name no resource, and act on the caller's own.
 ABOUT_THE_CALLER = {
-    "ListProjects",
-    "CreateProject",
-    "ListModelProviders",
-    "GetCurrentMember",
-    "LogOut",
+    *("ListProjects", "CreateProject", "ListProjectTemplates", "ListWebhookEventTypes"),
+    *("ListModelProviders", "ListMembers", "ListInvitations", "CreateInvitation"),
+    *("ListAuditEntries", "GetCurrentMember", "ChangePassword", "LogOut"),
 }
+# A viewer may read, apart from what is for owners, and besides that call only these.
+ALSO_FOR_VIEWERS = {
+    *("Search", "WatchIngestion", "EstimateContextCalls", "PreviewThreshold", "CreatePreviewKey"),
+    *("ExportConversations", "LogOut", "ChangePassword", "BeginLink", "Unlink"),
+}
+FOR_OWNERS = {
+    *("DeleteProject", "RotateIdentitySecret", "DeleteIdentitySecret", "ListAuditEntries"),
+    *("UpdateMember", "DeleteMember", "CreateInvitation", "ListInvitations", "DeleteInvitation"),
+    *(method.name for method in METHODS if "Webhook" in method.name),
+} - {"ListWebhookEventTypes"}
+FOR_THE_INSTANCE_OWNER = {"UpdateModelProvider", "TestModelProvider"}
 
 
 class Victim:
@@ -52,6 +63,11 @@ class Victim:
         tag = ok(project.post(f"{project.path}/tags", name=SECRET))
         with Site({"/": page(SECRET, f"The {SECRET} vault opens at nine.")}) as site:
             source = project.crawl(site.url, name=SECRET)
+            hook = {"url": f"{site.url}/{SECRET}", "enabled": False}
+            webhook = ok(project.post(f"{project.path}/webhooks", **hook))
+            delivery = ok(project.post(f"/v1/webhooks/{webhook['id']}/test"))
+        invited = {"email": f"{SECRET}@example.com", "role": "MEMBER_ROLE_OWNER"}
+        invitation = ok(project.member.post("/v1/invitations", **invited))
         ok(project.put(f"{project.path}/widget-config", persona=SECRET))
         ok(project.post(f"{project.path}/identity-secret"))
         self.ids = {
@@ -66,10 +82,15 @@ class Victim:
             "key_id": project.list("api-keys")[-1]["id"],
             "chunk_id": document["chunks"][0]["id"],
             "provider_id": "openai",
+            "gap_id": project.list("knowledge-gaps")[0]["id"],
+            "webhook_id": webhook["id"],
+            "delivery_id": delivery["id"],
+            "member_id": project.member.session["member"]["id"],
+            "invitation_id": invitation["id"],
         }
 
     def state(self):
-        collections = "documents", "api-keys", "knowledge-gaps", "sources", "tags"
+        collections = "documents", "api-keys", "knowledge-gaps", "sources", "tags", "webhooks"
         lists = [self.project.list(name) for name in collections]
         return [
             ok(self.project.get(self.project.path)),
@@ -77,6 +98,11 @@ class Victim:
             ok(self.project.get(f"/v1/conversations/{self.ids['conversation_id']}")),
             ok(self.project.get(f"{self.project.path}/widget-config")),
             ok(self.project.get(f"{self.project.path}/identity-secret")),
+            ok(self.project.get(f"/v1/webhooks/{self.ids['webhook_id']}/deliveries")),
+            [
+                ok(self.project.member.get(f"/v1/{name}"))
+                for name in ("members", "invitations", "audit-log")
+            ],
             lists,
         ]
 
@@ -93,6 +119,19 @@ class Victim:
 @pytest.fixture(scope="module")
 def victim(server):
     return Victim(server)
+
+
+@pytest.fixture(scope="module")
+def shared_stranger(server):
+    return Member(server).create_project()
+
+
+@pytest.fixture(scope="module")
+def team(server):
+    """A tenant whose members call its RPCs, and may do it any harm."""
+    tenant = Victim(server)
+    roles = "VIEWER", "EDITOR", "OWNER"
+    return tenant, {role: tenant.project.member.colleague(role) for role in roles}
 
 
 def call(server, method, request, credential):
@@ -122,12 +161,12 @@ def expected_statuses(name):
 
 
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
-def test_no_rpc_leaks_or_changes_a_tenants_data(server, victim, method):
+def test_no_rpc_leaks_or_changes_a_tenants_data(server, victim, shared_stranger, method):
     options = method.GetOptions()
     assert options.Extensions[access_pb2.caller] != access_pb2.CALLER_UNSPECIFIED
     assert options.HasExtension(annotations_pb2.http)
 
-    stranger = Member(server).create_project()
+    stranger = Member(server).create_project() if method.name == "LogOut" else shared_stranger
     anonymous, visitor, other_tenant = expected_statuses(method.name)
     request = victim.request_for(method)
     attempts = [
@@ -149,6 +188,39 @@ def test_no_rpc_leaks_or_changes_a_tenants_data(server, victim, method):
         assert SECRET.encode() not in reply
         assert victim.project.id.encode() not in reply
     assert victim.state() == before
+
+
+def admitted_roles(name):
+    if name in FOR_THE_INSTANCE_OWNER:
+        return set()
+    if name in FOR_OWNERS:
+        return {"OWNER"}
+    is_for_viewers = name.startswith(("Get", "List")) or name in ALSO_FOR_VIEWERS
+    return {"OWNER", "EDITOR", "VIEWER"} if is_for_viewers else {"OWNER", "EDITOR"}
+
+
+@pytest.mark.parametrize(
+    "method",
+    [method for method in METHODS if method.name not in OPEN_TO_ANYONE],
+    ids=lambda method: method.name,
+)
+def test_every_rpc_admits_just_the_roles_that_it_should(server, team, method):
+    tenant, members = team
+    if method.name == "LogOut":
+        members = {role: tenant.project.member.colleague(role) for role in members}
+    # The role is checked before any resource is looked for, so those that would be lost are spared.
+    spared = dict.fromkeys(tenant.ids, "none") if method.name.startswith("Delete") else {}
+    request = tenant.request_for(method, **spared)
+    if method.name == "WatchIngestion":
+        request.until_idle = True
+
+    statuses = {
+        role: call(server, method, request, one.credential)[0] for role, one in members.items()
+    }
+
+    admitted = {role for role, status in statuses.items() if status != Code.PERMISSION_DENIED}
+    assert admitted == admitted_roles(method.name)
+    assert not {Code.INTERNAL, Code.UNIMPLEMENTED, Code.UNAUTHENTICATED} & set(statuses.values())
 
 
 def test_every_service_in_the_protos_is_walked():

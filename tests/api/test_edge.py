@@ -1,5 +1,7 @@
 """What Envoy does before and after the server."""
 
+import re
+
 import pytest
 
 from tests.support.api import error_of, ok
@@ -81,6 +83,16 @@ def test_the_owner_can_name_a_public_address_and_other_origins(start_server):
         CITEWELL_CORS_ORIGINS="https://admin.shop.example",
     )
     ok(server.http.get("/healthz", headers={"host": "help.shop.example"}))
-    assert "https://help.shop.example/setup#" in server.output
+    assert "https://help.shop.example/dashboard/setup#" in server.output
     assert preflight(server, "/v1/projects", "https://admin.shop.example")
     assert not preflight(server, "/v1/projects")
+
+
+def test_every_address_of_the_dashboard_gives_its_page(server):
+    assert server.http.get("/").headers["location"] == "/dashboard/"
+    pages = [server.http.get(f"/dashboard{path}") for path in ("", "/", "/projects/proj_1/gaps")]
+    assert {(page.status_code, page.text) for page in pages} == {(200, pages[0].text)}
+    assert "frame-ancestors 'none'" in pages[0].headers["content-security-policy"]
+    script = server.http.get(re.search(r'src="(/dashboard/assets/[^"]+)', pages[0].text)[1])
+    assert "immutable" in script.headers["cache-control"]
+    error_of(server.http.get("/dashboard/assets/gone.js"), 404, "NOT_FOUND")

@@ -114,3 +114,11 @@ def test_the_daily_limit_covers_all_public_keys_and_no_secret_one(project):
     project.update(daily_question_limit=3)
     assert [hello(project.visitor()).status_code for _ in range(2)] == [200, 429]
     assert hello(project).status_code == 200
+
+
+def test_a_preview_key_makes_tests_and_is_in_no_list(project):
+    key = ok(project.member.post(f"{project.path}/preview-key"))
+    Client(project.server, key["key"]).ask("Hello")
+    assert key["expire_time"] > key["create_time"]
+    assert [one["test"] for one in ok(project.get("/v1/conversations"))["items"]] == [True]
+    assert key["id"] not in [one["id"] for one in project.list("api-keys")]

@@ -1,7 +1,7 @@
 from tests.support import shop
 from tests.support.api import Member, error_of, ok
 from tests.support.server import wait_for
-from tests.support.vendors import FakeVendor
+from tests.support.vendors import RATE_LIMITED, FakeVendor
 
 OPENAI = "/v1/model-providers/openai"
 
@@ -67,3 +67,18 @@ def test_a_project_can_choose_a_local_chat_model_once_the_owner_adds_it(start_se
     trace = f"/v1/messages/{conversation['message_id']}/trace"
     wait_for(lambda: ok(project.get(trace))["chat_model"] == choice["chat_model"])
     assert not ok(project.get(trace))["chat_model_error"]
+
+
+def test_the_test_button_says_whether_a_provider_works(server, vendor):
+    def trial(provider, **fields):
+        return ok(server.owner.post(f"/v1/model-providers/{provider}/test", **fields))
+
+    vendor.reply("Hello")
+    assert (trial("openai", model="chosen")["error"], vendor.requests[0].json["model"]) == (
+        "",
+        "chosen",
+    )
+    assert trial("local", embedding=True)["error"] == ""
+    assert "embedding_provider" in trial("anthropic", embedding=True)["error"]
+    vendor.reply(RATE_LIMITED)
+    assert "429" in trial("openai")["error"]

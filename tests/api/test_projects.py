@@ -81,3 +81,13 @@ def test_deleting_a_project_deletes_all_that_it_holds(server, project):
     error_of(project.get(project.path), 401, "UNAUTHENTICATED")
     error_of(project.member.get(f"/v1/documents/{document['id']}"), 404, "NOT_FOUND")
     assert not list(server.data_dir.glob(f"files/{document['id']}*"))
+
+
+def test_a_template_gives_a_new_project_its_prompt_and_first_words(server):
+    for template in ok(server.owner.get("/v1/project-templates"))["items"]:
+        project = server.owner.create_project(template_id=template["id"])
+        assert ok(project.get(project.path))["system_prompt"] == template["system_prompt"] != ""
+        widget = ok(project.get(f"{project.path}/widget-config"))
+        assert widget["greeting"] == template["widget_config"]["greeting"] != ""
+    unknown = server.owner.post("/v1/projects", name="Shop", template_id="pirate")
+    assert "template_id" in error_of(unknown, 400, "INVALID_ARGUMENT")

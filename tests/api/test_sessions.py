@@ -1,8 +1,10 @@
 import re
 
+import httpx2
 import pytest
 
 from tests.support.api import PASSWORD, Client, Member, error_of, ok
+from tests.support.server import run_citewell
 
 
 def log_in(server, email, password=PASSWORD):
@@ -102,3 +104,52 @@ def test_no_credential_is_stored_as_it_is(server, project):
     assert b"$argon2id$" in stored
     for credential in PASSWORD, project.credential, project.member.session["refresh_token"]:
         assert credential.encode() not in stored
+
+
+def test_a_cookie_keeps_the_refresh_token_from_scripts_and_other_sites(server):
+    form = {"email": Member(server).email, "password": PASSWORD, "use_cookie": True}
+    with httpx2.Client(base_url=server.url, trust_env=False) as browser:
+        from_elsewhere = browser.post(
+            "/auth/login", json=form, headers={"sec-fetch-site": "cross-site"}
+        )
+        error_of(from_elsewhere, 403, "PERMISSION_DENIED")
+        logged_in = browser.post("/auth/login", json=form)
+        assert ok(logged_in)["refresh_token"] == ""
+        assert {"HttpOnly", "SameSite=Strict"} < set(logged_in.headers["set-cookie"].split("; "))
+        error_of(browser.get("/auth/me"), 401, "UNAUTHENTICATED")
+
+        renewed = ok(browser.post("/auth/refresh", json={}))
+        assert renewed["refresh_token"] == ""
+        authorization = {"authorization": f"Bearer {renewed['access_token']}"}
+        ok(browser.post("/auth/logout", json={}, headers=authorization))
+        assert not browser.cookies
+
+
+def test_a_new_password_ends_the_other_sessions(server):
+    member = Member(server)
+    other_device = Client(server, ok(log_in(server, member.email))["access_token"])
+    wrong = member.post("/auth/password", current_password="a guess!", new_password="brand new one")
+    assert "current_password" in error_of(wrong, 400, "INVALID_ARGUMENT")
+
+    ok(member.post("/auth/password", current_password=PASSWORD, new_password="brand new one"))
+
+    ok(member.get("/auth/me"))
+    error_of(other_device.get("/auth/me"), 401, "UNAUTHENTICATED")
+    error_of(log_in(server, member.email), 401, "UNAUTHENTICATED")
+    ok(log_in(server, member.email, "brand new one"))
+
+
+def test_a_command_resets_a_password_while_the_server_runs(server):
+    member = Member(server)
+
+    def reset(email, data_dir=server.data_dir):
+        return run_citewell("reset-password", email, "--data-dir", data_dir, cwd=server.folder)
+
+    password = reset(member.email.upper()).stdout.splitlines()[1].strip()
+
+    error_of(member.get("/auth/me"), 401, "UNAUTHENTICATED")
+    again = Client(server, ok(log_in(server, member.email, password))["access_token"])
+    entry = ok(again.get("/v1/audit-log"))["items"][0]
+    assert (entry["actor"], entry["action"]) == ("citewell", "member.password_reset")
+    assert "No member has that email" in reset("nobody@example.com").stderr
+    assert "--data-dir" in reset(member.email, server.folder / "missing").stderr

@@ -9,7 +9,7 @@ import pytest
 
 from citewell import bundled
 from citewell.rpc.server import RpcServer
-from citewell.rpc.site import Site
+from citewell.rpc.site import Dashboard, Site
 from citewell.services import open_services
 from citewell.settings import Settings
 from citewell.store.data_folder import claim_data_folder
@@ -33,7 +33,9 @@ def grpc_server(services, grpc_addr):
         return b"reached"
 
     async def start():
-        server = RpcServer(services, Site(bundled.WEB_FILES, "http://localhost"))
+        server = RpcServer(
+            services, Site(bundled.WEB_FILES, "http://localhost"), Dashboard(bundled.DASHBOARD)
+        )
         handlers = {"Undeclared": grpc.unary_unary_rpc_method_handler(undeclared)}
         server.server.add_generic_rpc_handlers(
             [grpc.method_handlers_generic_handler("test.New", handlers)]

@@ -106,10 +106,16 @@ class Reply:
 
 class Member(Client):
     def __init__(self, server, **fields):
-        self.email = f"{uuid.uuid4().hex}@example.com"
-        form = {"email": self.email, "password": PASSWORD, "organization_name": "Acme", **fields}
+        email = f"{uuid.uuid4().hex}@example.com"
+        form = {"email": email, "password": PASSWORD, "organization_name": "Acme", **fields}
         self.session = ok(server.http.post("/auth/signup", json=form))
         super().__init__(server, self.session["access_token"])
+        self.email = self.session["member"]["email"]
+
+    def colleague(self, role):
+        email, role = f"{uuid.uuid4().hex}@example.com", f"MEMBER_ROLE_{role}"
+        link = ok(self.post("/v1/invitations", email=email, role=role))["url"]
+        return Member(self.server, invitation_token=link.partition("#")[2])
 
     def create_project(self, **fields):
         return Project(self, ok(self.post("/v1/projects", name="Shop", **fields))["id"])
@@ -134,6 +140,10 @@ class Project(Client):
 
     def update(self, **fields):
         return ok(self.patch(self.path, **fields))
+
+    def rate(self, reply, rating, **fields):
+        path = f"/v1/messages/{reply['conversation']['message_id']}/feedback"
+        return ok(self.post(path, rating=f"RATING_{rating}", **fields))
 
     def post_text(self, title, text, url=""):
         return ok(self.post(f"{self.path}/documents", title=title, text=text, url=url))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, select
 
+from citewell.accounts import keys
 from citewell.accounts.callers import Caller, MemberCaller
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import AuditEntry, Member, Project
@@ -14,7 +15,7 @@ Changes = Sequence[dict[str, str]]  # Each has a `field` and, unless secret, `be
 
 
 def actor_of(caller: Caller) -> str:
-    return caller.member.email if isinstance(caller, MemberCaller) else f"{caller.key.key_prefix}…"
+    return caller.member.email if isinstance(caller, MemberCaller) else keys.label(caller.key)
 
 
 def record(

@@ -33,6 +33,10 @@ def digest(credential: str) -> str:
     return hashlib.sha256(credential.encode()).hexdigest()
 
 
+def label(key: ApiKey) -> str:
+    return f"{key.key_prefix}…"
+
+
 def looks_like_key(credential: str) -> bool:
     return credential.startswith(tuple(f"{key_type}_" for key_type in KeyType))
 
@@ -53,7 +57,9 @@ def create(
     return key, credential
 
 
-def create_for_preview(session: Session, settings: Settings, project: Project) -> tuple[ApiKey, str]:
+def create_for_preview(
+    session: Session, settings: Settings, project: Project
+) -> tuple[ApiKey, str]:
     session.exec(delete(ApiKey).where(col(ApiKey.expires_at) < now()))
     key, credential = create(session, settings, project, KeyType.SANDBOX, name="Preview")
     key.expires_at = now() + PREVIEW_LIFETIME

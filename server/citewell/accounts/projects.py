@@ -53,7 +53,13 @@ class Projects:
         settings.contextual_embedding_enabled = project.contextual
         return settings
 
-    def create(self, session: Session, organization_id: str, fields: Mapping[str, Any], template: Template | None = None) -> Project:
+    def create(
+        self,
+        session: Session,
+        organization_id: str,
+        fields: Mapping[str, Any],
+        template: Template | None = None,
+    ) -> Project:
         project = Project(organization_id=organization_id, name="")
         if template:
             project.appearance = template.appearance.model_dump(exclude_defaults=True)

@@ -3,11 +3,11 @@
 import math
 import time
 
-from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerMinute
+from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 
 from citewell.accounts.callers import KeyCaller, is_manager
-from citewell.errors import CapReachedError, RateLimitedError
+from citewell.errors import RateLimitedError
 
 WIDGET_CALLS_PER_ADDRESS = RateLimitItemPerMinute(600)
 PAGE_LOADS_PER_ADDRESS = RateLimitItemPerMinute(600)

@@ -36,7 +36,9 @@ class Signups:
                 "This instance already has its owner, and sign-up is closed. Log in, or ask an "
                 "owner for an invitation."
             )
-        elif not secrets.compare_digest(application.setup_token.encode(), self.setup_token.encode()):
+        elif not secrets.compare_digest(
+            application.setup_token.encode(), self.setup_token.encode()
+        ):
             raise SignupClosedError(
                 "The first sign-up needs the setup link that the server printed when it "
                 "last started."

@@ -3,21 +3,18 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 
 from citewell.accounts import caps
 from citewell.accounts.callers import find_project, is_manager
 from citewell.accounts.projects import Projects
-from citewell.accounts.rate_limits import RateLimits
 from citewell.answer import conversations, records
 from citewell.answer.pipeline import Pipeline
 from citewell.answer.questions import checked_question, question_for
-from citewell.answer.trace import Trace
 from citewell.answer.values import Ending, Exchange
 from citewell.answer.visitors import Visitor
-from citewell.ingest import documents
 from citewell.store.database import Database
-from citewell.store.tables import Conversation, Message, Outcome, Role
+from citewell.store.tables import Message, Outcome, Role
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,16 @@ from citewell.accounts.callers import Caller
 from citewell.answer import gaps
 from citewell.errors import NotFoundError, TooLargeError
 from citewell.models.base import Turn
-from citewell.store.paging import Page, PageRequest, paginate
-from citewell.store.tables import CachedAnswer, Chunk, Conversation, Document, Message, Outcome, Project, Role
+from citewell.store.tables import (
+    CachedAnswer,
+    Chunk,
+    Conversation,
+    Document,
+    Message,
+    Outcome,
+    Project,
+    Role,
+)
 
 MAX_QUESTIONS = 500
 REMEMBERED_EXCHANGES = 4

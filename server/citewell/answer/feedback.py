@@ -22,7 +22,9 @@ def give(session: Session, reply: Message, rating: Rating | None, comment: str) 
     reply.rating, reply.comment = rating, comment
 
     conversation = session.get_one(Conversation, reply.conversation_id)
-    given = set(session.exec(select(Message.rating).where(Message.conversation_id == conversation.id)))
+    given = set(
+        session.exec(select(Message.rating).where(Message.conversation_id == conversation.id))
+    )
     conversation.rated_up, conversation.rated_down = Rating.UP in given, Rating.DOWN in given
     if conversation.test:
         return

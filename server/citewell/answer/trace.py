@@ -69,7 +69,9 @@ class Trace:
             yield
         finally:
             lasted, waited = time.perf_counter() - start, start - origin
-            self.timings.append(StageTiming(stage, round(1000 * lasted, 2), round(1000 * waited, 2)))
+            self.timings.append(
+                StageTiming(stage, round(1000 * lasted, 2), round(1000 * waited, 2))
+            )
 
     @cached_property
     def _origin(self) -> float:

@@ -3,24 +3,20 @@
 import secrets
 from dataclasses import dataclass
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from citewell.accounts.callers import Caller, is_manager, is_sandbox
 from citewell.accounts.identities import Identities
 from citewell.accounts.keys import digest
 from citewell.answer import conversations, feedback
-from citewell.checks import checked_text
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import (
-    CachedAnswer,
     Conversation,
     Message,
-    Outcome,
     Project,
     Rating,
-    Role,
 )
 
 _TITLE_LENGTH = 100

@@ -137,6 +137,7 @@ def _announce(instance: Instance, made: Demo) -> None:
         "\nTo put this assistant on your own site, add:\n"
         f'  <script src="{url}/widget.js" data-key="{made.publishable_key}" '
         f'data-project="{made.project_id}" async></script>\n'
+        f"\n{instance.way_in()}\n"
         "\nThe secret key, for `citewell ingest`, `ask` and the API, until the next start:\n"
         f"  export CITEWELL_URL={url} CITEWELL_API_KEY={made.secret_key}\n"
         "\nCtrl-C stops Citewell."

@@ -187,6 +187,19 @@ def evaluate(
     asyncio.run(run())
 
 
+@app.command()
+def reset_password(
+    email: Annotated[
+        str | None, typer.Argument(help="The member's.", show_default="the instance's owner")
+    ] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Give a member who is locked out a new password, and print it."""
+    from citewell.cli.reset_password import reset_password
+
+    reset_password(_settings(data_dir=data_dir), email)
+
+
 def _scope(
     sources: list[str], max_pages: int | None, include: list[str] | None, exclude: list[str] | None
 ) -> sites.Scope:

@@ -9,14 +9,10 @@ from citewell.settings import Settings
 
 def serve(settings: Settings) -> None:
     with open_instance(settings) as instance:
-        setup_link = instance.setup_link()
+        way_in = instance.way_in()
 
         async def announce() -> None:
             terminal.say(f"Citewell is listening on {instance.listener.local_url}", style="bold")
-            if setup_link:
-                terminal.say(
-                    f"Open this link to create the owner's account. It works once:\n{setup_link}"
-                )
-            terminal.say("Ctrl-C stops Citewell.")
+            terminal.say(f"{way_in}\nCtrl-C stops Citewell.")
 
         asyncio.run(supervise(instance, announce))

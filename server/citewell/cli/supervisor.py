@@ -16,7 +16,7 @@ from citewell.cli.envoy import Listener, envoy_command
 from citewell.cli.terminal import working_on
 from citewell.errors import StartupError
 from citewell.rpc.server import RpcServer
-from citewell.rpc.site import Site
+from citewell.rpc.site import Dashboard, Site
 from citewell.services import Services, open_services
 from citewell.settings import Settings
 from citewell.store.data_folder import DataFolder, claim_data_folder
@@ -39,11 +39,15 @@ class Instance:
     def public_url(self) -> str:
         return self.services.settings.public_url
 
-    def setup_link(self) -> str | None:
+    def way_in(self) -> str:
+        """Tells how to get into the dashboard."""
         with self.services.database.read() as session:
             if not self.services.signups.needs_setup(session):
-                return None
-        return f"{self.public_url}/setup#{self.services.signups.setup_token}"
+                return f"The dashboard is at {self.public_url}/dashboard"
+        link = f"{self.public_url}/dashboard/setup#{self.services.signups.setup_token}"
+        return (
+            f"This link creates the owner's account and opens the dashboard. It works once:\n{link}"
+        )
 
 
 @contextmanager
@@ -70,7 +74,8 @@ async def supervise(
     for number in signal.SIGTERM, signal.SIGINT:
         loop.add_signal_handler(number, signals.release)
 
-    server = RpcServer(instance.services, Site(bundled.WEB_FILES, instance.public_url, demo_page))
+    site = Site(bundled.WEB_FILES, instance.public_url, demo_page)
+    server = RpcServer(instance.services, site, Dashboard(bundled.DASHBOARD))
     # Not in the data folder: a socket's path may have only about 100 characters.
     with tempfile.TemporaryDirectory(prefix="citewell-") as runtime_folder:
         server_socket = Path(runtime_folder, "server.sock")

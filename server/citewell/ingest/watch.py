@@ -18,6 +18,7 @@ from citewell.store.tables import Document, DocumentStatus, Event, EventKind, Pr
 HEARTBEAT_SECONDS = 15
 # During a bulk upload, changes are gathered rather than sent one commit at a time.
 _GATHER_SECONDS = 0.1
+SETTLING_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,7 @@ async def watch(
                     await something_happened.wait()
 
 
-async def until_settled(
-    database: Database, signal: Events, document: Document, seconds: float
-) -> None:
+async def until_settled(database: Database, signal: Events, document: Document) -> None:
     """Returns when the document is ready, has failed or is gone, or when the time is up."""
 
     def is_unfinished() -> bool:
@@ -70,7 +69,7 @@ async def until_settled(
 
     with contextlib.suppress(TimeoutError):
         async with (
-            asyncio.timeout(seconds),
+            asyncio.timeout(SETTLING_SECONDS),
             contextlib.aclosing(watch(database, signal, document.project_id)) as updates,
         ):
             async for _ in updates:

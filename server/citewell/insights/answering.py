@@ -28,8 +28,8 @@ MAX_ANSWER_LENGTH = 20_000
 BLANK = "[TODO"
 
 _INSTRUCTIONS = f"""\
-A website's visitors asked a question that its content does not answer. Draft a short answer for the \
-site's owner to check and publish.
+A website's visitors asked a question that its content does not answer. Draft a short answer for \
+the site's owner to check and publish.
 
 - Use what the numbered passages say, where it bears on the question.
 - Never guess a fact. Where one is missing, leave a blank such as {BLANK}: the price of delivery].

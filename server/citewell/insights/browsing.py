@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
+from typing import Any
 
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, exists, func, select
@@ -13,7 +14,16 @@ from citewell.answer.words import terms_of
 from citewell.checks import checked_text
 from citewell.ids import first_id_at
 from citewell.store.paging import Page, PageRequest, paginate
-from citewell.store.tables import Conversation, ConversationTerm, Message, Outcome, Rating
+from citewell.store.tables import (
+    Chunk,
+    Conversation,
+    ConversationTerm,
+    Document,
+    Message,
+    MessageTrace,
+    Outcome,
+    Rating,
+)
 
 MAX_QUERY_LENGTH = 200
 RECENT_QUESTIONS = 200
@@ -96,6 +106,25 @@ def recent_questions(session: Session, project_id: str) -> list[tuple[Message, M
         if reply.outcome in _JUDGED
     ]
     return sorted(judged, key=lambda pair: pair[1].id, reverse=True)[:RECENT_QUESTIONS]
+
+
+def trace_of(session: Session, reply: Message) -> dict[str, Any]:
+    """With today's titles and texts. The stored one has none, so that deleted content is gone."""
+    stored = session.get(MessageTrace, reply.id)
+    trace = stored.trace if stored else {}
+    passages = trace.get("passages", [])
+    document_ids = {passage["document_id"] for passage in passages}
+    titles = select(Document.id, Document.title).where(col(Document.id).in_(document_ids))
+    texts = select(Chunk.id, Chunk.content).where(
+        col(Chunk.document_id).in_(document_ids),
+        col(Chunk.id).in_([passage["chunk_id"] for passage in passages]),
+    )
+    known = dict([*session.exec(titles), *session.exec(texts)])
+    shown = [
+        {**one, "title": known.get(one["document_id"], ""), "text": known.get(one["chunk_id"], "")}
+        for one in passages
+    ]
+    return {**trace, "passages": shown}
 
 
 def _commonness(session: Session, project_id: str, term: str) -> int:

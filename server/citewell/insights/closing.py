@@ -19,7 +19,14 @@ from citewell.errors import AnswerInterruptedError, ModelUnavailableError
 from citewell.ingest.documents import UNFINISHED
 from citewell.insights import gaps
 from citewell.store.database import Database
-from citewell.store.tables import Document, GapStatus, KnowledgeGap, Outcome, Project, RefusedQuestion
+from citewell.store.tables import (
+    Document,
+    GapStatus,
+    KnowledgeGap,
+    Outcome,
+    Project,
+    RefusedQuestion,
+)
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +75,11 @@ class Closing:
             current = session.get(KnowledgeGap, gap.id)
             if current and current.last_asked_at == gap.last_asked_at:
                 current.checked_version = project.content_version
-                if document and current.status is GapStatus.OPEN and session.get(Document, document):
+                if (
+                    document
+                    and current.status is GapStatus.OPEN
+                    and session.get(Document, document)
+                ):
                     current.status, current.resolving_document_id = GapStatus.RESOLVED, document
 
     async def _answering(self, refused: RefusedQuestion, question: Question) -> str | None:

@@ -2,9 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from citewell.insights.browsing import Transcript, exchanges
+from citewell.insights.browsing import exchanges
+from citewell.store.tables import Conversation, Message
 
 # The byte order mark is how Excel knows UTF-8.
 HEADER = (
@@ -15,25 +16,24 @@ HEADER = (
 _OPENS_FORMULA = (*"=+-@＝＋－＠",)
 
 
-def rows(transcripts: Iterable[Transcript]) -> Iterator[list[object]]:
-    for conversation, messages in transcripts:
-        for question, reply in exchanges(messages):
-            yield [
-                conversation.id,
-                reply.id,
-                question.created_at.isoformat(timespec="seconds"),
-                str(conversation.test).lower(),
-                conversation.subject,
-                question.text,
-                reply.text,
-                reply.outcome,
-                reply.confidence and round(reply.confidence, 3),
-                "\n".join(f"{one['title']} {one['url']}".strip() for one in reply.citations),
-                reply.rating,
-                reply.comment,
-                reply.input_tokens,
-                reply.output_tokens,
-            ]
+def rows(conversation: Conversation, messages: Sequence[Message]) -> Iterator[list[object]]:
+    for question, reply in exchanges(messages):
+        yield [
+            conversation.id,
+            reply.id,
+            question.created_at.isoformat(timespec="seconds"),
+            str(conversation.test).lower(),
+            conversation.subject,
+            question.text,
+            reply.text,
+            reply.outcome,
+            reply.confidence and round(reply.confidence, 3),
+            "\n".join(f"{one['title']} {one['url']}".strip() for one in reply.citations),
+            reply.rating,
+            reply.comment,
+            reply.input_tokens,
+            reply.output_tokens,
+        ]
 
 
 def as_csv(table: Iterable[Iterable[object]]) -> str:
@@ -45,4 +45,6 @@ def as_csv(table: Iterable[Iterable[object]]) -> str:
 
 
 def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_OPENS_FORMULA) else cell
+    return (
+        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_OPENS_FORMULA) else cell
+    )

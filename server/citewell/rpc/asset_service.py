@@ -4,8 +4,8 @@ from importlib.metadata import version
 
 from google.api.httpbody_pb2 import HttpBody
 
-from citewell.rpc.calls import Context, header
-from citewell.rpc.site import Asset, Site
+from citewell.rpc.calls import Context, header, redirect
+from citewell.rpc.site import Asset, Dashboard, Site
 from citewell.v1 import asset_service_pb2 as pb
 from citewell.v1.asset_service_pb2_grpc import AssetServiceServicer
 
@@ -17,6 +17,13 @@ _PAGE_HEADERS = {
     ),
     "referrer-policy": "no-referrer",
 }
+_DASHBOARD_HEADERS = _PAGE_HEADERS | {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+        "img-src 'self' data: blob:; font-src 'self'; connect-src 'self'; frame-src 'self'; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    )
+}
 FOR_ANY_SITE = {"access-control-allow-origin": "*", "cross-origin-resource-policy": "cross-origin"}
 NEVER_CHANGES = {"cache-control": "public, max-age=31536000, immutable"}
 _MAY_CHANGE = {"cache-control": "no-cache"}
@@ -24,7 +31,8 @@ _WIDGET_HEADERS = FOR_ANY_SITE | {"cache-control": "public, max-age=300"}
 
 
 class AssetService(AssetServiceServicer):
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, dashboard: Dashboard) -> None:
+        self._dashboard = dashboard
         self._site = site
         self._health = pb.Health(status="ok", version=version("citewell"))
 
@@ -37,10 +45,15 @@ class AssetService(AssetServiceServicer):
         return await _send(context, self._site.file("widget.js"), _WIDGET_HEADERS)
 
     async def GetHomePage(self, request: pb.GetHomePageRequest, context: Context) -> HttpBody:
-        return await _send(context, self._site.home_page(), _PAGE_HEADERS)
+        if page := self._site.home_page():
+            return await _send(context, page, _PAGE_HEADERS)
+        return await redirect(context, "/dashboard/")
 
-    async def GetSetupPage(self, request: pb.GetSetupPageRequest, context: Context) -> HttpBody:
-        return await _send(context, self._site.setup_page(), _PAGE_HEADERS)
+    async def GetDashboard(self, request: pb.GetDashboardRequest, context: Context) -> HttpBody:
+        file = self._dashboard.file(request.path)
+        return await _send(
+            context, file, NEVER_CHANGES if file.never_changes else _DASHBOARD_HEADERS
+        )
 
     async def GetStaticFile(self, request: pb.GetStaticFileRequest, context: Context) -> HttpBody:
         file = self._site.file(request.name)

@@ -8,10 +8,12 @@ from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from typing import Any, Protocol, TypeVar
 
+from google.api.httpbody_pb2 import HttpBody
 from grpc.aio import ServicerContext
 from sqlmodel import Session
 
 from citewell.accounts.callers import Caller, MemberCaller, find_project
+from citewell.rpc.streams import Streams
 from citewell.services import Services
 from citewell.store.database import Database
 from citewell.store.tables import Project
@@ -20,6 +22,13 @@ Context = ServicerContext[Any, Any]
 
 # Set by the credentials interceptor, for every method that is not open to anyone.
 current_caller: ContextVar[Caller] = ContextVar("caller")
+
+
+def current_member() -> MemberCaller:
+    """For methods whose declared caller is a member."""
+    caller = current_caller.get()
+    assert isinstance(caller, MemberCaller)
+    return caller
 
 
 def header(context: Context, name: str) -> str:
@@ -36,9 +45,31 @@ def address(context: Context) -> str:
     return str(ipaddress.ip_network(f"{seen}/64", strict=False))  # One IPv6 subscriber's range.
 
 
+async def redirect(context: Context, location: str, *headers: tuple[str, str]) -> HttpBody:
+    await context.send_initial_metadata(
+        (("x-http-status", "303"), ("location", location), *headers)
+    )
+    return HttpBody(content_type="text/plain")
+
+
 class Servicer:
     def __init__(self, services: Services) -> None:
         self.services = services
+
+    async def reachable_project(self, project_id: str) -> Project:
+        """For methods that have slow work to do outside a transaction."""
+
+        def find() -> Project:
+            with self.services.database.read() as session:
+                return find_project(session, current_caller.get(), project_id)
+
+        return await asyncio.to_thread(find)
+
+
+class StreamingServicer(Servicer):
+    def __init__(self, services: Services, streams: Streams) -> None:
+        super().__init__(services)
+        self.streams = streams
 
 
 class Call:
@@ -52,9 +83,7 @@ class Call:
 
     @property
     def member(self) -> MemberCaller:
-        """For methods whose declared caller is a member."""
-        assert isinstance(self.caller, MemberCaller)
-        return self.caller
+        return current_member()
 
     def project(self, project_id: str) -> Project:
         return find_project(self.session, self.caller, project_id)

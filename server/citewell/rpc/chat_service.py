@@ -7,7 +7,6 @@ from contextlib import aclosing
 from dataclasses import asdict
 
 from google.api.httpbody_pb2 import HttpBody
-from google.protobuf.json_format import MessageToDict
 
 from citewell.accounts.callers import is_manager
 from citewell.answer import visitors
@@ -15,22 +14,16 @@ from citewell.answer.values import Ending, Exchange
 from citewell.errors import NotSupportedError
 from citewell.ingest.documents import find_public
 from citewell.rpc import messages
-from citewell.rpc.calls import Context, current_caller, header
+from citewell.rpc.calls import Context, StreamingServicer, current_caller, header
 from citewell.rpc.downloads import send_file
-from citewell.rpc.streams import Streams
 from citewell.rpc.visitor_methods import VisitorMethods
 from citewell.rpc.widget_methods import PublicWidgetMethods
-from citewell.services import Services
 from citewell.v1 import chat_service_pb2 as pb
 from citewell.v1.chat_service_pb2_grpc import ChatServiceServicer
 from citewell.v1.conversation_pb2 import Citation, Outcome, RefusalReason
 
 
-class ChatService(VisitorMethods, PublicWidgetMethods, ChatServiceServicer):
-    def __init__(self, services: Services, streams: Streams) -> None:
-        super().__init__(services)
-        self._streams = streams
-
+class ChatService(StreamingServicer, VisitorMethods, PublicWidgetMethods, ChatServiceServicer):
     async def Chat(
         self, request: pb.ChatRequest, context: Context
     ) -> AsyncGenerator[pb.ChatEvent, None]:
@@ -47,7 +40,7 @@ class ChatService(VisitorMethods, PublicWidgetMethods, ChatServiceServicer):
             request.message,
             request.tag_ids,
         )
-        guarded = self._streams.guarded(
+        guarded = self.streams.guarded(
             self._events(exchange, new_token), lambda error: pb.ChatEvent(error=error)
         )
         async with aclosing(guarded):
@@ -108,8 +101,5 @@ def _closing_events(exchange: Exchange, ending: Ending) -> list[pb.ChatEvent]:
 
 def _server_sent(event: pb.ChatEvent) -> bytes:
     ((field, payload),) = event.ListFields()
-    data = MessageToDict(
-        payload, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
-    )
     # ASCII only, since some clients also split lines at U+2028.
-    return f"event: {field.name}\ndata: {json.dumps(data)}\n\n".encode()
+    return f"event: {field.name}\ndata: {json.dumps(messages.as_json(payload))}\n\n".encode()

@@ -1,4 +1,4 @@
-"""What the protos declare: each method's caller and routes. Nothing else lists them."""
+"""What the protos declare: each method's caller, role and routes. Nothing else lists them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -39,13 +39,14 @@ class EdgeContract:
     visitor_paths: list[str]  # gRPC and HTTP paths, with `{…}` for a variable segment.
 
 
-def declared_caller(path: str) -> access_pb2.Caller.ValueType:
-    """For a path such as `/citewell.v1.ChatService/Chat`."""
+def declared_access(path: str) -> tuple[int, int]:
+    """The caller and the least role, for a path such as `/citewell.v1.ChatService/Chat`."""
     try:
         method = descriptor_pool.Default().FindMethodByName(path[1:].replace("/", "."))
     except KeyError:
-        return access_pb2.CALLER_UNSPECIFIED
-    return method.GetOptions().Extensions[access_pb2.caller]
+        return access_pb2.CALLER_UNSPECIFIED, access_pb2.MEMBER_ROLE_UNSPECIFIED
+    options = method.GetOptions().Extensions
+    return options[access_pb2.caller], options[access_pb2.role]
 
 
 def edge_contract() -> EdgeContract:
@@ -60,7 +61,7 @@ def edge_contract() -> EdgeContract:
     for service in SERVICES:
         for method in service.methods:
             path = f"/{service.full_name}/{method.name}"
-            if declared_caller(path) == access_pb2.CALLER_VISITOR:
+            if declared_access(path)[0] == access_pb2.CALLER_VISITOR:
                 visitor_paths += [path, _http_path(method)]
     names = [service.full_name for service in SERVICES]
     return EdgeContract(descriptor_set.SerializeToString(), names, visitor_paths)

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from datetime import UTC, datetime
 from enum import Enum
 from typing import Any, TypeVar
 
 from google.protobuf.field_mask_pb2 import FieldMask
 from google.protobuf.message import Message
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from citewell.errors import InvalidArgumentError
 from citewell.rpc.calls import Context, header
@@ -47,7 +49,7 @@ def _changes(
         if field is None:
             raise InvalidArgumentError(f"{descriptor.name} has no field {name[:100]!r}.")
         if field.name in editable:
-            value = _value(resource, field.name)
+            value = value_of(resource, field.name)
             if isinstance(value, Message):
                 its_fields = value.DESCRIPTOR.fields_by_name.keys()
                 value = _changes(value, inner_names, its_fields, masked=masked)
@@ -65,7 +67,15 @@ def choice(name: str, api_enum: Any, members: type[_Member], value: int) -> _Mem
     return chosen
 
 
-def _value(resource: Message, name: str) -> Any:
+def moment(request: Message, name: str) -> datetime | None:
+    try:
+        given: Timestamp | None = value_of(request, name)
+        return None if given is None else given.ToDatetime(UTC)
+    except ValueError:
+        raise InvalidArgumentError(f"{name} is not a date.") from None
+
+
+def value_of(resource: Message, name: str) -> Any:
     """None for an optional field that is unset."""
     field = resource.DESCRIPTOR.fields_by_name[name]
     value = getattr(resource, name)

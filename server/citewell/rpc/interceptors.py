@@ -13,14 +13,20 @@ from citewell.accounts import keys
 from citewell.accounts.callers import Caller, KeyCaller, MemberCaller, is_manager
 from citewell.errors import InvalidArgumentError, PermissionDeniedError, UnauthenticatedError
 from citewell.rpc.calls import Context, address, current_caller, header
-from citewell.rpc.contract import declared_caller
+from citewell.rpc.contract import declared_access
+from citewell.rpc.messages import enum
 from citewell.rpc.status import call_status
 from citewell.services import Services
+from citewell.store.tables import Member
 from citewell.v1 import access_pb2
 
 # gRPC's own services. They describe the API and its health, and read no tenant's data.
 _STANDARD_SERVICES = ("/grpc.health.", "/grpc.reflection.")
 _QUESTIONS = ("/citewell.v1.ChatService/Chat", "/citewell.v1.ChatService/ChatEvents")
+_ON_EVERY_PAGE_LOAD = (
+    "/citewell.v1.AuthService/RefreshSession",
+    "/citewell.v1.AuthService/GetSignInOptions",
+)
 
 _RULES: dict[int, tuple[Callable[[Caller], bool], str]] = {
     access_pb2.CALLER_VISITOR: (lambda caller: True, "any credential"),
@@ -98,7 +104,7 @@ class CredentialsInterceptor(_Around):
 
     @asynccontextmanager
     async def around(self, method: str, context: Context) -> AsyncIterator[None]:
-        declared = declared_caller(method)
+        declared, least_role = declared_access(method)
         if declared != access_pb2.CALLER_ANYONE:
             if declared not in _RULES:
                 raise PermissionDeniedError(
@@ -110,6 +116,8 @@ class CredentialsInterceptor(_Around):
             admits, needed = _RULES[declared]
             if not admits(caller):
                 raise PermissionDeniedError(f"This method needs {needed}.")
+            if isinstance(caller, MemberCaller):
+                _check_role(caller.member, least_role)
             current_caller.set(caller)
         yield
 
@@ -126,6 +134,14 @@ class CredentialsInterceptor(_Around):
             return self._services.sessions.authenticate(session, credential)
 
 
+def _check_role(member: Member, least_role: int) -> None:
+    if not least_role:
+        raise PermissionDeniedError("This method declares no role, so no member may call it.")
+    if enum(access_pb2.MemberRole, member.role) < least_role:
+        needed = access_pb2.MemberRole.Name(least_role).removeprefix("MEMBER_ROLE_").lower()
+        raise PermissionDeniedError(f"This needs the role of {needed}, and yours is {member.role}.")
+
+
 class RateLimitInterceptor(_Around):
     def __init__(self, services: Services) -> None:
         self._limits = services.rate_limits
@@ -137,6 +153,8 @@ class RateLimitInterceptor(_Around):
             uses_key = is_manager(caller) or method in _QUESTIONS
             count = self._limits.count_call if uses_key else self._limits.count_widget_call
             count(caller, address(context))
+        elif method in _ON_EVERY_PAGE_LOAD:
+            self._limits.count_page_load(address(context))
         elif caller is None and method.startswith("/citewell.v1.AuthService/"):
             self._limits.count_sign_in(address(context))
         yield

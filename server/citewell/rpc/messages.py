@@ -5,15 +5,27 @@ from datetime import datetime
 from enum import Enum
 from typing import Any
 
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 from sqlmodel import Session
 
+from citewell.accounts import members
+from citewell.accounts.appearance import Appearance
 from citewell.accounts.projects import ProjectSettings
+from citewell.rpc import etags
 from citewell.rpc.status import reason_name
-from citewell.search import catalog, trust
-from citewell.search.scales import Calibration, scales_of
+from citewell.search import trust
+from citewell.search.scales import Calibration
 from citewell.store import tables
-from citewell.v1 import api_key_pb2, conversation_pb2, document_pb2, project_pb2, trace_pb2
+from citewell.v1 import (
+    access_pb2,
+    conversation_pb2,
+    document_pb2,
+    member_pb2,
+    trace_pb2,
+    widget_pb2,
+)
 from citewell.v1.errors_pb2 import ErrorReason
 
 
@@ -31,42 +43,42 @@ def timestamp(moment: datetime | None) -> Timestamp | None:
     return message
 
 
-def project(
-    session: Session, row: tables.Project, settings: ProjectSettings
-) -> project_pb2.Project:
-    index = catalog.active_index(session, row.id)
-    reindexing = catalog.is_reindexing(session, row.id)
-    next_index = catalog.next_index(session, row.id) if reindexing else None
-    return project_pb2.Project(
-        id=row.id,
-        name=row.name,
-        privacy_mode=project_pb2.PRIVACY_MODE_STANDARD,
-        reindexing=reindexing,
-        reindexing_error=next_index.error if next_index else "",
-        create_time=timestamp(row.created_at),
-        embedding_provider=row.embedding_provider,
-        embedding_model=row.embedding_model,
-        calibration=enum(
-            trace_pb2.Calibration,
-            scales_of(session, index, settings).calibration if index else None,
-        ),
-        fusion=project_pb2.Fusion.Value(f"FUSION_{settings.fusion.upper()}"),
-        **settings.model_dump(exclude={"fusion"}),
+def as_json(message: Message) -> dict[str, Any]:
+    """As Envoy prints it."""
+    return MessageToDict(
+        message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
     )
 
 
-def api_key(row: tables.ApiKey, credential: str = "") -> api_key_pb2.ApiKey:
-    return api_key_pb2.ApiKey(
+def member(session: Session, row: tables.Member) -> member_pb2.Member:
+    return member_pb2.Member(
         id=row.id,
-        project_id=row.project_id,
-        type=enum(api_key_pb2.ApiKeyType, row.type),
-        name=row.name,
-        key=credential,
-        key_prefix=row.key_prefix,
-        allowed_origins=row.allowed_origins,
-        rate_limit_per_minute=row.rate_limit_per_minute,
+        email=row.email,
+        organization_id=row.organization_id,
+        organization_name=session.get_one(tables.Organization, row.organization_id).name,
+        instance_owner=row.instance_owner,
         create_time=timestamp(row.created_at),
-        revoke_time=timestamp(row.revoked_at),
+        role=enum(access_pb2.MemberRole, row.role),
+        has_password=bool(row.password_hash),
+        sign_in_provider_ids=[one.provider_id for one in members.linked_accounts(session, row)],
+    )
+
+
+def invitation(session: Session, row: tables.Invitation) -> member_pb2.Invitation:
+    return member_pb2.Invitation(
+        id=row.id,
+        email=row.email,
+        role=enum(access_pb2.MemberRole, row.role),
+        organization_name=session.get_one(tables.Organization, row.organization_id).name,
+        expire_time=timestamp(row.expires_at),
+    )
+
+
+def widget_config(look: Appearance) -> widget_pb2.WidgetConfig:
+    return widget_pb2.WidgetConfig(
+        position=widget_pb2.WidgetPosition.Value(f"WIDGET_POSITION_{look.position.upper()}"),
+        theme=widget_pb2.WidgetTheme.Value(f"WIDGET_THEME_{look.theme.upper()}"),
+        **look.model_dump(exclude={"position", "theme"}),
     )
 
 
@@ -95,6 +107,7 @@ def document(
         tag_ids=tag_ids,
         downloadable=row.downloadable,
         citation_count=row.citation_count,
+        etag=etags.of(row, tag_ids),
         create_time=timestamp(row.created_at),
     )
 
@@ -118,6 +131,10 @@ def conversation(
         title=row.title,
         test=row.test,
         subject=row.subject,
+        question_count=row.question_count,
+        refused=row.refused,
+        rated_up=row.rated_up,
+        rated_down=row.rated_down,
         create_time=timestamp(row.created_at),
         messages=map(_message, messages),
     )
@@ -127,16 +144,6 @@ def trace(stored: Mapping[str, Any]) -> trace_pb2.Trace:
     """`answer.trace.Trace` has the message's field names, and is stored as a plain dictionary."""
     calibration = stored.get("calibration") and Calibration(stored["calibration"])
     return trace_pb2.Trace(**{**stored, "calibration": enum(trace_pb2.Calibration, calibration)})
-
-
-def knowledge_gap(row: tables.KnowledgeGap) -> conversation_pb2.KnowledgeGap:
-    return conversation_pb2.KnowledgeGap(
-        id=row.id,
-        question=row.question,
-        occurrence_count=row.occurrence_count,
-        create_time=timestamp(row.created_at),
-        last_asked_time=timestamp(row.last_asked_at),
-    )
 
 
 def feedback(row: tables.Message) -> conversation_pb2.Feedback:
@@ -155,7 +162,7 @@ def _message(row: tables.Message) -> conversation_pb2.Message:
         outcome=enum(conversation_pb2.Outcome, row.outcome),
         refusal_reason=enum(conversation_pb2.RefusalReason, row.refusal_reason),
         citations=[conversation_pb2.Citation(**citation) for citation in row.citations],
-        unsupported_sentences=row.trace.get("unsupported_sentences"),
+        unsupported_sentences=row.unsupported_sentences,
         usage=None if row.input_tokens is None else usage,
         feedback=feedback(row) if row.rating else None,
         create_time=timestamp(row.created_at),

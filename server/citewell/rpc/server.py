@@ -4,14 +4,14 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from citewell.rpc.admin_service import AdminService
+from citewell.rpc.admin import AdminService
 from citewell.rpc.asset_service import AssetService
-from citewell.rpc.auth_service import AuthService
+from citewell.rpc.auth import AuthService
 from citewell.rpc.chat_service import ChatService
 from citewell.rpc.contract import SERVICES
 from citewell.rpc.ingest import IngestService
 from citewell.rpc.interceptors import interceptors
-from citewell.rpc.site import Site
+from citewell.rpc.site import Dashboard, Site
 from citewell.rpc.streams import Streams
 from citewell.services import Services
 from citewell.v1.admin_service_pb2_grpc import add_AdminServiceServicer_to_server
@@ -27,8 +27,8 @@ _LAST_WORDS_SECONDS = 2
 
 
 class RpcServer:
-    def __init__(self, services: Services, site: Site) -> None:
-        self._chats, self._watches = Streams(), Streams()
+    def __init__(self, services: Services, site: Site, dashboard: Dashboard) -> None:
+        self._replies, self._watches = Streams(), Streams()
         self._health = health.aio.HealthServicer()
         self._names = [service.full_name for service in SERVICES]
         self.server = server = grpc.aio.server(
@@ -39,10 +39,10 @@ class RpcServer:
                 ("grpc.max_metadata_size", 128 * 1024),
             ],
         )
-        add_AdminServiceServicer_to_server(AdminService(services), server)
-        add_AssetServiceServicer_to_server(AssetService(site), server)
+        add_AdminServiceServicer_to_server(AdminService(services, self._replies), server)
+        add_AssetServiceServicer_to_server(AssetService(site, dashboard), server)
         add_AuthServiceServicer_to_server(AuthService(services), server)
-        add_ChatServiceServicer_to_server(ChatService(services, self._chats), server)
+        add_ChatServiceServicer_to_server(ChatService(services, self._replies), server)
         add_IngestServiceServicer_to_server(IngestService(services, self._watches), server)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
         reflection.enable_server_reflection(
@@ -56,8 +56,8 @@ class RpcServer:
         await self.server.start()
 
     async def stop(self, grace_seconds: float) -> None:
-        """Takes no new call, lets answers finish within the grace, and ends watches at once."""
+        """Takes no new call, gives answers and exports the grace, and ends watches at once."""
         await self._health.enter_graceful_shutdown()
         self._watches.end_in(0)
-        self._chats.end_in(grace_seconds)
+        self._replies.end_in(grace_seconds)
         await self.server.stop(grace_seconds + _LAST_WORDS_SECONDS)

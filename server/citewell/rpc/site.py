@@ -18,6 +18,7 @@ _CONTENT_TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".svg": "image/svg+xml",
     ".ts": "text/plain; charset=utf-8",
+    ".woff2": "font/woff2",
 }
 _HASH = re.compile(r"-[A-Z0-9]{8}(?=\.js$)")
 _PUBLIC_KEY = re.compile(r"(?:pub|sbx)_\w{1,100}", re.ASCII)
@@ -60,15 +61,12 @@ class Site:
             raise NotFoundError("There is no such file.")
         return asset
 
-    def home_page(self) -> Asset:
+    def home_page(self) -> Asset | None:
         if self._demo is None:
-            return self._page("home.html")
+            return None
         if self._demo["title"]:
             return self._page("demo.html", **self._demo)
         return self._landing_page("index.html")
-
-    def setup_page(self) -> Asset:
-        return self._page("setup.html")
 
     def isolation_page(self) -> Asset:
         return self._landing_page("isolation.html")
@@ -88,6 +86,24 @@ class Site:
         page = page.replace(f'<script src="{_LANDING_SERVER}', '<script src="')
         page = page.replace(_LANDING_SERVER, escape(self._public_url))
         return _html(page.replace(_LANDING_KEY, self._demo["key"]))
+
+
+class Dashboard:
+    def __init__(self, folder: Path) -> None:
+        if not (folder / "index.html").exists():
+            raise StartupError("The dashboard has not been built. Run `make setup`.")
+        self._page = _html((folder / "index.html").read_text(encoding="utf-8"))
+        self._files = {
+            f"assets/{path.name}": Asset(content_type, path.read_bytes(), never_changes=True)
+            for path in folder.glob("assets/*")
+            if (content_type := _CONTENT_TYPES.get(path.suffix))
+        }
+
+    def file(self, path: str) -> Asset:
+        """The page routes by itself, so every other path is the page."""
+        if path.startswith("assets/") and path not in self._files:
+            raise NotFoundError("There is no such file. Reload the page.")
+        return self._files.get(path, self._page)
 
 
 def _html(page: str) -> Asset:

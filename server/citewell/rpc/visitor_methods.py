@@ -13,7 +13,7 @@ from citewell.v1 import conversation_pb2 as pb
 class VisitorMethods(Servicer):
     @reads
     def ListOwnConversations(
-        self, request: pb.ListConversationsRequest, call: Call
+        self, request: pb.ListOwnConversationsRequest, call: Call
     ) -> pb.ListConversationsResponse:
         project = call.project(request.project_id)
         page = self._visitor(call.context).list_page(call.session, project, request)
@@ -31,7 +31,8 @@ class VisitorMethods(Servicer):
 
     @writes
     def DeleteOwnConversation(self, request: pb.DeleteConversationRequest, call: Call) -> Empty:
-        self._visitor(call.context).delete(call.session, request.conversation_id)
+        own = self._visitor(call.context).find(call.session, request.conversation_id)
+        conversations.remove(call.session, own)
         return Empty()
 
     @writes

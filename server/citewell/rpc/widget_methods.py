@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from citewell.accounts import appearance, identities
 from citewell.errors import NotFoundError
-from citewell.rpc import fields
+from citewell.rpc import auditing, etags, fields, messages
 from citewell.rpc.asset_service import FOR_ANY_SITE, NEVER_CHANGES
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
 from citewell.rpc.messages import timestamp
@@ -20,7 +20,7 @@ class PublicWidgetMethods(Servicer):
     @reads
     def GetWidgetConfig(self, request: pb.GetWidgetConfigRequest, call: Call) -> pb.WidgetConfig:
         config = _config(call.session, call.project(request.project_id))
-        config.ClearField("persona")
+        config.persona = config.etag = ""
         return config
 
     async def GetAvatar(self, request: pb.GetAvatarRequest, context: Context) -> HttpBody:
@@ -44,13 +44,19 @@ class WidgetMethods(Servicer):
     def SetWidgetConfig(self, request: pb.SetWidgetConfigRequest, call: Call) -> pb.WidgetConfig:
         project, editable = call.project(request.project_id), appearance.Appearance.model_fields
         given = fields.given(request.widget_config, call.context, editable)
+        before = _config(call.session, project)
+        etags.check(request.widget_config.etag, before.etag)
         appearance.replace(call.session, project, given)
-        return _config(call.session, project)
+        after = _config(call.session, project)
+        differences = auditing.differences(before, after, editable)
+        auditing.record_update(call, project, "widget.updated", project.name, differences)
+        return after
 
     @writes
     def SetWidgetAvatar(self, request: pb.SetWidgetAvatarRequest, call: Call) -> pb.WidgetConfig:
         project = call.project(request.project_id)
         appearance.set_avatar(call.session, project, request.picture.data)
+        auditing.record(call, project, "widget.avatar_set", project.name)
         return _config(call.session, project)
 
     @writes
@@ -59,6 +65,7 @@ class WidgetMethods(Servicer):
     ) -> pb.WidgetConfig:
         project = call.project(request.project_id)
         appearance.delete_avatar(call.session, project)
+        auditing.record(call, project, "widget.avatar_removed", project.name)
         return _config(call.session, project)
 
     @writes
@@ -67,6 +74,7 @@ class WidgetMethods(Servicer):
     ) -> pb.IdentitySecret:
         project = call.project(request.project_id)
         secret = self.services.identities.rotate(call.session, project.id, request.overlap_seconds)
+        auditing.record(call, project, "identity_secret.rotated", project.name)
         return _identity_secret(call.session, project, secret)
 
     @reads
@@ -77,18 +85,18 @@ class WidgetMethods(Servicer):
 
     @writes
     def DeleteIdentitySecret(self, request: pb.DeleteIdentitySecretRequest, call: Call) -> Empty:
-        identities.delete_all(call.session, call.project(request.project_id).id)
+        project = call.project(request.project_id)
+        identities.delete_all(call.session, project.id)
+        auditing.record(call, project, "identity_secret.deleted", project.name)
         return Empty()
 
 
 def _config(session: Session, project: Project) -> pb.WidgetConfig:
-    look, avatar_id = appearance.of_project(project), appearance.avatar_id(session, project)
-    return pb.WidgetConfig(
-        position=pb.WidgetPosition.Value(f"WIDGET_POSITION_{look.position.upper()}"),
-        theme=pb.WidgetTheme.Value(f"WIDGET_THEME_{look.theme.upper()}"),
-        avatar_url=f"/avatars/{avatar_id}" if avatar_id else "",
-        **look.model_dump(exclude={"position", "theme"}),
-    )
+    config = messages.widget_config(appearance.of_project(project))
+    if avatar_id := appearance.avatar_id(session, project):
+        config.avatar_url = f"/avatars/{avatar_id}"
+    config.etag = etags.digest(project.appearance)
+    return config
 
 
 def _identity_secret(session: Session, project: Project, secret: str = "") -> pb.IdentitySecret:

@@ -43,4 +43,6 @@ def new_delivery(webhook: Webhook, event_type: str, **data: Any) -> WebhookDeliv
         "timestamp": now().isoformat(),
         "data": {"project_id": webhook.project_id, **data},
     }
-    return WebhookDelivery(webhook_id=webhook.id, event_type=event_type, payload=json.dumps(payload))
+    return WebhookDelivery(
+        webhook_id=webhook.id, event_type=event_type, payload=json.dumps(payload)
+    )

@@ -3,17 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import asdict
-from datetime import UTC
 
 from google.api.httpbody_pb2 import HttpBody
 from google.protobuf.empty_pb2 import Empty
 from sqlmodel import Session
 
-from citewell.accounts.callers import find_project
-from citewell.errors import InvalidArgumentError
 from citewell.ingest import contexts, documents, editing, parsers, tags, watch
 from citewell.ingest.submissions import Submission
-from citewell.rpc import fields, messages, uploads
+from citewell.rpc import etags, fields, messages, uploads
 from citewell.rpc.calls import Call, Context, Servicer, current_caller, reads, writes
 from citewell.rpc.downloads import send_file
 from citewell.services import Services
@@ -22,25 +19,22 @@ from citewell.v1 import document_pb2 as pb
 from citewell.v1.ingest_service_pb2 import ContextEstimate, EstimateContextCallsRequest
 from citewell.v1.tag_pb2 import SetDocumentTagsRequest
 
-REPLACEMENT_WAIT_SECONDS = 10
-
 
 class DocumentMethods(Servicer):
     async def CreateDocument(
         self, request: pb.CreateDocumentRequest, context: Context
     ) -> pb.Document:
-        def create() -> pb.Document:
-            project = self._project(request.project_id)
-            return self._add(project, Submission.of_text(request.text, request.title, request.url))
-
-        return await asyncio.to_thread(create)
+        project = await self.reachable_project(request.project_id)
+        return await asyncio.to_thread(
+            lambda: self._add(project, Submission.of_text(request.text, request.title, request.url))
+        )
 
     async def UploadDocument(
         self, request_iterator: AsyncIterator[pb.UploadDocumentRequest], context: Context
     ) -> pb.Document:
         parts = aiter(request_iterator)
         first = await anext(parts, pb.UploadDocumentRequest())
-        project = await asyncio.to_thread(self._project, first.project_id)
+        project = await self.reachable_project(first.project_id)
         upload = await uploads.collect(first, parts)
         return await asyncio.to_thread(
             lambda: self._add(project, upload.submission(first.file_name, first.title, first.url))
@@ -72,8 +66,9 @@ class DocumentMethods(Servicer):
             fields.choice("status", pb.DocumentStatus, DocumentStatus, request.status),
             request.source_id,
             request.tag_id,
-            request.stale if request.HasField("stale") else None,
+            fields.value_of(request, "stale"),
             request.title,
+            fields.value_of(request, "cited"),
         )
         days = self.services.projects.settings_of(project).document_staleness_days
         page = documents.list_page(call.session, project, wanted, days, request)
@@ -84,7 +79,7 @@ class DocumentMethods(Servicer):
 
     @writes
     def UpdateDocument(self, request: pb.UpdateDocumentRequest, call: Call) -> pb.Document:
-        document = documents.find(call.session, call.caller, request.document_id)
+        document = self._find_unchanged(call, request.document_id, request.document.etag)
         changes = fields.changes(
             request.document, request.update_mask, call.context, editing.DOCUMENT_FIELDS
         )
@@ -102,7 +97,7 @@ class DocumentMethods(Servicer):
 
     @writes
     def SetDocumentTags(self, request: SetDocumentTagsRequest, call: Call) -> pb.Document:
-        document = documents.find(call.session, call.caller, request.document_id)
+        document = self._find_unchanged(call, request.document_id, request.etag)
         tags.set_for_document(call.session, document, request.tag_ids)
         self.services.documents.announce(call.session, document)
         return self._document(call, document)
@@ -110,13 +105,7 @@ class DocumentMethods(Servicer):
     @writes
     def VerifyDocument(self, request: pb.VerifyDocumentRequest, call: Call) -> pb.Document:
         document = documents.find(call.session, call.caller, request.document_id)
-        try:
-            moment = (
-                request.verify_time.ToDatetime(UTC) if request.HasField("verify_time") else None
-            )
-        except ValueError:
-            raise InvalidArgumentError("verify_time is not a date.") from None
-        self.services.editor.verify(call.session, document, moment)
+        self.services.editor.verify(call.session, document, fields.moment(request, "verify_time"))
         return self._document(call, document)
 
     async def ReplaceDocumentText(
@@ -124,7 +113,7 @@ class DocumentMethods(Servicer):
     ) -> pb.Document:
         document = await self._find(request.document_id, context)
         submission = await asyncio.to_thread(Submission.of_text, request.text, title="", url="")
-        return await self._replace(document, submission, context)
+        return await self._replace(document, submission, context, request.etag)
 
     async def ReplaceDocumentFile(
         self, request_iterator: AsyncIterator[pb.ReplaceDocumentFileRequest], context: Context
@@ -151,12 +140,13 @@ class DocumentMethods(Servicer):
         self.services.documents.delete(call.session, document)
         return Empty()
 
-    async def _replace(self, old: Document, new: Submission, context: Context) -> pb.Document:
+    async def _replace(
+        self, old: Document, new: Submission, context: Context, etag: str = ""
+    ) -> pb.Document:
         # Read first, so that content which is going to fail costs the document nothing.
         await asyncio.to_thread(parsers.parse_stored, new.data, new.format, new.file_name)
-        await self._rewrite((old.id, new), context)
-        database, events = self.services.database, self.services.events
-        await watch.until_settled(database, events, old, REPLACEMENT_WAIT_SECONDS)
+        await self._rewrite((old.id, etag, new), context)
+        await watch.until_settled(self.services.database, self.services.events, old)
         return await self._withdraw_outdated(old.id, context)
 
     @reads
@@ -164,9 +154,9 @@ class DocumentMethods(Servicer):
         return documents.find(call.session, call.caller, document_id)
 
     @writes
-    def _rewrite(self, request: tuple[str, Submission], call: Call) -> None:
-        document_id, submission = request
-        document = documents.find(call.session, call.caller, document_id)
+    def _rewrite(self, request: tuple[str, str, Submission], call: Call) -> None:
+        document_id, etag, submission = request
+        document = self._find_unchanged(call, document_id, etag)
         self.services.editor.replace(call.session, document, submission)
 
     @writes
@@ -175,6 +165,11 @@ class DocumentMethods(Servicer):
         self.services.editor.withdraw_outdated(call.session, document)
         return self._document(call, document)
 
+    def _find_unchanged(self, call: Call, document_id: str, etag: str) -> Document:
+        document = documents.find(call.session, call.caller, document_id)
+        etags.check(etag, self._document(call, document).etag)
+        return document
+
     def _add(self, project: Project, submission: Submission) -> pb.Document:
         document = self.services.documents.add(project, submission)
         return messages.document(document, self.services.projects.settings_of(project), ())
@@ -182,10 +177,6 @@ class DocumentMethods(Servicer):
     def _document(self, call: Call, document: Document) -> pb.Document:
         project = call.project(document.project_id)
         return as_messages(self.services, call.session, project, [document])[0]
-
-    def _project(self, project_id: str) -> Project:
-        with self.services.database.read() as session:
-            return find_project(session, current_caller.get(), project_id)
 
 
 def as_messages(

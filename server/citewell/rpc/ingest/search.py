@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from citewell.answer import records
 from citewell.answer.questions import checked_question, question_for
 from citewell.answer.trace import Trace
 from citewell.answer.values import Passage, Question
 from citewell.errors import InvalidArgumentError
 from citewell.models.base import Turn
 from citewell.rpc import messages
-from citewell.rpc.calls import Call, Context, Servicer, reads
+from citewell.rpc.calls import Call, Context, Servicer, reads, writes
 from citewell.v1 import conversation_pb2
 from citewell.v1 import ingest_service_pb2 as pb
 
@@ -20,10 +21,10 @@ MAX_HISTORY = 200
 
 class SearchMethods(Servicer):
     async def Search(self, request: pb.SearchRequest, context: Context) -> pb.SearchResponse:
-        trace = Trace()
-        findings, verdict = await self.services.pipeline.search(
-            await self._question(request, context), trace
-        )
+        question, trace = await self._question(request, context), Trace()
+        findings, verdict = await self.services.pipeline.search(question, trace)
+        if trace.usage:
+            await self._count_tokens((question, trace), context)
         return pb.SearchResponse(
             hits=map(_hit, findings.passages[: request.limit or DEFAULT_HITS] if findings else ()),
             confidence=verdict.confidence,
@@ -40,6 +41,10 @@ class SearchMethods(Servicer):
         return question_for(
             call.session, self.services.projects, project, query, history, request.tag_ids
         )
+
+    @writes
+    def _count_tokens(self, search: tuple[Question, Trace], call: Call) -> None:
+        records.count_tokens(call.session, *search)
 
 
 def _history(turns: Sequence[pb.Turn]) -> list[Turn]:

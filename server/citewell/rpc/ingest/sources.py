@@ -7,13 +7,13 @@ from google.protobuf.empty_pb2 import Empty
 from sqlmodel import Session
 
 from citewell.ingest.sync import runs, sources
-from citewell.rpc import fields
+from citewell.rpc import etags, fields
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
 from citewell.rpc.messages import enum, timestamp
 from citewell.store.tables import Source, SyncEntry, SyncOutcome, SyncRun, SyncState
 from citewell.v1 import source_pb2 as pb
 
-_Changes = tuple[str, dict[str, Any]]  # Of the project or the source that has this id.
+_Changes = dict[str, Any]
 
 
 class SourceMethods(Servicer):
@@ -39,7 +39,7 @@ class SourceMethods(Servicer):
             request.source, request.update_mask, context, sources.EDITABLE_FIELDS
         )
         await asyncio.to_thread(self.services.sources.check_addresses, changes)
-        return await self._update((request.source_id, changes), context)
+        return await self._update((request, changes), context)
 
     @writes
     def DeleteSource(self, request: pb.DeleteSourceRequest, call: Call) -> Empty:
@@ -91,15 +91,16 @@ class SourceMethods(Servicer):
         )
 
     @writes
-    def _create(self, request: _Changes, call: Call) -> pb.Source:
+    def _create(self, request: tuple[str, _Changes], call: Call) -> pb.Source:
         project_id, given = request
         source = self.services.sources.create(call.session, call.project(project_id), given)
         return as_message(call.session, source)
 
     @writes
-    def _update(self, request: _Changes, call: Call) -> pb.Source:
-        source_id, changes = request
-        source = sources.find(call.session, call.caller, source_id)
+    def _update(self, update: tuple[pb.UpdateSourceRequest, _Changes], call: Call) -> pb.Source:
+        request, changes = update
+        source = sources.find(call.session, call.caller, request.source_id)
+        etags.check(request.source.etag, etags.of(source))
         self.services.sources.update(call.session, source, changes)
         return as_message(call.session, source)
 
@@ -123,6 +124,7 @@ def as_message(session: Session, row: Source) -> pb.Source:
         last_run=_run(run),
         next_sync_time=timestamp(row.next_sync_at),
         create_time=timestamp(row.created_at),
+        etag=etags.of(row),
         **options,
     )
 

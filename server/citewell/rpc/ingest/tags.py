@@ -5,7 +5,7 @@ from dataclasses import asdict
 from google.protobuf.empty_pb2 import Empty
 
 from citewell.ingest import tags
-from citewell.rpc import fields, messages
+from citewell.rpc import etags, fields, messages
 from citewell.rpc.calls import Call, Servicer, reads, writes
 from citewell.store.tables import Tag
 from citewell.v1 import tag_pb2 as pb
@@ -28,6 +28,7 @@ class TagMethods(Servicer):
     @writes
     def UpdateTag(self, request: pb.UpdateTagRequest, call: Call) -> pb.Tag:
         tag = tags.find(call.session, call.caller, request.tag_id)
+        etags.check(request.tag.etag, etags.of(tag))
         changes = fields.changes(
             request.tag, request.update_mask, call.context, tags.EDITABLE_FIELDS
         )
@@ -46,5 +47,6 @@ class TagMethods(Servicer):
             project_id=tag.project_id,
             name=tag.name,
             create_time=messages.timestamp(tag.created_at),
+            etag=etags.of(tag),
             **asdict(tags.statistics(call.session, tag, settings.document_staleness_days)),
         )

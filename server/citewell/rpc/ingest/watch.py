@@ -6,27 +6,21 @@ from contextlib import aclosing
 from sqlmodel import col, select
 
 from citewell.ingest import watch
-from citewell.rpc.calls import Call, Context, Servicer, reads
+from citewell.rpc.calls import Call, Context, StreamingServicer, reads
 from citewell.rpc.ingest import documents, sources
-from citewell.rpc.streams import Streams
-from citewell.services import Services
 from citewell.store.tables import Document, Project, Source
 from citewell.v1 import ingest_service_pb2 as pb
 
 _DOCUMENTS_AT_ONCE = 500
 
 
-class WatchMethods(Servicer):
-    def __init__(self, services: Services, streams: Streams) -> None:
-        super().__init__(services)
-        self._streams = streams
-
+class WatchMethods(StreamingServicer):
     async def WatchIngestion(
         self, request: pb.WatchIngestionRequest, context: Context
     ) -> AsyncIterator[pb.IngestionEvent]:
-        project = await self._watched(request.project_id, context)
+        project = await self.reachable_project(request.project_id)
         updates = self._events(project, context, until_idle=request.until_idle)
-        guarded = self._streams.guarded(updates, lambda error: pb.IngestionEvent(error=error))
+        guarded = self.streams.guarded(updates, lambda error: pb.IngestionEvent(error=error))
         async with aclosing(guarded):
             async for event in guarded:
                 yield event
@@ -48,10 +42,6 @@ class WatchMethods(Servicer):
                 if until_idle and update.idle:
                     yield pb.IngestionEvent(done=progress)
                     return
-
-    @reads
-    def _watched(self, project_id: str, call: Call) -> Project:
-        return call.project(project_id)
 
     @reads
     def _changes(self, news: tuple[Project, watch.Update], call: Call) -> list[pb.IngestionEvent]:

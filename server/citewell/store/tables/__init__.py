@@ -25,17 +25,30 @@ from citewell.store.tables.conversations import (
     CachedAnswer,
     Conversation,
     ConversationTerm,
-    MessageTrace,
     Message,
+    MessageTrace,
     Outcome,
     Rating,
     RefusalReason,
     Role,
 )
 from citewell.store.tables.events import Event, EventKind
-from citewell.store.tables.insights import DailyUsage, GapStatus, KnowledgeGap, RefusedQuestion, Tally
-from citewell.store.tables.members import AuditEntry, Invitation, LinkedAccount, LoginSession, Member, MemberRole, Organization
-from citewell.store.tables.webhooks import DeliveryState, Webhook, WebhookDelivery
+from citewell.store.tables.insights import (
+    DailyUsage,
+    GapStatus,
+    KnowledgeGap,
+    RefusedQuestion,
+    Tally,
+)
+from citewell.store.tables.members import (
+    AuditEntry,
+    Invitation,
+    LinkedAccount,
+    LoginSession,
+    Member,
+    MemberRole,
+    Organization,
+)
 from citewell.store.tables.sources import (
     SkipReason,
     Source,
@@ -45,6 +58,7 @@ from citewell.store.tables.sources import (
     SyncRun,
     SyncState,
 )
+from citewell.store.tables.webhooks import DeliveryState, Webhook, WebhookDelivery
 from citewell.store.tables.widgets import Avatar, IdentitySecret
 
 __all__ = [

@@ -24,11 +24,32 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("provider", name=op.f("pk_provider_config")),
     )
     op.create_table(
+        "audit_entry",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("organization_id", sa.String(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("actor", sa.String(), nullable=False),
+        sa.Column("action", sa.String(), nullable=False),
+        sa.Column("target", sa.String(), nullable=False),
+        sa.Column("changes", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["organization_id"],
+            ["organization.id"],
+            name=op.f("fk_audit_entry_organization_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit_entry")),
+    )
+    op.create_index("ix_audit_entry_organization_id_id", "audit_entry", ["organization_id", "id"])
+    op.create_index("ix_audit_entry_project_id_id", "audit_entry", ["project_id", "id"])
+    op.create_table(
         "member",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("organization_id", sa.String(), nullable=False),
         sa.Column("email", sa.String(), nullable=False),
         sa.Column("password_hash", sa.String(), nullable=False),
+        sa.Column("role", sa.String(40), nullable=False),
         sa.Column("instance_owner", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -77,6 +98,7 @@ def upgrade() -> None:
         sa.Column("rate_limit_per_minute", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["project_id"], ["project.id"], name=op.f("fk_api_key_project_id"), ondelete="CASCADE"
         ),
@@ -84,6 +106,18 @@ def upgrade() -> None:
         sa.UniqueConstraint("key_hash", name=op.f("uq_api_key_key_hash")),
     )
     op.create_index("ix_api_key_project_id", "api_key", ["project_id"])
+    op.create_table(
+        "avatar",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("content_type", sa.String(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["project.id"], name=op.f("fk_avatar_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_avatar")),
+    )
+    op.create_index("ix_avatar_project_id", "avatar", ["project_id"])
     op.create_table(
         "cached_answer",
         sa.Column("project_id", sa.String(), nullable=False),
@@ -108,6 +142,10 @@ def upgrade() -> None:
         sa.Column("subject", sa.String(), nullable=False),
         sa.Column("title", sa.String(), nullable=False),
         sa.Column("test", sa.Boolean(), nullable=False),
+        sa.Column("question_count", sa.Integer(), nullable=False),
+        sa.Column("refused", sa.Boolean(), nullable=False),
+        sa.Column("rated_up", sa.Boolean(), nullable=False),
+        sa.Column("rated_down", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"],
@@ -118,7 +156,35 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_conversation")),
     )
     op.create_index("ix_conversation_project_id_id", "conversation", ["project_id", "id"])
+    op.create_index(
+        "ix_conversation_project_id_rated_down_id",
+        "conversation",
+        ["project_id", "rated_down", "id"],
+    )
+    op.create_index(
+        "ix_conversation_project_id_rated_up_id", "conversation", ["project_id", "rated_up", "id"]
+    )
+    op.create_index(
+        "ix_conversation_project_id_refused_id", "conversation", ["project_id", "refused", "id"]
+    )
+    op.create_index(
+        "ix_conversation_project_id_test_id", "conversation", ["project_id", "test", "id"]
+    )
     op.create_index("ix_conversation_visitor_hash", "conversation", ["visitor_hash"])
+    op.create_table(
+        "daily_usage",
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("questions", sa.Integer(), nullable=False),
+        sa.Column("tokens", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_daily_usage_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("project_id", "day", name=op.f("pk_daily_usage")),
+    )
     op.create_table(
         "event",
         sa.Column("key", sa.Integer(), nullable=False),
@@ -135,26 +201,58 @@ def upgrade() -> None:
     op.create_index("ix_event_created_at", "event", ["created_at"])
     op.create_index("ix_event_project_id_key", "event", ["project_id", "key"])
     op.create_table(
-        "knowledge_gap",
+        "identity_secret",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("question", sa.String(), nullable=False),
-        sa.Column("question_digest", sa.String(), nullable=False),
-        sa.Column("occurrence_count", sa.Integer(), nullable=False),
+        sa.Column("sealed_secret", sa.String(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("last_asked_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["project_id"],
             ["project.id"],
-            name=op.f("fk_knowledge_gap_project_id"),
+            name=op.f("fk_identity_secret_project_id"),
             ondelete="CASCADE",
         ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_knowledge_gap")),
-        sa.UniqueConstraint(
-            "project_id",
-            "question_digest",
-            name=op.f("uq_knowledge_gap_project_id_question_digest"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_identity_secret")),
+    )
+    op.create_index("ix_identity_secret_project_id", "identity_secret", ["project_id"])
+    op.create_table(
+        "invitation",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("organization_id", sa.String(), nullable=False),
+        sa.Column("inviter_id", sa.String(), nullable=False),
+        sa.Column("email", sa.String(), nullable=False),
+        sa.Column("role", sa.String(40), nullable=False),
+        sa.Column("token_hash", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["inviter_id"], ["member.id"], name=op.f("fk_invitation_inviter_id"), ondelete="CASCADE"
         ),
+        sa.ForeignKeyConstraint(
+            ["organization_id"],
+            ["organization.id"],
+            name=op.f("fk_invitation_organization_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_invitation")),
+        sa.UniqueConstraint("token_hash", name=op.f("uq_invitation_token_hash")),
+    )
+    op.create_index("ix_invitation_inviter_id", "invitation", ["inviter_id"])
+    op.create_index("ix_invitation_organization_id", "invitation", ["organization_id"])
+    op.create_table(
+        "linked_account",
+        sa.Column("member_id", sa.String(), nullable=False),
+        sa.Column("provider_id", sa.String(), nullable=False),
+        sa.Column("issuer", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["member_id"],
+            ["member.id"],
+            name=op.f("fk_linked_account_member_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("member_id", "provider_id", name=op.f("pk_linked_account")),
+        sa.UniqueConstraint("issuer", "subject", name=op.f("uq_linked_account_issuer_subject")),
     )
     op.create_table(
         "login_session",
@@ -233,6 +331,54 @@ def upgrade() -> None:
         ),
     )
     op.create_table(
+        "tally",
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("span", sa.Integer(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("counts", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["project.id"], name=op.f("fk_tally_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "span", "start", name=op.f("pk_tally")),
+    )
+    op.create_table(
+        "webhook",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("url", sa.String(), nullable=False),
+        sa.Column("event_types", sa.JSON(), nullable=False),
+        sa.Column("description", sa.String(), nullable=False),
+        sa.Column("enabled", sa.Boolean(), nullable=False),
+        sa.Column("sealed_secret", sa.String(), nullable=False),
+        sa.Column("previous_sealed_secret", sa.String(), nullable=False),
+        sa.Column("previous_expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["project.id"], name=op.f("fk_webhook_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_webhook")),
+    )
+    op.create_index("ix_webhook_project_id", "webhook", ["project_id"])
+    op.create_table(
+        "conversation_term",
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("term", sa.String(), nullable=False),
+        sa.Column("conversation_id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"],
+            ["conversation.id"],
+            name=op.f("fk_conversation_term_conversation_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "project_id", "term", "conversation_id", name=op.f("pk_conversation_term")
+        ),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(
+        "ix_conversation_term_conversation_id", "conversation_term", ["conversation_id"]
+    )
+    op.create_table(
         "document",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("project_id", sa.String(), nullable=False),
@@ -271,6 +417,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_document")),
     )
     op.create_index("ix_document_project_id_id", "document", ["project_id", "id"])
+    op.create_index(
+        "ix_document_project_id_status_citation_count_id",
+        "document",
+        ["project_id", "status", "citation_count", "id"],
+    )
+    op.create_index("ix_document_project_id_verified_at", "document", ["project_id", "verified_at"])
     op.create_index("ix_document_source_id_status", "document", ["source_id", "status"])
     op.create_index("ix_document_status_project_id_id", "document", ["status", "project_id", "id"])
     op.create_table(
@@ -282,7 +434,8 @@ def upgrade() -> None:
         sa.Column("outcome", sa.String(40), nullable=True),
         sa.Column("refusal_reason", sa.String(40), nullable=True),
         sa.Column("citations", sa.JSON(), nullable=False),
-        sa.Column("trace", sa.JSON(), nullable=False),
+        sa.Column("confidence", sa.Float(), nullable=True),
+        sa.Column("unsupported_sentences", sa.JSON(), nullable=False),
         sa.Column("input_tokens", sa.Integer(), nullable=True),
         sa.Column("output_tokens", sa.Integer(), nullable=True),
         sa.Column("rating", sa.String(40), nullable=True),
@@ -331,6 +484,31 @@ def upgrade() -> None:
     )
     op.create_index("ix_sync_run_source_id", "sync_run", ["source_id"])
     op.create_index("ix_sync_run_state", "sync_run", ["state"])
+    op.create_table(
+        "webhook_delivery",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("webhook_id", sa.String(), nullable=False),
+        sa.Column("event_type", sa.String(), nullable=False),
+        sa.Column("payload", sa.String(), nullable=False),
+        sa.Column("state", sa.String(40), nullable=False),
+        sa.Column("attempts", sa.JSON(), nullable=False),
+        sa.Column("next_attempt_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["webhook_id"],
+            ["webhook.id"],
+            name=op.f("fk_webhook_delivery_webhook_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_webhook_delivery")),
+    )
+    op.create_index("ix_webhook_delivery_created_at", "webhook_delivery", ["created_at"])
+    op.create_index("ix_webhook_delivery_webhook_id_id", "webhook_delivery", ["webhook_id", "id"])
+    op.create_index(
+        "ix_webhook_delivery_webhook_id_next_attempt_at",
+        "webhook_delivery",
+        ["webhook_id", "next_attempt_at"],
+    )
     op.create_table(
         "chunk",
         sa.Column("key", sa.Integer(), nullable=False),
@@ -412,6 +590,66 @@ def upgrade() -> None:
     )
     op.create_index("ix_indexed_document_document_id", "indexed_document", ["document_id"])
     op.create_table(
+        "knowledge_gap",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("status", sa.String(40), nullable=False),
+        sa.Column("conversation_count", sa.Integer(), nullable=False),
+        sa.Column("occurrence_count", sa.Integer(), nullable=False),
+        sa.Column("checked_version", sa.Integer(), nullable=False),
+        sa.Column("answer", sa.String(), nullable=False),
+        sa.Column("answer_document_id", sa.String(), nullable=True),
+        sa.Column("resolving_document_id", sa.String(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("last_asked_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["answer_document_id"],
+            ["document.id"],
+            name=op.f("fk_knowledge_gap_answer_document_id"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_knowledge_gap_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["resolving_document_id"],
+            ["document.id"],
+            name=op.f("fk_knowledge_gap_resolving_document_id"),
+            ondelete="SET NULL",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_knowledge_gap")),
+    )
+    op.create_index("ix_knowledge_gap_answer_document_id", "knowledge_gap", ["answer_document_id"])
+    op.create_index(
+        "ix_knowledge_gap_project_id_status_checked_version",
+        "knowledge_gap",
+        ["project_id", "status", "checked_version"],
+    )
+    op.create_index(
+        "ix_knowledge_gap_project_id_status_conversation_count_id",
+        "knowledge_gap",
+        ["project_id", "status", "conversation_count", "id"],
+    )
+    op.create_index(
+        "ix_knowledge_gap_resolving_document_id", "knowledge_gap", ["resolving_document_id"]
+    )
+    op.create_table(
+        "message_trace",
+        sa.Column("message_id", sa.String(), nullable=False),
+        sa.Column("trace", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["message_id"],
+            ["message.id"],
+            name=op.f("fk_message_trace_message_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("message_id", name=op.f("pk_message_trace")),
+    )
+    op.create_table(
         "sync_entry",
         sa.Column("key", sa.Integer(), nullable=False),
         sa.Column("run_id", sa.String(), nullable=False),
@@ -450,30 +688,53 @@ def upgrade() -> None:
     )
     op.create_index("ix_synced_document_document_id", "synced_document", ["document_id"])
     op.create_table(
-        "avatar",
-        sa.Column("id", sa.String(), nullable=False),
+        "refused_question",
+        sa.Column("key", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("content_type", sa.String(), nullable=False),
-        sa.Column("data", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["project_id"], ["project.id"], name=op.f("fk_avatar_project_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_avatar")),
-    )
-    op.create_index("ix_avatar_project_id", "avatar", ["project_id"])
-    op.create_table(
-        "identity_secret",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("sealed_secret", sa.String(), nullable=False),
+        sa.Column("conversation_id", sa.String(), nullable=False),
+        sa.Column("message_id", sa.String(), nullable=False),
+        sa.Column("gap_id", sa.String(), nullable=True),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("declined_by_model", sa.Boolean(), nullable=False),
+        sa.Column("content_version", sa.Integer(), nullable=False),
+        sa.Column("is_anchor", sa.Boolean(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.Column("vector_model", sa.String(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"],
+            ["conversation.id"],
+            name=op.f("fk_refused_question_conversation_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["gap_id"],
+            ["knowledge_gap.id"],
+            name=op.f("fk_refused_question_gap_id"),
+            ondelete="CASCADE",
+        ),
         sa.ForeignKeyConstraint(
             ["project_id"],
             ["project.id"],
-            name=op.f("fk_identity_secret_project_id"),
+            name=op.f("fk_refused_question_project_id"),
             ondelete="CASCADE",
         ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_identity_secret")),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_refused_question")),
+        sqlite_autoincrement=True,
     )
-    op.create_index("ix_identity_secret_project_id", "identity_secret", ["project_id"])
+    op.create_index("ix_refused_question_conversation_id", "refused_question", ["conversation_id"])
+    op.create_index(
+        "ix_refused_question_gap_id_conversation_id",
+        "refused_question",
+        ["gap_id", "conversation_id"],
+    )
+    op.create_index("ix_refused_question_gap_id_key", "refused_question", ["gap_id", "key"])
+    op.create_index(
+        "ix_refused_question_project_id_digest", "refused_question", ["project_id", "digest"]
+    )
+    op.create_index(
+        "ix_refused_question_project_id_is_anchor_key",
+        "refused_question",
+        ["project_id", "is_anchor", "key"],
+    )

@@ -1,0 +1,27 @@
+"""AdminService, with a module for each group of its methods."""
+
+from citewell.rpc.admin.analytics import AnalyticsMethods
+from citewell.rpc.admin.conversations import ConversationMethods
+from citewell.rpc.admin.gaps import GapMethods
+from citewell.rpc.admin.keys import KeyMethods
+from citewell.rpc.admin.members import MemberMethods
+from citewell.rpc.admin.projects import ProjectMethods
+from citewell.rpc.admin.providers import ProviderMethods
+from citewell.rpc.admin.webhooks import WebhookMethods
+from citewell.rpc.widget_methods import WidgetMethods
+from citewell.v1.admin_service_pb2_grpc import AdminServiceServicer
+
+
+class AdminService(
+    ConversationMethods,
+    AnalyticsMethods,
+    GapMethods,
+    KeyMethods,
+    MemberMethods,
+    ProjectMethods,
+    ProviderMethods,
+    WebhookMethods,
+    WidgetMethods,
+    AdminServiceServicer,
+):
+    pass

@@ -1,0 +1,83 @@
+"""AdminService's methods on what a project's traffic adds up to."""
+
+from typing import Any
+
+from citewell.accounts import caps
+from citewell.errors import InvalidArgumentError
+from citewell.insights import analytics, browsing
+from citewell.rpc import fields
+from citewell.rpc.calls import Call, Servicer, reads
+from citewell.rpc.messages import timestamp
+from citewell.settings import Tunables
+from citewell.store.tables import Document, RefusalReason
+from citewell.v1 import analytics_pb2 as pb
+
+_STOPPED_AT_THE_GATE = RefusalReason.NO_CONTENT, RefusalReason.LOW_CONFIDENCE
+
+
+class AnalyticsMethods(Servicer):
+    @reads
+    def GetAnalytics(self, request: pb.GetAnalyticsRequest, call: Call) -> pb.Analytics:
+        project = call.project(request.project_id)
+        settings = self.services.projects.settings_of(project)
+        window = analytics.Window.checked(request.start_date, request.end_date, request.time_zone)
+        report = analytics.report(call.session, project.id, window)
+        use = analytics.document_use(call.session, project.id, settings.document_staleness_days)
+        return pb.Analytics(
+            total=_activity(report.total, settings),
+            previous_total=_activity(report.previous, settings),
+            periods=[_activity(period, settings) for period in report.periods],
+            currency=settings.currency,
+            document_count=use.ready_count,
+            stale_document_count=use.stale_count,
+            never_cited_document_count=use.never_cited_count,
+            most_cited_documents=map(_cited, use.most_cited),
+            never_cited_documents=map(_cited, use.never_cited),
+        )
+
+    @reads
+    def GetUsage(self, request: pb.GetUsageRequest, call: Call) -> pb.Usage:
+        session, project_id = call.session, call.project(request.project_id).id
+        return pb.Usage(
+            questions_today=caps.used(session, project_id, "daily", "question"),
+            questions_this_month=caps.used(session, project_id, "monthly", "question"),
+            tokens_today=caps.used(session, project_id, "daily", "token"),
+            tokens_this_month=caps.used(session, project_id, "monthly", "token"),
+        )
+
+    @reads
+    def PreviewThreshold(
+        self, request: pb.PreviewThresholdRequest, call: Call
+    ) -> pb.ThresholdPreview:
+        project = call.project(request.project_id)
+        if (threshold := fields.value_of(request, "confidence_threshold")) is None:
+            threshold = self.services.projects.settings_of(project).confidence_threshold
+        if not 0 <= threshold <= 1:
+            raise InvalidArgumentError("confidence_threshold must be from 0 to 1.")
+        return pb.ThresholdPreview(
+            questions=(
+                pb.PreviewedQuestion(
+                    conversation_id=reply.conversation_id,
+                    message_id=reply.id,
+                    question=question.text,
+                    confidence=reply.confidence or 0,
+                    passed=reply.refusal_reason not in _STOPPED_AT_THE_GATE,
+                    would_pass=reply.refusal_reason is not RefusalReason.NO_CONTENT
+                    and (reply.confidence or 0) >= threshold,
+                )
+                for question, reply in browsing.recent_questions(call.session, project.id)
+            )
+        )
+
+
+def _activity(activity: analytics.Activity, prices: Tunables) -> pb.Activity:
+    figures: dict[str, Any] = activity.figures(prices)
+    return pb.Activity(
+        start_time=timestamp(activity.start), end_time=timestamp(activity.end), **figures
+    )
+
+
+def _cited(document: Document) -> pb.CitedDocument:
+    return pb.CitedDocument(
+        document_id=document.id, title=document.title, citation_count=document.citation_count
+    )

@@ -1,0 +1,100 @@
+"""AdminService's methods on stored conversations."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from google.api.httpbody_pb2 import HttpBody
+from google.protobuf.empty_pb2 import Empty
+
+from citewell.answer import conversations
+from citewell.insights import browsing
+from citewell.rpc import fields, messages
+from citewell.rpc.admin import export_formats
+from citewell.rpc.calls import Call, Context, StreamingServicer, reads, writes
+from citewell.store.paging import Page
+from citewell.store.tables import Rating
+from citewell.v1 import conversation_pb2 as pb
+from citewell.v1.trace_pb2 import Trace
+
+_EXPORTED_AT_ONCE = 100
+_PIECE_BYTES = 512 * 1024  # gRPC clients refuse a message above 4 MB unless told otherwise.
+
+
+@dataclass
+class _ExportPage:
+    export: pb.ExportConversationsRequest
+    page_token: str = ""
+    page_size: int = _EXPORTED_AT_ONCE
+
+
+class ConversationMethods(StreamingServicer):
+    @reads
+    def ListConversations(
+        self, request: pb.ListConversationsRequest, call: Call
+    ) -> pb.ListConversationsResponse:
+        project = call.project(request.project_id)
+        page = browsing.list_page(call.session, project.id, _filter(request), request)
+        return pb.ListConversationsResponse(
+            items=map(messages.conversation, page.items), next_page_token=page.next_page_token
+        )
+
+    @reads
+    def GetConversation(self, request: pb.GetConversationRequest, call: Call) -> pb.Conversation:
+        found = conversations.find(call.session, call.caller, request.conversation_id)
+        return messages.conversation(found, conversations.messages_of(call.session, found))
+
+    @writes
+    def DeleteConversation(self, request: pb.DeleteConversationRequest, call: Call) -> Empty:
+        found = conversations.find(call.session, call.caller, request.conversation_id)
+        conversations.remove(call.session, found)
+        return Empty()
+
+    @reads
+    def GetTrace(self, request: pb.GetTraceRequest, call: Call) -> Trace:
+        reply = conversations.find_reply(call.session, call.caller, request.message_id)
+        return messages.trace(browsing.trace_of(call.session, reply))
+
+    async def ExportConversations(
+        self, request: pb.ExportConversationsRequest, context: Context
+    ) -> AsyncGenerator[HttpBody, None]:
+        file = export_formats.named(request.format)
+        first = await self._exported(_ExportPage(request), context)  # Fails with a status.
+        disposition = f"attachment; filename=conversations.{file.extension}"
+        await context.send_initial_metadata((("content-disposition", disposition),))
+
+        async def texts() -> AsyncGenerator[str, None]:
+            page = first
+            yield file.header + "".join(page.items)
+            while page.next_page_token:
+                page = await self._exported(_ExportPage(request, page.next_page_token), context)
+                yield "".join(page.items)
+
+        async with aclosing(self.streams.guarded(texts(), file.write_error)) as guarded:
+            async for text in guarded:
+                data = text.encode()
+                for start in range(0, len(data) or 1, _PIECE_BYTES):
+                    piece = data[start : start + _PIECE_BYTES]
+                    yield HttpBody(content_type=file.content_type, data=piece)
+
+    @reads
+    def _exported(self, request: _ExportPage, call: Call) -> Page[str]:
+        """A transaction for each page, so that a slow reader holds no snapshot open."""
+        project, wanted = call.project(request.export.project_id), _filter(request.export)
+        page = browsing.list_page(call.session, project.id, wanted, request)
+        write = export_formats.named(request.export.format).write
+        transcripts = browsing.transcripts(call.session, page.items)
+        return Page([write(*transcript) for transcript in transcripts], page.next_page_token)
+
+
+def _filter(
+    request: pb.ListConversationsRequest | pb.ExportConversationsRequest,
+) -> browsing.Filter:
+    return browsing.Filter(
+        query=request.query,
+        test=fields.value_of(request, "test"),
+        refused=fields.value_of(request, "refused"),
+        rating=fields.choice("rating", pb.Rating, Rating, request.rating),
+        start=fields.moment(request, "start_time"),
+        end=fields.moment(request, "end_time"),
+    )

@@ -1,0 +1,115 @@
+"""AdminService's methods on knowledge gaps."""
+
+import asyncio
+from dataclasses import asdict
+
+from citewell.answer.questions import question_for
+from citewell.answer.values import Question
+from citewell.ingest import watch
+from citewell.insights import gaps
+from citewell.rpc import etags, fields
+from citewell.rpc.calls import Call, Context, Servicer, reads, writes
+from citewell.rpc.messages import enum, timestamp
+from citewell.store.tables import Document, GapStatus, KnowledgeGap
+from citewell.v1 import knowledge_gap_pb2 as pb
+
+LISTED_EXAMPLES = 3
+EXAMPLES = 20
+
+
+class GapMethods(Servicer):
+    async def ListKnowledgeGaps(
+        self, request: pb.ListKnowledgeGapsRequest, context: Context
+    ) -> pb.ListKnowledgeGapsResponse:
+        project = await self.reachable_project(request.project_id)
+        await asyncio.to_thread(self.services.grouping.catch_up, project.id)
+        return await self._list_gaps(request, context)
+
+    @reads
+    def GetKnowledgeGap(self, request: pb.GetKnowledgeGapRequest, call: Call) -> pb.KnowledgeGap:
+        return _gap(call, gaps.find(call.session, call.caller, request.gap_id))
+
+    @writes
+    def MergeKnowledgeGaps(
+        self, request: pb.MergeKnowledgeGapsRequest, call: Call
+    ) -> pb.KnowledgeGap:
+        gap = gaps.find(call.session, call.caller, request.gap_id)
+        gaps.merge(call.session, gap, request.other_gap_ids)
+        return _gap(call, gap)
+
+    @writes
+    def DismissKnowledgeGap(
+        self, request: pb.DismissKnowledgeGapRequest, call: Call
+    ) -> pb.KnowledgeGap:
+        gap = gaps.find(call.session, call.caller, request.gap_id)
+        gap.status, gap.resolving_document_id = GapStatus.DISMISSED, None
+        return _gap(call, gap)
+
+    @writes
+    def ReopenKnowledgeGap(
+        self, request: pb.ReopenKnowledgeGapRequest, call: Call
+    ) -> pb.KnowledgeGap:
+        gap = gaps.find(call.session, call.caller, request.gap_id)
+        gaps.reopen(gap, call.project(gap.project_id).content_version)
+        return _gap(call, gap)
+
+    async def DraftGapAnswer(
+        self, request: pb.DraftGapAnswerRequest, context: Context
+    ) -> pb.GapDraft:
+        question = await self._question_of(request.gap_id, context)
+        return pb.GapDraft(**asdict(await self.services.answering.draft(question)))
+
+    async def ApproveGapAnswer(
+        self, request: pb.ApproveGapAnswerRequest, context: Context
+    ) -> pb.KnowledgeGap:
+        gap, document = await self._approve(request, context)
+        await watch.until_settled(self.services.database, self.services.events, document)
+        return gap
+
+    @reads
+    def _list_gaps(
+        self, request: pb.ListKnowledgeGapsRequest, call: Call
+    ) -> pb.ListKnowledgeGapsResponse:
+        status = fields.choice("status", pb.GapStatus, GapStatus, request.status) or GapStatus.OPEN
+        page = gaps.list_page(call.session, call.project(request.project_id), status, request)
+        return pb.ListKnowledgeGapsResponse(
+            items=[_gap(call, gap, LISTED_EXAMPLES) for gap in page.items],
+            next_page_token=page.next_page_token,
+        )
+
+    @reads
+    def _question_of(self, gap_id: str, call: Call) -> Question:
+        gap = gaps.find(call.session, call.caller, gap_id)
+        project = call.project(gap.project_id)
+        return question_for(call.session, self.services.projects, project, gap.question, [], [])
+
+    @writes
+    def _approve(
+        self, request: pb.ApproveGapAnswerRequest, call: Call
+    ) -> tuple[pb.KnowledgeGap, Document]:
+        gap = gaps.find(call.session, call.caller, request.gap_id)
+        etags.check(request.etag, etags.of(gap))
+        document = self.services.answering.approve(call.session, gap, request.answer, request.title)
+        return _gap(call, gap), document
+
+
+def _gap(call: Call, row: KnowledgeGap, most_examples: int = EXAMPLES) -> pb.KnowledgeGap:
+    return pb.KnowledgeGap(
+        id=row.id,
+        project_id=row.project_id,
+        question=row.question,
+        status=enum(pb.GapStatus, row.status),
+        conversation_count=row.conversation_count,
+        occurrence_count=row.occurrence_count,
+        examples=(
+            pb.GapExample(
+                question=one.text, conversation_id=one.conversation_id, message_id=one.message_id
+            )
+            for one in gaps.examples(call.session, row, most_examples)
+        ),
+        document_id=row.resolving_document_id or row.answer_document_id or "",
+        answer=row.answer,
+        create_time=timestamp(row.created_at),
+        last_asked_time=timestamp(row.last_asked_at),
+        etag=etags.of(row),
+    )

@@ -1,0 +1,112 @@
+"""AdminService's methods on projects."""
+
+from google.protobuf.empty_pb2 import Empty
+
+from citewell.accounts import projects, templates
+from citewell.errors import NotSupportedError
+from citewell.rpc import auditing, etags, fields, messages
+from citewell.rpc.calls import Call, Context, Servicer, reads, writes
+from citewell.search import catalog
+from citewell.search.scales import scales_of
+from citewell.store.paging import paginate_names
+from citewell.store.tables import Project
+from citewell.v1 import project_pb2 as pb
+from citewell.v1.trace_pb2 import Calibration
+
+
+class ProjectMethods(Servicer):
+    @writes
+    def CreateProject(self, request: pb.CreateProjectRequest, call: Call) -> pb.Project:
+        _refuse_private_mode(request.project)
+        given = fields.given(request.project, call.context, projects.EDITABLE_FIELDS)
+        template_id = request.project.template_id
+        project = self.services.projects.create(
+            call.session,
+            call.member.member.organization_id,
+            given,
+            templates.find(template_id) if template_id else None,
+        )
+        auditing.record(call, project, "project.created", project.name)
+        return self._project(call, project)
+
+    @reads
+    def GetProject(self, request: pb.GetProjectRequest, call: Call) -> pb.Project:
+        return self._project(call, call.project(request.project_id))
+
+    @reads
+    def ListProjects(self, request: pb.ListProjectsRequest, call: Call) -> pb.ListProjectsResponse:
+        page = projects.list_page(call.session, call.caller, request)
+        return pb.ListProjectsResponse(
+            items=[self._project(call, project) for project in page.items],
+            next_page_token=page.next_page_token,
+        )
+
+    @writes
+    def UpdateProject(self, request: pb.UpdateProjectRequest, call: Call) -> pb.Project:
+        project = call.project(request.project_id)
+        _refuse_private_mode(request.project)
+        before = self._project(call, project)
+        etags.check(request.project.etag, before.etag)
+        changes = fields.changes(
+            request.project, request.update_mask, call.context, projects.EDITABLE_FIELDS
+        )
+        self.services.projects.update(call.session, project, changes)
+        after = self._project(call, project)
+        differences = auditing.differences(before, after, projects.EDITABLE_FIELDS)
+        auditing.record_update(call, project, "project.updated", project.name, differences)
+        return after
+
+    @writes
+    def DeleteProject(self, request: pb.DeleteProjectRequest, call: Call) -> Empty:
+        project = call.project(request.project_id)
+        auditing.record(call, project, "project.deleted", project.name)
+        self.services.documents.delete_project(call.session, project)
+        return Empty()
+
+    async def ListProjectTemplates(
+        self, request: pb.ListProjectTemplatesRequest, context: Context
+    ) -> pb.ListProjectTemplatesResponse:
+        page = paginate_names(list(templates.TEMPLATES), request)
+        return pb.ListProjectTemplatesResponse(
+            items=map(_template, page.items), next_page_token=page.next_page_token
+        )
+
+    def _project(self, call: Call, row: Project) -> pb.Project:
+        session, settings = call.session, self.services.projects.settings_of(row)
+        index = catalog.active_index(session, row.id)
+        reindexing = catalog.is_reindexing(session, row.id)
+        next_index = catalog.next_index(session, row.id) if reindexing else None
+        calibration = scales_of(session, index, settings).calibration if index else None
+        return pb.Project(
+            id=row.id,
+            name=row.name,
+            privacy_mode=pb.PRIVACY_MODE_STANDARD,
+            reindexing=reindexing,
+            reindexing_error=next_index.error if next_index else "",
+            create_time=messages.timestamp(row.created_at),
+            embedding_provider=row.embedding_provider,
+            embedding_model=row.embedding_model,
+            calibration=messages.enum(Calibration, calibration),
+            etag=etags.of(row),
+            fusion=pb.Fusion.Value(f"FUSION_{settings.fusion.upper()}"),
+            **settings.model_dump(exclude={"fusion"}),
+        )
+
+
+def _template(template_id: str) -> pb.ProjectTemplate:
+    template = templates.find(template_id)
+    return pb.ProjectTemplate(
+        id=template_id,
+        name=template.name,
+        description=template.description,
+        system_prompt=template.system_prompt,
+        widget_config=messages.widget_config(template.appearance),
+    )
+
+
+def _refuse_private_mode(project: pb.Project) -> None:
+    if project.privacy_mode not in (pb.PRIVACY_MODE_UNSPECIFIED, pb.PRIVACY_MODE_STANDARD):
+        raise NotSupportedError(
+            "This version cannot keep conversations private from the operator, so privacy_mode "
+            "must be PRIVACY_MODE_STANDARD."
+        )

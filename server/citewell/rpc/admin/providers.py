@@ -1,0 +1,83 @@
+"""AdminService's methods on model providers."""
+
+from dataclasses import asdict
+
+from citewell.accounts import providers
+from citewell.accounts.provider_trial import try_model
+from citewell.errors import NotFoundError
+from citewell.provider import Provider
+from citewell.rpc import auditing, etags, fields
+from citewell.rpc.calls import Call, Context, Servicer, reads, writes
+from citewell.store.paging import paginate_names
+from citewell.store.tables import ProviderConfig
+from citewell.v1 import model_provider_pb2 as pb
+
+
+class ProviderMethods(Servicer):
+    @reads
+    def ListModelProviders(
+        self, request: pb.ListModelProvidersRequest, call: Call
+    ) -> pb.ListModelProvidersResponse:
+        page = paginate_names(list(Provider), request)
+        stored = [providers.config(call.session, Provider(name)) for name in page.items]
+        return pb.ListModelProvidersResponse(
+            items=[self._provider(call, config) for config in stored],
+            next_page_token=page.next_page_token,
+        )
+
+    @writes
+    def UpdateModelProvider(
+        self, request: pb.UpdateModelProviderRequest, call: Call
+    ) -> pb.ModelProvider:
+        stored = providers.config(call.session, _named(request.provider_id))
+        before, old_secrets = self._provider(call, stored), _secrets(stored)
+        etags.check(request.provider.etag, before.etag)
+        changes = fields.changes(
+            request.provider, request.update_mask, call.context, providers.EDITABLE_FIELDS
+        )
+        self.services.providers.update(call.session, stored, changes)
+        after = self._provider(call, stored)
+        differences = [
+            *(
+                {"field": name}
+                for name, new in _secrets(stored).items()
+                if new != old_secrets[name]
+            ),
+            *auditing.differences(before, after, ["models"]),
+        ]
+        auditing.record_update(
+            call, call.member.member, "model_provider.updated", after.id, differences
+        )
+        return after
+
+    async def TestModelProvider(
+        self, request: pb.TestModelProviderRequest, context: Context
+    ) -> pb.ModelProviderTest:
+        provider = _named(request.provider_id)
+        purpose: providers.Purpose = "embedding" if request.embedding else "chat"
+        trial = await try_model(self.services.models, purpose, provider, request.model)
+        return pb.ModelProviderTest(**asdict(trial))
+
+    def _provider(self, call: Call, stored: ProviderConfig) -> pb.ModelProvider:
+        known, may_edit = self.services.providers, call.member.member.instance_owner
+        return pb.ModelProvider(
+            id=stored.provider,
+            configured=known.is_configured(stored),
+            base_url=stored.base_url if may_edit else "",
+            has_api_key=known.has_api_key(stored),
+            models=stored.models,
+            default_chat_model=known.default_model("chat", stored.provider),
+            default_embedding_model=known.default_model("embedding", stored.provider),
+            etag=etags.of(stored) if may_edit else "",
+        )
+
+
+def _named(provider_id: str) -> Provider:
+    if provider_id not in list(Provider):
+        raise NotFoundError(f"There is no such provider. There are: {', '.join(Provider)}.")
+    return Provider(provider_id)
+
+
+def _secrets(stored: ProviderConfig) -> dict[str, str]:
+    """Other owners read the audit log, and may not see the address either."""
+    return {"base_url": stored.base_url, "api_key": stored.sealed_api_key}

@@ -1,0 +1,106 @@
+"""Conversations as an owner finds, reads, exports and deletes them."""
+
+import csv
+import io
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.support import shop
+from tests.support.api import error_of, ok
+
+FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)"]
+
+
+def titles(project, **filters):
+    return [one["title"] for one in ok(project.get("/v1/conversations", **filters))["items"]]
+
+
+def export(project, **params):
+    response = project.get("/v1/conversations/export", **params)
+    assert response.status_code == 200, response.text
+    return response
+
+
+def test_conversations_are_found_by_words_outcome_rating_and_time(project):
+    shop.stock(project)
+    refund, off_topic = shop.REFUND_QUESTION, shop.OFF_TOPIC_QUESTION
+    project.rate(project.ask(refund), "DOWN")
+    between = datetime.now(UTC).isoformat()
+    project.ask(off_topic)
+    project.visitor("SANDBOX").ask("Hello")
+
+    assert titles(project) == ["Hello", off_topic, refund]
+    assert titles(project, query="RETURNING delivery") == [refund]
+    assert titles(project, query="return cup") == titles(project, query='" OR *') == []
+    assert titles(project, refused=True) == [off_topic]
+    assert titles(project, test=False, refused=False) == [refund]
+    assert titles(project, rating="RATING_DOWN") == titles(project, end_time=between) == [refund]
+    assert titles(project, rating="RATING_UP") == []
+    assert titles(project, start_time=between) == ["Hello", off_topic]
+
+
+def test_a_search_is_paged(project):
+    questions = [f"Is parcel {number} late?" for number in range(3)]
+    for question in questions:
+        project.ask(question)
+    first = ok(project.get("/v1/conversations", query="late parcels", page_size=2))
+    rest = titles(project, query="late parcels", page_token=first["next_page_token"])
+    assert [one["title"] for one in first["items"]] + rest == questions[::-1]
+
+
+def test_a_deleted_conversation_leaves_no_words_trace_or_gap(project):
+    ids = project.ask(shop.OFF_TOPIC_QUESTION)["conversation"]
+    assert len(project.list("knowledge-gaps")) == 1
+
+    ok(project.delete(f"/v1/conversations/{ids['conversation_id']}"))
+
+    assert titles(project, query="cup") == project.list("knowledge-gaps") == []
+    error_of(project.get(f"/v1/messages/{ids['message_id']}/trace"), 404, "NOT_FOUND")
+
+
+def test_a_trace_shows_its_passages_for_as_long_as_they_exist(project):
+    refunds = shop.stock(project)
+    path = f"/v1/messages/{project.ask(shop.REFUND_QUESTION)['conversation']['message_id']}/trace"
+    trace = ok(project.get(path))
+    best = trace["passages"][0]
+    assert (best["title"], "30 days" in best["text"]) == ("Refund policy", True)
+    starts = {timing["stage"]: timing["start_milliseconds"] for timing in trace["timings"]}
+    assert starts["total"] <= starts["vector_search"] < starts["rerank"]
+
+    ok(project.delete(f"/v1/documents/{refunds['id']}"))
+
+    assert ok(project.get(path))["passages"][0] == {**best, "title": "", "text": ""}
+
+
+def test_json_lines_hold_every_conversation_as_the_api_gives_it(project):
+    assert export(project).text == ""
+    ids = [project.ask("Hello")["conversation"]["conversation_id"] for _ in range(102)]
+    ids.append(project.ask("Line\u2028breaks\nand 茶?")["conversation"]["conversation_id"])
+
+    exported = [json.loads(line) for line in export(project).text.splitlines()]
+
+    assert [one["id"] for one in exported] == ids[::-1]
+    assert exported[0] == ok(project.get(f"/v1/conversations/{ids[-1]}"))
+    assert len(export(project, refused=True).text.splitlines()) == 1
+
+
+def test_a_visitors_text_stays_text_in_a_spreadsheet(project):
+    awkward = 'Two;=1+1, "three"\nand 茶'
+    for text in *FORMULAS, awkward:
+        project.rate(project.ask(text), "UP", comment=text)
+
+    response = export(project, format="EXPORT_FORMAT_CSV")
+
+    assert response.headers["content-disposition"] == "attachment; filename=conversations.csv"
+    rows = list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))[::-1]
+    expected = [*(f"'{formula}" for formula in FORMULAS), awkward]
+    assert [row["question"] for row in rows] == [row["comment"] for row in rows] == expected
+    assert {(row["outcome"], row["rating"]) for row in rows} == {("refused", "up")}
+
+
+@pytest.mark.parametrize("params", [{"format": 9}, {"query": "x" * 201}, {"rating": 9}], ids=str)
+def test_a_bad_export_is_refused_before_the_file_begins(project, params):
+    response = project.get("/v1/conversations/export", **params)
+    assert next(iter(params)) in error_of(response, 400, "INVALID_ARGUMENT")

@@ -1,0 +1,68 @@
+"""Fills a project, and takes the dashboard through its screens."""
+
+from playwright.sync_api import expect
+
+from tests.support import shop
+from tests.support.api import ok
+from tests.support.server import wait_for
+from tests.support.site import page
+
+LISTS = [
+    *["", "start", "conversations", "gaps", "sources", "documents", "tags", "playground"],
+    *["embed", "webhooks", "settings/answers", "/members", "/audit-log"],
+]
+FORMS = [
+    *["sources/new", "widget", "/new", "/providers", "/account", "/nowhere", "gaps/gap_unknown"],
+    *[f"settings/{name}" for name in ("general", "models", "retrieval", "limits")],
+]
+DIALOGS = {"documents": "Add text", "embed": "New key", "webhooks": "New webhook", "/members": "Invite"}
+
+
+def fill(project, site):
+    """Gives every list something to show, and returns the paths of the screens of single things."""
+    owner = project.member
+    webhook = ok(project.post(f"{project.path}/webhooks", url=f"{site.url}/hook"))
+    delivery = ok(project.post(f"/v1/webhooks/{webhook['id']}/test"))
+    site.pages["/"] = page("Brewing", "Steep green tea for two minutes.", "/missing")
+    source = project.crawl(site.url)
+    document = shop.stock(project)
+    tag = ok(project.post(f"{project.path}/tags", name="Policies"))
+    ok(project.put(f"/v1/documents/{document['id']}/tags", tag_ids=[tag["id"]]))
+    ok(project.post(f"{project.path}/identity-secret"))
+    ok(owner.post("/v1/invitations", email=f"editor.{owner.email}", role="MEMBER_ROLE_EDITOR"))
+
+    visitor = project.visitor()
+    reply = visitor.ask(shop.REFUND_QUESTION)
+    visitor.ask(shop.OFF_TOPIC_QUESTION, after=reply)
+    conversation, message = (reply["conversation"][f"{it}_id"] for it in ("conversation", "message"))
+    ok(project.post(f"/v1/messages/{message}/feedback", rating="RATING_UP", comment="Thanks"))
+    (gap,) = wait_for(lambda: project.list("knowledge-gaps"), "the gap")
+    project.update(confidence_threshold=1)
+    return [
+        f"conversations/{conversation}",
+        f"conversations/{conversation}/{message}",
+        f"gaps/{gap['id']}",
+        f"sources/{source.id}",
+        f"sources/{source.id}/edit",
+        f"documents/{document['id']}",
+        f"documents?selected={document['id']}",
+        "playground?q=refund",
+        "?metric=latency",
+        f"webhooks/{webhook['id']}",
+        f"webhooks/{webhook['id']}?delivery={delivery['id']}",
+    ]
+
+
+def each_screen(dashboard, paths):
+    """Yields each path while its screen is shown."""
+    for path in paths:
+        dashboard.open(path)
+        yield path
+
+
+def each_dialog(dashboard):
+    for path, button in DIALOGS.items():
+        dashboard.open(path)
+        dashboard.button(button).click()
+        expect(dashboard.dialog).to_have_css("opacity", "1")
+        yield button

@@ -1,0 +1,72 @@
+import csv
+
+from playwright.sync_api import expect
+
+from tests.support.shop import OFF_TOPIC_QUESTION, REFUND_QUESTION, stock
+
+MARKUP = "<img src=x onerror=alert(1)> **Is** <b>this</b> [bold](https://example.com)?"
+
+
+def test_a_visitors_markup_stays_text(dashboard, project):
+    stock(project)
+    asked = project.visitor().ask(MARKUP)["conversation"]
+    feedback = {"rating": "RATING_DOWN", "comment": MARKUP}
+    project.post(f"/v1/messages/{asked['message_id']}/feedback", **feedback)
+    transcript = f"conversations/{asked['conversation_id']}"
+
+    for path in "", "conversations", transcript, f"{transcript}/{asked['message_id']}", "gaps":
+        dashboard.open(path)
+        expect(dashboard.main).to_contain_text(MARKUP)
+        expect(dashboard.main.locator("img, a[href='https://example.com']")).to_have_count(0)
+
+
+def test_an_export_holds_what_the_filters_match(dashboard, page, project):
+    stock(project)
+    for question in REFUND_QUESTION, "=1+1 planets":
+        project.visitor().ask(question)
+    dashboard.open("conversations")
+    dashboard.field("Outcome").select_option("Refused")
+    expect(dashboard.row(REFUND_QUESTION)).to_be_hidden()
+
+    with page.expect_download() as download:
+        dashboard.choose("Export matches", "CSV")
+
+    assert download.value.suggested_filename.endswith(".csv")
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert [row["question"] for row in rows] == ["'=1+1 planets"]
+
+
+def test_the_trace_says_why_a_question_was_refused(dashboard, project):
+    stock(project)
+    project.visitor().ask(OFF_TOPIC_QUESTION)
+    dashboard.open("conversations")
+    dashboard.link(OFF_TOPIC_QUESTION).click()
+    dashboard.link("Why did it say that?").click()
+
+    expect(dashboard.main).to_contain_text("is below the threshold of 35%")
+    expect(dashboard.row("Refund policy").first).to_be_visible()
+
+
+def test_the_threshold_is_previewed_before_it_is_saved(dashboard, project):
+    stock(project)
+    for question in REFUND_QUESTION, OFF_TOPIC_QUESTION:
+        project.visitor().ask(question)
+    dashboard.open("settings/answers")
+    expect(dashboard.main).to_contain_text("2 questions, 1 would pass")
+
+    dashboard.field("Confidence threshold").fill("0")
+    expect(dashboard.row(OFF_TOPIC_QUESTION)).to_contain_text("Answered")
+    assert not project.visitor().ask(OFF_TOPIC_QUESTION).answered
+
+
+def test_a_draft_marks_what_the_content_does_not_support(dashboard, project, vendor):
+    invented = "Shipping to Norway costs 12 euros."
+    stock(project)
+    project.visitor().ask("Do you deliver to Norway?")
+    project.update(chat_provider="openai", chat_model="any")
+    vendor.reply(f"Orders leave our warehouse in Lisbon within two working days. {invented}")
+    dashboard.open("gaps")
+    dashboard.link("Do you deliver to Norway?").click()
+    dashboard.button("Draft with the chat model").click()
+
+    expect(dashboard.main.locator("mark")).to_have_text([invented])

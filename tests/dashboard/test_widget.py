@@ -1,0 +1,55 @@
+from playwright.sync_api import expect
+
+from tests.browser.driver import Widget
+from tests.support.api import Client, error_of, ok
+from tests.support.pictures import PIXEL
+from tests.support.shop import OFF_TOPIC_QUESTION
+
+
+def test_the_preview_shows_changes_that_visitors_get_only_once_saved(dashboard, project):
+    def saved():
+        return ok(project.get(f"{project.path}/widget-config"))
+
+    dashboard.open("widget")
+    preview = dashboard.framed_widget()
+    dashboard.fill({"Name": "Tea guide", "Starter questions": "How hot?\nHow long?"})
+    expect(preview.panel.get_by_role("heading")).to_have_text("Tea guide")
+    expect(preview.button("How long?")).to_be_visible()
+    expect(dashboard.field("Starter questions")).to_be_focused()
+
+    picture = {"name": "face.png", "mimeType": "image/png", "buffer": PIXEL}
+    dashboard.main.locator("[type=file]").set_input_files(picture)
+    expect(preview.panel.locator(".avatar img")).to_be_visible()
+    assert saved()["name"] == ""
+
+    dashboard.save()
+    assert saved()["starter_questions"] == ["How hot?", "How long?"]
+
+
+def test_the_test_bot_leaves_a_test_conversation_and_no_gap(dashboard, page, project):
+    dashboard.open("conversations")
+    Widget(page).open().ask(OFF_TOPIC_QUESTION)
+
+    expect(dashboard.row(OFF_TOPIC_QUESTION)).to_contain_text("Test")
+    assert project.list("knowledge-gaps") == []
+
+
+def test_a_key_keeps_to_its_origins_until_it_is_revoked(dashboard, server):
+    dashboard.open("embed")
+    dashboard.button("New key").click()
+    dashboard.fill({"Name": "Blog", "Allowed origins": "https://blog.test"})
+    dashboard.confirm("Create key")
+    visitor = Client(server, dashboard.shown_once())
+
+    def call_from(origin):
+        return visitor.request("GET", "/v1/widget-config", {"origin": origin})
+
+    expect(dashboard.main).to_contain_text(f'data-key="{visitor.credential}"')
+    ok(call_from("https://blog.test"))
+    error_of(call_from("https://other.test"), 403, "ORIGIN_NOT_ALLOWED")
+
+    dashboard.choose("Actions for Blog", "Revoke")
+    dashboard.confirm("Revoke")
+    expect(dashboard.row("Blog")).to_contain_text("Revoked")
+    expect(dashboard.main).not_to_contain_text(visitor.credential)
+    error_of(call_from("https://blog.test"), 401, "UNAUTHENTICATED")
