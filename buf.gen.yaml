@@ -17,4 +17,4 @@ plugins:
     opt: [target=ts, import_extension=js]
     include_imports: true
     # Browsers have no use for HTTP bindings, and they are a third of the bundle.
-    exclude_types: [google.api.http, citewell.v1.caller, citewell.v1.role]
+    exclude_types: [google.api.http]

@@ -15,7 +15,12 @@ FORMS = [
     *["sources/new", "widget", "/new", "/providers", "/account", "/nowhere", "gaps/gap_unknown"],
     *[f"settings/{name}" for name in ("general", "models", "retrieval", "limits")],
 ]
-DIALOGS = {"documents": "Add text", "embed": "New key", "webhooks": "New webhook", "/members": "Invite"}
+DIALOGS = {
+    "documents": "Add text",
+    "embed": "New key",
+    "webhooks": "New webhook",
+    "/members": "Invite",
+}
 
 
 def fill(project, site):
@@ -34,7 +39,9 @@ def fill(project, site):
     visitor = project.visitor()
     reply = visitor.ask(shop.REFUND_QUESTION)
     visitor.ask(shop.OFF_TOPIC_QUESTION, after=reply)
-    conversation, message = (reply["conversation"][f"{it}_id"] for it in ("conversation", "message"))
+    conversation, message = (
+        reply["conversation"][f"{it}_id"] for it in ("conversation", "message")
+    )
     ok(project.post(f"/v1/messages/{message}/feedback", rating="RATING_UP", comment="Thanks"))
     (gap,) = wait_for(lambda: project.list("knowledge-gaps"), "the gap")
     project.update(confidence_threshold=1)

@@ -27,7 +27,9 @@ def faults_by_state(page, states):
 
 
 def test_the_screens_of_an_empty_project(dashboard, page):
-    assert faults_by_state(page, screens.each_screen(dashboard, screens.LISTS + screens.FORMS)) == {}
+    assert (
+        faults_by_state(page, screens.each_screen(dashboard, screens.LISTS + screens.FORMS)) == {}
+    )
 
 
 def test_the_screens_of_a_full_project(dashboard, page, project, site, console_errors):
@@ -41,6 +43,8 @@ def test_the_dialogs(dashboard, page):
 
 
 def test_the_ways_in(dashboard, page, owner):
-    invitation = ok(owner.post("/v1/invitations", email=f"new.{owner.email}", role="MEMBER_ROLE_VIEWER"))
+    invitation = ok(
+        owner.post("/v1/invitations", email=f"new.{owner.email}", role="MEMBER_ROLE_VIEWER")
+    )
     paths = ["/login", "/setup", invitation["url"].split("/dashboard")[1]]
     assert faults_by_state(page, screens.each_screen(dashboard, paths)) == {}

@@ -9,7 +9,9 @@ from tests.support.shop import stock
 READABLE_BY_SCRIPTS = "JSON.stringify([document.cookie, localStorage, sessionStorage])"
 
 
-def test_a_shared_link_survives_signing_in_and_a_reload_but_not_signing_out(page, server, owner, project):
+def test_a_shared_link_survives_signing_in_and_a_reload_but_not_signing_out(
+    page, server, owner, project
+):
     dashboard = Dashboard(page, server, project.id)
     dashboard.open("gaps?status=dismissed")
     dashboard.fill({"Email": owner.email, "Password": "not the password"})

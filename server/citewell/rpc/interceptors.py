@@ -134,7 +134,7 @@ class CredentialsInterceptor(_Around):
             return self._services.sessions.authenticate(session, credential)
 
 
-def _check_role(member: Member, least_role: int) -> None:
+def _check_role(member: Member, least_role: access_pb2.MemberRole.ValueType) -> None:
     if not least_role:
         raise PermissionDeniedError("This method declares no role, so no member may call it.")
     if enum(access_pb2.MemberRole, member.role) < least_role:

@@ -29,7 +29,7 @@ from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63itewell/v1/auth_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x18\x63itewell/v1/member.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto\"\x9d\x01\n\x07Session\x12!\n\x0c\x61\x63\x63\x65ss_token\x18\x01 \x01(\tR\x0b\x61\x63\x63\x65ssToken\x12#\n\rrefresh_token\x18\x02 \x01(\tR\x0crefreshToken\x12\x1d\n\nexpires_in\x18\x03 \x01(\x05R\texpiresIn\x12+\n\x06member\x18\x04 \x01(\x0b\x32\x13.citewell.v1.MemberR\x06member\"\x8c\x01\n\rSignInOptions\x12\x39\n\tproviders\x18\x01 \x03(\x0b\x32\x1b.citewell.v1.SignInProviderR\tproviders\x12\x1f\n\x0bneeds_setup\x18\x02 \x01(\x08R\nneedsSetup\x12\x1f\n\x0bopen_signup\x18\x03 \x01(\x08R\nopenSignup\"4\n\x0eSignInProvider\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n\x04name\x18\x02 \x01(\tR\x04name\"\"\n\x0eSignInRedirect\x12\x10\n\x03url\x18\x01 \x01(\tR\x03url\"\xd9\x01\n\rSignUpRequest\x12\x14\n\x05\x65mail\x18\x01 \x01(\tR\x05\x65mail\x12\x1a\n\x08password\x18\x02 \x01(\tR\x08password\x12+\n\x11organization_name\x18\x03 \x01(\tR\x10organizationName\x12\x1f\n\x0bsetup_token\x18\x04 \x01(\tR\nsetupToken\x12)\n\x10invitation_token\x18\x05 \x01(\tR\x0finvitationToken\x12\x1d\n\nuse_cookie\x18\x06 \x01(\x08R\tuseCookie\"_\n\x0cLogInRequest\x12\x14\n\x05\x65mail\x18\x01 \x01(\tR\x05\x65mail\x12\x1a\n\x08password\x18\x02 \x01(\tR\x08password\x12\x1d\n\nuse_cookie\x18\x03 \x01(\x08R\tuseCookie\"<\n\x15RefreshSessionRequest\x12#\n\rrefresh_token\x18\x01 \x01(\tR\x0crefreshToken\"\x0f\n\rLogOutRequest\"\x19\n\x17GetCurrentMemberRequest\"e\n\x15\x43hangePasswordRequest\x12)\n\x10\x63urrent_password\x18\x01 \x01(\tR\x0f\x63urrentPassword\x12!\n\x0cnew_password\x18\x02 \x01(\tR\x0bnewPassword\"D\n\x17LookUpInvitationRequest\x12)\n\x10invitation_token\x18\x01 \x01(\tR\x0finvitationToken\"\x19\n\x17GetSignInOptionsRequest\"\xae\x01\n\x12\x42\x65ginSignInRequest\x12\x1f\n\x0bprovider_id\x18\x01 \x01(\tR\nproviderId\x12\x1f\n\x0bsetup_token\x18\x02 \x01(\tR\nsetupToken\x12)\n\x10invitation_token\x18\x03 \x01(\tR\x0finvitationToken\x12+\n\x11organization_name\x18\x04 \x01(\tR\x10organizationName\":\n\x17RedirectToSignInRequest\x12\x1f\n\x0bprovider_id\x18\x01 \x01(\tR\nproviderId\"3\n\x10\x42\x65ginLinkRequest\x12\x1f\n\x0bprovider_id\x18\x01 \x01(\tR\nproviderId\"0\n\rUnlinkRequest\x12\x1f\n\x0bprovider_id\x18\x01 \x01(\tR\nproviderId\"v\n\x13\x46inishSignInRequest\x12\x1f\n\x0bprovider_id\x18\x01 \x01(\tR\nproviderId\x12\x12\n\x04\x63ode\x18\x02 \x01(\tR\x04\x63ode\x12\x14\n\x05state\x18\x03 \x01(\tR\x05state\x12\x14\n\x05\x65rror\x18\x04 \x01(\tR\x05\x65rror2\x93\x0b\n\x0b\x41uthService\x12W\n\x06SignUp\x12\x1a.citewell.v1.SignUpRequest\x1a\x14.citewell.v1.Session\"\x1b\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x11\"\x0c/auth/signup:\x01*\x12T\n\x05LogIn\x12\x19.citewell.v1.LogInRequest\x1a\x14.citewell.v1.Session\"\x1a\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x10\"\x0b/auth/login:\x01*\x12h\n\x0eRefreshSession\x12\".citewell.v1.RefreshSessionRequest\x1a\x14.citewell.v1.Session\"\x1c\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x12\"\r/auth/refresh:\x01*\x12]\n\x06LogOut\x12\x1a.citewell.v1.LogOutRequest\x1a\x16.google.protobuf.Empty\"\x1f\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x11\"\x0c/auth/logout:\x01*\x12g\n\x10GetCurrentMember\x12$.citewell.v1.GetCurrentMemberRequest\x1a\x13.citewell.v1.Member\"\x18\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\n\x12\x08/auth/me\x12o\n\x0e\x43hangePassword\x12\".citewell.v1.ChangePasswordRequest\x1a\x16.google.protobuf.Empty\"!\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x13\"\x0e/auth/password:\x01*\x12r\n\x10LookUpInvitation\x12$.citewell.v1.LookUpInvitationRequest\x1a\x17.citewell.v1.Invitation\"\x1f\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x15\"\x10/auth/invitation:\x01*\x12q\n\x10GetSignInOptions\x12$.citewell.v1.GetSignInOptionsRequest\x1a\x1a.citewell.v1.SignInOptions\"\x1b\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x11\x12\x0f/auth/providers\x12u\n\x0b\x42\x65ginSignIn\x12\x1f.citewell.v1.BeginSignInRequest\x1a\x1b.citewell.v1.SignInRedirect\"(\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1e\"\x19/auth/oauth/{provider_id}:\x01*\x12u\n\x10RedirectToSignIn\x12$.citewell.v1.RedirectToSignInRequest\x1a\x14.google.api.HttpBody\"%\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1b\x12\x19/auth/oauth/{provider_id}\x12z\n\tBeginLink\x12\x1d.citewell.v1.BeginLinkRequest\x1a\x1b.citewell.v1.SignInRedirect\"1\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02#\"\x1e/auth/oauth/{provider_id}/link:\x01*\x12i\n\x06Unlink\x12\x1a.citewell.v1.UnlinkRequest\x1a\x13.citewell.v1.Member\".\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02 *\x1e/auth/oauth/{provider_id}/link\x12v\n\x0c\x46inishSignIn\x12 .citewell.v1.FinishSignInRequest\x1a\x14.google.api.HttpBody\".\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02$\x12\"/auth/oauth/{provider_id}/callbackb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63itewell/v1/auth_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x18\x63itewell/v1/member.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto\"\x9d\x01\n\x07Session\x12!\n\x0c\x61\x63\x63\x65ss_token\x18\x01 \x01(\tR\x0b\x61\x63\x63\x65ssToken\x12#\n\rrefresh_token\x18\x02 \x01(\tR\x0crefreshToken\x12\x1d\n\nexpires_in\x18\x03 \x01(\x05R\texpiresIn\x12+\n\x06member\x18\x04 \x01(\x0b\x32\x13.citewell.v1.MemberR\x06member\"\xab\x01\n\rSignInOptions\x12\x39\n\tproviders\x18\x01 \x03(\x0b\x32\x1b.citewell.v1.SignInProviderR\tproviders\x12\x1f\n\x0bneeds_setup\x18\x02 \x01(\x08R\nneedsSetup\x12\x1f\n\x0bopen_signup\x18\x03 \x01(\x08R\nopenSignup\x12\x1d\n\npublic_url\x18\x04 \x01(\tR\tpublicUrl\"4\n\x0eSignInProvider\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n\x04name\x18\x02 \x01(\tR\x04name\"\"\n\x0eSignInRedirect\x12\x10\n\x03url\x18\x01 \x01(\tR\x03url\"\xd9\x01\n\rSignUpRequest\x12\x14\n\x05\x65mail\x18\x01 \x01(\tR\x05\x65mail\x12\x1a\n\x08password\x18\x02 \x01(\tR\x08password\x12+\n\x11organization_name\x18\x03 \x01(\tR\x10organizationName\x12\x1f\n\x0bsetup_token\x18\x04 \x01(\tR\nsetupToken\x12)\n\x10invitation_token\x18\x05 \x01(\tR\x0finvitationToken\x12\x1d\n\nuse_cookie\x18\x06 \x01(\x08R\tuseCookie\"_\n\x0cLogInRequest\x12\x14\n\x05\x65mail\x18\x01 \x01(\tR\x05\x65mail\x12\x1a\n\x08password\x18\x02 \x01(\tR\x08password\x12\x1d\n\nuse_cookie\x18\x03 \x01(\x08R\tuseCookie\"<\n\x15RefreshSessionRequest\x12#\n\rrefresh_token\x18\x01 \x01(\tR\x0crefreshToken\"\x0f\n\rLogOutRequest\"\x19\n\x17GetCurrentMemberRequest\"e\n\x15\x43hangePasswordRequest\x12)\n\x10\x63urrent_password\x18\x01 \x01(\tR\x0f\x63urrentPassword\x12!\n\x0cnew_password\x18\x02 \x01(\tR\x0bnewPassword\"D\n\x17LookUpInvitationRequest\x12)\n\x10invitation_token\x18\x01 \x01(\tR\x0finvitationToken\"\x19\n\x17GetSignInOptionsRequest\"\xae\x01\n\x12\x42\x65ginSignInRequest\x12\x1f\n\x0bprovider_id\x18\x01 \x01(\tR\nproviderId\x12\x1f\n\x0bsetup_token\x18\x02 \x01(\tR\nsetupToken\x12)\n\x10invitation_token\x18\x03 \x01(\tR\x0finvitationToken\x12+\n\x11organization_name\x18\x04 \x01(\tR\x10organizationName\":\n\x17RedirectToSignInRequest\x12\x1f\n\x0bprovider_id\x18\x01 \x01(\tR\nproviderId\"3\n\x10\x42\x65ginLinkRequest\x12\x1f\n\x0bprovider_id\x18\x01 \x01(\tR\nproviderId\"0\n\rUnlinkRequest\x12\x1f\n\x0bprovider_id\x18\x01 \x01(\tR\nproviderId\"v\n\x13\x46inishSignInRequest\x12\x1f\n\x0bprovider_id\x18\x01 \x01(\tR\nproviderId\x12\x12\n\x04\x63ode\x18\x02 \x01(\tR\x04\x63ode\x12\x14\n\x05state\x18\x03 \x01(\tR\x05state\x12\x14\n\x05\x65rror\x18\x04 \x01(\tR\x05\x65rror2\x93\x0b\n\x0b\x41uthService\x12W\n\x06SignUp\x12\x1a.citewell.v1.SignUpRequest\x1a\x14.citewell.v1.Session\"\x1b\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x11\"\x0c/auth/signup:\x01*\x12T\n\x05LogIn\x12\x19.citewell.v1.LogInRequest\x1a\x14.citewell.v1.Session\"\x1a\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x10\"\x0b/auth/login:\x01*\x12h\n\x0eRefreshSession\x12\".citewell.v1.RefreshSessionRequest\x1a\x14.citewell.v1.Session\"\x1c\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x12\"\r/auth/refresh:\x01*\x12]\n\x06LogOut\x12\x1a.citewell.v1.LogOutRequest\x1a\x16.google.protobuf.Empty\"\x1f\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x11\"\x0c/auth/logout:\x01*\x12g\n\x10GetCurrentMember\x12$.citewell.v1.GetCurrentMemberRequest\x1a\x13.citewell.v1.Member\"\x18\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\n\x12\x08/auth/me\x12o\n\x0e\x43hangePassword\x12\".citewell.v1.ChangePasswordRequest\x1a\x16.google.protobuf.Empty\"!\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x13\"\x0e/auth/password:\x01*\x12r\n\x10LookUpInvitation\x12$.citewell.v1.LookUpInvitationRequest\x1a\x17.citewell.v1.Invitation\"\x1f\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x15\"\x10/auth/invitation:\x01*\x12q\n\x10GetSignInOptions\x12$.citewell.v1.GetSignInOptionsRequest\x1a\x1a.citewell.v1.SignInOptions\"\x1b\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x11\x12\x0f/auth/providers\x12u\n\x0b\x42\x65ginSignIn\x12\x1f.citewell.v1.BeginSignInRequest\x1a\x1b.citewell.v1.SignInRedirect\"(\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1e\"\x19/auth/oauth/{provider_id}:\x01*\x12u\n\x10RedirectToSignIn\x12$.citewell.v1.RedirectToSignInRequest\x1a\x14.google.api.HttpBody\"%\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1b\x12\x19/auth/oauth/{provider_id}\x12z\n\tBeginLink\x12\x1d.citewell.v1.BeginLinkRequest\x1a\x1b.citewell.v1.SignInRedirect\"1\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02#\"\x1e/auth/oauth/{provider_id}/link:\x01*\x12i\n\x06Unlink\x12\x1a.citewell.v1.UnlinkRequest\x1a\x13.citewell.v1.Member\".\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02 *\x1e/auth/oauth/{provider_id}/link\x12v\n\x0c\x46inishSignIn\x12 .citewell.v1.FinishSignInRequest\x1a\x14.google.api.HttpBody\".\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02$\x12\"/auth/oauth/{provider_id}/callbackb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -65,37 +65,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SESSION']._serialized_start=186
   _globals['_SESSION']._serialized_end=343
   _globals['_SIGNINOPTIONS']._serialized_start=346
-  _globals['_SIGNINOPTIONS']._serialized_end=486
-  _globals['_SIGNINPROVIDER']._serialized_start=488
-  _globals['_SIGNINPROVIDER']._serialized_end=540
-  _globals['_SIGNINREDIRECT']._serialized_start=542
-  _globals['_SIGNINREDIRECT']._serialized_end=576
-  _globals['_SIGNUPREQUEST']._serialized_start=579
-  _globals['_SIGNUPREQUEST']._serialized_end=796
-  _globals['_LOGINREQUEST']._serialized_start=798
-  _globals['_LOGINREQUEST']._serialized_end=893
-  _globals['_REFRESHSESSIONREQUEST']._serialized_start=895
-  _globals['_REFRESHSESSIONREQUEST']._serialized_end=955
-  _globals['_LOGOUTREQUEST']._serialized_start=957
-  _globals['_LOGOUTREQUEST']._serialized_end=972
-  _globals['_GETCURRENTMEMBERREQUEST']._serialized_start=974
-  _globals['_GETCURRENTMEMBERREQUEST']._serialized_end=999
-  _globals['_CHANGEPASSWORDREQUEST']._serialized_start=1001
-  _globals['_CHANGEPASSWORDREQUEST']._serialized_end=1102
-  _globals['_LOOKUPINVITATIONREQUEST']._serialized_start=1104
-  _globals['_LOOKUPINVITATIONREQUEST']._serialized_end=1172
-  _globals['_GETSIGNINOPTIONSREQUEST']._serialized_start=1174
-  _globals['_GETSIGNINOPTIONSREQUEST']._serialized_end=1199
-  _globals['_BEGINSIGNINREQUEST']._serialized_start=1202
-  _globals['_BEGINSIGNINREQUEST']._serialized_end=1376
-  _globals['_REDIRECTTOSIGNINREQUEST']._serialized_start=1378
-  _globals['_REDIRECTTOSIGNINREQUEST']._serialized_end=1436
-  _globals['_BEGINLINKREQUEST']._serialized_start=1438
-  _globals['_BEGINLINKREQUEST']._serialized_end=1489
-  _globals['_UNLINKREQUEST']._serialized_start=1491
-  _globals['_UNLINKREQUEST']._serialized_end=1539
-  _globals['_FINISHSIGNINREQUEST']._serialized_start=1541
-  _globals['_FINISHSIGNINREQUEST']._serialized_end=1659
-  _globals['_AUTHSERVICE']._serialized_start=1662
-  _globals['_AUTHSERVICE']._serialized_end=3089
+  _globals['_SIGNINOPTIONS']._serialized_end=517
+  _globals['_SIGNINPROVIDER']._serialized_start=519
+  _globals['_SIGNINPROVIDER']._serialized_end=571
+  _globals['_SIGNINREDIRECT']._serialized_start=573
+  _globals['_SIGNINREDIRECT']._serialized_end=607
+  _globals['_SIGNUPREQUEST']._serialized_start=610
+  _globals['_SIGNUPREQUEST']._serialized_end=827
+  _globals['_LOGINREQUEST']._serialized_start=829
+  _globals['_LOGINREQUEST']._serialized_end=924
+  _globals['_REFRESHSESSIONREQUEST']._serialized_start=926
+  _globals['_REFRESHSESSIONREQUEST']._serialized_end=986
+  _globals['_LOGOUTREQUEST']._serialized_start=988
+  _globals['_LOGOUTREQUEST']._serialized_end=1003
+  _globals['_GETCURRENTMEMBERREQUEST']._serialized_start=1005
+  _globals['_GETCURRENTMEMBERREQUEST']._serialized_end=1030
+  _globals['_CHANGEPASSWORDREQUEST']._serialized_start=1032
+  _globals['_CHANGEPASSWORDREQUEST']._serialized_end=1133
+  _globals['_LOOKUPINVITATIONREQUEST']._serialized_start=1135
+  _globals['_LOOKUPINVITATIONREQUEST']._serialized_end=1203
+  _globals['_GETSIGNINOPTIONSREQUEST']._serialized_start=1205
+  _globals['_GETSIGNINOPTIONSREQUEST']._serialized_end=1230
+  _globals['_BEGINSIGNINREQUEST']._serialized_start=1233
+  _globals['_BEGINSIGNINREQUEST']._serialized_end=1407
+  _globals['_REDIRECTTOSIGNINREQUEST']._serialized_start=1409
+  _globals['_REDIRECTTOSIGNINREQUEST']._serialized_end=1467
+  _globals['_BEGINLINKREQUEST']._serialized_start=1469
+  _globals['_BEGINLINKREQUEST']._serialized_end=1520
+  _globals['_UNLINKREQUEST']._serialized_start=1522
+  _globals['_UNLINKREQUEST']._serialized_end=1570
+  _globals['_FINISHSIGNINREQUEST']._serialized_start=1572
+  _globals['_FINISHSIGNINREQUEST']._serialized_end=1690
+  _globals['_AUTHSERVICE']._serialized_start=1693
+  _globals['_AUTHSERVICE']._serialized_end=3120
 # @@protoc_insertion_point(module_scope)

@@ -64,10 +64,13 @@ class SignInOptions(_message.Message):
     PROVIDERS_FIELD_NUMBER: _builtins.int
     NEEDS_SETUP_FIELD_NUMBER: _builtins.int
     OPEN_SIGNUP_FIELD_NUMBER: _builtins.int
+    PUBLIC_URL_FIELD_NUMBER: _builtins.int
     needs_setup: _builtins.bool
     """True while the instance has no owner, and the first sign-up needs the setup link."""
     open_signup: _builtins.bool
     """True if anyone may sign up."""
+    public_url: _builtins.str
+    """The address at which visitors and providers reach this instance."""
     @_builtins.property
     def providers(self) -> _containers.RepeatedCompositeFieldContainer[Global___SignInProvider]:
         """The providers that the instance's settings name."""
@@ -78,10 +81,11 @@ class SignInOptions(_message.Message):
         providers: _abc.Iterable[Global___SignInProvider] | None = ...,
         needs_setup: _builtins.bool = ...,
         open_signup: _builtins.bool = ...,
+        public_url: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["needs_setup", b"needs_setup", "open_signup", b"open_signup", "providers", b"providers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["needs_setup", b"needs_setup", "open_signup", b"open_signup", "providers", b"providers", "public_url", b"public_url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,6 +22,7 @@ class SingleSignOnMethods(Servicer):
             providers=(pb.SignInProvider(id=one.id, name=one.name) for one in providers),
             needs_setup=self.services.signups.needs_setup(call.session),
             open_signup=self.services.signups.is_open,
+            public_url=self.services.settings.public_url,
         )
 
     async def BeginSignIn(

@@ -2,14 +2,16 @@
 // @generated from file citewell/v1/access.proto (package citewell.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenEnum, GenFile } from "@bufbuild/protobuf/codegenv2";
-import { enumDesc, fileDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenExtension, GenFile } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, extDesc, fileDesc } from "@bufbuild/protobuf/codegenv2";
+import type { MethodOptions } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_descriptor } from "@bufbuild/protobuf/wkt";
 
 /**
  * Describes the file citewell/v1/access.proto.
  */
 export const file_citewell_v1_access: GenFile = /*@__PURE__*/
-  fileDesc("ChhjaXRld2VsbC92MS9hY2Nlc3MucHJvdG8SC2NpdGV3ZWxsLnYxKokBCgZDYWxsZXISFgoSQ0FMTEVSX1VOU1BFQ0lGSUVEEAASEQoNQ0FMTEVSX0FOWU9ORRABEhIKDkNBTExFUl9WSVNJVE9SEAISEgoOQ0FMTEVSX01BTkFHRVIQAxIRCg1DQUxMRVJfTUVNQkVSEAQSGQoVQ0FMTEVSX0lOU1RBTkNFX09XTkVSEAUqcAoKTWVtYmVyUm9sZRIbChdNRU1CRVJfUk9MRV9VTlNQRUNJRklFRBAAEhYKEk1FTUJFUl9ST0xFX1ZJRVdFUhABEhYKEk1FTUJFUl9ST0xFX0VESVRPUhACEhUKEU1FTUJFUl9ST0xFX09XTkVSEANiBnByb3RvMw");
+  fileDesc("ChhjaXRld2VsbC92MS9hY2Nlc3MucHJvdG8SC2NpdGV3ZWxsLnYxKokBCgZDYWxsZXISFgoSQ0FMTEVSX1VOU1BFQ0lGSUVEEAASEQoNQ0FMTEVSX0FOWU9ORRABEhIKDkNBTExFUl9WSVNJVE9SEAISEgoOQ0FMTEVSX01BTkFHRVIQAxIRCg1DQUxMRVJfTUVNQkVSEAQSGQoVQ0FMTEVSX0lOU1RBTkNFX09XTkVSEAUqcAoKTWVtYmVyUm9sZRIbChdNRU1CRVJfUk9MRV9VTlNQRUNJRklFRBAAEhYKEk1FTUJFUl9ST0xFX1ZJRVdFUhABEhYKEk1FTUJFUl9ST0xFX0VESVRPUhACEhUKEU1FTUJFUl9ST0xFX09XTkVSEAM6TQoGY2FsbGVyEh4uZ29vZ2xlLnByb3RvYnVmLk1ldGhvZE9wdGlvbnMYuY4DIAEoDjITLmNpdGV3ZWxsLnYxLkNhbGxlclIGY2FsbGVyOk0KBHJvbGUSHi5nb29nbGUucHJvdG9idWYuTWV0aG9kT3B0aW9ucxi6jgMgASgOMhcuY2l0ZXdlbGwudjEuTWVtYmVyUm9sZVIEcm9sZWIGcHJvdG8z", [file_google_protobuf_descriptor]);
 
 /**
  * Who may call a method. Credentials travel in `Authorization: Bearer …`.
@@ -110,4 +112,20 @@ export enum MemberRole {
  */
 export const MemberRoleSchema: GenEnum<MemberRole> = /*@__PURE__*/
   enumDesc(file_citewell_v1_access, 1);
+
+/**
+ * Who may call the method. Every method declares it.
+ *
+ * @generated from extension: citewell.v1.Caller caller = 51001;
+ */
+export const caller: GenExtension<MethodOptions, Caller> = /*@__PURE__*/
+  extDesc(file_citewell_v1_access, 0);
+
+/**
+ * The least role with which a member may call it. Keys have no role.
+ *
+ * @generated from extension: citewell.v1.MemberRole role = 51002;
+ */
+export const role: GenExtension<MethodOptions, MemberRole> = /*@__PURE__*/
+  extDesc(file_citewell_v1_access, 1);
 
