@@ -1,7 +1,7 @@
 """How well `Likeness` tells questions that ask the same thing from questions that only look alike.
 
 Every pair is model-written and model-labelled. The rule was chosen and fitted on `tuning.tsv`, and
-`multilingual.tsv` checks the multilingual constant. Never tune on `held_out.tsv`.
+`multilingual.tsv` checks the multilingual constant. Never tune on the `held_out` files.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from citewell.models.library import ModelLibrary
 FOLDER = Path(__file__).parent / "gap_pairs"
 TUNING = FOLDER / "tuning.tsv"
 # The log-odds that a match needs. Above zero, because precision matters more than recall.
-BAR, MULTILINGUAL_BAR = 1.2, 2.4
+BAR, MULTILINGUAL_BAR = 0.6, 2.4
 FOLDS = 10
 
 
@@ -63,7 +63,7 @@ def refit(likeness: Likeness, bar: float) -> None:
             judged.append(pair)
             evidence.append(facts[:-1])
     labels = [pair.is_same for pair in judged]
-    spread = np.std(evidence, axis=0)
+    spread = np.std(evidence, axis=0).clip(1e-9)  # The multilingual model infers nothing.
     scaled = np.array(evidence) / spread
     model = LogisticRegression(C=0.5).fit(scaled, labels)
     weights = np.array([*model.coef_[0] / spread, model.intercept_[0] - bar])

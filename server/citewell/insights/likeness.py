@@ -2,7 +2,8 @@
 
 Similarity alone cannot tell: "ship to Canada" is nearer to "ship to Mexico" than to most of its
 paraphrases. So the words may rule a match out, and then a logistic model, which `bench/gaps.py`
-fits, asks what the distance is made of. A wrong match hides a gap, while a miss lists it twice.
+fits, asks what the distance is made of and whether each question implies the other. A wrong match
+hides a gap, while a miss lists it twice.
 """
 
 import math
@@ -15,7 +16,7 @@ import regex
 
 from citewell.insights.wording import OPPOSITES, Wording, conflict, read
 from citewell.models.base import Embedder, Endpoint, Vectors
-from citewell.models.defaults import local_models
+from citewell.models.defaults import INFERENCE, local_models
 from citewell.models.library import ModelLibrary
 from citewell.models.vectors import unit_rows
 from citewell.provider import Provider
@@ -33,16 +34,20 @@ class Evidence(NamedTuple):
     asks_otherwise: float  # "When" against "how much".
     shared_terms: float
     shared_words: float  # Closeness that comes from the same phrasing says little.
+    # An inference model's log-probabilities, summed over both directions. Only in English.
+    contradiction: float
+    entailment: float
     constant: float = 1
 
 
-WEIGHTS = Evidence(2.5, -6.89, -11.26, -3.34, -2.5, -5.28, 2.28)
+WEIGHTS = Evidence(1.37, -4.36, -5.84, -2.4, -1.99, -4.72, -0.18, 0.32, 2.62)
 # Fitted on English pairs too, with a stricter constant. Other languages are only lightly measured.
-MULTILINGUAL_WEIGHTS = Evidence(1.23, -4.88, -3.18, -4.08, -0.62, -4.49, 0.69)
+MULTILINGUAL_WEIGHTS = Evidence(1.23, -4.88, -3.18, -4.08, -0.62, -4.49, 0, 0, 0.69)
 
 _CANDIDATES = 5
 _CACHED_WORDS = 2048
-_MIN_SIMILARITY = 0.65  # The model is fitted on related questions, and knows nothing of others.
+# The model is fitted on related questions, and knows nothing of others.
+_MIN_SIMILARITY, _MULTILINGUAL_MIN_SIMILARITY = 0.45, 0.65
 _MAX_SIMILARITY = 0.98
 # Longer questions hold several things, and match only when repeated. Both limits bound the time.
 _MAX_LENGTH = 400
@@ -51,7 +56,7 @@ _NOT_LATIN = regex.compile(r"[^\p{Latin}\p{Common}\p{Inherited}]")
 
 
 class Likeness:
-    """Loads its model on first use."""
+    """Loads its models on first use."""
 
     def __init__(self, library: ModelLibrary, multilingual: bool) -> None:
         self.model: str = local_models(multilingual).embedder
@@ -85,7 +90,8 @@ class Likeness:
     ) -> Evidence | None:
         """None for a pair that is ruled out."""
         similarity = float(vector @ other_vector)
-        if similarity < _MIN_SIMILARITY or max(len(question), len(other)) > _MAX_LENGTH:
+        least = _MULTILINGUAL_MIN_SIMILARITY if self._multilingual else _MIN_SIMILARITY
+        if similarity < least or max(len(question), len(other)) > _MAX_LENGTH:
             return None
         language = detect(f"{question} {other}") if self._multilingual else "en"
         first, second = read(question, language), read(other, language)
@@ -93,6 +99,7 @@ class Likeness:
         if not self._can_judge(first, second, own + others_own) or conflict(first, second):
             return None
         difference = vector - other_vector
+        contradiction, entailment = self._inferred(question, other)
         return Evidence(
             closeness=-math.log(1 - min(similarity, _MAX_SIMILARITY)),
             pull=self._pull(own, difference) + self._pull(others_own, -difference),
@@ -100,6 +107,8 @@ class Likeness:
             asks_otherwise=bool(first.asks and second.asks and first.asks != second.asks),
             shared_terms=_share(set(first.terms), set(second.terms)),
             shared_words=_share(set(first.words), set(second.words)),
+            contradiction=contradiction,
+            entailment=entailment,
         )
 
     def _can_judge(self, first: Wording, second: Wording, own_words: list[str]) -> bool:
@@ -108,6 +117,15 @@ class Likeness:
         return (
             is_legible and bool(first.terms and second.terms) and len(own_words) <= _MAX_OWN_WORDS
         )
+
+    def _inferred(self, question: str, other: str) -> tuple[float, float]:
+        if self._multilingual:
+            return 0, 0
+        model = self._library.classifier(INFERENCE)
+        logits = np.vstack([model.logits(question, [other]), model.logits(other, [question])])
+        log_probabilities = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
+        contradiction, entailment, _ = log_probabilities.sum(axis=0).tolist()
+        return contradiction, entailment
 
     def _pull(self, words: list[str], direction: Vectors) -> float:
         return max([0, *(float(self._word_vector(word) @ direction) for word in words)])

@@ -37,6 +37,13 @@ class Embedder(Protocol):
         """For indexing, which gives way to questions."""
 
 
+class Classifier(Protocol):
+    """Safe to call from several threads."""
+
+    def logits(self, query: str, passages: Sequence[str]) -> Vectors:
+        """A row for each passage, with a column for each of the model's labels."""
+
+
 class Reranker(Protocol):
     """Safe to call from several threads."""
 

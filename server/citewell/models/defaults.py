@@ -17,6 +17,9 @@ MULTILINGUAL = LocalModels(
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
 )
 
+# Groups English gaps. Its labels are contradiction, entailment and neutral, in that order.
+INFERENCE = "cross-encoder/nli-deberta-v3-xsmall"
+
 
 def local_models(multilingual: bool) -> LocalModels:
     return MULTILINGUAL if multilingual else ENGLISH

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from citewell.errors import ModelUnavailableError
-from citewell.models.base import ChatModel, Embedder, Endpoint, Reranker
+from citewell.models.base import ChatModel, Classifier, Embedder, Endpoint, Reranker
 from citewell.models.local.export_cache import Report
 from citewell.models.local.loader import LocalLoader, Runtime
 from citewell.models.workers import Workers
@@ -28,6 +28,7 @@ class ModelLibrary:
         self._local = LocalLoader(cache_dir, runtime, report, self._workers)
         self._embedders = _Shelf(self._load_embedder)
         self._rerankers = _Shelf(lambda _, name: self._local.reranker(name))
+        self._classifiers = _Shelf(lambda _, name: self._local.classifier(name))
         self._chat_models = _Shelf(self._load_chat_model)
 
     def embedder(self, endpoint: Endpoint, name: str) -> Embedder:
@@ -35,6 +36,9 @@ class ModelLibrary:
 
     def reranker(self, name: str) -> Reranker:
         return self._rerankers.get(_LOCAL, name)
+
+    def classifier(self, name: str) -> Classifier:
+        return self._classifiers.get(_LOCAL, name)
 
     def chat_model(self, endpoint: Endpoint, name: str) -> ChatModel:
         return self._chat_models.get(endpoint, name)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from citewell.models.base import Embedder, Reranker
+from citewell.models.base import Classifier, Embedder
 
 _MIN_COSINE = 0.95
 # The gate reads raw logits, so they must stay close, not merely keep their order.
@@ -27,8 +27,8 @@ def embedders_agree(original: Embedder, exported: Embedder) -> bool:
     return bool((expected * actual).sum(axis=1).min() >= _MIN_COSINE)
 
 
-def rerankers_agree(original: Reranker, exported: Reranker) -> bool:
+def classifiers_agree(original: Classifier, exported: Classifier) -> bool:
     expected, actual = (
-        [model.score(query, _PASSAGES) for query in _QUERIES] for model in (original, exported)
+        [model.logits(query, _PASSAGES) for query in _QUERIES] for model in (original, exported)
     )
     return bool(np.allclose(actual, expected, rtol=_MAX_RELATIVE_DRIFT, atol=_MAX_LOGIT_DRIFT))

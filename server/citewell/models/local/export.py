@@ -1,6 +1,6 @@
 """Exports one model to ONNX, in the smallest form that agrees with torch. Runs as a child process.
 
-Arguments: embedder or reranker, the model's folder, the folder to fill, and gpu or cpu.
+Arguments: the kind of model, the model's folder, the folder to fill, and gpu or cpu.
 """
 
 import shutil
@@ -14,20 +14,27 @@ from onnxruntime.quantization import quantize_dynamic
 
 from citewell.errors import ModelUnavailableError
 from citewell.models.failures import first_line
-from citewell.models.local.agreement import embedders_agree, rerankers_agree
-from citewell.models.local.export_cache import Verdict
+from citewell.models.local.agreement import classifiers_agree, embedders_agree
+from citewell.models.local.export_cache import Form, Verdict
 from citewell.models.local.onnx_models import (
     GRAPH_FILE,
     RUNTIME_ERRORS,
+    OnnxClassifier,
     OnnxEmbedder,
-    OnnxReranker,
 )
-from citewell.models.local.torch_models import TorchEmbedder, TorchReranker
+from citewell.models.local.torch_models import TorchClassifier, TorchEmbedder, TorchReranker
 from citewell.models.workers import Workers
 
-Original = TorchEmbedder | TorchReranker
+Original = TorchEmbedder | TorchClassifier
 
 _OPSET = 17
+_QUANTIZED_FORMS: dict[Form, dict[str, object]] = {
+    "int8": {},
+    # Without VNNI, x86 CPUs can overflow on full-range weights. Seven bits always fit.
+    "int8-reduced": {"reduce_range": True},
+    # No faster than float32, but the table of words is most of a small model's memory.
+    "int8-words": {"op_types_to_quantize": ["Gather"]},
+}
 _EXPORT_ERRORS: tuple[type[Exception], ...] = (
     RuntimeError,
     ValueError,
@@ -61,10 +68,11 @@ def export(kind: str, source: Path, target: Path) -> Verdict:
         "device": "cpu",
         "model_kwargs": {"attn_implementation": "eager", "dtype": "float32"},
     }
+    cross_encoder = TorchReranker if kind == "reranker" else TorchClassifier
     original: Original = (
         TorchEmbedder(source, workers, **options)
         if kind == "embedder"
-        else TorchReranker(source, **options)
+        else cross_encoder(source, **options)
     )
     original.reader.save(target)
     try:
@@ -96,19 +104,18 @@ def _smallest_faithful_form(
     def agrees() -> bool:
         if isinstance(original, TorchEmbedder):
             return embedders_agree(original, OnnxEmbedder(target, workers))
-        return rerankers_agree(original, OnnxReranker(target, workers))
+        return classifiers_agree(original, OnnxClassifier(target, workers))
 
-    # Without VNNI, x86 CPUs can overflow on full-range weights. Seven bits always fit.
-    for reduce_range in (False, True):
+    for form, options in _QUANTIZED_FORMS.items():
         quantize_dynamic(
             traced,
             target / GRAPH_FILE,
             per_channel=True,
-            reduce_range=reduce_range,
             extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+            **options,
         )
         if agrees():
-            return Verdict("int8-reduced" if reduce_range else "int8")
+            return Verdict(form)
     # A graph over 2 GB keeps its weights in files beside it.
     shutil.copytree(traced.parent, target, dirs_exist_ok=True)
     if agrees():

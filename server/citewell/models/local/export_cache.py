@@ -21,7 +21,8 @@ from citewell.models.failures import first_line
 from citewell.models.workers import SHUTTING_DOWN
 from citewell.tether import tethered
 
-Kind = Literal["embedder", "reranker"]
+Kind = Literal["embedder", "reranker", "classifier"]
+Form = Literal["int8", "int8-reduced", "int8-words", "float32", "torch"]
 Report = Callable[[str], AbstractContextManager[None]]
 
 # Raise this when exports made by earlier code must not be used.
@@ -34,7 +35,7 @@ _GPU_DEVICES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
 class Verdict:
     """How a model runs on this machine. `problem` says why, if that is a step down."""
 
-    form: Literal["int8", "int8-reduced", "float32", "torch"]
+    form: Form
     problem: str = ""
 
     @classmethod

@@ -6,10 +6,15 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from citewell.errors import ModelUnavailableError
-from citewell.models.base import ChatModel, Embedder, Reranker
+from citewell.models.base import ChatModel, Classifier, Embedder, Reranker
 from citewell.models.failures import first_line
 from citewell.models.local.export_cache import ExportCache, Kind, Report
-from citewell.models.local.onnx_models import RUNTIME_ERRORS, OnnxEmbedder, OnnxReranker
+from citewell.models.local.onnx_models import (
+    RUNTIME_ERRORS,
+    OnnxClassifier,
+    OnnxEmbedder,
+    OnnxReranker,
+)
 from citewell.models.workers import Workers
 
 Runtime = Literal["auto", "onnx", "torch"]
@@ -42,6 +47,14 @@ class LocalLoader:
         from citewell.models.local.torch_models import TorchReranker
 
         return TorchReranker(folder)
+
+    def classifier(self, name: str) -> Classifier:
+        if exported := self._exported("classifier", name, OnnxClassifier):
+            return exported
+        folder = self._source(name)
+        from citewell.models.local.torch_models import TorchClassifier
+
+        return TorchClassifier(folder)
 
     def chat_model(self, name: str) -> ChatModel:
         folder = self._source(name)

@@ -76,19 +76,24 @@ class OnnxEmbedder:
         return unit_rows(pool.map(embed, texts))
 
 
-class OnnxReranker:
+class OnnxClassifier:
     def __init__(self, folder: Path, workers: Workers) -> None:
         self._reader = Reader.load(folder)
         self._graph = _Graph(folder)
         self._workers = workers
 
-    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+    def logits(self, query: str, passages: Sequence[str]) -> Vectors:
         query = self._reader.clip_query(query)
 
-        def score(passage: str) -> float:
-            return float(self._graph.run(self._reader.encode_pair(query, passage)).item())
+        def classify(passage: str) -> Vectors:
+            return self._graph.run(self._reader.encode_pair(query, passage)).ravel()
 
         # Longest first, so that no core is left with a long passage while the others idle.
         by_length = sorted(dict.fromkeys(passages), key=len, reverse=True)
-        scores = dict(zip(by_length, self._workers.questions.map(score, by_length), strict=True))
-        return [scores[passage] for passage in passages]
+        rows = dict(zip(by_length, self._workers.questions.map(classify, by_length), strict=True))
+        return np.array([rows[passage] for passage in passages])
+
+
+class OnnxReranker(OnnxClassifier):
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        return [row.item() for row in self.logits(query, passages)]

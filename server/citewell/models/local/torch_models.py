@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
 from safetensors import SafetensorError
@@ -86,20 +87,16 @@ class TorchEmbedder:
         return unit_rows([pool.map(embed, [start])[0] for start in starts])
 
 
-class TorchReranker:
+class TorchClassifier:
     def __init__(self, folder: Path, **options: Any) -> None:
         with loading(folder):
             self.model = CrossEncoder(
                 str(folder), local_files_only=True, trust_remote_code=False, **options
             )
             self.reader = _reader(self.model)
-        if self.model.num_labels != 1:
-            raise ModelUnavailableError(
-                f"The model in {folder} is a classifier. Choose a cross-encoder with one score."
-            )
         self._lock = threading.Lock()
 
-    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+    def logits(self, query: str, passages: Sequence[str]) -> Vectors:
         query = self.reader.clip_query(query)
         with self._lock, running():
             logits = self.model.predict(
@@ -107,7 +104,19 @@ class TorchReranker:
                 activation_fn=torch.nn.Identity(),
                 show_progress_bar=False,
             )
-        return [float(logit) for logit in logits]
+        return np.asarray(logits, np.float32).reshape(-1, self.model.num_labels)
+
+
+class TorchReranker(TorchClassifier):
+    def __init__(self, folder: Path, **options: Any) -> None:
+        super().__init__(folder, **options)
+        if self.model.num_labels != 1:
+            raise ModelUnavailableError(
+                f"The model in {folder} is a classifier. Choose a cross-encoder with one score."
+            )
+
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        return [row.item() for row in self.logits(query, passages)]
 
 
 def _reader(model: SentenceTransformer | CrossEncoder) -> Reader:
