@@ -58,6 +58,7 @@ class Victim:
         project.update(name=SECRET)
         document = project.add_text(SECRET, f"The vault's password is {SECRET}.")
         conversation = project.ask(f"What is the vault's password? Is it {SECRET}?")["conversation"]
+        project.update(confidence_threshold=1)
         project.ask(f"Who won the 1998 {SECRET} marathon in the rain?")
         self.publishable_key = project.create_key("PUBLISHABLE", name=SECRET)
         tag = ok(project.post(f"{project.path}/tags", name=SECRET))

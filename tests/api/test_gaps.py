@@ -5,7 +5,7 @@ from tests.support.api import error_of, ok
 from tests.support.server import wait_for
 
 WHOLESALE = "Do you sell wholesale to restaurants?"
-WHOLESALE_AGAIN = "Can restaurants buy from you wholesale?"
+WHOLESALE_AGAIN = "Is wholesale available for a restaurant?"
 WHOLESALE_ANSWER = "Yes. Trade customers get 20% off orders of five kilos or more."
 JOBS = "Are you hiring at the moment?"
 

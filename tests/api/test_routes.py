@@ -56,7 +56,8 @@ def declared_routes():
         for method in service.methods:
             rule = method.GetOptions().Extensions[annotations_pb2.http]
             for binding in rule, *rule.additional_bindings:
-                verb = binding.WhichOneof("pattern")
+                if (verb := binding.WhichOneof("pattern")) == "custom":
+                    continue
                 path = getattr(binding, verb).replace("oauth/{provider_id}", "oauth/google")
                 yield verb.upper(), re.sub(r"\{\w+\}", "ID", path)
 

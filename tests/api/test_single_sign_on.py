@@ -95,6 +95,7 @@ def test_the_options_name_each_provider(server):
         "providers": [{"id": "google", "name": "Google"}, {"id": "oidc", "name": "Acme ID"}],
         "needs_setup": False,
         "open_signup": False,
+        "public_url": server.url,
     }
     error_of(server.http.get("/auth/oauth/other"), 404, "NOT_FOUND")
 

@@ -8,6 +8,7 @@ from standardwebhooks import Webhook, WebhookVerificationError
 from tests.support import shop
 from tests.support.api import Member, error_of, ok
 from tests.support.fake_service import FakeService, Refusal, leaks
+from tests.support.files import pdf_bytes
 from tests.support.server import wait_for
 from tests.support.site import page
 
@@ -40,7 +41,7 @@ def test_every_event_arrives_signed(project, receiver, site):
     listed = {one["type"] for one in ok(project.get("/v1/webhook-events"))["items"]}
     site.pages["/"] = page("Shipping", "Orders leave within two days.")
     source = project.crawl(site.url)
-    project.upload("broken.pdf", b"%PDF-1.7 and nothing more")
+    ok(project.upload("scan.pdf", pdf_bytes([""])))
     project.update(daily_question_limit=1)
     project.rate(project.visitor().ask(shop.OFF_TOPIC_QUESTION), "DOWN", comment="Pity")
 

@@ -80,8 +80,11 @@ class Answering:
         answer = checked_text("answer", answer, max_length=MAX_ANSWER_LENGTH, required=True)
         if BLANK in answer:
             raise InvalidArgumentError(f"answer still has a {BLANK}…] blank. Fill it in first.")
-        title = title.strip() or " ".join(gap.question.split())[:MAX_TITLE_LENGTH]
-        submission = Submission.of_text(answer, title, url="")
+        question = " ".join(gap.question.split())[:MAX_TITLE_LENGTH]
+        title = title.strip() or question
+        # "No, not before spring" is found only by the question that it answers.
+        text = answer if title == question else f"## {question}\n\n{answer}"
+        submission = Submission.of_text(text, title, url="")
         if gap.answer_document_id:
             document = session.get_one(Document, gap.answer_document_id)
             self.editor.update(session, document, {"title": title, "enabled": True})

@@ -40,14 +40,14 @@ class Evidence(NamedTuple):
     constant: float = 1
 
 
-WEIGHTS = Evidence(1.37, -4.36, -5.84, -2.4, -1.99, -4.72, -0.18, 0.32, 2.62)
+WEIGHTS = Evidence(1.31, -3.89, -7.24, -2.25, -4.33, -6.28, -0.23, 0.23, 3.39)
 # Fitted on English pairs too, with a stricter constant. Other languages are only lightly measured.
 MULTILINGUAL_WEIGHTS = Evidence(1.23, -4.88, -3.18, -4.08, -0.62, -4.49, 0, 0, 0.69)
 
 _CANDIDATES = 5
 _CACHED_WORDS = 2048
 # The model is fitted on related questions, and knows nothing of others.
-_MIN_SIMILARITY, _MULTILINGUAL_MIN_SIMILARITY = 0.45, 0.65
+_MIN_SIMILARITY, _MULTILINGUAL_MIN_SIMILARITY = 0.35, 0.65
 _MAX_SIMILARITY = 0.98
 # Longer questions hold several things, and match only when repeated. Both limits bound the time.
 _MAX_LENGTH = 400
