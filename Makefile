@@ -11,7 +11,7 @@ WIDGET_SOURCES := $(shell find widget/src widget/pages widget/landing clients/ty
 DASHBOARD_SOURCES := $(shell find dashboard/src clients/typescript/src -type f) $(wildcard dashboard/*.*)
 
 .PHONY: setup run test lint generate check-generated lock wheel bench bench-scale bench-quality bench-plot \
-	bench-sync bench-sites bench-files bench-widget
+	bench-sync bench-sites bench-files bench-widget bench-console bench-gaps
 
 setup: .venv/installed widget/dist/widget.js dashboard/dist/index.html ## Install, and build the pages
 
@@ -73,6 +73,12 @@ bench-files: .venv/installed ## Read a usual file and one ten times its size, in
 
 bench-widget: setup ## Time the browser's tasks while a long answer streams
 	@$(BIN)/python -m bench.widget $(ARGS)
+
+bench-console: setup ## Time the dashboard's lists and charts at two sizes. ARGS=options
+	@$(BIN)/python -m bench.console $(ARGS)
+
+bench-gaps: .venv/installed ## Score the grouping of gaps on labelled pairs. ARGS=options
+	@$(BIN)/python -m bench.gaps $(ARGS)
 
 bench-plot: $(PEER)/installed ## Draw kept against refused from build/quality
 	$(PEER)/bin/python bench/plot.py build/quality docs/images/gate.svg $(ARGS)

@@ -24,7 +24,7 @@ class Dashboard:
 
     def open(self, path: str) -> None:
         """A path with no leading slash is one of the project's screens."""
-        path = path if path.startswith("/") else f"/projects/{self.project_id}/{path}"
+        path = path if path.startswith("/") else f"/projects/{self.project_id}/{path}".rstrip("/")
         self.page.goto(f"{self.server.url}/dashboard{path}")
         self.wait_until_loaded()
 

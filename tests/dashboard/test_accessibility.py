@@ -14,6 +14,8 @@ def faults(page):
     for scheme in "dark", "light":
         page.emulate_media(color_scheme=scheme)
         expect(page.locator("html")).to_have_attribute("data-mantine-color-scheme", scheme)
+        # Colours fade from one theme to the other.
+        page.evaluate("document.getAnimations().forEach(fade => fade.cancel())")
         found += [(scheme, *violation) for violation in violations(page)]
     page.set_viewport_size(PHONE)
     if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:

@@ -6,11 +6,12 @@ from tests.dashboard.driver import Dashboard
 def test_a_webhook_shows_its_secret_once_and_logs_a_failed_test(dashboard, site):
     dashboard.open("webhooks")
     dashboard.button("New webhook").click()
-    dashboard.field("Address").fill(site.url)
+    address = f"{site.url}/hook"
+    dashboard.field("Address").fill(address)
     dashboard.confirm("Add webhook")
     assert dashboard.shown_once().startswith("whsec_")
 
-    dashboard.link(site.url).click()
+    dashboard.link(address).click()
     dashboard.button("Send a test").click()
     # The site takes no POST.
     expect(dashboard.row("webhook.test")).to_contain_text("Status 501")

@@ -69,7 +69,12 @@ export default function AuditPage() {
 function describe({ field, before, after }: FieldChange): string {
   // A secret's values are left out.
   if (!before && !after) return `${sentenceCase(field)} changed`;
-  return `${sentenceCase(field)}: ${before ? `${before} → ` : ""}${after || "none"}`;
+  return `${sentenceCase(field)}: ${before ? `${shown(before)} → ` : ""}${shown(after) || "none"}`;
+}
+
+/** An enum's value without its type: `"MEMBER_ROLE_EDITOR"` is "editor". */
+function shown(value: string): string {
+  return /^"[A-Z]+_[A-Z]+_([A-Z_]+)"$/.exec(value)?.[1]?.toLowerCase() ?? value;
 }
 
 function Entry({ entry: { action, target, actor, changes } }: { entry: AuditEntry }) {

@@ -41,7 +41,7 @@ function Gap({ gap }: { gap: KnowledgeGap }) {
         <Group gap="2px 16px">
           <Status look={GAP_STATUSES[gap.status]} />
           <span>
-            Asked in {plural(gap.conversationCount, "conversation")}, last{" "}
+            Asked in {plural(gap.conversationCount, "conversation")}, most recently{" "}
             <When time={gap.lastAskedTime} />
           </span>
         </Group>

@@ -8,7 +8,7 @@ interface Props extends Omit<RadioGroupProps, "children"> {
 export function ChoiceCards({ choices, columns = 2, ...group }: Props) {
   return (
     <Radio.Group {...group}>
-      <SimpleGrid cols={{ base: 1, xs: columns }} spacing="xs">
+      <SimpleGrid cols={{ base: 1, xs: columns }} spacing="xs" mb={6}>
         {choices.map(({ id, name, description }) => (
           <Radio.Card
             key={id}

@@ -1,0 +1,132 @@
+"""Times the dashboard's lists and charts, and its export, at one size and at ten times that."""
+
+import argparse
+import asyncio
+import contextlib
+import random
+import time
+from collections import defaultdict
+from datetime import timedelta
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import httpx2
+
+from bench import history, measure
+from bench.server import Server, serving
+from citewell.cli.api import Api
+from citewell.cli.evaluation.sets import Page
+from citewell.store.data_folder import DataFolder
+from citewell.store.database import Database
+from citewell.store.tables import now
+
+MESSAGES_FOR_A_DOCUMENT = 10
+REPEATS = 41
+
+
+def screens(project_id: str, tag_id: str) -> dict[str, str]:
+    project = f"/v1/projects/{project_id}"
+    conversations = f"/v1/conversations?project_id={project_id}"
+    today = now().date()
+    window = f"{project}/analytics?time_zone=Asia/Kolkata&end_date={today}&start_date="
+    return {
+        "Analytics, 30 days": f"{window}{today - timedelta(days=29)}",
+        "Analytics, a year": f"{window}{today - timedelta(days=364)}",
+        "Usage": f"{project}/usage",
+        "Threshold preview": f"{project}/threshold-preview?confidence_threshold=0.5",
+        "Conversations": conversations,
+        "Conversations, refused": f"{conversations}&refused=true",
+        "Conversations, rated down": f"{conversations}&rating=RATING_DOWN",
+        "Conversations, two words": f"{conversations}&query=word3+word30",
+        "Conversations, an absent word": f"{conversations}&query=absent",
+        "Gaps": f"{project}/knowledge-gaps",
+        "Documents": f"{project}/documents",
+        "Documents, failed": f"{project}/documents?status=DOCUMENT_STATUS_FAILED",
+        "Documents, stale": f"{project}/documents?stale=true",
+        "Documents, never cited": f"{project}/documents?cited=false",
+        "Documents, by tag": f"{project}/documents?tag_id={tag_id}",
+        "Documents, by title": f"{project}/documents?title=word1",
+        "Documents, an absent title": f"{project}/documents?title=absent",
+        "Tags": f"{project}/tags",
+    }
+
+
+async def milliseconds(api: Api, path: str) -> float:
+    times = []
+    for _ in range(REPEATS):
+        started = time.perf_counter()
+        await api.call("GET", path)
+        times.append((time.perf_counter() - started) * 1_000)
+    return median(times)
+
+
+async def export_growth(server: Server, key: str) -> float:
+    """The most megabytes that the server and Envoy gain while a slow client reads everything."""
+    before = highest = server.resident_megabytes()
+    headers = {"Authorization": f"Bearer {key}"}
+    async with (
+        httpx2.AsyncClient(base_url=server.url, headers=headers, trust_env=False) as http,
+        http.stream("GET", "/v1/conversations/export") as response,
+    ):
+        response.raise_for_status()
+        async for _ in response.aiter_bytes(500_000):
+            highest = max(highest, server.resident_megabytes())
+            await asyncio.sleep(0.2)
+    return highest - before
+
+
+def add_history(folder: Path, project_id: str, tag_id: str, messages: int) -> None:
+    chance = random.Random(messages)
+    with contextlib.closing(Database(DataFolder(folder).database)) as database:
+        with database.write() as session:
+            history.use_documents(session, tag_id, chance)
+        for _ in range(messages // history.MESSAGES_IN_A_CONVERSATION):
+            with database.write() as session:
+                history.add_conversation(session, project_id, chance)
+
+
+async def measure_size(folder: Path, documents: int) -> dict[str, float]:
+    is_new, chance = not folder.exists(), random.Random(documents)
+    async with serving(folder) as server:
+        key = await server.key_for("console")
+        async with server.client(key) as api:
+            project = await api.project_path()
+            project_id = project.rpartition("/")[2]
+            if is_new:
+                titles = (history.sentence(chance, 4) for _ in range(documents))
+                pages = [
+                    Page(id=str(at), title=title, text=f"Page {at}.")
+                    for at, title in enumerate(titles)
+                ]
+                await measure.index(api, pages)
+                tag = await api.call("POST", f"{project}/tags", json={"name": "Some"})
+                add_history(folder, project_id, tag["id"], documents * MESSAGES_FOR_A_DOCUMENT)
+            (tag,) = [tag async for tag in api.items(f"{project}/tags")]
+            paths = screens(project_id, tag["id"])
+            figures = {name: await milliseconds(api, path) for name, path in paths.items()}
+        return figures | {"Export, MB gained": await export_growth(server, key)}
+
+
+async def main(options: argparse.Namespace) -> None:
+    rows = defaultdict(list)
+    sizes = options.documents // 10, options.documents
+    with TemporaryDirectory() as scratch:
+        for size in sizes:
+            folder = (options.data_dir or Path(scratch)) / str(size)
+            for name, figure in (await measure_size(folder, size)).items():
+                rows[name].append(figure)
+    measure.print_table(
+        ["Median ms", *(f"{size:,} documents" for size in sizes), "Ratio"],
+        (
+            [name, f"{small:.1f}", f"{large:.1f}", f"{large / small:.2f}" if small else ""]
+            for name, (small, large) in rows.items()
+        ),
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--documents", type=int, default=10_000, help="each with ten messages")
+    parser.add_argument("--data-dir", type=Path, help="keep or reuse the data")
+    measure.run(main(parser.parse_args()))
