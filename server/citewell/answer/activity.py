@@ -38,7 +38,7 @@ def of_reply(outcome: Outcome, trace: Trace, *, is_first: bool) -> Mapping[str, 
         counts[Count.REFUSALS if outcome is Outcome.REFUSED else Count.ANSWERS] = 1
         counts[Count.CACHE_HITS] = int(trace.cache_hit)
         counts[Count.CONFIDENCE] = round(1_000 * trace.confidence)
-        milliseconds = max(1, *(timing.milliseconds for timing in trace.timings))
+        milliseconds = max([1, *(timing.milliseconds for timing in trace.timings)])
         counts[str(round(math.log(milliseconds, _BAND_RATIO)))] = 1
     return +counts
 
