@@ -129,7 +129,7 @@ test.each([
   ["Yes.", ["Not there."], ""],
 ])("unsupported sentences are marked in %j", (markdown, sentences, marks) => {
   const answer = render(markdown);
-  markSentences(answer, sentences);
+  Array.from(markSentences(answer, sentences));
   expect(textsOf(answer, "mark").join("|")).toBe(marks);
   expect(answer.textContent).toBe(render(markdown).textContent);
 });

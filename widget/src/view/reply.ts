@@ -17,11 +17,15 @@ const OUTCOME_NAMES: Partial<Record<Outcome, string>> = {
   [Outcome.SMALL_TALK]: "small-talk",
 };
 
+/** A long answer has hundreds of marks and buttons, too many to lay out in one frame. */
+const EDITS_A_STEP = 25;
+
 /** One attempt at a reply, from the first wait to its end, when `data-outcome` is set. */
 export class Reply {
   readonly element = element("div", { class: "reply" });
   private readonly bubble = element("div", { class: "bubble" });
   private readonly stream = new MarkdownStream();
+  private ending?: Generator<void>;
 
   constructor(
     private readonly context: Context,
@@ -37,12 +41,16 @@ export class Reply {
   /** Draws a little more of the exchange. False if it has not caught up with it. */
   step(): boolean {
     if (this.element.dataset.outcome) return true;
-    const isWhole = hasEnded(this.exchange);
-    const hasCaughtUp = this.stream.step(this.exchange.text, isWhole);
-    const answer = this.stream.element;
-    if (!answer.parentNode && answer.hasChildNodes()) this.bubble.replaceChildren(answer);
-    if (isWhole && hasCaughtUp) this.showEnded();
-    return hasCaughtUp;
+    if (!this.ending) {
+      const isWhole = hasEnded(this.exchange);
+      const hasCaughtUp = this.stream.step(this.exchange.text, isWhole);
+      const answer = this.stream.element;
+      if (!answer.parentNode && answer.hasChildNodes()) this.bubble.replaceChildren(answer);
+      if (!isWhole || !hasCaughtUp) return hasCaughtUp;
+      this.ending = this.showEnded();
+    }
+    for (let edits = 0; edits < EDITS_A_STEP; edits++) if (this.ending.next().done) return true;
+    return false;
   }
 
   /** Only the latest question can be asked again in place. */
@@ -51,17 +59,22 @@ export class Reply {
     this.element.querySelector(".retry")?.remove();
   }
 
-  private showEnded(): void {
+  private *showEnded(): Generator<void> {
     const { text } = this.context;
     const { citations, unsupportedSentences, failure, outcome } = this.exchange;
     const answer = this.stream.element;
     if (!answer.parentNode) this.bubble.remove();
 
-    markSentences(answer, unsupportedSentences);
+    yield* markSentences(answer, unsupportedSentences);
     const sources = new Citations(text, citations);
-    for (const marker of answer.querySelectorAll<HTMLElement>(".marker")) sources.attach(marker);
-    for (const code of answer.querySelectorAll("pre"))
+    for (const marker of answer.querySelectorAll<HTMLElement>(".marker")) {
+      sources.attach(marker);
+      yield;
+    }
+    for (const code of answer.querySelectorAll("pre")) {
       code.after(...copyButton(text.copyCode, text.copied, () => code.textContent));
+      yield;
+    }
 
     if (outcome === Outcome.QUOTED) this.bubble.prepend(label("quote", text.quoted));
     if (outcome === Outcome.REFUSED) this.bubble.prepend(label("search", text.refused));

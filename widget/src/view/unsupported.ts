@@ -4,8 +4,11 @@ import { renderMarkdown } from "../markdown/render.js";
 /** A sentence can be a table's row, or hold half of a style, so these signs do not count. */
 const SIGNIFICANT = /[^\s|*_~`[\]]/g;
 
-/** Wraps in `<mark>` the text of each sentence, which is given as Markdown, wherever it stands. */
-export function markSentences(answer: HTMLElement, sentences: string[]): void {
+/**
+ * Wraps in `<mark>` the text of each sentence, which is given as Markdown, wherever it stands.
+ * It pauses after each one.
+ */
+export function* markSentences(answer: HTMLElement, sentences: string[]): Generator<void> {
   if (sentences.length === 0) return;
   const walker = document.createTreeWalker(answer, NodeFilter.SHOW_TEXT);
   const nodes: { node: Text; start: number }[] = [];
@@ -35,6 +38,7 @@ export function markSentences(answer: HTMLElement, sentences: string[]): void {
         break;
       }
     }
+    yield;
   }
 }
 
