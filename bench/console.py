@@ -87,13 +87,13 @@ def add_history(folder: Path, project_id: str, tag_id: str, messages: int) -> No
 
 
 async def measure_size(folder: Path, documents: int) -> dict[str, float]:
-    is_new, chance = not folder.exists(), random.Random(documents)
+    chance = random.Random(documents)
     async with serving(folder) as server:
         key = await server.key_for("console")
         async with server.client(key) as api:
             project = await api.project_path()
             project_id = project.rpartition("/")[2]
-            if is_new:
+            if not (await api.call("GET", f"{project}/tags"))["items"]:
                 titles = (history.sentence(chance, 4) for _ in range(documents))
                 pages = [
                     Page(id=str(at), title=title, text=f"Page {at}.")

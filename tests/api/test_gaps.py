@@ -123,3 +123,21 @@ def test_a_draft_marks_what_the_content_does_not_support(project, visitor, vendo
     assert int(ok(project.get(f"{project.path}/usage"))["tokens_today"]) > 0
     unfinished = project.post(f"{path}/approve", answer=draft["answer"])
     assert "blank" in error_of(unfinished, 400, "INVALID_ARGUMENT")
+
+
+def test_an_edit_of_the_answers_document_is_not_overwritten_unseen(project, visitor):
+    path = refuse(project, visitor, WHOLESALE)[WHOLESALE]
+    gap = ok(project.post(f"{path}/approve", answer=WHOLESALE_ANSWER))
+    ok(project.put(f"/v1/documents/{gap['document_id']}/text", text="Yes, at 35% off."))
+    late = project.post(f"{path}/approve", answer=WHOLESALE_ANSWER, etag=gap["etag"])
+    assert (late.status_code, ok(project.get(path))["answer"]) == (409, "Yes, at 35% off.")
+
+
+def test_an_answer_outlasts_a_merge_and_its_conversations(project, visitor):
+    paths = refuse(project, visitor, WHOLESALE, JOBS)
+    answered = ok(project.post(f"{paths[WHOLESALE]}/approve", answer=WHOLESALE_ANSWER))
+    ok(project.post(f"{paths[JOBS]}/merge", other_gap_ids=[answered["id"]]))
+    for conversation in ok(project.get("/v1/conversations"))["items"]:
+        ok(project.delete(f"/v1/conversations/{conversation['id']}"))
+    again = ok(project.post(f"{paths[JOBS]}/approve", answer="Not any more."))
+    assert (again["document_id"], again["conversation_count"]) == (answered["document_id"], 0)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.api import PASSWORD, Member, error_of, ok
+from tests.support.api import PASSWORD, Client, Member, error_of, ok
 
 
 @pytest.fixture
@@ -56,14 +56,18 @@ def test_an_invitation_names_the_field_that_is_wrong(owner):
 
 def test_a_new_role_and_a_removal_apply_from_the_next_call(owner):
     colleague = owner.colleague("EDITOR")
-    ok(colleague.post("/v1/projects", name="Shop"))
+    shop = ok(colleague.post("/v1/projects", name="Shop"))
 
     ok(owner.patch(path_of(colleague), role="MEMBER_ROLE_VIEWER"))
     refused = colleague.post("/v1/projects", name="Shop")
     assert "role of editor" in error_of(refused, 403, "PERMISSION_DENIED")
 
+    preview = Client(
+        owner.server, ok(colleague.post(f"/v1/projects/{shop['id']}/preview-key"))["key"]
+    )
     ok(owner.delete(path_of(colleague)))
     error_of(colleague.get("/auth/me"), 401, "UNAUTHENTICATED")
+    error_of(preview.post("/v1/chat", message="Hello"), 401, "UNAUTHENTICATED")
 
 
 def test_an_organisation_always_has_an_owner(server, owner):
@@ -95,6 +99,7 @@ def test_the_audit_log_says_who_changed_what_and_outlasts_the_project(owner):
     ok(owner.patch(project.path, name="Store"))
     identity_secret = ok(project.post(f"{project.path}/identity-secret"))["secret"]
     ok(owner.delete(f"{project.path}/api-keys/{project.list('api-keys')[0]['id']}"))
+    before = ok(owner.get("/v1/audit-log", project_id=project.id))["items"][::-1]
     ok(owner.delete(project.path))
 
     entries = ok(owner.get("/v1/audit-log", project_id=project.id))["items"][::-1]
@@ -108,8 +113,7 @@ def test_the_audit_log_says_who_changed_what_and_outlasts_the_project(owner):
         (owner.email, "api_key.revoked", key),
         (owner.email, "project.deleted", "Store"),
     ]
-    assert entries[2]["changes"][0] == {"field": "name", "before": '"Shop"', "after": '"Store"'}
-    assert [change["field"] for change in entries[2]["changes"]] == ["name", "retrieval_top_k"]
-    assert not any(
-        secret in json.dumps(entries) for secret in (project.credential, identity_secret)
-    )
+    assert before[2]["changes"][0] == {"field": "name", "before": '"Shop"', "after": '"Store"'}
+    assert [change["field"] for change in before[2]["changes"]] == ["name", "retrieval_top_k"]
+    assert not any(secret in json.dumps(before) for secret in (project.credential, identity_secret))
+    assert not any(one["changes"] for one in entries)

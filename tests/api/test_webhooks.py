@@ -141,3 +141,15 @@ def test_an_event_is_retried_after_a_crash(start_server, receiver):
     assert "CITEWELL_ALLOW_PRIVATE_NETWORKS" in attempt["error"]
     error_of(project.post(f"{project.path}/webhooks", url=receiver.url), 400, "ADDRESS_NOT_ALLOWED")
     assert len(receiver.requests) == 1
+
+
+def test_sending_again_by_hand_uses_up_no_retry(project, receiver):
+    path, _ = register(project, receiver)
+    receiver.fail("hook", Refusal(503, b""))
+    project.rate(project.ask("Hello"), "UP")
+    (failed,) = wait_for(
+        lambda: [one for one in deliveries(project, path) if one["attempts"]], "it"
+    )
+    for _ in range(10):
+        again = ok(project.post(f"{path}/deliveries/{failed['id']}/redeliver"))
+    assert again["state"] == "DELIVERY_STATE_PENDING"

@@ -1,5 +1,5 @@
 import type { AuditEntry, FieldChange } from "@citewell/client/member_pb";
-import { Box } from "@mantine/core";
+import { Box, Spoiler } from "@mantine/core";
 import { ScrollText } from "lucide-react";
 import { Admin } from "../api/clients";
 import { useList } from "../api/queries";
@@ -88,7 +88,9 @@ function Entry({ entry: { action, target, actor, changes } }: { entry: AuditEntr
         </>
       )}
       {changes.map((change) => (
-        <Hint key={change.field}>{describe(change)}</Hint>
+        <Spoiler key={change.field} maxHeight={56} showLabel="Show all" hideLabel="Show less">
+          <Hint>{describe(change)}</Hint>
+        </Spoiler>
       ))}
       <Box hiddenFrom="md">
         <Hint>By {actor}</Hint>

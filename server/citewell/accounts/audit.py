@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select, update
 
 from citewell.accounts import keys
 from citewell.accounts.callers import Caller, MemberCaller
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import AuditEntry, Member, Project
 
-COMMAND = "citewell"  # The actor, when someone with access to the data folder ran a command.
+COMMAND = "citewell"  # The actor, when the server acted or a command was run on its data folder.
 
 Changes = Sequence[dict[str, str]]  # Each has a `field` and, unless secret, `before` and `after`.
 
@@ -36,6 +36,13 @@ def record(
             target=target,
             changes=list(changes),
         )
+    )
+
+
+def forget_values(session: Session, project_id: str) -> None:
+    """A deleted project's entries go on saying who did what, but hold none of its settings."""
+    session.exec(
+        update(AuditEntry).where(col(AuditEntry.project_id) == project_id).values(changes=[])
     )
 
 

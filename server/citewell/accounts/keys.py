@@ -58,11 +58,11 @@ def create(
 
 
 def create_for_preview(
-    session: Session, settings: Settings, project: Project
+    session: Session, settings: Settings, project: Project, member_id: str | None
 ) -> tuple[ApiKey, str]:
     session.exec(delete(ApiKey).where(col(ApiKey.expires_at) < now()))
     key, credential = create(session, settings, project, KeyType.SANDBOX, name="Preview")
-    key.expires_at = now() + PREVIEW_LIFETIME
+    key.expires_at, key.member_id = now() + PREVIEW_LIFETIME, member_id
     return key, credential
 
 

@@ -32,11 +32,13 @@ def withdraw(session: Session, conversation_id: str) -> None:
 
 
 def summarize(session: Session, gap: KnowledgeGap) -> None:
-    """Makes a gap say what its questions do. One that has none left is deleted."""
+    """Makes a gap say what its questions do. With none left, only an answer keeps it."""
     its_own = col(RefusedQuestion.gap_id) == gap.id
     questions, key = select(RefusedQuestion).where(its_own).limit(1), col(RefusedQuestion.key)
     if (first := session.exec(questions.order_by(key)).first()) is None:
-        session.delete(gap)
+        gap.occurrence_count = gap.conversation_count = 0
+        if not gap.answer_document_id:
+            session.delete(gap)
         return
     first.is_anchor = True
     gap.question = first.text

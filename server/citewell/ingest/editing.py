@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import Session
+from sqlmodel import Session, col, update
 
 from citewell.checks import checked_url
 from citewell.errors import InvalidArgumentError, NotFoundError
@@ -16,7 +16,15 @@ from citewell.search.catalog import Catalog, indexes_of, next_index
 from citewell.store.blobs import Blobs
 from citewell.store.content_version import forget_answers
 from citewell.store.database import after_commit
-from citewell.store.tables import Chunk, Document, DocumentStatus, IndexedDocument, Source, now
+from citewell.store.tables import (
+    Chunk,
+    Document,
+    DocumentStatus,
+    IndexedDocument,
+    KnowledgeGap,
+    Source,
+    now,
+)
 
 DOCUMENT_FIELDS = ("title", "url", "enabled", "downloadable", "trust_score")
 CHUNK_FIELDS = ("trust_score",)
@@ -85,6 +93,11 @@ class Editor:
         document.content_digest, document.size_bytes = submission.digest, len(submission.data)
         document.file_name, document.content_type = submission.file_name, submission.format
         document.written_at = document.verified_at = now()
+        # A gap shows its answer for editing, and must not offer an outdated one.
+        its_gap = update(KnowledgeGap).where(col(KnowledgeGap.answer_document_id) == document.id)
+        session.exec(
+            its_gap.values(answer="" if submission.file_name else submission.data.decode())
+        )
         self._requeue(session, document)
         self._changed(session, document)
         if blob_name(document) != old_blob:

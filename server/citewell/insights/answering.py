@@ -83,7 +83,7 @@ class Answering:
         question = " ".join(gap.question.split())[:MAX_TITLE_LENGTH]
         title = title.strip() or question
         # "No, not before spring" is found only by the question that it answers.
-        text = answer if title == question else f"## {question}\n\n{answer}"
+        text = answer if title == question or question in answer else f"## {question}\n\n{answer}"
         submission = Submission.of_text(text, title, url="")
         if gap.answer_document_id:
             document = session.get_one(Document, gap.answer_document_id)

@@ -8,15 +8,17 @@ from dataclasses import asdict, dataclass
 from datetime import timedelta
 from http import HTTPStatus
 from importlib.metadata import version
+from urllib.parse import urlsplit
 
 import standardwebhooks
 from sqlmodel import Session, col, delete, exists, func, select
 
+from citewell.accounts import audit
 from citewell.errors import CitewellError, FailedPreconditionError, NotFoundError
 from citewell.insights.webhooks import Webhooks
 from citewell.outbound.fetcher import Fetcher
 from citewell.store.database import Database
-from citewell.store.tables import DeliveryState, Webhook, WebhookDelivery, now
+from citewell.store.tables import DeliveryState, Project, Webhook, WebhookDelivery, now
 
 RETRY_SECONDS = (5, 300, 1_800, *(hours * 3_600 for hours in (2, 5, 10, 14, 20, 24)))
 TIMEOUT_SECONDS = 15
@@ -69,7 +71,7 @@ class Courier:
 
     def send_now(self, webhook: Webhook, delivery: WebhookDelivery) -> WebhookDelivery:
         with closing(self._fetcher()) as fetcher:
-            if (sent := self._deliver(fetcher, webhook, delivery)) is None:
+            if (sent := self._deliver(fetcher, webhook, delivery, is_due=False)) is None:
                 raise NotFoundError("The webhook was deleted meanwhile.")
         return sent
 
@@ -83,12 +85,12 @@ class Courier:
                 with self._database.read() as session:
                     oldest = due.where(next_attempt_at <= now()).order_by(next_attempt_at).limit(1)
                     pair = session.exec(oldest).first()
-                sent = self._deliver(fetcher, *pair) if pair else None
+                sent = self._deliver(fetcher, *pair, is_due=True) if pair else None
                 if sent is None or sent.state is not DeliveryState.SUCCEEDED:
                     return
 
     def _deliver(
-        self, fetcher: Fetcher, webhook: Webhook, delivery: WebhookDelivery
+        self, fetcher: Fetcher, webhook: Webhook, delivery: WebhookDelivery, *, is_due: bool
     ) -> WebhookDelivery | None:
         sent_at, started = now(), time.perf_counter()
         status, error = 0, ""
@@ -100,7 +102,7 @@ class Courier:
         milliseconds = round(1_000 * (time.perf_counter() - started), 1)
         with self._database.write() as session:
             attempt = Attempt(sent_at.isoformat(), status, error, milliseconds)
-            return _record(session, delivery.id, attempt)
+            return _record(session, delivery.id, attempt, is_due)
 
     def _headers(self, webhook: Webhook, delivery: WebhookDelivery) -> dict[str, str]:
         moment = now()
@@ -124,20 +126,28 @@ class Courier:
         return Fetcher(self._webhooks.guard, time.sleep)
 
 
-def _record(session: Session, delivery_id: str, attempt: Attempt) -> WebhookDelivery | None:
+def _record(
+    session: Session, delivery_id: str, attempt: Attempt, is_due: bool
+) -> WebhookDelivery | None:
     if (delivery := session.get(WebhookDelivery, delivery_id)) is None:
         return None
-    earlier = len(delivery.attempts)
     delivery.attempts = [*delivery.attempts, asdict(attempt)][-KEPT_ATTEMPTS:]
-    is_scheduled, delivery.next_attempt_at = delivery.next_attempt_at is not None, None
     if 200 <= attempt.status_code < 300:
-        delivery.state = DeliveryState.SUCCEEDED
+        delivery.state, delivery.next_attempt_at = DeliveryState.SUCCEEDED, None
     elif attempt.status_code == HTTPStatus.GONE:
-        delivery.state = DeliveryState.FAILED
-        session.get_one(Webhook, delivery.webhook_id).enabled = False
-    elif is_scheduled and earlier < len(RETRY_SECONDS):
-        wait = RETRY_SECONDS[earlier] * random.uniform(0.9, 1.1)
+        delivery.state, delivery.next_attempt_at = DeliveryState.FAILED, None
+        _turn_off(session, session.get_one(Webhook, delivery.webhook_id))
+    elif is_due and delivery.retries < len(RETRY_SECONDS):
+        wait = RETRY_SECONDS[delivery.retries] * random.uniform(0.9, 1.1)
         delivery.next_attempt_at = now() + timedelta(seconds=wait)
-    else:
-        delivery.state = DeliveryState.FAILED
+        delivery.retries += 1
+    elif is_due or (delivery.state is DeliveryState.PENDING and not delivery.next_attempt_at):
+        delivery.state, delivery.next_attempt_at = DeliveryState.FAILED, None
     return delivery
+
+
+def _turn_off(session: Session, webhook: Webhook) -> None:
+    if webhook.enabled:
+        webhook.enabled = False
+        project, host = session.get_one(Project, webhook.project_id), urlsplit(webhook.url).hostname
+        audit.record(session, project, audit.COMMAND, "webhook.disabled", host or "")

@@ -6,7 +6,7 @@ from sqlmodel import Session, col, select, update
 
 from citewell.accounts.callers import Caller
 from citewell.answer.gaps import summarize
-from citewell.errors import InvalidArgumentError, NotFoundError
+from citewell.errors import FailedPreconditionError, InvalidArgumentError, NotFoundError
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import GapStatus, KnowledgeGap, Project, RefusedQuestion
 
@@ -48,6 +48,13 @@ def merge(session: Session, gap: KnowledgeGap, other_ids: Sequence[str]) -> None
     others = session.exec(select(KnowledgeGap).where(*named)).all()
     if len(others) < len(set(other_ids)):
         raise NotFoundError("other_gap_ids names a gap that this project does not have.")
+    answered = [one for one in (gap, *others) if one.answer_document_id]
+    if len(answered) > 1:
+        raise FailedPreconditionError(
+            "More than one of these gaps has an approved answer. Delete all but one's document."
+        )
+    for one in answered:
+        gap.answer, gap.answer_document_id = one.answer, one.answer_document_id
     theirs = update(RefusedQuestion).where(col(RefusedQuestion.gap_id).in_(list(other_ids)))
     session.exec(theirs.values(gap_id=gap.id))
     for other in others:

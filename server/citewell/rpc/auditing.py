@@ -10,8 +10,6 @@ from citewell.accounts import audit
 from citewell.rpc.calls import Call
 from citewell.store.tables import Member, Project
 
-MAX_VALUE_LENGTH = 500
-
 
 def record(
     call: Call, within: Project | Member, action: str, target: str, changes: audit.Changes = ()
@@ -41,4 +39,4 @@ def _values(message: Message) -> dict[str, object]:
 
 
 def _shown(value: object) -> str:
-    return "" if value is None else json.dumps(value, ensure_ascii=False)[:MAX_VALUE_LENGTH]
+    return "" if value is None else json.dumps(value, ensure_ascii=False)

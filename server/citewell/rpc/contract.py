@@ -39,7 +39,7 @@ class EdgeContract:
     visitor_paths: list[str]  # gRPC and HTTP paths, with `{…}` for a variable segment.
 
 
-def declared_access(path: str) -> tuple[int, int]:
+def declared_access(path: str) -> tuple[int, access_pb2.MemberRole.ValueType]:
     """The caller and the least role, for a path such as `/citewell.v1.ChatService/Chat`."""
     try:
         method = descriptor_pool.Default().FindMethodByName(path[1:].replace("/", "."))

@@ -175,7 +175,7 @@ Global___AuditEntry: _TypeAlias = AuditEntry  # noqa: Y015
 
 @_typing.final
 class FieldChange(_message.Message):
-    """A field's value before and after a change, as JSON, cut to 500 characters."""
+    """A field's value before and after a change, as JSON. They are erased with their project."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

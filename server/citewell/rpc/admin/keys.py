@@ -31,7 +31,10 @@ class KeyMethods(Servicer):
     @writes
     def CreatePreviewKey(self, request: pb.CreatePreviewKeyRequest, call: Call) -> pb.ApiKey:
         project = call.project(request.project_id)
-        return _key(*keys.create_for_preview(call.session, self.services.settings, project))
+        member_id = call.caller.member.id if isinstance(call.caller, MemberCaller) else None
+        return _key(
+            *keys.create_for_preview(call.session, self.services.settings, project, member_id)
+        )
 
     @reads
     def ListApiKeys(self, request: pb.ListApiKeysRequest, call: Call) -> pb.ListApiKeysResponse:

@@ -2,7 +2,7 @@
 
 from google.protobuf.empty_pb2 import Empty
 
-from citewell.accounts import projects, templates
+from citewell.accounts import audit, projects, templates
 from citewell.errors import NotSupportedError
 from citewell.rpc import auditing, etags, fields, messages
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
@@ -60,6 +60,7 @@ class ProjectMethods(Servicer):
     def DeleteProject(self, request: pb.DeleteProjectRequest, call: Call) -> Empty:
         project = call.project(request.project_id)
         auditing.record(call, project, "project.deleted", project.name)
+        audit.forget_values(call.session, project.id)
         self.services.documents.delete_project(call.session, project)
         return Empty()
 

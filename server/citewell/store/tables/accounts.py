@@ -55,4 +55,6 @@ class ApiKey(SQLModel, table=True):
     rate_limit_per_minute: int = 0
     created_at: datetime = Field(default_factory=now)
     revoked_at: datetime | None = None
-    expires_at: datetime | None = None  # Only a key for previews has one.
+    # Only a key for previews has these. No list shows it, so it must go with its member.
+    expires_at: datetime | None = None
+    member_id: str | None = Field(default=None, foreign_key="member.id", ondelete="CASCADE")

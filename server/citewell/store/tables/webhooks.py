@@ -39,5 +39,6 @@ class WebhookDelivery(SQLModel, table=True):
     payload: str
     state: DeliveryState = choice_column(DeliveryState, default=DeliveryState.PENDING)
     attempts: list[dict[str, Any]] = json_column(list)
+    retries: int = 0  # Those that were scheduled. Sending again by hand uses none up.
     next_attempt_at: datetime | None = None
     created_at: datetime = Field(default_factory=now, index=True)

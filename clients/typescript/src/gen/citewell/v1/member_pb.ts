@@ -213,7 +213,7 @@ export const AuditEntrySchema: GenMessage<AuditEntry> = /*@__PURE__*/
   messageDesc(file_citewell_v1_member, 2);
 
 /**
- * A field's value before and after a change, as JSON, cut to 500 characters.
+ * A field's value before and after a change, as JSON. They are erased with their project.
  *
  * @generated from message citewell.v1.FieldChange
  */
