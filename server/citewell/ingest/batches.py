@@ -47,7 +47,8 @@ def store(
     index.error = ""
     for reading, entry in zip(readings, entries, strict=True):
         if document := unchanged(session, reading.document):
-            document.title, document.warnings = reading.title, list(reading.warnings)
+            document.set_title(reading.title)
+            document.warnings = list(reading.warnings)
             catalog.put(session, index, entry, searchable=document.enabled)
 
 

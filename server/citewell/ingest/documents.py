@@ -137,13 +137,13 @@ def new_document(project_id: str, submission: Submission) -> Document:
     return Document(
         project_id=project_id,
         given_title=submission.title,
-        title=submission.title or PurePosixPath(submission.file_name).stem or UNTITLED,
         url=submission.url,
         file_name=submission.file_name,
         content_type=submission.format,
         size_bytes=len(submission.data),
         content_digest=submission.digest,
     )
+    document.set_title(submission.title or PurePosixPath(submission.file_name).stem or UNTITLED)
 
 
 def blob_name(document: Document) -> str:
@@ -196,7 +196,9 @@ def list_page(
         is_cited = col(Document.citation_count) > 0
         documents = documents.where(is_cited if wanted.cited else ~is_cited)
     if title := checked_title(wanted.title):
-        documents = documents.where(col(Document.title).icontains(title, autoescape=True))
+        documents = documents.where(
+            col(Document.folded_title).contains(title.casefold(), autoescape=True)
+        )
     return paginate(session, documents, request, Document.id)
 
 

@@ -48,7 +48,7 @@ class Editor:
             _set_trust(session, document, changes["trust_score"])
         if "title" in changes and changes["title"] != document.title:
             document.given_title = checked_title(changes["title"])
-            document.title = document.given_title or document.title
+            document.set_title(document.given_title or document.title)
             self._requeue(session, document)
         if "enabled" in changes:
             document.enabled = changes["enabled"] is not False

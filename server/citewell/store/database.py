@@ -78,8 +78,6 @@ def after_commit(session: Session, action: Callable[[], object]) -> None:
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None
-    # SQLite's own knows only ASCII.
-    connection.create_function("lower", 1, str.lower, deterministic=True)
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 

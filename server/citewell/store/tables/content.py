@@ -28,7 +28,7 @@ class DocumentStatus(StrEnum):
 
 class Document(SQLModel, table=True):
     __table_args__ = (
-        Index(None, "project_id", "id"),
+        Index(None, "project_id", "id", "folded_title"),  # A search of titles reads only this.
         Index(None, "status", "project_id", "id"),
         Index(None, "source_id", "status"),
         Index(None, "project_id", "verified_at"),
@@ -39,7 +39,8 @@ class Document(SQLModel, table=True):
     project_id: str = owner_column("project.id", index=False)
     source_id: str | None = Field(default=None, foreign_key="source.id", ondelete="CASCADE")
     given_title: str = ""
-    title: str
+    title: str = ""
+    folded_title: str = ""
     url: str = ""
     file_name: str = ""  # Empty for text that came by JSON, which is stored as UTF-8.
     content_type: str
@@ -65,6 +66,9 @@ class Document(SQLModel, table=True):
     failed_attempts: int = 0
     not_before: datetime = Field(default_factory=now)
     created_at: datetime = Field(default_factory=now)
+
+    def set_title(self, title: str) -> None:
+        self.title, self.folded_title = title, title.casefold()
 
 
 class Tag(SQLModel, table=True):

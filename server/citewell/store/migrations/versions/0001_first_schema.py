@@ -389,6 +389,7 @@ def upgrade() -> None:
         sa.Column("source_id", sa.String(), nullable=True),
         sa.Column("given_title", sa.String(), nullable=False),
         sa.Column("title", sa.String(), nullable=False),
+        sa.Column("folded_title", sa.String(), nullable=False),
         sa.Column("url", sa.String(), nullable=False),
         sa.Column("file_name", sa.String(), nullable=False),
         sa.Column("content_type", sa.String(), nullable=False),
@@ -420,7 +421,9 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_document")),
     )
-    op.create_index("ix_document_project_id_id", "document", ["project_id", "id"])
+    op.create_index(
+        "ix_document_project_id_id_folded_title", "document", ["project_id", "id", "folded_title"]
+    )
     op.create_index(
         "ix_document_project_id_status_citation_count_id",
         "document",
