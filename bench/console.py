@@ -5,7 +5,6 @@ import asyncio
 import contextlib
 import random
 import time
-from collections import defaultdict
 from datetime import timedelta
 from pathlib import Path
 from statistics import median
@@ -53,12 +52,9 @@ def screens(project_id: str, tag_id: str) -> dict[str, str]:
 
 
 async def milliseconds(api: Api, path: str) -> float:
-    times = []
-    for _ in range(REPEATS):
-        started = time.perf_counter()
-        await api.call("GET", path)
-        times.append((time.perf_counter() - started) * 1_000)
-    return median(times)
+    started = time.perf_counter()
+    await api.call("GET", path)
+    return (time.perf_counter() - started) * 1_000
 
 
 async def export_growth(server: Server, key: str) -> float:
@@ -86,43 +82,46 @@ def add_history(folder: Path, project_id: str, tag_id: str, messages: int) -> No
                 history.add_conversation(session, project_id, chance)
 
 
-async def measure_size(folder: Path, documents: int) -> dict[str, float]:
+async def fill(api: Api, folder: Path, documents: int) -> dict[str, str]:
+    """Returns the screens' paths. A folder that was filled before is left as it is."""
+    project = await api.project_path()
+    project_id = project.rpartition("/")[2]
+    if tags := (await api.call("GET", f"{project}/tags"))["items"]:
+        return screens(project_id, tags[0]["id"])
     chance = random.Random(documents)
-    async with serving(folder) as server:
-        key = await server.key_for("console")
-        async with server.client(key) as api:
-            project = await api.project_path()
-            project_id = project.rpartition("/")[2]
-            if not (await api.call("GET", f"{project}/tags"))["items"]:
-                titles = (history.sentence(chance, 4) for _ in range(documents))
-                pages = [
-                    Page(id=str(at), title=title, text=f"Page {at}.")
-                    for at, title in enumerate(titles)
-                ]
-                await measure.index(api, pages)
-                tag = await api.call("POST", f"{project}/tags", json={"name": "Some"})
-                add_history(folder, project_id, tag["id"], documents * MESSAGES_FOR_A_DOCUMENT)
-            (tag,) = [tag async for tag in api.items(f"{project}/tags")]
-            paths = screens(project_id, tag["id"])
-            figures = {name: await milliseconds(api, path) for name, path in paths.items()}
-        return figures | {"Export, MB gained": await export_growth(server, key)}
+    pages = [
+        Page(id=str(number), title=history.sentence(chance, 4), text=f"Page {number}.")
+        for number in range(documents)
+    ]
+    await measure.index(api, pages)
+    tag = await api.call("POST", f"{project}/tags", json={"name": "Some"})
+    add_history(folder, project_id, tag["id"], documents * MESSAGES_FOR_A_DOCUMENT)
+    return screens(project_id, tag["id"])
 
 
 async def main(options: argparse.Namespace) -> None:
-    rows = defaultdict(list)
     sizes = options.documents // 10, options.documents
-    with TemporaryDirectory() as scratch:
+    async with contextlib.AsyncExitStack() as stack:
+        root = options.data_dir or Path(stack.enter_context(TemporaryDirectory()))
+        instances, exports = [], []
         for size in sizes:
-            folder = (options.data_dir or Path(scratch)) / str(size)
-            for name, figure in (await measure_size(folder, size)).items():
-                rows[name].append(figure)
-    measure.print_table(
-        ["Median ms", *(f"{size:,} documents" for size in sizes), "Ratio"],
-        (
-            [name, f"{small:.1f}", f"{large:.1f}", f"{large / small:.2f}" if small else ""]
-            for name, (small, large) in rows.items()
-        ),
-    )
+            server = await stack.enter_async_context(serving(root / str(size)))
+            key = await server.key_for("console")
+            api = await stack.enter_async_context(server.client(key))
+            instances.append((api, await fill(api, root / str(size), size)))
+            # The first export also fills SQLite's page caches, which are 2 MB for a connection.
+            exports.append([f"{await export_growth(server, key):.0f}" for _ in range(2)])
+        rows = []
+        for name in instances[0][1]:
+            # In turn, so that the machine's moods fall on both sizes alike.
+            rounds = [
+                [await milliseconds(api, paths[name]) for api, paths in instances]
+                for _ in range(REPEATS)
+            ]
+            small, large = map(median, zip(*rounds, strict=True))
+            rows.append([name, f"{small:.0f} ms", f"{large:.0f} ms", f"{large / small:.2f}"])
+    rows.append(["Two exports, memory gained", *(f"{', '.join(pair)} MB" for pair in exports), ""])
+    measure.print_table(["", *(f"{size:,} documents" for size in sizes), "Ratio"], rows)
 
 
 if __name__ == "__main__":

@@ -134,7 +134,7 @@ class Documents:
 
 
 def new_document(project_id: str, submission: Submission) -> Document:
-    return Document(
+    document = Document(
         project_id=project_id,
         given_title=submission.title,
         url=submission.url,
@@ -144,6 +144,7 @@ def new_document(project_id: str, submission: Submission) -> Document:
         content_digest=submission.digest,
     )
     document.set_title(submission.title or PurePosixPath(submission.file_name).stem or UNTITLED)
+    return document
 
 
 def blob_name(document: Document) -> str:
