@@ -20,7 +20,7 @@ run: setup ## Index the manual, or DOCS=folder or site, and serve a page with th
 
 test: setup ## Run every test. The browser tests need Chromium or Chrome
 	npm test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup build/googleapis ## Run the linters and type checkers
 	$(BIN)/ruff check

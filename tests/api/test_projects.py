@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 
 from tests.support import shop
@@ -37,13 +39,14 @@ def test_a_setting_can_be_set_to_zero_and_back_to_its_default(project):
         **default,
         "confidence_threshold": 0,
         "rerank_enabled": False,
+        "etag": ANY,
     }
     assert project.update(confidence_threshold=None, rerank_enabled=None) == default
 
 
 def test_a_project_that_was_read_can_be_edited_and_sent_back(project):
     edited = {**ok(project.get(project.path)), "name": 'The "best" {shop}\\'}
-    assert project.update(**edited) == edited
+    assert project.update(**edited) == edited | {"etag": ANY}
 
 
 def test_a_mask_limits_what_changes(project):

@@ -1,4 +1,5 @@
 import re
+from unittest.mock import ANY
 
 import pytest
 
@@ -19,7 +20,8 @@ def test_a_put_replaces_everything_and_visitors_get_all_but_the_persona(project,
 
     stored = ok(project.put(path, **chosen, accent_color=" #0A8 ", language="zh-Hant"))
 
-    assert stored == defaults | chosen | {"accent_color": "#00aa88", "language": "zh-Hant"}
+    tidied = {"accent_color": "#00aa88", "language": "zh-Hant", "etag": ANY}
+    assert stored == defaults | chosen | tidied
     assert ok(project.visitor().get("/v1/widget-config")) == stored | {"persona": ""}
     assert ok(project.put(path, **stored)) == stored
     assert ok(project.put(path)) == defaults

@@ -82,7 +82,8 @@ def test_the_daily_cap_is_told_apart_from_a_rate_limit(project, widget):
 
     widget.ask("Hello")
 
-    expect(widget.reply).to_contain_text("reached its limit of questions. Try again in 24 hours.")
+    # The wait is until midnight in UTC.
+    expect(widget.reply).to_contain_text(re.compile(r"its limit of questions\. Try again in \d+ "))
 
 
 def test_a_secret_key_in_the_tag_is_never_used(browser, server, project, site):

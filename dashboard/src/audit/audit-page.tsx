@@ -1,5 +1,5 @@
 import type { AuditEntry, FieldChange } from "@citewell/client/member_pb";
-import { Box, Spoiler } from "@mantine/core";
+import { Box } from "@mantine/core";
 import { ScrollText } from "lucide-react";
 import { Admin } from "../api/clients";
 import { useList } from "../api/queries";
@@ -88,13 +88,23 @@ function Entry({ entry: { action, target, actor, changes } }: { entry: AuditEntr
         </>
       )}
       {changes.map((change) => (
-        <Spoiler key={change.field} maxHeight={56} showLabel="Show all" hideLabel="Show less">
-          <Hint>{describe(change)}</Hint>
-        </Spoiler>
+        <Change key={change.field} text={describe(change)} />
       ))}
       <Box hiddenFrom="md">
         <Hint>By {actor}</Hint>
       </Box>
     </>
+  );
+}
+
+const SHOWN_LENGTH = 160;
+
+function Change({ text }: { text: string }) {
+  if (text.length <= SHOWN_LENGTH) return <Hint>{text}</Hint>;
+  return (
+    <details>
+      <summary>{text.slice(0, text.indexOf(":"))} changed</summary>
+      <Hint>{text}</Hint>
+    </details>
   );
 }
