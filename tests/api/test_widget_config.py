@@ -22,7 +22,7 @@ def test_a_put_replaces_everything_and_visitors_get_all_but_the_persona(project,
 
     tidied = {"accent_color": "#00aa88", "language": "zh-Hant", "etag": ANY}
     assert stored == defaults | chosen | tidied
-    assert ok(project.visitor().get("/v1/widget-config")) == stored | {"persona": ""}
+    assert ok(project.visitor().get("/v1/widget-config")) == stored | {"persona": "", "etag": ""}
     assert ok(project.put(path, **stored)) == stored
     assert ok(project.put(path)) == defaults
 
