@@ -111,11 +111,14 @@ def _smallest_faithful_form(
             traced,
             target / GRAPH_FILE,
             per_channel=True,
+            # Weights in a file of their own are mapped into memory, not parsed and copied.
+            use_external_data_format=True,
             extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
             **options,
         )
         if agrees():
             return Verdict(form)
+        Path(target, f"{GRAPH_FILE}.data").unlink()
     # A graph over 2 GB keeps its weights in files beside it.
     shutil.copytree(traced.parent, target, dirs_exist_ok=True)
     if agrees():
