@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 COMPARED_GAPS = 5_000  # The latest. An older one is still found by the same words.
 
 _IDLE_SECONDS = 1.0
+_REST_PER_SECOND_OF_WORK = 3  # Visitors' questions come first.
 _CAUGHT_UP_AT_ONCE = 20
 
 
@@ -32,7 +34,10 @@ class Grouping:
     _one_at_a_time: threading.Lock = field(default_factory=threading.Lock)
 
     def step(self) -> float:
-        return 0 if self._group_next() else _IDLE_SECONDS
+        started = time.perf_counter()
+        if not self._group_next():
+            return _IDLE_SECONDS
+        return min(_IDLE_SECONDS, _REST_PER_SECOND_OF_WORK * (time.perf_counter() - started))
 
     def catch_up(self, project_id: str) -> None:
         """Lets a list show the question that was refused a moment ago."""

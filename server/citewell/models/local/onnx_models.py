@@ -77,10 +77,12 @@ class OnnxEmbedder:
 
 
 class OnnxClassifier:
+    """No visitor waits for it, so it runs at the priority of indexing."""
+
     def __init__(self, folder: Path, workers: Workers) -> None:
         self._reader = Reader.load(folder)
         self._graph = _Graph(folder)
-        self._workers = workers
+        self._pool = workers.indexing
 
     def logits(self, query: str, passages: Sequence[str]) -> Vectors:
         query = self._reader.clip_query(query)
@@ -90,10 +92,14 @@ class OnnxClassifier:
 
         # Longest first, so that no core is left with a long passage while the others idle.
         by_length = sorted(dict.fromkeys(passages), key=len, reverse=True)
-        rows = dict(zip(by_length, self._workers.questions.map(classify, by_length), strict=True))
+        rows = dict(zip(by_length, self._pool.map(classify, by_length), strict=True))
         return np.array([rows[passage] for passage in passages])
 
 
 class OnnxReranker(OnnxClassifier):
+    def __init__(self, folder: Path, workers: Workers) -> None:
+        super().__init__(folder, workers)
+        self._pool = workers.questions
+
     def score(self, query: str, passages: Sequence[str]) -> list[float]:
         return [row.item() for row in self.logits(query, passages)]
