@@ -18,6 +18,7 @@ from citewell.answer.values import Composed, Findings, Question
 from citewell.errors import AnswerInterruptedError, ModelUnavailableError
 from citewell.ingest.documents import UNFINISHED
 from citewell.insights import gaps
+from citewell.insights.pacing import IDLE_SECONDS, rest_after
 from citewell.store.database import Database
 from citewell.store.tables import (
     Document,
@@ -35,9 +36,6 @@ log = logging.getLogger(__name__)
 MARGIN = 0.3
 CHECKED_WORDINGS = 3
 
-_IDLE_SECONDS = 1.0
-_REST_PER_SECOND_OF_WORK = 3  # Visitors' questions come first.
-
 
 @dataclass(frozen=True)
 class Closing:
@@ -52,7 +50,7 @@ class Closing:
             due = _projects_with_unchecked_gaps(session)
         for project_id in due:
             self._check_one(project_id)
-        return (time.monotonic() - started) * _REST_PER_SECOND_OF_WORK if due else _IDLE_SECONDS
+        return rest_after(started) if due else IDLE_SECONDS
 
     def _check_one(self, project_id: str) -> None:
         with self.database.read() as session:

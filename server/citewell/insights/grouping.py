@@ -12,6 +12,7 @@ from citewell.answer.gaps import summarize
 from citewell.errors import ModelUnavailableError
 from citewell.insights import gaps
 from citewell.insights.likeness import Likeness
+from citewell.insights.pacing import IDLE_SECONDS, rest_after
 from citewell.models.base import Vectors
 from citewell.models.library import ModelLibrary
 from citewell.store import outbox
@@ -22,8 +23,6 @@ log = logging.getLogger(__name__)
 
 COMPARED_GAPS = 5_000  # The latest. An older one is still found by the same words.
 
-_IDLE_SECONDS = 1.0
-_REST_PER_SECOND_OF_WORK = 3  # Visitors' questions come first.
 _CAUGHT_UP_AT_ONCE = 20
 
 
@@ -34,10 +33,10 @@ class Grouping:
     _one_at_a_time: threading.Lock = field(default_factory=threading.Lock)
 
     def step(self) -> float:
-        started = time.perf_counter()
+        started = time.monotonic()
         if not self._group_next():
-            return _IDLE_SECONDS
-        return min(_IDLE_SECONDS, _REST_PER_SECOND_OF_WORK * (time.perf_counter() - started))
+            return IDLE_SECONDS
+        return min(IDLE_SECONDS, rest_after(started))
 
     def catch_up(self, project_id: str) -> None:
         """Lets a list show the question that was refused a moment ago."""

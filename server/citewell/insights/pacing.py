@@ -1,0 +1,12 @@
+"""How long the jobs on gaps wait between steps, so that visitors' questions come first."""
+
+import time
+
+IDLE_SECONDS = 1.0
+
+_REST_PER_SECOND_OF_WORK = 3
+
+
+def rest_after(started: float) -> float:
+    """Seconds, for work that began at that reading of `time.monotonic`."""
+    return (time.monotonic() - started) * _REST_PER_SECOND_OF_WORK
