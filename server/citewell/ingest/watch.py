@@ -3,8 +3,11 @@
 import asyncio
 import contextlib
 from collections import Counter
-from collections.abc import AsyncGenerator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import AsyncGenerator, Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from sqlmodel import Session
 
 from citewell.errors import NotFoundError
 from citewell.ingest.documents import UNFINISHED, count_by_status
@@ -20,15 +23,14 @@ HEARTBEAT_SECONDS = 15
 _GATHER_SECONDS = 0.1
 SETTLING_SECONDS = 10
 
+_News = TypeVar("_News")
+
 
 @dataclass(frozen=True)
-class Update:
+class Progress:
     counts: Counter[DocumentStatus]
     reindexing: bool
     syncing_sources: int
-    # What has changed, or has been deleted.
-    document_ids: Sequence[str] = ()
-    source_ids: Sequence[str] = ()
 
     @property
     def idle(self) -> bool:
@@ -36,23 +38,44 @@ class Update:
         return not (is_indexing or self.reindexing or self.syncing_sources)
 
 
+@dataclass(frozen=True)
+class Changes:
+    """What has changed, or has been deleted."""
+
+    document_ids: Sequence[str]
+    source_ids: Sequence[str]
+
+
 async def watch(
-    database: Database, signal: Events, project_id: str
-) -> AsyncGenerator[Update, None]:
+    database: Database,
+    signal: Events,
+    project_id: str,
+    describe: Callable[[Session, Changes], _News],
+) -> AsyncGenerator[tuple[_News, Progress], None]:
+    """`describe` reads the snapshot that the totals come from, so the two always agree."""
+    seen: int | None = None
+
+    def read() -> tuple[_News, Progress, bool]:
+        nonlocal seen
+        with database.read() as session:
+            progress = _progress(session, project_id)
+            changes = _changes([] if seen is None else events.since(session, project_id, seen))
+            seen = events.latest_key(session)
+            has_changes = bool(changes.document_ids or changes.source_ids)
+            return describe(session, changes), progress, has_changes
+
     loop = asyncio.get_running_loop()
     something_happened = asyncio.Event()
-    seen: int | None = None
-    previous: Update | None = None
+    previous: Progress | None = None
     with signal.listening(lambda: loop.call_soon_threadsafe(something_happened.set)):
         heartbeat = loop.time()
         while True:
             something_happened.clear()
-            update, seen = await asyncio.to_thread(_read, database, project_id, seen)
+            news, progress, has_changes = await asyncio.to_thread(read)
             # The signal is shared by all projects, and another's activity is not this one's news.
-            if update != previous or loop.time() >= heartbeat:
-                yield update
-                previous = replace(update, document_ids=(), source_ids=())
-                heartbeat = loop.time() + HEARTBEAT_SECONDS
+            if has_changes or progress != previous or loop.time() >= heartbeat:
+                yield news, progress
+                previous, heartbeat = progress, loop.time() + HEARTBEAT_SECONDS
             await asyncio.sleep(_GATHER_SECONDS)
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout_at(heartbeat):
@@ -62,35 +85,30 @@ async def watch(
 async def until_settled(database: Database, signal: Events, document: Document) -> None:
     """Returns when the document is ready, has failed or is gone, or when the time is up."""
 
-    def is_unfinished() -> bool:
-        with database.read() as session:
-            current = session.get(Document, document.id)
+    def is_unfinished(session: Session, _: Changes) -> bool:
+        current = session.get(Document, document.id)
         return bool(current and current.status in UNFINISHED)
 
+    updates = watch(database, signal, document.project_id, is_unfinished)
     with contextlib.suppress(TimeoutError):
-        async with (
-            asyncio.timeout(SETTLING_SECONDS),
-            contextlib.aclosing(watch(database, signal, document.project_id)) as updates,
-        ):
-            async for _ in updates:
-                if not await asyncio.to_thread(is_unfinished):
+        async with asyncio.timeout(SETTLING_SECONDS), contextlib.aclosing(updates):
+            async for unfinished, _ in updates:
+                if not unfinished:
                     return
 
 
-def _read(database: Database, project_id: str, seen: int | None) -> tuple[Update, int]:
-    with database.read() as session:
-        if session.get(Project, project_id) is None:
-            raise NotFoundError("The project was deleted.")
-        news = [] if seen is None else events.since(session, project_id, seen)
-        update = Update(
-            count_by_status(session, project_id),
-            is_reindexing(session, project_id),
-            count_syncing(session, project_id),
-            document_ids=_subjects(news, EventKind.DOCUMENT_CHANGED),
-            source_ids=_subjects(news, EventKind.SOURCE_CHANGED),
-        )
-        return update, events.latest_key(session)
+def _progress(session: Session, project_id: str) -> Progress:
+    if session.get(Project, project_id) is None:
+        raise NotFoundError("The project was deleted.")
+    return Progress(
+        count_by_status(session, project_id),
+        is_reindexing(session, project_id),
+        count_syncing(session, project_id),
+    )
 
 
-def _subjects(news: Sequence[Event], kind: EventKind) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(event.subject_id for event in news if event.kind is kind))
+def _changes(news: Sequence[Event]) -> Changes:
+    def subjects(kind: EventKind) -> list[str]:
+        return list(dict.fromkeys(event.subject_id for event in news if event.kind is kind))
+
+    return Changes(subjects(EventKind.DOCUMENT_CHANGED), subjects(EventKind.SOURCE_CHANGED))

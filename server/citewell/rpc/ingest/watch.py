@@ -2,11 +2,12 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
+from functools import partial
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from citewell.ingest import watch
-from citewell.rpc.calls import Call, Context, StreamingServicer, reads
+from citewell.rpc.calls import Context, StreamingServicer
 from citewell.rpc.ingest import documents, sources
 from citewell.store.tables import Document, Project, Source
 from citewell.v1 import ingest_service_pb2 as pb
@@ -19,42 +20,43 @@ class WatchMethods(StreamingServicer):
         self, request: pb.WatchIngestionRequest, context: Context
     ) -> AsyncIterator[pb.IngestionEvent]:
         project = await self.reachable_project(request.project_id)
-        updates = self._events(project, context, until_idle=request.until_idle)
+        updates = self._events(project, until_idle=request.until_idle)
         guarded = self.streams.guarded(updates, lambda error: pb.IngestionEvent(error=error))
         async with aclosing(guarded):
             async for event in guarded:
                 yield event
 
     async def _events(
-        self, project: Project, context: Context, *, until_idle: bool
+        self, project: Project, *, until_idle: bool
     ) -> AsyncGenerator[pb.IngestionEvent, None]:
         database, signal = self.services.database, self.services.events
-        async with aclosing(watch.watch(database, signal, project.id)) as updates:
-            async for update in updates:
-                for event in await self._changes((project, update), context):
+        updates = watch.watch(database, signal, project.id, partial(self._describe, project))
+        async with aclosing(updates):
+            async for events, totals in updates:
+                for event in events:
                     yield event
                 progress = pb.IngestionProgress(
-                    **{status.value: count for status, count in update.counts.items()},
-                    reindexing=update.reindexing,
-                    syncing_sources=update.syncing_sources,
+                    **{status.value: count for status, count in totals.counts.items()},
+                    reindexing=totals.reindexing,
+                    syncing_sources=totals.syncing_sources,
                 )
                 yield pb.IngestionEvent(progress=progress)
-                if until_idle and update.idle:
+                if until_idle and totals.idle:
                     yield pb.IngestionEvent(done=progress)
                     return
 
-    @reads
-    def _changes(self, news: tuple[Project, watch.Update], call: Call) -> list[pb.IngestionEvent]:
-        (project, update), session = news, call.session
+    def _describe(
+        self, project: Project, session: Session, changes: watch.Changes
+    ) -> list[pb.IngestionEvent]:
         events = []
-        for start in range(0, len(update.document_ids), _DOCUMENTS_AT_ONCE):
-            ids = update.document_ids[start : start + _DOCUMENTS_AT_ONCE]
+        for start in range(0, len(changes.document_ids), _DOCUMENTS_AT_ONCE):
+            ids = changes.document_ids[start : start + _DOCUMENTS_AT_ONCE]
             rows = session.exec(select(Document).where(col(Document.id).in_(ids))).all()
             present = documents.as_messages(self.services, session, project, rows)
             deleted = sorted(set(ids).difference(row.id for row in rows))
             events += [pb.IngestionEvent(document=document) for document in present]
             events += [pb.IngestionEvent(deleted_document_id=id) for id in deleted]
-        for source_id in update.source_ids:
+        for source_id in changes.source_ids:
             if source := session.get(Source, source_id):
                 events.append(pb.IngestionEvent(source=sources.as_message(session, source)))
             else:
