@@ -6,21 +6,29 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 PEER := build/peer
 SETS = "$(or $(EVAL),$(error Name the folder that holds the sets: make $@ EVAL=folder))"
 
-GENERATED := server/citewell/v1 clients/typescript/src/gen
-WIDGET_SOURCES := $(shell find widget/src widget/pages widget/landing clients/typescript/src -type f) $(wildcard widget/*.*)
-DASHBOARD_SOURCES := $(shell find dashboard/src clients/typescript/src -type f) $(wildcard dashboard/*.*)
+GENERATED := server/citewell/v1 docs/reference clients/typescript/src/gen clients/go/citewellv1 \
+	clients/python/citewell_client/generated clients/java/src/main/resources
+GO_PLUGINS := build/bin/protoc-gen-go build/bin/protoc-gen-go-grpc
+RELEASED_API := proto/released.binpb
+CLIENT := clients/typescript/dist/esm/index.js
+CLIENT_SOURCES := $(shell find clients/typescript/src -type f) $(wildcard clients/typescript/*.*)
+WIDGET_SOURCES := $(shell find widget/src widget/pages widget/landing -type f) $(wildcard widget/*.*)
+DASHBOARD_SOURCES := $(shell find dashboard/src -type f) $(wildcard dashboard/*.*)
 
-.PHONY: setup run test lint generate check-generated lock wheel bench bench-scale bench-quality bench-plot \
-	bench-sync bench-sites bench-files bench-widget bench-console bench-gaps
+.PHONY: setup run test test-clients lint generate check-generated freeze-api lock wheel \
+	bench bench-scale bench-quality bench-plot bench-sync bench-sites bench-files bench-widget bench-console bench-gaps
 
 setup: .venv/installed widget/dist/widget.js dashboard/dist/index.html ## Install, and build the pages
 
 run: setup ## Index the manual, or DOCS=folder or site, and serve a page with the widget
 	@$(BIN)/citewell demo $(if $(DOCS),"$(DOCS)")
 
-test: setup ## Run every test. The browser tests need Chromium or Chrome
+test: setup ## Run every test but the clients'. The browser tests need Chromium or Chrome
 	npm test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/clients
+
+test-clients: setup ## Build each client's package and use it. Needs Go, Java with Maven, and jq
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup tests/clients
 
 lint: setup build/googleapis ## Run the linters and type checkers
 	$(BIN)/ruff check
@@ -29,10 +37,12 @@ lint: setup build/googleapis ## Run the linters and type checkers
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
 	$(BIN)/buf format --diff --exit-code proto
+	$(if $(wildcard $(RELEASED_API)),$(BIN)/buf breaking proto --against $(RELEASED_API))
+	$(BIN)/shellcheck --external-sources --source-path SCRIPTDIR clients/grpcurl/*.sh
 	npm run lint
 	npm run typecheck
 
-generate: node_modules/.package-lock.json build/googleapis ## Regenerate code from proto/
+generate: node_modules/.package-lock.json build/googleapis $(GO_PLUGINS) ## Regenerate from proto/. Needs Go
 	$(BIN)/buf generate
 	rm -rf server/citewell/v1
 	mkdir server/citewell/v1
@@ -42,6 +52,9 @@ generate: node_modules/.package-lock.json build/googleapis ## Regenerate code fr
 check-generated: generate ## Fail if the committed code differs from what proto/ generates
 	git diff --exit-code -- $(GENERATED)
 	test -z "$$(git ls-files --others --exclude-standard -- $(GENERATED))"
+
+freeze-api: build/googleapis ## At a release: record the API, which `make lint` then keeps unbroken
+	$(BIN)/buf build proto --exclude-source-info --output $(RELEASED_API)
 
 lock: $(UV) ## Pin the versions in both requirements.txt files
 	$(UV) pip compile pyproject.toml --group dev --universal --python-version 3.11 --quiet \
@@ -100,13 +113,19 @@ $(UV):
 node_modules/.package-lock.json: package-lock.json
 	npm ci
 
-widget/dist/widget.js: node_modules/.package-lock.json $(WIDGET_SOURCES)
+$(CLIENT): node_modules/.package-lock.json $(CLIENT_SOURCES)
+	npm run build --workspace clients/typescript
+
+widget/dist/widget.js: $(CLIENT) $(WIDGET_SOURCES)
 	npm run build --workspace widget
 
-dashboard/dist/index.html: node_modules/.package-lock.json $(DASHBOARD_SOURCES)
+dashboard/dist/index.html: $(CLIENT) $(DASHBOARD_SOURCES)
 	npm run build --workspace dashboard
 
 build/googleapis: .venv/installed
 	mkdir -p $@/google/api
 	cp $(addprefix .venv/lib/python*/site-packages/google/api/,annotations.proto http.proto httpbody.proto) $@/google/api
 	touch $@
+
+build/bin/%: scripts/go-tools/go.mod
+	go -C scripts/go-tools build -o $(CURDIR)/$@ $$(go -C scripts/go-tools list tool | grep '/$*$$')

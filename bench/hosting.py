@@ -37,7 +37,7 @@ async def sync(api: Api, url: str) -> tuple[Json, float]:
     else:
         crawl = {"url": url, "max_pages": MAX_PAGES, "delay_seconds": 0}
         await api.call("POST", sources, json={"crawl": crawl})
-    async for _ in api.events("GET", f"{project}/ingestion:watch", params={"until_idle": True}):
+    async for _ in api.events("GET", f"{project}/ingestion/watch", params={"until_idle": True}):
         pass
     seconds = time.perf_counter() - started
     (source,) = (await api.call("GET", sources))["items"]

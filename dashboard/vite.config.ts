@@ -10,6 +10,9 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 800,
     reportCompressedSize: false,
-    rollupOptions: { output: { experimentalMinChunkSize: 8000 } },
+    rollupOptions: {
+      input: ["index.html", "swagger.html", "redoc.html"],
+      output: { experimentalMinChunkSize: 8000 },
+    },
   },
 });

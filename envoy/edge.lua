@@ -76,7 +76,7 @@ function envoy_on_request(request)
   request:streamInfo():dynamicMetadata():set("edge", "is_head", method == "HEAD")
   -- The transcoder drops unknown fields, and makes an empty list look unset. Where either would
   -- change a setting against the caller's wish, the server is told which fields were named.
-  local path = request:headers():get(":path") or ""
+  local path = (request:headers():get(":path") or ""):match("^[^?]*")
   local is_strict = (STRICT[method] or {})[path:match("([%w-]+)$") or ""]
   local body = not is_rpc and (method == "PATCH" or is_strict) and request:body()
   if body then

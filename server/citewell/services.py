@@ -10,6 +10,7 @@ from citewell.accounts.project_models import ProjectModels
 from citewell.accounts.projects import Projects
 from citewell.accounts.providers import Providers
 from citewell.accounts.rate_limits import RateLimits
+from citewell.accounts.receipts import Receipts
 from citewell.accounts.sessions import Sessions
 from citewell.accounts.signups import Signups
 from citewell.accounts.single_sign_on import Client, SignInProvider, SingleSignOn
@@ -65,6 +66,7 @@ class Services:
     single_sign_on: SingleSignOn
     sessions: Sessions
     identities: Identities
+    receipts: Receipts
     rate_limits: RateLimits
     providers: Providers
     models: ProjectModels
@@ -126,6 +128,7 @@ def _joined(
         single_sign_on=SingleSignOn(settings, folder.cipher(), signups, _connect_to_provider),
         sessions=Sessions(signing_secret or folder.secret("signing")),
         identities=Identities(folder.cipher()),
+        receipts=Receipts(folder.cipher()),
         rate_limits=RateLimits(settings.rate_limit_per_address),
         providers=models.providers,
         models=models,

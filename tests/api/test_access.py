@@ -40,7 +40,7 @@ ABOUT_THE_CALLER = {
 # A viewer may read, apart from what is for owners, and besides that call only these.
 ALSO_FOR_VIEWERS = {
     *("Search", "WatchIngestion", "EstimateContextCalls", "PreviewThreshold", "CreatePreviewKey"),
-    *("ExportConversations", "LogOut", "ChangePassword", "BeginLink", "Unlink"),
+    *("ExportConversations", "LogOut", "ChangePassword", "BeginProviderLink", "UnlinkProvider"),
 }
 FOR_OWNERS = {
     *("DeleteProject", "RotateIdentitySecret", "DeleteIdentitySecret", "ListAuditEntries"),

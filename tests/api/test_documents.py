@@ -158,7 +158,7 @@ def test_a_document_deleted_while_it_is_embedded_never_appears(project, vendor):
 
 
 def test_a_watch_follows_documents_from_upload_to_deletion(project):
-    events = (event for _, event in project.events("GET", f"{project.path}/ingestion:watch"))
+    events = (event for _, event in project.events("GET", f"{project.path}/ingestion/watch"))
     assert next(events)["progress"]["ready"] == 0
     document = project.post_text("Refunds", shop.REFUNDS)
     ready = next(

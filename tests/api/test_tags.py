@@ -19,7 +19,7 @@ def label(project, document, *tag_ids):
 def test_a_filter_leaves_out_the_document_that_a_cached_answer_cited(project):
     refunds = shop.stock(project)
     delivery, money = create_tag(project, "Delivery"), create_tag(project, "Money")
-    ok(label(project, project.list("documents", title="shipping")[0], delivery))
+    ok(label(project, project.list("documents", query="shipping")[0], delivery))
     ok(label(project, refunds, money))
     visitor = project.visitor()
     assert "30 days" in visitor.ask(shop.REFUND_QUESTION).text

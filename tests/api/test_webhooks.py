@@ -88,11 +88,11 @@ def test_a_failure_is_logged_and_can_be_redelivered_with_the_same_id(project, re
     path, _ = register(project, receiver)
     receiver.fail("hook", Refusal(302, b"", {"location": f"{receiver.url}/elsewhere"}), times=1)
     failed = ok(project.post(f"{path}/test"))
-    assert failed["state"] == "DELIVERY_STATE_FAILED"
+    assert failed["status"] == "DELIVERY_STATUS_FAILED"
 
     again = ok(project.post(f"{path}/deliveries/{failed['id']}/redeliver"))
 
-    assert again["state"] == "DELIVERY_STATE_SUCCEEDED"
+    assert again["status"] == "DELIVERY_STATUS_SUCCEEDED"
     assert [attempt["status_code"] for attempt in again["attempts"]] == [302, 200]
     assert [one.headers["webhook-id"] for one in receiver.requests] == [failed["id"]] * 2
     assert receiver.requests[0].body.decode() == again["payload"]
@@ -125,13 +125,13 @@ def test_an_event_is_retried_after_a_crash(start_server, receiver):
     project.rate(project.ask("Hello"), "UP")
     wait_for(lambda: deliveries(project, path)[0]["attempts"], "the first attempt")
     (pending,) = deliveries(project, path)
-    assert pending["state"] == "DELIVERY_STATE_PENDING"
+    assert pending["status"] == "DELIVERY_STATUS_PENDING"
     server.stop(signal.SIGKILL)
     receiver.reset()
 
     project.server = start_server(**allowed)
 
-    wait_for(lambda: deliveries(project, path)[0]["state"].endswith("SUCCEEDED"), "the retry")
+    wait_for(lambda: deliveries(project, path)[0]["status"].endswith("SUCCEEDED"), "the retry")
     assert receiver.events(secret) == [json.loads(pending["payload"])]
 
     # The address is checked at each delivery, not only when it is given.
@@ -152,4 +152,4 @@ def test_sending_again_by_hand_uses_up_no_retry(project, receiver):
     )
     for _ in range(10):
         again = ok(project.post(f"{path}/deliveries/{failed['id']}/redeliver"))
-    assert again["state"] == "DELIVERY_STATE_PENDING"
+    assert again["status"] == "DELIVERY_STATUS_PENDING"

@@ -117,7 +117,7 @@ def test_stopping_lets_an_answer_finish(start_server, vendor, with_vendor, numbe
     vendor.reply("You have", stopping, " 30 days [1].")
     chat, watch = (
         project.chat(shop.REFUND_QUESTION),
-        project.events("GET", f"{project.path}/ingestion:watch"),
+        project.events("GET", f"{project.path}/ingestion/watch"),
     )
     events = [next(chat), next(chat)]
     next(watch)

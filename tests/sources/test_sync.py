@@ -185,7 +185,7 @@ def test_a_sync_can_be_watched(project, site, hold):
     release = hold("/c")
     source = project.add_source(crawl={"url": site.url, "delay_seconds": 0})
     events = []
-    for _, event in project.events("GET", f"{project.path}/ingestion:watch?until_idle=true"):
+    for _, event in project.events("GET", f"{project.path}/ingestion/watch?until_idle=true"):
         events.append(event)
         release.set()
 
@@ -202,7 +202,7 @@ def test_a_cancelled_sync_keeps_what_it_read_and_adds_no_more(project, site, hol
     cancelled = ok(project.post(f"{source.path}/cancel"))
     release.set()
 
-    assert cancelled["last_run"]["state"] == "SYNC_STATE_CANCELLED"
+    assert cancelled["last_run"]["status"] == "SYNC_STATUS_CANCELLED"
     assert source.sync().counts == {"unchanged": 2, "added": 2}
 
 

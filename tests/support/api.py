@@ -165,7 +165,7 @@ class Project(Client):
         return wait_for(finished, "indexing")
 
     def wait_until_idle(self):
-        return list(self.events("GET", f"{self.path}/ingestion:watch?until_idle=true"))[-1][1][
+        return list(self.events("GET", f"{self.path}/ingestion/watch?until_idle=true"))[-1][1][
             "done"
         ]
 

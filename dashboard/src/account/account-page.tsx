@@ -99,9 +99,12 @@ function LinkedProviders() {
   const { signInProviderIds } = useMember();
   const providers = useSignInOptions().data?.providers ?? [];
   const link = useAction(async (providerId: string) =>
-    location.assign((await auth.beginLink({ providerId })).url),
+    location.assign((await auth.beginProviderLink({ providerId })).url),
   );
-  const unlink = useAction((providerId: string) => auth.unlink({ providerId }), "Unlinked.");
+  const unlink = useAction(
+    (providerId: string) => auth.unlinkProvider({ providerId }),
+    "Unlinked.",
+  );
   if (!providers.length) return null;
   return (
     <Card title="Other ways to sign in">

@@ -1,12 +1,6 @@
-import { ErrorReason, ErrorReasonSchema } from "@citewell/client/errors_pb";
 import { ConnectError } from "@connectrpc/connect";
 
-export function reasonOf(error: unknown): ErrorReason {
-  const name = ConnectError.from(error).metadata.get("x-error-reason");
-  return (
-    ErrorReasonSchema.values.find((value) => value.name === name)?.number ?? ErrorReason.UNSPECIFIED
-  );
-}
+export { reasonOf } from "@citewell/client";
 
 export function messageOf(error: unknown): string {
   const { rawMessage, cause } = ConnectError.from(error);

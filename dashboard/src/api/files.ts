@@ -1,24 +1,13 @@
-import { fromJson, type JsonValue } from "@bufbuild/protobuf";
-import { DocumentSchema, type Document } from "@citewell/client/document_pb";
+import { Citewell } from "@citewell/client";
 import { fetchAsMember } from "./session";
 
-/** gRPC-Web has no client streams, so files go to the methods' HTTP routes. */
-async function sendFile(method: string, path: string, file: File): Promise<Document> {
-  const query = `file_name=${encodeURIComponent(file.name)}`;
-  const headers = { "content-type": file.type || "application/octet-stream" };
-  const response = await fetchAsMember(`${path}?${query}`, { method, headers, body: file });
-  const body: unknown = await response.json().catch(() => ({}));
-  if (response.ok)
-    return fromJson(DocumentSchema, body as JsonValue, { ignoreUnknownFields: true });
-  const { detail } = body as { detail?: { message: string } };
-  throw new Error(detail?.message ?? `The server answered with status ${response.status}.`);
-}
+// No deadline: 25 MB can take minutes on a slow line.
+const client = new Citewell({ url: location.origin, fetch: fetchAsMember, timeoutMs: 0 });
 
-export const uploadDocument = (projectId: string, file: File) =>
-  sendFile("POST", `/v1/projects/${projectId}/documents/upload`, file);
+export const uploadDocument = (projectId: string, file: File) => client.upload({ projectId }, file);
 
 export const replaceDocumentFile = (documentId: string, file: File) =>
-  sendFile("PUT", `/v1/documents/${documentId}/file`, file);
+  client.replaceFile(documentId, file);
 
 export function saveFile(name: string, parts: Uint8Array[]): void {
   // Whatever it holds, a browser must not show it as a page of this origin.

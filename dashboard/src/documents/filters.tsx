@@ -23,7 +23,7 @@ export function useDocumentFilters() {
   const [values, update] = useUrlState("q", "status", "use", "source", "tag");
   const request = {
     projectId: useProject().id,
-    title: values.q,
+    query: values.q,
     status: STATUSES[values.status],
     sourceId: values.source,
     tagId: values.tag,

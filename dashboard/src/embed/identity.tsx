@@ -57,10 +57,10 @@ export function Identity() {
                 ) : (
                   "There is no identity secret."
                 )}
-                {secret?.previousExpireTime && (
+                {secret?.previousSecretExpireTime && (
                   <>
                     {" "}
-                    The one before it stops working <When time={secret.previousExpireTime} />.
+                    The one before it stops working <When time={secret.previousSecretExpireTime} />.
                   </>
                 )}
               </Text>

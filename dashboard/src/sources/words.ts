@@ -1,5 +1,5 @@
 /** What the parts of a source are called on the screen. */
-import { SourceStatus, SyncOutcome, SyncState, type Source } from "@citewell/client/source_pb";
+import { SourceStatus, SyncOutcome, SyncStatus, type Source } from "@citewell/client/source_pb";
 import type { StatusLook } from "../ui/bits";
 import type { Choices } from "../ui/filters";
 import { plural } from "../ui/format";
@@ -22,13 +22,13 @@ export const SOURCE_STATUSES: Partial<Record<SourceStatus, StatusLook>> = {
   [SourceStatus.FAILED]: ["Failed", "bad"],
 };
 
-export const SYNC_STATES: Partial<Record<SyncState, StatusLook>> = {
-  [SyncState.QUEUED]: ["Waiting", "plain"],
-  [SyncState.READING]: ["Reading", "busy"],
-  [SyncState.INDEXING]: ["Indexing", "busy"],
-  [SyncState.SUCCEEDED]: ["Finished", "good"],
-  [SyncState.FAILED]: ["Failed", "bad"],
-  [SyncState.CANCELLED]: ["Stopped", "plain"],
+export const SYNC_STATUSES: Partial<Record<SyncStatus, StatusLook>> = {
+  [SyncStatus.QUEUED]: ["Waiting", "plain"],
+  [SyncStatus.READING]: ["Reading", "busy"],
+  [SyncStatus.INDEXING]: ["Indexing", "busy"],
+  [SyncStatus.SUCCEEDED]: ["Finished", "good"],
+  [SyncStatus.FAILED]: ["Failed", "bad"],
+  [SyncStatus.CANCELLED]: ["Stopped", "plain"],
 };
 
 /** By the name of the run's count. */

@@ -1,4 +1,4 @@
-import { DeliveryState, type WebhookDelivery } from "@citewell/client/webhook_pb";
+import { DeliveryStatus, type WebhookDelivery } from "@citewell/client/webhook_pb";
 import { Button, Code, Group, Modal, Stack, Text } from "@mantine/core";
 import { Send } from "lucide-react";
 import { announce, useAction, warn } from "../api/actions";
@@ -14,10 +14,10 @@ import { outcomeOf } from "./words";
 
 const POLL_MS = 5000;
 
-const STATES: Partial<Record<DeliveryState, StatusLook>> = {
-  [DeliveryState.PENDING]: ["Pending", "caution"],
-  [DeliveryState.SUCCEEDED]: ["Delivered", "good"],
-  [DeliveryState.FAILED]: ["Failed", "bad"],
+const STATUSES: Partial<Record<DeliveryStatus, StatusLook>> = {
+  [DeliveryStatus.PENDING]: ["Pending", "caution"],
+  [DeliveryStatus.SUCCEEDED]: ["Delivered", "good"],
+  [DeliveryStatus.FAILED]: ["Failed", "bad"],
 };
 
 function lastOutcome({ attempts }: WebhookDelivery): string {
@@ -42,7 +42,7 @@ const COLUMNS: Column<WebhookDelivery>[] = [
       </>
     ),
   },
-  { title: "State", cell: (it) => <Status look={STATES[it.state]} /> },
+  { title: "Status", cell: (it) => <Status look={STATUSES[it.status]} /> },
   { title: "Next try", minor: true, cell: (it) => <When time={it.nextAttemptTime} /> },
   { title: "Happened", minor: true, cell: (it) => <When time={it.createTime} /> },
 ];

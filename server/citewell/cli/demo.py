@@ -51,10 +51,11 @@ def demo(settings: Settings, source: str | None, scope: sites.Scope) -> None:
         _serve(settings, url, host(page_url(url)), partial(_mirror_site, source, scope))
     elif source:
         path = Path(source).expanduser().resolve()
-        _serve(settings, str(path), path.name, _mirror_of(path, path.name))
+        _serve(settings, str(path), path.name, _mirror_of([path], path.name))
     else:
         # The manual's folder is called `docs`, and an owner's own `docs` must not be taken for it.
-        mirror = _mirror_of(bundled.MANUAL, "citewell-manual")
+        # Its generated references are left out: tables of fields make poor answers.
+        mirror = _mirror_of(sorted(bundled.MANUAL.glob("*.md")), "citewell-manual")
         _serve(settings, _MANUAL, "Citewell's manual", mirror)
 
 
@@ -74,8 +75,8 @@ def _serve(settings: Settings, source: str, title: str, mirror: Mirror) -> None:
         asyncio.run(supervise(instance, index_and_announce, page))
 
 
-def _mirror_of(path: Path, folder_name: str) -> Mirror:
-    selection = select_files([path], folder_name)
+def _mirror_of(paths: list[Path], folder_name: str) -> Mirror:
+    selection = select_files(paths, folder_name)
 
     async def mirror(api: Api, announce: Callable[[], None]) -> None:
         print_report(await ingest(api, selection, prune_under=folder_name), selection)

@@ -71,7 +71,7 @@ async def wait_until_indexed(api: Api, bars: Progress, total: int) -> None:
     """Also for a new index that the content calls for, unless building it is failing."""
     project = await api.project_path()
     bar = bars.add_task("Indexing", total=total)
-    watch = api.events("GET", f"{project}/ingestion:watch")
+    watch = api.events("GET", f"{project}/ingestion/watch")
     async with aclosing(watch):
         async for name, totals in watch:
             if name != "progress":

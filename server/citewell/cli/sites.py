@@ -50,7 +50,7 @@ async def follow_sync(
     api: Api, source: Json, when_answering: Callable[[], None] | None = None
 ) -> Json:
     """The source once its sync has ended. `when_answering` runs once, at the first ready page."""
-    watch = api.events("GET", f"{await api.project_path()}/ingestion:watch")
+    watch = api.events("GET", f"{await api.project_path()}/ingestion/watch")
     with terminal.progress_bars() as bars:
         reading, indexing = (bars.add_task(name, total=None) for name in ("Reading", "Indexing"))
         async with aclosing(watch):
@@ -61,7 +61,7 @@ async def follow_sync(
                 run = source["last_run"]
                 pages = sum(run[outcome] for outcome in _INDEXED)
                 waiting = totals["pending"] + totals["processing"]
-                is_read = run["state"] not in ("SYNC_STATE_QUEUED", "SYNC_STATE_READING")
+                is_read = run["status"] not in ("SYNC_STATUS_QUEUED", "SYNC_STATUS_READING")
                 bars.update(reading, completed=pages, total=pages if is_read else None)
                 bars.update(indexing, completed=max(0, pages - waiting), total=pages or None)
                 if totals["ready"] and when_answering:
@@ -92,4 +92,4 @@ async def print_sync_report(api: Api, source: Json) -> None:
 
 
 def has_succeeded(source: Json) -> bool:
-    return bool(source["last_run"]["state"] == "SYNC_STATE_SUCCEEDED")
+    return bool(source["last_run"]["status"] == "SYNC_STATUS_SUCCEEDED")

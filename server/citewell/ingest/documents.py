@@ -1,7 +1,8 @@
 """A project's documents: adding, reading and deleting. The indexer does the rest."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -63,17 +64,30 @@ class Documents:
         self._catalog = catalog
         self._events = events
 
-    def add(self, project: Project, submission: Submission) -> Document:
-        """Stores the bytes first, outside the transaction, so that a row always has them."""
+    @contextmanager
+    def adding(
+        self, project: Project, submission: Submission
+    ) -> Iterator[tuple[Session, Callable[[], Document]]]:
+        """Gives a transaction, and the call that adds the document to it.
+
+        The bytes are stored first, outside the transaction, so that a row always has them.
+        """
         document = new_document(project.id, submission)
-        self._blobs.put(blob_name(document), submission.data)
+        blob, was_added = blob_name(document), False
+
+        def add() -> Document:
+            nonlocal was_added
+            self._enqueue(session, document)
+            was_added = True
+            return document
+
+        self._blobs.put(blob, submission.data)
         try:
             with self._database.write() as session:
-                self._enqueue(session, document)
-        except (NotFoundError, QueueFullError):
-            self._blobs.delete(blob_name(document))
-            raise
-        return document
+                yield session, add
+        finally:
+            if not was_added:
+                self._blobs.delete(blob)
 
     def add_within(self, session: Session, project_id: str, submission: Submission) -> Document:
         """For a short text that belongs to a larger change."""

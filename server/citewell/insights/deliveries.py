@@ -18,7 +18,7 @@ from citewell.errors import CitewellError, FailedPreconditionError, NotFoundErro
 from citewell.insights.webhooks import Webhooks
 from citewell.outbound.fetcher import Fetcher
 from citewell.store.database import Database
-from citewell.store.tables import DeliveryState, Project, Webhook, WebhookDelivery, now
+from citewell.store.tables import DeliveryStatus, Project, Webhook, WebhookDelivery, now
 
 RETRY_SECONDS = (5, 300, 1_800, *(hours * 3_600 for hours in (2, 5, 10, 14, 20, 24)))
 TIMEOUT_SECONDS = 15
@@ -86,7 +86,7 @@ class Courier:
                     oldest = due.where(next_attempt_at <= now()).order_by(next_attempt_at).limit(1)
                     pair = session.exec(oldest).first()
                 sent = self._deliver(fetcher, *pair, is_due=True) if pair else None
-                if sent is None or sent.state is not DeliveryState.SUCCEEDED:
+                if sent is None or sent.status is not DeliveryStatus.SUCCEEDED:
                     return
 
     def _deliver(
@@ -133,16 +133,16 @@ def _record(
         return None
     delivery.attempts = [*delivery.attempts, asdict(attempt)][-KEPT_ATTEMPTS:]
     if 200 <= attempt.status_code < 300:
-        delivery.state, delivery.next_attempt_at = DeliveryState.SUCCEEDED, None
+        delivery.status, delivery.next_attempt_at = DeliveryStatus.SUCCEEDED, None
     elif attempt.status_code == HTTPStatus.GONE:
-        delivery.state, delivery.next_attempt_at = DeliveryState.FAILED, None
+        delivery.status, delivery.next_attempt_at = DeliveryStatus.FAILED, None
         _turn_off(session, session.get_one(Webhook, delivery.webhook_id))
     elif is_due and delivery.retries < len(RETRY_SECONDS):
         wait = RETRY_SECONDS[delivery.retries] * random.uniform(0.9, 1.1)
         delivery.next_attempt_at = now() + timedelta(seconds=wait)
         delivery.retries += 1
-    elif is_due or (delivery.state is DeliveryState.PENDING and not delivery.next_attempt_at):
-        delivery.state, delivery.next_attempt_at = DeliveryState.FAILED, None
+    elif is_due or (delivery.status is DeliveryStatus.PENDING and not delivery.next_attempt_at):
+        delivery.status, delivery.next_attempt_at = DeliveryStatus.FAILED, None
     return delivery
 
 

@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 from google.api.httpbody_pb2 import HttpBody
 
+from citewell import bundled
 from citewell.rpc.calls import Context, header, redirect
 from citewell.rpc.site import Asset, Dashboard, Site
 from citewell.v1 import asset_service_pb2 as pb
@@ -17,13 +18,14 @@ _PAGE_HEADERS = {
     ),
     "referrer-policy": "no-referrer",
 }
-_DASHBOARD_HEADERS = _PAGE_HEADERS | {
-    "content-security-policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
-        "img-src 'self' data: blob:; font-src 'self'; connect-src 'self'; frame-src 'self'; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-    )
-}
+_OWN_FILES_ONLY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; font-src 'self'; connect-src 'self'; frame-src 'self'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+_DASHBOARD_HEADERS = _PAGE_HEADERS | {"content-security-policy": _OWN_FILES_ONLY}
+# Redoc's search runs in a worker that it makes from text.
+_REDOC_HEADERS = _PAGE_HEADERS | {"content-security-policy": f"{_OWN_FILES_ONLY}; worker-src blob:"}
 FOR_ANY_SITE = {"access-control-allow-origin": "*", "cross-origin-resource-policy": "cross-origin"}
 NEVER_CHANGES = {"cache-control": "public, max-age=31536000, immutable"}
 _MAY_CHANGE = {"cache-control": "no-cache"}
@@ -34,10 +36,20 @@ class AssetService(AssetServiceServicer):
     def __init__(self, site: Site, dashboard: Dashboard) -> None:
         self._dashboard = dashboard
         self._site = site
+        self._openapi = Asset("application/json", bundled.OPENAPI.read_bytes())
         self._health = pb.Health(status="ok", version=version("citewell"))
 
     async def GetHealth(self, request: pb.GetHealthRequest, context: Context) -> pb.Health:
         return self._health
+
+    async def GetOpenApi(self, request: pb.GetOpenApiRequest, context: Context) -> HttpBody:
+        return await _send(context, self._openapi, _MAY_CHANGE)
+
+    async def GetSwaggerPage(self, request: pb.GetSwaggerPageRequest, context: Context) -> HttpBody:
+        return await _send(context, self._dashboard.swagger_page, _DASHBOARD_HEADERS)
+
+    async def GetRedocPage(self, request: pb.GetRedocPageRequest, context: Context) -> HttpBody:
+        return await _send(context, self._dashboard.redoc_page, _REDOC_HEADERS)
 
     async def GetWidgetScript(
         self, request: pb.GetWidgetScriptRequest, context: Context

@@ -93,6 +93,8 @@ class Dashboard:
         if not (folder / "index.html").exists():
             raise StartupError("The dashboard has not been built. Run `make setup`.")
         self._page = _html((folder / "index.html").read_text(encoding="utf-8"))
+        self.swagger_page = _html((folder / "swagger.html").read_text(encoding="utf-8"))
+        self.redoc_page = _html((folder / "redoc.html").read_text(encoding="utf-8"))
         self._files = {
             f"assets/{path.name}": Asset(content_type, path.read_bytes(), never_changes=True)
             for path in folder.glob("assets/*")

@@ -12,6 +12,7 @@ from citewell.rpc import auditing, etags, fields, messages
 from citewell.rpc.asset_service import FOR_ANY_SITE, NEVER_CHANGES
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
 from citewell.rpc.messages import timestamp
+from citewell.rpc.repeats import once
 from citewell.store.tables import Avatar, Project
 from citewell.v1 import widget_pb2 as pb
 
@@ -69,6 +70,7 @@ class WidgetMethods(Servicer):
         return _config(call.session, project)
 
     @writes
+    @once
     def RotateIdentitySecret(
         self, request: pb.RotateIdentitySecretRequest, call: Call
     ) -> pb.IdentitySecret:
@@ -105,5 +107,5 @@ def _identity_secret(session: Session, project: Project, secret: str = "") -> pb
     return pb.IdentitySecret(
         secret=secret,
         create_time=timestamp(in_force[0].created_at),
-        previous_expire_time=timestamp(in_force[-1].expires_at),
+        previous_secret_expire_time=timestamp(in_force[-1].expires_at),
     )

@@ -25,13 +25,14 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itewell/v1/access.proto\x12\x0b\x63itewell.v1\x1a google/protobuf/descriptor.proto*\x89\x01\n\x06\x43\x61ller\x12\x16\n\x12\x43\x41LLER_UNSPECIFIED\x10\x00\x12\x11\n\rCALLER_ANYONE\x10\x01\x12\x12\n\x0e\x43\x41LLER_VISITOR\x10\x02\x12\x12\n\x0e\x43\x41LLER_MANAGER\x10\x03\x12\x11\n\rCALLER_MEMBER\x10\x04\x12\x19\n\x15\x43\x41LLER_INSTANCE_OWNER\x10\x05*p\n\nMemberRole\x12\x1b\n\x17MEMBER_ROLE_UNSPECIFIED\x10\x00\x12\x16\n\x12MEMBER_ROLE_VIEWER\x10\x01\x12\x16\n\x12MEMBER_ROLE_EDITOR\x10\x02\x12\x15\n\x11MEMBER_ROLE_OWNER\x10\x03:M\n\x06\x63\x61ller\x12\x1e.google.protobuf.MethodOptions\x18\xb9\x8e\x03 \x01(\x0e\x32\x13.citewell.v1.CallerR\x06\x63\x61ller:M\n\x04role\x12\x1e.google.protobuf.MethodOptions\x18\xba\x8e\x03 \x01(\x0e\x32\x17.citewell.v1.MemberRoleR\x04roleb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itewell/v1/access.proto\x12\x0b\x63itewell.v1\x1a google/protobuf/descriptor.proto*\x89\x01\n\x06\x43\x61ller\x12\x16\n\x12\x43\x41LLER_UNSPECIFIED\x10\x00\x12\x11\n\rCALLER_ANYONE\x10\x01\x12\x12\n\x0e\x43\x41LLER_VISITOR\x10\x02\x12\x12\n\x0e\x43\x41LLER_MANAGER\x10\x03\x12\x11\n\rCALLER_MEMBER\x10\x04\x12\x19\n\x15\x43\x41LLER_INSTANCE_OWNER\x10\x05*p\n\nMemberRole\x12\x1b\n\x17MEMBER_ROLE_UNSPECIFIED\x10\x00\x12\x16\n\x12MEMBER_ROLE_VIEWER\x10\x01\x12\x16\n\x12MEMBER_ROLE_EDITOR\x10\x02\x12\x15\n\x11MEMBER_ROLE_OWNER\x10\x03:M\n\x06\x63\x61ller\x12\x1e.google.protobuf.MethodOptions\x18\xb9\x8e\x03 \x01(\x0e\x32\x13.citewell.v1.CallerR\x06\x63\x61ller:M\n\x04role\x12\x1e.google.protobuf.MethodOptions\x18\xba\x8e\x03 \x01(\x0e\x32\x17.citewell.v1.MemberRoleR\x04roleBG\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.access_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
   _globals['_CALLER']._serialized_start=76
   _globals['_CALLER']._serialized_end=213
   _globals['_MEMBERROLE']._serialized_start=215

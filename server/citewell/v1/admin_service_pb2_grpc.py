@@ -81,6 +81,11 @@ class AdminServiceStub:
                 request_serializer=citewell_dot_v1_dot_api__key__pb2.CreateApiKeyRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_api__key__pb2.ApiKey.FromString,
                 _registered_method=True)
+        self.GetApiKey = channel.unary_unary(
+                '/citewell.v1.AdminService/GetApiKey',
+                request_serializer=citewell_dot_v1_dot_api__key__pb2.GetApiKeyRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_api__key__pb2.ApiKey.FromString,
+                _registered_method=True)
         self.ListApiKeys = channel.unary_unary(
                 '/citewell.v1.AdminService/ListApiKeys',
                 request_serializer=citewell_dot_v1_dot_api__key__pb2.ListApiKeysRequest.SerializeToString,
@@ -100,6 +105,11 @@ class AdminServiceStub:
                 '/citewell.v1.AdminService/CreatePreviewKey',
                 request_serializer=citewell_dot_v1_dot_api__key__pb2.CreatePreviewKeyRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_api__key__pb2.ApiKey.FromString,
+                _registered_method=True)
+        self.GetModelProvider = channel.unary_unary(
+                '/citewell.v1.AdminService/GetModelProvider',
+                request_serializer=citewell_dot_v1_dot_model__provider__pb2.GetModelProviderRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_model__provider__pb2.ModelProvider.FromString,
                 _registered_method=True)
         self.ListModelProviders = channel.unary_unary(
                 '/citewell.v1.AdminService/ListModelProviders',
@@ -367,6 +377,13 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetApiKey(self, request, context):
+        """Returns a key, without its credential.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListApiKeys(self, request, context):
         """Lists a project's keys, without their credentials.
         """
@@ -390,6 +407,13 @@ class AdminServiceServicer:
 
     def CreatePreviewKey(self, request, context):
         """Mints a sandbox key for trying the widget. It lasts 12 hours, and is in no list.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetModelProvider(self, request, context):
+        """Returns a provider, without its key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -733,6 +757,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_api__key__pb2.CreateApiKeyRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_api__key__pb2.ApiKey.SerializeToString,
             ),
+            'GetApiKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetApiKey,
+                    request_deserializer=citewell_dot_v1_dot_api__key__pb2.GetApiKeyRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_api__key__pb2.ApiKey.SerializeToString,
+            ),
             'ListApiKeys': grpc.unary_unary_rpc_method_handler(
                     servicer.ListApiKeys,
                     request_deserializer=citewell_dot_v1_dot_api__key__pb2.ListApiKeysRequest.FromString,
@@ -752,6 +781,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.CreatePreviewKey,
                     request_deserializer=citewell_dot_v1_dot_api__key__pb2.CreatePreviewKeyRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_api__key__pb2.ApiKey.SerializeToString,
+            ),
+            'GetModelProvider': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetModelProvider,
+                    request_deserializer=citewell_dot_v1_dot_model__provider__pb2.GetModelProviderRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_model__provider__pb2.ModelProvider.SerializeToString,
             ),
             'ListModelProviders': grpc.unary_unary_rpc_method_handler(
                     servicer.ListModelProviders,
@@ -1165,6 +1199,33 @@ class AdminService:
             _registered_method=True)
 
     @staticmethod
+    def GetApiKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetApiKey',
+            citewell_dot_v1_dot_api__key__pb2.GetApiKeyRequest.SerializeToString,
+            citewell_dot_v1_dot_api__key__pb2.ApiKey.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def ListApiKeys(request,
             target,
             options=(),
@@ -1262,6 +1323,33 @@ class AdminService:
             '/citewell.v1.AdminService/CreatePreviewKey',
             citewell_dot_v1_dot_api__key__pb2.CreatePreviewKeyRequest.SerializeToString,
             citewell_dot_v1_dot_api__key__pb2.ApiKey.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetModelProvider(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetModelProvider',
+            citewell_dot_v1_dot_model__provider__pb2.GetModelProviderRequest.SerializeToString,
+            citewell_dot_v1_dot_model__provider__pb2.ModelProvider.FromString,
             options,
             channel_credentials,
             insecure,

@@ -43,6 +43,8 @@ class AdminServiceStub:
     """Mints a key. This reply is the only time that the credential is shown. Among members, only
     owners may create, change or revoke a secret key.
     """
+    GetApiKey: _aio.UnaryUnaryMultiCallable[_api_key_pb2.GetApiKeyRequest, _api_key_pb2.ApiKey]
+    """Returns a key, without its credential."""
     ListApiKeys: _aio.UnaryUnaryMultiCallable[_api_key_pb2.ListApiKeysRequest, _api_key_pb2.ListApiKeysResponse]
     """Lists a project's keys, without their credentials."""
     UpdateApiKey: _aio.UnaryUnaryMultiCallable[_api_key_pb2.UpdateApiKeyRequest, _api_key_pb2.ApiKey]
@@ -51,6 +53,8 @@ class AdminServiceStub:
     """Revokes a key for good: its next call fails. Revoking it again changes nothing."""
     CreatePreviewKey: _aio.UnaryUnaryMultiCallable[_api_key_pb2.CreatePreviewKeyRequest, _api_key_pb2.ApiKey]
     """Mints a sandbox key for trying the widget. It lasts 12 hours, and is in no list."""
+    GetModelProvider: _aio.UnaryUnaryMultiCallable[_model_provider_pb2.GetModelProviderRequest, _model_provider_pb2.ModelProvider]
+    """Returns a provider, without its key."""
     ListModelProviders: _aio.UnaryUnaryMultiCallable[_model_provider_pb2.ListModelProvidersRequest, _model_provider_pb2.ListModelProvidersResponse]
     """Lists the providers that projects choose among. It never returns a key."""
     UpdateModelProvider: _aio.UnaryUnaryMultiCallable[_model_provider_pb2.UpdateModelProviderRequest, _model_provider_pb2.ModelProvider]
@@ -210,6 +214,14 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def GetApiKey(
+        self,
+        request: _api_key_pb2.GetApiKeyRequest,
+        context: _aio.ServicerContext[_api_key_pb2.GetApiKeyRequest, _abc.Awaitable[_api_key_pb2.ApiKey]],
+    ) -> _abc.Awaitable[_api_key_pb2.ApiKey]:
+        """Returns a key, without its credential."""
+
+    @_abc_1.abstractmethod
     def ListApiKeys(
         self,
         request: _api_key_pb2.ListApiKeysRequest,
@@ -240,6 +252,14 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_api_key_pb2.CreatePreviewKeyRequest, _abc.Awaitable[_api_key_pb2.ApiKey]],
     ) -> _abc.Awaitable[_api_key_pb2.ApiKey]:
         """Mints a sandbox key for trying the widget. It lasts 12 hours, and is in no list."""
+
+    @_abc_1.abstractmethod
+    def GetModelProvider(
+        self,
+        request: _model_provider_pb2.GetModelProviderRequest,
+        context: _aio.ServicerContext[_model_provider_pb2.GetModelProviderRequest, _abc.Awaitable[_model_provider_pb2.ModelProvider]],
+    ) -> _abc.Awaitable[_model_provider_pb2.ModelProvider]:
+        """Returns a provider, without its key."""
 
     @_abc_1.abstractmethod
     def ListModelProviders(

@@ -23,47 +23,61 @@ _sym_db = _symbol_database.Default()
 
 
 from citewell.v1 import access_pb2 as citewell_dot_v1_dot_access__pb2
+from citewell.v1 import http_reply_pb2 as citewell_dot_v1_dot_http__reply__pb2
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
 from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63itewell/v1/asset_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x12\n\x10GetHealthRequest\":\n\x06Health\x12\x16\n\x06status\x18\x01 \x01(\tR\x06status\x12\x18\n\x07version\x18\x02 \x01(\tR\x07version\"\x18\n\x16GetWidgetScriptRequest\"\x14\n\x12GetHomePageRequest\")\n\x13GetDashboardRequest\x12\x12\n\x04path\x18\x01 \x01(\tR\x04path\"*\n\x14GetStaticFileRequest\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\"&\n\x12GetChatPageRequest\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\"\x19\n\x17GetIsolationPageRequest2\xf4\x05\n\x0c\x41ssetService\x12i\n\tGetHealth\x12\x1d.citewell.v1.GetHealthRequest\x1a\x13.citewell.v1.Health\"(\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1e\x12\x08/healthzZ\x12\x42\x10\n\x04HEAD\x12\x08/healthz\x12z\n\x0fGetWidgetScript\x12#.citewell.v1.GetWidgetScriptRequest\x1a\x14.google.api.HttpBody\",\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\"\x12\n/widget.jsZ\x14\x42\x12\n\x04HEAD\x12\n/widget.js\x12S\n\x0bGetHomePage\x12\x1f.citewell.v1.GetHomePageRequest\x1a\x14.google.api.HttpBody\"\r\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x03\x12\x01/\x12v\n\x0cGetDashboard\x12 .citewell.v1.GetDashboardRequest\x1a\x14.google.api.HttpBody\".\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02$\x12\x14/dashboard/{path=**}Z\x0c\x12\n/dashboard\x12\x64\n\rGetStaticFile\x12!.citewell.v1.GetStaticFileRequest\x1a\x14.google.api.HttpBody\"\x1a\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x10\x12\x0e/static/{name}\x12]\n\x0bGetChatPage\x12\x1f.citewell.v1.GetChatPageRequest\x1a\x14.google.api.HttpBody\"\x17\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\r\x12\x0b/chat/{key}\x12k\n\x10GetIsolationPage\x12$.citewell.v1.GetIsolationPageRequest\x1a\x14.google.api.HttpBody\"\x1b\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x11\x12\x0f/isolation.htmlb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63itewell/v1/asset_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x1c\x63itewell/v1/http_reply.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x12\n\x10GetHealthRequest\":\n\x06Health\x12\x16\n\x06status\x18\x01 \x01(\tR\x06status\x12\x18\n\x07version\x18\x02 \x01(\tR\x07version\"\x13\n\x11GetOpenApiRequest\"\x17\n\x15GetSwaggerPageRequest\"\x15\n\x13GetRedocPageRequest\"\x18\n\x16GetWidgetScriptRequest\"\x14\n\x12GetHomePageRequest\")\n\x13GetDashboardRequest\x12\x12\n\x04path\x18\x01 \x01(\tR\x04path\"*\n\x14GetStaticFileRequest\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\"&\n\x12GetChatPageRequest\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\"\x19\n\x17GetIsolationPageRequest2\xb8\t\n\x0c\x41ssetService\x12l\n\tGetHealth\x12\x1d.citewell.v1.GetHealthRequest\x1a\x13.citewell.v1.Health\"+\x90\x02\x01\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1e\x12\x08/healthzZ\x12\x42\x10\n\x04HEAD\x12\x08/healthz\x12v\n\nGetOpenApi\x12\x1e.citewell.v1.GetOpenApiRequest\x1a\x14.google.api.HttpBody\"2\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x12\n\x10\x61pplication/json\x82\xd3\xe4\x93\x02\x0f\x12\r/openapi.json\x12o\n\x0eGetSwaggerPage\x12\".citewell.v1.GetSwaggerPageRequest\x1a\x14.google.api.HttpBody\"#\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\x07\x12\x05/docs\x12l\n\x0cGetRedocPage\x12 .citewell.v1.GetRedocPageRequest\x1a\x14.google.api.HttpBody\"$\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\x08\x12\x06/redoc\x12\x92\x01\n\x0fGetWidgetScript\x12#.citewell.v1.GetWidgetScriptRequest\x1a\x14.google.api.HttpBody\"D\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x11\n\x0ftext/javascript\x82\xd3\xe4\x93\x02\"\x12\n/widget.jsZ\x14\x42\x12\n\x04HEAD\x12\n/widget.js\x12g\n\x0bGetHomePage\x12\x1f.citewell.v1.GetHomePageRequest\x1a\x14.google.api.HttpBody\"!\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\r\n\ttext/html\x10\x01\x82\xd3\xe4\x93\x02\x03\x12\x01/\x12\x82\x01\n\x0cGetDashboard\x12 .citewell.v1.GetDashboardRequest\x1a\x14.google.api.HttpBody\":\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x05\n\x03*/*\x82\xd3\xe4\x93\x02$\x12\x14/dashboard/{path=**}Z\x0c\x12\n/dashboard\x12p\n\rGetStaticFile\x12!.citewell.v1.GetStaticFileRequest\x1a\x14.google.api.HttpBody\"&\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x05\n\x03*/*\x82\xd3\xe4\x93\x02\x10\x12\x0e/static/{name}\x12o\n\x0bGetChatPage\x12\x1f.citewell.v1.GetChatPageRequest\x1a\x14.google.api.HttpBody\")\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\r\x12\x0b/chat/{key}\x12}\n\x10GetIsolationPage\x12$.citewell.v1.GetIsolationPageRequest\x1a\x14.google.api.HttpBody\"-\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\x11\x12\x0f/isolation.htmlBG\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.asset_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
   _globals['_ASSETSERVICE'].methods_by_name['GetHealth']._loaded_options = None
-  _globals['_ASSETSERVICE'].methods_by_name['GetHealth']._serialized_options = b'\310\363\030\001\202\323\344\223\002\036\022\010/healthzZ\022B\020\n\004HEAD\022\010/healthz'
+  _globals['_ASSETSERVICE'].methods_by_name['GetHealth']._serialized_options = b'\220\002\001\310\363\030\001\202\323\344\223\002\036\022\010/healthzZ\022B\020\n\004HEAD\022\010/healthz'
+  _globals['_ASSETSERVICE'].methods_by_name['GetOpenApi']._loaded_options = None
+  _globals['_ASSETSERVICE'].methods_by_name['GetOpenApi']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\022\n\020application/json\202\323\344\223\002\017\022\r/openapi.json'
+  _globals['_ASSETSERVICE'].methods_by_name['GetSwaggerPage']._loaded_options = None
+  _globals['_ASSETSERVICE'].methods_by_name['GetSwaggerPage']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\013\n\ttext/html\202\323\344\223\002\007\022\005/docs'
+  _globals['_ASSETSERVICE'].methods_by_name['GetRedocPage']._loaded_options = None
+  _globals['_ASSETSERVICE'].methods_by_name['GetRedocPage']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\013\n\ttext/html\202\323\344\223\002\010\022\006/redoc'
   _globals['_ASSETSERVICE'].methods_by_name['GetWidgetScript']._loaded_options = None
-  _globals['_ASSETSERVICE'].methods_by_name['GetWidgetScript']._serialized_options = b'\310\363\030\001\202\323\344\223\002\"\022\n/widget.jsZ\024B\022\n\004HEAD\022\n/widget.js'
+  _globals['_ASSETSERVICE'].methods_by_name['GetWidgetScript']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\021\n\017text/javascript\202\323\344\223\002\"\022\n/widget.jsZ\024B\022\n\004HEAD\022\n/widget.js'
   _globals['_ASSETSERVICE'].methods_by_name['GetHomePage']._loaded_options = None
-  _globals['_ASSETSERVICE'].methods_by_name['GetHomePage']._serialized_options = b'\310\363\030\001\202\323\344\223\002\003\022\001/'
+  _globals['_ASSETSERVICE'].methods_by_name['GetHomePage']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\r\n\ttext/html\020\001\202\323\344\223\002\003\022\001/'
   _globals['_ASSETSERVICE'].methods_by_name['GetDashboard']._loaded_options = None
-  _globals['_ASSETSERVICE'].methods_by_name['GetDashboard']._serialized_options = b'\310\363\030\001\202\323\344\223\002$\022\024/dashboard/{path=**}Z\014\022\n/dashboard'
+  _globals['_ASSETSERVICE'].methods_by_name['GetDashboard']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\005\n\003*/*\202\323\344\223\002$\022\024/dashboard/{path=**}Z\014\022\n/dashboard'
   _globals['_ASSETSERVICE'].methods_by_name['GetStaticFile']._loaded_options = None
-  _globals['_ASSETSERVICE'].methods_by_name['GetStaticFile']._serialized_options = b'\310\363\030\001\202\323\344\223\002\020\022\016/static/{name}'
+  _globals['_ASSETSERVICE'].methods_by_name['GetStaticFile']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\005\n\003*/*\202\323\344\223\002\020\022\016/static/{name}'
   _globals['_ASSETSERVICE'].methods_by_name['GetChatPage']._loaded_options = None
-  _globals['_ASSETSERVICE'].methods_by_name['GetChatPage']._serialized_options = b'\310\363\030\001\202\323\344\223\002\r\022\013/chat/{key}'
+  _globals['_ASSETSERVICE'].methods_by_name['GetChatPage']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\013\n\ttext/html\202\323\344\223\002\r\022\013/chat/{key}'
   _globals['_ASSETSERVICE'].methods_by_name['GetIsolationPage']._loaded_options = None
-  _globals['_ASSETSERVICE'].methods_by_name['GetIsolationPage']._serialized_options = b'\310\363\030\001\202\323\344\223\002\021\022\017/isolation.html'
-  _globals['_GETHEALTHREQUEST']._serialized_start=131
-  _globals['_GETHEALTHREQUEST']._serialized_end=149
-  _globals['_HEALTH']._serialized_start=151
-  _globals['_HEALTH']._serialized_end=209
-  _globals['_GETWIDGETSCRIPTREQUEST']._serialized_start=211
-  _globals['_GETWIDGETSCRIPTREQUEST']._serialized_end=235
-  _globals['_GETHOMEPAGEREQUEST']._serialized_start=237
-  _globals['_GETHOMEPAGEREQUEST']._serialized_end=257
-  _globals['_GETDASHBOARDREQUEST']._serialized_start=259
-  _globals['_GETDASHBOARDREQUEST']._serialized_end=300
-  _globals['_GETSTATICFILEREQUEST']._serialized_start=302
-  _globals['_GETSTATICFILEREQUEST']._serialized_end=344
-  _globals['_GETCHATPAGEREQUEST']._serialized_start=346
-  _globals['_GETCHATPAGEREQUEST']._serialized_end=384
-  _globals['_GETISOLATIONPAGEREQUEST']._serialized_start=386
-  _globals['_GETISOLATIONPAGEREQUEST']._serialized_end=411
-  _globals['_ASSETSERVICE']._serialized_start=414
-  _globals['_ASSETSERVICE']._serialized_end=1170
+  _globals['_ASSETSERVICE'].methods_by_name['GetIsolationPage']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\013\n\ttext/html\202\323\344\223\002\021\022\017/isolation.html'
+  _globals['_GETHEALTHREQUEST']._serialized_start=161
+  _globals['_GETHEALTHREQUEST']._serialized_end=179
+  _globals['_HEALTH']._serialized_start=181
+  _globals['_HEALTH']._serialized_end=239
+  _globals['_GETOPENAPIREQUEST']._serialized_start=241
+  _globals['_GETOPENAPIREQUEST']._serialized_end=260
+  _globals['_GETSWAGGERPAGEREQUEST']._serialized_start=262
+  _globals['_GETSWAGGERPAGEREQUEST']._serialized_end=285
+  _globals['_GETREDOCPAGEREQUEST']._serialized_start=287
+  _globals['_GETREDOCPAGEREQUEST']._serialized_end=308
+  _globals['_GETWIDGETSCRIPTREQUEST']._serialized_start=310
+  _globals['_GETWIDGETSCRIPTREQUEST']._serialized_end=334
+  _globals['_GETHOMEPAGEREQUEST']._serialized_start=336
+  _globals['_GETHOMEPAGEREQUEST']._serialized_end=356
+  _globals['_GETDASHBOARDREQUEST']._serialized_start=358
+  _globals['_GETDASHBOARDREQUEST']._serialized_end=399
+  _globals['_GETSTATICFILEREQUEST']._serialized_start=401
+  _globals['_GETSTATICFILEREQUEST']._serialized_end=443
+  _globals['_GETCHATPAGEREQUEST']._serialized_start=445
+  _globals['_GETCHATPAGEREQUEST']._serialized_end=483
+  _globals['_GETISOLATIONPAGEREQUEST']._serialized_start=485
+  _globals['_GETISOLATIONPAGEREQUEST']._serialized_end=510
+  _globals['_ASSETSERVICE']._serialized_start=513
+  _globals['_ASSETSERVICE']._serialized_end=1721
 # @@protoc_insertion_point(module_scope)

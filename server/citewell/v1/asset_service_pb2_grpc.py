@@ -41,6 +41,21 @@ class AssetServiceStub:
                 request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetHealthRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_asset__service__pb2.Health.FromString,
                 _registered_method=True)
+        self.GetOpenApi = channel.unary_unary(
+                '/citewell.v1.AssetService/GetOpenApi',
+                request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetOpenApiRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
+        self.GetSwaggerPage = channel.unary_unary(
+                '/citewell.v1.AssetService/GetSwaggerPage',
+                request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetSwaggerPageRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
+        self.GetRedocPage = channel.unary_unary(
+                '/citewell.v1.AssetService/GetRedocPage',
+                request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetRedocPageRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
         self.GetWidgetScript = channel.unary_unary(
                 '/citewell.v1.AssetService/GetWidgetScript',
                 request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetWidgetScriptRequest.SerializeToString,
@@ -79,6 +94,27 @@ class AssetServiceServicer:
 
     def GetHealth(self, request, context):
         """Succeeds once the server can answer questions, and until it begins to stop.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetOpenApi(self, request, context):
+        """Returns the description of the JSON routes, as OpenAPI 3.1.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSwaggerPage(self, request, context):
+        """Returns a page on which to try those routes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetRedocPage(self, request, context):
+        """Returns a page on which to read about them.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -133,6 +169,21 @@ def add_AssetServiceServicer_to_server(servicer, server):
                     servicer.GetHealth,
                     request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetHealthRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_asset__service__pb2.Health.SerializeToString,
+            ),
+            'GetOpenApi': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetOpenApi,
+                    request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetOpenApiRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'GetSwaggerPage': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSwaggerPage,
+                    request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetSwaggerPageRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'GetRedocPage': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRedocPage,
+                    request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetRedocPageRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
             'GetWidgetScript': grpc.unary_unary_rpc_method_handler(
                     servicer.GetWidgetScript,
@@ -193,6 +244,87 @@ class AssetService:
             '/citewell.v1.AssetService/GetHealth',
             citewell_dot_v1_dot_asset__service__pb2.GetHealthRequest.SerializeToString,
             citewell_dot_v1_dot_asset__service__pb2.Health.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetOpenApi(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AssetService/GetOpenApi',
+            citewell_dot_v1_dot_asset__service__pb2.GetOpenApiRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSwaggerPage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AssetService/GetSwaggerPage',
+            citewell_dot_v1_dot_asset__service__pb2.GetSwaggerPageRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRedocPage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AssetService/GetRedocPage',
+            citewell_dot_v1_dot_asset__service__pb2.GetRedocPageRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
             options,
             channel_credentials,
             insecure,

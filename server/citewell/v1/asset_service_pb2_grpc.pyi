@@ -19,6 +19,12 @@ class AssetServiceStub:
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetHealth: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetHealthRequest, _asset_service_pb2.Health]
     """Succeeds once the server can answer questions, and until it begins to stop."""
+    GetOpenApi: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetOpenApiRequest, _httpbody_pb2.HttpBody]
+    """Returns the description of the JSON routes, as OpenAPI 3.1."""
+    GetSwaggerPage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetSwaggerPageRequest, _httpbody_pb2.HttpBody]
+    """Returns a page on which to try those routes."""
+    GetRedocPage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetRedocPageRequest, _httpbody_pb2.HttpBody]
+    """Returns a page on which to read about them."""
     GetWidgetScript: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetWidgetScriptRequest, _httpbody_pb2.HttpBody]
     """Returns the widget's script, to any site. It honours `If-None-Match`."""
     GetHomePage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetHomePageRequest, _httpbody_pb2.HttpBody]
@@ -42,6 +48,30 @@ class AssetServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_asset_service_pb2.GetHealthRequest, _abc.Awaitable[_asset_service_pb2.Health]],
     ) -> _abc.Awaitable[_asset_service_pb2.Health]:
         """Succeeds once the server can answer questions, and until it begins to stop."""
+
+    @_abc_1.abstractmethod
+    def GetOpenApi(
+        self,
+        request: _asset_service_pb2.GetOpenApiRequest,
+        context: _aio.ServicerContext[_asset_service_pb2.GetOpenApiRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Returns the description of the JSON routes, as OpenAPI 3.1."""
+
+    @_abc_1.abstractmethod
+    def GetSwaggerPage(
+        self,
+        request: _asset_service_pb2.GetSwaggerPageRequest,
+        context: _aio.ServicerContext[_asset_service_pb2.GetSwaggerPageRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Returns a page on which to try those routes."""
+
+    @_abc_1.abstractmethod
+    def GetRedocPage(
+        self,
+        request: _asset_service_pb2.GetRedocPageRequest,
+        context: _aio.ServicerContext[_asset_service_pb2.GetRedocPageRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Returns a page on which to read about them."""
 
     @_abc_1.abstractmethod
     def GetWidgetScript(

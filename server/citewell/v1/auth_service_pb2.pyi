@@ -391,8 +391,8 @@ class RedirectToSignInRequest(_message.Message):
 Global___RedirectToSignInRequest: _TypeAlias = RedirectToSignInRequest  # noqa: Y015
 
 @_typing.final
-class BeginLinkRequest(_message.Message):
-    """The request of `BeginLink`."""
+class BeginProviderLinkRequest(_message.Message):
+    """The request of `BeginProviderLink`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -410,11 +410,11 @@ class BeginLinkRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___BeginLinkRequest: _TypeAlias = BeginLinkRequest  # noqa: Y015
+Global___BeginProviderLinkRequest: _TypeAlias = BeginProviderLinkRequest  # noqa: Y015
 
 @_typing.final
-class UnlinkRequest(_message.Message):
-    """The request of `Unlink`."""
+class UnlinkProviderRequest(_message.Message):
+    """The request of `UnlinkProvider`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -432,7 +432,7 @@ class UnlinkRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___UnlinkRequest: _TypeAlias = UnlinkRequest  # noqa: Y015
+Global___UnlinkProviderRequest: _TypeAlias = UnlinkProviderRequest  # noqa: Y015
 
 @_typing.final
 class FinishSignInRequest(_message.Message):

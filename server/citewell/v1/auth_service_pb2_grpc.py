@@ -88,14 +88,14 @@ class AuthServiceStub:
                 request_serializer=citewell_dot_v1_dot_auth__service__pb2.RedirectToSignInRequest.SerializeToString,
                 response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
                 _registered_method=True)
-        self.BeginLink = channel.unary_unary(
-                '/citewell.v1.AuthService/BeginLink',
-                request_serializer=citewell_dot_v1_dot_auth__service__pb2.BeginLinkRequest.SerializeToString,
+        self.BeginProviderLink = channel.unary_unary(
+                '/citewell.v1.AuthService/BeginProviderLink',
+                request_serializer=citewell_dot_v1_dot_auth__service__pb2.BeginProviderLinkRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_auth__service__pb2.SignInRedirect.FromString,
                 _registered_method=True)
-        self.Unlink = channel.unary_unary(
-                '/citewell.v1.AuthService/Unlink',
-                request_serializer=citewell_dot_v1_dot_auth__service__pb2.UnlinkRequest.SerializeToString,
+        self.UnlinkProvider = channel.unary_unary(
+                '/citewell.v1.AuthService/UnlinkProvider',
+                request_serializer=citewell_dot_v1_dot_auth__service__pb2.UnlinkProviderRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_member__pb2.Member.FromString,
                 _registered_method=True)
         self.FinishSignIn = channel.unary_unary(
@@ -183,7 +183,7 @@ class AuthServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def BeginLink(self, request, context):
+    def BeginProviderLink(self, request, context):
         """Begins adding a provider's account to the member's ways of signing in, as `BeginSignIn` does.
         Accounts are never linked by their email alone.
         """
@@ -191,7 +191,7 @@ class AuthServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def Unlink(self, request, context):
+    def UnlinkProvider(self, request, context):
         """Takes a provider away from the member's ways of signing in, unless it is the last.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -259,14 +259,14 @@ def add_AuthServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_auth__service__pb2.RedirectToSignInRequest.FromString,
                     response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
-            'BeginLink': grpc.unary_unary_rpc_method_handler(
-                    servicer.BeginLink,
-                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.BeginLinkRequest.FromString,
+            'BeginProviderLink': grpc.unary_unary_rpc_method_handler(
+                    servicer.BeginProviderLink,
+                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.BeginProviderLinkRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_auth__service__pb2.SignInRedirect.SerializeToString,
             ),
-            'Unlink': grpc.unary_unary_rpc_method_handler(
-                    servicer.Unlink,
-                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.UnlinkRequest.FromString,
+            'UnlinkProvider': grpc.unary_unary_rpc_method_handler(
+                    servicer.UnlinkProvider,
+                    request_deserializer=citewell_dot_v1_dot_auth__service__pb2.UnlinkProviderRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_member__pb2.Member.SerializeToString,
             ),
             'FinishSignIn': grpc.unary_unary_rpc_method_handler(
@@ -557,7 +557,7 @@ class AuthService:
             _registered_method=True)
 
     @staticmethod
-    def BeginLink(request,
+    def BeginProviderLink(request,
             target,
             options=(),
             channel_credentials=None,
@@ -570,8 +570,8 @@ class AuthService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/citewell.v1.AuthService/BeginLink',
-            citewell_dot_v1_dot_auth__service__pb2.BeginLinkRequest.SerializeToString,
+            '/citewell.v1.AuthService/BeginProviderLink',
+            citewell_dot_v1_dot_auth__service__pb2.BeginProviderLinkRequest.SerializeToString,
             citewell_dot_v1_dot_auth__service__pb2.SignInRedirect.FromString,
             options,
             channel_credentials,
@@ -584,7 +584,7 @@ class AuthService:
             _registered_method=True)
 
     @staticmethod
-    def Unlink(request,
+    def UnlinkProvider(request,
             target,
             options=(),
             channel_credentials=None,
@@ -597,8 +597,8 @@ class AuthService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/citewell.v1.AuthService/Unlink',
-            citewell_dot_v1_dot_auth__service__pb2.UnlinkRequest.SerializeToString,
+            '/citewell.v1.AuthService/UnlinkProvider',
+            citewell_dot_v1_dot_auth__service__pb2.UnlinkProviderRequest.SerializeToString,
             citewell_dot_v1_dot_member__pb2.Member.FromString,
             options,
             channel_credentials,

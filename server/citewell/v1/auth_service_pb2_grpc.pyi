@@ -46,11 +46,11 @@ class AuthServiceStub:
     """
     RedirectToSignIn: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.RedirectToSignInRequest, _httpbody_pb2.HttpBody]
     """Does what `BeginSignIn` does for an existing member, as a link that a browser can follow."""
-    BeginLink: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.BeginLinkRequest, _auth_service_pb2.SignInRedirect]
+    BeginProviderLink: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.BeginProviderLinkRequest, _auth_service_pb2.SignInRedirect]
     """Begins adding a provider's account to the member's ways of signing in, as `BeginSignIn` does.
     Accounts are never linked by their email alone.
     """
-    Unlink: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.UnlinkRequest, _member_pb2.Member]
+    UnlinkProvider: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.UnlinkProviderRequest, _member_pb2.Member]
     """Takes a provider away from the member's ways of signing in, unless it is the last."""
     FinishSignIn: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.FinishSignInRequest, _httpbody_pb2.HttpBody]
     """Where a provider sends the browser back. It redirects to the dashboard, having set the session's
@@ -148,20 +148,20 @@ class AuthServiceServicer(metaclass=_abc_1.ABCMeta):
         """Does what `BeginSignIn` does for an existing member, as a link that a browser can follow."""
 
     @_abc_1.abstractmethod
-    def BeginLink(
+    def BeginProviderLink(
         self,
-        request: _auth_service_pb2.BeginLinkRequest,
-        context: _aio.ServicerContext[_auth_service_pb2.BeginLinkRequest, _abc.Awaitable[_auth_service_pb2.SignInRedirect]],
+        request: _auth_service_pb2.BeginProviderLinkRequest,
+        context: _aio.ServicerContext[_auth_service_pb2.BeginProviderLinkRequest, _abc.Awaitable[_auth_service_pb2.SignInRedirect]],
     ) -> _abc.Awaitable[_auth_service_pb2.SignInRedirect]:
         """Begins adding a provider's account to the member's ways of signing in, as `BeginSignIn` does.
         Accounts are never linked by their email alone.
         """
 
     @_abc_1.abstractmethod
-    def Unlink(
+    def UnlinkProvider(
         self,
-        request: _auth_service_pb2.UnlinkRequest,
-        context: _aio.ServicerContext[_auth_service_pb2.UnlinkRequest, _abc.Awaitable[_member_pb2.Member]],
+        request: _auth_service_pb2.UnlinkProviderRequest,
+        context: _aio.ServicerContext[_auth_service_pb2.UnlinkProviderRequest, _abc.Awaitable[_member_pb2.Member]],
     ) -> _abc.Awaitable[_member_pb2.Member]:
         """Takes a provider away from the member's ways of signing in, unless it is the last."""
 

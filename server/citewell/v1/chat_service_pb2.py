@@ -25,6 +25,7 @@ _sym_db = _symbol_database.Default()
 from citewell.v1 import access_pb2 as citewell_dot_v1_dot_access__pb2
 from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb2
 from citewell.v1 import errors_pb2 as citewell_dot_v1_dot_errors__pb2
+from citewell.v1 import http_reply_pb2 as citewell_dot_v1_dot_http__reply__pb2
 from citewell.v1 import trace_pb2 as citewell_dot_v1_dot_trace__pb2
 from citewell.v1 import widget_pb2 as citewell_dot_v1_dot_widget__pb2
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
@@ -32,45 +33,46 @@ from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63itewell/v1/chat_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x1e\x63itewell/v1/conversation.proto\x1a\x18\x63itewell/v1/errors.proto\x1a\x17\x63itewell/v1/trace.proto\x1a\x18\x63itewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto\"7\n\x14GetPublicFileRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\"\xb6\x01\n\x0b\x43hatRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x18\n\x07message\x18\x02 \x01(\tR\x07message\x12\'\n\x0f\x63onversation_id\x18\x03 \x01(\tR\x0e\x63onversationId\x12,\n\x12visitor_public_key\x18\x04 \x01(\x0cR\x10visitorPublicKey\x12\x17\n\x07tag_ids\x18\x05 \x03(\tR\x06tagIds\"\xd4\x02\n\tChatEvent\x12\x44\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1e.citewell.v1.ConversationEventH\x00R\x0c\x63onversation\x12/\n\x05token\x18\x02 \x01(\x0b\x32\x17.citewell.v1.TokenEventH\x00R\x05token\x12;\n\tcitations\x18\x03 \x01(\x0b\x32\x1b.citewell.v1.CitationsEventH\x00R\tcitations\x12*\n\x05trace\x18\x04 \x01(\x0b\x32\x12.citewell.v1.TraceH\x00R\x05trace\x12,\n\x04\x64one\x18\x05 \x01(\x0b\x32\x16.citewell.v1.DoneEventH\x00R\x04\x64one\x12\x30\n\x05\x65rror\x18\x06 \x01(\x0b\x32\x18.citewell.v1.StreamErrorH\x00R\x05\x65rrorB\x07\n\x05\x65vent\"\x80\x01\n\x11\x43onversationEvent\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\x12\x1d\n\nmessage_id\x18\x02 \x01(\tR\tmessageId\x12#\n\rvisitor_token\x18\x03 \x01(\tR\x0cvisitorToken\" \n\nTokenEvent\x12\x12\n\x04text\x18\x01 \x01(\tR\x04text\"r\n\x0e\x43itationsEvent\x12+\n\x05items\x18\x01 \x03(\x0b\x32\x15.citewell.v1.CitationR\x05items\x12\x33\n\x15unsupported_sentences\x18\x02 \x03(\tR\x14unsupportedSentences\"\xb2\x01\n\tDoneEvent\x12\x1a\n\x08\x61nswered\x18\x01 \x01(\x08R\x08\x61nswered\x12\x46\n\x0erefusal_reason\x18\x02 \x01(\x0e\x32\x1a.citewell.v1.RefusalReasonH\x00R\rrefusalReason\x88\x01\x01\x12.\n\x07outcome\x18\x03 \x01(\x0e\x32\x14.citewell.v1.OutcomeR\x07outcomeB\x11\n\x0f_refusal_reason2\xd9\x08\n\x0b\x43hatService\x12^\n\x04\x43hat\x12\x18.citewell.v1.ChatRequest\x1a\x16.citewell.v1.ChatEvent\"\"\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/chat:stream:\x01*0\x01\x12[\n\nChatEvents\x12\x18.citewell.v1.ChatRequest\x1a\x14.google.api.HttpBody\"\x1b\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\r\"\x08/v1/chat:\x01*0\x01\x12j\n\rGetPublicFile\x12!.citewell.v1.GetPublicFileRequest\x1a\x14.google.api.HttpBody\" \xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x16\x12\x14/files/{document_id}\x12t\n\x0fGetWidgetConfig\x12#.citewell.v1.GetWidgetConfigRequest\x1a\x19.citewell.v1.WidgetConfig\"!\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/widget-config\x12\x62\n\tGetAvatar\x12\x1d.citewell.v1.GetAvatarRequest\x1a\x14.google.api.HttpBody\" \xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x16\x12\x14/avatars/{avatar_id}\x12\x93\x01\n\x14ListOwnConversations\x12(.citewell.v1.ListOwnConversationsRequest\x1a&.citewell.v1.ListConversationsResponse\")\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1b\x12\x19/v1/visitor/conversations\x12\x91\x01\n\x12GetOwnConversation\x12#.citewell.v1.GetConversationRequest\x1a\x19.citewell.v1.Conversation\";\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02-\x12+/v1/visitor/conversations/{conversation_id}\x12\x94\x01\n\x15\x44\x65leteOwnConversation\x12&.citewell.v1.DeleteConversationRequest\x1a\x16.google.protobuf.Empty\";\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-*+/v1/visitor/conversations/{conversation_id}\x12\x85\x01\n\x0cSendFeedback\x12 .citewell.v1.SendFeedbackRequest\x1a\x15.citewell.v1.Feedback\"<\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02.\"\"/v1/messages/{message_id}/feedback:\x08\x66\x65\x65\x64\x62\x61\x63kb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63itewell/v1/chat_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x1e\x63itewell/v1/conversation.proto\x1a\x18\x63itewell/v1/errors.proto\x1a\x1c\x63itewell/v1/http_reply.proto\x1a\x17\x63itewell/v1/trace.proto\x1a\x18\x63itewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto\"7\n\x14GetPublicFileRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\"\xb6\x01\n\x0b\x43hatRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x18\n\x07message\x18\x02 \x01(\tR\x07message\x12\'\n\x0f\x63onversation_id\x18\x03 \x01(\tR\x0e\x63onversationId\x12,\n\x12visitor_public_key\x18\x04 \x01(\x0cR\x10visitorPublicKey\x12\x17\n\x07tag_ids\x18\x05 \x03(\tR\x06tagIds\"\xd4\x02\n\tChatEvent\x12\x44\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1e.citewell.v1.ConversationEventH\x00R\x0c\x63onversation\x12/\n\x05token\x18\x02 \x01(\x0b\x32\x17.citewell.v1.TokenEventH\x00R\x05token\x12;\n\tcitations\x18\x03 \x01(\x0b\x32\x1b.citewell.v1.CitationsEventH\x00R\tcitations\x12*\n\x05trace\x18\x04 \x01(\x0b\x32\x12.citewell.v1.TraceH\x00R\x05trace\x12,\n\x04\x64one\x18\x05 \x01(\x0b\x32\x16.citewell.v1.DoneEventH\x00R\x04\x64one\x12\x30\n\x05\x65rror\x18\x06 \x01(\x0b\x32\x18.citewell.v1.StreamErrorH\x00R\x05\x65rrorB\x07\n\x05\x65vent\"\x80\x01\n\x11\x43onversationEvent\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\x12\x1d\n\nmessage_id\x18\x02 \x01(\tR\tmessageId\x12#\n\rvisitor_token\x18\x03 \x01(\tR\x0cvisitorToken\" \n\nTokenEvent\x12\x12\n\x04text\x18\x01 \x01(\tR\x04text\"r\n\x0e\x43itationsEvent\x12+\n\x05items\x18\x01 \x03(\x0b\x32\x15.citewell.v1.CitationR\x05items\x12\x33\n\x15unsupported_sentences\x18\x02 \x03(\tR\x14unsupportedSentences\"\xb2\x01\n\tDoneEvent\x12\x1a\n\x08\x61nswered\x18\x01 \x01(\x08R\x08\x61nswered\x12\x46\n\x0erefusal_reason\x18\x02 \x01(\x0e\x32\x1a.citewell.v1.RefusalReasonH\x00R\rrefusalReason\x88\x01\x01\x12.\n\x07outcome\x18\x03 \x01(\x0e\x32\x14.citewell.v1.OutcomeR\x07outcomeB\x11\n\x0f_refusal_reason2\xa0\t\n\x0b\x43hatService\x12^\n\x04\x43hat\x12\x18.citewell.v1.ChatRequest\x1a\x16.citewell.v1.ChatEvent\"\"\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x14\"\x0f/v1/chat/stream:\x01*0\x01\x12}\n\nChatEvents\x12\x18.citewell.v1.ChatRequest\x1a\x14.google.api.HttpBody\"=\xc8\xf3\x18\x02\xd0\xf3\x18\x02\xda\xf3\x18\x1e\n\x11text/event-stream\x1a\tChatEvent\x82\xd3\xe4\x93\x02\r\"\x08/v1/chat:\x01*0\x01\x12v\n\rGetPublicFile\x12!.citewell.v1.GetPublicFileRequest\x1a\x14.google.api.HttpBody\",\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x05\n\x03*/*\x82\xd3\xe4\x93\x02\x16\x12\x14/files/{document_id}\x12w\n\x0fGetWidgetConfig\x12#.citewell.v1.GetWidgetConfigRequest\x1a\x19.citewell.v1.WidgetConfig\"$\x90\x02\x01\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/widget-config\x12r\n\tGetAvatar\x12\x1d.citewell.v1.GetAvatarRequest\x1a\x14.google.api.HttpBody\"0\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\t\n\x07image/*\x82\xd3\xe4\x93\x02\x16\x12\x14/avatars/{avatar_id}\x12\x96\x01\n\x14ListOwnConversations\x12(.citewell.v1.ListOwnConversationsRequest\x1a&.citewell.v1.ListConversationsResponse\",\x90\x02\x01\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1b\x12\x19/v1/visitor/conversations\x12\x94\x01\n\x12GetOwnConversation\x12#.citewell.v1.GetConversationRequest\x1a\x19.citewell.v1.Conversation\">\x90\x02\x01\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02-\x12+/v1/visitor/conversations/{conversation_id}\x12\x94\x01\n\x15\x44\x65leteOwnConversation\x12&.citewell.v1.DeleteConversationRequest\x1a\x16.google.protobuf.Empty\";\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-*+/v1/visitor/conversations/{conversation_id}\x12\x85\x01\n\x0cSendFeedback\x12 .citewell.v1.SendFeedbackRequest\x1a\x15.citewell.v1.Feedback\"<\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02.\"\"/v1/messages/{message_id}/feedback:\x08\x66\x65\x65\x64\x62\x61\x63kBG\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.chat_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
   _globals['_CHATSERVICE'].methods_by_name['Chat']._loaded_options = None
-  _globals['_CHATSERVICE'].methods_by_name['Chat']._serialized_options = b'\310\363\030\002\320\363\030\002\202\323\344\223\002\024\"\017/v1/chat:stream:\001*'
+  _globals['_CHATSERVICE'].methods_by_name['Chat']._serialized_options = b'\310\363\030\002\320\363\030\002\202\323\344\223\002\024\"\017/v1/chat/stream:\001*'
   _globals['_CHATSERVICE'].methods_by_name['ChatEvents']._loaded_options = None
-  _globals['_CHATSERVICE'].methods_by_name['ChatEvents']._serialized_options = b'\310\363\030\002\320\363\030\002\202\323\344\223\002\r\"\010/v1/chat:\001*'
+  _globals['_CHATSERVICE'].methods_by_name['ChatEvents']._serialized_options = b'\310\363\030\002\320\363\030\002\332\363\030\036\n\021text/event-stream\032\tChatEvent\202\323\344\223\002\r\"\010/v1/chat:\001*'
   _globals['_CHATSERVICE'].methods_by_name['GetPublicFile']._loaded_options = None
-  _globals['_CHATSERVICE'].methods_by_name['GetPublicFile']._serialized_options = b'\310\363\030\001\202\323\344\223\002\026\022\024/files/{document_id}'
+  _globals['_CHATSERVICE'].methods_by_name['GetPublicFile']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\005\n\003*/*\202\323\344\223\002\026\022\024/files/{document_id}'
   _globals['_CHATSERVICE'].methods_by_name['GetWidgetConfig']._loaded_options = None
-  _globals['_CHATSERVICE'].methods_by_name['GetWidgetConfig']._serialized_options = b'\310\363\030\002\320\363\030\001\202\323\344\223\002\023\022\021/v1/widget-config'
+  _globals['_CHATSERVICE'].methods_by_name['GetWidgetConfig']._serialized_options = b'\220\002\001\310\363\030\002\320\363\030\001\202\323\344\223\002\023\022\021/v1/widget-config'
   _globals['_CHATSERVICE'].methods_by_name['GetAvatar']._loaded_options = None
-  _globals['_CHATSERVICE'].methods_by_name['GetAvatar']._serialized_options = b'\310\363\030\001\202\323\344\223\002\026\022\024/avatars/{avatar_id}'
+  _globals['_CHATSERVICE'].methods_by_name['GetAvatar']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\t\n\007image/*\202\323\344\223\002\026\022\024/avatars/{avatar_id}'
   _globals['_CHATSERVICE'].methods_by_name['ListOwnConversations']._loaded_options = None
-  _globals['_CHATSERVICE'].methods_by_name['ListOwnConversations']._serialized_options = b'\310\363\030\002\320\363\030\001\202\323\344\223\002\033\022\031/v1/visitor/conversations'
+  _globals['_CHATSERVICE'].methods_by_name['ListOwnConversations']._serialized_options = b'\220\002\001\310\363\030\002\320\363\030\001\202\323\344\223\002\033\022\031/v1/visitor/conversations'
   _globals['_CHATSERVICE'].methods_by_name['GetOwnConversation']._loaded_options = None
-  _globals['_CHATSERVICE'].methods_by_name['GetOwnConversation']._serialized_options = b'\310\363\030\002\320\363\030\001\202\323\344\223\002-\022+/v1/visitor/conversations/{conversation_id}'
+  _globals['_CHATSERVICE'].methods_by_name['GetOwnConversation']._serialized_options = b'\220\002\001\310\363\030\002\320\363\030\001\202\323\344\223\002-\022+/v1/visitor/conversations/{conversation_id}'
   _globals['_CHATSERVICE'].methods_by_name['DeleteOwnConversation']._loaded_options = None
   _globals['_CHATSERVICE'].methods_by_name['DeleteOwnConversation']._serialized_options = b'\310\363\030\002\320\363\030\002\202\323\344\223\002-*+/v1/visitor/conversations/{conversation_id}'
   _globals['_CHATSERVICE'].methods_by_name['SendFeedback']._loaded_options = None
   _globals['_CHATSERVICE'].methods_by_name['SendFeedback']._serialized_options = b'\310\363\030\002\320\363\030\002\202\323\344\223\002.\"\"/v1/messages/{message_id}/feedback:\010feedback'
-  _globals['_GETPUBLICFILEREQUEST']._serialized_start=268
-  _globals['_GETPUBLICFILEREQUEST']._serialized_end=323
-  _globals['_CHATREQUEST']._serialized_start=326
-  _globals['_CHATREQUEST']._serialized_end=508
-  _globals['_CHATEVENT']._serialized_start=511
-  _globals['_CHATEVENT']._serialized_end=851
-  _globals['_CONVERSATIONEVENT']._serialized_start=854
-  _globals['_CONVERSATIONEVENT']._serialized_end=982
-  _globals['_TOKENEVENT']._serialized_start=984
-  _globals['_TOKENEVENT']._serialized_end=1016
-  _globals['_CITATIONSEVENT']._serialized_start=1018
-  _globals['_CITATIONSEVENT']._serialized_end=1132
-  _globals['_DONEEVENT']._serialized_start=1135
-  _globals['_DONEEVENT']._serialized_end=1313
-  _globals['_CHATSERVICE']._serialized_start=1316
-  _globals['_CHATSERVICE']._serialized_end=2429
+  _globals['_GETPUBLICFILEREQUEST']._serialized_start=298
+  _globals['_GETPUBLICFILEREQUEST']._serialized_end=353
+  _globals['_CHATREQUEST']._serialized_start=356
+  _globals['_CHATREQUEST']._serialized_end=538
+  _globals['_CHATEVENT']._serialized_start=541
+  _globals['_CHATEVENT']._serialized_end=881
+  _globals['_CONVERSATIONEVENT']._serialized_start=884
+  _globals['_CONVERSATIONEVENT']._serialized_end=1012
+  _globals['_TOKENEVENT']._serialized_start=1014
+  _globals['_TOKENEVENT']._serialized_end=1046
+  _globals['_CITATIONSEVENT']._serialized_start=1048
+  _globals['_CITATIONSEVENT']._serialized_end=1162
+  _globals['_DONEEVENT']._serialized_start=1165
+  _globals['_DONEEVENT']._serialized_end=1343
+  _globals['_CHATSERVICE']._serialized_start=1346
+  _globals['_CHATSERVICE']._serialized_end=2530
 # @@protoc_insertion_point(module_scope)

@@ -244,6 +244,7 @@ class CreateDocumentRequest(_message.Message):
     TITLE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     URL_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project to add it to."""
     title: _builtins.str
@@ -252,6 +253,8 @@ class CreateDocumentRequest(_message.Message):
     """Required: Markdown, up to 25 MB."""
     url: _builtins.str
     """An http or https address for citations to link to, up to 2,000 characters. It is never fetched."""
+    request_id: _builtins.str
+    """A unique value, such as a UUID. A repeat within 24 hours gets the first reply."""
     def __init__(
         self,
         *,
@@ -259,10 +262,11 @@ class CreateDocumentRequest(_message.Message):
         title: _builtins.str = ...,
         text: _builtins.str = ...,
         url: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["project_id", b"project_id", "text", b"text", "title", b"title", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["project_id", b"project_id", "request_id", b"request_id", "text", b"text", "title", b"title", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -279,6 +283,7 @@ class UploadDocumentRequest(_message.Message):
     FILE_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
     URL_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project to add it to."""
     file_name: _builtins.str
@@ -287,6 +292,8 @@ class UploadDocumentRequest(_message.Message):
     """Up to 500 characters. If empty, the title found in the file."""
     url: _builtins.str
     """An http or https address for citations to link to, up to 2,000 characters. It is never fetched."""
+    request_id: _builtins.str
+    """A unique value, such as a UUID. A repeat within 24 hours gets the first reply."""
     @_builtins.property
     def file(self) -> _httpbody_pb2.HttpBody:
         """The next bytes of the file, or of a `multipart/form-data` body that holds one file."""
@@ -299,10 +306,11 @@ class UploadDocumentRequest(_message.Message):
         file: _httpbody_pb2.HttpBody | None = ...,
         title: _builtins.str = ...,
         url: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "file_name", b"file_name", "project_id", b"project_id", "title", b"title", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "file_name", b"file_name", "project_id", b"project_id", "request_id", b"request_id", "title", b"title", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -343,7 +351,7 @@ class ListDocumentsRequest(_message.Message):
     SOURCE_ID_FIELD_NUMBER: _builtins.int
     TAG_ID_FIELD_NUMBER: _builtins.int
     STALE_FIELD_NUMBER: _builtins.int
-    TITLE_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
     CITED_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project whose documents to list."""
@@ -359,7 +367,7 @@ class ListDocumentsRequest(_message.Message):
     """Only documents with this tag."""
     stale: _builtins.bool
     """Only stale documents, or only those that are not."""
-    title: _builtins.str
+    query: _builtins.str
     """Only documents whose title holds this text, whatever its case."""
     cited: _builtins.bool
     """Only documents that an answer has cited, or only those that none has."""
@@ -373,12 +381,12 @@ class ListDocumentsRequest(_message.Message):
         source_id: _builtins.str = ...,
         tag_id: _builtins.str = ...,
         stale: _builtins.bool | None = ...,
-        title: _builtins.str = ...,
+        query: _builtins.str = ...,
         cited: _builtins.bool | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_cited", b"_cited", "_stale", b"_stale", "cited", b"cited", "stale", b"stale"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cited", b"_cited", "_stale", b"_stale", "cited", b"cited", "page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_id", b"tag_id", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cited", b"_cited", "_stale", b"_stale", "cited", b"cited", "page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id", "query", b"query", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_id", b"tag_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cited: _TypeAlias = _typing.Literal["cited"]  # noqa: Y015
     _WhichOneofArgType__cited: _TypeAlias = _typing.Literal["_cited", b"_cited"]  # noqa: Y015

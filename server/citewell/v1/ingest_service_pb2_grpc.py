@@ -155,6 +155,11 @@ class IngestServiceStub:
                 request_serializer=citewell_dot_v1_dot_tag__pb2.CreateTagRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_tag__pb2.Tag.FromString,
                 _registered_method=True)
+        self.GetTag = channel.unary_unary(
+                '/citewell.v1.IngestService/GetTag',
+                request_serializer=citewell_dot_v1_dot_tag__pb2.GetTagRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_tag__pb2.Tag.FromString,
+                _registered_method=True)
         self.ListTags = channel.unary_unary(
                 '/citewell.v1.IngestService/ListTags',
                 request_serializer=citewell_dot_v1_dot_tag__pb2.ListTagsRequest.SerializeToString,
@@ -358,6 +363,13 @@ class IngestServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetTag(self, request, context):
+        """Returns a tag, with its statistics.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListTags(self, request, context):
         """Lists a project's tags, with their statistics.
         """
@@ -517,6 +529,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
             'CreateTag': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateTag,
                     request_deserializer=citewell_dot_v1_dot_tag__pb2.CreateTagRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_tag__pb2.Tag.SerializeToString,
+            ),
+            'GetTag': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTag,
+                    request_deserializer=citewell_dot_v1_dot_tag__pb2.GetTagRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_tag__pb2.Tag.SerializeToString,
             ),
             'ListTags': grpc.unary_unary_rpc_method_handler(
@@ -1171,6 +1188,33 @@ class IngestService:
             target,
             '/citewell.v1.IngestService/CreateTag',
             citewell_dot_v1_dot_tag__pb2.CreateTagRequest.SerializeToString,
+            citewell_dot_v1_dot_tag__pb2.Tag.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTag(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/GetTag',
+            citewell_dot_v1_dot_tag__pb2.GetTagRequest.SerializeToString,
             citewell_dot_v1_dot_tag__pb2.Tag.FromString,
             options,
             channel_credentials,

@@ -78,6 +78,8 @@ class IngestServiceStub:
     """Lists what a sync did about each address that it met."""
     CreateTag: _aio.UnaryUnaryMultiCallable[_tag_pb2.CreateTagRequest, _tag_pb2.Tag]
     """Creates a tag."""
+    GetTag: _aio.UnaryUnaryMultiCallable[_tag_pb2.GetTagRequest, _tag_pb2.Tag]
+    """Returns a tag, with its statistics."""
     ListTags: _aio.UnaryUnaryMultiCallable[_tag_pb2.ListTagsRequest, _tag_pb2.ListTagsResponse]
     """Lists a project's tags, with their statistics."""
     UpdateTag: _aio.UnaryUnaryMultiCallable[_tag_pb2.UpdateTagRequest, _tag_pb2.Tag]
@@ -290,6 +292,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_tag_pb2.CreateTagRequest, _abc.Awaitable[_tag_pb2.Tag]],
     ) -> _abc.Awaitable[_tag_pb2.Tag]:
         """Creates a tag."""
+
+    @_abc_1.abstractmethod
+    def GetTag(
+        self,
+        request: _tag_pb2.GetTagRequest,
+        context: _aio.ServicerContext[_tag_pb2.GetTagRequest, _abc.Awaitable[_tag_pb2.Tag]],
+    ) -> _abc.Awaitable[_tag_pb2.Tag]:
+        """Returns a tag, with its statistics."""
 
     @_abc_1.abstractmethod
     def ListTags(

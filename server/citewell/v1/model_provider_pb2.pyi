@@ -83,6 +83,28 @@ class ModelProvider(_message.Message):
 Global___ModelProvider: _TypeAlias = ModelProvider  # noqa: Y015
 
 @_typing.final
+class GetModelProviderRequest(_message.Message):
+    """The request of `GetModelProvider`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_ID_FIELD_NUMBER: _builtins.int
+    provider_id: _builtins.str
+    """The provider to return."""
+    def __init__(
+        self,
+        *,
+        provider_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["provider_id", b"provider_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetModelProviderRequest: _TypeAlias = GetModelProviderRequest  # noqa: Y015
+
+@_typing.final
 class ListModelProvidersRequest(_message.Message):
     """The request of `ListModelProviders`."""
 

@@ -49,45 +49,45 @@ SOURCE_STATUS_FAILED: SourceStatus.ValueType  # 3
 """The last sync failed. Documents from earlier ones still answer."""
 Global___SourceStatus: _TypeAlias = SourceStatus  # noqa: Y015
 
-class _SyncState:
+class _SyncStatus:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
 
-class _SyncStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SyncState.ValueType], _builtins.type):
+class _SyncStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SyncStatus.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
-    SYNC_STATE_UNSPECIFIED: _SyncState.ValueType  # 0
+    SYNC_STATUS_UNSPECIFIED: _SyncStatus.ValueType  # 0
     """Never sent."""
-    SYNC_STATE_QUEUED: _SyncState.ValueType  # 1
+    SYNC_STATUS_QUEUED: _SyncStatus.ValueType  # 1
     """Waiting its turn."""
-    SYNC_STATE_READING: _SyncState.ValueType  # 2
+    SYNC_STATUS_READING: _SyncStatus.ValueType  # 2
     """Reading the source."""
-    SYNC_STATE_INDEXING: _SyncState.ValueType  # 3
+    SYNC_STATUS_INDEXING: _SyncStatus.ValueType  # 3
     """Waiting for the last of its documents to be indexed."""
-    SYNC_STATE_SUCCEEDED: _SyncState.ValueType  # 4
+    SYNC_STATUS_SUCCEEDED: _SyncStatus.ValueType  # 4
     """Ended. Single pages may still have been skipped."""
-    SYNC_STATE_FAILED: _SyncState.ValueType  # 5
+    SYNC_STATUS_FAILED: _SyncStatus.ValueType  # 5
     """Ended early, or found no page at all."""
-    SYNC_STATE_CANCELLED: _SyncState.ValueType  # 6
+    SYNC_STATUS_CANCELLED: _SyncStatus.ValueType  # 6
     """Stopped on request, or by a restart. What it had read is kept."""
 
-class SyncState(_SyncState, metaclass=_SyncStateEnumTypeWrapper):
+class SyncStatus(_SyncStatus, metaclass=_SyncStatusEnumTypeWrapper):
     """How far a sync has come."""
 
-SYNC_STATE_UNSPECIFIED: SyncState.ValueType  # 0
+SYNC_STATUS_UNSPECIFIED: SyncStatus.ValueType  # 0
 """Never sent."""
-SYNC_STATE_QUEUED: SyncState.ValueType  # 1
+SYNC_STATUS_QUEUED: SyncStatus.ValueType  # 1
 """Waiting its turn."""
-SYNC_STATE_READING: SyncState.ValueType  # 2
+SYNC_STATUS_READING: SyncStatus.ValueType  # 2
 """Reading the source."""
-SYNC_STATE_INDEXING: SyncState.ValueType  # 3
+SYNC_STATUS_INDEXING: SyncStatus.ValueType  # 3
 """Waiting for the last of its documents to be indexed."""
-SYNC_STATE_SUCCEEDED: SyncState.ValueType  # 4
+SYNC_STATUS_SUCCEEDED: SyncStatus.ValueType  # 4
 """Ended. Single pages may still have been skipped."""
-SYNC_STATE_FAILED: SyncState.ValueType  # 5
+SYNC_STATUS_FAILED: SyncStatus.ValueType  # 5
 """Ended early, or found no page at all."""
-SYNC_STATE_CANCELLED: SyncState.ValueType  # 6
+SYNC_STATUS_CANCELLED: SyncStatus.ValueType  # 6
 """Stopped on request, or by a restart. What it had read is kept."""
-Global___SyncState: _TypeAlias = SyncState  # noqa: Y015
+Global___SyncStatus: _TypeAlias = SyncStatus  # noqa: Y015
 
 class _SyncOutcome:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -505,7 +505,7 @@ class SyncRun(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     SOURCE_ID_FIELD_NUMBER: _builtins.int
-    STATE_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     BUDGET_REACHED_FIELD_NUMBER: _builtins.int
@@ -520,7 +520,7 @@ class SyncRun(_message.Message):
     """Starts with `sync_`."""
     source_id: _builtins.str
     """The source that it reads."""
-    state: Global___SyncState.ValueType
+    status: Global___SyncStatus.ValueType
     """How far it has come."""
     error: _builtins.str
     """Why it failed or was stopped."""
@@ -553,7 +553,7 @@ class SyncRun(_message.Message):
         *,
         id: _builtins.str = ...,
         source_id: _builtins.str = ...,
-        state: Global___SyncState.ValueType = ...,
+        status: Global___SyncStatus.ValueType = ...,
         error: _builtins.str = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         budget_reached: _builtins.bool = ...,
@@ -567,7 +567,7 @@ class SyncRun(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["added", b"added", "budget_reached", b"budget_reached", "changed", b"changed", "end_time", b"end_time", "error", b"error", "id", b"id", "removed", b"removed", "skipped", b"skipped", "source_id", b"source_id", "start_time", b"start_time", "state", b"state", "unchanged", b"unchanged", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added", b"added", "budget_reached", b"budget_reached", "changed", b"changed", "end_time", b"end_time", "error", b"error", "id", b"id", "removed", b"removed", "skipped", b"skipped", "source_id", b"source_id", "start_time", b"start_time", "status", b"status", "unchanged", b"unchanged", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -619,8 +619,11 @@ class CreateSourceRequest(_message.Message):
 
     PROJECT_ID_FIELD_NUMBER: _builtins.int
     SOURCE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project to add it to."""
+    request_id: _builtins.str
+    """A unique value, such as a UUID. A repeat within 24 hours gets the first reply."""
     @_builtins.property
     def source(self) -> Global___Source:
         """The new source. Output-only fields are not read."""
@@ -630,10 +633,11 @@ class CreateSourceRequest(_message.Message):
         *,
         project_id: _builtins.str = ...,
         source: Global___Source | None = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["project_id", b"project_id", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["project_id", b"project_id", "request_id", b"request_id", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,25 +26,28 @@ from google.protobuf import field_mask_pb2 as google_dot_protobuf_dot_field__mas
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x63itewell/v1/tag.proto\x12\x0b\x63itewell.v1\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xba\x02\n\x03Tag\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x12\n\x04name\x18\x03 \x01(\tR\x04name\x12%\n\x0e\x64ocument_count\x18\x04 \x01(\x05R\rdocumentCount\x12\x1f\n\x0b\x63hunk_count\x18\x05 \x01(\x05R\nchunkCount\x12\x30\n\x14stale_document_count\x18\x06 \x01(\x05R\x12staleDocumentCount\x12%\n\x0e\x63itation_count\x18\x07 \x01(\x05R\rcitationCount\x12;\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x12\n\x04\x65tag\x18\t \x01(\tR\x04\x65tag\"U\n\x10\x43reateTagRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\"\n\x03tag\x18\x02 \x01(\x0b\x32\x10.citewell.v1.TagR\x03tag\"l\n\x0fListTagsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"b\n\x10ListTagsResponse\x12&\n\x05items\x18\x01 \x03(\x0b\x32\x10.citewell.v1.TagR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x8a\x01\n\x10UpdateTagRequest\x12\x15\n\x06tag_id\x18\x01 \x01(\tR\x05tagId\x12\"\n\x03tag\x18\x02 \x01(\x0b\x32\x10.citewell.v1.TagR\x03tag\x12;\n\x0bupdate_mask\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\")\n\x10\x44\x65leteTagRequest\x12\x15\n\x06tag_id\x18\x01 \x01(\tR\x05tagId\"f\n\x16SetDocumentTagsRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x17\n\x07tag_ids\x18\x02 \x03(\tR\x06tagIds\x12\x12\n\x04\x65tag\x18\x03 \x01(\tR\x04\x65tagb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x63itewell/v1/tag.proto\x12\x0b\x63itewell.v1\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xba\x02\n\x03Tag\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x12\n\x04name\x18\x03 \x01(\tR\x04name\x12%\n\x0e\x64ocument_count\x18\x04 \x01(\x05R\rdocumentCount\x12\x1f\n\x0b\x63hunk_count\x18\x05 \x01(\x05R\nchunkCount\x12\x30\n\x14stale_document_count\x18\x06 \x01(\x05R\x12staleDocumentCount\x12%\n\x0e\x63itation_count\x18\x07 \x01(\x05R\rcitationCount\x12;\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x12\n\x04\x65tag\x18\t \x01(\tR\x04\x65tag\"t\n\x10\x43reateTagRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\"\n\x03tag\x18\x02 \x01(\x0b\x32\x10.citewell.v1.TagR\x03tag\x12\x1d\n\nrequest_id\x18\x03 \x01(\tR\trequestId\"&\n\rGetTagRequest\x12\x15\n\x06tag_id\x18\x01 \x01(\tR\x05tagId\"l\n\x0fListTagsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"b\n\x10ListTagsResponse\x12&\n\x05items\x18\x01 \x03(\x0b\x32\x10.citewell.v1.TagR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x8a\x01\n\x10UpdateTagRequest\x12\x15\n\x06tag_id\x18\x01 \x01(\tR\x05tagId\x12\"\n\x03tag\x18\x02 \x01(\x0b\x32\x10.citewell.v1.TagR\x03tag\x12;\n\x0bupdate_mask\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\")\n\x10\x44\x65leteTagRequest\x12\x15\n\x06tag_id\x18\x01 \x01(\tR\x05tagId\"f\n\x16SetDocumentTagsRequest\x12\x1f\n\x0b\x64ocument_id\x18\x01 \x01(\tR\ndocumentId\x12\x17\n\x07tag_ids\x18\x02 \x03(\tR\x06tagIds\x12\x12\n\x04\x65tag\x18\x03 \x01(\tR\x04\x65tagBG\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.tag_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
   _globals['_TAG']._serialized_start=106
   _globals['_TAG']._serialized_end=420
   _globals['_CREATETAGREQUEST']._serialized_start=422
-  _globals['_CREATETAGREQUEST']._serialized_end=507
-  _globals['_LISTTAGSREQUEST']._serialized_start=509
-  _globals['_LISTTAGSREQUEST']._serialized_end=617
-  _globals['_LISTTAGSRESPONSE']._serialized_start=619
-  _globals['_LISTTAGSRESPONSE']._serialized_end=717
-  _globals['_UPDATETAGREQUEST']._serialized_start=720
-  _globals['_UPDATETAGREQUEST']._serialized_end=858
-  _globals['_DELETETAGREQUEST']._serialized_start=860
-  _globals['_DELETETAGREQUEST']._serialized_end=901
-  _globals['_SETDOCUMENTTAGSREQUEST']._serialized_start=903
-  _globals['_SETDOCUMENTTAGSREQUEST']._serialized_end=1005
+  _globals['_CREATETAGREQUEST']._serialized_end=538
+  _globals['_GETTAGREQUEST']._serialized_start=540
+  _globals['_GETTAGREQUEST']._serialized_end=578
+  _globals['_LISTTAGSREQUEST']._serialized_start=580
+  _globals['_LISTTAGSREQUEST']._serialized_end=688
+  _globals['_LISTTAGSRESPONSE']._serialized_start=690
+  _globals['_LISTTAGSRESPONSE']._serialized_end=788
+  _globals['_UPDATETAGREQUEST']._serialized_start=791
+  _globals['_UPDATETAGREQUEST']._serialized_end=929
+  _globals['_DELETETAGREQUEST']._serialized_start=931
+  _globals['_DELETETAGREQUEST']._serialized_end=972
+  _globals['_SETDOCUMENTTAGSREQUEST']._serialized_start=974
+  _globals['_SETDOCUMENTTAGSREQUEST']._serialized_end=1076
 # @@protoc_insertion_point(module_scope)

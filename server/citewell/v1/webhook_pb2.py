@@ -26,47 +26,48 @@ from google.protobuf import field_mask_pb2 as google_dot_protobuf_dot_field__mas
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63itewell/v1/webhook.proto\x12\x0b\x63itewell.v1\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfc\x02\n\x07Webhook\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x10\n\x03url\x18\x03 \x01(\tR\x03url\x12\x1f\n\x0b\x65vent_types\x18\x04 \x03(\tR\neventTypes\x12 \n\x0b\x64\x65scription\x18\x05 \x01(\tR\x0b\x64\x65scription\x12\x1d\n\x07\x65nabled\x18\x06 \x01(\x08H\x00R\x07\x65nabled\x88\x01\x01\x12\x16\n\x06secret\x18\x07 \x01(\tR\x06secret\x12Y\n\x1bprevious_secret_expire_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x18previousSecretExpireTime\x12;\n\x0b\x63reate_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x12\n\x04\x65tag\x18\n \x01(\tR\x04\x65tagB\n\n\x08_enabled\"H\n\x10WebhookEventType\x12\x12\n\x04type\x18\x01 \x01(\tR\x04type\x12 \n\x0b\x64\x65scription\x18\x02 \x01(\tR\x0b\x64\x65scription\"\xea\x02\n\x0fWebhookDelivery\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nwebhook_id\x18\x02 \x01(\tR\twebhookId\x12\x1d\n\nevent_type\x18\x03 \x01(\tR\teventType\x12\x18\n\x07payload\x18\x04 \x01(\tR\x07payload\x12\x30\n\x05state\x18\x05 \x01(\x0e\x32\x1a.citewell.v1.DeliveryStateR\x05state\x12\x38\n\x08\x61ttempts\x18\x06 \x03(\x0b\x32\x1c.citewell.v1.DeliveryAttemptR\x08\x61ttempts\x12\x46\n\x11next_attempt_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x0fnextAttemptTime\x12;\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\"\xa9\x01\n\x0f\x44\x65liveryAttempt\x12;\n\x0b\x63reate_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x1f\n\x0bstatus_code\x18\x02 \x01(\x05R\nstatusCode\x12\x14\n\x05\x65rror\x18\x03 \x01(\tR\x05\x65rror\x12\"\n\x0cmilliseconds\x18\x04 \x01(\x01R\x0cmilliseconds\"Z\n\x1cListWebhookEventTypesRequest\x12\x1b\n\tpage_size\x18\x01 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x02 \x01(\tR\tpageToken\"|\n\x1dListWebhookEventTypesResponse\x12\x33\n\x05items\x18\x01 \x03(\x0b\x32\x1d.citewell.v1.WebhookEventTypeR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"e\n\x14\x43reateWebhookRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12.\n\x07webhook\x18\x02 \x01(\x0b\x32\x14.citewell.v1.WebhookR\x07webhook\"2\n\x11GetWebhookRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\"p\n\x13ListWebhooksRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"j\n\x14ListWebhooksResponse\x12*\n\x05items\x18\x01 \x03(\x0b\x32\x14.citewell.v1.WebhookR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xa2\x01\n\x14UpdateWebhookRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\x12.\n\x07webhook\x18\x02 \x01(\x0b\x32\x14.citewell.v1.WebhookR\x07webhook\x12;\n\x0bupdate_mask\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\"5\n\x14\x44\x65leteWebhookRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\"}\n\x1aRotateWebhookSecretRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\x12,\n\x0foverlap_seconds\x18\x02 \x01(\x05H\x00R\x0eoverlapSeconds\x88\x01\x01\x42\x12\n\x10_overlap_seconds\"3\n\x12TestWebhookRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\"y\n\x1cListWebhookDeliveriesRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"{\n\x1dListWebhookDeliveriesResponse\x12\x32\n\x05items\x18\x01 \x03(\x0b\x32\x1c.citewell.v1.WebhookDeliveryR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"^\n\x1cRedeliverWebhookEventRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\x12\x1f\n\x0b\x64\x65livery_id\x18\x02 \x01(\tR\ndeliveryId*\x84\x01\n\rDeliveryState\x12\x1e\n\x1a\x44\x45LIVERY_STATE_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x44\x45LIVERY_STATE_PENDING\x10\x01\x12\x1c\n\x18\x44\x45LIVERY_STATE_SUCCEEDED\x10\x02\x12\x19\n\x15\x44\x45LIVERY_STATE_FAILED\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63itewell/v1/webhook.proto\x12\x0b\x63itewell.v1\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfc\x02\n\x07Webhook\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x10\n\x03url\x18\x03 \x01(\tR\x03url\x12\x1f\n\x0b\x65vent_types\x18\x04 \x03(\tR\neventTypes\x12 \n\x0b\x64\x65scription\x18\x05 \x01(\tR\x0b\x64\x65scription\x12\x1d\n\x07\x65nabled\x18\x06 \x01(\x08H\x00R\x07\x65nabled\x88\x01\x01\x12\x16\n\x06secret\x18\x07 \x01(\tR\x06secret\x12Y\n\x1bprevious_secret_expire_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x18previousSecretExpireTime\x12;\n\x0b\x63reate_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x12\n\x04\x65tag\x18\n \x01(\tR\x04\x65tagB\n\n\x08_enabled\"H\n\x10WebhookEventType\x12\x12\n\x04type\x18\x01 \x01(\tR\x04type\x12 \n\x0b\x64\x65scription\x18\x02 \x01(\tR\x0b\x64\x65scription\"\xed\x02\n\x0fWebhookDelivery\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nwebhook_id\x18\x02 \x01(\tR\twebhookId\x12\x1d\n\nevent_type\x18\x03 \x01(\tR\teventType\x12\x18\n\x07payload\x18\x04 \x01(\tR\x07payload\x12\x33\n\x06status\x18\x05 \x01(\x0e\x32\x1b.citewell.v1.DeliveryStatusR\x06status\x12\x38\n\x08\x61ttempts\x18\x06 \x03(\x0b\x32\x1c.citewell.v1.DeliveryAttemptR\x08\x61ttempts\x12\x46\n\x11next_attempt_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x0fnextAttemptTime\x12;\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\"\xa9\x01\n\x0f\x44\x65liveryAttempt\x12;\n\x0b\x63reate_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x1f\n\x0bstatus_code\x18\x02 \x01(\x05R\nstatusCode\x12\x14\n\x05\x65rror\x18\x03 \x01(\tR\x05\x65rror\x12\"\n\x0cmilliseconds\x18\x04 \x01(\x01R\x0cmilliseconds\"Z\n\x1cListWebhookEventTypesRequest\x12\x1b\n\tpage_size\x18\x01 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x02 \x01(\tR\tpageToken\"|\n\x1dListWebhookEventTypesResponse\x12\x33\n\x05items\x18\x01 \x03(\x0b\x32\x1d.citewell.v1.WebhookEventTypeR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x84\x01\n\x14\x43reateWebhookRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12.\n\x07webhook\x18\x02 \x01(\x0b\x32\x14.citewell.v1.WebhookR\x07webhook\x12\x1d\n\nrequest_id\x18\x03 \x01(\tR\trequestId\"2\n\x11GetWebhookRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\"p\n\x13ListWebhooksRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"j\n\x14ListWebhooksResponse\x12*\n\x05items\x18\x01 \x03(\x0b\x32\x14.citewell.v1.WebhookR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xa2\x01\n\x14UpdateWebhookRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\x12.\n\x07webhook\x18\x02 \x01(\x0b\x32\x14.citewell.v1.WebhookR\x07webhook\x12;\n\x0bupdate_mask\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\"5\n\x14\x44\x65leteWebhookRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\"\x9c\x01\n\x1aRotateWebhookSecretRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\x12,\n\x0foverlap_seconds\x18\x02 \x01(\x05H\x00R\x0eoverlapSeconds\x88\x01\x01\x12\x1d\n\nrequest_id\x18\x03 \x01(\tR\trequestIdB\x12\n\x10_overlap_seconds\"3\n\x12TestWebhookRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\"y\n\x1cListWebhookDeliveriesRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"{\n\x1dListWebhookDeliveriesResponse\x12\x32\n\x05items\x18\x01 \x03(\x0b\x32\x1c.citewell.v1.WebhookDeliveryR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"^\n\x1cRedeliverWebhookEventRequest\x12\x1d\n\nwebhook_id\x18\x01 \x01(\tR\twebhookId\x12\x1f\n\x0b\x64\x65livery_id\x18\x02 \x01(\tR\ndeliveryId*\x89\x01\n\x0e\x44\x65liveryStatus\x12\x1f\n\x1b\x44\x45LIVERY_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x44\x45LIVERY_STATUS_PENDING\x10\x01\x12\x1d\n\x19\x44\x45LIVERY_STATUS_SUCCEEDED\x10\x02\x12\x1a\n\x16\x44\x45LIVERY_STATUS_FAILED\x10\x03\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.webhook_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
-  _globals['_DELIVERYSTATE']._serialized_start=2443
-  _globals['_DELIVERYSTATE']._serialized_end=2575
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
+  _globals['_DELIVERYSTATUS']._serialized_start=2510
+  _globals['_DELIVERYSTATUS']._serialized_end=2647
   _globals['_WEBHOOK']._serialized_start=110
   _globals['_WEBHOOK']._serialized_end=490
   _globals['_WEBHOOKEVENTTYPE']._serialized_start=492
   _globals['_WEBHOOKEVENTTYPE']._serialized_end=564
   _globals['_WEBHOOKDELIVERY']._serialized_start=567
-  _globals['_WEBHOOKDELIVERY']._serialized_end=929
-  _globals['_DELIVERYATTEMPT']._serialized_start=932
-  _globals['_DELIVERYATTEMPT']._serialized_end=1101
-  _globals['_LISTWEBHOOKEVENTTYPESREQUEST']._serialized_start=1103
-  _globals['_LISTWEBHOOKEVENTTYPESREQUEST']._serialized_end=1193
-  _globals['_LISTWEBHOOKEVENTTYPESRESPONSE']._serialized_start=1195
-  _globals['_LISTWEBHOOKEVENTTYPESRESPONSE']._serialized_end=1319
-  _globals['_CREATEWEBHOOKREQUEST']._serialized_start=1321
-  _globals['_CREATEWEBHOOKREQUEST']._serialized_end=1422
-  _globals['_GETWEBHOOKREQUEST']._serialized_start=1424
-  _globals['_GETWEBHOOKREQUEST']._serialized_end=1474
-  _globals['_LISTWEBHOOKSREQUEST']._serialized_start=1476
-  _globals['_LISTWEBHOOKSREQUEST']._serialized_end=1588
-  _globals['_LISTWEBHOOKSRESPONSE']._serialized_start=1590
-  _globals['_LISTWEBHOOKSRESPONSE']._serialized_end=1696
-  _globals['_UPDATEWEBHOOKREQUEST']._serialized_start=1699
-  _globals['_UPDATEWEBHOOKREQUEST']._serialized_end=1861
-  _globals['_DELETEWEBHOOKREQUEST']._serialized_start=1863
-  _globals['_DELETEWEBHOOKREQUEST']._serialized_end=1916
-  _globals['_ROTATEWEBHOOKSECRETREQUEST']._serialized_start=1918
-  _globals['_ROTATEWEBHOOKSECRETREQUEST']._serialized_end=2043
-  _globals['_TESTWEBHOOKREQUEST']._serialized_start=2045
-  _globals['_TESTWEBHOOKREQUEST']._serialized_end=2096
-  _globals['_LISTWEBHOOKDELIVERIESREQUEST']._serialized_start=2098
-  _globals['_LISTWEBHOOKDELIVERIESREQUEST']._serialized_end=2219
-  _globals['_LISTWEBHOOKDELIVERIESRESPONSE']._serialized_start=2221
-  _globals['_LISTWEBHOOKDELIVERIESRESPONSE']._serialized_end=2344
-  _globals['_REDELIVERWEBHOOKEVENTREQUEST']._serialized_start=2346
-  _globals['_REDELIVERWEBHOOKEVENTREQUEST']._serialized_end=2440
+  _globals['_WEBHOOKDELIVERY']._serialized_end=932
+  _globals['_DELIVERYATTEMPT']._serialized_start=935
+  _globals['_DELIVERYATTEMPT']._serialized_end=1104
+  _globals['_LISTWEBHOOKEVENTTYPESREQUEST']._serialized_start=1106
+  _globals['_LISTWEBHOOKEVENTTYPESREQUEST']._serialized_end=1196
+  _globals['_LISTWEBHOOKEVENTTYPESRESPONSE']._serialized_start=1198
+  _globals['_LISTWEBHOOKEVENTTYPESRESPONSE']._serialized_end=1322
+  _globals['_CREATEWEBHOOKREQUEST']._serialized_start=1325
+  _globals['_CREATEWEBHOOKREQUEST']._serialized_end=1457
+  _globals['_GETWEBHOOKREQUEST']._serialized_start=1459
+  _globals['_GETWEBHOOKREQUEST']._serialized_end=1509
+  _globals['_LISTWEBHOOKSREQUEST']._serialized_start=1511
+  _globals['_LISTWEBHOOKSREQUEST']._serialized_end=1623
+  _globals['_LISTWEBHOOKSRESPONSE']._serialized_start=1625
+  _globals['_LISTWEBHOOKSRESPONSE']._serialized_end=1731
+  _globals['_UPDATEWEBHOOKREQUEST']._serialized_start=1734
+  _globals['_UPDATEWEBHOOKREQUEST']._serialized_end=1896
+  _globals['_DELETEWEBHOOKREQUEST']._serialized_start=1898
+  _globals['_DELETEWEBHOOKREQUEST']._serialized_end=1951
+  _globals['_ROTATEWEBHOOKSECRETREQUEST']._serialized_start=1954
+  _globals['_ROTATEWEBHOOKSECRETREQUEST']._serialized_end=2110
+  _globals['_TESTWEBHOOKREQUEST']._serialized_start=2112
+  _globals['_TESTWEBHOOKREQUEST']._serialized_end=2163
+  _globals['_LISTWEBHOOKDELIVERIESREQUEST']._serialized_start=2165
+  _globals['_LISTWEBHOOKDELIVERIESREQUEST']._serialized_end=2286
+  _globals['_LISTWEBHOOKDELIVERIESRESPONSE']._serialized_start=2288
+  _globals['_LISTWEBHOOKDELIVERIESRESPONSE']._serialized_end=2411
+  _globals['_REDELIVERWEBHOOKEVENTREQUEST']._serialized_start=2413
+  _globals['_REDELIVERWEBHOOKEVENTREQUEST']._serialized_end=2507
 # @@protoc_insertion_point(module_scope)

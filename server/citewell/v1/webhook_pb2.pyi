@@ -21,33 +21,33 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
-class _DeliveryState:
+class _DeliveryStatus:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
 
-class _DeliveryStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DeliveryState.ValueType], _builtins.type):
+class _DeliveryStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DeliveryStatus.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
-    DELIVERY_STATE_UNSPECIFIED: _DeliveryState.ValueType  # 0
+    DELIVERY_STATUS_UNSPECIFIED: _DeliveryStatus.ValueType  # 0
     """Never sent."""
-    DELIVERY_STATE_PENDING: _DeliveryState.ValueType  # 1
+    DELIVERY_STATUS_PENDING: _DeliveryStatus.ValueType  # 1
     """It will be tried, across restarts too."""
-    DELIVERY_STATE_SUCCEEDED: _DeliveryState.ValueType  # 2
+    DELIVERY_STATUS_SUCCEEDED: _DeliveryStatus.ValueType  # 2
     """The receiver answered with a 2xx status."""
-    DELIVERY_STATE_FAILED: _DeliveryState.ValueType  # 3
+    DELIVERY_STATUS_FAILED: _DeliveryStatus.ValueType  # 3
     """It is tried no more."""
 
-class DeliveryState(_DeliveryState, metaclass=_DeliveryStateEnumTypeWrapper):
+class DeliveryStatus(_DeliveryStatus, metaclass=_DeliveryStatusEnumTypeWrapper):
     """How far a delivery has come."""
 
-DELIVERY_STATE_UNSPECIFIED: DeliveryState.ValueType  # 0
+DELIVERY_STATUS_UNSPECIFIED: DeliveryStatus.ValueType  # 0
 """Never sent."""
-DELIVERY_STATE_PENDING: DeliveryState.ValueType  # 1
+DELIVERY_STATUS_PENDING: DeliveryStatus.ValueType  # 1
 """It will be tried, across restarts too."""
-DELIVERY_STATE_SUCCEEDED: DeliveryState.ValueType  # 2
+DELIVERY_STATUS_SUCCEEDED: DeliveryStatus.ValueType  # 2
 """The receiver answered with a 2xx status."""
-DELIVERY_STATE_FAILED: DeliveryState.ValueType  # 3
+DELIVERY_STATUS_FAILED: DeliveryStatus.ValueType  # 3
 """It is tried no more."""
-Global___DeliveryState: _TypeAlias = DeliveryState  # noqa: Y015
+Global___DeliveryStatus: _TypeAlias = DeliveryStatus  # noqa: Y015
 
 @_typing.final
 class Webhook(_message.Message):
@@ -153,7 +153,7 @@ class WebhookDelivery(_message.Message):
     WEBHOOK_ID_FIELD_NUMBER: _builtins.int
     EVENT_TYPE_FIELD_NUMBER: _builtins.int
     PAYLOAD_FIELD_NUMBER: _builtins.int
-    STATE_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
     ATTEMPTS_FIELD_NUMBER: _builtins.int
     NEXT_ATTEMPT_TIME_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
@@ -165,7 +165,7 @@ class WebhookDelivery(_message.Message):
     """As in `WebhookEventType`, or `webhook.test`."""
     payload: _builtins.str
     """The body that is posted: JSON with `type`, `timestamp` and `data`."""
-    state: Global___DeliveryState.ValueType
+    status: Global___DeliveryStatus.ValueType
     """How far it has come."""
     @_builtins.property
     def attempts(self) -> _containers.RepeatedCompositeFieldContainer[Global___DeliveryAttempt]:
@@ -186,14 +186,14 @@ class WebhookDelivery(_message.Message):
         webhook_id: _builtins.str = ...,
         event_type: _builtins.str = ...,
         payload: _builtins.str = ...,
-        state: Global___DeliveryState.ValueType = ...,
+        status: Global___DeliveryStatus.ValueType = ...,
         attempts: _abc.Iterable[Global___DeliveryAttempt] | None = ...,
         next_attempt_time: _timestamp_pb2.Timestamp | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "next_attempt_time", b"next_attempt_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempts", b"attempts", "create_time", b"create_time", "event_type", b"event_type", "id", b"id", "next_attempt_time", b"next_attempt_time", "payload", b"payload", "state", b"state", "webhook_id", b"webhook_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempts", b"attempts", "create_time", b"create_time", "event_type", b"event_type", "id", b"id", "next_attempt_time", b"next_attempt_time", "payload", b"payload", "status", b"status", "webhook_id", b"webhook_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -297,8 +297,11 @@ class CreateWebhookRequest(_message.Message):
 
     PROJECT_ID_FIELD_NUMBER: _builtins.int
     WEBHOOK_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project whose events to send."""
+    request_id: _builtins.str
+    """A unique value, such as a UUID. A repeat within 24 hours gets the first reply."""
     @_builtins.property
     def webhook(self) -> Global___Webhook:
         """The new webhook. Output-only fields are not read."""
@@ -308,10 +311,11 @@ class CreateWebhookRequest(_message.Message):
         *,
         project_id: _builtins.str = ...,
         webhook: Global___Webhook | None = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["webhook", b"webhook"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["project_id", b"project_id", "webhook", b"webhook"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["project_id", b"project_id", "request_id", b"request_id", "webhook", b"webhook"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -461,19 +465,23 @@ class RotateWebhookSecretRequest(_message.Message):
 
     WEBHOOK_ID_FIELD_NUMBER: _builtins.int
     OVERLAP_SECONDS_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     webhook_id: _builtins.str
     """The webhook to make a secret for."""
     overlap_seconds: _builtins.int
     """For how long the present secret signs too, up to a week: a day if unset. Zero ends it at once."""
+    request_id: _builtins.str
+    """A unique value, such as a UUID. A repeat within 24 hours gets the first reply."""
     def __init__(
         self,
         *,
         webhook_id: _builtins.str = ...,
         overlap_seconds: _builtins.int | None = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_overlap_seconds", b"_overlap_seconds", "overlap_seconds", b"overlap_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_overlap_seconds", b"_overlap_seconds", "overlap_seconds", b"overlap_seconds", "webhook_id", b"webhook_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_overlap_seconds", b"_overlap_seconds", "overlap_seconds", b"overlap_seconds", "request_id", b"request_id", "webhook_id", b"webhook_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__overlap_seconds: _TypeAlias = _typing.Literal["overlap_seconds"]  # noqa: Y015
     _WhichOneofArgType__overlap_seconds: _TypeAlias = _typing.Literal["_overlap_seconds", b"_overlap_seconds"]  # noqa: Y015

@@ -155,7 +155,7 @@ class IdentitySecret(_message.Message):
 
     SECRET_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
-    PREVIOUS_EXPIRE_TIME_FIELD_NUMBER: _builtins.int
+    PREVIOUS_SECRET_EXPIRE_TIME_FIELD_NUMBER: _builtins.int
     secret: _builtins.str
     """The key for HS256, as its UTF-8 bytes. Set only in the reply of `RotateIdentitySecret`."""
     @_builtins.property
@@ -163,7 +163,7 @@ class IdentitySecret(_message.Message):
         """When it was made."""
 
     @_builtins.property
-    def previous_expire_time(self) -> _timestamp_pb2.Timestamp:
+    def previous_secret_expire_time(self) -> _timestamp_pb2.Timestamp:
         """Until when the secret before it is accepted too. Unset if it is not."""
 
     def __init__(
@@ -171,11 +171,11 @@ class IdentitySecret(_message.Message):
         *,
         secret: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
-        previous_expire_time: _timestamp_pb2.Timestamp | None = ...,
+        previous_secret_expire_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "previous_expire_time", b"previous_expire_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "previous_secret_expire_time", b"previous_secret_expire_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "previous_expire_time", b"previous_expire_time", "secret", b"secret"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "previous_secret_expire_time", b"previous_secret_expire_time", "secret", b"secret"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -333,19 +333,23 @@ class RotateIdentitySecretRequest(_message.Message):
 
     PROJECT_ID_FIELD_NUMBER: _builtins.int
     OVERLAP_SECONDS_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project to make a secret for."""
     overlap_seconds: _builtins.int
     """For how long the present secret is still accepted, up to a week. Zero ends it at once."""
+    request_id: _builtins.str
+    """A unique value, such as a UUID. A repeat within 24 hours gets the first reply."""
     def __init__(
         self,
         *,
         project_id: _builtins.str = ...,
         overlap_seconds: _builtins.int = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["overlap_seconds", b"overlap_seconds", "project_id", b"project_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["overlap_seconds", b"overlap_seconds", "project_id", b"project_id", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -24,7 +24,7 @@ from citewell.store.tables import (
     SyncEntry,
     SyncOutcome,
     SyncRun,
-    SyncState,
+    SyncStatus,
 )
 
 log = logging.getLogger(__name__)
@@ -79,8 +79,8 @@ class SyncJob:
             self._ledger.flush()
         with self._books.database.write() as session:
             run = session.get(SyncRun, self._run_id)
-            if run and run.state is SyncState.READING:
-                run.state, run.error = SyncState.INDEXING, error
+            if run and run.status is SyncStatus.READING:
+                run.status, run.error = SyncStatus.INDEXING, error
                 self._books.runs.announce(session, self._source)
 
     def _read(self) -> None:
@@ -116,4 +116,4 @@ def conclude(session: Session, runs: Runs, run: SyncRun) -> None:
         first = session.exec(entries.where(SyncEntry.reason != SkipReason.REDIRECTED)).first()
         cause = f"{first.url}: {first.detail}" if first else "The source has none."
         run.error = f"No page was indexed. {cause}"
-    runs.end(session, run, SyncState.FAILED if run.error else SyncState.SUCCEEDED)
+    runs.end(session, run, SyncStatus.FAILED if run.error else SyncStatus.SUCCEEDED)

@@ -34,7 +34,7 @@ from citewell.store.tables import (
     SyncEntry,
     SyncOutcome,
     SyncRun,
-    SyncState,
+    SyncStatus,
     now,
 )
 
@@ -122,7 +122,7 @@ class Ledger:
         """Begins with the findings that wait, so that the report keeps their order."""
         with self._books.database.write() as session:
             run = session.get(SyncRun, self._run.id)
-            if run is None or run.state is not SyncState.READING:
+            if run is None or run.status is not SyncStatus.READING:
                 raise SyncFailedError("The sync was cancelled.")
             self._write_waiting(session, run)
             yield session, run

@@ -10,10 +10,18 @@ from citewell.errors import NotFoundError
 from citewell.store import outbox
 from citewell.store.events import Events
 from citewell.store.paging import Page, PageRequest, paginate
-from citewell.store.tables import EventKind, Source, SyncEntry, SyncOutcome, SyncRun, SyncState, now
+from citewell.store.tables import (
+    EventKind,
+    Source,
+    SyncEntry,
+    SyncOutcome,
+    SyncRun,
+    SyncStatus,
+    now,
+)
 
 KEPT_RUNS = 10
-UNFINISHED = (SyncState.QUEUED, SyncState.READING, SyncState.INDEXING)
+UNFINISHED = (SyncStatus.QUEUED, SyncStatus.READING, SyncStatus.INDEXING)
 
 
 @dataclass(frozen=True)
@@ -23,7 +31,7 @@ class Runs:
     def queue(self, session: Session, source: Source, *, force: bool = False) -> None:
         """A run that is already queued has not begun, and so serves as well as a new one."""
         run = latest(session, source.id)
-        if run is None or run.state is not SyncState.QUEUED:
+        if run is None or run.status is not SyncStatus.QUEUED:
             run = SyncRun(source_id=source.id)
             session.add(run)
         run.force |= force
@@ -37,10 +45,10 @@ class Runs:
     def cancel(self, session: Session, source: Source, why: str) -> None:
         for run in unfinished(session, source.id):
             run.error = why
-            self.end(session, run, SyncState.CANCELLED)
+            self.end(session, run, SyncStatus.CANCELLED)
 
-    def end(self, session: Session, run: SyncRun, state: SyncState) -> None:
-        run.state, run.ended_at = state, now()
+    def end(self, session: Session, run: SyncRun, status: SyncStatus) -> None:
+        run.status, run.ended_at = status, now()
         source = session.get_one(Source, run.source_id)
         schedule(session, source)
         self.announce(session, source)
@@ -50,7 +58,7 @@ class Runs:
             outbox.EventType.SOURCE_SYNCED,
             source_id=source.id,
             run_id=run.id,
-            state=state,
+            status=status,
             error=run.error,
             **{outcome: run.counts.get(outcome, 0) for outcome in SyncOutcome},
         )
@@ -72,12 +80,12 @@ def latest(session: Session, source_id: str) -> SyncRun | None:
 
 def unfinished(session: Session, source_id: str) -> Sequence[SyncRun]:
     its_runs = select(SyncRun).where(SyncRun.source_id == source_id)
-    return session.exec(its_runs.where(col(SyncRun.state).in_(UNFINISHED))).all()
+    return session.exec(its_runs.where(col(SyncRun.status).in_(UNFINISHED))).all()
 
 
 def count_syncing(session: Session, project_id: str) -> int:
     sources = select(func.count(col(SyncRun.source_id).distinct())).join(Source)
-    syncing = Source.project_id == project_id, col(SyncRun.state).in_(UNFINISHED)
+    syncing = Source.project_id == project_id, col(SyncRun.status).in_(UNFINISHED)
     return session.exec(sources.where(*syncing)).one()
 
 

@@ -13,7 +13,7 @@ from citewell.ingest.sync import runs
 from citewell.ingest.sync.job import SyncJob, conclude
 from citewell.ingest.sync.runs import Runs
 from citewell.store.database import Database
-from citewell.store.tables import Document, Source, SyncRun, SyncState, now
+from citewell.store.tables import Document, Source, SyncRun, SyncStatus, now
 
 log = logging.getLogger(__name__)
 
@@ -92,24 +92,24 @@ class Scheduler:
 
     def _begin(self, session: Session, run: SyncRun) -> SyncJob:
         source = session.get_one(Source, run.source_id)
-        run.state, run.started_at = SyncState.READING, now()
+        run.status, run.started_at = SyncStatus.READING, now()
         self._runs.announce(session, source)
         return self._new_job(source, run)
 
     def _start_again(self, session: Session, run_id: str) -> None:
         """What the run had read is stored, so the next one passes over it quickly."""
         run = session.get(SyncRun, run_id)
-        if run and run.state is SyncState.READING:
+        if run and run.status is SyncStatus.READING:
             run.error = "The server stopped during the sync."
-            self._runs.end(session, run, SyncState.CANCELLED)
+            self._runs.end(session, run, SyncStatus.CANCELLED)
             self._runs.queue(session, session.get_one(Source, run.source_id), force=run.force)
 
 
 def _agenda(session: Session) -> _Agenda:
-    unfinished = select(SyncRun).where(col(SyncRun.state).in_(runs.UNFINISHED))
+    unfinished = select(SyncRun).where(col(SyncRun.status).in_(runs.UNFINISHED))
     open_runs = session.exec(unfinished.order_by(SyncRun.id)).all()
-    reading = {run.id for run in open_runs if run.state is SyncState.READING}
-    busy = {run.source_id for run in open_runs if run.state is not SyncState.QUEUED}
+    reading = {run.id for run in open_runs if run.status is SyncStatus.READING}
+    busy = {run.source_id for run in open_runs if run.status is not SyncStatus.QUEUED}
     return _Agenda(
         reading,
         due=session.exec(select(Source).where(col(Source.next_sync_at) <= now())).all(),
@@ -119,7 +119,7 @@ def _agenda(session: Session) -> _Agenda:
         to_conclude=[
             run
             for run in open_runs
-            if run.state is SyncState.INDEXING and not _is_indexing(session, run.source_id)
+            if run.status is SyncStatus.INDEXING and not _is_indexing(session, run.source_id)
         ],
     )
 

@@ -6,6 +6,7 @@ from citewell.errors import InvalidArgumentError, PermissionDeniedError
 from citewell.rpc import auditing, etags, fields
 from citewell.rpc.calls import Call, Servicer, reads, writes
 from citewell.rpc.messages import enum, timestamp
+from citewell.rpc.repeats import once
 from citewell.store.tables import ApiKey, KeyType, MemberRole
 from citewell.v1 import api_key_pb2 as pb
 
@@ -14,6 +15,7 @@ _TYPES = {enum(pb.ApiKeyType, key_type): key_type for key_type in KeyType}
 
 class KeyMethods(Servicer):
     @writes
+    @once
     def CreateApiKey(self, request: pb.CreateApiKeyRequest, call: Call) -> pb.ApiKey:
         project = call.project(request.project_id)
         if (key_type := _TYPES.get(request.api_key.type)) is None:
@@ -29,12 +31,17 @@ class KeyMethods(Servicer):
         return _key(key, credential)
 
     @writes
+    @once
     def CreatePreviewKey(self, request: pb.CreatePreviewKeyRequest, call: Call) -> pb.ApiKey:
         project = call.project(request.project_id)
         member_id = call.caller.member.id if isinstance(call.caller, MemberCaller) else None
         return _key(
             *keys.create_for_preview(call.session, self.services.settings, project, member_id)
         )
+
+    @reads
+    def GetApiKey(self, request: pb.GetApiKeyRequest, call: Call) -> pb.ApiKey:
+        return _key(keys.find(call.session, call.project(request.project_id), request.key_id))
 
     @reads
     def ListApiKeys(self, request: pb.ListApiKeysRequest, call: Call) -> pb.ListApiKeysResponse:

@@ -5,6 +5,7 @@ from google.protobuf.empty_pb2 import Empty
 from citewell.accounts import audit, invitations, members
 from citewell.rpc import auditing, fields, messages
 from citewell.rpc.calls import Call, Servicer, reads, writes
+from citewell.rpc.repeats import once
 from citewell.store.tables import AuditEntry
 from citewell.v1 import member_pb2 as pb
 
@@ -38,6 +39,7 @@ class MemberMethods(Servicer):
         return Empty()
 
     @writes
+    @once
     def CreateInvitation(self, request: pb.CreateInvitationRequest, call: Call) -> pb.Invitation:
         inviter = call.member.member
         given = fields.given(request.invitation, call.context, invitations.EDITABLE_FIELDS)

@@ -6,6 +6,7 @@ from citewell.accounts import audit, projects, templates
 from citewell.errors import NotSupportedError
 from citewell.rpc import auditing, etags, fields, messages
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
+from citewell.rpc.repeats import once
 from citewell.search import catalog
 from citewell.search.scales import scales_of
 from citewell.store.paging import paginate_names
@@ -16,6 +17,7 @@ from citewell.v1.trace_pb2 import Calibration
 
 class ProjectMethods(Servicer):
     @writes
+    @once
     def CreateProject(self, request: pb.CreateProjectRequest, call: Call) -> pb.Project:
         _refuse_private_mode(request.project)
         given = fields.given(request.project, call.context, projects.EDITABLE_FIELDS)

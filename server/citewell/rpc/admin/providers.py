@@ -15,6 +15,10 @@ from citewell.v1 import model_provider_pb2 as pb
 
 class ProviderMethods(Servicer):
     @reads
+    def GetModelProvider(self, request: pb.GetModelProviderRequest, call: Call) -> pb.ModelProvider:
+        return self._provider(call, providers.config(call.session, _named(request.provider_id)))
+
+    @reads
     def ListModelProviders(
         self, request: pb.ListModelProvidersRequest, call: Call
     ) -> pb.ListModelProvidersResponse:

@@ -11,6 +11,7 @@ from citewell.outbound.urls import host
 from citewell.rpc import auditing, etags, fields
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
 from citewell.rpc.messages import enum, timestamp
+from citewell.rpc.repeats import once
 from citewell.store import outbox
 from citewell.store.paging import paginate_names
 from citewell.store.tables import Webhook, WebhookDelivery
@@ -37,7 +38,7 @@ class WebhookMethods(Servicer):
     async def CreateWebhook(self, request: pb.CreateWebhookRequest, context: Context) -> pb.Webhook:
         given = fields.given(request.webhook, context, webhooks.EDITABLE_FIELDS)
         await asyncio.to_thread(self.services.webhooks.check_address, given)
-        return await self._create_webhook((request.project_id, given), context)
+        return await self._create_webhook(request, context)
 
     @reads
     def GetWebhook(self, request: pb.GetWebhookRequest, call: Call) -> pb.Webhook:
@@ -65,6 +66,7 @@ class WebhookMethods(Servicer):
         return Empty()
 
     @writes
+    @once
     def RotateWebhookSecret(self, request: pb.RotateWebhookSecretRequest, call: Call) -> pb.Webhook:
         webhook = webhooks.find(call.session, call.caller, request.webhook_id)
         overlap = fields.value_of(request, "overlap_seconds")
@@ -99,9 +101,10 @@ class WebhookMethods(Servicer):
         return _delivery(await asyncio.to_thread(self.services.courier.send_now, webhook, delivery))
 
     @writes
-    def _create_webhook(self, request: tuple[str, _Changes], call: Call) -> pb.Webhook:
-        project_id, given = request
-        project = call.project(project_id)
+    @once
+    def _create_webhook(self, request: pb.CreateWebhookRequest, call: Call) -> pb.Webhook:
+        project = call.project(request.project_id)
+        given = fields.given(request.webhook, call.context, webhooks.EDITABLE_FIELDS)
         webhook, secret = self.services.webhooks.create(call.session, project, given)
         auditing.record(call, project, "webhook.created", _label(webhook))
         return _webhook(webhook, secret)
@@ -165,7 +168,7 @@ def _delivery(row: WebhookDelivery) -> pb.WebhookDelivery:
         webhook_id=row.webhook_id,
         event_type=row.event_type,
         payload=row.payload,
-        state=enum(pb.DeliveryState, row.state),
+        status=enum(pb.DeliveryStatus, row.status),
         attempts=(_attempt(**attempt) for attempt in row.attempts),
         next_attempt_time=timestamp(row.next_attempt_at),
         create_time=timestamp(row.created_at),

@@ -43,14 +43,16 @@ class SingleSignOnMethods(Servicer):
     ) -> HttpBody:
         return await redirect(context, *await self._begin(request.provider_id, Application()))
 
-    async def BeginLink(self, request: pb.BeginLinkRequest, context: Context) -> pb.SignInRedirect:
+    async def BeginProviderLink(
+        self, request: pb.BeginProviderLinkRequest, context: Context
+    ) -> pb.SignInRedirect:
         login_id = current_member().login_session_id
         url, cookie = await self._begin(request.provider_id, Application(), login_id)
         await context.send_initial_metadata((cookie,))
         return pb.SignInRedirect(url=url)
 
     @writes
-    def Unlink(self, request: pb.UnlinkRequest, call: Call) -> Member:
+    def UnlinkProvider(self, request: pb.UnlinkProviderRequest, call: Call) -> Member:
         self.services.single_sign_on.unlink(call.session, call.member.member, request.provider_id)
         return messages.member(call.session, call.member.member)
 

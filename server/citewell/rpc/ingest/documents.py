@@ -13,6 +13,7 @@ from citewell.ingest.submissions import Submission
 from citewell.rpc import etags, fields, messages, uploads
 from citewell.rpc.calls import Call, Context, Servicer, current_caller, reads, writes
 from citewell.rpc.downloads import send_file
+from citewell.rpc.repeats import first_reply
 from citewell.services import Services
 from citewell.store.tables import Document, DocumentStatus, Project
 from citewell.v1 import document_pb2 as pb
@@ -26,7 +27,12 @@ class DocumentMethods(Servicer):
     ) -> pb.Document:
         project = await self.reachable_project(request.project_id)
         return await asyncio.to_thread(
-            lambda: self._add(project, Submission.of_text(request.text, request.title, request.url))
+            lambda: self._add(
+                project,
+                Submission.of_text(request.text, request.title, request.url),
+                request.request_id,
+                context,
+            )
         )
 
     async def UploadDocument(
@@ -37,7 +43,12 @@ class DocumentMethods(Servicer):
         project = await self.reachable_project(first.project_id)
         upload = await uploads.collect(first, parts)
         return await asyncio.to_thread(
-            lambda: self._add(project, upload.submission(first.file_name, first.title, first.url))
+            lambda: self._add(
+                project,
+                upload.submission(first.file_name, first.title, first.url),
+                first.request_id,
+                context,
+            )
         )
 
     @reads
@@ -67,7 +78,7 @@ class DocumentMethods(Servicer):
             request.source_id,
             request.tag_id,
             fields.value_of(request, "stale"),
-            request.title,
+            request.query,
             fields.value_of(request, "cited"),
         )
         days = self.services.projects.settings_of(project).document_staleness_days
@@ -170,9 +181,27 @@ class DocumentMethods(Servicer):
         etags.check(etag, self._document(call, document).etag)
         return document
 
-    def _add(self, project: Project, submission: Submission) -> pb.Document:
-        document = self.services.documents.add(project, submission)
-        return messages.document(document, self.services.projects.settings_of(project), ())
+    def _add(
+        self, project: Project, submission: Submission, request_id: str, context: Context
+    ) -> pb.Document:
+        settings = self.services.projects.settings_of(project)
+        # A repeat is told by its content, which may come in other parts, or another form's bounds.
+        request = pb.UploadDocumentRequest(
+            project_id=project.id,
+            file_name=submission.file_name,
+            file=HttpBody(data=submission.digest.encode()),
+            title=submission.title,
+            url=submission.url,
+            request_id=request_id,
+        )
+        with self.services.documents.adding(project, submission) as (session, add):
+            return first_reply(
+                self.services,
+                Call(session, context),
+                request,
+                pb.Document,
+                lambda: messages.document(add(), settings, ()),
+            )
 
     def _document(self, call: Call, document: Document) -> pb.Document:
         project = call.project(document.project_id)

@@ -10,7 +10,8 @@ from citewell.ingest.sync import runs, sources
 from citewell.rpc import etags, fields
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
 from citewell.rpc.messages import enum, timestamp
-from citewell.store.tables import Source, SyncEntry, SyncOutcome, SyncRun, SyncState
+from citewell.rpc.repeats import once
+from citewell.store.tables import Source, SyncEntry, SyncOutcome, SyncRun, SyncStatus
 from citewell.v1 import source_pb2 as pb
 
 _Changes = dict[str, Any]
@@ -20,7 +21,7 @@ class SourceMethods(Servicer):
     async def CreateSource(self, request: pb.CreateSourceRequest, context: Context) -> pb.Source:
         given = fields.given(request.source, context, sources.EDITABLE_FIELDS)
         await asyncio.to_thread(self.services.sources.check_addresses, given)
-        return await self._create((request.project_id, given), context)
+        return await self._create(request, context)
 
     @reads
     def GetSource(self, request: pb.GetSourceRequest, call: Call) -> pb.Source:
@@ -91,9 +92,11 @@ class SourceMethods(Servicer):
         )
 
     @writes
-    def _create(self, request: tuple[str, _Changes], call: Call) -> pb.Source:
-        project_id, given = request
-        source = self.services.sources.create(call.session, call.project(project_id), given)
+    @once
+    def _create(self, request: pb.CreateSourceRequest, call: Call) -> pb.Source:
+        project = call.project(request.project_id)
+        given = fields.given(request.source, call.context, sources.EDITABLE_FIELDS)
+        source = self.services.sources.create(call.session, project, given)
         return as_message(call.session, source)
 
     @writes
@@ -108,14 +111,14 @@ class SourceMethods(Servicer):
 def as_message(session: Session, row: Source) -> pb.Source:
     run = runs.latest(session, row.id)
     assert run, "A source is created with its first run."
-    has_failed = run.state is SyncState.FAILED
+    has_failed = run.status is SyncStatus.FAILED
     status = pb.SOURCE_STATUS_FAILED if has_failed else pb.SOURCE_STATUS_READY
     options: dict[str, Any] = {row.kind: row.options}
     return pb.Source(
         id=row.id,
         project_id=row.project_id,
         name=sources.name_of(row),
-        status=pb.SOURCE_STATUS_SYNCING if run.state in runs.UNFINISHED else status,
+        status=pb.SOURCE_STATUS_SYNCING if run.status in runs.UNFINISHED else status,
         error=run.error if has_failed else "",
         trust_score=row.trust_score,
         sync_interval_seconds=row.sync_interval_seconds,
@@ -134,7 +137,7 @@ def _run(row: SyncRun) -> pb.SyncRun:
     return pb.SyncRun(
         id=row.id,
         source_id=row.source_id,
-        state=enum(pb.SyncState, row.state),
+        status=enum(pb.SyncStatus, row.status),
         error=row.error,
         warnings=row.warnings,
         budget_reached=row.budget_reached,

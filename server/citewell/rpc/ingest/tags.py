@@ -7,16 +7,22 @@ from google.protobuf.empty_pb2 import Empty
 from citewell.ingest import tags
 from citewell.rpc import etags, fields, messages
 from citewell.rpc.calls import Call, Servicer, reads, writes
+from citewell.rpc.repeats import once
 from citewell.store.tables import Tag
 from citewell.v1 import tag_pb2 as pb
 
 
 class TagMethods(Servicer):
     @writes
+    @once
     def CreateTag(self, request: pb.CreateTagRequest, call: Call) -> pb.Tag:
         project = call.project(request.project_id)
         given = fields.given(request.tag, call.context, tags.EDITABLE_FIELDS)
         return self._tag(call, tags.create(call.session, project, given.get("name", "")))
+
+    @reads
+    def GetTag(self, request: pb.GetTagRequest, call: Call) -> pb.Tag:
+        return self._tag(call, tags.find(call.session, call.caller, request.tag_id))
 
     @reads
     def ListTags(self, request: pb.ListTagsRequest, call: Call) -> pb.ListTagsResponse:

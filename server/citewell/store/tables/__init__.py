@@ -49,6 +49,7 @@ from citewell.store.tables.members import (
     MemberRole,
     Organization,
 )
+from citewell.store.tables.receipts import Receipt
 from citewell.store.tables.sources import (
     SkipReason,
     Source,
@@ -56,9 +57,9 @@ from citewell.store.tables.sources import (
     SyncEntry,
     SyncOutcome,
     SyncRun,
-    SyncState,
+    SyncStatus,
 )
-from citewell.store.tables.webhooks import DeliveryState, Webhook, WebhookDelivery
+from citewell.store.tables.webhooks import DeliveryStatus, Webhook, WebhookDelivery
 from citewell.store.tables.widgets import Avatar, IdentitySecret
 
 __all__ = [
@@ -71,7 +72,7 @@ __all__ = [
     "Conversation",
     "ConversationTerm",
     "DailyUsage",
-    "DeliveryState",
+    "DeliveryStatus",
     "Document",
     "DocumentStatus",
     "DocumentTag",
@@ -95,6 +96,7 @@ __all__ = [
     "Project",
     "ProviderConfig",
     "Rating",
+    "Receipt",
     "RefusalReason",
     "RefusedQuestion",
     "Role",
@@ -104,7 +106,7 @@ __all__ = [
     "SyncEntry",
     "SyncOutcome",
     "SyncRun",
-    "SyncState",
+    "SyncStatus",
     "SyncedDocument",
     "Tag",
     "Tally",

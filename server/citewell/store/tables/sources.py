@@ -43,7 +43,7 @@ class SyncedDocument(SQLModel, table=True):
     links: list[str] = json_column(list)
 
 
-class SyncState(StrEnum):
+class SyncStatus(StrEnum):
     QUEUED = "queued"
     READING = "reading"
     INDEXING = "indexing"
@@ -57,7 +57,7 @@ class SyncRun(SQLModel, table=True):
 
     id: str = id_column("sync")
     source_id: str = owner_column("source.id")
-    state: SyncState = choice_column(SyncState, default=SyncState.QUEUED, index=True)
+    status: SyncStatus = choice_column(SyncStatus, default=SyncStatus.QUEUED, index=True)
     force: bool = False
     error: str = ""
     warnings: list[str] = json_column(list)

@@ -23,7 +23,7 @@ class Webhook(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now)
 
 
-class DeliveryState(StrEnum):
+class DeliveryStatus(StrEnum):
     PENDING = "pending"
     SUCCEEDED = "succeeded"
     FAILED = "failed"
@@ -37,7 +37,7 @@ class WebhookDelivery(SQLModel, table=True):
     webhook_id: str = owner_column("webhook.id", index=False)
     event_type: str
     payload: str
-    state: DeliveryState = choice_column(DeliveryState, default=DeliveryState.PENDING)
+    status: DeliveryStatus = choice_column(DeliveryStatus, default=DeliveryStatus.PENDING)
     attempts: list[dict[str, Any]] = json_column(list)
     retries: int = 0  # Those that were scheduled. Sending again by hand uses none up.
     next_attempt_at: datetime | None = None

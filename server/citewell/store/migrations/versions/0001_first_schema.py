@@ -16,6 +16,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_organization")),
     )
     op.create_table(
+        "receipt",
+        sa.Column("caller_id", sa.String(), nullable=False),
+        sa.Column("request_id", sa.String(), nullable=False),
+        sa.Column("request_digest", sa.String(), nullable=False),
+        sa.Column("sealed_reply", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("caller_id", "request_id", name=op.f("pk_receipt")),
+    )
+    op.create_index("ix_receipt_created_at", "receipt", ["created_at"])
+    op.create_table(
         "provider_config",
         sa.Column("provider", sa.String(40), nullable=False),
         sa.Column("base_url", sa.String(), nullable=False),
@@ -476,7 +486,7 @@ def upgrade() -> None:
         "sync_run",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("source_id", sa.String(), nullable=False),
-        sa.Column("state", sa.String(40), nullable=False),
+        sa.Column("status", sa.String(40), nullable=False),
         sa.Column("force", sa.Boolean(), nullable=False),
         sa.Column("error", sa.String(), nullable=False),
         sa.Column("warnings", sa.JSON(), nullable=False),
@@ -490,14 +500,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_sync_run")),
     )
     op.create_index("ix_sync_run_source_id", "sync_run", ["source_id"])
-    op.create_index("ix_sync_run_state", "sync_run", ["state"])
+    op.create_index("ix_sync_run_status", "sync_run", ["status"])
     op.create_table(
         "webhook_delivery",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("webhook_id", sa.String(), nullable=False),
         sa.Column("event_type", sa.String(), nullable=False),
         sa.Column("payload", sa.String(), nullable=False),
-        sa.Column("state", sa.String(40), nullable=False),
+        sa.Column("status", sa.String(40), nullable=False),
         sa.Column("attempts", sa.JSON(), nullable=False),
         sa.Column("retries", sa.Integer(), nullable=False),
         sa.Column("next_attempt_at", sa.DateTime(timezone=True), nullable=True),

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/api_key.proto.
  */
 export const file_citewell_v1_api_key: GenFile = /*@__PURE__*/
-  fileDesc("ChljaXRld2VsbC92MS9hcGlfa2V5LnByb3RvEgtjaXRld2VsbC52MSLXAgoGQXBpS2V5EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSJQoEdHlwZRgDIAEoDjIXLmNpdGV3ZWxsLnYxLkFwaUtleVR5cGUSDAoEbmFtZRgEIAEoCRILCgNrZXkYBSABKAkSEgoKa2V5X3ByZWZpeBgGIAEoCRIXCg9hbGxvd2VkX29yaWdpbnMYByADKAkSHQoVcmF0ZV9saW1pdF9wZXJfbWludXRlGAggASgFEi8KC2NyZWF0ZV90aW1lGAkgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIvCgtyZXZva2VfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLZXhwaXJlX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEgwKBGV0YWcYDCABKAkiTwoTQ3JlYXRlQXBpS2V5UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEiQKB2FwaV9rZXkYAiABKAsyEy5jaXRld2VsbC52MS5BcGlLZXkiTwoSTGlzdEFwaUtleXNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiUgoTTGlzdEFwaUtleXNSZXNwb25zZRIiCgVpdGVtcxgBIAMoCzITLmNpdGV3ZWxsLnYxLkFwaUtleRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkikAEKE1VwZGF0ZUFwaUtleVJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIOCgZrZXlfaWQYAiABKAkSJAoHYXBpX2tleRgDIAEoCzITLmNpdGV3ZWxsLnYxLkFwaUtleRIvCgt1cGRhdGVfbWFzaxgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siOQoTUmV2b2tlQXBpS2V5UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg4KBmtleV9pZBgCIAEoCSItChdDcmVhdGVQcmV2aWV3S2V5UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJKnsKCkFwaUtleVR5cGUSHAoYQVBJX0tFWV9UWVBFX1VOU1BFQ0lGSUVEEAASHAoYQVBJX0tFWV9UWVBFX1BVQkxJU0hBQkxFEAESFwoTQVBJX0tFWV9UWVBFX1NFQ1JFVBACEhgKFEFQSV9LRVlfVFlQRV9TQU5EQk9YEANiBnByb3RvMw", [file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
+  fileDesc("ChljaXRld2VsbC92MS9hcGlfa2V5LnByb3RvEgtjaXRld2VsbC52MSLXAgoGQXBpS2V5EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSJQoEdHlwZRgDIAEoDjIXLmNpdGV3ZWxsLnYxLkFwaUtleVR5cGUSDAoEbmFtZRgEIAEoCRILCgNrZXkYBSABKAkSEgoKa2V5X3ByZWZpeBgGIAEoCRIXCg9hbGxvd2VkX29yaWdpbnMYByADKAkSHQoVcmF0ZV9saW1pdF9wZXJfbWludXRlGAggASgFEi8KC2NyZWF0ZV90aW1lGAkgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIvCgtyZXZva2VfdGltZRgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLZXhwaXJlX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEgwKBGV0YWcYDCABKAkiYwoTQ3JlYXRlQXBpS2V5UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEiQKB2FwaV9rZXkYAiABKAsyEy5jaXRld2VsbC52MS5BcGlLZXkSEgoKcmVxdWVzdF9pZBgDIAEoCSI2ChBHZXRBcGlLZXlSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDgoGa2V5X2lkGAIgASgJIk8KEkxpc3RBcGlLZXlzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlIKE0xpc3RBcGlLZXlzUmVzcG9uc2USIgoFaXRlbXMYASADKAsyEy5jaXRld2VsbC52MS5BcGlLZXkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIpABChNVcGRhdGVBcGlLZXlSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDgoGa2V5X2lkGAIgASgJEiQKB2FwaV9rZXkYAyABKAsyEy5jaXRld2VsbC52MS5BcGlLZXkSLwoLdXBkYXRlX21hc2sYBCABKAsyGi5nb29nbGUucHJvdG9idWYuRmllbGRNYXNrIjkKE1Jldm9rZUFwaUtleVJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIOCgZrZXlfaWQYAiABKAkiQQoXQ3JlYXRlUHJldmlld0tleVJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJKnsKCkFwaUtleVR5cGUSHAoYQVBJX0tFWV9UWVBFX1VOU1BFQ0lGSUVEEAASHAoYQVBJX0tFWV9UWVBFX1BVQkxJU0hBQkxFEAESFwoTQVBJX0tFWV9UWVBFX1NFQ1JFVBACEhgKFEFQSV9LRVlfVFlQRV9TQU5EQk9YEANCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * A credential for one project. Only its SHA-256 hash and its first characters are stored.
@@ -134,6 +134,13 @@ export type CreateApiKeyRequest = Message<"citewell.v1.CreateApiKeyRequest"> & {
    * @generated from field: citewell.v1.ApiKey api_key = 2;
    */
   apiKey?: ApiKey | undefined;
+
+  /**
+   * A unique value, such as a UUID. A repeat within 24 hours gets the first reply.
+   *
+   * @generated from field: string request_id = 3;
+   */
+  requestId: string;
 };
 
 /**
@@ -142,6 +149,34 @@ export type CreateApiKeyRequest = Message<"citewell.v1.CreateApiKeyRequest"> & {
  */
 export const CreateApiKeyRequestSchema: GenMessage<CreateApiKeyRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_api_key, 1);
+
+/**
+ * The request of `GetApiKey`.
+ *
+ * @generated from message citewell.v1.GetApiKeyRequest
+ */
+export type GetApiKeyRequest = Message<"citewell.v1.GetApiKeyRequest"> & {
+  /**
+   * The key's project.
+   *
+   * @generated from field: string project_id = 1;
+   */
+  projectId: string;
+
+  /**
+   * The key to return.
+   *
+   * @generated from field: string key_id = 2;
+   */
+  keyId: string;
+};
+
+/**
+ * Describes the message citewell.v1.GetApiKeyRequest.
+ * Use `create(GetApiKeyRequestSchema)` to create a new message.
+ */
+export const GetApiKeyRequestSchema: GenMessage<GetApiKeyRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_api_key, 2);
 
 /**
  * The request of `ListApiKeys`.
@@ -176,7 +211,7 @@ export type ListApiKeysRequest = Message<"citewell.v1.ListApiKeysRequest"> & {
  * Use `create(ListApiKeysRequestSchema)` to create a new message.
  */
 export const ListApiKeysRequestSchema: GenMessage<ListApiKeysRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_api_key, 2);
+  messageDesc(file_citewell_v1_api_key, 3);
 
 /**
  * One page of keys.
@@ -204,7 +239,7 @@ export type ListApiKeysResponse = Message<"citewell.v1.ListApiKeysResponse"> & {
  * Use `create(ListApiKeysResponseSchema)` to create a new message.
  */
 export const ListApiKeysResponseSchema: GenMessage<ListApiKeysResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_api_key, 3);
+  messageDesc(file_citewell_v1_api_key, 4);
 
 /**
  * The request of `UpdateApiKey`.
@@ -246,7 +281,7 @@ export type UpdateApiKeyRequest = Message<"citewell.v1.UpdateApiKeyRequest"> & {
  * Use `create(UpdateApiKeyRequestSchema)` to create a new message.
  */
 export const UpdateApiKeyRequestSchema: GenMessage<UpdateApiKeyRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_api_key, 4);
+  messageDesc(file_citewell_v1_api_key, 5);
 
 /**
  * The request of `RevokeApiKey`.
@@ -274,7 +309,7 @@ export type RevokeApiKeyRequest = Message<"citewell.v1.RevokeApiKeyRequest"> & {
  * Use `create(RevokeApiKeyRequestSchema)` to create a new message.
  */
 export const RevokeApiKeyRequestSchema: GenMessage<RevokeApiKeyRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_api_key, 5);
+  messageDesc(file_citewell_v1_api_key, 6);
 
 /**
  * The request of `CreatePreviewKey`.
@@ -288,6 +323,13 @@ export type CreatePreviewKeyRequest = Message<"citewell.v1.CreatePreviewKeyReque
    * @generated from field: string project_id = 1;
    */
   projectId: string;
+
+  /**
+   * A unique value, such as a UUID. A repeat within 24 hours gets the first reply.
+   *
+   * @generated from field: string request_id = 2;
+   */
+  requestId: string;
 };
 
 /**
@@ -295,7 +337,7 @@ export type CreatePreviewKeyRequest = Message<"citewell.v1.CreatePreviewKeyReque
  * Use `create(CreatePreviewKeyRequestSchema)` to create a new message.
  */
 export const CreatePreviewKeyRequestSchema: GenMessage<CreatePreviewKeyRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_api_key, 6);
+  messageDesc(file_citewell_v1_api_key, 7);
 
 /**
  * What a key may do.

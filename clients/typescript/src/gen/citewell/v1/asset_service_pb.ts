@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/asset_service.proto.
  */
 export const file_citewell_v1_asset_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch9jaXRld2VsbC92MS9hc3NldF9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MSISChBHZXRIZWFsdGhSZXF1ZXN0IikKBkhlYWx0aBIOCgZzdGF0dXMYASABKAkSDwoHdmVyc2lvbhgCIAEoCSIYChZHZXRXaWRnZXRTY3JpcHRSZXF1ZXN0IhQKEkdldEhvbWVQYWdlUmVxdWVzdCIjChNHZXREYXNoYm9hcmRSZXF1ZXN0EgwKBHBhdGgYASABKAkiJAoUR2V0U3RhdGljRmlsZVJlcXVlc3QSDAoEbmFtZRgBIAEoCSIhChJHZXRDaGF0UGFnZVJlcXVlc3QSCwoDa2V5GAEgASgJIhkKF0dldElzb2xhdGlvblBhZ2VSZXF1ZXN0MrUECgxBc3NldFNlcnZpY2USRQoJR2V0SGVhbHRoEh0uY2l0ZXdlbGwudjEuR2V0SGVhbHRoUmVxdWVzdBoTLmNpdGV3ZWxsLnYxLkhlYWx0aCIEyPMYARJSCg9HZXRXaWRnZXRTY3JpcHQSIy5jaXRld2VsbC52MS5HZXRXaWRnZXRTY3JpcHRSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIEyPMYARJKCgtHZXRIb21lUGFnZRIfLmNpdGV3ZWxsLnYxLkdldEhvbWVQYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiBMjzGAESTAoMR2V0RGFzaGJvYXJkEiAuY2l0ZXdlbGwudjEuR2V0RGFzaGJvYXJkUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiBMjzGAESTgoNR2V0U3RhdGljRmlsZRIhLmNpdGV3ZWxsLnYxLkdldFN0YXRpY0ZpbGVSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIEyPMYARJKCgtHZXRDaGF0UGFnZRIfLmNpdGV3ZWxsLnYxLkdldENoYXRQYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiBMjzGAESVAoQR2V0SXNvbGF0aW9uUGFnZRIkLmNpdGV3ZWxsLnYxLkdldElzb2xhdGlvblBhZ2VSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIEyPMYAWIGcHJvdG8z", [file_citewell_v1_access, file_google_api_httpbody]);
+  fileDesc("Ch9jaXRld2VsbC92MS9hc3NldF9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MSISChBHZXRIZWFsdGhSZXF1ZXN0IikKBkhlYWx0aBIOCgZzdGF0dXMYASABKAkSDwoHdmVyc2lvbhgCIAEoCSITChFHZXRPcGVuQXBpUmVxdWVzdCIXChVHZXRTd2FnZ2VyUGFnZVJlcXVlc3QiFQoTR2V0UmVkb2NQYWdlUmVxdWVzdCIYChZHZXRXaWRnZXRTY3JpcHRSZXF1ZXN0IhQKEkdldEhvbWVQYWdlUmVxdWVzdCIjChNHZXREYXNoYm9hcmRSZXF1ZXN0EgwKBHBhdGgYASABKAkiJAoUR2V0U3RhdGljRmlsZVJlcXVlc3QSDAoEbmFtZRgBIAEoCSIhChJHZXRDaGF0UGFnZVJlcXVlc3QSCwoDa2V5GAEgASgJIhkKF0dldElzb2xhdGlvblBhZ2VSZXF1ZXN0Mr0GCgxBc3NldFNlcnZpY2USSAoJR2V0SGVhbHRoEh0uY2l0ZXdlbGwudjEuR2V0SGVhbHRoUmVxdWVzdBoTLmNpdGV3ZWxsLnYxLkhlYWx0aCIHkAIByPMYARJLCgpHZXRPcGVuQXBpEh4uY2l0ZXdlbGwudjEuR2V0T3BlbkFwaVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5IgeQAgHI8xgBElMKDkdldFN3YWdnZXJQYWdlEiIuY2l0ZXdlbGwudjEuR2V0U3dhZ2dlclBhZ2VSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJPCgxHZXRSZWRvY1BhZ2USIC5jaXRld2VsbC52MS5HZXRSZWRvY1BhZ2VSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJVCg9HZXRXaWRnZXRTY3JpcHQSIy5jaXRld2VsbC52MS5HZXRXaWRnZXRTY3JpcHRSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJNCgtHZXRIb21lUGFnZRIfLmNpdGV3ZWxsLnYxLkdldEhvbWVQYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESTwoMR2V0RGFzaGJvYXJkEiAuY2l0ZXdlbGwudjEuR2V0RGFzaGJvYXJkUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESUQoNR2V0U3RhdGljRmlsZRIhLmNpdGV3ZWxsLnYxLkdldFN0YXRpY0ZpbGVSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJNCgtHZXRDaGF0UGFnZRIfLmNpdGV3ZWxsLnYxLkdldENoYXRQYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESVwoQR2V0SXNvbGF0aW9uUGFnZRIkLmNpdGV3ZWxsLnYxLkdldElzb2xhdGlvblBhZ2VSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYAUJHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_citewell_v1_access, file_google_api_httpbody]);
 
 /**
  * The request of `GetHealth`.
@@ -59,6 +59,51 @@ export const HealthSchema: GenMessage<Health> = /*@__PURE__*/
   messageDesc(file_citewell_v1_asset_service, 1);
 
 /**
+ * The request of `GetOpenApi`.
+ *
+ * @generated from message citewell.v1.GetOpenApiRequest
+ */
+export type GetOpenApiRequest = Message<"citewell.v1.GetOpenApiRequest"> & {
+};
+
+/**
+ * Describes the message citewell.v1.GetOpenApiRequest.
+ * Use `create(GetOpenApiRequestSchema)` to create a new message.
+ */
+export const GetOpenApiRequestSchema: GenMessage<GetOpenApiRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_asset_service, 2);
+
+/**
+ * The request of `GetSwaggerPage`.
+ *
+ * @generated from message citewell.v1.GetSwaggerPageRequest
+ */
+export type GetSwaggerPageRequest = Message<"citewell.v1.GetSwaggerPageRequest"> & {
+};
+
+/**
+ * Describes the message citewell.v1.GetSwaggerPageRequest.
+ * Use `create(GetSwaggerPageRequestSchema)` to create a new message.
+ */
+export const GetSwaggerPageRequestSchema: GenMessage<GetSwaggerPageRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_asset_service, 3);
+
+/**
+ * The request of `GetRedocPage`.
+ *
+ * @generated from message citewell.v1.GetRedocPageRequest
+ */
+export type GetRedocPageRequest = Message<"citewell.v1.GetRedocPageRequest"> & {
+};
+
+/**
+ * Describes the message citewell.v1.GetRedocPageRequest.
+ * Use `create(GetRedocPageRequestSchema)` to create a new message.
+ */
+export const GetRedocPageRequestSchema: GenMessage<GetRedocPageRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_asset_service, 4);
+
+/**
  * The request of `GetWidgetScript`.
  *
  * @generated from message citewell.v1.GetWidgetScriptRequest
@@ -71,7 +116,7 @@ export type GetWidgetScriptRequest = Message<"citewell.v1.GetWidgetScriptRequest
  * Use `create(GetWidgetScriptRequestSchema)` to create a new message.
  */
 export const GetWidgetScriptRequestSchema: GenMessage<GetWidgetScriptRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 2);
+  messageDesc(file_citewell_v1_asset_service, 5);
 
 /**
  * The request of `GetHomePage`.
@@ -86,7 +131,7 @@ export type GetHomePageRequest = Message<"citewell.v1.GetHomePageRequest"> & {
  * Use `create(GetHomePageRequestSchema)` to create a new message.
  */
 export const GetHomePageRequestSchema: GenMessage<GetHomePageRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 3);
+  messageDesc(file_citewell_v1_asset_service, 6);
 
 /**
  * The request of `GetDashboard`.
@@ -107,7 +152,7 @@ export type GetDashboardRequest = Message<"citewell.v1.GetDashboardRequest"> & {
  * Use `create(GetDashboardRequestSchema)` to create a new message.
  */
 export const GetDashboardRequestSchema: GenMessage<GetDashboardRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 4);
+  messageDesc(file_citewell_v1_asset_service, 7);
 
 /**
  * The request of `GetStaticFile`.
@@ -128,7 +173,7 @@ export type GetStaticFileRequest = Message<"citewell.v1.GetStaticFileRequest"> &
  * Use `create(GetStaticFileRequestSchema)` to create a new message.
  */
 export const GetStaticFileRequestSchema: GenMessage<GetStaticFileRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 5);
+  messageDesc(file_citewell_v1_asset_service, 8);
 
 /**
  * The request of `GetChatPage`.
@@ -149,7 +194,7 @@ export type GetChatPageRequest = Message<"citewell.v1.GetChatPageRequest"> & {
  * Use `create(GetChatPageRequestSchema)` to create a new message.
  */
 export const GetChatPageRequestSchema: GenMessage<GetChatPageRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 6);
+  messageDesc(file_citewell_v1_asset_service, 9);
 
 /**
  * The request of `GetIsolationPage`.
@@ -164,7 +209,7 @@ export type GetIsolationPageRequest = Message<"citewell.v1.GetIsolationPageReque
  * Use `create(GetIsolationPageRequestSchema)` to create a new message.
  */
 export const GetIsolationPageRequestSchema: GenMessage<GetIsolationPageRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 7);
+  messageDesc(file_citewell_v1_asset_service, 10);
 
 /**
  * Pages, static files and health. Nothing here reads a tenant's data.
@@ -181,6 +226,36 @@ export const AssetService: GenService<{
     methodKind: "unary";
     input: typeof GetHealthRequestSchema;
     output: typeof HealthSchema;
+  },
+  /**
+   * Returns the description of the JSON routes, as OpenAPI 3.1.
+   *
+   * @generated from rpc citewell.v1.AssetService.GetOpenApi
+   */
+  getOpenApi: {
+    methodKind: "unary";
+    input: typeof GetOpenApiRequestSchema;
+    output: typeof HttpBodySchema;
+  },
+  /**
+   * Returns a page on which to try those routes.
+   *
+   * @generated from rpc citewell.v1.AssetService.GetSwaggerPage
+   */
+  getSwaggerPage: {
+    methodKind: "unary";
+    input: typeof GetSwaggerPageRequestSchema;
+    output: typeof HttpBodySchema;
+  },
+  /**
+   * Returns a page on which to read about them.
+   *
+   * @generated from rpc citewell.v1.AssetService.GetRedocPage
+   */
+  getRedocPage: {
+    methodKind: "unary";
+    input: typeof GetRedocPageRequestSchema;
+    output: typeof HttpBodySchema;
   },
   /**
    * Returns the widget's script, to any site. It honours `If-None-Match`.

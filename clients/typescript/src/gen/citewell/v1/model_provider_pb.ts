@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/model_provider.proto.
  */
 export const file_citewell_v1_model_provider: GenFile = /*@__PURE__*/
-  fileDesc("CiBjaXRld2VsbC92MS9tb2RlbF9wcm92aWRlci5wcm90bxILY2l0ZXdlbGwudjEiwgEKDU1vZGVsUHJvdmlkZXISCgoCaWQYASABKAkSEgoKY29uZmlndXJlZBgCIAEoCBIQCghiYXNlX3VybBgDIAEoCRIPCgdhcGlfa2V5GAQgASgJEhMKC2hhc19hcGlfa2V5GAUgASgIEg4KBm1vZGVscxgGIAMoCRIaChJkZWZhdWx0X2NoYXRfbW9kZWwYByABKAkSHwoXZGVmYXVsdF9lbWJlZGRpbmdfbW9kZWwYCCABKAkSDAoEZXRhZxgJIAEoCSJCChlMaXN0TW9kZWxQcm92aWRlcnNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJImAKGkxpc3RNb2RlbFByb3ZpZGVyc1Jlc3BvbnNlEikKBWl0ZW1zGAEgAygLMhouY2l0ZXdlbGwudjEuTW9kZWxQcm92aWRlchIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkikAEKGlVwZGF0ZU1vZGVsUHJvdmlkZXJSZXF1ZXN0EhMKC3Byb3ZpZGVyX2lkGAEgASgJEiwKCHByb3ZpZGVyGAIgASgLMhouY2l0ZXdlbGwudjEuTW9kZWxQcm92aWRlchIvCgt1cGRhdGVfbWFzaxgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siUQoYVGVzdE1vZGVsUHJvdmlkZXJSZXF1ZXN0EhMKC3Byb3ZpZGVyX2lkGAEgASgJEg0KBW1vZGVsGAIgASgJEhEKCWVtYmVkZGluZxgDIAEoCCJHChFNb2RlbFByb3ZpZGVyVGVzdBINCgVlcnJvchgBIAEoCRINCgVtb2RlbBgCIAEoCRIUCgxtaWxsaXNlY29uZHMYAyABKAFiBnByb3RvMw", [file_google_protobuf_field_mask]);
+  fileDesc("CiBjaXRld2VsbC92MS9tb2RlbF9wcm92aWRlci5wcm90bxILY2l0ZXdlbGwudjEiwgEKDU1vZGVsUHJvdmlkZXISCgoCaWQYASABKAkSEgoKY29uZmlndXJlZBgCIAEoCBIQCghiYXNlX3VybBgDIAEoCRIPCgdhcGlfa2V5GAQgASgJEhMKC2hhc19hcGlfa2V5GAUgASgIEg4KBm1vZGVscxgGIAMoCRIaChJkZWZhdWx0X2NoYXRfbW9kZWwYByABKAkSHwoXZGVmYXVsdF9lbWJlZGRpbmdfbW9kZWwYCCABKAkSDAoEZXRhZxgJIAEoCSIuChdHZXRNb2RlbFByb3ZpZGVyUmVxdWVzdBITCgtwcm92aWRlcl9pZBgBIAEoCSJCChlMaXN0TW9kZWxQcm92aWRlcnNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJImAKGkxpc3RNb2RlbFByb3ZpZGVyc1Jlc3BvbnNlEikKBWl0ZW1zGAEgAygLMhouY2l0ZXdlbGwudjEuTW9kZWxQcm92aWRlchIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkikAEKGlVwZGF0ZU1vZGVsUHJvdmlkZXJSZXF1ZXN0EhMKC3Byb3ZpZGVyX2lkGAEgASgJEiwKCHByb3ZpZGVyGAIgASgLMhouY2l0ZXdlbGwudjEuTW9kZWxQcm92aWRlchIvCgt1cGRhdGVfbWFzaxgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siUQoYVGVzdE1vZGVsUHJvdmlkZXJSZXF1ZXN0EhMKC3Byb3ZpZGVyX2lkGAEgASgJEg0KBW1vZGVsGAIgASgJEhEKCWVtYmVkZGluZxgDIAEoCCJHChFNb2RlbFByb3ZpZGVyVGVzdBINCgVlcnJvchgBIAEoCRINCgVtb2RlbBgCIAEoCRIUCgxtaWxsaXNlY29uZHMYAyABKAFCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_google_protobuf_field_mask]);
 
 /**
  * A place where models run. The instance's owner configures it; projects choose among them.
@@ -96,6 +96,27 @@ export const ModelProviderSchema: GenMessage<ModelProvider> = /*@__PURE__*/
   messageDesc(file_citewell_v1_model_provider, 0);
 
 /**
+ * The request of `GetModelProvider`.
+ *
+ * @generated from message citewell.v1.GetModelProviderRequest
+ */
+export type GetModelProviderRequest = Message<"citewell.v1.GetModelProviderRequest"> & {
+  /**
+   * The provider to return.
+   *
+   * @generated from field: string provider_id = 1;
+   */
+  providerId: string;
+};
+
+/**
+ * Describes the message citewell.v1.GetModelProviderRequest.
+ * Use `create(GetModelProviderRequestSchema)` to create a new message.
+ */
+export const GetModelProviderRequestSchema: GenMessage<GetModelProviderRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_model_provider, 1);
+
+/**
  * The request of `ListModelProviders`.
  *
  * @generated from message citewell.v1.ListModelProvidersRequest
@@ -121,7 +142,7 @@ export type ListModelProvidersRequest = Message<"citewell.v1.ListModelProvidersR
  * Use `create(ListModelProvidersRequestSchema)` to create a new message.
  */
 export const ListModelProvidersRequestSchema: GenMessage<ListModelProvidersRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_model_provider, 1);
+  messageDesc(file_citewell_v1_model_provider, 2);
 
 /**
  * One page of providers.
@@ -149,7 +170,7 @@ export type ListModelProvidersResponse = Message<"citewell.v1.ListModelProviders
  * Use `create(ListModelProvidersResponseSchema)` to create a new message.
  */
 export const ListModelProvidersResponseSchema: GenMessage<ListModelProvidersResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_model_provider, 2);
+  messageDesc(file_citewell_v1_model_provider, 3);
 
 /**
  * The request of `UpdateModelProvider`.
@@ -184,7 +205,7 @@ export type UpdateModelProviderRequest = Message<"citewell.v1.UpdateModelProvide
  * Use `create(UpdateModelProviderRequestSchema)` to create a new message.
  */
 export const UpdateModelProviderRequestSchema: GenMessage<UpdateModelProviderRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_model_provider, 3);
+  messageDesc(file_citewell_v1_model_provider, 4);
 
 /**
  * The request of `TestModelProvider`.
@@ -219,7 +240,7 @@ export type TestModelProviderRequest = Message<"citewell.v1.TestModelProviderReq
  * Use `create(TestModelProviderRequestSchema)` to create a new message.
  */
 export const TestModelProviderRequestSchema: GenMessage<TestModelProviderRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_model_provider, 4);
+  messageDesc(file_citewell_v1_model_provider, 5);
 
 /**
  * How a call to a provider went.
@@ -254,5 +275,5 @@ export type ModelProviderTest = Message<"citewell.v1.ModelProviderTest"> & {
  * Use `create(ModelProviderTestSchema)` to create a new message.
  */
 export const ModelProviderTestSchema: GenMessage<ModelProviderTest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_model_provider, 5);
+  messageDesc(file_citewell_v1_model_provider, 6);
 

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/tag.proto.
  */
 export const file_citewell_v1_tag: GenFile = /*@__PURE__*/
-  fileDesc("ChVjaXRld2VsbC92MS90YWcucHJvdG8SC2NpdGV3ZWxsLnYxItUBCgNUYWcSCgoCaWQYASABKAkSEgoKcHJvamVjdF9pZBgCIAEoCRIMCgRuYW1lGAMgASgJEhYKDmRvY3VtZW50X2NvdW50GAQgASgFEhMKC2NodW5rX2NvdW50GAUgASgFEhwKFHN0YWxlX2RvY3VtZW50X2NvdW50GAYgASgFEhYKDmNpdGF0aW9uX2NvdW50GAcgASgFEi8KC2NyZWF0ZV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIMCgRldGFnGAkgASgJIkUKEENyZWF0ZVRhZ1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIdCgN0YWcYAiABKAsyEC5jaXRld2VsbC52MS5UYWciTAoPTGlzdFRhZ3NSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiTAoQTGlzdFRhZ3NSZXNwb25zZRIfCgVpdGVtcxgBIAMoCzIQLmNpdGV3ZWxsLnYxLlRhZxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkicgoQVXBkYXRlVGFnUmVxdWVzdBIOCgZ0YWdfaWQYASABKAkSHQoDdGFnGAIgASgLMhAuY2l0ZXdlbGwudjEuVGFnEi8KC3VwZGF0ZV9tYXNrGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLkZpZWxkTWFzayIiChBEZWxldGVUYWdSZXF1ZXN0Eg4KBnRhZ19pZBgBIAEoCSJMChZTZXREb2N1bWVudFRhZ3NSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEg8KB3RhZ19pZHMYAiADKAkSDAoEZXRhZxgDIAEoCWIGcHJvdG8z", [file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
+  fileDesc("ChVjaXRld2VsbC92MS90YWcucHJvdG8SC2NpdGV3ZWxsLnYxItUBCgNUYWcSCgoCaWQYASABKAkSEgoKcHJvamVjdF9pZBgCIAEoCRIMCgRuYW1lGAMgASgJEhYKDmRvY3VtZW50X2NvdW50GAQgASgFEhMKC2NodW5rX2NvdW50GAUgASgFEhwKFHN0YWxlX2RvY3VtZW50X2NvdW50GAYgASgFEhYKDmNpdGF0aW9uX2NvdW50GAcgASgFEi8KC2NyZWF0ZV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIMCgRldGFnGAkgASgJIlkKEENyZWF0ZVRhZ1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIdCgN0YWcYAiABKAsyEC5jaXRld2VsbC52MS5UYWcSEgoKcmVxdWVzdF9pZBgDIAEoCSIfCg1HZXRUYWdSZXF1ZXN0Eg4KBnRhZ19pZBgBIAEoCSJMCg9MaXN0VGFnc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJMChBMaXN0VGFnc1Jlc3BvbnNlEh8KBWl0ZW1zGAEgAygLMhAuY2l0ZXdlbGwudjEuVGFnEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJyChBVcGRhdGVUYWdSZXF1ZXN0Eg4KBnRhZ19pZBgBIAEoCRIdCgN0YWcYAiABKAsyEC5jaXRld2VsbC52MS5UYWcSLwoLdXBkYXRlX21hc2sYAyABKAsyGi5nb29nbGUucHJvdG9idWYuRmllbGRNYXNrIiIKEERlbGV0ZVRhZ1JlcXVlc3QSDgoGdGFnX2lkGAEgASgJIkwKFlNldERvY3VtZW50VGFnc1JlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkSDwoHdGFnX2lkcxgCIAMoCRIMCgRldGFnGAMgASgJQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * A label on documents, by which lists, search and chat can be narrowed. It is no access control:
@@ -112,6 +112,13 @@ export type CreateTagRequest = Message<"citewell.v1.CreateTagRequest"> & {
    * @generated from field: citewell.v1.Tag tag = 2;
    */
   tag?: Tag | undefined;
+
+  /**
+   * A unique value, such as a UUID. A repeat within 24 hours gets the first reply.
+   *
+   * @generated from field: string request_id = 3;
+   */
+  requestId: string;
 };
 
 /**
@@ -120,6 +127,27 @@ export type CreateTagRequest = Message<"citewell.v1.CreateTagRequest"> & {
  */
 export const CreateTagRequestSchema: GenMessage<CreateTagRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_tag, 1);
+
+/**
+ * The request of `GetTag`.
+ *
+ * @generated from message citewell.v1.GetTagRequest
+ */
+export type GetTagRequest = Message<"citewell.v1.GetTagRequest"> & {
+  /**
+   * The tag to return.
+   *
+   * @generated from field: string tag_id = 1;
+   */
+  tagId: string;
+};
+
+/**
+ * Describes the message citewell.v1.GetTagRequest.
+ * Use `create(GetTagRequestSchema)` to create a new message.
+ */
+export const GetTagRequestSchema: GenMessage<GetTagRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_tag, 2);
 
 /**
  * The request of `ListTags`.
@@ -154,7 +182,7 @@ export type ListTagsRequest = Message<"citewell.v1.ListTagsRequest"> & {
  * Use `create(ListTagsRequestSchema)` to create a new message.
  */
 export const ListTagsRequestSchema: GenMessage<ListTagsRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_tag, 2);
+  messageDesc(file_citewell_v1_tag, 3);
 
 /**
  * One page of tags.
@@ -182,7 +210,7 @@ export type ListTagsResponse = Message<"citewell.v1.ListTagsResponse"> & {
  * Use `create(ListTagsResponseSchema)` to create a new message.
  */
 export const ListTagsResponseSchema: GenMessage<ListTagsResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_tag, 3);
+  messageDesc(file_citewell_v1_tag, 4);
 
 /**
  * The request of `UpdateTag`.
@@ -217,7 +245,7 @@ export type UpdateTagRequest = Message<"citewell.v1.UpdateTagRequest"> & {
  * Use `create(UpdateTagRequestSchema)` to create a new message.
  */
 export const UpdateTagRequestSchema: GenMessage<UpdateTagRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_tag, 4);
+  messageDesc(file_citewell_v1_tag, 5);
 
 /**
  * The request of `DeleteTag`.
@@ -238,7 +266,7 @@ export type DeleteTagRequest = Message<"citewell.v1.DeleteTagRequest"> & {
  * Use `create(DeleteTagRequestSchema)` to create a new message.
  */
 export const DeleteTagRequestSchema: GenMessage<DeleteTagRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_tag, 5);
+  messageDesc(file_citewell_v1_tag, 6);
 
 /**
  * The request of `SetDocumentTags`.
@@ -273,5 +301,5 @@ export type SetDocumentTagsRequest = Message<"citewell.v1.SetDocumentTagsRequest
  * Use `create(SetDocumentTagsRequestSchema)` to create a new message.
  */
 export const SetDocumentTagsRequestSchema: GenMessage<SetDocumentTagsRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_tag, 6);
+  messageDesc(file_citewell_v1_tag, 7);
 

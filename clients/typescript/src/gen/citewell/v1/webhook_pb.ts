@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/webhook.proto.
  */
 export const file_citewell_v1_webhook: GenFile = /*@__PURE__*/
-  fileDesc("ChljaXRld2VsbC92MS93ZWJob29rLnByb3RvEgtjaXRld2VsbC52MSKSAgoHV2ViaG9vaxIKCgJpZBgBIAEoCRISCgpwcm9qZWN0X2lkGAIgASgJEgsKA3VybBgDIAEoCRITCgtldmVudF90eXBlcxgEIAMoCRITCgtkZXNjcmlwdGlvbhgFIAEoCRIUCgdlbmFibGVkGAYgASgISACIAQESDgoGc2VjcmV0GAcgASgJEj8KG3ByZXZpb3VzX3NlY3JldF9leHBpcmVfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLY3JlYXRlX3RpbWUYCSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEgwKBGV0YWcYCiABKAlCCgoIX2VuYWJsZWQiNQoQV2ViaG9va0V2ZW50VHlwZRIMCgR0eXBlGAEgASgJEhMKC2Rlc2NyaXB0aW9uGAIgASgJIpkCCg9XZWJob29rRGVsaXZlcnkSCgoCaWQYASABKAkSEgoKd2ViaG9va19pZBgCIAEoCRISCgpldmVudF90eXBlGAMgASgJEg8KB3BheWxvYWQYBCABKAkSKQoFc3RhdGUYBSABKA4yGi5jaXRld2VsbC52MS5EZWxpdmVyeVN0YXRlEi4KCGF0dGVtcHRzGAYgAygLMhwuY2l0ZXdlbGwudjEuRGVsaXZlcnlBdHRlbXB0EjUKEW5leHRfYXR0ZW1wdF90aW1lGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIvCgtjcmVhdGVfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAifAoPRGVsaXZlcnlBdHRlbXB0Ei8KC2NyZWF0ZV90aW1lGAEgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBITCgtzdGF0dXNfY29kZRgCIAEoBRINCgVlcnJvchgDIAEoCRIUCgxtaWxsaXNlY29uZHMYBCABKAEiRQocTGlzdFdlYmhvb2tFdmVudFR5cGVzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJmCh1MaXN0V2ViaG9va0V2ZW50VHlwZXNSZXNwb25zZRIsCgVpdGVtcxgBIAMoCzIdLmNpdGV3ZWxsLnYxLldlYmhvb2tFdmVudFR5cGUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIlEKFENyZWF0ZVdlYmhvb2tSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSJQoHd2ViaG9vaxgCIAEoCzIULmNpdGV3ZWxsLnYxLldlYmhvb2siJwoRR2V0V2ViaG9va1JlcXVlc3QSEgoKd2ViaG9va19pZBgBIAEoCSJQChNMaXN0V2ViaG9va3NSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiVAoUTGlzdFdlYmhvb2tzUmVzcG9uc2USIwoFaXRlbXMYASADKAsyFC5jaXRld2VsbC52MS5XZWJob29rEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKCAQoUVXBkYXRlV2ViaG9va1JlcXVlc3QSEgoKd2ViaG9va19pZBgBIAEoCRIlCgd3ZWJob29rGAIgASgLMhQuY2l0ZXdlbGwudjEuV2ViaG9vaxIvCgt1cGRhdGVfbWFzaxgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siKgoURGVsZXRlV2ViaG9va1JlcXVlc3QSEgoKd2ViaG9va19pZBgBIAEoCSJiChpSb3RhdGVXZWJob29rU2VjcmV0UmVxdWVzdBISCgp3ZWJob29rX2lkGAEgASgJEhwKD292ZXJsYXBfc2Vjb25kcxgCIAEoBUgAiAEBQhIKEF9vdmVybGFwX3NlY29uZHMiKAoSVGVzdFdlYmhvb2tSZXF1ZXN0EhIKCndlYmhvb2tfaWQYASABKAkiWQocTGlzdFdlYmhvb2tEZWxpdmVyaWVzUmVxdWVzdBISCgp3ZWJob29rX2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJImUKHUxpc3RXZWJob29rRGVsaXZlcmllc1Jlc3BvbnNlEisKBWl0ZW1zGAEgAygLMhwuY2l0ZXdlbGwudjEuV2ViaG9va0RlbGl2ZXJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJHChxSZWRlbGl2ZXJXZWJob29rRXZlbnRSZXF1ZXN0EhIKCndlYmhvb2tfaWQYASABKAkSEwoLZGVsaXZlcnlfaWQYAiABKAkqhAEKDURlbGl2ZXJ5U3RhdGUSHgoaREVMSVZFUllfU1RBVEVfVU5TUEVDSUZJRUQQABIaChZERUxJVkVSWV9TVEFURV9QRU5ESU5HEAESHAoYREVMSVZFUllfU1RBVEVfU1VDQ0VFREVEEAISGQoVREVMSVZFUllfU1RBVEVfRkFJTEVEEANiBnByb3RvMw", [file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
+  fileDesc("ChljaXRld2VsbC92MS93ZWJob29rLnByb3RvEgtjaXRld2VsbC52MSKSAgoHV2ViaG9vaxIKCgJpZBgBIAEoCRISCgpwcm9qZWN0X2lkGAIgASgJEgsKA3VybBgDIAEoCRITCgtldmVudF90eXBlcxgEIAMoCRITCgtkZXNjcmlwdGlvbhgFIAEoCRIUCgdlbmFibGVkGAYgASgISACIAQESDgoGc2VjcmV0GAcgASgJEj8KG3ByZXZpb3VzX3NlY3JldF9leHBpcmVfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLY3JlYXRlX3RpbWUYCSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEgwKBGV0YWcYCiABKAlCCgoIX2VuYWJsZWQiNQoQV2ViaG9va0V2ZW50VHlwZRIMCgR0eXBlGAEgASgJEhMKC2Rlc2NyaXB0aW9uGAIgASgJIpsCCg9XZWJob29rRGVsaXZlcnkSCgoCaWQYASABKAkSEgoKd2ViaG9va19pZBgCIAEoCRISCgpldmVudF90eXBlGAMgASgJEg8KB3BheWxvYWQYBCABKAkSKwoGc3RhdHVzGAUgASgOMhsuY2l0ZXdlbGwudjEuRGVsaXZlcnlTdGF0dXMSLgoIYXR0ZW1wdHMYBiADKAsyHC5jaXRld2VsbC52MS5EZWxpdmVyeUF0dGVtcHQSNQoRbmV4dF9hdHRlbXB0X3RpbWUYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEi8KC2NyZWF0ZV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJ8Cg9EZWxpdmVyeUF0dGVtcHQSLwoLY3JlYXRlX3RpbWUYASABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhMKC3N0YXR1c19jb2RlGAIgASgFEg0KBWVycm9yGAMgASgJEhQKDG1pbGxpc2Vjb25kcxgEIAEoASJFChxMaXN0V2ViaG9va0V2ZW50VHlwZXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJImYKHUxpc3RXZWJob29rRXZlbnRUeXBlc1Jlc3BvbnNlEiwKBWl0ZW1zGAEgAygLMh0uY2l0ZXdlbGwudjEuV2ViaG9va0V2ZW50VHlwZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiZQoUQ3JlYXRlV2ViaG9va1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIlCgd3ZWJob29rGAIgASgLMhQuY2l0ZXdlbGwudjEuV2ViaG9vaxISCgpyZXF1ZXN0X2lkGAMgASgJIicKEUdldFdlYmhvb2tSZXF1ZXN0EhIKCndlYmhvb2tfaWQYASABKAkiUAoTTGlzdFdlYmhvb2tzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlQKFExpc3RXZWJob29rc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuY2l0ZXdlbGwudjEuV2ViaG9vaxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiggEKFFVwZGF0ZVdlYmhvb2tSZXF1ZXN0EhIKCndlYmhvb2tfaWQYASABKAkSJQoHd2ViaG9vaxgCIAEoCzIULmNpdGV3ZWxsLnYxLldlYmhvb2sSLwoLdXBkYXRlX21hc2sYAyABKAsyGi5nb29nbGUucHJvdG9idWYuRmllbGRNYXNrIioKFERlbGV0ZVdlYmhvb2tSZXF1ZXN0EhIKCndlYmhvb2tfaWQYASABKAkidgoaUm90YXRlV2ViaG9va1NlY3JldFJlcXVlc3QSEgoKd2ViaG9va19pZBgBIAEoCRIcCg9vdmVybGFwX3NlY29uZHMYAiABKAVIAIgBARISCgpyZXF1ZXN0X2lkGAMgASgJQhIKEF9vdmVybGFwX3NlY29uZHMiKAoSVGVzdFdlYmhvb2tSZXF1ZXN0EhIKCndlYmhvb2tfaWQYASABKAkiWQocTGlzdFdlYmhvb2tEZWxpdmVyaWVzUmVxdWVzdBISCgp3ZWJob29rX2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJImUKHUxpc3RXZWJob29rRGVsaXZlcmllc1Jlc3BvbnNlEisKBWl0ZW1zGAEgAygLMhwuY2l0ZXdlbGwudjEuV2ViaG9va0RlbGl2ZXJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJHChxSZWRlbGl2ZXJXZWJob29rRXZlbnRSZXF1ZXN0EhIKCndlYmhvb2tfaWQYASABKAkSEwoLZGVsaXZlcnlfaWQYAiABKAkqiQEKDkRlbGl2ZXJ5U3RhdHVzEh8KG0RFTElWRVJZX1NUQVRVU19VTlNQRUNJRklFRBAAEhsKF0RFTElWRVJZX1NUQVRVU19QRU5ESU5HEAESHQoZREVMSVZFUllfU1RBVFVTX1NVQ0NFRURFRBACEhoKFkRFTElWRVJZX1NUQVRVU19GQUlMRUQQA0JHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * An address to which a project's events are posted, signed by the Standard Webhooks specification.
@@ -164,9 +164,9 @@ export type WebhookDelivery = Message<"citewell.v1.WebhookDelivery"> & {
   /**
    * How far it has come.
    *
-   * @generated from field: citewell.v1.DeliveryState state = 5;
+   * @generated from field: citewell.v1.DeliveryStatus status = 5;
    */
-  state: DeliveryState;
+  status: DeliveryStatus;
 
   /**
    * The latest 20, oldest first.
@@ -314,6 +314,13 @@ export type CreateWebhookRequest = Message<"citewell.v1.CreateWebhookRequest"> &
    * @generated from field: citewell.v1.Webhook webhook = 2;
    */
   webhook?: Webhook | undefined;
+
+  /**
+   * A unique value, such as a UUID. A repeat within 24 hours gets the first reply.
+   *
+   * @generated from field: string request_id = 3;
+   */
+  requestId: string;
 };
 
 /**
@@ -482,6 +489,13 @@ export type RotateWebhookSecretRequest = Message<"citewell.v1.RotateWebhookSecre
    * @generated from field: optional int32 overlap_seconds = 2;
    */
   overlapSeconds?: number | undefined;
+
+  /**
+   * A unique value, such as a UUID. A repeat within 24 hours gets the first reply.
+   *
+   * @generated from field: string request_id = 3;
+   */
+  requestId: string;
 };
 
 /**
@@ -606,41 +620,41 @@ export const RedeliverWebhookEventRequestSchema: GenMessage<RedeliverWebhookEven
 /**
  * How far a delivery has come.
  *
- * @generated from enum citewell.v1.DeliveryState
+ * @generated from enum citewell.v1.DeliveryStatus
  */
-export enum DeliveryState {
+export enum DeliveryStatus {
   /**
    * Never sent.
    *
-   * @generated from enum value: DELIVERY_STATE_UNSPECIFIED = 0;
+   * @generated from enum value: DELIVERY_STATUS_UNSPECIFIED = 0;
    */
   UNSPECIFIED = 0,
 
   /**
    * It will be tried, across restarts too.
    *
-   * @generated from enum value: DELIVERY_STATE_PENDING = 1;
+   * @generated from enum value: DELIVERY_STATUS_PENDING = 1;
    */
   PENDING = 1,
 
   /**
    * The receiver answered with a 2xx status.
    *
-   * @generated from enum value: DELIVERY_STATE_SUCCEEDED = 2;
+   * @generated from enum value: DELIVERY_STATUS_SUCCEEDED = 2;
    */
   SUCCEEDED = 2,
 
   /**
    * It is tried no more.
    *
-   * @generated from enum value: DELIVERY_STATE_FAILED = 3;
+   * @generated from enum value: DELIVERY_STATUS_FAILED = 3;
    */
   FAILED = 3,
 }
 
 /**
- * Describes the enum citewell.v1.DeliveryState.
+ * Describes the enum citewell.v1.DeliveryStatus.
  */
-export const DeliveryStateSchema: GenEnum<DeliveryState> = /*@__PURE__*/
+export const DeliveryStatusSchema: GenEnum<DeliveryStatus> = /*@__PURE__*/
   enumDesc(file_citewell_v1_webhook, 0);
 

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Prints an answer as it comes, and then its sources. Only a member names the project.
+source "$(dirname "$0")/common.sh"
+usage $# 1 2 "QUESTION [PROJECT_ID]"
+
+jq -n --arg message "$1" --arg project_id "${2:-}" '{$message, $project_id}' |
+  call ChatService/Chat | events |
+  jq -j --unbuffered '.token.text // empty,
+    (.citations // empty | "\n", (.items[] | "[\(.number)] \(.title)\n"))'

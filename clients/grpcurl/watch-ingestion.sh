@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Prints a project's indexing, an event a line, until it is idle or, with --follow, for ever.
+source "$(dirname "$0")/common.sh"
+[[ ${2:---follow} == --follow ]] || set --
+usage $# 1 2 "PROJECT_ID [--follow]"
+
+jq -n --arg project_id "$1" --arg follow "${2:-}" '{$project_id, until_idle: ($follow == "")}' |
+  call IngestService/WatchIngestion | events

@@ -1,0 +1,47 @@
+"""Makes a method that takes a `request_id` give a repeat the first call's reply."""
+
+import functools
+import hashlib
+from collections.abc import Callable
+from typing import Any, TypeVar, get_type_hints
+
+from google.protobuf.message import Message
+
+from citewell.rpc.calls import Call, Servicer
+from citewell.services import Services
+
+_Servicer = TypeVar("_Servicer", bound=Servicer)
+_Request = TypeVar("_Request", bound=Message)
+_Reply = TypeVar("_Reply", bound=Message)
+
+
+def once(
+    method: Callable[[_Servicer, _Request, Call], _Reply],
+) -> Callable[[_Servicer, _Request, Call], _Reply]:
+    """Goes under `@writes`, so that the receipt is stored with what was created."""
+    reply_type = get_type_hints(method)["return"]
+
+    @functools.wraps(method)
+    def handle(servicer: _Servicer, request: _Request, call: Call) -> _Reply:
+        create = functools.partial(method, servicer, request, call)
+        return first_reply(servicer.services, call, request, reply_type, create)
+
+    return handle
+
+
+def first_reply(
+    services: Services,
+    call: Call,
+    request: Any,
+    reply_type: type[_Reply],
+    create: Callable[[], _Reply],
+) -> _Reply:
+    if not request.request_id:
+        return create()
+    content = request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)
+    receipt = call.session, call.caller, request.request_id, hashlib.sha256(content).hexdigest()
+    if (kept := services.receipts.find(*receipt)) is not None:
+        return reply_type.FromString(kept)
+    reply = create()
+    services.receipts.keep(*receipt, reply.SerializeToString())
+    return reply

@@ -1,0 +1,17 @@
+"""What lets a creating call be repeated."""
+
+from datetime import datetime
+
+from sqlmodel import Field, SQLModel
+
+from citewell.store.tables.columns import now
+
+
+class Receipt(SQLModel, table=True):
+    """The reply to a call that had a `request_id`. It is sealed, since it may hold a credential."""
+
+    caller_id: str = Field(primary_key=True)
+    request_id: str = Field(primary_key=True)
+    request_digest: str
+    sealed_reply: str
+    created_at: datetime = Field(default_factory=now, index=True)
