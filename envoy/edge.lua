@@ -59,17 +59,25 @@ local function named_fields(json)
   return keys
 end
 
--- gRPC takes only ASCII in headers, and logs a traceback for other bytes.
-local function make_ascii(headers)
-  local mended = {}
+-- gRPC allows less in headers than HTTP does, and fails the call over the rest. Citewell reads no
+-- header with such a name, and no binary one.
+local function fit_for_grpc(headers)
+  local mended, dropped = {}, {}
   for name, value in pairs(headers) do
-    if name:sub(1, 1) ~= ":" and value:find("[\128-\255]") then mended[name] = value end
+    if name:sub(1, 1) ~= ":" then
+      if name:find("[^%w_.-]") or name:find("%-bin$") then
+        dropped[name] = true
+      elseif value:find("[^ -~]") then
+        mended[name] = value:gsub("\t", " "):gsub("[^ -~]", "?")
+      end
+    end
   end
-  for name, value in pairs(mended) do headers:replace(name, (value:gsub("[\128-\255]", "?"))) end
+  for name in pairs(dropped) do headers:remove(name) end
+  for name, value in pairs(mended) do headers:replace(name, value) end
 end
 
 function envoy_on_request(request)
-  make_ascii(request:headers())
+  fit_for_grpc(request:headers())
   local is_rpc = (request:headers():get("content-type") or ""):find("^application/grpc") ~= nil
   local method = request:headers():get(":method")
   request:streamInfo():dynamicMetadata():set("edge", "is_json", not is_rpc)

@@ -41,20 +41,25 @@ def shared_drive():
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory, shared_vendor, shared_notion, shared_drive):
-    server = Server(
-        tmp_path_factory.mktemp("server"),
-        CITEWELL_OPEN_SIGNUP="true",
-        CITEWELL_ALLOW_PRIVATE_NETWORKS="127.0.0.1",
-        CITEWELL_NOTION_API_URL=shared_notion.api_url,
-        CITEWELL_GOOGLE_DRIVE_API_URL=shared_drive.api_url,
-        CITEWELL_GOOGLE_TOKEN_URL=shared_drive.token_url,
-        OPENAI_BASE_URL=shared_vendor.base_url("openai"),
-        OPENAI_API_KEY="openai-key-from-environment",
-        ANTHROPIC_BASE_URL=shared_vendor.base_url("anthropic"),
-        ANTHROPIC_API_KEY="anthropic-key-from-environment",
-        OLLAMA_HOST=shared_vendor.base_url("ollama"),
-    )
+def with_fake_vendors(shared_vendor, shared_notion, shared_drive):
+    """Settings under which every vendor is on loopback."""
+    return {
+        "CITEWELL_OPEN_SIGNUP": "true",
+        "CITEWELL_ALLOW_PRIVATE_NETWORKS": "127.0.0.1",
+        "CITEWELL_NOTION_API_URL": shared_notion.api_url,
+        "CITEWELL_GOOGLE_DRIVE_API_URL": shared_drive.api_url,
+        "CITEWELL_GOOGLE_TOKEN_URL": shared_drive.token_url,
+        "OPENAI_BASE_URL": shared_vendor.base_url("openai"),
+        "OPENAI_API_KEY": "openai-key-from-environment",
+        "ANTHROPIC_BASE_URL": shared_vendor.base_url("anthropic"),
+        "ANTHROPIC_API_KEY": "anthropic-key-from-environment",
+        "OLLAMA_HOST": shared_vendor.base_url("ollama"),
+    }
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, with_fake_vendors):
+    server = Server(tmp_path_factory.mktemp("server"), **with_fake_vendors)
     server.owner = Member(server)
     yield server
     assert server.stop() == 0

@@ -116,11 +116,11 @@ class Citewell(_Client):
 
     def _bind(self, channel: Any) -> None:
         super()._bind(channel)
-        self.admin = api.AdminServiceSyncStub(channel)
-        self.assets = api.AssetServiceSyncStub(channel)
-        self.auth = api.AuthServiceSyncStub(channel)
-        self.chat = api.ChatServiceSyncStub(channel)
-        self.ingest = api.IngestServiceSyncStub(channel)
+        self.admin = api.AdminServiceStub(channel)
+        self.assets = api.AssetServiceStub(channel)
+        self.auth = api.AuthServiceStub(channel)
+        self.chat = api.ChatServiceStub(channel)
+        self.ingest = api.IngestServiceStub(channel)
 
     @staticmethod
     def collect(events: Iterable[api.ChatEvent]) -> Answer:
@@ -161,11 +161,11 @@ class AsyncCitewell(_Client):
 
     def _bind(self, channel: Any) -> None:
         super()._bind(channel)
-        self.admin = api.AdminServiceStub(channel)
-        self.assets = api.AssetServiceStub(channel)
-        self.auth = api.AuthServiceStub(channel)
-        self.chat = api.ChatServiceStub(channel)
-        self.ingest = api.IngestServiceStub(channel)
+        self.admin = api.AdminServiceAsyncStub(channel)
+        self.assets = api.AssetServiceAsyncStub(channel)
+        self.auth = api.AuthServiceAsyncStub(channel)
+        self.chat = api.ChatServiceAsyncStub(channel)
+        self.ingest = api.IngestServiceAsyncStub(channel)
 
     @staticmethod
     async def collect(events: AsyncIterable[api.ChatEvent]) -> Answer:
@@ -300,7 +300,8 @@ class _AsyncCall:
         return await self._call
 
     def __aiter__(self) -> AsyncIterator[Any]:
-        return aiter(self._call)
+        replies: AsyncIterable[Any] = self._call
+        return aiter(replies)
 
     def cancel(self) -> None:
         if self._call is not None:

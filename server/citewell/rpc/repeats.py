@@ -19,7 +19,7 @@ def once(
     method: Callable[[_Servicer, _Request, Call], _Reply],
 ) -> Callable[[_Servicer, _Request, Call], _Reply]:
     """Goes under `@writes`, so that the receipt is stored with what was created."""
-    reply_type = get_type_hints(method)["return"]
+    reply_type: type[_Reply] = get_type_hints(method)["return"]
 
     @functools.wraps(method)
     def handle(servicer: _Servicer, request: _Request, call: Call) -> _Reply:

@@ -1,0 +1,82 @@
+import { openAsBlob } from "node:fs";
+import { basename } from "node:path";
+import { env, stdout } from "node:process";
+import { Citewell, Code, collect, ConnectError, ErrorReason, items } from "@citewell/client";
+import { reasonOf, retryAfterSeconds } from "@citewell/client";
+import { ApiKeyType } from "@citewell/client/api_key_pb";
+
+const say = (...words: unknown[]) => stdout.write(`${words.join(" ")}\n`);
+
+const failure = (call: Promise<unknown>) =>
+  call.then(
+    () => "none",
+    (error) => {
+      const status = Code[ConnectError.from(error).code].replace(/\B[A-Z]/g, "_$&");
+      return `${status} ${ErrorReason[reasonOf(error)]} ${retryAfterSeconds(error) > 0}`;
+    },
+  );
+
+const ask = (client: Citewell, message = "Can I return an order?", conversationId = "") =>
+  collect(client.chat.chat({ message, conversationId }));
+
+const { CITEWELL_URL: url = "", RELAY_URL: relayUrl = "", FILE: path = "" } = env;
+const member = new Citewell({ url, key: env.CITEWELL_API_KEY });
+const creation = { project: { name: "Tea" }, requestId: "r1" };
+const { id: projectId } = await member.admin.createProject(creation);
+say("project", projectId);
+say("repeat", (await member.admin.createProject(creation)).id);
+
+const mint = async (type: ApiKeyType, rateLimitPerMinute = 0) =>
+  (await member.admin.createApiKey({ projectId, apiKey: { type, rateLimitPerMinute } })).key;
+const [secret, publishable] = [await mint(ApiKeyType.SECRET), await mint(ApiKeyType.PUBLISHABLE)];
+const manager = new Citewell({ url, key: secret });
+const visitor = new Citewell({ url, key: publishable });
+const file = await openAsBlob(path);
+const document = await manager.upload({ projectId, fileName: basename(path) }, file);
+say("uploaded", document.fileName, document.contentDigest);
+for await (const { event } of manager.ingest.watchIngestion({ projectId, untilIdle: true })) {
+  if (event.case === "done") say("ready", event.value.ready);
+}
+say("downloaded", (await manager.ingest.getDocumentFile({ documentId: document.id })).data.length);
+
+const answer = await ask(visitor);
+say("answer", answer.answered, answer.text.includes("30 days"), answer.citations[0]?.title);
+const { visitorToken, conversationId } = answer.conversation;
+const again = await ask(visitor.forVisitor(visitorToken), undefined, conversationId);
+say("continued", again.conversation.conversationId === conversationId);
+
+async function firstAndCancel(client: Citewell) {
+  const stop = new AbortController();
+  for await (const { event } of client.ingest.watchIngestion({ projectId }, stop)) {
+    stop.abort();
+    return event.case === "progress" && event.value.ready;
+  }
+  return false;
+}
+say("watched", await firstAndCancel(manager));
+
+for (const name of "abcde") await manager.ingest.createTag({ projectId, tag: { name } });
+const names = [];
+for await (const tag of items(manager.ingest.listTags, { projectId, pageSize: 2 })) {
+  names.push(tag.name);
+}
+say("paged", ...names.sort());
+
+say("missing", await failure(manager.ingest.getTag({ tagId: "tag_0" })));
+say("refused_upload", await failure(manager.upload({ projectId: "proj_0" }, file)));
+const limited = new Citewell({ url, key: await mint(ApiKeyType.PUBLISHABLE, 1) });
+await ask(limited);
+say("limited", await failure(ask(limited)));
+
+const relayed = (key: string, timeoutMs?: number) => new Citewell({ url: relayUrl, key, timeoutMs });
+const newer = relayed(secret);
+say("newer_answer", (await ask(newer)).text.includes("30 days"));
+say("newer_reason", await failure(newer.ingest.getTag({})));
+say("read", await failure(newer.ingest.listTags({ projectId })));
+say("write", await failure(newer.ingest.createTag({})));
+say("in_band", await failure(ask(newer, "fail")));
+say("unfinished", await failure(ask(newer, "stop")));
+await firstAndCancel(newer);
+say("stream", (await newer.assets.getHealth({})).status);
+say("slow", await failure(relayed(secret, 1000).admin.getUsage({})));
+say("guarded", await failure(relayed(publishable).admin.listProjects({})));
