@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Prints an answer as it comes, and then its sources. Only a member names the project.
-source "$(dirname "$0")/common.sh"
+# shellcheck source=common.sh
+source "$(dirname "$(readlink -f "$0")")/common.sh" || exit
 usage $# 1 2 "QUESTION [PROJECT_ID]"
 
 jq -n --arg message "$1" --arg project_id "${2:-}" '{$message, $project_id}' |

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Prints a project's conversations.
-source "$(dirname "$0")/common.sh"
+# shellcheck source=common.sh
+source "$(dirname "$(readlink -f "$0")")/common.sh" || exit
 usage $# 1 2 "PROJECT_ID [jsonl|csv]"
 
 jq -n --arg project_id "$1" --arg format "${2:-jsonl}" \

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Prints every open knowledge gap, one a line.
-source "$(dirname "$0")/common.sh"
+# shellcheck source=common.sh
+source "$(dirname "$(readlink -f "$0")")/common.sh" || exit
 usage $# 1 2 "PROJECT_ID [PAGE_SIZE]"
 
 token=""

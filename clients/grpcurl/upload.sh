@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Adds a file, and prints the new document.
-source "$(dirname "$0")/common.sh"
+# shellcheck source=common.sh
+source "$(dirname "$(readlink -f "$0")")/common.sh" || exit
 usage $# 2 2 "PROJECT_ID FILE"
 [[ -f $2 && -r $2 ]] || fail "There is no readable file at $2."
 

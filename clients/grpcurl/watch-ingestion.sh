@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Prints a project's indexing, an event a line, until it is idle or, with --follow, for ever.
-source "$(dirname "$0")/common.sh"
+# shellcheck source=common.sh
+source "$(dirname "$(readlink -f "$0")")/common.sh" || exit
 [[ ${2:---follow} == --follow ]] || set --
 usage $# 1 2 "PROJECT_ID [--follow]"
 

@@ -121,9 +121,18 @@ def _body(schemas: Schemas, method: Method, route: Route) -> Schema:
     if needed:
         schema = {"allOf": [schema], "required": [field.name for field in needed]}
     # Swagger UI would otherwise offer every field, each with a value that is refused.
-    example = {it.name: it.enum_type.values[1].name if it.enum_type else "" for it in needed}
+    choices = [group.fields[0] for group in message.oneofs if len(group.fields) > 1]
+    example = {it.name: _blank(schemas, it) for it in needed + choices if route.verb != "PATCH"}
     json = {"schema": schema, "example": example}
     return {"required": True, "content": {"application/json": json}}
+
+
+def _blank(schemas: Schemas, field: Any) -> object:
+    if field.is_repeated:
+        return [""]
+    if field.message_type:
+        return {it.name: "" for it in field.message_type.fields if schemas.is_required(it)}
+    return field.enum_type.values[1].name if field.enum_type else ""
 
 
 def _replies(api: Api, schemas: Schemas, method: Method) -> Schema:

@@ -45,10 +45,11 @@ def test_a_repeat_of_any_creating_call_gets_the_first_reply(project, site):
 
 
 def test_racing_uploads_in_different_forms_leave_one_document_and_one_file(server, project):
-    def upload(_):
+    def upload(attempt):
         form = {"file": ("refunds.md", f"{shop.REFUNDS}\n{project.id}".encode())}
-        path = f"{project.path}/documents/upload?request_id=r1"
-        return ok(project.request("POST", path, files=form))["id"]
+        path = f"{project.path}/documents/upload"
+        place = {"params" if attempt % 2 else "data": {"request_id": "r1"}}
+        return ok(project.request("POST", path, files=form, **place))["id"]
 
     with ThreadPoolExecutor(6) as pool:
         [document_id] = set(pool.map(upload, range(6)))

@@ -81,10 +81,11 @@ def go(folder):
 
     shutil.copytree(CLIENTS / "go/example", folder / "example")
     shutil.copytree(SCENARIOS / "go", folder / "scenario")
-    (folder / "go.mod").write_text(f"module shop\n\nrequire {GO_MODULE} {version}\n")
+    run("go", "mod", "init", "shop", cwd=folder)
     usual = run("go", "env", "GOPROXY", cwd=folder).stdout.strip()
     proxies = {"GOPROXY": f"{(folder / 'proxy').as_uri()},{usual}", "GONOSUMDB": GO_MODULE}
-    run("go", "build", "-mod=mod", "-o", "bin/", "./example", "./scenario", cwd=folder, **proxies)
+    run("go", "get", f"{GO_MODULE}@{version}", cwd=folder, **proxies)
+    run("go", "build", "-o", "bin/", "./example", "./scenario", cwd=folder)
     run("go", "vet", "./example", "./scenario", GO_MODULE, cwd=folder)
     assert run("gofmt", "-l", CLIENTS / "go", SCENARIOS, cwd=folder).stdout == ""
     return Installed(folder, [folder / "bin/example"], [folder / "bin/scenario"])

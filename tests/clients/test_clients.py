@@ -54,6 +54,7 @@ def test_the_scenario(installed, name, mode, server, member, relay, file):
         "missing": "not_found not_found false",
         "refused_upload": "not_found not_found false",
         "limited": "resource_exhausted rate_limited true",
+        "unreachable": "unavailable unspecified false",
         # The rest went through the relay.
         "newer_answer": "true",
         "newer_reason": "not_found unspecified false",

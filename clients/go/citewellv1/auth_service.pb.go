@@ -365,9 +365,9 @@ func (x *SignUpRequest) GetUseCookie() bool {
 // The request of `LogIn`.
 type LogInRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The address given at sign-up.
+	// Required: the address given at sign-up.
 	Email string `protobuf:"bytes,1,opt,name=email,proto3" json:"email,omitempty"`
-	// The member's password.
+	// Required.
 	Password string `protobuf:"bytes,2,opt,name=password,proto3" json:"password,omitempty"`
 	// Puts the refresh token in an HttpOnly cookie, out of scripts' reach, in place of the reply.
 	UseCookie     bool `protobuf:"varint,3,opt,name=use_cookie,json=useCookie,proto3" json:"use_cookie,omitempty"`
@@ -605,7 +605,7 @@ func (x *ChangePasswordRequest) GetNewPassword() string {
 // The request of `LookUpInvitation`.
 type LookUpInvitationRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The fragment of the invitation's link.
+	// Required: the fragment of the invitation's link.
 	InvitationToken string `protobuf:"bytes,1,opt,name=invitation_token,json=invitationToken,proto3" json:"invitation_token,omitempty"`
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache

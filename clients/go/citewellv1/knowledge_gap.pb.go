@@ -536,7 +536,7 @@ type MergeKnowledgeGapsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The gap that stays.
 	GapId string `protobuf:"bytes,1,opt,name=gap_id,json=gapId,proto3" json:"gap_id,omitempty"`
-	// From 1 to 100 gaps of the same project, which cease to be.
+	// Required: from 1 to 100 gaps of the same project, which cease to be.
 	OtherGapIds   []string `protobuf:"bytes,2,rep,name=other_gap_ids,json=otherGapIds,proto3" json:"other_gap_ids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -6,10 +6,11 @@ import dataclasses
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol, Self, TypeVar
-from urllib.parse import urlsplit
+from typing import Any, BinaryIO, Protocol, Self, TypeVar
+from urllib.parse import SplitResult, urlsplit
 
 import grpc
 
@@ -20,6 +21,7 @@ from .generated.google.protobuf import FieldMask
 
 __all__ = ["Answer", "AsyncCitewell", "Citewell", "CitewellError", "FieldMask", "HttpBody", "api"]
 
+_UPLOAD = "/citewell.v1.IngestService/UploadDocument"
 _PART_BYTES = 1 << 20
 _CHANNEL_OPTIONS = [
     ("grpc.service_config", policy.SERVICE_CONFIG),
@@ -74,7 +76,7 @@ class Answer:
         elif event.done is not None:
             self.answered, self.refusal_reason = event.done.answered, event.done.refusal_reason
         elif event.error is not None:
-            raise CitewellError(event.error.message, event.error.code)
+            raise CitewellError(event.error.message, _reason(event.error.code.name))
 
 
 class _Client:
@@ -93,17 +95,16 @@ class _Client:
         address = urlsplit(url)
         if address.scheme not in ("http", "https") or not address.netloc or address.path.strip("/"):
             raise ValueError(f"url must be like https://chat.example.com, not {url!r}.")
-        if address.scheme == "https":
-            tls = grpc.ssl_channel_credentials(ca_certificates)
-            channel = self._grpc.secure_channel(address.netloc, tls, _CHANNEL_OPTIONS)
-        else:
-            target = address.netloc if address.port else f"{address.netloc}:80"
-            channel = self._grpc.insecure_channel(target, _CHANNEL_OPTIONS)
-        self._bind(_Channel(channel, key, timeout, stream_timeout))
+        if not (key.isascii() and key.isprintable()):
+            raise ValueError("key holds a line break, or another character that no key has.")
+        self._connect = partial(_connect, address, ca_certificates)
+        self._owns_connection = True
+        self._bind(_Channel(self._connect(self._grpc), key, timeout, stream_timeout))
 
     def for_visitor(self, token: str, identity: str = "") -> Self:
-        """The same connection, for the conversations of one visitor."""
+        """The same connection, for the conversations of one visitor. Closing it does nothing."""
         client = copy.copy(self)
+        client._owns_connection = False
         client._bind(dataclasses.replace(self._channel, visitor_token=token, identity=identity))
         return client
 
@@ -142,10 +143,13 @@ class Citewell(_Client):
             request = _next_request(request, page)
 
     def upload(self, request: api.UploadDocumentRequest, path: str | PathLike[str]) -> api.Document:
-        return self.ingest.upload_document(_parts(request, Path(path)))
+        with Path(path).open("rb") as file, _typed_errors():
+            document: api.Document = self._channel.start_upload(request, file).result()
+        return document
 
     def close(self) -> None:
-        self._channel.grpc_channel.close()
+        if self._owns_connection:
+            self._channel.grpc_channel.close()
 
     def __enter__(self) -> Self:
         return self
@@ -192,11 +196,17 @@ class AsyncCitewell(_Client):
     async def upload(
         self, request: api.UploadDocumentRequest, path: str | PathLike[str]
     ) -> api.Document:
-        parts = await asyncio.to_thread(_parts, request, Path(path))
-        return await self.ingest.upload_document(parts)
+        # Not over grpc.aio, which loses the cause of a refusal that comes while it is writing.
+        file = await asyncio.to_thread(Path(path).open, "rb")
+        with file, self._connect(grpc) as connection, _typed_errors():
+            channel = dataclasses.replace(self._channel, grpc_channel=connection)
+            upload = channel.start_upload(request, file)
+            document: api.Document = await asyncio.to_thread(upload.result)
+            return document
 
     async def close(self) -> None:
-        await self._channel.grpc_channel.close()
+        if self._owns_connection:
+            await self._channel.grpc_channel.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -220,45 +230,54 @@ class _Channel:
     identity: str = dataclasses.field(default="", repr=False)
 
     def unary_unary(self, route: str, _: object, parse: Any) -> Callable[[Any], Any]:
-        return partial(self._reply, "unary_unary", route, parse)
+        return lambda request: self._reply("unary_unary", route, parse, bytes(request))
 
     def stream_unary(self, route: str, _: object, parse: Any) -> Callable[[Any], Any]:
-        return partial(self._reply, "stream_unary", route, parse)
+        return lambda requests: self._reply("stream_unary", route, parse, map(bytes, requests))
 
     def unary_stream(self, route: str, _: object, parse: Any) -> Callable[[Any], Any]:
-        return partial(self._replies, route, parse)
+        return lambda request: self._replies(route, parse, bytes(request))
 
     @asynccontextmanager
     async def request(
-        self, route: str, shape: Any, _: type, reply_type: Any, **options: Any
+        self, route: str, shape: Any, _: type, reply_type: Any, **given: Any
     ) -> AsyncIterator["_AsyncCall"]:
-        if options["deadline"]:
-            options["timeout"] = options["deadline"].time_remaining()
-        method = self._method(shape.name.lower(), route, reply_type.FromString)
-        headers = (*method.keywords["metadata"], *dict(options["metadata"] or {}).items())
-        timeout = method.keywords["timeout"] if options["timeout"] is None else options["timeout"]
-        call = _AsyncCall(
-            partial(method, timeout=timeout, metadata=headers), shape.client_streaming
-        )
+        method, options = self._method(shape.name.lower(), route, reply_type.FromString)
+        options["metadata"] += tuple(dict(given["metadata"] or {}).items())
+        if given["deadline"]:
+            options["timeout"] = given["deadline"].time_remaining()
+        elif given["timeout"] is not None:
+            options["timeout"] = given["timeout"]
+        call = _AsyncCall(partial(method, **options), shape.client_streaming)
         try:
             with _typed_errors():
                 yield call
         finally:
             call.cancel()
 
-    def _reply(self, shape: str, route: str, parse: Any, request: Any) -> Any:
+    def start_upload(self, request: api.UploadDocumentRequest, file: BinaryIO) -> Any:
+        first = dataclasses.replace(request, file_name=request.file_name or Path(file.name).name)
+        pieces = iter(partial(file.read, _PART_BYTES), b"")
+        rest = (bytes(api.UploadDocumentRequest(file=HttpBody(data=piece))) for piece in pieces)
+        method, options = self._method("stream_unary", _UPLOAD, api.Document.FromString)
+        return method.future(chain([bytes(first)], rest), **options)
+
+    def _reply(self, shape: str, route: str, parse: Any, request: object) -> Any:
+        method, options = self._method(shape, route, parse)
         with _typed_errors():
-            return self._method(shape, route, parse)(request)
+            return method(request, **options)
 
-    def _replies(self, route: str, parse: Any, request: Any) -> Iterator[Any]:
-        call = self._method("unary_stream", route, parse)(request)
-        try:
-            with _typed_errors():
+    def _replies(self, route: str, parse: Any, request: bytes) -> Iterator[Any]:
+        method, options = self._method("unary_stream", route, parse)
+        with _typed_errors():
+            call = method(request, **options)
+            try:
                 yield from call
-        finally:
-            call.cancel()
+            finally:
+                call.cancel()
 
-    def _method(self, shape: str, route: str, parse: Any) -> "partial[Any]":
+    def _method(self, shape: str, route: str, parse: Any) -> tuple[Any, dict[str, Any]]:
+        """It takes bytes: grpc.aio would send an empty request for one that it cannot encode."""
         if route in policy.MANAGEMENT_METHODS and self.key.startswith(("pub_", "sbx_")):
             raise CitewellError(
                 f"{route.rpartition('/')[2]} manages Citewell, which a public key may not do.",
@@ -270,11 +289,10 @@ class _Channel:
             "x-visitor-token": self.visitor_token,
             "x-visitor-identity": self.identity,
         }
-        return partial(
-            getattr(self.grpc_channel, shape)(route, bytes, parse),
-            timeout=self.stream_timeout if shape == "unary_stream" else self.timeout,
-            metadata=tuple((name, value) for name, value in headers.items() if value),
-        )
+        return getattr(self.grpc_channel, shape)(route, None, parse), {
+            "timeout": self.stream_timeout if shape == "unary_stream" else self.timeout,
+            "metadata": tuple((name, value) for name, value in headers.items() if value),
+        }
 
 
 class _AsyncCall:
@@ -282,14 +300,14 @@ class _AsyncCall:
 
     def __init__(self, start: Callable[[Any], Any], sends_many: bool) -> None:
         self._start, self._sends_many = start, sends_many
-        self._requests: list[Any] = []
+        self._requests: list[bytes] = []
         self._call: Any = None
 
     async def send_request(self) -> None:
         """The call starts once its requests are all there."""
 
     async def send_message(self, request: Any, *, end: bool = False) -> None:
-        self._requests.append(request)
+        self._requests.append(bytes(request))
         if end:
             await self.end()
 
@@ -314,8 +332,7 @@ def _typed_errors() -> Iterator[None]:
         yield
     except grpc.RpcError as error:
         trailers: dict[Any, Any] = dict(iter(error.trailing_metadata() or ()))  # type: ignore[arg-type]
-        name = trailers.get("x-error-reason", "").removeprefix("ERROR_REASON_")
-        reason = api.ErrorReason.__members__.get(name, api.ErrorReason.UNSPECIFIED)
+        reason = _reason(trailers.get("x-error-reason", "").removeprefix("ERROR_REASON_"))
         wait = int(trailers.get("retry-after", 0))
         raise CitewellError(error.details() or "", reason, error.code(), wait) from None
 
@@ -328,9 +345,13 @@ def _next_request(request: Any, page: _Page[Any]) -> Any:
     return dataclasses.replace(request, page_token=page.next_page_token)
 
 
-def _parts(request: api.UploadDocumentRequest, path: Path) -> list[api.UploadDocumentRequest]:
-    """Read here: gRPC would report a missing file as an unknown failure of the call."""
-    with path.open("rb") as file:
-        pieces = iter(partial(file.read, _PART_BYTES), b"")
-        rest = [api.UploadDocumentRequest(file=HttpBody(data=piece)) for piece in pieces]
-    return [dataclasses.replace(request, file_name=request.file_name or path.name), *rest]
+def _reason(name: str) -> api.ErrorReason:
+    return api.ErrorReason.__members__.get(name, api.ErrorReason.UNSPECIFIED)
+
+
+def _connect(address: SplitResult, ca_certificates: bytes | None, runtime: Any) -> Any:
+    if address.scheme == "https":
+        tls = grpc.ssl_channel_credentials(ca_certificates)
+        return runtime.secure_channel(address.netloc, tls, _CHANNEL_OPTIONS)
+    target = f"{address.netloc}:80" if address.port is None else address.netloc
+    return runtime.insecure_channel(target, _CHANNEL_OPTIONS)

@@ -83,7 +83,8 @@ export class Citewell {
     if (!/^https?:\/\/./.test(options.url)) {
       throw new TypeError(`url must be like https://chat.example.com, not "${options.url}".`);
     }
-    const { timeoutMs = 60_000, fetch } = options;
+    const { timeoutMs = 60_000 } = options;
+    const fetch = this.#fetch.bind(this);
     this.#options = { ...options, timeoutMs, url: options.url.replace(/\/$/, "") };
     const authorise: Interceptor = (next) => async (request) => {
       this.#authorise(request.method, request.header);
@@ -119,15 +120,18 @@ export class Citewell {
 
   /** gRPC-Web cannot stream a request, so a file goes to the method's JSON route. */
   async #sendFile(method: string, path: string, query: Record<string, string>, body: Blob) {
-    const { url, timeoutMs, fetch = globalThis.fetch } = this.#options;
+    const { url, timeoutMs } = this.#options;
     const headers = new Headers({ "content-type": body.type || "application/octet-stream" });
     this.#authorise(IngestService.method.uploadDocument, headers);
     const signal = timeoutMs > 0 ? AbortSignal.timeout(timeoutMs) : undefined;
     const address = `${url}${path}?${new URLSearchParams(query).toString()}`;
-    const response = await fetch(address, { method, headers, body, signal }).catch((error) => {
-      const code = signal?.aborted ? Code.DeadlineExceeded : Code.Unavailable;
-      throw new ConnectError(ConnectError.from(error).rawMessage, code, {}, [], error);
-    });
+    const response = await this.#fetch(address, { method, headers, body, signal }).catch(
+      (error) => {
+        throw signal?.aborted
+          ? new ConnectError("The upload timed out.", Code.DeadlineExceeded)
+          : error;
+      },
+    );
     if (response.ok) {
       const json = (await response.json()) as JsonValue;
       return fromJson(DocumentSchema, json, { ignoreUnknownFields: true });
@@ -143,6 +147,16 @@ export class Citewell {
     );
     if (detail) error.metadata.set("x-error-reason", detail.code);
     throw error;
+  }
+
+  /** Connect would call a server that cannot be reached `Unknown`. */
+  async #fetch(address: RequestInfo | URL, request?: RequestInit): Promise<Response> {
+    const { fetch = globalThis.fetch } = this.#options;
+    try {
+      return await fetch(address, request);
+    } catch (error) {
+      throw error instanceof TypeError ? ConnectError.from(error, Code.Unavailable) : error;
+    }
   }
 
   #authorise(method: DescMethod, headers: Headers): void {

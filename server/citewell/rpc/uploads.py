@@ -3,6 +3,7 @@
 import io
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from python_multipart import create_form_parser
 from python_multipart.exceptions import FormParserError
@@ -26,10 +27,10 @@ class Upload:
     def submission(
         self, file_name: str, title: str = "", url: str = "", *, name_otherwise: str = ""
     ) -> Submission:
-        if not self.content_type.lower().startswith("multipart/form-data"):
+        if self._form is None:
             name = file_name or name_otherwise
             return Submission.of_file(self.body, name, self.content_type, title, url)
-        file, form = _parse_form(self.content_type, self.body)
+        file, form = self._form
         file.file_object.seek(0)
         return Submission.of_file(
             file.file_object.read(),
@@ -38,6 +39,15 @@ class Upload:
             title or form.get(b"title", ""),
             url or form.get(b"url", ""),
         )
+
+    @property
+    def request_id(self) -> str:
+        return self._form[1].get(b"request_id", "") if self._form else ""
+
+    @cached_property
+    def _form(self) -> tuple[File, dict[bytes | None, str]] | None:
+        is_form = self.content_type.lower().startswith("multipart/form-data")
+        return _parse_form(self.content_type, self.body) if is_form else None
 
 
 async def collect(first: _Part, rest: AsyncIterator[_Part]) -> Upload:

@@ -191,9 +191,9 @@ class LogInRequest(_message.Message):
     PASSWORD_FIELD_NUMBER: _builtins.int
     USE_COOKIE_FIELD_NUMBER: _builtins.int
     email: _builtins.str
-    """The address given at sign-up."""
+    """Required: the address given at sign-up."""
     password: _builtins.str
-    """The member's password."""
+    """Required."""
     use_cookie: _builtins.bool
     """Puts the refresh token in an HttpOnly cookie, out of scripts' reach, in place of the reply."""
     def __init__(
@@ -303,7 +303,7 @@ class LookUpInvitationRequest(_message.Message):
 
     INVITATION_TOKEN_FIELD_NUMBER: _builtins.int
     invitation_token: _builtins.str
-    """The fragment of the invitation's link."""
+    """Required: the fragment of the invitation's link."""
     def __init__(
         self,
         *,

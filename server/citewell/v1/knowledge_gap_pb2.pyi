@@ -287,7 +287,7 @@ class MergeKnowledgeGapsRequest(_message.Message):
     """The gap that stays."""
     @_builtins.property
     def other_gap_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """From 1 to 100 gaps of the same project, which cease to be."""
+        """Required: from 1 to 100 gaps of the same project, which cease to be."""
 
     def __init__(
         self,

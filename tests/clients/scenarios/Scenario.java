@@ -97,6 +97,8 @@ public class Scenario {
     ask(limited, QUESTION);
     say("limited", failure(() -> ask(limited, QUESTION)));
 
+    say("unreachable", failure(() -> tag(Citewell.connect("http://127.0.0.1:0", ""), "f")));
+
     Citewell newer = relayed(secret, 60);
     say("newer_answer", ask(newer, QUESTION).text().contains("30 days"));
     say("newer_reason", failure(() -> newer.ingest().getTag(missing)));

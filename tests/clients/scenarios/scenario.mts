@@ -68,6 +68,8 @@ const limited = new Citewell({ url, key: await mint(ApiKeyType.PUBLISHABLE, 1) }
 await ask(limited);
 say("limited", await failure(ask(limited)));
 
+say("unreachable", await failure(new Citewell({ url: "http://127.0.0.1:0" }).ingest.createTag({})));
+
 const relayed = (key: string, timeoutMs?: number) => new Citewell({ url: relayUrl, key, timeoutMs });
 const newer = relayed(secret);
 say("newer_answer", (await ask(newer)).text.includes("30 days"));

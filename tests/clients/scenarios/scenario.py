@@ -68,6 +68,8 @@ async def main():
     begun = answer.conversation
     same_visitor = visitor.for_visitor(begun.visitor_token)
     again = await result(ask(same_visitor, conversation_id=begun.conversation_id))
+    await result(same_visitor.close())
+    await result(ask(visitor))
     say("continued", again.conversation.conversation_id == begun.conversation_id)
     watch.until_idle = False
     event, _ = await first_and_cancel(manager.ingest.watch_ingestion(watch))
@@ -92,6 +94,14 @@ async def main():
     limited = Client(url, await mint(api.ApiKeyType.PUBLISHABLE, 1))
     await result(ask(limited))
     say("limited", await failure(lambda: ask(limited)))
+
+    say("unreachable", await failure(lambda: tag(Client("http://127.0.0.1:0", secret), "f")))
+    try:
+        await result(manager.ingest.list_tags(api.ListTagsRequest(page_size="many")))
+    except TypeError:
+        pass
+    else:
+        raise AssertionError("A request that cannot be encoded was sent.")
 
     def relayed(key, **options):
         authority = Path(environ["RELAY_CA"]).read_bytes()

@@ -46,7 +46,7 @@ class DocumentMethods(Servicer):
             lambda: self._add(
                 project,
                 upload.submission(first.file_name, first.title, first.url),
-                first.request_id,
+                first.request_id or upload.request_id,
                 context,
             )
         )

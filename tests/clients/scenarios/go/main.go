@@ -103,6 +103,9 @@ func main() {
 	must(ask(limited, question))
 	fmt.Println("limited", failure(ask(limited, question)))
 
+	absent := must(citewell.New(citewell.Options{URL: "http://127.0.0.1:0"}))
+	fmt.Println("unreachable", failure(absent.Ingest.CreateTag(ctx, &v1.CreateTagRequest{})))
+
 	newer := relayed(secret, 0)
 	fmt.Println("newer_answer", strings.Contains(must(ask(newer, question)).Text, "30 days"))
 	fmt.Println("newer_reason", failure(newer.Ingest.GetTag(ctx, missing)))

@@ -4746,12 +4746,12 @@ class LogInRequest(betterproto2.Message):
 
     email: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
     """
-    The address given at sign-up.
+    Required: the address given at sign-up.
     """
 
     password: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
     """
-    The member's password.
+    Required.
     """
 
     use_cookie: "bool" = betterproto2.field(3, betterproto2.TYPE_BOOL)
@@ -4783,7 +4783,7 @@ class LookUpInvitationRequest(betterproto2.Message):
 
     invitation_token: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
     """
-    The fragment of the invitation's link.
+    Required: the fragment of the invitation's link.
     """
 
 
@@ -4866,7 +4866,7 @@ class MergeKnowledgeGapsRequest(betterproto2.Message):
 
     other_gap_ids: "list[str]" = betterproto2.field(2, betterproto2.TYPE_STRING, repeated=True)
     """
-    From 1 to 100 gaps of the same project, which cease to be.
+    Required: from 1 to 100 gaps of the same project, which cease to be.
     """
 
 

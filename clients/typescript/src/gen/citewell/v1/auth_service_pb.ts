@@ -215,14 +215,14 @@ export const SignUpRequestSchema: GenMessage<SignUpRequest> = /*@__PURE__*/
  */
 export type LogInRequest = Message<"citewell.v1.LogInRequest"> & {
   /**
-   * The address given at sign-up.
+   * Required: the address given at sign-up.
    *
    * @generated from field: string email = 1;
    */
   email: string;
 
   /**
-   * The member's password.
+   * Required.
    *
    * @generated from field: string password = 2;
    */
@@ -330,7 +330,7 @@ export const ChangePasswordRequestSchema: GenMessage<ChangePasswordRequest> = /*
  */
 export type LookUpInvitationRequest = Message<"citewell.v1.LookUpInvitationRequest"> & {
   /**
-   * The fragment of the invitation's link.
+   * Required: the fragment of the invitation's link.
    *
    * @generated from field: string invitation_token = 1;
    */

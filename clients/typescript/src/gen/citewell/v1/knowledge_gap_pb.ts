@@ -290,7 +290,7 @@ export type MergeKnowledgeGapsRequest = Message<"citewell.v1.MergeKnowledgeGapsR
   gapId: string;
 
   /**
-   * From 1 to 100 gaps of the same project, which cease to be.
+   * Required: from 1 to 100 gaps of the same project, which cease to be.
    *
    * @generated from field: repeated string other_gap_ids = 2;
    */

@@ -65,7 +65,7 @@ public final class Citewell implements AutoCloseable {
     URI address = URI.create(url);
     ManagedChannel connection =
         Grpc.newChannelBuilder(
-                "dns:///" + address.getAuthority() + (isSecure || address.getPort() > 0 ? "" : ":80"),
+                "dns:///" + address.getAuthority() + (isSecure || address.getPort() >= 0 ? "" : ":80"),
                 isSecure ? tls : InsecureChannelCredentials.create())
             .defaultServiceConfig(serviceConfig())
             .maxInboundMessageSize(MAX_REPLY_BYTES)
@@ -75,7 +75,7 @@ public final class Citewell implements AutoCloseable {
     return new Citewell(connection, connection);
   }
 
-  /** The same connection, for the conversations of one visitor. The identity may be empty. */
+  /** The same connection, for the conversations of one visitor. Closing it does nothing. */
   public Citewell forVisitor(String token, String identity) {
     var headers = List.of(sending("x-visitor-token", token), sending("x-visitor-identity", identity));
     return new Citewell(connection, ClientInterceptors.intercept(connection, headers));
@@ -194,7 +194,9 @@ public final class Citewell implements AutoCloseable {
   /** Ends the connection, and any call on it. */
   @Override
   public void close() {
-    connection.shutdownNow();
+    if (channel == connection) {
+      connection.shutdownNow();
+    }
   }
 
   private record Policy(String key, Duration timeout) implements ClientInterceptor {
