@@ -17,7 +17,7 @@ from bench.server import Server, serving
 from citewell.cli.api import Api
 from citewell.cli.evaluation.sets import Page
 from citewell.store.data_folder import DataFolder
-from citewell.store.database import Database
+from citewell.store.sqlite import SqliteDatabase
 from citewell.store.tables import now
 
 MESSAGES_FOR_A_DOCUMENT = 10
@@ -74,7 +74,7 @@ async def export_growth(server: Server, key: str) -> float:
 
 def add_history(folder: Path, project_id: str, tag_id: str, messages: int) -> None:
     chance = random.Random(messages)
-    with contextlib.closing(Database(DataFolder(folder).database)) as database:
+    with contextlib.closing(SqliteDatabase(DataFolder(folder).database)) as database:
         with database.write() as session:
             history.use_documents(session, tag_id, chance)
         for _ in range(messages // history.MESSAGES_IN_A_CONVERSATION):

@@ -8,11 +8,12 @@ from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
 import citewell.store.tables  # noqa: F401
-from citewell.store.database import Database
+from citewell.store.schema import migrate
+from citewell.store.sqlite import SqliteDatabase
 
 with tempfile.TemporaryDirectory() as folder:
-    database = Database(Path(folder, "draft.sqlite"))
-    database.migrate()
+    database = SqliteDatabase(Path(folder, "draft.sqlite"))
+    migrate(database)
     with database.read() as session:
         script = produce_migrations(
             MigrationContext.configure(session.connection()), SQLModel.metadata

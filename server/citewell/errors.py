@@ -69,6 +69,10 @@ class CapReachedError(RateLimitedError):
     reason = "CAP_REACHED"
 
 
+class OverloadedError(RateLimitedError):
+    reason = "OVERLOADED"
+
+
 class TooLargeError(CitewellError):
     reason = "TOO_LARGE"
 
@@ -102,4 +106,6 @@ class AnswerInterruptedError(CitewellError):
 
 
 class UnavailableError(CitewellError):
+    """The server is stopping, or a store is away. The same work may succeed later."""
+
     reason = "UNAVAILABLE"

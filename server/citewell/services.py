@@ -1,10 +1,12 @@
-"""The composition root: the only place where Citewell's parts are made and joined."""
+"""The composition root: where the parts that calls and jobs use are made and joined."""
 
+import hmac
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
 
+from citewell.accounts.counters import Counters, LocalCounters, SharedCounters
 from citewell.accounts.identities import Identities
 from citewell.accounts.project_models import ProjectModels
 from citewell.accounts.projects import Projects
@@ -21,24 +23,12 @@ from citewell.answer.pipeline import Pipeline
 from citewell.answer.rerank import Reranking
 from citewell.answer.retrieve import Retriever
 from citewell.answer.rewrite import Rewriter
-from citewell.background import repeating
 from citewell.errors import InvalidArgumentError, ModelUnavailableError, StartupError
-from citewell.ingest.calibration import Calibrator
-from citewell.ingest.contexts import Contexts
 from citewell.ingest.documents import Documents
 from citewell.ingest.editing import Editor
-from citewell.ingest.indexer import Indexer
-from citewell.ingest.model_choice import ModelChoice
-from citewell.ingest.preparation import Preparation
-from citewell.ingest.rebuild import RebuildJob
-from citewell.ingest.sync.job import SyncJob
-from citewell.ingest.sync.ledger import Books
 from citewell.ingest.sync.runs import Runs
-from citewell.ingest.sync.scheduler import Scheduler
 from citewell.ingest.sync.sources import Sources
-from citewell.ingest.waiting import WaitingJob
 from citewell.insights.answering import Answering
-from citewell.insights.closing import Closing
 from citewell.insights.deliveries import Courier
 from citewell.insights.grouping import Grouping
 from citewell.insights.webhooks import Webhooks
@@ -47,12 +37,13 @@ from citewell.models.library import ModelLibrary
 from citewell.outbound.addresses import AddressGuard
 from citewell.provider import Provider
 from citewell.search.catalog import Catalog
+from citewell.search.postgres_index import PostgresBackend
 from citewell.search.sqlite_index import SqliteBackend
 from citewell.settings import NO_CHAT_MODEL, Settings
-from citewell.store.blobs import Blobs
-from citewell.store.data_folder import DataFolder
 from citewell.store.database import Database
 from citewell.store.events import Events
+from citewell.store.schema import migrate
+from citewell.store.stores import Stores
 
 Reporter = Callable[[str], AbstractContextManager[None]]
 
@@ -60,8 +51,10 @@ Reporter = Callable[[str], AbstractContextManager[None]]
 @dataclass(frozen=True)
 class Services:
     settings: Settings
+    stores: Stores
     database: Database
     events: Events
+    catalog: Catalog
     signups: Signups
     single_sign_on: SingleSignOn
     sessions: Sessions
@@ -83,34 +76,33 @@ class Services:
 
 
 @contextmanager
-def open_services(settings: Settings, folder: DataFolder, report: Reporter) -> Iterator[Services]:
-    """Inside the block the default models are loaded, and the background jobs run."""
-    database = Database(folder.database)
-    library = ModelLibrary(settings.model_cache_dir, settings.model_runtime, report)
-    with closing(database), closing(library):
-        database.migrate()
-        providers = Providers(settings, folder.cipher())
-        _load_default_models(settings, database, providers, library)
-        services, indexer = _joined(settings, folder, ProjectModels(database, providers, library))
-        with indexer.running(), _scheduler(services).running(), _insight_jobs(services):
-            yield services
+def open_services(settings: Settings, stores: Stores, report: Reporter) -> Iterator[Services]:
+    """Inside the block the database is migrated, and the default models are loaded."""
+    migrate(stores.database)
+    with open_models(settings, stores, report) as models:
+        _load_default_models(settings, stores.database, models.providers, models.library)
+        yield _joined(settings, stores, models)
 
 
-def _joined(
-    settings: Settings, folder: DataFolder, models: ProjectModels
-) -> tuple[Services, Indexer]:
-    database, events, blobs = models.database, Events(), Blobs(folder.files)
+@contextmanager
+def open_models(settings: Settings, stores: Stores, report: Reporter) -> Iterator[ProjectModels]:
+    with closing(ModelLibrary(settings.model_cache_dir, settings.model_runtime, report)) as library:
+        yield ProjectModels(stores.database, Providers(settings, stores.cipher), library)
+
+
+def catalog_of(stores: Stores) -> Catalog:
+    if stores.settings.database_url:
+        return Catalog(PostgresBackend(stores.database))
+    return Catalog(SqliteBackend(stores.database, stores.folder.vectors))
+
+
+def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Services:
+    database, cipher, catalog = stores.database, stores.cipher, catalog_of(stores)
+    events = Events(database)
     projects = Projects(settings, models.providers, events)
-    catalog = Catalog(SqliteBackend(database, folder.vectors))
-    documents = Documents(database, blobs, catalog, events)
-    editor = Editor(blobs, catalog, documents)
+    documents = Documents(database, stores.blobs, catalog, events)
+    editor = Editor(stores.blobs, catalog, documents)
     guard = AddressGuard(settings.allow_private_networks)
-
-    preparation = Preparation(database, blobs, Contexts(database, projects, models))
-    model_choice = ModelChoice(database, projects, models)
-    waiting = WaitingJob(database, catalog, documents, editor, models, preparation, model_choice)
-    rebuild = RebuildJob(database, events, catalog, documents, models, preparation)
-    calibrator = Calibrator(database, catalog, projects, models)
     pipeline = Pipeline(
         AnswerCache(database, models, settings.public_url),
         Rewriter(models),
@@ -118,24 +110,28 @@ def _joined(
         Reranking(models),
         Composer(models),
     )
-    signing_secret = settings.jwt_secret.get_secret_value() if settings.jwt_secret else ""
-    signups, webhooks = Signups(open_signup=settings.open_signup), Webhooks(guard, folder.cipher())
-    services = Services(
+    signups = Signups(
+        _setup_token(stores), open_signup=settings.open_signup, is_production=settings.is_production
+    )
+    webhooks = Webhooks(guard, cipher)
+    return Services(
         settings=settings,
+        stores=stores,
         database=database,
         events=events,
+        catalog=catalog,
         signups=signups,
-        single_sign_on=SingleSignOn(settings, folder.cipher(), signups, _connect_to_provider),
-        sessions=Sessions(signing_secret or folder.secret("signing")),
-        identities=Identities(folder.cipher()),
-        receipts=Receipts(folder.cipher()),
-        rate_limits=RateLimits(settings.rate_limit_per_address),
+        single_sign_on=SingleSignOn(settings, cipher, signups, _connect_to_provider),
+        sessions=Sessions(stores.signing_secret),
+        identities=Identities(cipher),
+        receipts=Receipts(cipher),
+        rate_limits=RateLimits(settings.rate_limit_per_address, _counters(stores)),
         providers=models.providers,
         models=models,
         projects=projects,
         documents=documents,
         editor=editor,
-        sources=Sources(documents, Runs(events), guard, folder.cipher()),
+        sources=Sources(documents, Runs(events), guard, cipher),
         pipeline=pipeline,
         chat=Chat(database, projects, pipeline),
         grouping=Grouping(database, models.library),
@@ -143,25 +139,19 @@ def _joined(
         webhooks=webhooks,
         courier=Courier(database, webhooks),
     )
-    return services, Indexer(database, events, catalog, documents, waiting, rebuild, calibrator)
 
 
-def _scheduler(services: Services) -> Scheduler:
-    books = Books(services.database, services.editor, services.sources.runs)
-    new_job = partial(SyncJob, services.settings, services.sources, books)
-    return Scheduler(services.database, services.sources.runs, new_job)
+def _setup_token(stores: Stores) -> str:
+    """Servers that share a database must agree on it. One alone makes a new one each start."""
+    if not stores.settings.database_url:
+        return secrets.token_urlsafe(24)
+    subject = f"setup {stores.instance_id}".encode()
+    return hmac.new(stores.signing_secret.encode(), subject, "sha256").hexdigest()
 
 
-@contextmanager
-def _insight_jobs(services: Services) -> Iterator[None]:
-    closing_gaps = Closing(services.database, services.projects, services.pipeline)
-    with (
-        repeating("Grouping gaps", services.grouping.step),
-        repeating("Closing gaps", closing_gaps.step),
-        repeating("Delivering webhooks", services.courier.step),
-        repeating("Pruning deliveries", services.courier.prune),
-    ):
-        yield
+def _counters(stores: Stores) -> Counters:
+    url = stores.settings.redis_url.get_secret_value()
+    return SharedCounters(url, stores.instance_id) if url else LocalCounters()
 
 
 def _connect_to_provider(provider: SignInProvider, redirect_url: str) -> Client:

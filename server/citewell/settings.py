@@ -14,6 +14,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     Field,
+    FilePath,
     IPvAnyAddress,
     SecretStr,
     ValidationError,
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 
 PREFIX = "CITEWELL_"
 MAX_RATE_PER_MINUTE = 100_000
+MAX_DIMENSIONS = 16_000  # The most that pgvector stores.
 NO_CHAT_MODEL = "none"
 ENV_FILE_ENCODING = "utf-8-sig"  # Windows editors begin the file with a byte order mark.
 
@@ -40,8 +42,20 @@ _CLIENT_VARIABLES = {
     "CITEWELL_PROJECT",
     "CITEWELL_TEST_BROWSER",
 }
-# Ignoring one of these would keep data somewhere other than where the owner believes it is.
-_EXTERNAL_STORES = {"CITEWELL_DATABASE_URL", "CITEWELL_REDIS_URL", "CITEWELL_STORAGE_ENDPOINT_URL"}
+_SET_TOGETHER = (
+    ("oidc_client_id", "oidc_issuer"),
+    ("google_client_id", "google_client_secret"),
+    ("storage_access_key_id", "storage_secret_access_key"),
+    ("tls_certificate", "tls_key"),
+)
+_NEEDS = {
+    "queue_enabled": "database_url",
+    "database_url": "jwt_secret",  # Servers that share a database must sign alike.
+    "storage_endpoint_url": "storage_bucket",
+}
+_MIN_DISTINCT_CHARACTERS = 10
+_PLACEHOLDER = re.compile("change.?me|example|password|secret", re.IGNORECASE)
+_BALANCER_NOTICES_IN_SECONDS = 3
 
 
 def _web_address(value: str) -> str:
@@ -68,6 +82,26 @@ def _currency(code: str) -> str:
     return code
 
 
+def _postgres_url(url: SecretStr) -> SecretStr:
+    """As libpq reads it, without the driver that other programs' addresses name."""
+    address = re.sub(r"^postgres(ql)?(\+\w+)?://", "postgresql://", url.get_secret_value())
+    if address and not address.startswith("postgresql://"):
+        raise ValueError("It must start with postgresql://. Leave it unset for SQLite")
+    return SecretStr(address)
+
+
+def _valkey_url(url: SecretStr) -> SecretStr:
+    address = re.sub("^valkey", "redis", url.get_secret_value())
+    if address and not address.startswith(("redis://", "rediss://")):
+        raise ValueError("It must start with redis:// or rediss://")
+    return SecretStr(address)
+
+
+def _is_guessable(secret: SecretStr) -> bool:
+    text = secret.get_secret_value()
+    return len(set(text)) < _MIN_DISTINCT_CHARACTERS or bool(_PLACEHOLDER.search(text))
+
+
 def _split_commas(value: str | list[str]) -> list[str]:
     items = value.split(",") if isinstance(value, str) else value
     return [item.strip() for item in items if item.strip()]
@@ -91,7 +125,8 @@ class Tunables(BaseModel):
     semantic_cache_threshold: float = Field(0.95, ge=0, le=1)
     contextual_embedding_enabled: bool = False
     document_staleness_days: int = Field(180, ge=0, le=36_500)
-    embedding_dimensions: int = Field(0, ge=0, le=16_384)
+    embedding_dimensions: int = Field(0, ge=0, le=MAX_DIMENSIONS)
+    conversation_retention_days: int = Field(0, ge=0, le=36_500)
     daily_question_limit: int = Field(10_000, ge=1, le=10_000_000)
     monthly_question_limit: int = Field(0, ge=0, le=1_000_000_000)
     daily_token_limit: int = Field(0, ge=0, le=2_000_000_000)
@@ -113,7 +148,22 @@ class Settings(BaseSettings, Tunables):
 
     environment: Literal["development", "production"] = "development"
     log_level: Literal["debug", "info", "warning", "error"] = "warning"
+    log_format: Literal["text", "json"] | None = None
+    metrics_host: IPvAnyAddress = ipaddress.IPv4Address("127.0.0.1")
+    metrics_port: int | None = Field(None, ge=1, le=65_535)
+    otlp_endpoint: WebAddress = Field("", validation_alias="OTEL_EXPORTER_OTLP_ENDPOINT")
+    sentry_dsn: SecretStr = SecretStr("")
+
     data_dir: Path = Path("citewell-data")
+    database_url: Annotated[SecretStr, AfterValidator(_postgres_url)] = SecretStr("")
+    database_pool_size: int = Field(16, ge=2, le=200)
+    queue_enabled: bool = False
+    redis_url: Annotated[SecretStr, AfterValidator(_valkey_url)] = SecretStr("")
+    storage_bucket: str = ""
+    storage_endpoint_url: WebAddress = ""
+    storage_region: str = "us-east-1"
+    storage_access_key_id: str = ""
+    storage_secret_access_key: SecretStr = SecretStr("")
 
     host: IPvAnyAddress = ipaddress.IPv4Address("127.0.0.1")
     port: int = Field(8080, ge=0, le=65_535)
@@ -122,6 +172,10 @@ class Settings(BaseSettings, Tunables):
     cors_origins: CommaList = []
     allow_private_networks: Annotated[CommaList, AfterValidator(_allowances)] = []
     envoy_binary: Path | None = None
+    tls_certificate: FilePath | None = None
+    tls_key: FilePath | None = None
+    max_open_calls: int = Field(2_000, ge=1, le=10_000)
+    shutdown_delay_seconds: float | None = Field(None, ge=0, le=600)
     shutdown_grace_seconds: float = Field(20, ge=0, le=600)
 
     browser_binary: Path | None = None
@@ -130,6 +184,7 @@ class Settings(BaseSettings, Tunables):
     google_token_url: WebAddress = "https://oauth2.googleapis.com/token"
 
     jwt_secret: SecretStr | None = Field(None, min_length=32)
+    encryption_secret: SecretStr | None = Field(None, min_length=32)
     open_signup: bool = False
     google_client_id: str = ""
     google_client_secret: SecretStr = SecretStr("")
@@ -158,19 +213,34 @@ class Settings(BaseSettings, Tunables):
         "", validation_alias="OLLAMA_HOST"
     )
 
+    @property
+    def is_production(self) -> bool:
+        return self.environment == "production"
+
+    @property
+    def logs_json(self) -> bool:
+        return self.log_format == "json" if self.log_format else self.is_production
+
+    @property
+    def shutdown_delay(self) -> float:
+        """Servers on Postgres are likely to have a balancer, which must learn of a stop first."""
+        if self.shutdown_delay_seconds is not None:
+            return self.shutdown_delay_seconds
+        return _BALANCER_NOTICES_IN_SECONDS if self.database_url else 0
+
     @model_validator(mode="after")
-    def _refuse_half_a_provider(self) -> Self:
-        if bool(self.oidc_client_id) != bool(self.oidc_issuer):
-            raise ValueError(f"{PREFIX}OIDC_CLIENT_ID and {PREFIX}OIDC_ISSUER must be set together")
-        if bool(self.google_client_id) != bool(self.google_client_secret):
-            raise ValueError(
-                f"{PREFIX}GOOGLE_CLIENT_ID and {PREFIX}GOOGLE_CLIENT_SECRET must be set together"
-            )
+    def _refuse_half_a_setting(self) -> Self:
+        for pair in _SET_TOGETHER:
+            if sum(bool(getattr(self, field)) for field in pair) == 1:
+                raise ValueError(f"{' and '.join(map(variable_name, pair))} must be set together")
+        for field, needed in _NEEDS.items():
+            if getattr(self, field) and not getattr(self, needed):
+                raise ValueError(f"{variable_name(field)} needs {variable_name(needed)} too")
         return self
 
     @model_validator(mode="after")
     def _refuse_unsafe_production(self) -> Self:
-        if self.environment == "production":
+        if self.is_production:
             if "*" in self.cors_origins:
                 raise ValueError(f"In production, {PREFIX}CORS_ORIGINS must list origins, not *")
             if "true" in map(str.lower, self.allow_private_networks):
@@ -178,6 +248,13 @@ class Settings(BaseSettings, Tunables):
                     f"In production, {PREFIX}ALLOW_PRIVATE_NETWORKS must list hosts or ranges, "
                     "not true"
                 )
+            for field in "jwt_secret", "encryption_secret":
+                secret = getattr(self, field) or self.jwt_secret
+                if not secret or _is_guessable(secret):
+                    raise ValueError(
+                        f"In production, {variable_name(field)} must be a random secret. Make one "
+                        "with `openssl rand -hex 32`"
+                    )
         return self
 
 
@@ -187,7 +264,6 @@ def variable_name(field: str) -> str:
 
 def load_settings(**flags: Any) -> Settings:
     """Flags that are None were not given."""
-    _check_variable_names({**dotenv_values(".env", encoding=ENV_FILE_ENCODING), **os.environ})
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
@@ -196,13 +272,8 @@ def load_settings(**flags: Any) -> Settings:
         raise StartupError(f"{name} is not valid. {problem}." if name else f"{problem}.") from None
 
 
-def _check_variable_names(variables: dict[str, str | None]) -> None:
+def warn_of_unknown_variables() -> None:
     known = {variable_name(field) for field in Settings.model_fields} | _CLIENT_VARIABLES
-    for name, value in variables.items():
-        if name in _EXTERNAL_STORES and value:
-            raise StartupError(
-                f"{name} is not supported: this version keeps everything in its data folder. "
-                "Unset it."
-            )
+    for name in {**dotenv_values(".env", encoding=ENV_FILE_ENCODING), **os.environ}:
         if name.startswith(PREFIX) and name not in known:
             log.warning("%s is not a setting of this version, and has no effect.", name)

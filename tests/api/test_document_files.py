@@ -82,6 +82,6 @@ def test_a_list_is_filtered_by_status_source_staleness_and_title(project, site):
 
     assert titles(status="DOCUMENT_STATUS_FAILED") == ["scan"]
     assert titles(source_id=source.id) == ["Home"]
-    assert titles(stale=True) == titles(title="POLICY") == ["Refund policy"]
-    assert titles(stale=False, title="i") == ["Shipping"]
-    assert titles(title="%") == titles(title="änderung") == ["Änderungen: 100% neu"]
+    assert titles(stale=True) == titles(query="POLICY") == ["Refund policy"]
+    assert titles(stale=False, query="i") == ["Shipping"]
+    assert titles(query="%") == titles(query="änderung") == ["Änderungen: 100% neu"]

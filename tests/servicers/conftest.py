@@ -12,15 +12,18 @@ from citewell.rpc.server import RpcServer
 from citewell.rpc.site import Dashboard, Site
 from citewell.services import open_services
 from citewell.settings import Settings
-from citewell.store.data_folder import claim_data_folder
+from citewell.store.stores import claim_stores
+from citewell.workload import running_jobs
 
 
 @pytest.fixture(scope="module")
 def services(tmp_path_factory):
-    settings = Settings.model_construct(open_signup=True)  # Reads no environment.
+    # Reads no environment.
+    settings = Settings.model_construct(open_signup=True, data_dir=tmp_path_factory.mktemp("data"))
     with (
-        claim_data_folder(tmp_path_factory.mktemp("data")) as folder,
-        open_services(settings, folder, lambda task: contextlib.nullcontext()) as services,
+        claim_stores(settings) as stores,
+        open_services(settings, stores, lambda task: contextlib.nullcontext()) as services,
+        running_jobs(services),
     ):
         yield services
 

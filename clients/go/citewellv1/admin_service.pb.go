@@ -27,7 +27,7 @@ var File_citewell_v1_admin_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/project.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xcf;\n" +
+	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/project.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xe2<\n" +
 	"\fAdminService\x12o\n" +
 	"\rCreateProject\x12!.citewell.v1.CreateProjectRequest\x1a\x14.citewell.v1.Project\"%\xc8\xf3\x18\x04\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x17:\aproject\"\f/v1/projects\x12p\n" +
 	"\n" +
@@ -48,7 +48,8 @@ const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\x11TestModelProvider\x12%.citewell.v1.TestModelProviderRequest\x1a\x1e.citewell.v1.ModelProviderTest\"9\xc8\xf3\x18\x05\xd0\xf3\x18\x03\x82\xd3\xe4\x93\x02+:\x01*\"&/v1/model-providers/{provider_id}/test\x12\x88\x01\n" +
 	"\x11ListConversations\x12%.citewell.v1.ListConversationsRequest\x1a&.citewell.v1.ListConversationsResponse\"$\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/conversations\x90\x02\x01\x12\x89\x01\n" +
 	"\x0fGetConversation\x12#.citewell.v1.GetConversationRequest\x1a\x19.citewell.v1.Conversation\"6\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02%\x12#/v1/conversations/{conversation_id}\x90\x02\x01\x12\x89\x01\n" +
-	"\x12DeleteConversation\x12&.citewell.v1.DeleteConversationRequest\x1a\x16.google.protobuf.Empty\"3\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02%*#/v1/conversations/{conversation_id}\x12\xa4\x01\n" +
+	"\x12DeleteConversation\x12&.citewell.v1.DeleteConversationRequest\x1a\x16.google.protobuf.Empty\"3\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02%*#/v1/conversations/{conversation_id}\x12\x90\x01\n" +
+	"\fEraseVisitor\x12 .citewell.v1.EraseVisitorRequest\x1a!.citewell.v1.EraseVisitorResponse\";\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-:\x01*\"(/v1/projects/{project_id}/visitors/erase\x12\xa4\x01\n" +
 	"\x13ExportConversations\x12'.citewell.v1.ExportConversationsRequest\x1a\x14.google.api.HttpBody\"L\xc8\xf3\x18\x03\xd0\xf3\x18\x01\xda\xf3\x18\x1d\n" +
 	"\x11application/jsonl\n" +
 	"\btext/csv\x82\xd3\xe4\x93\x02\x1a\x12\x18/v1/conversations/export\x90\x02\x010\x01\x12p\n" +
@@ -111,73 +112,75 @@ var file_citewell_v1_admin_service_proto_goTypes = []any{
 	(*ListConversationsRequest)(nil),      // 16: citewell.v1.ListConversationsRequest
 	(*GetConversationRequest)(nil),        // 17: citewell.v1.GetConversationRequest
 	(*DeleteConversationRequest)(nil),     // 18: citewell.v1.DeleteConversationRequest
-	(*ExportConversationsRequest)(nil),    // 19: citewell.v1.ExportConversationsRequest
-	(*GetTraceRequest)(nil),               // 20: citewell.v1.GetTraceRequest
-	(*GetAnalyticsRequest)(nil),           // 21: citewell.v1.GetAnalyticsRequest
-	(*GetUsageRequest)(nil),               // 22: citewell.v1.GetUsageRequest
-	(*PreviewThresholdRequest)(nil),       // 23: citewell.v1.PreviewThresholdRequest
-	(*ListKnowledgeGapsRequest)(nil),      // 24: citewell.v1.ListKnowledgeGapsRequest
-	(*GetKnowledgeGapRequest)(nil),        // 25: citewell.v1.GetKnowledgeGapRequest
-	(*MergeKnowledgeGapsRequest)(nil),     // 26: citewell.v1.MergeKnowledgeGapsRequest
-	(*DismissKnowledgeGapRequest)(nil),    // 27: citewell.v1.DismissKnowledgeGapRequest
-	(*ReopenKnowledgeGapRequest)(nil),     // 28: citewell.v1.ReopenKnowledgeGapRequest
-	(*DraftGapAnswerRequest)(nil),         // 29: citewell.v1.DraftGapAnswerRequest
-	(*ApproveGapAnswerRequest)(nil),       // 30: citewell.v1.ApproveGapAnswerRequest
-	(*GetProjectWidgetConfigRequest)(nil), // 31: citewell.v1.GetProjectWidgetConfigRequest
-	(*SetWidgetConfigRequest)(nil),        // 32: citewell.v1.SetWidgetConfigRequest
-	(*SetWidgetAvatarRequest)(nil),        // 33: citewell.v1.SetWidgetAvatarRequest
-	(*DeleteWidgetAvatarRequest)(nil),     // 34: citewell.v1.DeleteWidgetAvatarRequest
-	(*RotateIdentitySecretRequest)(nil),   // 35: citewell.v1.RotateIdentitySecretRequest
-	(*GetIdentitySecretRequest)(nil),      // 36: citewell.v1.GetIdentitySecretRequest
-	(*DeleteIdentitySecretRequest)(nil),   // 37: citewell.v1.DeleteIdentitySecretRequest
-	(*ListWebhookEventTypesRequest)(nil),  // 38: citewell.v1.ListWebhookEventTypesRequest
-	(*CreateWebhookRequest)(nil),          // 39: citewell.v1.CreateWebhookRequest
-	(*GetWebhookRequest)(nil),             // 40: citewell.v1.GetWebhookRequest
-	(*ListWebhooksRequest)(nil),           // 41: citewell.v1.ListWebhooksRequest
-	(*UpdateWebhookRequest)(nil),          // 42: citewell.v1.UpdateWebhookRequest
-	(*DeleteWebhookRequest)(nil),          // 43: citewell.v1.DeleteWebhookRequest
-	(*RotateWebhookSecretRequest)(nil),    // 44: citewell.v1.RotateWebhookSecretRequest
-	(*TestWebhookRequest)(nil),            // 45: citewell.v1.TestWebhookRequest
-	(*ListWebhookDeliveriesRequest)(nil),  // 46: citewell.v1.ListWebhookDeliveriesRequest
-	(*RedeliverWebhookEventRequest)(nil),  // 47: citewell.v1.RedeliverWebhookEventRequest
-	(*ListMembersRequest)(nil),            // 48: citewell.v1.ListMembersRequest
-	(*UpdateMemberRequest)(nil),           // 49: citewell.v1.UpdateMemberRequest
-	(*DeleteMemberRequest)(nil),           // 50: citewell.v1.DeleteMemberRequest
-	(*CreateInvitationRequest)(nil),       // 51: citewell.v1.CreateInvitationRequest
-	(*ListInvitationsRequest)(nil),        // 52: citewell.v1.ListInvitationsRequest
-	(*DeleteInvitationRequest)(nil),       // 53: citewell.v1.DeleteInvitationRequest
-	(*ListAuditEntriesRequest)(nil),       // 54: citewell.v1.ListAuditEntriesRequest
-	(*Project)(nil),                       // 55: citewell.v1.Project
-	(*ListProjectsResponse)(nil),          // 56: citewell.v1.ListProjectsResponse
-	(*emptypb.Empty)(nil),                 // 57: google.protobuf.Empty
-	(*ListProjectTemplatesResponse)(nil),  // 58: citewell.v1.ListProjectTemplatesResponse
-	(*ApiKey)(nil),                        // 59: citewell.v1.ApiKey
-	(*ListApiKeysResponse)(nil),           // 60: citewell.v1.ListApiKeysResponse
-	(*ModelProvider)(nil),                 // 61: citewell.v1.ModelProvider
-	(*ListModelProvidersResponse)(nil),    // 62: citewell.v1.ListModelProvidersResponse
-	(*ModelProviderTest)(nil),             // 63: citewell.v1.ModelProviderTest
-	(*ListConversationsResponse)(nil),     // 64: citewell.v1.ListConversationsResponse
-	(*Conversation)(nil),                  // 65: citewell.v1.Conversation
-	(*httpbody.HttpBody)(nil),             // 66: google.api.HttpBody
-	(*Trace)(nil),                         // 67: citewell.v1.Trace
-	(*Analytics)(nil),                     // 68: citewell.v1.Analytics
-	(*Usage)(nil),                         // 69: citewell.v1.Usage
-	(*ThresholdPreview)(nil),              // 70: citewell.v1.ThresholdPreview
-	(*ListKnowledgeGapsResponse)(nil),     // 71: citewell.v1.ListKnowledgeGapsResponse
-	(*KnowledgeGap)(nil),                  // 72: citewell.v1.KnowledgeGap
-	(*GapDraft)(nil),                      // 73: citewell.v1.GapDraft
-	(*WidgetConfig)(nil),                  // 74: citewell.v1.WidgetConfig
-	(*IdentitySecret)(nil),                // 75: citewell.v1.IdentitySecret
-	(*ListWebhookEventTypesResponse)(nil), // 76: citewell.v1.ListWebhookEventTypesResponse
-	(*Webhook)(nil),                       // 77: citewell.v1.Webhook
-	(*ListWebhooksResponse)(nil),          // 78: citewell.v1.ListWebhooksResponse
-	(*WebhookDelivery)(nil),               // 79: citewell.v1.WebhookDelivery
-	(*ListWebhookDeliveriesResponse)(nil), // 80: citewell.v1.ListWebhookDeliveriesResponse
-	(*ListMembersResponse)(nil),           // 81: citewell.v1.ListMembersResponse
-	(*Member)(nil),                        // 82: citewell.v1.Member
-	(*Invitation)(nil),                    // 83: citewell.v1.Invitation
-	(*ListInvitationsResponse)(nil),       // 84: citewell.v1.ListInvitationsResponse
-	(*ListAuditEntriesResponse)(nil),      // 85: citewell.v1.ListAuditEntriesResponse
+	(*EraseVisitorRequest)(nil),           // 19: citewell.v1.EraseVisitorRequest
+	(*ExportConversationsRequest)(nil),    // 20: citewell.v1.ExportConversationsRequest
+	(*GetTraceRequest)(nil),               // 21: citewell.v1.GetTraceRequest
+	(*GetAnalyticsRequest)(nil),           // 22: citewell.v1.GetAnalyticsRequest
+	(*GetUsageRequest)(nil),               // 23: citewell.v1.GetUsageRequest
+	(*PreviewThresholdRequest)(nil),       // 24: citewell.v1.PreviewThresholdRequest
+	(*ListKnowledgeGapsRequest)(nil),      // 25: citewell.v1.ListKnowledgeGapsRequest
+	(*GetKnowledgeGapRequest)(nil),        // 26: citewell.v1.GetKnowledgeGapRequest
+	(*MergeKnowledgeGapsRequest)(nil),     // 27: citewell.v1.MergeKnowledgeGapsRequest
+	(*DismissKnowledgeGapRequest)(nil),    // 28: citewell.v1.DismissKnowledgeGapRequest
+	(*ReopenKnowledgeGapRequest)(nil),     // 29: citewell.v1.ReopenKnowledgeGapRequest
+	(*DraftGapAnswerRequest)(nil),         // 30: citewell.v1.DraftGapAnswerRequest
+	(*ApproveGapAnswerRequest)(nil),       // 31: citewell.v1.ApproveGapAnswerRequest
+	(*GetProjectWidgetConfigRequest)(nil), // 32: citewell.v1.GetProjectWidgetConfigRequest
+	(*SetWidgetConfigRequest)(nil),        // 33: citewell.v1.SetWidgetConfigRequest
+	(*SetWidgetAvatarRequest)(nil),        // 34: citewell.v1.SetWidgetAvatarRequest
+	(*DeleteWidgetAvatarRequest)(nil),     // 35: citewell.v1.DeleteWidgetAvatarRequest
+	(*RotateIdentitySecretRequest)(nil),   // 36: citewell.v1.RotateIdentitySecretRequest
+	(*GetIdentitySecretRequest)(nil),      // 37: citewell.v1.GetIdentitySecretRequest
+	(*DeleteIdentitySecretRequest)(nil),   // 38: citewell.v1.DeleteIdentitySecretRequest
+	(*ListWebhookEventTypesRequest)(nil),  // 39: citewell.v1.ListWebhookEventTypesRequest
+	(*CreateWebhookRequest)(nil),          // 40: citewell.v1.CreateWebhookRequest
+	(*GetWebhookRequest)(nil),             // 41: citewell.v1.GetWebhookRequest
+	(*ListWebhooksRequest)(nil),           // 42: citewell.v1.ListWebhooksRequest
+	(*UpdateWebhookRequest)(nil),          // 43: citewell.v1.UpdateWebhookRequest
+	(*DeleteWebhookRequest)(nil),          // 44: citewell.v1.DeleteWebhookRequest
+	(*RotateWebhookSecretRequest)(nil),    // 45: citewell.v1.RotateWebhookSecretRequest
+	(*TestWebhookRequest)(nil),            // 46: citewell.v1.TestWebhookRequest
+	(*ListWebhookDeliveriesRequest)(nil),  // 47: citewell.v1.ListWebhookDeliveriesRequest
+	(*RedeliverWebhookEventRequest)(nil),  // 48: citewell.v1.RedeliverWebhookEventRequest
+	(*ListMembersRequest)(nil),            // 49: citewell.v1.ListMembersRequest
+	(*UpdateMemberRequest)(nil),           // 50: citewell.v1.UpdateMemberRequest
+	(*DeleteMemberRequest)(nil),           // 51: citewell.v1.DeleteMemberRequest
+	(*CreateInvitationRequest)(nil),       // 52: citewell.v1.CreateInvitationRequest
+	(*ListInvitationsRequest)(nil),        // 53: citewell.v1.ListInvitationsRequest
+	(*DeleteInvitationRequest)(nil),       // 54: citewell.v1.DeleteInvitationRequest
+	(*ListAuditEntriesRequest)(nil),       // 55: citewell.v1.ListAuditEntriesRequest
+	(*Project)(nil),                       // 56: citewell.v1.Project
+	(*ListProjectsResponse)(nil),          // 57: citewell.v1.ListProjectsResponse
+	(*emptypb.Empty)(nil),                 // 58: google.protobuf.Empty
+	(*ListProjectTemplatesResponse)(nil),  // 59: citewell.v1.ListProjectTemplatesResponse
+	(*ApiKey)(nil),                        // 60: citewell.v1.ApiKey
+	(*ListApiKeysResponse)(nil),           // 61: citewell.v1.ListApiKeysResponse
+	(*ModelProvider)(nil),                 // 62: citewell.v1.ModelProvider
+	(*ListModelProvidersResponse)(nil),    // 63: citewell.v1.ListModelProvidersResponse
+	(*ModelProviderTest)(nil),             // 64: citewell.v1.ModelProviderTest
+	(*ListConversationsResponse)(nil),     // 65: citewell.v1.ListConversationsResponse
+	(*Conversation)(nil),                  // 66: citewell.v1.Conversation
+	(*EraseVisitorResponse)(nil),          // 67: citewell.v1.EraseVisitorResponse
+	(*httpbody.HttpBody)(nil),             // 68: google.api.HttpBody
+	(*Trace)(nil),                         // 69: citewell.v1.Trace
+	(*Analytics)(nil),                     // 70: citewell.v1.Analytics
+	(*Usage)(nil),                         // 71: citewell.v1.Usage
+	(*ThresholdPreview)(nil),              // 72: citewell.v1.ThresholdPreview
+	(*ListKnowledgeGapsResponse)(nil),     // 73: citewell.v1.ListKnowledgeGapsResponse
+	(*KnowledgeGap)(nil),                  // 74: citewell.v1.KnowledgeGap
+	(*GapDraft)(nil),                      // 75: citewell.v1.GapDraft
+	(*WidgetConfig)(nil),                  // 76: citewell.v1.WidgetConfig
+	(*IdentitySecret)(nil),                // 77: citewell.v1.IdentitySecret
+	(*ListWebhookEventTypesResponse)(nil), // 78: citewell.v1.ListWebhookEventTypesResponse
+	(*Webhook)(nil),                       // 79: citewell.v1.Webhook
+	(*ListWebhooksResponse)(nil),          // 80: citewell.v1.ListWebhooksResponse
+	(*WebhookDelivery)(nil),               // 81: citewell.v1.WebhookDelivery
+	(*ListWebhookDeliveriesResponse)(nil), // 82: citewell.v1.ListWebhookDeliveriesResponse
+	(*ListMembersResponse)(nil),           // 83: citewell.v1.ListMembersResponse
+	(*Member)(nil),                        // 84: citewell.v1.Member
+	(*Invitation)(nil),                    // 85: citewell.v1.Invitation
+	(*ListInvitationsResponse)(nil),       // 86: citewell.v1.ListInvitationsResponse
+	(*ListAuditEntriesResponse)(nil),      // 87: citewell.v1.ListAuditEntriesResponse
 }
 var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	0,  // 0: citewell.v1.AdminService.CreateProject:input_type -> citewell.v1.CreateProjectRequest
@@ -199,99 +202,101 @@ var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	16, // 16: citewell.v1.AdminService.ListConversations:input_type -> citewell.v1.ListConversationsRequest
 	17, // 17: citewell.v1.AdminService.GetConversation:input_type -> citewell.v1.GetConversationRequest
 	18, // 18: citewell.v1.AdminService.DeleteConversation:input_type -> citewell.v1.DeleteConversationRequest
-	19, // 19: citewell.v1.AdminService.ExportConversations:input_type -> citewell.v1.ExportConversationsRequest
-	20, // 20: citewell.v1.AdminService.GetTrace:input_type -> citewell.v1.GetTraceRequest
-	21, // 21: citewell.v1.AdminService.GetAnalytics:input_type -> citewell.v1.GetAnalyticsRequest
-	22, // 22: citewell.v1.AdminService.GetUsage:input_type -> citewell.v1.GetUsageRequest
-	23, // 23: citewell.v1.AdminService.PreviewThreshold:input_type -> citewell.v1.PreviewThresholdRequest
-	24, // 24: citewell.v1.AdminService.ListKnowledgeGaps:input_type -> citewell.v1.ListKnowledgeGapsRequest
-	25, // 25: citewell.v1.AdminService.GetKnowledgeGap:input_type -> citewell.v1.GetKnowledgeGapRequest
-	26, // 26: citewell.v1.AdminService.MergeKnowledgeGaps:input_type -> citewell.v1.MergeKnowledgeGapsRequest
-	27, // 27: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
-	28, // 28: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
-	29, // 29: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
-	30, // 30: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
-	31, // 31: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
-	32, // 32: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
-	33, // 33: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
-	34, // 34: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
-	35, // 35: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
-	36, // 36: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
-	37, // 37: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
-	38, // 38: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
-	39, // 39: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
-	40, // 40: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
-	41, // 41: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
-	42, // 42: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
-	43, // 43: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
-	44, // 44: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
-	45, // 45: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
-	46, // 46: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
-	47, // 47: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
-	48, // 48: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
-	49, // 49: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
-	50, // 50: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
-	51, // 51: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
-	52, // 52: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
-	53, // 53: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
-	54, // 54: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
-	55, // 55: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
-	55, // 56: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
-	56, // 57: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
-	55, // 58: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
-	57, // 59: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
-	58, // 60: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
-	59, // 61: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
-	59, // 62: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
-	60, // 63: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
-	59, // 64: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
-	59, // 65: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
-	59, // 66: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
-	61, // 67: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
-	62, // 68: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
-	61, // 69: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
-	63, // 70: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
-	64, // 71: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
-	65, // 72: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
-	57, // 73: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
-	66, // 74: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
-	67, // 75: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
-	68, // 76: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
-	69, // 77: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
-	70, // 78: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
-	71, // 79: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
-	72, // 80: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	72, // 81: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
-	72, // 82: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	72, // 83: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	73, // 84: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
-	72, // 85: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
-	74, // 86: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	74, // 87: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	74, // 88: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	74, // 89: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	75, // 90: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	75, // 91: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	57, // 92: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
-	76, // 93: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
-	77, // 94: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
-	77, // 95: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
-	78, // 96: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
-	77, // 97: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
-	57, // 98: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
-	77, // 99: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
-	79, // 100: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
-	80, // 101: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
-	79, // 102: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
-	81, // 103: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
-	82, // 104: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
-	57, // 105: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
-	83, // 106: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
-	84, // 107: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
-	57, // 108: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
-	85, // 109: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
-	55, // [55:110] is the sub-list for method output_type
-	0,  // [0:55] is the sub-list for method input_type
+	19, // 19: citewell.v1.AdminService.EraseVisitor:input_type -> citewell.v1.EraseVisitorRequest
+	20, // 20: citewell.v1.AdminService.ExportConversations:input_type -> citewell.v1.ExportConversationsRequest
+	21, // 21: citewell.v1.AdminService.GetTrace:input_type -> citewell.v1.GetTraceRequest
+	22, // 22: citewell.v1.AdminService.GetAnalytics:input_type -> citewell.v1.GetAnalyticsRequest
+	23, // 23: citewell.v1.AdminService.GetUsage:input_type -> citewell.v1.GetUsageRequest
+	24, // 24: citewell.v1.AdminService.PreviewThreshold:input_type -> citewell.v1.PreviewThresholdRequest
+	25, // 25: citewell.v1.AdminService.ListKnowledgeGaps:input_type -> citewell.v1.ListKnowledgeGapsRequest
+	26, // 26: citewell.v1.AdminService.GetKnowledgeGap:input_type -> citewell.v1.GetKnowledgeGapRequest
+	27, // 27: citewell.v1.AdminService.MergeKnowledgeGaps:input_type -> citewell.v1.MergeKnowledgeGapsRequest
+	28, // 28: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
+	29, // 29: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
+	30, // 30: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
+	31, // 31: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
+	32, // 32: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
+	33, // 33: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
+	34, // 34: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
+	35, // 35: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
+	36, // 36: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
+	37, // 37: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
+	38, // 38: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
+	39, // 39: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
+	40, // 40: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
+	41, // 41: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
+	42, // 42: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
+	43, // 43: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
+	44, // 44: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
+	45, // 45: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
+	46, // 46: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
+	47, // 47: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
+	48, // 48: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
+	49, // 49: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
+	50, // 50: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
+	51, // 51: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
+	52, // 52: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
+	53, // 53: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
+	54, // 54: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
+	55, // 55: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
+	56, // 56: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
+	56, // 57: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
+	57, // 58: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
+	56, // 59: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
+	58, // 60: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
+	59, // 61: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
+	60, // 62: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
+	60, // 63: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
+	61, // 64: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
+	60, // 65: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
+	60, // 66: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
+	60, // 67: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
+	62, // 68: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
+	63, // 69: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
+	62, // 70: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
+	64, // 71: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
+	65, // 72: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
+	66, // 73: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
+	58, // 74: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
+	67, // 75: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
+	68, // 76: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
+	69, // 77: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
+	70, // 78: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
+	71, // 79: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
+	72, // 80: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
+	73, // 81: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
+	74, // 82: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	74, // 83: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
+	74, // 84: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	74, // 85: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	75, // 86: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
+	74, // 87: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
+	76, // 88: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	76, // 89: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	76, // 90: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	76, // 91: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	77, // 92: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	77, // 93: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	58, // 94: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
+	78, // 95: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
+	79, // 96: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
+	79, // 97: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
+	80, // 98: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
+	79, // 99: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
+	58, // 100: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
+	79, // 101: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
+	81, // 102: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
+	82, // 103: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
+	81, // 104: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
+	83, // 105: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
+	84, // 106: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
+	58, // 107: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
+	85, // 108: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
+	86, // 109: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
+	58, // 110: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
+	87, // 111: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
+	56, // [56:112] is the sub-list for method output_type
+	0,  // [0:56] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

@@ -40,6 +40,7 @@ const (
 	AdminService_ListConversations_FullMethodName      = "/citewell.v1.AdminService/ListConversations"
 	AdminService_GetConversation_FullMethodName        = "/citewell.v1.AdminService/GetConversation"
 	AdminService_DeleteConversation_FullMethodName     = "/citewell.v1.AdminService/DeleteConversation"
+	AdminService_EraseVisitor_FullMethodName           = "/citewell.v1.AdminService/EraseVisitor"
 	AdminService_ExportConversations_FullMethodName    = "/citewell.v1.AdminService/ExportConversations"
 	AdminService_GetTrace_FullMethodName               = "/citewell.v1.AdminService/GetTrace"
 	AdminService_GetAnalytics_FullMethodName           = "/citewell.v1.AdminService/GetAnalytics"
@@ -123,6 +124,9 @@ type AdminServiceClient interface {
 	GetConversation(ctx context.Context, in *GetConversationRequest, opts ...grpc.CallOption) (*Conversation, error)
 	// Deletes a conversation for good, with its feedback and its share in any gap.
 	DeleteConversation(ctx context.Context, in *DeleteConversationRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
+	// Deletes all of one visitor's conversations in a project, as `DeleteConversation` does, with the
+	// webhook deliveries that quote them.
+	EraseVisitor(ctx context.Context, in *EraseVisitorRequest, opts ...grpc.CallOption) (*EraseVisitorResponse, error)
 	// Streams conversations as one file, newest first. If it breaks off, the last line says so:
 	// `{"error": {"code", "message"}}` in JSON Lines, and a row that begins `error` in CSV.
 	ExportConversations(ctx context.Context, in *ExportConversationsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
@@ -395,6 +399,16 @@ func (c *adminServiceClient) DeleteConversation(ctx context.Context, in *DeleteC
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(emptypb.Empty)
 	err := c.cc.Invoke(ctx, AdminService_DeleteConversation_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) EraseVisitor(ctx context.Context, in *EraseVisitorRequest, opts ...grpc.CallOption) (*EraseVisitorResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(EraseVisitorResponse)
+	err := c.cc.Invoke(ctx, AdminService_EraseVisitor_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -815,6 +829,9 @@ type AdminServiceServer interface {
 	GetConversation(context.Context, *GetConversationRequest) (*Conversation, error)
 	// Deletes a conversation for good, with its feedback and its share in any gap.
 	DeleteConversation(context.Context, *DeleteConversationRequest) (*emptypb.Empty, error)
+	// Deletes all of one visitor's conversations in a project, as `DeleteConversation` does, with the
+	// webhook deliveries that quote them.
+	EraseVisitor(context.Context, *EraseVisitorRequest) (*EraseVisitorResponse, error)
 	// Streams conversations as one file, newest first. If it breaks off, the last line says so:
 	// `{"error": {"code", "message"}}` in JSON Lines, and a row that begins `error` in CSV.
 	ExportConversations(*ExportConversationsRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
@@ -959,6 +976,9 @@ func (UnimplementedAdminServiceServer) GetConversation(context.Context, *GetConv
 }
 func (UnimplementedAdminServiceServer) DeleteConversation(context.Context, *DeleteConversationRequest) (*emptypb.Empty, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteConversation not implemented")
+}
+func (UnimplementedAdminServiceServer) EraseVisitor(context.Context, *EraseVisitorRequest) (*EraseVisitorResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method EraseVisitor not implemented")
 }
 func (UnimplementedAdminServiceServer) ExportConversations(*ExportConversationsRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	return status.Error(codes.Unimplemented, "method ExportConversations not implemented")
@@ -1427,6 +1447,24 @@ func _AdminService_DeleteConversation_Handler(srv interface{}, ctx context.Conte
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AdminServiceServer).DeleteConversation(ctx, req.(*DeleteConversationRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_EraseVisitor_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(EraseVisitorRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).EraseVisitor(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_EraseVisitor_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).EraseVisitor(ctx, req.(*EraseVisitorRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -2154,6 +2192,10 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DeleteConversation",
 			Handler:    _AdminService_DeleteConversation_Handler,
+		},
+		{
+			MethodName: "EraseVisitor",
+			Handler:    _AdminService_EraseVisitor_Handler,
 		},
 		{
 			MethodName: "GetTrace",

@@ -60,7 +60,44 @@ func (*GetHealthRequest) Descriptor() ([]byte, []int) {
 	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{0}
 }
 
-// A server that can answer.
+// The request of `GetLiveness`.
+type GetLivenessRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetLivenessRequest) Reset() {
+	*x = GetLivenessRequest{}
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetLivenessRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetLivenessRequest) ProtoMessage() {}
+
+func (x *GetLivenessRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetLivenessRequest.ProtoReflect.Descriptor instead.
+func (*GetLivenessRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{1}
+}
+
+// A server that is well.
 type Health struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Always `ok`: any other state fails the call.
@@ -73,7 +110,7 @@ type Health struct {
 
 func (x *Health) Reset() {
 	*x = Health{}
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[1]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -85,7 +122,7 @@ func (x *Health) String() string {
 func (*Health) ProtoMessage() {}
 
 func (x *Health) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[1]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -98,7 +135,7 @@ func (x *Health) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Health.ProtoReflect.Descriptor instead.
 func (*Health) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{1}
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Health) GetStatus() string {
@@ -124,7 +161,7 @@ type GetOpenApiRequest struct {
 
 func (x *GetOpenApiRequest) Reset() {
 	*x = GetOpenApiRequest{}
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[2]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -136,7 +173,7 @@ func (x *GetOpenApiRequest) String() string {
 func (*GetOpenApiRequest) ProtoMessage() {}
 
 func (x *GetOpenApiRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[2]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -149,7 +186,7 @@ func (x *GetOpenApiRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetOpenApiRequest.ProtoReflect.Descriptor instead.
 func (*GetOpenApiRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{2}
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{3}
 }
 
 // The request of `GetSwaggerPage`.
@@ -161,7 +198,7 @@ type GetSwaggerPageRequest struct {
 
 func (x *GetSwaggerPageRequest) Reset() {
 	*x = GetSwaggerPageRequest{}
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[3]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -173,7 +210,7 @@ func (x *GetSwaggerPageRequest) String() string {
 func (*GetSwaggerPageRequest) ProtoMessage() {}
 
 func (x *GetSwaggerPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[3]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -186,7 +223,7 @@ func (x *GetSwaggerPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSwaggerPageRequest.ProtoReflect.Descriptor instead.
 func (*GetSwaggerPageRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{3}
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{4}
 }
 
 // The request of `GetRedocPage`.
@@ -198,7 +235,7 @@ type GetRedocPageRequest struct {
 
 func (x *GetRedocPageRequest) Reset() {
 	*x = GetRedocPageRequest{}
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[4]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -210,7 +247,7 @@ func (x *GetRedocPageRequest) String() string {
 func (*GetRedocPageRequest) ProtoMessage() {}
 
 func (x *GetRedocPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[4]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -223,7 +260,7 @@ func (x *GetRedocPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRedocPageRequest.ProtoReflect.Descriptor instead.
 func (*GetRedocPageRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{4}
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{5}
 }
 
 // The request of `GetWidgetScript`.
@@ -235,7 +272,7 @@ type GetWidgetScriptRequest struct {
 
 func (x *GetWidgetScriptRequest) Reset() {
 	*x = GetWidgetScriptRequest{}
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[5]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -247,7 +284,7 @@ func (x *GetWidgetScriptRequest) String() string {
 func (*GetWidgetScriptRequest) ProtoMessage() {}
 
 func (x *GetWidgetScriptRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[5]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -260,7 +297,7 @@ func (x *GetWidgetScriptRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWidgetScriptRequest.ProtoReflect.Descriptor instead.
 func (*GetWidgetScriptRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{5}
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{6}
 }
 
 // The request of `GetHomePage`.
@@ -272,7 +309,7 @@ type GetHomePageRequest struct {
 
 func (x *GetHomePageRequest) Reset() {
 	*x = GetHomePageRequest{}
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[6]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -284,7 +321,7 @@ func (x *GetHomePageRequest) String() string {
 func (*GetHomePageRequest) ProtoMessage() {}
 
 func (x *GetHomePageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[6]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -297,7 +334,7 @@ func (x *GetHomePageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetHomePageRequest.ProtoReflect.Descriptor instead.
 func (*GetHomePageRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{6}
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{7}
 }
 
 // The request of `GetDashboard`.
@@ -311,7 +348,7 @@ type GetDashboardRequest struct {
 
 func (x *GetDashboardRequest) Reset() {
 	*x = GetDashboardRequest{}
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[7]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -323,7 +360,7 @@ func (x *GetDashboardRequest) String() string {
 func (*GetDashboardRequest) ProtoMessage() {}
 
 func (x *GetDashboardRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[7]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -336,7 +373,7 @@ func (x *GetDashboardRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetDashboardRequest.ProtoReflect.Descriptor instead.
 func (*GetDashboardRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{7}
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *GetDashboardRequest) GetPath() string {
@@ -357,7 +394,7 @@ type GetStaticFileRequest struct {
 
 func (x *GetStaticFileRequest) Reset() {
 	*x = GetStaticFileRequest{}
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[8]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -369,7 +406,7 @@ func (x *GetStaticFileRequest) String() string {
 func (*GetStaticFileRequest) ProtoMessage() {}
 
 func (x *GetStaticFileRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[8]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -382,7 +419,7 @@ func (x *GetStaticFileRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStaticFileRequest.ProtoReflect.Descriptor instead.
 func (*GetStaticFileRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{8}
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GetStaticFileRequest) GetName() string {
@@ -403,7 +440,7 @@ type GetChatPageRequest struct {
 
 func (x *GetChatPageRequest) Reset() {
 	*x = GetChatPageRequest{}
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[9]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -415,7 +452,7 @@ func (x *GetChatPageRequest) String() string {
 func (*GetChatPageRequest) ProtoMessage() {}
 
 func (x *GetChatPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[9]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -428,7 +465,7 @@ func (x *GetChatPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetChatPageRequest.ProtoReflect.Descriptor instead.
 func (*GetChatPageRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{9}
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GetChatPageRequest) GetKey() string {
@@ -447,7 +484,7 @@ type GetIsolationPageRequest struct {
 
 func (x *GetIsolationPageRequest) Reset() {
 	*x = GetIsolationPageRequest{}
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[10]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -459,7 +496,7 @@ func (x *GetIsolationPageRequest) String() string {
 func (*GetIsolationPageRequest) ProtoMessage() {}
 
 func (x *GetIsolationPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_asset_service_proto_msgTypes[10]
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -472,7 +509,7 @@ func (x *GetIsolationPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetIsolationPageRequest.ProtoReflect.Descriptor instead.
 func (*GetIsolationPageRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{10}
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{11}
 }
 
 var File_citewell_v1_asset_service_proto protoreflect.FileDescriptor
@@ -480,7 +517,8 @@ var File_citewell_v1_asset_service_proto protoreflect.FileDescriptor
 const file_citewell_v1_asset_service_proto_rawDesc = "" +
 	"\n" +
 	"\x1fcitewell/v1/asset_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x12\n" +
-	"\x10GetHealthRequest\":\n" +
+	"\x10GetHealthRequest\"\x14\n" +
+	"\x12GetLivenessRequest\":\n" +
 	"\x06Health\x12\x16\n" +
 	"\x06status\x18\x01 \x01(\tR\x06status\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\"\x13\n" +
@@ -495,10 +533,12 @@ const file_citewell_v1_asset_service_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\"&\n" +
 	"\x12GetChatPageRequest\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\"\x19\n" +
-	"\x17GetIsolationPageRequest2\xb8\t\n" +
+	"\x17GetIsolationPageRequest2\x94\n" +
+	"\n" +
 	"\fAssetService\x12l\n" +
 	"\tGetHealth\x12\x1d.citewell.v1.GetHealthRequest\x1a\x13.citewell.v1.Health\"+\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1eZ\x12B\x10\n" +
-	"\x04HEAD\x12\b/healthz\x12\b/healthz\x90\x02\x01\x12v\n" +
+	"\x04HEAD\x12\b/healthz\x12\b/healthz\x90\x02\x01\x12Z\n" +
+	"\vGetLiveness\x12\x1f.citewell.v1.GetLivenessRequest\x1a\x13.citewell.v1.Health\"\x15\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\b\x12\x06/livez\x90\x02\x01\x12v\n" +
 	"\n" +
 	"GetOpenApi\x12\x1e.citewell.v1.GetOpenApiRequest\x1a\x14.google.api.HttpBody\"2\xc8\xf3\x18\x01\xda\xf3\x18\x12\n" +
 	"\x10application/json\x82\xd3\xe4\x93\x02\x0f\x12\r/openapi.json\x90\x02\x01\x12o\n" +
@@ -536,44 +576,47 @@ func file_citewell_v1_asset_service_proto_rawDescGZIP() []byte {
 	return file_citewell_v1_asset_service_proto_rawDescData
 }
 
-var file_citewell_v1_asset_service_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_citewell_v1_asset_service_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_citewell_v1_asset_service_proto_goTypes = []any{
 	(*GetHealthRequest)(nil),        // 0: citewell.v1.GetHealthRequest
-	(*Health)(nil),                  // 1: citewell.v1.Health
-	(*GetOpenApiRequest)(nil),       // 2: citewell.v1.GetOpenApiRequest
-	(*GetSwaggerPageRequest)(nil),   // 3: citewell.v1.GetSwaggerPageRequest
-	(*GetRedocPageRequest)(nil),     // 4: citewell.v1.GetRedocPageRequest
-	(*GetWidgetScriptRequest)(nil),  // 5: citewell.v1.GetWidgetScriptRequest
-	(*GetHomePageRequest)(nil),      // 6: citewell.v1.GetHomePageRequest
-	(*GetDashboardRequest)(nil),     // 7: citewell.v1.GetDashboardRequest
-	(*GetStaticFileRequest)(nil),    // 8: citewell.v1.GetStaticFileRequest
-	(*GetChatPageRequest)(nil),      // 9: citewell.v1.GetChatPageRequest
-	(*GetIsolationPageRequest)(nil), // 10: citewell.v1.GetIsolationPageRequest
-	(*httpbody.HttpBody)(nil),       // 11: google.api.HttpBody
+	(*GetLivenessRequest)(nil),      // 1: citewell.v1.GetLivenessRequest
+	(*Health)(nil),                  // 2: citewell.v1.Health
+	(*GetOpenApiRequest)(nil),       // 3: citewell.v1.GetOpenApiRequest
+	(*GetSwaggerPageRequest)(nil),   // 4: citewell.v1.GetSwaggerPageRequest
+	(*GetRedocPageRequest)(nil),     // 5: citewell.v1.GetRedocPageRequest
+	(*GetWidgetScriptRequest)(nil),  // 6: citewell.v1.GetWidgetScriptRequest
+	(*GetHomePageRequest)(nil),      // 7: citewell.v1.GetHomePageRequest
+	(*GetDashboardRequest)(nil),     // 8: citewell.v1.GetDashboardRequest
+	(*GetStaticFileRequest)(nil),    // 9: citewell.v1.GetStaticFileRequest
+	(*GetChatPageRequest)(nil),      // 10: citewell.v1.GetChatPageRequest
+	(*GetIsolationPageRequest)(nil), // 11: citewell.v1.GetIsolationPageRequest
+	(*httpbody.HttpBody)(nil),       // 12: google.api.HttpBody
 }
 var file_citewell_v1_asset_service_proto_depIdxs = []int32{
 	0,  // 0: citewell.v1.AssetService.GetHealth:input_type -> citewell.v1.GetHealthRequest
-	2,  // 1: citewell.v1.AssetService.GetOpenApi:input_type -> citewell.v1.GetOpenApiRequest
-	3,  // 2: citewell.v1.AssetService.GetSwaggerPage:input_type -> citewell.v1.GetSwaggerPageRequest
-	4,  // 3: citewell.v1.AssetService.GetRedocPage:input_type -> citewell.v1.GetRedocPageRequest
-	5,  // 4: citewell.v1.AssetService.GetWidgetScript:input_type -> citewell.v1.GetWidgetScriptRequest
-	6,  // 5: citewell.v1.AssetService.GetHomePage:input_type -> citewell.v1.GetHomePageRequest
-	7,  // 6: citewell.v1.AssetService.GetDashboard:input_type -> citewell.v1.GetDashboardRequest
-	8,  // 7: citewell.v1.AssetService.GetStaticFile:input_type -> citewell.v1.GetStaticFileRequest
-	9,  // 8: citewell.v1.AssetService.GetChatPage:input_type -> citewell.v1.GetChatPageRequest
-	10, // 9: citewell.v1.AssetService.GetIsolationPage:input_type -> citewell.v1.GetIsolationPageRequest
-	1,  // 10: citewell.v1.AssetService.GetHealth:output_type -> citewell.v1.Health
-	11, // 11: citewell.v1.AssetService.GetOpenApi:output_type -> google.api.HttpBody
-	11, // 12: citewell.v1.AssetService.GetSwaggerPage:output_type -> google.api.HttpBody
-	11, // 13: citewell.v1.AssetService.GetRedocPage:output_type -> google.api.HttpBody
-	11, // 14: citewell.v1.AssetService.GetWidgetScript:output_type -> google.api.HttpBody
-	11, // 15: citewell.v1.AssetService.GetHomePage:output_type -> google.api.HttpBody
-	11, // 16: citewell.v1.AssetService.GetDashboard:output_type -> google.api.HttpBody
-	11, // 17: citewell.v1.AssetService.GetStaticFile:output_type -> google.api.HttpBody
-	11, // 18: citewell.v1.AssetService.GetChatPage:output_type -> google.api.HttpBody
-	11, // 19: citewell.v1.AssetService.GetIsolationPage:output_type -> google.api.HttpBody
-	10, // [10:20] is the sub-list for method output_type
-	0,  // [0:10] is the sub-list for method input_type
+	1,  // 1: citewell.v1.AssetService.GetLiveness:input_type -> citewell.v1.GetLivenessRequest
+	3,  // 2: citewell.v1.AssetService.GetOpenApi:input_type -> citewell.v1.GetOpenApiRequest
+	4,  // 3: citewell.v1.AssetService.GetSwaggerPage:input_type -> citewell.v1.GetSwaggerPageRequest
+	5,  // 4: citewell.v1.AssetService.GetRedocPage:input_type -> citewell.v1.GetRedocPageRequest
+	6,  // 5: citewell.v1.AssetService.GetWidgetScript:input_type -> citewell.v1.GetWidgetScriptRequest
+	7,  // 6: citewell.v1.AssetService.GetHomePage:input_type -> citewell.v1.GetHomePageRequest
+	8,  // 7: citewell.v1.AssetService.GetDashboard:input_type -> citewell.v1.GetDashboardRequest
+	9,  // 8: citewell.v1.AssetService.GetStaticFile:input_type -> citewell.v1.GetStaticFileRequest
+	10, // 9: citewell.v1.AssetService.GetChatPage:input_type -> citewell.v1.GetChatPageRequest
+	11, // 10: citewell.v1.AssetService.GetIsolationPage:input_type -> citewell.v1.GetIsolationPageRequest
+	2,  // 11: citewell.v1.AssetService.GetHealth:output_type -> citewell.v1.Health
+	2,  // 12: citewell.v1.AssetService.GetLiveness:output_type -> citewell.v1.Health
+	12, // 13: citewell.v1.AssetService.GetOpenApi:output_type -> google.api.HttpBody
+	12, // 14: citewell.v1.AssetService.GetSwaggerPage:output_type -> google.api.HttpBody
+	12, // 15: citewell.v1.AssetService.GetRedocPage:output_type -> google.api.HttpBody
+	12, // 16: citewell.v1.AssetService.GetWidgetScript:output_type -> google.api.HttpBody
+	12, // 17: citewell.v1.AssetService.GetHomePage:output_type -> google.api.HttpBody
+	12, // 18: citewell.v1.AssetService.GetDashboard:output_type -> google.api.HttpBody
+	12, // 19: citewell.v1.AssetService.GetStaticFile:output_type -> google.api.HttpBody
+	12, // 20: citewell.v1.AssetService.GetChatPage:output_type -> google.api.HttpBody
+	12, // 21: citewell.v1.AssetService.GetIsolationPage:output_type -> google.api.HttpBody
+	11, // [11:22] is the sub-list for method output_type
+	0,  // [0:11] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -592,7 +635,7 @@ func file_citewell_v1_asset_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_asset_service_proto_rawDesc), len(file_citewell_v1_asset_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	AssetService_GetHealth_FullMethodName        = "/citewell.v1.AssetService/GetHealth"
+	AssetService_GetLiveness_FullMethodName      = "/citewell.v1.AssetService/GetLiveness"
 	AssetService_GetOpenApi_FullMethodName       = "/citewell.v1.AssetService/GetOpenApi"
 	AssetService_GetSwaggerPage_FullMethodName   = "/citewell.v1.AssetService/GetSwaggerPage"
 	AssetService_GetRedocPage_FullMethodName     = "/citewell.v1.AssetService/GetRedocPage"
@@ -38,8 +39,11 @@ const (
 //
 // Pages, static files and health. Nothing here reads a tenant's data.
 type AssetServiceClient interface {
-	// Succeeds once the server can answer questions, and until it begins to stop.
+	// Readiness. Succeeds once the server can answer questions, while it reaches its database, and
+	// until it begins to stop.
 	GetHealth(ctx context.Context, in *GetHealthRequest, opts ...grpc.CallOption) (*Health, error)
+	// Liveness. Succeeds while the server runs, whatever has become of its stores.
+	GetLiveness(ctx context.Context, in *GetLivenessRequest, opts ...grpc.CallOption) (*Health, error)
 	// Returns the description of the JSON routes, as OpenAPI 3.1.
 	GetOpenApi(ctx context.Context, in *GetOpenApiRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
 	// Returns a page on which to try those routes.
@@ -72,6 +76,16 @@ func (c *assetServiceClient) GetHealth(ctx context.Context, in *GetHealthRequest
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Health)
 	err := c.cc.Invoke(ctx, AssetService_GetHealth_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *assetServiceClient) GetLiveness(ctx context.Context, in *GetLivenessRequest, opts ...grpc.CallOption) (*Health, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Health)
+	err := c.cc.Invoke(ctx, AssetService_GetLiveness_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -174,8 +188,11 @@ func (c *assetServiceClient) GetIsolationPage(ctx context.Context, in *GetIsolat
 //
 // Pages, static files and health. Nothing here reads a tenant's data.
 type AssetServiceServer interface {
-	// Succeeds once the server can answer questions, and until it begins to stop.
+	// Readiness. Succeeds once the server can answer questions, while it reaches its database, and
+	// until it begins to stop.
 	GetHealth(context.Context, *GetHealthRequest) (*Health, error)
+	// Liveness. Succeeds while the server runs, whatever has become of its stores.
+	GetLiveness(context.Context, *GetLivenessRequest) (*Health, error)
 	// Returns the description of the JSON routes, as OpenAPI 3.1.
 	GetOpenApi(context.Context, *GetOpenApiRequest) (*httpbody.HttpBody, error)
 	// Returns a page on which to try those routes.
@@ -206,6 +223,9 @@ type UnimplementedAssetServiceServer struct{}
 
 func (UnimplementedAssetServiceServer) GetHealth(context.Context, *GetHealthRequest) (*Health, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetHealth not implemented")
+}
+func (UnimplementedAssetServiceServer) GetLiveness(context.Context, *GetLivenessRequest) (*Health, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetLiveness not implemented")
 }
 func (UnimplementedAssetServiceServer) GetOpenApi(context.Context, *GetOpenApiRequest) (*httpbody.HttpBody, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetOpenApi not implemented")
@@ -269,6 +289,24 @@ func _AssetService_GetHealth_Handler(srv interface{}, ctx context.Context, dec f
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AssetServiceServer).GetHealth(ctx, req.(*GetHealthRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AssetService_GetLiveness_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetLivenessRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AssetServiceServer).GetLiveness(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AssetService_GetLiveness_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AssetServiceServer).GetLiveness(ctx, req.(*GetLivenessRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -445,6 +483,10 @@ var AssetService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetHealth",
 			Handler:    _AssetService_GetHealth_Handler,
+		},
+		{
+			MethodName: "GetLiveness",
+			Handler:    _AssetService_GetLiveness_Handler,
 		},
 		{
 			MethodName: "GetOpenApi",

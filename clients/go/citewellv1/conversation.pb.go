@@ -1062,6 +1062,126 @@ func (x *DeleteConversationRequest) GetConversationId() string {
 	return ""
 }
 
+// The request of `EraseVisitor`. Exactly one of its last three fields names the visitor.
+type EraseVisitorRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The project that the visitor talked to.
+	ProjectId string `protobuf:"bytes,1,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
+	// The `sub` of their verified identity, which finds them on every device.
+	Subject string `protobuf:"bytes,2,opt,name=subject,proto3" json:"subject,omitempty"`
+	// Their `x-visitor-token`, which finds all that was asked in one browser.
+	VisitorToken string `protobuf:"bytes,3,opt,name=visitor_token,json=visitorToken,proto3" json:"visitor_token,omitempty"`
+	// One of their conversations. It stands for its identity, or without one for its token's other
+	// conversations that have none.
+	ConversationId string `protobuf:"bytes,4,opt,name=conversation_id,json=conversationId,proto3" json:"conversation_id,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *EraseVisitorRequest) Reset() {
+	*x = EraseVisitorRequest{}
+	mi := &file_citewell_v1_conversation_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EraseVisitorRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EraseVisitorRequest) ProtoMessage() {}
+
+func (x *EraseVisitorRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_conversation_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EraseVisitorRequest.ProtoReflect.Descriptor instead.
+func (*EraseVisitorRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_conversation_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *EraseVisitorRequest) GetProjectId() string {
+	if x != nil {
+		return x.ProjectId
+	}
+	return ""
+}
+
+func (x *EraseVisitorRequest) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+func (x *EraseVisitorRequest) GetVisitorToken() string {
+	if x != nil {
+		return x.VisitorToken
+	}
+	return ""
+}
+
+func (x *EraseVisitorRequest) GetConversationId() string {
+	if x != nil {
+		return x.ConversationId
+	}
+	return ""
+}
+
+// The reply of `EraseVisitor`.
+type EraseVisitorResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many conversations were deleted. Zero if the visitor had none.
+	ConversationCount int32 `protobuf:"varint,1,opt,name=conversation_count,json=conversationCount,proto3" json:"conversation_count,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *EraseVisitorResponse) Reset() {
+	*x = EraseVisitorResponse{}
+	mi := &file_citewell_v1_conversation_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EraseVisitorResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EraseVisitorResponse) ProtoMessage() {}
+
+func (x *EraseVisitorResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_conversation_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EraseVisitorResponse.ProtoReflect.Descriptor instead.
+func (*EraseVisitorResponse) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_conversation_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *EraseVisitorResponse) GetConversationCount() int32 {
+	if x != nil {
+		return x.ConversationCount
+	}
+	return 0
+}
+
 // The request of `SendFeedback`.
 type SendFeedbackRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1075,7 +1195,7 @@ type SendFeedbackRequest struct {
 
 func (x *SendFeedbackRequest) Reset() {
 	*x = SendFeedbackRequest{}
-	mi := &file_citewell_v1_conversation_proto_msgTypes[9]
+	mi := &file_citewell_v1_conversation_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1087,7 +1207,7 @@ func (x *SendFeedbackRequest) String() string {
 func (*SendFeedbackRequest) ProtoMessage() {}
 
 func (x *SendFeedbackRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_conversation_proto_msgTypes[9]
+	mi := &file_citewell_v1_conversation_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1100,7 +1220,7 @@ func (x *SendFeedbackRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SendFeedbackRequest.ProtoReflect.Descriptor instead.
 func (*SendFeedbackRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_conversation_proto_rawDescGZIP(), []int{9}
+	return file_citewell_v1_conversation_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SendFeedbackRequest) GetMessageId() string {
@@ -1128,7 +1248,7 @@ type GetTraceRequest struct {
 
 func (x *GetTraceRequest) Reset() {
 	*x = GetTraceRequest{}
-	mi := &file_citewell_v1_conversation_proto_msgTypes[10]
+	mi := &file_citewell_v1_conversation_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1140,7 +1260,7 @@ func (x *GetTraceRequest) String() string {
 func (*GetTraceRequest) ProtoMessage() {}
 
 func (x *GetTraceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_conversation_proto_msgTypes[10]
+	mi := &file_citewell_v1_conversation_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1153,7 +1273,7 @@ func (x *GetTraceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTraceRequest.ProtoReflect.Descriptor instead.
 func (*GetTraceRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_conversation_proto_rawDescGZIP(), []int{10}
+	return file_citewell_v1_conversation_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *GetTraceRequest) GetMessageId() string {
@@ -1188,7 +1308,7 @@ type ExportConversationsRequest struct {
 
 func (x *ExportConversationsRequest) Reset() {
 	*x = ExportConversationsRequest{}
-	mi := &file_citewell_v1_conversation_proto_msgTypes[11]
+	mi := &file_citewell_v1_conversation_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1200,7 +1320,7 @@ func (x *ExportConversationsRequest) String() string {
 func (*ExportConversationsRequest) ProtoMessage() {}
 
 func (x *ExportConversationsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_conversation_proto_msgTypes[11]
+	mi := &file_citewell_v1_conversation_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1213,7 +1333,7 @@ func (x *ExportConversationsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportConversationsRequest.ProtoReflect.Descriptor instead.
 func (*ExportConversationsRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_conversation_proto_rawDescGZIP(), []int{11}
+	return file_citewell_v1_conversation_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ExportConversationsRequest) GetProjectId() string {
@@ -1347,7 +1467,15 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"\x16GetConversationRequest\x12'\n" +
 	"\x0fconversation_id\x18\x01 \x01(\tR\x0econversationId\"D\n" +
 	"\x19DeleteConversationRequest\x12'\n" +
-	"\x0fconversation_id\x18\x01 \x01(\tR\x0econversationId\"g\n" +
+	"\x0fconversation_id\x18\x01 \x01(\tR\x0econversationId\"\x9c\x01\n" +
+	"\x13EraseVisitorRequest\x12\x1d\n" +
+	"\n" +
+	"project_id\x18\x01 \x01(\tR\tprojectId\x12\x18\n" +
+	"\asubject\x18\x02 \x01(\tR\asubject\x12#\n" +
+	"\rvisitor_token\x18\x03 \x01(\tR\fvisitorToken\x12'\n" +
+	"\x0fconversation_id\x18\x04 \x01(\tR\x0econversationId\"E\n" +
+	"\x14EraseVisitorResponse\x12-\n" +
+	"\x12conversation_count\x18\x01 \x01(\x05R\x11conversationCount\"g\n" +
 	"\x13SendFeedbackRequest\x12\x1d\n" +
 	"\n" +
 	"message_id\x18\x01 \x01(\tR\tmessageId\x121\n" +
@@ -1408,7 +1536,7 @@ func file_citewell_v1_conversation_proto_rawDescGZIP() []byte {
 }
 
 var file_citewell_v1_conversation_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_citewell_v1_conversation_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_citewell_v1_conversation_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_citewell_v1_conversation_proto_goTypes = []any{
 	(Rating)(0),                         // 0: citewell.v1.Rating
 	(Role)(0),                           // 1: citewell.v1.Role
@@ -1424,32 +1552,34 @@ var file_citewell_v1_conversation_proto_goTypes = []any{
 	(*ListConversationsResponse)(nil),   // 11: citewell.v1.ListConversationsResponse
 	(*GetConversationRequest)(nil),      // 12: citewell.v1.GetConversationRequest
 	(*DeleteConversationRequest)(nil),   // 13: citewell.v1.DeleteConversationRequest
-	(*SendFeedbackRequest)(nil),         // 14: citewell.v1.SendFeedbackRequest
-	(*GetTraceRequest)(nil),             // 15: citewell.v1.GetTraceRequest
-	(*ExportConversationsRequest)(nil),  // 16: citewell.v1.ExportConversationsRequest
-	(*timestamppb.Timestamp)(nil),       // 17: google.protobuf.Timestamp
-	(*TokenUsage)(nil),                  // 18: citewell.v1.TokenUsage
+	(*EraseVisitorRequest)(nil),         // 14: citewell.v1.EraseVisitorRequest
+	(*EraseVisitorResponse)(nil),        // 15: citewell.v1.EraseVisitorResponse
+	(*SendFeedbackRequest)(nil),         // 16: citewell.v1.SendFeedbackRequest
+	(*GetTraceRequest)(nil),             // 17: citewell.v1.GetTraceRequest
+	(*ExportConversationsRequest)(nil),  // 18: citewell.v1.ExportConversationsRequest
+	(*timestamppb.Timestamp)(nil),       // 19: google.protobuf.Timestamp
+	(*TokenUsage)(nil),                  // 20: citewell.v1.TokenUsage
 }
 var file_citewell_v1_conversation_proto_depIdxs = []int32{
-	17, // 0: citewell.v1.Conversation.create_time:type_name -> google.protobuf.Timestamp
+	19, // 0: citewell.v1.Conversation.create_time:type_name -> google.protobuf.Timestamp
 	6,  // 1: citewell.v1.Conversation.messages:type_name -> citewell.v1.Message
 	1,  // 2: citewell.v1.Message.role:type_name -> citewell.v1.Role
 	2,  // 3: citewell.v1.Message.outcome:type_name -> citewell.v1.Outcome
 	3,  // 4: citewell.v1.Message.refusal_reason:type_name -> citewell.v1.RefusalReason
 	8,  // 5: citewell.v1.Message.citations:type_name -> citewell.v1.Citation
-	18, // 6: citewell.v1.Message.usage:type_name -> citewell.v1.TokenUsage
-	17, // 7: citewell.v1.Message.create_time:type_name -> google.protobuf.Timestamp
+	20, // 6: citewell.v1.Message.usage:type_name -> citewell.v1.TokenUsage
+	19, // 7: citewell.v1.Message.create_time:type_name -> google.protobuf.Timestamp
 	7,  // 8: citewell.v1.Message.feedback:type_name -> citewell.v1.Feedback
 	0,  // 9: citewell.v1.Feedback.rating:type_name -> citewell.v1.Rating
 	0,  // 10: citewell.v1.ListConversationsRequest.rating:type_name -> citewell.v1.Rating
-	17, // 11: citewell.v1.ListConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
-	17, // 12: citewell.v1.ListConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
+	19, // 11: citewell.v1.ListConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
+	19, // 12: citewell.v1.ListConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
 	5,  // 13: citewell.v1.ListConversationsResponse.items:type_name -> citewell.v1.Conversation
 	7,  // 14: citewell.v1.SendFeedbackRequest.feedback:type_name -> citewell.v1.Feedback
 	4,  // 15: citewell.v1.ExportConversationsRequest.format:type_name -> citewell.v1.ExportFormat
 	0,  // 16: citewell.v1.ExportConversationsRequest.rating:type_name -> citewell.v1.Rating
-	17, // 17: citewell.v1.ExportConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
-	17, // 18: citewell.v1.ExportConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
+	19, // 17: citewell.v1.ExportConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
+	19, // 18: citewell.v1.ExportConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
 	19, // [19:19] is the sub-list for method output_type
 	19, // [19:19] is the sub-list for method input_type
 	19, // [19:19] is the sub-list for extension type_name
@@ -1464,14 +1594,14 @@ func file_citewell_v1_conversation_proto_init() {
 	}
 	file_citewell_v1_trace_proto_init()
 	file_citewell_v1_conversation_proto_msgTypes[4].OneofWrappers = []any{}
-	file_citewell_v1_conversation_proto_msgTypes[11].OneofWrappers = []any{}
+	file_citewell_v1_conversation_proto_msgTypes[13].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_conversation_proto_rawDesc), len(file_citewell_v1_conversation_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   12,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

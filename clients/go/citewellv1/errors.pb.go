@@ -65,7 +65,7 @@ const (
 	ErrorReason_ERROR_REASON_MODEL_UNAVAILABLE ErrorReason = 16
 	// In a stream only. The model stopped in mid-answer; the text so far is incomplete.
 	ErrorReason_ERROR_REASON_ANSWER_INTERRUPTED ErrorReason = 17
-	// UNAVAILABLE, 503. The server is starting or stopping. Try again.
+	// UNAVAILABLE, 503. The server is starting or stopping, or a store is away or full. Try again.
 	ErrorReason_ERROR_REASON_UNAVAILABLE ErrorReason = 18
 	// INTERNAL, 500. A fault in Citewell. The cause is in the server's log, never in the reply.
 	ErrorReason_ERROR_REASON_INTERNAL ErrorReason = 19
@@ -80,6 +80,9 @@ const (
 	ErrorReason_ERROR_REASON_CONFLICT ErrorReason = 23
 	// FAILED_PRECONDITION, 400. The request is well formed, but something else must be done first.
 	ErrorReason_ERROR_REASON_FAILED_PRECONDITION ErrorReason = 24
+	// RESOURCE_EXHAUSTED, 429. The server has all the calls open that it can carry. Carries
+	// `retry_after_seconds`.
+	ErrorReason_ERROR_REASON_OVERLOADED ErrorReason = 25
 )
 
 // Enum value maps for ErrorReason.
@@ -110,6 +113,7 @@ var (
 		22: "ERROR_REASON_INVALID_IDENTITY",
 		23: "ERROR_REASON_CONFLICT",
 		24: "ERROR_REASON_FAILED_PRECONDITION",
+		25: "ERROR_REASON_OVERLOADED",
 	}
 	ErrorReason_value = map[string]int32{
 		"ERROR_REASON_UNSPECIFIED":         0,
@@ -137,6 +141,7 @@ var (
 		"ERROR_REASON_INVALID_IDENTITY":    22,
 		"ERROR_REASON_CONFLICT":            23,
 		"ERROR_REASON_FAILED_PRECONDITION": 24,
+		"ERROR_REASON_OVERLOADED":          25,
 	}
 )
 
@@ -229,7 +234,7 @@ const file_citewell_v1_errors_proto_rawDesc = "" +
 	"\x18citewell/v1/errors.proto\x12\vcitewell.v1\"U\n" +
 	"\vStreamError\x12,\n" +
 	"\x04code\x18\x01 \x01(\x0e2\x18.citewell.v1.ErrorReasonR\x04code\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage*\xc3\x06\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage*\xe0\x06\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x1dERROR_REASON_INVALID_ARGUMENT\x10\x01\x12 \n" +
@@ -256,7 +261,8 @@ const file_citewell_v1_errors_proto_rawDesc = "" +
 	"\x18ERROR_REASON_CAP_REACHED\x10\x15\x12!\n" +
 	"\x1dERROR_REASON_INVALID_IDENTITY\x10\x16\x12\x19\n" +
 	"\x15ERROR_REASON_CONFLICT\x10\x17\x12$\n" +
-	" ERROR_REASON_FAILED_PRECONDITION\x10\x18BG\n" +
+	" ERROR_REASON_FAILED_PRECONDITION\x10\x18\x12\x1b\n" +
+	"\x17ERROR_REASON_OVERLOADED\x10\x19BG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
 
 var (

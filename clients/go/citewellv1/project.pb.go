@@ -211,9 +211,11 @@ type Project struct {
 	// What a million tokens cost that it writes.
 	OutputTokenPrice *float64 `protobuf:"fixed64,45,opt,name=output_token_price,json=outputTokenPrice,proto3,oneof" json:"output_token_price,omitempty"`
 	// The prices' currency, as three capital letters.
-	Currency      *string `protobuf:"bytes,46,opt,name=currency,proto3,oneof" json:"currency,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Currency *string `protobuf:"bytes,46,opt,name=currency,proto3,oneof" json:"currency,omitempty"`
+	// A conversation is deleted this many days after it began. Zero keeps it until someone deletes it.
+	ConversationRetentionDays *int32 `protobuf:"varint,47,opt,name=conversation_retention_days,json=conversationRetentionDays,proto3,oneof" json:"conversation_retention_days,omitempty"`
+	unknownFields             protoimpl.UnknownFields
+	sizeCache                 protoimpl.SizeCache
 }
 
 func (x *Project) Reset() {
@@ -475,6 +477,13 @@ func (x *Project) GetCurrency() string {
 		return *x.Currency
 	}
 	return ""
+}
+
+func (x *Project) GetConversationRetentionDays() int32 {
+	if x != nil && x.ConversationRetentionDays != nil {
+		return *x.ConversationRetentionDays
+	}
+	return 0
 }
 
 // A starting point for a project.
@@ -994,7 +1003,7 @@ var File_citewell_v1_project_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_project_proto_rawDesc = "" +
 	"\n" +
-	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8a\x11\n" +
+	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xef\x11\n" +
 	"\aProject\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12;\n" +
@@ -1035,7 +1044,8 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x13monthly_token_limit\x18+ \x01(\x05H\x13R\x11monthlyTokenLimit\x88\x01\x01\x12/\n" +
 	"\x11input_token_price\x18, \x01(\x01H\x14R\x0finputTokenPrice\x88\x01\x01\x121\n" +
 	"\x12output_token_price\x18- \x01(\x01H\x15R\x10outputTokenPrice\x88\x01\x01\x12\x1f\n" +
-	"\bcurrency\x18. \x01(\tH\x16R\bcurrency\x88\x01\x01\x1aB\n" +
+	"\bcurrency\x18. \x01(\tH\x16R\bcurrency\x88\x01\x01\x12C\n" +
+	"\x1bconversation_retention_days\x18/ \x01(\x05H\x17R\x19conversationRetentionDays\x88\x01\x01\x1aB\n" +
 	"\x14RefusalMessagesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x10\n" +
@@ -1061,7 +1071,8 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x14_monthly_token_limitB\x14\n" +
 	"\x12_input_token_priceB\x15\n" +
 	"\x13_output_token_priceB\v\n" +
-	"\t_currency\"\xbc\x01\n" +
+	"\t_currencyB\x1e\n" +
+	"\x1c_conversation_retention_days\"\xbc\x01\n" +
 	"\x0fProjectTemplate\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +

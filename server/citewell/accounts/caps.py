@@ -22,7 +22,7 @@ def used(session: Session, project_id: str, period: Period, unit: Unit) -> int:
     since = today if period == "daily" else today.replace(day=1)
     total = func.sum(DailyUsage.questions if unit == "question" else DailyUsage.tokens)
     its_days = DailyUsage.project_id == project_id, DailyUsage.day >= since
-    return session.exec(select(total).where(*its_days)).one() or 0
+    return int(session.exec(select(total).where(*its_days)).one() or 0)
 
 
 def reached(session: Session, project_id: str, settings: Tunables, unit: Unit) -> Period | None:

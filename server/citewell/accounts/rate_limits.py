@@ -1,12 +1,11 @@
-"""How often keys and addresses may call. Counts restart with the server."""
+"""How often keys and addresses may call."""
 
 import math
-import time
 
 from limits import RateLimitItem, RateLimitItemPerMinute
-from limits.storage import MemoryStorage
 
 from citewell.accounts.callers import KeyCaller, is_manager
+from citewell.accounts.counters import Counters
 from citewell.errors import RateLimitedError
 
 WIDGET_CALLS_PER_ADDRESS = RateLimitItemPerMinute(600)
@@ -16,42 +15,43 @@ LOGINS_PER_EMAIL_AND_ADDRESS = RateLimitItemPerMinute(10)
 
 
 class RateLimits:
-    def __init__(self, per_address: int) -> None:
+    def __init__(self, per_address: int, counters: Counters) -> None:
         self._per_address = RateLimitItemPerMinute(per_address)
-        self._counters = MemoryStorage()
+        self._counters = counters
 
-    def count_call(self, caller: KeyCaller, address: str) -> None:
+    async def count_call(self, caller: KeyCaller, address: str) -> None:
         key = caller.key
         # The address comes first, so that one visitor's flood does not use up everyone's share.
         if not is_manager(caller):
-            self._count(self._per_address, "calls from this address", key.project_id, address)
-        self._count(
+            await self._count(self._per_address, "calls from this address", key.project_id, address)
+        await self._count(
             RateLimitItemPerMinute(key.rate_limit_per_minute), "calls with this key", key.id
         )
 
-    def count_widget_call(self, caller: KeyCaller, address: str) -> None:
+    async def count_widget_call(self, caller: KeyCaller, address: str) -> None:
         """Each page view makes one, and a busy site's views must not use up its questions."""
         project_id = caller.key.project_id
-        self._count(WIDGET_CALLS_PER_ADDRESS, "widget calls from this address", project_id, address)
+        await self._count(
+            WIDGET_CALLS_PER_ADDRESS, "widget calls from this address", project_id, address
+        )
 
-    def count_sign_in(self, address: str) -> None:
-        self._count(SIGN_INS_PER_ADDRESS, "sign-in attempts from this address", address)
+    async def count_sign_in(self, address: str) -> None:
+        await self._count(SIGN_INS_PER_ADDRESS, "sign-in attempts from this address", address)
 
-    def count_page_load(self, address: str) -> None:
-        self._count(PAGE_LOADS_PER_ADDRESS, "session calls from this address", address)
+    async def count_page_load(self, address: str) -> None:
+        await self._count(PAGE_LOADS_PER_ADDRESS, "session calls from this address", address)
 
-    def count_login(self, email: str, address: str) -> None:
-        self._count(
+    async def count_login(self, email: str, address: str) -> None:
+        await self._count(
             LOGINS_PER_EMAIL_AND_ADDRESS, "attempts to log in as this member", email, address
         )
 
-    def _count(self, limit: RateLimitItem, what: str, *whose: str) -> None:
+    async def _count(self, limit: RateLimitItem, what: str, *whose: str) -> None:
         # The amount is no part of the counter's name, so changing a limit grants no fresh start.
         counter = "/".join([what, *whose])
-        if self._counters.incr(counter, limit.get_expiry()) <= limit.amount:
+        if (left := await self._counters.take(counter, limit.amount, limit.get_expiry())) is None:
             return
-        self._counters.decr(counter)
-        wait = max(1, math.ceil(self._counters.get_expiry(counter) - time.time()))
+        wait = max(1, math.ceil(left))
         raise RateLimitedError(
             f"Too many {what}: the limit is {limit.amount:,} a {limit.GRANULARITY.name}. "
             f"Try again in {wait:,} s.",

@@ -19,17 +19,18 @@ class Application:
 
 
 class Signups:
-    def __init__(self, *, open_signup: bool) -> None:
+    def __init__(self, setup_token: str, *, open_signup: bool, is_production: bool) -> None:
+        self.setup_token = setup_token
         self.is_open = open_signup
-        self.setup_token = secrets.token_urlsafe(24)
+        self._anyone_may_claim = open_signup and not is_production
 
     def needs_setup(self, session: Session) -> bool:
-        return not self.is_open and instance_owner(session) is None
+        return not self._anyone_may_claim and instance_owner(session) is None
 
     def admit(self, session: Session, application: Application) -> None:
         if application.invitation_token:
             invitations.find_by_token(session, application.invitation_token)
-        elif self.is_open:
+        elif self.is_open and not self.needs_setup(session):
             return
         elif instance_owner(session):
             raise SignupClosedError(

@@ -9,7 +9,7 @@ import json
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
-from sqlmodel import col, delete, func, select
+from sqlmodel import Session, col, delete, func, select
 
 from citewell.accounts.project_models import ProjectModels
 from citewell.answer.signature import signature
@@ -58,13 +58,10 @@ class AnswerCache:
             **asdict(ending),
             **{name: getattr(trace, name) for name in _TRACED},
         }
-        with self.database.write() as session:
+        with self.database.write(question.project_id) as session:
             project = session.get(Project, question.project_id)
             if project is None or project.content_version != question.content_version:
                 return
-            session.exec(
-                delete(CachedAnswer).where(col(CachedAnswer.created_at) < now() - LIFETIME)
-            )
             entries = select(func.count()).where(CachedAnswer.project_id == project.id)
             if session.exec(entries).one() < MAX_ENTRIES:
                 session.merge(
@@ -95,3 +92,7 @@ class AnswerCache:
 
 def _is_cacheable(question: Question) -> bool:
     return question.settings.semantic_cache_enabled and not question.history
+
+
+def prune(session: Session) -> None:
+    session.exec(delete(CachedAnswer).where(col(CachedAnswer.created_at) < now() - LIFETIME))

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from citewell.accounts import caps
-from citewell.accounts.callers import find_project, is_manager
+from citewell.accounts.callers import find_project, is_manager, owner_id_of
 from citewell.accounts.projects import Projects
 from citewell.answer import conversations, records
 from citewell.answer.pipeline import Pipeline
@@ -15,6 +15,7 @@ from citewell.answer.values import Ending, Exchange
 from citewell.answer.visitors import Visitor
 from citewell.store.database import Database
 from citewell.store.tables import Message, Outcome, Role
+from citewell.telemetry import metrics
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Chat:
     ) -> Exchange:
         """Everything that can turn a question away happens here, before the stream begins."""
         text = checked_question("message", message)
-        with self.database.write() as session:
+        with self.database.write(owner_id_of(visitor.caller)) as session:
             project = find_project(session, visitor.caller, project_id)
             if conversation_id:
                 conversation = visitor.find(session, conversation_id, project.id)
@@ -68,9 +69,10 @@ class Chat:
                             text += piece
                             yield piece
         finally:
+            metrics.REPLIES.labels(ending.outcome).inc()
             await asyncio.shield(asyncio.to_thread(self._record, exchange, text, ending))
         yield ending
 
     def _record(self, exchange: Exchange, text: str, ending: Ending) -> None:
-        with self.database.write() as session:
+        with self.database.write(exchange.question.project_id) as session:
             records.record(session, exchange, text, ending)

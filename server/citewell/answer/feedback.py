@@ -34,6 +34,7 @@ def give(session: Session, reply: Message, rating: Rating | None, comment: str) 
             session,
             conversation.project_id,
             outbox.EventType.FEEDBACK_RECEIVED,
+            quoting=conversation.id,
             conversation_id=conversation.id,
             message_id=reply.id,
             rating=rating,

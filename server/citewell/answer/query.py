@@ -47,12 +47,12 @@ def texts_of(question: Question, index: SearchIndex) -> list[Text]:
     return texts
 
 
-def rarest(terms: Collection[str], frequencies: Mapping[str, int]) -> list[str]:
-    chosen: list[str] = []
+def rarest(terms: Collection[str], frequencies: Mapping[str, int]) -> dict[str, int]:
+    chosen: dict[str, int] = {}
     postings = 0
     for term in sorted(filter(frequencies.__contains__, terms), key=frequencies.__getitem__):
         postings += frequencies[term]
         if chosen and postings > POSTINGS_BUDGET:
             break
-        chosen.append(term)
+        chosen[term] = frequencies[term]
     return chosen

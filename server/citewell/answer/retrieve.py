@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from citewell.answer.scoring import Candidates, scored
 from citewell.answer.trace import Trace
 from citewell.answer.values import Findings, Question
 from citewell.errors import ModelUnavailableError
-from citewell.models.base import Vectors
+from citewell.models.base import Endpoint, Vectors
 from citewell.search.catalog import Catalog, active_index
 from citewell.search.index import Among
 from citewell.search.scales import scales_of
@@ -45,7 +46,7 @@ class Retriever:
         self._database = database
         self._catalog = catalog
         self._models = models
-        self._vector_searches = ThreadPoolExecutor(32, "vector-search")
+        self._embeddings = ThreadPoolExecutor(32, "embed-question")
 
     def retrieve(self, question: Question, trace: Trace) -> Findings | None:
         """None if the project has no content, or none with the question's tags.
@@ -63,12 +64,15 @@ class Retriever:
             if among == []:
                 return None
 
-            vector_search = self._vector_searches.submit(
-                self._by_vector, index, texts, limit, among, trace
+            endpoint = self._models.providers.endpoint(session, index.provider)
+            embedding = self._embeddings.submit(
+                copy_context().run, self._embed, endpoint, index, texts, trace
             )
             with trace.timing("word_search"):
                 frequencies, by_words = self._by_words(session, index, texts, limit, among)
-            vectors, by_vector = vector_search.result()
+            vectors = embedding.result()
+            with trace.timing("vector_search"):
+                by_vector = self._catalog.open(index).nearest(session, vectors[1], limit, among)
 
             with trace.timing("load"):
                 found = _CANDIDATES.where(col(Chunk.key).in_([*by_vector, *by_words]))
@@ -80,12 +84,13 @@ class Retriever:
             candidates = Candidates(index, texts, vectors, frequencies, rows, by_vector, by_words)
             return scored(candidates, question.settings, scales, self._public_url)
 
-    def _by_vector(
-        self, index: SearchIndex, texts: Sequence[Text], limit: int, among: Among, trace: Trace
-    ) -> tuple[Vectors, list[int]]:
-        """Returns the question's vector, the same steered by history, and the nearest chunks."""
+    def _embed(
+        self, endpoint: Endpoint, index: SearchIndex, texts: Sequence[Text], trace: Trace
+    ) -> Vectors:
+        """Returns the question's vector, and the same steered by history."""
         with trace.timing("embed"):
-            embedded = self._models.embedder(index).embed_queries([text.text for text in texts])
+            embedder = self._models.library.embedder(endpoint, index.model)
+            embedded = embedder.embed_queries([text.text for text in texts])
         embedded = shortened(embedded, index.wanted_dimensions)
         if embedded.shape[1] != index.dimensions:
             raise ModelUnavailableError(
@@ -93,9 +98,7 @@ class Retriever:
             )
         steered = np.array([text.weight for text in texts], dtype=np.float32) @ embedded
         steered /= np.linalg.norm(steered) or 1
-        with trace.timing("vector_search"):
-            nearest = self._catalog.open(index).nearest(steered, limit, among)
-        return np.stack([embedded[0], steered]), nearest
+        return np.stack([embedded[0], steered])
 
     def _by_words(
         self, session: Session, index: SearchIndex, texts: Sequence[Text], limit: int, among: Among

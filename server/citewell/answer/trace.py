@@ -8,6 +8,7 @@ from functools import cached_property
 
 from citewell.models.base import Usage
 from citewell.search.scales import Calibration
+from citewell.telemetry import traces
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,8 @@ class Trace:
     def timing(self, stage: str) -> Iterator[None]:
         origin, start = self._origin, time.perf_counter()
         try:
-            yield
+            with traces.stage(stage):
+                yield
         finally:
             lasted, waited = time.perf_counter() - start, start - origin
             self.timings.append(

@@ -60,7 +60,9 @@ def demo(settings: Settings, source: str | None, scope: sites.Scope) -> None:
 
 
 def _serve(settings: Settings, source: str, title: str, mirror: Mirror) -> None:
-    with open_instance(settings) as instance:
+    # It calls itself on loopback, where no certificate holds, and waits for no worker.
+    alone = {"tls_certificate": None, "tls_key": None, "queue_enabled": False}
+    with open_instance(settings.model_copy(update=alone)) as instance:
         made = _provision(instance, source, title)
 
         async def index_and_announce() -> None:
@@ -100,7 +102,8 @@ def _provision(instance: Instance, source: str, title: str) -> Demo:
     That key is public, and may be kept in a file. The secret key may not, so it is new each time.
     """
     services = instance.services
-    record = instance.folder.root / "demos.json"
+    services.stores.folder.prepare()
+    record = services.stores.folder.root / "demos.json"
     publishable_keys: dict[str, str] = json.loads(record.read_text()) if record.exists() else {}
     with services.database.write() as session:
         known = keys.find_by_credential(session, publishable_keys.get(source, ""))

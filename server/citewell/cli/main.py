@@ -1,22 +1,19 @@
 """The `citewell` command. Each subcommand imports its own code, so `ask` never loads a server."""
 
 import asyncio
-import logging
 import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 from dotenv import dotenv_values
 
-from citewell.cli import sites, terminal
+from citewell.cli import operating, sites, terminal
 from citewell.cli.api import Connection, connect
-from citewell.errors import StartupError
-
-if TYPE_CHECKING:
-    from citewell.settings import Settings
+from citewell.cli.options import DataDir, Host, Port, settings_from
+from citewell.errors import StartupError, UnavailableError
 
 app = typer.Typer(
     help="Answers your site's visitors from your own content, and cites what it used.",
@@ -25,15 +22,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-DataDir = Annotated[
-    Path | None, typer.Option(help="Where all state is kept.", show_default="citewell-data")
-]
-Host = Annotated[
-    str | None, typer.Option(help="The IP address to listen on.", show_default="127.0.0.1")
-]
-Port = Annotated[
-    int | None, typer.Option(help="The port; 0 picks a free one.", show_default="8080")
-]
 Url = Annotated[
     str,
     typer.Option(
@@ -71,7 +59,7 @@ def serve(data_dir: DataDir = None, host: Host = None, port: Port = None) -> Non
     """Run the server."""
     from citewell.cli.serve import serve
 
-    serve(_settings(data_dir=data_dir, host=host, port=port))
+    serve(settings_from(data_dir=data_dir, host=host, port=port))
 
 
 @app.command()
@@ -91,7 +79,7 @@ def demo(
     from citewell.cli.demo import demo
 
     scope = _scope([source or ""], max_pages, include, exclude)
-    demo(_settings(data_dir=data_dir, host=host, port=port), source, scope)
+    demo(settings_from(data_dir=data_dir, host=host, port=port), source, scope)
 
 
 @app.command()
@@ -187,17 +175,7 @@ def evaluate(
     asyncio.run(run())
 
 
-@app.command()
-def reset_password(
-    email: Annotated[
-        str | None, typer.Argument(help="The member's.", show_default="the instance's owner")
-    ] = None,
-    data_dir: DataDir = None,
-) -> None:
-    """Give a member who is locked out a new password, and print it."""
-    from citewell.cli.reset_password import reset_password
-
-    reset_password(_settings(data_dir=data_dir), email)
+app.add_typer(operating.app)
 
 
 def _scope(
@@ -207,15 +185,6 @@ def _scope(
     if scope.given and not any(map(sites.is_site, sources)):
         raise StartupError("--max-pages, --include and --exclude are for sites, not for files.")
     return scope
-
-
-def _settings(**flags: Any) -> "Settings":
-    from citewell.settings import load_settings
-
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    settings = load_settings(**flags)
-    logging.getLogger("citewell").setLevel(settings.log_level.upper())
-    return settings
 
 
 def _connection(url: str, key: str, project: str) -> Connection:
@@ -233,6 +202,6 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     try:
         app()
-    except StartupError as error:
+    except (StartupError, UnavailableError) as error:
         terminal.warn(str(error))
         sys.exit(1)

@@ -1,26 +1,20 @@
-"""`citewell reset-password`: the way back in for whoever can read the data folder."""
+"""`citewell reset-password`: the way back in for whoever can open the database."""
 
 import secrets
-from contextlib import closing
 
 from citewell.accounts import audit, members, passwords
 from citewell.accounts.signups import instance_owner
 from citewell.cli import terminal
 from citewell.errors import StartupError
 from citewell.settings import Settings
-from citewell.store.data_folder import DataFolder
-from citewell.store.database import Database
+from citewell.store.schema import require_current
+from citewell.store.stores import visit_stores
 
 
 def reset_password(settings: Settings, email: str | None) -> None:
-    """Takes no lock on the folder, so that the server can go on running."""
-    path = DataFolder(settings.data_dir.expanduser().absolute()).database
-    if not path.exists():
-        raise StartupError(
-            f"{path.parent} holds no Citewell data. Name the folder with --data-dir."
-        )
-    with closing(Database(path)) as database:
-        database.migrate()
+    with visit_stores(settings) as stores:
+        database = stores.database
+        require_current(database)
         with database.read() as session:
             owner = instance_owner(session)
             member = members.find_by_email(session, email.strip().lower()) if email else owner

@@ -6,21 +6,23 @@ import subprocess
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from citewell import bundled
-from citewell.cli.envoy import Listener, envoy_command
-from citewell.cli.terminal import working_on
+from citewell.cli import process
+from citewell.cli.envoy import envoy_command
+from citewell.cli.listener import Listener
 from citewell.errors import StartupError
 from citewell.rpc.server import RpcServer
 from citewell.rpc.site import Dashboard, Site
 from citewell.services import Services, open_services
 from citewell.settings import Settings
-from citewell.store.data_folder import DataFolder, claim_data_folder
+from citewell.store.stores import claim_stores
 from citewell.tether import tethered
+from citewell.workload import running_jobs
 
 # Most of these threads wait on a lock, a model's pool or a vendor, so they far outnumber the cores.
 _BLOCKING_CALLS = 48
@@ -32,7 +34,6 @@ _FLUSH_SECONDS = 0.2
 @dataclass(frozen=True)
 class Instance:
     services: Services
-    folder: DataFolder
     listener: Listener
 
     @property
@@ -53,12 +54,17 @@ class Instance:
 @contextmanager
 def open_instance(settings: Settings) -> Iterator[Instance]:
     """What is quick to check comes first, so that a mistake never waits for a download."""
-    with claim_data_folder(settings.data_dir) as folder:
+    with claim_stores(settings) as stores:
         listener = Listener.checked(settings)
         public_url = settings.public_url or listener.local_url
         settings = settings.model_copy(update={"public_url": public_url})
-        with open_services(settings, folder, working_on) as services:
-            yield Instance(services, folder, listener)
+        process.allow_many_connections()
+        process.start_telemetry(settings)
+        with (
+            open_services(settings, stores, process.reporter(settings)) as services,
+            nullcontext() if settings.queue_enabled else running_jobs(services),
+        ):
+            yield Instance(services, listener)
 
 
 async def supervise(
@@ -90,10 +96,16 @@ async def supervise(
                 )
             finally:
                 # The server goes first, because stopping Envoy cuts its streams at once.
-                grace = settings.shutdown_grace_seconds if envoy.poll() is None else 0
-                await _first_of(signals.acquire(), server.stop(grace))
+                if envoy.poll() is None:
+                    await _first_of(signals.acquire(), _drain(server, settings))
                 await server.stop(0)
                 await asyncio.sleep(_FLUSH_SECONDS)
+
+
+async def _drain(server: RpcServer, settings: Settings) -> None:
+    await server.announce_stop()
+    await asyncio.sleep(settings.shutdown_delay)
+    await server.stop(settings.shutdown_grace_seconds)
 
 
 async def _first_of(*awaitables: Awaitable[object]) -> None:

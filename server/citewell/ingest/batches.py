@@ -21,7 +21,8 @@ def first_batch(documents: Iterable[Document]) -> list[Document]:
     batch: list[Document] = []
     room = _MAX_BYTES
     for document in documents:
-        room -= _MAX_BYTES if document.failed_attempts > 1 else document.size_bytes
+        is_suspect = document.failed_attempts > 1 or document.interruptions > 1
+        room -= _MAX_BYTES if is_suspect else document.size_bytes
         if batch and room < 0:
             break
         batch.append(document)

@@ -4,33 +4,29 @@ Phrases cut from the content stand in for questions that it answers, and everyda
 many subjects for those that it does not. Medians make up for the few that are on its subject.
 """
 
-import logging
 import random
-import threading
-import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from statistics import median
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, exists, select
 
 from citewell.accounts.project_models import ProjectModels
 from citewell.accounts.projects import Projects, ProjectSettings
 from citewell.errors import ModelUnavailableError
-from citewell.search.catalog import Catalog
+from citewell.ingest.documents import UNFINISHED
+from citewell.jobs.job import Job
+from citewell.search.catalog import Catalog, active_index
 from citewell.search.scales import Calibration, Scale, scales_of
 from citewell.search.vector_cache import shortened, unpack_vectors
-from citewell.store import events
 from citewell.store.content_version import forget_answers
 from citewell.store.database import Database
-from citewell.store.tables import Chunk, Event, ModelScale, Project, SearchIndex
-
-log = logging.getLogger(__name__)
+from citewell.store.tables import Chunk, Document, ModelScale, Project, SearchIndex
 
 MIN_CHUNKS = 8
 _SAMPLE = 24
 _PHRASE_CHARACTERS = 70
 _REMEASURE_AT_GROWTH = 4
-_RETRY_SECONDS = 60
 
 _FOREIGN_QUESTIONS = (
     "Who won the football championship last year?",
@@ -51,94 +47,73 @@ _FOREIGN_QUESTIONS = (
 )
 
 
+@dataclass(frozen=True)
 class Calibrator:
-    def __init__(
-        self, database: Database, catalog: Catalog, projects: Projects, models: ProjectModels
-    ) -> None:
-        self._database = database
-        self._catalog = catalog
-        self._projects = projects
-        self._models = models
-        self._running = threading.Lock()
-        self._seen_event: int | None = None
-        self._not_before = 0.0
+    database: Database
+    catalog: Catalog
+    projects: Projects
+    models: ProjectModels
 
-    def step(self) -> None:
-        """Looks at the projects that changed since the last call, or at all of them at first."""
-        if time.monotonic() < self._not_before or not self._running.acquire(blocking=False):
+    def job(self) -> Job:
+        return Job("calibrate", self._due, self._step, poll_seconds=2)
+
+    def _due(self, session: Session) -> list[str]:
+        """A subject names its content, so that a change is tried without the last one's delay."""
+        indexing = exists().where(
+            col(Document.project_id) == Project.id, col(Document.status).in_(UNFINISHED)
+        )
+        settled = select(SearchIndex, Project).join(Project).where(~indexing)
+        large_enough = settled.where(SearchIndex.active, SearchIndex.chunk_count >= MIN_CHUNKS)
+        return [
+            f"{project.id}/{project.content_version}"
+            for index, project in session.exec(large_enough).all()
+            if _unmeasured(session, index, self.projects.settings_of(project))
+        ]
+
+    def _step(self, subject: str) -> None:
+        project_id = subject.partition("/")[0]
+        with self.database.read() as session:
+            if (index := active_index(session, project_id)) is None:
+                return
+            settings = self.projects.settings_of(session.get_one(Project, project_id))
+            due = _unmeasured(session, index, settings)
+        if not due or index.chunk_count < MIN_CHUNKS:
             return
-        try:
-            with self._database.read() as session:
-                latest = events.latest_key(session)
-                indexes = select(SearchIndex, Project).join(Project)
-                indexes = indexes.where(SearchIndex.active, SearchIndex.chunk_count >= MIN_CHUNKS)
-                if self._seen_event is not None:
-                    changed = select(Event.project_id).where(Event.key > self._seen_event)
-                    indexes = indexes.where(col(Project.id).in_(changed))
-                candidates = session.exec(indexes).all()
-            if all([self._calibrate(index, project) for index, project in candidates]):  # noqa: C419
-                self._seen_event = latest
-            else:
-                self._not_before = time.monotonic() + _RETRY_SECONDS
-        finally:
-            self._running.release()
-
-    def _calibrate(self, index: SearchIndex, project: Project) -> bool:
-        """False if a model failed."""
-        settings = self._projects.settings_of(project)
-        with self._database.read() as session:
-            scales = scales_of(session, index, settings)
-            stored = session.exec(select(ModelScale).where(ModelScale.index_key == index.key))
-            fresh = {
-                row.model
-                for row in stored
-                if index.chunk_count < _REMEASURE_AT_GROWTH * row.chunk_count
-            }
-        in_use = (index.model, scales.embedder), (settings.rerank_model, scales.reranker)
-        due = {
-            model
-            for model, scale in in_use
-            if scale and scale.calibration is not Calibration.BUILT_IN
-        } - fresh
-        if not due:
-            return True
-        try:
-            measured = self.measure(index, settings, with_reranker=settings.rerank_model in due)
-        except ModelUnavailableError as error:
-            log.warning("The gate of the project %s is not calibrated yet. %s", project.id, error)
-            return False
-        with self._database.write() as session:
-            for model in due & measured.keys() if session.get(SearchIndex, index.key) else ():
-                scale = measured[model]
-                if scale.related > scale.unrelated:
-                    session.merge(
-                        ModelScale(
-                            index_key=index.key,
-                            model=model,
-                            unrelated=scale.unrelated,
-                            related=scale.related,
-                            chunk_count=index.chunk_count,
-                        )
+        measured = self.measure(index, settings, with_reranker=settings.rerank_model in due)
+        usable = {model for model, scale in measured.items() if scale.related > scale.unrelated}
+        with self.database.write(project_id) as session:
+            for model in due & usable if session.get(SearchIndex, index.key) else ():
+                session.merge(
+                    ModelScale(
+                        index_key=index.key,
+                        model=model,
+                        unrelated=measured[model].unrelated,
+                        related=measured[model].related,
+                        chunk_count=index.chunk_count,
                     )
-                    forget_answers(session, project.id)
-        return True
+                )
+                forget_answers(session, project_id)
+        if failed := due - usable:
+            raise ModelUnavailableError(
+                f"{min(failed)} does not tell the project's content from other subjects."
+            )
 
     def measure(
         self, index: SearchIndex, settings: ProjectSettings, *, with_reranker: bool
     ) -> dict[str, Scale]:
         queries = [*_FOREIGN_QUESTIONS, *self._phrases(index)]
         vectors = shortened(
-            self._models.embedder(index).embed_queries(queries), index.wanted_dimensions
+            self.models.embedder(index).embed_queries(queries), index.wanted_dimensions
         )
-        keys = [self._catalog.open(index).nearest(vector, 1) for vector in vectors]
-        with self._database.read() as session:
+        with self.database.read() as session:
+            keys = [self.catalog.open(index).nearest(session, vector, 1) for vector in vectors]
             nearest = [chunk for key in keys if key and (chunk := session.get(Chunk, key[0]))]
         if len(nearest) < len(queries) or len(queries) == len(_FOREIGN_QUESTIONS):
             return {}  # The content is being deleted.
         cosines = (vectors * unpack_vectors([chunk.vector for chunk in nearest])).sum(axis=1)
         measured = {index.model: _scale(cosines.tolist())}
         if with_reranker:
-            score = self._models.reranker(settings.rerank_model).score
+            score = self.models.reranker(settings.rerank_model).score
             logits = [
                 score(query, [chunk.search_text])[0]
                 for query, chunk in zip(queries, nearest, strict=True)
@@ -148,13 +123,25 @@ class Calibrator:
 
     def _phrases(self, index: SearchIndex) -> list[str]:
         chooser = random.Random(0)
-        with self._database.read() as session:
+        with self.database.read() as session:
             keys = session.exec(select(Chunk.key).where(Chunk.index_key == index.key)).all()
             sample = col(Chunk.key).in_(chooser.sample(keys, min(_SAMPLE, len(keys))))
             texts = session.exec(select(Chunk.search_text).where(sample)).all()
         bodies = [text.partition("\n")[2] or text for text in texts]
         starts = [chooser.randrange(max(1, len(body) - _PHRASE_CHARACTERS)) for body in bodies]
         return [_whole_words(body, start) for body, start in zip(bodies, starts, strict=True)]
+
+
+def _unmeasured(session: Session, index: SearchIndex, settings: ProjectSettings) -> set[str]:
+    scales = scales_of(session, index, settings)
+    in_use = (index.model, scales.embedder), (settings.rerank_model, scales.reranker)
+    return {
+        model
+        for model, scale in in_use
+        if scale and scale.calibration is not Calibration.BUILT_IN
+        if (stored := session.get(ModelScale, (index.key, model))) is None
+        or index.chunk_count >= _REMEASURE_AT_GROWTH * stored.chunk_count
+    }
 
 
 def _whole_words(text: str, start: int) -> str:

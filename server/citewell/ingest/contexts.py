@@ -75,7 +75,7 @@ class Contexts:
 
     def _keep(self, document: Document, digest: str, sentence: str) -> None:
         """At once, because it was paid for."""
-        with self._database.write() as session:
+        with self._database.write(document.project_id) as session:
             if session.get(Document, document.id):
                 session.merge(
                     ChunkContext(document_id=document.id, chunk_digest=digest, sentence=sentence)

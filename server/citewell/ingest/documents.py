@@ -83,7 +83,7 @@ class Documents:
 
         self._blobs.put(blob, submission.data)
         try:
-            with self._database.write() as session:
+            with self._database.write(project.id) as session:
                 yield session, add
         finally:
             if not was_added:
@@ -132,11 +132,11 @@ class Documents:
         return self._blobs.get(blob_name(document))
 
     def sweep_files(self, written_before: datetime) -> None:
-        """Deletes the files that a crash left without a row."""
+        """Deletes the files that a crash or an outage left without a row."""
+        stored = set(self._blobs.names(written_before))
         with self._database.read() as session:
-            documents = session.exec(select(Document).execution_options(yield_per=500))
-            wanted = {blob_name(document) for document in documents}
-        self._blobs.delete(*set(self._blobs.names(written_before)) - wanted)
+            wanted = blob_names(session)
+        self._blobs.delete(*stored - wanted)
 
     def announce(self, session: Session, document: Document) -> None:
         self._events.record(session, document.project_id, EventKind.DOCUMENT_CHANGED, document.id)
@@ -163,6 +163,11 @@ def new_document(project_id: str, submission: Submission) -> Document:
 
 def blob_name(document: Document) -> str:
     return f"{document.id}.{document.content_digest[:16]}"
+
+
+def blob_names(session: Session) -> set[str]:
+    documents = session.exec(select(Document).execution_options(yield_per=500))
+    return {blob_name(document) for document in documents}
 
 
 def title_of(document: Document, found_title: str) -> str:

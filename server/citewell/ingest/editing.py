@@ -87,7 +87,9 @@ class Editor:
             )
         self.rewrite(session, document, submission)
 
-    def rewrite(self, session: Session, document: Document, submission: Submission) -> None:
+    def rewrite(
+        self, session: Session, document: Document, submission: Submission, stored_as: str = ""
+    ) -> None:
         """The old chunks answer until the new ones take their place, in one transaction."""
         old_blob = blob_name(document)
         document.content_digest, document.size_bytes = submission.digest, len(submission.data)
@@ -101,7 +103,8 @@ class Editor:
         self._requeue(session, document)
         self._changed(session, document)
         if blob_name(document) != old_blob:
-            self.blobs.put(blob_name(document), submission.data)
+            if blob_name(document) != stored_as:
+                self.blobs.put(blob_name(document), submission.data)
             after_commit(session, lambda: self.blobs.delete(old_blob))
 
     def withdraw_outdated(self, session: Session, document: Document) -> None:
@@ -118,7 +121,7 @@ class Editor:
             self.catalog.remove(session, unfinished_index, document.id)
         document.revision += 1
         document.error, document.error_reason, document.warnings = "", "", []
-        document.failed_attempts, document.not_before = 0, now()
+        document.failed_attempts, document.interruptions, document.not_before = 0, 0, now()
         document.status = DocumentStatus.PENDING
 
     def _changed(self, session: Session, document: Document) -> None:

@@ -47,6 +47,6 @@ class ModelChoice:
                 error,
             )
             return
-        with self.database.write() as session:
+        with self.database.write(project_id) as session:
             if current := session.get(Project, project_id):
                 self.projects.set_multilingual(session, current, multilingual)

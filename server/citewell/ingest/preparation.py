@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from sqlmodel import col, select
 
@@ -40,7 +40,7 @@ class Preparation:
     database: Database
     blobs: Blobs
     contexts: Contexts
-    stopping: threading.Event = field(default_factory=threading.Event)
+    stopping: threading.Event
 
     def read(self, document: Document, index: SearchIndex, embedder: Embedder) -> Reading:
         data = self.blobs.get(blob_name(document))

@@ -9,9 +9,9 @@ from sqlmodel import Session, col, select
 from citewell.accounts.project_models import ProjectModels
 from citewell.errors import ModelUnavailableError
 from citewell.ingest import batches
-from citewell.ingest.documents import Documents
+from citewell.ingest.documents import Documents, count
 from citewell.ingest.preparation import Preparation
-from citewell.search.catalog import Catalog, active_index, next_index, outdated_indexes
+from citewell.search.catalog import Catalog, active_index, is_outdated, next_index, outdated_indexes
 from citewell.store.content_version import forget_answers
 from citewell.store.database import Database
 from citewell.store.events import Events
@@ -27,6 +27,8 @@ from citewell.store.tables import (
 
 RETRY_DELAY = timedelta(seconds=30)
 
+_WAIT_FOR_OTHERS_SECONDS = 0.1
+
 
 @dataclass(frozen=True)
 class RebuildJob:
@@ -37,29 +39,29 @@ class RebuildJob:
     models: ProjectModels
     preparation: Preparation
 
-    def step(self, project_id: str) -> bool:
-        """Moves a project one batch closer to the index it wants. False if it has to wait."""
-        with self.database.write() as session:
+    def step(self, project_id: str) -> float | None:
+        """Moves a project one batch closer to the index it wants."""
+        with self.database.write(project_id) as session:
             index = self._index_being_built(session, project_id)
             if index is None or index.not_before > now():
-                return False
+                return None
             missing = _missing_from(session, index)
             if not missing:
                 self._activate(session, index)
-                return True
+                return None
         batch = batches.first_batch(doc for doc in missing if doc.status is DocumentStatus.READY)
         if not batch:
-            return False
+            return _WAIT_FOR_OTHERS_SECONDS
         try:
             embedder = self.models.embedder(index)
             readings = [self.preparation.read(document, index, embedder) for document in batch]
             entries = self.preparation.embed(readings, index, embedder)
-            with self.database.write() as session:
+            with self.database.write(project_id) as session:
                 batches.store(session, self.catalog, index.key, readings, entries)
         except Exception as error:  # noqa: BLE001 - The old index answers until a retry works.
             if not self.preparation.stopping.is_set():
                 self._postpone(index, batch, error)
-        return True
+        return None
 
     def _index_being_built(self, session: Session, project_id: str) -> SearchIndex | None:
         outdated = outdated_indexes(session, project_id)
@@ -92,11 +94,23 @@ class RebuildJob:
 
     def _postpone(self, index: SearchIndex, batch: Sequence[Document], error: Exception) -> None:
         """Unless a document changed under the job, which explains the failure."""
-        with self.database.write() as session:
+        with self.database.write(index.project_id) as session:
             current = session.get(SearchIndex, index.key)
             if current and all(batches.unchanged(session, document) for document in batch):
                 current.error = str(batches.explained(error))
                 current.not_before = now() + RETRY_DELAY
+
+
+def due_projects(session: Session) -> set[str]:
+    indexes = select(SearchIndex.project_id).join(Project)
+    postponed = indexes.where(~is_outdated(), SearchIndex.not_before > now())
+    return set(session.exec(indexes.where(is_outdated()))) - set(session.exec(postponed))
+
+
+def goes_first(session: Session, project_id: str) -> bool:
+    """Whether finishing the new index is less work than embedding the queue for both."""
+    ready = count(session, project_id, DocumentStatus.READY)
+    return count(session, project_id, DocumentStatus.PENDING) >= max(ready, batches.MAX_DOCUMENTS)
 
 
 def _missing_from(session: Session, index: SearchIndex) -> Sequence[Document]:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlmodel import Session, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
 
 from citewell.accounts.project_models import ProjectModels
-from citewell.errors import CitewellError
-from citewell.ingest import batches
+from citewell.errors import CitewellError, UnavailableError
+from citewell.ingest import batches, rebuild
 from citewell.ingest.documents import Documents
 from citewell.ingest.editing import Editor
 from citewell.ingest.model_choice import ModelChoice
@@ -20,6 +21,13 @@ from citewell.store.database import Database
 from citewell.store.tables import Document, DocumentStatus, Project, SearchIndex, now
 
 RETRY_DELAYS = [timedelta(seconds=seconds) for seconds in (1, 4, 15, 60)]
+MAX_INTERRUPTIONS = 10
+
+_OUTAGE_DELAY = timedelta(seconds=3)
+_INTERRUPTED = (
+    f"The process that was indexing this document died {MAX_INTERRUPTIONS} times, perhaps for lack "
+    "of memory. Split the document, or upload it again."
+)
 
 
 @dataclass(frozen=True)
@@ -32,31 +40,45 @@ class WaitingJob:
     preparation: Preparation
     model_choice: ModelChoice
 
-    def step(self, project_id: str) -> bool:
-        """Indexes one batch of a project's waiting documents. False if there was none."""
-        with self.database.write() as session:
-            batch = self._claim(session, project_id)
+    def step(self, project_id: str, lane: int) -> None:
+        """Indexes one batch of a project's waiting documents."""
+        with self.database.write(project_id) as session:
+            self._take_back_interrupted(session, project_id, lane)
+            batch = self._claim(session, project_id, lane)
             if not batch:
-                return False
+                return
             index = active_index(session, project_id) or self.catalog.create(
                 session, session.get_one(Project, project_id), active=True
             )
         try:
             self._index(batch, index)
-        except Exception as error:  # noqa: BLE001 - No document may stay `processing`.
-            if not self.preparation.stopping.is_set():
-                self._record_failure(batch, batches.explained(error), retry=True)
-        return True
+        except Exception as error:
+            if self.preparation.stopping.is_set() or isinstance(error, UnavailableError):
+                self._put_back(batch)
+                raise
+            self._record_failure(batch, batches.explained(error), retry=True)
 
-    def _claim(self, session: Session, project_id: str) -> list[Document]:
-        due = select(Document).where(
-            Document.status == DocumentStatus.PENDING,
+    def _take_back_interrupted(self, session: Session, project_id: str, lane: int) -> None:
+        left = select(Document).where(
+            Document.status == DocumentStatus.PROCESSING,
             Document.project_id == project_id,
-            Document.not_before <= now(),
+            Document.lane == lane,
         )
+        for document in session.exec(left).all():
+            document.interruptions += 1
+            if document.interruptions < MAX_INTERRUPTIONS:
+                self.documents.set_status(session, document, DocumentStatus.PENDING)
+            else:
+                self._fail(session, document, CitewellError(_INTERRUPTED))
+
+    def _claim(self, session: Session, project_id: str, lane: int) -> list[Document]:
+        if project_id in rebuild.due_projects(session) and rebuild.goes_first(session, project_id):
+            return []
+        due = select(Document).where(Document.project_id == project_id, is_due())
         oldest = session.exec(due.order_by(Document.id).limit(batches.MAX_DOCUMENTS)).all()
         batch = batches.first_batch(oldest)
         for document in batch:
+            document.lane = lane
             self.documents.set_status(session, document, DocumentStatus.PROCESSING)
         return batch
 
@@ -66,13 +88,13 @@ class WaitingJob:
         if not readings:
             return
         entries = self.preparation.embed(readings, index, embedder)
-        with self.database.write() as session:
+        with self.database.write(index.project_id) as session:
             batches.store(session, self.catalog, index.key, readings, entries)
         self.model_choice.follow_content(index.project_id)
         # A transaction of its own, because the vectors can be found only after that commit.
-        with self.database.write() as session:
+        with self.database.write(index.project_id) as session:
             for reading in readings:
-                if document := batches.unchanged(session, reading.document):
+                if document := _still_processing(session, reading.document):
                     document.chunk_count = len(reading.chunks)
                     self.documents.set_status(session, document, DocumentStatus.READY)
             forget_answers(session, index.project_id)
@@ -80,25 +102,45 @@ class WaitingJob:
     def _read(self, document: Document, index: SearchIndex, embedder: Embedder) -> Reading | None:
         try:
             return self.preparation.read(document, index, embedder)
-        except Exception as error:  # noqa: BLE001 - One bad file never stops the others.
-            if not self.preparation.stopping.is_set():
-                self._record_failure([document], batches.explained(error), retry=False)
-            return None
+        except Exception as error:
+            if self.preparation.stopping.is_set() or isinstance(error, UnavailableError):
+                raise
+            self._record_failure([document], batches.explained(error), retry=False)
+            return None  # One bad file never stops the others.
+
+    def _put_back(self, batch: Sequence[Document]) -> None:
+        """A stop or an outage says nothing about the documents, and so is not held against them."""
+        with self.database.write(batch[0].project_id) as session:
+            for claimed in batch:
+                if document := _still_processing(session, claimed):
+                    document.not_before = now() + _OUTAGE_DELAY
+                    self.documents.set_status(session, document, DocumentStatus.PENDING)
 
     def _record_failure(
         self, batch: Sequence[Document], error: CitewellError, *, retry: bool
     ) -> None:
-        with self.database.write() as session:
+        with self.database.write(batch[0].project_id) as session:
             for claimed in batch:
-                document = batches.unchanged(session, claimed)
-                if document is None or document.status is not DocumentStatus.PROCESSING:
+                if (document := _still_processing(session, claimed)) is None:
                     continue
                 if retry and document.failed_attempts < len(RETRY_DELAYS):
                     document.not_before = now() + RETRY_DELAYS[document.failed_attempts]
                     document.failed_attempts += 1
                     self.documents.set_status(session, document, DocumentStatus.PENDING)
                 else:
-                    document.error, document.error_reason = str(error), error.reason
-                    self.documents.set_status(session, document, DocumentStatus.FAILED)
+                    self._fail(session, document, error)
                     if not retry:  # Through an outage of its embedder, the old content answers.
                         self.editor.withdraw_outdated(session, document)
+
+    def _fail(self, session: Session, document: Document, error: CitewellError) -> None:
+        document.error, document.error_reason = str(error), error.reason
+        self.documents.set_status(session, document, DocumentStatus.FAILED)
+
+
+def is_due() -> ColumnElement[bool]:
+    return (col(Document.status) == DocumentStatus.PENDING) & (col(Document.not_before) <= now())
+
+
+def _still_processing(session: Session, claimed: Document) -> Document | None:
+    document = batches.unchanged(session, claimed)
+    return document if document and document.status is DocumentStatus.PROCESSING else None

@@ -15,7 +15,6 @@ from citewell.ingest.sync.runs import count_syncing
 from citewell.search.catalog import is_reindexing
 from citewell.store import events
 from citewell.store.database import Database
-from citewell.store.events import Events
 from citewell.store.tables import Document, DocumentStatus, Event, EventKind, Project
 
 HEARTBEAT_SECONDS = 15
@@ -48,7 +47,6 @@ class Changes:
 
 async def watch(
     database: Database,
-    signal: Events,
     project_id: str,
     describe: Callable[[Session, Changes], _News],
 ) -> AsyncGenerator[tuple[_News, Progress], None]:
@@ -60,14 +58,14 @@ async def watch(
         with database.read() as session:
             progress = _progress(session, project_id)
             changes = _changes([] if seen is None else events.since(session, project_id, seen))
-            seen = events.latest_key(session)
+            seen = events.latest_key(session, project_id)
             has_changes = bool(changes.document_ids or changes.source_ids)
             return describe(session, changes), progress, has_changes
 
     loop = asyncio.get_running_loop()
     something_happened = asyncio.Event()
     previous: Progress | None = None
-    with signal.listening(lambda: loop.call_soon_threadsafe(something_happened.set)):
+    with database.listening(lambda: loop.call_soon_threadsafe(something_happened.set)):
         heartbeat = loop.time()
         while True:
             something_happened.clear()
@@ -82,14 +80,14 @@ async def watch(
                     await something_happened.wait()
 
 
-async def until_settled(database: Database, signal: Events, document: Document) -> None:
+async def until_settled(database: Database, document: Document) -> None:
     """Returns when the document is ready, has failed or is gone, or when the time is up."""
 
     def is_unfinished(session: Session, _: Changes) -> bool:
         current = session.get(Document, document.id)
         return bool(current and current.status in UNFINISHED)
 
-    updates = watch(database, signal, document.project_id, is_unfinished)
+    updates = watch(database, document.project_id, is_unfinished)
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(SETTLING_SECONDS), contextlib.aclosing(updates):
             async for unfinished, _ in updates:

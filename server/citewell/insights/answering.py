@@ -65,7 +65,7 @@ class Answering:
         text, trace.usage = await whole_reply(model, prompt)
 
         def finish() -> Draft:
-            with self.models.database.write() as session:
+            with self.models.database.write(question.project_id) as session:
                 records.count_tokens(session, question, trace)
             answer, sources = without_markers(text), [one.search_text for one in passages]
             return Draft(

@@ -18,7 +18,8 @@ from citewell.answer.values import Composed, Findings, Question
 from citewell.errors import AnswerInterruptedError, ModelUnavailableError
 from citewell.ingest.documents import UNFINISHED
 from citewell.insights import gaps
-from citewell.insights.pacing import IDLE_SECONDS, rest_after
+from citewell.insights.pacing import rest_after
+from citewell.jobs.job import Job
 from citewell.store.database import Database
 from citewell.store.tables import (
     Document,
@@ -43,14 +44,14 @@ class Closing:
     projects: Projects
     pipeline: Pipeline
 
-    def step(self) -> float:
-        """Checks one gap of each project whose content has changed and settled."""
+    def job(self) -> Job:
+        """Checks the gaps of each project whose content has changed and settled."""
+        return Job("close gaps", _projects_with_unchecked_gaps, self._step)
+
+    def _step(self, project_id: str) -> float:
         started = time.monotonic()
-        with self.database.read() as session:
-            due = _projects_with_unchecked_gaps(session)
-        for project_id in due:
-            self._check_one(project_id)
-        return rest_after(started) if due else IDLE_SECONDS
+        self._check_one(project_id)
+        return rest_after(started)
 
     def _check_one(self, project_id: str) -> None:
         with self.database.read() as session:
@@ -69,7 +70,7 @@ class Closing:
         except (ModelUnavailableError, AnswerInterruptedError) as error:
             log.warning("The gap %s stays open, since it could not be checked. %s", gap.id, error)
             document = None
-        with self.database.write() as session:
+        with self.database.write(project_id) as session:
             current = session.get(KnowledgeGap, gap.id)
             if current and current.last_asked_at == gap.last_asked_at:
                 current.checked_version = project.content_version
@@ -101,7 +102,7 @@ class Closing:
         trace = Trace()
         async with aclosing(self.pipeline.composer.compose(question, findings, trace)) as reply:
             (ending,) = [piece async for piece in reply if isinstance(piece, Composed)]
-        with self.database.write() as session:
+        with self.database.write(question.project_id) as session:
             records.count_tokens(session, question, trace)
         if ending.outcome is Outcome.REFUSED or trace.chat_model_error:
             return None

@@ -1,8 +1,8 @@
 """The job that posts events to webhooks, as the Standard Webhooks specification has it."""
 
 import random
-import threading
 import time
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from datetime import timedelta
@@ -11,11 +11,12 @@ from importlib.metadata import version
 from urllib.parse import urlsplit
 
 import standardwebhooks
-from sqlmodel import Session, col, delete, exists, func, select
+from sqlmodel import Session, col, delete, exists, select
 
 from citewell.accounts import audit
 from citewell.errors import CitewellError, FailedPreconditionError, NotFoundError
 from citewell.insights.webhooks import Webhooks
+from citewell.jobs.job import Job
 from citewell.outbound.fetcher import Fetcher
 from citewell.store.database import Database
 from citewell.store.tables import DeliveryStatus, Project, Webhook, WebhookDelivery, now
@@ -27,7 +28,7 @@ KEPT_ATTEMPTS = 20
 CONCURRENT_WEBHOOKS = 16
 
 _POLL_SECONDS = 0.5
-_PRUNING_SECONDS = 3_600
+_ROUND_SECONDS = 5
 _USER_AGENT = f"Citewell/{version('citewell')} (webhooks)"
 
 
@@ -40,34 +41,14 @@ class Attempt:
 
 
 class Courier:
-    """Each webhook with something due gets a thread, so that a slow one holds up no other."""
+    """Each webhook with something due has a step of its own, so a slow one holds up no other."""
 
     def __init__(self, database: Database, webhooks: Webhooks) -> None:
         self._database = database
         self._webhooks = webhooks
-        self._rounds: dict[str, threading.Thread] = {}
 
-    def step(self) -> float:
-        self._rounds = {id: thread for id, thread in self._rounds.items() if thread.is_alive()}
-        has_due = exists().where(
-            col(WebhookDelivery.webhook_id) == Webhook.id,
-            col(WebhookDelivery.next_attempt_at) <= now(),
-        )
-        idle = col(Webhook.id).not_in(self._rounds)
-        due = select(Webhook.id).where(Webhook.enabled, idle, has_due).order_by(func.random())
-        with self._database.read() as session:
-            webhook_ids = session.exec(due.limit(CONCURRENT_WEBHOOKS - len(self._rounds))).all()
-        for webhook_id in webhook_ids:
-            thread = threading.Thread(target=self._make_round, args=[webhook_id], daemon=True)
-            self._rounds[webhook_id] = thread
-            thread.start()
-        return _POLL_SECONDS
-
-    def prune(self) -> float:
-        old = col(WebhookDelivery.created_at) < now() - KEPT_FOR
-        with self._database.write() as session:
-            session.exec(delete(WebhookDelivery).where(old))
-        return _PRUNING_SECONDS
+    def job(self) -> Job:
+        return Job("deliver", _due, self._make_round, CONCURRENT_WEBHOOKS, _POLL_SECONDS)
 
     def send_now(self, webhook: Webhook, delivery: WebhookDelivery) -> WebhookDelivery:
         with closing(self._fetcher()) as fetcher:
@@ -75,19 +56,21 @@ class Courier:
                 raise NotFoundError("The webhook was deleted meanwhile.")
         return sent
 
-    def _make_round(self, webhook_id: str) -> None:
+    def _make_round(self, webhook_id: str) -> float:
         """Ends at the first failure, which spares a receiver that is in trouble."""
         due = select(Webhook, WebhookDelivery).join(WebhookDelivery)
         due = due.where(Webhook.id == webhook_id, Webhook.enabled)
         next_attempt_at = col(WebhookDelivery.next_attempt_at)
+        end = time.monotonic() + _ROUND_SECONDS
         with closing(self._fetcher()) as fetcher:
-            while True:
+            while time.monotonic() < end:
                 with self._database.read() as session:
                     oldest = due.where(next_attempt_at <= now()).order_by(next_attempt_at).limit(1)
                     pair = session.exec(oldest).first()
                 sent = self._deliver(fetcher, *pair, is_due=True) if pair else None
                 if sent is None or sent.status is not DeliveryStatus.SUCCEEDED:
-                    return
+                    return _POLL_SECONDS
+        return 0
 
     def _deliver(
         self, fetcher: Fetcher, webhook: Webhook, delivery: WebhookDelivery, *, is_due: bool
@@ -100,7 +83,7 @@ class Courier:
         except CitewellError as failure:
             error = str(failure)
         milliseconds = round(1_000 * (time.perf_counter() - started), 1)
-        with self._database.write() as session:
+        with self._database.write(webhook.project_id) as session:
             attempt = Attempt(sent_at.isoformat(), status, error, milliseconds)
             return _record(session, delivery.id, attempt, is_due)
 
@@ -112,7 +95,7 @@ class Courier:
         ]
         if not signatures:
             raise FailedPreconditionError(
-                "The secret cannot be opened, because the data folder's have changed. Rotate it."
+                "The secret cannot be opened, because the instance's own has changed. Rotate it."
             )
         return {
             "content-type": "application/json",
@@ -124,6 +107,17 @@ class Courier:
 
     def _fetcher(self) -> Fetcher:
         return Fetcher(self._webhooks.guard, time.sleep)
+
+
+def prune(session: Session) -> None:
+    session.exec(delete(WebhookDelivery).where(col(WebhookDelivery.created_at) < now() - KEPT_FOR))
+
+
+def _due(session: Session) -> Sequence[str]:
+    has_due = exists().where(
+        col(WebhookDelivery.webhook_id) == Webhook.id, col(WebhookDelivery.next_attempt_at) <= now()
+    )
+    return session.exec(select(Webhook.id).where(Webhook.enabled, has_due)).all()
 
 
 def _record(

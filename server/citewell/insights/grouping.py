@@ -12,7 +12,8 @@ from citewell.answer.gaps import summarize
 from citewell.errors import ModelUnavailableError
 from citewell.insights import gaps
 from citewell.insights.likeness import Likeness
-from citewell.insights.pacing import IDLE_SECONDS, rest_after
+from citewell.insights.pacing import rest_after
+from citewell.jobs.job import Job
 from citewell.models.base import Vectors
 from citewell.models.library import ModelLibrary
 from citewell.store import outbox
@@ -24,6 +25,8 @@ log = logging.getLogger(__name__)
 COMPARED_GAPS = 5_000  # The latest. An older one is still found by the same words.
 
 _CAUGHT_UP_AT_ONCE = 20
+_STEP_SECONDS = 0.1
+_LONGEST_REST_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -32,11 +35,14 @@ class Grouping:
     library: ModelLibrary
     _one_at_a_time: threading.Lock = field(default_factory=threading.Lock)
 
-    def step(self) -> float:
+    def job(self) -> Job:
+        return Job("group gaps", _projects_with_ungrouped_questions, self._step)
+
+    def _step(self, project_id: str) -> float:
         started = time.monotonic()
-        if not self._group_next():
-            return IDLE_SECONDS
-        return min(IDLE_SECONDS, rest_after(started))
+        while self._group_next(project_id) and time.monotonic() < started + _STEP_SECONDS:
+            pass
+        return min(_LONGEST_REST_SECONDS, rest_after(started))
 
     def catch_up(self, project_id: str) -> None:
         """Lets a list show the question that was refused a moment ago."""
@@ -44,10 +50,9 @@ class Grouping:
             if not self._group_next(project_id):
                 return
 
-    def _group_next(self, project_id: str = "") -> bool:
+    def _group_next(self, project_id: str) -> bool:
         waiting = select(RefusedQuestion).where(col(RefusedQuestion.gap_id).is_(None))
-        if project_id:
-            waiting = waiting.where(RefusedQuestion.project_id == project_id)
+        waiting = waiting.where(RefusedQuestion.project_id == project_id)
         oldest = waiting.order_by(col(RefusedQuestion.key)).limit(1)
         with self.database.read() as session:
             if session.exec(oldest).first() is None:
@@ -59,7 +64,7 @@ class Grouping:
                 project = session.get_one(Project, question.project_id)
                 twin = _with_same_words(session, question)
             twin = twin or self._with_same_meaning(project, question)
-            with self.database.write() as session:
+            with self.database.write(project_id) as session:
                 _file(session, question, twin)
         return True
 
@@ -88,12 +93,17 @@ class Grouping:
         if outdated := {key: text for key, text, _, model in rows if model != likeness.model}:
             fresh = likeness.embed(list(outdated.values()))
             vectors |= {key: one.tobytes() for key, one in zip(outdated, fresh, strict=True)}
-            with self.database.write() as session:
+            with self.database.write(project_id) as session:
                 for key in outdated:
                     its_row = update(row).where(col(row.key) == key)
                     session.exec(its_row.values(vector=vectors[key], vector_model=likeness.model))
         matrix = np.frombuffer(b"".join(vectors.values()), np.float32).reshape(-1, dimensions)
         return list(vectors), [text for _, text, _, _ in rows], matrix
+
+
+def _projects_with_ungrouped_questions(session: Session) -> set[str]:
+    ungrouped = select(RefusedQuestion.project_id).where(col(RefusedQuestion.gap_id).is_(None))
+    return set(session.exec(ungrouped.distinct()))
 
 
 def _with_same_words(session: Session, question: RefusedQuestion) -> int | None:
@@ -106,10 +116,10 @@ def _with_same_words(session: Session, question: RefusedQuestion) -> int | None:
 
 
 def _file(session: Session, judged: RefusedQuestion, twin_key: int | None) -> None:
-    """Either question may have gone with its conversation while the models worked."""
+    """While the models worked, either may have been deleted, or another process filed this one."""
     question = session.get(RefusedQuestion, judged.key)
     twin = session.get(RefusedQuestion, twin_key) if twin_key else None
-    if question is None or (twin_key and twin is None):
+    if question is None or question.gap_id or (twin_key and twin is None):
         return
     if twin:
         gap = session.get_one(KnowledgeGap, twin.gap_id)
@@ -126,6 +136,13 @@ def _file(session: Session, judged: RefusedQuestion, twin_key: int | None) -> No
         session.add(gap)
         session.flush()
         created = outbox.EventType.GAP_CREATED
-        outbox.publish(session, gap.project_id, created, gap_id=gap.id, question=gap.question)
+        outbox.publish(
+            session,
+            gap.project_id,
+            created,
+            quoting=question.conversation_id,
+            gap_id=gap.id,
+            question=gap.question,
+        )
     question.gap_id = gap.id
     summarize(session, gap)

@@ -2,8 +2,6 @@
 
 import time
 
-IDLE_SECONDS = 1.0
-
 _REST_PER_SECOND_OF_WORK = 3
 
 

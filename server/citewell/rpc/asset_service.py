@@ -5,8 +5,10 @@ from importlib.metadata import version
 from google.api.httpbody_pb2 import HttpBody
 
 from citewell import bundled
+from citewell.errors import UnavailableError
 from citewell.rpc.calls import Context, header, redirect
 from citewell.rpc.site import Asset, Dashboard, Site
+from citewell.store.database import Database
 from citewell.v1 import asset_service_pb2 as pb
 from citewell.v1.asset_service_pb2_grpc import AssetServiceServicer
 
@@ -33,13 +35,22 @@ _WIDGET_HEADERS = FOR_ANY_SITE | {"cache-control": "public, max-age=300"}
 
 
 class AssetService(AssetServiceServicer):
-    def __init__(self, site: Site, dashboard: Dashboard) -> None:
+    def __init__(self, site: Site, dashboard: Dashboard, database: Database) -> None:
+        self.is_stopping = False
+        self._database = database
         self._dashboard = dashboard
         self._site = site
         self._openapi = Asset("application/json", bundled.OPENAPI.read_bytes())
         self._health = pb.Health(status="ok", version=version("citewell"))
 
     async def GetHealth(self, request: pb.GetHealthRequest, context: Context) -> pb.Health:
+        if self.is_stopping:
+            raise UnavailableError("The server is stopping.")
+        if not self._database.is_reachable:
+            raise UnavailableError("The database cannot be reached.")
+        return self._health
+
+    async def GetLiveness(self, request: pb.GetLivenessRequest, context: Context) -> pb.Health:
         return self._health
 
     async def GetOpenApi(self, request: pb.GetOpenApiRequest, context: Context) -> HttpBody:

@@ -12,7 +12,7 @@ from google.api.httpbody_pb2 import HttpBody
 from grpc.aio import ServicerContext
 from sqlmodel import Session
 
-from citewell.accounts.callers import Caller, MemberCaller, find_project
+from citewell.accounts.callers import Caller, MemberCaller, find_project, owner_id_of
 from citewell.rpc.streams import Streams
 from citewell.services import Services
 from citewell.store.database import Database
@@ -117,6 +117,11 @@ def _in_transaction(begin: Callable[[Database], AbstractContextManager[Session]]
     return decorate
 
 
+def _write_for_caller(database: Database) -> AbstractContextManager[Session]:
+    caller = current_caller.get(None)
+    return database.write(owner_id_of(caller) if caller else "")
+
+
 # Each makes a blocking method into a handler that runs off the event loop, in one transaction.
 reads = _in_transaction(Database.read)
-writes = _in_transaction(Database.write)
+writes = _in_transaction(_write_for_caller)

@@ -1,4 +1,4 @@
-"""What happens around every call, outermost first: errors, credentials, rate limits."""
+"""What happens around every call, outermost first: its outcome, load, credentials, limits."""
 
 import asyncio
 from abc import abstractmethod
@@ -11,13 +11,20 @@ from google.protobuf.message import DecodeError, Message
 
 from citewell.accounts import keys
 from citewell.accounts.callers import Caller, KeyCaller, MemberCaller, is_manager
-from citewell.errors import InvalidArgumentError, PermissionDeniedError, UnauthenticatedError
+from citewell.errors import (
+    InvalidArgumentError,
+    OverloadedError,
+    PermissionDeniedError,
+    UnauthenticatedError,
+)
 from citewell.rpc.calls import Context, address, current_caller, header
 from citewell.rpc.contract import declared_access
 from citewell.rpc.messages import enum
+from citewell.rpc.observing import HEADERS, PROBES, observed
 from citewell.rpc.status import call_status
 from citewell.services import Services
 from citewell.store.tables import Member
+from citewell.telemetry import metrics
 from citewell.v1 import access_pb2
 
 # gRPC's own services. They describe the API and its health, and read no tenant's data.
@@ -87,15 +94,39 @@ def _decoded(decode: Callable[[bytes], Message], request: bytes | AsyncIterator[
         ) from None
 
 
-class ErrorInterceptor(_Around):
+class OutcomeInterceptor(_Around):
+    """Tells the caller of a failure, and the operator of every call."""
+
     @asynccontextmanager
     async def around(self, method: str, context: Context) -> AsyncIterator[None]:
+        with observed(method, {name: header(context, name) for name in HEADERS}) as observation:
+            try:
+                yield
+            except grpc.aio.BaseError:  # The caller has gone, so there is nobody to tell.
+                raise asyncio.CancelledError from None
+            except Exception as error:  # noqa: BLE001 - gRPC would send the exception's text.
+                observation.fail(error)
+                await context.abort(*call_status(error))
+
+
+class LoadInterceptor(_Around):
+    def __init__(self, max_open_calls: int) -> None:
+        self._limit = max_open_calls
+        self._open = 0
+
+    @asynccontextmanager
+    async def around(self, method: str, context: Context) -> AsyncIterator[None]:
+        if self._open >= self._limit and method not in PROBES:
+            raise OverloadedError(
+                f"This server has {self._limit:,} calls open, its limit. Try again in 1 s.",
+                retry_after_seconds=1,
+            )
+        self._open += 1
         try:
-            yield
-        except grpc.aio.BaseError:  # The caller has gone, so there is nobody to tell.
-            raise asyncio.CancelledError from None
-        except Exception as error:  # noqa: BLE001 - gRPC would send the exception's text.
-            await context.abort(*call_status(error))
+            with metrics.OPEN_CALLS.track_inprogress():
+                yield
+        finally:
+            self._open -= 1
 
 
 class CredentialsInterceptor(_Around):
@@ -152,13 +183,18 @@ class RateLimitInterceptor(_Around):
         if isinstance(caller, KeyCaller):
             uses_key = is_manager(caller) or method in _QUESTIONS
             count = self._limits.count_call if uses_key else self._limits.count_widget_call
-            count(caller, address(context))
+            await count(caller, address(context))
         elif method in _ON_EVERY_PAGE_LOAD:
-            self._limits.count_page_load(address(context))
+            await self._limits.count_page_load(address(context))
         elif caller is None and method.startswith("/citewell.v1.AuthService/"):
-            self._limits.count_sign_in(address(context))
+            await self._limits.count_sign_in(address(context))
         yield
 
 
 def interceptors(services: Services) -> list[grpc.aio.ServerInterceptor]:
-    return [ErrorInterceptor(), CredentialsInterceptor(services), RateLimitInterceptor(services)]
+    return [
+        OutcomeInterceptor(),
+        LoadInterceptor(services.settings.max_open_calls),
+        CredentialsInterceptor(services),
+        RateLimitInterceptor(services),
+    ]

@@ -22,6 +22,7 @@ from citewell.v1.ingest_service_pb2_grpc import add_IngestServiceServicer_to_ser
 
 MAX_REQUEST_BYTES = 32 * 1024 * 1024
 
+_MAX_PENDING_CALLS = 20_000  # What Envoy lets through.
 # After their deadline, streams need a moment to send their `error` event.
 _LAST_WORDS_SECONDS = 2
 
@@ -29,6 +30,7 @@ _LAST_WORDS_SECONDS = 2
 class RpcServer:
     def __init__(self, services: Services, site: Site, dashboard: Dashboard) -> None:
         self._replies, self._watches = Streams(), Streams()
+        self._assets = AssetService(site, dashboard, services.database)
         self._health = health.aio.HealthServicer()
         self._names = [service.full_name for service in SERVICES]
         self.server = server = grpc.aio.server(
@@ -37,10 +39,13 @@ class RpcServer:
                 ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
                 # Above Envoy's own limit, so that a browser's large cookies fail no call.
                 ("grpc.max_metadata_size", 128 * 1024),
+                # Past these gRPC would cancel a burst's calls, before they could be refused.
+                ("grpc.server.max_pending_requests", _MAX_PENDING_CALLS),
+                ("grpc.server.max_pending_requests_hard_limit", _MAX_PENDING_CALLS),
             ],
         )
         add_AdminServiceServicer_to_server(AdminService(services, self._replies), server)
-        add_AssetServiceServicer_to_server(AssetService(site, dashboard), server)
+        add_AssetServiceServicer_to_server(self._assets, server)
         add_AuthServiceServicer_to_server(AuthService(services), server)
         add_ChatServiceServicer_to_server(ChatService(services, self._replies), server)
         add_IngestServiceServicer_to_server(IngestService(services, self._watches), server)
@@ -55,9 +60,14 @@ class RpcServer:
         self.server.add_insecure_port(address)
         await self.server.start()
 
+    async def announce_stop(self) -> None:
+        """Fails the health checks, and goes on serving."""
+        self._assets.is_stopping = True
+        await self._health.enter_graceful_shutdown()
+
     async def stop(self, grace_seconds: float) -> None:
         """Takes no new call, gives answers and exports the grace, and ends watches at once."""
-        await self._health.enter_graceful_shutdown()
+        await self.announce_stop()
         self._watches.end_in(0)
         self._replies.end_in(grace_seconds)
         await self.server.stop(grace_seconds + _LAST_WORDS_SECONDS)

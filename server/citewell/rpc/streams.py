@@ -6,6 +6,7 @@ from contextlib import aclosing
 from typing import TypeVar
 
 from citewell.errors import UnavailableError
+from citewell.rpc.observing import current_observation
 from citewell.rpc.status import stream_error
 from citewell.v1.errors_pb2 import StreamError
 
@@ -33,6 +34,7 @@ class Streams:
                 while (event := await self._next(events)) is not None:
                     yield event
             except Exception as error:  # noqa: BLE001 - Whatever it was, the caller is told.
+                current_observation.get().fail(error)
                 yield as_event(stream_error(error))
 
     async def _next(self, events: AsyncGenerator[_Event, None]) -> _Event | None:

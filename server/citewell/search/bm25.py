@@ -17,7 +17,7 @@ B = 0.75
 
 def pack_counts(terms: Iterable[str]) -> bytes:
     """Sorted term hashes, then their counts: a lookup in a long document then parses nothing."""
-    counts = sorted(Counter(map(_hash, terms)).items())
+    counts = sorted(Counter(map(term_hash, terms)).items())
     return np.array(counts, dtype="<u4").T.tobytes()
 
 
@@ -52,7 +52,7 @@ def coverage(weights: Mapping[str, float], packed: Sequence[bytes]) -> Scores:
 
 def _look_up(terms: Collection[str], packed: Sequence[bytes]) -> tuple[Scores, Scores]:
     """Each term's count in each text, and each text's length."""
-    wanted = np.array([_hash(term) for term in terms], dtype="<u4")
+    wanted = np.array([term_hash(term) for term in terms], dtype="<u4")
     found, lengths = np.zeros((len(packed), len(wanted))), np.zeros(len(packed))
     for row, blob in enumerate(packed):
         if blob:
@@ -62,5 +62,5 @@ def _look_up(terms: Collection[str], packed: Sequence[bytes]) -> tuple[Scores, S
     return found, lengths
 
 
-def _hash(term: str) -> int:
+def term_hash(term: str) -> int:
     return zlib.crc32(term.encode())

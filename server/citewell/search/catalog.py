@@ -9,10 +9,13 @@ from sqlmodel import Session, col, delete, or_, select
 
 from citewell.errors import ModelUnavailableError
 from citewell.search.bm25 import pack_counts
-from citewell.search.index import Backend, Index
+from citewell.search.index import Backend, Index, Posting
 from citewell.search.tokenizer import terms
 from citewell.search.vector_cache import unpack_vectors
+from citewell.settings import MAX_DIMENSIONS
 from citewell.store.tables import Chunk, IndexedDocument, Project, SearchIndex
+
+_REFILL_BATCH = 1_000
 
 
 @dataclass(frozen=True)
@@ -31,10 +34,10 @@ class Catalog:
         self._backend = backend
 
     def open(self, index: SearchIndex) -> Index:
-        return self._backend.index(index.key)
+        return self._backend.index(index)
 
-    def checkpoint(self) -> None:
-        self._backend.checkpoint()
+    def tidy(self) -> None:
+        self._backend.tidy()
 
     def create(self, session: Session, project: Project, *, active: bool) -> SearchIndex:
         index = SearchIndex(
@@ -47,11 +50,11 @@ class Catalog:
         )
         session.add(index)
         session.flush()
-        self.open(index).create(session)
         return index
 
     def drop(self, session: Session, index: SearchIndex) -> None:
-        self.open(index).drop(session)
+        if index.dimensions:
+            self.open(index).drop(session)
         session.delete(index)
         session.flush()
 
@@ -63,7 +66,14 @@ class Catalog:
                 f"{index.model} now gives vectors of {dimensions} dimensions, and the index "
                 f"holds {index.dimensions}. Restore the model, or choose one by another name."
             )
-        index.dimensions = dimensions
+        if dimensions > MAX_DIMENSIONS:
+            raise ModelUnavailableError(
+                f"{index.model} gives vectors of {dimensions:,} dimensions, and the limit is "
+                f"{MAX_DIMENSIONS:,}. Set embedding_dimensions."
+            )
+        if not index.dimensions:
+            index.dimensions = dimensions
+            self.open(index).create(session)
         self.remove(session, index, entry.document_id)
         all_terms = [term for of_chunk in entry.terms for term in of_chunk]
         indexed = IndexedDocument(
@@ -80,8 +90,24 @@ class Catalog:
         _tally(index, indexed, +1)
         session.flush()
         if searchable:
-            keys = [chunk.key for chunk in entry.chunks]
-            self.open(index).add(session, dict(zip(keys, entry.terms, strict=True)))
+            pairs = zip(entry.chunks, entry.terms, strict=True)
+            postings = [Posting(chunk.key, its_terms, chunk.vector) for chunk, its_terms in pairs]
+            self.open(index).add(session, postings)
+
+    def refill(self, session: Session, index: SearchIndex) -> None:
+        """Makes an index searchable from its chunks' rows alone, as a restore leaves them."""
+        if not index.dimensions:
+            return
+        self.open(index).create(session)
+        stored = select(Chunk.key, Chunk.search_text, IndexedDocument.language, Chunk.vector).where(
+            Chunk.index_key == index.key,
+            IndexedDocument.index_key == index.key,
+            IndexedDocument.document_id == Chunk.document_id,
+            IndexedDocument.searchable,
+        )
+        for rows in session.exec(stored.execution_options(yield_per=_REFILL_BATCH)).partitions():
+            postings = [Posting(key, terms(text, lang), vector) for key, text, lang, vector in rows]
+            self.open(index).add(session, postings)
 
     def set_searchable(
         self, session: Session, index: SearchIndex, document_id: str, searchable: bool

@@ -13,9 +13,10 @@ from sqlalchemy import CursorResult
 from sqlmodel import Session
 
 from citewell.models.base import Vectors
-from citewell.search.index import Among
+from citewell.search.index import Among, Posting
 from citewell.search.vector_cache import VectorCache
 from citewell.store.database import Database, after_commit
+from citewell.store.tables import SearchIndex
 
 
 class SqliteIndex:
@@ -38,8 +39,8 @@ class SqliteIndex:
         _run(session, f"DROP TABLE {self._table}")
         after_commit(session, self.vectors.discard)
 
-    def add(self, session: Session, terms_by_key: Mapping[int, Sequence[str]]) -> None:
-        rows = [(key, " ".join(terms)) for key, terms in terms_by_key.items()]
+    def add(self, session: Session, postings: Sequence[Posting]) -> None:
+        rows = [(key, " ".join(terms)) for key, terms, _ in postings]
         _run(session, f"INSERT INTO {self._table} (rowid, terms) VALUES (?, ?)", rows)
         after_commit(session, self.vectors.catch_up)
 
@@ -47,7 +48,9 @@ class SqliteIndex:
         _run(session, f"DELETE FROM {self._table} WHERE rowid = ?", [(key,) for key in keys])
         after_commit(session, lambda: self.vectors.remove(keys))
 
-    def nearest(self, vector: Vectors, limit: int, among: Among = None) -> list[int]:
+    def nearest(
+        self, session: Session, vector: Vectors, limit: int, among: Among = None
+    ) -> list[int]:
         return self.vectors.nearest(vector, limit, among)
 
     def frequencies(self, session: Session, terms: Collection[str]) -> dict[str, int]:
@@ -60,12 +63,12 @@ class SqliteIndex:
         return {row.term: row.doc for row in counts}
 
     def matching(
-        self, session: Session, terms: Collection[str], limit: int, among: Among = None
+        self, session: Session, frequencies: Mapping[str, int], limit: int, among: Among = None
     ) -> list[int]:
-        if not terms:
+        if not frequencies:
             return []
         # Quoted, a term is never query syntax.
-        any_term = " OR ".join('"' + term.replace('"', '""') + '"' for term in terms)
+        any_term = " OR ".join('"' + term.replace('"', '""') + '"' for term in frequencies)
         # The plus keeps FTS5 from running the search once for each key.
         only = "" if among is None else "WHERE +rowid IN (SELECT value FROM json_each(:among))"
         search = f"SELECT rowid FROM {self._table}(:terms) {only} "
@@ -82,14 +85,15 @@ class SqliteBackend:
         self._opening = threading.Lock()
         vectors_folder.mkdir(exist_ok=True)
 
-    def index(self, key: int) -> SqliteIndex:
+    def index(self, row: SearchIndex) -> SqliteIndex:
+        key = row.key
         with self._opening:
             if key not in self._open:
                 vectors = VectorCache(self._database, key, self._folder / f"{key}.usearch")
                 self._open[key] = SqliteIndex(key, vectors)
             return self._open[key]
 
-    def checkpoint(self) -> None:
+    def tidy(self) -> None:
         for index in self._open.copy().values():
             index.vectors.save_if_worthwhile()
 

@@ -111,7 +111,12 @@ class VectorCache:
         with self._catching_up, self._using_graph:
             if self._graph and self._unsaved >= max(_UNSAVED_LIMIT, len(self._graph) // 20):
                 draft = self._path.with_suffix(".draft")
-                self._graph.save(draft)
+                try:
+                    self._graph.save(draft)
+                except RuntimeError as error:
+                    log.warning("%s was not saved, which slows the next start: %s", draft, error)
+                    draft.unlink(missing_ok=True)
+                    return
                 draft.replace(self._path)
                 self._unsaved = 0
 

@@ -1,23 +1,75 @@
-"""Documents' original bytes."""
+"""Documents' original bytes, in a folder or in an S3 bucket."""
 
+import logging
 import os
 from collections.abc import Iterator
-from datetime import datetime
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from obstore.store import LocalStore
+from obstore.exceptions import BaseError
+from obstore.store import LocalStore, S3Store
 
-from citewell.errors import NotFoundError
+from citewell.errors import NotFoundError, UnavailableError
+from citewell.settings import Settings
+
+if TYPE_CHECKING:
+    from obstore.store import S3Config
+
+log = logging.getLogger(__name__)
 
 
 class Blobs:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._store = LocalStore(folder, mkdir=True)
+    def __init__(self, name: str, store: LocalStore | S3Store) -> None:
+        self.name = name
+        self._store = store
 
     def put(self, name: str, data: bytes) -> None:
         """Returns once the bytes would survive a power cut."""
-        self._store.put(name, data, use_multipart=False)
+        with self._explaining_outages():
+            self._store.put(name, data, use_multipart=False)
+            self._make_durable(name)
+
+    def get(self, name: str) -> bytes:
+        with self._explaining_outages():
+            try:
+                return bytes(self._store.get(name).bytes())
+            except FileNotFoundError:
+                raise NotFoundError("The document's file is missing. Upload it again.") from None
+
+    def delete(self, *names: str) -> None:
+        """Never fails. What an outage leaves behind goes with the next sweep."""
+        with suppress(UnavailableError), self._explaining_outages():
+            for name in names:
+                with suppress(FileNotFoundError):
+                    self._store.delete(name)
+
+    def names(self, written_before: datetime) -> list[str]:
+        with self._explaining_outages():
+            listed = (blob for batch in self._store.list() for blob in batch)
+            return [blob["path"] for blob in listed if blob["last_modified"] < written_before]
+
+    def _make_durable(self, name: str) -> None:
+        """S3 has done so before it replies."""
+
+    @contextmanager
+    def _explaining_outages(self) -> Iterator[None]:
+        try:
+            yield
+        except (BaseError, OSError) as error:
+            log.warning("%s: %s", self.name, str(error).partition("\n")[0])
+            raise UnavailableError(
+                "The store of files is full or cannot be reached. Try again in a moment."
+            ) from None
+
+
+class FolderBlobs(Blobs):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(str(folder), LocalStore(folder, mkdir=True))
+        self._folder = folder
+
+    def _make_durable(self, name: str) -> None:
         for path in self._folder / name, self._folder:
             descriptor = os.open(path, os.O_RDONLY)
             try:
@@ -25,16 +77,20 @@ class Blobs:
             finally:
                 os.close(descriptor)
 
-    def get(self, name: str) -> bytes:
-        try:
-            return bytes(self._store.get(name).bytes())
-        except FileNotFoundError:
-            raise NotFoundError("The document's file is missing. Upload it again.") from None
 
-    def delete(self, *names: str) -> None:
-        for name in names:
-            self._store.delete(name)
-
-    def names(self, written_before: datetime) -> Iterator[str]:
-        for batch in self._store.list():
-            yield from (blob["path"] for blob in batch if blob["last_modified"] < written_before)
+def bucket_blobs(settings: Settings, prefix: str) -> Blobs:
+    """Without keys in the settings, AWS's own variables or the machine's role give them."""
+    config: S3Config = {"region": settings.storage_region}
+    if settings.storage_endpoint_url:
+        config["endpoint"] = settings.storage_endpoint_url
+    if settings.storage_access_key_id:
+        config["access_key_id"] = settings.storage_access_key_id
+        config["secret_access_key"] = settings.storage_secret_access_key.get_secret_value()
+    store = S3Store(
+        settings.storage_bucket,
+        prefix=prefix,
+        config=config,
+        client_options={"allow_http": True, "connect_timeout": "3s", "timeout": "30s"},
+        retry_config={"max_retries": 3, "retry_timeout": timedelta(seconds=5)},
+    )
+    return Blobs(f"The bucket {settings.storage_bucket}", store)

@@ -1,7 +1,5 @@
-"""The folder that holds all of an instance's state, and the lock that gives it to one server."""
+"""The folder that holds what no other store does, and the lock that gives it to one server."""
 
-import base64
-import hashlib
 import os
 import secrets
 import tempfile
@@ -10,7 +8,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from cryptography.fernet import Fernet
 from filelock import FileLock, Timeout
 
 from citewell.errors import StartupError
@@ -25,21 +22,25 @@ class DataFolder:
         return self.root / "citewell.sqlite"
 
     @property
-    def files(self) -> Path:
-        return self.root / "files"
-
-    @property
     def vectors(self) -> Path:
         return self.root / "vectors"
 
-    def cipher(self) -> Fernet:
-        """Seals the keys to other services that the database holds."""
-        key = hashlib.sha256(self.secret("sealing").encode()).digest()
-        return Fernet(base64.urlsafe_b64encode(key))
+    def prepare(self) -> None:
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.root).close()
+        except OSError as error:
+            raise StartupError(
+                f"Cannot write to the data folder {self.root}: {error.strerror}. Fix its "
+                "permissions, or pick another folder with --data-dir."
+            ) from None
+
+    def secret_file(self, name: str) -> Path:
+        return self.root / "secrets" / name
 
     def secret(self, name: str) -> str:
         """Made on first use and kept outside the database, so a copy of that reveals none."""
-        path = self.root / "secrets" / name
+        path = self.secret_file(name)
         if not path.exists():
             path.parent.mkdir(mode=0o700, exist_ok=True)
             with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
@@ -51,25 +52,19 @@ class DataFolder:
 
 
 @contextmanager
-def claim_data_folder(root: Path) -> Iterator[DataFolder]:
+def claim_data_folder(root: Path) -> Iterator[None]:
     """The kernel drops the lock however the process ends, so a crash leaves none behind."""
-    root = root.expanduser().absolute()
-    lock = FileLock(root / "lock", thread_local=False)
+    folder = DataFolder(root.expanduser().absolute())
+    folder.prepare()
+    lock = FileLock(folder.root / "lock", thread_local=False)
     try:
-        root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=root).close()
         lock.acquire(blocking=False)
     except Timeout:
         raise StartupError(
-            f"Another Citewell server is using {root}. Stop it, or pick another folder with "
-            "--data-dir."
-        ) from None
-    except OSError as error:
-        raise StartupError(
-            f"Cannot write to the data folder {root}: {error.strerror}. Fix its permissions, or "
-            "pick another folder with --data-dir."
+            f"Another Citewell server is using {folder.root}. Stop it, or pick another folder "
+            "with --data-dir."
         ) from None
     try:
-        yield DataFolder(root)
+        yield
     finally:
         lock.release()

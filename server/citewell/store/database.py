@@ -1,74 +1,118 @@
-"""SQLite sessions. Functions that take a session never commit: the request or job does, once."""
+"""Sessions on either database. Functions that take one never commit: the request or job does."""
 
-import sqlite3
+import logging
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import AbstractContextManager, contextmanager
+from weakref import WeakValueDictionary
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import URL, Connection, event
-from sqlalchemy.exc import DatabaseError
-from sqlmodel import Session, create_engine
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlmodel import Session
 
-from citewell.errors import StartupError
+from citewell.errors import UnavailableError
 
-MIGRATIONS = Path(__file__).parent / "migrations"
+log = logging.getLogger(__name__)
 
-_PRAGMAS = (
-    "journal_mode = WAL",
-    "synchronous = FULL",  # A reply promises that its write survives a power cut.
-    "foreign_keys = ON",
-    "journal_size_limit = 67108864",
-)
+LOCK_WAIT_SECONDS = 60
+BUSY = "The database is busy. Try again in a moment."
 
 
-class Database:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(path)), pool_size=8, max_overflow=-1
-        )
-        event.listen(self._engine, "connect", _configure)
-        event.listen(self._engine, "begin", _begin)
-        # One process owns the file, so writers queue here rather than poll SQLite's own lock.
-        self._writing = threading.Lock()
+class Database(ABC):
+    def __init__(self, name: str, engine: Engine, snapshots: Engine) -> None:
+        self.name = name  # For messages. It holds no password.
+        self.engine = engine
+        self.is_reachable = True
+        self._snapshots = snapshots
+        self._listeners: set[Callable[[], object]] = set()
+        self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._making_turn = threading.Lock()
 
     @contextmanager
     def read(self) -> Iterator[Session]:
         """One consistent snapshot. Rows stay readable after the block."""
-        with Session(self._engine, autoflush=False) as session:
+        with self._explaining_outages(), Session(self._snapshots, autoflush=False) as session:
             yield session
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
-        """Commits at the end of the block, or rolls back if it raises."""
-        with self._writing, Session(self._engine, expire_on_commit=False) as session:
+    def write(self, owner_id: str = "") -> Iterator[Session]:
+        """Commits at the end of the block, or rolls back if it raises.
+
+        Until then nobody else, in any process, writes what belongs to the owner: a project, or an
+        organisation with its projects and members. With no owner, that is members and sessions.
+        """
+        with (
+            self._taking_turn(owner_id),
+            self._explaining_outages(),
+            Session(self.engine, expire_on_commit=False) as session,
+        ):
+            self._lock(session, owner_id)
             yield session
             session.commit()
         for action in session.info.get("after_commit", {}):
             action()
 
-    def migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    def notify(self, session: Session) -> None:
+        """Calls every process's listeners, if the session's transaction commits."""
+        after_commit(session, self._call_listeners)
+
+    @contextmanager
+    def listening(self, listener: Callable[[], object]) -> Iterator[None]:
+        """The listener is called on another thread, and now and then for nothing."""
+        self._listeners.add(listener)
         try:
-            with self._engine.begin() as connection:
-                config.attributes["connection"] = connection
-                command.upgrade(config, "head")
-        except CommandError:
-            raise StartupError(
-                f"{self._path} was written by a newer Citewell. Upgrade this one."
-            ) from None
-        except DatabaseError as error:
-            raise StartupError(
-                f"Cannot open {self._path}: {error.orig}. Fix its permissions or restore it."
-            ) from None
+            yield
+        finally:
+            self._listeners.discard(listener)
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.engine.dispose()
+
+    @abstractmethod
+    def changing_schema(self) -> AbstractContextManager[Connection]:
+        """A transaction that one process at a time may have."""
+
+    @abstractmethod
+    def _queue_for(self, owner_id: str) -> str:
+        """Names the queue in which this process's writers wait for the owner."""
+
+    @abstractmethod
+    def _lock(self, session: Session, owner_id: str) -> None:
+        """Keeps other processes from writing what belongs to the owner."""
+
+    @abstractmethod
+    def _outage(self, error: DBAPIError) -> str | None:
+        """What to tell the caller, if the error is no fault of the statement."""
+
+    def _call_listeners(self) -> None:
+        for listener in self._listeners.copy():
+            listener()
+
+    @contextmanager
+    def _taking_turn(self, owner_id: str) -> Iterator[None]:
+        """Writers wait here, where waiting takes up no connection."""
+        with self._making_turn:
+            turn = self._turns.setdefault(self._queue_for(owner_id), threading.Lock())
+        if not turn.acquire(timeout=LOCK_WAIT_SECONDS):
+            raise UnavailableError(BUSY)
+        try:
+            yield
+        finally:
+            turn.release()
+
+    @contextmanager
+    def _explaining_outages(self) -> Iterator[None]:
+        try:
+            yield
+        except PoolTimeoutError:
+            raise UnavailableError(BUSY) from None
+        except DBAPIError as error:
+            if (outage := self._outage(error)) is None:
+                raise
+            log.warning("%s: %s", self.name, cause_of(error))
+            raise UnavailableError(outage) from None
 
 
 def after_commit(session: Session, action: Callable[[], object]) -> None:
@@ -76,12 +120,5 @@ def after_commit(session: Session, action: Callable[[], object]) -> None:
     session.info.setdefault("after_commit", {})[action] = None
 
 
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    connection.isolation_level = None
-    for pragma in _PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
-
-
-def _begin(connection: Connection) -> None:
-    # sqlite3 would begin only at the first write, leaving reads and DDL outside the transaction.
-    connection.exec_driver_sql("BEGIN")
+def cause_of(error: DBAPIError) -> str:
+    return str(error.orig).partition("\n")[0].rstrip(".")

@@ -1,41 +1,31 @@
-"""The events table, and a signal that saves its readers from polling it."""
+"""The events table, whose readers the database wakes so that they need not poll it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlmodel import Session, col, delete, func, select
 
-from citewell.store.database import after_commit
+from citewell.store.database import Database
 from citewell.store.tables import Event, EventKind, now
 
 KEPT_FOR = timedelta(hours=1)
 
 
+@dataclass(frozen=True)
 class Events:
-    def __init__(self) -> None:
-        self._listeners: set[Callable[[], object]] = set()
+    database: Database
 
     def record(self, session: Session, project_id: str, kind: EventKind, subject_id: str) -> None:
         session.add(Event(project_id=project_id, kind=kind, subject_id=subject_id))
-        after_commit(session, self._signal)
-
-    @contextmanager
-    def listening(self, listener: Callable[[], object]) -> Iterator[None]:
-        """Calls the listener, on the writer's thread, after each commit that recorded an event."""
-        self._listeners.add(listener)
-        try:
-            yield
-        finally:
-            self._listeners.discard(listener)
-
-    def _signal(self) -> None:
-        for listener in self._listeners.copy():
-            listener()
+        self.database.notify(session)
 
 
-def latest_key(session: Session) -> int:
-    return session.exec(select(func.coalesce(func.max(Event.key), 0))).one()
+def latest_key(session: Session, project_id: str) -> int:
+    """Only within a project are keys committed in order."""
+    return (
+        session.exec(select(func.max(Event.key)).where(Event.project_id == project_id)).one() or 0
+    )
 
 
 def since(session: Session, project_id: str, key: int) -> Sequence[Event]:

@@ -28,12 +28,20 @@ DESCRIPTIONS = {
 }
 
 
-def publish(session: Session, project_id: str, event_type: EventType, **data: Any) -> None:
+def publish(
+    session: Session,
+    project_id: str,
+    event_type: EventType,
+    *,
+    quoting: str | None = None,
+    **data: Any,
+) -> None:
+    """`quoting` is the conversation whose words the event holds, and with which it is deleted."""
     listening = select(Webhook).where(Webhook.project_id == project_id, Webhook.enabled)
     for webhook in session.exec(listening).all():
         if event_type in webhook.event_types or not webhook.event_types:
             delivery = new_delivery(webhook, event_type, **data)
-            delivery.next_attempt_at = now()
+            delivery.next_attempt_at, delivery.conversation_id = now(), quoting
             session.add(delivery)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
-from sqlalchemy import tuple_
+from sqlalchemy import Integer, tuple_
 from sqlmodel import Session
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -39,7 +39,8 @@ def paginate(
     """`order` is one or more columns that, together, are unique."""
     size = _page_size(request)
     if request.page_token:
-        position, last = tuple_(*order), tuple_(*_decode(request.page_token, len(order)))
+        kinds: list[type] = [int if isinstance(column.type, Integer) else str for column in order]
+        position, last = tuple_(*order), tuple_(*_decode(request.page_token, kinds))
         rows = rows.where(position < last if descending else position > last)
     ordering = [column.desc() if descending else column for column in order]
     items = session.exec(rows.order_by(*ordering).limit(size + 1)).all()
@@ -51,7 +52,7 @@ def paginate(
 def paginate_names(names: Sequence[str], request: PageRequest) -> Page[str]:
     """The same, for a short list that is not in the database."""
     size = _page_size(request)
-    last = str(_decode(request.page_token, 1)[0]) if request.page_token else ""
+    last = str(_decode(request.page_token, [str])[0]) if request.page_token else ""
     rest = sorted(name for name in names if name > last)
     return Page(rest[:size], _encode([rest[size - 1]]) if len(rest) > size else "")
 
@@ -66,17 +67,16 @@ def _encode(values: list[Any]) -> str:
     return base64.b32encode(json.dumps(values).encode()).decode().replace("=", "_")
 
 
-def _decode(token: str, length: int) -> list[Any]:
+def _decode(token: str, kinds: list[type]) -> list[Any]:
     try:
         values = json.loads(base64.b32decode(token.replace("_", "=")))
     except (ValueError, RecursionError):
         values = None
-    if not isinstance(values, list) or len(values) != length or not all(map(_is_position, values)):
+    is_alike = isinstance(values, list) and list(map(type, values)) == kinds
+    if not is_alike or not all(map(_is_position, values)):
         raise InvalidArgumentError("page_token is not one that this list returned.")
-    return values
+    return list(values)
 
 
-def _is_position(value: object) -> bool:
-    return (isinstance(value, str) and value.isascii()) or (
-        type(value) is int and abs(value) < 2**63
-    )
+def _is_position(value: str | int) -> bool:
+    return value.isascii() if isinstance(value, str) else abs(value) < 2**63

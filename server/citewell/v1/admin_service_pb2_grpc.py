@@ -141,6 +141,11 @@ class AdminServiceStub:
                 request_serializer=citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.EraseVisitor = channel.unary_unary(
+                '/citewell.v1.AdminService/EraseVisitor',
+                request_serializer=citewell_dot_v1_dot_conversation__pb2.EraseVisitorRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_conversation__pb2.EraseVisitorResponse.FromString,
+                _registered_method=True)
         self.ExportConversations = channel.unary_stream(
                 '/citewell.v1.AdminService/ExportConversations',
                 request_serializer=citewell_dot_v1_dot_conversation__pb2.ExportConversationsRequest.SerializeToString,
@@ -456,6 +461,14 @@ class AdminServiceServicer:
 
     def DeleteConversation(self, request, context):
         """Deletes a conversation for good, with its feedback and its share in any gap.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EraseVisitor(self, request, context):
+        """Deletes all of one visitor's conversations in a project, as `DeleteConversation` does, with the
+        webhook deliveries that quote them.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -816,6 +829,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.DeleteConversation,
                     request_deserializer=citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'EraseVisitor': grpc.unary_unary_rpc_method_handler(
+                    servicer.EraseVisitor,
+                    request_deserializer=citewell_dot_v1_dot_conversation__pb2.EraseVisitorRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_conversation__pb2.EraseVisitorResponse.SerializeToString,
             ),
             'ExportConversations': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportConversations,
@@ -1512,6 +1530,33 @@ class AdminService:
             '/citewell.v1.AdminService/DeleteConversation',
             citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EraseVisitor(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/EraseVisitor',
+            citewell_dot_v1_dot_conversation__pb2.EraseVisitorRequest.SerializeToString,
+            citewell_dot_v1_dot_conversation__pb2.EraseVisitorResponse.FromString,
             options,
             channel_credentials,
             insecure,

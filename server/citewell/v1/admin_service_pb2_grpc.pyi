@@ -67,6 +67,10 @@ class AdminServiceStub:
     """Returns a conversation with all its messages."""
     DeleteConversation: _aio.UnaryUnaryMultiCallable[_conversation_pb2.DeleteConversationRequest, _empty_pb2.Empty]
     """Deletes a conversation for good, with its feedback and its share in any gap."""
+    EraseVisitor: _aio.UnaryUnaryMultiCallable[_conversation_pb2.EraseVisitorRequest, _conversation_pb2.EraseVisitorResponse]
+    """Deletes all of one visitor's conversations in a project, as `DeleteConversation` does, with the
+    webhook deliveries that quote them.
+    """
     ExportConversations: _aio.UnaryStreamMultiCallable[_conversation_pb2.ExportConversationsRequest, _httpbody_pb2.HttpBody]
     """Streams conversations as one file, newest first. If it breaks off, the last line says so:
     `{"error": {"code", "message"}}` in JSON Lines, and a row that begins `error` in CSV.
@@ -308,6 +312,16 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_conversation_pb2.DeleteConversationRequest, _abc.Awaitable[_empty_pb2.Empty]],
     ) -> _abc.Awaitable[_empty_pb2.Empty]:
         """Deletes a conversation for good, with its feedback and its share in any gap."""
+
+    @_abc_1.abstractmethod
+    def EraseVisitor(
+        self,
+        request: _conversation_pb2.EraseVisitorRequest,
+        context: _aio.ServicerContext[_conversation_pb2.EraseVisitorRequest, _abc.Awaitable[_conversation_pb2.EraseVisitorResponse]],
+    ) -> _abc.Awaitable[_conversation_pb2.EraseVisitorResponse]:
+        """Deletes all of one visitor's conversations in a project, as `DeleteConversation` does, with the
+        webhook deliveries that quote them.
+        """
 
     @_abc_1.abstractmethod
     def ExportConversations(

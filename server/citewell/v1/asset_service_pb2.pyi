@@ -34,8 +34,25 @@ class GetHealthRequest(_message.Message):
 Global___GetHealthRequest: _TypeAlias = GetHealthRequest  # noqa: Y015
 
 @_typing.final
+class GetLivenessRequest(_message.Message):
+    """The request of `GetLiveness`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetLivenessRequest: _TypeAlias = GetLivenessRequest  # noqa: Y015
+
+@_typing.final
 class Health(_message.Message):
-    """A server that can answer."""
+    """A server that is well."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -41,6 +41,11 @@ class AssetServiceStub:
                 request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetHealthRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_asset__service__pb2.Health.FromString,
                 _registered_method=True)
+        self.GetLiveness = channel.unary_unary(
+                '/citewell.v1.AssetService/GetLiveness',
+                request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetLivenessRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_asset__service__pb2.Health.FromString,
+                _registered_method=True)
         self.GetOpenApi = channel.unary_unary(
                 '/citewell.v1.AssetService/GetOpenApi',
                 request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetOpenApiRequest.SerializeToString,
@@ -93,7 +98,15 @@ class AssetServiceServicer:
     """
 
     def GetHealth(self, request, context):
-        """Succeeds once the server can answer questions, and until it begins to stop.
+        """Readiness. Succeeds once the server can answer questions, while it reaches its database, and
+        until it begins to stop.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetLiveness(self, request, context):
+        """Liveness. Succeeds while the server runs, whatever has become of its stores.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -170,6 +183,11 @@ def add_AssetServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetHealthRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_asset__service__pb2.Health.SerializeToString,
             ),
+            'GetLiveness': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetLiveness,
+                    request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetLivenessRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_asset__service__pb2.Health.SerializeToString,
+            ),
             'GetOpenApi': grpc.unary_unary_rpc_method_handler(
                     servicer.GetOpenApi,
                     request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetOpenApiRequest.FromString,
@@ -243,6 +261,33 @@ class AssetService:
             target,
             '/citewell.v1.AssetService/GetHealth',
             citewell_dot_v1_dot_asset__service__pb2.GetHealthRequest.SerializeToString,
+            citewell_dot_v1_dot_asset__service__pb2.Health.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetLiveness(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AssetService/GetLiveness',
+            citewell_dot_v1_dot_asset__service__pb2.GetLivenessRequest.SerializeToString,
             citewell_dot_v1_dot_asset__service__pb2.Health.FromString,
             options,
             channel_credentials,

@@ -18,7 +18,11 @@ class AssetServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetHealth: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetHealthRequest, _asset_service_pb2.Health]
-    """Succeeds once the server can answer questions, and until it begins to stop."""
+    """Readiness. Succeeds once the server can answer questions, while it reaches its database, and
+    until it begins to stop.
+    """
+    GetLiveness: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetLivenessRequest, _asset_service_pb2.Health]
+    """Liveness. Succeeds while the server runs, whatever has become of its stores."""
     GetOpenApi: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetOpenApiRequest, _httpbody_pb2.HttpBody]
     """Returns the description of the JSON routes, as OpenAPI 3.1."""
     GetSwaggerPage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetSwaggerPageRequest, _httpbody_pb2.HttpBody]
@@ -47,7 +51,17 @@ class AssetServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _asset_service_pb2.GetHealthRequest,
         context: _aio.ServicerContext[_asset_service_pb2.GetHealthRequest, _abc.Awaitable[_asset_service_pb2.Health]],
     ) -> _abc.Awaitable[_asset_service_pb2.Health]:
-        """Succeeds once the server can answer questions, and until it begins to stop."""
+        """Readiness. Succeeds once the server can answer questions, while it reaches its database, and
+        until it begins to stop.
+        """
+
+    @_abc_1.abstractmethod
+    def GetLiveness(
+        self,
+        request: _asset_service_pb2.GetLivenessRequest,
+        context: _aio.ServicerContext[_asset_service_pb2.GetLivenessRequest, _abc.Awaitable[_asset_service_pb2.Health]],
+    ) -> _abc.Awaitable[_asset_service_pb2.Health]:
+        """Liveness. Succeeds while the server runs, whatever has become of its stores."""
 
     @_abc_1.abstractmethod
     def GetOpenApi(

@@ -545,6 +545,64 @@ class DeleteConversationRequest(_message.Message):
 Global___DeleteConversationRequest: _TypeAlias = DeleteConversationRequest  # noqa: Y015
 
 @_typing.final
+class EraseVisitorRequest(_message.Message):
+    """The request of `EraseVisitor`. Exactly one of its last three fields names the visitor."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROJECT_ID_FIELD_NUMBER: _builtins.int
+    SUBJECT_FIELD_NUMBER: _builtins.int
+    VISITOR_TOKEN_FIELD_NUMBER: _builtins.int
+    CONVERSATION_ID_FIELD_NUMBER: _builtins.int
+    project_id: _builtins.str
+    """The project that the visitor talked to."""
+    subject: _builtins.str
+    """The `sub` of their verified identity, which finds them on every device."""
+    visitor_token: _builtins.str
+    """Their `x-visitor-token`, which finds all that was asked in one browser."""
+    conversation_id: _builtins.str
+    """One of their conversations. It stands for its identity, or without one for its token's other
+    conversations that have none.
+    """
+    def __init__(
+        self,
+        *,
+        project_id: _builtins.str = ...,
+        subject: _builtins.str = ...,
+        visitor_token: _builtins.str = ...,
+        conversation_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "project_id", b"project_id", "subject", b"subject", "visitor_token", b"visitor_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EraseVisitorRequest: _TypeAlias = EraseVisitorRequest  # noqa: Y015
+
+@_typing.final
+class EraseVisitorResponse(_message.Message):
+    """The reply of `EraseVisitor`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONVERSATION_COUNT_FIELD_NUMBER: _builtins.int
+    conversation_count: _builtins.int
+    """How many conversations were deleted. Zero if the visitor had none."""
+    def __init__(
+        self,
+        *,
+        conversation_count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_count", b"conversation_count"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EraseVisitorResponse: _TypeAlias = EraseVisitorResponse  # noqa: Y015
+
+@_typing.final
 class SendFeedbackRequest(_message.Message):
     """The request of `SendFeedback`."""
 

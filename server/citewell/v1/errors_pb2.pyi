@@ -64,7 +64,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_ANSWER_INTERRUPTED: _ErrorReason.ValueType  # 17
     """In a stream only. The model stopped in mid-answer; the text so far is incomplete."""
     ERROR_REASON_UNAVAILABLE: _ErrorReason.ValueType  # 18
-    """UNAVAILABLE, 503. The server is starting or stopping. Try again."""
+    """UNAVAILABLE, 503. The server is starting or stopping, or a store is away or full. Try again."""
     ERROR_REASON_INTERNAL: _ErrorReason.ValueType  # 19
     """INTERNAL, 500. A fault in Citewell. The cause is in the server's log, never in the reply."""
     ERROR_REASON_ADDRESS_NOT_ALLOWED: _ErrorReason.ValueType  # 20
@@ -79,6 +79,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """ABORTED, 409. The `etag` is out of date: someone else has changed the resource. Read it again."""
     ERROR_REASON_FAILED_PRECONDITION: _ErrorReason.ValueType  # 24
     """FAILED_PRECONDITION, 400. The request is well formed, but something else must be done first."""
+    ERROR_REASON_OVERLOADED: _ErrorReason.ValueType  # 25
+    """RESOURCE_EXHAUSTED, 429. The server has all the calls open that it can carry. Carries
+    `retry_after_seconds`.
+    """
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why something failed. A failed call carries the value's name as `google.rpc.ErrorInfo.reason`
@@ -127,7 +131,7 @@ ERROR_REASON_MODEL_UNAVAILABLE: ErrorReason.ValueType  # 16
 ERROR_REASON_ANSWER_INTERRUPTED: ErrorReason.ValueType  # 17
 """In a stream only. The model stopped in mid-answer; the text so far is incomplete."""
 ERROR_REASON_UNAVAILABLE: ErrorReason.ValueType  # 18
-"""UNAVAILABLE, 503. The server is starting or stopping. Try again."""
+"""UNAVAILABLE, 503. The server is starting or stopping, or a store is away or full. Try again."""
 ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 19
 """INTERNAL, 500. A fault in Citewell. The cause is in the server's log, never in the reply."""
 ERROR_REASON_ADDRESS_NOT_ALLOWED: ErrorReason.ValueType  # 20
@@ -142,6 +146,10 @@ ERROR_REASON_CONFLICT: ErrorReason.ValueType  # 23
 """ABORTED, 409. The `etag` is out of date: someone else has changed the resource. Read it again."""
 ERROR_REASON_FAILED_PRECONDITION: ErrorReason.ValueType  # 24
 """FAILED_PRECONDITION, 400. The request is well formed, but something else must be done first."""
+ERROR_REASON_OVERLOADED: ErrorReason.ValueType  # 25
+"""RESOURCE_EXHAUSTED, 429. The server has all the calls open that it can carry. Carries
+`retry_after_seconds`.
+"""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

@@ -20,6 +20,7 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.AdminService/ListConversations",
     "/citewell.v1.AdminService/GetConversation",
     "/citewell.v1.AdminService/DeleteConversation",
+    "/citewell.v1.AdminService/EraseVisitor",
     "/citewell.v1.AdminService/ExportConversations",
     "/citewell.v1.AdminService/GetTrace",
     "/citewell.v1.AdminService/GetAnalytics",
@@ -200,6 +201,10 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.AssetService",
      "method": "GetHealth"
+    },
+    {
+     "service": "citewell.v1.AssetService",
+     "method": "GetLiveness"
     },
     {
      "service": "citewell.v1.AssetService",

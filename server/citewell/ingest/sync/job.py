@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 
 from sqlmodel import Session, col, select
 
-from citewell.errors import CitewellError, QueueFullError
+from citewell.errors import CitewellError, QueueFullError, UnavailableError
 from citewell.ingest.sources.protocol import Finding, Known, SyncFailedError, skip_reason
 from citewell.ingest.sync.ledger import Books, Ledger
 from citewell.ingest.sync.runs import Runs
@@ -31,6 +31,9 @@ log = logging.getLogger(__name__)
 
 MAX_HOURS = 12
 
+_CHECK_SECONDS = 0.2
+_OUTAGE_PAUSE_SECONDS = 2
+_OUTAGE_PATIENCE_SECONDS = 300
 _INDEXED = (SyncOutcome.ADDED, SyncOutcome.CHANGED, SyncOutcome.UNCHANGED)
 
 
@@ -38,11 +41,18 @@ class SyncJob:
     """The `Sync` that a connector sees."""
 
     def __init__(
-        self, settings: Settings, sources: Sources, books: Books, source: Source, run: SyncRun
+        self,
+        settings: Settings,
+        sources: Sources,
+        books: Books,
+        stopping: threading.Event,
+        source: Source,
+        run: SyncRun,
     ) -> None:
         self.settings = settings
         self.http = Fetcher(sources.guard, self.pause)
-        self.stopping = threading.Event()
+        self._stopping = stopping
+        self._checked_at = time.monotonic()
         self._sources = sources
         self._books = books
         self._source = source
@@ -57,8 +67,11 @@ class SyncJob:
         return self._ledger.unreported()
 
     def pause(self, seconds: float) -> None:
-        if self.stopping.wait(max(0, seconds)):
-            raise SyncFailedError("The sync was cancelled.")
+        end = time.monotonic() + seconds
+        self._check_still_wanted()
+        while (left := end - time.monotonic()) > 0:
+            self._stopping.wait(min(left, _CHECK_SECONDS))
+            self._check_still_wanted()
         if time.monotonic() > self._deadline:
             raise SyncFailedError(
                 f"The sync took more than {MAX_HOURS} hours. Lower the delay, or split the source."
@@ -68,20 +81,32 @@ class SyncJob:
         error = ""
         try:
             self._read()
+        except UnavailableError:
+            raise  # The run stays open, and so is begun again.
         except (SyncFailedError, CitewellError) as failure:
             error = str(failure)
         except Exception:
             log.exception("A sync failed.")
             error = "The sync failed through a fault in Citewell. Its log has the cause."
-        if self.stopping.is_set():
+        if self._stopping.is_set():
             return
         with suppress(SyncFailedError):
             self._ledger.flush()
-        with self._books.database.write() as session:
+        with self._books.database.write(self._source.project_id) as session:
             run = session.get(SyncRun, self._run_id)
             if run and run.status is SyncStatus.READING:
                 run.status, run.error = SyncStatus.INDEXING, error
                 self._books.runs.announce(session, self._source)
+
+    def _check_still_wanted(self) -> None:
+        if self._stopping.is_set():
+            raise SyncFailedError("The server is stopping.")
+        if time.monotonic() >= self._checked_at + _CHECK_SECONDS:
+            with self._books.database.read() as session:
+                run = session.get(SyncRun, self._run_id)
+            if run is None or run.status is not SyncStatus.READING:
+                raise SyncFailedError("The sync was cancelled.")
+            self._checked_at = time.monotonic()
 
     def _read(self) -> None:
         connector = self._sources.connector(self._source)
@@ -92,11 +117,16 @@ class SyncJob:
         self._ledger.remove_unlisted()
 
     def _record(self, finding: Finding) -> None:
+        give_up_at = time.monotonic() + _OUTAGE_PATIENCE_SECONDS
         while True:
             try:
                 return self._ledger.record(finding)
             except QueueFullError as full:
                 self.pause(full.retry_after_seconds)
+            except UnavailableError:
+                if time.monotonic() > give_up_at:
+                    raise
+                self.pause(_OUTAGE_PAUSE_SECONDS)
 
 
 def conclude(session: Session, runs: Runs, run: SyncRun) -> None:

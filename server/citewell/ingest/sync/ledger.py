@@ -120,7 +120,7 @@ class Ledger:
     @contextmanager
     def _writing(self) -> Iterator[tuple[Session, SyncRun]]:
         """Begins with the findings that wait, so that the report keeps their order."""
-        with self._books.database.write() as session:
+        with self._books.database.write(self._source.project_id) as session:
             run = session.get(SyncRun, self._run.id)
             if run is None or run.status is not SyncStatus.READING:
                 raise SyncFailedError("The sync was cancelled.")
@@ -155,10 +155,13 @@ class Ledger:
         return entry | {"outcome": outcome, "reason": finding.reason, "detail": finding.detail}
 
     def _record_content(self, found: Found) -> None:
+        draft, was_known = self._stored(found)
         with self._writing() as (session, run):
             synced = session.get(SyncedDocument, (self._source.id, found.key))
             if synced is None:
-                document, outcome = self._add(session, found), SyncOutcome.ADDED
+                if was_known:  # Its document has just been deleted, which the next sync mends.
+                    return
+                document, outcome = self._add(session, draft, found), SyncOutcome.ADDED
                 synced = SyncedDocument(
                     source_id=self._source.id,
                     key=found.key,
@@ -168,33 +171,44 @@ class Ledger:
                 session.add(synced)
             else:
                 document = session.get_one(Document, synced.document_id)
-                outcome = self._refresh(session, document, found)
+                outcome = self._refresh(session, document, found, blob_name(draft))
             synced.version, synced.links = dict(found.version), list(found.links)
             synced.last_run_id = run.id
             entry = {"url": document.url, "outcome": outcome, "document_id": document.id}
             self._report(session, run, [entry])
 
-    def _add(self, session: Session, found: Found) -> Document:
+    def _stored(self, found: Found) -> tuple[Document, bool]:
+        """Stores the bytes before the transaction, so that a slow bucket holds up no question."""
+        with self._books.database.read() as session:
+            row = self._rows(session, [found.key]).get(found.key)
+            if row is None:
+                check_room(session, self._source.project_id)
+        draft = new_document(self._source.project_id, found.content)
+        draft.id = row.id if row else draft.id
+        if row is None or row.content_digest != draft.content_digest:
+            self._books.editor.blobs.put(blob_name(draft), found.content.data)
+        return draft, row is not None
+
+    def _add(self, session: Session, document: Document, found: Found) -> Document:
         source, editor = session.get_one(Source, self._source.id), self._books.editor
-        check_room(session, source.project_id)
-        document = new_document(source.project_id, found.content)
         document.source_id, document.trust_score = source.id, source.trust_score
         document.source_warnings = list(found.warnings)
-        editor.blobs.put(blob_name(document), found.content.data)
         session.add(document)
         session.flush()
         tags.label(session, [document.id], source.tag_ids)
         editor.documents.announce(session, document)
         return document
 
-    def _refresh(self, session: Session, document: Document, found: Found) -> SyncOutcome:
+    def _refresh(
+        self, session: Session, document: Document, found: Found, blob: str
+    ) -> SyncOutcome:
         content = found.content
         is_same = (document.content_digest, document.url) == (content.digest, content.url)
         document.url, document.source_warnings = content.url, list(found.warnings)
         document.verified_at = now()
         has_failed = document.status is DocumentStatus.FAILED
         if not is_same or has_failed or self._run.force:
-            self._books.editor.rewrite(session, document, content)
+            self._books.editor.rewrite(session, document, content, stored_as=blob)
         return SyncOutcome.UNCHANGED if is_same and not has_failed else SyncOutcome.CHANGED
 
     def _report(self, session: Session, run: SyncRun, entries: Sequence[dict[str, Any]]) -> None:

@@ -28,7 +28,7 @@ UNFINISHED = (SyncStatus.QUEUED, SyncStatus.READING, SyncStatus.INDEXING)
 class Runs:
     events: Events
 
-    def queue(self, session: Session, source: Source, *, force: bool = False) -> None:
+    def queue(self, session: Session, source: Source, *, force: bool = False) -> SyncRun:
         """A run that is already queued has not begun, and so serves as well as a new one."""
         run = latest(session, source.id)
         if run is None or run.status is not SyncStatus.QUEUED:
@@ -41,6 +41,7 @@ class Runs:
         its_runs = delete(SyncRun).where(col(SyncRun.source_id) == source.id)
         session.exec(its_runs.where(col(SyncRun.id).not_in(kept)))
         self.announce(session, source)
+        return run
 
     def cancel(self, session: Session, source: Source, why: str) -> None:
         for run in unfinished(session, source.id):
@@ -56,6 +57,7 @@ class Runs:
             session,
             source.project_id,
             outbox.EventType.SOURCE_SYNCED,
+            quoting=None,
             source_id=source.id,
             run_id=run.id,
             status=status,

@@ -1,130 +1,100 @@
-"""Starts syncs when they are due, each on a thread of its own. All their state is in rows."""
+"""The jobs that take a sync through its life: one queues and concludes it, one reads."""
 
-import logging
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, exists, select
+from sqlmodel.sql.expression import Select, SelectOfScalar
 
 from citewell.ingest.documents import UNFINISHED
 from citewell.ingest.sync import runs
 from citewell.ingest.sync.job import SyncJob, conclude
 from citewell.ingest.sync.runs import Runs
+from citewell.jobs.job import Job
 from citewell.store.database import Database
 from citewell.store.tables import Document, Source, SyncRun, SyncStatus, now
 
-log = logging.getLogger(__name__)
-
-CONCURRENT_SYNCS = 8
-
-# Nothing signals that a source has become due.
-_POLL_SECONDS = 1.0
-# Indexing signals at every batch, and few of those signals are news here.
-_GATHER_SECONDS = 0.05
+CONCURRENT_SYNCS = 8  # In each process.
+CONCURRENT_SYNCS_OF_A_PROJECT = 4
+MAX_INTERRUPTIONS = 10
 
 
 @dataclass(frozen=True)
-class _Agenda:
-    reading: set[str]
-    due: Sequence[Source]
-    to_begin: Sequence[SyncRun]
-    to_conclude: Sequence[SyncRun]
-
-
 class Scheduler:
-    def __init__(
-        self, database: Database, runs: Runs, new_job: Callable[[Source, SyncRun], SyncJob]
-    ) -> None:
-        self._database = database
-        self._runs = runs
-        self._new_job = new_job
-        self._jobs: dict[str, tuple[SyncJob, threading.Thread]] = {}
-        self._wake = threading.Event()
-        self._stopping = threading.Event()
+    database: Database
+    runs: Runs
+    new_job: Callable[[Source, SyncRun], SyncJob]
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        thread = threading.Thread(target=self._work, daemon=True)
-        with self._runs.events.listening(self._wake.set):
-            thread.start()
-            try:
-                yield
-            finally:
-                self._stopping.set()
-                self._wake.set()
-                thread.join()
-                for job, _ in self._jobs.values():
-                    job.stopping.set()
+    def jobs(self) -> list[Job]:
+        return [
+            Job("schedule", _projects_to_schedule, self._schedule, slots=2, follows_events=True),
+            Job("sync", _runs_to_read, self._read, CONCURRENT_SYNCS, follows_events=True),
+        ]
 
-    def _work(self) -> None:
-        while not self._stopping.wait(_GATHER_SECONDS):
-            self._wake.clear()
-            try:
-                self._step()
-            except Exception:
-                log.exception("Syncing is paused for a moment.")
-            self._wake.wait(_POLL_SECONDS)
+    def _schedule(self, project_id: str) -> None:
+        with self.database.write(project_id) as session:
+            for source in session.exec(_due_sources().where(Source.project_id == project_id)).all():
+                self.runs.queue(session, source)
+            for run, _ in session.exec(
+                _indexed_runs().where(Source.project_id == project_id)
+            ).all():
+                conclude(session, self.runs, run)
 
-    def _step(self) -> None:
-        self._jobs = {id: pair for id, pair in self._jobs.items() if pair[1].is_alive()}
-        with self._database.read() as session:
-            agenda = _agenda(session)
-        for run_id in self._jobs.keys() - agenda.reading:
-            self._jobs[run_id][0].stopping.set()
-        abandoned = agenda.reading - self._jobs.keys()
-        if not (abandoned or agenda.due or agenda.to_begin or agenda.to_conclude):
-            return
+    def _read(self, subject: str) -> None:
+        project_id, run_id = subject.split("/")
+        with self.database.write(project_id) as session:
+            if subject not in _runs_to_read(session):
+                return
+            run = session.get_one(SyncRun, run_id)
+            source = session.get_one(Source, run.source_id)
+            if run.status is SyncStatus.READING:
+                self._start_again(session, source, run)
+                return
+            run.status, run.started_at = SyncStatus.READING, now()
+            self.runs.announce(session, source)
+        self.new_job(source, run).run()
 
-        with self._database.write() as session:
-            for run_id in abandoned:
-                self._start_again(session, run_id)
-            agenda = _agenda(session)
-            for source in agenda.due:
-                self._runs.queue(session, source)
-            for run in agenda.to_conclude:
-                conclude(session, self._runs, run)
-            jobs = {run.id: self._begin(session, run) for run in agenda.to_begin}
-        for run_id, job in jobs.items():
-            self._jobs[run_id] = job, threading.Thread(target=job.run, daemon=True)
-            self._jobs[run_id][1].start()
-
-    def _begin(self, session: Session, run: SyncRun) -> SyncJob:
-        source = session.get_one(Source, run.source_id)
-        run.status, run.started_at = SyncStatus.READING, now()
-        self._runs.announce(session, source)
-        return self._new_job(source, run)
-
-    def _start_again(self, session: Session, run_id: str) -> None:
+    def _start_again(self, session: Session, source: Source, run: SyncRun) -> None:
         """What the run had read is stored, so the next one passes over it quickly."""
-        run = session.get(SyncRun, run_id)
-        if run and run.status is SyncStatus.READING:
-            run.error = "The server stopped during the sync."
-            self._runs.end(session, run, SyncStatus.CANCELLED)
-            self._runs.queue(session, session.get_one(Source, run.source_id), force=run.force)
+        interruptions = run.interruptions + 1
+        if interruptions >= MAX_INTERRUPTIONS:
+            run.error = (
+                f"The sync was interrupted {interruptions} times in a row. The log says why."
+            )
+            self.runs.end(session, run, SyncStatus.FAILED)
+            return
+        run.error = "The server stopped, or lost a store, during the sync."
+        self.runs.end(session, run, SyncStatus.CANCELLED)
+        self.runs.queue(session, source, force=run.force).interruptions = interruptions
 
 
-def _agenda(session: Session) -> _Agenda:
-    unfinished = select(SyncRun).where(col(SyncRun.status).in_(runs.UNFINISHED))
-    open_runs = session.exec(unfinished.order_by(SyncRun.id)).all()
-    reading = {run.id for run in open_runs if run.status is SyncStatus.READING}
-    busy = {run.source_id for run in open_runs if run.status is not SyncStatus.QUEUED}
-    return _Agenda(
-        reading,
-        due=session.exec(select(Source).where(col(Source.next_sync_at) <= now())).all(),
-        to_begin=[run for run in open_runs if run.source_id not in busy][
-            : CONCURRENT_SYNCS - len(reading)
-        ],
-        to_conclude=[
-            run
-            for run in open_runs
-            if run.status is SyncStatus.INDEXING and not _is_indexing(session, run.source_id)
-        ],
+def _due_sources() -> SelectOfScalar[Source]:
+    return select(Source).where(col(Source.next_sync_at) <= now())
+
+
+def _indexed_runs() -> Select[SyncRun, str]:
+    indexing = exists().where(
+        col(Document.source_id) == Source.id, col(Document.status).in_(UNFINISHED)
     )
+    with_project = select(SyncRun, Source.project_id).join(Source)
+    return with_project.where(SyncRun.status == SyncStatus.INDEXING, ~indexing)
 
 
-def _is_indexing(session: Session, source_id: str) -> bool:
-    its_documents = select(Document.id).where(Document.source_id == source_id)
-    waiting = its_documents.where(col(Document.status).in_(UNFINISHED)).limit(1)
-    return session.exec(waiting).first() is not None
+def _projects_to_schedule(session: Session) -> set[str]:
+    due = {source.project_id for source in session.exec(_due_sources())}
+    return due | {project_id for _, project_id in session.exec(_indexed_runs())}
+
+
+def _runs_to_read(session: Session) -> list[str]:
+    """A run that is being read is due too, in case the step that began it has died."""
+    unfinished = select(SyncRun, Source.project_id).join(Source).order_by(SyncRun.id)
+    open_runs = session.exec(unfinished.where(col(SyncRun.status).in_(runs.UNFINISHED))).all()
+    due = [pair for pair in open_runs if pair[0].status is SyncStatus.READING]
+    reading = Counter(project_id for _, project_id in due)
+    busy = {run.source_id for run, _ in open_runs if run.status is not SyncStatus.QUEUED}
+    for run, project_id in open_runs:
+        if run.source_id not in busy and reading[project_id] < CONCURRENT_SYNCS_OF_A_PROJECT:
+            due.append((run, project_id))
+            reading[project_id] += 1
+    return [f"{project_id}/{run.id}" for run, project_id in due]

@@ -85,7 +85,7 @@ class Sources:
             return KINDS[source.kind].model_validate(source.options | self._secrets(source))
         except ValidationError:
             raise SyncFailedError(
-                "The source's secret cannot be opened, because the data folder's secrets have "
+                "The source's secret cannot be opened, because the instance's own has "
                 "changed. Set it again."
             ) from None
 

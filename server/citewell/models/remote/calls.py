@@ -7,6 +7,8 @@ import threading
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, MutableMapping
 from typing import Any, Generic, Protocol, TypeVar
 
+import httpx2
+
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import Endpoint, Usage
 from citewell.models.failures import failure, first_line
@@ -87,6 +89,8 @@ def http_options(endpoint: Endpoint, *, asynchronous: bool) -> dict[str, Any]:
         "event_hooks": {"request": [sign_asynchronously if asynchronous else sign]},
         # A redirect would take the key to an address that the owner did not choose.
         "follow_redirects": False,
+        # Each answer holds a connection, and the server's own limit on open calls bounds them.
+        "limits": httpx2.Limits(max_connections=None, max_keepalive_connections=20),
     }
 
 

@@ -8,8 +8,8 @@ from google.api.httpbody_pb2 import HttpBody
 from google.protobuf.empty_pb2 import Empty
 
 from citewell.answer import conversations
-from citewell.insights import browsing
-from citewell.rpc import fields, messages
+from citewell.insights import browsing, retention
+from citewell.rpc import auditing, fields, messages
 from citewell.rpc.admin import export_formats
 from citewell.rpc.calls import Call, Context, StreamingServicer, reads, writes
 from citewell.store.paging import Page
@@ -49,6 +49,19 @@ class ConversationMethods(StreamingServicer):
         found = conversations.find(call.session, call.caller, request.conversation_id)
         conversations.remove(call.session, found)
         return Empty()
+
+    @writes
+    def EraseVisitor(self, request: pb.EraseVisitorRequest, call: Call) -> pb.EraseVisitorResponse:
+        project = call.project(request.project_id)
+        count = retention.erase_visitor(
+            call.session,
+            project,
+            subject=request.subject,
+            visitor_token=request.visitor_token,
+            conversation_id=request.conversation_id,
+        )
+        auditing.record(call, project, "visitor.erased", f"Conversations: {count:,}")
+        return pb.EraseVisitorResponse(conversation_count=count)
 
     @reads
     def GetTrace(self, request: pb.GetTraceRequest, call: Call) -> Trace:

@@ -63,7 +63,7 @@ class GapMethods(Servicer):
         self, request: pb.ApproveGapAnswerRequest, context: Context
     ) -> pb.KnowledgeGap:
         gap, document = await self._approve(request, context)
-        await watch.until_settled(self.services.database, self.services.events, document)
+        await watch.until_settled(self.services.database, document)
         return gap
 
     @reads

@@ -39,7 +39,7 @@ class SessionMethods(Servicer):
 
     async def LogIn(self, request: pb.LogInRequest, context: Context) -> pb.Session:
         email = members.normalized_email(request.email)
-        self.services.rate_limits.count_login(email, address(context))
+        await self.services.rate_limits.count_login(email, address(context))
 
         def log_in(keeping: Keeping) -> pb.Session:
             with self.services.database.read() as session:
@@ -84,7 +84,7 @@ class SessionMethods(Servicer):
 
     async def ChangePassword(self, request: pb.ChangePasswordRequest, context: Context) -> Empty:
         member = current_member().member
-        self.services.rate_limits.count_login(member.email, address(context))
+        await self.services.rate_limits.count_login(member.email, address(context))
 
         def new_hash() -> str:
             old_hash = member.password_hash

@@ -157,7 +157,7 @@ class DocumentMethods(Servicer):
         # Read first, so that content which is going to fail costs the document nothing.
         await asyncio.to_thread(parsers.parse_stored, new.data, new.format, new.file_name)
         await self._rewrite((old.id, etag, new), context)
-        await watch.until_settled(self.services.database, self.services.events, old)
+        await watch.until_settled(self.services.database, old)
         return await self._withdraw_outdated(old.id, context)
 
     @reads

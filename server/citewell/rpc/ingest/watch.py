@@ -29,8 +29,7 @@ class WatchMethods(StreamingServicer):
     async def _events(
         self, project: Project, *, until_idle: bool
     ) -> AsyncGenerator[pb.IngestionEvent, None]:
-        database, signal = self.services.database, self.services.events
-        updates = watch.watch(database, signal, project.id, partial(self._describe, project))
+        updates = watch.watch(self.services.database, project.id, partial(self._describe, project))
         async with aclosing(updates):
             async for events, totals in updates:
                 for event in events:

@@ -5,6 +5,7 @@ A change here needs a migration. A test compares the two.
 
 from citewell.store.tables.accounts import (
     ApiKey,
+    Instance,
     KeyType,
     Project,
     ProviderConfig,
@@ -81,6 +82,7 @@ __all__ = [
     "GapStatus",
     "IdentitySecret",
     "IndexedDocument",
+    "Instance",
     "Invitation",
     "KeyType",
     "KnowledgeGap",

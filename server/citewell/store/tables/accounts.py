@@ -1,4 +1,4 @@
-"""Providers, projects and keys."""
+"""The instance, providers, projects and keys."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -8,6 +8,12 @@ from sqlmodel import Field, SQLModel
 
 from citewell.provider import Provider
 from citewell.store.tables.columns import choice_column, id_column, json_column, now, owner_column
+
+
+class Instance(SQLModel, table=True):
+    """One row, made with the tables. A backup leaves it out, so a restored copy has its own."""
+
+    id: str = id_column("inst")
 
 
 class ProviderConfig(SQLModel, table=True):

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, Enum
+from sqlalchemy import JSON, BigInteger, Enum, Integer
 from sqlmodel import Field, SQLModel
 
 from citewell.ids import new_id
@@ -19,6 +19,8 @@ SQLModel.metadata.naming_convention = {
 
 # Caches outside SQL refer to integer keys, so a deleted row's key must never come back.
 KEYS_ARE_NEVER_REUSED = {"sqlite_autoincrement": True}
+# SQLite's own integers have 64 bits, and only a key of that type counts up by itself.
+LONG: Any = BigInteger().with_variant(Integer(), "sqlite")
 
 
 def now() -> datetime:
@@ -30,7 +32,7 @@ def id_column(prefix: str) -> Any:
 
 
 def key_column() -> Any:
-    return Field(default=None, primary_key=True)
+    return Field(default=None, primary_key=True, sa_type=LONG)
 
 
 def owner_column(column: str, *, index: bool = True) -> Any:

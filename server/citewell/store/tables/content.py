@@ -10,6 +10,7 @@ from citewell.ids import new_id
 from citewell.provider import Provider
 from citewell.store.tables.columns import (
     KEYS_ARE_NEVER_REUSED,
+    LONG,
     choice_column,
     id_column,
     json_column,
@@ -17,6 +18,9 @@ from citewell.store.tables.columns import (
     now,
     owner_column,
 )
+
+# Folding can triple a title, and an entry of a Postgres index has about 2,700 bytes.
+_MAX_FOLDED_LENGTH = 600
 
 
 class DocumentStatus(StrEnum):
@@ -64,11 +68,13 @@ class Document(SQLModel, table=True):
     verified_at: datetime = Field(default_factory=now)
     revision: int = 0  # Tells a job that what it has been working on is out of date.
     failed_attempts: int = 0
+    lane: int = 0  # While it is being processed: which of its project's jobs has it.
+    interruptions: int = 0  # How often such a job ended without a word.
     not_before: datetime = Field(default_factory=now)
     created_at: datetime = Field(default_factory=now)
 
     def set_title(self, title: str) -> None:
-        self.title, self.folded_title = title, title.casefold()
+        self.title, self.folded_title = title, title.casefold()[:_MAX_FOLDED_LENGTH]
 
 
 class Tag(SQLModel, table=True):
@@ -106,7 +112,7 @@ class SearchIndex(SQLModel, table=True):
     languages: dict[str, int] = json_column(dict)
     document_count: int = 0
     chunk_count: int = 0
-    term_count: int = 0
+    term_count: int = Field(default=0, sa_type=LONG)
     error: str = ""
     not_before: datetime = Field(default_factory=now)
 

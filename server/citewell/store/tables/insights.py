@@ -8,6 +8,7 @@ from sqlmodel import Field, SQLModel
 
 from citewell.store.tables.columns import (
     KEYS_ARE_NEVER_REUSED,
+    LONG,
     choice_column,
     id_column,
     json_column,
@@ -22,7 +23,7 @@ class Tally(SQLModel, table=True):
 
     project_id: str = Field(foreign_key="project.id", ondelete="CASCADE", primary_key=True)
     span: int = Field(primary_key=True)
-    start: int = Field(primary_key=True)
+    start: int = Field(primary_key=True, sa_type=LONG)
     counts: dict[str, int] = json_column(dict)
 
 
@@ -32,7 +33,7 @@ class DailyUsage(SQLModel, table=True):
     project_id: str = Field(foreign_key="project.id", ondelete="CASCADE", primary_key=True)
     day: date = Field(primary_key=True)
     questions: int = 0
-    tokens: int = 0
+    tokens: int = Field(default=0, sa_type=LONG)
 
 
 class GapStatus(StrEnum):

@@ -59,6 +59,7 @@ class SyncRun(SQLModel, table=True):
     source_id: str = owner_column("source.id")
     status: SyncStatus = choice_column(SyncStatus, default=SyncStatus.QUEUED, index=True)
     force: bool = False
+    interruptions: int = 0  # Of the runs that this one takes over from.
     error: str = ""
     warnings: list[str] = json_column(list)
     budget_reached: bool = False

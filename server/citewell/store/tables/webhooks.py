@@ -35,6 +35,9 @@ class WebhookDelivery(SQLModel, table=True):
 
     id: str = id_column("dlv")
     webhook_id: str = owner_column("webhook.id", index=False)
+    conversation_id: str | None = Field(
+        default=None, foreign_key="conversation.id", ondelete="CASCADE", index=True
+    )
     event_type: str
     payload: str
     status: DeliveryStatus = choice_column(DeliveryStatus, default=DeliveryStatus.PENDING)

@@ -3,24 +3,38 @@
 import sqlalchemy as sa
 from alembic import op
 
+from citewell.ids import new_id
+
 revision = "0001"
 down_revision = None
 
+# Compared byte by byte, as SQLite does, so that ids sort by time in any locale.
+TEXT = sa.String().with_variant(sa.String(collation="C"), "postgresql")
+LONG = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
 
 def upgrade() -> None:
+    if op.get_bind().dialect.name == "postgresql":
+        op.execute("CREATE EXTENSION IF NOT EXISTS vector")
+    instance = op.create_table(
+        "instance",
+        sa.Column("id", TEXT, nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_instance")),
+    )
+    op.bulk_insert(instance, [{"id": new_id("inst")}])
     op.create_table(
         "organization",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("name", TEXT, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_organization")),
     )
     op.create_table(
         "receipt",
-        sa.Column("caller_id", sa.String(), nullable=False),
-        sa.Column("request_id", sa.String(), nullable=False),
-        sa.Column("request_digest", sa.String(), nullable=False),
-        sa.Column("sealed_reply", sa.String(), nullable=False),
+        sa.Column("caller_id", TEXT, nullable=False),
+        sa.Column("request_id", TEXT, nullable=False),
+        sa.Column("request_digest", TEXT, nullable=False),
+        sa.Column("sealed_reply", TEXT, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("caller_id", "request_id", name=op.f("pk_receipt")),
     )
@@ -28,19 +42,19 @@ def upgrade() -> None:
     op.create_table(
         "provider_config",
         sa.Column("provider", sa.String(40), nullable=False),
-        sa.Column("base_url", sa.String(), nullable=False),
-        sa.Column("sealed_api_key", sa.String(), nullable=False),
+        sa.Column("base_url", TEXT, nullable=False),
+        sa.Column("sealed_api_key", TEXT, nullable=False),
         sa.Column("models", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("provider", name=op.f("pk_provider_config")),
     )
     op.create_table(
         "audit_entry",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("organization_id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("actor", sa.String(), nullable=False),
-        sa.Column("action", sa.String(), nullable=False),
-        sa.Column("target", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("organization_id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("actor", TEXT, nullable=False),
+        sa.Column("action", TEXT, nullable=False),
+        sa.Column("target", TEXT, nullable=False),
         sa.Column("changes", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -55,10 +69,10 @@ def upgrade() -> None:
     op.create_index("ix_audit_entry_project_id_id", "audit_entry", ["project_id", "id"])
     op.create_table(
         "member",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("organization_id", sa.String(), nullable=False),
-        sa.Column("email", sa.String(), nullable=False),
-        sa.Column("password_hash", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("organization_id", TEXT, nullable=False),
+        sa.Column("email", TEXT, nullable=False),
+        sa.Column("password_hash", TEXT, nullable=False),
         sa.Column("role", sa.String(40), nullable=False),
         sa.Column("instance_owner", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -74,11 +88,11 @@ def upgrade() -> None:
     op.create_index("ix_member_organization_id", "member", ["organization_id"])
     op.create_table(
         "project",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("organization_id", sa.String(), nullable=False),
-        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("organization_id", TEXT, nullable=False),
+        sa.Column("name", TEXT, nullable=False),
         sa.Column("embedding_provider", sa.String(40), nullable=False),
-        sa.Column("embedding_model", sa.String(), nullable=False),
+        sa.Column("embedding_model", TEXT, nullable=False),
         sa.Column("embedding_dimensions", sa.Integer(), nullable=False),
         sa.Column("contextual", sa.Boolean(), nullable=False),
         sa.Column("embedder_follows_content", sa.Boolean(), nullable=False),
@@ -98,18 +112,18 @@ def upgrade() -> None:
     op.create_index("ix_project_organization_id", "project", ["organization_id"])
     op.create_table(
         "api_key",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
         sa.Column("type", sa.String(40), nullable=False),
-        sa.Column("name", sa.String(), nullable=False),
-        sa.Column("key_prefix", sa.String(), nullable=False),
-        sa.Column("key_hash", sa.String(), nullable=False),
+        sa.Column("name", TEXT, nullable=False),
+        sa.Column("key_prefix", TEXT, nullable=False),
+        sa.Column("key_hash", TEXT, nullable=False),
         sa.Column("allowed_origins", sa.JSON(), nullable=False),
         sa.Column("rate_limit_per_minute", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("member_id", sa.String(), nullable=True),
+        sa.Column("member_id", TEXT, nullable=True),
         sa.ForeignKeyConstraint(
             ["member_id"], ["member.id"], name=op.f("fk_api_key_member_id"), ondelete="CASCADE"
         ),
@@ -122,9 +136,9 @@ def upgrade() -> None:
     op.create_index("ix_api_key_project_id", "api_key", ["project_id"])
     op.create_table(
         "avatar",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("content_type", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("content_type", TEXT, nullable=False),
         sa.Column("data", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"], ["project.id"], name=op.f("fk_avatar_project_id"), ondelete="CASCADE"
@@ -134,9 +148,9 @@ def upgrade() -> None:
     op.create_index("ix_avatar_project_id", "avatar", ["project_id"])
     op.create_table(
         "cached_answer",
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("digest", sa.String(), nullable=False),
-        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("digest", TEXT, nullable=False),
+        sa.Column("question", TEXT, nullable=False),
         sa.Column("answer", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -150,11 +164,11 @@ def upgrade() -> None:
     op.create_index("ix_cached_answer_created_at", "cached_answer", ["created_at"])
     op.create_table(
         "conversation",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("visitor_hash", sa.String(), nullable=False),
-        sa.Column("subject", sa.String(), nullable=False),
-        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("visitor_hash", TEXT, nullable=False),
+        sa.Column("subject", TEXT, nullable=False),
+        sa.Column("title", TEXT, nullable=False),
         sa.Column("test", sa.Boolean(), nullable=False),
         sa.Column("question_count", sa.Integer(), nullable=False),
         sa.Column("refused", sa.Boolean(), nullable=False),
@@ -187,10 +201,10 @@ def upgrade() -> None:
     op.create_index("ix_conversation_visitor_hash", "conversation", ["visitor_hash"])
     op.create_table(
         "daily_usage",
-        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("questions", sa.Integer(), nullable=False),
-        sa.Column("tokens", sa.Integer(), nullable=False),
+        sa.Column("tokens", LONG, nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"],
             ["project.id"],
@@ -201,10 +215,10 @@ def upgrade() -> None:
     )
     op.create_table(
         "event",
-        sa.Column("key", sa.Integer(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("key", LONG, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
         sa.Column("kind", sa.String(40), nullable=False),
-        sa.Column("subject_id", sa.String(), nullable=False),
+        sa.Column("subject_id", TEXT, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"], ["project.id"], name=op.f("fk_event_project_id"), ondelete="CASCADE"
@@ -216,9 +230,9 @@ def upgrade() -> None:
     op.create_index("ix_event_project_id_key", "event", ["project_id", "key"])
     op.create_table(
         "identity_secret",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("sealed_secret", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("sealed_secret", TEXT, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
@@ -232,12 +246,12 @@ def upgrade() -> None:
     op.create_index("ix_identity_secret_project_id", "identity_secret", ["project_id"])
     op.create_table(
         "invitation",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("organization_id", sa.String(), nullable=False),
-        sa.Column("inviter_id", sa.String(), nullable=False),
-        sa.Column("email", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("organization_id", TEXT, nullable=False),
+        sa.Column("inviter_id", TEXT, nullable=False),
+        sa.Column("email", TEXT, nullable=False),
         sa.Column("role", sa.String(40), nullable=False),
-        sa.Column("token_hash", sa.String(), nullable=False),
+        sa.Column("token_hash", TEXT, nullable=False),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["inviter_id"], ["member.id"], name=op.f("fk_invitation_inviter_id"), ondelete="CASCADE"
@@ -255,10 +269,10 @@ def upgrade() -> None:
     op.create_index("ix_invitation_organization_id", "invitation", ["organization_id"])
     op.create_table(
         "linked_account",
-        sa.Column("member_id", sa.String(), nullable=False),
-        sa.Column("provider_id", sa.String(), nullable=False),
-        sa.Column("issuer", sa.String(), nullable=False),
-        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("member_id", TEXT, nullable=False),
+        sa.Column("provider_id", TEXT, nullable=False),
+        sa.Column("issuer", TEXT, nullable=False),
+        sa.Column("subject", TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["member_id"],
             ["member.id"],
@@ -270,8 +284,8 @@ def upgrade() -> None:
     )
     op.create_table(
         "login_session",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("member_id", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("member_id", TEXT, nullable=False),
         sa.Column("generation", sa.Integer(), nullable=False),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -285,10 +299,10 @@ def upgrade() -> None:
     op.create_index("ix_login_session_member_id", "login_session", ["member_id"])
     op.create_table(
         "search_index",
-        sa.Column("key", sa.Integer(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("key", LONG, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
         sa.Column("provider", sa.String(40), nullable=False),
-        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("model", TEXT, nullable=False),
         sa.Column("active", sa.Boolean(), nullable=False),
         sa.Column("wanted_dimensions", sa.Integer(), nullable=False),
         sa.Column("contextual", sa.Boolean(), nullable=False),
@@ -296,8 +310,8 @@ def upgrade() -> None:
         sa.Column("languages", sa.JSON(), nullable=False),
         sa.Column("document_count", sa.Integer(), nullable=False),
         sa.Column("chunk_count", sa.Integer(), nullable=False),
-        sa.Column("term_count", sa.Integer(), nullable=False),
-        sa.Column("error", sa.String(), nullable=False),
+        sa.Column("term_count", LONG, nullable=False),
+        sa.Column("error", TEXT, nullable=False),
         sa.Column("not_before", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"],
@@ -311,12 +325,12 @@ def upgrade() -> None:
     )
     op.create_table(
         "source",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("name", sa.String(), nullable=False),
-        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("name", TEXT, nullable=False),
+        sa.Column("kind", TEXT, nullable=False),
         sa.Column("options", sa.JSON(), nullable=False),
-        sa.Column("sealed_secrets", sa.String(), nullable=False),
+        sa.Column("sealed_secrets", TEXT, nullable=False),
         sa.Column("trust_score", sa.Float(), nullable=False),
         sa.Column("tag_ids", sa.JSON(), nullable=False),
         sa.Column("sync_interval_seconds", sa.Integer(), nullable=False),
@@ -331,10 +345,10 @@ def upgrade() -> None:
     op.create_index("ix_source_project_id", "source", ["project_id"])
     op.create_table(
         "tag",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("name", sa.String(), nullable=False),
-        sa.Column("folded_name", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("name", TEXT, nullable=False),
+        sa.Column("folded_name", TEXT, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"], ["project.id"], name=op.f("fk_tag_project_id"), ondelete="CASCADE"
@@ -346,9 +360,9 @@ def upgrade() -> None:
     )
     op.create_table(
         "tally",
-        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
         sa.Column("span", sa.Integer(), nullable=False),
-        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("start", LONG, nullable=False),
         sa.Column("counts", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"], ["project.id"], name=op.f("fk_tally_project_id"), ondelete="CASCADE"
@@ -357,14 +371,14 @@ def upgrade() -> None:
     )
     op.create_table(
         "webhook",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("url", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("url", TEXT, nullable=False),
         sa.Column("event_types", sa.JSON(), nullable=False),
-        sa.Column("description", sa.String(), nullable=False),
+        sa.Column("description", TEXT, nullable=False),
         sa.Column("enabled", sa.Boolean(), nullable=False),
-        sa.Column("sealed_secret", sa.String(), nullable=False),
-        sa.Column("previous_sealed_secret", sa.String(), nullable=False),
+        sa.Column("sealed_secret", TEXT, nullable=False),
+        sa.Column("previous_sealed_secret", TEXT, nullable=False),
         sa.Column("previous_expires_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -375,9 +389,9 @@ def upgrade() -> None:
     op.create_index("ix_webhook_project_id", "webhook", ["project_id"])
     op.create_table(
         "conversation_term",
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("term", sa.String(), nullable=False),
-        sa.Column("conversation_id", sa.String(), nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("term", TEXT, nullable=False),
+        sa.Column("conversation_id", TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["conversation_id"],
             ["conversation.id"],
@@ -394,20 +408,20 @@ def upgrade() -> None:
     )
     op.create_table(
         "document",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("source_id", sa.String(), nullable=True),
-        sa.Column("given_title", sa.String(), nullable=False),
-        sa.Column("title", sa.String(), nullable=False),
-        sa.Column("folded_title", sa.String(), nullable=False),
-        sa.Column("url", sa.String(), nullable=False),
-        sa.Column("file_name", sa.String(), nullable=False),
-        sa.Column("content_type", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("source_id", TEXT, nullable=True),
+        sa.Column("given_title", TEXT, nullable=False),
+        sa.Column("title", TEXT, nullable=False),
+        sa.Column("folded_title", TEXT, nullable=False),
+        sa.Column("url", TEXT, nullable=False),
+        sa.Column("file_name", TEXT, nullable=False),
+        sa.Column("content_type", TEXT, nullable=False),
         sa.Column("size_bytes", sa.Integer(), nullable=False),
-        sa.Column("content_digest", sa.String(), nullable=False),
+        sa.Column("content_digest", TEXT, nullable=False),
         sa.Column("status", sa.String(40), nullable=False),
-        sa.Column("error", sa.String(), nullable=False),
-        sa.Column("error_reason", sa.String(), nullable=False),
+        sa.Column("error", TEXT, nullable=False),
+        sa.Column("error_reason", TEXT, nullable=False),
         sa.Column("warnings", sa.JSON(), nullable=False),
         sa.Column("source_warnings", sa.JSON(), nullable=False),
         sa.Column("chunk_count", sa.Integer(), nullable=False),
@@ -421,6 +435,8 @@ def upgrade() -> None:
         sa.Column("verified_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("failed_attempts", sa.Integer(), nullable=False),
+        sa.Column("lane", sa.Integer(), nullable=False),
+        sa.Column("interruptions", sa.Integer(), nullable=False),
         sa.Column("not_before", sa.DateTime(timezone=True), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -444,10 +460,10 @@ def upgrade() -> None:
     op.create_index("ix_document_status_project_id_id", "document", ["status", "project_id", "id"])
     op.create_table(
         "message",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("conversation_id", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("conversation_id", TEXT, nullable=False),
         sa.Column("role", sa.String(40), nullable=False),
-        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("text", TEXT, nullable=False),
         sa.Column("outcome", sa.String(40), nullable=True),
         sa.Column("refusal_reason", sa.String(40), nullable=True),
         sa.Column("citations", sa.JSON(), nullable=False),
@@ -456,7 +472,7 @@ def upgrade() -> None:
         sa.Column("input_tokens", sa.Integer(), nullable=True),
         sa.Column("output_tokens", sa.Integer(), nullable=True),
         sa.Column("rating", sa.String(40), nullable=True),
-        sa.Column("comment", sa.String(), nullable=False),
+        sa.Column("comment", TEXT, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["conversation_id"],
@@ -470,7 +486,7 @@ def upgrade() -> None:
     op.create_table(
         "model_scale",
         sa.Column("index_key", sa.Integer(), nullable=False),
-        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("model", TEXT, nullable=False),
         sa.Column("unrelated", sa.Float(), nullable=False),
         sa.Column("related", sa.Float(), nullable=False),
         sa.Column("chunk_count", sa.Integer(), nullable=False),
@@ -484,11 +500,12 @@ def upgrade() -> None:
     )
     op.create_table(
         "sync_run",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("source_id", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("source_id", TEXT, nullable=False),
         sa.Column("status", sa.String(40), nullable=False),
         sa.Column("force", sa.Boolean(), nullable=False),
-        sa.Column("error", sa.String(), nullable=False),
+        sa.Column("interruptions", sa.Integer(), nullable=False),
+        sa.Column("error", TEXT, nullable=False),
         sa.Column("warnings", sa.JSON(), nullable=False),
         sa.Column("budget_reached", sa.Boolean(), nullable=False),
         sa.Column("counts", sa.JSON(), nullable=False),
@@ -503,10 +520,11 @@ def upgrade() -> None:
     op.create_index("ix_sync_run_status", "sync_run", ["status"])
     op.create_table(
         "webhook_delivery",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("webhook_id", sa.String(), nullable=False),
-        sa.Column("event_type", sa.String(), nullable=False),
-        sa.Column("payload", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("webhook_id", TEXT, nullable=False),
+        sa.Column("conversation_id", TEXT, nullable=True),
+        sa.Column("event_type", TEXT, nullable=False),
+        sa.Column("payload", TEXT, nullable=False),
         sa.Column("status", sa.String(40), nullable=False),
         sa.Column("attempts", sa.JSON(), nullable=False),
         sa.Column("retries", sa.Integer(), nullable=False),
@@ -518,8 +536,15 @@ def upgrade() -> None:
             name=op.f("fk_webhook_delivery_webhook_id"),
             ondelete="CASCADE",
         ),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"],
+            ["conversation.id"],
+            name=op.f("fk_webhook_delivery_conversation_id"),
+            ondelete="CASCADE",
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_webhook_delivery")),
     )
+    op.create_index("ix_webhook_delivery_conversation_id", "webhook_delivery", ["conversation_id"])
     op.create_index("ix_webhook_delivery_created_at", "webhook_delivery", ["created_at"])
     op.create_index("ix_webhook_delivery_webhook_id_id", "webhook_delivery", ["webhook_id", "id"])
     op.create_index(
@@ -529,14 +554,14 @@ def upgrade() -> None:
     )
     op.create_table(
         "chunk",
-        sa.Column("key", sa.Integer(), nullable=False),
-        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("key", LONG, nullable=False),
+        sa.Column("id", TEXT, nullable=False),
         sa.Column("index_key", sa.Integer(), nullable=False),
-        sa.Column("document_id", sa.String(), nullable=False),
-        sa.Column("content", sa.String(), nullable=False),
+        sa.Column("document_id", TEXT, nullable=False),
+        sa.Column("content", TEXT, nullable=False),
         sa.Column("headings", sa.JSON(), nullable=False),
         sa.Column("page", sa.Integer(), nullable=False),
-        sa.Column("search_text", sa.String(), nullable=False),
+        sa.Column("search_text", TEXT, nullable=False),
         sa.Column("term_counts", sa.LargeBinary(), nullable=False),
         sa.Column("phrase_counts", sa.LargeBinary(), nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=False),
@@ -554,9 +579,9 @@ def upgrade() -> None:
     op.create_index("ix_chunk_index_key", "chunk", ["index_key"])
     op.create_table(
         "chunk_context",
-        sa.Column("document_id", sa.String(), nullable=False),
-        sa.Column("chunk_digest", sa.String(), nullable=False),
-        sa.Column("sentence", sa.String(), nullable=False),
+        sa.Column("document_id", TEXT, nullable=False),
+        sa.Column("chunk_digest", TEXT, nullable=False),
+        sa.Column("sentence", TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["document_id"],
             ["document.id"],
@@ -568,8 +593,8 @@ def upgrade() -> None:
     op.create_index("ix_chunk_context_chunk_digest", "chunk_context", ["chunk_digest"])
     op.create_table(
         "document_tag",
-        sa.Column("document_id", sa.String(), nullable=False),
-        sa.Column("tag_id", sa.String(), nullable=False),
+        sa.Column("document_id", TEXT, nullable=False),
+        sa.Column("tag_id", TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["document_id"],
             ["document.id"],
@@ -585,10 +610,10 @@ def upgrade() -> None:
     op.create_table(
         "indexed_document",
         sa.Column("index_key", sa.Integer(), nullable=False),
-        sa.Column("document_id", sa.String(), nullable=False),
+        sa.Column("document_id", TEXT, nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("searchable", sa.Boolean(), nullable=False),
-        sa.Column("language", sa.String(), nullable=False),
+        sa.Column("language", TEXT, nullable=False),
         sa.Column("chunk_count", sa.Integer(), nullable=False),
         sa.Column("term_count", sa.Integer(), nullable=False),
         sa.Column("term_counts", sa.LargeBinary(), nullable=False),
@@ -609,16 +634,16 @@ def upgrade() -> None:
     op.create_index("ix_indexed_document_document_id", "indexed_document", ["document_id"])
     op.create_table(
         "knowledge_gap",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("question", TEXT, nullable=False),
         sa.Column("status", sa.String(40), nullable=False),
         sa.Column("conversation_count", sa.Integer(), nullable=False),
         sa.Column("occurrence_count", sa.Integer(), nullable=False),
         sa.Column("checked_version", sa.Integer(), nullable=False),
-        sa.Column("answer", sa.String(), nullable=False),
-        sa.Column("answer_document_id", sa.String(), nullable=True),
-        sa.Column("resolving_document_id", sa.String(), nullable=True),
+        sa.Column("answer", TEXT, nullable=False),
+        sa.Column("answer_document_id", TEXT, nullable=True),
+        sa.Column("resolving_document_id", TEXT, nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("last_asked_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -657,7 +682,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "message_trace",
-        sa.Column("message_id", sa.String(), nullable=False),
+        sa.Column("message_id", TEXT, nullable=False),
         sa.Column("trace", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["message_id"],
@@ -669,13 +694,13 @@ def upgrade() -> None:
     )
     op.create_table(
         "sync_entry",
-        sa.Column("key", sa.Integer(), nullable=False),
-        sa.Column("run_id", sa.String(), nullable=False),
-        sa.Column("url", sa.String(), nullable=False),
+        sa.Column("key", LONG, nullable=False),
+        sa.Column("run_id", TEXT, nullable=False),
+        sa.Column("url", TEXT, nullable=False),
         sa.Column("outcome", sa.String(40), nullable=False),
         sa.Column("reason", sa.String(40), nullable=True),
-        sa.Column("detail", sa.String(), nullable=False),
-        sa.Column("document_id", sa.String(), nullable=False),
+        sa.Column("detail", TEXT, nullable=False),
+        sa.Column("document_id", TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["run_id"], ["sync_run.id"], name=op.f("fk_sync_entry_run_id"), ondelete="CASCADE"
         ),
@@ -684,10 +709,10 @@ def upgrade() -> None:
     op.create_index("ix_sync_entry_run_id", "sync_entry", ["run_id"])
     op.create_table(
         "synced_document",
-        sa.Column("source_id", sa.String(), nullable=False),
-        sa.Column("key", sa.String(), nullable=False),
-        sa.Column("document_id", sa.String(), nullable=False),
-        sa.Column("last_run_id", sa.String(), nullable=False),
+        sa.Column("source_id", TEXT, nullable=False),
+        sa.Column("key", TEXT, nullable=False),
+        sa.Column("document_id", TEXT, nullable=False),
+        sa.Column("last_run_id", TEXT, nullable=False),
         sa.Column("version", sa.JSON(), nullable=False),
         sa.Column("links", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -707,18 +732,18 @@ def upgrade() -> None:
     op.create_index("ix_synced_document_document_id", "synced_document", ["document_id"])
     op.create_table(
         "refused_question",
-        sa.Column("key", sa.Integer(), nullable=False),
-        sa.Column("project_id", sa.String(), nullable=False),
-        sa.Column("conversation_id", sa.String(), nullable=False),
-        sa.Column("message_id", sa.String(), nullable=False),
-        sa.Column("gap_id", sa.String(), nullable=True),
-        sa.Column("text", sa.String(), nullable=False),
-        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("key", LONG, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("conversation_id", TEXT, nullable=False),
+        sa.Column("message_id", TEXT, nullable=False),
+        sa.Column("gap_id", TEXT, nullable=True),
+        sa.Column("text", TEXT, nullable=False),
+        sa.Column("digest", TEXT, nullable=False),
         sa.Column("declined_by_model", sa.Boolean(), nullable=False),
         sa.Column("content_version", sa.Integer(), nullable=False),
         sa.Column("is_anchor", sa.Boolean(), nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=False),
-        sa.Column("vector_model", sa.String(), nullable=False),
+        sa.Column("vector_model", TEXT, nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["conversation_id"],

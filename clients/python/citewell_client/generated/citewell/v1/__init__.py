@@ -59,6 +59,8 @@ __all__ = (
     "DocumentStatus",
     "DoneEvent",
     "DraftGapAnswerRequest",
+    "EraseVisitorRequest",
+    "EraseVisitorResponse",
     "ErrorReason",
     "EstimateContextCallsRequest",
     "ExportConversationsRequest",
@@ -84,6 +86,7 @@ __all__ = (
     "GetIdentitySecretRequest",
     "GetIsolationPageRequest",
     "GetKnowledgeGapRequest",
+    "GetLivenessRequest",
     "GetModelProviderRequest",
     "GetOpenApiRequest",
     "GetProjectRequest",
@@ -594,7 +597,7 @@ class ErrorReason(betterproto2.Enum):
 
     UNAVAILABLE = 18
     """
-    UNAVAILABLE, 503. The server is starting or stopping. Try again.
+    UNAVAILABLE, 503. The server is starting or stopping, or a store is away or full. Try again.
     """
 
     INTERNAL = 19
@@ -628,6 +631,12 @@ class ErrorReason(betterproto2.Enum):
     FAILED_PRECONDITION, 400. The request is well formed, but something else must be done first.
     """
 
+    OVERLOADED = 25
+    """
+    RESOURCE_EXHAUSTED, 429. The server has all the calls open that it can carry. Carries
+    `retry_after_seconds`.
+    """
+
     @classmethod
     def betterproto_value_to_renamed_proto_names(cls) -> dict[int, str]:
         return {
@@ -656,6 +665,7 @@ class ErrorReason(betterproto2.Enum):
             22: "ERROR_REASON_INVALID_IDENTITY",
             23: "ERROR_REASON_CONFLICT",
             24: "ERROR_REASON_FAILED_PRECONDITION",
+            25: "ERROR_REASON_OVERLOADED",
         }
 
     @classmethod
@@ -686,6 +696,7 @@ class ErrorReason(betterproto2.Enum):
             "ERROR_REASON_INVALID_IDENTITY": 22,
             "ERROR_REASON_CONFLICT": 23,
             "ERROR_REASON_FAILED_PRECONDITION": 24,
+            "ERROR_REASON_OVERLOADED": 25,
         }
 
 
@@ -2852,6 +2863,52 @@ default_message_pool.register_message("citewell.v1", "DraftGapAnswerRequest", Dr
 
 
 @dataclass(eq=False, repr=False)
+class EraseVisitorRequest(betterproto2.Message):
+    """
+    The request of `EraseVisitor`. Exactly one of its last three fields names the visitor.
+    """
+
+    project_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    The project that the visitor talked to.
+    """
+
+    subject: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+    """
+    The `sub` of their verified identity, which finds them on every device.
+    """
+
+    visitor_token: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
+    """
+    Their `x-visitor-token`, which finds all that was asked in one browser.
+    """
+
+    conversation_id: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
+    """
+    One of their conversations. It stands for its identity, or without one for its token's other
+    conversations that have none.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "EraseVisitorRequest", EraseVisitorRequest)
+
+
+@dataclass(eq=False, repr=False)
+class EraseVisitorResponse(betterproto2.Message):
+    """
+    The reply of `EraseVisitor`.
+    """
+
+    conversation_count: "int" = betterproto2.field(1, betterproto2.TYPE_INT32)
+    """
+    How many conversations were deleted. Zero if the visitor had none.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "EraseVisitorResponse", EraseVisitorResponse)
+
+
+@dataclass(eq=False, repr=False)
 class EstimateContextCallsRequest(betterproto2.Message):
     """
     The request of `EstimateContextCalls`.
@@ -3288,6 +3345,18 @@ default_message_pool.register_message(
 
 
 @dataclass(eq=False, repr=False)
+class GetLivenessRequest(betterproto2.Message):
+    """
+    The request of `GetLiveness`.
+    """
+
+    pass
+
+
+default_message_pool.register_message("citewell.v1", "GetLivenessRequest", GetLivenessRequest)
+
+
+@dataclass(eq=False, repr=False)
 class GetModelProviderRequest(betterproto2.Message):
     """
     The request of `GetModelProvider`.
@@ -3556,7 +3625,7 @@ default_message_pool.register_message("citewell.v1", "GoogleDocs", GoogleDocs)
 @dataclass(eq=False, repr=False)
 class Health(betterproto2.Message):
     """
-    A server that can answer.
+    A server that is well.
     """
 
     status: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
@@ -5337,6 +5406,13 @@ class Project(betterproto2.Message):
     currency: "str | None" = betterproto2.field(46, betterproto2.TYPE_STRING, optional=True)
     """
     The prices' currency, as three capital letters.
+    """
+
+    conversation_retention_days: "int | None" = betterproto2.field(
+        47, betterproto2.TYPE_INT32, optional=True
+    )
+    """
+    A conversation is deleted this many days after it began. Zero keeps it until someone deletes it.
     """
 
 
@@ -7493,6 +7569,18 @@ class AdminServiceStub:
             __google__protobuf__.Empty.FromString,
         )(message)
 
+    def erase_visitor(self, message: "EraseVisitorRequest") -> "EraseVisitorResponse":
+        """
+        Deletes all of one visitor's conversations in a project, as `DeleteConversation` does, with the
+        webhook deliveries that quote them.
+        """
+
+        return self._channel.unary_unary(
+            "/citewell.v1.AdminService/EraseVisitor",
+            EraseVisitorRequest.SerializeToString,
+            EraseVisitorResponse.FromString,
+        )(message)
+
     def export_conversations(
         self, message: "ExportConversationsRequest"
     ) -> "Iterator[__google__api__.HttpBody]":
@@ -8311,6 +8399,28 @@ class AdminServiceAsyncStub(betterproto2_grpclib.ServiceStub):
             metadata=metadata,
         )
 
+    async def erase_visitor(
+        self,
+        message: "EraseVisitorRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "EraseVisitorResponse":
+        """
+        Deletes all of one visitor's conversations in a project, as `DeleteConversation` does, with the
+        webhook deliveries that quote them.
+        """
+
+        return await self._unary_unary(
+            "/citewell.v1.AdminService/EraseVisitor",
+            message,
+            EraseVisitorResponse,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
     async def export_conversations(
         self,
         message: "ExportConversationsRequest",
@@ -9085,7 +9195,8 @@ class AssetServiceStub:
 
     def get_health(self, message: "GetHealthRequest | None" = None) -> "Health":
         """
-        Succeeds once the server can answer questions, and until it begins to stop.
+        Readiness. Succeeds once the server can answer questions, while it reaches its database, and
+        until it begins to stop.
         """
 
         if message is None:
@@ -9094,6 +9205,20 @@ class AssetServiceStub:
         return self._channel.unary_unary(
             "/citewell.v1.AssetService/GetHealth",
             GetHealthRequest.SerializeToString,
+            Health.FromString,
+        )(message)
+
+    def get_liveness(self, message: "GetLivenessRequest | None" = None) -> "Health":
+        """
+        Liveness. Succeeds while the server runs, whatever has become of its stores.
+        """
+
+        if message is None:
+            message = GetLivenessRequest()
+
+        return self._channel.unary_unary(
+            "/citewell.v1.AssetService/GetLiveness",
+            GetLivenessRequest.SerializeToString,
             Health.FromString,
         )(message)
 
@@ -9241,7 +9366,8 @@ class AssetServiceAsyncStub(betterproto2_grpclib.ServiceStub):
         metadata: "MetadataLike | None" = None,
     ) -> "Health":
         """
-        Succeeds once the server can answer questions, and until it begins to stop.
+        Readiness. Succeeds once the server can answer questions, while it reaches its database, and
+        until it begins to stop.
         """
 
         if message is None:
@@ -9249,6 +9375,30 @@ class AssetServiceAsyncStub(betterproto2_grpclib.ServiceStub):
 
         return await self._unary_unary(
             "/citewell.v1.AssetService/GetHealth",
+            message,
+            Health,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def get_liveness(
+        self,
+        message: "GetLivenessRequest | None" = None,
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "Health":
+        """
+        Liveness. Succeeds while the server runs, whatever has become of its stores.
+        """
+
+        if message is None:
+            message = GetLivenessRequest()
+
+        return await self._unary_unary(
+            "/citewell.v1.AssetService/GetLiveness",
             message,
             Health,
             timeout=timeout,

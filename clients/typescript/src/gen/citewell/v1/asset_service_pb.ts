@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/asset_service.proto.
  */
 export const file_citewell_v1_asset_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch9jaXRld2VsbC92MS9hc3NldF9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MSISChBHZXRIZWFsdGhSZXF1ZXN0IikKBkhlYWx0aBIOCgZzdGF0dXMYASABKAkSDwoHdmVyc2lvbhgCIAEoCSITChFHZXRPcGVuQXBpUmVxdWVzdCIXChVHZXRTd2FnZ2VyUGFnZVJlcXVlc3QiFQoTR2V0UmVkb2NQYWdlUmVxdWVzdCIYChZHZXRXaWRnZXRTY3JpcHRSZXF1ZXN0IhQKEkdldEhvbWVQYWdlUmVxdWVzdCIjChNHZXREYXNoYm9hcmRSZXF1ZXN0EgwKBHBhdGgYASABKAkiJAoUR2V0U3RhdGljRmlsZVJlcXVlc3QSDAoEbmFtZRgBIAEoCSIhChJHZXRDaGF0UGFnZVJlcXVlc3QSCwoDa2V5GAEgASgJIhkKF0dldElzb2xhdGlvblBhZ2VSZXF1ZXN0Mr0GCgxBc3NldFNlcnZpY2USSAoJR2V0SGVhbHRoEh0uY2l0ZXdlbGwudjEuR2V0SGVhbHRoUmVxdWVzdBoTLmNpdGV3ZWxsLnYxLkhlYWx0aCIHkAIByPMYARJLCgpHZXRPcGVuQXBpEh4uY2l0ZXdlbGwudjEuR2V0T3BlbkFwaVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5IgeQAgHI8xgBElMKDkdldFN3YWdnZXJQYWdlEiIuY2l0ZXdlbGwudjEuR2V0U3dhZ2dlclBhZ2VSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJPCgxHZXRSZWRvY1BhZ2USIC5jaXRld2VsbC52MS5HZXRSZWRvY1BhZ2VSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJVCg9HZXRXaWRnZXRTY3JpcHQSIy5jaXRld2VsbC52MS5HZXRXaWRnZXRTY3JpcHRSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJNCgtHZXRIb21lUGFnZRIfLmNpdGV3ZWxsLnYxLkdldEhvbWVQYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESTwoMR2V0RGFzaGJvYXJkEiAuY2l0ZXdlbGwudjEuR2V0RGFzaGJvYXJkUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESUQoNR2V0U3RhdGljRmlsZRIhLmNpdGV3ZWxsLnYxLkdldFN0YXRpY0ZpbGVSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJNCgtHZXRDaGF0UGFnZRIfLmNpdGV3ZWxsLnYxLkdldENoYXRQYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESVwoQR2V0SXNvbGF0aW9uUGFnZRIkLmNpdGV3ZWxsLnYxLkdldElzb2xhdGlvblBhZ2VSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYAUJHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_citewell_v1_access, file_google_api_httpbody]);
+  fileDesc("Ch9jaXRld2VsbC92MS9hc3NldF9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MSISChBHZXRIZWFsdGhSZXF1ZXN0IhQKEkdldExpdmVuZXNzUmVxdWVzdCIpCgZIZWFsdGgSDgoGc3RhdHVzGAEgASgJEg8KB3ZlcnNpb24YAiABKAkiEwoRR2V0T3BlbkFwaVJlcXVlc3QiFwoVR2V0U3dhZ2dlclBhZ2VSZXF1ZXN0IhUKE0dldFJlZG9jUGFnZVJlcXVlc3QiGAoWR2V0V2lkZ2V0U2NyaXB0UmVxdWVzdCIUChJHZXRIb21lUGFnZVJlcXVlc3QiIwoTR2V0RGFzaGJvYXJkUmVxdWVzdBIMCgRwYXRoGAEgASgJIiQKFEdldFN0YXRpY0ZpbGVSZXF1ZXN0EgwKBG5hbWUYASABKAkiIQoSR2V0Q2hhdFBhZ2VSZXF1ZXN0EgsKA2tleRgBIAEoCSIZChdHZXRJc29sYXRpb25QYWdlUmVxdWVzdDKLBwoMQXNzZXRTZXJ2aWNlEkgKCUdldEhlYWx0aBIdLmNpdGV3ZWxsLnYxLkdldEhlYWx0aFJlcXVlc3QaEy5jaXRld2VsbC52MS5IZWFsdGgiB5ACAcjzGAESTAoLR2V0TGl2ZW5lc3MSHy5jaXRld2VsbC52MS5HZXRMaXZlbmVzc1JlcXVlc3QaEy5jaXRld2VsbC52MS5IZWFsdGgiB5ACAcjzGAESSwoKR2V0T3BlbkFwaRIeLmNpdGV3ZWxsLnYxLkdldE9wZW5BcGlSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJTCg5HZXRTd2FnZ2VyUGFnZRIiLmNpdGV3ZWxsLnYxLkdldFN3YWdnZXJQYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESTwoMR2V0UmVkb2NQYWdlEiAuY2l0ZXdlbGwudjEuR2V0UmVkb2NQYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESVQoPR2V0V2lkZ2V0U2NyaXB0EiMuY2l0ZXdlbGwudjEuR2V0V2lkZ2V0U2NyaXB0UmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESTQoLR2V0SG9tZVBhZ2USHy5jaXRld2VsbC52MS5HZXRIb21lUGFnZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5IgeQAgHI8xgBEk8KDEdldERhc2hib2FyZBIgLmNpdGV3ZWxsLnYxLkdldERhc2hib2FyZFJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5IgeQAgHI8xgBElEKDUdldFN0YXRpY0ZpbGUSIS5jaXRld2VsbC52MS5HZXRTdGF0aWNGaWxlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESTQoLR2V0Q2hhdFBhZ2USHy5jaXRld2VsbC52MS5HZXRDaGF0UGFnZVJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5IgeQAgHI8xgBElcKEEdldElzb2xhdGlvblBhZ2USJC5jaXRld2VsbC52MS5HZXRJc29sYXRpb25QYWdlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAFCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_citewell_v1_access, file_google_api_httpbody]);
 
 /**
  * The request of `GetHealth`.
@@ -31,7 +31,22 @@ export const GetHealthRequestSchema: GenMessage<GetHealthRequest> = /*@__PURE__*
   messageDesc(file_citewell_v1_asset_service, 0);
 
 /**
- * A server that can answer.
+ * The request of `GetLiveness`.
+ *
+ * @generated from message citewell.v1.GetLivenessRequest
+ */
+export type GetLivenessRequest = Message<"citewell.v1.GetLivenessRequest"> & {
+};
+
+/**
+ * Describes the message citewell.v1.GetLivenessRequest.
+ * Use `create(GetLivenessRequestSchema)` to create a new message.
+ */
+export const GetLivenessRequestSchema: GenMessage<GetLivenessRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_asset_service, 1);
+
+/**
+ * A server that is well.
  *
  * @generated from message citewell.v1.Health
  */
@@ -56,7 +71,7 @@ export type Health = Message<"citewell.v1.Health"> & {
  * Use `create(HealthSchema)` to create a new message.
  */
 export const HealthSchema: GenMessage<Health> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 1);
+  messageDesc(file_citewell_v1_asset_service, 2);
 
 /**
  * The request of `GetOpenApi`.
@@ -71,7 +86,7 @@ export type GetOpenApiRequest = Message<"citewell.v1.GetOpenApiRequest"> & {
  * Use `create(GetOpenApiRequestSchema)` to create a new message.
  */
 export const GetOpenApiRequestSchema: GenMessage<GetOpenApiRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 2);
+  messageDesc(file_citewell_v1_asset_service, 3);
 
 /**
  * The request of `GetSwaggerPage`.
@@ -86,7 +101,7 @@ export type GetSwaggerPageRequest = Message<"citewell.v1.GetSwaggerPageRequest">
  * Use `create(GetSwaggerPageRequestSchema)` to create a new message.
  */
 export const GetSwaggerPageRequestSchema: GenMessage<GetSwaggerPageRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 3);
+  messageDesc(file_citewell_v1_asset_service, 4);
 
 /**
  * The request of `GetRedocPage`.
@@ -101,7 +116,7 @@ export type GetRedocPageRequest = Message<"citewell.v1.GetRedocPageRequest"> & {
  * Use `create(GetRedocPageRequestSchema)` to create a new message.
  */
 export const GetRedocPageRequestSchema: GenMessage<GetRedocPageRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 4);
+  messageDesc(file_citewell_v1_asset_service, 5);
 
 /**
  * The request of `GetWidgetScript`.
@@ -116,7 +131,7 @@ export type GetWidgetScriptRequest = Message<"citewell.v1.GetWidgetScriptRequest
  * Use `create(GetWidgetScriptRequestSchema)` to create a new message.
  */
 export const GetWidgetScriptRequestSchema: GenMessage<GetWidgetScriptRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 5);
+  messageDesc(file_citewell_v1_asset_service, 6);
 
 /**
  * The request of `GetHomePage`.
@@ -131,7 +146,7 @@ export type GetHomePageRequest = Message<"citewell.v1.GetHomePageRequest"> & {
  * Use `create(GetHomePageRequestSchema)` to create a new message.
  */
 export const GetHomePageRequestSchema: GenMessage<GetHomePageRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 6);
+  messageDesc(file_citewell_v1_asset_service, 7);
 
 /**
  * The request of `GetDashboard`.
@@ -152,7 +167,7 @@ export type GetDashboardRequest = Message<"citewell.v1.GetDashboardRequest"> & {
  * Use `create(GetDashboardRequestSchema)` to create a new message.
  */
 export const GetDashboardRequestSchema: GenMessage<GetDashboardRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 7);
+  messageDesc(file_citewell_v1_asset_service, 8);
 
 /**
  * The request of `GetStaticFile`.
@@ -173,7 +188,7 @@ export type GetStaticFileRequest = Message<"citewell.v1.GetStaticFileRequest"> &
  * Use `create(GetStaticFileRequestSchema)` to create a new message.
  */
 export const GetStaticFileRequestSchema: GenMessage<GetStaticFileRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 8);
+  messageDesc(file_citewell_v1_asset_service, 9);
 
 /**
  * The request of `GetChatPage`.
@@ -194,7 +209,7 @@ export type GetChatPageRequest = Message<"citewell.v1.GetChatPageRequest"> & {
  * Use `create(GetChatPageRequestSchema)` to create a new message.
  */
 export const GetChatPageRequestSchema: GenMessage<GetChatPageRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 9);
+  messageDesc(file_citewell_v1_asset_service, 10);
 
 /**
  * The request of `GetIsolationPage`.
@@ -209,7 +224,7 @@ export type GetIsolationPageRequest = Message<"citewell.v1.GetIsolationPageReque
  * Use `create(GetIsolationPageRequestSchema)` to create a new message.
  */
 export const GetIsolationPageRequestSchema: GenMessage<GetIsolationPageRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_asset_service, 10);
+  messageDesc(file_citewell_v1_asset_service, 11);
 
 /**
  * Pages, static files and health. Nothing here reads a tenant's data.
@@ -218,13 +233,24 @@ export const GetIsolationPageRequestSchema: GenMessage<GetIsolationPageRequest> 
  */
 export const AssetService: GenService<{
   /**
-   * Succeeds once the server can answer questions, and until it begins to stop.
+   * Readiness. Succeeds once the server can answer questions, while it reaches its database, and
+   * until it begins to stop.
    *
    * @generated from rpc citewell.v1.AssetService.GetHealth
    */
   getHealth: {
     methodKind: "unary";
     input: typeof GetHealthRequestSchema;
+    output: typeof HealthSchema;
+  },
+  /**
+   * Liveness. Succeeds while the server runs, whatever has become of its stores.
+   *
+   * @generated from rpc citewell.v1.AssetService.GetLiveness
+   */
+  getLiveness: {
+    methodKind: "unary";
+    input: typeof GetLivenessRequestSchema;
     output: typeof HealthSchema;
   },
   /**

@@ -1,0 +1,42 @@
+"""`citewell doctor`."""
+
+from collections.abc import Iterator
+
+from citewell.cli import terminal
+from citewell.cli.envoy import envoy_binary
+from citewell.cli.listener import Tls
+from citewell.errors import StartupError, UnavailableError
+from citewell.operations import checkup
+from citewell.operations.checkup import Finding, Level
+from citewell.services import open_models
+from citewell.settings import Settings
+from citewell.store.schema import require_current
+from citewell.store.stores import visit_stores
+
+_STYLES = {Level.OK: "", Level.ADVICE: "yellow", Level.PROBLEM: "bold red"}
+
+
+def doctor(settings: Settings) -> bool:
+    """Prints what it finds as it goes. False if something must be fixed."""
+    levels = set()
+    for finding in _findings(settings):
+        levels.add(finding.level)
+        terminal.say(f"{finding.level:<8}{finding.text}", style=_STYLES[finding.level])
+    return Level.PROBLEM not in levels
+
+
+def _findings(settings: Settings) -> Iterator[Finding]:
+    yield from checkup.check_settings(settings)
+    for check in envoy_binary, Tls.checked:
+        try:
+            check(settings)
+        except StartupError as error:
+            yield Finding(Level.PROBLEM, str(error))
+    try:
+        with visit_stores(settings) as stores:
+            require_current(stores.database)
+            yield from checkup.check_stores(stores)
+            with open_models(settings, stores, terminal.working_on) as models:
+                yield from checkup.check_models(settings, models)
+    except (StartupError, UnavailableError) as error:
+        yield Finding(Level.PROBLEM, str(error))

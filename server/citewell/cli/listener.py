@@ -1,0 +1,68 @@
+"""The port that Envoy listens on, checked before anything slow begins."""
+
+import errno
+import socket
+import ssl
+from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv6Address
+from pathlib import Path
+
+from citewell.errors import StartupError
+from citewell.settings import Settings
+
+
+@dataclass(frozen=True)
+class Tls:
+    certificate: Path
+    key: Path
+
+    @classmethod
+    def checked(cls, settings: Settings) -> "Tls | None":
+        if not (settings.tls_certificate and settings.tls_key):
+            return None
+        tls = cls(settings.tls_certificate.absolute(), settings.tls_key.absolute())
+        try:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(tls.certificate, tls.key, "")
+        except OSError:
+            raise StartupError(
+                "CITEWELL_TLS_CERTIFICATE and CITEWELL_TLS_KEY must be readable PEM files that "
+                "belong together, and the key must have no password."
+            ) from None
+        return tls
+
+
+@dataclass(frozen=True)
+class Listener:
+    host: IPv4Address | IPv6Address
+    port: int
+    tls: Tls | None
+
+    @classmethod
+    def checked(cls, settings: Settings) -> "Listener":
+        """Fails now rather than after the models have loaded. Port 0 picks a free one."""
+        host, port, tls = settings.host, settings.port, Tls.checked(settings)
+        family = socket.AF_INET6 if host.version == 6 else socket.AF_INET
+        try:
+            with socket.create_server((str(host), port), family=family) as probe:
+                return cls(host, probe.getsockname()[1], tls)
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                problem = (
+                    f"Port {port} is in use. Stop what is using it, or pick another with --port."
+                )
+            elif error.errno == errno.EACCES:
+                problem = f"Only root may listen on port {port}. Pick another with --port."
+            else:
+                problem = f"This machine cannot listen on {host}. Pick another address with --host."
+            raise StartupError(problem) from None
+
+    @property
+    def local_host(self) -> str:
+        """The address at which this machine reaches it."""
+        loopback = "::1" if self.host.version == 6 else "127.0.0.1"
+        return loopback if self.host.is_unspecified else str(self.host)
+
+    @property
+    def local_url(self) -> str:
+        host = f"[{self.local_host}]" if self.host.version == 6 else self.local_host
+        return f"{'https' if self.tls else 'http'}://{host}:{self.port}"

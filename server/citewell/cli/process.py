@@ -1,0 +1,44 @@
+"""What a server and a worker both do as they start."""
+
+import logging
+import resource
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from citewell.cli.terminal import working_on
+from citewell.services import Reporter
+from citewell.settings import Settings
+from citewell.telemetry import metrics, traces
+
+log = logging.getLogger(__name__)
+
+_OPEN_FILES = 65_536
+
+
+def start_telemetry(settings: Settings) -> None:
+    if settings.metrics_port:
+        metrics.serve(str(settings.metrics_host), settings.metrics_port)
+    if settings.otlp_endpoint:
+        traces.export_to(settings.otlp_endpoint)
+    if dsn := settings.sentry_dsn.get_secret_value():
+        from citewell.telemetry import sentry
+
+        sentry.report_to(dsn, settings.environment)
+
+
+def allow_many_connections() -> None:
+    """The usual limit of 1,024 open files is less than a thousand answers need."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def reporter(settings: Settings) -> Reporter:
+    return _log_task if settings.logs_json else working_on
+
+
+@contextmanager
+def _log_task(task: str) -> Iterator[None]:
+    log.info("%s.", task)
+    yield

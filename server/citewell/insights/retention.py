@@ -1,0 +1,69 @@
+"""Deletes conversations: when a project has kept them long enough, or when a visitor asks."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlmodel import Session, select
+
+from citewell.accounts.keys import digest
+from citewell.accounts.projects import Projects
+from citewell.answer import conversations
+from citewell.errors import InvalidArgumentError, NotFoundError
+from citewell.jobs.job import Job
+from citewell.store.database import Database
+from citewell.store.tables import Conversation, Project, now
+
+_DELETED_AT_ONCE = 50
+
+
+@dataclass(frozen=True)
+class Retention:
+    database: Database
+    projects: Projects
+
+    def job(self) -> Job:
+        return Job("retention", self._due, self._step, poll_seconds=10)
+
+    def _due(self, session: Session) -> list[str]:
+        projects = session.exec(select(Project)).all()
+        return [project.id for project in projects if self._expired(session, project, 1)]
+
+    def _step(self, project_id: str) -> None:
+        with self.database.write(project_id) as session:
+            if project := session.get(Project, project_id):
+                for conversation in self._expired(session, project, _DELETED_AT_ONCE):
+                    conversations.remove(session, conversation)
+
+    def _expired(self, session: Session, project: Project, most: int) -> list[Conversation]:
+        if not (days := self.projects.settings_of(project).conversation_retention_days):
+            return []
+        its_own = select(Conversation).where(Conversation.project_id == project.id)
+        oldest = session.exec(its_own.order_by(Conversation.id).limit(most))
+        return [one for one in oldest if one.created_at < now() - timedelta(days=days)]
+
+
+def erase_visitor(
+    session: Session, project: Project, *, subject: str, visitor_token: str, conversation_id: str
+) -> int:
+    """Deletes all the conversations of the visitor whom one of the three names. Counts them."""
+    if sum(map(bool, (subject, visitor_token, conversation_id))) != 1:
+        raise InvalidArgumentError(
+            "Give exactly one of subject, visitor_token and conversation_id."
+        )
+    visitor_hash = visitor_token and digest(visitor_token)
+    if conversation_id:
+        named = session.get(Conversation, conversation_id)
+        if named is None or named.project_id != project.id:
+            raise NotFoundError("This project has no such conversation.")
+        # People who share a browser share its token, and only their identities tell them apart.
+        subject, visitor_hash = named.subject, "" if named.subject else named.visitor_hash
+    theirs = (
+        Conversation.subject == subject if subject else Conversation.visitor_hash == visitor_hash
+    )
+    found = select(Conversation).where(Conversation.project_id == project.id, theirs)
+    if conversation_id and not subject:
+        found = found.where(Conversation.subject == "")
+    erased = session.exec(found).all()
+    for conversation in erased:
+        conversations.remove(session, conversation)
+    return len(erased)

@@ -1,0 +1,34 @@
+"""A kind of background work, and what a queue promises it."""
+
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+from sqlmodel import Session
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    # The subjects that have work, such as projects or webhooks.
+    due: Callable[[Session], Collection[str]]
+    # Does a little for one subject, and may return seconds for which its slot then rests.
+    step: Callable[[str], float | None]
+    slots: int = 1  # Steps at once, in each process.
+    poll_seconds: float = 1
+    follows_events: bool = False
+
+
+class Queue(Protocol):
+    """Runs subjects in the order offered, so that each gets a step before any gets another.
+
+    A subject has one step at a time. Only when a worker was wrongly taken for dead can two
+    overlap, and so every step checks, in the transaction that ends it, that it is still wanted.
+    """
+
+    def offer(self, job: Job, subjects: Collection[str]) -> None:
+        """A subject that is already waiting keeps its place."""
+
+    def working(self) -> AbstractContextManager[None]:
+        """A step still running at the end of the block is left behind, and redone later."""

@@ -1,0 +1,1 @@
+"""Work on a whole instance: backing it up, restoring it and checking it."""

@@ -1,0 +1,151 @@
+"""What `citewell doctor` finds out about an instance's stores, jobs and models."""
+
+import asyncio
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import text
+from sqlmodel import func, select
+
+from citewell.accounts.counters import SharedCounters
+from citewell.accounts.project_models import ProjectModels
+from citewell.accounts.projects import Projects
+from citewell.accounts.provider_trial import try_model
+from citewell.accounts.providers import Purpose
+from citewell.errors import ModelUnavailableError, UnavailableError
+from citewell.ids import new_id
+from citewell.operations.archive import count_unopenable
+from citewell.provider import Provider
+from citewell.settings import NO_CHAT_MODEL, Settings
+from citewell.store.events import Events
+from citewell.store.stores import Stores
+from citewell.store.tables import Document, DocumentStatus, Project
+
+_MENDED_PGVECTOR = (0, 8, 4)
+_LEAST_PGVECTOR = (0, 8)
+_LOW_DISK_BYTES = 10**9
+
+
+class Level(StrEnum):
+    OK = "ok"
+    ADVICE = "advice"
+    PROBLEM = "problem"
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Level
+    text: str
+
+
+def check_settings(settings: Settings) -> Iterator[Finding]:
+    yield Finding(Level.OK, f"The settings are valid for {settings.environment}.")
+    if settings.is_production and not settings.public_url.startswith("https:"):
+        yield Finding(Level.ADVICE, "Set CITEWELL_PUBLIC_URL to the https address that people use.")
+    if settings.database_url and not settings.storage_bucket:
+        advice = "Without CITEWELL_STORAGE_BUCKET, servers and workers must share one data folder."
+        yield Finding(Level.ADVICE, advice)
+    if settings.database_url and not settings.redis_url:
+        yield Finding(
+            Level.ADVICE, "Without CITEWELL_REDIS_URL, each server has limits of its own."
+        )
+
+
+def check_stores(stores: Stores) -> Iterator[Finding]:
+    yield Finding(Level.OK, f"{stores.database.name} is up to date.")
+    yield from _check_postgres(stores) if stores.settings.database_url else _check_disk(stores)
+    yield _check_files(stores)
+    if url := stores.settings.redis_url.get_secret_value():
+        if SharedCounters(url, stores.instance_id).storage.check():
+            yield Finding(Level.OK, "Valkey answers.")
+        else:
+            yield Finding(Level.PROBLEM, "Valkey does not answer. Check CITEWELL_REDIS_URL.")
+    with stores.database.read() as session:
+        unopenable = count_unopenable(session, stores.cipher)
+        failed = select(func.count()).where(Document.status == DocumentStatus.FAILED)
+        parked = session.exec(failed).one()
+    if unopenable:
+        yield Finding(
+            Level.PROBLEM,
+            f"The secret cannot open {unopenable:,} of the stored keys. Put back the one that "
+            "sealed them, or set them again in the dashboard.",
+        )
+    if parked:
+        yield Finding(Level.ADVICE, f"Failed documents: {parked:,}. The dashboard says why.")
+
+
+def check_models(settings: Settings, models: ProjectModels) -> Iterator[Finding]:
+    """Makes one small call to each model that a project or a default names."""
+    projects = Projects(settings, models.providers, Events(models.database))
+    new = Project(
+        organization_id="", name="", embedding_provider=settings.default_embedding_provider
+    )
+    with models.database.read() as session:
+        everyone = [new, *session.exec(select(Project))]
+    called: set[tuple[Purpose, Provider, str]] = set()
+    rerankers: set[str] = set()
+    for project in everyone:
+        chosen, provider = projects.settings_of(project), project.embedding_provider
+        model = project.embedding_model or models.providers.default_model("embedding", provider)
+        called.add(("embedding", provider, model))
+        if chosen.chat_provider != NO_CHAT_MODEL:
+            called.add(("chat", Provider(chosen.chat_provider), chosen.chat_model))
+        if chosen.rerank_enabled:
+            rerankers.add(chosen.rerank_model)
+    for purpose, provider, model in sorted(called):
+        error = asyncio.run(try_model(models, purpose, provider, model)).error
+        yield _of_model(f"{purpose} model {model} ({provider})", error)
+    for model in sorted(rerankers):
+        yield _of_model(f"reranker {model}", _reranker_error(models, model))
+
+
+def _check_postgres(stores: Stores) -> Iterator[Finding]:
+    from citewell.jobs.shared_queue import has_live_worker
+
+    with stores.database.read() as session:
+        version = session.scalar(
+            text("SELECT extversion FROM pg_extension WHERE extname = 'vector'")
+        )
+        is_worked = has_live_worker(session)
+    if (numbers := tuple(map(int, version.split(".")))) < _MENDED_PGVECTOR:
+        yield Finding(
+            Level.PROBLEM if numbers < _LEAST_PGVECTOR else Level.ADVICE,
+            f"pgvector is {version}. Upgrade to 0.8.4 or later, which vacuums its graphs safely.",
+        )
+    if is_worked:
+        yield Finding(Level.OK, "Jobs are being taken.")
+    elif stores.settings.queue_enabled:
+        yield Finding(Level.PROBLEM, "No worker is running. Start `citewell worker`.")
+
+
+def _check_disk(stores: Stores) -> Iterator[Finding]:
+    if (free := shutil.disk_usage(stores.folder.root).free) < _LOW_DISK_BYTES:
+        yield Finding(Level.ADVICE, f"The data folder's disk has only {free / 1e6:,.0f} MB free.")
+
+
+def _check_files(stores: Stores) -> Finding:
+    blobs, name = stores.blobs, new_id("probe")
+    try:
+        blobs.put(name, b"probe")
+        blobs.get(name)
+    except UnavailableError:
+        advice = "the CITEWELL_STORAGE_ settings" if stores.settings.storage_bucket else "its disk"
+        return Finding(Level.PROBLEM, f"{blobs.name} cannot be written and read. Check {advice}.")
+    blobs.delete(name)
+    return Finding(Level.OK, f"{blobs.name} can be written and read.")
+
+
+def _reranker_error(models: ProjectModels, name: str) -> str:
+    try:
+        models.reranker(name).score("Hello", ["Hello"])
+    except ModelUnavailableError as error:
+        return str(error)
+    return ""
+
+
+def _of_model(what: str, error: str) -> Finding:
+    if error:
+        return Finding(Level.PROBLEM, f"The {what} failed. {error}")
+    return Finding(Level.OK, f"The {what} answers.")

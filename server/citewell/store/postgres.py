@@ -1,0 +1,149 @@
+"""The database that several servers and workers share."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from psycopg.abc import Buffer, ConnDict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.types.string import StrDumperUnknown
+from sqlalchemy import Connection, text
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session, create_engine
+
+from citewell.errors import StartupError
+from citewell.store.database import BUSY, LOCK_WAIT_SECONDS, Database
+
+_CHANNEL = "citewell"
+_POOL_WAIT_SECONDS = 10
+_PING_SECONDS = 1
+
+# With these, either end notices within half a minute that the other's machine has gone.
+_CONNECTION_DEFAULTS: ConnDict = {
+    "application_name": "citewell",
+    "client_encoding": "UTF8",
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "tcp_user_timeout": 20_000,
+}
+_SESSION_SETTINGS = f"""
+    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
+    SET lock_timeout = '{LOCK_WAIT_SECONDS}s'; SET timezone = 'UTC'; SET jit = off
+"""
+
+_LOCK = "SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))"
+_SHARE_ORGANIZATION = """
+    SELECT pg_advisory_xact_lock_shared(hashtextextended(organization_id, 0))
+    FROM project WHERE id = :name
+"""
+_MEMBERS, _SCHEMA = "citewell members", "citewell schema"
+
+_AWAY = "The database cannot be reached. Try again in a moment."
+# By the class of the error's SQLSTATE. A connection that failed has none.
+_OUTAGES = {
+    "": _AWAY,
+    "08": _AWAY,
+    "40": BUSY,
+    "53": "The database has run out of room or connections. Try again in a moment.",
+    "55": BUSY,
+    "57": _AWAY,
+    "58": _AWAY,
+}
+
+
+class PostgresDatabase(Database):
+    def __init__(self, url: str, pool_size: int) -> None:
+        try:
+            given = conninfo_to_dict(url)
+        except psycopg.ProgrammingError:
+            raise StartupError(
+                "CITEWELL_DATABASE_URL is not valid. Write it as postgresql://user:password@host/"
+                "name, and percent-encode any punctuation in the password."
+            ) from None
+        self.conninfo = make_conninfo("", **(_CONNECTION_DEFAULTS | given))
+        engine = create_engine(
+            "postgresql+psycopg://",
+            creator=self._connect,
+            pool_size=pool_size,
+            max_overflow=0,
+            pool_timeout=_POOL_WAIT_SECONDS,
+            pool_pre_ping=True,
+            hide_parameters=True,
+        )
+        super().__init__(
+            f"Postgres at {given.get('host', 'localhost')}/{given.get('dbname', '')}",
+            engine,
+            engine.execution_options(isolation_level="REPEATABLE READ"),
+        )
+        self._closed = threading.Event()
+        threading.Thread(target=self._listen, name="Postgres listener", daemon=True).start()
+
+    def notify(self, session: Session) -> None:
+        if not session.info.get("has_notified"):
+            session.info["has_notified"] = True
+            session.connection().exec_driver_sql(f"NOTIFY {_CHANNEL}")
+
+    def close(self) -> None:
+        self._closed.set()
+        super().close()
+
+    @contextmanager
+    def changing_schema(self) -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+            connection.execute(text(_LOCK), {"name": _SCHEMA})
+            yield connection
+
+    def _queue_for(self, owner_id: str) -> str:
+        return owner_id
+
+    def _lock(self, session: Session, owner_id: str) -> None:
+        """An organisation's lock always comes first, so that these cannot deadlock."""
+        if owner_id.startswith("proj_"):
+            locks = [(_SHARE_ORGANIZATION, owner_id), (_LOCK, owner_id)]
+        elif owner_id:
+            locks = [(_LOCK, owner_id), (_LOCK, _MEMBERS)]
+        else:
+            locks = [(_LOCK, _MEMBERS)]
+        for statement, name in locks:
+            session.connection().execute(text(statement), {"name": name})
+
+    def _outage(self, error: DBAPIError) -> str | None:
+        if not isinstance(error.orig, psycopg.OperationalError):
+            return _AWAY if error.connection_invalidated else None
+        return _OUTAGES.get((error.orig.sqlstate or "")[:2])
+
+    def _connect(self) -> psycopg.Connection[Any]:
+        # A prepared plan would be one plan for the smallest tenant and the largest.
+        connection = psycopg.connect(self.conninfo, prepare_threshold=None)
+        connection.adapters.register_dumper(str, _TextWithoutNul)
+        connection.execute(_SESSION_SETTINGS)
+        connection.commit()
+        return connection
+
+    def _listen(self) -> None:
+        while not self._closed.is_set():
+            try:
+                with psycopg.connect(self.conninfo, autocommit=True) as connection:
+                    self._relay(connection)
+            except psycopg.Error:
+                self.is_reachable = False
+                self._closed.wait(_PING_SECONDS)
+
+    def _relay(self, connection: psycopg.Connection[Any]) -> None:
+        connection.execute(f"LISTEN {_CHANNEL}")
+        self.is_reachable = True
+        self._call_listeners()  # For whatever happened while nobody listened.
+        while not self._closed.is_set():
+            for _ in connection.notifies(timeout=_PING_SECONDS):
+                self._call_listeners()
+            connection.execute("SELECT 1")
+
+
+class _TextWithoutNul(StrDumperUnknown):
+    """Postgres cannot store this one character, and a visitor can type it."""
+
+    def dump(self, obj: str) -> Buffer | None:
+        return super().dump(obj.replace("\0", "\N{REPLACEMENT CHARACTER}"))

@@ -1,0 +1,87 @@
+"""Where the settings say that an instance's rows, files and secrets are."""
+
+import base64
+import hashlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+from cryptography.fernet import Fernet
+from sqlmodel import select
+
+from citewell.errors import StartupError
+from citewell.settings import Settings
+from citewell.store.blobs import Blobs, FolderBlobs, bucket_blobs
+from citewell.store.data_folder import DataFolder, claim_data_folder
+from citewell.store.database import Database
+from citewell.store.sqlite import SqliteDatabase
+from citewell.store.tables import Instance
+
+
+@dataclass(frozen=True)
+class Stores:
+    settings: Settings
+    folder: DataFolder
+    database: Database
+
+    @cached_property
+    def instance_id(self) -> str:
+        """Keeps apart the instances that share a bucket or a Valkey, such as a restored copy."""
+        with self.database.read() as session:
+            return session.exec(select(Instance.id)).one()
+
+    @cached_property
+    def blobs(self) -> Blobs:
+        if self.settings.storage_bucket:
+            return bucket_blobs(self.settings, self.instance_id)
+        self.folder.prepare()
+        name = f"files-{self.instance_id}" if self.settings.database_url else "files"
+        return FolderBlobs(self.folder.root / name)
+
+    @cached_property
+    def signing_secret(self) -> str:
+        given = self.settings.jwt_secret
+        return given.get_secret_value() if given else self.folder.secret("signing")
+
+    @cached_property
+    def cipher(self) -> Fernet:
+        """Seals the keys to other services that the database holds."""
+        if self.settings.encryption_secret:
+            secret = self.settings.encryption_secret.get_secret_value()
+        elif self.settings.database_url:
+            secret = f"sealing {self.signing_secret}"
+        else:
+            secret = self.folder.secret("sealing")
+        return Fernet(base64.urlsafe_b64encode(hashlib.sha256(secret.encode()).digest()))
+
+
+@contextmanager
+def claim_stores(settings: Settings) -> Iterator[Stores]:
+    """For a server or a restore, which must have a SQLite file to itself."""
+    if settings.database_url:
+        with visit_stores(settings) as stores:
+            yield stores
+    else:
+        with claim_data_folder(settings.data_dir), visit_stores(settings, new=True) as stores:
+            yield stores
+
+
+@contextmanager
+def visit_stores(settings: Settings, *, new: bool = False) -> Iterator[Stores]:
+    """Takes no lock, so that a server can go on running. With `new`, there may be no data yet."""
+    folder = DataFolder(settings.data_dir.expanduser().absolute())
+    database: Database
+    if url := settings.database_url.get_secret_value():
+        from citewell.store.postgres import PostgresDatabase
+
+        database = PostgresDatabase(url, settings.database_pool_size)
+    elif new or folder.database.exists():
+        folder.prepare()
+        database = SqliteDatabase(folder.database)
+    else:
+        raise StartupError(
+            f"{folder.root} holds no Citewell data. Name the folder with --data-dir."
+        )
+    with closing(database):
+        yield Stores(settings, folder, database)

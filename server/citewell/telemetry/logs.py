@@ -1,0 +1,36 @@
+"""The log, on standard error: a line of text or of JSON for each record."""
+
+import json
+import logging
+from contextvars import ContextVar
+from datetime import UTC, datetime
+
+from opentelemetry import trace
+
+request_id: ContextVar[str] = ContextVar("request_id", default="")
+
+
+def configure(level: str, *, as_json: bool) -> None:
+    """Libraries stay at warnings, since below that some log addresses with keys in them."""
+    handler = logging.StreamHandler()
+    text = logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s")
+    handler.setFormatter(_JsonFormatter() if as_json else text)
+    logging.basicConfig(handlers=[handler], force=True)
+    logging.captureWarnings(as_json)
+    logging.getLogger("citewell").setLevel(level.upper())
+
+
+class _JsonFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        span = trace.get_current_span().get_span_context()
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": record.getMessage(),
+            "request_id": request_id.get(),
+            "trace_id": trace.format_trace_id(span.trace_id) if span.is_valid else "",
+            "exception": self.formatException(record.exc_info) if record.exc_info else "",
+            **getattr(record, "fields", {}),
+        }
+        return json.dumps({name: value for name, value in line.items() if value != ""})

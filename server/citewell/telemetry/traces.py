@@ -1,0 +1,49 @@
+"""OpenTelemetry spans. Until `export_to` is called they cost next to nothing."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from opentelemetry import trace
+from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
+
+from citewell.telemetry import metrics
+
+_tracer = trace.get_tracer("citewell")
+_EXPORT_SECONDS = 3
+
+
+def export_to(endpoint: str) -> None:
+    from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+    from opentelemetry.sdk.resources import OTELResourceDetector, Resource
+    from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+    named = Resource.create({"service.name": "citewell"})
+    provider = TracerProvider(resource=named.merge(OTELResourceDetector().detect()))
+    exporter = OTLPSpanExporter(f"{endpoint}/v1/traces", timeout=_EXPORT_SECONDS)
+    provider.add_span_processor(BatchSpanProcessor(exporter))
+    trace.set_tracer_provider(provider)
+
+
+@contextmanager
+def current_span(name: str, headers: Mapping[str, str] | None = None) -> Iterator[trace.Span]:
+    """With a request's headers, the span of a call. An exception's text stays out of it."""
+    with _tracer.start_as_current_span(
+        name,
+        context=TraceContextTextMapPropagator().extract(headers or {}),
+        kind=trace.SpanKind.INTERNAL if headers is None else trace.SpanKind.SERVER,
+        record_exception=False,
+        set_status_on_exception=False,
+    ) as span:
+        yield span
+
+
+@contextmanager
+def stage(name: str) -> Iterator[None]:
+    """Never the current span, since a stage may last across a generator's yields."""
+    span = _tracer.start_span(name)
+    try:
+        with metrics.STAGE_SECONDS.labels(name).time():
+            yield
+    finally:
+        span.end()

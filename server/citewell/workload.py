@@ -1,0 +1,75 @@
+"""Every background job, joined to the services that it uses and to a queue."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from citewell.housekeeping import Housekeeping
+from citewell.ingest.calibration import Calibrator
+from citewell.ingest.contexts import Contexts
+from citewell.ingest.indexer import Indexer
+from citewell.ingest.model_choice import ModelChoice
+from citewell.ingest.preparation import Preparation
+from citewell.ingest.rebuild import RebuildJob
+from citewell.ingest.sync.job import SyncJob
+from citewell.ingest.sync.ledger import Books
+from citewell.ingest.sync.scheduler import Scheduler
+from citewell.ingest.waiting import WaitingJob
+from citewell.insights.closing import Closing
+from citewell.insights.retention import Retention
+from citewell.jobs.dispatch import dispatching
+from citewell.jobs.job import Job, Queue
+from citewell.jobs.local_queue import LocalQueue
+from citewell.jobs.runner import Runner
+from citewell.services import Services
+
+
+@contextmanager
+def running_jobs(services: Services) -> Iterator[None]:
+    stopping = threading.Event()
+    runners = [Runner(job, stopping) for job in _jobs(services, stopping)]
+    try:
+        with dispatching(services.database, _queue(services, runners, stopping), runners, stopping):
+            yield
+    finally:
+        if not services.settings.database_url:
+            services.catalog.tidy()
+
+
+def _jobs(services: Services, stopping: threading.Event) -> list[Job]:
+    database, projects, runs = services.database, services.projects, services.sources.runs
+    books = Books(database, services.editor, runs)
+    new_sync = partial(SyncJob, services.settings, services.sources, books, stopping)
+    return [
+        _indexer(services, stopping).job(),
+        Calibrator(database, services.catalog, projects, services.models).job(),
+        *Scheduler(database, runs, new_sync).jobs(),
+        services.grouping.job(),
+        Closing(database, projects, services.pipeline).job(),
+        services.courier.job(),
+        Retention(database, projects).job(),
+        Housekeeping(database, services.catalog, services.documents).job(),
+    ]
+
+
+def _indexer(services: Services, stopping: threading.Event) -> Indexer:
+    database, catalog, documents = services.database, services.catalog, services.documents
+    projects, models = services.projects, services.models
+    contexts = Contexts(database, projects, models)
+    preparation = Preparation(database, services.stores.blobs, contexts, stopping)
+    choice = ModelChoice(database, projects, models)
+    return Indexer(
+        WaitingJob(database, catalog, documents, services.editor, models, preparation, choice),
+        RebuildJob(database, services.events, catalog, documents, models, preparation),
+    )
+
+
+def _queue(services: Services, runners: Sequence[Runner], stopping: threading.Event) -> Queue:
+    if not services.settings.database_url:
+        return LocalQueue(runners, stopping)
+    from citewell.jobs.shared_queue import SharedQueue
+    from citewell.store.postgres import PostgresDatabase
+
+    assert isinstance(services.database, PostgresDatabase)
+    return SharedQueue(services.database, runners)
