@@ -1,6 +1,8 @@
 """Whether an exported model still behaves like its original."""
 
 import numpy as np
+import onnxruntime
+from onnx import parser
 
 from citewell.models.base import Classifier, Embedder
 
@@ -17,6 +19,10 @@ _PASSAGES = [
     # Longer than any window, so that truncation and the last positions are checked too.
     "The lighthouse keeper logged the wind, the tide and each ship that passed the cape. " * 40,
 ]
+_PRODUCT = """
+<ir_version: 8, opset_import: ["": 17]>
+product (uint8[8, 8] a, int8[8, 8] b) => (int32[8, 8] c) { c = MatMulInteger(a, b) }
+"""
 
 
 def embedders_agree(original: Embedder, exported: Embedder) -> bool:
@@ -32,3 +38,11 @@ def classifiers_agree(original: Classifier, exported: Classifier) -> bool:
         [model.logits(query, _PASSAGES) for query in _QUERIES] for model in (original, exported)
     )
     return bool(np.allclose(actual, expected, rtol=_MAX_RELATIVE_DRIFT, atol=_MAX_LOGIT_DRIFT))
+
+
+def int8_overflows() -> bool:
+    """Whether this CPU clips sums of products. A model then drifts a little on every text."""
+    model = parser.parse_model(_PRODUCT).SerializeToString()
+    largest = {"a": np.full((8, 8), 255, np.uint8), "b": np.full((8, 8), 127, np.int8)}
+    (product,) = onnxruntime.InferenceSession(model).run(None, largest)
+    return bool((product != 8 * 255 * 127).any())

@@ -14,7 +14,7 @@ from onnxruntime.quantization import quantize_dynamic
 
 from citewell.errors import ModelUnavailableError
 from citewell.models.failures import first_line
-from citewell.models.local.agreement import classifiers_agree, embedders_agree
+from citewell.models.local.agreement import classifiers_agree, embedders_agree, int8_overflows
 from citewell.models.local.export_cache import Form, Verdict
 from citewell.models.local.onnx_models import (
     GRAPH_FILE,
@@ -107,6 +107,8 @@ def _smallest_faithful_form(
         return classifiers_agree(original, OnnxClassifier(target, workers))
 
     for form, options in _QUANTIZED_FORMS.items():
+        if form == "int8" and int8_overflows():
+            continue
         quantize_dynamic(
             traced,
             target / GRAPH_FILE,

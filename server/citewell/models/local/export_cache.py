@@ -26,7 +26,7 @@ Form = Literal["int8", "int8-reduced", "int8-words", "float32", "torch"]
 Report = Callable[[str], AbstractContextManager[None]]
 
 # Raise this when exports made by earlier code must not be used.
-_FORMAT = 1
+_FORMAT = 2
 _POLL_SECONDS = 0.1
 _GPU_DEVICES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
 
