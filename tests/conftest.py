@@ -1,15 +1,38 @@
-"""Most tests share one real server, each in a project of its own."""
+"""Most tests share one real server, or with --cluster a cluster, each in a project of its own."""
+
+import os
+from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Member  # noqa: E402
+from tests.support.cluster import Cluster  # noqa: E402
+from tests.support.components import Components  # noqa: E402
 from tests.support.google_drive import FakeDrive  # noqa: E402
 from tests.support.notion import FakeNotion  # noqa: E402
+from tests.support.receiver import Receiver  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 from tests.support.site import Site  # noqa: E402
 from tests.support.vendors import FakeVendor  # noqa: E402
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--cluster",
+        type=Path,
+        metavar="PROGRAMS",
+        help="Test on Postgres, S3 and Valkey, whose programs are in this folder.",
+    )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("cluster") and os.environ.get("CI") == "true":
+        report.outcome, report.longrepr = "failed", f"No test may be skipped: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -58,11 +81,26 @@ def with_fake_vendors(shared_vendor, shared_notion, shared_drive):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory, with_fake_vendors):
-    server = Server(tmp_path_factory.mktemp("server"), **with_fake_vendors)
-    server.owner = Member(server)
-    yield server
-    assert server.stop() == 0
+def components(pytestconfig):
+    if not (programs := pytestconfig.getoption("cluster")):
+        pytest.skip("It needs Postgres, S3 and Valkey. Run `make test-cluster`.")
+    with Components(programs.absolute()) as components:
+        yield components
+
+
+@pytest.fixture(scope="session")
+def server(request, tmp_path_factory, with_fake_vendors):
+    folder = tmp_path_factory.mktemp("server")
+    if request.config.getoption("cluster"):
+        server = Cluster(folder, request.getfixturevalue("components"), **with_fake_vendors)
+    else:
+        server = Server(folder, **with_fake_vendors)
+    try:
+        server.owner = Member(server)
+        yield server
+    finally:
+        status = server.stop()
+    assert status == 0
     assert "Traceback" not in server.output, server.output
 
 
@@ -78,6 +116,12 @@ def site():
 
 
 @pytest.fixture
+def receiver():
+    with Receiver() as receiver:
+        yield receiver
+
+
+@pytest.fixture
 def start_server(tmp_path):
     """Starts servers of the test's own. They share one data folder."""
     started = []
@@ -89,3 +133,13 @@ def start_server(tmp_path):
     yield start
     for server in started:
         server.stop()
+
+
+def pytest_collection_modifyitems(config, items):
+    """Tests with a SQLite server of their own would only repeat themselves beside a cluster."""
+    if config.getoption("cluster"):
+        items[:] = [
+            item
+            for item in items
+            if "start_server" not in item.fixturenames or "components" in item.fixturenames
+        ]

@@ -142,7 +142,7 @@ def test_a_deleted_document_is_gone_from_the_next_answer(server, project):
     assert "30 days" not in after
     assert document["id"] not in after
     error_of(project.get(f"/v1/documents/{document['id']}"), 404, "NOT_FOUND")
-    assert not list(server.data_dir.glob(f"files/{document['id']}*"))
+    assert not server.files_of(document["id"])
 
 
 def test_a_document_deleted_while_it_is_embedded_never_appears(project, vendor):

@@ -31,9 +31,7 @@ def test_a_key_goes_only_to_the_address_it_was_given_for(start_server):
         assert "key-from-owner" not in owner.patch(OPENAI, api_key="key-from-owner").text
         assert "key-from-owner" in headers_seen_by(second)
         assert "key-from" not in owner.get("/v1/model-providers").text
-        assert all(
-            b"key-from" not in file.read_bytes() for file in server.data_dir.glob("*.sqlite*")
-        )
+        assert b"key-from" not in server.stored_rows()
 
         ok(owner.patch(OPENAI, base_url=""))
         assert "key-from-owner" not in headers_seen_by(first)

@@ -83,7 +83,7 @@ def test_deleting_a_project_deletes_all_that_it_holds(server, project):
 
     error_of(project.get(project.path), 401, "UNAUTHENTICATED")
     error_of(project.member.get(f"/v1/documents/{document['id']}"), 404, "NOT_FOUND")
-    assert not list(server.data_dir.glob(f"files/{document['id']}*"))
+    assert not server.files_of(document["id"])
 
 
 def test_a_template_gives_a_new_project_its_prompt_and_first_words(server):

@@ -1,8 +1,7 @@
 """A call that is repeated with its `request_id` creates nothing twice."""
 
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
@@ -55,7 +54,7 @@ def test_racing_uploads_in_different_forms_leave_one_document_and_one_file(serve
         [document_id] = set(pool.map(upload, range(6)))
     assert [document["id"] for document in project.list("documents")] == [document_id]
     digest = project.list("documents")[0]["content_digest"]
-    assert len(list((server.data_dir / "files").rglob(f"*.{digest[:16]}"))) == 1
+    assert len(server.files_of(digest[:16])) == 1
 
 
 def test_an_id_names_one_request_of_one_caller(server, project):
@@ -77,10 +76,7 @@ def test_a_reply_is_kept_sealed_and_for_a_day(server, project):
         return ok(post(project, f"{project.path}/api-keys", project.id, type="API_KEY_TYPE_SECRET"))
 
     first = mint()
-    [database] = server.data_dir.glob("*.sqlite")
-    with closing(sqlite3.connect(database, timeout=60)) as connection, connection:
-        [row] = connection.execute("SELECT * FROM receipt WHERE request_id = ?", [project.id])
-        assert first["key"] not in str(row)
-        age = "UPDATE receipt SET created_at = datetime('now', '-25 hours') WHERE request_id = ?"
-        connection.execute(age, [project.id])
+    assert first["key"].encode() not in server.stored_rows()
+    assert mint() == first
+    server.backdate("receipt", timedelta(hours=25), request_id=project.id)
     assert mint()["id"] != first["id"]

@@ -100,7 +100,7 @@ def test_logging_out_ends_the_session(server):
 
 
 def test_no_credential_is_stored_as_it_is(server, project):
-    stored = b"".join(path.read_bytes() for path in server.data_dir.glob("citewell.sqlite*"))
+    stored = server.stored_rows()
     assert b"$argon2id$" in stored
     for credential in PASSWORD, project.credential, project.member.session["refresh_token"]:
         assert credential.encode() not in stored
@@ -139,17 +139,13 @@ def test_a_new_password_ends_the_other_sessions(server):
     ok(log_in(server, member.email, "brand new one"))
 
 
-def test_a_command_resets_a_password_while_the_server_runs(server):
+def test_a_command_resets_a_password_while_the_server_runs(server, tmp_path):
     member = Member(server)
-
-    def reset(email, data_dir=server.data_dir):
-        return run_citewell("reset-password", email, "--data-dir", data_dir, cwd=server.folder)
-
-    password = reset(member.email.upper()).stdout.splitlines()[1].strip()
+    password = server.run("reset-password", member.email.upper()).stdout.splitlines()[1].strip()
 
     error_of(member.get("/auth/me"), 401, "UNAUTHENTICATED")
     again = Client(server, ok(log_in(server, member.email, password))["access_token"])
     entry = ok(again.get("/v1/audit-log"))["items"][0]
     assert (entry["actor"], entry["action"]) == ("citewell", "member.password_reset")
-    assert "No member has that email" in reset("nobody@example.com").stderr
-    assert "--data-dir" in reset(member.email, server.folder / "missing").stderr
+    assert "No member has that email" in server.run("reset-password", "nobody@example.com").stderr
+    assert "--data-dir" in run_citewell("reset-password", cwd=tmp_path).stderr

@@ -136,7 +136,7 @@ def test_replaced_text_is_in_the_very_next_answer(server, project, refunds):
     replaced = ok(project.request("PUT", f"{path(refunds)}/text", json=body))
     assert (replaced["id"], replaced["status"]) == (refunds["id"], "DOCUMENT_STATUS_READY")
     assert "14 days" in project.ask(shop.REFUND_QUESTION).text
-    assert len(list(server.data_dir.glob(f"files/{refunds['id']}*"))) == 1
+    assert len(server.files_of(refunds["id"])) == 1
 
 
 def test_a_new_title_and_address_are_cited_and_searched(project, refunds):

@@ -95,8 +95,7 @@ def test_a_rotated_secret_ends_after_its_overlap_and_keeps_conversations(project
     assert all(Browser(key, "a", sign(one, "ana")).reaches(begun) for one in (first, second))
     assert ok(project.get(path)).keys() == {"secret", "create_time", "previous_secret_expire_time"}
     assert second not in project.get(path).text
-    stored = b"".join(file.read_bytes() for file in project.server.data_dir.glob("*.sqlite*"))
-    assert second.encode() not in stored
+    assert second.encode() not in project.server.stored_rows()
 
     third = create_secret(project)
     for old in first, second:

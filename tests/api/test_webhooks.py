@@ -3,33 +3,15 @@ import re
 import signal
 
 import pytest
-from standardwebhooks import Webhook, WebhookVerificationError
+from standardwebhooks import WebhookVerificationError
 
 from tests.support import shop
 from tests.support.api import Member, error_of, ok
-from tests.support.fake_service import FakeService, Refusal, leaks
+from tests.support.fake_service import Refusal, leaks
 from tests.support.files import pdf_bytes
+from tests.support.receiver import register
 from tests.support.server import wait_for
 from tests.support.site import page
-
-
-class Receiver(FakeService):
-    def answer(self, request):
-        return {}
-
-    def events(self, secret):
-        return [Webhook(secret).verify(one.body, one.headers) for one in self.requests]
-
-
-@pytest.fixture
-def receiver():
-    with Receiver() as receiver:
-        yield receiver
-
-
-def register(project, receiver, **fields):
-    webhook = ok(project.post(f"{project.path}/webhooks", url=f"{receiver.url}/hook", **fields))
-    return f"/v1/webhooks/{webhook['id']}", webhook["secret"]
 
 
 def deliveries(project, path):

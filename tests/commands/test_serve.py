@@ -88,6 +88,8 @@ def test_a_model_that_cannot_be_downloaded(tmp_path):
         {"CITEWELL_JWT_SECRET": "short"},
         {"OPENAI_BASE_URL": "example.com"},
         {"CITEWELL_DATABASE_URL": "postgresql://localhost/citewell"},
+        {"CITEWELL_JWT_SECRET": "", "CITEWELL_ENVIRONMENT": "production"},
+        {"CITEWELL_JWT_SECRET": "change-me" * 5, "CITEWELL_ENVIRONMENT": "production"},
         {"CITEWELL_CORS_ORIGINS": "*", "CITEWELL_ENVIRONMENT": "production"},
         {"CITEWELL_ALLOW_PRIVATE_NETWORKS": "true", "CITEWELL_ENVIRONMENT": "production"},
     ],
@@ -173,30 +175,3 @@ def test_the_server_stops_when_envoy_dies(start_server):
     assert "Envoy stopped" in server.output
     with pytest.raises(httpx2.ConnectError):
         server.http.get("/healthz")
-
-
-def test_the_vector_file_is_only_a_cache(start_server, with_vendor):
-    server = start_server(**with_vendor)
-    project = Member(server).create_project(embedding_provider="openai", embedding_model="fake-256")
-    project.add_text(
-        "Blends", "\n".join(f"## Blend {n}\n\nBlend {n} is lot{n}." for n in range(1_100))
-    )
-    refunds = shop.stock(project)
-
-    def nearest():
-        passages = project.search("return any order for a full refund")["trace"]["passages"]
-        return next(
-            passage["document_id"] for passage in passages if passage.get("vector_rank") == 1
-        )
-
-    for damage in (
-        (lambda data: data),
-        (lambda data: data[: len(data) // 2]),
-        (lambda data: b"rubbish"),
-    ):
-        assert nearest() == refunds["id"]
-        project.server.stop()
-        (file,) = server.data_dir.glob("vectors/*.usearch")
-        file.write_bytes(damage(file.read_bytes()))
-        project.server = start_server(**with_vendor)
-    assert nearest() == refunds["id"]

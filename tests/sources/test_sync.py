@@ -217,8 +217,7 @@ def test_a_source_that_is_deleted_during_a_sync_leaves_nothing(project, site, ho
 
     assert project.wait_until_idle()["ready"] == 0
     assert project.list("documents") == project.search(REFUND_QUESTION)["hits"] == []
-    stored = " ".join(file.name for file in (project.server.data_dir / "files").rglob("*"))
-    assert not any(id in stored for id in ids)
+    assert not any(map(project.server.files_of, ids))
 
 
 def test_a_source_syncs_on_its_schedule(project, site):

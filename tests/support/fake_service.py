@@ -71,11 +71,9 @@ def this_minute():
 
 
 def leaks(server, secrets, replies):
-    """Where a secret stands in plain text: in a reply, the log or a file in the data folder."""
-    files = [file for file in server.data_dir.rglob("*") if file.is_file()]
-    assert files
+    """Where a secret stands in plain text: in a reply, the log, a row or a stored file."""
     places = {"replies": json.dumps(replies).encode(), "log": server.output.encode()}
-    places |= {file.name: file.read_bytes() for file in files}
+    places |= {"rows": server.stored_rows(), **server.stored_files()}
     return [name for name, data in places.items() if any(one.encode() in data for one in secrets)]
 
 

@@ -3,13 +3,16 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 import grpc
 import httpx2
+from sqlalchemy import NullPool, create_engine, inspect, text
 
 # A first start downloads and exports the models.
 PATIENCE_SECONDS = 600
@@ -17,6 +20,8 @@ PATIENCE_SECONDS = 600
 READY_LINES = {
     "serve": r"(?s)listening on (\S+).*Ctrl-C",
     "demo": r"(?s)Open (\S+) and ask.*Ctrl-C",
+    "worker": r"Ctrl-C",
+    "balance": r"(?s) at (\S+).*Ctrl-C",
 }
 _OWN_VARIABLES = ("CITEWELL_", "OPENAI_", "ANTHROPIC_", "OLLAMA_")
 CITEWELL = (sys.executable, "-m", "citewell")
@@ -47,31 +52,62 @@ def run_citewell(*args, cwd, **variables):
     )
 
 
-class Server:
-    def __init__(self, folder: Path, *args, command="serve", program=CITEWELL, **variables):
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Process:
+    """A subcommand that runs until it is stopped."""
+
+    def __init__(self, folder: Path, command, *args, program=CITEWELL, **variables):
         self.folder = folder
-        self.data_dir = folder / "data"
-        self._log = folder / f"{time.monotonic_ns()}.log"
-        with self._log.open("w") as log:
+        self.variables = variables
+        self._command = command
+        self._arguments = [*program, command, *map(str, args)]
+        self._logs = []
+        self.start()
+
+    def start(self):
+        self._logs.append(self.folder / f"{time.monotonic_ns()}.log")
+        with self._logs[-1].open("w") as log:
             self.process = subprocess.Popen(
-                [*program, command, "--data-dir", self.data_dir, "--port", "0", *map(str, args)],
-                cwd=folder,
-                env=environment(**variables),
+                self._arguments,
+                cwd=self.folder,
+                env=environment(**self.variables),
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
             )
+        return self
+
+    def ready(self):
+        """Waits, and returns the match of the line that says so."""
         try:
-            ready = wait_for(lambda: self._ready(command), "the server", PATIENCE_SECONDS)
+            return wait_for(self._ready_line, f"citewell {self._command}", PATIENCE_SECONDS)
         except BaseException:
             self.process.kill()
             raise
-        self.url = ready[1]
-        self.http = httpx2.Client(base_url=self.url, timeout=120, trust_env=False)
 
     @property
     def output(self):
-        return self._log.read_text()
+        return "".join(log.read_text() for log in self._logs)
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.process.wait(60)
+
+    def _ready_line(self):
+        assert self.process.poll() is None, f"It stopped:\n{self.output}"
+        return re.search(READY_LINES[self._command], self._logs[-1].read_text())
+
+
+class Instance:
+    """What tests ask of one server and of a cluster alike."""
+
+    def listen_at(self, url):
+        self.url = url
+        self.http = httpx2.Client(base_url=url, timeout=120, trust_env=False)
 
     @property
     def port(self):
@@ -80,11 +116,49 @@ class Server:
     def channel(self):
         return grpc.insecure_channel(f"127.0.0.1:{self.port}", [("grpc.enable_http_proxy", 0)])
 
+    def run(self, *args):
+        """Runs a subcommand with this instance's settings."""
+        return run_citewell(*args, "--data-dir", self.data_dir, cwd=self.folder, **self.variables)
+
+    def files_of(self, part_of_name):
+        return [name for name in self.stored_files() if part_of_name in name]
+
+    def sql(self, statement, **values):
+        engine = create_engine(self.database_url, poolclass=NullPool)
+        with engine.begin() as connection:
+            result = connection.execute(text(statement), values)
+            return result.all() if result.returns_rows else None
+
+    def tables(self):
+        names = inspect(create_engine(self.database_url, poolclass=NullPool)).get_table_names()
+        return {name: self.sql(f'SELECT * FROM "{name}"') for name in names if "index_" not in name}
+
+    def backdate(self, table, age, **where):
+        ((column, value),) = where.items()
+        then = (datetime.now(UTC) - age).strftime("%Y-%m-%d %H:%M:%S.%f")
+        change = f"UPDATE {table} SET created_at = :then WHERE {column} = :value"
+        self.sql(change, then=then, value=value)
+
+
+class Server(Process, Instance):
+    def __init__(self, folder: Path, *args, command="serve", **options):
+        self.data_dir = folder / "data"
+        self.database_url = f"sqlite:///{self.data_dir}/citewell.sqlite?timeout=60"
+        super().__init__(
+            folder, command, "--data-dir", self.data_dir, "--port", 0, *args, **options
+        )
+        self.listen_at(self.ready()[1])
+
     def stop(self, how=signal.SIGTERM):
         self.http.close()
-        self.process.send_signal(how)
-        return self.process.wait(60)
+        return super().stop(how)
 
-    def _ready(self, command):
-        assert self.process.poll() is None, f"The server stopped:\n{self.output}"
-        return re.search(READY_LINES[command], self.output)
+    def restart(self):
+        """After a stop. Whoever holds this server then calls the new process."""
+        self.listen_at(self.start().ready()[1])
+
+    def stored_files(self):
+        return {file.name: file.read_bytes() for file in self.data_dir.glob("files/*")}
+
+    def stored_rows(self):
+        return b"".join(file.read_bytes() for file in self.data_dir.glob("*.sqlite*"))

@@ -1,0 +1,53 @@
+from datetime import timedelta
+
+from tests.support import shop
+from tests.support.api import error_of, ok
+from tests.support.receiver import register
+from tests.support.server import wait_for
+
+
+def id_of(reply):
+    return reply["conversation"]["conversation_id"]
+
+
+def exists(project, reply):
+    return project.get(f"/v1/conversations/{id_of(reply)}").is_success
+
+
+def test_conversations_go_when_their_project_has_kept_them_long_enough(server, project):
+    keeping = server.owner.create_project()
+    old, recent, kept = project.ask("Hello"), project.ask("Hello"), keeping.ask("Hello")
+    for reply, days in (old, 31), (recent, 29), (kept, 3_000):
+        server.backdate("conversation", timedelta(days=days), id=id_of(reply))
+    project.update(conversation_retention_days=30)
+    wait_for(lambda: not exists(project, old), "the old conversation to go")
+    assert exists(project, recent)
+    assert exists(keeping, kept)
+
+
+def test_erasing_a_visitor_leaves_none_of_their_words(server, project, receiver):
+    shop.stock(project)
+    register(project, receiver)
+    visitor, word = project.visitor(), project.id[-12:] + "quokka"
+    refused = visitor.ask(f"Who won the {word} marathon in 1998?")
+    project.rate(refused, "DOWN", comment=word)
+    token = {"x-visitor-token": refused.visitor_token}
+    answered = visitor.ask(f"{shop.REFUND_QUESTION} I am {word}.", headers=token)
+    other = visitor.ask(shop.REFUND_QUESTION)
+    wait_for(lambda: len(receiver.requests) >= 2, "the gap and the feedback")
+
+    erased = ok(project.post(f"{project.path}/visitors/erase", conversation_id=id_of(refused)))
+
+    assert list(erased.values()) == [2]
+    assert [exists(project, reply) for reply in (refused, answered, other)] == [False, False, True]
+    assert project.list("knowledge-gaps") == []
+    assert [table for table, rows in server.tables().items() if word in str(rows)] == []
+
+
+def test_a_visitor_is_named_in_one_way(project):
+    path, reply = f"{project.path}/visitors/erase", project.visitor().ask("Hello")
+    assert "exactly one" in error_of(project.post(path), 400, "INVALID_ARGUMENT")
+    ok(project.post(path, subject="nobody"))
+    assert exists(project, reply)
+    ok(project.post(path, visitor_token=reply.visitor_token))
+    assert not exists(project, reply)

@@ -1,0 +1,83 @@
+"""A single server loses nothing that it accepted."""
+
+import os
+import random
+import signal
+import subprocess
+import time
+
+import pytest
+
+from tests.support.api import Member, ok
+from tests.support.ledger import Ledger
+
+
+def ledger_on(server, receiver):
+    project = Member(server).create_project(embedding_provider="openai", embedding_model="fake-256")
+    return Ledger(project, receiver)
+
+
+def test_kills_at_seeded_points_of_indexing(start_server, with_fake_vendors, vendor, receiver):
+    server, chance = start_server(**with_fake_vendors), random.Random(8)
+    ledger, unfinished = ledger_on(server, receiver), 0
+    for _ in range(4):
+        vendor.embedding_gate.clear()
+        ledger.offer(12)
+        vendor.embedding_gate.set()
+        time.sleep(chance.uniform(0, 0.15))
+        server.stop(signal.SIGKILL)
+        unfinished += len(server.sql("SELECT id FROM document WHERE status != 'READY'"))
+        server.restart()
+    assert unfinished
+    ledger.check()
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (folder := tmp_path / "data").mkdir()
+    command = ["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", folder]
+    if os.geteuid() != 0 or subprocess.run(command, capture_output=True).returncode:
+        pytest.skip("This user may not mount a tmpfs.")
+    yield folder
+    subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def test_a_full_disk(small_disk, start_server, with_fake_vendors, vendor, receiver):
+    server = start_server(**with_fake_vendors)
+    ledger = ledger_on(server, receiver)
+    ledger.offer(2)
+    ledger.check()
+    vendor.embedding_gate.clear()
+    ledger.offer(6)
+    with pytest.raises(OSError, match="No space"):
+        (small_disk / "filler").write_bytes(bytes(16 * 2**20))
+
+    vendor.embedding_gate.set()
+    ledger.offer(3)
+
+    assert len(ledger.refusals) == 3
+    assert all("full" in message for message in ledger.refusals)
+    assert ledger.project.search("lot1x")["hits"]
+    ok(server.http.get("/livez"))
+    (small_disk / "filler").unlink()
+    ledger.check()
+    assert "Traceback" not in server.output, server.output
+
+
+def test_the_vector_file_is_only_a_cache(start_server, with_fake_vendors, vendor, receiver):
+    server = start_server(**with_fake_vendors)
+    ledger = ledger_on(server, receiver)
+    ledger.offer(1, padding="\n".join(f"## Tin {n}\n\nTin {n} is full." for n in range(1_100)))
+    for damage in (
+        lambda file: None,
+        lambda file: file.write_bytes(file.read_bytes()[:100_000]),
+        lambda file: file.write_bytes(b"rubbish"),
+        lambda file: file.unlink(),
+    ):
+        ledger.offer(1)
+        ledger.check()
+        server.stop()
+        (file,) = server.data_dir.glob("vectors/*.usearch")
+        damage(file)
+        server.restart()
+    ledger.check()

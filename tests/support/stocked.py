@@ -1,0 +1,53 @@
+"""An instance with some of everything, to compare with its copy."""
+
+from tests.support import shop
+from tests.support.api import Client, Member, ok
+from tests.support.files import pdf_bytes
+from tests.support.receiver import register
+
+QUESTIONS = shop.REFUND_QUESTION, "How do I track a parcel?", shop.OFF_TOPIC_QUESTION
+SCAN = pdf_bytes(["The shop in Porto opens at nine."])
+
+
+class Stocked:
+    def __init__(self, server, receiver):
+        self.project = project = Member(server).create_project(semantic_cache_enabled=False)
+        shop.stock(project)
+        self.upload = project.settled(ok(project.upload("hours.pdf", SCAN)))
+        self.webhook, self.secret = register(project, receiver, event_types=["feedback.received"])
+        self.remote = project.member.create_project(
+            embedding_provider="openai", embedding_model="fake-256"
+        )
+        shop.stock(self.remote)
+        self.conversations = [project.ask(one)["conversation"] for one in QUESTIONS]
+
+    def state(self, server):
+        project, remote = (Client(server, one.credential) for one in (self.project, self.remote))
+        documents = ok(project.get(f"{self.project.path}/documents"))["items"]
+        replies = [project.ask(question) for question in QUESTIONS]
+        found = ok(remote.post(f"{self.remote.path}/search", query=shop.REFUND_QUESTION))
+        return {
+            "documents": [ok(project.get(f"/v1/documents/{one['id']}")) for one in documents],
+            "conversations": [
+                ok(project.get(f"/v1/conversations/{one['conversation_id']}"))["messages"]
+                for one in self.conversations
+            ],
+            "answers": [(reply.text, reply.answered) for reply in replies],
+            "cited": [[one["quote"] for one in reply.citations] for reply in replies[:2]],
+            "found": [hit["text"] for hit in found["hits"]],
+            "files": {
+                name: data
+                for name, data in server.stored_files().items()
+                if any(one["id"] in name for one in documents)
+            },
+        }
+
+    def check_copy(self, copy, original_state, receiver, vendor):
+        """The copy gives the same, embedded nothing to get there, and can go on."""
+        assert self.state(copy) == original_state
+        assert not any("Lisbon" in str(request.json) for request in vendor.requests)
+        self.project.server = self.project.member.server = copy
+        ok(self.project.post(f"{self.webhook}/test"))
+        assert receiver.events(self.secret)
+        self.project.add_text("Teapots", "A teapot has a warranty of five years.")
+        assert "five years" in self.project.ask("How long is a teapot's warranty?").text
