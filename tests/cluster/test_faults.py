@@ -11,9 +11,13 @@ from tests.support.server import wait_for
 
 
 def hold_mid_indexing(ledger, vendor):
+    """A worker has two slots, so both workers then hold a document, and some wait."""
+    vendor.requests.clear()
     vendor.embedding_gate.clear()
-    ledger.offer(8)
-    wait_for(lambda: len(vendor.requests) >= 4, "a batch in each slot of both workers")
+    for held in range(3):
+        ledger.offer(1)
+        wait_for(lambda held=held: len(vendor.requests) > held, "a worker", seconds=30)
+    ledger.offer(5)
 
 
 def test_a_killed_workers_documents_go_to_the_other(cluster, ledger, vendor):

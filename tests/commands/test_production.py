@@ -103,22 +103,22 @@ def test_a_question_is_logged_traced_and_counted_without_its_words(server, proje
     project.ask(shop.REFUND_QUESTION, headers=headers)
 
     line = json.loads(wait_for(lambda: re.search(r".*request-7.*", server.output))[0])
-    assert (line["method"], line["reason"]) == ("citewell.v1.ChatService/Chat", "OK")
+    assert (line["method"], line["reason"]) == ("citewell.v1.ChatService/ChatEvents", "OK")
     assert (line["request_id"], line["trace_id"]) == ("request-7", trace_id)
 
     def spans():
         exports = [ExportTraceServiceRequest.FromString(one.body) for one in collector.requests]
         scopes = [s for one in exports for part in one.resource_spans for s in part.scope_spans]
-        return {
-            span.name for one in scopes for span in one.spans if span.trace_id.hex() == trace_id
-        }
+        return {one.name for s in scopes for one in s.spans if one.trace_id.hex() == trace_id}
 
     wait_for(lambda: line["method"] in spans(), "the call's span")
     assert spans() >= {"embed", "rerank"}
 
     port = server.variables["CITEWELL_METRICS_PORT"]
     metrics = httpx2.get(f"http://127.0.0.1:{port}/metrics", trust_env=False).text
-    assert 'citewell_calls_total{method="citewell.v1.ChatService/Chat",reason="OK"}' in metrics
+    assert (
+        'citewell_calls_total{method="citewell.v1.ChatService/ChatEvents",reason="OK"}' in metrics
+    )
     error_of(server.http.get("/metrics"), 404, "NOT_FOUND")
 
     told = server.output + metrics + str([request.body for request in collector.requests])

@@ -34,6 +34,7 @@ class FakeService:
     def __init__(self):
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.service = self
+        self._server.handle_error = lambda *_: None  # A killed caller hangs up early.
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         self.reset()
 

@@ -41,7 +41,7 @@ class Ledger:
         for document in listed:
             word = f"lot{self.accepted[document['id']]}x"
             passages = project.search(word)["trace"]["passages"]
-            by_words = [one["document_id"] for one in passages if one.get("lexical_rank")]
+            by_words = [one["document_id"] for one in passages if one.get("word_rank")]
             assert by_words == [document["id"]] * SECTIONS
             assert any(one.get("vector_rank") for one in passages if one["document_id"] in by_words)
             assert len(ok(project.get(f"/v1/documents/{document['id']}"))["chunks"]) >= SECTIONS

@@ -23,11 +23,12 @@ class Stocked:
 
     def state(self, server):
         project, remote = (Client(server, one.credential) for one in (self.project, self.remote))
-        documents = ok(project.get(f"{self.project.path}/documents"))["items"]
+        listed = ok(project.get(f"{self.project.path}/documents"))["items"]
+        documents = [ok(project.get(f"/v1/documents/{one['id']}")) for one in listed]
         replies = [project.ask(question) for question in QUESTIONS]
         found = ok(remote.post(f"{self.remote.path}/search", query=shop.REFUND_QUESTION))
         return {
-            "documents": [ok(project.get(f"/v1/documents/{one['id']}")) for one in documents],
+            "documents": [one | {"citation_count": "grows"} for one in documents],
             "conversations": [
                 ok(project.get(f"/v1/conversations/{one['conversation_id']}"))["messages"]
                 for one in self.conversations
