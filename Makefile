@@ -16,7 +16,8 @@ WIDGET_SOURCES := $(shell find widget/src widget/pages widget/landing -type f) $
 DASHBOARD_SOURCES := $(shell find dashboard/src -type f) $(wildcard dashboard/*.*)
 
 .PHONY: setup run test test-clients lint generate check-generated freeze-api lock wheel \
-	bench bench-scale bench-quality bench-plot bench-sync bench-sites bench-files bench-widget bench-console bench-gaps
+	bench bench-scale bench-streams bench-soak bench-quality bench-plot \
+	bench-sync bench-sites bench-files bench-widget bench-console bench-gaps
 
 setup: .venv/installed widget/dist/widget.js dashboard/dist/index.html ## Install, and build the pages
 
@@ -71,6 +72,12 @@ bench: .venv/installed $(PEER)/installed ## Time Citewell beside Haystack. EVAL=
 
 bench-scale: .venv/installed ## Measure at 10,000 and 100,000 chunks. EVAL=folder, ARGS=options
 	@$(BIN)/python -m bench.scale $(SETS) $(ARGS)
+
+bench-streams: .venv/installed ## Hold 1,000 answers open. EVAL=folder, ARGS=options
+	@$(BIN)/python -m bench.streams $(SETS) $(ARGS)
+
+bench-soak: .venv/installed ## Watch memory and descriptors for ten minutes. EVAL=folder, ARGS=options
+	@$(BIN)/python -m bench.soak $(SETS) $(ARGS)
 
 bench-quality: .venv/installed ## Score every set into build/quality. EVAL=folder, ARGS=options
 	@$(BIN)/python -m bench.quality $(SETS) $(ARGS)

@@ -1,20 +1,21 @@
 """Compares what the server's vector search returned with an exact search of its stored vectors."""
 
-import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+from sqlmodel import select
 
 from citewell.cli import terminal
 from citewell.cli.api import Json
 from citewell.models.base import Endpoint, Vectors
 from citewell.models.library import ModelLibrary
 from citewell.provider import Provider
-from citewell.settings import Settings
-from citewell.store.data_folder import DataFolder
+from citewell.settings import Settings, load_settings
+from citewell.store.stores import visit_stores
+from citewell.store.tables import Chunk, SearchIndex
 
 DEPTH = 10
 
@@ -36,12 +37,12 @@ def _nearest_in(trace: Json) -> set[str]:
 
 
 def _stored_vectors(data_dir: Path) -> tuple[list[str], Vectors]:
-    address = f"{DataFolder(data_dir).database.as_uri()}?mode=ro"
-    with closing(sqlite3.connect(address, uri=True)) as database:
-        rows = database.execute(
-            "SELECT chunk.id, vector FROM chunk "
-            "JOIN search_index ON search_index.key = index_key WHERE active"
-        ).fetchall()
+    with (
+        visit_stores(load_settings(data_dir=data_dir)) as stores,
+        stores.database.read() as session,
+    ):
+        stored = select(Chunk.id, Chunk.vector).join(SearchIndex).where(SearchIndex.active)
+        rows = session.exec(stored).all()
     vectors = np.stack([np.frombuffer(vector, "<f2") for _, vector in rows], dtype=np.float32)
     return [chunk_id for chunk_id, _ in rows], vectors
 

@@ -1,4 +1,7 @@
-"""Grows one project, and measures questions, memory and vector recall at each size."""
+"""Grows one project, and measures questions, memory and vector recall at each size.
+
+CITEWELL_ variables reach the server, so CITEWELL_DATABASE_URL measures an empty Postgres.
+"""
 
 import argparse
 import asyncio
@@ -87,7 +90,7 @@ async def ask_while_indexing(
 
 async def describe_restart(data_dir: Path, key: str, question: str) -> str:
     started = time.perf_counter()
-    async with serving(data_dir) as server, server.client(key) as api:
+    async with serving(data_dir, inherit_settings=True) as server, server.client(key) as api:
         await server.call("GET", "/healthz")
         healthy = time.perf_counter() - started
         await measure.chat(api, question)
@@ -133,7 +136,7 @@ async def main(options: argparse.Namespace) -> None:
     count = options.questions
     with TemporaryDirectory() as folder:
         data_dir = Path(folder)
-        async with serving(data_dir) as server:
+        async with serving(data_dir, inherit_settings=True) as server:
             key = await server.key_for("Scale")
             async with server.client(key) as api:
                 await measure.index(api, first)

@@ -58,6 +58,15 @@ class Server:
 
     def resident_megabytes(self) -> float:
         """Of the server and all its descendants, in millions of bytes."""
+        return sum(self._kibibytes_by_process().values()) * 1024 / 1e6
+
+    def descriptors(self) -> int:
+        """Of the server and all its descendants. Only Linux can tell."""
+        return sum(
+            len(list(Path(f"/proc/{pid}").glob("fd/*"))) for pid in self._kibibytes_by_process()
+        )
+
+    def _kibibytes_by_process(self) -> dict[int, int]:
         table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True)
         children = defaultdict(list)
         kibibytes = {}
@@ -65,11 +74,10 @@ class Server:
             pid, parent, kibibytes_of_pid = map(int, line.split())
             children[parent].append(pid)
             kibibytes[pid] = kibibytes_of_pid
-
-        def total(pid: int) -> int:
-            return kibibytes[pid] + sum(map(total, children[pid]))
-
-        return total(self.pid) * 1024 / 1e6
+        family = [self.pid]
+        for pid in family:
+            family += children[pid]
+        return {pid: kibibytes[pid] for pid in family}
 
 
 @asynccontextmanager

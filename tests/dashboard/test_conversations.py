@@ -70,3 +70,16 @@ def test_a_draft_marks_what_the_content_does_not_support(dashboard, project, ven
     dashboard.button("Draft with the chat model").click()
 
     expect(dashboard.main.locator("mark")).to_have_text([invented])
+
+
+def test_a_visitor_is_erased_from_any_of_their_transcripts(dashboard, page, project):
+    visitor = project.visitor()
+    first = visitor.ask("Hello")
+    visitor.ask("Thank you", headers={"x-visitor-token": first.visitor_token})
+    visitor.ask("Good morning")
+    dashboard.open(f"conversations/{first['conversation']['conversation_id']}")
+    dashboard.button("Erase visitor").click()
+    page.get_by_role("dialog").get_by_role("button", name="Erase", exact=True).click()
+
+    expect(dashboard.row("Good morning")).to_be_visible()
+    expect(dashboard.row("Thank you")).to_be_hidden()

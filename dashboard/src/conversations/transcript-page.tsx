@@ -4,7 +4,7 @@ import { Anchor, Button } from "@mantine/core";
 import { Link, useParams } from "react-router";
 import { useDeletion } from "../api/actions";
 import { Admin, admin } from "../api/clients";
-import { useMay, useProjectPath } from "../shell/context";
+import { useMay, useProject, useProjectPath } from "../shell/context";
 import { confirm } from "../ui/dialogs";
 import { dateTime, plural } from "../ui/format";
 import { LoadedPage } from "../ui/loaded";
@@ -50,9 +50,12 @@ function Transcript({ conversation }: { conversation: Conversation }) {
       ].join(" · ")}
       actions={
         mayDelete && (
-          <Button variant="default" loading={remove.isPending} onClick={askToDelete}>
-            Delete
-          </Button>
+          <>
+            <EraseVisitor conversationId={id} then={list} />
+            <Button variant="default" loading={remove.isPending} onClick={askToDelete}>
+              Delete
+            </Button>
+          </>
         )
       }
     >
@@ -72,5 +75,26 @@ function Transcript({ conversation }: { conversation: Conversation }) {
         ),
       )}
     </Page>
+  );
+}
+
+function EraseVisitor({ conversationId, then }: { conversationId: string; then: string }) {
+  const { id: projectId } = useProject();
+  const erase = useDeletion(
+    () => admin.eraseVisitor({ projectId, conversationId }),
+    then,
+    "The visitor’s conversations are erased.",
+  );
+  const askToErase = () =>
+    confirm({
+      title: "Erase all that this visitor asked?",
+      body: "This conversation and their others go for good, with their feedback and their share in any gap.",
+      verb: "Erase",
+      onConfirm: erase.mutate,
+    });
+  return (
+    <Button variant="default" loading={erase.isPending} onClick={askToErase}>
+      Erase visitor
+    </Button>
   );
 }

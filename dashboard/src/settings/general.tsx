@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Group, NumberInput, Stack, Text, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { useDeletion } from "../api/actions";
 import { Admin, admin } from "../api/clients";
@@ -8,11 +8,17 @@ import { SideBySide } from "../forms/side-by-side";
 import { useMay, useProject } from "../shell/context";
 import { Card } from "../ui/page";
 import { useEditor } from "../ui/use-editor";
-import { SettingsForm, useSettingsForm } from "./settings-form";
+import { numberFields, SettingsForm, useSettingsForm } from "./settings-form";
+
+const NUMBERS = numberFields("conversationRetentionDays");
 
 export function General() {
-  const { id, name } = useProject();
-  const form = useSettingsForm({ name }, (values) => values);
+  const project = useProject();
+  const { id, name } = project;
+  const form = useSettingsForm({ name, ...NUMBERS.valuesOf(project) }, (values) => ({
+    name: values.name,
+    ...NUMBERS.settingsFrom(values),
+  }));
   const mayDelete = useMay()(Admin.deleteProject);
   const deleting = useEditor();
   return (
@@ -27,6 +33,18 @@ export function General() {
               variant="filled"
               readOnly
               description="For the API and the command line."
+            />
+          </SideBySide>
+        </Card>
+        <Card
+          title="Retention"
+          description="Older conversations are deleted for good, as soon as you save. Analytics keep their totals."
+        >
+          <SideBySide>
+            <NumberInput
+              {...form.field("conversationRetentionDays", "Days to keep a conversation")}
+              allowDecimal={false}
+              description="From its first question. 0 keeps it for ever."
             />
           </SideBySide>
         </Card>

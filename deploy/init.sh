@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Writes the .env file that compose.yaml reads, with new secrets. It never replaces one.
+set -euo pipefail -o noclobber
+umask 077
+
+file="$(dirname "$0")/.env"
+if [[ -e $file ]]; then
+  echo "$file exists already, and its secrets open what is stored. It is left as it is." >&2
+  exit 1
+fi
+jwt=$(openssl rand -hex 32) postgres=$(openssl rand -hex 24) storage=$(openssl rand -hex 24)
+cat >"$file" <<END
+CITEWELL_PUBLIC_URL=${1:-http://127.0.0.1:8080}
+CITEWELL_JWT_SECRET=$jwt
+POSTGRES_PASSWORD=$postgres
+STORAGE_PASSWORD=$storage
+END
+echo "Wrote $file. Keep a copy with your backups."
