@@ -15,7 +15,14 @@ CLIENT_SOURCES := $(shell find clients/typescript/src -type f) $(wildcard client
 WIDGET_SOURCES := $(shell find widget/src widget/pages widget/landing -type f) $(wildcard widget/*.*)
 DASHBOARD_SOURCES := $(shell find dashboard/src -type f) $(wildcard dashboard/*.*)
 
-.PHONY: setup run test test-clients lint generate check-generated freeze-api lock wheel \
+# Root runs Postgres as nobody, who may be unable to enter the checkout.
+COMPONENTS ?= $(if $(filter 0,$(shell id -u)),/opt/citewell-components,$(CURDIR)/build/components)
+# What a store could get wrong. CONTRACT="tests/api tests/sources" runs all that a cluster can.
+CONTRACT ?= $(patsubst %,tests/api/test_%.py,documents chat search languages cache tags trust \
+	embedding_models analytics retention repeats)
+
+.PHONY: setup models components run test test-cluster test-clients \
+	lint lint-python lint-protos lint-web generate check-generated freeze-api lock wheel \
 	bench bench-scale bench-streams bench-soak bench-quality bench-plot \
 	bench-sync bench-sites bench-files bench-widget bench-console bench-gaps
 
@@ -24,22 +31,36 @@ setup: .venv/installed widget/dist/widget.js dashboard/dist/index.html ## Instal
 run: setup ## Index the manual, or DOCS=folder or site, and serve a page with the widget
 	@$(BIN)/citewell demo $(if $(DOCS),"$(DOCS)")
 
-test: setup ## Run every test but the clients'. The browser tests need Chromium or Chrome
-	npm test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/clients
+models: .venv/installed ## Download and export the default models
+	$(BIN)/python -m tests.support.prepare_models
 
-test-clients: setup ## Build each client's package and use it. Needs Go, Java with Maven, and jq
+components: $(COMPONENTS)/bin/weed ## Install Postgres, Valkey and SeaweedFS. Needs micromamba
+
+test: setup models ## Test one server, the widget and the dashboard. Needs Chromium or Chrome
+	npm test
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/clients --ignore tests/cluster
+
+test-cluster: setup models components ## Test two servers and two workers on the real components
+	$(BIN)/pytest --cluster $(COMPONENTS)/bin tests/cluster $(CONTRACT)
+
+test-clients: setup models ## Build each client's package and use it. Needs Go, Java with Maven, and jq
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup tests/clients
 
-lint: setup build/googleapis ## Run the linters and type checkers
+lint: lint-python lint-web lint-protos ## Run the linters and type checkers
+
+lint-python: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/shellcheck --external-sources --source-path SCRIPTDIR clients/grpcurl/*.sh deploy/*.sh
+
+lint-protos: build/googleapis
 	$(BIN)/buf lint
 	$(BIN)/buf format --diff --exit-code proto
 	$(if $(wildcard $(RELEASED_API)),$(BIN)/buf breaking proto --against $(RELEASED_API))
-	$(BIN)/shellcheck --external-sources --source-path SCRIPTDIR clients/grpcurl/*.sh
+
+lint-web: $(CLIENT)
 	npm run lint
 	npm run typecheck
 
@@ -108,6 +129,10 @@ $(PEER)/installed: bench/peer/requirements.txt | $(UV)
 	$(UV) pip sync --python $(PEER) $<
 	touch $@
 
+$(COMPONENTS)/bin/weed:
+	micromamba create --yes --quiet --prefix $(COMPONENTS) --channel conda-forge \
+		postgresql=18 pgvector=0.8 valkey-server=9 seaweedfs=4.18
+
 $(UV):
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Citewell needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
@@ -115,6 +140,7 @@ $(UV):
 
 .venv/installed: requirements.txt pyproject.toml | $(UV)
 	$(UV) pip install --compile-bytecode --python .venv --requirements requirements.txt --editable .
+	$(BIN)/python -m compileall -q server
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json

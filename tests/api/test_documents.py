@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from citewell.ingest.markdown.blocks import split_blocks, table_rows
+from citewell.models.defaults import ENGLISH
 from tests.support import shop
 from tests.support.api import error_of, ok, text_of
 from tests.support.files import csv_bytes, docx_bytes, pdf_bytes, xlsx_bytes
@@ -65,6 +68,28 @@ def test_a_scan_fails_and_a_scanned_page_is_named(project):
     mixed = project.settled(ok(project.upload("mixed.pdf", pdf_bytes([FACT, ""]))))
     assert (mixed["status"], text_of(mixed)) == ("DOCUMENT_STATUS_READY", FACT)
     assert "no text layer on page 2" in mixed["warnings"][0]
+
+
+def test_only_a_password_for_reading_keeps_a_pdf_out(project):
+    locked = project.settled(ok(project.upload("a.pdf", pdf_bytes([FACT], user_password="a"))))
+    assert "password protected" in locked["error"]
+    owned = project.settled(ok(project.upload("b.pdf", pdf_bytes([FACT], owner_password="b"))))
+    assert text_of(owned) == FACT
+
+
+def test_text_reads_back_from_the_store_exactly(server, vendor):
+    project = server.owner.create_project(
+        embedding_provider="openai", rerank_model=ENGLISH.reranker
+    )
+    for encoding, text in {
+        "gb18030": "商品到货后七天内可以申请退款，请保留原始包装和发票。我们会在三个工作日内处理。",
+        "big5": "商品到貨後七天內可申請退款，請保留原始包裝和發票。我們會在三個工作天內處理。",
+        "cp1252": "The café’s “crème brûlée” costs €5 – a naïve price, to be sure.",
+    }.items():
+        assert text_of(project.settled(ok(project.upload("a.txt", text.encode(encoding))))) == text
+    data = docx_bytes("Before.", [["Plan", "Price"], ["Pro", "$49"]], "After.")
+    stored = text_of(project.settled(ok(project.upload("plans.docx", data))))
+    assert re.fullmatch(r"(?s)Before.*Plan \| Price.*Pro \| \$49.*After.", stored)
 
 
 def test_a_pdf_is_cited_by_page(project):

@@ -138,7 +138,8 @@ def test_only_changed_chunks_are_embedded(server, vendor, site, sends_etags):
     site.pages["/c"] = page("Teas", "".join(sections))
     site.sends_etags = sends_etags
     source = project.crawl(site.url)
-    project.wait_until_idle()
+    # Calibration also embeds, and comes a moment after indexing.
+    wait_for(lambda: ok(project.get(project.path))["calibration"] == "CALIBRATION_FROM_CONTENT")
     assert len(embedded(vendor)) >= 8
 
     site.pages["/a"] = site.pages["/a"].replace("Footer notice", "Built at noon")

@@ -91,7 +91,7 @@ class SharedQueue:
                     delete_jobs="always",
                     install_signal_handlers=False,
                     listen_notify=job.follows_events,
-                    fetch_job_polling_interval=min(job.poll_seconds, 1) / 2,
+                    fetch_job_polling_interval=_fetch_seconds(job),
                     shutdown_graceful_timeout=0,
                     update_heartbeat_interval=_HEARTBEAT_SECONDS,
                 )
@@ -135,6 +135,11 @@ class SharedQueue:
                 for job in {one.id: one for one in (*stalled, *hidden)}.values():
                     await jobs.finish_job(job, Status.ABORTED, delete_job=True)
                 self._ended -= ended
+
+
+def _fetch_seconds(job: Job) -> float:
+    """A worker that is notified of new steps polls only for those whose lock was freed."""
+    return _HEARTBEAT_SECONDS if job.follows_events else min(job.poll_seconds, _HEARTBEAT_SECONDS)
 
 
 def has_live_worker(session: Session) -> bool:
