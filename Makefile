@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# Without cached bytecode, each start of a server would compile its libraries again.
+unexport PYTHONDONTWRITEBYTECODE
 
 PEER := build/peer
 SETS = "$(or $(EVAL),$(error Name the folder that holds the sets: make $@ EVAL=folder))"
@@ -139,8 +141,7 @@ $(UV):
 	$(BIN)/pip install --quiet uv==0.13.15
 
 .venv/installed: requirements.txt pyproject.toml | $(UV)
-	$(UV) pip install --compile-bytecode --python .venv --requirements requirements.txt --editable .
-	$(BIN)/python -m compileall -q server
+	$(UV) pip install --python .venv --requirements requirements.txt --editable .
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -8,10 +8,12 @@ if [[ -e $file ]]; then
   echo "$file exists already, and its secrets open what is stored. It is left as it is." >&2
   exit 1
 fi
-jwt=$(openssl rand -hex 32) postgres=$(openssl rand -hex 24) storage=$(openssl rand -hex 24)
+jwt=$(openssl rand -hex 32) sealing=$(openssl rand -hex 32)
+postgres=$(openssl rand -hex 24) storage=$(openssl rand -hex 24)
 cat >"$file" <<END
 CITEWELL_PUBLIC_URL=${1:-http://127.0.0.1:8080}
 CITEWELL_JWT_SECRET=$jwt
+CITEWELL_ENCRYPTION_SECRET=$sealing
 POSTGRES_PASSWORD=$postgres
 STORAGE_PASSWORD=$storage
 END

@@ -20,6 +20,8 @@ jobs:
       # Debian has Chromium as a package. The test of a full disk mounts a tmpfs.
       image: python:3.11-bookworm
       options: --init --cap-add SYS_ADMIN --security-opt apparmor=unconfined --shm-size 1g
+    env:
+      UV_NO_CACHE: "1"  # Or torch would be on the disk twice.
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4

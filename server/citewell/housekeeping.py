@@ -17,8 +17,8 @@ from citewell.store.tables import now
 _TIDY, _SWEEP = "tidy", "sweep files"
 _INTERVAL_SECONDS = {_TIDY: 30, _SWEEP: 86_400}
 _FIRST_AFTER_SECONDS = 30
-# A file is stored before its row, so a young one without a row may yet get one.
-_ORPHAN_AGE = timedelta(hours=1)
+# A file is stored before its row. Its row may also be missing only from this copy of the database.
+_ORPHAN_AGE = timedelta(days=30)
 
 
 class Housekeeping:

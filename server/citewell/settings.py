@@ -243,10 +243,10 @@ class Settings(BaseSettings, Tunables):
         if self.is_production:
             if "*" in self.cors_origins:
                 raise ValueError(f"In production, {PREFIX}CORS_ORIGINS must list origins, not *")
-            if "true" in map(str.lower, self.allow_private_networks):
+            if AddressGuard(self.allow_private_networks).is_blanket:
                 raise ValueError(
                     f"In production, {PREFIX}ALLOW_PRIVATE_NETWORKS must list hosts or ranges, "
-                    "not true"
+                    "and not allow them all"
                 )
             for field in "jwt_secret", "encryption_secret":
                 secret = getattr(self, field) or self.jwt_secret

@@ -51,3 +51,12 @@ def test_a_visitor_is_named_in_one_way(project):
     assert exists(project, reply)
     ok(project.post(path, visitor_token=reply.visitor_token))
     assert not exists(project, reply)
+
+
+def test_an_answered_gap_outlasts_its_visitor_without_their_words(project):
+    reply = project.visitor().ask("I am Ana Quokka, do you sell wholesale?")
+    (gap,) = project.list("knowledge-gaps")
+    answer = {"title": "Wholesale", "answer": "Yes, from ten kilos."}
+    ok(project.post(f"/v1/knowledge-gaps/{gap['id']}/approve", **answer))
+    ok(project.post(f"{project.path}/visitors/erase", conversation_id=id_of(reply)))
+    assert ok(project.get(f"/v1/knowledge-gaps/{gap['id']}"))["question"] == "Wholesale"

@@ -4,10 +4,11 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import psycopg
 import pytest
 
 from tests.support import shop
-from tests.support.api import error_of, ok
+from tests.support.api import Member, error_of, ok
 from tests.support.server import run_citewell, wait_for
 from tests.support.site import page
 from tests.support.vendors.server import bag_of_words
@@ -90,6 +91,21 @@ def test_tenants_of_any_size_and_model_keep_their_recall(cluster, vendor, size, 
             likeness = [np.dot(bag_of_words(query, model), bag_of_words(t, model)) for t in stored]
             nearest = next(one for one in passages if one.get("vector_rank") == 1)
             assert nearest["chunk_id"] == document["chunks"][np.argmax(likeness)]["id"]
+
+
+def test_a_members_write_waits_only_for_its_own_project(cluster, project):
+    owner, locked = cluster.owner, cluster.owner.create_project()
+    document = project.add_text("Refunds", shop.REFUNDS)
+    holder = psycopg.connect(cluster.variables["CITEWELL_DATABASE_URL"])
+    with ThreadPoolExecutor() as pool, holder:
+        holder.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [locked.id])
+        waiting = pool.submit(owner.patch, locked.path, name="Later")
+        wait_for(lambda: cluster.sql("SELECT 1 FROM pg_locks WHERE NOT granted"), "the write")
+        assert owner.ask(shop.REFUND_QUESTION, project_id=project.id).answered
+        ok(owner.delete(f"/v1/documents/{document['id']}"))
+        Member(cluster)
+        assert not waiting.done()
+    assert ok(waiting.result())["name"] == "Later"
 
 
 def test_migrations_that_start_at_once_run_once(components, tmp_path):

@@ -3,8 +3,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 from tests.support import shop
 from tests.support.api import Client, Member, ok
 
@@ -39,16 +37,13 @@ def test_the_demo_mirrors_a_folder_and_keeps_its_tag(start_server, tmp_path):
     assert [project["name"] for project in ok(owner.get("/v1/projects"))["items"]] == ["<b>help"]
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_demo_answers_from_the_manual(start_server, tmp_path, source):
+def test_an_installed_demo_answers_from_the_manual(start_server, tmp_path):
+    """An install from Git builds the wheel from a clean clone, and then installs that wheel."""
+
     def uv(*args):
         subprocess.run([UV, "--quiet", *args], cwd=tmp_path, check=True)
 
-    if source == "wheel":
-        uv("build", "--wheel", "--out-dir", tmp_path, CHECKOUT)
-        (package,) = tmp_path.glob("*.whl")
-    else:
-        package = f"git+file://{CHECKOUT}"
+    package = f"git+file://{CHECKOUT}"
     uv("venv", "--python", sys.executable, "venv")
     uv(
         "pip",

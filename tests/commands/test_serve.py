@@ -90,6 +90,8 @@ def test_a_model_that_cannot_be_downloaded(tmp_path):
         {"CITEWELL_DATABASE_URL": "postgresql://localhost/citewell"},
         {"CITEWELL_JWT_SECRET": "", "CITEWELL_ENVIRONMENT": "production"},
         {"CITEWELL_JWT_SECRET": "change-me" * 5, "CITEWELL_ENVIRONMENT": "production"},
+        {"CITEWELL_DATABASE_URL": "postgresql://a:b@c@localhost", "CITEWELL_JWT_SECRET": "x" * 32},
+        {"CITEWELL_ALLOW_PRIVATE_NETWORKS": "0.0.0.0/0", "CITEWELL_ENVIRONMENT": "production"},
         {"CITEWELL_CORS_ORIGINS": "*", "CITEWELL_ENVIRONMENT": "production"},
         {"CITEWELL_ALLOW_PRIVATE_NETWORKS": "true", "CITEWELL_ENVIRONMENT": "production"},
     ],

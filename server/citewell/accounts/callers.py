@@ -50,8 +50,3 @@ def find_project(session: Session, caller: Caller, project_id: str) -> Project:
     if project is None:
         raise NotFoundError("There is no such project, or this credential does not reach it.")
     return project
-
-
-def owner_id_of(caller: Caller) -> str:
-    """Whose rows the caller can write: a key's project, or a member's organisation."""
-    return caller.key.project_id if isinstance(caller, KeyCaller) else caller.member.organization_id

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from citewell.accounts import caps
-from citewell.accounts.callers import find_project, is_manager, owner_id_of
+from citewell.accounts.callers import find_project, is_manager
 from citewell.accounts.projects import Projects
 from citewell.answer import conversations, records
 from citewell.answer.pipeline import Pipeline
@@ -16,6 +16,7 @@ from citewell.answer.visitors import Visitor
 from citewell.store.database import Database
 from citewell.store.tables import Message, Outcome, Role
 from citewell.telemetry import metrics
+from citewell.threads import on_thread_of
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Chat:
 
     def admit(
         self,
+        owner_id: str,
         visitor: Visitor,
         project_id: str,
         conversation_id: str,
@@ -34,7 +36,7 @@ class Chat:
     ) -> Exchange:
         """Everything that can turn a question away happens here, before the stream begins."""
         text = checked_question("message", message)
-        with self.database.write(owner_id_of(visitor.caller)) as session:
+        with self.database.write(owner_id) as session:
             project = find_project(session, visitor.caller, project_id)
             if conversation_id:
                 conversation = visitor.find(session, conversation_id, project.id)
@@ -70,7 +72,8 @@ class Chat:
                             yield piece
         finally:
             metrics.REPLIES.labels(ending.outcome).inc()
-            await asyncio.shield(asyncio.to_thread(self._record, exchange, text, ending))
+            project_id = exchange.question.project_id
+            await asyncio.shield(on_thread_of(project_id, self._record, exchange, text, ending))
         yield ending
 
     def _record(self, exchange: Exchange, text: str, ending: Ending) -> None:

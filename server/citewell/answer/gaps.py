@@ -6,7 +6,7 @@ import unicodedata
 from sqlmodel import Session, col, delete, func, select
 
 from citewell.answer.values import Question
-from citewell.store.tables import KnowledgeGap, Message, RefusalReason, RefusedQuestion
+from citewell.store.tables import Document, KnowledgeGap, Message, RefusalReason, RefusedQuestion
 
 
 def record(session: Session, question: Question, text: str, reply: Message) -> None:
@@ -37,7 +37,9 @@ def summarize(session: Session, gap: KnowledgeGap) -> None:
     questions, key = select(RefusedQuestion).where(its_own).limit(1), col(RefusedQuestion.key)
     if (first := session.exec(questions.order_by(key)).first()) is None:
         gap.occurrence_count = gap.conversation_count = 0
-        if not gap.answer_document_id:
+        if gap.answer_document_id:  # The owner chose its title, and the visitor's words must go.
+            gap.question = session.get_one(Document, gap.answer_document_id).title
+        else:
             session.delete(gap)
         return
     first.is_anchor = True

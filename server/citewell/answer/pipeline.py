@@ -1,6 +1,5 @@
 """The whole path of a question."""
 
-from asyncio import to_thread
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from citewell.answer.rewrite import Rewriter
 from citewell.answer.trace import Trace
 from citewell.answer.values import Ending, Findings, Question, Verdict
 from citewell.store.tables import Outcome
+from citewell.threads import on_thread_of
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,11 @@ class Pipeline:
 
     async def search(self, question: Question, trace: Trace) -> tuple[Findings | None, Verdict]:
         question = await self.rewriter.rewrite(question, trace)
-        findings = await to_thread(self.retriever.retrieve, question, trace)
+        findings = await on_thread_of(question.project_id, self.retriever.retrieve, question, trace)
         if findings:
-            findings = await to_thread(self.reranking.rerank, question, findings, trace)
+            findings = await on_thread_of(
+                question.project_id, self.reranking.rerank, question, findings, trace
+            )
         return findings, gate(question, findings, trace)
 
     async def answer(self, question: Question, trace: Trace) -> AsyncGenerator[str | Ending, None]:
@@ -39,7 +41,7 @@ class Pipeline:
             yield pleasantry
             yield Ending(Outcome.SMALL_TALK)
             return
-        if cached := await to_thread(self.cache.recall, question, trace):
+        if cached := await on_thread_of(question.project_id, self.cache.recall, question, trace):
             for part in cached:
                 yield part
             return
@@ -55,6 +57,10 @@ class Pipeline:
                 if isinstance(piece, str):
                     yield piece
                 else:
-                    ending = await to_thread(cite, question, piece, findings, trace)
-                    await to_thread(self.cache.keep, question, piece.text, ending, trace)
+                    ending = await on_thread_of(
+                        question.project_id, cite, question, piece, findings, trace
+                    )
+                    await on_thread_of(
+                        question.project_id, self.cache.keep, question, piece.text, ending, trace
+                    )
                     yield ending

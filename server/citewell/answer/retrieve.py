@@ -51,7 +51,8 @@ class Retriever:
     def retrieve(self, question: Question, trace: Trace) -> Findings | None:
         """None if the project has no content, or none with the question's tags.
 
-        It reads one snapshot, so that a new index taking over cannot mix two models' vectors.
+        It holds no connection while it waits for the embedder. If a new index takes over meanwhile
+        it begins again, so that two models' vectors never mix.
         """
         trace.query, trace.language = question.query, question.language
         limit = question.settings.retrieval_candidates
@@ -70,14 +71,18 @@ class Retriever:
             )
             with trace.timing("word_search"):
                 frequencies, by_words = self._by_words(session, index, texts, limit, among)
-            vectors = embedding.result()
-            with trace.timing("vector_search"):
-                by_vector = self._catalog.open(index).nearest(session, vectors[1], limit, among)
-
-            with trace.timing("load"):
-                found = _CANDIDATES.where(col(Chunk.key).in_([*by_vector, *by_words]))
-                rows = session.connection().execute(found).all()
-                scales = scales_of(session, index, question.settings)
+        vectors = embedding.result()
+        with self._database.read() as session:
+            current = active_index(session, question.project_id)
+            if is_current := current and current.key == index.key:
+                with trace.timing("vector_search"):
+                    by_vector = self._catalog.open(index).nearest(session, vectors[1], limit, among)
+                with trace.timing("load"):
+                    found = _CANDIDATES.where(col(Chunk.key).in_([*by_vector, *by_words]))
+                    rows = session.connection().execute(found).all()
+                    scales = scales_of(session, index, question.settings)
+        if not is_current:
+            return self.retrieve(question, trace)
         if not rows:
             return None
         with trace.timing("fuse"):

@@ -58,6 +58,7 @@ def backup(
         contents = back_up(stores, file)
         _describe(f"{file} holds", contents)
         terminal.say(f"A restore also needs what it does not hold: {needed_secret(stores)}.")
+    raise typer.Exit(1 if contents.missing_files else 0)
 
 
 @app.command()

@@ -40,9 +40,12 @@ async def start_sync(api: Api, url: str, scope: Scope) -> Json:
     sources = f"{await api.project_path()}/sources"
     async for source in api.items(sources):
         if source.get(kind, {}).get("url") == page_url(url):
+            path = f"/v1/sources/{source['id']}"
             if scope.given:
-                await api.call("PATCH", f"/v1/sources/{source['id']}", json={kind: scope.given})
-            return await api.call("POST", f"/v1/sources/{source['id']}/reindex", json={})
+                changed = await api.call("PATCH", path, json={kind: scope.given})
+                if changed["last_run"]["id"] != source["last_run"]["id"]:
+                    return changed  # A change starts a sync by itself.
+            return await api.call("POST", f"{path}/reindex", json={})
     return await api.call("POST", sources, json={kind: {"url": url, **scope.given}})
 
 

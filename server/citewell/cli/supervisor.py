@@ -22,10 +22,9 @@ from citewell.services import Services, open_services
 from citewell.settings import Settings
 from citewell.store.stores import claim_stores
 from citewell.tether import tethered
+from citewell.threads import THREADS
 from citewell.workload import running_jobs
 
-# Most of these threads wait on a lock, a model's pool or a vendor, so they far outnumber the cores.
-_BLOCKING_CALLS = 48
 _POLL_SECONDS = 0.02
 # Envoy still has to pass on the streams' last events when the server has finished with them.
 _FLUSH_SECONDS = 0.2
@@ -75,7 +74,7 @@ async def supervise(
     """Serves until SIGTERM or Ctrl-C, then drains. A second signal ends the wait."""
     settings = instance.services.settings
     loop = asyncio.get_running_loop()
-    loop.set_default_executor(ThreadPoolExecutor(_BLOCKING_CALLS))
+    loop.set_default_executor(ThreadPoolExecutor(THREADS))
     signals = asyncio.Semaphore(0)
     for number in signal.SIGTERM, signal.SIGINT:
         loop.add_signal_handler(number, signals.release)

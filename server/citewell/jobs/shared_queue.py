@@ -6,11 +6,13 @@ import threading
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import procrastinate
 from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
 from procrastinate.jobs import Status
 from procrastinate.schema import SchemaManager
+from psycopg import AsyncConnection
 from sqlalchemy import inspect, text
 from sqlmodel import Session
 
@@ -37,7 +39,7 @@ class SharedQueue:
         self._runners = {runner.job.name: runner for runner in runners}
         connector = procrastinate.PsycopgConnector(
             conninfo=database.conninfo,
-            kwargs={"options": f"-c search_path={_SCHEMA} -c synchronous_commit=off"},
+            configure=_use_the_queues_schema,
             min_size=1,
             max_size=3,
             timeout=5,
@@ -135,6 +137,12 @@ class SharedQueue:
                 for job in {one.id: one for one in (*stalled, *hidden)}.values():
                     await jobs.finish_job(job, Status.ABORTED, delete_job=True)
                 self._ended -= ended
+
+
+async def _use_the_queues_schema(connection: AsyncConnection[Any]) -> None:
+    """As a statement, since poolers refuse these as options of the connection."""
+    await connection.execute(f"SET search_path = {_SCHEMA}; SET synchronous_commit = off")
+    await connection.commit()
 
 
 def _fetch_seconds(job: Job) -> float:

@@ -43,7 +43,7 @@ def needed_secret(stores: Stores) -> str:
     if stores.settings.encryption_secret:
         return "CITEWELL_ENCRYPTION_SECRET"
     if stores.settings.database_url:
-        return "CITEWELL_JWT_SECRET"
+        return "the value of CITEWELL_JWT_SECRET, as CITEWELL_ENCRYPTION_SECRET"
     return f"the text of {stores.folder.secret_file('sealing')}, as CITEWELL_ENCRYPTION_SECRET"
 
 

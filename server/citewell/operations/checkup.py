@@ -4,6 +4,7 @@ import asyncio
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from enum import StrEnum
 
 from sqlalchemy import text
@@ -16,6 +17,7 @@ from citewell.accounts.provider_trial import try_model
 from citewell.accounts.providers import Purpose
 from citewell.errors import ModelUnavailableError, UnavailableError
 from citewell.ids import new_id
+from citewell.ingest.documents import blob_names
 from citewell.operations.archive import count_unopenable
 from citewell.provider import Provider
 from citewell.settings import NO_CHAT_MODEL, Settings
@@ -130,10 +132,20 @@ def _check_files(stores: Stores) -> Finding:
     try:
         blobs.put(name, b"probe")
         blobs.get(name)
+        with stores.database.read() as session:
+            wanted = blob_names(session)
+        absent = wanted - set(blobs.names(written_before=datetime.max.replace(tzinfo=UTC)))
     except UnavailableError:
         advice = "the CITEWELL_STORAGE_ settings" if stores.settings.storage_bucket else "its disk"
         return Finding(Level.PROBLEM, f"{blobs.name} cannot be written and read. Check {advice}.")
     blobs.delete(name)
+    with stores.database.read() as session:
+        if lost := absent & blob_names(session):  # The others were deleted meanwhile.
+            return Finding(
+                Level.PROBLEM,
+                f"{blobs.name} lacks {len(lost):,} of the documents' originals. To change the "
+                "store of files, back up with the old settings and restore with the new.",
+            )
     return Finding(Level.OK, f"{blobs.name} can be written and read.")
 
 

@@ -23,6 +23,11 @@ class AddressGuard:
         self._hosts = set(filter(_HOST_NAME.fullmatch, entries))
         self._networks = [ip_network(entry, strict=False) for entry in entries - self._hosts]
 
+    @property
+    def is_blanket(self) -> bool:
+        """Whether it allows more than the largest private range, as 0.0.0.0/0 does."""
+        return self._allows_all or any(network.prefixlen < 7 for network in self._networks)
+
     def refusal(self, host: str, address: Address) -> str | None:
         """Why `host` may not be reached at `address`, or None if it may."""
         address = _unwrapped(address)

@@ -12,11 +12,12 @@ from google.api.httpbody_pb2 import HttpBody
 from grpc.aio import ServicerContext
 from sqlmodel import Session
 
-from citewell.accounts.callers import Caller, MemberCaller, find_project, owner_id_of
+from citewell.accounts.callers import Caller, MemberCaller, find_project
+from citewell.rpc.owners import owner_of_call
 from citewell.rpc.streams import Streams
 from citewell.services import Services
-from citewell.store.database import Database
 from citewell.store.tables import Project
+from citewell.threads import on_thread_of
 
 Context = ServicerContext[Any, Any]
 
@@ -100,28 +101,27 @@ class _Decorator(Protocol):
     ) -> Callable[[_Servicer, _Request, Context], Coroutine[Any, Any, _Reply]]: ...
 
 
-def _in_transaction(begin: Callable[[Database], AbstractContextManager[Session]]) -> _Decorator:
+def _in_transaction(*, may_write: bool) -> _Decorator:
     def decorate(
         method: Callable[[_Servicer, _Request, Call], _Reply], /
     ) -> Callable[[_Servicer, _Request, Context], Coroutine[Any, Any, _Reply]]:
         @functools.wraps(method)
         async def handle(servicer: _Servicer, request: _Request, context: Context) -> _Reply:
-            def run() -> _Reply:
-                with begin(servicer.services.database) as session:
+            def run(transaction: AbstractContextManager[Session]) -> _Reply:
+                with transaction as session:
                     return method(servicer, request, Call(session, context))
 
-            return await asyncio.to_thread(run)
+            database, caller = servicer.services.database, current_caller.get(None)
+            if not may_write:
+                return await asyncio.to_thread(run, database.read())
+            owner_id = await owner_of_call(database, caller) if caller else ""
+            return await on_thread_of(owner_id, run, database.write(owner_id))
 
         return handle
 
     return decorate
 
 
-def _write_for_caller(database: Database) -> AbstractContextManager[Session]:
-    caller = current_caller.get(None)
-    return database.write(owner_id_of(caller) if caller else "")
-
-
 # Each makes a blocking method into a handler that runs off the event loop, in one transaction.
-reads = _in_transaction(Database.read)
-writes = _in_transaction(_write_for_caller)
+reads = _in_transaction(may_write=False)
+writes = _in_transaction(may_write=True)

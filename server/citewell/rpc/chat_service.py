@@ -1,6 +1,5 @@
 """ChatService."""
 
-import asyncio
 import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -16,8 +15,10 @@ from citewell.ingest.documents import find_public
 from citewell.rpc import messages
 from citewell.rpc.calls import Context, StreamingServicer, current_caller, header
 from citewell.rpc.downloads import send_file
+from citewell.rpc.owners import owner_of_call
 from citewell.rpc.visitor_methods import VisitorMethods
 from citewell.rpc.widget_methods import PublicWidgetMethods
+from citewell.threads import on_thread_of
 from citewell.v1 import chat_service_pb2 as pb
 from citewell.v1.chat_service_pb2_grpc import ChatServiceServicer
 from citewell.v1.conversation_pb2 import Citation, Outcome, RefusalReason
@@ -32,8 +33,11 @@ class ChatService(StreamingServicer, VisitorMethods, PublicWidgetMethods, ChatSe
                 "This version encrypts no results. Leave visitor_public_key out."
             )
         new_token = "" if header(context, "x-visitor-token") else visitors.new_token()
-        exchange = await asyncio.to_thread(
+        owner_id = await owner_of_call(self.services.database, current_caller.get())
+        exchange = await on_thread_of(
+            owner_id,
             self.services.chat.admit,
+            owner_id,
             self._visitor(context, new_token),
             request.project_id,
             request.conversation_id,

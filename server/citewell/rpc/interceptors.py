@@ -21,6 +21,7 @@ from citewell.rpc.calls import Context, address, current_caller, header
 from citewell.rpc.contract import declared_access
 from citewell.rpc.messages import enum
 from citewell.rpc.observing import HEADERS, PROBES, observed
+from citewell.rpc.owners import note_subject
 from citewell.rpc.status import call_status
 from citewell.services import Services
 from citewell.store.tables import Member
@@ -87,11 +88,13 @@ def _decoded(decode: Callable[[bytes], Message], request: bytes | AsyncIterator[
     if not isinstance(request, bytes):
         return (_decoded(decode, part) async for part in request)
     try:
-        return decode(request)
+        message = decode(request)
     except DecodeError:
         raise InvalidArgumentError(
             "The request is malformed, or holds text that is not UTF-8."
         ) from None
+    note_subject(message)
+    return message
 
 
 class OutcomeInterceptor(_Around):

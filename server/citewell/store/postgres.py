@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -16,6 +16,7 @@ from sqlmodel import Session, create_engine
 from citewell.errors import StartupError
 from citewell.store.database import BUSY, LOCK_WAIT_SECONDS, Database
 
+_LEAST_VERSION = 15  # For MERGE.
 _CHANNEL = "citewell"
 _POOL_WAIT_SECONDS = 10
 _PING_SECONDS = 1
@@ -55,13 +56,7 @@ _OUTAGES = {
 
 class PostgresDatabase(Database):
     def __init__(self, url: str, pool_size: int) -> None:
-        try:
-            given = conninfo_to_dict(url)
-        except psycopg.ProgrammingError:
-            raise StartupError(
-                "CITEWELL_DATABASE_URL is not valid. Write it as postgresql://user:password@host/"
-                "name, and percent-encode any punctuation in the password."
-            ) from None
+        given = _parsed(url)
         self.conninfo = make_conninfo("", **(_CONNECTION_DEFAULTS | given))
         engine = create_engine(
             "postgresql+psycopg://",
@@ -92,6 +87,8 @@ class PostgresDatabase(Database):
     @contextmanager
     def changing_schema(self) -> Iterator[Connection]:
         with self.engine.begin() as connection:
+            if (connection.dialect.server_version_info or ()) < (_LEAST_VERSION,):
+                raise StartupError(f"{self.name} is too old. Use {_LEAST_VERSION} or later.")
             connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             connection.execute(text(_LOCK), {"name": _SCHEMA})
             yield connection
@@ -140,6 +137,18 @@ class PostgresDatabase(Database):
             for _ in connection.notifies(timeout=_PING_SECONDS):
                 self._call_listeners()
             connection.execute("SELECT 1")
+
+
+def _parsed(url: str) -> ConnDict:
+    with suppress(psycopg.ProgrammingError):
+        given = conninfo_to_dict(url)
+        # Otherwise the end of a password was taken for a name, which messages would print.
+        if "@" not in f"{given.get('host')}{given.get('port')}{given.get('dbname')}":
+            return given
+    raise StartupError(
+        "CITEWELL_DATABASE_URL is not valid. Write it as postgresql://user:password@host/name, "
+        "and percent-encode any punctuation in the password."
+    )
 
 
 class _TextWithoutNul(StrDumperUnknown):

@@ -50,10 +50,11 @@ class Stores:
         if self.settings.encryption_secret:
             secret = self.settings.encryption_secret.get_secret_value()
         elif self.settings.database_url:
-            secret = f"sealing {self.signing_secret}"
+            secret = self.signing_secret
         else:
             secret = self.folder.secret("sealing")
-        return Fernet(base64.urlsafe_b64encode(hashlib.sha256(secret.encode()).digest()))
+        key = hashlib.sha256(f"sealing {secret}".encode()).digest()
+        return Fernet(base64.urlsafe_b64encode(key))
 
 
 @contextmanager

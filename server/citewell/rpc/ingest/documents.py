@@ -16,6 +16,7 @@ from citewell.rpc.downloads import send_file
 from citewell.rpc.repeats import first_reply
 from citewell.services import Services
 from citewell.store.tables import Document, DocumentStatus, Project
+from citewell.threads import on_thread_of
 from citewell.v1 import document_pb2 as pb
 from citewell.v1.ingest_service_pb2 import ContextEstimate, EstimateContextCallsRequest
 from citewell.v1.tag_pb2 import SetDocumentTagsRequest
@@ -26,13 +27,14 @@ class DocumentMethods(Servicer):
         self, request: pb.CreateDocumentRequest, context: Context
     ) -> pb.Document:
         project = await self.reachable_project(request.project_id)
-        return await asyncio.to_thread(
+        return await on_thread_of(
+            project.id,
             lambda: self._add(
                 project,
                 Submission.of_text(request.text, request.title, request.url),
                 request.request_id,
                 context,
-            )
+            ),
         )
 
     async def UploadDocument(
@@ -42,13 +44,14 @@ class DocumentMethods(Servicer):
         first = await anext(parts, pb.UploadDocumentRequest())
         project = await self.reachable_project(first.project_id)
         upload = await uploads.collect(first, parts)
-        return await asyncio.to_thread(
+        return await on_thread_of(
+            project.id,
             lambda: self._add(
                 project,
                 upload.submission(first.file_name, first.title, first.url),
                 first.request_id or upload.request_id,
                 context,
-            )
+            ),
         )
 
     @reads
