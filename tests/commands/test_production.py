@@ -1,5 +1,6 @@
 """One server as a company runs it: production mode, TLS, a proxy in front, and monitoring."""
 
+import gzip
 import json
 import re
 import ssl
@@ -43,6 +44,7 @@ def server(tmp_path_factory, shared_vendor, collector):
         CITEWELL_LOG_LEVEL="info",
         CITEWELL_METRICS_PORT=free_port(),
         OTEL_EXPORTER_OTLP_ENDPOINT=collector.url,
+        CITEWELL_SENTRY_DSN=collector.url.replace("//", "//public@") + "/1",
         OTEL_BSP_SCHEDULE_DELAY=50,
         OPENAI_BASE_URL=shared_vendor.base_url("openai"),
         OPENAI_API_KEY="openai-key-from-environment",
@@ -107,7 +109,10 @@ def test_a_question_is_logged_traced_and_counted_without_its_words(server, proje
     assert (line["request_id"], line["trace_id"]) == ("request-7", trace_id)
 
     def spans():
-        exports = [ExportTraceServiceRequest.FromString(one.body) for one in collector.requests]
+        exports = [
+            ExportTraceServiceRequest.FromString(one.body)
+            for one in collector.asked_for("/v1/traces")
+        ]
         scopes = [s for one in exports for part in one.resource_spans for s in part.scope_spans]
         return {one.name for s in scopes for one in s.spans if one.trace_id.hex() == trace_id}
 
@@ -124,3 +129,15 @@ def test_a_question_is_logged_traced_and_counted_without_its_words(server, proje
     told = server.output + metrics + str([request.body for request in collector.requests])
     secrets = project.credential, server.owner.credential, JWT_SECRET, PASSWORD, "openai-key"
     assert not any(one in told for one in (*secrets, shop.REFUND_QUESTION))
+
+
+def test_a_fault_reaches_sentry_without_credentials(server, project, collector):
+    server.sql("ALTER TABLE tag RENAME TO lost")
+    try:
+        error_of(project.get(f"{project.path}/tags"), 500, "INTERNAL")
+    finally:
+        server.sql("ALTER TABLE lost RENAME TO tag")
+    (request,) = wait_for(lambda: collector.asked_for("/api/1/envelope"), "the report", 30)
+    report = gzip.decompress(request.body).decode()
+    assert "no such table" in report
+    assert project.credential not in report

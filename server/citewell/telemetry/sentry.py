@@ -1,5 +1,6 @@
 """Reports to Sentry what is logged as an error."""
 
+import logging
 from importlib.metadata import version
 
 import sentry_sdk
@@ -12,6 +13,7 @@ from citewell.errors import StartupError
 
 def report_to(dsn: str, environment: str) -> None:
     """Sentry's defaults would send local variables, SQL and vendors' requests along."""
+    errors = LoggingIntegration(level=None, event_level=logging.ERROR, breadcrumb_level=None)
     try:
         sentry_sdk.init(
             dsn,
@@ -19,7 +21,7 @@ def report_to(dsn: str, environment: str) -> None:
             release=version("citewell"),
             default_integrations=False,
             auto_enabling_integrations=False,
-            integrations=[LoggingIntegration(level=None), AtexitIntegration(lambda *_: None)],
+            integrations=[errors, AtexitIntegration(lambda *_: None)],
             data_collection={"stack_frame_variables": False, "user_info": False},
         )
     except BadDsn as error:
