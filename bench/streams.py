@@ -25,7 +25,7 @@ ALWAYS_WRITTEN = {
     "confidence_threshold": 0,
     "semantic_cache_enabled": False,
 }
-_PAGES = 200
+_PAGES = 40
 _PATIENCE_SECONDS = 600
 
 
@@ -104,5 +104,5 @@ if __name__ == "__main__":
     parser = measure.parser_for(__doc__)
     parser.add_argument("--streams", type=int, default=1_000)
     parser.add_argument("--hold", type=int, default=60, help="seconds for which all stay open")
-    parser.add_argument("--seconds-per-token", type=float, default=2)
+    parser.add_argument("--seconds-per-token", type=float, default=5)
     measure.run(main(parser.parse_args()))

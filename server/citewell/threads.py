@@ -4,7 +4,10 @@ Otherwise one project whose embedder hangs, or whose rows are locked, would stop
 """
 
 import asyncio
+import heapq
+import itertools
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
@@ -15,7 +18,42 @@ SHARE = 12
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
-_shares: WeakValueDictionary[tuple[int, str], asyncio.Semaphore] = WeakValueDictionary()
+
+class _Share:
+    """A semaphore that serves the oldest call first.
+
+    In the order of asking, a burst of questions would all finish one stage before any began the
+    next, and the first would take as long as the last.
+    """
+
+    def __init__(self) -> None:
+        self._free = SHARE
+        self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
+
+    async def acquire(self, ticket: int) -> None:
+        if self._free:
+            self._free -= 1
+            return
+        turn = asyncio.get_running_loop().create_future()
+        heapq.heappush(self._waiting, (ticket, next(_tickets), turn))
+        try:
+            await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():  # Its turn came in the same moment.
+                self.release()
+            raise
+
+    def release(self) -> None:
+        while self._waiting:
+            if not (turn := heapq.heappop(self._waiting)[-1]).cancelled():
+                turn.set_result(None)
+                return
+        self._free += 1
+
+
+_shares: WeakValueDictionary[tuple[int, str], _Share] = WeakValueDictionary()
+_tickets = itertools.count(1)
+_ticket_of_call: ContextVar[int] = ContextVar("ticket", default=0)
 
 
 async def on_thread_of(
@@ -26,14 +64,15 @@ async def on_thread_of(
 ) -> _Result:
     """Past its share, an owner's work waits on the event loop, where waiting costs nothing."""
     loop_and_owner = id(asyncio.get_running_loop()), owner_id
-    share = _shares.setdefault(loop_and_owner, asyncio.Semaphore(SHARE))
+    share = _shares.setdefault(loop_and_owner, _Share())
+    _ticket_of_call.set(_ticket_of_call.get() or next(_tickets))
 
     def give_back(done: asyncio.Task[_Result]) -> None:
         share.release()
         if not done.cancelled():
             done.exception()  # So that asyncio does not log it if the caller has gone.
 
-    await share.acquire()
+    await share.acquire(_ticket_of_call.get())
     # A thread cannot be cancelled, so it counts until it ends.
     running = asyncio.create_task(asyncio.to_thread(work, *args, **kwargs))
     running.add_done_callback(give_back)
