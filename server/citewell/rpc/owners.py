@@ -51,5 +51,5 @@ async def owner_of_call(database: Database, caller: Caller) -> str:
             return session.exec(joined.where(table.id == named)).first()
 
     subject = _subject.get(None)
-    found = subject and await asyncio.to_thread(project_id, *subject)
+    found = await asyncio.to_thread(project_id, *subject) if subject else None
     return found or caller.member.organization_id
