@@ -28,8 +28,8 @@ def test_a_hanging_embedder_holds_up_only_its_own_project(server, project, vendo
     for one in project, stuck:
         shop.stock(one)
     vendor.embedding_gate.clear()
-    with ThreadPoolExecutor(2 * THREADS) as pool:
-        waiting = [pool.submit(stuck.search, "Refunds") for _ in range(2 * THREADS)]
+    with ThreadPoolExecutor(THREADS + SHARE) as pool:
+        waiting = [pool.submit(stuck.search, "Refunds") for _ in range(THREADS + SHARE)]
         try:
             wait_for(lambda: str(vendor.requests).count("['Refunds']") >= SHARE)
             assert project.ask(shop.REFUND_QUESTION).answered

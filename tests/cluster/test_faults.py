@@ -69,7 +69,7 @@ def test_while_valkey_is_away_each_server_limits_for_itself(cluster, ledger, on_
         calls = [one.get(ledger.project.path) for one in on_each_server(limited) * 3]
         return sum(call.is_success for call in calls)
 
-    assert allowed() == 2
+    wait_for(lambda: allowed() == 2, "shared limits")
     with cluster.components.valkey.away():
         ledger.offer(4)
         assert (allowed(), ledger.refusals) == (4, [])

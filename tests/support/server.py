@@ -24,6 +24,7 @@ READY_LINES = {
     "balance": r"(?s) at (\S+).*Ctrl-C",
 }
 _OWN_VARIABLES = ("CITEWELL_", "OPENAI_", "ANTHROPIC_", "OLLAMA_")
+_given_ports = set()
 CITEWELL = (sys.executable, "-m", "citewell")
 
 
@@ -53,8 +54,13 @@ def run_citewell(*args, cwd, **variables):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Never the same one twice, since its first holder may not be listening yet."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        if port not in _given_ports:
+            _given_ports.add(port)
+            return port
 
 
 class Process:
