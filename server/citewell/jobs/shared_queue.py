@@ -12,7 +12,7 @@ import procrastinate
 from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
 from procrastinate.jobs import Status
 from procrastinate.schema import SchemaManager
-from psycopg import AsyncConnection
+from psycopg import AsyncConnection, OperationalError
 from sqlalchemy import inspect, text
 from sqlmodel import Session
 
@@ -48,6 +48,7 @@ class SharedQueue:
         self._app = procrastinate.App(connector=connector)
         self._app.task(name="step", pass_context=True)(self._step)
         self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(_report_unless_an_outage)
         self._stopping = asyncio.Event()
         self._ended: set[int | None] = set()
         # Both log each lost connection with a traceback. The listener reports it in a line.
@@ -137,6 +138,12 @@ class SharedQueue:
                 for job in {one.id: one for one in (*stalled, *hidden)}.values():
                     await jobs.finish_job(job, Status.ABORTED, delete_job=True)
                 self._ended -= ended
+
+
+def _report_unless_an_outage(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Nobody awaits the task that records a step's end. `_release_abandoned` makes up for it."""
+    if not isinstance(context.get("exception"), ConnectorException | OperationalError):
+        loop.default_exception_handler(context)
 
 
 async def _use_the_queues_schema(connection: AsyncConnection[Any]) -> None:
