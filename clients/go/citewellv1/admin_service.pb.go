@@ -27,7 +27,7 @@ var File_citewell_v1_admin_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/project.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xe2<\n" +
+	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/project.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xd6>\n" +
 	"\fAdminService\x12o\n" +
 	"\rCreateProject\x12!.citewell.v1.CreateProjectRequest\x1a\x14.citewell.v1.Project\"%\xc8\xf3\x18\x04\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x17:\aproject\"\f/v1/projects\x12p\n" +
 	"\n" +
@@ -52,7 +52,10 @@ const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\fEraseVisitor\x12 .citewell.v1.EraseVisitorRequest\x1a!.citewell.v1.EraseVisitorResponse\";\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-:\x01*\"(/v1/projects/{project_id}/visitors/erase\x12\xa4\x01\n" +
 	"\x13ExportConversations\x12'.citewell.v1.ExportConversationsRequest\x1a\x14.google.api.HttpBody\"L\xc8\xf3\x18\x03\xd0\xf3\x18\x01\xda\xf3\x18\x1d\n" +
 	"\x11application/jsonl\n" +
-	"\btext/csv\x82\xd3\xe4\x93\x02\x1a\x12\x18/v1/conversations/export\x90\x02\x010\x01\x12p\n" +
+	"\btext/csv\x82\xd3\xe4\x93\x02\x1a\x12\x18/v1/conversations/export\x90\x02\x010\x01\x12\x82\x01\n" +
+	"\n" +
+	"ListShares\x12\x1e.citewell.v1.ListSharesRequest\x1a\x1f.citewell.v1.ListSharesResponse\"3\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\"\x12 /v1/projects/{project_id}/shares\x90\x02\x01\x12m\n" +
+	"\vRevokeShare\x12\x1f.citewell.v1.RevokeShareRequest\x1a\x16.google.protobuf.Empty\"%\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x17*\x15/v1/shares/{share_id}\x12p\n" +
 	"\bGetTrace\x12\x1c.citewell.v1.GetTraceRequest\x1a\x12.citewell.v1.Trace\"2\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02!\x12\x1f/v1/messages/{message_id}/trace\x90\x02\x01\x12\x80\x01\n" +
 	"\fGetAnalytics\x12 .citewell.v1.GetAnalyticsRequest\x1a\x16.citewell.v1.Analytics\"6\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02%\x12#/v1/projects/{project_id}/analytics\x90\x02\x01\x12p\n" +
 	"\bGetUsage\x12\x1c.citewell.v1.GetUsageRequest\x1a\x12.citewell.v1.Usage\"2\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02!\x12\x1f/v1/projects/{project_id}/usage\x90\x02\x01\x12\x97\x01\n" +
@@ -114,73 +117,76 @@ var file_citewell_v1_admin_service_proto_goTypes = []any{
 	(*DeleteConversationRequest)(nil),     // 18: citewell.v1.DeleteConversationRequest
 	(*EraseVisitorRequest)(nil),           // 19: citewell.v1.EraseVisitorRequest
 	(*ExportConversationsRequest)(nil),    // 20: citewell.v1.ExportConversationsRequest
-	(*GetTraceRequest)(nil),               // 21: citewell.v1.GetTraceRequest
-	(*GetAnalyticsRequest)(nil),           // 22: citewell.v1.GetAnalyticsRequest
-	(*GetUsageRequest)(nil),               // 23: citewell.v1.GetUsageRequest
-	(*PreviewThresholdRequest)(nil),       // 24: citewell.v1.PreviewThresholdRequest
-	(*ListKnowledgeGapsRequest)(nil),      // 25: citewell.v1.ListKnowledgeGapsRequest
-	(*GetKnowledgeGapRequest)(nil),        // 26: citewell.v1.GetKnowledgeGapRequest
-	(*MergeKnowledgeGapsRequest)(nil),     // 27: citewell.v1.MergeKnowledgeGapsRequest
-	(*DismissKnowledgeGapRequest)(nil),    // 28: citewell.v1.DismissKnowledgeGapRequest
-	(*ReopenKnowledgeGapRequest)(nil),     // 29: citewell.v1.ReopenKnowledgeGapRequest
-	(*DraftGapAnswerRequest)(nil),         // 30: citewell.v1.DraftGapAnswerRequest
-	(*ApproveGapAnswerRequest)(nil),       // 31: citewell.v1.ApproveGapAnswerRequest
-	(*GetProjectWidgetConfigRequest)(nil), // 32: citewell.v1.GetProjectWidgetConfigRequest
-	(*SetWidgetConfigRequest)(nil),        // 33: citewell.v1.SetWidgetConfigRequest
-	(*SetWidgetAvatarRequest)(nil),        // 34: citewell.v1.SetWidgetAvatarRequest
-	(*DeleteWidgetAvatarRequest)(nil),     // 35: citewell.v1.DeleteWidgetAvatarRequest
-	(*RotateIdentitySecretRequest)(nil),   // 36: citewell.v1.RotateIdentitySecretRequest
-	(*GetIdentitySecretRequest)(nil),      // 37: citewell.v1.GetIdentitySecretRequest
-	(*DeleteIdentitySecretRequest)(nil),   // 38: citewell.v1.DeleteIdentitySecretRequest
-	(*ListWebhookEventTypesRequest)(nil),  // 39: citewell.v1.ListWebhookEventTypesRequest
-	(*CreateWebhookRequest)(nil),          // 40: citewell.v1.CreateWebhookRequest
-	(*GetWebhookRequest)(nil),             // 41: citewell.v1.GetWebhookRequest
-	(*ListWebhooksRequest)(nil),           // 42: citewell.v1.ListWebhooksRequest
-	(*UpdateWebhookRequest)(nil),          // 43: citewell.v1.UpdateWebhookRequest
-	(*DeleteWebhookRequest)(nil),          // 44: citewell.v1.DeleteWebhookRequest
-	(*RotateWebhookSecretRequest)(nil),    // 45: citewell.v1.RotateWebhookSecretRequest
-	(*TestWebhookRequest)(nil),            // 46: citewell.v1.TestWebhookRequest
-	(*ListWebhookDeliveriesRequest)(nil),  // 47: citewell.v1.ListWebhookDeliveriesRequest
-	(*RedeliverWebhookEventRequest)(nil),  // 48: citewell.v1.RedeliverWebhookEventRequest
-	(*ListMembersRequest)(nil),            // 49: citewell.v1.ListMembersRequest
-	(*UpdateMemberRequest)(nil),           // 50: citewell.v1.UpdateMemberRequest
-	(*DeleteMemberRequest)(nil),           // 51: citewell.v1.DeleteMemberRequest
-	(*CreateInvitationRequest)(nil),       // 52: citewell.v1.CreateInvitationRequest
-	(*ListInvitationsRequest)(nil),        // 53: citewell.v1.ListInvitationsRequest
-	(*DeleteInvitationRequest)(nil),       // 54: citewell.v1.DeleteInvitationRequest
-	(*ListAuditEntriesRequest)(nil),       // 55: citewell.v1.ListAuditEntriesRequest
-	(*Project)(nil),                       // 56: citewell.v1.Project
-	(*ListProjectsResponse)(nil),          // 57: citewell.v1.ListProjectsResponse
-	(*emptypb.Empty)(nil),                 // 58: google.protobuf.Empty
-	(*ListProjectTemplatesResponse)(nil),  // 59: citewell.v1.ListProjectTemplatesResponse
-	(*ApiKey)(nil),                        // 60: citewell.v1.ApiKey
-	(*ListApiKeysResponse)(nil),           // 61: citewell.v1.ListApiKeysResponse
-	(*ModelProvider)(nil),                 // 62: citewell.v1.ModelProvider
-	(*ListModelProvidersResponse)(nil),    // 63: citewell.v1.ListModelProvidersResponse
-	(*ModelProviderTest)(nil),             // 64: citewell.v1.ModelProviderTest
-	(*ListConversationsResponse)(nil),     // 65: citewell.v1.ListConversationsResponse
-	(*Conversation)(nil),                  // 66: citewell.v1.Conversation
-	(*EraseVisitorResponse)(nil),          // 67: citewell.v1.EraseVisitorResponse
-	(*httpbody.HttpBody)(nil),             // 68: google.api.HttpBody
-	(*Trace)(nil),                         // 69: citewell.v1.Trace
-	(*Analytics)(nil),                     // 70: citewell.v1.Analytics
-	(*Usage)(nil),                         // 71: citewell.v1.Usage
-	(*ThresholdPreview)(nil),              // 72: citewell.v1.ThresholdPreview
-	(*ListKnowledgeGapsResponse)(nil),     // 73: citewell.v1.ListKnowledgeGapsResponse
-	(*KnowledgeGap)(nil),                  // 74: citewell.v1.KnowledgeGap
-	(*GapDraft)(nil),                      // 75: citewell.v1.GapDraft
-	(*WidgetConfig)(nil),                  // 76: citewell.v1.WidgetConfig
-	(*IdentitySecret)(nil),                // 77: citewell.v1.IdentitySecret
-	(*ListWebhookEventTypesResponse)(nil), // 78: citewell.v1.ListWebhookEventTypesResponse
-	(*Webhook)(nil),                       // 79: citewell.v1.Webhook
-	(*ListWebhooksResponse)(nil),          // 80: citewell.v1.ListWebhooksResponse
-	(*WebhookDelivery)(nil),               // 81: citewell.v1.WebhookDelivery
-	(*ListWebhookDeliveriesResponse)(nil), // 82: citewell.v1.ListWebhookDeliveriesResponse
-	(*ListMembersResponse)(nil),           // 83: citewell.v1.ListMembersResponse
-	(*Member)(nil),                        // 84: citewell.v1.Member
-	(*Invitation)(nil),                    // 85: citewell.v1.Invitation
-	(*ListInvitationsResponse)(nil),       // 86: citewell.v1.ListInvitationsResponse
-	(*ListAuditEntriesResponse)(nil),      // 87: citewell.v1.ListAuditEntriesResponse
+	(*ListSharesRequest)(nil),             // 21: citewell.v1.ListSharesRequest
+	(*RevokeShareRequest)(nil),            // 22: citewell.v1.RevokeShareRequest
+	(*GetTraceRequest)(nil),               // 23: citewell.v1.GetTraceRequest
+	(*GetAnalyticsRequest)(nil),           // 24: citewell.v1.GetAnalyticsRequest
+	(*GetUsageRequest)(nil),               // 25: citewell.v1.GetUsageRequest
+	(*PreviewThresholdRequest)(nil),       // 26: citewell.v1.PreviewThresholdRequest
+	(*ListKnowledgeGapsRequest)(nil),      // 27: citewell.v1.ListKnowledgeGapsRequest
+	(*GetKnowledgeGapRequest)(nil),        // 28: citewell.v1.GetKnowledgeGapRequest
+	(*MergeKnowledgeGapsRequest)(nil),     // 29: citewell.v1.MergeKnowledgeGapsRequest
+	(*DismissKnowledgeGapRequest)(nil),    // 30: citewell.v1.DismissKnowledgeGapRequest
+	(*ReopenKnowledgeGapRequest)(nil),     // 31: citewell.v1.ReopenKnowledgeGapRequest
+	(*DraftGapAnswerRequest)(nil),         // 32: citewell.v1.DraftGapAnswerRequest
+	(*ApproveGapAnswerRequest)(nil),       // 33: citewell.v1.ApproveGapAnswerRequest
+	(*GetProjectWidgetConfigRequest)(nil), // 34: citewell.v1.GetProjectWidgetConfigRequest
+	(*SetWidgetConfigRequest)(nil),        // 35: citewell.v1.SetWidgetConfigRequest
+	(*SetWidgetAvatarRequest)(nil),        // 36: citewell.v1.SetWidgetAvatarRequest
+	(*DeleteWidgetAvatarRequest)(nil),     // 37: citewell.v1.DeleteWidgetAvatarRequest
+	(*RotateIdentitySecretRequest)(nil),   // 38: citewell.v1.RotateIdentitySecretRequest
+	(*GetIdentitySecretRequest)(nil),      // 39: citewell.v1.GetIdentitySecretRequest
+	(*DeleteIdentitySecretRequest)(nil),   // 40: citewell.v1.DeleteIdentitySecretRequest
+	(*ListWebhookEventTypesRequest)(nil),  // 41: citewell.v1.ListWebhookEventTypesRequest
+	(*CreateWebhookRequest)(nil),          // 42: citewell.v1.CreateWebhookRequest
+	(*GetWebhookRequest)(nil),             // 43: citewell.v1.GetWebhookRequest
+	(*ListWebhooksRequest)(nil),           // 44: citewell.v1.ListWebhooksRequest
+	(*UpdateWebhookRequest)(nil),          // 45: citewell.v1.UpdateWebhookRequest
+	(*DeleteWebhookRequest)(nil),          // 46: citewell.v1.DeleteWebhookRequest
+	(*RotateWebhookSecretRequest)(nil),    // 47: citewell.v1.RotateWebhookSecretRequest
+	(*TestWebhookRequest)(nil),            // 48: citewell.v1.TestWebhookRequest
+	(*ListWebhookDeliveriesRequest)(nil),  // 49: citewell.v1.ListWebhookDeliveriesRequest
+	(*RedeliverWebhookEventRequest)(nil),  // 50: citewell.v1.RedeliverWebhookEventRequest
+	(*ListMembersRequest)(nil),            // 51: citewell.v1.ListMembersRequest
+	(*UpdateMemberRequest)(nil),           // 52: citewell.v1.UpdateMemberRequest
+	(*DeleteMemberRequest)(nil),           // 53: citewell.v1.DeleteMemberRequest
+	(*CreateInvitationRequest)(nil),       // 54: citewell.v1.CreateInvitationRequest
+	(*ListInvitationsRequest)(nil),        // 55: citewell.v1.ListInvitationsRequest
+	(*DeleteInvitationRequest)(nil),       // 56: citewell.v1.DeleteInvitationRequest
+	(*ListAuditEntriesRequest)(nil),       // 57: citewell.v1.ListAuditEntriesRequest
+	(*Project)(nil),                       // 58: citewell.v1.Project
+	(*ListProjectsResponse)(nil),          // 59: citewell.v1.ListProjectsResponse
+	(*emptypb.Empty)(nil),                 // 60: google.protobuf.Empty
+	(*ListProjectTemplatesResponse)(nil),  // 61: citewell.v1.ListProjectTemplatesResponse
+	(*ApiKey)(nil),                        // 62: citewell.v1.ApiKey
+	(*ListApiKeysResponse)(nil),           // 63: citewell.v1.ListApiKeysResponse
+	(*ModelProvider)(nil),                 // 64: citewell.v1.ModelProvider
+	(*ListModelProvidersResponse)(nil),    // 65: citewell.v1.ListModelProvidersResponse
+	(*ModelProviderTest)(nil),             // 66: citewell.v1.ModelProviderTest
+	(*ListConversationsResponse)(nil),     // 67: citewell.v1.ListConversationsResponse
+	(*Conversation)(nil),                  // 68: citewell.v1.Conversation
+	(*EraseVisitorResponse)(nil),          // 69: citewell.v1.EraseVisitorResponse
+	(*httpbody.HttpBody)(nil),             // 70: google.api.HttpBody
+	(*ListSharesResponse)(nil),            // 71: citewell.v1.ListSharesResponse
+	(*Trace)(nil),                         // 72: citewell.v1.Trace
+	(*Analytics)(nil),                     // 73: citewell.v1.Analytics
+	(*Usage)(nil),                         // 74: citewell.v1.Usage
+	(*ThresholdPreview)(nil),              // 75: citewell.v1.ThresholdPreview
+	(*ListKnowledgeGapsResponse)(nil),     // 76: citewell.v1.ListKnowledgeGapsResponse
+	(*KnowledgeGap)(nil),                  // 77: citewell.v1.KnowledgeGap
+	(*GapDraft)(nil),                      // 78: citewell.v1.GapDraft
+	(*WidgetConfig)(nil),                  // 79: citewell.v1.WidgetConfig
+	(*IdentitySecret)(nil),                // 80: citewell.v1.IdentitySecret
+	(*ListWebhookEventTypesResponse)(nil), // 81: citewell.v1.ListWebhookEventTypesResponse
+	(*Webhook)(nil),                       // 82: citewell.v1.Webhook
+	(*ListWebhooksResponse)(nil),          // 83: citewell.v1.ListWebhooksResponse
+	(*WebhookDelivery)(nil),               // 84: citewell.v1.WebhookDelivery
+	(*ListWebhookDeliveriesResponse)(nil), // 85: citewell.v1.ListWebhookDeliveriesResponse
+	(*ListMembersResponse)(nil),           // 86: citewell.v1.ListMembersResponse
+	(*Member)(nil),                        // 87: citewell.v1.Member
+	(*Invitation)(nil),                    // 88: citewell.v1.Invitation
+	(*ListInvitationsResponse)(nil),       // 89: citewell.v1.ListInvitationsResponse
+	(*ListAuditEntriesResponse)(nil),      // 90: citewell.v1.ListAuditEntriesResponse
 }
 var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	0,  // 0: citewell.v1.AdminService.CreateProject:input_type -> citewell.v1.CreateProjectRequest
@@ -204,99 +210,103 @@ var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	18, // 18: citewell.v1.AdminService.DeleteConversation:input_type -> citewell.v1.DeleteConversationRequest
 	19, // 19: citewell.v1.AdminService.EraseVisitor:input_type -> citewell.v1.EraseVisitorRequest
 	20, // 20: citewell.v1.AdminService.ExportConversations:input_type -> citewell.v1.ExportConversationsRequest
-	21, // 21: citewell.v1.AdminService.GetTrace:input_type -> citewell.v1.GetTraceRequest
-	22, // 22: citewell.v1.AdminService.GetAnalytics:input_type -> citewell.v1.GetAnalyticsRequest
-	23, // 23: citewell.v1.AdminService.GetUsage:input_type -> citewell.v1.GetUsageRequest
-	24, // 24: citewell.v1.AdminService.PreviewThreshold:input_type -> citewell.v1.PreviewThresholdRequest
-	25, // 25: citewell.v1.AdminService.ListKnowledgeGaps:input_type -> citewell.v1.ListKnowledgeGapsRequest
-	26, // 26: citewell.v1.AdminService.GetKnowledgeGap:input_type -> citewell.v1.GetKnowledgeGapRequest
-	27, // 27: citewell.v1.AdminService.MergeKnowledgeGaps:input_type -> citewell.v1.MergeKnowledgeGapsRequest
-	28, // 28: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
-	29, // 29: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
-	30, // 30: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
-	31, // 31: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
-	32, // 32: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
-	33, // 33: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
-	34, // 34: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
-	35, // 35: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
-	36, // 36: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
-	37, // 37: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
-	38, // 38: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
-	39, // 39: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
-	40, // 40: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
-	41, // 41: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
-	42, // 42: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
-	43, // 43: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
-	44, // 44: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
-	45, // 45: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
-	46, // 46: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
-	47, // 47: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
-	48, // 48: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
-	49, // 49: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
-	50, // 50: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
-	51, // 51: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
-	52, // 52: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
-	53, // 53: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
-	54, // 54: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
-	55, // 55: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
-	56, // 56: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
-	56, // 57: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
-	57, // 58: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
-	56, // 59: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
-	58, // 60: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
-	59, // 61: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
-	60, // 62: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
-	60, // 63: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
-	61, // 64: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
-	60, // 65: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
-	60, // 66: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
-	60, // 67: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
-	62, // 68: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
-	63, // 69: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
-	62, // 70: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
-	64, // 71: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
-	65, // 72: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
-	66, // 73: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
-	58, // 74: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
-	67, // 75: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
-	68, // 76: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
-	69, // 77: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
-	70, // 78: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
-	71, // 79: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
-	72, // 80: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
-	73, // 81: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
-	74, // 82: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	74, // 83: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
-	74, // 84: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	74, // 85: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	75, // 86: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
-	74, // 87: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
-	76, // 88: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	76, // 89: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	76, // 90: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	76, // 91: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	77, // 92: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	77, // 93: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	58, // 94: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
-	78, // 95: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
-	79, // 96: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
-	79, // 97: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
-	80, // 98: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
-	79, // 99: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
-	58, // 100: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
-	79, // 101: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
-	81, // 102: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
-	82, // 103: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
-	81, // 104: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
-	83, // 105: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
-	84, // 106: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
-	58, // 107: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
-	85, // 108: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
-	86, // 109: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
-	58, // 110: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
-	87, // 111: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
-	56, // [56:112] is the sub-list for method output_type
-	0,  // [0:56] is the sub-list for method input_type
+	21, // 21: citewell.v1.AdminService.ListShares:input_type -> citewell.v1.ListSharesRequest
+	22, // 22: citewell.v1.AdminService.RevokeShare:input_type -> citewell.v1.RevokeShareRequest
+	23, // 23: citewell.v1.AdminService.GetTrace:input_type -> citewell.v1.GetTraceRequest
+	24, // 24: citewell.v1.AdminService.GetAnalytics:input_type -> citewell.v1.GetAnalyticsRequest
+	25, // 25: citewell.v1.AdminService.GetUsage:input_type -> citewell.v1.GetUsageRequest
+	26, // 26: citewell.v1.AdminService.PreviewThreshold:input_type -> citewell.v1.PreviewThresholdRequest
+	27, // 27: citewell.v1.AdminService.ListKnowledgeGaps:input_type -> citewell.v1.ListKnowledgeGapsRequest
+	28, // 28: citewell.v1.AdminService.GetKnowledgeGap:input_type -> citewell.v1.GetKnowledgeGapRequest
+	29, // 29: citewell.v1.AdminService.MergeKnowledgeGaps:input_type -> citewell.v1.MergeKnowledgeGapsRequest
+	30, // 30: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
+	31, // 31: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
+	32, // 32: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
+	33, // 33: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
+	34, // 34: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
+	35, // 35: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
+	36, // 36: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
+	37, // 37: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
+	38, // 38: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
+	39, // 39: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
+	40, // 40: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
+	41, // 41: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
+	42, // 42: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
+	43, // 43: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
+	44, // 44: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
+	45, // 45: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
+	46, // 46: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
+	47, // 47: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
+	48, // 48: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
+	49, // 49: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
+	50, // 50: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
+	51, // 51: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
+	52, // 52: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
+	53, // 53: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
+	54, // 54: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
+	55, // 55: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
+	56, // 56: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
+	57, // 57: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
+	58, // 58: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
+	58, // 59: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
+	59, // 60: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
+	58, // 61: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
+	60, // 62: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
+	61, // 63: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
+	62, // 64: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
+	62, // 65: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
+	63, // 66: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
+	62, // 67: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
+	62, // 68: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
+	62, // 69: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
+	64, // 70: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
+	65, // 71: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
+	64, // 72: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
+	66, // 73: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
+	67, // 74: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
+	68, // 75: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
+	60, // 76: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
+	69, // 77: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
+	70, // 78: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
+	71, // 79: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
+	60, // 80: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
+	72, // 81: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
+	73, // 82: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
+	74, // 83: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
+	75, // 84: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
+	76, // 85: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
+	77, // 86: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	77, // 87: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
+	77, // 88: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	77, // 89: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	78, // 90: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
+	77, // 91: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
+	79, // 92: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	79, // 93: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	79, // 94: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	79, // 95: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	80, // 96: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	80, // 97: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	60, // 98: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
+	81, // 99: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
+	82, // 100: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
+	82, // 101: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
+	83, // 102: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
+	82, // 103: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
+	60, // 104: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
+	82, // 105: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
+	84, // 106: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
+	85, // 107: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
+	84, // 108: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
+	86, // 109: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
+	87, // 110: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
+	60, // 111: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
+	88, // 112: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
+	89, // 113: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
+	60, // 114: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
+	90, // 115: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
+	58, // [58:116] is the sub-list for method output_type
+	0,  // [0:58] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -316,6 +326,7 @@ func file_citewell_v1_admin_service_proto_init() {
 	file_citewell_v1_member_proto_init()
 	file_citewell_v1_model_provider_proto_init()
 	file_citewell_v1_project_proto_init()
+	file_citewell_v1_share_proto_init()
 	file_citewell_v1_trace_proto_init()
 	file_citewell_v1_webhook_proto_init()
 	file_citewell_v1_widget_proto_init()

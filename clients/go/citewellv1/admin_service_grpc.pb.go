@@ -42,6 +42,8 @@ const (
 	AdminService_DeleteConversation_FullMethodName     = "/citewell.v1.AdminService/DeleteConversation"
 	AdminService_EraseVisitor_FullMethodName           = "/citewell.v1.AdminService/EraseVisitor"
 	AdminService_ExportConversations_FullMethodName    = "/citewell.v1.AdminService/ExportConversations"
+	AdminService_ListShares_FullMethodName             = "/citewell.v1.AdminService/ListShares"
+	AdminService_RevokeShare_FullMethodName            = "/citewell.v1.AdminService/RevokeShare"
 	AdminService_GetTrace_FullMethodName               = "/citewell.v1.AdminService/GetTrace"
 	AdminService_GetAnalytics_FullMethodName           = "/citewell.v1.AdminService/GetAnalytics"
 	AdminService_GetUsage_FullMethodName               = "/citewell.v1.AdminService/GetUsage"
@@ -130,7 +132,12 @@ type AdminServiceClient interface {
 	// Streams conversations as one file, newest first. If it breaks off, the last line says so:
 	// `{"error": {"code", "message"}}` in JSON Lines, and a row that begins `error` in CSV.
 	ExportConversations(ctx context.Context, in *ExportConversationsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
-	// Returns the full trace of a reply, whichever key asked the question.
+	// Lists what visitors have shared. The links' secrets are not on the server.
+	ListShares(ctx context.Context, in *ListSharesRequest, opts ...grpc.CallOption) (*ListSharesResponse, error)
+	// Ends a visitor's share for good.
+	RevokeShare(ctx context.Context, in *RevokeShareRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
+	// Returns the full trace of a reply, whichever key asked the question. That of a private
+	// conversation has timings, models and the confidence only.
 	GetTrace(ctx context.Context, in *GetTraceRequest, opts ...grpc.CallOption) (*Trace, error)
 	// Returns a project's activity in a window of days, and how its documents are used.
 	GetAnalytics(ctx context.Context, in *GetAnalyticsRequest, opts ...grpc.CallOption) (*Analytics, error)
@@ -433,6 +440,26 @@ func (c *adminServiceClient) ExportConversations(ctx context.Context, in *Export
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type AdminService_ExportConversationsClient = grpc.ServerStreamingClient[httpbody.HttpBody]
+
+func (c *adminServiceClient) ListShares(ctx context.Context, in *ListSharesRequest, opts ...grpc.CallOption) (*ListSharesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListSharesResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListShares_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) RevokeShare(ctx context.Context, in *RevokeShareRequest, opts ...grpc.CallOption) (*emptypb.Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(emptypb.Empty)
+	err := c.cc.Invoke(ctx, AdminService_RevokeShare_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
 
 func (c *adminServiceClient) GetTrace(ctx context.Context, in *GetTraceRequest, opts ...grpc.CallOption) (*Trace, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
@@ -835,7 +862,12 @@ type AdminServiceServer interface {
 	// Streams conversations as one file, newest first. If it breaks off, the last line says so:
 	// `{"error": {"code", "message"}}` in JSON Lines, and a row that begins `error` in CSV.
 	ExportConversations(*ExportConversationsRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
-	// Returns the full trace of a reply, whichever key asked the question.
+	// Lists what visitors have shared. The links' secrets are not on the server.
+	ListShares(context.Context, *ListSharesRequest) (*ListSharesResponse, error)
+	// Ends a visitor's share for good.
+	RevokeShare(context.Context, *RevokeShareRequest) (*emptypb.Empty, error)
+	// Returns the full trace of a reply, whichever key asked the question. That of a private
+	// conversation has timings, models and the confidence only.
 	GetTrace(context.Context, *GetTraceRequest) (*Trace, error)
 	// Returns a project's activity in a window of days, and how its documents are used.
 	GetAnalytics(context.Context, *GetAnalyticsRequest) (*Analytics, error)
@@ -982,6 +1014,12 @@ func (UnimplementedAdminServiceServer) EraseVisitor(context.Context, *EraseVisit
 }
 func (UnimplementedAdminServiceServer) ExportConversations(*ExportConversationsRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	return status.Error(codes.Unimplemented, "method ExportConversations not implemented")
+}
+func (UnimplementedAdminServiceServer) ListShares(context.Context, *ListSharesRequest) (*ListSharesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListShares not implemented")
+}
+func (UnimplementedAdminServiceServer) RevokeShare(context.Context, *RevokeShareRequest) (*emptypb.Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method RevokeShare not implemented")
 }
 func (UnimplementedAdminServiceServer) GetTrace(context.Context, *GetTraceRequest) (*Trace, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetTrace not implemented")
@@ -1479,6 +1517,42 @@ func _AdminService_ExportConversations_Handler(srv interface{}, stream grpc.Serv
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type AdminService_ExportConversationsServer = grpc.ServerStreamingServer[httpbody.HttpBody]
+
+func _AdminService_ListShares_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListSharesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListShares(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListShares_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListShares(ctx, req.(*ListSharesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_RevokeShare_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RevokeShareRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).RevokeShare(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_RevokeShare_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).RevokeShare(ctx, req.(*RevokeShareRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
 
 func _AdminService_GetTrace_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetTraceRequest)
@@ -2196,6 +2270,14 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "EraseVisitor",
 			Handler:    _AdminService_EraseVisitor_Handler,
+		},
+		{
+			MethodName: "ListShares",
+			Handler:    _AdminService_ListShares_Handler,
+		},
+		{
+			MethodName: "RevokeShare",
+			Handler:    _AdminService_RevokeShare_Handler,
 		},
 		{
 			MethodName: "GetTrace",

@@ -512,6 +512,52 @@ func (*GetIsolationPageRequest) Descriptor() ([]byte, []int) {
 	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{11}
 }
 
+// The request of `GetSharePage`.
+type GetSharePageRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The share, which only the page's script reads.
+	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetSharePageRequest) Reset() {
+	*x = GetSharePageRequest{}
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetSharePageRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetSharePageRequest) ProtoMessage() {}
+
+func (x *GetSharePageRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_asset_service_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetSharePageRequest.ProtoReflect.Descriptor instead.
+func (*GetSharePageRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_asset_service_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *GetSharePageRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
 var File_citewell_v1_asset_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_asset_service_proto_rawDesc = "" +
@@ -533,8 +579,9 @@ const file_citewell_v1_asset_service_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\"&\n" +
 	"\x12GetChatPageRequest\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\"\x19\n" +
-	"\x17GetIsolationPageRequest2\x94\n" +
-	"\n" +
+	"\x17GetIsolationPageRequest\"%\n" +
+	"\x13GetSharePageRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id2\x83\v\n" +
 	"\fAssetService\x12l\n" +
 	"\tGetHealth\x12\x1d.citewell.v1.GetHealthRequest\x1a\x13.citewell.v1.Health\"+\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1eZ\x12B\x10\n" +
 	"\x04HEAD\x12\b/healthz\x12\b/healthz\x90\x02\x01\x12Z\n" +
@@ -559,7 +606,9 @@ const file_citewell_v1_asset_service_proto_rawDesc = "" +
 	"\rGetStaticFile\x12!.citewell.v1.GetStaticFileRequest\x1a\x14.google.api.HttpBody\"&\xc8\xf3\x18\x01\xda\xf3\x18\x05\n" +
 	"\x03*/*\x82\xd3\xe4\x93\x02\x10\x12\x0e/static/{name}\x90\x02\x01\x12o\n" +
 	"\vGetChatPage\x12\x1f.citewell.v1.GetChatPageRequest\x1a\x14.google.api.HttpBody\")\xc8\xf3\x18\x01\xda\xf3\x18\v\n" +
-	"\ttext/html\x82\xd3\xe4\x93\x02\r\x12\v/chat/{key}\x90\x02\x01\x12}\n" +
+	"\ttext/html\x82\xd3\xe4\x93\x02\r\x12\v/chat/{key}\x90\x02\x01\x12m\n" +
+	"\fGetSharePage\x12 .citewell.v1.GetSharePageRequest\x1a\x14.google.api.HttpBody\"%\xc8\xf3\x18\x01\xda\xf3\x18\v\n" +
+	"\ttext/html\x82\xd3\xe4\x93\x02\t\x12\a/s/{id}\x90\x02\x01\x12}\n" +
 	"\x10GetIsolationPage\x12$.citewell.v1.GetIsolationPageRequest\x1a\x14.google.api.HttpBody\"-\xc8\xf3\x18\x01\xda\xf3\x18\v\n" +
 	"\ttext/html\x82\xd3\xe4\x93\x02\x11\x12\x0f/isolation.html\x90\x02\x01BG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
@@ -576,7 +625,7 @@ func file_citewell_v1_asset_service_proto_rawDescGZIP() []byte {
 	return file_citewell_v1_asset_service_proto_rawDescData
 }
 
-var file_citewell_v1_asset_service_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_citewell_v1_asset_service_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_citewell_v1_asset_service_proto_goTypes = []any{
 	(*GetHealthRequest)(nil),        // 0: citewell.v1.GetHealthRequest
 	(*GetLivenessRequest)(nil),      // 1: citewell.v1.GetLivenessRequest
@@ -590,7 +639,8 @@ var file_citewell_v1_asset_service_proto_goTypes = []any{
 	(*GetStaticFileRequest)(nil),    // 9: citewell.v1.GetStaticFileRequest
 	(*GetChatPageRequest)(nil),      // 10: citewell.v1.GetChatPageRequest
 	(*GetIsolationPageRequest)(nil), // 11: citewell.v1.GetIsolationPageRequest
-	(*httpbody.HttpBody)(nil),       // 12: google.api.HttpBody
+	(*GetSharePageRequest)(nil),     // 12: citewell.v1.GetSharePageRequest
+	(*httpbody.HttpBody)(nil),       // 13: google.api.HttpBody
 }
 var file_citewell_v1_asset_service_proto_depIdxs = []int32{
 	0,  // 0: citewell.v1.AssetService.GetHealth:input_type -> citewell.v1.GetHealthRequest
@@ -603,20 +653,22 @@ var file_citewell_v1_asset_service_proto_depIdxs = []int32{
 	8,  // 7: citewell.v1.AssetService.GetDashboard:input_type -> citewell.v1.GetDashboardRequest
 	9,  // 8: citewell.v1.AssetService.GetStaticFile:input_type -> citewell.v1.GetStaticFileRequest
 	10, // 9: citewell.v1.AssetService.GetChatPage:input_type -> citewell.v1.GetChatPageRequest
-	11, // 10: citewell.v1.AssetService.GetIsolationPage:input_type -> citewell.v1.GetIsolationPageRequest
-	2,  // 11: citewell.v1.AssetService.GetHealth:output_type -> citewell.v1.Health
-	2,  // 12: citewell.v1.AssetService.GetLiveness:output_type -> citewell.v1.Health
-	12, // 13: citewell.v1.AssetService.GetOpenApi:output_type -> google.api.HttpBody
-	12, // 14: citewell.v1.AssetService.GetSwaggerPage:output_type -> google.api.HttpBody
-	12, // 15: citewell.v1.AssetService.GetRedocPage:output_type -> google.api.HttpBody
-	12, // 16: citewell.v1.AssetService.GetWidgetScript:output_type -> google.api.HttpBody
-	12, // 17: citewell.v1.AssetService.GetHomePage:output_type -> google.api.HttpBody
-	12, // 18: citewell.v1.AssetService.GetDashboard:output_type -> google.api.HttpBody
-	12, // 19: citewell.v1.AssetService.GetStaticFile:output_type -> google.api.HttpBody
-	12, // 20: citewell.v1.AssetService.GetChatPage:output_type -> google.api.HttpBody
-	12, // 21: citewell.v1.AssetService.GetIsolationPage:output_type -> google.api.HttpBody
-	11, // [11:22] is the sub-list for method output_type
-	0,  // [0:11] is the sub-list for method input_type
+	12, // 10: citewell.v1.AssetService.GetSharePage:input_type -> citewell.v1.GetSharePageRequest
+	11, // 11: citewell.v1.AssetService.GetIsolationPage:input_type -> citewell.v1.GetIsolationPageRequest
+	2,  // 12: citewell.v1.AssetService.GetHealth:output_type -> citewell.v1.Health
+	2,  // 13: citewell.v1.AssetService.GetLiveness:output_type -> citewell.v1.Health
+	13, // 14: citewell.v1.AssetService.GetOpenApi:output_type -> google.api.HttpBody
+	13, // 15: citewell.v1.AssetService.GetSwaggerPage:output_type -> google.api.HttpBody
+	13, // 16: citewell.v1.AssetService.GetRedocPage:output_type -> google.api.HttpBody
+	13, // 17: citewell.v1.AssetService.GetWidgetScript:output_type -> google.api.HttpBody
+	13, // 18: citewell.v1.AssetService.GetHomePage:output_type -> google.api.HttpBody
+	13, // 19: citewell.v1.AssetService.GetDashboard:output_type -> google.api.HttpBody
+	13, // 20: citewell.v1.AssetService.GetStaticFile:output_type -> google.api.HttpBody
+	13, // 21: citewell.v1.AssetService.GetChatPage:output_type -> google.api.HttpBody
+	13, // 22: citewell.v1.AssetService.GetSharePage:output_type -> google.api.HttpBody
+	13, // 23: citewell.v1.AssetService.GetIsolationPage:output_type -> google.api.HttpBody
+	12, // [12:24] is the sub-list for method output_type
+	0,  // [0:12] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -635,7 +687,7 @@ func file_citewell_v1_asset_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_asset_service_proto_rawDesc), len(file_citewell_v1_asset_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

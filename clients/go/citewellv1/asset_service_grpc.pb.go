@@ -30,6 +30,7 @@ const (
 	AssetService_GetDashboard_FullMethodName     = "/citewell.v1.AssetService/GetDashboard"
 	AssetService_GetStaticFile_FullMethodName    = "/citewell.v1.AssetService/GetStaticFile"
 	AssetService_GetChatPage_FullMethodName      = "/citewell.v1.AssetService/GetChatPage"
+	AssetService_GetSharePage_FullMethodName     = "/citewell.v1.AssetService/GetSharePage"
 	AssetService_GetIsolationPage_FullMethodName = "/citewell.v1.AssetService/GetIsolationPage"
 )
 
@@ -60,6 +61,8 @@ type AssetServiceClient interface {
 	GetStaticFile(ctx context.Context, in *GetStaticFileRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
 	// Returns a page that is all widget, for a link from anywhere.
 	GetChatPage(ctx context.Context, in *GetChatPageRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
+	// Returns the page that opens a share in the browser. It is the same for every id.
+	GetSharePage(ctx context.Context, in *GetSharePageRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
 	// Returns a page whose styles try to break the widget. Only `citewell demo` has it.
 	GetIsolationPage(ctx context.Context, in *GetIsolationPageRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
 }
@@ -172,6 +175,16 @@ func (c *assetServiceClient) GetChatPage(ctx context.Context, in *GetChatPageReq
 	return out, nil
 }
 
+func (c *assetServiceClient) GetSharePage(ctx context.Context, in *GetSharePageRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(httpbody.HttpBody)
+	err := c.cc.Invoke(ctx, AssetService_GetSharePage_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *assetServiceClient) GetIsolationPage(ctx context.Context, in *GetIsolationPageRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(httpbody.HttpBody)
@@ -209,6 +222,8 @@ type AssetServiceServer interface {
 	GetStaticFile(context.Context, *GetStaticFileRequest) (*httpbody.HttpBody, error)
 	// Returns a page that is all widget, for a link from anywhere.
 	GetChatPage(context.Context, *GetChatPageRequest) (*httpbody.HttpBody, error)
+	// Returns the page that opens a share in the browser. It is the same for every id.
+	GetSharePage(context.Context, *GetSharePageRequest) (*httpbody.HttpBody, error)
 	// Returns a page whose styles try to break the widget. Only `citewell demo` has it.
 	GetIsolationPage(context.Context, *GetIsolationPageRequest) (*httpbody.HttpBody, error)
 	mustEmbedUnimplementedAssetServiceServer()
@@ -250,6 +265,9 @@ func (UnimplementedAssetServiceServer) GetStaticFile(context.Context, *GetStatic
 }
 func (UnimplementedAssetServiceServer) GetChatPage(context.Context, *GetChatPageRequest) (*httpbody.HttpBody, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetChatPage not implemented")
+}
+func (UnimplementedAssetServiceServer) GetSharePage(context.Context, *GetSharePageRequest) (*httpbody.HttpBody, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetSharePage not implemented")
 }
 func (UnimplementedAssetServiceServer) GetIsolationPage(context.Context, *GetIsolationPageRequest) (*httpbody.HttpBody, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetIsolationPage not implemented")
@@ -455,6 +473,24 @@ func _AssetService_GetChatPage_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AssetService_GetSharePage_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetSharePageRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AssetServiceServer).GetSharePage(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AssetService_GetSharePage_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AssetServiceServer).GetSharePage(ctx, req.(*GetSharePageRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _AssetService_GetIsolationPage_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetIsolationPageRequest)
 	if err := dec(in); err != nil {
@@ -519,6 +555,10 @@ var AssetService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetChatPage",
 			Handler:    _AssetService_GetChatPage_Handler,
+		},
+		{
+			MethodName: "GetSharePage",
+			Handler:    _AssetService_GetSharePage_Handler,
 		},
 		{
 			MethodName: "GetIsolationPage",

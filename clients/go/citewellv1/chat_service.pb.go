@@ -79,13 +79,24 @@ type ChatRequest struct {
 	Message string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
 	// Continues that conversation, which must be the visitor's own. Empty begins a new one.
 	ConversationId string `protobuf:"bytes,3,opt,name=conversation_id,json=conversationId,proto3" json:"conversation_id,omitempty"`
-	// For encrypting results to the visitor. This version encrypts none, and so refuses a key with
-	// `ERROR_REASON_NOT_SUPPORTED`.
+	// An uncompressed P-256 point, to which messages and embeds are encrypted. A conversation keeps
+	// the one that it began with. Required with every question in private mode.
 	VisitorPublicKey []byte `protobuf:"bytes,4,opt,name=visitor_public_key,json=visitorPublicKey,proto3" json:"visitor_public_key,omitempty"`
 	// If there are any, up to 100, only documents with at least one of these tags may answer.
-	TagIds        []string `protobuf:"bytes,5,rep,name=tag_ids,json=tagIds,proto3" json:"tag_ids,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	TagIds []string `protobuf:"bytes,5,rep,name=tag_ids,json=tagIds,proto3" json:"tag_ids,omitempty"`
+	// Kept with a new conversation and returned with it, unread: up to 1,024 bytes.
+	EncryptedChatKeys []byte `protobuf:"bytes,6,opt,name=encrypted_chat_keys,json=encryptedChatKeys,proto3" json:"encrypted_chat_keys,omitempty"`
+	// Asks for embeds in a conversation without a public key. One with a key always has them.
+	IncludeEmbeds bool `protobuf:"varint,7,opt,name=include_embeds,json=includeEmbeds,proto3" json:"include_embeds,omitempty"`
+	// Up to 10 of the visitor's embeds, which this question and later ones may be answered from.
+	EmbedIds []string `protobuf:"bytes,8,rep,name=embed_ids,json=embedIds,proto3" json:"embed_ids,omitempty"`
+	// The keys that `keys_needed` asked for. One that does not open its record fails the call with
+	// `ERROR_REASON_DECRYPTION_FAILED`.
+	RecordKeys []*RecordKey `protobuf:"bytes,9,rep,name=record_keys,json=recordKeys,proto3" json:"record_keys,omitempty"`
+	// Fails the call, before anything is stored, if the conversation would not be private.
+	RequirePrivate bool `protobuf:"varint,10,opt,name=require_private,json=requirePrivate,proto3" json:"require_private,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ChatRequest) Reset() {
@@ -153,6 +164,215 @@ func (x *ChatRequest) GetTagIds() []string {
 	return nil
 }
 
+func (x *ChatRequest) GetEncryptedChatKeys() []byte {
+	if x != nil {
+		return x.EncryptedChatKeys
+	}
+	return nil
+}
+
+func (x *ChatRequest) GetIncludeEmbeds() bool {
+	if x != nil {
+		return x.IncludeEmbeds
+	}
+	return false
+}
+
+func (x *ChatRequest) GetEmbedIds() []string {
+	if x != nil {
+		return x.EmbedIds
+	}
+	return nil
+}
+
+func (x *ChatRequest) GetRecordKeys() []*RecordKey {
+	if x != nil {
+		return x.RecordKeys
+	}
+	return nil
+}
+
+func (x *ChatRequest) GetRequirePrivate() bool {
+	if x != nil {
+		return x.RequirePrivate
+	}
+	return false
+}
+
+// The request of `BeginConversation`. It needs an `x-visitor-token`.
+type BeginConversationRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required of members. A key's own project if empty.
+	ProjectId string `protobuf:"bytes,1,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
+	// As in `ChatRequest`, and required.
+	VisitorPublicKey []byte `protobuf:"bytes,2,opt,name=visitor_public_key,json=visitorPublicKey,proto3" json:"visitor_public_key,omitempty"`
+	// As in `ChatRequest`.
+	EncryptedChatKeys []byte `protobuf:"bytes,3,opt,name=encrypted_chat_keys,json=encryptedChatKeys,proto3" json:"encrypted_chat_keys,omitempty"`
+	// As in `ChatRequest`.
+	RequirePrivate bool `protobuf:"varint,4,opt,name=require_private,json=requirePrivate,proto3" json:"require_private,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *BeginConversationRequest) Reset() {
+	*x = BeginConversationRequest{}
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BeginConversationRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BeginConversationRequest) ProtoMessage() {}
+
+func (x *BeginConversationRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BeginConversationRequest.ProtoReflect.Descriptor instead.
+func (*BeginConversationRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *BeginConversationRequest) GetProjectId() string {
+	if x != nil {
+		return x.ProjectId
+	}
+	return ""
+}
+
+func (x *BeginConversationRequest) GetVisitorPublicKey() []byte {
+	if x != nil {
+		return x.VisitorPublicKey
+	}
+	return nil
+}
+
+func (x *BeginConversationRequest) GetEncryptedChatKeys() []byte {
+	if x != nil {
+		return x.EncryptedChatKeys
+	}
+	return nil
+}
+
+func (x *BeginConversationRequest) GetRequirePrivate() bool {
+	if x != nil {
+		return x.RequirePrivate
+	}
+	return false
+}
+
+// The request of `DeleteOwnMessage`.
+type DeleteOwnMessageRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A question or a reply.
+	MessageId     string `protobuf:"bytes,1,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteOwnMessageRequest) Reset() {
+	*x = DeleteOwnMessageRequest{}
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteOwnMessageRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteOwnMessageRequest) ProtoMessage() {}
+
+func (x *DeleteOwnMessageRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteOwnMessageRequest.ProtoReflect.Descriptor instead.
+func (*DeleteOwnMessageRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *DeleteOwnMessageRequest) GetMessageId() string {
+	if x != nil {
+		return x.MessageId
+	}
+	return ""
+}
+
+// The request of `SendQuestionToOwner`.
+type SendQuestionToOwnerRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The question that was refused.
+	MessageId string `protobuf:"bytes,1,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
+	// Its data key, so that the owner gets what was really asked.
+	DataKey       []byte `protobuf:"bytes,2,opt,name=data_key,json=dataKey,proto3" json:"data_key,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SendQuestionToOwnerRequest) Reset() {
+	*x = SendQuestionToOwnerRequest{}
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SendQuestionToOwnerRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SendQuestionToOwnerRequest) ProtoMessage() {}
+
+func (x *SendQuestionToOwnerRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SendQuestionToOwnerRequest.ProtoReflect.Descriptor instead.
+func (*SendQuestionToOwnerRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *SendQuestionToOwnerRequest) GetMessageId() string {
+	if x != nil {
+		return x.MessageId
+	}
+	return ""
+}
+
+func (x *SendQuestionToOwnerRequest) GetDataKey() []byte {
+	if x != nil {
+		return x.DataKey
+	}
+	return nil
+}
+
 // One step of a reply.
 type ChatEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -166,6 +386,8 @@ type ChatEvent struct {
 	//	*ChatEvent_Trace
 	//	*ChatEvent_Done
 	//	*ChatEvent_Error
+	//	*ChatEvent_Embed
+	//	*ChatEvent_KeysNeeded
 	Event         isChatEvent_Event `protobuf_oneof:"event"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -173,7 +395,7 @@ type ChatEvent struct {
 
 func (x *ChatEvent) Reset() {
 	*x = ChatEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[2]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -185,7 +407,7 @@ func (x *ChatEvent) String() string {
 func (*ChatEvent) ProtoMessage() {}
 
 func (x *ChatEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[2]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -198,7 +420,7 @@ func (x *ChatEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChatEvent.ProtoReflect.Descriptor instead.
 func (*ChatEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{2}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ChatEvent) GetEvent() isChatEvent_Event {
@@ -262,12 +484,30 @@ func (x *ChatEvent) GetError() *StreamError {
 	return nil
 }
 
+func (x *ChatEvent) GetEmbed() *EmbedReference {
+	if x != nil {
+		if x, ok := x.Event.(*ChatEvent_Embed); ok {
+			return x.Embed
+		}
+	}
+	return nil
+}
+
+func (x *ChatEvent) GetKeysNeeded() *KeysNeededEvent {
+	if x != nil {
+		if x, ok := x.Event.(*ChatEvent_KeysNeeded); ok {
+			return x.KeysNeeded
+		}
+	}
+	return nil
+}
+
 type isChatEvent_Event interface {
 	isChatEvent_Event()
 }
 
 type ChatEvent_Conversation struct {
-	// Always first.
+	// First.
 	Conversation *ConversationEvent `protobuf:"bytes,1,opt,name=conversation,proto3,oneof"`
 }
 
@@ -296,6 +536,17 @@ type ChatEvent_Error struct {
 	Error *StreamError `protobuf:"bytes,6,opt,name=error,proto3,oneof"`
 }
 
+type ChatEvent_Embed struct {
+	// A placeholder, and again when it has ended if that takes under a second. `WatchEmbeds` tells
+	// of the rest.
+	Embed *EmbedReference `protobuf:"bytes,7,opt,name=embed,proto3,oneof"`
+}
+
+type ChatEvent_KeysNeeded struct {
+	// In place of a reply.
+	KeysNeeded *KeysNeededEvent `protobuf:"bytes,8,opt,name=keys_needed,json=keysNeeded,proto3,oneof"`
+}
+
 func (*ChatEvent_Conversation) isChatEvent_Event() {}
 
 func (*ChatEvent_Token) isChatEvent_Event() {}
@@ -308,6 +559,10 @@ func (*ChatEvent_Done) isChatEvent_Event() {}
 
 func (*ChatEvent_Error) isChatEvent_Event() {}
 
+func (*ChatEvent_Embed) isChatEvent_Event() {}
+
+func (*ChatEvent_KeysNeeded) isChatEvent_Event() {}
+
 // Where the question was recorded.
 type ConversationEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -317,14 +572,18 @@ type ConversationEvent struct {
 	MessageId string `protobuf:"bytes,2,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
 	// Set only if the call had no `x-visitor-token`. Keep it secret and send it in that header from
 	// now on. A client may instead make its own: 16 to 256 random characters.
-	VisitorToken  string `protobuf:"bytes,3,opt,name=visitor_token,json=visitorToken,proto3" json:"visitor_token,omitempty"`
+	VisitorToken string `protobuf:"bytes,3,opt,name=visitor_token,json=visitorToken,proto3" json:"visitor_token,omitempty"`
+	// The id of the question.
+	QuestionId string `protobuf:"bytes,4,opt,name=question_id,json=questionId,proto3" json:"question_id,omitempty"`
+	// The conversation's.
+	PrivacyMode   PrivacyMode `protobuf:"varint,5,opt,name=privacy_mode,json=privacyMode,proto3,enum=citewell.v1.PrivacyMode" json:"privacy_mode,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ConversationEvent) Reset() {
 	*x = ConversationEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[3]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -336,7 +595,7 @@ func (x *ConversationEvent) String() string {
 func (*ConversationEvent) ProtoMessage() {}
 
 func (x *ConversationEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[3]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -349,7 +608,7 @@ func (x *ConversationEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConversationEvent.ProtoReflect.Descriptor instead.
 func (*ConversationEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{3}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ConversationEvent) GetConversationId() string {
@@ -373,6 +632,66 @@ func (x *ConversationEvent) GetVisitorToken() string {
 	return ""
 }
 
+func (x *ConversationEvent) GetQuestionId() string {
+	if x != nil {
+		return x.QuestionId
+	}
+	return ""
+}
+
+func (x *ConversationEvent) GetPrivacyMode() PrivacyMode {
+	if x != nil {
+		return x.PrivacyMode
+	}
+	return PrivacyMode_PRIVACY_MODE_UNSPECIFIED
+}
+
+// The server no longer has what was said before in a private conversation, or has yet to see a file.
+type KeysNeededEvent struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Ask again with their data keys in `record_keys`.
+	Records       []*RecordKey `protobuf:"bytes,1,rep,name=records,proto3" json:"records,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *KeysNeededEvent) Reset() {
+	*x = KeysNeededEvent{}
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *KeysNeededEvent) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*KeysNeededEvent) ProtoMessage() {}
+
+func (x *KeysNeededEvent) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use KeysNeededEvent.ProtoReflect.Descriptor instead.
+func (*KeysNeededEvent) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *KeysNeededEvent) GetRecords() []*RecordKey {
+	if x != nil {
+		return x.Records
+	}
+	return nil
+}
+
 // A piece of the reply.
 type TokenEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -385,7 +704,7 @@ type TokenEvent struct {
 
 func (x *TokenEvent) Reset() {
 	*x = TokenEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[4]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -397,7 +716,7 @@ func (x *TokenEvent) String() string {
 func (*TokenEvent) ProtoMessage() {}
 
 func (x *TokenEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[4]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -410,7 +729,7 @@ func (x *TokenEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TokenEvent.ProtoReflect.Descriptor instead.
 func (*TokenEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{4}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *TokenEvent) GetText() string {
@@ -434,7 +753,7 @@ type CitationsEvent struct {
 
 func (x *CitationsEvent) Reset() {
 	*x = CitationsEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -446,7 +765,7 @@ func (x *CitationsEvent) String() string {
 func (*CitationsEvent) ProtoMessage() {}
 
 func (x *CitationsEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -459,7 +778,7 @@ func (x *CitationsEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CitationsEvent.ProtoReflect.Descriptor instead.
 func (*CitationsEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{5}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *CitationsEvent) GetItems() []*Citation {
@@ -491,7 +810,7 @@ type DoneEvent struct {
 
 func (x *DoneEvent) Reset() {
 	*x = DoneEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -503,7 +822,7 @@ func (x *DoneEvent) String() string {
 func (*DoneEvent) ProtoMessage() {}
 
 func (x *DoneEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -516,7 +835,7 @@ func (x *DoneEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DoneEvent.ProtoReflect.Descriptor instead.
 func (*DoneEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{6}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *DoneEvent) GetAnswered() bool {
@@ -544,30 +863,58 @@ var File_citewell_v1_chat_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1ecitewell/v1/chat_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x18citewell/v1/errors.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto\"7\n" +
+	"\x1ecitewell/v1/chat_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1ecitewell/v1/conversation.proto\x1a!citewell/v1/embed_reference.proto\x1a\x1ccitewell/v1/encryption.proto\x1a\x18citewell/v1/errors.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto\"7\n" +
 	"\x14GetPublicFileRequest\x12\x1f\n" +
 	"\vdocument_id\x18\x01 \x01(\tR\n" +
-	"documentId\"\xb6\x01\n" +
+	"documentId\"\x8c\x03\n" +
 	"\vChatRequest\x12\x1d\n" +
 	"\n" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12'\n" +
 	"\x0fconversation_id\x18\x03 \x01(\tR\x0econversationId\x12,\n" +
 	"\x12visitor_public_key\x18\x04 \x01(\fR\x10visitorPublicKey\x12\x17\n" +
-	"\atag_ids\x18\x05 \x03(\tR\x06tagIds\"\xd4\x02\n" +
+	"\atag_ids\x18\x05 \x03(\tR\x06tagIds\x12.\n" +
+	"\x13encrypted_chat_keys\x18\x06 \x01(\fR\x11encryptedChatKeys\x12%\n" +
+	"\x0einclude_embeds\x18\a \x01(\bR\rincludeEmbeds\x12\x1b\n" +
+	"\tembed_ids\x18\b \x03(\tR\bembedIds\x127\n" +
+	"\vrecord_keys\x18\t \x03(\v2\x16.citewell.v1.RecordKeyR\n" +
+	"recordKeys\x12'\n" +
+	"\x0frequire_private\x18\n" +
+	" \x01(\bR\x0erequirePrivate\"\xc0\x01\n" +
+	"\x18BeginConversationRequest\x12\x1d\n" +
+	"\n" +
+	"project_id\x18\x01 \x01(\tR\tprojectId\x12,\n" +
+	"\x12visitor_public_key\x18\x02 \x01(\fR\x10visitorPublicKey\x12.\n" +
+	"\x13encrypted_chat_keys\x18\x03 \x01(\fR\x11encryptedChatKeys\x12'\n" +
+	"\x0frequire_private\x18\x04 \x01(\bR\x0erequirePrivate\"8\n" +
+	"\x17DeleteOwnMessageRequest\x12\x1d\n" +
+	"\n" +
+	"message_id\x18\x01 \x01(\tR\tmessageId\"V\n" +
+	"\x1aSendQuestionToOwnerRequest\x12\x1d\n" +
+	"\n" +
+	"message_id\x18\x01 \x01(\tR\tmessageId\x12\x19\n" +
+	"\bdata_key\x18\x02 \x01(\fR\adataKey\"\xca\x03\n" +
 	"\tChatEvent\x12D\n" +
 	"\fconversation\x18\x01 \x01(\v2\x1e.citewell.v1.ConversationEventH\x00R\fconversation\x12/\n" +
 	"\x05token\x18\x02 \x01(\v2\x17.citewell.v1.TokenEventH\x00R\x05token\x12;\n" +
 	"\tcitations\x18\x03 \x01(\v2\x1b.citewell.v1.CitationsEventH\x00R\tcitations\x12*\n" +
 	"\x05trace\x18\x04 \x01(\v2\x12.citewell.v1.TraceH\x00R\x05trace\x12,\n" +
 	"\x04done\x18\x05 \x01(\v2\x16.citewell.v1.DoneEventH\x00R\x04done\x120\n" +
-	"\x05error\x18\x06 \x01(\v2\x18.citewell.v1.StreamErrorH\x00R\x05errorB\a\n" +
-	"\x05event\"\x80\x01\n" +
+	"\x05error\x18\x06 \x01(\v2\x18.citewell.v1.StreamErrorH\x00R\x05error\x123\n" +
+	"\x05embed\x18\a \x01(\v2\x1b.citewell.v1.EmbedReferenceH\x00R\x05embed\x12?\n" +
+	"\vkeys_needed\x18\b \x01(\v2\x1c.citewell.v1.KeysNeededEventH\x00R\n" +
+	"keysNeededB\a\n" +
+	"\x05event\"\xde\x01\n" +
 	"\x11ConversationEvent\x12'\n" +
 	"\x0fconversation_id\x18\x01 \x01(\tR\x0econversationId\x12\x1d\n" +
 	"\n" +
 	"message_id\x18\x02 \x01(\tR\tmessageId\x12#\n" +
-	"\rvisitor_token\x18\x03 \x01(\tR\fvisitorToken\" \n" +
+	"\rvisitor_token\x18\x03 \x01(\tR\fvisitorToken\x12\x1f\n" +
+	"\vquestion_id\x18\x04 \x01(\tR\n" +
+	"questionId\x12;\n" +
+	"\fprivacy_mode\x18\x05 \x01(\x0e2\x18.citewell.v1.PrivacyModeR\vprivacyMode\"C\n" +
+	"\x0fKeysNeededEvent\x120\n" +
+	"\arecords\x18\x01 \x03(\v2\x16.citewell.v1.RecordKeyR\arecords\" \n" +
 	"\n" +
 	"TokenEvent\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\"r\n" +
@@ -578,7 +925,7 @@ const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\banswered\x18\x01 \x01(\bR\banswered\x12F\n" +
 	"\x0erefusal_reason\x18\x02 \x01(\x0e2\x1a.citewell.v1.RefusalReasonH\x00R\rrefusalReason\x88\x01\x01\x12.\n" +
 	"\aoutcome\x18\x03 \x01(\x0e2\x14.citewell.v1.OutcomeR\aoutcomeB\x11\n" +
-	"\x0f_refusal_reason2\xa0\t\n" +
+	"\x0f_refusal_reason2\xc9\f\n" +
 	"\vChatService\x12^\n" +
 	"\x04Chat\x12\x18.citewell.v1.ChatRequest\x1a\x16.citewell.v1.ChatEvent\"\"\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x14:\x01*\"\x0f/v1/chat/stream0\x01\x12}\n" +
 	"\n" +
@@ -588,10 +935,13 @@ const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\x03*/*\x82\xd3\xe4\x93\x02\x16\x12\x14/files/{document_id}\x90\x02\x01\x12w\n" +
 	"\x0fGetWidgetConfig\x12#.citewell.v1.GetWidgetConfigRequest\x1a\x19.citewell.v1.WidgetConfig\"$\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/widget-config\x90\x02\x01\x12r\n" +
 	"\tGetAvatar\x12\x1d.citewell.v1.GetAvatarRequest\x1a\x14.google.api.HttpBody\"0\xc8\xf3\x18\x01\xda\xf3\x18\t\n" +
-	"\aimage/*\x82\xd3\xe4\x93\x02\x16\x12\x14/avatars/{avatar_id}\x90\x02\x01\x12\x96\x01\n" +
+	"\aimage/*\x82\xd3\xe4\x93\x02\x16\x12\x14/avatars/{avatar_id}\x90\x02\x01\x12\x83\x01\n" +
+	"\x11BeginConversation\x12%.citewell.v1.BeginConversationRequest\x1a\x19.citewell.v1.Conversation\",\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x1e:\x01*\"\x19/v1/visitor/conversations\x12\x96\x01\n" +
 	"\x14ListOwnConversations\x12(.citewell.v1.ListOwnConversationsRequest\x1a&.citewell.v1.ListConversationsResponse\",\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1b\x12\x19/v1/visitor/conversations\x90\x02\x01\x12\x94\x01\n" +
 	"\x12GetOwnConversation\x12#.citewell.v1.GetConversationRequest\x1a\x19.citewell.v1.Conversation\">\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02-\x12+/v1/visitor/conversations/{conversation_id}\x90\x02\x01\x12\x94\x01\n" +
-	"\x15DeleteOwnConversation\x12&.citewell.v1.DeleteConversationRequest\x1a\x16.google.protobuf.Empty\";\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-*+/v1/visitor/conversations/{conversation_id}\x12\x85\x01\n" +
+	"\x15DeleteOwnConversation\x12&.citewell.v1.DeleteConversationRequest\x1a\x16.google.protobuf.Empty\";\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-*+/v1/visitor/conversations/{conversation_id}\x12\x83\x01\n" +
+	"\x10DeleteOwnMessage\x12$.citewell.v1.DeleteOwnMessageRequest\x1a\x16.google.protobuf.Empty\"1\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02#*!/v1/visitor/messages/{message_id}\x12\x9a\x01\n" +
+	"\x13SendQuestionToOwner\x12'.citewell.v1.SendQuestionToOwnerRequest\x1a\x16.google.protobuf.Empty\"B\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x024:\x01*\"//v1/visitor/messages/{message_id}/send-to-owner\x12\x85\x01\n" +
 	"\fSendFeedback\x12 .citewell.v1.SendFeedbackRequest\x1a\x15.citewell.v1.Feedback\"<\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02.:\bfeedback\"\"/v1/messages/{message_id}/feedbackBG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
 
@@ -607,66 +957,84 @@ func file_citewell_v1_chat_service_proto_rawDescGZIP() []byte {
 	return file_citewell_v1_chat_service_proto_rawDescData
 }
 
-var file_citewell_v1_chat_service_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_citewell_v1_chat_service_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_citewell_v1_chat_service_proto_goTypes = []any{
 	(*GetPublicFileRequest)(nil),        // 0: citewell.v1.GetPublicFileRequest
 	(*ChatRequest)(nil),                 // 1: citewell.v1.ChatRequest
-	(*ChatEvent)(nil),                   // 2: citewell.v1.ChatEvent
-	(*ConversationEvent)(nil),           // 3: citewell.v1.ConversationEvent
-	(*TokenEvent)(nil),                  // 4: citewell.v1.TokenEvent
-	(*CitationsEvent)(nil),              // 5: citewell.v1.CitationsEvent
-	(*DoneEvent)(nil),                   // 6: citewell.v1.DoneEvent
-	(*Trace)(nil),                       // 7: citewell.v1.Trace
-	(*StreamError)(nil),                 // 8: citewell.v1.StreamError
-	(*Citation)(nil),                    // 9: citewell.v1.Citation
-	(RefusalReason)(0),                  // 10: citewell.v1.RefusalReason
-	(Outcome)(0),                        // 11: citewell.v1.Outcome
-	(*GetWidgetConfigRequest)(nil),      // 12: citewell.v1.GetWidgetConfigRequest
-	(*GetAvatarRequest)(nil),            // 13: citewell.v1.GetAvatarRequest
-	(*ListOwnConversationsRequest)(nil), // 14: citewell.v1.ListOwnConversationsRequest
-	(*GetConversationRequest)(nil),      // 15: citewell.v1.GetConversationRequest
-	(*DeleteConversationRequest)(nil),   // 16: citewell.v1.DeleteConversationRequest
-	(*SendFeedbackRequest)(nil),         // 17: citewell.v1.SendFeedbackRequest
-	(*httpbody.HttpBody)(nil),           // 18: google.api.HttpBody
-	(*WidgetConfig)(nil),                // 19: citewell.v1.WidgetConfig
-	(*ListConversationsResponse)(nil),   // 20: citewell.v1.ListConversationsResponse
-	(*Conversation)(nil),                // 21: citewell.v1.Conversation
-	(*emptypb.Empty)(nil),               // 22: google.protobuf.Empty
-	(*Feedback)(nil),                    // 23: citewell.v1.Feedback
+	(*BeginConversationRequest)(nil),    // 2: citewell.v1.BeginConversationRequest
+	(*DeleteOwnMessageRequest)(nil),     // 3: citewell.v1.DeleteOwnMessageRequest
+	(*SendQuestionToOwnerRequest)(nil),  // 4: citewell.v1.SendQuestionToOwnerRequest
+	(*ChatEvent)(nil),                   // 5: citewell.v1.ChatEvent
+	(*ConversationEvent)(nil),           // 6: citewell.v1.ConversationEvent
+	(*KeysNeededEvent)(nil),             // 7: citewell.v1.KeysNeededEvent
+	(*TokenEvent)(nil),                  // 8: citewell.v1.TokenEvent
+	(*CitationsEvent)(nil),              // 9: citewell.v1.CitationsEvent
+	(*DoneEvent)(nil),                   // 10: citewell.v1.DoneEvent
+	(*RecordKey)(nil),                   // 11: citewell.v1.RecordKey
+	(*Trace)(nil),                       // 12: citewell.v1.Trace
+	(*StreamError)(nil),                 // 13: citewell.v1.StreamError
+	(*EmbedReference)(nil),              // 14: citewell.v1.EmbedReference
+	(PrivacyMode)(0),                    // 15: citewell.v1.PrivacyMode
+	(*Citation)(nil),                    // 16: citewell.v1.Citation
+	(RefusalReason)(0),                  // 17: citewell.v1.RefusalReason
+	(Outcome)(0),                        // 18: citewell.v1.Outcome
+	(*GetWidgetConfigRequest)(nil),      // 19: citewell.v1.GetWidgetConfigRequest
+	(*GetAvatarRequest)(nil),            // 20: citewell.v1.GetAvatarRequest
+	(*ListOwnConversationsRequest)(nil), // 21: citewell.v1.ListOwnConversationsRequest
+	(*GetConversationRequest)(nil),      // 22: citewell.v1.GetConversationRequest
+	(*DeleteConversationRequest)(nil),   // 23: citewell.v1.DeleteConversationRequest
+	(*SendFeedbackRequest)(nil),         // 24: citewell.v1.SendFeedbackRequest
+	(*httpbody.HttpBody)(nil),           // 25: google.api.HttpBody
+	(*WidgetConfig)(nil),                // 26: citewell.v1.WidgetConfig
+	(*Conversation)(nil),                // 27: citewell.v1.Conversation
+	(*ListConversationsResponse)(nil),   // 28: citewell.v1.ListConversationsResponse
+	(*emptypb.Empty)(nil),               // 29: google.protobuf.Empty
+	(*Feedback)(nil),                    // 30: citewell.v1.Feedback
 }
 var file_citewell_v1_chat_service_proto_depIdxs = []int32{
-	3,  // 0: citewell.v1.ChatEvent.conversation:type_name -> citewell.v1.ConversationEvent
-	4,  // 1: citewell.v1.ChatEvent.token:type_name -> citewell.v1.TokenEvent
-	5,  // 2: citewell.v1.ChatEvent.citations:type_name -> citewell.v1.CitationsEvent
-	7,  // 3: citewell.v1.ChatEvent.trace:type_name -> citewell.v1.Trace
-	6,  // 4: citewell.v1.ChatEvent.done:type_name -> citewell.v1.DoneEvent
-	8,  // 5: citewell.v1.ChatEvent.error:type_name -> citewell.v1.StreamError
-	9,  // 6: citewell.v1.CitationsEvent.items:type_name -> citewell.v1.Citation
-	10, // 7: citewell.v1.DoneEvent.refusal_reason:type_name -> citewell.v1.RefusalReason
-	11, // 8: citewell.v1.DoneEvent.outcome:type_name -> citewell.v1.Outcome
-	1,  // 9: citewell.v1.ChatService.Chat:input_type -> citewell.v1.ChatRequest
-	1,  // 10: citewell.v1.ChatService.ChatEvents:input_type -> citewell.v1.ChatRequest
-	0,  // 11: citewell.v1.ChatService.GetPublicFile:input_type -> citewell.v1.GetPublicFileRequest
-	12, // 12: citewell.v1.ChatService.GetWidgetConfig:input_type -> citewell.v1.GetWidgetConfigRequest
-	13, // 13: citewell.v1.ChatService.GetAvatar:input_type -> citewell.v1.GetAvatarRequest
-	14, // 14: citewell.v1.ChatService.ListOwnConversations:input_type -> citewell.v1.ListOwnConversationsRequest
-	15, // 15: citewell.v1.ChatService.GetOwnConversation:input_type -> citewell.v1.GetConversationRequest
-	16, // 16: citewell.v1.ChatService.DeleteOwnConversation:input_type -> citewell.v1.DeleteConversationRequest
-	17, // 17: citewell.v1.ChatService.SendFeedback:input_type -> citewell.v1.SendFeedbackRequest
-	2,  // 18: citewell.v1.ChatService.Chat:output_type -> citewell.v1.ChatEvent
-	18, // 19: citewell.v1.ChatService.ChatEvents:output_type -> google.api.HttpBody
-	18, // 20: citewell.v1.ChatService.GetPublicFile:output_type -> google.api.HttpBody
-	19, // 21: citewell.v1.ChatService.GetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	18, // 22: citewell.v1.ChatService.GetAvatar:output_type -> google.api.HttpBody
-	20, // 23: citewell.v1.ChatService.ListOwnConversations:output_type -> citewell.v1.ListConversationsResponse
-	21, // 24: citewell.v1.ChatService.GetOwnConversation:output_type -> citewell.v1.Conversation
-	22, // 25: citewell.v1.ChatService.DeleteOwnConversation:output_type -> google.protobuf.Empty
-	23, // 26: citewell.v1.ChatService.SendFeedback:output_type -> citewell.v1.Feedback
-	18, // [18:27] is the sub-list for method output_type
-	9,  // [9:18] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	11, // 0: citewell.v1.ChatRequest.record_keys:type_name -> citewell.v1.RecordKey
+	6,  // 1: citewell.v1.ChatEvent.conversation:type_name -> citewell.v1.ConversationEvent
+	8,  // 2: citewell.v1.ChatEvent.token:type_name -> citewell.v1.TokenEvent
+	9,  // 3: citewell.v1.ChatEvent.citations:type_name -> citewell.v1.CitationsEvent
+	12, // 4: citewell.v1.ChatEvent.trace:type_name -> citewell.v1.Trace
+	10, // 5: citewell.v1.ChatEvent.done:type_name -> citewell.v1.DoneEvent
+	13, // 6: citewell.v1.ChatEvent.error:type_name -> citewell.v1.StreamError
+	14, // 7: citewell.v1.ChatEvent.embed:type_name -> citewell.v1.EmbedReference
+	7,  // 8: citewell.v1.ChatEvent.keys_needed:type_name -> citewell.v1.KeysNeededEvent
+	15, // 9: citewell.v1.ConversationEvent.privacy_mode:type_name -> citewell.v1.PrivacyMode
+	11, // 10: citewell.v1.KeysNeededEvent.records:type_name -> citewell.v1.RecordKey
+	16, // 11: citewell.v1.CitationsEvent.items:type_name -> citewell.v1.Citation
+	17, // 12: citewell.v1.DoneEvent.refusal_reason:type_name -> citewell.v1.RefusalReason
+	18, // 13: citewell.v1.DoneEvent.outcome:type_name -> citewell.v1.Outcome
+	1,  // 14: citewell.v1.ChatService.Chat:input_type -> citewell.v1.ChatRequest
+	1,  // 15: citewell.v1.ChatService.ChatEvents:input_type -> citewell.v1.ChatRequest
+	0,  // 16: citewell.v1.ChatService.GetPublicFile:input_type -> citewell.v1.GetPublicFileRequest
+	19, // 17: citewell.v1.ChatService.GetWidgetConfig:input_type -> citewell.v1.GetWidgetConfigRequest
+	20, // 18: citewell.v1.ChatService.GetAvatar:input_type -> citewell.v1.GetAvatarRequest
+	2,  // 19: citewell.v1.ChatService.BeginConversation:input_type -> citewell.v1.BeginConversationRequest
+	21, // 20: citewell.v1.ChatService.ListOwnConversations:input_type -> citewell.v1.ListOwnConversationsRequest
+	22, // 21: citewell.v1.ChatService.GetOwnConversation:input_type -> citewell.v1.GetConversationRequest
+	23, // 22: citewell.v1.ChatService.DeleteOwnConversation:input_type -> citewell.v1.DeleteConversationRequest
+	3,  // 23: citewell.v1.ChatService.DeleteOwnMessage:input_type -> citewell.v1.DeleteOwnMessageRequest
+	4,  // 24: citewell.v1.ChatService.SendQuestionToOwner:input_type -> citewell.v1.SendQuestionToOwnerRequest
+	24, // 25: citewell.v1.ChatService.SendFeedback:input_type -> citewell.v1.SendFeedbackRequest
+	5,  // 26: citewell.v1.ChatService.Chat:output_type -> citewell.v1.ChatEvent
+	25, // 27: citewell.v1.ChatService.ChatEvents:output_type -> google.api.HttpBody
+	25, // 28: citewell.v1.ChatService.GetPublicFile:output_type -> google.api.HttpBody
+	26, // 29: citewell.v1.ChatService.GetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	25, // 30: citewell.v1.ChatService.GetAvatar:output_type -> google.api.HttpBody
+	27, // 31: citewell.v1.ChatService.BeginConversation:output_type -> citewell.v1.Conversation
+	28, // 32: citewell.v1.ChatService.ListOwnConversations:output_type -> citewell.v1.ListConversationsResponse
+	27, // 33: citewell.v1.ChatService.GetOwnConversation:output_type -> citewell.v1.Conversation
+	29, // 34: citewell.v1.ChatService.DeleteOwnConversation:output_type -> google.protobuf.Empty
+	29, // 35: citewell.v1.ChatService.DeleteOwnMessage:output_type -> google.protobuf.Empty
+	29, // 36: citewell.v1.ChatService.SendQuestionToOwner:output_type -> google.protobuf.Empty
+	30, // 37: citewell.v1.ChatService.SendFeedback:output_type -> citewell.v1.Feedback
+	26, // [26:38] is the sub-list for method output_type
+	14, // [14:26] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_chat_service_proto_init() }
@@ -676,26 +1044,30 @@ func file_citewell_v1_chat_service_proto_init() {
 	}
 	file_citewell_v1_access_proto_init()
 	file_citewell_v1_conversation_proto_init()
+	file_citewell_v1_embed_reference_proto_init()
+	file_citewell_v1_encryption_proto_init()
 	file_citewell_v1_errors_proto_init()
 	file_citewell_v1_http_reply_proto_init()
 	file_citewell_v1_trace_proto_init()
 	file_citewell_v1_widget_proto_init()
-	file_citewell_v1_chat_service_proto_msgTypes[2].OneofWrappers = []any{
+	file_citewell_v1_chat_service_proto_msgTypes[5].OneofWrappers = []any{
 		(*ChatEvent_Conversation)(nil),
 		(*ChatEvent_Token)(nil),
 		(*ChatEvent_Citations)(nil),
 		(*ChatEvent_Trace)(nil),
 		(*ChatEvent_Done)(nil),
 		(*ChatEvent_Error)(nil),
+		(*ChatEvent_Embed)(nil),
+		(*ChatEvent_KeysNeeded)(nil),
 	}
-	file_citewell_v1_chat_service_proto_msgTypes[6].OneofWrappers = []any{}
+	file_citewell_v1_chat_service_proto_msgTypes[10].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_chat_service_proto_rawDesc), len(file_citewell_v1_chat_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

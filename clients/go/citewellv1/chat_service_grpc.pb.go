@@ -26,9 +26,12 @@ const (
 	ChatService_GetPublicFile_FullMethodName         = "/citewell.v1.ChatService/GetPublicFile"
 	ChatService_GetWidgetConfig_FullMethodName       = "/citewell.v1.ChatService/GetWidgetConfig"
 	ChatService_GetAvatar_FullMethodName             = "/citewell.v1.ChatService/GetAvatar"
+	ChatService_BeginConversation_FullMethodName     = "/citewell.v1.ChatService/BeginConversation"
 	ChatService_ListOwnConversations_FullMethodName  = "/citewell.v1.ChatService/ListOwnConversations"
 	ChatService_GetOwnConversation_FullMethodName    = "/citewell.v1.ChatService/GetOwnConversation"
 	ChatService_DeleteOwnConversation_FullMethodName = "/citewell.v1.ChatService/DeleteOwnConversation"
+	ChatService_DeleteOwnMessage_FullMethodName      = "/citewell.v1.ChatService/DeleteOwnMessage"
+	ChatService_SendQuestionToOwner_FullMethodName   = "/citewell.v1.ChatService/SendQuestionToOwner"
 	ChatService_SendFeedback_FullMethodName          = "/citewell.v1.ChatService/SendFeedback"
 )
 
@@ -48,6 +51,9 @@ type ChatServiceClient interface {
 	// Then come `conversation`, any number of `token`, `citations`, `trace` and `done`. A failure
 	// after the first event ends the stream with `error` in place of whatever was left.
 	// Disconnecting cancels the model call. Ignore events that you do not know.
+	//
+	// If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
+	// mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
 	Chat(ctx context.Context, in *ChatRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ChatEvent], error)
 	// The same stream as `Chat`, as server-sent events: each is named after its field of
 	// `ChatEvent` and holds that field as JSON.
@@ -59,12 +65,20 @@ type ChatServiceClient interface {
 	GetWidgetConfig(ctx context.Context, in *GetWidgetConfigRequest, opts ...grpc.CallOption) (*WidgetConfig, error)
 	// Returns a widget's picture. What an address holds never changes.
 	GetAvatar(ctx context.Context, in *GetAvatarRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
+	// Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
+	// until it has one, and if it has none after a day it is deleted.
+	BeginConversation(ctx context.Context, in *BeginConversationRequest, opts ...grpc.CallOption) (*Conversation, error)
 	// Lists the conversations that were begun with the call's token and identity.
 	ListOwnConversations(ctx context.Context, in *ListOwnConversationsRequest, opts ...grpc.CallOption) (*ListConversationsResponse, error)
 	// Returns one of those conversations with its messages. Any other is not found.
 	GetOwnConversation(ctx context.Context, in *GetConversationRequest, opts ...grpc.CallOption) (*Conversation, error)
-	// Deletes one of those conversations for good, with its feedback and its share in any gap.
+	// Deletes one of those conversations for good, with its embeds, shares and feedback and its part
+	// in any gap.
 	DeleteOwnConversation(ctx context.Context, in *DeleteConversationRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
+	// Deletes a question and its reply for good, by the id of either, with all that came of them.
+	DeleteOwnMessage(ctx context.Context, in *DeleteOwnMessageRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
+	// Lets the owner read one refused question of a private conversation, as a gap. A repeat does nothing.
+	SendQuestionToOwner(ctx context.Context, in *SendQuestionToOwnerRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
 	// Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or
 	// a member may rate any reply that it reaches.
 	SendFeedback(ctx context.Context, in *SendFeedbackRequest, opts ...grpc.CallOption) (*Feedback, error)
@@ -146,6 +160,16 @@ func (c *chatServiceClient) GetAvatar(ctx context.Context, in *GetAvatarRequest,
 	return out, nil
 }
 
+func (c *chatServiceClient) BeginConversation(ctx context.Context, in *BeginConversationRequest, opts ...grpc.CallOption) (*Conversation, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Conversation)
+	err := c.cc.Invoke(ctx, ChatService_BeginConversation_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *chatServiceClient) ListOwnConversations(ctx context.Context, in *ListOwnConversationsRequest, opts ...grpc.CallOption) (*ListConversationsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListConversationsResponse)
@@ -170,6 +194,26 @@ func (c *chatServiceClient) DeleteOwnConversation(ctx context.Context, in *Delet
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(emptypb.Empty)
 	err := c.cc.Invoke(ctx, ChatService_DeleteOwnConversation_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *chatServiceClient) DeleteOwnMessage(ctx context.Context, in *DeleteOwnMessageRequest, opts ...grpc.CallOption) (*emptypb.Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(emptypb.Empty)
+	err := c.cc.Invoke(ctx, ChatService_DeleteOwnMessage_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *chatServiceClient) SendQuestionToOwner(ctx context.Context, in *SendQuestionToOwnerRequest, opts ...grpc.CallOption) (*emptypb.Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(emptypb.Empty)
+	err := c.cc.Invoke(ctx, ChatService_SendQuestionToOwner_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -202,6 +246,9 @@ type ChatServiceServer interface {
 	// Then come `conversation`, any number of `token`, `citations`, `trace` and `done`. A failure
 	// after the first event ends the stream with `error` in place of whatever was left.
 	// Disconnecting cancels the model call. Ignore events that you do not know.
+	//
+	// If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
+	// mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
 	Chat(*ChatRequest, grpc.ServerStreamingServer[ChatEvent]) error
 	// The same stream as `Chat`, as server-sent events: each is named after its field of
 	// `ChatEvent` and holds that field as JSON.
@@ -213,12 +260,20 @@ type ChatServiceServer interface {
 	GetWidgetConfig(context.Context, *GetWidgetConfigRequest) (*WidgetConfig, error)
 	// Returns a widget's picture. What an address holds never changes.
 	GetAvatar(context.Context, *GetAvatarRequest) (*httpbody.HttpBody, error)
+	// Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
+	// until it has one, and if it has none after a day it is deleted.
+	BeginConversation(context.Context, *BeginConversationRequest) (*Conversation, error)
 	// Lists the conversations that were begun with the call's token and identity.
 	ListOwnConversations(context.Context, *ListOwnConversationsRequest) (*ListConversationsResponse, error)
 	// Returns one of those conversations with its messages. Any other is not found.
 	GetOwnConversation(context.Context, *GetConversationRequest) (*Conversation, error)
-	// Deletes one of those conversations for good, with its feedback and its share in any gap.
+	// Deletes one of those conversations for good, with its embeds, shares and feedback and its part
+	// in any gap.
 	DeleteOwnConversation(context.Context, *DeleteConversationRequest) (*emptypb.Empty, error)
+	// Deletes a question and its reply for good, by the id of either, with all that came of them.
+	DeleteOwnMessage(context.Context, *DeleteOwnMessageRequest) (*emptypb.Empty, error)
+	// Lets the owner read one refused question of a private conversation, as a gap. A repeat does nothing.
+	SendQuestionToOwner(context.Context, *SendQuestionToOwnerRequest) (*emptypb.Empty, error)
 	// Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or
 	// a member may rate any reply that it reaches.
 	SendFeedback(context.Context, *SendFeedbackRequest) (*Feedback, error)
@@ -247,6 +302,9 @@ func (UnimplementedChatServiceServer) GetWidgetConfig(context.Context, *GetWidge
 func (UnimplementedChatServiceServer) GetAvatar(context.Context, *GetAvatarRequest) (*httpbody.HttpBody, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetAvatar not implemented")
 }
+func (UnimplementedChatServiceServer) BeginConversation(context.Context, *BeginConversationRequest) (*Conversation, error) {
+	return nil, status.Error(codes.Unimplemented, "method BeginConversation not implemented")
+}
 func (UnimplementedChatServiceServer) ListOwnConversations(context.Context, *ListOwnConversationsRequest) (*ListConversationsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListOwnConversations not implemented")
 }
@@ -255,6 +313,12 @@ func (UnimplementedChatServiceServer) GetOwnConversation(context.Context, *GetCo
 }
 func (UnimplementedChatServiceServer) DeleteOwnConversation(context.Context, *DeleteConversationRequest) (*emptypb.Empty, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteOwnConversation not implemented")
+}
+func (UnimplementedChatServiceServer) DeleteOwnMessage(context.Context, *DeleteOwnMessageRequest) (*emptypb.Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteOwnMessage not implemented")
+}
+func (UnimplementedChatServiceServer) SendQuestionToOwner(context.Context, *SendQuestionToOwnerRequest) (*emptypb.Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method SendQuestionToOwner not implemented")
 }
 func (UnimplementedChatServiceServer) SendFeedback(context.Context, *SendFeedbackRequest) (*Feedback, error) {
 	return nil, status.Error(codes.Unimplemented, "method SendFeedback not implemented")
@@ -356,6 +420,24 @@ func _ChatService_GetAvatar_Handler(srv interface{}, ctx context.Context, dec fu
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ChatService_BeginConversation_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(BeginConversationRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ChatServiceServer).BeginConversation(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ChatService_BeginConversation_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ChatServiceServer).BeginConversation(ctx, req.(*BeginConversationRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ChatService_ListOwnConversations_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListOwnConversationsRequest)
 	if err := dec(in); err != nil {
@@ -410,6 +492,42 @@ func _ChatService_DeleteOwnConversation_Handler(srv interface{}, ctx context.Con
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ChatService_DeleteOwnMessage_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteOwnMessageRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ChatServiceServer).DeleteOwnMessage(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ChatService_DeleteOwnMessage_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ChatServiceServer).DeleteOwnMessage(ctx, req.(*DeleteOwnMessageRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ChatService_SendQuestionToOwner_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SendQuestionToOwnerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ChatServiceServer).SendQuestionToOwner(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ChatService_SendQuestionToOwner_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ChatServiceServer).SendQuestionToOwner(ctx, req.(*SendQuestionToOwnerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ChatService_SendFeedback_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(SendFeedbackRequest)
 	if err := dec(in); err != nil {
@@ -448,6 +566,10 @@ var ChatService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _ChatService_GetAvatar_Handler,
 		},
 		{
+			MethodName: "BeginConversation",
+			Handler:    _ChatService_BeginConversation_Handler,
+		},
+		{
 			MethodName: "ListOwnConversations",
 			Handler:    _ChatService_ListOwnConversations_Handler,
 		},
@@ -458,6 +580,14 @@ var ChatService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DeleteOwnConversation",
 			Handler:    _ChatService_DeleteOwnConversation_Handler,
+		},
+		{
+			MethodName: "DeleteOwnMessage",
+			Handler:    _ChatService_DeleteOwnMessage_Handler,
+		},
+		{
+			MethodName: "SendQuestionToOwner",
+			Handler:    _ChatService_SendQuestionToOwner_Handler,
 		},
 		{
 			MethodName: "SendFeedback",

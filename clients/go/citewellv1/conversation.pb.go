@@ -311,7 +311,7 @@ type Conversation struct {
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// The project that was asked.
 	ProjectId string `protobuf:"bytes,2,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
-	// The start of the first question.
+	// The start of the first question. Empty in private mode.
 	Title string `protobuf:"bytes,3,opt,name=title,proto3" json:"title,omitempty"`
 	// True if it was begun with a sandbox key.
 	Test bool `protobuf:"varint,4,opt,name=test,proto3" json:"test,omitempty"`
@@ -328,7 +328,15 @@ type Conversation struct {
 	// Whether any reply is rated up.
 	RatedUp bool `protobuf:"varint,10,opt,name=rated_up,json=ratedUp,proto3" json:"rated_up,omitempty"`
 	// Whether any reply is rated down.
-	RatedDown     bool `protobuf:"varint,11,opt,name=rated_down,json=ratedDown,proto3" json:"rated_down,omitempty"`
+	RatedDown bool `protobuf:"varint,11,opt,name=rated_down,json=ratedDown,proto3" json:"rated_down,omitempty"`
+	// That of the project when it began.
+	PrivacyMode PrivacyMode `protobuf:"varint,12,opt,name=privacy_mode,json=privacyMode,proto3,enum=citewell.v1.PrivacyMode" json:"privacy_mode,omitempty"`
+	// As it was begun with. Empty if it has none.
+	VisitorPublicKey []byte `protobuf:"bytes,13,opt,name=visitor_public_key,json=visitorPublicKey,proto3" json:"visitor_public_key,omitempty"`
+	// As it was begun with. Only the visitor is sent it.
+	EncryptedChatKeys []byte `protobuf:"bytes,14,opt,name=encrypted_chat_keys,json=encryptedChatKeys,proto3" json:"encrypted_chat_keys,omitempty"`
+	// The title in private mode. Only the visitor is sent it.
+	TitleRecord   *SealedRecord `protobuf:"bytes,15,opt,name=title_record,json=titleRecord,proto3" json:"title_record,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -440,6 +448,34 @@ func (x *Conversation) GetRatedDown() bool {
 	return false
 }
 
+func (x *Conversation) GetPrivacyMode() PrivacyMode {
+	if x != nil {
+		return x.PrivacyMode
+	}
+	return PrivacyMode_PRIVACY_MODE_UNSPECIFIED
+}
+
+func (x *Conversation) GetVisitorPublicKey() []byte {
+	if x != nil {
+		return x.VisitorPublicKey
+	}
+	return nil
+}
+
+func (x *Conversation) GetEncryptedChatKeys() []byte {
+	if x != nil {
+		return x.EncryptedChatKeys
+	}
+	return nil
+}
+
+func (x *Conversation) GetTitleRecord() *SealedRecord {
+	if x != nil {
+		return x.TitleRecord
+	}
+	return nil
+}
+
 // A question or a reply.
 type Message struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -447,7 +483,8 @@ type Message struct {
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// Who wrote it.
 	Role Role `protobuf:"varint,2,opt,name=role,proto3,enum=citewell.v1.Role" json:"role,omitempty"`
-	// Markdown for a reply, as far as it was written; plain text for a question.
+	// Markdown for a reply, as far as it was written; plain text for a question. Empty in private
+	// mode, as are `citations` and `unsupported_sentences`.
 	Text string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
 	// How a reply ended. Unspecified for a question.
 	Outcome Outcome `protobuf:"varint,4,opt,name=outcome,proto3,enum=citewell.v1.Outcome" json:"outcome,omitempty"`
@@ -462,7 +499,14 @@ type Message struct {
 	// As in `CitationsEvent`.
 	UnsupportedSentences []string `protobuf:"bytes,9,rep,name=unsupported_sentences,json=unsupportedSentences,proto3" json:"unsupported_sentences,omitempty"`
 	// Unset unless the reply was rated.
-	Feedback      *Feedback `protobuf:"bytes,10,opt,name=feedback,proto3" json:"feedback,omitempty"`
+	Feedback *Feedback `protobuf:"bytes,10,opt,name=feedback,proto3" json:"feedback,omitempty"`
+	// A reply's results, or what was attached to a question.
+	Embeds []*EmbedReference `protobuf:"bytes,11,rep,name=embeds,proto3" json:"embeds,omitempty"`
+	// What was said, if the conversation has a public key. Only the visitor is sent it. Unset for a
+	// reply that is being written, or was when its server was lost.
+	Record *SealedRecord `protobuf:"bytes,12,opt,name=record,proto3" json:"record,omitempty"`
+	// Whether the visitor has let the owner read this question of a private conversation.
+	SentToOwner   bool `protobuf:"varint,13,opt,name=sent_to_owner,json=sentToOwner,proto3" json:"sent_to_owner,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -565,6 +609,27 @@ func (x *Message) GetFeedback() *Feedback {
 		return x.Feedback
 	}
 	return nil
+}
+
+func (x *Message) GetEmbeds() []*EmbedReference {
+	if x != nil {
+		return x.Embeds
+	}
+	return nil
+}
+
+func (x *Message) GetRecord() *SealedRecord {
+	if x != nil {
+		return x.Record
+	}
+	return nil
+}
+
+func (x *Message) GetSentToOwner() bool {
+	if x != nil {
+		return x.SentToOwner
+	}
+	return false
 }
 
 // What a visitor thought of a reply.
@@ -1396,7 +1461,7 @@ var File_citewell_v1_conversation_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"\n" +
-	"\x1ecitewell/v1/conversation.proto\x12\vcitewell.v1\x1a\x17citewell/v1/trace.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xeb\x02\n" +
+	"\x1ecitewell/v1/conversation.proto\x12\vcitewell.v1\x1a!citewell/v1/embed_reference.proto\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc4\x04\n" +
 	"\fConversation\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
 	"\n" +
@@ -1412,7 +1477,11 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"\brated_up\x18\n" +
 	" \x01(\bR\aratedUp\x12\x1d\n" +
 	"\n" +
-	"rated_down\x18\v \x01(\bR\tratedDown\"\xd0\x03\n" +
+	"rated_down\x18\v \x01(\bR\tratedDown\x12;\n" +
+	"\fprivacy_mode\x18\f \x01(\x0e2\x18.citewell.v1.PrivacyModeR\vprivacyMode\x12,\n" +
+	"\x12visitor_public_key\x18\r \x01(\fR\x10visitorPublicKey\x12.\n" +
+	"\x13encrypted_chat_keys\x18\x0e \x01(\fR\x11encryptedChatKeys\x12<\n" +
+	"\ftitle_record\x18\x0f \x01(\v2\x19.citewell.v1.SealedRecordR\vtitleRecord\"\xdc\x04\n" +
 	"\aMessage\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12%\n" +
 	"\x04role\x18\x02 \x01(\x0e2\x11.citewell.v1.RoleR\x04role\x12\x12\n" +
@@ -1425,7 +1494,10 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"createTime\x123\n" +
 	"\x15unsupported_sentences\x18\t \x03(\tR\x14unsupportedSentences\x121\n" +
 	"\bfeedback\x18\n" +
-	" \x01(\v2\x15.citewell.v1.FeedbackR\bfeedback\"Q\n" +
+	" \x01(\v2\x15.citewell.v1.FeedbackR\bfeedback\x123\n" +
+	"\x06embeds\x18\v \x03(\v2\x1b.citewell.v1.EmbedReferenceR\x06embeds\x121\n" +
+	"\x06record\x18\f \x01(\v2\x19.citewell.v1.SealedRecordR\x06record\x12\"\n" +
+	"\rsent_to_owner\x18\r \x01(\bR\vsentToOwner\"Q\n" +
 	"\bFeedback\x12+\n" +
 	"\x06rating\x18\x01 \x01(\x0e2\x13.citewell.v1.RatingR\x06rating\x12\x18\n" +
 	"\acomment\x18\x02 \x01(\tR\acomment\"\xcc\x01\n" +
@@ -1558,33 +1630,40 @@ var file_citewell_v1_conversation_proto_goTypes = []any{
 	(*GetTraceRequest)(nil),             // 17: citewell.v1.GetTraceRequest
 	(*ExportConversationsRequest)(nil),  // 18: citewell.v1.ExportConversationsRequest
 	(*timestamppb.Timestamp)(nil),       // 19: google.protobuf.Timestamp
-	(*TokenUsage)(nil),                  // 20: citewell.v1.TokenUsage
+	(PrivacyMode)(0),                    // 20: citewell.v1.PrivacyMode
+	(*SealedRecord)(nil),                // 21: citewell.v1.SealedRecord
+	(*TokenUsage)(nil),                  // 22: citewell.v1.TokenUsage
+	(*EmbedReference)(nil),              // 23: citewell.v1.EmbedReference
 }
 var file_citewell_v1_conversation_proto_depIdxs = []int32{
 	19, // 0: citewell.v1.Conversation.create_time:type_name -> google.protobuf.Timestamp
 	6,  // 1: citewell.v1.Conversation.messages:type_name -> citewell.v1.Message
-	1,  // 2: citewell.v1.Message.role:type_name -> citewell.v1.Role
-	2,  // 3: citewell.v1.Message.outcome:type_name -> citewell.v1.Outcome
-	3,  // 4: citewell.v1.Message.refusal_reason:type_name -> citewell.v1.RefusalReason
-	8,  // 5: citewell.v1.Message.citations:type_name -> citewell.v1.Citation
-	20, // 6: citewell.v1.Message.usage:type_name -> citewell.v1.TokenUsage
-	19, // 7: citewell.v1.Message.create_time:type_name -> google.protobuf.Timestamp
-	7,  // 8: citewell.v1.Message.feedback:type_name -> citewell.v1.Feedback
-	0,  // 9: citewell.v1.Feedback.rating:type_name -> citewell.v1.Rating
-	0,  // 10: citewell.v1.ListConversationsRequest.rating:type_name -> citewell.v1.Rating
-	19, // 11: citewell.v1.ListConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
-	19, // 12: citewell.v1.ListConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
-	5,  // 13: citewell.v1.ListConversationsResponse.items:type_name -> citewell.v1.Conversation
-	7,  // 14: citewell.v1.SendFeedbackRequest.feedback:type_name -> citewell.v1.Feedback
-	4,  // 15: citewell.v1.ExportConversationsRequest.format:type_name -> citewell.v1.ExportFormat
-	0,  // 16: citewell.v1.ExportConversationsRequest.rating:type_name -> citewell.v1.Rating
-	19, // 17: citewell.v1.ExportConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
-	19, // 18: citewell.v1.ExportConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
-	19, // [19:19] is the sub-list for method output_type
-	19, // [19:19] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	20, // 2: citewell.v1.Conversation.privacy_mode:type_name -> citewell.v1.PrivacyMode
+	21, // 3: citewell.v1.Conversation.title_record:type_name -> citewell.v1.SealedRecord
+	1,  // 4: citewell.v1.Message.role:type_name -> citewell.v1.Role
+	2,  // 5: citewell.v1.Message.outcome:type_name -> citewell.v1.Outcome
+	3,  // 6: citewell.v1.Message.refusal_reason:type_name -> citewell.v1.RefusalReason
+	8,  // 7: citewell.v1.Message.citations:type_name -> citewell.v1.Citation
+	22, // 8: citewell.v1.Message.usage:type_name -> citewell.v1.TokenUsage
+	19, // 9: citewell.v1.Message.create_time:type_name -> google.protobuf.Timestamp
+	7,  // 10: citewell.v1.Message.feedback:type_name -> citewell.v1.Feedback
+	23, // 11: citewell.v1.Message.embeds:type_name -> citewell.v1.EmbedReference
+	21, // 12: citewell.v1.Message.record:type_name -> citewell.v1.SealedRecord
+	0,  // 13: citewell.v1.Feedback.rating:type_name -> citewell.v1.Rating
+	0,  // 14: citewell.v1.ListConversationsRequest.rating:type_name -> citewell.v1.Rating
+	19, // 15: citewell.v1.ListConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
+	19, // 16: citewell.v1.ListConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
+	5,  // 17: citewell.v1.ListConversationsResponse.items:type_name -> citewell.v1.Conversation
+	7,  // 18: citewell.v1.SendFeedbackRequest.feedback:type_name -> citewell.v1.Feedback
+	4,  // 19: citewell.v1.ExportConversationsRequest.format:type_name -> citewell.v1.ExportFormat
+	0,  // 20: citewell.v1.ExportConversationsRequest.rating:type_name -> citewell.v1.Rating
+	19, // 21: citewell.v1.ExportConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
+	19, // 22: citewell.v1.ExportConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
+	23, // [23:23] is the sub-list for method output_type
+	23, // [23:23] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_conversation_proto_init() }
@@ -1592,6 +1671,8 @@ func file_citewell_v1_conversation_proto_init() {
 	if File_citewell_v1_conversation_proto != nil {
 		return
 	}
+	file_citewell_v1_embed_reference_proto_init()
+	file_citewell_v1_encryption_proto_init()
 	file_citewell_v1_trace_proto_init()
 	file_citewell_v1_conversation_proto_msgTypes[4].OneofWrappers = []any{}
 	file_citewell_v1_conversation_proto_msgTypes[13].OneofWrappers = []any{}

@@ -76,13 +76,17 @@ const (
 	ErrorReason_ERROR_REASON_CAP_REACHED ErrorReason = 21
 	// UNAUTHENTICATED, 401. `x-visitor-identity` is unsigned, wrongly signed, incomplete or expired.
 	ErrorReason_ERROR_REASON_INVALID_IDENTITY ErrorReason = 22
-	// ABORTED, 409. The `etag` is out of date: someone else has changed the resource. Read it again.
+	// ABORTED, 409. The `etag` or version is out of date: the resource has changed. Read it again.
 	ErrorReason_ERROR_REASON_CONFLICT ErrorReason = 23
 	// FAILED_PRECONDITION, 400. The request is well formed, but something else must be done first.
 	ErrorReason_ERROR_REASON_FAILED_PRECONDITION ErrorReason = 24
 	// RESOURCE_EXHAUSTED, 429. The server has all the calls open that it can carry. Carries
 	// `retry_after_seconds`.
 	ErrorReason_ERROR_REASON_OVERLOADED ErrorReason = 25
+	// In a stream only. Ask again with the keys that the event before it named.
+	ErrorReason_ERROR_REASON_KEYS_NEEDED ErrorReason = 26
+	// INVALID_ARGUMENT, 400. A key is wrong, or a record has been altered or moved.
+	ErrorReason_ERROR_REASON_DECRYPTION_FAILED ErrorReason = 27
 )
 
 // Enum value maps for ErrorReason.
@@ -114,6 +118,8 @@ var (
 		23: "ERROR_REASON_CONFLICT",
 		24: "ERROR_REASON_FAILED_PRECONDITION",
 		25: "ERROR_REASON_OVERLOADED",
+		26: "ERROR_REASON_KEYS_NEEDED",
+		27: "ERROR_REASON_DECRYPTION_FAILED",
 	}
 	ErrorReason_value = map[string]int32{
 		"ERROR_REASON_UNSPECIFIED":         0,
@@ -142,6 +148,8 @@ var (
 		"ERROR_REASON_CONFLICT":            23,
 		"ERROR_REASON_FAILED_PRECONDITION": 24,
 		"ERROR_REASON_OVERLOADED":          25,
+		"ERROR_REASON_KEYS_NEEDED":         26,
+		"ERROR_REASON_DECRYPTION_FAILED":   27,
 	}
 )
 
@@ -234,7 +242,7 @@ const file_citewell_v1_errors_proto_rawDesc = "" +
 	"\x18citewell/v1/errors.proto\x12\vcitewell.v1\"U\n" +
 	"\vStreamError\x12,\n" +
 	"\x04code\x18\x01 \x01(\x0e2\x18.citewell.v1.ErrorReasonR\x04code\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage*\xe0\x06\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage*\xa2\a\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x1dERROR_REASON_INVALID_ARGUMENT\x10\x01\x12 \n" +
@@ -262,7 +270,9 @@ const file_citewell_v1_errors_proto_rawDesc = "" +
 	"\x1dERROR_REASON_INVALID_IDENTITY\x10\x16\x12\x19\n" +
 	"\x15ERROR_REASON_CONFLICT\x10\x17\x12$\n" +
 	" ERROR_REASON_FAILED_PRECONDITION\x10\x18\x12\x1b\n" +
-	"\x17ERROR_REASON_OVERLOADED\x10\x19BG\n" +
+	"\x17ERROR_REASON_OVERLOADED\x10\x19\x12\x1c\n" +
+	"\x18ERROR_REASON_KEYS_NEEDED\x10\x1a\x12\"\n" +
+	"\x1eERROR_REASON_DECRYPTION_FAILED\x10\x1bBG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
 
 var (

@@ -76,59 +76,6 @@ func (Fusion) EnumDescriptor() ([]byte, []int) {
 	return file_citewell_v1_project_proto_rawDescGZIP(), []int{0}
 }
 
-// Who can read a project's stored conversations.
-type PrivacyMode int32
-
-const (
-	// Taken as `PRIVACY_MODE_STANDARD`.
-	PrivacyMode_PRIVACY_MODE_UNSPECIFIED PrivacyMode = 0
-	// The project's managers can read them.
-	PrivacyMode_PRIVACY_MODE_STANDARD PrivacyMode = 1
-	// Only the visitor can read them. This version refuses it with `ERROR_REASON_NOT_SUPPORTED`.
-	PrivacyMode_PRIVACY_MODE_PRIVATE PrivacyMode = 2
-)
-
-// Enum value maps for PrivacyMode.
-var (
-	PrivacyMode_name = map[int32]string{
-		0: "PRIVACY_MODE_UNSPECIFIED",
-		1: "PRIVACY_MODE_STANDARD",
-		2: "PRIVACY_MODE_PRIVATE",
-	}
-	PrivacyMode_value = map[string]int32{
-		"PRIVACY_MODE_UNSPECIFIED": 0,
-		"PRIVACY_MODE_STANDARD":    1,
-		"PRIVACY_MODE_PRIVATE":     2,
-	}
-)
-
-func (x PrivacyMode) Enum() *PrivacyMode {
-	p := new(PrivacyMode)
-	*p = x
-	return p
-}
-
-func (x PrivacyMode) String() string {
-	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
-}
-
-func (PrivacyMode) Descriptor() protoreflect.EnumDescriptor {
-	return file_citewell_v1_project_proto_enumTypes[1].Descriptor()
-}
-
-func (PrivacyMode) Type() protoreflect.EnumType {
-	return &file_citewell_v1_project_proto_enumTypes[1]
-}
-
-func (x PrivacyMode) Number() protoreflect.EnumNumber {
-	return protoreflect.EnumNumber(x)
-}
-
-// Deprecated: Use PrivacyMode.Descriptor instead.
-func (PrivacyMode) EnumDescriptor() ([]byte, []int) {
-	return file_citewell_v1_project_proto_rawDescGZIP(), []int{1}
-}
-
 // One assistant: its content, keys, conversations and settings. Projects share nothing.
 //
 // A setting left out at creation takes the instance's default, and so does one that an update
@@ -139,7 +86,7 @@ type Project struct {
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// Required: up to 200 characters.
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// Who can read stored conversations. Fixed at creation.
+	// Who can read new conversations. Each keeps the mode that it began in.
 	PrivacyMode PrivacyMode `protobuf:"varint,3,opt,name=privacy_mode,json=privacyMode,proto3,enum=citewell.v1.PrivacyMode" json:"privacy_mode,omitempty"`
 	// Output only. True from when a new index is due until it answers. The old one answers meanwhile.
 	Reindexing bool `protobuf:"varint,4,opt,name=reindexing,proto3" json:"reindexing,omitempty"`
@@ -214,8 +161,16 @@ type Project struct {
 	Currency *string `protobuf:"bytes,46,opt,name=currency,proto3,oneof" json:"currency,omitempty"`
 	// A conversation is deleted this many days after it began. Zero keeps it until someone deletes it.
 	ConversationRetentionDays *int32 `protobuf:"varint,47,opt,name=conversation_retention_days,json=conversationRetentionDays,proto3,oneof" json:"conversation_retention_days,omitempty"`
-	unknownFields             protoimpl.UnknownFields
-	sizeCache                 protoimpl.SizeCache
+	// Whether visitors may add files to their conversations.
+	VisitorUploadsEnabled *bool `protobuf:"varint,50,opt,name=visitor_uploads_enabled,json=visitorUploadsEnabled,proto3,oneof" json:"visitor_uploads_enabled,omitempty"`
+	// Whether they may share embeds and chats by link. While it is off, no share opens.
+	VisitorSharesEnabled *bool `protobuf:"varint,51,opt,name=visitor_shares_enabled,json=visitorSharesEnabled,proto3,oneof" json:"visitor_shares_enabled,omitempty"`
+	// Whether they may edit code, documents and sheets.
+	VisitorEditsEnabled *bool `protobuf:"varint,52,opt,name=visitor_edits_enabled,json=visitorEditsEnabled,proto3,oneof" json:"visitor_edits_enabled,omitempty"`
+	// What all their files, edits and shares may take up together, from 1 to 1,000,000 MB.
+	VisitorStorageLimitMb *int32 `protobuf:"varint,53,opt,name=visitor_storage_limit_mb,json=visitorStorageLimitMb,proto3,oneof" json:"visitor_storage_limit_mb,omitempty"`
+	unknownFields         protoimpl.UnknownFields
+	sizeCache             protoimpl.SizeCache
 }
 
 func (x *Project) Reset() {
@@ -482,6 +437,34 @@ func (x *Project) GetCurrency() string {
 func (x *Project) GetConversationRetentionDays() int32 {
 	if x != nil && x.ConversationRetentionDays != nil {
 		return *x.ConversationRetentionDays
+	}
+	return 0
+}
+
+func (x *Project) GetVisitorUploadsEnabled() bool {
+	if x != nil && x.VisitorUploadsEnabled != nil {
+		return *x.VisitorUploadsEnabled
+	}
+	return false
+}
+
+func (x *Project) GetVisitorSharesEnabled() bool {
+	if x != nil && x.VisitorSharesEnabled != nil {
+		return *x.VisitorSharesEnabled
+	}
+	return false
+}
+
+func (x *Project) GetVisitorEditsEnabled() bool {
+	if x != nil && x.VisitorEditsEnabled != nil {
+		return *x.VisitorEditsEnabled
+	}
+	return false
+}
+
+func (x *Project) GetVisitorStorageLimitMb() int32 {
+	if x != nil && x.VisitorStorageLimitMb != nil {
+		return *x.VisitorStorageLimitMb
 	}
 	return 0
 }
@@ -1003,7 +986,7 @@ var File_citewell_v1_project_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_project_proto_rawDesc = "" +
 	"\n" +
-	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xef\x11\n" +
+	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xcc\x14\n" +
 	"\aProject\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12;\n" +
@@ -1045,7 +1028,11 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x11input_token_price\x18, \x01(\x01H\x14R\x0finputTokenPrice\x88\x01\x01\x121\n" +
 	"\x12output_token_price\x18- \x01(\x01H\x15R\x10outputTokenPrice\x88\x01\x01\x12\x1f\n" +
 	"\bcurrency\x18. \x01(\tH\x16R\bcurrency\x88\x01\x01\x12C\n" +
-	"\x1bconversation_retention_days\x18/ \x01(\x05H\x17R\x19conversationRetentionDays\x88\x01\x01\x1aB\n" +
+	"\x1bconversation_retention_days\x18/ \x01(\x05H\x17R\x19conversationRetentionDays\x88\x01\x01\x12;\n" +
+	"\x17visitor_uploads_enabled\x182 \x01(\bH\x18R\x15visitorUploadsEnabled\x88\x01\x01\x129\n" +
+	"\x16visitor_shares_enabled\x183 \x01(\bH\x19R\x14visitorSharesEnabled\x88\x01\x01\x127\n" +
+	"\x15visitor_edits_enabled\x184 \x01(\bH\x1aR\x13visitorEditsEnabled\x88\x01\x01\x12<\n" +
+	"\x18visitor_storage_limit_mb\x185 \x01(\x05H\x1bR\x15visitorStorageLimitMb\x88\x01\x01\x1aB\n" +
 	"\x14RefusalMessagesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x10\n" +
@@ -1072,7 +1059,11 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x12_input_token_priceB\x15\n" +
 	"\x13_output_token_priceB\v\n" +
 	"\t_currencyB\x1e\n" +
-	"\x1c_conversation_retention_days\"\xbc\x01\n" +
+	"\x1c_conversation_retention_daysB\x1a\n" +
+	"\x18_visitor_uploads_enabledB\x19\n" +
+	"\x17_visitor_shares_enabledB\x18\n" +
+	"\x16_visitor_edits_enabledB\x1b\n" +
+	"\x19_visitor_storage_limit_mb\"\xbc\x01\n" +
 	"\x0fProjectTemplate\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
@@ -1112,11 +1103,7 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x06Fusion\x12\x16\n" +
 	"\x12FUSION_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fFUSION_SCORE\x10\x01\x12\x0f\n" +
-	"\vFUSION_RANK\x10\x02*`\n" +
-	"\vPrivacyMode\x12\x1c\n" +
-	"\x18PRIVACY_MODE_UNSPECIFIED\x10\x00\x12\x19\n" +
-	"\x15PRIVACY_MODE_STANDARD\x10\x01\x12\x18\n" +
-	"\x14PRIVACY_MODE_PRIVATE\x10\x02BG\n" +
+	"\vFUSION_RANK\x10\x02BG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
 
 var (
@@ -1131,39 +1118,39 @@ func file_citewell_v1_project_proto_rawDescGZIP() []byte {
 	return file_citewell_v1_project_proto_rawDescData
 }
 
-var file_citewell_v1_project_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_citewell_v1_project_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_citewell_v1_project_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_citewell_v1_project_proto_goTypes = []any{
 	(Fusion)(0),                          // 0: citewell.v1.Fusion
-	(PrivacyMode)(0),                     // 1: citewell.v1.PrivacyMode
-	(*Project)(nil),                      // 2: citewell.v1.Project
-	(*ProjectTemplate)(nil),              // 3: citewell.v1.ProjectTemplate
-	(*CreateProjectRequest)(nil),         // 4: citewell.v1.CreateProjectRequest
-	(*GetProjectRequest)(nil),            // 5: citewell.v1.GetProjectRequest
-	(*ListProjectsRequest)(nil),          // 6: citewell.v1.ListProjectsRequest
-	(*ListProjectsResponse)(nil),         // 7: citewell.v1.ListProjectsResponse
-	(*UpdateProjectRequest)(nil),         // 8: citewell.v1.UpdateProjectRequest
-	(*DeleteProjectRequest)(nil),         // 9: citewell.v1.DeleteProjectRequest
-	(*ListProjectTemplatesRequest)(nil),  // 10: citewell.v1.ListProjectTemplatesRequest
-	(*ListProjectTemplatesResponse)(nil), // 11: citewell.v1.ListProjectTemplatesResponse
-	nil,                                  // 12: citewell.v1.Project.RefusalMessagesEntry
+	(*Project)(nil),                      // 1: citewell.v1.Project
+	(*ProjectTemplate)(nil),              // 2: citewell.v1.ProjectTemplate
+	(*CreateProjectRequest)(nil),         // 3: citewell.v1.CreateProjectRequest
+	(*GetProjectRequest)(nil),            // 4: citewell.v1.GetProjectRequest
+	(*ListProjectsRequest)(nil),          // 5: citewell.v1.ListProjectsRequest
+	(*ListProjectsResponse)(nil),         // 6: citewell.v1.ListProjectsResponse
+	(*UpdateProjectRequest)(nil),         // 7: citewell.v1.UpdateProjectRequest
+	(*DeleteProjectRequest)(nil),         // 8: citewell.v1.DeleteProjectRequest
+	(*ListProjectTemplatesRequest)(nil),  // 9: citewell.v1.ListProjectTemplatesRequest
+	(*ListProjectTemplatesResponse)(nil), // 10: citewell.v1.ListProjectTemplatesResponse
+	nil,                                  // 11: citewell.v1.Project.RefusalMessagesEntry
+	(PrivacyMode)(0),                     // 12: citewell.v1.PrivacyMode
 	(*timestamppb.Timestamp)(nil),        // 13: google.protobuf.Timestamp
 	(Calibration)(0),                     // 14: citewell.v1.Calibration
 	(*WidgetConfig)(nil),                 // 15: citewell.v1.WidgetConfig
 	(*fieldmaskpb.FieldMask)(nil),        // 16: google.protobuf.FieldMask
 }
 var file_citewell_v1_project_proto_depIdxs = []int32{
-	1,  // 0: citewell.v1.Project.privacy_mode:type_name -> citewell.v1.PrivacyMode
+	12, // 0: citewell.v1.Project.privacy_mode:type_name -> citewell.v1.PrivacyMode
 	13, // 1: citewell.v1.Project.create_time:type_name -> google.protobuf.Timestamp
 	14, // 2: citewell.v1.Project.calibration:type_name -> citewell.v1.Calibration
-	12, // 3: citewell.v1.Project.refusal_messages:type_name -> citewell.v1.Project.RefusalMessagesEntry
+	11, // 3: citewell.v1.Project.refusal_messages:type_name -> citewell.v1.Project.RefusalMessagesEntry
 	0,  // 4: citewell.v1.Project.fusion:type_name -> citewell.v1.Fusion
 	15, // 5: citewell.v1.ProjectTemplate.widget_config:type_name -> citewell.v1.WidgetConfig
-	2,  // 6: citewell.v1.CreateProjectRequest.project:type_name -> citewell.v1.Project
-	2,  // 7: citewell.v1.ListProjectsResponse.items:type_name -> citewell.v1.Project
-	2,  // 8: citewell.v1.UpdateProjectRequest.project:type_name -> citewell.v1.Project
+	1,  // 6: citewell.v1.CreateProjectRequest.project:type_name -> citewell.v1.Project
+	1,  // 7: citewell.v1.ListProjectsResponse.items:type_name -> citewell.v1.Project
+	1,  // 8: citewell.v1.UpdateProjectRequest.project:type_name -> citewell.v1.Project
 	16, // 9: citewell.v1.UpdateProjectRequest.update_mask:type_name -> google.protobuf.FieldMask
-	3,  // 10: citewell.v1.ListProjectTemplatesResponse.items:type_name -> citewell.v1.ProjectTemplate
+	2,  // 10: citewell.v1.ListProjectTemplatesResponse.items:type_name -> citewell.v1.ProjectTemplate
 	11, // [11:11] is the sub-list for method output_type
 	11, // [11:11] is the sub-list for method input_type
 	11, // [11:11] is the sub-list for extension type_name
@@ -1176,6 +1163,7 @@ func file_citewell_v1_project_proto_init() {
 	if File_citewell_v1_project_proto != nil {
 		return
 	}
+	file_citewell_v1_encryption_proto_init()
 	file_citewell_v1_trace_proto_init()
 	file_citewell_v1_widget_proto_init()
 	file_citewell_v1_project_proto_msgTypes[0].OneofWrappers = []any{}
@@ -1184,7 +1172,7 @@ func file_citewell_v1_project_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_project_proto_rawDesc), len(file_citewell_v1_project_proto_rawDesc)),
-			NumEnums:      2,
+			NumEnums:      1,
 			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,

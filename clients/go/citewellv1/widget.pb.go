@@ -164,9 +164,19 @@ type WidgetConfig struct {
 	AvatarUrl string `protobuf:"bytes,10,opt,name=avatar_url,json=avatarUrl,proto3" json:"avatar_url,omitempty"`
 	// Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
 	// has made one since it was read. Empty overwrites.
-	Etag          string `protobuf:"bytes,11,opt,name=etag,proto3" json:"etag,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Etag string `protobuf:"bytes,11,opt,name=etag,proto3" json:"etag,omitempty"`
+	// Output only. The project's id, to which ciphertext is bound.
+	ProjectId string `protobuf:"bytes,12,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
+	// Output only. That of new conversations.
+	PrivacyMode PrivacyMode `protobuf:"varint,13,opt,name=privacy_mode,json=privacyMode,proto3,enum=citewell.v1.PrivacyMode" json:"privacy_mode,omitempty"`
+	// Output only. As in `Project`.
+	VisitorUploadsEnabled bool `protobuf:"varint,14,opt,name=visitor_uploads_enabled,json=visitorUploadsEnabled,proto3" json:"visitor_uploads_enabled,omitempty"`
+	// Output only. As in `Project`.
+	VisitorSharesEnabled bool `protobuf:"varint,15,opt,name=visitor_shares_enabled,json=visitorSharesEnabled,proto3" json:"visitor_shares_enabled,omitempty"`
+	// Output only. As in `Project`.
+	VisitorEditsEnabled bool `protobuf:"varint,16,opt,name=visitor_edits_enabled,json=visitorEditsEnabled,proto3" json:"visitor_edits_enabled,omitempty"`
+	unknownFields       protoimpl.UnknownFields
+	sizeCache           protoimpl.SizeCache
 }
 
 func (x *WidgetConfig) Reset() {
@@ -274,6 +284,41 @@ func (x *WidgetConfig) GetEtag() string {
 		return x.Etag
 	}
 	return ""
+}
+
+func (x *WidgetConfig) GetProjectId() string {
+	if x != nil {
+		return x.ProjectId
+	}
+	return ""
+}
+
+func (x *WidgetConfig) GetPrivacyMode() PrivacyMode {
+	if x != nil {
+		return x.PrivacyMode
+	}
+	return PrivacyMode_PRIVACY_MODE_UNSPECIFIED
+}
+
+func (x *WidgetConfig) GetVisitorUploadsEnabled() bool {
+	if x != nil {
+		return x.VisitorUploadsEnabled
+	}
+	return false
+}
+
+func (x *WidgetConfig) GetVisitorSharesEnabled() bool {
+	if x != nil {
+		return x.VisitorSharesEnabled
+	}
+	return false
+}
+
+func (x *WidgetConfig) GetVisitorEditsEnabled() bool {
+	if x != nil {
+		return x.VisitorEditsEnabled
+	}
+	return false
 }
 
 // What a site's server signs visitors' identities with.
@@ -794,7 +839,7 @@ var File_citewell_v1_widget_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_widget_proto_rawDesc = "" +
 	"\n" +
-	"\x18citewell/v1/widget.proto\x12\vcitewell.v1\x1a\x19google/api/httpbody.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfc\x02\n" +
+	"\x18citewell/v1/widget.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x19google/api/httpbody.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfa\x04\n" +
 	"\fWidgetConfig\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bsubtitle\x18\x02 \x01(\tR\bsubtitle\x12\x1a\n" +
@@ -808,7 +853,13 @@ const file_citewell_v1_widget_proto_rawDesc = "" +
 	"\n" +
 	"avatar_url\x18\n" +
 	" \x01(\tR\tavatarUrl\x12\x12\n" +
-	"\x04etag\x18\v \x01(\tR\x04etag\"\xc0\x01\n" +
+	"\x04etag\x18\v \x01(\tR\x04etag\x12\x1d\n" +
+	"\n" +
+	"project_id\x18\f \x01(\tR\tprojectId\x12;\n" +
+	"\fprivacy_mode\x18\r \x01(\x0e2\x18.citewell.v1.PrivacyModeR\vprivacyMode\x126\n" +
+	"\x17visitor_uploads_enabled\x18\x0e \x01(\bR\x15visitorUploadsEnabled\x124\n" +
+	"\x16visitor_shares_enabled\x18\x0f \x01(\bR\x14visitorSharesEnabled\x122\n" +
+	"\x15visitor_edits_enabled\x18\x10 \x01(\bR\x13visitorEditsEnabled\"\xc0\x01\n" +
 	"\x0eIdentitySecret\x12\x16\n" +
 	"\x06secret\x18\x01 \x01(\tR\x06secret\x12;\n" +
 	"\vcreate_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
@@ -885,21 +936,23 @@ var file_citewell_v1_widget_proto_goTypes = []any{
 	(*RotateIdentitySecretRequest)(nil),   // 10: citewell.v1.RotateIdentitySecretRequest
 	(*GetIdentitySecretRequest)(nil),      // 11: citewell.v1.GetIdentitySecretRequest
 	(*DeleteIdentitySecretRequest)(nil),   // 12: citewell.v1.DeleteIdentitySecretRequest
-	(*timestamppb.Timestamp)(nil),         // 13: google.protobuf.Timestamp
-	(*httpbody.HttpBody)(nil),             // 14: google.api.HttpBody
+	(PrivacyMode)(0),                      // 13: citewell.v1.PrivacyMode
+	(*timestamppb.Timestamp)(nil),         // 14: google.protobuf.Timestamp
+	(*httpbody.HttpBody)(nil),             // 15: google.api.HttpBody
 }
 var file_citewell_v1_widget_proto_depIdxs = []int32{
 	0,  // 0: citewell.v1.WidgetConfig.position:type_name -> citewell.v1.WidgetPosition
 	1,  // 1: citewell.v1.WidgetConfig.theme:type_name -> citewell.v1.WidgetTheme
-	13, // 2: citewell.v1.IdentitySecret.create_time:type_name -> google.protobuf.Timestamp
-	13, // 3: citewell.v1.IdentitySecret.previous_secret_expire_time:type_name -> google.protobuf.Timestamp
-	2,  // 4: citewell.v1.SetWidgetConfigRequest.widget_config:type_name -> citewell.v1.WidgetConfig
-	14, // 5: citewell.v1.SetWidgetAvatarRequest.picture:type_name -> google.api.HttpBody
-	6,  // [6:6] is the sub-list for method output_type
-	6,  // [6:6] is the sub-list for method input_type
-	6,  // [6:6] is the sub-list for extension type_name
-	6,  // [6:6] is the sub-list for extension extendee
-	0,  // [0:6] is the sub-list for field type_name
+	13, // 2: citewell.v1.WidgetConfig.privacy_mode:type_name -> citewell.v1.PrivacyMode
+	14, // 3: citewell.v1.IdentitySecret.create_time:type_name -> google.protobuf.Timestamp
+	14, // 4: citewell.v1.IdentitySecret.previous_secret_expire_time:type_name -> google.protobuf.Timestamp
+	2,  // 5: citewell.v1.SetWidgetConfigRequest.widget_config:type_name -> citewell.v1.WidgetConfig
+	15, // 6: citewell.v1.SetWidgetAvatarRequest.picture:type_name -> google.api.HttpBody
+	7,  // [7:7] is the sub-list for method output_type
+	7,  // [7:7] is the sub-list for method input_type
+	7,  // [7:7] is the sub-list for extension type_name
+	7,  // [7:7] is the sub-list for extension extendee
+	0,  // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_widget_proto_init() }
@@ -907,6 +960,7 @@ func file_citewell_v1_widget_proto_init() {
 	if File_citewell_v1_widget_proto != nil {
 		return
 	}
+	file_citewell_v1_encryption_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

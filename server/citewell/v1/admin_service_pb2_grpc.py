@@ -10,6 +10,7 @@ from citewell.v1 import knowledge_gap_pb2 as citewell_dot_v1_dot_knowledge__gap_
 from citewell.v1 import member_pb2 as citewell_dot_v1_dot_member__pb2
 from citewell.v1 import model_provider_pb2 as citewell_dot_v1_dot_model__provider__pb2
 from citewell.v1 import project_pb2 as citewell_dot_v1_dot_project__pb2
+from citewell.v1 import share_pb2 as citewell_dot_v1_dot_share__pb2
 from citewell.v1 import trace_pb2 as citewell_dot_v1_dot_trace__pb2
 from citewell.v1 import webhook_pb2 as citewell_dot_v1_dot_webhook__pb2
 from citewell.v1 import widget_pb2 as citewell_dot_v1_dot_widget__pb2
@@ -150,6 +151,16 @@ class AdminServiceStub:
                 '/citewell.v1.AdminService/ExportConversations',
                 request_serializer=citewell_dot_v1_dot_conversation__pb2.ExportConversationsRequest.SerializeToString,
                 response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
+        self.ListShares = channel.unary_unary(
+                '/citewell.v1.AdminService/ListShares',
+                request_serializer=citewell_dot_v1_dot_share__pb2.ListSharesRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_share__pb2.ListSharesResponse.FromString,
+                _registered_method=True)
+        self.RevokeShare = channel.unary_unary(
+                '/citewell.v1.AdminService/RevokeShare',
+                request_serializer=citewell_dot_v1_dot_share__pb2.RevokeShareRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
         self.GetTrace = channel.unary_unary(
                 '/citewell.v1.AdminService/GetTrace',
@@ -482,8 +493,23 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListShares(self, request, context):
+        """Lists what visitors have shared. The links' secrets are not on the server.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RevokeShare(self, request, context):
+        """Ends a visitor's share for good.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetTrace(self, request, context):
-        """Returns the full trace of a reply, whichever key asked the question.
+        """Returns the full trace of a reply, whichever key asked the question. That of a private
+        conversation has timings, models and the confidence only.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -839,6 +865,16 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.ExportConversations,
                     request_deserializer=citewell_dot_v1_dot_conversation__pb2.ExportConversationsRequest.FromString,
                     response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'ListShares': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListShares,
+                    request_deserializer=citewell_dot_v1_dot_share__pb2.ListSharesRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_share__pb2.ListSharesResponse.SerializeToString,
+            ),
+            'RevokeShare': grpc.unary_unary_rpc_method_handler(
+                    servicer.RevokeShare,
+                    request_deserializer=citewell_dot_v1_dot_share__pb2.RevokeShareRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
             'GetTrace': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTrace,
@@ -1584,6 +1620,60 @@ class AdminService:
             '/citewell.v1.AdminService/ExportConversations',
             citewell_dot_v1_dot_conversation__pb2.ExportConversationsRequest.SerializeToString,
             google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListShares(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListShares',
+            citewell_dot_v1_dot_share__pb2.ListSharesRequest.SerializeToString,
+            citewell_dot_v1_dot_share__pb2.ListSharesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RevokeShare(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/RevokeShare',
+            citewell_dot_v1_dot_share__pb2.RevokeShareRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,
             insecure,

@@ -10,6 +10,7 @@ from citewell.v1 import knowledge_gap_pb2 as _knowledge_gap_pb2
 from citewell.v1 import member_pb2 as _member_pb2
 from citewell.v1 import model_provider_pb2 as _model_provider_pb2
 from citewell.v1 import project_pb2 as _project_pb2
+from citewell.v1 import share_pb2 as _share_pb2
 from citewell.v1 import trace_pb2 as _trace_pb2
 from citewell.v1 import webhook_pb2 as _webhook_pb2
 from citewell.v1 import widget_pb2 as _widget_pb2
@@ -75,8 +76,14 @@ class AdminServiceStub:
     """Streams conversations as one file, newest first. If it breaks off, the last line says so:
     `{"error": {"code", "message"}}` in JSON Lines, and a row that begins `error` in CSV.
     """
+    ListShares: _aio.UnaryUnaryMultiCallable[_share_pb2.ListSharesRequest, _share_pb2.ListSharesResponse]
+    """Lists what visitors have shared. The links' secrets are not on the server."""
+    RevokeShare: _aio.UnaryUnaryMultiCallable[_share_pb2.RevokeShareRequest, _empty_pb2.Empty]
+    """Ends a visitor's share for good."""
     GetTrace: _aio.UnaryUnaryMultiCallable[_conversation_pb2.GetTraceRequest, _trace_pb2.Trace]
-    """Returns the full trace of a reply, whichever key asked the question."""
+    """Returns the full trace of a reply, whichever key asked the question. That of a private
+    conversation has timings, models and the confidence only.
+    """
     GetAnalytics: _aio.UnaryUnaryMultiCallable[_analytics_pb2.GetAnalyticsRequest, _analytics_pb2.Analytics]
     """Returns a project's activity in a window of days, and how its documents are used."""
     GetUsage: _aio.UnaryUnaryMultiCallable[_analytics_pb2.GetUsageRequest, _analytics_pb2.Usage]
@@ -334,12 +341,30 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def ListShares(
+        self,
+        request: _share_pb2.ListSharesRequest,
+        context: _aio.ServicerContext[_share_pb2.ListSharesRequest, _abc.Awaitable[_share_pb2.ListSharesResponse]],
+    ) -> _abc.Awaitable[_share_pb2.ListSharesResponse]:
+        """Lists what visitors have shared. The links' secrets are not on the server."""
+
+    @_abc_1.abstractmethod
+    def RevokeShare(
+        self,
+        request: _share_pb2.RevokeShareRequest,
+        context: _aio.ServicerContext[_share_pb2.RevokeShareRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Ends a visitor's share for good."""
+
+    @_abc_1.abstractmethod
     def GetTrace(
         self,
         request: _conversation_pb2.GetTraceRequest,
         context: _aio.ServicerContext[_conversation_pb2.GetTraceRequest, _abc.Awaitable[_trace_pb2.Trace]],
     ) -> _abc.Awaitable[_trace_pb2.Trace]:
-        """Returns the full trace of a reply, whichever key asked the question."""
+        """Returns the full trace of a reply, whichever key asked the question. That of a private
+        conversation has timings, models and the confidence only.
+        """
 
     @_abc_1.abstractmethod
     def GetAnalytics(

@@ -86,6 +86,11 @@ class AssetServiceStub:
                 request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetChatPageRequest.SerializeToString,
                 response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
                 _registered_method=True)
+        self.GetSharePage = channel.unary_unary(
+                '/citewell.v1.AssetService/GetSharePage',
+                request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetSharePageRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
         self.GetIsolationPage = channel.unary_unary(
                 '/citewell.v1.AssetService/GetIsolationPage',
                 request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetIsolationPageRequest.SerializeToString,
@@ -168,6 +173,13 @@ class AssetServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetSharePage(self, request, context):
+        """Returns the page that opens a share in the browser. It is the same for every id.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetIsolationPage(self, request, context):
         """Returns a page whose styles try to break the widget. Only `citewell demo` has it.
         """
@@ -226,6 +238,11 @@ def add_AssetServiceServicer_to_server(servicer, server):
             'GetChatPage': grpc.unary_unary_rpc_method_handler(
                     servicer.GetChatPage,
                     request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetChatPageRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'GetSharePage': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSharePage,
+                    request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetSharePageRequest.FromString,
                     response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
             'GetIsolationPage': grpc.unary_unary_rpc_method_handler(
@@ -504,6 +521,33 @@ class AssetService:
             target,
             '/citewell.v1.AssetService/GetChatPage',
             citewell_dot_v1_dot_asset__service__pb2.GetChatPageRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSharePage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AssetService/GetSharePage',
+            citewell_dot_v1_dot_asset__service__pb2.GetSharePageRequest.SerializeToString,
             google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
             options,
             channel_credentials,

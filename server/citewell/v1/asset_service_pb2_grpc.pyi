@@ -39,6 +39,8 @@ class AssetServiceStub:
     """Returns a file of the demo's pages or of the widget, to any site. It honours `If-None-Match`."""
     GetChatPage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetChatPageRequest, _httpbody_pb2.HttpBody]
     """Returns a page that is all widget, for a link from anywhere."""
+    GetSharePage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetSharePageRequest, _httpbody_pb2.HttpBody]
+    """Returns the page that opens a share in the browser. It is the same for every id."""
     GetIsolationPage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetIsolationPageRequest, _httpbody_pb2.HttpBody]
     """Returns a page whose styles try to break the widget. Only `citewell demo` has it."""
 
@@ -126,6 +128,14 @@ class AssetServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_asset_service_pb2.GetChatPageRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
     ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
         """Returns a page that is all widget, for a link from anywhere."""
+
+    @_abc_1.abstractmethod
+    def GetSharePage(
+        self,
+        request: _asset_service_pb2.GetSharePageRequest,
+        context: _aio.ServicerContext[_asset_service_pb2.GetSharePageRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Returns the page that opens a share in the browser. It is the same for every id."""
 
     @_abc_1.abstractmethod
     def GetIsolationPage(

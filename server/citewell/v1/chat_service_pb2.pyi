@@ -4,6 +4,8 @@ isort:skip_file
 """
 
 from citewell.v1 import conversation_pb2 as _conversation_pb2
+from citewell.v1 import embed_reference_pb2 as _embed_reference_pb2
+from citewell.v1 import encryption_pb2 as _encryption_pb2
 from citewell.v1 import errors_pb2 as _errors_pb2
 from citewell.v1 import trace_pb2 as _trace_pb2
 from collections import abc as _abc
@@ -54,6 +56,11 @@ class ChatRequest(_message.Message):
     CONVERSATION_ID_FIELD_NUMBER: _builtins.int
     VISITOR_PUBLIC_KEY_FIELD_NUMBER: _builtins.int
     TAG_IDS_FIELD_NUMBER: _builtins.int
+    ENCRYPTED_CHAT_KEYS_FIELD_NUMBER: _builtins.int
+    INCLUDE_EMBEDS_FIELD_NUMBER: _builtins.int
+    EMBED_IDS_FIELD_NUMBER: _builtins.int
+    RECORD_KEYS_FIELD_NUMBER: _builtins.int
+    REQUIRE_PRIVATE_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """Required of members. A key's own project if empty."""
     message: _builtins.str
@@ -61,12 +68,28 @@ class ChatRequest(_message.Message):
     conversation_id: _builtins.str
     """Continues that conversation, which must be the visitor's own. Empty begins a new one."""
     visitor_public_key: _builtins.bytes
-    """For encrypting results to the visitor. This version encrypts none, and so refuses a key with
-    `ERROR_REASON_NOT_SUPPORTED`.
+    """An uncompressed P-256 point, to which messages and embeds are encrypted. A conversation keeps
+    the one that it began with. Required with every question in private mode.
     """
+    encrypted_chat_keys: _builtins.bytes
+    """Kept with a new conversation and returned with it, unread: up to 1,024 bytes."""
+    include_embeds: _builtins.bool
+    """Asks for embeds in a conversation without a public key. One with a key always has them."""
+    require_private: _builtins.bool
+    """Fails the call, before anything is stored, if the conversation would not be private."""
     @_builtins.property
     def tag_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """If there are any, up to 100, only documents with at least one of these tags may answer."""
+
+    @_builtins.property
+    def embed_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 10 of the visitor's embeds, which this question and later ones may be answered from."""
+
+    @_builtins.property
+    def record_keys(self) -> _containers.RepeatedCompositeFieldContainer[_encryption_pb2.RecordKey]:
+        """The keys that `keys_needed` asked for. One that does not open its record fails the call with
+        `ERROR_REASON_DECRYPTION_FAILED`.
+        """
 
     def __init__(
         self,
@@ -76,14 +99,101 @@ class ChatRequest(_message.Message):
         conversation_id: _builtins.str = ...,
         visitor_public_key: _builtins.bytes = ...,
         tag_ids: _abc.Iterable[_builtins.str] | None = ...,
+        encrypted_chat_keys: _builtins.bytes = ...,
+        include_embeds: _builtins.bool = ...,
+        embed_ids: _abc.Iterable[_builtins.str] | None = ...,
+        record_keys: _abc.Iterable[_encryption_pb2.RecordKey] | None = ...,
+        require_private: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "message", b"message", "project_id", b"project_id", "tag_ids", b"tag_ids", "visitor_public_key", b"visitor_public_key"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "embed_ids", b"embed_ids", "encrypted_chat_keys", b"encrypted_chat_keys", "include_embeds", b"include_embeds", "message", b"message", "project_id", b"project_id", "record_keys", b"record_keys", "require_private", b"require_private", "tag_ids", b"tag_ids", "visitor_public_key", b"visitor_public_key"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ChatRequest: _TypeAlias = ChatRequest  # noqa: Y015
+
+@_typing.final
+class BeginConversationRequest(_message.Message):
+    """The request of `BeginConversation`. It needs an `x-visitor-token`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROJECT_ID_FIELD_NUMBER: _builtins.int
+    VISITOR_PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    ENCRYPTED_CHAT_KEYS_FIELD_NUMBER: _builtins.int
+    REQUIRE_PRIVATE_FIELD_NUMBER: _builtins.int
+    project_id: _builtins.str
+    """Required of members. A key's own project if empty."""
+    visitor_public_key: _builtins.bytes
+    """As in `ChatRequest`, and required."""
+    encrypted_chat_keys: _builtins.bytes
+    """As in `ChatRequest`."""
+    require_private: _builtins.bool
+    """As in `ChatRequest`."""
+    def __init__(
+        self,
+        *,
+        project_id: _builtins.str = ...,
+        visitor_public_key: _builtins.bytes = ...,
+        encrypted_chat_keys: _builtins.bytes = ...,
+        require_private: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["encrypted_chat_keys", b"encrypted_chat_keys", "project_id", b"project_id", "require_private", b"require_private", "visitor_public_key", b"visitor_public_key"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BeginConversationRequest: _TypeAlias = BeginConversationRequest  # noqa: Y015
+
+@_typing.final
+class DeleteOwnMessageRequest(_message.Message):
+    """The request of `DeleteOwnMessage`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MESSAGE_ID_FIELD_NUMBER: _builtins.int
+    message_id: _builtins.str
+    """A question or a reply."""
+    def __init__(
+        self,
+        *,
+        message_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["message_id", b"message_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteOwnMessageRequest: _TypeAlias = DeleteOwnMessageRequest  # noqa: Y015
+
+@_typing.final
+class SendQuestionToOwnerRequest(_message.Message):
+    """The request of `SendQuestionToOwner`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MESSAGE_ID_FIELD_NUMBER: _builtins.int
+    DATA_KEY_FIELD_NUMBER: _builtins.int
+    message_id: _builtins.str
+    """The question that was refused."""
+    data_key: _builtins.bytes
+    """Its data key, so that the owner gets what was really asked."""
+    def __init__(
+        self,
+        *,
+        message_id: _builtins.str = ...,
+        data_key: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data_key", b"data_key", "message_id", b"message_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SendQuestionToOwnerRequest: _TypeAlias = SendQuestionToOwnerRequest  # noqa: Y015
 
 @_typing.final
 class ChatEvent(_message.Message):
@@ -97,9 +207,11 @@ class ChatEvent(_message.Message):
     TRACE_FIELD_NUMBER: _builtins.int
     DONE_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    EMBED_FIELD_NUMBER: _builtins.int
+    KEYS_NEEDED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def conversation(self) -> Global___ConversationEvent:
-        """Always first."""
+        """First."""
 
     @_builtins.property
     def token(self) -> Global___TokenEvent:
@@ -121,6 +233,16 @@ class ChatEvent(_message.Message):
     def error(self) -> _errors_pb2.StreamError:
         """Last, when it is not."""
 
+    @_builtins.property
+    def embed(self) -> _embed_reference_pb2.EmbedReference:
+        """A placeholder, and again when it has ended if that takes under a second. `WatchEmbeds` tells
+        of the rest.
+        """
+
+    @_builtins.property
+    def keys_needed(self) -> Global___KeysNeededEvent:
+        """In place of a reply."""
+
     def __init__(
         self,
         *,
@@ -130,12 +252,14 @@ class ChatEvent(_message.Message):
         trace: _trace_pb2.Trace | None = ...,
         done: Global___DoneEvent | None = ...,
         error: _errors_pb2.StreamError | None = ...,
+        embed: _embed_reference_pb2.EmbedReference | None = ...,
+        keys_needed: Global___KeysNeededEvent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "conversation", b"conversation", "done", b"done", "error", b"error", "event", b"event", "token", b"token", "trace", b"trace"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "conversation", b"conversation", "done", b"done", "embed", b"embed", "error", b"error", "event", b"event", "keys_needed", b"keys_needed", "token", b"token", "trace", b"trace"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "conversation", b"conversation", "done", b"done", "error", b"error", "event", b"event", "token", b"token", "trace", b"trace"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "conversation", b"conversation", "done", b"done", "embed", b"embed", "error", b"error", "event", b"event", "keys_needed", b"keys_needed", "token", b"token", "trace", b"trace"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["conversation", "token", "citations", "trace", "done", "error"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["conversation", "token", "citations", "trace", "done", "error", "embed", "keys_needed"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
@@ -150,6 +274,8 @@ class ConversationEvent(_message.Message):
     CONVERSATION_ID_FIELD_NUMBER: _builtins.int
     MESSAGE_ID_FIELD_NUMBER: _builtins.int
     VISITOR_TOKEN_FIELD_NUMBER: _builtins.int
+    QUESTION_ID_FIELD_NUMBER: _builtins.int
+    PRIVACY_MODE_FIELD_NUMBER: _builtins.int
     conversation_id: _builtins.str
     """Send it with the next question to continue."""
     message_id: _builtins.str
@@ -158,20 +284,50 @@ class ConversationEvent(_message.Message):
     """Set only if the call had no `x-visitor-token`. Keep it secret and send it in that header from
     now on. A client may instead make its own: 16 to 256 random characters.
     """
+    question_id: _builtins.str
+    """The id of the question."""
+    privacy_mode: _encryption_pb2.PrivacyMode.ValueType
+    """The conversation's."""
     def __init__(
         self,
         *,
         conversation_id: _builtins.str = ...,
         message_id: _builtins.str = ...,
         visitor_token: _builtins.str = ...,
+        question_id: _builtins.str = ...,
+        privacy_mode: _encryption_pb2.PrivacyMode.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "message_id", b"message_id", "visitor_token", b"visitor_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "message_id", b"message_id", "privacy_mode", b"privacy_mode", "question_id", b"question_id", "visitor_token", b"visitor_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ConversationEvent: _TypeAlias = ConversationEvent  # noqa: Y015
+
+@_typing.final
+class KeysNeededEvent(_message.Message):
+    """The server no longer has what was said before in a private conversation, or has yet to see a file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def records(self) -> _containers.RepeatedCompositeFieldContainer[_encryption_pb2.RecordKey]:
+        """Ask again with their data keys in `record_keys`."""
+
+    def __init__(
+        self,
+        *,
+        records: _abc.Iterable[_encryption_pb2.RecordKey] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["records", b"records"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KeysNeededEvent: _TypeAlias = KeysNeededEvent  # noqa: Y015
 
 @_typing.final
 class TokenEvent(_message.Message):

@@ -68,6 +68,11 @@ class ChatServiceStub:
                 request_serializer=citewell_dot_v1_dot_widget__pb2.GetAvatarRequest.SerializeToString,
                 response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
                 _registered_method=True)
+        self.BeginConversation = channel.unary_unary(
+                '/citewell.v1.ChatService/BeginConversation',
+                request_serializer=citewell_dot_v1_dot_chat__service__pb2.BeginConversationRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_conversation__pb2.Conversation.FromString,
+                _registered_method=True)
         self.ListOwnConversations = channel.unary_unary(
                 '/citewell.v1.ChatService/ListOwnConversations',
                 request_serializer=citewell_dot_v1_dot_conversation__pb2.ListOwnConversationsRequest.SerializeToString,
@@ -81,6 +86,16 @@ class ChatServiceStub:
         self.DeleteOwnConversation = channel.unary_unary(
                 '/citewell.v1.ChatService/DeleteOwnConversation',
                 request_serializer=citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.DeleteOwnMessage = channel.unary_unary(
+                '/citewell.v1.ChatService/DeleteOwnMessage',
+                request_serializer=citewell_dot_v1_dot_chat__service__pb2.DeleteOwnMessageRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.SendQuestionToOwner = channel.unary_unary(
+                '/citewell.v1.ChatService/SendQuestionToOwner',
+                request_serializer=citewell_dot_v1_dot_chat__service__pb2.SendQuestionToOwnerRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
         self.SendFeedback = channel.unary_unary(
@@ -105,6 +120,9 @@ class ChatServiceServicer:
         Then come `conversation`, any number of `token`, `citations`, `trace` and `done`. A failure
         after the first event ends the stream with `error` in place of whatever was left.
         Disconnecting cancels the model call. Ignore events that you do not know.
+
+        If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
+        mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -140,6 +158,14 @@ class ChatServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def BeginConversation(self, request, context):
+        """Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
+        until it has one, and if it has none after a day it is deleted.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListOwnConversations(self, request, context):
         """Lists the conversations that were begun with the call's token and identity.
         """
@@ -155,7 +181,22 @@ class ChatServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeleteOwnConversation(self, request, context):
-        """Deletes one of those conversations for good, with its feedback and its share in any gap.
+        """Deletes one of those conversations for good, with its embeds, shares and feedback and its part
+        in any gap.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteOwnMessage(self, request, context):
+        """Deletes a question and its reply for good, by the id of either, with all that came of them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SendQuestionToOwner(self, request, context):
+        """Lets the owner read one refused question of a private conversation, as a gap. A repeat does nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -197,6 +238,11 @@ def add_ChatServiceServicer_to_server(servicer, server):
                     request_deserializer=citewell_dot_v1_dot_widget__pb2.GetAvatarRequest.FromString,
                     response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
+            'BeginConversation': grpc.unary_unary_rpc_method_handler(
+                    servicer.BeginConversation,
+                    request_deserializer=citewell_dot_v1_dot_chat__service__pb2.BeginConversationRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_conversation__pb2.Conversation.SerializeToString,
+            ),
             'ListOwnConversations': grpc.unary_unary_rpc_method_handler(
                     servicer.ListOwnConversations,
                     request_deserializer=citewell_dot_v1_dot_conversation__pb2.ListOwnConversationsRequest.FromString,
@@ -210,6 +256,16 @@ def add_ChatServiceServicer_to_server(servicer, server):
             'DeleteOwnConversation': grpc.unary_unary_rpc_method_handler(
                     servicer.DeleteOwnConversation,
                     request_deserializer=citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'DeleteOwnMessage': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteOwnMessage,
+                    request_deserializer=citewell_dot_v1_dot_chat__service__pb2.DeleteOwnMessageRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'SendQuestionToOwner': grpc.unary_unary_rpc_method_handler(
+                    servicer.SendQuestionToOwner,
+                    request_deserializer=citewell_dot_v1_dot_chat__service__pb2.SendQuestionToOwnerRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
             'SendFeedback': grpc.unary_unary_rpc_method_handler(
@@ -369,6 +425,33 @@ class ChatService:
             _registered_method=True)
 
     @staticmethod
+    def BeginConversation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/BeginConversation',
+            citewell_dot_v1_dot_chat__service__pb2.BeginConversationRequest.SerializeToString,
+            citewell_dot_v1_dot_conversation__pb2.Conversation.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def ListOwnConversations(request,
             target,
             options=(),
@@ -438,6 +521,60 @@ class ChatService:
             target,
             '/citewell.v1.ChatService/DeleteOwnConversation',
             citewell_dot_v1_dot_conversation__pb2.DeleteConversationRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteOwnMessage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/DeleteOwnMessage',
+            citewell_dot_v1_dot_chat__service__pb2.DeleteOwnMessageRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SendQuestionToOwner(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/SendQuestionToOwner',
+            citewell_dot_v1_dot_chat__service__pb2.SendQuestionToOwnerRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,

@@ -32,6 +32,9 @@ class ChatServiceStub:
     Then come `conversation`, any number of `token`, `citations`, `trace` and `done`. A failure
     after the first event ends the stream with `error` in place of whatever was left.
     Disconnecting cancels the model call. Ignore events that you do not know.
+
+    If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
+    mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
     """
     ChatEvents: _aio.UnaryStreamMultiCallable[_chat_service_pb2.ChatRequest, _httpbody_pb2.HttpBody]
     """The same stream as `Chat`, as server-sent events: each is named after its field of
@@ -45,12 +48,22 @@ class ChatServiceStub:
     """Returns how the widget looks, without the persona."""
     GetAvatar: _aio.UnaryUnaryMultiCallable[_widget_pb2.GetAvatarRequest, _httpbody_pb2.HttpBody]
     """Returns a widget's picture. What an address holds never changes."""
+    BeginConversation: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.BeginConversationRequest, _conversation_pb2.Conversation]
+    """Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
+    until it has one, and if it has none after a day it is deleted.
+    """
     ListOwnConversations: _aio.UnaryUnaryMultiCallable[_conversation_pb2.ListOwnConversationsRequest, _conversation_pb2.ListConversationsResponse]
     """Lists the conversations that were begun with the call's token and identity."""
     GetOwnConversation: _aio.UnaryUnaryMultiCallable[_conversation_pb2.GetConversationRequest, _conversation_pb2.Conversation]
     """Returns one of those conversations with its messages. Any other is not found."""
     DeleteOwnConversation: _aio.UnaryUnaryMultiCallable[_conversation_pb2.DeleteConversationRequest, _empty_pb2.Empty]
-    """Deletes one of those conversations for good, with its feedback and its share in any gap."""
+    """Deletes one of those conversations for good, with its embeds, shares and feedback and its part
+    in any gap.
+    """
+    DeleteOwnMessage: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.DeleteOwnMessageRequest, _empty_pb2.Empty]
+    """Deletes a question and its reply for good, by the id of either, with all that came of them."""
+    SendQuestionToOwner: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.SendQuestionToOwnerRequest, _empty_pb2.Empty]
+    """Lets the owner read one refused question of a private conversation, as a gap. A repeat does nothing."""
     SendFeedback: _aio.UnaryUnaryMultiCallable[_conversation_pb2.SendFeedbackRequest, _conversation_pb2.Feedback]
     """Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or
     a member may rate any reply that it reaches.
@@ -76,6 +89,9 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         Then come `conversation`, any number of `token`, `citations`, `trace` and `done`. A failure
         after the first event ends the stream with `error` in place of whatever was left.
         Disconnecting cancels the model call. Ignore events that you do not know.
+
+        If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
+        mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
         """
 
     @_abc_1.abstractmethod
@@ -115,6 +131,16 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         """Returns a widget's picture. What an address holds never changes."""
 
     @_abc_1.abstractmethod
+    def BeginConversation(
+        self,
+        request: _chat_service_pb2.BeginConversationRequest,
+        context: _aio.ServicerContext[_chat_service_pb2.BeginConversationRequest, _abc.Awaitable[_conversation_pb2.Conversation]],
+    ) -> _abc.Awaitable[_conversation_pb2.Conversation]:
+        """Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
+        until it has one, and if it has none after a day it is deleted.
+        """
+
+    @_abc_1.abstractmethod
     def ListOwnConversations(
         self,
         request: _conversation_pb2.ListOwnConversationsRequest,
@@ -136,7 +162,25 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _conversation_pb2.DeleteConversationRequest,
         context: _aio.ServicerContext[_conversation_pb2.DeleteConversationRequest, _abc.Awaitable[_empty_pb2.Empty]],
     ) -> _abc.Awaitable[_empty_pb2.Empty]:
-        """Deletes one of those conversations for good, with its feedback and its share in any gap."""
+        """Deletes one of those conversations for good, with its embeds, shares and feedback and its part
+        in any gap.
+        """
+
+    @_abc_1.abstractmethod
+    def DeleteOwnMessage(
+        self,
+        request: _chat_service_pb2.DeleteOwnMessageRequest,
+        context: _aio.ServicerContext[_chat_service_pb2.DeleteOwnMessageRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Deletes a question and its reply for good, by the id of either, with all that came of them."""
+
+    @_abc_1.abstractmethod
+    def SendQuestionToOwner(
+        self,
+        request: _chat_service_pb2.SendQuestionToOwnerRequest,
+        context: _aio.ServicerContext[_chat_service_pb2.SendQuestionToOwnerRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Lets the owner read one refused question of a private conversation, as a gap. A repeat does nothing."""
 
     @_abc_1.abstractmethod
     def SendFeedback(

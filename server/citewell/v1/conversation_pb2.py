@@ -22,11 +22,13 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from citewell.v1 import embed_reference_pb2 as citewell_dot_v1_dot_embed__reference__pb2
+from citewell.v1 import encryption_pb2 as citewell_dot_v1_dot_encryption__pb2
 from citewell.v1 import trace_pb2 as citewell_dot_v1_dot_trace__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63itewell/v1/conversation.proto\x12\x0b\x63itewell.v1\x1a\x17\x63itewell/v1/trace.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xeb\x02\n\x0c\x43onversation\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x12\n\x04test\x18\x04 \x01(\x08R\x04test\x12;\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x30\n\x08messages\x18\x06 \x03(\x0b\x32\x14.citewell.v1.MessageR\x08messages\x12\x18\n\x07subject\x18\x07 \x01(\tR\x07subject\x12%\n\x0equestion_count\x18\x08 \x01(\x05R\rquestionCount\x12\x18\n\x07refused\x18\t \x01(\x08R\x07refused\x12\x19\n\x08rated_up\x18\n \x01(\x08R\x07ratedUp\x12\x1d\n\nrated_down\x18\x0b \x01(\x08R\tratedDown\"\xd0\x03\n\x07Message\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12%\n\x04role\x18\x02 \x01(\x0e\x32\x11.citewell.v1.RoleR\x04role\x12\x12\n\x04text\x18\x03 \x01(\tR\x04text\x12.\n\x07outcome\x18\x04 \x01(\x0e\x32\x14.citewell.v1.OutcomeR\x07outcome\x12\x41\n\x0erefusal_reason\x18\x05 \x01(\x0e\x32\x1a.citewell.v1.RefusalReasonR\rrefusalReason\x12\x33\n\tcitations\x18\x06 \x03(\x0b\x32\x15.citewell.v1.CitationR\tcitations\x12-\n\x05usage\x18\x07 \x01(\x0b\x32\x17.citewell.v1.TokenUsageR\x05usage\x12;\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x33\n\x15unsupported_sentences\x18\t \x03(\tR\x14unsupportedSentences\x12\x31\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\n \x01(\x0b\x32\x15.citewell.v1.FeedbackR\x08\x66\x65\x65\x64\x62\x61\x63k\"Q\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12+\n\x06rating\x18\x01 \x01(\x0e\x32\x13.citewell.v1.RatingR\x06rating\x12\x18\n\x07\x63omment\x18\x02 \x01(\tR\x07\x63omment\"\xcc\x01\n\x08\x43itation\x12\x16\n\x06number\x18\x01 \x01(\x05R\x06number\x12\x1f\n\x0b\x64ocument_id\x18\x02 \x01(\tR\ndocumentId\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x10\n\x03url\x18\x04 \x01(\tR\x03url\x12\x14\n\x05quote\x18\x05 \x01(\tR\x05quote\x12\x12\n\x04page\x18\x06 \x01(\x05R\x04page\x12\x1a\n\x08headings\x18\x07 \x03(\tR\x08headings\x12\x19\n\x08\x63hunk_id\x18\x08 \x01(\tR\x07\x63hunkId\"\xf7\x02\n\x18ListConversationsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\x12\x14\n\x05query\x18\x04 \x01(\tR\x05query\x12\x17\n\x04test\x18\x05 \x01(\x08H\x00R\x04test\x88\x01\x01\x12\x1d\n\x07refused\x18\x06 \x01(\x08H\x01R\x07refused\x88\x01\x01\x12+\n\x06rating\x18\x07 \x01(\x0e\x32\x13.citewell.v1.RatingR\x06rating\x12\x39\n\nstart_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\tstartTime\x12\x35\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x07\x65ndTimeB\x07\n\x05_testB\n\n\x08_refused\"x\n\x1bListOwnConversationsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"t\n\x19ListConversationsResponse\x12/\n\x05items\x18\x01 \x03(\x0b\x32\x19.citewell.v1.ConversationR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"A\n\x16GetConversationRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\"D\n\x19\x44\x65leteConversationRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\"\x9c\x01\n\x13\x45raseVisitorRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x18\n\x07subject\x18\x02 \x01(\tR\x07subject\x12#\n\rvisitor_token\x18\x03 \x01(\tR\x0cvisitorToken\x12\'\n\x0f\x63onversation_id\x18\x04 \x01(\tR\x0e\x63onversationId\"E\n\x14\x45raseVisitorResponse\x12-\n\x12\x63onversation_count\x18\x01 \x01(\x05R\x11\x63onversationCount\"g\n\x13SendFeedbackRequest\x12\x1d\n\nmessage_id\x18\x01 \x01(\tR\tmessageId\x12\x31\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x02 \x01(\x0b\x32\x15.citewell.v1.FeedbackR\x08\x66\x65\x65\x64\x62\x61\x63k\"0\n\x0fGetTraceRequest\x12\x1d\n\nmessage_id\x18\x01 \x01(\tR\tmessageId\"\xf0\x02\n\x1a\x45xportConversationsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x31\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x19.citewell.v1.ExportFormatR\x06\x66ormat\x12\x14\n\x05query\x18\x03 \x01(\tR\x05query\x12\x17\n\x04test\x18\x04 \x01(\x08H\x00R\x04test\x88\x01\x01\x12\x1d\n\x07refused\x18\x05 \x01(\x08H\x01R\x07refused\x88\x01\x01\x12+\n\x06rating\x18\x06 \x01(\x0e\x32\x13.citewell.v1.RatingR\x06rating\x12\x39\n\nstart_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\tstartTime\x12\x35\n\x08\x65nd_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x07\x65ndTimeB\x07\n\x05_testB\n\n\x08_refused*@\n\x06Rating\x12\x16\n\x12RATING_UNSPECIFIED\x10\x00\x12\r\n\tRATING_UP\x10\x01\x12\x0f\n\x0bRATING_DOWN\x10\x02*?\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\r\n\tROLE_USER\x10\x01\x12\x12\n\x0eROLE_ASSISTANT\x10\x02*\x93\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_QUOTED\x10\x01\x12\x15\n\x11OUTCOME_GENERATED\x10\x02\x12\x13\n\x0fOUTCOME_REFUSED\x10\x03\x12\x16\n\x12OUTCOME_SMALL_TALK\x10\x04\x12\x17\n\x13OUTCOME_INTERRUPTED\x10\x05*\x95\x01\n\rRefusalReason\x12\x1e\n\x1aREFUSAL_REASON_UNSPECIFIED\x10\x00\x12\x1d\n\x19REFUSAL_REASON_NO_CONTENT\x10\x01\x12!\n\x1dREFUSAL_REASON_LOW_CONFIDENCE\x10\x02\x12\"\n\x1eREFUSAL_REASON_NOT_IN_PASSAGES\x10\x03*]\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x17\n\x13\x45XPORT_FORMAT_JSONL\x10\x01\x12\x15\n\x11\x45XPORT_FORMAT_CSV\x10\x02\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63itewell/v1/conversation.proto\x12\x0b\x63itewell.v1\x1a!citewell/v1/embed_reference.proto\x1a\x1c\x63itewell/v1/encryption.proto\x1a\x17\x63itewell/v1/trace.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc4\x04\n\x0c\x43onversation\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x12\n\x04test\x18\x04 \x01(\x08R\x04test\x12;\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x30\n\x08messages\x18\x06 \x03(\x0b\x32\x14.citewell.v1.MessageR\x08messages\x12\x18\n\x07subject\x18\x07 \x01(\tR\x07subject\x12%\n\x0equestion_count\x18\x08 \x01(\x05R\rquestionCount\x12\x18\n\x07refused\x18\t \x01(\x08R\x07refused\x12\x19\n\x08rated_up\x18\n \x01(\x08R\x07ratedUp\x12\x1d\n\nrated_down\x18\x0b \x01(\x08R\tratedDown\x12;\n\x0cprivacy_mode\x18\x0c \x01(\x0e\x32\x18.citewell.v1.PrivacyModeR\x0bprivacyMode\x12,\n\x12visitor_public_key\x18\r \x01(\x0cR\x10visitorPublicKey\x12.\n\x13\x65ncrypted_chat_keys\x18\x0e \x01(\x0cR\x11\x65ncryptedChatKeys\x12<\n\x0ctitle_record\x18\x0f \x01(\x0b\x32\x19.citewell.v1.SealedRecordR\x0btitleRecord\"\xdc\x04\n\x07Message\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12%\n\x04role\x18\x02 \x01(\x0e\x32\x11.citewell.v1.RoleR\x04role\x12\x12\n\x04text\x18\x03 \x01(\tR\x04text\x12.\n\x07outcome\x18\x04 \x01(\x0e\x32\x14.citewell.v1.OutcomeR\x07outcome\x12\x41\n\x0erefusal_reason\x18\x05 \x01(\x0e\x32\x1a.citewell.v1.RefusalReasonR\rrefusalReason\x12\x33\n\tcitations\x18\x06 \x03(\x0b\x32\x15.citewell.v1.CitationR\tcitations\x12-\n\x05usage\x18\x07 \x01(\x0b\x32\x17.citewell.v1.TokenUsageR\x05usage\x12;\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x33\n\x15unsupported_sentences\x18\t \x03(\tR\x14unsupportedSentences\x12\x31\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\n \x01(\x0b\x32\x15.citewell.v1.FeedbackR\x08\x66\x65\x65\x64\x62\x61\x63k\x12\x33\n\x06\x65mbeds\x18\x0b \x03(\x0b\x32\x1b.citewell.v1.EmbedReferenceR\x06\x65mbeds\x12\x31\n\x06record\x18\x0c \x01(\x0b\x32\x19.citewell.v1.SealedRecordR\x06record\x12\"\n\rsent_to_owner\x18\r \x01(\x08R\x0bsentToOwner\"Q\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12+\n\x06rating\x18\x01 \x01(\x0e\x32\x13.citewell.v1.RatingR\x06rating\x12\x18\n\x07\x63omment\x18\x02 \x01(\tR\x07\x63omment\"\xcc\x01\n\x08\x43itation\x12\x16\n\x06number\x18\x01 \x01(\x05R\x06number\x12\x1f\n\x0b\x64ocument_id\x18\x02 \x01(\tR\ndocumentId\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x10\n\x03url\x18\x04 \x01(\tR\x03url\x12\x14\n\x05quote\x18\x05 \x01(\tR\x05quote\x12\x12\n\x04page\x18\x06 \x01(\x05R\x04page\x12\x1a\n\x08headings\x18\x07 \x03(\tR\x08headings\x12\x19\n\x08\x63hunk_id\x18\x08 \x01(\tR\x07\x63hunkId\"\xf7\x02\n\x18ListConversationsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\x12\x14\n\x05query\x18\x04 \x01(\tR\x05query\x12\x17\n\x04test\x18\x05 \x01(\x08H\x00R\x04test\x88\x01\x01\x12\x1d\n\x07refused\x18\x06 \x01(\x08H\x01R\x07refused\x88\x01\x01\x12+\n\x06rating\x18\x07 \x01(\x0e\x32\x13.citewell.v1.RatingR\x06rating\x12\x39\n\nstart_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\tstartTime\x12\x35\n\x08\x65nd_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x07\x65ndTimeB\x07\n\x05_testB\n\n\x08_refused\"x\n\x1bListOwnConversationsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"t\n\x19ListConversationsResponse\x12/\n\x05items\x18\x01 \x03(\x0b\x32\x19.citewell.v1.ConversationR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"A\n\x16GetConversationRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\"D\n\x19\x44\x65leteConversationRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\"\x9c\x01\n\x13\x45raseVisitorRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x18\n\x07subject\x18\x02 \x01(\tR\x07subject\x12#\n\rvisitor_token\x18\x03 \x01(\tR\x0cvisitorToken\x12\'\n\x0f\x63onversation_id\x18\x04 \x01(\tR\x0e\x63onversationId\"E\n\x14\x45raseVisitorResponse\x12-\n\x12\x63onversation_count\x18\x01 \x01(\x05R\x11\x63onversationCount\"g\n\x13SendFeedbackRequest\x12\x1d\n\nmessage_id\x18\x01 \x01(\tR\tmessageId\x12\x31\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x02 \x01(\x0b\x32\x15.citewell.v1.FeedbackR\x08\x66\x65\x65\x64\x62\x61\x63k\"0\n\x0fGetTraceRequest\x12\x1d\n\nmessage_id\x18\x01 \x01(\tR\tmessageId\"\xf0\x02\n\x1a\x45xportConversationsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x31\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x19.citewell.v1.ExportFormatR\x06\x66ormat\x12\x14\n\x05query\x18\x03 \x01(\tR\x05query\x12\x17\n\x04test\x18\x04 \x01(\x08H\x00R\x04test\x88\x01\x01\x12\x1d\n\x07refused\x18\x05 \x01(\x08H\x01R\x07refused\x88\x01\x01\x12+\n\x06rating\x18\x06 \x01(\x0e\x32\x13.citewell.v1.RatingR\x06rating\x12\x39\n\nstart_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\tstartTime\x12\x35\n\x08\x65nd_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x07\x65ndTimeB\x07\n\x05_testB\n\n\x08_refused*@\n\x06Rating\x12\x16\n\x12RATING_UNSPECIFIED\x10\x00\x12\r\n\tRATING_UP\x10\x01\x12\x0f\n\x0bRATING_DOWN\x10\x02*?\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\r\n\tROLE_USER\x10\x01\x12\x12\n\x0eROLE_ASSISTANT\x10\x02*\x93\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_QUOTED\x10\x01\x12\x15\n\x11OUTCOME_GENERATED\x10\x02\x12\x13\n\x0fOUTCOME_REFUSED\x10\x03\x12\x16\n\x12OUTCOME_SMALL_TALK\x10\x04\x12\x17\n\x13OUTCOME_INTERRUPTED\x10\x05*\x95\x01\n\rRefusalReason\x12\x1e\n\x1aREFUSAL_REASON_UNSPECIFIED\x10\x00\x12\x1d\n\x19REFUSAL_REASON_NO_CONTENT\x10\x01\x12!\n\x1dREFUSAL_REASON_LOW_CONFIDENCE\x10\x02\x12\"\n\x1eREFUSAL_REASON_NOT_IN_PASSAGES\x10\x03*]\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x17\n\x13\x45XPORT_FORMAT_JSONL\x10\x01\x12\x15\n\x11\x45XPORT_FORMAT_CSV\x10\x02\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,42 +36,42 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.conversation_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
-  _globals['_RATING']._serialized_start=2739
-  _globals['_RATING']._serialized_end=2803
-  _globals['_ROLE']._serialized_start=2805
-  _globals['_ROLE']._serialized_end=2868
-  _globals['_OUTCOME']._serialized_start=2871
-  _globals['_OUTCOME']._serialized_end=3018
-  _globals['_REFUSALREASON']._serialized_start=3021
-  _globals['_REFUSALREASON']._serialized_end=3170
-  _globals['_EXPORTFORMAT']._serialized_start=3172
-  _globals['_EXPORTFORMAT']._serialized_end=3265
-  _globals['_CONVERSATION']._serialized_start=106
-  _globals['_CONVERSATION']._serialized_end=469
-  _globals['_MESSAGE']._serialized_start=472
-  _globals['_MESSAGE']._serialized_end=936
-  _globals['_FEEDBACK']._serialized_start=938
-  _globals['_FEEDBACK']._serialized_end=1019
-  _globals['_CITATION']._serialized_start=1022
-  _globals['_CITATION']._serialized_end=1226
-  _globals['_LISTCONVERSATIONSREQUEST']._serialized_start=1229
-  _globals['_LISTCONVERSATIONSREQUEST']._serialized_end=1604
-  _globals['_LISTOWNCONVERSATIONSREQUEST']._serialized_start=1606
-  _globals['_LISTOWNCONVERSATIONSREQUEST']._serialized_end=1726
-  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_start=1728
-  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_end=1844
-  _globals['_GETCONVERSATIONREQUEST']._serialized_start=1846
-  _globals['_GETCONVERSATIONREQUEST']._serialized_end=1911
-  _globals['_DELETECONVERSATIONREQUEST']._serialized_start=1913
-  _globals['_DELETECONVERSATIONREQUEST']._serialized_end=1981
-  _globals['_ERASEVISITORREQUEST']._serialized_start=1984
-  _globals['_ERASEVISITORREQUEST']._serialized_end=2140
-  _globals['_ERASEVISITORRESPONSE']._serialized_start=2142
-  _globals['_ERASEVISITORRESPONSE']._serialized_end=2211
-  _globals['_SENDFEEDBACKREQUEST']._serialized_start=2213
-  _globals['_SENDFEEDBACKREQUEST']._serialized_end=2316
-  _globals['_GETTRACEREQUEST']._serialized_start=2318
-  _globals['_GETTRACEREQUEST']._serialized_end=2366
-  _globals['_EXPORTCONVERSATIONSREQUEST']._serialized_start=2369
-  _globals['_EXPORTCONVERSATIONSREQUEST']._serialized_end=2737
+  _globals['_RATING']._serialized_start=3161
+  _globals['_RATING']._serialized_end=3225
+  _globals['_ROLE']._serialized_start=3227
+  _globals['_ROLE']._serialized_end=3290
+  _globals['_OUTCOME']._serialized_start=3293
+  _globals['_OUTCOME']._serialized_end=3440
+  _globals['_REFUSALREASON']._serialized_start=3443
+  _globals['_REFUSALREASON']._serialized_end=3592
+  _globals['_EXPORTFORMAT']._serialized_start=3594
+  _globals['_EXPORTFORMAT']._serialized_end=3687
+  _globals['_CONVERSATION']._serialized_start=171
+  _globals['_CONVERSATION']._serialized_end=751
+  _globals['_MESSAGE']._serialized_start=754
+  _globals['_MESSAGE']._serialized_end=1358
+  _globals['_FEEDBACK']._serialized_start=1360
+  _globals['_FEEDBACK']._serialized_end=1441
+  _globals['_CITATION']._serialized_start=1444
+  _globals['_CITATION']._serialized_end=1648
+  _globals['_LISTCONVERSATIONSREQUEST']._serialized_start=1651
+  _globals['_LISTCONVERSATIONSREQUEST']._serialized_end=2026
+  _globals['_LISTOWNCONVERSATIONSREQUEST']._serialized_start=2028
+  _globals['_LISTOWNCONVERSATIONSREQUEST']._serialized_end=2148
+  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_start=2150
+  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_end=2266
+  _globals['_GETCONVERSATIONREQUEST']._serialized_start=2268
+  _globals['_GETCONVERSATIONREQUEST']._serialized_end=2333
+  _globals['_DELETECONVERSATIONREQUEST']._serialized_start=2335
+  _globals['_DELETECONVERSATIONREQUEST']._serialized_end=2403
+  _globals['_ERASEVISITORREQUEST']._serialized_start=2406
+  _globals['_ERASEVISITORREQUEST']._serialized_end=2562
+  _globals['_ERASEVISITORRESPONSE']._serialized_start=2564
+  _globals['_ERASEVISITORRESPONSE']._serialized_end=2633
+  _globals['_SENDFEEDBACKREQUEST']._serialized_start=2635
+  _globals['_SENDFEEDBACKREQUEST']._serialized_end=2738
+  _globals['_GETTRACEREQUEST']._serialized_start=2740
+  _globals['_GETTRACEREQUEST']._serialized_end=2788
+  _globals['_EXPORTCONVERSATIONSREQUEST']._serialized_start=2791
+  _globals['_EXPORTCONVERSATIONSREQUEST']._serialized_end=3159
 # @@protoc_insertion_point(module_scope)

@@ -3,6 +3,8 @@
 isort:skip_file
 """
 
+from citewell.v1 import embed_reference_pb2 as _embed_reference_pb2
+from citewell.v1 import encryption_pb2 as _encryption_pb2
 from citewell.v1 import trace_pb2 as _trace_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -178,12 +180,16 @@ class Conversation(_message.Message):
     REFUSED_FIELD_NUMBER: _builtins.int
     RATED_UP_FIELD_NUMBER: _builtins.int
     RATED_DOWN_FIELD_NUMBER: _builtins.int
+    PRIVACY_MODE_FIELD_NUMBER: _builtins.int
+    VISITOR_PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    ENCRYPTED_CHAT_KEYS_FIELD_NUMBER: _builtins.int
+    TITLE_RECORD_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `conv_`. The id alone does not let anyone continue it."""
     project_id: _builtins.str
     """The project that was asked."""
     title: _builtins.str
-    """The start of the first question."""
+    """The start of the first question. Empty in private mode."""
     test: _builtins.bool
     """True if it was begun with a sandbox key."""
     subject: _builtins.str
@@ -196,6 +202,12 @@ class Conversation(_message.Message):
     """Whether any reply is rated up."""
     rated_down: _builtins.bool
     """Whether any reply is rated down."""
+    privacy_mode: _encryption_pb2.PrivacyMode.ValueType
+    """That of the project when it began."""
+    visitor_public_key: _builtins.bytes
+    """As it was begun with. Empty if it has none."""
+    encrypted_chat_keys: _builtins.bytes
+    """As it was begun with. Only the visitor is sent it."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When the first question was asked."""
@@ -203,6 +215,10 @@ class Conversation(_message.Message):
     @_builtins.property
     def messages(self) -> _containers.RepeatedCompositeFieldContainer[Global___Message]:
         """Oldest first. Lists leave them out."""
+
+    @_builtins.property
+    def title_record(self) -> _encryption_pb2.SealedRecord:
+        """The title in private mode. Only the visitor is sent it."""
 
     def __init__(
         self,
@@ -218,10 +234,14 @@ class Conversation(_message.Message):
         refused: _builtins.bool = ...,
         rated_up: _builtins.bool = ...,
         rated_down: _builtins.bool = ...,
+        privacy_mode: _encryption_pb2.PrivacyMode.ValueType = ...,
+        visitor_public_key: _builtins.bytes = ...,
+        encrypted_chat_keys: _builtins.bytes = ...,
+        title_record: _encryption_pb2.SealedRecord | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "title_record", b"title_record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "id", b"id", "messages", b"messages", "project_id", b"project_id", "question_count", b"question_count", "rated_down", b"rated_down", "rated_up", b"rated_up", "refused", b"refused", "subject", b"subject", "test", b"test", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "encrypted_chat_keys", b"encrypted_chat_keys", "id", b"id", "messages", b"messages", "privacy_mode", b"privacy_mode", "project_id", b"project_id", "question_count", b"question_count", "rated_down", b"rated_down", "rated_up", b"rated_up", "refused", b"refused", "subject", b"subject", "test", b"test", "title", b"title", "title_record", b"title_record", "visitor_public_key", b"visitor_public_key"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -243,16 +263,23 @@ class Message(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     UNSUPPORTED_SENTENCES_FIELD_NUMBER: _builtins.int
     FEEDBACK_FIELD_NUMBER: _builtins.int
+    EMBEDS_FIELD_NUMBER: _builtins.int
+    RECORD_FIELD_NUMBER: _builtins.int
+    SENT_TO_OWNER_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `msg_`."""
     role: Global___Role.ValueType
     """Who wrote it."""
     text: _builtins.str
-    """Markdown for a reply, as far as it was written; plain text for a question."""
+    """Markdown for a reply, as far as it was written; plain text for a question. Empty in private
+    mode, as are `citations` and `unsupported_sentences`.
+    """
     outcome: Global___Outcome.ValueType
     """How a reply ended. Unspecified for a question."""
     refusal_reason: Global___RefusalReason.ValueType
     """Set when the outcome is `OUTCOME_REFUSED`."""
+    sent_to_owner: _builtins.bool
+    """Whether the visitor has let the owner read this question of a private conversation."""
     @_builtins.property
     def citations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Citation]:
         """The passages that a reply used, as they read at the time."""
@@ -273,6 +300,16 @@ class Message(_message.Message):
     def feedback(self) -> Global___Feedback:
         """Unset unless the reply was rated."""
 
+    @_builtins.property
+    def embeds(self) -> _containers.RepeatedCompositeFieldContainer[_embed_reference_pb2.EmbedReference]:
+        """A reply's results, or what was attached to a question."""
+
+    @_builtins.property
+    def record(self) -> _encryption_pb2.SealedRecord:
+        """What was said, if the conversation has a public key. Only the visitor is sent it. Unset for a
+        reply that is being written, or was when its server was lost.
+        """
+
     def __init__(
         self,
         *,
@@ -286,10 +323,13 @@ class Message(_message.Message):
         create_time: _timestamp_pb2.Timestamp | None = ...,
         unsupported_sentences: _abc.Iterable[_builtins.str] | None = ...,
         feedback: Global___Feedback | None = ...,
+        embeds: _abc.Iterable[_embed_reference_pb2.EmbedReference] | None = ...,
+        record: _encryption_pb2.SealedRecord | None = ...,
+        sent_to_owner: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "feedback", b"feedback", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "feedback", b"feedback", "record", b"record", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "create_time", b"create_time", "feedback", b"feedback", "id", b"id", "outcome", b"outcome", "refusal_reason", b"refusal_reason", "role", b"role", "text", b"text", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "create_time", b"create_time", "embeds", b"embeds", "feedback", b"feedback", "id", b"id", "outcome", b"outcome", "record", b"record", "refusal_reason", b"refusal_reason", "role", b"role", "sent_to_owner", b"sent_to_owner", "text", b"text", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

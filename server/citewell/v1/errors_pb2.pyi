@@ -76,13 +76,17 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_INVALID_IDENTITY: _ErrorReason.ValueType  # 22
     """UNAUTHENTICATED, 401. `x-visitor-identity` is unsigned, wrongly signed, incomplete or expired."""
     ERROR_REASON_CONFLICT: _ErrorReason.ValueType  # 23
-    """ABORTED, 409. The `etag` is out of date: someone else has changed the resource. Read it again."""
+    """ABORTED, 409. The `etag` or version is out of date: the resource has changed. Read it again."""
     ERROR_REASON_FAILED_PRECONDITION: _ErrorReason.ValueType  # 24
     """FAILED_PRECONDITION, 400. The request is well formed, but something else must be done first."""
     ERROR_REASON_OVERLOADED: _ErrorReason.ValueType  # 25
     """RESOURCE_EXHAUSTED, 429. The server has all the calls open that it can carry. Carries
     `retry_after_seconds`.
     """
+    ERROR_REASON_KEYS_NEEDED: _ErrorReason.ValueType  # 26
+    """In a stream only. Ask again with the keys that the event before it named."""
+    ERROR_REASON_DECRYPTION_FAILED: _ErrorReason.ValueType  # 27
+    """INVALID_ARGUMENT, 400. A key is wrong, or a record has been altered or moved."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why something failed. A failed call carries the value's name as `google.rpc.ErrorInfo.reason`
@@ -143,13 +147,17 @@ Carries `retry_after_seconds`.
 ERROR_REASON_INVALID_IDENTITY: ErrorReason.ValueType  # 22
 """UNAUTHENTICATED, 401. `x-visitor-identity` is unsigned, wrongly signed, incomplete or expired."""
 ERROR_REASON_CONFLICT: ErrorReason.ValueType  # 23
-"""ABORTED, 409. The `etag` is out of date: someone else has changed the resource. Read it again."""
+"""ABORTED, 409. The `etag` or version is out of date: the resource has changed. Read it again."""
 ERROR_REASON_FAILED_PRECONDITION: ErrorReason.ValueType  # 24
 """FAILED_PRECONDITION, 400. The request is well formed, but something else must be done first."""
 ERROR_REASON_OVERLOADED: ErrorReason.ValueType  # 25
 """RESOURCE_EXHAUSTED, 429. The server has all the calls open that it can carry. Carries
 `retry_after_seconds`.
 """
+ERROR_REASON_KEYS_NEEDED: ErrorReason.ValueType  # 26
+"""In a stream only. Ask again with the keys that the event before it named."""
+ERROR_REASON_DECRYPTION_FAILED: ErrorReason.ValueType  # 27
+"""INVALID_ARGUMENT, 400. A key is wrong, or a record has been altered or moved."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from citewell.v1 import encryption_pb2 as _encryption_pb2
 from citewell.v1 import trace_pb2 as _trace_pb2
 from citewell.v1 import widget_pb2 as _widget_pb2
 from collections import abc as _abc
@@ -46,30 +47,6 @@ FUSION_SCORE: Fusion.ValueType  # 1
 FUSION_RANK: Fusion.ValueType  # 2
 """Reciprocal rank fusion, with k = 60."""
 Global___Fusion: _TypeAlias = Fusion  # noqa: Y015
-
-class _PrivacyMode:
-    ValueType = _typing.NewType("ValueType", _builtins.int)
-    V: _TypeAlias = ValueType  # noqa: Y015
-
-class _PrivacyModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PrivacyMode.ValueType], _builtins.type):
-    DESCRIPTOR: _descriptor.EnumDescriptor
-    PRIVACY_MODE_UNSPECIFIED: _PrivacyMode.ValueType  # 0
-    """Taken as `PRIVACY_MODE_STANDARD`."""
-    PRIVACY_MODE_STANDARD: _PrivacyMode.ValueType  # 1
-    """The project's managers can read them."""
-    PRIVACY_MODE_PRIVATE: _PrivacyMode.ValueType  # 2
-    """Only the visitor can read them. This version refuses it with `ERROR_REASON_NOT_SUPPORTED`."""
-
-class PrivacyMode(_PrivacyMode, metaclass=_PrivacyModeEnumTypeWrapper):
-    """Who can read a project's stored conversations."""
-
-PRIVACY_MODE_UNSPECIFIED: PrivacyMode.ValueType  # 0
-"""Taken as `PRIVACY_MODE_STANDARD`."""
-PRIVACY_MODE_STANDARD: PrivacyMode.ValueType  # 1
-"""The project's managers can read them."""
-PRIVACY_MODE_PRIVATE: PrivacyMode.ValueType  # 2
-"""Only the visitor can read them. This version refuses it with `ERROR_REASON_NOT_SUPPORTED`."""
-Global___PrivacyMode: _TypeAlias = PrivacyMode  # noqa: Y015
 
 @_typing.final
 class Project(_message.Message):
@@ -135,12 +112,16 @@ class Project(_message.Message):
     OUTPUT_TOKEN_PRICE_FIELD_NUMBER: _builtins.int
     CURRENCY_FIELD_NUMBER: _builtins.int
     CONVERSATION_RETENTION_DAYS_FIELD_NUMBER: _builtins.int
+    VISITOR_UPLOADS_ENABLED_FIELD_NUMBER: _builtins.int
+    VISITOR_SHARES_ENABLED_FIELD_NUMBER: _builtins.int
+    VISITOR_EDITS_ENABLED_FIELD_NUMBER: _builtins.int
+    VISITOR_STORAGE_LIMIT_MB_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Output only. Starts with `proj_`."""
     name: _builtins.str
     """Required: up to 200 characters."""
-    privacy_mode: Global___PrivacyMode.ValueType
-    """Who can read stored conversations. Fixed at creation."""
+    privacy_mode: _encryption_pb2.PrivacyMode.ValueType
+    """Who can read new conversations. Each keeps the mode that it began in."""
     reindexing: _builtins.bool
     """Output only. True from when a new index is due until it answers. The old one answers meanwhile."""
     reindexing_error: _builtins.str
@@ -219,6 +200,14 @@ class Project(_message.Message):
     """The prices' currency, as three capital letters."""
     conversation_retention_days: _builtins.int
     """A conversation is deleted this many days after it began. Zero keeps it until someone deletes it."""
+    visitor_uploads_enabled: _builtins.bool
+    """Whether visitors may add files to their conversations."""
+    visitor_shares_enabled: _builtins.bool
+    """Whether they may share embeds and chats by link. While it is off, no share opens."""
+    visitor_edits_enabled: _builtins.bool
+    """Whether they may edit code, documents and sheets."""
+    visitor_storage_limit_mb: _builtins.int
+    """What all their files, edits and shares may take up together, from 1 to 1,000,000 MB."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """Output only. When the project was created."""
@@ -234,7 +223,7 @@ class Project(_message.Message):
         *,
         id: _builtins.str = ...,
         name: _builtins.str = ...,
-        privacy_mode: Global___PrivacyMode.ValueType = ...,
+        privacy_mode: _encryption_pb2.PrivacyMode.ValueType = ...,
         reindexing: _builtins.bool = ...,
         reindexing_error: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
@@ -266,10 +255,14 @@ class Project(_message.Message):
         output_token_price: _builtins.float | None = ...,
         currency: _builtins.str | None = ...,
         conversation_retention_days: _builtins.int | None = ...,
+        visitor_uploads_enabled: _builtins.bool | None = ...,
+        visitor_shares_enabled: _builtins.bool | None = ...,
+        visitor_edits_enabled: _builtins.bool | None = ...,
+        visitor_storage_limit_mb: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_contextual_embedding_enabled", b"_contextual_embedding_enabled", "_conversation_retention_days", b"_conversation_retention_days", "_currency", b"_currency", "_daily_question_limit", b"_daily_question_limit", "_daily_token_limit", b"_daily_token_limit", "_document_staleness_days", b"_document_staleness_days", "_embedding_dimensions", b"_embedding_dimensions", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_fusion", b"_fusion", "_input_token_price", b"_input_token_price", "_monthly_question_limit", b"_monthly_question_limit", "_monthly_token_limit", b"_monthly_token_limit", "_output_token_price", b"_output_token_price", "_rerank_enabled", b"_rerank_enabled", "_rerank_model", b"_rerank_model", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_semantic_cache_enabled", b"_semantic_cache_enabled", "_semantic_cache_threshold", b"_semantic_cache_threshold", "_system_prompt", b"_system_prompt", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "contextual_embedding_enabled", b"contextual_embedding_enabled", "conversation_retention_days", b"conversation_retention_days", "create_time", b"create_time", "currency", b"currency", "daily_question_limit", b"daily_question_limit", "daily_token_limit", b"daily_token_limit", "document_staleness_days", b"document_staleness_days", "embedding_dimensions", b"embedding_dimensions", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "fusion", b"fusion", "input_token_price", b"input_token_price", "monthly_question_limit", b"monthly_question_limit", "monthly_token_limit", b"monthly_token_limit", "output_token_price", b"output_token_price", "rerank_enabled", b"rerank_enabled", "rerank_model", b"rerank_model", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "semantic_cache_enabled", b"semantic_cache_enabled", "semantic_cache_threshold", b"semantic_cache_threshold", "system_prompt", b"system_prompt"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_contextual_embedding_enabled", b"_contextual_embedding_enabled", "_conversation_retention_days", b"_conversation_retention_days", "_currency", b"_currency", "_daily_question_limit", b"_daily_question_limit", "_daily_token_limit", b"_daily_token_limit", "_document_staleness_days", b"_document_staleness_days", "_embedding_dimensions", b"_embedding_dimensions", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_fusion", b"_fusion", "_input_token_price", b"_input_token_price", "_monthly_question_limit", b"_monthly_question_limit", "_monthly_token_limit", b"_monthly_token_limit", "_output_token_price", b"_output_token_price", "_rerank_enabled", b"_rerank_enabled", "_rerank_model", b"_rerank_model", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_semantic_cache_enabled", b"_semantic_cache_enabled", "_semantic_cache_threshold", b"_semantic_cache_threshold", "_system_prompt", b"_system_prompt", "_visitor_edits_enabled", b"_visitor_edits_enabled", "_visitor_shares_enabled", b"_visitor_shares_enabled", "_visitor_storage_limit_mb", b"_visitor_storage_limit_mb", "_visitor_uploads_enabled", b"_visitor_uploads_enabled", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "contextual_embedding_enabled", b"contextual_embedding_enabled", "conversation_retention_days", b"conversation_retention_days", "create_time", b"create_time", "currency", b"currency", "daily_question_limit", b"daily_question_limit", "daily_token_limit", b"daily_token_limit", "document_staleness_days", b"document_staleness_days", "embedding_dimensions", b"embedding_dimensions", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "fusion", b"fusion", "input_token_price", b"input_token_price", "monthly_question_limit", b"monthly_question_limit", "monthly_token_limit", b"monthly_token_limit", "output_token_price", b"output_token_price", "rerank_enabled", b"rerank_enabled", "rerank_model", b"rerank_model", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "semantic_cache_enabled", b"semantic_cache_enabled", "semantic_cache_threshold", b"semantic_cache_threshold", "system_prompt", b"system_prompt", "visitor_edits_enabled", b"visitor_edits_enabled", "visitor_shares_enabled", b"visitor_shares_enabled", "visitor_storage_limit_mb", b"visitor_storage_limit_mb", "visitor_uploads_enabled", b"visitor_uploads_enabled"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_contextual_embedding_enabled", b"_contextual_embedding_enabled", "_conversation_retention_days", b"_conversation_retention_days", "_currency", b"_currency", "_daily_question_limit", b"_daily_question_limit", "_daily_token_limit", b"_daily_token_limit", "_document_staleness_days", b"_document_staleness_days", "_embedding_dimensions", b"_embedding_dimensions", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_fusion", b"_fusion", "_input_token_price", b"_input_token_price", "_monthly_question_limit", b"_monthly_question_limit", "_monthly_token_limit", b"_monthly_token_limit", "_output_token_price", b"_output_token_price", "_rerank_enabled", b"_rerank_enabled", "_rerank_model", b"_rerank_model", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_semantic_cache_enabled", b"_semantic_cache_enabled", "_semantic_cache_threshold", b"_semantic_cache_threshold", "_system_prompt", b"_system_prompt", "calibration", b"calibration", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "contextual_embedding_enabled", b"contextual_embedding_enabled", "conversation_retention_days", b"conversation_retention_days", "create_time", b"create_time", "currency", b"currency", "daily_question_limit", b"daily_question_limit", "daily_token_limit", b"daily_token_limit", "document_staleness_days", b"document_staleness_days", "embedding_dimensions", b"embedding_dimensions", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "etag", b"etag", "fusion", b"fusion", "id", b"id", "input_token_price", b"input_token_price", "monthly_question_limit", b"monthly_question_limit", "monthly_token_limit", b"monthly_token_limit", "name", b"name", "output_token_price", b"output_token_price", "privacy_mode", b"privacy_mode", "refusal_messages", b"refusal_messages", "reindexing", b"reindexing", "reindexing_error", b"reindexing_error", "rerank_enabled", b"rerank_enabled", "rerank_model", b"rerank_model", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "semantic_cache_enabled", b"semantic_cache_enabled", "semantic_cache_threshold", b"semantic_cache_threshold", "system_prompt", b"system_prompt", "template_id", b"template_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model", "_chat_provider", b"_chat_provider", "_confidence_threshold", b"_confidence_threshold", "_contextual_embedding_enabled", b"_contextual_embedding_enabled", "_conversation_retention_days", b"_conversation_retention_days", "_currency", b"_currency", "_daily_question_limit", b"_daily_question_limit", "_daily_token_limit", b"_daily_token_limit", "_document_staleness_days", b"_document_staleness_days", "_embedding_dimensions", b"_embedding_dimensions", "_embedding_model", b"_embedding_model", "_embedding_provider", b"_embedding_provider", "_fusion", b"_fusion", "_input_token_price", b"_input_token_price", "_monthly_question_limit", b"_monthly_question_limit", "_monthly_token_limit", b"_monthly_token_limit", "_output_token_price", b"_output_token_price", "_rerank_enabled", b"_rerank_enabled", "_rerank_model", b"_rerank_model", "_retrieval_candidates", b"_retrieval_candidates", "_retrieval_top_k", b"_retrieval_top_k", "_semantic_cache_enabled", b"_semantic_cache_enabled", "_semantic_cache_threshold", b"_semantic_cache_threshold", "_system_prompt", b"_system_prompt", "_visitor_edits_enabled", b"_visitor_edits_enabled", "_visitor_shares_enabled", b"_visitor_shares_enabled", "_visitor_storage_limit_mb", b"_visitor_storage_limit_mb", "_visitor_uploads_enabled", b"_visitor_uploads_enabled", "calibration", b"calibration", "chat_model", b"chat_model", "chat_provider", b"chat_provider", "confidence_threshold", b"confidence_threshold", "contextual_embedding_enabled", b"contextual_embedding_enabled", "conversation_retention_days", b"conversation_retention_days", "create_time", b"create_time", "currency", b"currency", "daily_question_limit", b"daily_question_limit", "daily_token_limit", b"daily_token_limit", "document_staleness_days", b"document_staleness_days", "embedding_dimensions", b"embedding_dimensions", "embedding_model", b"embedding_model", "embedding_provider", b"embedding_provider", "etag", b"etag", "fusion", b"fusion", "id", b"id", "input_token_price", b"input_token_price", "monthly_question_limit", b"monthly_question_limit", "monthly_token_limit", b"monthly_token_limit", "name", b"name", "output_token_price", b"output_token_price", "privacy_mode", b"privacy_mode", "refusal_messages", b"refusal_messages", "reindexing", b"reindexing", "reindexing_error", b"reindexing_error", "rerank_enabled", b"rerank_enabled", "rerank_model", b"rerank_model", "retrieval_candidates", b"retrieval_candidates", "retrieval_top_k", b"retrieval_top_k", "semantic_cache_enabled", b"semantic_cache_enabled", "semantic_cache_threshold", b"semantic_cache_threshold", "system_prompt", b"system_prompt", "template_id", b"template_id", "visitor_edits_enabled", b"visitor_edits_enabled", "visitor_shares_enabled", b"visitor_shares_enabled", "visitor_storage_limit_mb", b"visitor_storage_limit_mb", "visitor_uploads_enabled", b"visitor_uploads_enabled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__chat_model: _TypeAlias = _typing.Literal["chat_model"]  # noqa: Y015
     _WhichOneofArgType__chat_model: _TypeAlias = _typing.Literal["_chat_model", b"_chat_model"]  # noqa: Y015
@@ -319,6 +312,14 @@ class Project(_message.Message):
     _WhichOneofArgType__semantic_cache_threshold: _TypeAlias = _typing.Literal["_semantic_cache_threshold", b"_semantic_cache_threshold"]  # noqa: Y015
     _WhichOneofReturnType__system_prompt: _TypeAlias = _typing.Literal["system_prompt"]  # noqa: Y015
     _WhichOneofArgType__system_prompt: _TypeAlias = _typing.Literal["_system_prompt", b"_system_prompt"]  # noqa: Y015
+    _WhichOneofReturnType__visitor_edits_enabled: _TypeAlias = _typing.Literal["visitor_edits_enabled"]  # noqa: Y015
+    _WhichOneofArgType__visitor_edits_enabled: _TypeAlias = _typing.Literal["_visitor_edits_enabled", b"_visitor_edits_enabled"]  # noqa: Y015
+    _WhichOneofReturnType__visitor_shares_enabled: _TypeAlias = _typing.Literal["visitor_shares_enabled"]  # noqa: Y015
+    _WhichOneofArgType__visitor_shares_enabled: _TypeAlias = _typing.Literal["_visitor_shares_enabled", b"_visitor_shares_enabled"]  # noqa: Y015
+    _WhichOneofReturnType__visitor_storage_limit_mb: _TypeAlias = _typing.Literal["visitor_storage_limit_mb"]  # noqa: Y015
+    _WhichOneofArgType__visitor_storage_limit_mb: _TypeAlias = _typing.Literal["_visitor_storage_limit_mb", b"_visitor_storage_limit_mb"]  # noqa: Y015
+    _WhichOneofReturnType__visitor_uploads_enabled: _TypeAlias = _typing.Literal["visitor_uploads_enabled"]  # noqa: Y015
+    _WhichOneofArgType__visitor_uploads_enabled: _TypeAlias = _typing.Literal["_visitor_uploads_enabled", b"_visitor_uploads_enabled"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__chat_model) -> _WhichOneofReturnType__chat_model | None: ...
     @_typing.overload
@@ -367,6 +368,14 @@ class Project(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__semantic_cache_threshold) -> _WhichOneofReturnType__semantic_cache_threshold | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__system_prompt) -> _WhichOneofReturnType__system_prompt | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__visitor_edits_enabled) -> _WhichOneofReturnType__visitor_edits_enabled | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__visitor_shares_enabled) -> _WhichOneofReturnType__visitor_shares_enabled | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__visitor_storage_limit_mb) -> _WhichOneofReturnType__visitor_storage_limit_mb | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__visitor_uploads_enabled) -> _WhichOneofReturnType__visitor_uploads_enabled | None: ...
 
 Global___Project: _TypeAlias = Project  # noqa: Y015
 

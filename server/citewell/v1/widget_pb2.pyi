@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from citewell.v1 import encryption_pb2 as _encryption_pb2
 from collections import abc as _abc
 from google.api import httpbody_pb2 as _httpbody_pb2
 from google.protobuf import descriptor as _descriptor
@@ -94,6 +95,11 @@ class WidgetConfig(_message.Message):
     LANGUAGE_FIELD_NUMBER: _builtins.int
     AVATAR_URL_FIELD_NUMBER: _builtins.int
     ETAG_FIELD_NUMBER: _builtins.int
+    PROJECT_ID_FIELD_NUMBER: _builtins.int
+    PRIVACY_MODE_FIELD_NUMBER: _builtins.int
+    VISITOR_UPLOADS_ENABLED_FIELD_NUMBER: _builtins.int
+    VISITOR_SHARES_ENABLED_FIELD_NUMBER: _builtins.int
+    VISITOR_EDITS_ENABLED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Up to 60 characters. If empty, "Assistant" in the visitor's language."""
     subtitle: _builtins.str
@@ -120,6 +126,16 @@ class WidgetConfig(_message.Message):
     """Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
     has made one since it was read. Empty overwrites.
     """
+    project_id: _builtins.str
+    """Output only. The project's id, to which ciphertext is bound."""
+    privacy_mode: _encryption_pb2.PrivacyMode.ValueType
+    """Output only. That of new conversations."""
+    visitor_uploads_enabled: _builtins.bool
+    """Output only. As in `Project`."""
+    visitor_shares_enabled: _builtins.bool
+    """Output only. As in `Project`."""
+    visitor_edits_enabled: _builtins.bool
+    """Output only. As in `Project`."""
     @_builtins.property
     def starter_questions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 6, of up to 200 characters, offered before the first question."""
@@ -138,10 +154,15 @@ class WidgetConfig(_message.Message):
         language: _builtins.str = ...,
         avatar_url: _builtins.str = ...,
         etag: _builtins.str = ...,
+        project_id: _builtins.str = ...,
+        privacy_mode: _encryption_pb2.PrivacyMode.ValueType = ...,
+        visitor_uploads_enabled: _builtins.bool = ...,
+        visitor_shares_enabled: _builtins.bool = ...,
+        visitor_edits_enabled: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accent_color", b"accent_color", "avatar_url", b"avatar_url", "etag", b"etag", "greeting", b"greeting", "language", b"language", "name", b"name", "persona", b"persona", "position", b"position", "starter_questions", b"starter_questions", "subtitle", b"subtitle", "theme", b"theme"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accent_color", b"accent_color", "avatar_url", b"avatar_url", "etag", b"etag", "greeting", b"greeting", "language", b"language", "name", b"name", "persona", b"persona", "position", b"position", "privacy_mode", b"privacy_mode", "project_id", b"project_id", "starter_questions", b"starter_questions", "subtitle", b"subtitle", "theme", b"theme", "visitor_edits_enabled", b"visitor_edits_enabled", "visitor_shares_enabled", b"visitor_shares_enabled", "visitor_uploads_enabled", b"visitor_uploads_enabled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,6 +22,8 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.AdminService/DeleteConversation",
     "/citewell.v1.AdminService/EraseVisitor",
     "/citewell.v1.AdminService/ExportConversations",
+    "/citewell.v1.AdminService/ListShares",
+    "/citewell.v1.AdminService/RevokeShare",
     "/citewell.v1.AdminService/GetTrace",
     "/citewell.v1.AdminService/GetAnalytics",
     "/citewell.v1.AdminService/GetUsage",
@@ -140,6 +142,10 @@ SERVICE_CONFIG = """{
     },
     {
      "service": "citewell.v1.AdminService",
+     "method": "ListShares"
+    },
+    {
+     "service": "citewell.v1.AdminService",
      "method": "GetTrace"
     },
     {
@@ -240,6 +246,10 @@ SERVICE_CONFIG = """{
     },
     {
      "service": "citewell.v1.AssetService",
+     "method": "GetSharePage"
+    },
+    {
+     "service": "citewell.v1.AssetService",
      "method": "GetIsolationPage"
     },
     {
@@ -273,6 +283,30 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.ChatService",
      "method": "GetOwnConversation"
+    },
+    {
+     "service": "citewell.v1.EmbedService",
+     "method": "BatchGetEmbeds"
+    },
+    {
+     "service": "citewell.v1.EmbedService",
+     "method": "GetEmbedFile"
+    },
+    {
+     "service": "citewell.v1.EmbedService",
+     "method": "ListEmbedVersions"
+    },
+    {
+     "service": "citewell.v1.EmbedService",
+     "method": "ListOwnShares"
+    },
+    {
+     "service": "citewell.v1.EmbedService",
+     "method": "GetSharedContent"
+    },
+    {
+     "service": "citewell.v1.EmbedService",
+     "method": "GetSharedFile"
     },
     {
      "service": "citewell.v1.IngestService",

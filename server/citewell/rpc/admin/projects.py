@@ -11,6 +11,7 @@ from citewell.search import catalog
 from citewell.search.scales import scales_of
 from citewell.store.paging import paginate_names
 from citewell.store.tables import Project
+from citewell.v1 import encryption_pb2
 from citewell.v1 import project_pb2 as pb
 from citewell.v1.trace_pb2 import Calibration
 
@@ -83,7 +84,7 @@ class ProjectMethods(Servicer):
         return pb.Project(
             id=row.id,
             name=row.name,
-            privacy_mode=pb.PRIVACY_MODE_STANDARD,
+            privacy_mode=encryption_pb2.PRIVACY_MODE_STANDARD,
             reindexing=reindexing,
             reindexing_error=next_index.error if next_index else "",
             create_time=messages.timestamp(row.created_at),
@@ -108,7 +109,7 @@ def _template(template_id: str) -> pb.ProjectTemplate:
 
 
 def _refuse_private_mode(project: pb.Project) -> None:
-    if project.privacy_mode not in (pb.PRIVACY_MODE_UNSPECIFIED, pb.PRIVACY_MODE_STANDARD):
+    if project.privacy_mode not in (encryption_pb2.PRIVACY_MODE_UNSPECIFIED, encryption_pb2.PRIVACY_MODE_STANDARD):
         raise NotSupportedError(
             "This version cannot keep conversations private from the operator, so privacy_mode "
             "must be PRIVACY_MODE_STANDARD."

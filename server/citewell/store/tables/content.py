@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
@@ -55,6 +56,7 @@ class Document(SQLModel, table=True):
     error_reason: str = ""
     warnings: list[str] = json_column(list)
     source_warnings: list[str] = json_column(list)  # What was lost before the content came here.
+    page_facts: dict[str, Any] = json_column(dict)  # What a web page holds besides its text.
     chunk_count: int = 0
     enabled: bool = True
     downloadable: bool = False

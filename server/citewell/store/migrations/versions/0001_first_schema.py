@@ -423,6 +423,7 @@ def upgrade() -> None:
         sa.Column("error", TEXT, nullable=False),
         sa.Column("error_reason", TEXT, nullable=False),
         sa.Column("warnings", sa.JSON(), nullable=False),
+        sa.Column("page_facts", sa.JSON(), nullable=False),
         sa.Column("source_warnings", sa.JSON(), nullable=False),
         sa.Column("chunk_count", sa.Integer(), nullable=False),
         sa.Column("enabled", sa.Boolean(), nullable=False),

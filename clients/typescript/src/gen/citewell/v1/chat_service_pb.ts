@@ -7,6 +7,10 @@ import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2
 import { file_citewell_v1_access } from "./access_pb.js";
 import type { Citation, ConversationSchema, DeleteConversationRequestSchema, FeedbackSchema, GetConversationRequestSchema, ListConversationsResponseSchema, ListOwnConversationsRequestSchema, Outcome, RefusalReason, SendFeedbackRequestSchema } from "./conversation_pb.js";
 import { file_citewell_v1_conversation } from "./conversation_pb.js";
+import type { EmbedReference } from "./embed_reference_pb.js";
+import { file_citewell_v1_embed_reference } from "./embed_reference_pb.js";
+import type { PrivacyMode, RecordKey } from "./encryption_pb.js";
+import { file_citewell_v1_encryption } from "./encryption_pb.js";
 import type { StreamError } from "./errors_pb.js";
 import { file_citewell_v1_errors } from "./errors_pb.js";
 import type { Trace } from "./trace_pb.js";
@@ -23,7 +27,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/chat_service.proto.
  */
 export const file_citewell_v1_chat_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5jaXRld2VsbC92MS9jaGF0X3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxIisKFEdldFB1YmxpY0ZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIngKC0NoYXRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDwoHbWVzc2FnZRgCIAEoCRIXCg9jb252ZXJzYXRpb25faWQYAyABKAkSGgoSdmlzaXRvcl9wdWJsaWNfa2V5GAQgASgMEg8KB3RhZ19pZHMYBSADKAkioAIKCUNoYXRFdmVudBI2Cgxjb252ZXJzYXRpb24YASABKAsyHi5jaXRld2VsbC52MS5Db252ZXJzYXRpb25FdmVudEgAEigKBXRva2VuGAIgASgLMhcuY2l0ZXdlbGwudjEuVG9rZW5FdmVudEgAEjAKCWNpdGF0aW9ucxgDIAEoCzIbLmNpdGV3ZWxsLnYxLkNpdGF0aW9uc0V2ZW50SAASIwoFdHJhY2UYBCABKAsyEi5jaXRld2VsbC52MS5UcmFjZUgAEiYKBGRvbmUYBSABKAsyFi5jaXRld2VsbC52MS5Eb25lRXZlbnRIABIpCgVlcnJvchgGIAEoCzIYLmNpdGV3ZWxsLnYxLlN0cmVhbUVycm9ySABCBwoFZXZlbnQiVwoRQ29udmVyc2F0aW9uRXZlbnQSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSFQoNdmlzaXRvcl90b2tlbhgDIAEoCSIaCgpUb2tlbkV2ZW50EgwKBHRleHQYASABKAkiVQoOQ2l0YXRpb25zRXZlbnQSJAoFaXRlbXMYASADKAsyFS5jaXRld2VsbC52MS5DaXRhdGlvbhIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYAiADKAkikAEKCURvbmVFdmVudBIQCghhbnN3ZXJlZBgBIAEoCBI3Cg5yZWZ1c2FsX3JlYXNvbhgCIAEoDjIaLmNpdGV3ZWxsLnYxLlJlZnVzYWxSZWFzb25IAIgBARIlCgdvdXRjb21lGAMgASgOMhQuY2l0ZXdlbGwudjEuT3V0Y29tZUIRCg9fcmVmdXNhbF9yZWFzb24yqwYKC0NoYXRTZXJ2aWNlEkQKBENoYXQSGC5jaXRld2VsbC52MS5DaGF0UmVxdWVzdBoWLmNpdGV3ZWxsLnYxLkNoYXRFdmVudCIIyPMYAtDzGAIwARJICgpDaGF0RXZlbnRzEhguY2l0ZXdlbGwudjEuQ2hhdFJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5IgjI8xgC0PMYAjABElEKDUdldFB1YmxpY0ZpbGUSIS5jaXRld2VsbC52MS5HZXRQdWJsaWNGaWxlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESXgoPR2V0V2lkZ2V0Q29uZmlnEiMuY2l0ZXdlbGwudjEuR2V0V2lkZ2V0Q29uZmlnUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLldpZGdldENvbmZpZyILkAIByPMYAtDzGAESSQoJR2V0QXZhdGFyEh0uY2l0ZXdlbGwudjEuR2V0QXZhdGFyUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESdQoUTGlzdE93bkNvbnZlcnNhdGlvbnMSKC5jaXRld2VsbC52MS5MaXN0T3duQ29udmVyc2F0aW9uc1JlcXVlc3QaJi5jaXRld2VsbC52MS5MaXN0Q29udmVyc2F0aW9uc1Jlc3BvbnNlIguQAgHI8xgC0PMYARJhChJHZXRPd25Db252ZXJzYXRpb24SIy5jaXRld2VsbC52MS5HZXRDb252ZXJzYXRpb25SZXF1ZXN0GhkuY2l0ZXdlbGwudjEuQ29udmVyc2F0aW9uIguQAgHI8xgC0PMYARJhChVEZWxldGVPd25Db252ZXJzYXRpb24SJi5jaXRld2VsbC52MS5EZWxldGVDb252ZXJzYXRpb25SZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5IgjI8xgC0PMYAhJRCgxTZW5kRmVlZGJhY2sSIC5jaXRld2VsbC52MS5TZW5kRmVlZGJhY2tSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRmVlZGJhY2siCMjzGALQ8xgCQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_access, file_citewell_v1_conversation, file_citewell_v1_errors, file_citewell_v1_trace, file_citewell_v1_widget, file_google_api_httpbody, file_google_protobuf_empty]);
+  fileDesc("Ch5jaXRld2VsbC92MS9jaGF0X3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxIisKFEdldFB1YmxpY0ZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIoYCCgtDaGF0UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSFwoPY29udmVyc2F0aW9uX2lkGAMgASgJEhoKEnZpc2l0b3JfcHVibGljX2tleRgEIAEoDBIPCgd0YWdfaWRzGAUgAygJEhsKE2VuY3J5cHRlZF9jaGF0X2tleXMYBiABKAwSFgoOaW5jbHVkZV9lbWJlZHMYByABKAgSEQoJZW1iZWRfaWRzGAggAygJEisKC3JlY29yZF9rZXlzGAkgAygLMhYuY2l0ZXdlbGwudjEuUmVjb3JkS2V5EhcKD3JlcXVpcmVfcHJpdmF0ZRgKIAEoCCKAAQoYQmVnaW5Db252ZXJzYXRpb25SZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSGgoSdmlzaXRvcl9wdWJsaWNfa2V5GAIgASgMEhsKE2VuY3J5cHRlZF9jaGF0X2tleXMYAyABKAwSFwoPcmVxdWlyZV9wcml2YXRlGAQgASgIIi0KF0RlbGV0ZU93bk1lc3NhZ2VSZXF1ZXN0EhIKCm1lc3NhZ2VfaWQYASABKAkiQgoaU2VuZFF1ZXN0aW9uVG9Pd25lclJlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCRIQCghkYXRhX2tleRgCIAEoDCKDAwoJQ2hhdEV2ZW50EjYKDGNvbnZlcnNhdGlvbhgBIAEoCzIeLmNpdGV3ZWxsLnYxLkNvbnZlcnNhdGlvbkV2ZW50SAASKAoFdG9rZW4YAiABKAsyFy5jaXRld2VsbC52MS5Ub2tlbkV2ZW50SAASMAoJY2l0YXRpb25zGAMgASgLMhsuY2l0ZXdlbGwudjEuQ2l0YXRpb25zRXZlbnRIABIjCgV0cmFjZRgEIAEoCzISLmNpdGV3ZWxsLnYxLlRyYWNlSAASJgoEZG9uZRgFIAEoCzIWLmNpdGV3ZWxsLnYxLkRvbmVFdmVudEgAEikKBWVycm9yGAYgASgLMhguY2l0ZXdlbGwudjEuU3RyZWFtRXJyb3JIABIsCgVlbWJlZBgHIAEoCzIbLmNpdGV3ZWxsLnYxLkVtYmVkUmVmZXJlbmNlSAASMwoLa2V5c19uZWVkZWQYCCABKAsyHC5jaXRld2VsbC52MS5LZXlzTmVlZGVkRXZlbnRIAEIHCgVldmVudCKcAQoRQ29udmVyc2F0aW9uRXZlbnQSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSFQoNdmlzaXRvcl90b2tlbhgDIAEoCRITCgtxdWVzdGlvbl9pZBgEIAEoCRIuCgxwcml2YWN5X21vZGUYBSABKA4yGC5jaXRld2VsbC52MS5Qcml2YWN5TW9kZSI6Cg9LZXlzTmVlZGVkRXZlbnQSJwoHcmVjb3JkcxgBIAMoCzIWLmNpdGV3ZWxsLnYxLlJlY29yZEtleSIaCgpUb2tlbkV2ZW50EgwKBHRleHQYASABKAkiVQoOQ2l0YXRpb25zRXZlbnQSJAoFaXRlbXMYASADKAsyFS5jaXRld2VsbC52MS5DaXRhdGlvbhIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYAiADKAkikAEKCURvbmVFdmVudBIQCghhbnN3ZXJlZBgBIAEoCBI3Cg5yZWZ1c2FsX3JlYXNvbhgCIAEoDjIaLmNpdGV3ZWxsLnYxLlJlZnVzYWxSZWFzb25IAIgBARIlCgdvdXRjb21lGAMgASgOMhQuY2l0ZXdlbGwudjEuT3V0Y29tZUIRCg9fcmVmdXNhbF9yZWFzb24yyggKC0NoYXRTZXJ2aWNlEkQKBENoYXQSGC5jaXRld2VsbC52MS5DaGF0UmVxdWVzdBoWLmNpdGV3ZWxsLnYxLkNoYXRFdmVudCIIyPMYAtDzGAIwARJICgpDaGF0RXZlbnRzEhguY2l0ZXdlbGwudjEuQ2hhdFJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5IgjI8xgC0PMYAjABElEKDUdldFB1YmxpY0ZpbGUSIS5jaXRld2VsbC52MS5HZXRQdWJsaWNGaWxlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESXgoPR2V0V2lkZ2V0Q29uZmlnEiMuY2l0ZXdlbGwudjEuR2V0V2lkZ2V0Q29uZmlnUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLldpZGdldENvbmZpZyILkAIByPMYAtDzGAESSQoJR2V0QXZhdGFyEh0uY2l0ZXdlbGwudjEuR2V0QXZhdGFyUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESXwoRQmVnaW5Db252ZXJzYXRpb24SJS5jaXRld2VsbC52MS5CZWdpbkNvbnZlcnNhdGlvblJlcXVlc3QaGS5jaXRld2VsbC52MS5Db252ZXJzYXRpb24iCMjzGALQ8xgCEnUKFExpc3RPd25Db252ZXJzYXRpb25zEiguY2l0ZXdlbGwudjEuTGlzdE93bkNvbnZlcnNhdGlvbnNSZXF1ZXN0GiYuY2l0ZXdlbGwudjEuTGlzdENvbnZlcnNhdGlvbnNSZXNwb25zZSILkAIByPMYAtDzGAESYQoSR2V0T3duQ29udmVyc2F0aW9uEiMuY2l0ZXdlbGwudjEuR2V0Q29udmVyc2F0aW9uUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLkNvbnZlcnNhdGlvbiILkAIByPMYAtDzGAESYQoVRGVsZXRlT3duQ29udmVyc2F0aW9uEiYuY2l0ZXdlbGwudjEuRGVsZXRlQ29udmVyc2F0aW9uUmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eSIIyPMYAtDzGAISWgoQRGVsZXRlT3duTWVzc2FnZRIkLmNpdGV3ZWxsLnYxLkRlbGV0ZU93bk1lc3NhZ2VSZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5IgjI8xgC0PMYAhJgChNTZW5kUXVlc3Rpb25Ub093bmVyEicuY2l0ZXdlbGwudjEuU2VuZFF1ZXN0aW9uVG9Pd25lclJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkiCMjzGALQ8xgCElEKDFNlbmRGZWVkYmFjaxIgLmNpdGV3ZWxsLnYxLlNlbmRGZWVkYmFja1JlcXVlc3QaFS5jaXRld2VsbC52MS5GZWVkYmFjayIIyPMYAtDzGAJCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_citewell_v1_access, file_citewell_v1_conversation, file_citewell_v1_embed_reference, file_citewell_v1_encryption, file_citewell_v1_errors, file_citewell_v1_trace, file_citewell_v1_widget, file_google_api_httpbody, file_google_protobuf_empty]);
 
 /**
  * The request of `GetPublicFile`.
@@ -74,8 +78,8 @@ export type ChatRequest = Message<"citewell.v1.ChatRequest"> & {
   conversationId: string;
 
   /**
-   * For encrypting results to the visitor. This version encrypts none, and so refuses a key with
-   * `ERROR_REASON_NOT_SUPPORTED`.
+   * An uncompressed P-256 point, to which messages and embeds are encrypted. A conversation keeps
+   * the one that it began with. Required with every question in private mode.
    *
    * @generated from field: bytes visitor_public_key = 4;
    */
@@ -87,6 +91,42 @@ export type ChatRequest = Message<"citewell.v1.ChatRequest"> & {
    * @generated from field: repeated string tag_ids = 5;
    */
   tagIds: string[];
+
+  /**
+   * Kept with a new conversation and returned with it, unread: up to 1,024 bytes.
+   *
+   * @generated from field: bytes encrypted_chat_keys = 6;
+   */
+  encryptedChatKeys: Uint8Array;
+
+  /**
+   * Asks for embeds in a conversation without a public key. One with a key always has them.
+   *
+   * @generated from field: bool include_embeds = 7;
+   */
+  includeEmbeds: boolean;
+
+  /**
+   * Up to 10 of the visitor's embeds, which this question and later ones may be answered from.
+   *
+   * @generated from field: repeated string embed_ids = 8;
+   */
+  embedIds: string[];
+
+  /**
+   * The keys that `keys_needed` asked for. One that does not open its record fails the call with
+   * `ERROR_REASON_DECRYPTION_FAILED`.
+   *
+   * @generated from field: repeated citewell.v1.RecordKey record_keys = 9;
+   */
+  recordKeys: RecordKey[];
+
+  /**
+   * Fails the call, before anything is stored, if the conversation would not be private.
+   *
+   * @generated from field: bool require_private = 10;
+   */
+  requirePrivate: boolean;
 };
 
 /**
@@ -95,6 +135,97 @@ export type ChatRequest = Message<"citewell.v1.ChatRequest"> & {
  */
 export const ChatRequestSchema: GenMessage<ChatRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_chat_service, 1);
+
+/**
+ * The request of `BeginConversation`. It needs an `x-visitor-token`.
+ *
+ * @generated from message citewell.v1.BeginConversationRequest
+ */
+export type BeginConversationRequest = Message<"citewell.v1.BeginConversationRequest"> & {
+  /**
+   * Required of members. A key's own project if empty.
+   *
+   * @generated from field: string project_id = 1;
+   */
+  projectId: string;
+
+  /**
+   * As in `ChatRequest`, and required.
+   *
+   * @generated from field: bytes visitor_public_key = 2;
+   */
+  visitorPublicKey: Uint8Array;
+
+  /**
+   * As in `ChatRequest`.
+   *
+   * @generated from field: bytes encrypted_chat_keys = 3;
+   */
+  encryptedChatKeys: Uint8Array;
+
+  /**
+   * As in `ChatRequest`.
+   *
+   * @generated from field: bool require_private = 4;
+   */
+  requirePrivate: boolean;
+};
+
+/**
+ * Describes the message citewell.v1.BeginConversationRequest.
+ * Use `create(BeginConversationRequestSchema)` to create a new message.
+ */
+export const BeginConversationRequestSchema: GenMessage<BeginConversationRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_chat_service, 2);
+
+/**
+ * The request of `DeleteOwnMessage`.
+ *
+ * @generated from message citewell.v1.DeleteOwnMessageRequest
+ */
+export type DeleteOwnMessageRequest = Message<"citewell.v1.DeleteOwnMessageRequest"> & {
+  /**
+   * A question or a reply.
+   *
+   * @generated from field: string message_id = 1;
+   */
+  messageId: string;
+};
+
+/**
+ * Describes the message citewell.v1.DeleteOwnMessageRequest.
+ * Use `create(DeleteOwnMessageRequestSchema)` to create a new message.
+ */
+export const DeleteOwnMessageRequestSchema: GenMessage<DeleteOwnMessageRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_chat_service, 3);
+
+/**
+ * The request of `SendQuestionToOwner`.
+ *
+ * @generated from message citewell.v1.SendQuestionToOwnerRequest
+ */
+export type SendQuestionToOwnerRequest = Message<"citewell.v1.SendQuestionToOwnerRequest"> & {
+  /**
+   * The question that was refused.
+   *
+   * @generated from field: string message_id = 1;
+   */
+  messageId: string;
+
+  /**
+   * Its data key, so that the owner gets what was really asked.
+   *
+   * @generated from field: bytes data_key = 2;
+   */
+  dataKey: Uint8Array;
+};
+
+/**
+ * Describes the message citewell.v1.SendQuestionToOwnerRequest.
+ * Use `create(SendQuestionToOwnerRequestSchema)` to create a new message.
+ */
+export const SendQuestionToOwnerRequestSchema: GenMessage<SendQuestionToOwnerRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_chat_service, 4);
 
 /**
  * One step of a reply.
@@ -109,7 +240,7 @@ export type ChatEvent = Message<"citewell.v1.ChatEvent"> & {
    */
   event: {
     /**
-     * Always first.
+     * First.
      *
      * @generated from field: citewell.v1.ConversationEvent conversation = 1;
      */
@@ -155,6 +286,23 @@ export type ChatEvent = Message<"citewell.v1.ChatEvent"> & {
      */
     value: StreamError;
     case: "error";
+  } | {
+    /**
+     * A placeholder, and again when it has ended if that takes under a second. `WatchEmbeds` tells
+     * of the rest.
+     *
+     * @generated from field: citewell.v1.EmbedReference embed = 7;
+     */
+    value: EmbedReference;
+    case: "embed";
+  } | {
+    /**
+     * In place of a reply.
+     *
+     * @generated from field: citewell.v1.KeysNeededEvent keys_needed = 8;
+     */
+    value: KeysNeededEvent;
+    case: "keysNeeded";
   } | { case: undefined; value?: undefined };
 };
 
@@ -163,7 +311,7 @@ export type ChatEvent = Message<"citewell.v1.ChatEvent"> & {
  * Use `create(ChatEventSchema)` to create a new message.
  */
 export const ChatEventSchema: GenMessage<ChatEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 2);
+  messageDesc(file_citewell_v1_chat_service, 5);
 
 /**
  * Where the question was recorded.
@@ -192,6 +340,20 @@ export type ConversationEvent = Message<"citewell.v1.ConversationEvent"> & {
    * @generated from field: string visitor_token = 3;
    */
   visitorToken: string;
+
+  /**
+   * The id of the question.
+   *
+   * @generated from field: string question_id = 4;
+   */
+  questionId: string;
+
+  /**
+   * The conversation's.
+   *
+   * @generated from field: citewell.v1.PrivacyMode privacy_mode = 5;
+   */
+  privacyMode: PrivacyMode;
 };
 
 /**
@@ -199,7 +361,28 @@ export type ConversationEvent = Message<"citewell.v1.ConversationEvent"> & {
  * Use `create(ConversationEventSchema)` to create a new message.
  */
 export const ConversationEventSchema: GenMessage<ConversationEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 3);
+  messageDesc(file_citewell_v1_chat_service, 6);
+
+/**
+ * The server no longer has what was said before in a private conversation, or has yet to see a file.
+ *
+ * @generated from message citewell.v1.KeysNeededEvent
+ */
+export type KeysNeededEvent = Message<"citewell.v1.KeysNeededEvent"> & {
+  /**
+   * Ask again with their data keys in `record_keys`.
+   *
+   * @generated from field: repeated citewell.v1.RecordKey records = 1;
+   */
+  records: RecordKey[];
+};
+
+/**
+ * Describes the message citewell.v1.KeysNeededEvent.
+ * Use `create(KeysNeededEventSchema)` to create a new message.
+ */
+export const KeysNeededEventSchema: GenMessage<KeysNeededEvent> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_chat_service, 7);
 
 /**
  * A piece of the reply.
@@ -221,7 +404,7 @@ export type TokenEvent = Message<"citewell.v1.TokenEvent"> & {
  * Use `create(TokenEventSchema)` to create a new message.
  */
 export const TokenEventSchema: GenMessage<TokenEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 4);
+  messageDesc(file_citewell_v1_chat_service, 8);
 
 /**
  * The sources of the reply.
@@ -250,7 +433,7 @@ export type CitationsEvent = Message<"citewell.v1.CitationsEvent"> & {
  * Use `create(CitationsEventSchema)` to create a new message.
  */
 export const CitationsEventSchema: GenMessage<CitationsEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 5);
+  messageDesc(file_citewell_v1_chat_service, 9);
 
 /**
  * The end of a whole reply.
@@ -285,7 +468,7 @@ export type DoneEvent = Message<"citewell.v1.DoneEvent"> & {
  * Use `create(DoneEventSchema)` to create a new message.
  */
 export const DoneEventSchema: GenMessage<DoneEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 6);
+  messageDesc(file_citewell_v1_chat_service, 10);
 
 /**
  * What a site's visitors call.
@@ -304,6 +487,9 @@ export const ChatService: GenService<{
    * Then come `conversation`, any number of `token`, `citations`, `trace` and `done`. A failure
    * after the first event ends the stream with `error` in place of whatever was left.
    * Disconnecting cancels the model call. Ignore events that you do not know.
+   *
+   * If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
+   * mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
    *
    * @generated from rpc citewell.v1.ChatService.Chat
    */
@@ -355,6 +541,17 @@ export const ChatService: GenService<{
     output: typeof HttpBodySchema;
   },
   /**
+   * Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
+   * until it has one, and if it has none after a day it is deleted.
+   *
+   * @generated from rpc citewell.v1.ChatService.BeginConversation
+   */
+  beginConversation: {
+    methodKind: "unary";
+    input: typeof BeginConversationRequestSchema;
+    output: typeof ConversationSchema;
+  },
+  /**
    * Lists the conversations that were begun with the call's token and identity.
    *
    * @generated from rpc citewell.v1.ChatService.ListOwnConversations
@@ -375,13 +572,34 @@ export const ChatService: GenService<{
     output: typeof ConversationSchema;
   },
   /**
-   * Deletes one of those conversations for good, with its feedback and its share in any gap.
+   * Deletes one of those conversations for good, with its embeds, shares and feedback and its part
+   * in any gap.
    *
    * @generated from rpc citewell.v1.ChatService.DeleteOwnConversation
    */
   deleteOwnConversation: {
     methodKind: "unary";
     input: typeof DeleteConversationRequestSchema;
+    output: typeof EmptySchema;
+  },
+  /**
+   * Deletes a question and its reply for good, by the id of either, with all that came of them.
+   *
+   * @generated from rpc citewell.v1.ChatService.DeleteOwnMessage
+   */
+  deleteOwnMessage: {
+    methodKind: "unary";
+    input: typeof DeleteOwnMessageRequestSchema;
+    output: typeof EmptySchema;
+  },
+  /**
+   * Lets the owner read one refused question of a private conversation, as a gap. A repeat does nothing.
+   *
+   * @generated from rpc citewell.v1.ChatService.SendQuestionToOwner
+   */
+  sendQuestionToOwner: {
+    methodKind: "unary";
+    input: typeof SendQuestionToOwnerRequestSchema;
     output: typeof EmptySchema;
   },
   /**

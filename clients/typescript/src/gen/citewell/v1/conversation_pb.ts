@@ -4,6 +4,10 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { EmbedReference } from "./embed_reference_pb.js";
+import { file_citewell_v1_embed_reference } from "./embed_reference_pb.js";
+import type { PrivacyMode, SealedRecord } from "./encryption_pb.js";
+import { file_citewell_v1_encryption } from "./encryption_pb.js";
 import type { TokenUsage } from "./trace_pb.js";
 import { file_citewell_v1_trace } from "./trace_pb.js";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
@@ -14,7 +18,7 @@ import type { Message as Message$1 } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/conversation.proto.
  */
 export const file_citewell_v1_conversation: GenFile = /*@__PURE__*/
-  fileDesc("Ch5jaXRld2VsbC92MS9jb252ZXJzYXRpb24ucHJvdG8SC2NpdGV3ZWxsLnYxIoQCCgxDb252ZXJzYXRpb24SCgoCaWQYASABKAkSEgoKcHJvamVjdF9pZBgCIAEoCRINCgV0aXRsZRgDIAEoCRIMCgR0ZXN0GAQgASgIEi8KC2NyZWF0ZV90aW1lGAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBImCghtZXNzYWdlcxgGIAMoCzIULmNpdGV3ZWxsLnYxLk1lc3NhZ2USDwoHc3ViamVjdBgHIAEoCRIWCg5xdWVzdGlvbl9jb3VudBgIIAEoBRIPCgdyZWZ1c2VkGAkgASgIEhAKCHJhdGVkX3VwGAogASgIEhIKCnJhdGVkX2Rvd24YCyABKAgi6gIKB01lc3NhZ2USCgoCaWQYASABKAkSHwoEcm9sZRgCIAEoDjIRLmNpdGV3ZWxsLnYxLlJvbGUSDAoEdGV4dBgDIAEoCRIlCgdvdXRjb21lGAQgASgOMhQuY2l0ZXdlbGwudjEuT3V0Y29tZRIyCg5yZWZ1c2FsX3JlYXNvbhgFIAEoDjIaLmNpdGV3ZWxsLnYxLlJlZnVzYWxSZWFzb24SKAoJY2l0YXRpb25zGAYgAygLMhUuY2l0ZXdlbGwudjEuQ2l0YXRpb24SJgoFdXNhZ2UYByABKAsyFy5jaXRld2VsbC52MS5Ub2tlblVzYWdlEi8KC2NyZWF0ZV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYCSADKAkSJwoIZmVlZGJhY2sYCiABKAsyFS5jaXRld2VsbC52MS5GZWVkYmFjayJACghGZWVkYmFjaxIjCgZyYXRpbmcYASABKA4yEy5jaXRld2VsbC52MS5SYXRpbmcSDwoHY29tbWVudBgCIAEoCSKMAQoIQ2l0YXRpb24SDgoGbnVtYmVyGAEgASgFEhMKC2RvY3VtZW50X2lkGAIgASgJEg0KBXRpdGxlGAMgASgJEgsKA3VybBgEIAEoCRINCgVxdW90ZRgFIAEoCRIMCgRwYWdlGAYgASgFEhAKCGhlYWRpbmdzGAcgAygJEhAKCGNodW5rX2lkGAggASgJIqUCChhMaXN0Q29udmVyc2F0aW9uc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCRINCgVxdWVyeRgEIAEoCRIRCgR0ZXN0GAUgASgISACIAQESFAoHcmVmdXNlZBgGIAEoCEgBiAEBEiMKBnJhdGluZxgHIAEoDjITLmNpdGV3ZWxsLnYxLlJhdGluZxIuCgpzdGFydF90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIsCghlbmRfdGltZRgJIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXBCBwoFX3Rlc3RCCgoIX3JlZnVzZWQiWAobTGlzdE93bkNvbnZlcnNhdGlvbnNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiXgoZTGlzdENvbnZlcnNhdGlvbnNSZXNwb25zZRIoCgVpdGVtcxgBIAMoCzIZLmNpdGV3ZWxsLnYxLkNvbnZlcnNhdGlvbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiMQoWR2V0Q29udmVyc2F0aW9uUmVxdWVzdBIXCg9jb252ZXJzYXRpb25faWQYASABKAkiNAoZRGVsZXRlQ29udmVyc2F0aW9uUmVxdWVzdBIXCg9jb252ZXJzYXRpb25faWQYASABKAkiagoTRXJhc2VWaXNpdG9yUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg8KB3N1YmplY3QYAiABKAkSFQoNdmlzaXRvcl90b2tlbhgDIAEoCRIXCg9jb252ZXJzYXRpb25faWQYBCABKAkiMgoURXJhc2VWaXNpdG9yUmVzcG9uc2USGgoSY29udmVyc2F0aW9uX2NvdW50GAEgASgFIlIKE1NlbmRGZWVkYmFja1JlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCRInCghmZWVkYmFjaxgCIAEoCzIVLmNpdGV3ZWxsLnYxLkZlZWRiYWNrIiUKD0dldFRyYWNlUmVxdWVzdBISCgptZXNzYWdlX2lkGAEgASgJIqsCChpFeHBvcnRDb252ZXJzYXRpb25zUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEikKBmZvcm1hdBgCIAEoDjIZLmNpdGV3ZWxsLnYxLkV4cG9ydEZvcm1hdBINCgVxdWVyeRgDIAEoCRIRCgR0ZXN0GAQgASgISACIAQESFAoHcmVmdXNlZBgFIAEoCEgBiAEBEiMKBnJhdGluZxgGIAEoDjITLmNpdGV3ZWxsLnYxLlJhdGluZxIuCgpzdGFydF90aW1lGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIsCghlbmRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXBCBwoFX3Rlc3RCCgoIX3JlZnVzZWQqQAoGUmF0aW5nEhYKElJBVElOR19VTlNQRUNJRklFRBAAEg0KCVJBVElOR19VUBABEg8KC1JBVElOR19ET1dOEAIqPwoEUm9sZRIUChBST0xFX1VOU1BFQ0lGSUVEEAASDQoJUk9MRV9VU0VSEAESEgoOUk9MRV9BU1NJU1RBTlQQAiqTAQoHT3V0Y29tZRIXChNPVVRDT01FX1VOU1BFQ0lGSUVEEAASEgoOT1VUQ09NRV9RVU9URUQQARIVChFPVVRDT01FX0dFTkVSQVRFRBACEhMKD09VVENPTUVfUkVGVVNFRBADEhYKEk9VVENPTUVfU01BTExfVEFMSxAEEhcKE09VVENPTUVfSU5URVJSVVBURUQQBSqVAQoNUmVmdXNhbFJlYXNvbhIeChpSRUZVU0FMX1JFQVNPTl9VTlNQRUNJRklFRBAAEh0KGVJFRlVTQUxfUkVBU09OX05PX0NPTlRFTlQQARIhCh1SRUZVU0FMX1JFQVNPTl9MT1dfQ09ORklERU5DRRACEiIKHlJFRlVTQUxfUkVBU09OX05PVF9JTl9QQVNTQUdFUxADKl0KDEV4cG9ydEZvcm1hdBIdChlFWFBPUlRfRk9STUFUX1VOU1BFQ0lGSUVEEAASFwoTRVhQT1JUX0ZPUk1BVF9KU09OTBABEhUKEUVYUE9SVF9GT1JNQVRfQ1NWEAJCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_citewell_v1_trace, file_google_protobuf_timestamp]);
+  fileDesc("Ch5jaXRld2VsbC92MS9jb252ZXJzYXRpb24ucHJvdG8SC2NpdGV3ZWxsLnYxIp4DCgxDb252ZXJzYXRpb24SCgoCaWQYASABKAkSEgoKcHJvamVjdF9pZBgCIAEoCRINCgV0aXRsZRgDIAEoCRIMCgR0ZXN0GAQgASgIEi8KC2NyZWF0ZV90aW1lGAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBImCghtZXNzYWdlcxgGIAMoCzIULmNpdGV3ZWxsLnYxLk1lc3NhZ2USDwoHc3ViamVjdBgHIAEoCRIWCg5xdWVzdGlvbl9jb3VudBgIIAEoBRIPCgdyZWZ1c2VkGAkgASgIEhAKCHJhdGVkX3VwGAogASgIEhIKCnJhdGVkX2Rvd24YCyABKAgSLgoMcHJpdmFjeV9tb2RlGAwgASgOMhguY2l0ZXdlbGwudjEuUHJpdmFjeU1vZGUSGgoSdmlzaXRvcl9wdWJsaWNfa2V5GA0gASgMEhsKE2VuY3J5cHRlZF9jaGF0X2tleXMYDiABKAwSLwoMdGl0bGVfcmVjb3JkGA8gASgLMhkuY2l0ZXdlbGwudjEuU2VhbGVkUmVjb3JkItkDCgdNZXNzYWdlEgoKAmlkGAEgASgJEh8KBHJvbGUYAiABKA4yES5jaXRld2VsbC52MS5Sb2xlEgwKBHRleHQYAyABKAkSJQoHb3V0Y29tZRgEIAEoDjIULmNpdGV3ZWxsLnYxLk91dGNvbWUSMgoOcmVmdXNhbF9yZWFzb24YBSABKA4yGi5jaXRld2VsbC52MS5SZWZ1c2FsUmVhc29uEigKCWNpdGF0aW9ucxgGIAMoCzIVLmNpdGV3ZWxsLnYxLkNpdGF0aW9uEiYKBXVzYWdlGAcgASgLMhcuY2l0ZXdlbGwudjEuVG9rZW5Vc2FnZRIvCgtjcmVhdGVfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASHQoVdW5zdXBwb3J0ZWRfc2VudGVuY2VzGAkgAygJEicKCGZlZWRiYWNrGAogASgLMhUuY2l0ZXdlbGwudjEuRmVlZGJhY2sSKwoGZW1iZWRzGAsgAygLMhsuY2l0ZXdlbGwudjEuRW1iZWRSZWZlcmVuY2USKQoGcmVjb3JkGAwgASgLMhkuY2l0ZXdlbGwudjEuU2VhbGVkUmVjb3JkEhUKDXNlbnRfdG9fb3duZXIYDSABKAgiQAoIRmVlZGJhY2sSIwoGcmF0aW5nGAEgASgOMhMuY2l0ZXdlbGwudjEuUmF0aW5nEg8KB2NvbW1lbnQYAiABKAkijAEKCENpdGF0aW9uEg4KBm51bWJlchgBIAEoBRITCgtkb2N1bWVudF9pZBgCIAEoCRINCgV0aXRsZRgDIAEoCRILCgN1cmwYBCABKAkSDQoFcXVvdGUYBSABKAkSDAoEcGFnZRgGIAEoBRIQCghoZWFkaW5ncxgHIAMoCRIQCghjaHVua19pZBgIIAEoCSKlAgoYTGlzdENvbnZlcnNhdGlvbnNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkSDQoFcXVlcnkYBCABKAkSEQoEdGVzdBgFIAEoCEgAiAEBEhQKB3JlZnVzZWQYBiABKAhIAYgBARIjCgZyYXRpbmcYByABKA4yEy5jaXRld2VsbC52MS5SYXRpbmcSLgoKc3RhcnRfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYCSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wQgcKBV90ZXN0QgoKCF9yZWZ1c2VkIlgKG0xpc3RPd25Db252ZXJzYXRpb25zUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIl4KGUxpc3RDb252ZXJzYXRpb25zUmVzcG9uc2USKAoFaXRlbXMYASADKAsyGS5jaXRld2VsbC52MS5Db252ZXJzYXRpb24SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjEKFkdldENvbnZlcnNhdGlvblJlcXVlc3QSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJIjQKGURlbGV0ZUNvbnZlcnNhdGlvblJlcXVlc3QSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJImoKE0VyYXNlVmlzaXRvclJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIPCgdzdWJqZWN0GAIgASgJEhUKDXZpc2l0b3JfdG9rZW4YAyABKAkSFwoPY29udmVyc2F0aW9uX2lkGAQgASgJIjIKFEVyYXNlVmlzaXRvclJlc3BvbnNlEhoKEmNvbnZlcnNhdGlvbl9jb3VudBgBIAEoBSJSChNTZW5kRmVlZGJhY2tSZXF1ZXN0EhIKCm1lc3NhZ2VfaWQYASABKAkSJwoIZmVlZGJhY2sYAiABKAsyFS5jaXRld2VsbC52MS5GZWVkYmFjayIlCg9HZXRUcmFjZVJlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCSKrAgoaRXhwb3J0Q29udmVyc2F0aW9uc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIpCgZmb3JtYXQYAiABKA4yGS5jaXRld2VsbC52MS5FeHBvcnRGb3JtYXQSDQoFcXVlcnkYAyABKAkSEQoEdGVzdBgEIAEoCEgAiAEBEhQKB3JlZnVzZWQYBSABKAhIAYgBARIjCgZyYXRpbmcYBiABKA4yEy5jaXRld2VsbC52MS5SYXRpbmcSLgoKc3RhcnRfdGltZRgHIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYCCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wQgcKBV90ZXN0QgoKCF9yZWZ1c2VkKkAKBlJhdGluZxIWChJSQVRJTkdfVU5TUEVDSUZJRUQQABINCglSQVRJTkdfVVAQARIPCgtSQVRJTkdfRE9XThACKj8KBFJvbGUSFAoQUk9MRV9VTlNQRUNJRklFRBAAEg0KCVJPTEVfVVNFUhABEhIKDlJPTEVfQVNTSVNUQU5UEAIqkwEKB091dGNvbWUSFwoTT1VUQ09NRV9VTlNQRUNJRklFRBAAEhIKDk9VVENPTUVfUVVPVEVEEAESFQoRT1VUQ09NRV9HRU5FUkFURUQQAhITCg9PVVRDT01FX1JFRlVTRUQQAxIWChJPVVRDT01FX1NNQUxMX1RBTEsQBBIXChNPVVRDT01FX0lOVEVSUlVQVEVEEAUqlQEKDVJlZnVzYWxSZWFzb24SHgoaUkVGVVNBTF9SRUFTT05fVU5TUEVDSUZJRUQQABIdChlSRUZVU0FMX1JFQVNPTl9OT19DT05URU5UEAESIQodUkVGVVNBTF9SRUFTT05fTE9XX0NPTkZJREVOQ0UQAhIiCh5SRUZVU0FMX1JFQVNPTl9OT1RfSU5fUEFTU0FHRVMQAypdCgxFeHBvcnRGb3JtYXQSHQoZRVhQT1JUX0ZPUk1BVF9VTlNQRUNJRklFRBAAEhcKE0VYUE9SVF9GT1JNQVRfSlNPTkwQARIVChFFWFBPUlRfRk9STUFUX0NTVhACQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_embed_reference, file_citewell_v1_encryption, file_citewell_v1_trace, file_google_protobuf_timestamp]);
 
 /**
  * One visitor's questions and the replies to them.
@@ -37,7 +41,7 @@ export type Conversation = Message$1<"citewell.v1.Conversation"> & {
   projectId: string;
 
   /**
-   * The start of the first question.
+   * The start of the first question. Empty in private mode.
    *
    * @generated from field: string title = 3;
    */
@@ -98,6 +102,34 @@ export type Conversation = Message$1<"citewell.v1.Conversation"> & {
    * @generated from field: bool rated_down = 11;
    */
   ratedDown: boolean;
+
+  /**
+   * That of the project when it began.
+   *
+   * @generated from field: citewell.v1.PrivacyMode privacy_mode = 12;
+   */
+  privacyMode: PrivacyMode;
+
+  /**
+   * As it was begun with. Empty if it has none.
+   *
+   * @generated from field: bytes visitor_public_key = 13;
+   */
+  visitorPublicKey: Uint8Array;
+
+  /**
+   * As it was begun with. Only the visitor is sent it.
+   *
+   * @generated from field: bytes encrypted_chat_keys = 14;
+   */
+  encryptedChatKeys: Uint8Array;
+
+  /**
+   * The title in private mode. Only the visitor is sent it.
+   *
+   * @generated from field: citewell.v1.SealedRecord title_record = 15;
+   */
+  titleRecord?: SealedRecord | undefined;
 };
 
 /**
@@ -128,7 +160,8 @@ export type Message = Message$1<"citewell.v1.Message"> & {
   role: Role;
 
   /**
-   * Markdown for a reply, as far as it was written; plain text for a question.
+   * Markdown for a reply, as far as it was written; plain text for a question. Empty in private
+   * mode, as are `citations` and `unsupported_sentences`.
    *
    * @generated from field: string text = 3;
    */
@@ -182,6 +215,28 @@ export type Message = Message$1<"citewell.v1.Message"> & {
    * @generated from field: citewell.v1.Feedback feedback = 10;
    */
   feedback?: Feedback | undefined;
+
+  /**
+   * A reply's results, or what was attached to a question.
+   *
+   * @generated from field: repeated citewell.v1.EmbedReference embeds = 11;
+   */
+  embeds: EmbedReference[];
+
+  /**
+   * What was said, if the conversation has a public key. Only the visitor is sent it. Unset for a
+   * reply that is being written, or was when its server was lost.
+   *
+   * @generated from field: citewell.v1.SealedRecord record = 12;
+   */
+  record?: SealedRecord | undefined;
+
+  /**
+   * Whether the visitor has let the owner read this question of a private conversation.
+   *
+   * @generated from field: bool sent_to_owner = 13;
+   */
+  sentToOwner: boolean;
 };
 
 /**

@@ -4,6 +4,8 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { PrivacyMode } from "./encryption_pb.js";
+import { file_citewell_v1_encryption } from "./encryption_pb.js";
 import type { HttpBody } from "../../google/api/httpbody_pb.js";
 import { file_google_api_httpbody } from "../../google/api/httpbody_pb.js";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
@@ -14,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/widget.proto.
  */
 export const file_citewell_v1_widget: GenFile = /*@__PURE__*/
-  fileDesc("ChhjaXRld2VsbC92MS93aWRnZXQucHJvdG8SC2NpdGV3ZWxsLnYxIo4CCgxXaWRnZXRDb25maWcSDAoEbmFtZRgBIAEoCRIQCghzdWJ0aXRsZRgCIAEoCRIQCghncmVldGluZxgDIAEoCRIPCgdwZXJzb25hGAQgASgJEhQKDGFjY2VudF9jb2xvchgFIAEoCRIZChFzdGFydGVyX3F1ZXN0aW9ucxgGIAMoCRItCghwb3NpdGlvbhgHIAEoDjIbLmNpdGV3ZWxsLnYxLldpZGdldFBvc2l0aW9uEicKBXRoZW1lGAggASgOMhguY2l0ZXdlbGwudjEuV2lkZ2V0VGhlbWUSEAoIbGFuZ3VhZ2UYCSABKAkSEgoKYXZhdGFyX3VybBgKIAEoCRIMCgRldGFnGAsgASgJIpIBCg5JZGVudGl0eVNlY3JldBIOCgZzZWNyZXQYASABKAkSLwoLY3JlYXRlX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEj8KG3ByZXZpb3VzX3NlY3JldF9leHBpcmVfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiLAoWR2V0V2lkZ2V0Q29uZmlnUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJIjMKHUdldFByb2plY3RXaWRnZXRDb25maWdSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkiXgoWU2V0V2lkZ2V0Q29uZmlnUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEjAKDXdpZGdldF9jb25maWcYAiABKAsyGS5jaXRld2VsbC52MS5XaWRnZXRDb25maWciUwoWU2V0V2lkZ2V0QXZhdGFyUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEiUKB3BpY3R1cmUYAiABKAsyFC5nb29nbGUuYXBpLkh0dHBCb2R5Ii8KGURlbGV0ZVdpZGdldEF2YXRhclJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSIlChBHZXRBdmF0YXJSZXF1ZXN0EhEKCWF2YXRhcl9pZBgBIAEoCSJeChtSb3RhdGVJZGVudGl0eVNlY3JldFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIXCg9vdmVybGFwX3NlY29uZHMYAiABKAUSEgoKcmVxdWVzdF9pZBgDIAEoCSIuChhHZXRJZGVudGl0eVNlY3JldFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSIxChtEZWxldGVJZGVudGl0eVNlY3JldFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSqAAQoOV2lkZ2V0UG9zaXRpb24SHwobV0lER0VUX1BPU0lUSU9OX1VOU1BFQ0lGSUVEEAASGAoUV0lER0VUX1BPU0lUSU9OX0FVVE8QARIZChVXSURHRVRfUE9TSVRJT05fUklHSFQQAhIYChRXSURHRVRfUE9TSVRJT05fTEVGVBADKnEKC1dpZGdldFRoZW1lEhwKGFdJREdFVF9USEVNRV9VTlNQRUNJRklFRBAAEhUKEVdJREdFVF9USEVNRV9BVVRPEAESFgoSV0lER0VUX1RIRU1FX0xJR0hUEAISFQoRV0lER0VUX1RIRU1FX0RBUksQA0JHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_google_api_httpbody, file_google_protobuf_timestamp]);
+  fileDesc("ChhjaXRld2VsbC92MS93aWRnZXQucHJvdG8SC2NpdGV3ZWxsLnYxIrIDCgxXaWRnZXRDb25maWcSDAoEbmFtZRgBIAEoCRIQCghzdWJ0aXRsZRgCIAEoCRIQCghncmVldGluZxgDIAEoCRIPCgdwZXJzb25hGAQgASgJEhQKDGFjY2VudF9jb2xvchgFIAEoCRIZChFzdGFydGVyX3F1ZXN0aW9ucxgGIAMoCRItCghwb3NpdGlvbhgHIAEoDjIbLmNpdGV3ZWxsLnYxLldpZGdldFBvc2l0aW9uEicKBXRoZW1lGAggASgOMhguY2l0ZXdlbGwudjEuV2lkZ2V0VGhlbWUSEAoIbGFuZ3VhZ2UYCSABKAkSEgoKYXZhdGFyX3VybBgKIAEoCRIMCgRldGFnGAsgASgJEhIKCnByb2plY3RfaWQYDCABKAkSLgoMcHJpdmFjeV9tb2RlGA0gASgOMhguY2l0ZXdlbGwudjEuUHJpdmFjeU1vZGUSHwoXdmlzaXRvcl91cGxvYWRzX2VuYWJsZWQYDiABKAgSHgoWdmlzaXRvcl9zaGFyZXNfZW5hYmxlZBgPIAEoCBIdChV2aXNpdG9yX2VkaXRzX2VuYWJsZWQYECABKAgikgEKDklkZW50aXR5U2VjcmV0Eg4KBnNlY3JldBgBIAEoCRIvCgtjcmVhdGVfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASPwobcHJldmlvdXNfc2VjcmV0X2V4cGlyZV90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCIsChZHZXRXaWRnZXRDb25maWdSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkiMwodR2V0UHJvamVjdFdpZGdldENvbmZpZ1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSJeChZTZXRXaWRnZXRDb25maWdSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSMAoNd2lkZ2V0X2NvbmZpZxgCIAEoCzIZLmNpdGV3ZWxsLnYxLldpZGdldENvbmZpZyJTChZTZXRXaWRnZXRBdmF0YXJSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSJQoHcGljdHVyZRgCIAEoCzIULmdvb2dsZS5hcGkuSHR0cEJvZHkiLwoZRGVsZXRlV2lkZ2V0QXZhdGFyUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJIiUKEEdldEF2YXRhclJlcXVlc3QSEQoJYXZhdGFyX2lkGAEgASgJIl4KG1JvdGF0ZUlkZW50aXR5U2VjcmV0UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhcKD292ZXJsYXBfc2Vjb25kcxgCIAEoBRISCgpyZXF1ZXN0X2lkGAMgASgJIi4KGEdldElkZW50aXR5U2VjcmV0UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJIjEKG0RlbGV0ZUlkZW50aXR5U2VjcmV0UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJKoABCg5XaWRnZXRQb3NpdGlvbhIfChtXSURHRVRfUE9TSVRJT05fVU5TUEVDSUZJRUQQABIYChRXSURHRVRfUE9TSVRJT05fQVVUTxABEhkKFVdJREdFVF9QT1NJVElPTl9SSUdIVBACEhgKFFdJREdFVF9QT1NJVElPTl9MRUZUEAMqcQoLV2lkZ2V0VGhlbWUSHAoYV0lER0VUX1RIRU1FX1VOU1BFQ0lGSUVEEAASFQoRV0lER0VUX1RIRU1FX0FVVE8QARIWChJXSURHRVRfVEhFTUVfTElHSFQQAhIVChFXSURHRVRfVEhFTUVfREFSSxADQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_encryption, file_google_api_httpbody, file_google_protobuf_timestamp]);
 
 /**
  * How a project's widget looks and speaks. Every text is the owner's own: show it as text.
@@ -101,6 +103,41 @@ export type WidgetConfig = Message<"citewell.v1.WidgetConfig"> & {
    * @generated from field: string etag = 11;
    */
   etag: string;
+
+  /**
+   * Output only. The project's id, to which ciphertext is bound.
+   *
+   * @generated from field: string project_id = 12;
+   */
+  projectId: string;
+
+  /**
+   * Output only. That of new conversations.
+   *
+   * @generated from field: citewell.v1.PrivacyMode privacy_mode = 13;
+   */
+  privacyMode: PrivacyMode;
+
+  /**
+   * Output only. As in `Project`.
+   *
+   * @generated from field: bool visitor_uploads_enabled = 14;
+   */
+  visitorUploadsEnabled: boolean;
+
+  /**
+   * Output only. As in `Project`.
+   *
+   * @generated from field: bool visitor_shares_enabled = 15;
+   */
+  visitorSharesEnabled: boolean;
+
+  /**
+   * Output only. As in `Project`.
+   *
+   * @generated from field: bool visitor_edits_enabled = 16;
+   */
+  visitorEditsEnabled: boolean;
 };
 
 /**

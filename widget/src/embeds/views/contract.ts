@@ -1,0 +1,55 @@
+/** What the views of embeds are given. They know nothing of keys or of the server. */
+import type { Bytes } from "../../crypto/formats.js";
+
+/** One version, decrypted. docs/embeds.md gives each type's fields, none of which is trusted. */
+export interface Opened {
+  id: string;
+  type: string;
+  preview: Record<string, unknown>;
+  /** TOON, or text for code and documents. */
+  content: string;
+  version: number;
+  byVisitor: boolean;
+  time: Date;
+  childIds: string[];
+  /** Missing if it has no file. */
+  file?: () => Promise<Bytes>;
+}
+
+export type Trouble = "error" | "cancelled" | "gone" | "unreadable" | "offline";
+
+export class EmbedTrouble extends Error {
+  constructor(readonly trouble: Trouble) {
+    super(trouble);
+  }
+}
+
+export interface Versions {
+  /** Newest first. */
+  list(embed: Opened): Promise<Opened[]>;
+  /** Missing unless the visitor may edit. Gives "stale" if another version came first. */
+  save?(latest: Opened, next: Pick<Opened, "content" | "preview">): Promise<Opened | "stale">;
+}
+
+/** Where embeds come from, and what may be done with them. Reads reject with `EmbedTrouble`. */
+export interface Library {
+  /** In one batch. Those that are gone are left out. */
+  embeds(ids: string[]): Promise<Opened[]>;
+  versions?: Versions;
+  share?(embed: Opened): void;
+  askAbout?(embed: Opened): void;
+}
+
+/** Each draws into a shadow root that has the panel's styles. */
+export interface Views {
+  /** A parent's `cards`, or the one card of any other embed. A click opens the full view. */
+  cards(embed: Opened, library: Library, signal: AbortSignal): HTMLElement;
+  placeholder(cancel: () => void): HTMLElement;
+  trouble(trouble: Trouble, retry?: () => void): HTMLElement;
+  /** The full view in a modal dialog. */
+  open(embed: Opened, library: Library): void;
+  /** The full view, to place in a page. */
+  full(embed: Opened, library: Library, signal: AbortSignal): HTMLElement;
+  /** A modal dialog in the same style, already open. It removes itself when it is closed. */
+  dialog(title: string, ...content: Node[]): HTMLDialogElement;
+}
