@@ -97,6 +97,14 @@ class AddressNotAllowedError(CitewellError):
     reason = "ADDRESS_NOT_ALLOWED"
 
 
+class KeysNeededError(CitewellError):
+    reason = "KEYS_NEEDED"
+
+
+class DecryptionFailedError(CitewellError):
+    reason = "DECRYPTION_FAILED"
+
+
 class ModelUnavailableError(CitewellError):
     reason = "MODEL_UNAVAILABLE"
 
