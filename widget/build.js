@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { stdout } from "node:process";
 import { gzipSync } from "node:zlib";
@@ -32,8 +32,9 @@ const withoutProtobufJson = {
   },
 };
 
-async function stylesAsString(name) {
-  const styles = await build({ ...shared, entryPoints: [`src/styles/${name}`], write: false });
+async function stylesAsString(path) {
+  if (!existsSync(inWidget(path))) return '""';
+  const styles = await build({ ...shared, entryPoints: [path], write: false });
   return JSON.stringify(styles.outputFiles[0].text);
 }
 
@@ -50,15 +51,25 @@ function checkBudget(what, size, budget) {
 
 rmSync(inWidget("dist"), { recursive: true, force: true });
 
-const { metafile } = await build({
+const modules = {
   ...shared,
-  entryPoints: { panel: "src/assistant.ts" },
-  entryNames: "[name]-[hash]",
   format: "esm",
   splitting: true,
-  metafile: true,
   plugins: [withoutProtobufJson],
-  define: { PANEL_STYLES: await stylesAsString("index.css") },
+  define: {
+    PANEL_STYLES: await stylesAsString("src/styles/index.css"),
+    EMBED_STYLES: await stylesAsString("src/embeds/views/styles/index.css"),
+  },
+};
+
+if (existsSync(inWidget("src/viewer/main.ts")))
+  await build({ ...modules, entryPoints: { share: "src/viewer/main.ts" } });
+
+const { metafile } = await build({
+  ...modules,
+  entryPoints: { panel: "src/assistant.ts" },
+  entryNames: "[name]-[hash]",
+  metafile: true,
 });
 const outputs = Object.keys(metafile.outputs);
 const panel = outputs.find((path) => basename(path).startsWith("panel-"));
@@ -68,7 +79,7 @@ await build({
   ...shared,
   entryPoints: { widget: "src/loader/main.ts" },
   define: {
-    LAUNCHER_STYLES: await stylesAsString("launcher.css"),
+    LAUNCHER_STYLES: await stylesAsString("src/styles/launcher.css"),
     PANEL_FILE: JSON.stringify(basename(panel)),
   },
 });
@@ -81,7 +92,13 @@ await build({
 cpSync(inWidget("landing"), inWidget("dist/landing"), { recursive: true });
 cpSync(inWidget("src/page-api.ts"), inWidget("dist/widget.d.ts"));
 
-const code = ["dist/widget.js", ...outputs.filter((path) => !isLanguage(path))].map(gzipped);
+/** A module and all that loads with it, as opposed to when it is first needed. */
+function withImports(path) {
+  const eager = metafile.outputs[path].imports.filter(({ kind }) => kind === "import-statement");
+  return [path, ...eager.flatMap((imported) => withImports(imported.path))];
+}
+
+const code = ["dist/widget.js", ...new Set(withImports(panel))].map(gzipped);
 const largestLanguage = Math.max(...outputs.filter(isLanguage).map(gzipped));
 const answer = code.reduce((sum, size) => sum + size, largestLanguage);
 checkBudget("widget.js", code[0], LAUNCHER_BUDGET);

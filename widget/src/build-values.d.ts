@@ -1,4 +1,5 @@
 /** What `build.js` puts in. */
 declare const LAUNCHER_STYLES: string;
 declare const PANEL_STYLES: string;
+declare const EMBED_STYLES: string;
 declare const PANEL_FILE: string;

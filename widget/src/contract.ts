@@ -27,6 +27,12 @@ export interface Appearance {
   position?: string;
   theme?: string;
   language?: string;
+  /** Missing, like the rest, if the server could not be asked. */
+  project_id?: string;
+  privacy_mode?: string;
+  visitor_uploads_enabled?: boolean;
+  visitor_shares_enabled?: boolean;
+  visitor_edits_enabled?: boolean;
 }
 
 export interface Setup {
