@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { stdout } from "node:process";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { withDecodedDescriptors, withoutProtobufJson } from "./lean-protobuf.js";
 
 /** In bytes, gzipped. The build fails past either. */
 const LAUNCHER_BUDGET = 5_000;
@@ -18,18 +19,6 @@ const shared = {
   format: "iife",
   target: ["es2022", "chrome111", "firefox115", "safari16.4"],
   outdir: "dist",
-};
-
-/** connect-web picks its format as it runs, so its JSON code is bundled though the widget is binary. */
-const withoutProtobufJson = {
-  name: "without-protobuf-json",
-  setup(bundler) {
-    bundler.onLoad({ filter: /@bufbuild.protobuf.dist.esm.(from|to)-json\.js$/ }, ({ path }) => {
-      const names = readFileSync(path, "utf8").matchAll(/^export function (\w+)/gm);
-      const refusing = ([, name]) => `export function ${name}() { throw new Error("No JSON."); }`;
-      return { contents: [...names].map(refusing).join("\n") };
-    });
-  },
 };
 
 async function stylesAsString(path) {
@@ -55,10 +44,12 @@ const modules = {
   ...shared,
   format: "esm",
   splitting: true,
-  plugins: [withoutProtobufJson],
+  plugins: [withoutProtobufJson, withDecodedDescriptors],
   define: {
     PANEL_STYLES: await stylesAsString("src/styles/index.css"),
     EMBED_STYLES: await stylesAsString("src/embeds/views/styles/index.css"),
+    FLOW_STYLES: await stylesAsString("src/embeds/styles.css"),
+    VIEWER_STYLES: await stylesAsString("src/viewer/styles.css"),
   },
 };
 

@@ -2,4 +2,6 @@
 declare const LAUNCHER_STYLES: string;
 declare const PANEL_STYLES: string;
 declare const EMBED_STYLES: string;
+declare const FLOW_STYLES: string;
+declare const VIEWER_STYLES: string;
 declare const PANEL_FILE: string;

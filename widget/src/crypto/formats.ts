@@ -10,6 +10,7 @@ export interface Place {
 }
 
 export const FORMAT = 1;
+export const CURVE = { name: "ECDH", namedCurve: "P-256" };
 const NONCE_END = 13;
 
 export const utf8 = (text: string): Bytes => new TextEncoder().encode(text);

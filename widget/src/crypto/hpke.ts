@@ -1,8 +1,6 @@
 /** HPKE in base mode (RFC 9180) for one message, with P-256, HKDF-SHA256 and AES-256-GCM. */
 import type { ChatKeys } from "../embeds/contract.js";
-import { aes, type Bytes, FORMAT, joined, utf8 } from "./formats.js";
-
-export const CURVE = { name: "ECDH", namedCurve: "P-256" };
+import { aes, type Bytes, CURVE, FORMAT, joined, utf8 } from "./formats.js";
 
 const POINT_END = 66;
 const KEM = joined(utf8("KEM"), [0, 0x10]);

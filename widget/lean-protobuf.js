@@ -1,0 +1,50 @@
+/** esbuild plugins that leave out what the widget never uses of the protobuf runtime. */
+import { Buffer } from "node:buffer";
+import { readFileSync } from "node:fs";
+import { fromBinary } from "@bufbuild/protobuf";
+import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
+
+/** connect-web picks its format as it runs, so its JSON code is bundled though the widget is binary. */
+export const withoutProtobufJson = {
+  name: "without-protobuf-json",
+  setup(bundler) {
+    bundler.onLoad({ filter: /@bufbuild.protobuf.dist.esm.(from|to)-json\.js$/ }, ({ path }) => {
+      const names = readFileSync(path, "utf8").matchAll(/^export function (\w+)/gm);
+      const refusing = ([, name]) => `export function ${name}() { throw new Error("No JSON."); }`;
+      return { contents: [...names].map(refusing).join("\n") };
+    });
+  },
+};
+
+const FILE_DESC = `
+  import { createFileRegistry } from "../registry.js";
+  export function fileDesc(file, imports = []) {
+    file.$typeName = "google.protobuf.FileDescriptorProto";
+    file.dependency = imports.map(({ proto }) => proto.name);
+    const resolve = (name) => imports.find(({ proto }) => proto.name === name);
+    return createFileRegistry(file, resolve).getFile(file.name);
+  }`;
+
+/**
+ * Generated code holds its descriptors in base64, which gzips badly and takes the schema of all
+ * descriptors to read. This reads them at build time.
+ */
+export const withDecodedDescriptors = {
+  name: "with-decoded-descriptors",
+  setup(bundler) {
+    bundler.onLoad({ filter: /@bufbuild.protobuf.dist.esm.codegenv2.file\.js$/ }, () => ({
+      contents: FILE_DESC,
+    }));
+    bundler.onLoad({ filter: /_pb\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/(?<=fileDesc\()"([^"]+)"/, (_, base64) =>
+        decoded(base64),
+      ),
+    }));
+  },
+};
+
+/** Without the runtime's own `$` fields, which hold type names and the server's custom options. */
+function decoded(base64) {
+  const file = fromBinary(FileDescriptorProtoSchema, Buffer.from(base64, "base64"));
+  return JSON.stringify(file, (name, value) => (name.startsWith("$") ? undefined : value));
+}

@@ -1,0 +1,32 @@
+/** What the server encrypted of a conversation: its messages and its title. */
+import { create } from "@bufbuild/protobuf";
+import { type Citation, CitationSchema, type Message } from "@citewell/client/conversation_pb";
+import { binding, type Bytes, fromUtf8, hash, type Place, unbox, utf8 } from "./formats.js";
+
+export type Said = Pick<Message, "text" | "citations" | "unsupportedSentences">;
+
+interface StoredMessage {
+  text: string;
+  citations?: Pick<Citation, "number" | "title" | "url" | "quote" | "page" | "headings">[];
+  unsupported_sentences?: string[];
+}
+
+/** Messages and titles have one version only. */
+export async function placeOf(projectId: string, chatId: string, recordId: string): Promise<Place> {
+  return { projectId, hashedChatId: await hash(utf8(chatId)), recordId, version: 1 };
+}
+
+/** Rejects if the key is wrong, or the record was altered or moved. */
+export async function openMessage(dataKey: Bytes, at: Place, ciphertext: Uint8Array): Promise<Said> {
+  const plain = await unbox(dataKey, binding("message", at), ciphertext);
+  const stored = JSON.parse(fromUtf8(plain)) as StoredMessage;
+  return {
+    text: stored.text,
+    citations: (stored.citations ?? []).map((citation) => create(CitationSchema, citation)),
+    unsupportedSentences: stored.unsupported_sentences ?? [],
+  };
+}
+
+export async function openTitle(dataKey: Bytes, at: Place, ciphertext: Uint8Array): Promise<string> {
+  return fromUtf8(await unbox(dataKey, binding("title", at), ciphertext));
+}
