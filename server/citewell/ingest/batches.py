@@ -50,6 +50,8 @@ def store(
         if document := unchanged(session, reading.document):
             document.set_title(reading.title)
             document.warnings = list(reading.warnings)
+            if not document.source_id:  # A source's page is stored as text, without its facts.
+                document.page_facts = dict(reading.facts)
             catalog.put(session, index, entry, searchable=document.enabled)
 
 

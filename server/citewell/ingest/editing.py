@@ -85,6 +85,7 @@ class Editor:
                 "This document mirrors a source, whose next sync would undo the change. Edit the "
                 "page there, or disable this document and add another."
             )
+        document.page_facts = {}
         self.rewrite(session, document, submission)
 
     def rewrite(

@@ -12,6 +12,7 @@ from citewell.ingest import chunking, contexts
 from citewell.ingest.contexts import Contexts
 from citewell.ingest.documents import UNTITLED, blob_name, title_of
 from citewell.ingest.parsers import Format, parse_stored
+from citewell.ingest.parsers.facts import PageFacts
 from citewell.models.base import Embedder
 from citewell.search import languages, tokenizer
 from citewell.search.bm25 import pack_counts, pack_phrases
@@ -33,6 +34,7 @@ class Reading:
     language: str
     chunks: Sequence[chunking.Chunk]
     texts_to_embed: Sequence[str]  # For each chunk.
+    facts: PageFacts
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Preparation:
                 for text, sentence in zip(texts, sentences, strict=True)
             ]
             warnings += problems
-        return Reading(document, title, warnings, language, chunks, texts)
+        return Reading(document, title, warnings, language, chunks, texts, parsed.facts)
 
     def embed(
         self, readings: Sequence[Reading], index: SearchIndex, embedder: Embedder

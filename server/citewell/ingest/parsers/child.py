@@ -1,5 +1,6 @@
 """The reader's process. For each file on standard input it sends a result or a refusal, as JSON."""
 
+import base64
 import contextlib
 import dataclasses
 import importlib
@@ -8,10 +9,11 @@ import os
 import resource
 import sys
 from multiprocessing.connection import Connection
+from typing import Any
 
 from citewell.errors import CitewellError, TooLargeError
 from citewell.ingest.parsers import limits
-from citewell.ingest.parsers.document import Format, ParsedDocument, WebPage
+from citewell.ingest.parsers.document import Format, ParsedDocument
 
 
 def _limit_resources() -> None:
@@ -29,13 +31,22 @@ def _read_file(data: bytes, format: Format) -> ParsedDocument:
     return document
 
 
-def _read(data: bytes, format: str, **page: str) -> ParsedDocument | WebPage:
+def _draw_page(data: bytes, number: int) -> dict[str, Any]:
+    from citewell.ingest.parsers.pdf.picture import draw_page
+
+    picture = draw_page(data, number)
+    return dataclasses.asdict(picture) | {"data": base64.b64encode(picture.data).decode()}
+
+
+def _read(data: bytes, format: str, **page: Any) -> dict[str, Any]:
     try:
         if not page:
-            return _read_file(data, Format(format))
+            return dataclasses.asdict(_read_file(data, Format(format)))
+        if format == Format.PDF:
+            return _draw_page(data, **page)
         from citewell.ingest.parsers.html.web_page import read_web_page
 
-        return read_web_page(data, **page)
+        return dataclasses.asdict(read_web_page(data, **page))
     except (MemoryError, RecursionError):
         raise TooLargeError(
             f"Reading the file needs more than {limits.MAX_MEMORY_BYTES // 1024**3} GiB of memory, "
@@ -50,7 +61,7 @@ def main() -> None:
     while True:
         request = json.loads(requests.recv_bytes())
         try:
-            reply = dataclasses.asdict(_read(requests.recv_bytes(), **request))
+            reply = _read(requests.recv_bytes(), **request)
         except CitewellError as error:
             reply = {"reason": error.reason, "message": str(error)}
         replies.send_bytes(json.dumps(reply, ensure_ascii=False).encode())

@@ -1,8 +1,10 @@
 """What every reader produces."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+
+from citewell.ingest.parsers.facts import PageFacts
 
 
 class Format(StrEnum):
@@ -32,6 +34,14 @@ class ParsedDocument:
     pages: Sequence[Page]
     warnings: Sequence[str] = ()
     is_spreadsheet: bool = False
+    facts: PageFacts = field(default_factory=PageFacts)
+
+
+@dataclass(frozen=True)
+class Picture:
+    data: bytes
+    width: int
+    height: int
 
 
 @dataclass(frozen=True)
@@ -46,3 +56,4 @@ class WebPage:
     canonical_url: str
     refresh_url: str
     links: Sequence[str]
+    facts: PageFacts

@@ -1,5 +1,6 @@
 """Runs readers in a child process, where a crash, a hang or a leak costs one document."""
 
+import base64
 import json
 import logging
 import os
@@ -16,7 +17,7 @@ from citewell.errors import (
     UnsupportedFormatError,
 )
 from citewell.ingest.parsers import limits
-from citewell.ingest.parsers.document import Format, Page, ParsedDocument, WebPage
+from citewell.ingest.parsers.document import Format, Page, ParsedDocument, Picture, WebPage
 from citewell.tether import tethered
 
 logger = logging.getLogger(__name__)
@@ -33,27 +34,35 @@ def read_in_child(data: bytes, format: Format) -> ParsedDocument:
     with closing(Reader()) as reader:
         reply = reader.ask(data, format)
     pages = [Page(**page) for page in reply["pages"]]
-    return ParsedDocument(reply["title"], pages, tuple(reply["warnings"]), reply["is_spreadsheet"])
+    warnings = tuple(reply["warnings"])
+    return ParsedDocument(reply["title"], pages, warnings, reply["is_spreadsheet"], reply["facts"])
+
+
+def draw_in_child(pdf: bytes, number: int) -> Picture:
+    with closing(Reader(limits.MAX_DRAWING_SECONDS)) as reader:
+        reply = reader.ask(pdf, Format.PDF, number=number)
+    return Picture(base64.b64decode(reply["data"]), reply["width"], reply["height"])
 
 
 class Reader:
     """One child for many files, since starting it takes far longer than reading a web page."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_seconds: float | None = None) -> None:
+        self._max_seconds = max_seconds or limits.MAX_SECONDS
         self._child: _Child | None = None
 
     def web_page(self, data: bytes, url: str, content_type: str) -> WebPage:
         return WebPage(**self.ask(data, Format.HTML, url=url, content_type=content_type))
 
-    def ask(self, data: bytes, format: Format, **page: str) -> dict[str, Any]:
+    def ask(self, data: bytes, format: Format, **page: str | int) -> dict[str, Any]:
         self._child = child = self._child or _Child()
         try:
             child.requests.send_bytes(json.dumps({"format": format, **page}).encode())
             child.requests.send_bytes(data)
-            if not child.replies.poll(limits.MAX_SECONDS):
+            if not child.replies.poll(self._max_seconds):
                 self.close()
                 raise TooLargeError(
-                    f"Reading the file took more than {limits.MAX_SECONDS} seconds. "
+                    f"Reading the file took more than {self._max_seconds} seconds. "
                     "Split it into smaller files."
                 )
             reply: dict[str, Any] = json.loads(child.replies.recv_bytes())

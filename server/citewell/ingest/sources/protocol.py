@@ -8,6 +8,7 @@ from typing import Protocol
 from pydantic import BaseModel, ConfigDict
 
 from citewell.errors import CitewellError
+from citewell.ingest.parsers.facts import PageFacts
 from citewell.ingest.submissions import Submission
 from citewell.outbound.fetcher import Fetcher
 from citewell.settings import Settings
@@ -51,6 +52,7 @@ class Found:
     version: Mapping[str, str] = field(default_factory=dict)
     links: Sequence[str] = ()  # Keys of the pages below it, for when it is unchanged.
     warnings: Sequence[str] = ()
+    facts: PageFacts = field(default_factory=PageFacts)
 
 
 @dataclass(frozen=True)

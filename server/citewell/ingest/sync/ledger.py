@@ -172,6 +172,7 @@ class Ledger:
             else:
                 document = session.get_one(Document, synced.document_id)
                 outcome = self._refresh(session, document, found, blob_name(draft))
+            document.page_facts = dict(found.facts)  # They may change while the text does not.
             synced.version, synced.links = dict(found.version), list(found.links)
             synced.last_run_id = run.id
             entry = {"url": document.url, "outcome": outcome, "document_id": document.id}

@@ -5,6 +5,7 @@ from lxml import etree
 from citewell.errors import TooLargeError
 from citewell.ingest.parsers import limits
 from citewell.ingest.parsers.document import Page, ParsedDocument
+from citewell.ingest.parsers.html.facts import FactFinder
 from citewell.ingest.parsers.html.furniture import remove_furniture
 from citewell.ingest.parsers.html.rendering import Element, render
 from citewell.ingest.parsers.text import clean, decode
@@ -16,8 +17,9 @@ def read(data: bytes) -> ParsedDocument:
 
 def read_tree(root: Element) -> ParsedDocument:
     title = root.findtext("head/title") or ""
+    finder = FactFinder(root)
     remove_furniture(root)
-    return ParsedDocument(clean(title), [Page(render(root))])
+    return ParsedDocument(clean(title), [Page(render(root))], facts=finder.facts(root))
 
 
 def parse_tree(html: str) -> Element:

@@ -40,6 +40,7 @@ def read_web_page(data: bytes, url: str, content_type: str) -> WebPage:
         canonical_url=canonical and page_url(canonical, base),
         refresh_url=page_url(refresh[1], base) if refresh else "",
         links=list(filter(None, links))[:MAX_LINKS],
+        facts=document.facts,
     )
 
 

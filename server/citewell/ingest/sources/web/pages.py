@@ -90,7 +90,8 @@ def read(response: Response, reader: Reader, browser: Browser) -> Reading:
             needed = url.partition("?")[0][:200]
             raise UnavailableError(f"Scripts draw this page, and a request for {needed} failed.")
     # A shell stays the same while what it loads changes, so it has no version.
-    is_static = drawn.markdown == page.markdown and (page.text_length >= SHELL or is_index)
+    is_same = (drawn.markdown, drawn.facts) == (page.markdown, page.facts)
+    is_static = is_same and (page.text_length >= SHELL or is_index)
     return Reading(drawn, version_of(response) if is_static else {})
 
 

@@ -158,6 +158,7 @@ class Site(ExitStack):
             version=reading.version and {**reading.version, **dated},
             links=reading.links,
             warnings=[warning] if reading.undrawn else [],
+            facts=reading.page.facts if reading.page else {},
         )
 
     def _check_site_is_open(self, first: Response) -> None:
