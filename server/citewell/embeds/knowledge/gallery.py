@@ -1,0 +1,96 @@
+"""Fetches pictures and draws PDF pages, once for many questions. A failure is no picture."""
+
+import asyncio
+import logging
+import threading
+from contextlib import closing
+
+from cachetools import TLRUCache
+
+from citewell.embeds.knowledge.values import PdfPage, WebPicture
+from citewell.errors import CitewellError
+from citewell.ingest.parsers.document import Picture
+from citewell.ingest.parsers.facts import MIN_SIDE
+from citewell.ingest.parsers.isolation import draw_in_child
+from citewell.ingest.parsers.pictures import read_picture
+from citewell.outbound.addresses import AddressGuard
+from citewell.outbound.fetcher import NO_RETRIES, Fetcher
+from citewell.store.blobs import Blobs
+from citewell.threads import on_thread_of
+
+log = logging.getLogger(__name__)
+
+FETCH_SECONDS = 4
+DRAW_SECONDS = 15
+MAX_FETCHED_BYTES = 5 * 1024**2
+MAX_AT_ONCE = 2  # Of drawings, and of decodings. Each takes a core and much memory.
+MAX_UNDER_WAY = 64
+
+_CACHE_BYTES = 32 * 1024**2
+_ENTRY_BYTES = 4_096
+_KEPT_SECONDS = 3_600
+_FAILURE_KEPT_SECONDS = 60
+# All projects have one share of threads for this, so that slow sites hold up no answer.
+_OWNER = "pictures"
+_ACCEPTED = {"accept": "image/webp, image/png, image/jpeg, image/gif"}
+
+_Key = tuple[str, WebPicture | PdfPage]
+
+
+class Gallery:
+    def __init__(self, blobs: Blobs, guard: AddressGuard) -> None:
+        self._blobs = blobs
+        self._guard = guard
+        self._drawing = asyncio.Semaphore(MAX_AT_ONCE)
+        self._decoding = threading.Semaphore(MAX_AT_ONCE)
+        self._under_way: dict[_Key, asyncio.Task[Picture | None]] = {}
+        self._made: TLRUCache[_Key, Picture | None] = TLRUCache(
+            _CACHE_BYTES,
+            ttu=lambda _, made, now: now + (_KEPT_SECONDS if made else _FAILURE_KEPT_SECONDS),
+            getsizeof=lambda made: _ENTRY_BYTES + (len(made.data) if made else 0),
+        )
+
+    async def picture(self, project_id: str, wanted: WebPicture | PdfPage) -> Picture | None:
+        """One that comes too late for this question is there for the next."""
+        key = project_id, wanted
+        try:
+            return self._made[key]
+        except KeyError:
+            if key not in self._under_way:
+                if len(self._under_way) >= MAX_UNDER_WAY:
+                    return None
+                self._under_way[key] = asyncio.create_task(self._make(key))
+        seconds = FETCH_SECONDS if isinstance(wanted, WebPicture) else DRAW_SECONDS
+        done, _ = await asyncio.wait([self._under_way[key]], timeout=seconds)
+        return done.pop().result() if done else None
+
+    async def _make(self, key: _Key) -> Picture | None:
+        wanted, picture = key[1], None
+        try:
+            if isinstance(wanted, WebPicture):
+                picture = await on_thread_of(_OWNER, self._fetch, wanted.url)
+            else:
+                async with self._drawing:
+                    picture = await on_thread_of(key[0], self._draw, wanted)
+        except CitewellError as error:
+            log.debug("A picture was left out: %s", error.reason)
+        except Exception:
+            log.exception("A picture could not be made.")
+        finally:
+            del self._under_way[key]
+        self._made[key] = picture
+        return picture
+
+    def _fetch(self, url: str) -> Picture | None:
+        with closing(Fetcher(self._guard, pause=lambda _: None)) as http:
+            response = http.follow(
+                url, NO_RETRIES, MAX_FETCHED_BYTES, headers=_ACCEPTED, timeout=FETCH_SECONDS
+            )
+        if response.status != 200:
+            return None
+        with self._decoding:
+            picture = read_picture(response.body)
+        return picture if min(picture.width, picture.height) >= MIN_SIDE else None
+
+    def _draw(self, page: PdfPage) -> Picture:
+        return draw_in_child(self._blobs.get(page.blob), page.number)
