@@ -36,15 +36,16 @@ export const withDecodedDescriptors = {
       contents: FILE_DESC,
     }));
     bundler.onLoad({ filter: /_pb\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(/(?<=fileDesc\()"([^"]+)"/, (_, base64) =>
-        decoded(base64),
-      ),
+      contents: readFileSync(path, "utf8")
+        .replace(/(?<=fileDesc\()"([^"]+)"/, (_, base64) => decoded(base64))
+        .replace("[file_google_protobuf_descriptor]", "[]"),
     }));
   },
 };
 
-/** Without the runtime's own `$` fields, which hold type names and the server's custom options. */
+/** Without the server's custom options: their declarations, and their values in `$unknown`. */
 function decoded(base64) {
   const file = fromBinary(FileDescriptorProtoSchema, Buffer.from(base64, "base64"));
+  file.extension = [];
   return JSON.stringify(file, (name, value) => (name.startsWith("$") ? undefined : value));
 }
