@@ -55,7 +55,7 @@ def _json_ld(root: Element) -> Iterator[Any]:
         text = script.text or ""
         if "ld+json" in script.get("type", "").lower() and len(text) <= MAX_SCRIPT_CHARACTERS:
             # Around the value there may be a CDATA section, a comment or a semicolon.
-            start = re.search(r"\{|\[\s*\{", text)
+            start = re.search(r"\{|(?<!CDATA)\[\s*\{", text)
             with suppress(ValueError, RecursionError):
                 yield decoder.raw_decode(text, start.start() if start else 0)[0]
 
