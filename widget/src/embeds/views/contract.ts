@@ -35,6 +35,8 @@ export interface Versions {
 export interface Library {
   /** In one batch. Those that are gone are left out. */
   embeds(ids: string[]): Promise<Opened[]>;
+  /** Whether the reader is the visitor who edited or uploaded them. */
+  isOwn?: boolean;
   versions?: Versions;
   share?(embed: Opened): void;
   askAbout?(embed: Opened): void;
@@ -44,6 +46,8 @@ export interface Library {
 export interface Views {
   /** A parent's `cards`, or the one card of any other embed. A click opens the full view. */
   cards(embed: Opened, library: Library, signal: AbortSignal): HTMLElement;
+  /** Its own card, also if it is a parent. */
+  card(embed: Opened, library: Library, signal: AbortSignal): HTMLElement;
   placeholder(cancel: () => void): HTMLElement;
   trouble(trouble: Trouble, retry?: () => void): HTMLElement;
   /** The full view in a modal dialog. */

@@ -1,0 +1,35 @@
+import { element } from "../../../dom.js";
+import type { Context } from "../context.js";
+import type { Opened } from "../contract.js";
+import { button } from "../controls.js";
+import { Fields } from "../fields.js";
+import { createDetails, createEmblem, hasVersions, kindOf, titleOf } from "../naming.js";
+import { createExcerpt } from "./excerpts.js";
+
+/** The compact preview, drawn from `preview` alone. A click anywhere on it opens the full view. */
+export function createCard(embed: Opened, context: Context): HTMLElement {
+  const card = element("div", { class: "embed-card", "data-kind": kindOf(embed) });
+  const draw = (shown: Opened) =>
+    card.replaceChildren(createHead(shown, context), createExcerpt(shown, context));
+  draw(embed);
+  if (hasVersions(embed)) {
+    const redraw = (event: Event) => draw((event as CustomEvent<Opened>).detail);
+    context.saves.addEventListener(embed.id, redraw, { signal: context.signal });
+  }
+  return card;
+}
+
+function createHead(embed: Opened, context: Context): HTMLElement {
+  const { words } = context;
+  const title = element("bdi", {}, titleOf(embed, words));
+  const opener = button("embed-opener", () => context.open(embed), title);
+  opener.dataset.embed = embed.id;
+  const names = element("div", { class: "embed-names" }, opener, createDetails(embed, context));
+  const head = element("div", { class: "embed-card-head" }, createEmblem(embed, words), names);
+  const citation = new Fields(embed.preview).count("citation");
+  if (citation) {
+    const label = { role: "img", "aria-label": words.source(citation) };
+    head.append(element("span", { class: "citation-number", ...label }, String(citation)));
+  }
+  return head;
+}

@@ -1,0 +1,71 @@
+import { type Child, element } from "../../dom.js";
+import { icon } from "../../view/icons.js";
+import { tool } from "./controls.js";
+import type { Words } from "./words/index.js";
+
+let titles = 0;
+
+/** It names the dialog that it stands in, and takes the focus there. */
+export function createTitle(...text: Child[]): HTMLElement {
+  const id = `embed-title-${++titles}`;
+  return element("h2", { id, class: "embed-title", tabindex: "-1" }, ...text);
+}
+
+export function openFormDialog(
+  container: HTMLElement,
+  words: Words,
+  title: string,
+  content: Node[],
+): HTMLDialogElement {
+  const close = tool(icon("close"), words.close, () => dialog.close());
+  const names = element("div", { class: "embed-names" }, createTitle(title));
+  const dialog = element(
+    "dialog",
+    {},
+    element("div", { class: "embed-header" }, names, close),
+    element("div", { class: "embed-body form" }, ...content),
+  );
+  present(container, dialog);
+  return dialog;
+}
+
+/** The signal that `create` gets is aborted when the dialog closes. */
+export function openViewDialog(
+  container: HTMLElement,
+  create: (signal: AbortSignal, close: () => void) => HTMLElement,
+): void {
+  const closed = new AbortController();
+  const dialog = element("dialog");
+  dialog.append(create(closed.signal, () => dialog.close()));
+  dialog.addEventListener("close", () => closed.abort());
+  // A selection that is dragged out of the dialog also ends in a click on the backdrop.
+  let beganOutside = false;
+  dialog.addEventListener("pointerdown", ({ target }) => (beganOutside = target === dialog));
+  dialog.addEventListener("click", ({ target }) => {
+    if (beganOutside && target === dialog) dialog.close();
+  });
+  present(container, dialog);
+}
+
+function present(container: HTMLElement, dialog: HTMLDialogElement): void {
+  const title = dialog.querySelector<HTMLElement>(".embed-title");
+  dialog.className = "embed-dialog";
+  dialog.setAttribute("aria-labelledby", title?.id ?? "");
+  // Escape would also close the panel, and the host would take typing for shortcuts.
+  for (const type of ["keydown", "keypress", "keyup"])
+    dialog.addEventListener(type, (event) => event.stopPropagation());
+  const opener = container.querySelector<HTMLElement>("[data-embed]:focus");
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    // The browser gives the focus back, but not to a card that was drawn anew meanwhile.
+    if (opener?.isConnected === false && document.activeElement === document.body)
+      focusOpener(container, opener.dataset.embed);
+  });
+  container.append(dialog);
+  dialog.showModal();
+  (dialog.querySelector<HTMLElement>("[autofocus]") ?? title)?.focus();
+}
+
+export function focusOpener(within: HTMLElement, embedId = ""): void {
+  within.querySelector<HTMLElement>(`[data-embed="${CSS.escape(embedId)}"]`)?.focus();
+}

@@ -1,0 +1,42 @@
+import { element } from "../../../dom.js";
+import { copyButton } from "../../../view/buttons.js";
+import { Fields } from "../fields.js";
+import { highlight } from "../highlight.js";
+import { titleOf } from "../naming.js";
+import { linesOf } from "../versions/lines.js";
+import { fileName, textDownload } from "./downloads.js";
+import { sourceLink } from "./parts.js";
+import type { View } from "./screen.js";
+
+const EXTENSIONS = new Map(
+  Object.entries({
+    ...{ python: "py", javascript: "js", typescript: "ts", ruby: "rb", rust: "rs", kotlin: "kt" },
+    ...{ bash: "sh", shell: "sh", csharp: "cs", markdown: "md" },
+  }),
+);
+const OWN_EXTENSION = /^(py|[jt]sx?|sh|json|ya?ml|toml|xml|html|css|sql|go|java|c|cpp|php|swift)$/;
+
+export const codeView: View = (embed, { words }) => {
+  const preview = new Fields(embed.preview);
+  const language = preview.line("language").toLowerCase();
+  const extension = EXTENSIONS.get(language) ?? (OWN_EXTENSION.test(language) ? language : "txt");
+  const lines = linesOf(embed.content);
+  const numbers = lines.map((_, at) => at + 1).join("\n");
+  const code = element("code");
+  for (const part of highlight(lines.join("\n"), language)) code.append(part);
+  const listing = element(
+    "pre",
+    { class: "embed-code" },
+    element("span", { class: "embed-line-numbers", "aria-hidden": "true" }, numbers),
+    code,
+  );
+  return {
+    content: [listing],
+    actions: [
+      ...copyButton(words.copy, words.copied, () => embed.content),
+      textDownload(words.download, fileName(titleOf(embed, words), extension), () => embed.content),
+      sourceLink(preview, words),
+    ],
+    isFlush: true,
+  };
+};

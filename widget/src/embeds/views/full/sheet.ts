@@ -1,0 +1,39 @@
+/** A sheet's cells, and the two texts that they are written as. */
+import { encode } from "@toon-format/toon";
+import { EmbedTrouble } from "../contract.js";
+import { asText, Fields } from "../fields.js";
+import { decoded } from "./content.js";
+
+export const MOST_COLUMNS = 256;
+
+export interface Sheet {
+  columns: string[];
+  /** Each is as long as `columns`. */
+  rows: string[][];
+}
+
+const NUMBER = /^[+-]?\d[\d.,]*%?$/;
+/** Where a spreadsheet may begin a cell: some split at a semicolon, even inside quotes. */
+const FORMULA = /^(?=\s*[=+\-@＝＋－＠]|[\t\r])|(?<=;)(?=[=+\-@])/g;
+/** Without it, Excel does not read the file as UTF-8. */
+const BYTE_ORDER_MARK = "\ufeff";
+
+export function readSheet(content: string): Sheet {
+  const fields = new Fields(decoded(content));
+  const columns = fields.list("columns").map(asText);
+  if (columns.length === 0 || columns.length > MOST_COLUMNS) throw new EmbedTrouble("unreadable");
+  const rows = fields.list("rows").map((row) => new Fields(row));
+  return { columns, rows: rows.map((row) => columns.map((_, at) => row.text(`c${at + 1}`))) };
+}
+
+export function toToon({ columns, rows }: Sheet): string {
+  const named = (row: string[]) => Object.fromEntries(row.map((cell, at) => [`c${at + 1}`, cell]));
+  return encode({ columns, rows: rows.map(named) });
+}
+
+/** An apostrophe keeps a spreadsheet from running a cell as a formula. */
+export function toCsv({ columns, rows }: Sheet): string {
+  const harmless = (cell: string) => (NUMBER.test(cell) ? cell : cell.replace(FORMULA, "'"));
+  const quoted = (cell: string) => `"${harmless(cell).replaceAll('"', '""')}"`;
+  return BYTE_ORDER_MARK + [columns, ...rows].map((row) => `${row.map(quoted).join()}\r\n`).join("");
+}

@@ -1,0 +1,42 @@
+/** The preview of an edited text, made as the server makes it in `embeds/texts.py`. */
+import { element } from "../../../dom.js";
+import { renderMarkdown } from "../../../markdown/render.js";
+import type { Opened } from "../contract.js";
+import { readSheet } from "../full/sheet.js";
+import { linesOf } from "./lines.js";
+
+const PREVIEW_CHARACTERS = 300;
+const PREVIEW_LINES = 6;
+const PREVIEW_ROWS = 3;
+const PREVIEW_COLUMNS = 8;
+const CELL_CHARACTERS = 60;
+
+/** The title, the source and the other fields that do not follow from the content stay. */
+export function previewOf({ type, preview }: Opened, content: string): Opened["preview"] {
+  if (type === "sheet") return { ...preview, ...sheetPreview(content) };
+  if (type === "document") return { ...preview, text: documentText(content) };
+  const lines = linesOf(content);
+  const text = cut(lines.slice(0, PREVIEW_LINES).join("\n"), PREVIEW_CHARACTERS);
+  return { ...preview, text, lines: lines.length };
+}
+
+function documentText(markdown: string): string {
+  const rendered = element("div", {}, ...renderMarkdown(cut(markdown, 4 * PREVIEW_CHARACTERS)));
+  for (const marker of rendered.querySelectorAll(".marker"))
+    marker.replaceWith(`[${marker.textContent}]`);
+  for (const block of rendered.querySelectorAll("p, th, td, pre, br")) block.after(" ");
+  return cut(rendered.textContent.replace(/\s+/g, " ").trim(), PREVIEW_CHARACTERS);
+}
+
+function sheetPreview(content: string): Opened["preview"] {
+  const { columns, rows } = readSheet(content);
+  const short = (row: string[]) =>
+    row.slice(0, PREVIEW_COLUMNS).map((cell) => cut(cell, CELL_CHARACTERS));
+  const first = rows.slice(0, PREVIEW_ROWS).map(short);
+  return { columns: short(columns), rows: first, row_count: rows.length };
+}
+
+/** By code points, as Python counts, so that no character is cut in half. */
+function cut(text: string, length: number): string {
+  return [...text.slice(0, 2 * length)].slice(0, length).join("");
+}
