@@ -40,6 +40,8 @@ export interface EmbedHost {
   /** The same, begun without a question if need be. */
   begunChat(): Promise<OpenChat>;
   attach(attachment: Attachment): void;
+  /** An empty element above the composer, for the progress and failures of uploads. */
+  uploadStatus: HTMLElement;
   /** Says it to screen readers. */
   announce(words: string): void;
 }

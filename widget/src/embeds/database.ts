@@ -1,0 +1,106 @@
+/** A bounded table of ciphertext in IndexedDB. Where storage is blocked or full it holds nothing. */
+const TABLE = "copies";
+const MOST_ROWS = 2000;
+const MOST_BYTES = 50_000_000;
+/** The browser is not told when a site's owner deletes a conversation. */
+const MOST_AGE_MS = 30 * 24 * 3600_000;
+/** Writes come in bursts, so the table is trimmed once after each. */
+const TRIM_DELAY_MS = 2000;
+/** An upgrade or a deletion in another tab can keep a database from opening for good. */
+const PATIENCE_MS = 1000;
+
+export interface Row {
+  key: string;
+  hashedChatId: string;
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
+export class Database {
+  private readonly connection: Promise<IDBDatabase | undefined>;
+  private trimming?: number;
+
+  constructor(name: string) {
+    this.connection = connect(name).catch(() => undefined);
+  }
+
+  get(key: string): Promise<Row | undefined> {
+    return this.use("readonly", (table) => table.get(key) as IDBRequest<Row | undefined>);
+  }
+
+  async put(row: Row): Promise<void> {
+    const stored = { ...row, time: Date.now(), size: row.bytes.length };
+    await this.use("readwrite", (table) => table.put(stored));
+    this.trimming ??= setTimeout(() => void this.trim(), TRIM_DELAY_MS);
+  }
+
+  async delete(key: string): Promise<void> {
+    await this.use("readwrite", (table) => table.delete(key));
+  }
+
+  /** The rows of one conversation, or all. */
+  async clear(hashedChatId?: string): Promise<void> {
+    if (!hashedChatId) return this.use("readwrite", (table) => table.clear());
+    await this.use("readwrite", (table) =>
+      deleteWhere(table, table.index("chat").openKeyCursor(hashedChatId), () => true),
+    );
+  }
+
+  /** Keeps the newest. The index holds each row's size, so no row is read. */
+  private async trim(): Promise<void> {
+    this.trimming = undefined;
+    let [rows, bytes] = [0, 0];
+    await this.use("readwrite", (table) =>
+      deleteWhere(table, table.index("age").openKeyCursor(null, "prev"), (key) => {
+        const [time, size] = key as [number, number];
+        bytes += size;
+        return ++rows > MOST_ROWS || bytes > MOST_BYTES || Date.now() - time > MOST_AGE_MS;
+      }),
+    );
+  }
+
+  private async use<Result>(
+    mode: IDBTransactionMode,
+    act: (table: IDBObjectStore) => IDBRequest<Result>,
+  ): Promise<Result | undefined> {
+    try {
+      const transaction = (await this.connection)?.transaction(TABLE, mode);
+      if (!transaction) return undefined;
+      const request = act(transaction.objectStore(TABLE));
+      await new Promise((end) => (transaction.oncomplete = transaction.onabort = end));
+      return request.result;
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+function connect(name: string): Promise<IDBDatabase | undefined> {
+  return new Promise((resolve) => {
+    const request = indexedDB.open(name, 1);
+    request.onupgradeneeded = () => {
+      const table = request.result.createObjectStore(TABLE, { keyPath: "key" });
+      table.createIndex("chat", "hashedChatId");
+      table.createIndex("age", ["time", "size"]);
+    };
+    request.onsuccess = () => {
+      // Or clearing the site's data would wait for this page to close.
+      request.result.onversionchange = () => request.result.close();
+      resolve(request.result);
+    };
+    request.onerror = () => resolve(undefined);
+    setTimeout(() => resolve(undefined), PATIENCE_MS);
+  });
+}
+
+function deleteWhere(
+  table: IDBObjectStore,
+  request: IDBRequest<IDBCursor | null>,
+  isUnwanted: (key: IDBValidKey) => boolean,
+): IDBRequest<IDBCursor | null> {
+  request.onsuccess = () => {
+    const cursor = request.result;
+    if (cursor && isUnwanted(cursor.key)) table.delete(cursor.primaryKey);
+    cursor?.continue();
+  };
+  return request;
+}

@@ -1,0 +1,46 @@
+/** Why an upload, an edit or a share did not work, in the terms that matter to a visitor. */
+import { element } from "../dom.js";
+import { textButton } from "../view/buttons.js";
+import { icon } from "../view/icons.js";
+import { reasonOf, troubleOf } from "./remote.js";
+import type { Words } from "./words/index.js";
+
+export type Cause = keyof Words["problems"];
+
+export class Problem extends Error {
+  constructor(override readonly cause: Cause) {
+    super(cause);
+  }
+}
+
+/** For all others, trying again would change nothing. */
+const PASSING: Cause[] = ["offline", "busy", "identity", "error"];
+const BY_REASON: Record<string, Cause> = {
+  RATE_LIMITED: "busy",
+  OVERLOADED: "busy",
+  INVALID_IDENTITY: "identity",
+  // The only other precondition is a public key, and no call is made without one.
+  FAILED_PRECONDITION: "full",
+};
+
+/** `meanings` says what the server's reasons mean for the call that failed. */
+export function causeOf(thrown: unknown, meanings: Record<string, Cause> = {}): Cause {
+  if (thrown instanceof Problem) return thrown.cause;
+  const known = { ...BY_REASON, ...meanings }[reasonOf(thrown)];
+  const trouble = troubleOf(thrown);
+  return known ?? (trouble === "cancelled" ? "error" : trouble);
+}
+
+export function mayPass(cause: Cause): boolean {
+  return PASSING.includes(cause);
+}
+
+export function problemNotice(words: Words, cause: Cause, retry?: () => void): HTMLElement {
+  return element(
+    "div",
+    { class: "notice", role: "alert", "data-problem": cause },
+    icon("alert"),
+    element("p", {}, words.problems[cause]),
+    retry && mayPass(cause) ? textButton(words.retry, retry) : "",
+  );
+}

@@ -1,0 +1,59 @@
+/** The server's side of embeds and shares. */
+import { ChatService } from "@citewell/client/chat_service_pb";
+import type { EmbedFile } from "@citewell/client/embed_pb";
+import { EmbedService } from "@citewell/client/embed_service_pb";
+import { type Client, Code, ConnectError, createClient, type Transport } from "@connectrpc/connect";
+import { type Bytes, joined } from "../crypto/formats.js";
+import { EmbedTrouble, type Trouble } from "./views/contract.js";
+
+/** A file has at most 10 MB. This only stops a reply that would never end. */
+const MOST_FILE_BYTES = 16_000_000;
+
+export interface Remote {
+  embeds: Client<typeof EmbedService>;
+  chats: Client<typeof ChatService>;
+}
+
+/** Each call gets the headers of that moment, because an identity can be renewed. */
+export function connectRemote(transport: Transport, headers: () => Promise<Headers>): Remote {
+  const asVisitor: Transport = {
+    unary: async (method, signal, timeout, _, input) =>
+      transport.unary(method, signal, timeout, await headers(), input),
+    stream: async (method, signal, timeout, _, input) =>
+      transport.stream(method, signal, timeout, await headers(), input),
+  };
+  return {
+    embeds: createClient(EmbedService, asVisitor),
+    chats: createClient(ChatService, asVisitor),
+  };
+}
+
+export async function readFile(piece: (offset: number) => Promise<EmbedFile>): Promise<Bytes> {
+  const pieces: Uint8Array[] = [];
+  for (let offset = 0; ;) {
+    const { data, nextOffset } = await piece(offset);
+    pieces.push(data);
+    if (!nextOffset) return joined(...pieces);
+    if (nextOffset <= offset || nextOffset > MOST_FILE_BYTES) throw new EmbedTrouble("unreadable");
+    offset = nextOffset;
+  }
+}
+
+/** Such as `CONFLICT`. Empty if the server gave none. */
+export function reasonOf(thrown: unknown): string {
+  const reason = ConnectError.from(thrown).metadata.get("x-error-reason") ?? "";
+  return reason.replace("ERROR_REASON_", "");
+}
+
+export function troubleOf(thrown: unknown): Trouble {
+  if (thrown instanceof EmbedTrouble) return thrown.trouble;
+  const { code, cause } = ConnectError.from(thrown);
+  if (code === Code.NotFound) return "gone";
+  // `fetch` rejects with a TypeError when no reply came at all.
+  return code === Code.Unavailable || cause instanceof TypeError ? "offline" : "error";
+}
+
+/** For a promise's `catch`, where views expect nothing else. */
+export function throwAsTrouble(thrown: unknown): never {
+  throw new EmbedTrouble(troubleOf(thrown));
+}

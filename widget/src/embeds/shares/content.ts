@@ -1,0 +1,63 @@
+/** Fetches what a share holds, and decrypts it with the keys in its manifest. */
+import type { Message } from "@citewell/client/conversation_pb";
+import type { SharedContent } from "@citewell/client/share_pb";
+import { openMessage, type Said } from "../../crypto/messages.js";
+import { decryptEmbed, decryptFile, type Plain, throwUnreadable, toOpened } from "../records.js";
+import { readFile, type Remote, throwAsTrouble } from "../remote.js";
+import type { Library, Opened } from "../views/contract.js";
+import type { Manifest } from "./manifest.js";
+
+export interface SharedMessage extends Pick<Message, "role" | "outcome" | "embeds"> {
+  /** Missing if it does not open. */
+  said?: Said;
+}
+
+export interface Shared {
+  messages: SharedMessage[];
+  /** In the share's order, by id. One that does not open has no value. */
+  embeds: Map<string, Opened | undefined>;
+  library: Library;
+}
+
+export async function readShare(
+  remote: Remote,
+  shareId: string,
+  first: SharedContent,
+  manifest: Manifest,
+): Promise<Shared> {
+  const pages = [first];
+  for (let pageToken; (pageToken = pages.at(-1)?.nextPageToken);)
+    pages.push(await remote.embeds.getSharedContent({ shareId, pageToken }));
+  const { projectId, hashedChatId } = first;
+  const keyOf = (id: string) => manifest.get(id) ?? throwUnreadable();
+
+  const file = (plain: Plain) =>
+    readFile((offset) => remote.embeds.getSharedFile({ shareId, embedId: plain.id, offset }))
+      .then((bytes) => decryptFile(projectId, plain, bytes))
+      .catch(throwAsTrouble);
+  const embeds = new Map<string, Opened | undefined>();
+  const openingEmbeds = pages
+    .flatMap((page) => page.embeds)
+    .map(async (embed) => {
+      embeds.set(embed.embedId, undefined);
+      const plain = await decryptEmbed(projectId, embed, keyOf(embed.embedId));
+      embeds.set(embed.embedId, toOpened(plain, file));
+    });
+
+  const messages: SharedMessage[] = [];
+  const openingMessages = pages
+    .flatMap((page) => page.messages)
+    .map(async (message) => {
+      const { id, role, outcome, embeds, record } = message;
+      const shared: SharedMessage = { role, outcome, embeds };
+      messages.push(shared);
+      const at = { projectId, hashedChatId, recordId: id, version: 1 };
+      shared.said = await openMessage(keyOf(id), at, (record ?? throwUnreadable()).ciphertext);
+    });
+
+  // What does not open is marked in its place, and the rest is shown.
+  await Promise.allSettled([...openingEmbeds, ...openingMessages]);
+  const find = (ids: string[]) =>
+    ids.filter((id) => embeds.has(id)).map((id) => embeds.get(id) ?? throwUnreadable());
+  return { messages, embeds, library: { embeds: (ids) => Promise.resolve(ids).then(find) } };
+}

@@ -1,0 +1,100 @@
+/** Draws a share that has been decrypted: a conversation, or one embed in full. */
+import { Outcome, Role } from "@citewell/client/conversation_pb";
+import type { SharedContent } from "@citewell/client/share_pb";
+import { element } from "../../dom.js";
+import type { Words as PanelWords } from "../../languages/index.js";
+import { renderMarkdown } from "../../markdown/render.js";
+import { Citations } from "../../view/citations.js";
+import { icon, type IconName } from "../../view/icons.js";
+import { markSentences } from "../../view/unsupported.js";
+import { titleOf } from "../records.js";
+import type { Opened, Views } from "../views/contract.js";
+import { formatTime, type Words } from "../words/index.js";
+import type { Shared, SharedMessage } from "./content.js";
+
+export interface Look {
+  words: Words;
+  text: PanelWords;
+  views: Views;
+}
+
+export function drawShared(
+  look: Look,
+  shared: Shared,
+  expireTime: SharedContent["expireTime"],
+  signal: AbortSignal,
+): HTMLElement[] {
+  const { words, views } = look;
+  const until = expireTime ? words.until(formatTime(words, expireTime)) : "";
+  const origin = element(
+    "p",
+    { class: "shared-origin" },
+    words.sharedByVisitor,
+    element("small", {}, until),
+  );
+  if (shared.messages.length > 0) {
+    const messages = shared.messages.flatMap((message) =>
+      drawMessage(look, shared, message, signal),
+    );
+    return [origin, element("div", { class: "transcript" }, ...messages)];
+  }
+  const [embed] = shared.embeds.values();
+  if (!embed) return [origin, views.trouble(shared.embeds.size > 0 ? "unreadable" : "gone")];
+  return [origin, ...marks(words, shared, embed), views.full(embed, shared.library, signal)];
+}
+
+function drawMessage(look: Look, shared: Shared, message: SharedMessage, signal: AbortSignal) {
+  const { words, views } = look;
+  const { said, role } = message;
+  const shown = message.embeds.filter(({ embedId }) => shared.embeds.has(embedId));
+  const embeds = shown.flatMap(({ embedId }) => {
+    const embed = shared.embeds.get(embedId);
+    if (!embed) return [views.trouble("unreadable")];
+    const cards = views[role === Role.USER ? "card" : "cards"](embed, shared.library, signal);
+    return [cards, ...marks(words, shared, embed)];
+  });
+  if (!said) return [element("div", { class: "reply" }, views.trouble("unreadable"), ...embeds)];
+  if (role !== Role.USER) return [drawReply(look, said, message.outcome, embeds)];
+  return [
+    element("h2", { class: "unseen" }, words.visitorAsked),
+    element("p", { class: "question", dir: "auto" }, said.text),
+    ...(embeds.length > 0 ? [element("div", { class: "shared-attached" }, ...embeds)] : []),
+  ];
+}
+
+function drawReply(
+  { text }: Look,
+  { text: markdown, citations, unsupportedSentences }: Required<SharedMessage>["said"],
+  outcome: Outcome,
+  embeds: HTMLElement[],
+): HTMLElement {
+  const answer = element("div", { class: "markdown", dir: "auto" }, ...renderMarkdown(markdown));
+  Array.from(markSentences(answer, unsupportedSentences));
+  const sources = new Citations(text, citations);
+  for (const marker of answer.querySelectorAll<HTMLElement>(".marker")) sources.attach(marker);
+  const bubble = element("div", { class: "bubble" }, answer);
+  const reply = element("div", { class: "reply" }, bubble, ...embeds);
+  if (outcome === Outcome.QUOTED) bubble.prepend(label("quote", text.quoted));
+  if (outcome === Outcome.REFUSED) bubble.prepend(label("search", text.refused));
+  if (outcome === Outcome.INTERRUPTED) bubble.append(label("alert", text.failures.interrupted));
+  if (unsupportedSentences.length > 0) bubble.append(label("alert", text.unsupported));
+  if (citations.length > 0) reply.append(sources.element);
+  reply.dataset.outcome = Outcome[outcome]?.toLowerCase();
+  return reply;
+}
+
+/** A share stands on the owner's domain, so it must be plain what the owner did not write. */
+function marks(words: Words, shared: Shared, embed: Opened): HTMLElement[] {
+  const family = [embed, ...embed.childIds.map((id) => shared.embeds.get(id))];
+  return family.flatMap((member) => {
+    if (!member?.byVisitor) return [];
+    const say = member.version > 1 ? words.editedByVisitor : words.uploadedByVisitor;
+    const mark = label("alert", say(titleOf(member) || words.untitled));
+    mark.classList.add("shared-mark");
+    return [mark];
+  });
+}
+
+function label(name: IconName, words: string): HTMLElement {
+  return element("p", { class: `label label-${name}` }, icon(name), words);
+}

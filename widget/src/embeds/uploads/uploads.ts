@@ -1,0 +1,91 @@
+/** Encrypts a visitor's files and stores them one by one, with a line for each above the composer. */
+import { element } from "../../dom.js";
+import { iconButton, textButton } from "../../view/buttons.js";
+import { icon } from "../../view/icons.js";
+import { hashId } from "../chats.js";
+import type { Context } from "../context.js";
+import { type Cause, causeOf, mayPass, Problem } from "../problems.js";
+import { encryptDraft, type Plain, throwUnreadable, titleOf } from "../records.js";
+
+/** As many as a conversation may hold. */
+const MOST_FILES = 10;
+/** A file's size is checked here, so the limit that the server names is that of their number. */
+const MEANINGS: Record<string, Cause> = {
+  TOO_LARGE: "manyFiles",
+  PERMISSION_DENIED: "uploadsOff",
+};
+
+export class Uploads {
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly context: Context) {}
+
+  async add(files: File[]): Promise<void> {
+    const { uploadStatus } = this.context.host;
+    for (const old of uploadStatus.querySelectorAll("[data-problem]")) old.remove();
+    const newRow = () => uploadStatus.appendChild(element("div", { class: "upload" }));
+    const uploads = files.slice(0, MOST_FILES).map((file) => this.enqueue(file, newRow()));
+    const firstLeftOut = files[MOST_FILES];
+    if (firstLeftOut) this.showProblem(firstLeftOut, newRow(), "manyFiles");
+    await Promise.all(uploads);
+  }
+
+  private enqueue(file: File, row: HTMLElement): Promise<unknown> {
+    const { host, words } = this.context;
+    const stopper = new AbortController();
+    const stop = iconButton("close", `${words.cancel}: ${file.name}`, () => {
+      stopper.abort();
+      row.remove();
+    });
+    const progress = element("progress", { "aria-label": words.uploading });
+    delete row.dataset.problem;
+    row.replaceChildren(names(file, words.uploading), progress, stop);
+    host.announce(`${words.uploading} ${file.name}`);
+    const upload = async () => {
+      try {
+        const plain = await this.store(file, stopper.signal);
+        stopper.signal.throwIfAborted();
+        row.remove();
+        host.attach({ embedId: plain.id, title: titleOf(plain) });
+      } catch (error) {
+        if (!stopper.signal.aborted) this.showProblem(file, row, causeOf(error, MEANINGS));
+      }
+    };
+    return (this.queue = this.queue.then(upload));
+  }
+
+  private async store(file: File, signal: AbortSignal): Promise<Plain> {
+    const { host, projectId, remote, chats, resolver } = this.context;
+    signal.throwIfAborted();
+    if (!isSecureContext) throw new Problem("insecure");
+    const draft = await (await import("./describe.js")).describe(file);
+    const { keys, ...chat } = await host.begunChat();
+    if (!keys) throw new Problem("keyless");
+    chats.note({ ...chat, keys });
+    const embedId = crypto.randomUUID();
+    const at = { projectId, hashedChatId: await hashId(chat.id), recordId: embedId, version: 1 };
+    const { dedup } = await this.context.visitorKeys();
+    const encrypted = await encryptDraft(draft, at, { ...chat, keys }, dedup);
+    const request = { conversationId: chat.id, embedId, encrypted };
+    // For a duplicate it is the earlier embed, with another id.
+    const stored = await remote.embeds.storeEmbed(request, { signal });
+    if (stored.contentHash !== encrypted.contentHash) throwUnreadable();
+    return resolver.accept(stored);
+  }
+
+  private showProblem(file: File, row: HTMLElement, cause: Cause): void {
+    const { host, words } = this.context;
+    row.dataset.problem = cause;
+    row.replaceChildren(
+      icon("alert"),
+      names(file, words.problems[cause]),
+      mayPass(cause) ? textButton(words.retry, () => void this.enqueue(file, row)) : "",
+      iconButton("close", `${words.dismiss}: ${file.name}`, () => row.remove()),
+    );
+    host.announce(`${file.name}: ${words.problems[cause]}`);
+  }
+}
+
+function names(file: File, state: string): HTMLElement {
+  return element("p", {}, element("bdi", {}, file.name), element("small", {}, state));
+}

@@ -1,0 +1,64 @@
+import { EmbedStatus } from "@citewell/client/embed_reference_pb";
+import { EmbedService } from "@citewell/client/embed_service_pb";
+import { Code, ConnectError, createRouterTransport } from "@connectrpc/connect";
+import { expect, test, vi } from "vitest";
+import { connectRemote } from "../src/embeds/remote.js";
+import { Watch } from "../src/embeds/watch.js";
+
+type Step = [embedId: string, status: EmbedStatus, changeNumber: number] | Code;
+
+/** A watch whose streams play these scripts in turn. */
+function scripted(...scripts: Step[][]) {
+  const resumedAfter: number[] = [];
+  async function* watchEmbeds({ afterChangeNumber }: { afterChangeNumber: number }) {
+    resumedAfter.push(afterChangeNumber);
+    for (const step of scripts.shift() ?? []) {
+      await Promise.resolve();
+      if (!Array.isArray(step)) throw new ConnectError("Failed.", step);
+      const [embedId, status, changeNumber] = step;
+      yield { event: { case: "embed" as const, value: { embedId, status } }, changeNumber };
+    }
+  }
+  const transport = createRouterTransport((router) =>
+    router.service(EmbedService, { watchEmbeds }),
+  );
+  const watch = new Watch(
+    connectRemote(transport, () => Promise.resolve(new Headers())),
+    "conv_1",
+  );
+  const endOf = (id: string) =>
+    new Promise((end) => watch.follow(id, (it) => end(it?.status), new AbortController().signal));
+  return { watch, endOf, resumedAfter };
+}
+
+test("placeholders share a stream, which resumes after the last change", async () => {
+  const { endOf, resumedAfter } = scripted(
+    [["a", EmbedStatus.PROCESSING, 3], ["b", EmbedStatus.ERROR, 4], Code.Unavailable],
+    [["a", EmbedStatus.FINISHED, 5]],
+  );
+
+  const ends = await Promise.all([endOf("a"), endOf("b")]);
+
+  expect(ends).toEqual([EmbedStatus.FINISHED, EmbedStatus.ERROR]);
+  expect(await endOf("b")).toBe(EmbedStatus.ERROR);
+  expect(resumedAfter).toEqual([0, 4]);
+});
+
+test.each([[[]], [[Code.NotFound]]])("an embed that is never told of is gone", async (script) => {
+  expect(await scripted(script).endOf("a")).toBeUndefined();
+});
+
+test("a result that comes after its teardown is dropped", async () => {
+  const { watch, endOf } = scripted([
+    ["a", EmbedStatus.FINISHED, 1],
+    ["b", EmbedStatus.FINISHED, 2],
+  ]);
+  const [onEnd, teardown] = [vi.fn(), new AbortController()];
+  watch.follow("a", onEnd, teardown.signal);
+  const later = endOf("b");
+
+  teardown.abort();
+
+  expect(await later).toBe(EmbedStatus.FINISHED);
+  expect(onEnd).not.toHaveBeenCalled();
+});
