@@ -8,6 +8,7 @@ from ulid import ULID
 
 from citewell.answer import activity, words
 from citewell.answer.trace import Trace
+from citewell.embeds.formats import hashed
 from citewell.store import tallies
 from citewell.store.tables import (
     Conversation,
@@ -38,7 +39,8 @@ def add_conversation(session: Session, project_id: str, chance: random.Random) -
     """A fifth hold a refusal, each with a gap of its own, and a tenth are rated."""
     moment = now() - _YEAR * chance.random()
     conversation = Conversation(
-        id=_id("conv", moment),
+        id=(conversation_id := _id("conv", moment)),
+        hashed_id=hashed(conversation_id),
         project_id=project_id,
         visitor_hash=str(chance.random()),
         title=sentence(chance, 8),

@@ -16,13 +16,21 @@ from citewell.accounts.receipts import Receipts
 from citewell.accounts.sessions import Sessions
 from citewell.accounts.signups import Signups
 from citewell.accounts.single_sign_on import Client, SignInProvider, SingleSignOn
+from citewell.answer.admission import Admission
+from citewell.answer.attachments import Attachments
 from citewell.answer.cache import AnswerCache
 from citewell.answer.chat import Chat
 from citewell.answer.compose import Composer
 from citewell.answer.pipeline import Pipeline
+from citewell.answer.recall import Recall
+from citewell.answer.removal import Removal
 from citewell.answer.rerank import Reranking
 from citewell.answer.retrieve import Retriever
 from citewell.answer.rewrite import Rewriter
+from citewell.embeds.executor import SkillExecutor
+from citewell.embeds.knowledge import Knowledge
+from citewell.embeds.vault import Vault
+from citewell.embeds.working_copies import LocalShelves, SharedShelves, WorkingCopies
 from citewell.errors import InvalidArgumentError, ModelUnavailableError, StartupError
 from citewell.ingest.documents import Documents
 from citewell.ingest.editing import Editor
@@ -68,7 +76,12 @@ class Services:
     editor: Editor
     sources: Sources
     pipeline: Pipeline
+    vault: Vault
+    copies: WorkingCopies
+    executor: SkillExecutor
+    admission: Admission
     chat: Chat
+    removal: Removal
     grouping: Grouping
     answering: Answering
     webhooks: Webhooks
@@ -107,6 +120,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         AnswerCache(database, models, settings.public_url),
         Rewriter(models),
         Retriever(database, catalog, models, settings.public_url),
+        Attachments(database, models),
         Reranking(models),
         Composer(models),
     )
@@ -114,6 +128,9 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         _setup_token(stores), open_signup=settings.open_signup, is_production=settings.is_production
     )
     webhooks = Webhooks(guard, cipher)
+    vault, copies = Vault(stores.secret_key("embeds")), _working_copies(stores)
+    executor = SkillExecutor(database, vault)
+    knowledge = Knowledge(database, stores.blobs, guard, settings)
     return Services(
         settings=settings,
         stores=stores,
@@ -133,7 +150,12 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         editor=editor,
         sources=Sources(documents, Runs(events), guard, cipher),
         pipeline=pipeline,
-        chat=Chat(database, projects, pipeline),
+        vault=vault,
+        copies=copies,
+        executor=executor,
+        admission=Admission(database, projects, Recall(database, vault, copies)),
+        chat=Chat(database, pipeline, copies, knowledge, executor),
+        removal=Removal(copies),
         grouping=Grouping(database, models.library),
         answering=Answering(models, pipeline, editor),
         webhooks=webhooks,
@@ -152,6 +174,13 @@ def _setup_token(stores: Stores) -> str:
 def _counters(stores: Stores) -> Counters:
     url = stores.settings.redis_url.get_secret_value()
     return SharedCounters(url, stores.instance_id) if url else LocalCounters()
+
+
+def _working_copies(stores: Stores) -> WorkingCopies:
+    if url := stores.settings.redis_url.get_secret_value():
+        key = stores.secret_key(f"working copies {stores.instance_id}")
+        return WorkingCopies(key, SharedShelves(url, stores.instance_id))
+    return WorkingCopies(secrets.token_bytes(32), LocalShelves())
 
 
 def _connect_to_provider(provider: SignInProvider, redirect_url: str) -> Client:

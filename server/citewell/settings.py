@@ -134,6 +134,11 @@ class Tunables(BaseModel):
     input_token_price: float = Field(0, ge=0, le=1_000_000_000)
     output_token_price: float = Field(0, ge=0, le=1_000_000_000)
     currency: Annotated[str, AfterValidator(_currency)] = "USD"
+    privacy_mode: Literal["standard", "private"] = "standard"
+    visitor_uploads_enabled: bool = False
+    visitor_shares_enabled: bool = False
+    visitor_edits_enabled: bool = False
+    visitor_storage_limit_mb: int = Field(1_000, ge=1, le=1_000_000)
 
 
 class Settings(BaseSettings, Tunables):

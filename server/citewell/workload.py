@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
+from citewell.embeds.placeholders import deadline_job
 from citewell.housekeeping import Housekeeping
 from citewell.ingest.calibration import Calibrator
 from citewell.ingest.contexts import Contexts
@@ -48,7 +49,8 @@ def _jobs(services: Services, stopping: threading.Event) -> list[Job]:
         services.grouping.job(),
         Closing(database, projects, services.pipeline).job(),
         services.courier.job(),
-        Retention(database, projects).job(),
+        Retention(database, projects, services.removal).job(),
+        deadline_job(database),
         Housekeeping(database, services.catalog, services.documents).job(),
     ]
 

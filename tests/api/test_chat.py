@@ -84,12 +84,6 @@ def test_an_empty_or_overlong_message_is_refused(project, message, cause):
     assert ok(project.get("/v1/conversations"))["items"] == []
 
 
-def test_a_key_for_encryption_is_refused_rather_than_ignored(project):
-    error_of(
-        project.post("/v1/chat", message="hello", visitor_public_key="BAUG"), 400, "NOT_SUPPORTED"
-    )
-
-
 def test_a_visitor_gets_timings_and_the_owner_the_whole_trace(project, refunds):
     reply = project.visitor().ask(shop.REFUND_QUESTION)
     stages = {timing["stage"] for timing in reply["trace"]["timings"]}

@@ -33,8 +33,8 @@ const (
 	Caller_CALLER_UNSPECIFIED Caller = 0
 	// Anyone. A credential, if sent, is not read.
 	Caller_CALLER_ANYONE Caller = 1
-	// A publishable, sandbox or secret key, or a signed-in member. These are the only API
-	// methods that answer CORS for other sites.
+	// A publishable, sandbox or secret key, or a signed-in member. Only these API methods,
+	// and the two that read a share, answer CORS for other sites.
 	Caller_CALLER_VISITOR Caller = 2
 	// A secret key or a signed-in member.
 	Caller_CALLER_MANAGER Caller = 3

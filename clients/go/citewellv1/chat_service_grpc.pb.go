@@ -65,8 +65,8 @@ type ChatServiceClient interface {
 	GetWidgetConfig(ctx context.Context, in *GetWidgetConfigRequest, opts ...grpc.CallOption) (*WidgetConfig, error)
 	// Returns a widget's picture. What an address holds never changes.
 	GetAvatar(ctx context.Context, in *GetAvatarRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
-	// Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
-	// until it has one, and if it has none after a day it is deleted.
+	// Begins a conversation with no question, so that a file can be stored in it, if the project allows
+	// uploads. Lists leave it out until it has a question, and without one it is deleted after a day.
 	BeginConversation(ctx context.Context, in *BeginConversationRequest, opts ...grpc.CallOption) (*Conversation, error)
 	// Lists the conversations that were begun with the call's token and identity.
 	ListOwnConversations(ctx context.Context, in *ListOwnConversationsRequest, opts ...grpc.CallOption) (*ListConversationsResponse, error)
@@ -260,8 +260,8 @@ type ChatServiceServer interface {
 	GetWidgetConfig(context.Context, *GetWidgetConfigRequest) (*WidgetConfig, error)
 	// Returns a widget's picture. What an address holds never changes.
 	GetAvatar(context.Context, *GetAvatarRequest) (*httpbody.HttpBody, error)
-	// Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
-	// until it has one, and if it has none after a day it is deleted.
+	// Begins a conversation with no question, so that a file can be stored in it, if the project allows
+	// uploads. Lists leave it out until it has a question, and without one it is deleted after a day.
 	BeginConversation(context.Context, *BeginConversationRequest) (*Conversation, error)
 	// Lists the conversations that were begun with the call's token and identity.
 	ListOwnConversations(context.Context, *ListOwnConversationsRequest) (*ListConversationsResponse, error)

@@ -1364,7 +1364,8 @@ type isReviseEmbedRequest_Change interface {
 }
 
 type ReviseEmbedRequest_Diff struct {
-	// A unified diff of the content. A hunk that fits nowhere, or in several places, is refused.
+	// A unified diff of the content. A hunk that does not fit at its line number must fit in
+	// exactly one place.
 	Diff string `protobuf:"bytes,3,opt,name=diff,proto3,oneof"`
 }
 
@@ -1389,7 +1390,7 @@ type ListEmbedVersionsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The embed whose history to read.
 	EmbedId string `protobuf:"bytes,1,opt,name=embed_id,json=embedId,proto3" json:"embed_id,omitempty"`
-	// At most this many items, and never more than 5.
+	// At most this many items, and never more than 3.
 	PageSize int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The previous reply's `next_page_token`.
 	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`

@@ -10,6 +10,7 @@ from citewell.errors import RateLimitedError
 
 WIDGET_CALLS_PER_ADDRESS = RateLimitItemPerMinute(600)
 PAGE_LOADS_PER_ADDRESS = RateLimitItemPerMinute(600)
+SHARE_READS_PER_ADDRESS = RateLimitItemPerMinute(300)
 SIGN_INS_PER_ADDRESS = RateLimitItemPerMinute(120)
 LOGINS_PER_EMAIL_AND_ADDRESS = RateLimitItemPerMinute(10)
 
@@ -40,6 +41,9 @@ class RateLimits:
 
     async def count_page_load(self, address: str) -> None:
         await self._count(PAGE_LOADS_PER_ADDRESS, "session calls from this address", address)
+
+    async def count_share_read(self, address: str) -> None:
+        await self._count(SHARE_READS_PER_ADDRESS, "reads of shares from this address", address)
 
     async def count_login(self, email: str, address: str) -> None:
         await self._count(

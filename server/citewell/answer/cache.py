@@ -91,7 +91,8 @@ class AnswerCache:
 
 
 def _is_cacheable(question: Question) -> bool:
-    return question.settings.semantic_cache_enabled and not question.history
+    is_particular = question.history or question.materials or question.is_private
+    return question.settings.semantic_cache_enabled and not is_particular
 
 
 def prune(session: Session) -> None:

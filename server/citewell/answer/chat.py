@@ -1,63 +1,39 @@
-"""One exchange with a visitor: admits the question, runs the pipeline and records the reply."""
+"""One exchange with a visitor: runs the pipeline, records the reply and starts on its embeds."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from citewell.accounts import caps
-from citewell.accounts.callers import find_project, is_manager
-from citewell.accounts.projects import Projects
-from citewell.answer import conversations, records
+from citewell.answer import records
 from citewell.answer.pipeline import Pipeline
-from citewell.answer.questions import checked_question, question_for
 from citewell.answer.values import Ending, Exchange
-from citewell.answer.visitors import Visitor
+from citewell.embeds import placeholders
+from citewell.embeds.executor import Running, SkillExecutor
+from citewell.embeds.knowledge import CitedAnswer, Knowledge
+from citewell.embeds.working_copies import WorkingCopies
 from citewell.store.database import Database
-from citewell.store.tables import Message, Outcome, Role
+from citewell.store.tables import Conversation, Outcome
 from citewell.telemetry import metrics
 from citewell.threads import on_thread_of
 
 
 @dataclass(frozen=True)
+class Recorded:
+    ending: Ending
+    embeds: dict[str, Running]  # By the ids of their placeholders.
+
+
+@dataclass(frozen=True)
 class Chat:
     database: Database
-    projects: Projects
     pipeline: Pipeline
+    copies: WorkingCopies
+    knowledge: Knowledge
+    executor: SkillExecutor
 
-    def admit(
-        self,
-        owner_id: str,
-        visitor: Visitor,
-        project_id: str,
-        conversation_id: str,
-        message: str,
-        tag_ids: Sequence[str],
-    ) -> Exchange:
-        """Everything that can turn a question away happens here, before the stream begins."""
-        text = checked_question("message", message)
-        with self.database.write(owner_id) as session:
-            project = find_project(session, visitor.caller, project_id)
-            if conversation_id:
-                conversation = visitor.find(session, conversation_id, project.id)
-                conversations.check_room(conversation)
-                history = conversations.history(session, conversation)
-            else:
-                conversation, history = visitor.begin(session, project, text), []
-            question = question_for(session, self.projects, project, text, history, tag_ids)
-            if not is_manager(visitor.caller):
-                caps.admit_question(session, project.id, question.settings)
-            conversation.question_count += 1
-            # Interrupted until it is known to be anything else, which is also right after a crash.
-            asked = Message(conversation_id=conversation.id, role=Role.USER, text=text)
-            reply = Message(
-                conversation_id=conversation.id, role=Role.ASSISTANT, outcome=Outcome.INTERRUPTED
-            )
-            session.add_all([asked, reply])
-        return Exchange(question, conversation, reply.id)
-
-    async def reply(self, exchange: Exchange) -> AsyncGenerator[str | Ending, None]:
-        """The pipeline's output. The ending comes once the reply is stored."""
+    async def reply(self, exchange: Exchange) -> AsyncGenerator[str | Recorded, None]:
+        """The pipeline's text, and its ending once the reply is stored."""
         text, ending = "", Ending(Outcome.INTERRUPTED)
         try:
             with exchange.trace.timing("total"):
@@ -72,10 +48,29 @@ class Chat:
                             yield piece
         finally:
             metrics.REPLIES.labels(ending.outcome).inc()
-            project_id = exchange.question.project_id
-            await asyncio.shield(on_thread_of(project_id, self._record, exchange, text, ending))
-        yield ending
+            recorded = await asyncio.shield(self._conclude(exchange, text, ending))
+        yield recorded
 
-    def _record(self, exchange: Exchange, text: str, ending: Ending) -> None:
-        with self.database.write(exchange.question.project_id) as session:
-            records.record(session, exchange, text, ending)
+    async def _conclude(self, exchange: Exchange, text: str, ending: Ending) -> Recorded:
+        project_id = exchange.question.project_id
+        tasks = await on_thread_of(project_id, self._record, exchange, text, ending)
+        return Recorded(ending, {task.embed_id: self.executor.start(task) for task in tasks})
+
+    def _record(self, exchange: Exchange, text: str, ending: Ending) -> list[placeholders.Task]:
+        question = exchange.question
+        cited = [citation for citation in ending.citations if citation.document_id]
+        with self.database.write(question.project_id) as session:
+            reply = records.record(session, self.copies, exchange, text, ending)
+            if not (reply and cited and exchange.has_embeds):
+                return []
+            answer = CitedAnswer(
+                project_id=question.project_id,
+                question=exchange.trace.query or question.text,
+                answer=text,
+                language=question.language,
+                citations=cited,
+                may_fetch=not question.is_private,
+            )
+            conversation = session.get_one(Conversation, reply.conversation_id)
+            call = self.knowledge.search(answer)
+            return [placeholders.begin(session, conversation, reply, call, exchange.dedup_key)]

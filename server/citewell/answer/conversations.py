@@ -1,28 +1,19 @@
 """Stored conversations, as their project and the pipeline read them."""
 
-import itertools
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, select
 
 from citewell.accounts.callers import Caller
-from citewell.answer import gaps
 from citewell.errors import NotFoundError, TooLargeError
-from citewell.models.base import Turn
 from citewell.store.tables import (
-    CachedAnswer,
-    Chunk,
     Conversation,
-    Document,
     Message,
-    Outcome,
     Project,
     Role,
 )
 
 MAX_QUESTIONS = 500
-REMEMBERED_EXCHANGES = 4
 
 
 def check_room(conversation: Conversation) -> None:
@@ -30,39 +21,6 @@ def check_room(conversation: Conversation) -> None:
         raise TooLargeError(
             f"A conversation holds at most {MAX_QUESTIONS} questions. Begin a new one."
         )
-
-
-def history(session: Session, conversation: Conversation) -> list[Turn]:
-    """The latest questions that were answered. Refusals and small talk would mislead search."""
-    latest = select(Message).where(Message.conversation_id == conversation.id)
-    latest = latest.order_by(col(Message.id).desc()).limit(4 * REMEMBERED_EXCHANGES)
-    turns: list[Turn] = []
-    for question, reply in itertools.pairwise(reversed(session.exec(latest).all())):
-        answered = reply.outcome in (Outcome.QUOTED, Outcome.GENERATED)
-        if question.role is Role.USER and answered and _still_stands(session, reply):
-            turns += [Turn("user", question.text), Turn("assistant", reply.text)]
-    return turns[-2 * REMEMBERED_EXCHANGES :]
-
-
-def _still_stands(session: Session, reply: Message) -> bool:
-    """Deleted, disabled or replaced content must not reach a model through an earlier answer."""
-    return all(
-        (document := session.get(Document, citation["document_id"]))
-        and document.enabled
-        and document.written_at <= reply.created_at
-        and _is_still_indexed(session, citation)
-        for citation in reply.citations
-    )
-
-
-def _is_still_indexed(session: Session, citation: Mapping[str, Any]) -> bool:
-    """Old text answers until its replacement is ready, so a later reply may still come from it."""
-    chunks = select(Chunk.content).where(Chunk.document_id == citation["document_id"])
-    if session.exec(chunks.where(Chunk.id == citation["chunk_id"])).first() is not None:
-        return True
-    # A new index has the same text in new chunks.
-    content = "\n".join(session.exec(chunks))
-    return all(line.strip() in content for line in citation["quote"].splitlines())
 
 
 def find(session: Session, caller: Caller, conversation_id: str) -> Conversation:
@@ -87,12 +45,12 @@ def messages_of(session: Session, conversation: Conversation) -> Sequence[Messag
     return session.exec(messages.order_by(Message.id)).all()
 
 
-def remove(session: Session, conversation: Conversation) -> None:
-    """Also takes back what its questions left in the gaps and the cache."""
-    asked = select(Message.text).where(
-        Message.conversation_id == conversation.id, Message.role == Role.USER
-    )
-    cached = col(CachedAnswer.project_id) == conversation.project_id
-    session.exec(delete(CachedAnswer).where(cached, col(CachedAnswer.question).in_(asked)))
-    gaps.withdraw(session, conversation.id)
-    session.delete(conversation)
+def exchange_of(session: Session, message: Message) -> tuple[Message, Message]:
+    """A question and its reply, from either. They are stored together, so they are neighbours."""
+    siblings = select(Message).where(Message.conversation_id == message.conversation_id)
+    position = col(Message.id)
+    if message.role is Role.USER:
+        after = siblings.where(position > message.id).order_by(position)
+        return message, session.exec(after.limit(1)).one()
+    before = siblings.where(position < message.id).order_by(position.desc())
+    return session.exec(before.limit(1)).one(), message

@@ -38,5 +38,5 @@ def give(session: Session, reply: Message, rating: Rating | None, comment: str) 
             conversation_id=conversation.id,
             message_id=reply.id,
             rating=rating,
-            comment=comment,
+            comment="" if conversation.private else comment,
         )

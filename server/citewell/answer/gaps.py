@@ -5,26 +5,30 @@ import unicodedata
 
 from sqlmodel import Session, col, delete, func, select
 
-from citewell.answer.values import Question
 from citewell.store.tables import Document, KnowledgeGap, Message, RefusalReason, RefusedQuestion
 
 
-def record(session: Session, question: Question, text: str, reply: Message) -> None:
+def record(
+    session: Session, project_id: str, content_version: int, text: str, reply: Message
+) -> None:
     session.add(
         RefusedQuestion(
-            project_id=question.project_id,
+            project_id=project_id,
             conversation_id=reply.conversation_id,
             message_id=reply.id,
             text=text,
             digest=_digest(text),
             declined_by_model=reply.refusal_reason is RefusalReason.NOT_IN_PASSAGES,
-            content_version=question.content_version,
+            content_version=content_version,
         )
     )
 
 
-def withdraw(session: Session, conversation_id: str) -> None:
+def withdraw(session: Session, conversation_id: str, reply_id: str = "") -> None:
+    """The question behind one reply, or all of the conversation's."""
     its_own = col(RefusedQuestion.conversation_id) == conversation_id
+    if reply_id:
+        its_own &= col(RefusedQuestion.message_id) == reply_id
     gaps = session.exec(select(KnowledgeGap).join(RefusedQuestion).where(its_own).distinct()).all()
     session.exec(delete(RefusedQuestion).where(its_own))
     for gap in gaps:

@@ -79,7 +79,8 @@ def gate(question: Question, findings: Findings | None, trace: Trace) -> Verdict
             similarity = findings.scales.embedder(ranking.steered_vector_score)
             in_context = facts._replace(similarity=similarity, coverage=coverage)
             odds = max(odds, log_odds(in_context, weights.without_reranker))
-        ranking.confidence = ranking.trust_weight * (1 + math.tanh((odds + allowance) / 2)) / 2
+        confidence = ranking.trust_weight * (1 + math.tanh((odds + allowance) / 2)) / 2
+        ranking.confidence = max(confidence, ranking.confidence or 0)
     trace.confidence = max(ranking.confidence or 0 for ranking in trace.passages)
     return Verdict(
         trace.confidence, None if trace.confidence >= threshold else RefusalReason.LOW_CONFIDENCE

@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
 
+from citewell.answer.attachments import Attachments
 from citewell.answer.cache import AnswerCache
 from citewell.answer.cite import cite
 from citewell.answer.compose import Composer, refusal_text
@@ -23,15 +24,21 @@ class Pipeline:
     cache: AnswerCache
     rewriter: Rewriter
     retriever: Retriever
+    attachments: Attachments
     reranking: Reranking
     composer: Composer
 
     async def search(self, question: Question, trace: Trace) -> tuple[Findings | None, Verdict]:
         question = await self.rewriter.rewrite(question, trace)
-        findings = await on_thread_of(question.project_id, self.retriever.retrieve, question, trace)
+        project_id = question.project_id
+        findings = await on_thread_of(project_id, self.retriever.retrieve, question, trace)
+        if findings and question.materials:
+            findings = await on_thread_of(
+                project_id, self.attachments.join, question, findings, trace
+            )
         if findings:
             findings = await on_thread_of(
-                question.project_id, self.reranking.rerank, question, findings, trace
+                project_id, self.reranking.rerank, question, findings, trace
             )
         return findings, gate(question, findings, trace)
 

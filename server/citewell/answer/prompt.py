@@ -24,7 +24,11 @@ def grounded_prompt(question: Question, passages: Sequence[Passage]) -> Prompt:
     system = "\n\n".join(filter(None, [question.persona, question.settings.system_prompt, _RULES]))
     # Earlier replies' numbers pointed at earlier passages.
     history = [Turn(turn.role, without_markers(turn.text)) for turn in question.history]
-    return Prompt(system, [*history, with_passages(question, passages)], MAX_OUTPUT_TOKENS)
+    turns = [*history, with_passages(question, passages)]
+    if question.earlier_questions:
+        earlier = "".join(f"- {one}\n" for one in question.earlier_questions)
+        turns[0] = Turn("user", f"Earlier I asked:\n{earlier}\n{turns[0].text}")
+    return Prompt(system, turns, MAX_OUTPUT_TOKENS)
 
 
 def with_passages(question: Question, passages: Sequence[Passage]) -> Turn:
@@ -34,5 +38,7 @@ def with_passages(question: Question, passages: Sequence[Passage]) -> Turn:
 
 def _numbered(number: int, passage: Passage) -> str:
     source = html.escape(" > ".join(dict.fromkeys([passage.title, *passage.headings])))
-    content = passage.content.replace("</passage", "<\\/passage")
+    if passage.reference:
+        source += f", attached by the visitor as {passage.reference}"
+    content = (passage.toon or passage.content).replace("</passage", "<\\/passage")
     return f'<passage number="{number}" source="{source}">\n{content}\n</passage>'

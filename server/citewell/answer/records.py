@@ -5,41 +5,71 @@ from dataclasses import asdict
 from sqlmodel import Session
 
 from citewell.accounts import caps
-from citewell.answer import activity, gaps, words
+from citewell.answer import activity, gaps, sealing, words
 from citewell.answer.trace import Trace
 from citewell.answer.values import Ending, Exchange, Question
+from citewell.embeds.working_copies import WorkingCopies
 from citewell.ingest import documents
 from citewell.store import tallies
 from citewell.store.tables import Conversation, Message, MessageTrace, Project
 
+# A list of what may stay, so that a new field of the trace is private until someone decides.
+_TRACED_IN_PRIVATE = (
+    *("timings", "confidence", "confidence_threshold", "calibration", "usage"),
+    *("embedding_model", "rerank_model", "chat_model"),
+)
 
-def record(session: Session, exchange: Exchange, text: str, ending: Ending) -> None:
+
+def record(
+    session: Session, copies: WorkingCopies, exchange: Exchange, text: str, ending: Ending
+) -> Message | None:
+    """None if the exchange was deleted meanwhile."""
     question, trace = exchange.question, exchange.trace
     count_tokens(session, question, trace)
-    reply = session.get(Message, exchange.reply_id)
-    if reply is None:  # The conversation was deleted meanwhile.
-        return
-    reply.text, reply.outcome, reply.refusal_reason = text, ending.outcome, ending.refusal
-    reply.citations = [asdict(citation) for citation in ending.citations]
-    reply.confidence, reply.unsupported_sentences = trace.confidence, trace.unsupported_sentences
+    if (reply := session.get(Message, exchange.reply_id)) is None:
+        return None
+    conversation = session.get_one(Conversation, reply.conversation_id)
+    said = {
+        "text": text,
+        "citations": [asdict(citation) for citation in ending.citations],
+        "unsupported_sentences": trace.unsupported_sentences,
+        "trace": {"query": trace.query, "language": trace.language},
+    }
+    sealing.write_message(session, copies, conversation, reply, said)
+    reply.outcome, reply.refusal_reason = ending.outcome, ending.refusal
+    reply.confidence = trace.confidence
     if usage := trace.usage:
         reply.input_tokens, reply.output_tokens = usage.input_tokens, usage.output_tokens
-    session.add(MessageTrace(message_id=reply.id, trace=asdict(trace)))
-
-    conversation = session.get_one(Conversation, reply.conversation_id)
     conversation.refused |= ending.refusal is not None
-    words.add(session, conversation, words.terms_of(f"{question.text}\n{text}"))
-    if conversation.test:
-        return
-    if ending.refusal:
-        gaps.record(session, question, trace.query or question.text, reply)
-    documents.count_citation(session, [one.document_id for one in ending.citations])
-    is_first = exchange.conversation.question_count == 1
-    counts = activity.of_reply(ending.outcome, trace, is_first=is_first)
-    tallies.add(session, question.project_id, reply.created_at, counts)
+
+    traced = asdict(trace)
+    if conversation.private:
+        traced = {name: traced[name] for name in _TRACED_IN_PRIVATE}
+    else:
+        _record_subject(session, conversation, exchange, reply)
+    session.add(MessageTrace(message_id=reply.id, trace=traced))
+    if not conversation.test:
+        is_first = exchange.conversation.question_count == 1
+        counts = activity.of_reply(ending.outcome, trace, is_first=is_first)
+        tallies.add(session, question.project_id, reply.created_at, counts)
+    return reply
 
 
 def count_tokens(session: Session, question: Question, trace: Trace) -> None:
     if trace.usage and session.get(Project, question.project_id):
         tokens = trace.usage.input_tokens + trace.usage.output_tokens
         caps.count(session, question.project_id, question.settings, "token", tokens)
+
+
+def _record_subject(
+    session: Session, conversation: Conversation, exchange: Exchange, reply: Message
+) -> None:
+    """Whatever would show what a conversation was about."""
+    question = exchange.question
+    words.add(session, conversation, words.terms_of(f"{question.text}\n{reply.text}"))
+    if conversation.test:
+        return
+    if reply.refusal_reason:
+        text = exchange.trace.query or question.text
+        gaps.record(session, question.project_id, question.content_version, text, reply)
+    documents.count_citation(session, [citation["document_id"] for citation in reply.citations])

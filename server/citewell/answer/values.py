@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from citewell.accounts.projects import ProjectSettings
 from citewell.answer.trace import Ranking, Trace
+from citewell.embeds.material import Material
 from citewell.models.base import Turn
 from citewell.search.scales import Scales
 from citewell.store.tables import Conversation, Outcome, RefusalReason
@@ -22,6 +23,10 @@ class Question:
     persona: str = ""
     reached_cap: str = ""  # Why the chat model must not be asked, if it must not.
     rewriting: str = ""  # The same question, clear without its history.
+    earlier_questions: Sequence[str] = ()  # What is left of the exchanges before `history`.
+    materials: Sequence[Material] = ()  # The conversation's attachments.
+    attached_ids: Sequence[str] = ()  # Those of them that came with this very question.
+    is_private: bool = False
 
     @property
     def query(self) -> str:
@@ -32,7 +37,10 @@ class Question:
 class Exchange:
     question: Question
     conversation: Conversation  # As it was when the question was admitted.
+    question_id: str
     reply_id: str
+    dedup_key: bytes
+    has_embeds: bool
     trace: Trace = field(default_factory=Trace)
 
 
@@ -46,6 +54,8 @@ class Passage:
     page: int
     language: str
     ranking: Ranking
+    reference: str = ""  # Of the attachment that it is from.
+    toon: str = ""  # What a chat model reads in place of `content`.
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """What belongs to a visitor: the conversations that their token, and their identity, began."""
 
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Protocol
 
 from sqlmodel import Session, select
 from sqlmodel.sql.expression import SelectOfScalar
@@ -9,8 +11,17 @@ from sqlmodel.sql.expression import SelectOfScalar
 from citewell.accounts.callers import Caller, is_manager, is_sandbox
 from citewell.accounts.identities import Identities
 from citewell.accounts.keys import digest
+from citewell.accounts.projects import ProjectSettings
 from citewell.answer import conversations, feedback
-from citewell.errors import InvalidArgumentError, NotFoundError
+from citewell.embeds import formats
+from citewell.embeds.owned import OwnedEmbed, find_embeds
+from citewell.errors import (
+    FailedPreconditionError,
+    InvalidArgumentError,
+    NotFoundError,
+    TooLargeError,
+)
+from citewell.ids import new_id
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import (
     Conversation,
@@ -19,11 +30,36 @@ from citewell.store.tables import (
     Rating,
 )
 
-_TITLE_LENGTH = 100
+MAX_CHAT_KEYS_BYTES = 1_024
 
 
 def new_token() -> str:
     return f"vis_{secrets.token_urlsafe(24)}"
+
+
+class Terms(Protocol):
+    """What a client expects of its conversation."""
+
+    visitor_public_key: bytes
+    encrypted_chat_keys: bytes
+    require_private: bool
+
+
+def check_terms(conversation: Conversation, terms: Terms) -> None:
+    if terms.require_private and not conversation.private:
+        raise FailedPreconditionError(
+            "The conversation would not be private, so nothing was stored."
+        )
+    if terms.visitor_public_key:
+        formats.checked_public_key(terms.visitor_public_key)
+        if terms.visitor_public_key != conversation.public_key:
+            raise InvalidArgumentError(
+                "visitor_public_key is not the one that the conversation began with."
+            )
+    elif conversation.private:
+        raise InvalidArgumentError(
+            "The conversation is private, so it needs a visitor_public_key to be encrypted to."
+        )
 
 
 @dataclass(frozen=True)
@@ -33,14 +69,32 @@ class Visitor:
     identity: str  # A JWT that has yet to be verified, or empty.
     identities: Identities
 
-    def begin(self, session: Session, project: Project, question: str) -> Conversation:
+    @property
+    def dedup_key(self) -> bytes:
+        """The server keeps only the token's hash, so a copy of its database confirms no guess."""
+        return formats.derive(self.token.encode(), "dedup")
+
+    def begin(
+        self, session: Session, project: Project, settings: ProjectSettings, terms: Terms
+    ) -> Conversation:
+        if not self.token:
+            raise InvalidArgumentError("Send an x-visitor-token: 16 to 256 random characters.")
+        if len(terms.encrypted_chat_keys) > MAX_CHAT_KEYS_BYTES:
+            raise TooLargeError(
+                f"encrypted_chat_keys may have up to {MAX_CHAT_KEYS_BYTES:,} bytes."
+            )
         conversation = Conversation(
+            id=(conversation_id := new_id("conv")),
+            hashed_id=formats.hashed(conversation_id),
             project_id=project.id,
             visitor_hash=self._hash(),
             subject=self.identities.subject_of(session, project.id, self.identity),
-            title=question[:_TITLE_LENGTH],
             test=is_sandbox(self.caller),
+            private=settings.privacy_mode == "private",
+            public_key=terms.visitor_public_key,
+            encrypted_chat_keys=terms.encrypted_chat_keys,
         )
+        check_terms(conversation, terms)
         session.add(conversation)
         session.flush()
         return conversation
@@ -48,25 +102,48 @@ class Visitor:
     def find(self, session: Session, conversation_id: str, project_id: str = "") -> Conversation:
         named = self._with_token().where(Conversation.id == conversation_id)
         found = session.exec(named).first()
-        if (
-            found is None
-            or project_id not in ("", found.project_id)
-            or found.subject != self.identities.subject_of(session, found.project_id, self.identity)
-        ):
+        if not found or project_id not in ("", found.project_id) or not self.owns(session, found):
             raise NotFoundError(
                 "There is no such conversation for this visitor. Send the x-visitor-token, and any "
                 "x-visitor-identity, that began it."
             )
         return found
 
+    def find_message(self, session: Session, message_id: str) -> tuple[Conversation, Message]:
+        holding = self._with_token().join(Message).where(Message.id == message_id)
+        conversation = session.exec(holding).first()
+        if conversation is None or not self.owns(session, conversation):
+            raise NotFoundError("There is no such message for this visitor.")
+        return conversation, session.get_one(Message, message_id)
+
+    def embeds(self, session: Session, embed_ids: Collection[str]) -> list[OwnedEmbed]:
+        """Those of them that are the visitor's own."""
+        reached = find_embeds(session, embed_ids, self.caller)
+        chats = {owned.conversation.id: owned.conversation for owned in reached}
+        own = {chat.id for chat in chats.values() if self.owns(session, chat)}
+        return [owned for owned in reached if owned.conversation.id in own]
+
+    def readable_embeds(self, session: Session, embed_ids: Collection[str]) -> list[OwnedEmbed]:
+        if is_manager(self.caller):
+            return find_embeds(session, embed_ids, self.caller)
+        return self.embeds(session, embed_ids)
+
+    def owns(self, session: Session, conversation: Conversation) -> bool:
+        """For a conversation that the caller reaches."""
+        return (
+            conversation.visitor_hash == self._hash()
+            and conversation.test == is_sandbox(self.caller)
+            and conversation.subject
+            == self.identities.subject_of(session, conversation.project_id, self.identity)
+        )
+
     def list_page(
         self, session: Session, project: Project, page: PageRequest
     ) -> Page[Conversation]:
         subject = self.identities.subject_of(session, project.id, self.identity)
         own = Conversation.project_id == project.id, Conversation.subject == subject
-        return paginate(
-            session, self._with_token().where(*own), page, Conversation.id, descending=True
-        )
+        asked_in = self._with_token().where(*own, Conversation.question_count != 0)
+        return paginate(session, asked_in, page, Conversation.id, descending=True)
 
     def rate(
         self, session: Session, message_id: str, rating: Rating | None, comment: str

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+import toon_format
+
+from citewell.errors import InvalidArgumentError
 from citewell.ingest.markdown import plain_text
 
 _PREVIEW_CHARACTERS = 300
@@ -31,8 +34,28 @@ def sheet_preview(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> dict
 
 
 def sheet_content(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, Any]:
-    """Cells go by position, since headings may be empty, alike, or numbers that JavaScript sorts."""
+    """Cells go by position, since headings may be empty, alike, or numbers, which JS sorts."""
     return {
         "columns": list(columns),
         "rows": [{f"c{place}": cell for place, cell in enumerate(row, 1)} for row in rows],
     }
+
+
+def read_sheet(toon: str) -> tuple[list[str], list[list[str]]]:
+    """The columns and rows. A wrong count of rows is forgiven, since a diff seldom mends it."""
+    try:
+        sheet = toon_format.decode(toon, strict=False, parse_int=str, parse_float=str)
+        columns = list(map(_cell, sheet["columns"]))
+        fields = [f"c{place}" for place in range(1, len(columns) + 1)]
+        rows = [[_cell(row.pop(field)) for field in fields] for row in sheet["rows"]]
+        if not any(sheet["rows"]):
+            return columns, rows
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        pass
+    raise InvalidArgumentError(
+        "A sheet is TOON with `columns`, and `rows` that have one cell for each column."
+    )
+
+
+def _cell(value: object) -> str:
+    return value if isinstance(value, str) else toon_format.encode(value)

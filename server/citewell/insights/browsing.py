@@ -51,7 +51,8 @@ def list_page(
 ) -> Page[Conversation]:
     """Ids sort by time, so every filter can read one index from its newest end."""
     query = checked_text("query", wanted.query, max_length=MAX_QUERY_LENGTH)
-    found, position = select(Conversation), col(Conversation.id)
+    found = select(Conversation).where(Conversation.question_count != 0)
+    position = col(Conversation.id)
     if query:
         # The rarest word leads. A query with no word that counts finds nothing.
         terms = sorted(terms_of(query), key=lambda term: _commonness(session, project_id, term))
@@ -101,7 +102,8 @@ def recent_questions(session: Session, project_id: str) -> list[tuple[Message, M
     conversations = session.exec(latest.limit(RECENT_QUESTIONS)).all()
     judged = [
         (question, reply)
-        for _, messages in transcripts(session, conversations)
+        for conversation, messages in transcripts(session, conversations)
+        if not conversation.private
         for question, reply in exchanges(messages)
         if reply.outcome in _JUDGED
     ]

@@ -3,36 +3,47 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlmodel import Session, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
 
 from citewell.accounts.keys import digest
 from citewell.accounts.projects import Projects
-from citewell.answer import conversations
+from citewell.answer.removal import Removal
 from citewell.errors import InvalidArgumentError, NotFoundError
+from citewell.ids import first_id_at
 from citewell.jobs.job import Job
 from citewell.store.database import Database
 from citewell.store.tables import Conversation, Project, now
 
 _DELETED_AT_ONCE = 50
+_KEPT_WITHOUT_A_QUESTION = timedelta(days=1)
 
 
 @dataclass(frozen=True)
 class Retention:
     database: Database
     projects: Projects
+    removal: Removal
 
     def job(self) -> Job:
         return Job("retention", self._due, self._step, poll_seconds=10)
 
     def _due(self, session: Session) -> list[str]:
         projects = session.exec(select(Project)).all()
-        return [project.id for project in projects if self._expired(session, project, 1)]
+        expired = {project.id for project in projects if self._expired(session, project, 1)}
+        return sorted(
+            expired.union(session.exec(select(Conversation.project_id).where(*_unused())))
+        )
 
     def _step(self, project_id: str) -> None:
         with self.database.write(project_id) as session:
             if project := session.get(Project, project_id):
-                for conversation in self._expired(session, project, _DELETED_AT_ONCE):
-                    conversations.remove(session, conversation)
+                unused = select(Conversation).where(
+                    Conversation.project_id == project_id, *_unused()
+                )
+                expired = self._expired(session, project, _DELETED_AT_ONCE)
+                for conversation in expired or session.exec(unused.limit(_DELETED_AT_ONCE)).all():
+                    self.removal.conversation(session, conversation)
 
     def _expired(self, session: Session, project: Project, most: int) -> list[Conversation]:
         if not (days := self.projects.settings_of(project).conversation_retention_days):
@@ -42,8 +53,19 @@ class Retention:
         return [one for one in oldest if one.created_at < now() - timedelta(days=days)]
 
 
+def _unused() -> list[ColumnElement[bool]]:
+    before = first_id_at("conv", now() - _KEPT_WITHOUT_A_QUESTION)
+    return [col(Conversation.question_count) == 0, col(Conversation.id) < before]
+
+
 def erase_visitor(
-    session: Session, project: Project, *, subject: str, visitor_token: str, conversation_id: str
+    session: Session,
+    removal: Removal,
+    project: Project,
+    *,
+    subject: str,
+    visitor_token: str,
+    conversation_id: str,
 ) -> int:
     """Deletes all the conversations of the visitor whom one of the three names. Counts them."""
     if sum(map(bool, (subject, visitor_token, conversation_id))) != 1:
@@ -65,5 +87,5 @@ def erase_visitor(
         found = found.where(Conversation.subject == "")
     erased = session.exec(found).all()
     for conversation in erased:
-        conversations.remove(session, conversation)
+        removal.conversation(session, conversation)
     return len(erased)

@@ -16,10 +16,12 @@ _PAGE_HEADERS = {
     "cache-control": "no-cache",
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        "media-src blob:; connect-src 'self'; base-uri 'none'; form-action 'self'; "
+        "frame-ancestors 'none'"
     ),
     "referrer-policy": "no-referrer",
 }
+_SHARE_HEADERS = _PAGE_HEADERS | {"x-robots-tag": "noindex"}
 _OWN_FILES_ONLY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; font-src 'self'; connect-src 'self'; frame-src 'self'; "
@@ -85,6 +87,9 @@ class AssetService(AssetServiceServicer):
 
     async def GetChatPage(self, request: pb.GetChatPageRequest, context: Context) -> HttpBody:
         return await _send(context, self._site.chat_page(request.key), _PAGE_HEADERS)
+
+    async def GetSharePage(self, request: pb.GetSharePageRequest, context: Context) -> HttpBody:
+        return await _send(context, self._site.share_page(), _SHARE_HEADERS)
 
     async def GetIsolationPage(
         self, request: pb.GetIsolationPageRequest, context: Context

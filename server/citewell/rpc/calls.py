@@ -13,6 +13,7 @@ from grpc.aio import ServicerContext
 from sqlmodel import Session
 
 from citewell.accounts.callers import Caller, MemberCaller, find_project
+from citewell.answer.visitors import Visitor
 from citewell.rpc.owners import owner_of_call
 from citewell.rpc.streams import Streams
 from citewell.services import Services
@@ -65,6 +66,14 @@ class Servicer:
                 return find_project(session, current_caller.get(), project_id)
 
         return await asyncio.to_thread(find)
+
+    def visitor(self, context: Context, token_otherwise: str = "") -> Visitor:
+        return Visitor(
+            current_caller.get(),
+            header(context, "x-visitor-token") or token_otherwise,
+            header(context, "x-visitor-identity"),
+            self.services.identities,
+        )
 
 
 class StreamingServicer(Servicer):

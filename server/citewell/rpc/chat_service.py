@@ -1,5 +1,6 @@
 """ChatService."""
 
+import asyncio
 import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -9,41 +10,40 @@ from google.api.httpbody_pb2 import HttpBody
 
 from citewell.accounts.callers import is_manager
 from citewell.answer import visitors
-from citewell.answer.values import Ending, Exchange
-from citewell.errors import NotSupportedError
+from citewell.answer.chat import Recorded
+from citewell.answer.recall import MissingKeysError
+from citewell.answer.values import Exchange
 from citewell.ingest.documents import find_public
-from citewell.rpc import messages
+from citewell.rpc import messages, transcripts
 from citewell.rpc.calls import Context, StreamingServicer, current_caller, header
 from citewell.rpc.downloads import send_file
 from citewell.rpc.owners import owner_of_call
+from citewell.rpc.status import stream_error
 from citewell.rpc.visitor_methods import VisitorMethods
 from citewell.rpc.widget_methods import PublicWidgetMethods
 from citewell.threads import on_thread_of
 from citewell.v1 import chat_service_pb2 as pb
 from citewell.v1.chat_service_pb2_grpc import ChatServiceServicer
 from citewell.v1.conversation_pb2 import Citation, Outcome, RefusalReason
+from citewell.v1.embed_reference_pb2 import EMBED_STATUS_PROCESSING, EmbedReference
+from citewell.v1.encryption_pb2 import RecordKey
+
+_EMBED_WAIT_SECONDS = 1
 
 
 class ChatService(StreamingServicer, VisitorMethods, PublicWidgetMethods, ChatServiceServicer):
     async def Chat(
         self, request: pb.ChatRequest, context: Context
     ) -> AsyncGenerator[pb.ChatEvent, None]:
-        if request.visitor_public_key:
-            raise NotSupportedError(
-                "This version encrypts no results. Leave visitor_public_key out."
-            )
         new_token = "" if header(context, "x-visitor-token") else visitors.new_token()
         owner_id = await owner_of_call(self.services.database, current_caller.get())
-        exchange = await on_thread_of(
-            owner_id,
-            self.services.chat.admit,
-            owner_id,
-            self._visitor(context, new_token),
-            request.project_id,
-            request.conversation_id,
-            request.message,
-            request.tag_ids,
-        )
+        admit, visitor = self.services.admission.admit, self.visitor(context, new_token)
+        try:
+            exchange = await on_thread_of(owner_id, admit, owner_id, visitor, request)
+        except MissingKeysError as error:
+            yield _keys_needed(error)
+            yield pb.ChatEvent(error=stream_error(error))
+            return
         guarded = self.streams.guarded(
             self._events(exchange, new_token), lambda error: pb.ChatEvent(error=error)
         )
@@ -71,6 +71,8 @@ class ChatService(StreamingServicer, VisitorMethods, PublicWidgetMethods, ChatSe
                 conversation_id=exchange.conversation.id,
                 message_id=exchange.reply_id,
                 visitor_token=new_token,
+                question_id=exchange.question_id,
+                privacy_mode=transcripts.privacy_mode(is_private=exchange.conversation.private),
             )
         )
         async with aclosing(self.services.chat.reply(exchange)) as reply:
@@ -78,29 +80,46 @@ class ChatService(StreamingServicer, VisitorMethods, PublicWidgetMethods, ChatSe
                 if isinstance(piece, str):
                     yield pb.ChatEvent(token=pb.TokenEvent(text=piece))
                 else:
-                    for event in _closing_events(exchange, piece):
+                    async for event in _closing_events(exchange, piece):
                         yield event
 
 
-def _closing_events(exchange: Exchange, ending: Ending) -> list[pb.ChatEvent]:
-    citations = [Citation(**asdict(citation)) for citation in ending.citations]
-    trace = asdict(exchange.trace)
+async def _closing_events(
+    exchange: Exchange, recorded: Recorded
+) -> AsyncGenerator[pb.ChatEvent, None]:
+    ending, trace = recorded.ending, asdict(exchange.trace)
+    yield pb.ChatEvent(
+        citations=pb.CitationsEvent(
+            items=[Citation(**asdict(citation)) for citation in ending.citations],
+            unsupported_sentences=exchange.trace.unsupported_sentences,
+        )
+    )
+    for embed_id in recorded.embeds:
+        yield pb.ChatEvent(embed=EmbedReference(embed_id=embed_id, status=EMBED_STATUS_PROCESSING))
+    if recorded.embeds:
+        await asyncio.wait(recorded.embeds.values(), timeout=_EMBED_WAIT_SECONDS)
+    for embed_id, running in recorded.embeds.items():
+        if running.done() and (embed := running.result()):
+            yield pb.ChatEvent(embed=transcripts.reference(embed_id, embed))
+
     if not is_manager(current_caller.get()):
         trace = {"timings": trace["timings"]}
-    done = pb.DoneEvent(
-        answered=ending.refusal is None,
-        refusal_reason=messages.enum(RefusalReason, ending.refusal),
-        outcome=messages.enum(Outcome, ending.outcome),
+    yield pb.ChatEvent(trace=messages.trace(trace))
+    yield pb.ChatEvent(
+        done=pb.DoneEvent(
+            answered=ending.refusal is None,
+            refusal_reason=messages.enum(RefusalReason, ending.refusal),
+            outcome=messages.enum(Outcome, ending.outcome),
+        )
     )
-    return [
-        pb.ChatEvent(
-            citations=pb.CitationsEvent(
-                items=citations, unsupported_sentences=exchange.trace.unsupported_sentences
-            )
-        ),
-        pb.ChatEvent(trace=messages.trace(trace)),
-        pb.ChatEvent(done=done),
+
+
+def _keys_needed(error: MissingKeysError) -> pb.ChatEvent:
+    records = [
+        RecordKey(record_id=place.record_id, version=place.version, seal=seal)
+        for place, seal in error.seals.items()
     ]
+    return pb.ChatEvent(keys_needed=pb.KeysNeededEvent(records=records))
 
 
 def _server_sent(event: pb.ChatEvent) -> bytes:

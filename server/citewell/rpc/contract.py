@@ -14,6 +14,7 @@ from citewell.v1 import (
     asset_service_pb2,
     auth_service_pb2,
     chat_service_pb2,
+    embed_service_pb2,
     ingest_service_pb2,
 )
 
@@ -24,10 +25,17 @@ SERVICES = [
         asset_service_pb2,
         auth_service_pb2,
         chat_service_pb2,
+        embed_service_pb2,
         ingest_service_pb2,
     )
     for service in module.DESCRIPTOR.services_by_name.values()
 ]
+
+# They need no key, yet the widget calls them from other sites.
+SHARE_READS = (
+    "/citewell.v1.EmbedService/GetSharedContent",
+    "/citewell.v1.EmbedService/GetSharedFile",
+)
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,7 @@ def edge_contract() -> EdgeContract:
     for service in SERVICES:
         for method in service.methods:
             path = f"/{service.full_name}/{method.name}"
-            if declared_access(path)[0] == access_pb2.CALLER_VISITOR:
+            if declared_access(path)[0] == access_pb2.CALLER_VISITOR or path in SHARE_READS:
                 visitor_paths += [path, _http_path(method)]
     names = [service.full_name for service in SERVICES]
     return EdgeContract(descriptor_set.SerializeToString(), names, visitor_paths)

@@ -20,7 +20,6 @@ from citewell.search.scales import Calibration
 from citewell.store import tables
 from citewell.v1 import (
     access_pb2,
-    conversation_pb2,
     document_pb2,
     member_pb2,
     trace_pb2,
@@ -122,48 +121,7 @@ def chunk(document: tables.Document, row: tables.Chunk) -> document_pb2.Chunk:
     )
 
 
-def conversation(
-    row: tables.Conversation, messages: Sequence[tables.Message] = ()
-) -> conversation_pb2.Conversation:
-    return conversation_pb2.Conversation(
-        id=row.id,
-        project_id=row.project_id,
-        title=row.title,
-        test=row.test,
-        subject=row.subject,
-        question_count=row.question_count,
-        refused=row.refused,
-        rated_up=row.rated_up,
-        rated_down=row.rated_down,
-        create_time=timestamp(row.created_at),
-        messages=map(_message, messages),
-    )
-
-
 def trace(stored: Mapping[str, Any]) -> trace_pb2.Trace:
     """`answer.trace.Trace` has the message's field names, and is stored as a plain dictionary."""
     calibration = stored.get("calibration") and Calibration(stored["calibration"])
     return trace_pb2.Trace(**{**stored, "calibration": enum(trace_pb2.Calibration, calibration)})
-
-
-def feedback(row: tables.Message) -> conversation_pb2.Feedback:
-    rating = enum(conversation_pb2.Rating, row.rating)
-    return conversation_pb2.Feedback(rating=rating, comment=row.comment)
-
-
-def _message(row: tables.Message) -> conversation_pb2.Message:
-    usage = trace_pb2.TokenUsage(
-        input_tokens=row.input_tokens or 0, output_tokens=row.output_tokens or 0
-    )
-    return conversation_pb2.Message(
-        id=row.id,
-        role=enum(conversation_pb2.Role, row.role),
-        text=row.text,
-        outcome=enum(conversation_pb2.Outcome, row.outcome),
-        refusal_reason=enum(conversation_pb2.RefusalReason, row.refusal_reason),
-        citations=[conversation_pb2.Citation(**citation) for citation in row.citations],
-        unsupported_sentences=row.unsupported_sentences,
-        usage=None if row.input_tokens is None else usage,
-        feedback=feedback(row) if row.rating else None,
-        create_time=timestamp(row.created_at),
-    )

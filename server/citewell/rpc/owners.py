@@ -2,8 +2,9 @@
 
 import asyncio
 from contextvars import ContextVar
+from typing import Any
 
-from google.protobuf.message import Message
+from google.protobuf.message import Message as Request
 from sqlmodel import select
 
 from citewell.accounts.callers import Caller, KeyCaller
@@ -11,30 +12,36 @@ from citewell.store.database import Database
 from citewell.store.tables import (
     Conversation,
     Document,
+    Embed,
     KnowledgeGap,
+    Message,
     Project,
+    Share,
     Source,
     Tag,
     Webhook,
 )
 
-_TABLES: dict[str, type[Project | Conversation | Document | KnowledgeGap | Source | Tag | Webhook]]
-_TABLES = {
-    "project_id": Project,
-    "conversation_id": Conversation,
-    "document_id": Document,
-    "gap_id": KnowledgeGap,
-    "source_id": Source,
-    "tag_id": Tag,
-    "webhook_id": Webhook,
+# The tables that lead from a project to what each field names.
+_JOINS: dict[str, tuple[Any, ...]] = {
+    "project_id": (),
+    "conversation_id": (Conversation,),
+    "document_id": (Document,),
+    "embed_id": (Conversation, Embed),
+    "gap_id": (KnowledgeGap,),
+    "message_id": (Conversation, Message),
+    "share_id": (Share,),
+    "source_id": (Source,),
+    "tag_id": (Tag,),
+    "webhook_id": (Webhook,),
 }
 
 _subject: ContextVar[tuple[str, str]] = ContextVar("subject")
 
 
-def note_subject(request: Message) -> None:
+def note_subject(request: Request) -> None:
     """The first id counts, since the later parts of an upload are not checked."""
-    for field in _TABLES:
+    for field in _JOINS:
         if (named := getattr(request, field, "")) and not _subject.get(None):
             _subject.set((field, named))
 
@@ -45,10 +52,12 @@ async def owner_of_call(database: Database, caller: Caller) -> str:
         return caller.key.project_id
 
     def project_id(field: str, named: str) -> str | None:
-        table, reachable = _TABLES[field], select(Project.id).where(caller.reach())
+        table: Any = Project
+        reachable = select(Project.id).where(caller.reach())
+        for table in _JOINS[field]:
+            reachable = reachable.join(table)
         with database.read() as session:
-            joined = reachable if table is Project else reachable.join(table)
-            return session.exec(joined.where(table.id == named)).first()
+            return session.exec(reachable.where(table.id == named)).first()
 
     subject = _subject.get(None)
     found = await asyncio.to_thread(project_id, *subject) if subject else None

@@ -1,5 +1,7 @@
 """The gRPC server: Citewell's services, health and reflection, behind the interceptors."""
 
+import time
+
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
@@ -9,6 +11,7 @@ from citewell.rpc.asset_service import AssetService
 from citewell.rpc.auth import AuthService
 from citewell.rpc.chat_service import ChatService
 from citewell.rpc.contract import SERVICES
+from citewell.rpc.embeds import EmbedService
 from citewell.rpc.ingest import IngestService
 from citewell.rpc.interceptors import interceptors
 from citewell.rpc.site import Dashboard, Site
@@ -18,6 +21,7 @@ from citewell.v1.admin_service_pb2_grpc import add_AdminServiceServicer_to_serve
 from citewell.v1.asset_service_pb2_grpc import add_AssetServiceServicer_to_server
 from citewell.v1.auth_service_pb2_grpc import add_AuthServiceServicer_to_server
 from citewell.v1.chat_service_pb2_grpc import add_ChatServiceServicer_to_server
+from citewell.v1.embed_service_pb2_grpc import add_EmbedServiceServicer_to_server
 from citewell.v1.ingest_service_pb2_grpc import add_IngestServiceServicer_to_server
 
 MAX_REQUEST_BYTES = 32 * 1024 * 1024
@@ -30,6 +34,7 @@ _LAST_WORDS_SECONDS = 2
 class RpcServer:
     def __init__(self, services: Services, site: Site, dashboard: Dashboard) -> None:
         self._replies, self._watches = Streams(), Streams()
+        self._executor = services.executor
         self._assets = AssetService(site, dashboard, services.database)
         self._health = health.aio.HealthServicer()
         self._names = [service.full_name for service in SERVICES]
@@ -48,6 +53,7 @@ class RpcServer:
         add_AssetServiceServicer_to_server(self._assets, server)
         add_AuthServiceServicer_to_server(AuthService(services), server)
         add_ChatServiceServicer_to_server(ChatService(services, self._replies), server)
+        add_EmbedServiceServicer_to_server(EmbedService(services, self._watches), server)
         add_IngestServiceServicer_to_server(IngestService(services, self._watches), server)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
         reflection.enable_server_reflection(
@@ -66,8 +72,10 @@ class RpcServer:
         await self._health.enter_graceful_shutdown()
 
     async def stop(self, grace_seconds: float) -> None:
-        """Takes no new call, gives answers and exports the grace, and ends watches at once."""
+        """Takes no new call, gives answers, exports and skills the grace, and ends watches."""
         await self.announce_stop()
         self._watches.end_in(0)
         self._replies.end_in(grace_seconds)
+        deadline = time.monotonic() + grace_seconds
         await self.server.stop(grace_seconds + _LAST_WORDS_SECONDS)
+        await self._executor.drain(deadline - time.monotonic())

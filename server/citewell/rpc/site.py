@@ -76,6 +76,9 @@ class Site:
             raise NotFoundError("The address must end in a publishable or a sandbox key.")
         return self._page("chat.html", key=key)
 
+    def share_page(self) -> Asset:
+        return self._page("share.html")
+
     def _page(self, name: str, **values: Any) -> Asset:
         return _html(self._templates.get_template(name).render(values, public_url=self._public_url))
 

@@ -13,6 +13,8 @@ from citewell.rpc.asset_service import FOR_ANY_SITE, NEVER_CHANGES
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
 from citewell.rpc.messages import timestamp
 from citewell.rpc.repeats import once
+from citewell.rpc.transcripts import privacy_mode
+from citewell.services import Services
 from citewell.store.tables import Avatar, Project
 from citewell.v1 import widget_pb2 as pb
 
@@ -20,9 +22,7 @@ from citewell.v1 import widget_pb2 as pb
 class PublicWidgetMethods(Servicer):
     @reads
     def GetWidgetConfig(self, request: pb.GetWidgetConfigRequest, call: Call) -> pb.WidgetConfig:
-        config = _config(call.session, call.project(request.project_id))
-        config.persona = config.etag = ""
-        return config
+        return public_config(self.services, call.session, call.project(request.project_id))
 
     async def GetAvatar(self, request: pb.GetAvatarRequest, context: Context) -> HttpBody:
         def read() -> Avatar:
@@ -39,16 +39,16 @@ class WidgetMethods(Servicer):
     def GetProjectWidgetConfig(
         self, request: pb.GetProjectWidgetConfigRequest, call: Call
     ) -> pb.WidgetConfig:
-        return _config(call.session, call.project(request.project_id))
+        return _config(self.services, call.session, call.project(request.project_id))
 
     @writes
     def SetWidgetConfig(self, request: pb.SetWidgetConfigRequest, call: Call) -> pb.WidgetConfig:
         project, editable = call.project(request.project_id), appearance.Appearance.model_fields
         given = fields.given(request.widget_config, call.context, editable)
-        before = _config(call.session, project)
+        before = _config(self.services, call.session, project)
         etags.check(request.widget_config.etag, before.etag)
         appearance.replace(call.session, project, given)
-        after = _config(call.session, project)
+        after = _config(self.services, call.session, project)
         differences = auditing.differences(before, after, editable)
         auditing.record_update(call, project, "widget.updated", project.name, differences)
         return after
@@ -58,7 +58,7 @@ class WidgetMethods(Servicer):
         project = call.project(request.project_id)
         appearance.set_avatar(call.session, project, request.picture.data)
         auditing.record(call, project, "widget.avatar_set", project.name)
-        return _config(call.session, project)
+        return _config(self.services, call.session, project)
 
     @writes
     def DeleteWidgetAvatar(
@@ -67,7 +67,7 @@ class WidgetMethods(Servicer):
         project = call.project(request.project_id)
         appearance.delete_avatar(call.session, project)
         auditing.record(call, project, "widget.avatar_removed", project.name)
-        return _config(call.session, project)
+        return _config(self.services, call.session, project)
 
     @writes
     @once
@@ -93,8 +93,20 @@ class WidgetMethods(Servicer):
         return Empty()
 
 
-def _config(session: Session, project: Project) -> pb.WidgetConfig:
+def public_config(services: Services, session: Session, project: Project) -> pb.WidgetConfig:
+    config = _config(services, session, project)
+    config.persona = config.etag = ""
+    return config
+
+
+def _config(services: Services, session: Session, project: Project) -> pb.WidgetConfig:
+    settings = services.projects.settings_of(project)
     config = messages.widget_config(appearance.of_project(project))
+    config.project_id = project.id
+    config.privacy_mode = privacy_mode(is_private=settings.privacy_mode == "private")
+    config.visitor_uploads_enabled = settings.visitor_uploads_enabled
+    config.visitor_shares_enabled = settings.visitor_shares_enabled
+    config.visitor_edits_enabled = settings.visitor_edits_enabled
     if avatar_id := appearance.avatar_id(session, project):
         config.avatar_url = f"/avatars/{avatar_id}"
     config.etag = etags.digest(project.appearance)

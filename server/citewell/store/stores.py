@@ -47,14 +47,17 @@ class Stores:
     @cached_property
     def cipher(self) -> Fernet:
         """Seals the keys to other services that the database holds."""
+        return Fernet(base64.urlsafe_b64encode(self.secret_key("sealing")))
+
+    def secret_key(self, use: str) -> bytes:
+        """A key that is in no backup."""
         if self.settings.encryption_secret:
             secret = self.settings.encryption_secret.get_secret_value()
         elif self.settings.database_url:
             secret = self.signing_secret
         else:
             secret = self.folder.secret("sealing")
-        key = hashlib.sha256(f"sealing {secret}".encode()).digest()
-        return Fernet(base64.urlsafe_b64encode(key))
+        return hashlib.sha256(f"{use} {secret}".encode()).digest()
 
 
 @contextmanager

@@ -29,8 +29,8 @@ class _CallerEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Caller.ValueTy
     CALLER_ANYONE: _Caller.ValueType  # 1
     """Anyone. A credential, if sent, is not read."""
     CALLER_VISITOR: _Caller.ValueType  # 2
-    """A publishable, sandbox or secret key, or a signed-in member. These are the only API
-    methods that answer CORS for other sites.
+    """A publishable, sandbox or secret key, or a signed-in member. Only these API methods,
+    and the two that read a share, answer CORS for other sites.
     """
     CALLER_MANAGER: _Caller.ValueType  # 3
     """A secret key or a signed-in member."""
@@ -51,8 +51,8 @@ CALLER_UNSPECIFIED: Caller.ValueType  # 0
 CALLER_ANYONE: Caller.ValueType  # 1
 """Anyone. A credential, if sent, is not read."""
 CALLER_VISITOR: Caller.ValueType  # 2
-"""A publishable, sandbox or secret key, or a signed-in member. These are the only API
-methods that answer CORS for other sites.
+"""A publishable, sandbox or secret key, or a signed-in member. Only these API methods,
+and the two that read a share, answer CORS for other sites.
 """
 CALLER_MANAGER: Caller.ValueType  # 3
 """A secret key or a signed-in member."""

@@ -159,8 +159,8 @@ class ChatServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def BeginConversation(self, request, context):
-        """Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
-        until it has one, and if it has none after a day it is deleted.
+        """Begins a conversation with no question, so that a file can be stored in it, if the project allows
+        uploads. Lists leave it out until it has a question, and without one it is deleted after a day.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

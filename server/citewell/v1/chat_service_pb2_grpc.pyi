@@ -49,8 +49,8 @@ class ChatServiceStub:
     GetAvatar: _aio.UnaryUnaryMultiCallable[_widget_pb2.GetAvatarRequest, _httpbody_pb2.HttpBody]
     """Returns a widget's picture. What an address holds never changes."""
     BeginConversation: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.BeginConversationRequest, _conversation_pb2.Conversation]
-    """Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
-    until it has one, and if it has none after a day it is deleted.
+    """Begins a conversation with no question, so that a file can be stored in it, if the project allows
+    uploads. Lists leave it out until it has a question, and without one it is deleted after a day.
     """
     ListOwnConversations: _aio.UnaryUnaryMultiCallable[_conversation_pb2.ListOwnConversationsRequest, _conversation_pb2.ListConversationsResponse]
     """Lists the conversations that were begun with the call's token and identity."""
@@ -136,8 +136,8 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _chat_service_pb2.BeginConversationRequest,
         context: _aio.ServicerContext[_chat_service_pb2.BeginConversationRequest, _abc.Awaitable[_conversation_pb2.Conversation]],
     ) -> _abc.Awaitable[_conversation_pb2.Conversation]:
-        """Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
-        until it has one, and if it has none after a day it is deleted.
+        """Begins a conversation with no question, so that a file can be stored in it, if the project allows
+        uploads. Lists leave it out until it has a question, and without one it is deleted after a day.
         """
 
     @_abc_1.abstractmethod

@@ -636,7 +636,9 @@ class ReviseEmbedRequest(_message.Message):
     expected_version: _builtins.int
     """Its latest version. Any other fails with `ERROR_REASON_CONFLICT`."""
     diff: _builtins.str
-    """A unified diff of the content. A hunk that fits nowhere, or in several places, is refused."""
+    """A unified diff of the content. A hunk that does not fit at its line number must fit in
+    exactly one place.
+    """
     restore_version: _builtins.int
     """An earlier version, whose content is to be the new one."""
     data_key: _builtins.bytes
@@ -677,7 +679,7 @@ class ListEmbedVersionsRequest(_message.Message):
     embed_id: _builtins.str
     """The embed whose history to read."""
     page_size: _builtins.int
-    """At most this many items, and never more than 5."""
+    """At most this many items, and never more than 3."""
     page_token: _builtins.str
     """The previous reply's `next_page_token`."""
     def __init__(

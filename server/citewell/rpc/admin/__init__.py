@@ -8,6 +8,7 @@ from citewell.rpc.admin.members import MemberMethods
 from citewell.rpc.admin.projects import ProjectMethods
 from citewell.rpc.admin.providers import ProviderMethods
 from citewell.rpc.admin.webhooks import WebhookMethods
+from citewell.rpc.embeds.shares import ManagedShareMethods
 from citewell.rpc.widget_methods import WidgetMethods
 from citewell.v1.admin_service_pb2_grpc import AdminServiceServicer
 
@@ -17,6 +18,7 @@ class AdminService(
     AnalyticsMethods,
     GapMethods,
     KeyMethods,
+    ManagedShareMethods,
     MemberMethods,
     ProjectMethods,
     ProviderMethods,

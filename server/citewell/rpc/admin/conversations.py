@@ -8,8 +8,9 @@ from google.api.httpbody_pb2 import HttpBody
 from google.protobuf.empty_pb2 import Empty
 
 from citewell.answer import conversations
+from citewell.embeds.owned import referenced_by
 from citewell.insights import browsing, retention
-from citewell.rpc import auditing, fields, messages
+from citewell.rpc import auditing, fields, messages, transcripts
 from citewell.rpc.admin import export_formats
 from citewell.rpc.calls import Call, Context, StreamingServicer, reads, writes
 from citewell.store.paging import Page
@@ -36,18 +37,19 @@ class ConversationMethods(StreamingServicer):
         project = call.project(request.project_id)
         page = browsing.list_page(call.session, project.id, _filter(request), request)
         return pb.ListConversationsResponse(
-            items=map(messages.conversation, page.items), next_page_token=page.next_page_token
+            items=map(transcripts.summary, page.items), next_page_token=page.next_page_token
         )
 
     @reads
     def GetConversation(self, request: pb.GetConversationRequest, call: Call) -> pb.Conversation:
         found = conversations.find(call.session, call.caller, request.conversation_id)
-        return messages.conversation(found, conversations.messages_of(call.session, found))
+        said = conversations.messages_of(call.session, found)
+        return transcripts.for_manager(found, said, referenced_by(call.session, said))
 
     @writes
     def DeleteConversation(self, request: pb.DeleteConversationRequest, call: Call) -> Empty:
         found = conversations.find(call.session, call.caller, request.conversation_id)
-        conversations.remove(call.session, found)
+        self.services.removal.conversation(call.session, found)
         return Empty()
 
     @writes
@@ -55,6 +57,7 @@ class ConversationMethods(StreamingServicer):
         project = call.project(request.project_id)
         count = retention.erase_visitor(
             call.session,
+            self.services.removal,
             project,
             subject=request.subject,
             visitor_token=request.visitor_token,
@@ -96,8 +99,11 @@ class ConversationMethods(StreamingServicer):
         project, wanted = call.project(request.export.project_id), _filter(request.export)
         page = browsing.list_page(call.session, project.id, wanted, request)
         write = export_formats.named(request.export.format).write
-        transcripts = browsing.transcripts(call.session, page.items)
-        return Page([write(*transcript) for transcript in transcripts], page.next_page_token)
+        texts = [
+            write(conversation, said, referenced_by(call.session, said))
+            for conversation, said in browsing.transcripts(call.session, page.items)
+        ]
+        return Page(texts, page.next_page_token)
 
 
 def _filter(

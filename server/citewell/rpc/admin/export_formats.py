@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from citewell.errors import InvalidArgumentError
 from citewell.insights import spreadsheet
 from citewell.rpc import messages
+from citewell.rpc.transcripts import Embeds, for_manager
 from citewell.store.tables import Conversation, Message
 from citewell.v1 import conversation_pb2 as pb
 from citewell.v1.errors_pb2 import ErrorReason, StreamError
@@ -17,7 +18,7 @@ class Format:
     extension: str
     content_type: str
     header: str
-    write: Callable[[Conversation, Sequence[Message]], str]
+    write: Callable[[Conversation, Sequence[Message], Embeds], str]
     write_error: Callable[[StreamError], str]
 
 
@@ -29,15 +30,15 @@ def named(value: int) -> Format:
     raise InvalidArgumentError("format must be EXPORT_FORMAT_JSONL or EXPORT_FORMAT_CSV.")
 
 
-def _line(conversation: Conversation, its_messages: Sequence[Message]) -> str:
-    return json.dumps(messages.as_json(messages.conversation(conversation, its_messages))) + "\n"
+def _line(conversation: Conversation, its_messages: Sequence[Message], embeds: Embeds) -> str:
+    return json.dumps(messages.as_json(for_manager(conversation, its_messages, embeds))) + "\n"
 
 
 def _error_line(error: StreamError) -> str:
     return json.dumps({"error": messages.as_json(error)}) + "\n"
 
 
-def _rows(conversation: Conversation, its_messages: Sequence[Message]) -> str:
+def _rows(conversation: Conversation, its_messages: Sequence[Message], _: Embeds) -> str:
     return spreadsheet.as_csv(spreadsheet.rows(conversation, its_messages))
 
 

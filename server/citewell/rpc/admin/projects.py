@@ -1,17 +1,19 @@
 """AdminService's methods on projects."""
 
+from functools import partial
+
 from google.protobuf.empty_pb2 import Empty
 
 from citewell.accounts import audit, projects, templates
-from citewell.errors import NotSupportedError
 from citewell.rpc import auditing, etags, fields, messages
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
 from citewell.rpc.repeats import once
+from citewell.rpc.transcripts import privacy_mode
 from citewell.search import catalog
 from citewell.search.scales import scales_of
+from citewell.store.database import after_commit
 from citewell.store.paging import paginate_names
 from citewell.store.tables import Project
-from citewell.v1 import encryption_pb2
 from citewell.v1 import project_pb2 as pb
 from citewell.v1.trace_pb2 import Calibration
 
@@ -20,7 +22,6 @@ class ProjectMethods(Servicer):
     @writes
     @once
     def CreateProject(self, request: pb.CreateProjectRequest, call: Call) -> pb.Project:
-        _refuse_private_mode(request.project)
         given = fields.given(request.project, call.context, projects.EDITABLE_FIELDS)
         template_id = request.project.template_id
         project = self.services.projects.create(
@@ -47,7 +48,6 @@ class ProjectMethods(Servicer):
     @writes
     def UpdateProject(self, request: pb.UpdateProjectRequest, call: Call) -> pb.Project:
         project = call.project(request.project_id)
-        _refuse_private_mode(request.project)
         before = self._project(call, project)
         etags.check(request.project.etag, before.etag)
         changes = fields.changes(
@@ -65,6 +65,7 @@ class ProjectMethods(Servicer):
         auditing.record(call, project, "project.deleted", project.name)
         audit.forget_values(call.session, project.id)
         self.services.documents.delete_project(call.session, project)
+        after_commit(call.session, partial(self.services.copies.forget_project, project.id))
         return Empty()
 
     async def ListProjectTemplates(
@@ -84,7 +85,7 @@ class ProjectMethods(Servicer):
         return pb.Project(
             id=row.id,
             name=row.name,
-            privacy_mode=encryption_pb2.PRIVACY_MODE_STANDARD,
+            privacy_mode=privacy_mode(is_private=settings.privacy_mode == "private"),
             reindexing=reindexing,
             reindexing_error=next_index.error if next_index else "",
             create_time=messages.timestamp(row.created_at),
@@ -93,7 +94,7 @@ class ProjectMethods(Servicer):
             calibration=messages.enum(Calibration, calibration),
             etag=etags.of(row),
             fusion=pb.Fusion.Value(f"FUSION_{settings.fusion.upper()}"),
-            **settings.model_dump(exclude={"fusion"}),
+            **settings.model_dump(exclude={"fusion", "privacy_mode"}),
         )
 
 
@@ -106,11 +107,3 @@ def _template(template_id: str) -> pb.ProjectTemplate:
         system_prompt=template.system_prompt,
         widget_config=messages.widget_config(template.appearance),
     )
-
-
-def _refuse_private_mode(project: pb.Project) -> None:
-    if project.privacy_mode not in (encryption_pb2.PRIVACY_MODE_UNSPECIFIED, encryption_pb2.PRIVACY_MODE_STANDARD):
-        raise NotSupportedError(
-            "This version cannot keep conversations private from the operator, so privacy_mode "
-            "must be PRIVACY_MODE_STANDARD."
-        )

@@ -27,14 +27,22 @@ class Conversation(SQLModel, table=True):
         Index(None, "project_id", "refused", "id"),
         Index(None, "project_id", "rated_up", "id"),
         Index(None, "project_id", "rated_down", "id"),
+        Index(None, "question_count", "id"),
     )
 
     id: str = id_column("conv")
     project_id: str = owner_column("project.id", index=False)
     visitor_hash: str = Field(index=True)
     subject: str = ""
-    title: str
+    hashed_id: str = Field(unique=True)
+    title: str = ""
     test: bool
+    private: bool = False
+    public_key: bytes = b""
+    encrypted_chat_keys: bytes = b""
+    title_ciphertext: bytes = b""
+    title_seal: bytes = b""
+    embed_changes: int = 0
     # What its messages add up to, so that lists need not read them.
     question_count: int = 0
     refused: bool = False
@@ -94,6 +102,10 @@ class Message(SQLModel, table=True):
     output_tokens: int | None = None
     rating: Rating | None = choice_column(Rating, default=None)
     comment: str = ""
+    embed_ids: list[str] = json_column(list)
+    ciphertext: bytes = b""
+    seal: bytes = b""
+    sent_to_owner: bool = False
     created_at: datetime = Field(default_factory=now)
 
 

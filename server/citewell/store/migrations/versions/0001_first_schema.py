@@ -168,8 +168,15 @@ def upgrade() -> None:
         sa.Column("project_id", TEXT, nullable=False),
         sa.Column("visitor_hash", TEXT, nullable=False),
         sa.Column("subject", TEXT, nullable=False),
+        sa.Column("hashed_id", TEXT, nullable=False),
         sa.Column("title", TEXT, nullable=False),
         sa.Column("test", sa.Boolean(), nullable=False),
+        sa.Column("private", sa.Boolean(), nullable=False),
+        sa.Column("public_key", sa.LargeBinary(), nullable=False),
+        sa.Column("encrypted_chat_keys", sa.LargeBinary(), nullable=False),
+        sa.Column("title_ciphertext", sa.LargeBinary(), nullable=False),
+        sa.Column("title_seal", sa.LargeBinary(), nullable=False),
+        sa.Column("embed_changes", sa.Integer(), nullable=False),
         sa.Column("question_count", sa.Integer(), nullable=False),
         sa.Column("refused", sa.Boolean(), nullable=False),
         sa.Column("rated_up", sa.Boolean(), nullable=False),
@@ -182,6 +189,7 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_conversation")),
+        sa.UniqueConstraint("hashed_id", name=op.f("uq_conversation_hashed_id")),
     )
     op.create_index("ix_conversation_project_id_id", "conversation", ["project_id", "id"])
     op.create_index(
@@ -198,6 +206,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_conversation_project_id_test_id", "conversation", ["project_id", "test", "id"]
     )
+    op.create_index("ix_conversation_question_count_id", "conversation", ["question_count", "id"])
     op.create_index("ix_conversation_visitor_hash", "conversation", ["visitor_hash"])
     op.create_table(
         "daily_usage",
@@ -474,6 +483,10 @@ def upgrade() -> None:
         sa.Column("output_tokens", sa.Integer(), nullable=True),
         sa.Column("rating", sa.String(40), nullable=True),
         sa.Column("comment", TEXT, nullable=False),
+        sa.Column("embed_ids", sa.JSON(), nullable=False),
+        sa.Column("ciphertext", sa.LargeBinary(), nullable=False),
+        sa.Column("seal", sa.LargeBinary(), nullable=False),
+        sa.Column("sent_to_owner", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["conversation_id"],
@@ -484,6 +497,177 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_message")),
     )
     op.create_index("ix_message_conversation_id", "message", ["conversation_id"])
+    op.create_table(
+        "embed",
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("hashed_chat_id", TEXT, nullable=False),
+        sa.Column("hashed_message_id", TEXT, nullable=False),
+        sa.Column("hashed_task_id", TEXT, nullable=False),
+        sa.Column("hashed_user_id", TEXT, nullable=False),
+        sa.Column("parent_id", TEXT, nullable=True),
+        sa.Column("embed_ids", sa.JSON(), nullable=False),
+        sa.Column("status", sa.String(40), nullable=False),
+        sa.Column("card_count", sa.Integer(), nullable=False),
+        sa.Column("latest_version", sa.Integer(), nullable=False),
+        sa.Column("change_number", sa.Integer(), nullable=False),
+        sa.Column("deadline_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["hashed_chat_id"],
+            ["conversation.hashed_id"],
+            name=op.f("fk_embed_hashed_chat_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["parent_id"], ["embed.id"], name=op.f("fk_embed_parent_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_embed")),
+    )
+    op.create_index("ix_embed_deadline_at", "embed", ["deadline_at"])
+    op.create_index(
+        "ix_embed_hashed_chat_id_change_number", "embed", ["hashed_chat_id", "change_number"]
+    )
+    op.create_index("ix_embed_parent_id", "embed", ["parent_id"])
+    op.create_table(
+        "embed_version",
+        sa.Column("embed_id", TEXT, nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("author", sa.String(40), nullable=False),
+        sa.Column("encrypted_type", sa.LargeBinary(), nullable=False),
+        sa.Column("encrypted_content", sa.LargeBinary(), nullable=False),
+        sa.Column("encrypted_text_preview", sa.LargeBinary(), nullable=False),
+        sa.Column("content_hash", TEXT, nullable=False),
+        sa.Column("text_length_chars", sa.Integer(), nullable=False),
+        sa.Column("file_size_bytes", sa.Integer(), nullable=False),
+        sa.Column("seal", sa.LargeBinary(), nullable=False),
+        sa.Column("encrypted_data_key", sa.LargeBinary(), nullable=False),
+        sa.Column("project_wrapper", sa.LargeBinary(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["embed_id"], ["embed.id"], name=op.f("fk_embed_version_embed_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("embed_id", "version", name=op.f("pk_embed_version")),
+    )
+    op.create_table(
+        "embed_file",
+        sa.Column("embed_id", TEXT, nullable=False),
+        sa.Column("ciphertext", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["embed_id"], ["embed.id"], name=op.f("fk_embed_file_embed_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("embed_id", name=op.f("pk_embed_file")),
+    )
+    op.create_table(
+        "embed_key",
+        sa.Column("embed_id", TEXT, nullable=False),
+        sa.Column("key_type", sa.String(40), nullable=False),
+        sa.Column("encrypted_embed_key", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["embed_id"], ["embed.id"], name=op.f("fk_embed_key_embed_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("embed_id", "key_type", name=op.f("pk_embed_key")),
+    )
+    op.create_table(
+        "ledger_entry",
+        sa.Column("key", LONG, nullable=False),
+        sa.Column("conversation_id", TEXT, nullable=False),
+        sa.Column("message_id", TEXT, nullable=False),
+        sa.Column("embed_id", TEXT, nullable=False),
+        sa.Column("attached", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"],
+            ["conversation.id"],
+            name=op.f("fk_ledger_entry_conversation_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["embed_id"], ["embed.id"], name=op.f("fk_ledger_entry_embed_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["message_id"],
+            ["message.id"],
+            name=op.f("fk_ledger_entry_message_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_ledger_entry")),
+    )
+    op.create_index("ix_ledger_entry_conversation_id", "ledger_entry", ["conversation_id"])
+    op.create_index("ix_ledger_entry_embed_id", "ledger_entry", ["embed_id"])
+    op.create_index("ix_ledger_entry_message_id", "ledger_entry", ["message_id"])
+    op.create_table(
+        "share",
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("conversation_id", TEXT, nullable=False),
+        sa.Column("mode", sa.String(40), nullable=False),
+        sa.Column("recipient_subject", TEXT, nullable=False),
+        sa.Column("has_password", sa.Boolean(), nullable=False),
+        sa.Column("message_count", sa.Integer(), nullable=False),
+        sa.Column("embed_count", sa.Integer(), nullable=False),
+        sa.Column("encrypted_manifest", sa.LargeBinary(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"],
+            ["conversation.id"],
+            name=op.f("fk_share_conversation_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["project.id"], name=op.f("fk_share_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_share")),
+    )
+    op.create_index("ix_share_conversation_id", "share", ["conversation_id"])
+    op.create_index("ix_share_expires_at", "share", ["expires_at"])
+    op.create_index("ix_share_project_id_id", "share", ["project_id", "id"])
+    op.create_table(
+        "share_item",
+        sa.Column("share_id", TEXT, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("message_id", TEXT, nullable=True),
+        sa.Column("embed_id", TEXT, nullable=True),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["embed_id"], ["embed.id"], name=op.f("fk_share_item_embed_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["message_id"],
+            ["message.id"],
+            name=op.f("fk_share_item_message_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["share_id"], ["share.id"], name=op.f("fk_share_item_share_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("share_id", "position", name=op.f("pk_share_item")),
+    )
+    op.create_index("ix_share_item_embed_id", "share_item", ["embed_id"])
+    op.create_index("ix_share_item_message_id", "share_item", ["message_id"])
+    op.create_table(
+        "storage_use",
+        sa.Column("key", LONG, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("embed_id", TEXT, nullable=True),
+        sa.Column("share_id", TEXT, nullable=True),
+        sa.Column("size_bytes", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["embed_id"], ["embed.id"], name=op.f("fk_storage_use_embed_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_storage_use_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["share_id"], ["share.id"], name=op.f("fk_storage_use_share_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_storage_use")),
+    )
+    op.create_index("ix_storage_use_embed_id", "storage_use", ["embed_id"])
+    op.create_index("ix_storage_use_project_id", "storage_use", ["project_id"])
+    op.create_index("ix_storage_use_share_id", "storage_use", ["share_id"])
     op.create_table(
         "model_scale",
         sa.Column("index_key", sa.Integer(), nullable=False),

@@ -402,8 +402,8 @@ class Caller(betterproto2.Enum):
 
     VISITOR = 2
     """
-    A publishable, sandbox or secret key, or a signed-in member. These are the only API
-    methods that answer CORS for other sites.
+    A publishable, sandbox or secret key, or a signed-in member. Only these API methods,
+    and the two that read a share, answer CORS for other sites.
     """
 
     MANAGER = 3
@@ -5034,7 +5034,7 @@ class ListEmbedVersionsRequest(betterproto2.Message):
 
     page_size: "int" = betterproto2.field(2, betterproto2.TYPE_INT32)
     """
-    At most this many items, and never more than 5.
+    At most this many items, and never more than 3.
     """
 
     page_token: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
@@ -6730,7 +6730,8 @@ class ReviseEmbedRequest(betterproto2.Message):
         3, betterproto2.TYPE_STRING, optional=True, group="change"
     )
     """
-    A unified diff of the content. A hunk that fits nowhere, or in several places, is refused.
+    A unified diff of the content. A hunk that does not fit at its line number must fit in
+    exactly one place.
     """
 
     encrypted: "EncryptedVersion | None" = betterproto2.field(
@@ -11703,8 +11704,8 @@ class ChatServiceStub:
 
     def begin_conversation(self, message: "BeginConversationRequest") -> "Conversation":
         """
-        Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
-        until it has one, and if it has none after a day it is deleted.
+        Begins a conversation with no question, so that a file can be stored in it, if the project allows
+        uploads. Lists leave it out until it has a question, and without one it is deleted after a day.
         """
 
         return self._channel.unary_unary(
@@ -11925,8 +11926,8 @@ class ChatServiceAsyncStub(betterproto2_grpclib.ServiceStub):
         metadata: "MetadataLike | None" = None,
     ) -> "Conversation":
         """
-        Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
-        until it has one, and if it has none after a day it is deleted.
+        Begins a conversation with no question, so that a file can be stored in it, if the project allows
+        uploads. Lists leave it out until it has a question, and without one it is deleted after a day.
         """
 
         return await self._unary_unary(

@@ -37,8 +37,8 @@ export enum Caller {
   ANYONE = 1,
 
   /**
-   * A publishable, sandbox or secret key, or a signed-in member. These are the only API
-   * methods that answer CORS for other sites.
+   * A publishable, sandbox or secret key, or a signed-in member. Only these API methods,
+   * and the two that read a share, answer CORS for other sites.
    *
    * @generated from enum value: CALLER_VISITOR = 2;
    */

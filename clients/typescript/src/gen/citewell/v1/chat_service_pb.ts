@@ -541,8 +541,8 @@ export const ChatService: GenService<{
     output: typeof HttpBodySchema;
   },
   /**
-   * Begins a conversation with no question, so that a file can be stored in it. Lists leave it out
-   * until it has one, and if it has none after a day it is deleted.
+   * Begins a conversation with no question, so that a file can be stored in it, if the project allows
+   * uploads. Lists leave it out until it has a question, and without one it is deleted after a day.
    *
    * @generated from rpc citewell.v1.ChatService.BeginConversation
    */

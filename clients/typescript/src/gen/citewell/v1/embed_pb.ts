@@ -652,7 +652,8 @@ export type ReviseEmbedRequest = Message<"citewell.v1.ReviseEmbedRequest"> & {
    */
   change: {
     /**
-     * A unified diff of the content. A hunk that fits nowhere, or in several places, is refused.
+     * A unified diff of the content. A hunk that does not fit at its line number must fit in
+     * exactly one place.
      *
      * @generated from field: string diff = 3;
      */
@@ -705,7 +706,7 @@ export type ListEmbedVersionsRequest = Message<"citewell.v1.ListEmbedVersionsReq
   embedId: string;
 
   /**
-   * At most this many items, and never more than 5.
+   * At most this many items, and never more than 3.
    *
    * @generated from field: int32 page_size = 2;
    */

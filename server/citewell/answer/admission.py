@@ -1,0 +1,153 @@
+"""Everything that can turn a question away happens here, before its stream begins."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from sqlmodel import Session, col, select
+
+from citewell.accounts import caps
+from citewell.accounts.callers import find_project, is_manager
+from citewell.accounts.projects import Projects
+from citewell.answer import conversations, history, sealing
+from citewell.answer.questions import checked_question, question_for
+from citewell.answer.recall import Recall, Stored
+from citewell.answer.values import Exchange
+from citewell.answer.visitors import Terms, Visitor, check_terms
+from citewell.embeds import formats, ledger, uploads
+from citewell.embeds.owned import OwnedEmbed, find_embeds
+from citewell.errors import FailedPreconditionError, NotFoundError, TooLargeError
+from citewell.store.database import Database
+from citewell.store.tables import Conversation, LedgerEntry, Message, Outcome, Project, Role
+
+MAX_ATTACHMENTS = 10
+MAX_RECORD_KEYS = 100
+
+
+class RecordKey(Protocol):
+    record_id: str
+    version: int
+    data_key: bytes
+
+
+class Request(Terms, Protocol):
+    project_id: str
+    conversation_id: str
+    message: str
+    include_embeds: bool
+
+    @property
+    def tag_ids(self) -> Sequence[str]: ...
+
+    @property
+    def embed_ids(self) -> Sequence[str]: ...
+
+    @property
+    def record_keys(self) -> Sequence[RecordKey]: ...
+
+
+@dataclass(frozen=True)
+class Admission:
+    database: Database
+    projects: Projects
+    recall: Recall
+
+    def admit(self, owner_id: str, visitor: Visitor, request: Request) -> Exchange:
+        text = checked_question("message", request.message)
+        if len(request.embed_ids) > MAX_ATTACHMENTS:
+            raise TooLargeError(f"A question may bring up to {MAX_ATTACHMENTS} embed_ids.")
+        if len(request.record_keys) > MAX_RECORD_KEYS:
+            raise TooLargeError(f"A question may bring up to {MAX_RECORD_KEYS} record_keys.")
+        keys = {(key.record_id, key.version): key.data_key for key in request.record_keys}
+        recalled, materials = self.recall.gather(self._stored(visitor, request, text), keys)
+
+        with self.database.write(owner_id) as session:
+            project = find_project(session, visitor.caller, request.project_id)
+            question = question_for(
+                session, self.projects, project, text, recalled.turns, request.tag_ids
+            )
+            chat = _continued(session, visitor, project, request) or visitor.begin(
+                session, project, question.settings, request
+            )
+            attached = _attached(session, visitor, project, request, is_private=chat.private)
+            if not is_manager(visitor.caller):
+                caps.admit_question(session, project.id, question.settings)
+            asked, reply = self._add_messages(session, chat, text, attached)
+        question = replace(
+            question,
+            earlier_questions=recalled.earlier_questions,
+            materials=materials,
+            attached_ids=asked.embed_ids,
+            is_private=chat.private,
+        )
+        has_embeds = request.include_embeds or bool(chat.public_key)
+        return Exchange(question, chat, asked.id, reply.id, visitor.dedup_key, has_embeds)
+
+    def _stored(self, visitor: Visitor, request: Request, text: str) -> Stored:
+        if not request.conversation_id and not request.embed_ids:
+            return Stored(None, [], [])
+        with self.database.read() as session:
+            project = find_project(session, visitor.caller, request.project_id)
+            chat = _continued(session, visitor, project, request)
+            would_be_private = self.projects.settings_of(project).privacy_mode == "private"
+            is_private = chat.private if chat else would_be_private
+            embeds = _attached(session, visitor, project, request, is_private=is_private)
+            if chat:
+                earlier = ledger.in_play(session, chat.id, text)
+                embeds = find_embeds(session, [*request.embed_ids, *earlier])[:MAX_ATTACHMENTS]
+            versions = [(owned, it) for owned in embeds if (it := owned.latest(session))]
+            return Stored(chat, history.answered(session, chat) if chat else [], versions)
+
+    def _add_messages(
+        self, session: Session, chat: Conversation, text: str, attached: Sequence[OwnedEmbed]
+    ) -> tuple[Message, Message]:
+        if not chat.title and not chat.title_seal:
+            sealing.write_title(chat, text)
+        chat.question_count += 1
+        embed_ids = [owned.embed.id for owned in attached]
+        asked = Message(conversation_id=chat.id, role=Role.USER, embed_ids=embed_ids)
+        sealing.write_message(session, self.recall.copies, chat, asked, {"text": text})
+        # Interrupted until it is known to be anything else, which is also right after a crash.
+        reply = Message(conversation_id=chat.id, role=Role.ASSISTANT, outcome=Outcome.INTERRUPTED)
+        session.add_all([asked, reply])
+        if attached:
+            _tie_uploads(session, asked, attached)
+            ledger.add(session, chat.id, asked.id, embed_ids, attached=True)
+        return asked, reply
+
+
+def _continued(
+    session: Session, visitor: Visitor, project: Project, request: Request
+) -> Conversation | None:
+    if not request.conversation_id:
+        return None
+    conversation = visitor.find(session, request.conversation_id, project.id)
+    check_terms(conversation, request)
+    conversations.check_room(conversation)
+    return conversation
+
+
+def _attached(
+    session: Session, visitor: Visitor, project: Project, request: Request, *, is_private: bool
+) -> list[OwnedEmbed]:
+    found = visitor.embeds(session, request.embed_ids) if request.embed_ids else []
+    own = [one for one in found if one.conversation.project_id == project.id]
+    if len(own) < len(set(request.embed_ids)):
+        raise NotFoundError("embed_ids names an embed that is gone, or is not this visitor's.")
+    if not all(one.embed.latest_version for one in own):
+        raise FailedPreconditionError("embed_ids names an embed that has no content.")
+    if not is_private and any(one.conversation.private for one in own):
+        raise FailedPreconditionError(
+            "An embed of a private conversation cannot be used in one that the owner can read."
+        )
+    return own
+
+
+def _tie_uploads(session: Session, asked: Message, attached: Sequence[OwnedEmbed]) -> None:
+    """An upload belongs to the question that brought it, until a second one uses it."""
+    entries = select(LedgerEntry.embed_id).where(col(LedgerEntry.embed_id).in_(asked.embed_ids))
+    used = set(session.exec(entries))
+    for owned in attached:
+        if uploads.is_upload(owned.embed) and owned.conversation.id == asked.conversation_id:
+            is_first = owned.embed.id not in used
+            owned.embed.hashed_message_id = formats.hashed(asked.id) if is_first else ""

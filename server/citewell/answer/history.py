@@ -1,0 +1,70 @@
+"""What the stages are told of a conversation so far: a few exchanges whole, more in brief."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from citewell.models.base import Turn
+from citewell.store.tables import Chunk, Conversation, Document, Message, Outcome, Role
+
+WHOLE_EXCHANGES = 4
+RECALLED_EXCHANGES = 12
+COMPRESSED_CHARACTERS = 200
+
+Said = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class History:
+    turns: Sequence[Turn] = ()
+    earlier_questions: Sequence[str] = ()
+
+
+def answered(session: Session, conversation: Conversation) -> list[tuple[Message, Message]]:
+    """The latest questions with their answers. Refusals and small talk would mislead search."""
+    latest = select(Message).where(Message.conversation_id == conversation.id)
+    latest = latest.order_by(col(Message.id).desc()).limit(2 * RECALLED_EXCHANGES)
+    return [
+        (question, reply)
+        for question, reply in itertools.pairwise(reversed(session.exec(latest).all()))
+        if question.role is Role.USER and reply.outcome in (Outcome.QUOTED, Outcome.GENERATED)
+    ]
+
+
+def compressed(
+    session: Session, exchanges: Sequence[tuple[Message, Message]], said: Mapping[str, Said]
+) -> History:
+    turns: list[Turn] = []
+    earlier: list[str] = []
+    for question, reply in reversed(exchanges):
+        asked, answer = said[question.id]["text"], said[reply.id]
+        if len(turns) == 2 * WHOLE_EXCHANGES:
+            earlier.insert(0, " ".join(asked[:COMPRESSED_CHARACTERS].split()))
+        elif _still_stands(session, reply, answer["citations"]):
+            turns[:0] = Turn("user", asked), Turn("assistant", answer["text"])
+    return History(turns, earlier)
+
+
+def _still_stands(session: Session, reply: Message, citations: Sequence[Said]) -> bool:
+    """Deleted, disabled or replaced content must not reach a model through an earlier answer."""
+    return all(
+        (document := session.get(Document, citation["document_id"]))
+        and document.enabled
+        and document.written_at <= reply.created_at
+        and _is_still_indexed(session, citation)
+        for citation in citations
+        if citation["document_id"]
+    )
+
+
+def _is_still_indexed(session: Session, citation: Mapping[str, Any]) -> bool:
+    """Old text answers until its replacement is ready, so a later reply may still come from it."""
+    chunks = select(Chunk.content).where(Chunk.document_id == citation["document_id"])
+    if session.exec(chunks.where(Chunk.id == citation["chunk_id"])).first() is not None:
+        return True
+    # A new index has the same text in new chunks.
+    content = "\n".join(session.exec(chunks))
+    return all(line.strip() in content for line in citation["quote"].splitlines())

@@ -1,0 +1,43 @@
+"""Which embeds a conversation can refer to. It holds ids alone, and outlives the history."""
+
+from collections.abc import Iterable
+
+from sqlmodel import Session, col, delete, select
+
+from citewell.store.tables import LedgerEntry
+
+MAX_ENTRIES = 200
+
+
+def reference(embed_id: str) -> str:
+    """What the model and the visitor call an embed. A whole UUID would be miscopied."""
+    return f"embed-{embed_id[:8]}"
+
+
+def add(
+    session: Session,
+    conversation_id: str,
+    message_id: str,
+    embed_ids: Iterable[str],
+    *,
+    attached: bool,
+) -> None:
+    """Past the limit the oldest results go first, and only then what the visitor attached."""
+    session.add_all(
+        LedgerEntry(
+            conversation_id=conversation_id, message_id=message_id, embed_id=one, attached=attached
+        )
+        for one in embed_ids
+    )
+    keys = select(LedgerEntry.key).where(LedgerEntry.conversation_id == conversation_id)
+    kept_first = keys.order_by(col(LedgerEntry.attached).desc(), col(LedgerEntry.key).desc())
+    if surplus := session.exec(kept_first.offset(MAX_ENTRIES)).all():
+        session.exec(delete(LedgerEntry).where(col(LedgerEntry.key).in_(surplus)))
+
+
+def in_play(session: Session, conversation_id: str, question: str) -> list[str]:
+    """The embeds that the question refers to, then those that were attached, newest first."""
+    entries = select(LedgerEntry).where(LedgerEntry.conversation_id == conversation_id)
+    newest = session.exec(entries.order_by(col(LedgerEntry.key).desc())).all()
+    named = [entry.embed_id for entry in newest if reference(entry.embed_id) in question]
+    return [*named, *(entry.embed_id for entry in newest if entry.attached)]

@@ -1,0 +1,75 @@
+"""Visitors' files."""
+
+import re
+
+from sqlmodel import Session, select
+
+from citewell.accounts.projects import ProjectSettings
+from citewell.embeds import encrypted, formats, quota
+from citewell.embeds.owned import OwnedEmbed
+from citewell.embeds.vault import Vault
+from citewell.errors import AlreadyExistsError, InvalidArgumentError, TooLargeError
+from citewell.store.tables import (
+    Conversation,
+    Embed,
+    EmbedFile,
+    EmbedStatus,
+    EmbedVersion,
+    StorageUse,
+)
+
+MAX_FILES = 10
+
+_UUID_4 = re.compile("[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}")
+
+
+def store(
+    session: Session,
+    vault: Vault,
+    settings: ProjectSettings,
+    conversation: Conversation,
+    embed_id: str,
+    given: encrypted.Encrypted,
+) -> OwnedEmbed:
+    quota.check_allowed(settings, "uploads")
+    if not _UUID_4.fullmatch(embed_id):
+        raise InvalidArgumentError("embed_id must be a version 4 UUID in lower case.")
+    if len(given.encrypted_file) <= formats.BOX_OVERHEAD:
+        raise InvalidArgumentError("The file is empty.")
+    embed = Embed(
+        id=embed_id,
+        hashed_chat_id=conversation.hashed_id,
+        hashed_user_id=conversation.visitor_hash,
+        status=EmbedStatus.FINISHED,
+        card_count=1,
+    )
+    owned = OwnedEmbed(embed, conversation)
+    version, _ = encrypted.next_version(vault, owned, given)
+
+    earlier = _uploads_by_hash(session, conversation)
+    if duplicate := earlier.get(given.content_hash):
+        return OwnedEmbed(duplicate, conversation)
+    if len(earlier) >= MAX_FILES:
+        raise TooLargeError(f"A conversation holds at most {MAX_FILES} files. Begin a new one.")
+    if session.get(Embed, embed_id):
+        raise AlreadyExistsError("This embed_id is taken. Make a new one.")
+
+    embed.latest_version = version.version
+    owned.note_change(session)
+    session.add(embed)
+    session.flush()
+    size = encrypted.size_of(version)
+    use = StorageUse(project_id=conversation.project_id, embed_id=embed_id, size_bytes=size)
+    quota.take(session, settings, use)
+    session.add_all([version, EmbedFile(embed_id=embed_id, ciphertext=given.encrypted_file)])
+    return owned
+
+
+def is_upload(embed: Embed) -> bool:
+    return not embed.hashed_task_id
+
+
+def _uploads_by_hash(session: Session, conversation: Conversation) -> dict[str, Embed]:
+    uploads = select(EmbedVersion.content_hash, Embed).join(Embed)
+    its_own = Embed.hashed_chat_id == conversation.hashed_id, Embed.hashed_task_id == ""
+    return dict(session.exec(uploads.where(*its_own)).all())

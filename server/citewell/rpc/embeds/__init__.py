@@ -1,0 +1,13 @@
+"""EmbedService, with a module for each group of its methods."""
+
+from citewell.rpc.embeds.reading import ReadingMethods
+from citewell.rpc.embeds.shares import ShareMethods
+from citewell.rpc.embeds.watch import WatchMethods
+from citewell.rpc.embeds.writing import WritingMethods
+from citewell.v1.embed_service_pb2_grpc import EmbedServiceServicer
+
+
+class EmbedService(
+    ReadingMethods, WritingMethods, WatchMethods, ShareMethods, EmbedServiceServicer
+):
+    pass

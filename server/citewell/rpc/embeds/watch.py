@@ -1,0 +1,51 @@
+"""EmbedService's methods on embeds that are processing."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from citewell.embeds import placeholders
+from citewell.embeds.owned import only
+from citewell.rpc.calls import Call, Context, StreamingServicer, reads, writes
+from citewell.rpc.transcripts import reference
+from citewell.store.tables import Embed, EmbedStatus
+from citewell.v1 import embed_pb2 as pb
+from citewell.v1.embed_reference_pb2 import EmbedReference
+from citewell.v1.embed_service_pb2 import EmbedEvent
+
+# A watch lasts seconds and the embed may end on any server, so it reads the database.
+_POLL_SECONDS = 0.25
+
+
+class WatchMethods(StreamingServicer):
+    async def WatchEmbeds(
+        self, request: pb.WatchEmbedsRequest, context: Context
+    ) -> AsyncGenerator[EmbedEvent, None]:
+        first = await self._changes(request, context)  # Fails with a status.
+
+        async def events() -> AsyncGenerator[EmbedEvent, None]:
+            changed, is_waiting = first
+            while True:
+                for embed in changed:
+                    number = request.after_change_number = embed.change_number
+                    yield EmbedEvent(embed=reference(embed.id, embed), change_number=number)
+                if not is_waiting:
+                    return
+                await asyncio.sleep(_POLL_SECONDS)
+                changed, is_waiting = await self._changes(request, context)
+
+        guarded = self.streams.guarded(events(), lambda error: EmbedEvent(error=error))
+        async with aclosing(guarded):
+            async for event in guarded:
+                yield event
+
+    @writes
+    def CancelEmbed(self, request: pb.CancelEmbedRequest, call: Call) -> EmbedReference:
+        owned = only(self.visitor(call.context).embeds(call.session, [request.embed_id]))
+        placeholders.end(call.session, owned, EmbedStatus.CANCELLED)
+        return reference(request.embed_id, owned.embed)
+
+    @reads
+    def _changes(self, request: pb.WatchEmbedsRequest, call: Call) -> tuple[list[Embed], bool]:
+        own = self.visitor(call.context).find(call.session, request.conversation_id)
+        return placeholders.changes(call.session, own, request.after_change_number)
