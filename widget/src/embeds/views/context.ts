@@ -10,7 +10,7 @@ export interface Draft {
 /** What all the views in one shadow root have in common. */
 export interface Shared {
   words: Words;
-  /** Dispatches an event named after an embed's id, whose `detail` is the version just saved. */
+  /** Dispatches an event named after an embed's id, whose `detail` is its newest version. */
   saves: EventTarget;
   /** By embed id. They outlive their dialog, so a stray Escape loses nothing. */
   drafts: Map<string, Draft>;

@@ -46,6 +46,8 @@ export function loadInto<Result>(
   const { words, signal } = context;
   const waiting = [...slot.childNodes];
   const retry = () => {
+    // The button is about to go, and the focus must not go with it.
+    slot.closest<HTMLElement>("[tabindex]")?.focus({ preventScroll: true });
     slot.replaceChildren(...waiting);
     loadInto(slot, context, load, show);
   };
@@ -55,7 +57,10 @@ export function loadInto<Result>(
       if (signal.aborted) return;
       const trouble = troubleOf(error);
       const mayPass = trouble === "offline" || trouble === "error";
-      slot.replaceChildren(createTrouble(words, trouble, mayPass ? retry : undefined));
+      const notice = createTrouble(words, trouble, mayPass ? retry : undefined);
+      // There the visitor waits for it. In a transcript, many could speak at once.
+      if (slot.closest(".embed-full")) notice.setAttribute("role", "alert");
+      slot.replaceChildren(notice);
     });
 }
 

@@ -59,9 +59,12 @@ export class FullView {
   }
 
   private showHistory(embed: Opened): void {
+    let latest = embed;
+    const note = (event: Event) => (latest = (event as CustomEvent<Opened>).detail);
     this.draw(embed, {
-      onBack: () => this.show(embed),
+      onBack: () => this.show(latest),
       load: async (context) => {
+        context.saves.addEventListener(embed.id, note, { signal: context.signal });
         const { historyScreen } = await fetched(import("../versions/history-screen.js"));
         return historyScreen(embed, context, (saved) => this.show(saved));
       },

@@ -64,7 +64,7 @@ export class Grid {
     const { words } = this;
     const { columns, rows } = this.sheet;
     const headings = columns.map((_, at) => {
-      const remove = tool(icon("close"), words.removeColumn(at + 1), () => this.removeColumn(at));
+      const remove = tool(icon("bin"), words.removeColumn(at + 1), () => this.removeColumn(at));
       const input = this.createInput(columns, at, words.heading(at + 1));
       return element("td", {}, element("div", {}, input, columns.length > 1 ? remove : ""));
     });

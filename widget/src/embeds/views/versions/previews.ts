@@ -24,6 +24,9 @@ function documentText(markdown: string): string {
   const rendered = element("div", {}, ...renderMarkdown(cut(markdown, 4 * PREVIEW_CHARACTERS)));
   for (const marker of rendered.querySelectorAll(".marker"))
     marker.replaceWith(`[${marker.textContent}]`);
+  for (const list of rendered.querySelectorAll("ol"))
+    for (const [at, item] of [...list.children].entries()) item.prepend(`${list.start + at}. `);
+  for (const cell of rendered.querySelectorAll("tr > :not(:last-child)")) cell.append(",");
   for (const block of rendered.querySelectorAll("p, th, td, pre, br")) block.after(" ");
   return cut(rendered.textContent.replace(/\s+/g, " ").trim(), PREVIEW_CHARACTERS);
 }

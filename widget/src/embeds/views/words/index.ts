@@ -4,8 +4,19 @@ import english from "./views-en.js";
 
 export type Words = typeof english;
 
-const TRANSLATIONS: Partial<Record<Language, () => Promise<{ default: Words }>>> = {};
+const TRANSLATIONS: Record<Exclude<Language, "en">, () => Promise<{ default: Words }>> = {
+  de: () => import("./views-de.js"),
+  fr: () => import("./views-fr.js"),
+  es: () => import("./views-es.js"),
+  pt: () => import("./views-pt.js"),
+  ja: () => import("./views-ja.js"),
+  ko: () => import("./views-ko.js"),
+  "zh-Hans": () => import("./views-zh-hans.js"),
+  "zh-Hant": () => import("./views-zh-hant.js"),
+  ar: () => import("./views-ar.js"),
+};
 
 export async function loadWords(language: Language): Promise<Words> {
-  return (await TRANSLATIONS[language]?.().catch(() => undefined))?.default ?? english;
+  if (language === "en") return english;
+  return (await TRANSLATIONS[language]().catch(() => ({ default: english }))).default;
 }

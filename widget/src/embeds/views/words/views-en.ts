@@ -1,5 +1,6 @@
-const count = (one: string, many: string) => (n: number) =>
-  `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+import { counter } from "./plural.js";
+
+const count = counter("en");
 
 export default {
   locale: "en",
@@ -47,7 +48,7 @@ export default {
   copied: "Copied",
   download: "Download",
   downloadCsv: "Download CSV",
-  openSource: "View source",
+  openSource: "Go to source",
   watch: "Watch video",
   map: "Open map",
   addToCalendar: "Add to calendar",

@@ -1,0 +1,72 @@
+import { EmbedTrouble, type Library, type Opened } from "../../src/embeds/views/contract.js";
+
+/** A library in memory, which notes what it is asked and can be made slow or unreachable. */
+export class MemoryLibrary implements Library {
+  readonly isOwn = true;
+  readonly batches: string[][] = [];
+  readonly filesRead: string[] = [];
+  readonly shared: string[] = [];
+  readonly asked: string[] = [];
+  isOffline = false;
+  release = () => {};
+  private held = Promise.resolve();
+  /** By id, newest first. */
+  private readonly stored = new Map<string, Opened[]>();
+
+  constructor(samples: Opened[]) {
+    for (const { file, ...embed } of samples) {
+      const read = (content: NonNullable<typeof file>) => async () => {
+        this.filesRead.push(embed.id);
+        await this.reach();
+        return content();
+      };
+      this.stored.set(embed.id, [{ ...embed, file: file && read(file) }]);
+    }
+  }
+
+  readonly versions = {
+    list: async ({ id }: Opened) => {
+      await this.reach();
+      return this.stored.get(id) ?? [];
+    },
+    save: async (latest: Opened, next: Pick<Opened, "content" | "preview">) => {
+      await this.reach();
+      return latest === this.latest(latest.id) ? this.add(latest.id, next) : ("stale" as const);
+    },
+  };
+
+  async embeds(ids: string[]): Promise<Opened[]> {
+    this.batches.push(ids);
+    await this.reach();
+    return ids.filter((id) => this.stored.has(id)).map((id) => this.latest(id));
+  }
+
+  share({ id }: Opened): void {
+    this.shared.push(id);
+  }
+
+  askAbout({ id }: Opened): void {
+    this.asked.push(id);
+  }
+
+  latest(id: string): Opened {
+    return this.stored.get(id)![0]!;
+  }
+
+  add(id: string, next: Partial<Opened>): Opened {
+    const latest = this.latest(id);
+    const added = { ...latest, ...next, version: latest.version + 1, byVisitor: true };
+    this.stored.get(id)?.unshift(added);
+    return added;
+  }
+
+  /** Nothing is answered until `release`. */
+  hold(): void {
+    this.held = new Promise((resolve) => (this.release = resolve));
+  }
+
+  private async reach(): Promise<void> {
+    await this.held;
+    if (this.isOffline) throw new EmbedTrouble("offline");
+  }
+}
