@@ -169,6 +169,13 @@ def test_hostile_values_stay_text_and_wrong_shapes_break_nothing(page, unvisited
     assert console_errors == []
 
 
+def test_a_small_document_that_asks_for_millions_of_cells_is_plain_text(gallery):
+    gallery.open("wide-table")
+
+    expect(gallery.dialog).to_contain_text("|a|a|a")
+    expect(gallery.dialog.locator("table")).to_have_count(0)
+
+
 def test_svg_html_and_pdf_files_are_downloads(page, gallery):
     page.evaluate(
         """() => {

@@ -28,7 +28,8 @@ describe("a comparison", () => {
   test("holds both texts, and keeps as many lines as can be kept", () => {
     for (let seed = 1; seed <= 2000; seed++) {
       const random = randomNumbers(seed);
-      const lines = () => Array.from({ length: random(25) }, () => "x".repeat(random(2 + (seed % 7))));
+      const lines = () =>
+        Array.from({ length: random(25) }, () => "x".repeat(random(2 + (seed % 7))));
       const [before, after] = [lines(), lines()];
 
       const changes = diffLines(before, after);
@@ -66,11 +67,19 @@ describe("a sheet", () => {
     ["-12.5", "-12.5"],
     ['5" pole, red', '5"" pole, red'],
   ])("writes %j to CSV as %j", (cell, written) => {
-    expect(toCsv({ columns: [cell], rows: [[cell]] })).toBe(`\ufeff"${written}"\r\n"${written}"\r\n`);
+    expect(toCsv({ columns: [cell], rows: [[cell]] })).toBe(
+      `\ufeff"${written}"\r\n"${written}"\r\n`,
+    );
   });
 
   test("keeps cells that look like numbers or syntax, and headings that are alike", () => {
-    const sheet = { columns: ["", "1", "1"], rows: [["007", "true", 'a,"b"\n'], ["", "null", "1.50"]] };
+    const sheet = {
+      columns: ["", "1", "1"],
+      rows: [
+        ["007", "true", 'a,"b"\n'],
+        ["", "null", "1.50"],
+      ],
+    };
 
     expect(readSheet(toToon(sheet))).toEqual(sheet);
   });
@@ -115,7 +124,11 @@ test.each([
 test.each([
   ["code", "1\n2\n3\n4\n5\n6\n7\n", { text: "1\n2\n3\n4\n5\n6", lines: 7 }],
   ["code", "😀".repeat(301), { text: "😀".repeat(300), lines: 1 }],
-  ["document", "# Title\n\nA **b** [1]\n\n| c | d |\n|-|-|\n| e | f |", { text: "Title A b [1] c, d e, f" }],
+  [
+    "document",
+    "# Title\n\nA **b** [1]\n\n| c | d |\n|-|-|\n| e | f |",
+    { text: "Title A b [1] c, d e, f" },
+  ],
   [
     "sheet",
     toToon({ columns: ["x".repeat(61)], rows: [["1"], ["2"], ["3"], ["4"]] }),

@@ -22,7 +22,10 @@ export const landscape = (hue: number) => () =>
     pen.fillRect(0, 0, 960, 540);
     pen.fillStyle = "#fffaf0";
     pen.fill(new Path2D("M700 120a56 56 0 1 0 1 0z"));
-    const ridges = ["0 360 190 200 340 320 480 230 720 380 960 270", "0 420 280 330 560 430 960 360"];
+    const ridges = [
+      "0 360 190 200 340 320 480 230 720 380 960 270",
+      "0 420 280 330 560 430 960 360",
+    ];
     for (const [depth, ridge] of [...ridges, "0 470 420 500 760 440 960 480"].entries()) {
       pen.fillStyle = `hsl(${hue} 30% ${56 - 16 * depth}%)`;
       pen.fill(new Path2D(`M${ridge}V540H0z`));

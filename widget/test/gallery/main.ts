@@ -16,7 +16,10 @@ const language = chooseLanguage([location.hash.slice(1)]);
 const shelf = element("div", { class: "shelf" });
 const direction = language === "ar" ? "rtl" : "ltr";
 const root = element("div", { class: "widget", lang: language, dir: direction }, shelf);
-const shadow = document.querySelector("main")!.appendChild(element("div")).attachShadow({ mode: "open" });
+const shadow = document
+  .querySelector("main")!
+  .appendChild(element("div"))
+  .attachShadow({ mode: "open" });
 shadow.append(root);
 addStyles(shadow, LAUNCHER_STYLES + PANEL_STYLES + LAYOUT);
 

@@ -89,7 +89,8 @@ const TYPICAL = [
     { title: "How to choose a tent", text: guide, site_name: "Alpine", url: SITE, citation: 1 },
     {
       ...{ description: guide, headings: ["Guides", "Tents", "Seasons"] },
-      quote: "A **three-season** tent is enough below the snow line. Above it, take one with a full inner wall and at least four poles.",
+      quote:
+        "A **three-season** tent is enough below the snow line. Above it, take one with a full inner wall and at least four poles.",
     },
   ),
   written("document", { title: "Returns policy", citation: 2 }, DOCUMENT),
@@ -144,8 +145,12 @@ const TYPICAL = [
 ];
 
 const SCRIPT = '<svg xmlns="http://www.w3.org/2000/svg" onload="fetch(`/loaded`)"/>';
+const WIDE_TABLE = `${"|a".repeat(5000)}\n${"|-".repeat(5000)}\n${"b\n".repeat(5000)}`;
 const photos = Array.from({ length: 14 }, (_, at) => `photo-${at}`);
-const longSheet = { columns: ["n", "square"], rows: [...Array(1500).keys()].map((n) => [`${n}`, `${n * n}`]) };
+const longSheet = {
+  columns: ["n", "square"],
+  rows: [...Array(1500).keys()].map((n) => [`${n}`, `${n * n}`]),
+};
 
 const ODD = [
   sample("app_skill_use", { cards: ["sheet", "image"] }, "", { id: "answer", childIds: children }),
@@ -153,6 +158,7 @@ const ODD = [
   ...photos.map((id, at) => sample("image", picture, "", { id, file: landscape(25 * at) })),
   sample("hologram", { title: "From a newer server", text: "Its words still show." }, ""),
   written("sheet", {}, toToon(longSheet), { id: "long-sheet" }),
+  sample("document", {}, WIDE_TABLE, { id: "wide-table" }),
   upload("svg", "image", "logo.svg", "image/svg+xml", text(SCRIPT)),
   upload("svg-as-png", "image", "logo.png", "image/png", text(SCRIPT)),
   upload("html", "video", "page.html", "text/html", text(SCRIPT)),

@@ -24,6 +24,9 @@ export class EmbedTrouble extends Error {
   }
 }
 
+/** A save that a limit forbids. Its message names the limit, in the visitor's language. */
+export class Refusal extends Error {}
+
 export interface Versions {
   /** Newest first. */
   list(embed: Opened): Promise<Opened[]>;

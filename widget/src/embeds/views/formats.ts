@@ -4,7 +4,10 @@ const SIZE_UNITS = ["kilobyte", "megabyte", "gigabyte"];
 
 export function formatSize(bytes: number, locale: string): string {
   if (!bytes) return "";
-  const step = Math.max(SIZE_UNITS.findLastIndex((_, at) => bytes >= 1000 ** (at + 1)), 0);
+  const step = Math.max(
+    SIZE_UNITS.findLastIndex((_, at) => bytes >= 1000 ** (at + 1)),
+    0,
+  );
   const format = { style: "unit", unit: SIZE_UNITS[step], maximumFractionDigits: 1 } as const;
   return Math.max(bytes / 1000 ** (step + 1), 0.1).toLocaleString(locale, format);
 }

@@ -27,7 +27,10 @@ export function highlight(code: string, language: string): Child[] {
   const comment = COMMENTS.find(([languages]) => languages.test(language.toLowerCase()))?.[1];
   if (!comment || code.length > LONGEST_COLOURED) return [code];
   const tokens = Object.entries({ comment, string: STRING, number: NUMBER, keyword: KEYWORD });
-  const syntax = new RegExp(tokens.map(([name, { source }]) => `(?<${name}>${source})`).join("|"), "g");
+  const syntax = new RegExp(
+    tokens.map(([name, { source }]) => `(?<${name}>${source})`).join("|"),
+    "g",
+  );
   const parts: Child[] = [];
   let position = 0;
   for (const { 0: token, index, groups = {} } of code.matchAll(syntax)) {

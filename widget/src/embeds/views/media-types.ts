@@ -2,14 +2,17 @@
 import type { Opened } from "./contract.js";
 import { Fields } from "./fields.js";
 
-const INLINE = {
+export const INLINE = {
   image: ["png", "jpeg", "gif", "webp", "avif"],
   audio: ["mpeg", "mp4", "x-m4a", "aac", "ogg", "wav", "x-wav", "webm", "flac"],
   video: ["mp4", "webm", "ogg", "quicktime"],
 };
 
 export function mediaTypeOf({ preview }: Opened): string {
-  return new Fields(preview).line("media_type").replace(/\s*;.*/s, "").toLowerCase();
+  return new Fields(preview)
+    .line("media_type")
+    .replace(/\s*;.*/s, "")
+    .toLowerCase();
 }
 
 export function hasInline(kind: keyof typeof INLINE, embed: Opened): boolean {

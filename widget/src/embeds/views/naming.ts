@@ -27,7 +27,10 @@ const DETAILS: Record<Kind, Details> = {
     counted(preview.count("page"), words.page),
     ...origin(preview, words, embed),
   ],
-  code: (preview, words) => [preview.line("language"), counted(preview.count("lines"), words.lines)],
+  code: (preview, words) => [
+    preview.line("language"),
+    counted(preview.count("lines"), words.lines),
+  ],
   sheet: (preview, words) => [words.kinds.sheet, counted(preview.count("row_count"), words.rows)],
   place: (preview, words, embed) => [words.kinds.place, ...origin(preview, words, embed)],
   event: (preview, words) => [

@@ -5,7 +5,7 @@ import { embedIcon } from "./icons.js";
 import { mediaTypeOf } from "./media-types.js";
 import { whenSeen } from "./states.js";
 
-/** Gives nothing if the file is no picture. `longestSide`, in pixels, bounds the memory it keeps. */
+/** Gives nothing if the file is no picture. `longestSide` bounds the memory that it keeps. */
 export async function drawPicture(
   embed: Opened,
   longestSide: number,
@@ -32,7 +32,7 @@ export async function drawPicture(
   return canvas;
 }
 
-/** Its file is read when it comes into view. If that fails an icon stays: the full view says why. */
+/** Reads its file once it is in view. If that fails an icon stays: the full view says why. */
 export function createThumbnail(embed: Opened, longestSide: number, signal: AbortSignal) {
   const frame = element("div", { class: "embed-thumbnail" }, embedIcon("image"));
   whenSeen(frame, signal, () => {

@@ -19,7 +19,11 @@ const MEDIA_EXTENSIONS = new Map([
 
 /** Without folders, and without the unseen characters that can disguise an extension. */
 export function fileName(title: string, extension: string): string {
-  const name = title.replace(/[\p{C}\\/:*?"<>|]+/gu, " ").trim().slice(-LONGEST_NAME) || "download";
+  const name =
+    title
+      .replace(/[\p{C}\\/:*?"<>|]+/gu, " ")
+      .trim()
+      .slice(-LONGEST_NAME) || "download";
   return !extension || name.toLowerCase().endsWith(`.${extension}`) ? name : `${name}.${extension}`;
 }
 

@@ -112,7 +112,11 @@ export class FullView {
     const context = { ...this.context, signal: this.step.signal, open };
     // It scrolls, so the keyboard must be able to reach it.
     const scrolling = { tabindex: "0", role: "group", "aria-labelledby": this.title.id };
-    const body = element("div", { class: "embed-body", ...scrolling }, createLoading(context.words));
+    const body = element(
+      "div",
+      { class: "embed-body", ...scrolling },
+      createLoading(context.words),
+    );
     this.element.dataset.kind = kindOf(embed);
     this.element.replaceChildren(this.createHeader(embed, step), body);
     if (!isFirst) this.title.focus();

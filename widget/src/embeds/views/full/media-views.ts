@@ -23,7 +23,10 @@ export function fileView(embed: Opened, context: Context): Screen {
 
 export const unknownView: View = (embed, context) => ({
   ...fileView(embed, context),
-  content: [paragraph(new Fields(embed.preview).line("text")), blank(embed, context.words.noPreview)],
+  content: [
+    paragraph(new Fields(embed.preview).line("text")),
+    blank(embed, context.words.noPreview),
+  ],
 });
 
 export const imageView: View = (embed, context) => {

@@ -4,7 +4,7 @@ import type { Words } from "../words/index.js";
 /** About as many cells as a phone lays out without a pause that shows. */
 const CELLS_AT_ONCE = 2000;
 
-/** Adds the first rows to a table's body. The button that it gives adds more, while there are any. */
+/** Adds the first rows to a table's body, and gives the button that adds more. */
 export function addRowsInSteps<Row>(
   body: HTMLElement,
   rows: Row[],

@@ -1,6 +1,6 @@
 /** What several full views are built from. */
 import { type Child, element } from "../../../dom.js";
-import { renderMarkdown } from "../../../markdown/render.js";
+import { renderMarkdown, toLines } from "../../../markdown/render.js";
 import { icon } from "../../../view/icons.js";
 import type { Context } from "../context.js";
 import type { Opened } from "../contract.js";
@@ -13,15 +13,23 @@ import { createLoading, loadInto } from "../states.js";
 import type { Words } from "../words/index.js";
 
 const PICTURE_PIXELS = 2400;
+const MOST_CELLS = 200_000;
 
 export function markdown(source: string, tag: "div" | "blockquote" = "div"): Child {
   if (!source.trim()) return "";
+  if (mostCellsOf(source) > MOST_CELLS) return paragraph(source);
   const node = element(tag, { class: "markdown embed-text", dir: "auto" });
   for (const block of renderMarkdown(source)) node.append(block);
   // In a source's own text, these are its footnotes.
   for (const marker of node.querySelectorAll(".marker"))
     marker.replaceWith(`[${marker.textContent}]`);
   return node;
+}
+
+/** Short rows are filled up to a table's width, so a small text could ask for millions of cells. */
+function mostCellsOf(source: string): number {
+  const lines = toLines(source);
+  return lines.reduce((most, line) => Math.max(most, line.split("|").length), 0) * lines.length;
 }
 
 export function paragraph(text: string, className = "embed-text"): Child {

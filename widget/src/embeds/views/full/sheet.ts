@@ -35,5 +35,7 @@ export function toToon({ columns, rows }: Sheet): string {
 export function toCsv({ columns, rows }: Sheet): string {
   const harmless = (cell: string) => (NUMBER.test(cell) ? cell : cell.replace(FORMULA, "'"));
   const quoted = (cell: string) => `"${harmless(cell).replaceAll('"', '""')}"`;
-  return BYTE_ORDER_MARK + [columns, ...rows].map((row) => `${row.map(quoted).join()}\r\n`).join("");
+  return (
+    BYTE_ORDER_MARK + [columns, ...rows].map((row) => `${row.map(quoted).join()}\r\n`).join("")
+  );
 }

@@ -50,7 +50,11 @@ export function editorScreen(
     // What is typed while it is on its way would be lost.
     input.element.inert = true;
     try {
-      const saved = await saveVersion(base, { content, preview: previewOf(base, content) }, context);
+      const saved = await saveVersion(
+        base,
+        { content, preview: previewOf(base, content) },
+        context,
+      );
       if (saved === "stale") await catchUp();
       else finish(saved);
     } catch (error) {
@@ -69,7 +73,12 @@ export function editorScreen(
   };
 }
 
-function createInput(embed: Opened, content: string, { words }: Context, onChange: () => void): Input {
+function createInput(
+  embed: Opened,
+  content: string,
+  { words }: Context,
+  onChange: () => void,
+): Input {
   if (embed.type === "sheet") return new Grid(content, words, onChange);
   const area = element("textarea", {
     ...{ class: "embed-editor", "aria-label": titleOf(embed, words) },

@@ -69,7 +69,9 @@ export class Grid {
       return element("td", {}, element("div", {}, input, columns.length > 1 ? remove : ""));
     });
     const row = (cells: string[], index: number) => {
-      const inputs = cells.map((_, at) => this.createInput(cells, at, words.cell(index + 1, at + 1)));
+      const inputs = cells.map((_, at) =>
+        this.createInput(cells, at, words.cell(index + 1, at + 1)),
+      );
       const remove = tool(icon("bin"), words.removeRow(index + 1), () => this.removeRow(index));
       return element("tr", {}, ...[...inputs, remove].map((part) => element("td", {}, part)));
     };

@@ -54,7 +54,10 @@ export async function historyScreen(
 
 function describe(version: Opened, context: Context): HTMLElement {
   const { words } = context;
-  const time = version.time.toLocaleString(words.locale, { dateStyle: "medium", timeStyle: "short" });
+  const time = version.time.toLocaleString(words.locale, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
   const details = [time, authorOf(version, context)].filter(Boolean).join(" · ");
   return element("div", {}, words.version(version.version), element("small", {}, details));
 }

@@ -1,5 +1,5 @@
 import type { Context } from "../context.js";
-import { EmbedTrouble, type Opened } from "../contract.js";
+import { EmbedTrouble, type Opened, Refusal } from "../contract.js";
 import type { Words } from "../words/index.js";
 
 /** Adds a version, and has the embed's cards show it. */
@@ -24,6 +24,7 @@ export async function listVersions(embed: Opened, { library, saves }: Context) {
 }
 
 export function whyNotSaved(error: unknown, words: Words): string {
+  if (error instanceof Refusal) return `${words.notSaved} ${error.message}`;
   const isNamed = error instanceof EmbedTrouble && error.trouble !== "error";
   return isNamed ? `${words.notSaved} ${words.troubles[error.trouble]}` : words.notSaved;
 }

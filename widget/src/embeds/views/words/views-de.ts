@@ -34,7 +34,10 @@ export default {
   removeRow: (n) => `Zeile ${n} entfernen`,
   removeColumn: (n) => `Spalte ${n} entfernen`,
   byYou: { edited: "Von Ihnen bearbeitet", uploaded: "Von Ihnen hochgeladen" },
-  byVisitor: { edited: "Von einem Besucher bearbeitet", uploaded: "Von einem Besucher hochgeladen" },
+  byVisitor: {
+    edited: "Von einem Besucher bearbeitet",
+    uploaded: "Von einem Besucher hochgeladen",
+  },
   preparing: "Ergebnisse werden vorbereitet…",
   loading: "Wird geladen…",
   allResults: "Alle Ergebnisse",
@@ -75,13 +78,15 @@ export default {
   addRow: "Neue Zeile",
   addColumn: "Neue Spalte",
   notSaved: "Ihre Änderung wurde nicht gespeichert.",
-  staleEdit: "Eine neuere Version enthält die folgenden Änderungen. Ihr Entwurf bleibt erhalten: Speichern Sie erneut, um sie zu ersetzen.",
+  staleEdit:
+    "Eine neuere Version enthält die folgenden Änderungen. Ihr Entwurf bleibt erhalten: Speichern Sie erneut, um sie zu ersetzen.",
   staleRestore: "Es gibt eine neuere Version, daher wurde nichts wiederhergestellt.",
   troubles: {
     error: "Bei diesem Ergebnis ist etwas schiefgelaufen.",
     cancelled: "Dieses Ergebnis wurde abgebrochen.",
     gone: "Dieser Inhalt ist nicht mehr verfügbar.",
-    unreadable: "Dieser Inhalt lässt sich nicht öffnen. Er ist beschädigt oder sein Schlüssel fehlt.",
+    unreadable:
+      "Dieser Inhalt lässt sich nicht öffnen. Er ist beschädigt oder sein Schlüssel fehlt.",
     offline: "Das Laden ist fehlgeschlagen. Prüfen Sie Ihre Verbindung.",
   },
 } satisfies Words;

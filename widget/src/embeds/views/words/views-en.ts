@@ -74,7 +74,8 @@ export default {
   addRow: "Add row",
   addColumn: "Add column",
   notSaved: "Your change wasn’t saved.",
-  staleEdit: "A newer version made the changes below. Your draft is kept: save again to replace it.",
+  staleEdit:
+    "A newer version made the changes below. Your draft is kept: save again to replace it.",
   staleRestore: "A newer version came first, so nothing was restored.",
   troubles: {
     error: "Something went wrong with this result.",

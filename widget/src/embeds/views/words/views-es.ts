@@ -75,7 +75,8 @@ export default {
   addRow: "Añadir fila",
   addColumn: "Añadir columna",
   notSaved: "Tu cambio no se ha guardado.",
-  staleEdit: "Una versión más reciente hizo los cambios de abajo. Tu borrador se conserva: guarda de nuevo para sustituirla.",
+  staleEdit:
+    "Una versión más reciente hizo los cambios de abajo. Tu borrador se conserva: guarda de nuevo para sustituirla.",
   staleRestore: "Hay una versión más reciente, así que no se ha restaurado nada.",
   troubles: {
     error: "Algo ha fallado con este resultado.",

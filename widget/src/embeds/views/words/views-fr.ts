@@ -75,7 +75,8 @@ export default {
   addRow: "Ajouter une ligne",
   addColumn: "Ajouter une colonne",
   notSaved: "Votre modification n’a pas été enregistrée.",
-  staleEdit: "Une version plus récente contient les modifications ci-dessous. Votre brouillon est conservé : enregistrez à nouveau pour la remplacer.",
+  staleEdit:
+    "Une version plus récente contient les modifications ci-dessous. Votre brouillon est conservé : enregistrez à nouveau pour la remplacer.",
   staleRestore: "Une version plus récente existe, rien n’a donc été restauré.",
   troubles: {
     error: "Un problème est survenu avec ce résultat.",

@@ -75,7 +75,8 @@ export default {
   addRow: "Adicionar linha",
   addColumn: "Adicionar coluna",
   notSaved: "Sua alteração não foi salva.",
-  staleEdit: "Uma versão mais recente fez as alterações abaixo. Seu rascunho foi mantido: salve de novo para substituí-la.",
+  staleEdit:
+    "Uma versão mais recente fez as alterações abaixo. Seu rascunho foi mantido: salve de novo para substituí-la.",
   staleRestore: "Há uma versão mais recente, por isso nada foi restaurado.",
   troubles: {
     error: "Algo deu errado com este resultado.",
