@@ -89,6 +89,10 @@ def test_an_event_has_its_venue_which_is_no_place_of_its_own():
     }
 
 
+def test_a_company_that_names_only_its_town_is_no_place():
+    assert facts(script(SHOP | {"address": {"addressLocality": "San Francisco"}})) == {}
+
+
 def test_microdata_counts_even_in_the_footer():
     (place,) = facts("""<footer itemscope itemtype="https://schema.org/Store">
       <a itemprop="name" href="/">Crumb</a>

@@ -21,11 +21,12 @@ _DISTINCT_LENGTH = 8
 _PHONE_DIGITS = 7  # The last ones, which are the same with and without the country's code.
 _TEXT_CHARACTERS = 300
 _CLOCK_TIME = re.compile(r"(?<!\d)0?(\d\d?)[:.h](\d\d)(?!\d)")
-# "Where" is a stop word, and no term of an address, so these are listed by language.
-_ASKS_THE_WAY = re.compile(
+# Where it is and when it is open. Neither shares a term with its answer, so they go by language.
+_ASKS_TO_VISIT = re.compile(
     r"\b(?:where|address|directions|located|wo|adresse|anfahrt|où|d[oó]nde|direcci[oó]n|onde"
-    r"|endereço|dove|indirizzo|waar|adres|gdzie|nerede|где|адрес|أين|عنوان)\b"
-    r"|どこ|住所|場所|哪里|哪裡|在哪|地址|어디|주소|कहाँ",
+    r"|endereço|dove|indirizzo|waar|adres|gdzie|nerede|где|адрес|أين|عنوان"
+    r"|opening (?:hours|times)|öffnungszeiten|horaires?|hor[aá]rios?|orari|openingstijden)\b"
+    r"|どこ|住所|場所|哪里|哪裡|在哪|地址|어디|주소|कहाँ|営業時間|营业时间|營業時間|영업 ?시간",
     re.I,
 )
 
@@ -52,10 +53,10 @@ class _Page:
         is_only = is_own and len(self._cited.facts["places"]) == 1
         if self._answer_gives(place):
             bearing = Bearing.QUOTED
-        elif is_own and self._is_asked_for(place["name"]):
-            bearing = Bearing.ASKED
+        elif is_own and not is_only and self._is_asked_for(place["name"]):
+            bearing = Bearing.ASKED  # A page's only place often has the name of the whole business.
         elif is_only or (is_own and self._is_in_passage(place["street"])):
-            bearing = Bearing.ASKED if _ASKS_THE_WAY.search(self._topic.question) else Bearing.NONE
+            bearing = Bearing.ASKED if _ASKS_TO_VISIT.search(self._topic.question) else Bearing.NONE
         else:
             return None
         preview = self._preview(place, address=place["address"], phone=place["phone"])

@@ -33,7 +33,7 @@ def read_picture(data: bytes) -> Picture:
 def encoded(image: Image.Image) -> Picture:
     image = image.convert("RGB")
     while True:
-        for quality in 80, 55:
+        for quality in 80, 55, 30:
             image.save(file := io.BytesIO(), "WEBP", quality=quality, method=2)
             if file.tell() <= MAX_BYTES:
                 return Picture(file.getvalue(), *image.size)

@@ -31,18 +31,19 @@ def places(nodes: Sequence[Node], base: str) -> Iterator[PlaceFact]:
         geo = _node(node.get("geo")) or node
         latitude, longitude = coordinates_of(geo.get("latitude"), geo.get("longitude"))
         name, address = text_of(node.get("name")), _postal_address(node.get("address"))
-        if not name or not (address or latitude is not None) or _is_event(node):
+        postal = _node(node.get("address"))
+        street = text_of(postal.get("streetAddress")) if postal else address.partition(",")[0]
+        if not name or not (street or latitude is not None) or _is_event(node):
             continue
         is_only_a_venue = "@id" not in node and any(node is venue for venue in venues)
         if is_only_a_venue or {"Person", "GeoCoordinates"} & set(names_of(node.get("@type"))):
             continue
-        postal = _node(node.get("address"))
         yield PlaceFact(
             name=name,
             description=text_of(node.get("description"), MAX_DESCRIPTION),
             url=address_of(node.get("url"), base),
             address=address,
-            street=text_of(postal.get("streetAddress")) or address.partition(",")[0],
+            street=street,
             phone=text_of(node.get("telephone") or postal.get("telephone")),
             hours=_hours(node),
             latitude=latitude,
