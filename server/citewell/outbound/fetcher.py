@@ -82,8 +82,11 @@ class Response:
 class Fetcher:
     """Uses no proxy, because the guard could not see where a proxy connects."""
 
-    def __init__(self, guard: AddressGuard, pause: Callable[[float], None]) -> None:
+    def __init__(
+        self, guard: AddressGuard, pause: Callable[[float], None], max_seconds: float = MAX_SECONDS
+    ) -> None:
         self._pause = pause
+        self._max_seconds = max_seconds
         self._client = httpx2.Client(
             transport=_GuardedTransport(guard),
             headers={"user-agent": USER_AGENT},
@@ -133,7 +136,7 @@ class Fetcher:
             return response.status_code
 
     def _send(self, method: str, url: str, max_bytes: int, options: dict[str, Any]) -> Response:
-        deadline, body = time.monotonic() + MAX_SECONDS, io.BytesIO()
+        deadline, body = time.monotonic() + self._max_seconds, io.BytesIO()
         with _explained(), self._client.stream(method, url, **options) as response:
             announced = response.headers.get("content-length", "")
             _check_size(int(announced) if announced.isdecimal() else 0, max_bytes)
@@ -141,7 +144,7 @@ class Fetcher:
                 body.write(piece)
                 _check_size(body.tell(), max_bytes)
                 if time.monotonic() > deadline:
-                    raise UnavailableError(f"The reply took more than {MAX_SECONDS} seconds.")
+                    raise UnavailableError(f"The reply took more than {self._max_seconds} seconds.")
         return Response(url, response.status_code, response.headers, body.getvalue())
 
 

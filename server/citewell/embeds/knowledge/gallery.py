@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+import time
 from contextlib import closing
 
 from cachetools import TLRUCache
@@ -82,7 +83,7 @@ class Gallery:
         return picture
 
     def _fetch(self, url: str) -> Picture | None:
-        with closing(Fetcher(self._guard, pause=lambda _: None)) as http:
+        with closing(Fetcher(self._guard, time.sleep, FETCH_SECONDS)) as http:
             response = http.follow(
                 url, NO_RETRIES, MAX_FETCHED_BYTES, headers=_ACCEPTED, timeout=FETCH_SECONDS
             )

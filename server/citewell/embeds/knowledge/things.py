@@ -47,10 +47,14 @@ class _Page:
         self._cited = cited
         self._topic = topic
         self._passage = squeezed(plain_text(cited.passage))
+        self._own_places = [
+            place
+            for place in cited.facts.get("places", ())
+            if not self._is_site_wide("places", place, "name", "address")
+        ]
 
     def place(self, place: PlaceFact) -> Draft | None:
-        is_own = not self._is_site_wide("places", place, "name", "address")
-        is_only = is_own and len(self._cited.facts["places"]) == 1
+        is_own, is_only = place in self._own_places, self._own_places == [place]
         if self._answer_gives(place):
             bearing = Bearing.QUOTED
         elif is_own and not is_only and self._is_asked_for(place["name"]):
