@@ -19,6 +19,7 @@ const projectScreens = [
   screen("conversations/:conversationId/:messageId", () => import("./trace/trace-page")),
   screen("gaps", () => import("./gaps/gaps-page")),
   screen("gaps/:gapId", () => import("./gaps/gap-page")),
+  screen("shares", () => import("./shares/shares-page")),
   screen("sources", () => import("./sources/sources-page")),
   screen("sources/new", () => import("./sources/new-source-page")),
   screen("sources/:sourceId", () => import("./sources/source-page")),

@@ -8,12 +8,12 @@ from tests.support.server import wait_for
 from tests.support.site import page
 
 LISTS = [
-    *["", "start", "conversations", "gaps", "sources", "documents", "tags", "playground"],
+    *["", "start", "conversations", "gaps", "shares", "sources", "documents", "tags", "playground"],
     *["embed", "webhooks", "settings/answers", "/members", "/audit-log"],
 ]
 FORMS = [
     *["sources/new", "widget", "/new", "/providers", "/account", "/nowhere", "gaps/gap_unknown"],
-    *[f"settings/{name}" for name in ("general", "models", "retrieval", "limits")],
+    *[f"settings/{name}" for name in ("general", "privacy", "models", "retrieval", "limits")],
 ]
 DIALOGS = {
     "documents": "Add text",

@@ -3,6 +3,7 @@ import { Anchor, Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import { Link } from "react-router";
 import { Admin } from "../api/clients";
 import { useList } from "../api/queries";
+import { isPrivate } from "../privacy/modes";
 import { useProject, useProjectPath } from "../shell/context";
 import { RowLink } from "../ui/bits";
 import { count, plural } from "../ui/format";
@@ -14,8 +15,9 @@ const GAPS_SHOWN = 6;
 /** What to write next, and how what is written is used. These do not depend on the window. */
 export function ContentCards({ analytics }: { analytics: Analytics }) {
   const path = useProjectPath();
+  const project = useProject();
   const gaps = useList(Admin.listKnowledgeGaps, {
-    projectId: useProject().id,
+    projectId: project.id,
     pageSize: GAPS_SHOWN,
   });
   const { documentCount, staleDocumentCount, neverCitedDocumentCount } = analytics;
@@ -34,7 +36,11 @@ export function ContentCards({ analytics }: { analytics: Analytics }) {
         <Loaded query={gaps}>
           {(items) => (
             <Ranking
-              empty="No question is waiting for an answer."
+              empty={
+                isPrivate(project)
+                  ? "No visitor has sent you a refused question. The others stay private."
+                  : "No question is waiting for an answer."
+              }
               rows={items.map((gap) => ({
                 to: path(`gaps/${gap.id}`),
                 name: gap.question,

@@ -1,5 +1,6 @@
 import { AdminService } from "@citewell/client/admin_service_pb";
 import { AuthService } from "@citewell/client/auth_service_pb";
+import { EmbedService } from "@citewell/client/embed_service_pb";
 import { IngestService } from "@citewell/client/ingest_service_pb";
 import { createClient } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
@@ -10,6 +11,7 @@ export const transport = createGrpcWebTransport({ baseUrl: location.origin, fetc
 // Clients, to make a call.
 export const admin = createClient(AdminService, transport);
 export const auth = createClient(AuthService, transport);
+export const embeds = createClient(EmbedService, transport);
 export const ingest = createClient(IngestService, transport);
 
 // Descriptors, to name a method to a query or to ask who may call it.

@@ -1,11 +1,12 @@
 import type { Conversation } from "@citewell/client/conversation_pb";
 import { Badge, Button, Group } from "@mantine/core";
-import { MessagesSquare, SearchX, ThumbsDown, ThumbsUp } from "lucide-react";
+import { Lock, MessagesSquare, SearchX, ThumbsDown, ThumbsUp } from "lucide-react";
 import { Link } from "react-router";
 import { actOnEach, useAction } from "../api/actions";
 import { Admin, admin } from "../api/clients";
 import { useList } from "../api/queries";
-import { useMay } from "../shell/context";
+import { isPrivate, PrivateNote } from "../privacy/modes";
+import { useMay, useProject } from "../shell/context";
 import { RowLink, Status, When } from "../ui/bits";
 import { PagedTable, SelectionBar, type Column } from "../ui/data-table";
 import { confirm } from "../ui/dialogs";
@@ -16,14 +17,16 @@ import { useSelection } from "../ui/url-state";
 import { ExportMenu } from "./export-menu";
 import { ConversationFilters, useConversationFilters } from "./filters";
 
-const nameOf = (conversation: Conversation) => conversation.title;
+const nameOf = (conversation: Conversation) =>
+  isPrivate(conversation) ? "Private conversation" : conversation.title;
 
 const COLUMNS: Column<Conversation>[] = [
   {
     title: "First question",
     cell: (it) => (
       <>
-        <RowLink to={it.id}>{it.title}</RowLink> {it.test && <Badge ml={4}>Test</Badge>}
+        {isPrivate(it) && <Lock style={{ verticalAlign: -2, marginRight: 6 }} />}
+        <RowLink to={it.id}>{nameOf(it)}</RowLink> {it.test && <Badge ml={4}>Test</Badge>}
       </>
     ),
   },
@@ -49,6 +52,7 @@ export default function ConversationsPage() {
   const { request, isFiltered } = useConversationFilters();
   const list = useList(Admin.listConversations, request);
   const selection = useSelection(list.data);
+  const hasPrivate = isPrivate(useProject()) || list.data?.some(isPrivate);
   const mayDelete = useMay()(Admin.deleteConversation);
   const chosen = plural(selection.items.length, "conversation");
   const remove = useAction(() =>
@@ -60,7 +64,7 @@ export default function ConversationsPage() {
   const askToDelete = () =>
     confirm({
       title: `Delete ${chosen}?`,
-      body: "Their messages, feedback and share in any gap go for good.",
+      body: "Their messages, files, shared links, feedback and part in any gap go for good.",
       verb: "Delete",
       onConfirm: remove.mutate,
     });
@@ -70,6 +74,12 @@ export default function ConversationsPage() {
       description="What visitors asked, and what they were told."
       actions={<ExportMenu />}
     >
+      {hasPrivate && (
+        <PrivateNote>
+          Only the visitor can read a private conversation. It has no title here, a search for words
+          does not find it, and an export leaves its text out.
+        </PrivateNote>
+      )}
       <ConversationFilters />
       <PagedTable
         label="Conversations"

@@ -1,11 +1,13 @@
 import { Outcome, Rating, RefusalReason, type Message } from "@citewell/client/conversation_pb";
-import { Divider, Group, Paper, Stack, Text } from "@mantine/core";
-import { ThumbsDown, ThumbsUp } from "lucide-react";
+import { Box, Divider, Group, Paper, Stack, Text } from "@mantine/core";
+import { Lock, ThumbsDown, ThumbsUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { PassageLink } from "../documents/passage";
 import { Hint, Status, type StatusLook } from "../ui/bits";
+import { plural } from "../ui/format";
 import { Markdown } from "../ui/markdown";
 import { Caution } from "../ui/notices";
+import { MessageEmbeds } from "./embeds/message-embeds";
 
 const OUTCOMES: Partial<Record<Outcome, StatusLook>> = {
   [Outcome.QUOTED]: ["Quoted from the content", "good"],
@@ -20,29 +22,54 @@ const REFUSALS: Partial<Record<RefusalReason, StatusLook>> = {
   [RefusalReason.NOT_IN_PASSAGES]: ["Refused: the chat model found no answer", "caution"],
 };
 
-export function Question({ children }: { children: string }) {
+interface Props {
+  message: Message;
+  /** Whether its conversation is private. */
+  isSealed: boolean;
+}
+
+function Sealed({ children, attached }: { children: string; attached?: string | false }) {
   return (
-    <Text
-      className="verbatim"
-      bg="var(--tint)"
-      px="md"
-      py="xs"
-      bdrs="lg"
-      ml="auto"
-      maw="85%"
-      w="fit-content"
-    >
-      {children}
-    </Text>
+    <Group gap={6} wrap="nowrap" c="dimmed">
+      <Lock style={{ flex: "none" }} />
+      <Text>{attached ? `${children}, with ${attached}` : children}</Text>
+    </Group>
   );
 }
 
-export function Reply({ message, action }: { message: Message; action?: ReactNode }) {
-  const { text, citations, unsupportedSentences, feedback } = message;
+export function Question({ message: { text, embeds, sentToOwner }, isSealed }: Props) {
+  return (
+    <Stack gap={6} ml="auto" maw="85%">
+      <Box bg="var(--tint)" px="md" py="xs" bdrs="lg" ml="auto">
+        {isSealed && !text ? (
+          <Sealed attached={embeds.length > 0 && plural(embeds.length, "attachment")}>
+            A private question
+          </Sealed>
+        ) : (
+          <Text className="verbatim">{text}</Text>
+        )}
+      </Box>
+      {sentToOwner && (
+        <Hint>The visitor sent you this question. It is among the knowledge gaps.</Hint>
+      )}
+      {!isSealed && <MessageEmbeds references={embeds} />}
+    </Stack>
+  );
+}
+
+function Written({ message: { text, embeds }, isSealed }: Props) {
+  if (!isSealed)
+    return text ? <Markdown>{text}</Markdown> : <Text c="dimmed">Nothing was written.</Text>;
+  const cards = embeds.reduce((sum, { cardCount }) => sum + cardCount, 0);
+  return <Sealed attached={cards > 0 && plural(cards, "result")}>A private reply</Sealed>;
+}
+
+export function Reply({ message, isSealed, action }: Props & { action?: ReactNode }) {
+  const { citations, unsupportedSentences, feedback } = message;
   return (
     <Paper withBorder p="md">
       <Stack gap="sm">
-        {text ? <Markdown>{text}</Markdown> : <Text c="dimmed">Nothing was written.</Text>}
+        <Written message={message} isSealed={isSealed} />
         {unsupportedSentences.length > 0 && (
           <Caution title="The sources may not support">
             {unsupportedSentences.map((sentence, index) => (
@@ -60,6 +87,7 @@ export function Reply({ message, action }: { message: Message; action?: ReactNod
             {message.outcome === Outcome.GENERATED && <Hint lines={2}>{citation.quote}</Hint>}
           </div>
         ))}
+        {!isSealed && <MessageEmbeds references={message.embeds} />}
         {!!feedback?.rating && (
           <Group gap="xs" wrap="nowrap" align="flex-start" bg="var(--sunken)" p="xs" bdrs="md">
             {feedback.rating === Rating.UP ? (

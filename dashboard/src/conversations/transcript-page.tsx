@@ -4,6 +4,7 @@ import { Anchor, Button } from "@mantine/core";
 import { Link, useParams } from "react-router";
 import { useDeletion } from "../api/actions";
 import { Admin, admin } from "../api/clients";
+import { isPrivate, PrivateNote } from "../privacy/modes";
 import { useMay, useProject, useProjectPath } from "../shell/context";
 import { confirm } from "../ui/dialogs";
 import { dateTime, plural } from "../ui/format";
@@ -33,10 +34,11 @@ function Transcript({ conversation }: { conversation: Conversation }) {
   const askToDelete = () =>
     confirm({
       title: "Delete this conversation?",
-      body: "Its messages, feedback and share in any gap go for good.",
+      body: "Its messages, files, shared links, feedback and part in any gap go for good.",
       verb: "Delete",
       onConfirm: remove.mutate,
     });
+  const isSealed = isPrivate(conversation);
   const visitor = subject ? `Signed in as ${subject}` : "Anonymous visitor";
   return (
     <Page
@@ -59,13 +61,20 @@ function Transcript({ conversation }: { conversation: Conversation }) {
         )
       }
     >
+      {isSealed && (
+        <PrivateNote title="This conversation is private">
+          What was said is encrypted to the visitor’s browser, and no stored key opens it. You see
+          how each question ended, and what the visitor chose to send.
+        </PrivateNote>
+      )}
       {messages.map((message) =>
         message.role === Role.USER ? (
-          <Question key={message.id}>{message.text}</Question>
+          <Question key={message.id} message={message} isSealed={isSealed} />
         ) : (
           <Reply
             key={message.id}
             message={message}
+            isSealed={isSealed}
             action={
               <Anchor component={Link} to={message.id} fw={500}>
                 Why did it say that?
@@ -88,7 +97,7 @@ function EraseVisitor({ conversationId, then }: { conversationId: string; then: 
   const askToErase = () =>
     confirm({
       title: "Erase all that this visitor asked?",
-      body: "This conversation and their others go for good, with their feedback and their share in any gap.",
+      body: "This conversation and their others go for good, with their files, shared links, feedback and part in any gap.",
       verb: "Erase",
       onConfirm: erase.mutate,
     });

@@ -21,6 +21,16 @@ export function placeOf({ title, headings = [], page }: Partial<Passage>): strin
 
 export function PassageLink({ passage }: { passage: Passage }) {
   const path = useProjectPath();
+  if (!passage.documentId)
+    return (
+      <Text span className="verbatim">
+        {passage.title}{" "}
+        <Text span c="dimmed">
+          {passage.title && "› "}The visitor’s own file
+          {passage.page ? `, page ${passage.page}` : ""}
+        </Text>
+      </Text>
+    );
   if (!passage.title)
     return (
       <Text span c="dimmed">

@@ -1,9 +1,11 @@
+import { PrivacyMode } from "@citewell/client/encryption_pb";
 import { TextInput } from "@mantine/core";
 import { useNavigate } from "react-router";
 import { Admin, admin } from "../api/clients";
 import { ALL, useList } from "../api/queries";
 import { Form, Submit } from "../forms/form";
 import { useServerForm } from "../forms/use-server-form";
+import { MODES, WhatPrivateModeDoes } from "../privacy/modes";
 import { useMay } from "../shell/context";
 import { ChoiceCards } from "../ui/choice-cards";
 import { Loaded } from "../ui/loaded";
@@ -21,8 +23,9 @@ export default function NewProjectPage() {
   const mayCreate = useMay()(Admin.createProject);
   const templates = useList(Admin.listProjectTemplates, { pageSize: ALL });
   const form = useServerForm({
-    values: { name: "", templateId: BLANK.id },
-    submit: (project) => admin.createProject({ project }),
+    values: { name: "", templateId: BLANK.id, privacyMode: "" },
+    submit: (values) =>
+      admin.createProject({ project: { ...values, privacyMode: Number(values.privacyMode) } }),
     onDone: ({ id }) => void navigate(`/projects/${id}/start`),
   });
   return (
@@ -48,6 +51,12 @@ export default function NewProjectPage() {
             />
           )}
         </Loaded>
+        <ChoiceCards
+          {...form.field("privacyMode", "Privacy mode")}
+          choices={MODES}
+          description="If you choose neither, the server’s default applies, which is usually Standard. You can change it later."
+        />
+        {form.values.privacyMode === String(PrivacyMode.PRIVATE) && <WhatPrivateModeDoes />}
         <Submit form={form}>Create project</Submit>
       </Form>
     </Page>

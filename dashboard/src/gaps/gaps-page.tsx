@@ -1,9 +1,11 @@
 import { GapStatus, type KnowledgeGap } from "@citewell/client/knowledge_gap_pb";
-import { Button } from "@mantine/core";
+import { Anchor, Button } from "@mantine/core";
 import { MessageCircleQuestion } from "lucide-react";
+import { Link } from "react-router";
 import { actOnEach, useAction } from "../api/actions";
 import { Admin, admin } from "../api/clients";
 import { useList } from "../api/queries";
+import { isPrivate, PrivateNote } from "../privacy/modes";
 import { useMay, useProject } from "../shell/context";
 import { Hint, RowLink, When } from "../ui/bits";
 import { PagedTable, SelectionBar, type Column } from "../ui/data-table";
@@ -54,7 +56,8 @@ export default function GapsPage() {
     ? (address.status as keyof typeof VIEWS)
     : "open";
   const [status, whenEmpty] = VIEWS[view];
-  const list = useList(Admin.listKnowledgeGaps, { projectId: useProject().id, status });
+  const project = useProject();
+  const list = useList(Admin.listKnowledgeGaps, { projectId: project.id, status });
   const selection = useSelection(list.data);
   const mayEdit = useMay()(Admin.mergeKnowledgeGaps);
   return (
@@ -62,6 +65,20 @@ export default function GapsPage() {
       title="Knowledge gaps"
       description="Questions that your content does not answer, the most asked first."
     >
+      {isPrivate(project) && (
+        <PrivateNote>
+          This project is private. A refused question is counted, without its text, under{" "}
+          <Anchor
+            component={Link}
+            to="../conversations?refused=yes"
+            relative="path"
+            underline="always"
+          >
+            Conversations
+          </Anchor>{" "}
+          and in Analytics. It is listed here only if the visitor sends it to you.
+        </PrivateNote>
+      )}
       <TabbedView
         label="Status"
         choices={TABS}
@@ -75,7 +92,9 @@ export default function GapsPage() {
           selection={mayEdit && { ...selection, nameOf }}
           empty={
             <Empty icon={MessageCircleQuestion} title={`No ${view} gaps`}>
-              {whenEmpty}
+              {view === "open" && isPrivate(project)
+                ? "No visitor has sent you a refused question."
+                : whenEmpty}
             </Empty>
           }
         />

@@ -7,10 +7,12 @@ import { Answers } from "./answers";
 import { General } from "./general";
 import { Limits } from "./limits";
 import { Models } from "./models";
+import { Privacy } from "./privacy";
 import { Retrieval } from "./retrieval";
 
 const TABS = {
   general: "General",
+  privacy: "Privacy",
   answers: "Answers",
   models: "Models",
   retrieval: "Retrieval",
@@ -18,6 +20,7 @@ const TABS = {
 };
 const SECTIONS = {
   general: General,
+  privacy: Privacy,
   answers: Answers,
   models: Models,
   retrieval: Retrieval,

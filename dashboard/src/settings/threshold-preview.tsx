@@ -112,7 +112,7 @@ function Changes({ questions }: { questions: PreviewedQuestion[] }) {
               cell: (it) => (
                 <Text lineClamp={2}>
                   <RowLink to={path(`conversations/${it.conversationId}/${it.messageId}`)}>
-                    {it.question}
+                    {it.question || "A private question"}
                   </RowLink>
                 </Text>
               ),

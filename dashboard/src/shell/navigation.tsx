@@ -17,6 +17,7 @@ import {
   ScrollText,
   Search,
   Settings,
+  Share2,
   Users,
   Webhook,
   type LucideIcon,
@@ -43,6 +44,7 @@ export function Navigation() {
             <Item to={project} end icon={ChartLine} label="Analytics" />
             <Item to={`${project}/conversations`} icon={MessagesSquare} label="Conversations" />
             <Item to={`${project}/gaps`} icon={MessageCircleQuestion} label="Knowledge gaps" />
+            <Item to={`${project}/shares`} icon={Share2} label="Shares" />
           </Part>
           <Part title="Knowledge">
             <Item to={`${project}/sources`} icon={Globe} label="Sources" />

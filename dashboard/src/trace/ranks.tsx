@@ -37,7 +37,8 @@ const COLUMNS: Column<TracedPassage>[] = [
       <div style={{ minWidth: 200 }}>
         <PassageLink passage={it} />
         <Hint lines={2}>
-          {it.text.replace(/\s+/g, " ") || "This passage has since been changed or deleted."}
+          {it.text.replace(/\s+/g, " ") ||
+            (it.documentId && "This passage has since been changed or deleted.")}
         </Hint>
       </div>
     ),

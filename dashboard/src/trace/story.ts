@@ -1,5 +1,5 @@
 /** A trace, told step by step in plain words. */
-import { Calibration, type Trace } from "@citewell/client/trace_pb";
+import { Calibration, type Trace, type TracedPassage } from "@citewell/client/trace_pb";
 import { count, percent, plural } from "../ui/format";
 
 export interface Step {
@@ -16,7 +16,10 @@ const CALIBRATION_NOTES: Partial<Record<Calibration, string>> = {
   [Calibration.NONE]: " These models are not calibrated, so the confidence is a guess.",
 };
 
-const quoted = (title = "") => (title ? `“${title}”` : "a deleted document");
+function sourceOf(passage: TracedPassage | undefined): string {
+  if (passage?.title) return `“${passage.title}”`;
+  return passage?.documentId ? "a deleted document" : "the visitor’s file";
+}
 
 export function tell(trace: Trace, question: string): Step[] {
   if (trace.cacheHit)
@@ -44,6 +47,17 @@ export function tell(trace: Trace, question: string): Step[] {
   return trace.chatModel || trace.chatModelError ? [...steps, writing(trace)] : steps;
 }
 
+/** A private conversation's trace keeps neither the query nor the passages. */
+export function tellPrivately(trace: Trace): Step[] {
+  if (!trace.embeddingModel) return tell(trace, "");
+  const reranked = trace.rerankModel && ` and reranked with ${trace.rerankModel}`;
+  const searched = {
+    title: "The content was searched",
+    text: `Passages were found with ${trace.embeddingModel}${reranked}. Only the visitor can see which.`,
+  };
+  return [searched, gate(trace), ...(trace.chatModel ? [writing(trace)] : [])];
+}
+
 function query({ query, rewriteError }: Trace, question: string): Step {
   if (query.trim() !== question.trim())
     return {
@@ -69,7 +83,7 @@ function fusion({ passages }: Trace): Step {
   const best = passages.reduce((a, b) => (b.fusedScore > a.fusedScore ? b : a));
   return {
     title: "Their results were fused",
-    text: `Taken together, the best passage was from ${quoted(best.title)}.`,
+    text: `Taken together, the best passage was from ${sourceOf(best)}.`,
   };
 }
 
@@ -83,7 +97,7 @@ function trust({ passages }: Trace): Step {
   const leader = passages.find(({ fusedRank }) => fusedRank === 1);
   return {
     title: `Trust lowered ${plural(lowered, "passage")}`,
-    text: `A stale or less trusted passage counts for less. After that, the one from ${quoted(leader?.title)} led.`,
+    text: `A stale or less trusted passage counts for less. After that, the one from ${sourceOf(leader)} led.`,
   };
 }
 
@@ -94,7 +108,7 @@ function rerank({ passages, rerankModel }: Trace): Step {
   const effect =
     best?.fusedRank === 1
       ? "kept the same one first"
-      : `moved the one from ${quoted(best?.title)} from place ${best?.fusedRank} to the top`;
+      : `moved the one from ${sourceOf(best)} from place ${best?.fusedRank} to the top`;
   return {
     title: `The reranker read ${plural(read, "passage")}`,
     text: `It ${effect} (${rerankModel}).`,

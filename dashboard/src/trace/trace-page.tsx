@@ -2,6 +2,7 @@ import { useQuery } from "@connectrpc/connect-query";
 import { useParams } from "react-router";
 import { Admin } from "../api/clients";
 import { Question, Reply } from "../conversations/reply";
+import { isPrivate, PrivateNote } from "../privacy/modes";
 import { useProjectPath } from "../shell/context";
 import { Loaded } from "../ui/loaded";
 import { Page } from "../ui/page";
@@ -9,25 +10,38 @@ import { TraceView } from "./trace-view";
 
 export default function TracePage() {
   const { conversationId, messageId } = useParams();
-  const conversation = useQuery(Admin.getConversation, { conversationId });
+  const query = useQuery(Admin.getConversation, { conversationId });
   const trace = useQuery(Admin.getTrace, { messageId });
   const back = { to: useProjectPath()(`conversations/${conversationId}`), label: "Conversation" };
   return (
     <Page title="Why did it say that?" back={back}>
-      <Loaded query={conversation}>
-        {({ messages }) => {
+      <Loaded query={query}>
+        {(conversation) => {
+          const { messages } = conversation;
+          const isSealed = isPrivate(conversation);
           const place = messages.findIndex(({ id }) => id === messageId);
-          const [question, reply] = [messages[place - 1]?.text ?? "", messages[place]];
+          const [question, reply] = [messages[place - 1], messages[place]];
           return (
             <>
-              {reply && (
+              {isSealed && (
+                <PrivateNote title="This conversation is private">
+                  The question, the reply and the passages are encrypted to the visitor. The
+                  timings, the models and the confidence are not.
+                </PrivateNote>
+              )}
+              {question && reply && (
                 <>
-                  <Question>{question}</Question>
-                  <Reply message={reply} />
+                  <Question message={question} isSealed={isSealed} />
+                  <Reply message={reply} isSealed={isSealed} />
                 </>
               )}
               <Loaded query={trace}>
-                {(trace) => <TraceView trace={trace} question={question} />}
+                {(trace) => (
+                  <TraceView
+                    trace={trace}
+                    question={isSealed ? undefined : (question?.text ?? "")}
+                  />
+                )}
               </Loaded>
             </>
           );

@@ -2,17 +2,19 @@ import type { Trace } from "@citewell/client/trace_pb";
 import { Box, Grid, Text, Timeline } from "@mantine/core";
 import { Card } from "../ui/page";
 import { Ranks } from "./ranks";
-import { tell } from "./story";
+import { tell, tellPrivately } from "./story";
 import { Waterfall } from "./waterfall";
 
-export function TraceView({ trace, question }: { trace: Trace; question: string }) {
+/** `question` is undefined in a private conversation. */
+export function TraceView({ trace, question }: { trace: Trace; question: string | undefined }) {
+  const steps = question === undefined ? tellPrivately(trace) : tell(trace, question);
   return (
     <>
       <Grid gutter="lg">
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Card title="Step by step">
             <Timeline bulletSize={22} lineWidth={1}>
-              {tell(trace, question).map(({ title, text, trouble, hasGauge }, index) => (
+              {steps.map(({ title, text, trouble, hasGauge }, index) => (
                 <Timeline.Item
                   key={title}
                   title={title}

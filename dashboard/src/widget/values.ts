@@ -34,5 +34,11 @@ export function previewOf(values: WidgetValues, saved: WidgetConfig): WidgetConf
   const accentColor = /^#[\da-f]{6}$/i.test(values.accentColor)
     ? values.accentColor
     : saved.accentColor;
-  return { ...configFrom(values), accentColor, avatarUrl: saved.avatarUrl, persona: "" };
+  const { avatarUrl, projectId, privacyMode } = saved;
+  const { visitorUploadsEnabled, visitorSharesEnabled, visitorEditsEnabled } = saved;
+  return {
+    ...configFrom(values),
+    ...{ accentColor, avatarUrl, projectId, privacyMode, persona: "" },
+    ...{ visitorUploadsEnabled, visitorSharesEnabled, visitorEditsEnabled },
+  };
 }

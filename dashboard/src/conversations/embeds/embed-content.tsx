@@ -1,0 +1,61 @@
+import { Code, Table } from "@mantine/core";
+import type { ReactNode } from "react";
+import { Facts, Hint, OutsideLink } from "../../ui/bits";
+import { count, sentenceCase } from "../../ui/format";
+import { Markdown } from "../../ui/markdown";
+import { fromToon, tableOf, textOf, type Fields } from "./fields";
+
+const ROWS_SHOWN = 500;
+/** The card's heading says these, or they are shown as Markdown. */
+const SHOWN_APART = ["title", "name", "alt", "quote"];
+
+export function EmbedContent({ type, content }: { type: string; content: string }) {
+  if (type === "document") return <Markdown>{content}</Markdown>;
+  if (type === "code")
+    return (
+      <Code block className="verbatim" style={{ whiteSpace: "pre-wrap" }}>
+        {content}
+      </Code>
+    );
+  const fields = fromToon(content);
+  return type === "sheet" ? <Sheet fields={fields} /> : <Details fields={fields} />;
+}
+
+function Sheet({ fields }: { fields: Fields }) {
+  const { head, body } = tableOf(fields);
+  return (
+    <>
+      <div
+        role="group"
+        aria-label="Table"
+        tabIndex={0}
+        style={{ overflow: "auto", maxHeight: 360 }}
+      >
+        <Table data={{ head, body: body.slice(0, ROWS_SHOWN) }} stickyHeader />
+      </div>
+      {body.length > ROWS_SHOWN && (
+        <Hint>
+          The first {ROWS_SHOWN} of {count(body.length)} rows.
+        </Hint>
+      )}
+    </>
+  );
+}
+
+function Details({ fields }: { fields: Fields }) {
+  const facts: Record<string, ReactNode> = {};
+  for (const [name, value] of Object.entries(fields)) {
+    const text = textOf(value);
+    if (!text || SHOWN_APART.includes(name)) continue;
+    // A text fragment would fill several lines.
+    const link = <OutsideLink href={text}>{text.split("#")[0]}</OutsideLink>;
+    facts[sentenceCase(name)] = name === "url" ? link : text;
+  }
+  const quote = textOf(fields.quote);
+  return (
+    <>
+      {quote && <Markdown>{quote}</Markdown>}
+      {Object.keys(facts).length > 0 && <Facts facts={facts} />}
+    </>
+  );
+}
