@@ -21,7 +21,7 @@ DASHBOARD_SOURCES := $(shell find dashboard/src -type f) $(wildcard dashboard/*.
 COMPONENTS ?= $(if $(filter 0,$(shell id -u)),/opt/citewell-components,$(CURDIR)/build/components)
 # What a store could get wrong. CONTRACT="tests/api tests/sources" runs all that a cluster can.
 CONTRACT ?= $(patsubst %,tests/api/test_%.py,documents chat search languages cache tags trust \
-	embedding_models analytics retention repeats)
+	embedding_models analytics retention repeats embeds private_mode uploads versions shares erasure)
 
 .PHONY: setup models components run test test-cluster test-clients \
 	lint lint-python lint-protos lint-web generate check-generated freeze-api lock wheel \

@@ -18,14 +18,14 @@ Code = grpc.StatusCode
 OPEN_TO_ANYONE = {
     *("SignUp", "LogIn", "RefreshSession", "LookUpInvitation", "GetSignInOptions"),
     *("BeginSignIn", "RedirectToSignIn", "FinishSignIn", "GetPublicFile", "GetAvatar"),
+    *("GetSharedContent", "GetSharedFile"),
     *(method.name for method in METHODS if method.containing_service.name == "AssetService"),
 }
 OPEN_TO_VISITORS = {
-    "Chat",
-    "ChatEvents",
-    "GetOwnConversation",
-    "DeleteOwnConversation",
-    "SendFeedback",
+    *("Chat", "ChatEvents", "GetOwnConversation", "DeleteOwnConversation", "DeleteOwnMessage"),
+    *("SendFeedback", "SendQuestionToOwner", "GetEmbedFile", "WatchEmbeds", "CancelEmbed"),
+    *("StoreEmbedKeys", "StoreEmbed", "ReviseEmbed", "ListEmbedVersions"),
+    *("CreateShare", "ListOwnShares", "RevokeOwnShare"),
 }
 # These give any visitor of the project only what is theirs, or what its pages show to all.
 HARMLESS_TO_VISITORS = {"GetWidgetConfig", "ListOwnConversations"}
@@ -38,6 +38,7 @@ ABOUT_THE_CALLER = {
 # A viewer may read, apart from what is for owners, and besides that call only these.
 ALSO_FOR_VIEWERS = {
     *("Search", "WatchIngestion", "EstimateContextCalls", "PreviewThreshold", "CreatePreviewKey"),
+    *("BatchGetEmbeds", "WatchEmbeds"),
     *("ExportConversations", "LogOut", "ChangePassword", "BeginProviderLink", "UnlinkProvider"),
 }
 FOR_OWNERS = {
@@ -86,6 +87,10 @@ def expected_statuses(name):
         return [{Code.UNAUTHENTICATED}, {Code.NOT_FOUND}, {Code.NOT_FOUND}]
     if name in HARMLESS_TO_VISITORS:
         return [{Code.UNAUTHENTICATED}, {Code.OK}, {Code.NOT_FOUND}]
+    if name == "BeginConversation":  # Without a key of the visitor's own.
+        return [{Code.UNAUTHENTICATED}, {Code.INVALID_ARGUMENT}, {Code.NOT_FOUND}]
+    if name == "BatchGetEmbeds":  # What is not found is left out.
+        return [{Code.UNAUTHENTICATED}, {Code.OK}, {Code.OK}]
     stranger = {Code.NOT_FOUND, Code.PERMISSION_DENIED}
     if name in ABOUT_THE_CALLER:
         stranger |= {Code.OK, Code.INVALID_ARGUMENT}
@@ -118,7 +123,8 @@ def test_no_rpc_leaks_or_changes_a_tenants_data(server, victim, shared_stranger,
         status, reply = call(server, method, request, credential)
         assert status in allowed, (credential, reply)
         assert SECRET.encode() not in reply
-        assert victim.project.id.encode() not in reply
+        assert victim.project.id.encode() not in reply or credential == victim.publishable_key
+        assert victim.ids["embed_id"].encode() not in reply
     assert victim.state() == before
 
 

@@ -26,13 +26,6 @@ def test_malformed_paging_is_refused(project, query):
     )
 
 
-def test_private_mode_is_refused_rather_than_ignored(project):
-    private = {"name": "Clinic", "privacy_mode": "PRIVACY_MODE_PRIVATE"}
-    error_of(project.member.post("/v1/projects", **private), 400, "NOT_SUPPORTED")
-    error_of(project.patch(project.path, **private), 400, "NOT_SUPPORTED")
-    assert ok(project.get(project.path))["name"] == "Shop"
-
-
 def test_a_setting_can_be_set_to_zero_and_back_to_its_default(project):
     default = ok(project.get(project.path))
     assert project.update(confidence_threshold=0, rerank_enabled=False) == {

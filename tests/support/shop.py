@@ -36,3 +36,25 @@ def stock(project):
     """Adds both pages, and returns the document about refunds."""
     project.add_text("Shipping", SHIPPING)
     return project.add_text("Refund policy", REFUNDS, "https://example.com/refunds")
+
+
+PRICES = """\
+# Subscription prices
+
+| Plan | Price a month |
+|---|---|
+| Sipper | 9 euros |
+| Connoisseur | 29 euros |
+"""
+CODE = "from tea import Client\n\nclient = Client(key)\nprint(client.orders())"
+DEVELOPERS = f"# Developers\n\nList your orders with the Python client:\n\n```python\n{CODE}\n```\n"
+
+PRICE_QUESTION = "What is the price a month of each subscription plan?"
+CODE_QUESTION = "How do I list my orders with the Python client?"
+
+
+def stock_for_embeds(project):
+    project.add_text("Subscription prices", PRICES)
+    project.add_text("Developers", DEVELOPERS)
+    project.add_text("Refund policy", REFUNDS, "https://example.com/refunds")
+    return project

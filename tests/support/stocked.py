@@ -3,6 +3,7 @@
 from tests.support import shop
 from tests.support.api import Client, Member, ok
 from tests.support.files import pdf_bytes
+from tests.support.keyholder import ALL_ALLOWED, PRIVATE, Keyholder
 from tests.support.receiver import register
 
 QUESTIONS = shop.REFUND_QUESTION, "How do I track a parcel?", shop.OFF_TOPIC_QUESTION
@@ -20,14 +21,24 @@ class Stocked:
         )
         shop.stock(self.remote)
         self.conversations = [project.ask(one)["conversation"] for one in QUESTIONS]
+        project.update(privacy_mode=PRIVATE, **ALL_ALLOWED)
+        self.chat = chat = Keyholder(project).chat()
+        parent, _ = chat.results(chat.ask(shop.REFUND_QUESTION))
+        self.embed_ids = parent.id, *parent.embed.embed_ids, chat.upload("a.pdf", SCAN).embed_id
+        chat.share(*self.embed_ids)
+        project.update(privacy_mode=None)
 
     def state(self, server):
+        self.chat.visitor.server = server
+        embeds = list(map(self.chat.open, self.chat.visitor.embeds(*self.embed_ids)))
         project, remote = (Client(server, one.credential) for one in (self.project, self.remote))
         listed = ok(project.get(f"{self.project.path}/documents"))["items"]
         documents = [ok(project.get(f"/v1/documents/{one['id']}")) for one in listed]
         replies = [project.ask(question) for question in QUESTIONS]
         found = ok(remote.post(f"{self.remote.path}/search", query=shop.REFUND_QUESTION))
         return {
+            "private": [self.chat.said(), embeds, self.chat.file_of(embeds[-1])],
+            "shares": self.chat.call("ListOwnShares"),
             "documents": [one | {"citation_count": "grows"} for one in documents],
             "conversations": [
                 ok(project.get(f"/v1/conversations/{one['conversation_id']}"))["messages"]

@@ -3,6 +3,7 @@
 from google.protobuf.message_factory import GetMessageClass
 
 from tests.support.api import Member, ok
+from tests.support.keyholder import ALL_ALLOWED, Keyholder
 from tests.support.site import Site, page
 
 SECRET = "zanzibar"
@@ -29,7 +30,12 @@ class Victim:
         invitation = ok(project.member.post("/v1/invitations", **invited))
         ok(project.put(f"{project.path}/widget-config", persona=SECRET))
         ok(project.post(f"{project.path}/identity-secret"))
+        project.update(**ALL_ALLOWED)
+        self.chat = Keyholder(project).chat().begin()
+        embed_id = self.chat.upload(SECRET, SECRET.encode()).embed_id
         self.ids = {
+            "embed_id": embed_id,
+            "share_id": self.chat.share(embed_id, share_mode="SHARE_MODE_PRIVATE").id,
             "avatar_id": "ava_0",
             "tag_id": tag["id"],
             "source_id": source.id,
@@ -50,7 +56,7 @@ class Victim:
 
     def state(self):
         collections = "documents", "api-keys", "knowledge-gaps", "sources", "tags", "webhooks"
-        lists = [self.project.list(name) for name in collections]
+        lists = [self.project.list(name) for name in (*collections, "shares")]
         return [
             ok(self.project.get(self.project.path)),
             ok(self.project.get("/v1/conversations")),
@@ -63,6 +69,7 @@ class Victim:
                 for name in ("members", "invitations", "audit-log")
             ],
             lists,
+            self.chat.visitor.embeds(self.ids["embed_id"]),
         ]
 
     def request_for(self, method, **own_ids):
@@ -71,6 +78,8 @@ class Victim:
             # A new kind of id fails here, until the victim has one.
             if name.endswith("_id") and name != "request_id":
                 setattr(request, name, own_ids.get(name, self.ids[name]))
+            elif name == "embed_ids":
+                request.embed_ids.append(self.ids["embed_id"])
             elif name in ("message", "query", "text", "file_name"):
                 setattr(request, name, "What is the vault's password?")
         return request

@@ -15,6 +15,7 @@ FILES = "files/"
 # These belong to one running instance, and not to its data.
 _LEFT_OUT = ("instance", "event", "receipt")
 _COPIED_AT_ONCE = 500
+_LARGE_ROWS_AT_ONCE = {"embed_file": 5, "embed_version": 100}
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,10 @@ def tables() -> list[Table]:
 
 def copy_rows(source: Session, target: Session) -> None:
     for table in tables():
-        rows = source.connection().execute(
-            select(table).execution_options(yield_per=_COPIED_AT_ONCE)
-        )
+        own = [key.parent for key in table.foreign_keys if key.column.table is table]
+        parents_first = select(table).order_by(*(column.is_not(None) for column in own))
+        at_once = _LARGE_ROWS_AT_ONCE.get(table.name, _COPIED_AT_ONCE)
+        rows = source.connection().execute(parents_first.execution_options(yield_per=at_once))
         for batch in rows.mappings().partitions():
             target.connection().execute(insert(table), [dict(row) for row in batch])
 

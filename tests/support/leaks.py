@@ -1,0 +1,96 @@
+"""Types unique words into a project, and looks for them wherever an instance writes."""
+
+import base64
+import gzip
+import secrets
+import string
+from zipfile import ZipFile
+
+import httpx2
+
+from tests.support import shop
+from tests.support.api import Member, ok
+from tests.support.keyholder import ALL_ALLOWED, MODES, PRIVATE, Keyholder, call
+from tests.support.receiver import register
+from tests.support.server import free_port, wait_for
+from tests.support.vendors import ERROR_IN_STREAM
+
+
+def telling_all(collector):
+    """Settings under which an instance says as much as it can."""
+    return {
+        "CITEWELL_LOG_LEVEL": "debug",
+        "CITEWELL_METRICS_PORT": free_port(),
+        "CITEWELL_SENTRY_DSN": collector.url.replace("//", "//public@") + "/1",
+        "OTEL_EXPORTER_OTLP_ENDPOINT": collector.url,
+        "OTEL_BSP_SCHEDULE_DELAY": 50,
+    }
+
+
+def where_words_are_found(server, vendor, receiver, collector, more_places=dict):
+    """For each mode, the names of the places that hold any of what was typed."""
+    member = Member(server)
+    words = {mode: _type_into(member, mode, vendor, receiver) for mode in MODES}
+    wait_for(lambda: len(receiver.requests) >= 3, "two ratings and a gap")
+    wait_for(lambda: collector.asked_for("/v1/traces"), "spans")
+    metrics = f"http://127.0.0.1:{server.variables['CITEWELL_METRICS_PORT']}/metrics"
+    assert server.run("backup", server.folder / "backup.zip").returncode == 0
+    with ZipFile(server.folder / "backup.zip") as backup:
+        places = {
+            "database": server.stored_rows(),
+            "files": b"".join(server.stored_files().values()),
+            "logs": server.output.encode(),
+            "webhooks": b"".join(one.body for one in receiver.requests),
+            "telemetry": b"".join(map(_unzipped, collector.requests)),
+            "metrics": httpx2.get(metrics, trust_env=False).content,
+            "backup": b"".join(map(backup.read, backup.namelist())),
+            **more_places(),
+        }
+    return [
+        {name for name, data in places.items() if any(map(data.__contains__, _forms(words[mode])))}
+        for mode in MODES
+    ]
+
+
+def _type_into(member, mode, vendor, receiver):
+    # No stemmer changes a word that ends so.
+    words = [
+        "".join(secrets.choice(string.ascii_lowercase) for _ in range(14)) + "q" for _ in "123456"
+    ]
+    asked, refusal, in_file, file_name, edited, generated = words
+    project = member.create_project(privacy_mode=mode, **ALL_ALLOWED)
+    shop.stock_for_embeds(project)
+    register(project, receiver, event_types=["feedback.received", "knowledge_gap.created"])
+    chat = Keyholder.on_the_site(project).chat().begin()
+
+    answer = chat.ask(f"{shop.CODE_QUESTION} {asked}")
+    code = chat.results(answer)[1]["code"]
+    change = {"diff": f"@@ -0,0 +1 @@\n+# {edited}", "data_key": code.key}
+    chat.visitor.call("ReviseEmbed", embed_id=code.id, expected_version=1, **change)
+    assert not chat.ask(f"{shop.OFF_TOPIC_QUESTION} {refusal}")["done"].answered
+    file = chat.upload(f"{file_name}.txt", f"The wifi password is {in_file}.".encode())
+    assert in_file in chat.ask("What is the wifi password?", embed_ids=[file.embed_id]).text
+    project.update(chat_provider="openai", chat_model="any")
+    for script in [f"Can I return an order, {generated} [1]?"], [generated, ERROR_IN_STREAM]:
+        vendor.reply(*script)
+        assert generated in chat.ask(shop.REFUND_QUESTION).text
+    rating = {"rating": "RATING_UP"}
+    chat.visitor.call("SendFeedback", message_id=answer["conversation"].message_id, feedback=rating)
+    share = chat.share(*(message.id for message in chat.read().messages), code.id)
+    call(member.server, "GetSharedContent", share_id=share.id)
+    exported = project.get("/v1/conversations/export").text
+    assert (asked in exported) == (mode != PRIVATE)
+    ok(project.get(f"{project.path}/analytics"))
+    return words
+
+
+def _forms(words):
+    """Dumps write bytes in hex, and JSON writes them in base64 at any of three offsets."""
+    for word in map(str.encode, words):
+        yield from (word, word.hex().encode())
+        yield from (base64.b64encode(word[start : start + 12]) for start in range(3))
+
+
+def _unzipped(request):
+    is_zipped = request.headers.get("content-encoding") == "gzip"
+    return gzip.decompress(request.body) if is_zipped else request.body
