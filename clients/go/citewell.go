@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -54,6 +55,7 @@ type Client struct {
 	Assets v1.AssetServiceClient
 	Auth   v1.AuthServiceClient
 	Chat   v1.ChatServiceClient
+	Embeds v1.EmbedServiceClient
 	Ingest v1.IngestServiceClient
 
 	options    Options
@@ -88,6 +90,7 @@ func New(options Options) (*Client, error) {
 		Assets:     v1.NewAssetServiceClient(connection),
 		Auth:       v1.NewAuthServiceClient(connection),
 		Chat:       v1.NewChatServiceClient(connection),
+		Embeds:     v1.NewEmbedServiceClient(connection),
 		Ingest:     v1.NewIngestServiceClient(connection),
 		options:    options,
 		connection: connection,
@@ -155,8 +158,18 @@ type Answer struct {
 	RefusalReason        v1.RefusalReason
 	Citations            []*v1.Citation
 	UnsupportedSentences []string
+	Embeds               []*v1.EmbedReference // Each as it was last sent.
 	Conversation         *v1.ConversationEvent
 	Trace                *v1.Trace
+}
+
+func (a *Answer) keep(embed *v1.EmbedReference) {
+	isEarlier := func(other *v1.EmbedReference) bool { return other.EmbedId == embed.EmbedId }
+	if place := slices.IndexFunc(a.Embeds, isEarlier); place >= 0 {
+		a.Embeds[place] = embed
+	} else {
+		a.Embeds = append(a.Embeds, embed)
+	}
 }
 
 // Collect reads what Chat returned to its end.
@@ -173,6 +186,8 @@ func Collect(stream grpc.ServerStreamingClient[v1.ChatEvent], err error) (*Answe
 			answer.Text += it.Token.Text
 		case *v1.ChatEvent_Citations:
 			answer.Citations, answer.UnsupportedSentences = it.Citations.Items, it.Citations.UnsupportedSentences
+		case *v1.ChatEvent_Embed:
+			answer.keep(it.Embed)
 		case *v1.ChatEvent_Trace:
 			answer.Trace = it.Trace
 		case *v1.ChatEvent_Done:

@@ -48,6 +48,7 @@ def test_the_scenario(installed, name, mode, server, member, relay, file):
         "downloaded": str(file.stat().st_size),
         "answer": "true true refund policy",
         "continued": "true",
+        "embeds": "1 app_skill_use",
         "watched": "1",
         "paged": "a b c d e",
         # A failure is its status, its reason, and whether it says how long to wait.

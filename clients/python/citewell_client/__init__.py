@@ -60,6 +60,7 @@ class Answer:
     refusal_reason: api.RefusalReason | None = None
     citations: list[api.Citation] = dataclasses.field(default_factory=list)
     unsupported_sentences: list[str] = dataclasses.field(default_factory=list)
+    embeds: list[api.EmbedReference] = dataclasses.field(default_factory=list)  # Each as last sent.
     conversation: api.ConversationEvent = dataclasses.field(default_factory=api.ConversationEvent)
     trace: api.Trace = dataclasses.field(default_factory=api.Trace)
 
@@ -69,6 +70,8 @@ class Answer:
         elif event.citations is not None:
             self.citations = event.citations.items
             self.unsupported_sentences = event.citations.unsupported_sentences
+        elif event.embed is not None:
+            self.embeds = list({one.embed_id: one for one in (*self.embeds, event.embed)}.values())
         elif event.conversation is not None:
             self.conversation = event.conversation
         elif event.trace is not None:
@@ -121,6 +124,7 @@ class Citewell(_Client):
         self.assets = api.AssetServiceStub(channel)
         self.auth = api.AuthServiceStub(channel)
         self.chat = api.ChatServiceStub(channel)
+        self.embeds = api.EmbedServiceStub(channel)
         self.ingest = api.IngestServiceStub(channel)
 
     @staticmethod
@@ -169,6 +173,7 @@ class AsyncCitewell(_Client):
         self.assets = api.AssetServiceAsyncStub(channel)
         self.auth = api.AuthServiceAsyncStub(channel)
         self.chat = api.ChatServiceAsyncStub(channel)
+        self.embeds = api.EmbedServiceAsyncStub(channel)
         self.ingest = api.IngestServiceAsyncStub(channel)
 
     @staticmethod

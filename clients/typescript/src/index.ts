@@ -20,6 +20,8 @@ import {
 } from "./gen/citewell/v1/chat_service_pb.js";
 import type { Citation, RefusalReason } from "./gen/citewell/v1/conversation_pb.js";
 import { type Document, DocumentSchema } from "./gen/citewell/v1/document_pb.js";
+import type { EmbedReference } from "./gen/citewell/v1/embed_reference_pb.js";
+import { EmbedService } from "./gen/citewell/v1/embed_service_pb.js";
 import { ErrorReason, ErrorReasonSchema } from "./gen/citewell/v1/errors_pb.js";
 import { IngestService } from "./gen/citewell/v1/ingest_service_pb.js";
 import type { Trace } from "./gen/citewell/v1/trace_pb.js";
@@ -54,6 +56,8 @@ export interface Answer {
   refusalReason?: RefusalReason;
   citations: Citation[];
   unsupportedSentences: string[];
+  /** Each as it was last sent. */
+  embeds: EmbedReference[];
   conversation: ConversationEvent;
   trace?: Trace;
 }
@@ -76,6 +80,7 @@ export class Citewell {
   readonly assets: Client<typeof AssetService>;
   readonly auth: Client<typeof AuthService>;
   readonly chat: Client<typeof ChatService>;
+  readonly embeds: Client<typeof EmbedService>;
   readonly ingest: Client<typeof IngestService>;
   readonly #options: Options & { timeoutMs: number };
 
@@ -98,6 +103,7 @@ export class Citewell {
     this.assets = createClient(AssetService, transport);
     this.auth = createClient(AuthService, transport);
     this.chat = createClient(ChatService, transport);
+    this.embeds = createClient(EmbedService, transport);
     this.ingest = createClient(IngestService, transport);
   }
 
@@ -203,12 +209,15 @@ export async function collect(events: AsyncIterable<ChatEvent>): Promise<Answer>
     answered: false,
     citations: [],
     unsupportedSentences: [],
+    embeds: [],
     conversation: create(ConversationEventSchema),
   };
+  const embeds = new Map<string, EmbedReference>();
   let isWhole = false;
   for await (const { event } of events) {
     if (event.case === "conversation") answer.conversation = event.value;
     else if (event.case === "token") answer.text += event.value.text;
+    else if (event.case === "embed") embeds.set(event.value.embedId, event.value);
     else if (event.case === "trace") answer.trace = event.value;
     else if (event.case === "error") throw failure(event.value.message, event.value.code);
     else if (event.case === "citations") {
@@ -221,7 +230,7 @@ export async function collect(events: AsyncIterable<ChatEvent>): Promise<Answer>
     }
   }
   if (!isWhole) throw failure("The answer broke off.", ErrorReason.ANSWER_INTERRUPTED);
-  return answer;
+  return { ...answer, embeds: [...embeds.values()] };
 }
 
 function failure(message: string, reason: ErrorReason, code = Code.Unknown): ConnectError {

@@ -79,8 +79,12 @@ public class Scenario {
     var answer = ask(visitor, QUESTION);
     say("answer", answer.answered(), answer.text().contains("30 days"), answer.citations().get(0).getTitle());
     String begun = answer.conversation().getConversationId();
-    var next = ChatRequest.newBuilder().setMessage(QUESTION).setConversationId(begun).build();
-    var again = Citewell.collect(visitor.forVisitor(answer.conversation().getVisitorToken(), "").chat().chat(next));
+    var next = ChatRequest.newBuilder().setMessage(QUESTION).setConversationId(begun).setIncludeEmbeds(true).build();
+    var same = visitor.forVisitor(answer.conversation().getVisitorToken(), "");
+    var again = Citewell.collect(same.chat().chat(next));
+    same.embeds().watchEmbeds(WatchEmbedsRequest.newBuilder().setConversationId(begun).build()).forEachRemaining(event -> {});
+    var wanted = BatchGetEmbedsRequest.newBuilder().addEmbedIds(again.embeds().get(0).getEmbedId()).build();
+    say("embeds", again.embeds().size(), same.embeds().batchGetEmbeds(wanted).getItems(0).getOpened().getType());
     say("continued", again.conversation().getConversationId().equals(begun));
     say("watched", firstAndCancel(manager).getProgress().getReady());
 

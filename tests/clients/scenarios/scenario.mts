@@ -1,3 +1,4 @@
+import { ok } from "node:assert";
 import { openAsBlob } from "node:fs";
 import { basename } from "node:path";
 import { env, stdout } from "node:process";
@@ -16,8 +17,8 @@ const failure = (call: Promise<unknown>) =>
     },
   );
 
-const ask = (client: Citewell, message = "Can I return an order?", conversationId = "") =>
-  collect(client.chat.chat({ message, conversationId }));
+const ask = (client: Citewell, message = "Can I return an order?") =>
+  collect(client.chat.chat({ message }));
 
 const { CITEWELL_URL: url = "", RELAY_URL: relayUrl = "", FILE: path = "" } = env;
 const member = new Citewell({ url, key: env.CITEWELL_API_KEY });
@@ -42,7 +43,13 @@ say("downloaded", (await manager.ingest.getDocumentFile({ documentId: document.i
 const answer = await ask(visitor);
 say("answer", answer.answered, answer.text.includes("30 days"), answer.citations[0]?.title);
 const { visitorToken, conversationId } = answer.conversation;
-const again = await ask(visitor.forVisitor(visitorToken), undefined, conversationId);
+const { chat, embeds } = visitor.forVisitor(visitorToken);
+const again = await collect(
+  chat.chat({ message: "Can I return an order?", conversationId, includeEmbeds: true }),
+);
+for await (const { event } of embeds.watchEmbeds({ conversationId })) ok(event.case === "embed");
+const read = await embeds.batchGetEmbeds({ embedIds: again.embeds.map(({ embedId }) => embedId) });
+say("embeds", again.embeds.length, read.items[0]?.opened?.type);
 say("continued", again.conversation.conversationId === conversationId);
 
 async function firstAndCancel(client: Citewell) {

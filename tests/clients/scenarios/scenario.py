@@ -67,7 +67,12 @@ async def main():
     say("answer", answer.answered, "30 days" in answer.text, answer.citations[0].title)
     begun = answer.conversation
     same_visitor = visitor.for_visitor(begun.visitor_token)
-    again = await result(ask(same_visitor, conversation_id=begun.conversation_id))
+    following = {"conversation_id": begun.conversation_id}
+    again = await result(ask(same_visitor, **following, include_embeds=True))
+    await listed(same_visitor.embeds.watch_embeds(api.WatchEmbedsRequest(**following)))
+    wanted = api.BatchGetEmbedsRequest(embed_ids=[embed.embed_id for embed in again.embeds])
+    embeds = await result(same_visitor.embeds.batch_get_embeds(wanted))
+    say("embeds", len(again.embeds), embeds.items[0].opened.type)
     await result(same_visitor.close())
     await result(ask(visitor))
     say("continued", again.conversation.conversation_id == begun.conversation_id)

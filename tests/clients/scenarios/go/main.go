@@ -81,8 +81,14 @@ func main() {
 
 	answer := must(ask(visitor, question))
 	fmt.Println("answer", answer.Answered, strings.Contains(answer.Text, "30 days"), answer.Citations[0].Title)
-	next := &v1.ChatRequest{Message: question, ConversationId: answer.Conversation.ConversationId}
-	again := must(citewell.Collect(visitor.Chat.Chat(citewell.ForVisitor(ctx, answer.Conversation.VisitorToken, ""), next)))
+	next := &v1.ChatRequest{Message: question, ConversationId: answer.Conversation.ConversationId, IncludeEmbeds: true}
+	same := citewell.ForVisitor(ctx, answer.Conversation.VisitorToken, "")
+	again := must(citewell.Collect(visitor.Chat.Chat(same, next)))
+	for event, err := range citewell.Events(visitor.Embeds.WatchEmbeds(same, &v1.WatchEmbedsRequest{ConversationId: next.ConversationId})) {
+		must(event, err)
+	}
+	embeds := must(visitor.Embeds.BatchGetEmbeds(same, &v1.BatchGetEmbedsRequest{EmbedIds: []string{again.Embeds[0].EmbedId}}))
+	fmt.Println("embeds", len(again.Embeds), embeds.Items[0].Opened.Type)
 	fmt.Println("continued", again.Conversation.ConversationId == next.ConversationId)
 	fmt.Println("watched", firstAndCancel(manager, project).GetProgress().GetReady())
 

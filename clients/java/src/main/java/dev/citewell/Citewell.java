@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,6 +44,7 @@ public final class Citewell implements AutoCloseable {
       RefusalReason refusalReason,
       List<Citation> citations,
       List<String> unsupportedSentences,
+      List<EmbedReference> embeds, // Each as it was last sent.
       ConversationEvent conversation,
       Trace trace) {}
 
@@ -102,6 +104,10 @@ public final class Citewell implements AutoCloseable {
     return ChatServiceGrpc.newBlockingStub(channel);
   }
 
+  public EmbedServiceGrpc.EmbedServiceBlockingStub embeds() {
+    return EmbedServiceGrpc.newBlockingStub(channel);
+  }
+
   public IngestServiceGrpc.IngestServiceBlockingStub ingest() {
     return IngestServiceGrpc.newBlockingStub(channel);
   }
@@ -134,6 +140,7 @@ public final class Citewell implements AutoCloseable {
     StringBuilder text = new StringBuilder();
     ConversationEvent conversation = ConversationEvent.getDefaultInstance();
     CitationsEvent citations = CitationsEvent.getDefaultInstance();
+    Map<String, EmbedReference> embeds = new LinkedHashMap<>();
     Trace trace = Trace.getDefaultInstance();
     DoneEvent done = null;
     while (events.hasNext()) {
@@ -142,11 +149,12 @@ public final class Citewell implements AutoCloseable {
         case CONVERSATION -> conversation = event.getConversation();
         case TOKEN -> text.append(event.getToken().getText());
         case CITATIONS -> citations = event.getCitations();
+        case EMBED -> embeds.put(event.getEmbed().getEmbedId(), event.getEmbed());
         case TRACE -> trace = event.getTrace();
         case DONE -> done = event.getDone();
         case ERROR ->
             throw failure(Status.UNKNOWN, event.getError().getCode(), event.getError().getMessage());
-        default -> {} // From a newer server.
+        default -> {} // KEYS_NEEDED, which an error follows, or an event of a newer server.
       }
     }
     if (done == null) {
@@ -159,6 +167,7 @@ public final class Citewell implements AutoCloseable {
         done.getRefusalReason(),
         citations.getItemsList(),
         citations.getUnsupportedSentencesList(),
+        List.copyOf(embeds.values()),
         conversation,
         trace);
   }
