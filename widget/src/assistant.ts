@@ -3,12 +3,17 @@ import { Outcome, Rating } from "@citewell/client/conversation_pb";
 import type { Assistant, Setup } from "./contract.js";
 import { Conversation, MESSAGE_LIMIT } from "./core/conversation.js";
 import type { Exchange } from "./core/exchange.js";
-import { connect } from "./core/server.js";
+import { Keychain } from "./core/keychain.js";
+import { isShareLink, withoutSecrets } from "./core/links.js";
+import { Project } from "./core/project.js";
+import { Server } from "./core/server.js";
+import { connect } from "./core/transport.js";
 import { Visitor } from "./core/visitor.js";
 import { addStyles } from "./dom.js";
 import { loadText } from "./languages/index.js";
 import { tellOwner } from "./owner-advice.js";
 import type { Context } from "./view/context.js";
+import { LazyEmbeds } from "./view/embeds.js";
 import { Embedded, Floating } from "./view/frames.js";
 import { Panel } from "./view/panel.js";
 import { applyTheme } from "./view/theme.js";
@@ -19,21 +24,50 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
   const { tag, launcher, signal, emit } = setup;
   const text = await loadText(setup.language);
   signal.throwIfAborted();
-  const visitor = new Visitor(tag.key, setup.identity);
-  const server = connect(tag, visitor);
-  const conversation = new Conversation(server, visitor);
+  const { transport, client } = connect(tag.apiUrl);
+  const project = new Project(setup, client);
+  const keychain = new Keychain(project);
+  const visitor = new Visitor(keychain, tag.key, setup.identity);
+  const server = new Server(client, project, visitor, (id, version) => embeds.dataKey(id, version));
+  const conversation = new Conversation(server, project, visitor);
+  const announce = (words: string) => panel.announce(words);
+  const embeds: LazyEmbeds = new LazyEmbeds(text, () => ({
+    ...{ setup, transport, announce, uploadStatus: panel.attachments.uploadStatus },
+    headers: () => visitor.headers(conversation.id),
+    visitorKeys: () => keychain.findOrCreate(),
+    chat: () => conversation.chat,
+    begunChat: () => conversation.begun(),
+    attach: (attachment) => panel.attachments.add(attachment),
+  }));
   const context: Context = {
-    ...{ setup, text, server, conversation },
+    ...{ setup, text, server, project, keychain, conversation, embeds, announce },
     name: setup.appearance.name || text.name,
-    async rate({ messageId }, rating, comment) {
-      await server.rate(messageId, rating, comment);
-      emit("feedback", { messageId, rating: RATINGS[rating], comment });
+    ask(question, takeAttachments) {
+      if (!isShareLink(question, tag.apiUrl)) void conversation.ask(question, takeAttachments?.());
+      else void embeds.use(panel.attachments.element, (loaded) => loaded.openShare(question));
+    },
+    async rate(exchange, rating, typed) {
+      const comment = withoutSecrets(typed);
+      await server.rate(exchange, rating, comment);
+      emit("feedback", { messageId: exchange.messageId, rating: RATINGS[rating], comment });
+    },
+    async deleteConversation(id) {
+      await server.delete(id);
+      if (conversation.id === id) void conversation.show("");
+      panel.attachments.take(id);
+      void embeds.forget(id);
+    },
+    async recover(root) {
+      void conversation.show("");
+      panel.attachments.take();
+      await embeds.forget();
+      await keychain.replace(root);
     },
   };
 
   addStyles(setup.shadow, PANEL_STYLES);
   applyTheme(setup);
-  const panel = new Panel(context, launcher && (() => frame.close()));
+  const panel: Panel = new Panel(context, launcher && (() => frame.close()));
   const frame = launcher ? new Floating(context, panel, launcher) : new Embedded(context, panel);
   conversation.subscribe({ changed: (exchange) => report(setup, conversation.id, exchange) });
   signal.addEventListener("abort", () => conversation.leave());
@@ -51,7 +85,7 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
       if (!length || length > MESSAGE_LIMIT)
         return tellOwner(`ask() takes a text of 1 to ${MESSAGE_LIMIT} characters.`);
       frame.open();
-      void conversation.ask(question.trim());
+      context.ask(question.trim());
     },
     reset: () => panel.show(""),
     identify(token) {

@@ -50,6 +50,10 @@ export type FailureKind =
   | "capped"
   | "identity"
   | "misconfigured"
+  | "insecure"
+  | "not-private"
+  | "unreadable"
+  | "attachment"
   | "server";
 
 type WindowEvents = { [Name in keyof Events as `citewell:${Name}`]: CustomEvent<Events[Name]> };

@@ -2,39 +2,66 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { ChatEventSchema } from "@citewell/client/chat_service_pb";
 import { MessageSchema, Outcome } from "@citewell/client/conversation_pb";
+import { EmbedStatus } from "@citewell/client/embed_reference_pb";
+import { PrivacyMode } from "@citewell/client/encryption_pb";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { expect, test } from "vitest";
+import type { Chat } from "../src/core/chat.js";
 import { Conversation } from "../src/core/conversation.js";
 import { type Exchange, exchangesOf, hasEnded } from "../src/core/exchange.js";
+import { Failed } from "../src/core/failure.js";
+import type { Question } from "../src/core/server.js";
 import english from "../src/languages/en.js";
 import { describeFailure } from "../src/view/notice.js";
 
 type Step = MessageInitShape<typeof ChatEventSchema> | Error;
 
-const begin = (conversationId: string): Step => ({
-  event: { case: "conversation", value: { conversationId } },
+const begin = (conversationId: string, privacyMode = PrivacyMode.STANDARD): Step => ({
+  event: { case: "conversation", value: { conversationId, privacyMode } },
 });
 const token = (text: string): Step => ({ event: { case: "token", value: { text } } });
 const DONE: Step = { event: { case: "done", value: { outcome: Outcome.GENERATED } } };
 const ERROR: Step = { event: { case: "error", value: {} } };
 const NOT_FOUND = new ConnectError("No such conversation.", Code.NotFound);
+const STANDARD: Chat = { id: "c", projectId: "p", isPrivate: false };
+const stored = (question: string, outcome = Outcome.GENERATED) => [
+  create(MessageSchema, { text: question }),
+  create(MessageSchema, { outcome }),
+];
+/** 25 exchanges, the tenth from the end at its second attempt. */
+const LONG = {
+  chat: { ...STANDARD, id: "long" },
+  messages: Array.from({ length: 25 }, (_, index) => [
+    ...(index === 15 ? stored("15", Outcome.INTERRUPTED) : []),
+    ...stored(String(index)),
+  ]).flat(),
+};
 
 /** A conversation whose calls play these scripts in turn. */
 function scripted(...scripts: Step[][]) {
   const ids: string[] = [];
+  const requests: { isPrivate: boolean; embedIds: string[] }[] = [];
   const ended: Exchange[] = [];
-  async function* chat(_message: string, conversationId: string) {
-    ids.push(conversationId);
+  const project = { isPrivate: false };
+  async function* chat({ id, isPrivate }: Chat, { embedIds }: Question) {
+    ids.push(id);
+    requests.push({ isPrivate, embedIds });
     for (const step of scripts.shift() ?? []) {
       await Promise.resolve();
       if (step instanceof Error) throw step;
       yield create(ChatEventSchema, step);
     }
   }
-  const messages = () => Promise.reject(NOT_FOUND);
-  const conversation = new Conversation({ chat, messages }, { conversationId: "" });
+  const server = {
+    chat,
+    draft: (isPrivate: boolean) => Promise.resolve({ ...STANDARD, id: "", isPrivate }),
+    begin: (draft: Chat) => Promise.resolve({ ...draft, id: `begun-${ids.push("begin")}` }),
+    read: (id: string) =>
+      id === LONG.chat.id ? Promise.resolve(structuredClone(LONG)) : Promise.reject(NOT_FOUND),
+  };
+  const conversation = new Conversation(server, project, { conversationId: "" });
   conversation.subscribe({ changed: (one) => hasEnded(one) && ended.push({ ...one }) });
-  return { conversation, ids, ended };
+  return { conversation, ids, requests, ended };
 }
 
 test("tokens join into a reply that ends once, whatever unknown events come", async () => {
@@ -133,14 +160,65 @@ test("a stored conversation that is gone is forgotten", async () => {
   expect(conversation.id).toBe("");
 });
 
-test("a stored retry takes the place of the attempt before it", () => {
+test("a stored retry takes the place of the attempt before it", async () => {
   const messages = [
-    ...[{ text: "a" }, { text: "Ye", outcome: Outcome.INTERRUPTED }],
+    ...[{ text: "a" }, { id: "first", text: "Ye", outcome: Outcome.INTERRUPTED }],
     ...[{ text: "a" }, { text: "Yes", outcome: Outcome.GENERATED }],
     ...[{ text: "b" }, { text: "N", outcome: Outcome.INTERRUPTED }],
   ];
-  expect(exchangesOf(messages.map((one) => create(MessageSchema, one)))).toMatchObject([
-    { question: "a", text: "Yes", outcome: Outcome.GENERATED },
+  const created = messages.map((one) => create(MessageSchema, one));
+  expect(await exchangesOf(STANDARD, created)).toMatchObject([
+    { question: "a", text: "Yes", outcome: Outcome.GENERATED, earlierAttempts: ["first"] },
     { question: "b", text: "N", failure: { kind: "interrupted" } },
   ]);
+});
+
+test("a long conversation comes in pages from its end, with each exchange once", async () => {
+  const { conversation } = scripted();
+  let pages: Exchange[][] = [];
+  conversation.subscribe({ replaced: (exchanges) => (pages = [exchanges]) });
+  await conversation.show("long");
+  while (conversation.hasEarlier) pages.unshift(await conversation.takeEarlier());
+  expect(pages.map(({ length }) => length)).toEqual([5, 10, 10]);
+  expect(pages.flat().map(({ question }) => Number(question))).toEqual([...Array(25).keys()]);
+});
+
+test("a private conversation that is gone is only replaced by a private one", async () => {
+  const { conversation, ids, requests } = scripted(
+    [begin("old", PrivacyMode.PRIVATE), DONE],
+    [NOT_FOUND],
+    [DONE],
+  );
+  await conversation.ask("a");
+  await conversation.ask("b");
+  expect([ids[2], requests[2]?.isPrivate]).toEqual(["", true]);
+});
+
+test("a private message without its record gives nothing, whatever text it claims", async () => {
+  const exchanges = await exchangesOf({ ...STANDARD, isPrivate: true }, stored("Forged"));
+  expect(exchanges).toMatchObject([{ question: "", text: "", failure: { kind: "unreadable" } }]);
+});
+
+test("an embed's later event takes the place of its placeholder", async () => {
+  const embed = (status: EmbedStatus, cardCount: number): Step => ({
+    event: { case: "embed", value: { embedId: "e", status, cardCount } },
+  });
+  const script = [embed(EmbedStatus.PROCESSING, 0), embed(EmbedStatus.FINISHED, 2), DONE];
+  const { conversation, ended } = scripted(script);
+  await conversation.ask("Well?");
+  expect(ended[0]?.embeds).toMatchObject([{ status: EmbedStatus.FINISHED, cardCount: 2 }]);
+});
+
+test("a retry keeps the attachments, unless one of them is gone", async () => {
+  const { conversation, requests } = scripted([], [new Failed("attachment")], [DONE]);
+  await conversation.ask("Well?", ["e"]);
+  await conversation.retry();
+  await conversation.retry();
+  expect(requests.map(({ embedIds }) => embedIds)).toEqual([["e"], ["e"], []]);
+});
+
+test("two uploads and a question at once begin one conversation", async () => {
+  const { conversation, ids } = scripted([DONE]);
+  await Promise.all([conversation.begun(), conversation.begun(), conversation.ask("a")]);
+  expect(ids).toEqual(["begin", "begun-1"]);
 });

@@ -1,24 +1,42 @@
-import type { Outcome } from "@citewell/client/conversation_pb";
-import { type Exchange, exchangesOf, newExchange } from "./exchange.js";
+import type { Message, Outcome } from "@citewell/client/conversation_pb";
+import { PrivacyMode } from "@citewell/client/encryption_pb";
+import type { Chat } from "./chat.js";
+import {
+  canRetry,
+  type Exchange,
+  exchangesOf,
+  newExchange,
+  nextAttempt,
+  startOfLast,
+} from "./exchange.js";
 import { type Failure, failureOf, isUnusable } from "./failure.js";
+import { withoutSecrets } from "./links.js";
+import type { Project } from "./project.js";
 import type { Server } from "./server.js";
 
 export const MESSAGE_LIMIT = 4000;
 
 /** Events that have all arrived would otherwise be read without a pause for the host's page. */
 const LONGEST_TURN_MS = 8;
+/** A long conversation opens as fast as a short one, since only this many are decrypted and drawn. */
+const EXCHANGES_A_PAGE = 10;
 
 interface Listener {
   /** On each change of an exchange, and exactly once after its reply ends. */
   changed?(exchange: Exchange): void;
   /** When another conversation, or none, takes this one's place. */
   replaced?(exchanges: Exchange[]): void;
+  /** When its id or its mode may have changed. */
+  identified?(): void;
 }
 
 /** The conversation that is shown. It knows nothing of the DOM. */
 export class Conversation {
   id = "";
+  /** Set once it has begun, or has been read. */
+  chat?: Chat;
   private readonly listeners: Listener[] = [];
+  private earlier?: { chat: Chat; messages: Message[] };
   private latest?: Exchange;
   private call?: AbortController;
   private queue: Promise<unknown> = Promise.resolve();
@@ -26,12 +44,26 @@ export class Conversation {
   private shown = new AbortController();
 
   constructor(
-    private readonly server: Pick<Server, "chat" | "messages">,
+    private readonly server: Pick<Server, "draft" | "begin" | "chat" | "read">,
+    private readonly project: Pick<Project, "isPrivate">,
     private readonly remembered: { conversationId: string },
   ) {}
 
   get busy(): boolean {
     return this.call !== undefined;
+  }
+
+  get isLoading(): boolean {
+    return this.id !== "" && !this.chat;
+  }
+
+  /** Its own mode, or before it begins the project's. It can be unknown. */
+  get isPrivate(): boolean | undefined {
+    return this.id ? this.chat?.isPrivate : this.project.isPrivate;
+  }
+
+  get hasEarlier(): boolean {
+    return Boolean(this.earlier?.messages.length);
   }
 
   subscribe(listener: Listener): void {
@@ -42,17 +74,24 @@ export class Conversation {
   async show(id: string): Promise<void> {
     this.leave();
     const { signal } = (this.shown = new AbortController());
-    this.setId(id);
+    this.earlier = undefined;
+    this.identify(id);
     this.replace([]);
-    const reading = id ? this.server.messages(id, signal) : Promise.resolve([]);
-    const shown = reading.then((messages) => signal.aborted || this.replace(exchangesOf(messages)));
-    this.queue = shown.catch(() => {});
-    await shown.catch((error: unknown) => {
+    const reading = id ? this.read(id, signal) : Promise.resolve();
+    this.queue = reading.catch(() => {});
+    await reading.catch((error: unknown) => {
       if (signal.aborted) return;
       if (!isUnusable(error)) throw error;
-      this.setId("");
+      this.identify("");
       this.replace([]);
     });
+  }
+
+  /** The page of exchanges before those given so far. */
+  async takeEarlier(): Promise<Exchange[]> {
+    if (!this.earlier) return [];
+    const { chat, messages } = this.earlier;
+    return exchangesOf(chat, messages.splice(startOfLast(EXCHANGES_A_PAGE, messages)));
   }
 
   /** Drops whatever is in progress or waiting. */
@@ -63,21 +102,52 @@ export class Conversation {
   }
 
   /** Waits for the conversation to load, and for the questions before it. */
-  ask(question: string): Promise<unknown> {
-    return this.enqueue(() => (this.latest = newExchange(question)));
+  ask(question: string, embedIds?: string[]): Promise<unknown> {
+    return this.enqueue(() => (this.latest = newExchange(withoutSecrets(question), embedIds)));
   }
 
   /** Asks the latest question again if its reply failed, and replaces that reply. */
   retry(): Promise<unknown> {
     return this.enqueue(() => {
       const { latest } = this;
-      const afresh = { ...newExchange(latest?.question ?? ""), failure: undefined };
-      return latest?.failure && Object.assign(latest, afresh);
+      return latest && canRetry(latest) ? Object.assign(latest, nextAttempt(latest)) : undefined;
     });
   }
 
   stop(): void {
     this.call?.abort();
+  }
+
+  /** The conversation, begun without a question if need be. */
+  async begun(): Promise<Chat> {
+    if (this.chat) return this.chat;
+    const { signal } = this.shown;
+    const beginning = this.queue.then(async () => {
+      signal.throwIfAborted();
+      const found = await this.continued(signal, this.isPrivate);
+      const chat = found.id ? found : await this.server.begin(found);
+      signal.throwIfAborted();
+      this.identify(chat.id, chat);
+      return chat;
+    });
+    this.queue = beginning.catch(() => this.announceIdentity());
+    return beginning;
+  }
+
+  private async read(id: string, signal: AbortSignal): Promise<void> {
+    const stored = await this.server.read(id, signal);
+    signal.throwIfAborted();
+    this.earlier = stored;
+    const exchanges = await this.takeEarlier();
+    signal.throwIfAborted();
+    this.identify(id, stored.chat);
+    this.replace(exchanges);
+  }
+
+  /** The chat to ask in. If it could not be read before, its keys are still needed. */
+  private async continued(signal: AbortSignal, isPrivate = false): Promise<Chat> {
+    if (!this.id) return this.server.draft(isPrivate);
+    return this.chat ?? (await this.server.read(this.id, signal)).chat;
   }
 
   private enqueue(next: () => Exchange | undefined): Promise<unknown> {
@@ -90,13 +160,15 @@ export class Conversation {
 
   private async answer(exchange: Exchange, shown: AbortSignal): Promise<void> {
     const { signal } = (this.call = new AbortController());
+    // A conversation that takes the place of a private one must be private too.
+    const { isPrivate } = this;
     this.notify(exchange);
     let failure: Failure | undefined;
     try {
-      exchange.outcome = await this.receive(exchange, signal).catch((error: unknown) => {
+      exchange.outcome = await this.receive(exchange, signal, isPrivate).catch((error: unknown) => {
         if (signal.aborted || !this.id || !isUnusable(error)) throw error;
-        this.setId("");
-        return this.receive(exchange, signal);
+        this.identify("");
+        return this.receive(exchange, signal, isPrivate);
       });
     } catch (error) {
       failure = failureOf(error);
@@ -108,23 +180,36 @@ export class Conversation {
       else exchange.failure = failure ?? { kind: "server" };
     }
     this.call = undefined;
+    this.announceIdentity();
     this.notify(exchange);
   }
 
   /** Gives the outcome of `done`, or nothing if the stream ends without it, as after `error`. */
-  private async receive(exchange: Exchange, signal: AbortSignal): Promise<Outcome | undefined> {
+  private async receive(
+    exchange: Exchange,
+    signal: AbortSignal,
+    isShownPrivate?: boolean,
+  ): Promise<Outcome | undefined> {
+    const chat = await this.continued(signal, isShownPrivate);
+    signal.throwIfAborted();
+    const embedIds = exchange.attachments.map(({ embedId }) => embedId);
+    const events = this.server.chat(chat, { message: exchange.question, embedIds }, signal);
     let pausedAt = performance.now();
-    for await (const { event } of this.server.chat(exchange.question, this.id, signal)) {
+    for await (const { event } of events) {
       if (performance.now() - pausedAt > LONGEST_TURN_MS && !document.hidden) {
         await new Promise((resume) => setTimeout(resume));
         pausedAt = performance.now();
       }
       signal.throwIfAborted();
       switch (event.case) {
-        case "conversation":
-          this.setId(event.value.conversationId);
-          exchange.messageId = event.value.messageId;
+        case "conversation": {
+          const { conversationId: id, privacyMode, questionId, messageId } = event.value;
+          const isPrivate = privacyMode === PrivacyMode.PRIVATE;
+          const begun = chat.id ? chat : { ...chat, id, isPrivate, encryptedChatKeys: undefined };
+          Object.assign(exchange, { chat: begun, questionId, messageId });
+          this.identify(id, begun);
           break;
+        }
         case "token":
           exchange.text += event.value.text;
           this.notify(exchange);
@@ -133,6 +218,12 @@ export class Conversation {
           exchange.citations = event.value.items;
           exchange.unsupportedSentences = event.value.unsupportedSentences;
           break;
+        case "embed": {
+          const known = exchange.embeds.find(({ embedId }) => embedId === event.value.embedId);
+          if (known) Object.assign(known, event.value);
+          else exchange.embeds.push(event.value);
+          break;
+        }
         case "done":
           return event.value.outcome;
       }
@@ -140,8 +231,14 @@ export class Conversation {
     return undefined;
   }
 
-  private setId(id: string): void {
+  private identify(id: string, chat?: Chat): void {
     this.id = this.remembered.conversationId = id;
+    this.chat = chat;
+    this.announceIdentity();
+  }
+
+  private announceIdentity(): void {
+    for (const listener of this.listeners) listener.identified?.();
   }
 
   private replace(exchanges: Exchange[]): void {

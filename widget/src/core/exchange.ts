@@ -1,41 +1,107 @@
 import { type Citation, type Message, Outcome, Rating } from "@citewell/client/conversation_pb";
+import { type EmbedReference, EmbedStatus } from "@citewell/client/embed_reference_pb";
+import type { Said } from "../crypto/messages.js";
+import type { Chat } from "./chat.js";
 import type { Failure } from "./failure.js";
+import { saidIn } from "./sealed.js";
+
+const NOTHING: Said = { text: "", citations: [], unsupportedSentences: [] };
 
 /** A question and its reply so far. A reply that has ended has an outcome or a failure. */
 export interface Exchange {
+  /** Empty if its record does not open. */
   readonly question: string;
+  attachments: EmbedReference[];
+  /** Where it was stored, once it has been. */
+  chat?: Chat;
+  questionId: string;
   messageId: string;
+  /** The replies that this one took the place of. */
+  earlierAttempts: string[];
   text: string;
   citations: Citation[];
   unsupportedSentences: string[];
+  embeds: EmbedReference[];
   rating: Rating;
+  isSentToOwner: boolean;
   outcome?: Outcome;
   failure?: Failure;
 }
 
-export function newExchange(question: string): Exchange {
-  const empty = { messageId: "", text: "", citations: [], unsupportedSentences: [] };
-  return { question, ...empty, rating: Rating.UNSPECIFIED };
+export function newExchange(question: string, embedIds: string[] = []): Exchange {
+  const attachments = embedIds.map((embedId): EmbedReference => {
+    const $typeName = "citewell.v1.EmbedReference";
+    return { $typeName, embedId, status: EmbedStatus.FINISHED, cardCount: 1 };
+  });
+  return {
+    ...{ ...NOTHING, question, attachments, questionId: "", messageId: "", earlierAttempts: [] },
+    ...{ embeds: [], rating: Rating.UNSPECIFIED, isSentToOwner: false, failure: undefined },
+  };
+}
+
+/** The same question afresh, without its attachments if one of them is what failed. */
+export function nextAttempt(failed: Exchange): Exchange {
+  const attachments = failed.failure?.kind === "attachment" ? [] : failed.attachments;
+  return { ...newExchange(failed.question), attachments, earlierAttempts: attemptsOf(failed) };
 }
 
 export function hasEnded(exchange: Exchange): boolean {
   return exchange.outcome !== undefined || exchange.failure !== undefined;
 }
 
+/** Asking again does not help with what cannot be read. */
+export function canRetry({ question, failure }: Exchange): boolean {
+  return Boolean(question && failure && failure.kind !== "unreadable");
+}
+
+/** Where the last so many exchanges begin. Attempts at one question stay together. */
+export function startOfLast(count: number, messages: Message[]): number {
+  let start = Math.max(0, messages.length - 2 * count);
+  while (start > 1 && messages[start - 1]?.outcome === Outcome.INTERRUPTED) start -= 2;
+  return start;
+}
+
 /** As the visitor saw them: a retry took the place of the attempt before it. */
-export function exchangesOf(messages: Message[]): Exchange[] {
+export async function exchangesOf(chat: Chat, messages: Message[]): Promise<Exchange[]> {
+  const said = await Promise.all(messages.map((message) => read(chat, message)));
   const exchanges: Exchange[] = [];
   for (const [index, reply] of messages.entries()) {
-    const question = messages[index - 1]?.text;
-    if (reply.outcome === Outcome.UNSPECIFIED || question === undefined) continue;
+    const asked = messages[index - 1];
+    if (reply.outcome === Outcome.UNSPECIFIED || !asked) continue;
+    const question = said[index - 1]?.text ?? "";
+    const exchange: Exchange = {
+      ...{ ...newExchange(question), chat, questionId: asked.id, messageId: reply.id },
+      attachments: asked.embeds.map((one) => ({ ...one, cardCount: one.cardCount || 1 })),
+      isSentToOwner: asked.sentToOwner,
+      ...replyOf(reply, said[index]),
+    };
     const previous = exchanges.at(-1);
-    if (previous?.failure && previous.question === question) exchanges.pop();
-    const { id: messageId, text, citations, unsupportedSentences, outcome } = reply;
-    exchanges.push({
-      ...{ question, messageId, text, citations, unsupportedSentences },
-      rating: reply.feedback?.rating ?? Rating.UNSPECIFIED,
-      ...(outcome === Outcome.INTERRUPTED ? { failure: { kind: "interrupted" } } : { outcome }),
-    });
+    if (previous && canRetry(previous) && previous.question === question) {
+      exchange.earlierAttempts = attemptsOf(previous);
+      exchanges.pop();
+    }
+    exchanges.push(exchange);
   }
   return exchanges;
+}
+
+function attemptsOf({ earlierAttempts, messageId }: Exchange): string[] {
+  return messageId ? [...earlierAttempts, messageId] : earlierAttempts;
+}
+
+/** Nothing if its record does not open. A reply that never ended may have no record. */
+async function read(chat: Chat, message: Message): Promise<Said | undefined> {
+  if (!chat.isPrivate) return message;
+  if (!message.record && message.outcome === Outcome.INTERRUPTED) return NOTHING;
+  return saidIn(chat, message).catch(() => undefined);
+}
+
+function replyOf({ outcome, embeds, feedback }: Message, said?: Said): Partial<Exchange> {
+  if (!said) return { failure: { kind: "unreadable" } };
+  const { text, citations, unsupportedSentences } = said;
+  return {
+    ...{ text, citations, unsupportedSentences, embeds },
+    rating: feedback?.rating ?? Rating.UNSPECIFIED,
+    ...(outcome === Outcome.INTERRUPTED ? { failure: { kind: "interrupted" } } : { outcome }),
+  };
 }

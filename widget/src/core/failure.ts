@@ -10,10 +10,22 @@ export interface Failure {
   advice?: string;
 }
 
+const INSECURE_ADVICE = "The project is private, which needs WebCrypto. Serve this page over HTTPS.";
+
+/** A failure that the widget finds for itself. */
+export class Failed extends Error {
+  constructor(readonly kind: FailureKind) {
+    super(kind);
+  }
+}
+
 export function failureOf(thrown: unknown): Failure {
+  if (thrown instanceof Failed)
+    return { kind: thrown.kind, advice: thrown.kind === "insecure" ? INSECURE_ADVICE : undefined };
   const { code, metadata, rawMessage, cause } = ConnectError.from(thrown);
   const reason = metadata.get("x-error-reason");
   if (reason === "ERROR_REASON_INVALID_IDENTITY") return { kind: "identity", advice: rawMessage };
+  if (reason === "ERROR_REASON_DECRYPTION_FAILED") return { kind: "unreadable" };
   switch (code) {
     case Code.ResourceExhausted:
       return {
@@ -29,6 +41,10 @@ export function failureOf(thrown: unknown): Failure {
       if (!(cause instanceof TypeError)) return { kind: "server" };
       return { kind: navigator.onLine ? "network" : "offline" };
   }
+}
+
+export function hasCode(thrown: unknown, ...codes: Code[]): boolean {
+  return codes.includes(ConnectError.from(thrown).code);
 }
 
 /** Whether the conversation was deleted, is another visitor's, or is full. */

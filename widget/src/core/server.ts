@@ -1,40 +1,173 @@
-import { type ChatEvent, ChatService } from "@citewell/client/chat_service_pb";
+import type { ChatEvent } from "@citewell/client/chat_service_pb";
 import type { Conversation, Message, Rating } from "@citewell/client/conversation_pb";
-import { createClient } from "@connectrpc/connect";
-import { createGrpcWebTransport } from "@connectrpc/connect-web";
-import type { Tag } from "../contract.js";
+import type { RecordKey } from "@citewell/client/encryption_pb";
+import { Code, ConnectError } from "@connectrpc/connect";
+import type { Embeds } from "../embeds/contract.js";
+import { type Chat, chatOf, newChat } from "./chat.js";
+import type { Exchange } from "./exchange.js";
+import { Failed, hasCode } from "./failure.js";
+import type { Project } from "./project.js";
+import { dataKeyOf, titleIn } from "./sealed.js";
+import type { Client } from "./transport.js";
 import type { Visitor } from "./visitor.js";
 
 const HISTORY_LENGTH = 200;
+/** Messages' keys can lead the server to ask for those of their embeds. */
+const MOST_ROUNDS = 4;
 
-/** What the widget asks of Citewell, always as the visitor. */
-export interface Server {
-  chat(message: string, conversationId: string, signal: AbortSignal): AsyncIterable<ChatEvent>;
-  messages(conversationId: string, signal: AbortSignal): Promise<Message[]>;
-  conversations(): Promise<Conversation[]>;
-  delete(conversationId: string): Promise<unknown>;
-  rate(messageId: string, rating: Rating, comment: string): Promise<unknown>;
+export interface Question {
+  message: string;
+  embedIds: string[];
 }
 
-export function connect({ apiUrl, projectId }: Tag, visitor: Visitor): Server {
-  const transport = createGrpcWebTransport({
-    baseUrl: apiUrl,
-    fetch: (address, options) => fetch(address, { ...options, credentials: "omit" }),
-  });
-  const client = createClient(ChatService, transport);
-  const own = (signal?: AbortSignal) => ({ headers: visitor.headers(), signal });
-  return {
-    chat: (message, conversationId, signal) =>
-      client.chat({ projectId, message, conversationId }, own(signal)),
-    messages: async (conversationId, signal) =>
-      (await client.getOwnConversation({ conversationId }, own(signal))).messages,
-    async conversations() {
-      if (!visitor.hasAsked) return [];
-      const request = { projectId, pageSize: HISTORY_LENGTH };
-      return (await client.listOwnConversations(request, own())).items;
-    },
-    delete: (conversationId) => client.deleteOwnConversation({ conversationId }, own()),
-    rate: (messageId, rating, comment) =>
-      client.sendFeedback({ messageId, feedback: { rating, comment } }, own()),
-  };
+export interface StoredChat {
+  chat: Chat;
+  messages: Message[];
+}
+
+export interface Listed extends Pick<Conversation, "id" | "createTime"> {
+  isPrivate: boolean;
+  /** Missing if it cannot be read. */
+  title?: string;
+}
+
+/** What the widget asks of Citewell, always as the visitor. */
+export class Server {
+  constructor(
+    private readonly client: Client,
+    private readonly project: Project,
+    private readonly visitor: Visitor,
+    private readonly embedKey: Embeds["dataKey"],
+  ) {}
+
+  /** The keys for a new conversation, which is private if the visitor was told that it would be. */
+  async draft(isShownPrivate: boolean): Promise<Chat> {
+    const projectId = await this.project.id();
+    const isPrivate = isShownPrivate || Boolean(this.project.isPrivate);
+    return newChat(projectId, isPrivate, await this.visitor.keychain.findOrCreate());
+  }
+
+  /** Begins it without a question. */
+  async begin(draft: Chat): Promise<Chat> {
+    const begun = await this.client
+      .beginConversation(termsOf(draft), await this.own(""))
+      .catch((error: unknown) => this.explain(error, draft));
+    return chatOf(begun, await this.visitor.keychain.find());
+  }
+
+  /** The reply's events. If the server needs keys, it is asked again with them. */
+  async *chat(chat: Chat, question: Question, signal: AbortSignal): AsyncIterable<ChatEvent> {
+    const recordKeys: Omit<RecordKey, "$typeName" | "seal">[] = [];
+    const request = { ...termsOf(chat), ...question, conversationId: chat.id, includeEmbeds: true };
+    try {
+      for (let round = 0; round < MOST_ROUNDS; round++) {
+        let needed: RecordKey[] | undefined;
+        const options = await this.own(chat.id, signal);
+        for await (const step of this.client.chat({ ...request, recordKeys }, options)) {
+          if (step.event.case === "keysNeeded") needed = step.event.value.records;
+          else if (!needed) yield step;
+        }
+        if (!needed) return;
+        recordKeys.push(...(await Promise.all(needed.map((one) => this.withKey(chat, one)))));
+      }
+    } catch (error) {
+      if (question.embedIds.length > 0 && hasCode(error, Code.NotFound)) {
+        if (chat.id) await this.read(chat.id, signal);
+        throw new Failed("attachment");
+      }
+      await this.explain(error, chat);
+    }
+  }
+
+  async read(conversationId: string, signal?: AbortSignal): Promise<StoredChat> {
+    for (const token of await this.visitor.tokens()) {
+      const options = { headers: this.visitor.headersWith(token), signal };
+      try {
+        const stored = await this.client.getOwnConversation({ conversationId }, options);
+        this.visitor.owners.set(conversationId, token);
+        const chat = await chatOf(stored, await this.visitor.keychain.find());
+        return { chat, messages: stored.messages };
+      } catch (error) {
+        if (!hasCode(error, Code.NotFound)) throw error;
+      }
+    }
+    throw new ConnectError("There is no such conversation.", Code.NotFound);
+  }
+
+  async conversations(): Promise<Listed[]> {
+    const all: Conversation[] = [];
+    for (const token of await this.visitor.tokens()) {
+      const request = { projectId: await this.project.id(), pageSize: HISTORY_LENGTH };
+      const headers = this.visitor.headersWith(token);
+      const { items } = await this.client.listOwnConversations(request, { headers });
+      for (const { id } of items) this.visitor.owners.set(id, token);
+      all.push(...items);
+    }
+    return Promise.all(all.map((stored) => this.listed(stored)));
+  }
+
+  async delete(conversationId: string): Promise<void> {
+    const options = await this.own(conversationId);
+    await this.client.deleteOwnConversation({ conversationId }, options).catch(unlessGone);
+  }
+
+  /** With the attempts that it replaced, which hold the same question. */
+  async deleteExchange({ chat, messageId, earlierAttempts }: Exchange): Promise<void> {
+    const options = await this.own(chat?.id);
+    for (const id of [...earlierAttempts, messageId].filter(Boolean))
+      await this.client.deleteOwnMessage({ messageId: id }, options).catch(unlessGone);
+  }
+
+  async sendToOwner({ chat: asked, questionId: messageId }: Exchange): Promise<void> {
+    const { chat, messages } = await this.read(asked?.id ?? "");
+    const seal = messages.find(({ id }) => id === messageId)?.record?.seal;
+    const dataKey = await dataKeyOf(chat, messageId, seal);
+    await this.client.sendQuestionToOwner({ messageId, dataKey }, await this.own(chat.id));
+  }
+
+  async rate({ chat, messageId }: Exchange, rating: Rating, comment: string): Promise<void> {
+    const request = { messageId, feedback: { rating, comment } };
+    await this.client.sendFeedback(request, await this.own(chat?.id));
+  }
+
+  private async own(conversationId = "", signal?: AbortSignal) {
+    return { headers: await this.visitor.headers(conversationId), signal };
+  }
+
+  private async listed(stored: Conversation): Promise<Listed> {
+    const chat = await chatOf(stored, await this.visitor.keychain.find());
+    const title = chat.isPrivate
+      ? await titleIn(chat, stored.titleRecord).catch(() => undefined)
+      : stored.title;
+    return { id: chat.id, isPrivate: chat.isPrivate, createTime: stored.createTime, title };
+  }
+
+  private async withKey(chat: Chat, { recordId, version, seal }: RecordKey) {
+    const dataKey = recordId.startsWith("msg_")
+      ? await dataKeyOf(chat, recordId, seal)
+      : await this.embedKey(recordId, version);
+    return { recordId, version, dataKey };
+  }
+
+  /** A new conversation is refused if the owner has changed the mode since the page loaded. */
+  private async explain(error: unknown, chat: Chat): Promise<never> {
+    if (!chat.id && hasCode(error, Code.FailedPrecondition, Code.InvalidArgument)) {
+      await this.project.refresh();
+      if (chat.isPrivate && !this.project.isPrivate) throw new Failed("not-private");
+      if (this.project.isPrivate && !chat.keys) throw new Failed("insecure");
+    }
+    throw error;
+  }
+}
+
+/** What a request says of its conversation. It throws if that is private and has no keys. */
+function termsOf({ id, projectId, isPrivate, keys, encryptedChatKeys }: Chat) {
+  if (isPrivate && !keys) throw new Failed(id ? "unreadable" : "insecure");
+  const visitorPublicKey = keys?.publicKey;
+  return { projectId, visitorPublicKey, encryptedChatKeys, requirePrivate: isPrivate };
+}
+
+/** Another tab may have deleted it first. */
+function unlessGone(error: unknown): void {
+  if (!hasCode(error, Code.NotFound)) throw error;
 }

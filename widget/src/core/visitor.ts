@@ -1,24 +1,24 @@
 import { Stored } from "../storage.js";
+import type { Keychain } from "./keychain.js";
 
 /**
- * What makes conversations this visitor's own: a random token that the browser keeps, and the
- * identity that the site vouches for. No message is stored in the browser.
+ * What makes conversations this visitor's own: a token that comes of the browser's root key, and
+ * the identity that the site vouches for. No message is stored in the browser.
  */
 export class Visitor {
-  private readonly token: Stored;
+  /** The token of each conversation that has been read or listed. */
+  readonly owners = new Map<string, string>();
+  /** It stands in where there is no WebCrypto, and still opens the conversations that it began. */
+  private readonly plainToken: Stored;
   private current: Stored;
 
   constructor(
+    readonly keychain: Keychain,
     private readonly key: string,
     private identity: string | null,
   ) {
-    this.token = new Stored("localStorage", key, "token");
+    this.plainToken = new Stored("localStorage", key, "token");
     this.current = this.storedConversation();
-  }
-
-  /** False until the first question, before which nothing is stored. */
-  get hasAsked(): boolean {
-    return this.token.value !== "";
   }
 
   get conversationId(): string {
@@ -37,12 +37,22 @@ export class Visitor {
     return hasChanged;
   }
 
-  headers(): Headers {
-    this.token.value ||= crypto.getRandomValues(new Uint32Array(6)).join("-");
-    const headers = new Headers({
-      authorization: `Bearer ${this.key}`,
-      "x-visitor-token": this.token.value,
-    });
+  /** None until the first question, before which nothing is stored. */
+  async tokens(): Promise<string[]> {
+    return [(await this.keychain.find())?.token ?? "", this.plainToken.value].filter(Boolean);
+  }
+
+  /** For a conversation, or with an empty id for a new one. */
+  async headers(conversationId: string): Promise<Headers> {
+    return this.headersWith(
+      this.owners.get(conversationId) ??
+        (await this.keychain.findOrCreate())?.token ??
+        (this.plainToken.value ||= crypto.getRandomValues(new Uint32Array(6)).join("-")),
+    );
+  }
+
+  headersWith(token: string): Headers {
+    const headers = new Headers({ authorization: `Bearer ${this.key}`, "x-visitor-token": token });
     if (this.identity) headers.set("x-visitor-identity", encodeURI(this.identity));
     return headers;
   }

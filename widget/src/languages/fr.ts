@@ -38,6 +38,39 @@ export default {
   confirmDelete: "Supprimer définitivement\u00a0?",
   cancel: "Annuler",
   deleted: "La conversation a été supprimée.",
+  earlier: "Afficher les messages précédents",
+  results: "Afficher tous les résultats",
+  deleteExchange: "Supprimer la question et la réponse",
+  confirmDeleteExchange: "Supprimer définitivement cette question et sa réponse\u00a0?",
+  exchangeDeleted: "La question et sa réponse ont été supprimées.",
+  share: "Partager cette conversation",
+  attach: "Joindre des fichiers",
+  attachments: "Pièces jointes",
+  remove: (title) => `Retirer ${title}`,
+  tooManyAttachments: (limit) => `Une question peut avoir ${limit} pièces jointes.`,
+  standard: "Conversation standard",
+  standardMeans: "Le propriétaire du site peut lire cette conversation.",
+  private: "Conversation privée",
+  privateMeans:
+    "Elle est stockée chiffrée, et seul ce navigateur a la clé. Le serveur et son fournisseur d’IA la voient en répondant, tout comme les scripts de cette page.",
+  unreadable: "Contenu illisible",
+  ownerReadsComment: "Le propriétaire du site peut lire votre commentaire.",
+  sendToOwner: "Envoyer cette question au propriétaire du site",
+  confirmSendToOwner:
+    "Le propriétaire pourra lire cette question, et rien d’autre de ce que vous avez écrit.",
+  sentToOwner: "Envoyée au propriétaire du site",
+  recovery: "Code de récupération",
+  recoveryMeans:
+    "Il ouvre vos conversations dans un autre navigateur, ou après l’effacement des données de celui-ci. Quiconque le possède peut les lire.",
+  showCode: "Afficher mon code",
+  copyRecovery: "Copier le code de récupération",
+  enterCode: "Saisir un code",
+  useCode: "Utiliser",
+  wrongCode: "Ce code contient une erreur, ou concerne un autre assistant.",
+  confirmRecovery:
+    "Cela remplace les conversations de ce navigateur. Sans leur propre code, elles sont perdues.",
+  replace: "Remplacer",
+  recovered: "Vos conversations ont été récupérées.",
   retry: "Réessayer",
   tryAgain: (when) => `Réessayez ${when}.`,
   failures: {
@@ -49,6 +82,13 @@ export default {
     capped: "L’assistant a atteint sa limite de questions.",
     identity: "Votre identité n’a pas pu être confirmée. Rechargez la page.",
     misconfigured: "L’assistant n’est pas configuré pour ce site.",
+    insecure:
+      "Les conversations privées exigent une page sécurisée (HTTPS), et celle-ci ne l’est pas.",
+    "not-private":
+      "Le mode privé a été désactivé\u00a0: votre question n’a pas été stockée. Si vous réessayez, le propriétaire du site pourra la lire.",
+    unreadable:
+      "Un message est illisible\u00a0: il a été modifié, ou la clé est incorrecte. Supprimez-le, ou commencez une nouvelle conversation.",
+    attachment: "Une pièce jointe n’existe plus. Réessayer pose la question sans pièces jointes.",
     server: "Un problème est survenu de notre côté.",
   },
 } satisfies Words;

@@ -1,14 +1,17 @@
-import { Rating } from "@citewell/client/conversation_pb";
+import { Outcome, Rating } from "@citewell/client/conversation_pb";
+import { EmbedStatus } from "@citewell/client/embed_reference_pb";
 import type { Exchange } from "../core/exchange.js";
 import { failureOf } from "../core/failure.js";
 import { element } from "../dom.js";
 import { copyButton, iconButton } from "./buttons.js";
+import { askToConfirm } from "./confirmation.js";
 import type { Context } from "./context.js";
 import { describeFailure } from "./notice.js";
 
 const COMMENT_LIMIT = 2000;
+const HAS_RESULTS = [EmbedStatus.FINISHED, EmbedStatus.PROCESSING];
 
-/** Under a whole reply: copy, thumbs up and down, and a comment once it is rated. */
+/** Under a stored reply: delete, and if it is whole also copy, results, thumbs and a comment. */
 export class Actions {
   readonly element = element("div", { class: "actions" });
   private readonly status = element("p", { class: "actions-status", "aria-live": "polite" });
@@ -19,6 +22,7 @@ export class Actions {
   constructor(
     private readonly context: Context,
     private readonly exchange: Exchange,
+    private readonly onDeleted: () => void,
   ) {
     const { text } = context;
     this.thumbs = new Map([
@@ -26,8 +30,33 @@ export class Actions {
       [Rating.DOWN, iconButton("thumb-down", text.unhelpful, () => this.choose(Rating.DOWN))],
     ]);
     const copy = copyButton(text.copy, text.copied, () => withSources(exchange));
-    this.element.append(...copy, ...this.thumbs.values(), this.status);
+    if (!exchange.failure && exchange.outcome !== Outcome.SMALL_TALK)
+      this.element.append(...copy, ...this.createResultsButton(), ...this.thumbs.values());
+    const bin = iconButton("bin", text.deleteExchange, () => {
+      const choice = { question: text.confirmDeleteExchange, action: text.delete, isDangerous: true };
+      askToConfirm(text, bin, this.element, { ...choice, act: () => this.delete() });
+    });
+    this.element.append(bin, this.status);
     this.show(exchange.rating);
+  }
+
+  /** Opens all that the search found, whether or not any of it has a card. */
+  private createResultsButton(): HTMLElement[] {
+    const { text, embeds } = this.context;
+    const { chat, embeds: references } = this.exchange;
+    const parent = references.find(({ status }) => HAS_RESULTS.includes(status));
+    if (!chat || !parent) return [];
+    const open = () => void embeds.use(this.element, (loaded) => loaded.open(chat, parent.embedId));
+    return [iconButton("results", text.results, open)];
+  }
+
+  private async delete(): Promise<void> {
+    const { text, server, embeds, announce } = this.context;
+    const { chat, embeds: results, attachments } = this.exchange;
+    await server.deleteExchange(this.exchange);
+    this.onDeleted();
+    announce(text.exchangeDeleted);
+    if (chat && results.length + attachments.length > 0) void embeds.forget(chat.id);
   }
 
   private choose(chosen: Rating): void {
@@ -64,13 +93,18 @@ export class Actions {
   }
 
   private createForm(rating: Rating): HTMLElement {
-    const { comment: label, sendComment } = this.context.text;
+    const { comment: label, sendComment, ownerReadsComment } = this.context.text;
     const input = element("input", {
       ...{ name: "comment", dir: "auto", autocomplete: "off", maxlength: String(COMMENT_LIMIT) },
       ...{ placeholder: label, "aria-label": label },
     });
     const send = element("button", { class: "action" }, sendComment);
     const form = element("form", { class: "comment" }, input, send);
+    if (this.exchange.chat?.isPrivate) {
+      const id = `comment-${this.exchange.messageId}`;
+      form.append(element("small", { id }, ownerReadsComment));
+      input.setAttribute("aria-describedby", id);
+    }
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.send(rating, input.value.trim(), () => {

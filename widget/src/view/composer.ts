@@ -1,7 +1,9 @@
 import { MESSAGE_LIMIT } from "../core/conversation.js";
 import { element } from "../dom.js";
+import { Attachments } from "./attachments.js";
 import { iconButton } from "./buttons.js";
 import type { Context } from "./context.js";
+import { createPrivacyBadge } from "./privacy.js";
 
 /** Safari ends a composition before the key that ended it arrives, marked only by this code. */
 const IME_KEY_CODE = 229;
@@ -10,10 +12,11 @@ export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === IME_KEY_CODE;
 }
 
-/** The input, with its Send and Stop buttons. */
+/** The input, with its attachments and its Send and Stop buttons. */
 export class Composer {
   readonly element = element("div", { class: "composer" });
-  private readonly warning = element("p", { id: "too-long", "aria-live": "polite" });
+  readonly attachments: Attachments;
+  private readonly warning = element("p", { id: "too-long", class: "warning", "aria-live": "polite" });
   private readonly input: HTMLTextAreaElement;
   private readonly send: HTMLButtonElement;
   private readonly stop: HTMLButtonElement;
@@ -30,8 +33,10 @@ export class Composer {
     });
     this.send = iconButton("send", text.send, () => this.submit());
     this.stop = iconButton("stop", text.stop, () => conversation.stop());
-    const field = element("div", { class: "field" }, this.input, this.send, this.stop);
-    this.element.append(this.warning, field);
+    this.attachments = new Attachments(context, this);
+    const controls = [this.attachments.button ?? "", this.input, this.send, this.stop];
+    const field = element("div", { class: "field" }, ...controls);
+    this.element.append(this.attachments.element, this.warning, field, createPrivacyBadge(context));
     this.input.addEventListener("input", () => this.showDraft());
     this.input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
@@ -52,21 +57,21 @@ export class Composer {
   }
 
   private submit(): void {
-    const { conversation } = this.context;
+    const { conversation, ask } = this.context;
     if (this.send.disabled || conversation.busy) return;
     const question = this.input.value.trim();
     this.focus();
     this.clear();
-    void conversation.ask(question);
+    ask(question, () => this.attachments.take());
   }
 
-  private showDraft(): void {
+  showDraft(): void {
     const { input, context } = this;
     const number = (count: number) => count.toLocaleString(context.text.locale);
     // The server counts code points. `maxlength` counts UTF-16 units, and cuts a paste in silence.
     const { length } = [...input.value.trim()];
     const tooLong = length > MESSAGE_LIMIT;
-    this.send.disabled = length === 0 || tooLong;
+    this.send.disabled = length === 0 || tooLong || this.attachments.isUploading;
     this.warning.textContent = tooLong
       ? context.text.tooLong(number(length), number(MESSAGE_LIMIT))
       : "";

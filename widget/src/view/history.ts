@@ -1,26 +1,43 @@
-import type { Conversation } from "@citewell/client/conversation_pb";
-import { failureOf, isUnusable } from "../core/failure.js";
+import { failureOf } from "../core/failure.js";
+import { canEncrypt } from "../core/keychain.js";
+import type { Listed } from "../core/server.js";
 import { element } from "../dom.js";
+import { lazy } from "../lazy.js";
 import { iconButton, textButton } from "./buttons.js";
 import { type Context, subheading } from "./context.js";
+import { icon } from "./icons.js";
 import { createNotice } from "./notice.js";
+
+const loadRecovery = lazy(() => import("./recovery.js"));
 
 /** The visitor's own conversations, to open or to delete. */
 export class History {
   readonly element = element("div", { class: "history", tabindex: "-1" });
   private readonly status = element("div", { class: "history-status", "aria-live": "polite" });
   private readonly list = element("ul");
+  private recovery?: HTMLElement;
 
   constructor(
     private readonly context: Context,
     private readonly onChosen: (conversationId: string) => void,
   ) {
     this.element.append(subheading(context, {}, context.text.history), this.status, this.list);
-    void this.attempt(async () => {
-      const conversations = await context.server.conversations();
-      this.list.replaceChildren(...conversations.map((one) => this.createRow(one)));
-      if (conversations.length === 0) this.status.append(context.text.noHistory);
-    });
+    void this.attempt(() => this.fill());
+  }
+
+  private async fill(news = ""): Promise<void> {
+    const { text, server, project } = this.context;
+    const conversations = await server.conversations();
+    this.list.replaceChildren(...conversations.map((one) => this.createRow(one)));
+    this.status.append(conversations.length === 0 ? text.noHistory : news);
+    if (!canEncrypt()) return;
+    const { Recovery } = await loadRecovery();
+    this.recovery = new Recovery(this.context, await project.id(), () => {
+      this.element.focus();
+      this.recovery?.remove();
+      void this.attempt(() => this.fill(text.recovered));
+    }).element;
+    this.element.append(this.recovery);
   }
 
   private async attempt(work: () => Promise<void>): Promise<void> {
@@ -36,14 +53,16 @@ export class History {
     }
   }
 
-  private createRow({ id, title, createTime }: Conversation): HTMLElement {
+  private createRow(listed: Listed): HTMLElement {
     const { text } = this.context;
+    const { id, title = text.unreadable, createTime, isPrivate } = listed;
     const when = new Date(Number(createTime?.seconds) * 1000);
+    const date = when.toLocaleString(text.locale, { dateStyle: "medium", timeStyle: "short" });
     const open = element(
       "button",
       { class: "history-open" },
       element("bdi", {}, title),
-      element("small", {}, when.toLocaleString(text.locale, { dateStyle: "medium", timeStyle: "short" })),
+      element("small", {}, date, ...(isPrivate ? [icon("lock"), text.private] : [])),
     );
     open.addEventListener("click", () => this.onChosen(id));
     const bin = iconButton("bin", `${text.delete}: ${title}`, () => {
@@ -67,12 +86,9 @@ export class History {
   }
 
   private delete(id: string, row: HTMLElement): void {
-    const { text, server, conversation } = this.context;
+    const { text, deleteConversation } = this.context;
     void this.attempt(async () => {
-      await server.delete(id).catch((error: unknown) => {
-        if (!isUnusable(error)) throw error; // Otherwise another tab was first.
-      });
-      if (conversation.id === id) void conversation.show("");
+      await deleteConversation(id);
       this.element.focus();
       row.remove();
       this.status.append(text.deleted);

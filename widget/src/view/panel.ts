@@ -2,6 +2,7 @@ import { failureOf } from "../core/failure.js";
 import { element } from "../dom.js";
 import { tellOwner } from "../owner-advice.js";
 import { createAnnouncer } from "./announcer.js";
+import type { Attachments } from "./attachments.js";
 import { iconButton } from "./buttons.js";
 import { Composer } from "./composer.js";
 import type { Context } from "./context.js";
@@ -13,6 +14,8 @@ import { Transcript } from "./transcript.js";
 /** What the chat holds, whichever frame it stands in. */
 export class Panel {
   readonly parts: HTMLElement[];
+  readonly attachments: Attachments;
+  private readonly announcer: HTMLElement;
   private readonly composer: Composer;
   private readonly transcript: Transcript;
   private readonly historyButton: HTMLElement;
@@ -24,12 +27,14 @@ export class Panel {
   ) {
     const { text, conversation } = context;
     this.composer = new Composer(context);
+    this.attachments = this.composer.attachments;
+    this.announcer = createAnnouncer(context);
     this.transcript = new Transcript(context, () => this.composer.focus());
     this.historyButton = iconButton("history", text.history, () => this.showHistory(!this.history));
     const compose = iconButton("compose", text.newConversation, () => this.choose(""));
     const close = onClose ? [iconButton("close", text.close, onClose)] : [];
-    const header = this.createHeader(this.historyButton, compose, ...close);
-    this.parts = [header, this.transcript.element, this.composer.element, createAnnouncer(context)];
+    const header = this.createHeader(...this.createShareButton(), this.historyButton, compose, ...close);
+    this.parts = [header, this.transcript.element, this.composer.element, this.announcer];
     // A question from the host's page must not be answered out of sight.
     conversation.subscribe({
       changed: ({ messageId }) => conversation.busy && !messageId && this.showHistory(false),
@@ -38,8 +43,9 @@ export class Panel {
 
   /** Shows a stored conversation, or with an empty id a new one. */
   show(conversationId: string): void {
-    const { text, conversation } = this.context;
+    const { text, conversation, keychain } = this.context;
     this.showHistory(false);
+    keychain.expire();
     conversation.show(conversationId).catch((error: unknown) => {
       const failure = failureOf(error);
       if (failure.advice) tellOwner(failure.advice);
@@ -50,6 +56,11 @@ export class Panel {
 
   forgetDraft(): void {
     this.composer.clear();
+    this.attachments.take();
+  }
+
+  announce(words: string): void {
+    this.announcer.textContent = words;
   }
 
   /** For when its frame has appeared. */
@@ -72,6 +83,22 @@ export class Panel {
     this.transcript.element.hidden = this.composer.element.hidden = isShown;
     this.historyButton.setAttribute("aria-expanded", String(isShown));
     if (hadFocus) this.historyButton.focus();
+  }
+
+  /** Shown once the conversation holds something, if the owner allows shares. */
+  private createShareButton(): HTMLElement[] {
+    const { text, setup, conversation, embeds } = this.context;
+    if (!setup.appearance.visitor_shares_enabled) return [];
+    const button = iconButton("share", text.share, () => {
+      this.showHistory(false);
+      void embeds.use(this.attachments.element, (loaded) => loaded.shareChat());
+    });
+    const offer = (hasContent: boolean) => (button.hidden = !hasContent || !conversation.chat?.keys);
+    conversation.subscribe({
+      replaced: (exchanges) => offer(exchanges.length > 0),
+      changed: ({ messageId }) => messageId && offer(true),
+    });
+    return [button];
   }
 
   private createHeader(...buttons: HTMLElement[]): HTMLElement {

@@ -1,5 +1,5 @@
 import { Outcome } from "@citewell/client/conversation_pb";
-import { type Exchange, hasEnded } from "../core/exchange.js";
+import { canRetry, type Exchange, hasEnded } from "../core/exchange.js";
 import { element } from "../dom.js";
 import { MarkdownStream } from "../markdown/stream.js";
 import { Actions } from "./actions.js";
@@ -8,6 +8,7 @@ import { Citations } from "./citations.js";
 import type { Context } from "./context.js";
 import { icon, type IconName } from "./icons.js";
 import { createNotice } from "./notice.js";
+import { createSendToOwner } from "./send-to-owner.js";
 import { markSentences } from "./unsupported.js";
 
 /** The values of `data-outcome`. An outcome from a newer server shows as a generated answer. */
@@ -20,6 +21,12 @@ const OUTCOME_NAMES: Partial<Record<Outcome, string>> = {
 /** A long answer has hundreds of marks and buttons, too many to lay out in one frame. */
 const EDITS_A_STEP = 25;
 
+interface Surroundings {
+  createSlots(): HTMLElement[];
+  onRetry?: () => void;
+  onDeleted: () => void;
+}
+
 /** One attempt at a reply, from the first wait to its end, when `data-outcome` is set. */
 export class Reply {
   readonly element = element("div", { class: "reply" });
@@ -29,8 +36,8 @@ export class Reply {
 
   constructor(
     private readonly context: Context,
-    readonly exchange: Exchange,
-    private onRetry?: () => void,
+    private readonly exchange: Exchange,
+    private readonly around: Surroundings,
   ) {
     const dots = [element("i"), element("i"), element("i")];
     const attributes = { class: "waiting", role: "img", "aria-label": context.text.searching };
@@ -55,13 +62,14 @@ export class Reply {
 
   /** Only the latest question can be asked again in place. */
   withdrawRetry(): void {
-    this.onRetry = undefined;
-    this.element.querySelector(".retry")?.remove();
+    this.around.onRetry = undefined;
+    this.element.querySelector(":scope > .notice .retry")?.remove();
   }
 
   private *showEnded(): Generator<void> {
     const { text } = this.context;
-    const { citations, unsupportedSentences, failure, outcome } = this.exchange;
+    const { exchange, around } = this;
+    const { citations, unsupportedSentences, failure, outcome } = exchange;
     const answer = this.stream.element;
     if (!answer.parentNode) this.bubble.remove();
 
@@ -79,17 +87,20 @@ export class Reply {
     if (outcome === Outcome.QUOTED) this.bubble.prepend(label("quote", text.quoted));
     if (outcome === Outcome.REFUSED) this.bubble.prepend(label("search", text.refused));
     if (unsupportedSentences.length > 0) this.bubble.append(label("alert", text.unsupported));
+    // Only now, since most placeholders end within the stream, and with nothing to show.
+    this.element.append(...around.createSlots());
     if (citations.length > 0) this.element.append(sources.element);
+    if (outcome === Outcome.REFUSED && exchange.chat?.isPrivate && exchange.question)
+      this.element.append(createSendToOwner(this.context, exchange));
 
     if (failure) {
-      this.element.append(createNotice(text, failure, () => this.onRetry?.()));
-      if (!this.onRetry) this.withdrawRetry();
-      this.element.dataset.outcome = this.exchange.text ? "interrupted" : "failed";
-      return;
+      this.element.append(createNotice(text, failure, () => around.onRetry?.()));
+      if (!around.onRetry || !canRetry(exchange)) this.withdrawRetry();
     }
-    if (outcome !== Outcome.SMALL_TALK)
-      this.element.append(new Actions(this.context, this.exchange).element);
-    this.element.dataset.outcome = (outcome && OUTCOME_NAMES[outcome]) || "generated";
+    if (exchange.messageId || exchange.earlierAttempts.length > 0)
+      this.element.append(new Actions(this.context, exchange, around.onDeleted).element);
+    if (failure) this.element.dataset.outcome = exchange.text ? "interrupted" : "failed";
+    else this.element.dataset.outcome = (outcome && OUTCOME_NAMES[outcome]) || "generated";
   }
 }
 

@@ -1,12 +1,14 @@
 import { fromHex, mix, readableOn, toCss } from "../colors.js";
-import type { Setup } from "../contract.js";
+import type { Setup, Tag } from "../contract.js";
 
 /** The backgrounds that links stand on: the panel's, and a reply's. */
 const SURFACES = { light: ["#ffffff", "#f3f4f7"], dark: ["#17191f", "#242730"] } as const;
 const TINT_SHARE = { light: 0.13, dark: 0.26 };
 
+type Themed = Pick<Setup, "appearance" | "root" | "signal"> & { tag: Pick<Tag, "theme"> };
+
 /** Keeps the theme with the visitor's system, unless the tag or the project has chosen one. */
-export function applyTheme({ tag, appearance, root, signal }: Setup): void {
+export function applyTheme({ tag, appearance, root, signal }: Themed): void {
   const chosen = (tag.theme || (appearance.theme ?? "")).toLowerCase();
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   const apply = () => {

@@ -2,8 +2,9 @@ import { type Exchange, hasEnded } from "../core/exchange.js";
 import { element } from "../dom.js";
 import { renderMarkdown } from "../markdown/render.js";
 import { textButton } from "./buttons.js";
-import { type Context, subheading } from "./context.js";
-import { Reply } from "./reply.js";
+import type { Context } from "./context.js";
+import { Slots, whenNear } from "./slots.js";
+import { Turn } from "./turn.js";
 
 /** Within this many pixels of the end, the visitor counts as following the reply. */
 const FOLLOWING_DISTANCE = 8;
@@ -16,8 +17,11 @@ const REPLIES_A_FRAME = 4;
 /** The scrolling list of questions and replies. */
 export class Transcript {
   readonly element: HTMLElement;
-  private readonly undrawn = new Set<Reply>();
-  private latest?: Reply;
+  private readonly slots: Slots;
+  private readonly undrawn = new Set<Turn>();
+  private turns: Turn[] = [];
+  /** Aborted when another conversation takes this one's place. */
+  private shown = new AbortController();
   private isRestoring = false;
   private timer?: number;
 
@@ -28,77 +32,131 @@ export class Transcript {
   ) {
     const attributes = { role: "region", tabindex: "0", "aria-label": context.text.conversation };
     this.element = element("div", { class: "transcript", ...attributes });
+    this.slots = new Slots(context.embeds, this.element);
     context.conversation.subscribe({
       changed: (exchange) => this.show(exchange),
       replaced: (exchanges) => this.restore(exchanges),
     });
+    context.setup.signal.addEventListener("abort", () => this.clear());
   }
 
   scrollToLatest(): void {
-    this.element.scrollTop = (this.latest?.element.offsetTop ?? 0) - QUESTION_ROOM;
+    this.element.scrollTop = this.latestReplyTop;
+  }
+
+  private get latestReplyTop(): number {
+    return (this.turns.at(-1)?.reply.element.offsetTop ?? 0) - QUESTION_ROOM;
+  }
+
+  private clear(): void {
+    this.shown.abort();
+    for (const turn of this.turns.splice(0)) turn.stop();
+    this.undrawn.clear();
   }
 
   private restore(exchanges: Exchange[]): void {
     const { text, setup, conversation } = this.context;
     const greeting = element("div", { class: "greeting bubble markdown", dir: "auto" });
     greeting.append(...renderMarkdown(setup.appearance.greeting || text.greeting));
-    const starters = (conversation.id ? [] : (setup.appearance.starter_questions ?? [])).map(
+    const starters = (conversation.isLoading ? [] : (setup.appearance.starter_questions ?? [])).map(
       (question) => textButton(question, () => this.start(question), "starter"),
     );
     this.element.replaceChildren(greeting, element("div", { class: "starters" }, ...starters));
-    this.undrawn.clear();
-    this.latest = undefined;
+    this.clear();
+    this.shown = new AbortController();
     this.isRestoring = exchanges.length > 0;
-    for (const exchange of exchanges) this.add(exchange);
+    // The latest is drawn first, since it is the one in view.
+    for (const turn of exchanges.map((one) => this.add(one)).reverse()) this.schedule(turn);
   }
 
   private start(question: string): void {
-    // Focus in the text box would bring a phone's keyboard up over the answer.
-    if (matchMedia("(pointer: coarse)").matches) this.element.focus();
-    else this.focusComposer();
+    this.takeFocus();
     void this.context.conversation.ask(question);
   }
 
+  /** Focus in the text box would bring a phone's keyboard up over the answer. */
+  private takeFocus(): void {
+    if (matchMedia("(pointer: coarse)").matches) this.element.focus();
+    else this.focusComposer();
+  }
+
   private show(exchange: Exchange): void {
-    const { latest } = this;
-    if (latest?.exchange !== exchange) {
-      this.add(exchange);
+    let turn = this.turns.at(-1);
+    if (turn?.exchange !== exchange) {
+      turn = this.add(exchange);
       this.element.scrollTop = this.element.scrollHeight;
-    } else if (!exchange.text && !hasEnded(exchange)) {
-      this.undrawn.delete(latest);
-      latest.element.replaceWith(this.createReply(exchange));
-    } else this.schedule(latest);
+    } else if (!exchange.text && !hasEnded(exchange)) turn.restart();
+    this.schedule(turn);
   }
 
-  private add(exchange: Exchange): void {
-    this.latest?.withdrawRetry();
+  private add(exchange: Exchange): Turn {
+    this.turns.at(-1)?.reply.withdrawRetry();
     this.element.querySelector(".starters")?.remove();
-    this.element.append(
-      subheading(this.context, { class: "unseen" }, this.context.text.youAsked),
-      element("p", { class: "question", dir: "auto" }, exchange.question),
-      this.createReply(exchange),
-    );
+    const turn = this.createTurn(exchange);
+    this.turns.push(turn);
+    this.element.append(turn.element);
+    return turn;
   }
 
-  private createReply(exchange: Exchange): HTMLElement {
-    this.latest = new Reply(this.context, exchange, () => {
-      this.focusComposer();
-      void this.context.conversation.retry();
+  private createTurn(exchange: Exchange): Turn {
+    return new Turn(this.context, exchange, this.slots, {
+      onRetry: () => {
+        this.focusComposer();
+        void this.context.conversation.retry();
+      },
+      onDeleted: (turn) => {
+        if (turn.element.matches(":focus-within")) this.takeFocus();
+        turn.stop();
+        turn.element.remove();
+        this.turns = this.turns.filter((other) => other !== turn);
+      },
     });
-    this.schedule(this.latest);
-    return this.latest.element;
   }
 
-  private schedule(reply?: Reply): void {
-    if (reply) this.undrawn.add(reply);
+  /** A button for the page before, which scrolling towards it also presses. */
+  private offerEarlier(): void {
+    const { text, conversation } = this.context;
+    if (!conversation.hasEarlier) return;
+    let isPressed = false;
+    const press = () => {
+      if (!isPressed) void this.showEarlier(button);
+      isPressed = true;
+    };
+    const button = textButton(text.earlier, press, "action earlier");
+    this.element.querySelector(".greeting")?.after(button);
+    whenNear(this.element, button, this.shown.signal, press);
+  }
+
+  /** They are drawn out of sight, so that what the visitor is reading can be held still. */
+  private async showEarlier(button: HTMLElement): Promise<void> {
+    const { signal } = this.shown;
+    const turns = (await this.context.conversation.takeEarlier()).map((one) => this.createTurn(one));
+    for (const turn of turns) {
+      turn.reply.withdrawRetry();
+      do await new Promise((resume) => setTimeout(resume));
+      while (!signal.aborted && !turn.step());
+    }
+    if (signal.aborted) return turns.forEach((turn) => turn.stop());
+
+    const fromEnd = this.element.scrollHeight - this.element.scrollTop;
+    if (button.matches(":focus")) this.element.focus();
+    button.replaceWith(...turns.map((turn) => turn.element));
+    this.turns.unshift(...turns);
+    this.offerEarlier();
+    this.element.scrollTop = this.element.scrollHeight - fromEnd;
+  }
+
+  private schedule(turn?: Turn): void {
+    if (turn) this.undrawn.add(turn);
     this.timer ??= setTimeout(() => this.draw(), FRAME_MS);
   }
 
   private draw(): void {
     const { scrollTop, scrollHeight, clientHeight } = this.element;
-    for (const reply of [...this.undrawn].slice(0, REPLIES_A_FRAME))
-      if (reply.step()) this.undrawn.delete(reply);
+    for (const turn of [...this.undrawn].slice(0, REPLIES_A_FRAME))
+      if (turn.step()) this.undrawn.delete(turn);
 
+    if (this.isRestoring && this.undrawn.size === 0) this.offerEarlier();
     if (this.isRestoring) this.scrollToLatest();
     else if (scrollHeight - clientHeight - scrollTop <= FOLLOWING_DISTANCE) this.follow(scrollTop);
     this.timer = undefined;
@@ -108,7 +166,7 @@ export class Transcript {
 
   /** Scrolls with a growing reply, but not past what the visitor has yet to read. */
   private follow(scrollTop: number): void {
-    const replyStart = (this.latest?.element.offsetTop ?? 0) - QUESTION_ROOM;
+    const replyStart = this.latestReplyTop;
     const isReadingOn = scrollTop > replyStart + FOLLOWING_DISTANCE;
     this.element.scrollTop = isReadingOn ? this.element.scrollHeight : replyStart;
   }

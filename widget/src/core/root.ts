@@ -1,0 +1,51 @@
+import type { Bytes } from "../crypto/formats.js";
+
+const DATABASE = "citewell";
+const TABLE = "roots";
+
+export type Change = (stored?: Bytes) => Bytes;
+
+/**
+ * A project's root key in IndexedDB. A change reads and writes in one transaction, so of two tabs
+ * the second sees what the first wrote. It rejects where storage is blocked or full.
+ */
+export async function storedRoot(projectId: string, change?: Change): Promise<Bytes | undefined> {
+  const database = await open(change !== undefined);
+  if (!database) return undefined;
+  try {
+    // What is encrypted next would be lost with a root that had not reached the disk.
+    const mode = change ? "readwrite" : "readonly";
+    const transaction = database.transaction(TABLE, mode, { durability: "strict" });
+    const table = transaction.objectStore(TABLE);
+    const reading = table.get(projectId) as IDBRequest<Bytes | undefined>;
+    let root: Bytes | undefined;
+    reading.onsuccess = () => {
+      root = change?.(reading.result) ?? reading.result;
+      if (root !== reading.result) table.put(root, projectId);
+    };
+    await new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = reject;
+    });
+    return root;
+  } finally {
+    database.close();
+  }
+}
+
+/** Merely looking leaves no database behind. */
+function open(mayCreate: boolean): Promise<IDBDatabase | undefined> {
+  return new Promise((resolve, reject) => {
+    const request = indexedDB.open(DATABASE);
+    request.onupgradeneeded = () => {
+      if (mayCreate) return void request.result.createObjectStore(TABLE);
+      resolve(undefined);
+      request.transaction?.abort();
+    };
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = (event) => {
+      event.preventDefault(); // Or Firefox reports it to the host's page.
+      reject(request.error as Error);
+    };
+  });
+}

@@ -1,0 +1,106 @@
+import { canEncrypt } from "../core/keychain.js";
+import { element } from "../dom.js";
+import type { Attachment } from "../embeds/contract.js";
+import { iconButton } from "./buttons.js";
+import type { Context } from "./context.js";
+
+const MOST_ATTACHMENTS = 10;
+
+/** The embeds that go with the next question. They outlast the conversation that they came from. */
+export class Attachments {
+  /** The code for embeds draws uploads' progress and failures here. */
+  readonly uploadStatus = element("div", { class: "upload-status" });
+  readonly element: HTMLElement;
+  /** Missing unless the owner allows uploads. */
+  readonly button?: HTMLElement;
+  private readonly list: HTMLElement;
+  private readonly warning = element("p", { class: "warning", "aria-live": "polite" });
+  private readonly chips = new Map<string, { chip: HTMLElement; conversationId: string }>();
+  private uploads = 0;
+
+  constructor(
+    private readonly context: Context,
+    private readonly composer: { focus(): void; showDraft(): void },
+  ) {
+    const { text, setup } = context;
+    this.list = element("ul", { class: "chips", "aria-label": text.attachments });
+    this.element = element("div", { class: "attachments" }, this.uploadStatus, this.warning, this.list);
+    if (!setup.appearance.visitor_uploads_enabled || !canEncrypt()) return;
+
+    const picker = element("input", { type: "file", multiple: "", hidden: "" });
+    picker.addEventListener("change", () => {
+      void this.upload([...(picker.files ?? [])]);
+      picker.value = ""; // Or choosing the same file again would do nothing.
+    });
+    this.element.append(picker);
+    this.button = iconButton("attach", text.attach, () => picker.click());
+    this.acceptFiles(setup.root);
+  }
+
+  get isUploading(): boolean {
+    return this.uploads > 0;
+  }
+
+  add({ embedId, title }: Attachment): void {
+    const { text, conversation } = this.context;
+    if (this.chips.has(embedId)) return;
+    if (this.chips.size >= MOST_ATTACHMENTS) {
+      this.warning.textContent = text.tooManyAttachments(MOST_ATTACHMENTS.toLocaleString(text.locale));
+      return;
+    }
+    const remove = iconButton("close", text.remove(title), () => {
+      this.composer.focus();
+      this.remove(embedId);
+    });
+    const chip = element("li", { class: "chip" }, element("bdi", { title }, title), remove);
+    this.chips.set(embedId, { chip, conversationId: conversation.id });
+    this.list.append(chip);
+  }
+
+  /** Removes those that were added in one conversation, or all, and gives their ids. */
+  take(conversationId?: string): string[] {
+    const ids = [...this.chips]
+      .filter(([, added]) => !conversationId || added.conversationId === conversationId)
+      .map(([id]) => id);
+    for (const id of ids) this.remove(id);
+    return ids;
+  }
+
+  private remove(embedId: string): void {
+    this.chips.get(embedId)?.chip.remove();
+    this.chips.delete(embedId);
+    this.warning.textContent = "";
+  }
+
+  private acceptFiles(area: HTMLElement): void {
+    const take = (event: Event, data: DataTransfer | null) => {
+      if (!data?.files.length) return;
+      event.preventDefault();
+      event.stopPropagation(); // The host's page may take files too.
+      void this.upload([...data.files]);
+    };
+    area.addEventListener("dragover", (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      area.classList.add("dropping");
+    });
+    for (const type of ["dragleave", "drop"])
+      area.addEventListener(type, () => area.classList.remove("dropping"));
+    area.addEventListener("drop", (event) => take(event, event.dataTransfer));
+    area.addEventListener("paste", (event) => {
+      // Word processors put a picture of the copied text beside it.
+      if (!event.clipboardData?.types.includes("text/rtf")) take(event, event.clipboardData);
+    });
+  }
+
+  private async upload(files: File[]): Promise<void> {
+    await this.context.embeds.use(this.element, async (embeds) => {
+      this.uploads++;
+      this.composer.showDraft();
+      await embeds.upload(files).finally(() => {
+        this.uploads--;
+        this.composer.showDraft();
+      });
+    });
+  }
+}

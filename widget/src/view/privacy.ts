@@ -1,0 +1,28 @@
+import { canEncrypt } from "../core/keychain.js";
+import { element } from "../dom.js";
+import type { Context } from "./context.js";
+import { icon } from "./icons.js";
+
+/** Says who can read the conversation, and unfolds to explain. Hidden while that is unknown. */
+export function createPrivacyBadge({ text, conversation }: Context): HTMLElement {
+  const summary = element("summary");
+  const explanation = element("p");
+  const badge = element("details", { class: "privacy", hidden: "" }, summary, explanation);
+  const show = () => {
+    const { isPrivate } = conversation;
+    badge.hidden = isPrivate === undefined;
+    const mode = !isPrivate ? "standard" : canEncrypt() ? "private" : "insecure";
+    if (mode === badge.dataset.mode) return;
+    badge.dataset.mode = mode;
+    badge.open = mode === "insecure";
+    const [sign, name, meaning] = {
+      standard: [icon("eye"), text.standard, text.standardMeans],
+      private: [icon("lock"), text.private, text.privateMeans],
+      insecure: [icon("alert"), text.private, text.failures.insecure],
+    }[mode] as [SVGElement, string, string];
+    summary.replaceChildren(sign, name, icon("down"));
+    explanation.textContent = meaning;
+  };
+  conversation.subscribe({ identified: show });
+  return badge;
+}

@@ -1,0 +1,68 @@
+import { recoveryCode, rootOf } from "../crypto/recovery.js";
+import { element } from "../dom.js";
+import { copyButton, textButton } from "./buttons.js";
+import { askToConfirm } from "./confirmation.js";
+import type { Context } from "./context.js";
+import { icon } from "./icons.js";
+
+const LONGEST_INPUT = 500;
+
+/** Shows the code that carries the visitor's conversations to another browser, and takes one. */
+export class Recovery {
+  readonly element: HTMLElement;
+  private readonly own = element("div", { class: "recovery-own" });
+
+  constructor(
+    private readonly context: Context,
+    private readonly projectId: string,
+    private readonly onRecovered: () => void,
+  ) {
+    const { text } = context;
+    const summary = element("summary", {}, icon("key"), text.recovery, icon("down"));
+    const parts = [summary, element("p", {}, text.recoveryMeans), this.own, this.createForm()];
+    this.element = element("details", { class: "recovery" }, ...parts);
+    // Each time, so that the code is not left on the screen.
+    this.element.addEventListener("toggle", () => void this.offerCode());
+  }
+
+  private async offerCode(): Promise<void> {
+    const { text, keychain } = this.context;
+    const secrets = await keychain.find();
+    if (!secrets) return this.own.replaceChildren();
+    const code = await recoveryCode(secrets.root, this.projectId);
+    const show = () => {
+      const shown = element("code", { dir: "ltr", tabindex: "-1", translate: "no" }, code);
+      this.own.replaceChildren(shown, ...copyButton(text.copyRecovery, text.copied, () => code));
+      shown.focus();
+    };
+    this.own.replaceChildren(textButton(text.showCode, show));
+  }
+
+  private createForm(): HTMLElement {
+    const { text, recover } = this.context;
+    const problem = element("p", { id: "code-problem", class: "warning", "aria-live": "polite" });
+    const input = element("input", {
+      ...{ name: "code", dir: "auto", maxlength: String(LONGEST_INPUT), required: "" },
+      ...{ autocomplete: "off", autocapitalize: "characters", spellcheck: "false" },
+      ...{ placeholder: text.enterCode, "aria-label": text.enterCode, "aria-describedby": problem.id },
+    });
+    const use = element("button", { class: "action" }, text.useCode);
+    const form = element("form", { class: "comment" }, input, use);
+    const place = element("div", { class: "recovery-other" }, form, problem);
+    const check = async () => {
+      const root = await rootOf(input.value, this.projectId);
+      problem.textContent = root ? "" : text.wrongCode;
+      input.setAttribute("aria-invalid", String(!root));
+      place.querySelector(".confirm")?.remove();
+      if (!root) return;
+      const act = () => recover(root).then(this.onRecovered);
+      const choice = { question: text.confirmRecovery, action: text.replace, act };
+      askToConfirm(text, input, place, { ...choice, isDangerous: true });
+    };
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      void check();
+    });
+    return place;
+  }
+}

@@ -1,0 +1,46 @@
+import { type EmbedReference, EmbedStatus } from "@citewell/client/embed_reference_pb";
+import type { Chat } from "../core/chat.js";
+import { element } from "../dom.js";
+import type { LazyEmbeds } from "./embeds.js";
+
+/** Far enough ahead that cards are usually there when they scroll in. */
+const NEARNESS = "200px 0px";
+/** About that of a card, so that the transcript does not jump when they come. */
+const CARD_HEIGHT = 72;
+
+/** Makes the places for embeds, and has each filled when it comes near the visible part. */
+export class Slots {
+  constructor(
+    private readonly embeds: LazyEmbeds,
+    private readonly scroller: HTMLElement,
+  ) {}
+
+  /** None for an embed whose answer says it all. */
+  create(chat: Chat, references: EmbedReference[], signal: AbortSignal): HTMLElement[] {
+    return references
+      .filter(({ status, cardCount }) => cardCount > 0 || status !== EmbedStatus.FINISHED)
+      .map((reference) => {
+        const room = element("div");
+        room.style.minHeight = `${(reference.cardCount || 1) * CARD_HEIGHT}px`;
+        const slot = element("div", { class: "embed-slot" }, room);
+        const fill = () =>
+          this.embeds.use(room, (embeds) => embeds.show(slot, chat, reference, signal));
+        whenNear(this.scroller, slot, signal, () => void fill());
+        return slot;
+      });
+  }
+}
+
+/** Acts once. */
+export function whenNear(root: Element, target: Element, signal: AbortSignal, act: () => void) {
+  const observer = new IntersectionObserver(
+    (entries) => {
+      if (!entries.at(-1)?.isIntersecting) return;
+      observer.disconnect();
+      act();
+    },
+    { root, rootMargin: NEARNESS },
+  );
+  observer.observe(target);
+  signal.addEventListener("abort", () => observer.disconnect());
+}

@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { isShareLink, withoutSecrets } from "../src/core/links.js";
+
+const SERVER = "https://chat.example.com";
+const SECRET = "Zm9v-YmFy_0123456789abcdefghijklmnopqrstuvw";
+const LINK = `${SERVER}/s/shr_01#${SECRET}`;
+
+test.each([
+  [LINK, true],
+  [`See ${LINK}`, false],
+  [`${LINK} please`, false],
+  [`${SERVER}/s/shr_01`, false],
+  [`${SERVER}.evil.test/s/shr_01#${SECRET}`, false],
+])("%s is just a share's link: %s", (text, expected) => {
+  expect(isShareLink(text, SERVER)).toBe(expected);
+});
+
+test.each([
+  [`What is (${LINK}), and ${LINK}?`, `What is (${SERVER}/s/shr_01), and ${SERVER}/s/shr_01?`],
+  [`other.test/s/shr_01%23${SECRET}`, "other.test/s/shr_01"],
+  ["https://shop.test/s/tea#prices", "https://shop.test/s/tea#prices"],
+])("%s is sent as %s", (text, expected) => {
+  expect(withoutSecrets(text)).toBe(expected);
+});
