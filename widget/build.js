@@ -21,6 +21,25 @@ const shared = {
   outdir: "dist",
 };
 
+/**
+ * esbuild makes a chunk for each set of lazy modules that share code, and many small files gzip
+ * badly. If every lazy module imports the whole panel, the panel stays in one chunk.
+ */
+const panelInOneChunk = {
+  name: "panel-in-one-chunk",
+  setup(bundler) {
+    const lazy = new Set();
+    bundler.onResolve({ filter: /^\./ }, ({ kind, resolveDir, path }) => {
+      if (kind === "dynamic-import") lazy.add(join(resolveDir, path).replace(/\.js$/, ".ts"));
+    });
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      if (!lazy.has(path)) return undefined;
+      const panel = JSON.stringify(inWidget("src/assistant.ts"));
+      return { contents: `${readFileSync(path, "utf8")}\nimport ${panel};`, loader: "ts" };
+    });
+  },
+};
+
 async function stylesAsString(path) {
   if (!existsSync(inWidget(path))) return '""';
   const styles = await build({ ...shared, entryPoints: [path], write: false });
@@ -61,6 +80,7 @@ const { metafile } = await build({
   entryPoints: { panel: "src/assistant.ts" },
   entryNames: "[name]-[hash]",
   metafile: true,
+  plugins: [...modules.plugins, panelInOneChunk],
 });
 const outputs = Object.keys(metafile.outputs);
 const panel = outputs.find((path) => basename(path).startsWith("panel-"));

@@ -3,6 +3,8 @@ import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { fromBinary } from "@bufbuild/protobuf";
 import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
+import { ChatService } from "@citewell/client/chat_service_pb";
+import { EmbedService } from "@citewell/client/embed_service_pb";
 
 /** connect-web picks its format as it runs, so its JSON code is bundled though the widget is binary. */
 export const withoutProtobufJson = {
@@ -27,7 +29,7 @@ const FILE_DESC = `
 
 /**
  * Generated code holds its descriptors in base64, which gzips badly and takes the schema of all
- * descriptors to read. This reads them at build time.
+ * descriptors to read. This reads them at build time, and keeps what visitors' calls need.
  */
 export const withDecodedDescriptors = {
   name: "with-decoded-descriptors",
@@ -43,9 +45,27 @@ export const withDecodedDescriptors = {
   },
 };
 
-/** Without the server's custom options: their declarations, and their values in `$unknown`. */
+/** The names of the messages that visitors' calls carry. The widget never reads a trace. */
+const CARRIED = new Set();
+function carry(message) {
+  if (!message || CARRIED.has(message.typeName) || message.name === "Trace") return;
+  CARRIED.add(message.typeName);
+  for (const field of message.fields) carry(field.message);
+}
+for (const { input, output } of [...ChatService.methods, ...EmbedService.methods])
+  [input, output].forEach(carry);
+
 function decoded(base64) {
   const file = fromBinary(FileDescriptorProtoSchema, Buffer.from(base64, "base64"));
-  file.extension = [];
+  if (file.package === "citewell.v1") {
+    // Generated code finds a message by its position, so an unused one stays, empty.
+    for (const message of file.messageType)
+      if (!CARRIED.has(`${file.package}.${message.name}`))
+        Object.assign(message, { field: [], oneofDecl: [] });
+    // The binary format needs only an open enum's default.
+    for (const { value } of file.enumType) value.length = 1;
+    // The server's custom options are declared here, and their values are in `$unknown`.
+    file.extension = [];
+  }
   return JSON.stringify(file, (name, value) => (name.startsWith("$") ? undefined : value));
 }
