@@ -82,5 +82,5 @@ def each_state(widget, project, vendor):
     yield "too long"
 
     click("button.history")
-    click(".bin")
+    click(".history .bin")
     yield "history"
