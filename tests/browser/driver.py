@@ -18,6 +18,7 @@ class Widget:
         self.questions = root.locator(".question")
         self.replies = root.locator(".reply")
         self.reply = self.replies.last
+        self.privacy = root.locator(".privacy summary")
         self.announcer = root.get_by_role("status")
 
     def button(self, name: str) -> Locator:
@@ -31,6 +32,12 @@ class Widget:
     def ask(self, question: str) -> None:
         self.input.fill(question)
         self.input.press("Enter")
+
+    def converse(self, question: str, outcome: str) -> None:
+        """Asks, and waits for the reply to that very question."""
+        self.ask(question)
+        expect(self.questions.last).to_contain_text(question[:20])
+        self.expect_outcome(outcome)
 
     def expect_outcome(self, outcome: str) -> None:
         expect(self.reply).to_have_attribute("data-outcome", outcome)

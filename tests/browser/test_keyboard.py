@@ -26,6 +26,8 @@ def test_a_whole_conversation_works_by_keyboard(shop, visit, script_tag):
     tab_to(widget.button("Not helpful"))
     expect(widget.button("Submit")).to_be_visible()
     keyboard.press("Tab")
+    expect(widget.button("Delete question and answer")).to_be_focused()
+    keyboard.press("Tab")
     keyboard.type("Too short")
     keyboard.press("Enter")
     expect(widget.button("Submit")).to_be_hidden()

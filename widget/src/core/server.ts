@@ -49,10 +49,13 @@ export class Server {
 
   /** Begins it without a question. */
   async begin(draft: Chat): Promise<Chat> {
-    const begun = await this.client
-      .beginConversation(termsOf(draft), await this.own(""))
-      .catch((error: unknown) => this.explain(error, draft));
-    return chatOf(begun, await this.visitor.keychain.find());
+    try {
+      const begun = await this.client.beginConversation(termsOf(draft), await this.own());
+      return await chatOf(begun, await this.visitor.keychain.find());
+    } catch (error) {
+      await this.checkMode(draft, error);
+      throw error;
+    }
   }
 
   /** The reply's events. If the server needs keys, it is asked again with them. */
@@ -71,11 +74,11 @@ export class Server {
         recordKeys.push(...(await Promise.all(needed.map((one) => this.withKey(chat, one)))));
       }
     } catch (error) {
-      if (question.embedIds.length > 0 && hasCode(error, Code.NotFound)) {
-        if (chat.id) await this.read(chat.id, signal);
-        throw new Failed("attachment");
-      }
-      await this.explain(error, chat);
+      await this.checkMode(chat, error);
+      if (!question.embedIds.length || !hasCode(error, Code.NotFound, Code.FailedPrecondition))
+        throw error;
+      if (chat.id) await this.read(chat.id, signal); // It rejects if that is what is gone.
+      throw new Failed("attachment");
     }
   }
 
@@ -150,13 +153,11 @@ export class Server {
   }
 
   /** A new conversation is refused if the owner has changed the mode since the page loaded. */
-  private async explain(error: unknown, chat: Chat): Promise<never> {
-    if (!chat.id && hasCode(error, Code.FailedPrecondition, Code.InvalidArgument)) {
-      await this.project.refresh();
-      if (chat.isPrivate && !this.project.isPrivate) throw new Failed("not-private");
-      if (this.project.isPrivate && !chat.keys) throw new Failed("insecure");
-    }
-    throw error;
+  private async checkMode(chat: Chat, refusal: unknown): Promise<void> {
+    if (chat.id || !hasCode(refusal, Code.FailedPrecondition, Code.InvalidArgument)) return;
+    await this.project.refresh();
+    if (chat.isPrivate && !this.project.isPrivate) throw new Failed("not-private");
+    if (this.project.isPrivate && !chat.keys) throw new Failed("insecure");
   }
 }
 

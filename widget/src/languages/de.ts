@@ -86,7 +86,7 @@ export default {
       "Der private Modus wurde abgeschaltet, Ihre Frage daher nicht gespeichert. Wenn Sie sie wiederholen, kann der Betreiber sie lesen.",
     unreadable:
       "Eine Nachricht ist nicht lesbar: Sie wurde verändert, oder der Schlüssel ist falsch. Löschen Sie sie oder beginnen Sie eine neue Unterhaltung.",
-    attachment: "Ein Anhang existiert nicht mehr. „Wiederholen“ fragt ohne Anhänge.",
+    attachment: "Ein Anhang fehlt oder ist hier nicht verwendbar. „Wiederholen“ fragt ohne Anhänge.",
     server: "Bei uns ist etwas schiefgelaufen.",
   },
 } satisfies Words;

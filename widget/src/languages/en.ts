@@ -83,7 +83,7 @@ export default {
       "Private mode was turned off, so your question wasn’t stored. If you retry, the site’s owner can read it.",
     unreadable:
       "A message can’t be read: it was altered, or the key is wrong. Delete it, or start a new conversation.",
-    attachment: "An attachment no longer exists. Retry asks without attachments.",
+    attachment: "An attachment is gone, or can’t be used here. Retry asks without attachments.",
     server: "Something went wrong on our side.",
   },
 };

@@ -86,7 +86,7 @@ export default {
       "Se desactivó el modo privado, así que tu pregunta no se guardó. Si reintentas, el propietario del sitio podrá leerla.",
     unreadable:
       "No se puede leer un mensaje: se alteró o la clave es incorrecta. Elimínalo o empieza una nueva conversación.",
-    attachment: "Un adjunto ya no existe. Al reintentar se pregunta sin adjuntos.",
+    attachment: "Un adjunto ya no existe o no sirve aquí. Al reintentar se pregunta sin adjuntos.",
     server: "Algo ha fallado por nuestra parte.",
   },
 } satisfies Words;

@@ -88,7 +88,7 @@ export default {
       "Le mode privé a été désactivé\u00a0: votre question n’a pas été stockée. Si vous réessayez, le propriétaire du site pourra la lire.",
     unreadable:
       "Un message est illisible\u00a0: il a été modifié, ou la clé est incorrecte. Supprimez-le, ou commencez une nouvelle conversation.",
-    attachment: "Une pièce jointe n’existe plus. Réessayer pose la question sans pièces jointes.",
+    attachment: "Une pièce jointe n’existe plus ou est inutilisable ici. Réessayer pose la question sans pièces jointes.",
     server: "Un problème est survenu de notre côté.",
   },
 } satisfies Words;

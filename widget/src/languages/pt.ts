@@ -85,7 +85,7 @@ export default {
       "O modo privado foi desativado, então sua pergunta não foi guardada. Se você repetir, o dono do site poderá lê-la.",
     unreadable:
       "Não é possível ler uma mensagem: ela foi alterada ou a chave está errada. Exclua-a ou comece uma nova conversa.",
-    attachment: "Um anexo não existe mais. Repetir faz a pergunta sem anexos.",
+    attachment: "Um anexo não existe mais ou não serve aqui. Repetir faz a pergunta sem anexos.",
     server: "Algo deu errado do nosso lado.",
   },
 } satisfies Words;

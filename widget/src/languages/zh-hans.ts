@@ -80,7 +80,7 @@ export default {
     insecure: "私密对话需要安全页面（HTTPS），而本页面不是。",
     "not-private": "私密模式已关闭，因此你的问题未被保存。如果重试，网站所有者将能阅读它。",
     unreadable: "有一条消息无法读取：它被改动过，或密钥不对。请删除它，或开始新对话。",
-    attachment: "有附件已不存在。重试将不带附件提问。",
+    attachment: "有附件已不存在或不能在此使用。重试将不带附件提问。",
     server: "服务器出了点问题。",
   },
 } satisfies Words;

@@ -80,7 +80,7 @@ export default {
     insecure: "私密對話需要安全頁面（HTTPS），而本頁面不是。",
     "not-private": "私密模式已關閉，因此你的問題未被儲存。如果重試，網站擁有者將能閱讀它。",
     unreadable: "有一則訊息無法讀取：它被更動過，或金鑰不對。請刪除它，或開始新對話。",
-    attachment: "有附件已不存在。重試將不帶附件提問。",
+    attachment: "有附件已不存在或不能在此使用。重試將不帶附件提問。",
     server: "伺服器發生問題。",
   },
 } satisfies Words;
