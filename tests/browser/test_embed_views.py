@@ -153,6 +153,17 @@ def test_a_full_view_and_the_decoder_load_when_first_opened(gallery):
     assert ["sheet-view" in url for url in gallery.requests if "-view" in url] == [True]
 
 
+def test_a_view_whose_code_did_not_load_can_be_tried_again(page, gallery):
+    page.context.set_offline(True)
+    gallery.open("sheet")
+    expect(gallery.dialog.get_by_role("alert")).to_contain_text("Check your connection.")
+    page.context.set_offline(False)
+
+    gallery.button("Retry").click()
+
+    expect(gallery.dialog).to_contain_text("€749")
+
+
 def test_hostile_values_stay_text_and_wrong_shapes_break_nothing(page, unvisited, console_errors):
     gallery = unvisited.visit("?players")
     bad = gallery.run("ids.filter(id => id.startsWith('bad-'))")

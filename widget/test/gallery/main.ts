@@ -1,5 +1,4 @@
 /** The views without a server, for `tests/browser/test_embed_views.py`, which drives `gallery`. */
-import type { Setup } from "../../src/contract.js";
 import { addStyles, element } from "../../src/dom.js";
 import { createViews } from "../../src/embeds/views/index.js";
 import { chooseLanguage } from "../../src/loader/language.js";
@@ -26,7 +25,7 @@ addStyles(shadow, LAUNCHER_STYLES + PANEL_STYLES + LAYOUT);
 const teardown = new AbortController();
 const { signal } = teardown;
 const appearance = { accent_color: "#3b4fd8" };
-applyTheme({ tag: { theme: "" }, appearance, root, signal } as unknown as Setup);
+applyTheme({ tag: { theme: "" }, appearance, root, signal });
 const views = await createViews(shadow, root, language);
 const library = new MemoryLibrary(SAMPLES);
 

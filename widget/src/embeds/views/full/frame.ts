@@ -7,7 +7,8 @@ import { createTitle, focusOpener } from "../dialog.js";
 import { embedIcon } from "../icons.js";
 import { createDetails, createEmblem, hasVersions, kindOf, titleOf } from "../naming.js";
 import { createLoading, loadInto } from "../states.js";
-import { fetched, type Screen, VIEWS } from "./screen.js";
+import { loadEditor, loadHistory, VIEWS } from "./loading.js";
+import type { Screen } from "./screen.js";
 
 interface Step {
   onBack?: () => void;
@@ -49,7 +50,7 @@ export class FullView {
       onBack: parent && backTo(parent),
       tools: this.createTools(embed),
       load: async (context) => {
-        const view = await fetched(VIEWS[kindOf(embed)]());
+        const view = await VIEWS[kindOf(embed)]();
         context.signal.throwIfAborted();
         const screen = await view(embed, context);
         return { ...screen, actions: [...(screen.actions ?? []), this.createAsk(embed)] };
@@ -65,7 +66,7 @@ export class FullView {
       onBack: () => this.show(latest),
       load: async (context) => {
         context.saves.addEventListener(embed.id, note, { signal: context.signal });
-        const { historyScreen } = await fetched(import("../versions/history-screen.js"));
+        const { historyScreen } = await loadHistory();
         return historyScreen(embed, context, (saved) => this.show(saved));
       },
     });
@@ -74,7 +75,7 @@ export class FullView {
   private showEditor(embed: Opened): void {
     this.draw(embed, {
       load: async (context) => {
-        const { editorScreen } = await fetched(import("../versions/editor-screen.js"));
+        const { editorScreen } = await loadEditor();
         return editorScreen(embed, context, (latest) => this.show(latest));
       },
       onShown: () => this.element.querySelector<HTMLElement>("textarea, input")?.focus(),
