@@ -6,7 +6,7 @@ import { titleOf } from "./records.js";
 import { throwAsTrouble } from "./remote.js";
 import { openShareDialog } from "./shares/dialog.js";
 import { listVersions, saveVersion } from "./versions.js";
-import type { Library, Versions } from "./views/contract.js";
+import { type Library, Refusal, type Versions } from "./views/contract.js";
 
 /** An edit's size is checked here, so the limit that the server names is that of their number. */
 const MEANINGS: Record<string, Cause> = {
@@ -20,7 +20,7 @@ export function createLibrary(context: Context, chat: OpenChat): Library {
     host.setup.appearance;
   const save: Versions["save"] = async (latest, next) => {
     const saved = await saveVersion(context, latest, next).catch((error: unknown) => {
-      throw new Error(words.problems[causeOf(error, MEANINGS)]);
+      throw new Refusal(words.problems[causeOf(error, MEANINGS)]);
     });
     return saved === "stale" ? saved : opened(saved);
   };

@@ -2,15 +2,11 @@
 import { encode } from "@toon-format/toon";
 import { Problem } from "../problems.js";
 import type { Draft } from "../records.js";
+import { INLINE } from "../views/media-types.js";
 
 const MOST_BYTES = 10 * 1024 * 1024;
 const LONGEST_NAME = 200;
 const LONGEST_MEDIA_TYPE = 100;
-const INLINE = {
-  image: ["png", "jpeg", "gif", "webp", "avif"],
-  audio: ["mpeg", "mp4", "x-m4a", "aac", "ogg", "wav", "x-wav", "webm", "flac"],
-  video: ["mp4", "webm", "ogg", "quicktime"],
-};
 
 /** Throws a `Problem` if the file is empty, too large or cannot be read. */
 export async function describe(file: File): Promise<Draft> {
