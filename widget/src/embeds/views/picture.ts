@@ -36,7 +36,7 @@ export async function drawPicture(
 export function createThumbnail(embed: Opened, longestSide: number, signal: AbortSignal) {
   const frame = element("div", { class: "embed-thumbnail" }, embedIcon("image"));
   whenSeen(frame, signal, () => {
-    drawPicture(embed, longestSide, signal).then(
+    drawPicture(embed, longestSide * Math.min(devicePixelRatio, 2), signal).then(
       (canvas) => canvas && !signal.aborted && frame.firstChild?.replaceWith(canvas),
       () => {},
     );

@@ -15,7 +15,7 @@ const CODE_CHARACTERS = 600;
 const SHEET_ROWS = 3;
 const SHEET_COLUMNS = 4;
 const CELL_CHARACTERS = 60;
-const PICTURE_PIXELS = 960;
+const PICTURE_PIXELS = 560;
 /** Width over height. A taller picture would push the answer out of view. */
 const PICTURE_SHAPES = { tallest: 1.5, widest: 4 };
 

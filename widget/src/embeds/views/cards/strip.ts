@@ -10,7 +10,7 @@ import { whenSeen } from "../states.js";
 const MOST_PICTURES = 4;
 /** How many children are read to find pictures, if the parent does not say which have one. */
 const MOST_SEARCHED = 10;
-const PICTURE_PIXELS = 320;
+const PICTURE_PIXELS = 180;
 
 export function createStrip(parent: Opened, { library, signal }: Context): Child {
   const preview = new Fields(parent.preview);
