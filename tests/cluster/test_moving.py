@@ -25,7 +25,7 @@ def test_a_move_to_postgres_and_back_keeps_everything(
 
     variables = with_fake_vendors | secrets | components.new_instance()
     restore = run_citewell("restore", "first.zip", cwd=tmp_path, **variables)
-    assert "2 projects, 5 documents and 6 conversations" in restore.stdout, restore.stderr
+    assert "2 projects, 5 documents and 7 conversations" in restore.stdout, restore.stderr
     moved = Node(home("moved"), components, **variables)
     request.addfinalizer(moved.stop)
     moved.ready()
