@@ -51,8 +51,10 @@ def test_a_backup_made_while_serving_restores_everything(
     request.addfinalizer(copy.stop)
     stocked.check_copy(copy, state, receiver, vendor)
     assert copy.run("doctor").returncode == 0
+    next(copy.data_dir.glob("files/*")).unlink()
     doctor = run_citewell("doctor", "--data-dir", "data", cwd=folder, **with_fake_vendors)
     assert (doctor.returncode, "cannot open" in doctor.stdout) == (1, True)
+    assert "lacks 1 of the documents' originals" in " ".join(doctor.stdout.split())
 
 
 @pytest.mark.parametrize("content", [b"", b"PK\5\6" + bytes(18)], ids=["empty", "another zip"])
