@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { stdout } from "node:process";
 import { gzipSync } from "node:zlib";
@@ -41,7 +41,6 @@ const panelInOneChunk = {
 };
 
 async function stylesAsString(path) {
-  if (!existsSync(inWidget(path))) return '""';
   const styles = await build({ ...shared, entryPoints: [path], write: false });
   return JSON.stringify(styles.outputFiles[0].text);
 }
@@ -72,8 +71,7 @@ const modules = {
   },
 };
 
-if (existsSync(inWidget("src/viewer/main.ts")))
-  await build({ ...modules, entryPoints: { share: "src/viewer/main.ts" } });
+await build({ ...modules, entryPoints: { share: "src/viewer/main.ts" } });
 
 const { metafile } = await build({
   ...modules,

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.axe import violations
 from tests.browser.driver import REFUND_QUESTION
 from tests.support.api import ok
+from tests.support.server import wait_for
 from tests.support.vendors import CUT_SHORT
 
 SECRET = "c2VjcmV0LXNlY3JldC1zZWNyZXQtc2VjcmV0LXNlY3I"
@@ -14,6 +15,12 @@ GIVE_FILE = """(input, [type, name]) => {
   const options = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
   input.dispatchEvent(new (type === "drop" ? DragEvent : ClipboardEvent)(type, options));
 }"""
+COUNT_COPIES = """project => new Promise(resolve => {
+  indexedDB.open(`citewell:${project}:embeds`).onsuccess = ({ target: { result: database } }) => {
+    const counting = database.transaction("copies").objectStore("copies").count();
+    counting.onsuccess = () => resolve(counting.result);
+  };
+})"""
 
 
 def messages(project):
@@ -35,6 +42,20 @@ def test_a_one_line_answer_loads_no_more_code_until_its_results_are_asked_for(pa
     widget.button("Retry").click()
 
     expect(page.locator("dialog:modal")).to_contain_text("Returns")
+
+
+def test_deleting_a_conversation_drops_the_browsers_copies_of_its_embeds(shop, page, widget):
+    widget.converse(REFUND_QUESTION, "quoted")
+    widget.button("Show all results").click()
+    expect(page.locator("dialog:modal")).to_contain_text("Returns")
+    page.keyboard.press("Escape")
+    wait_for(lambda: page.evaluate(COUNT_COPIES, shop.id) > 0, "the copies")
+
+    widget.button("Your conversations").click()
+    widget.button(f"Delete: {REFUND_QUESTION}").click()
+    widget.button("Delete").click()
+
+    wait_for(lambda: page.evaluate(COUNT_COPIES, shop.id) == 0, "the copies to go")
 
 
 def test_a_long_conversation_opens_at_its_end_and_grows_upwards(page, widget):
@@ -76,7 +97,7 @@ def test_deleting_an_exchange_takes_its_earlier_attempts_too(shop, widget, model
 
 
 def test_chips_outlast_their_conversation_and_go_with_one_question(shop, visit, script_tag):
-    shop.update(visitor_uploads_enabled=True)
+    shop.update(visitor_uploads_enabled=True, privacy_mode="PRIVACY_MODE_PRIVATE")
     widget = visit("<main><h1>Shop</h1></main>" + script_tag()).open()
     chips = widget.panel.locator(".chip")
     with widget.page.expect_file_chooser() as chooser:

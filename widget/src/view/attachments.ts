@@ -73,14 +73,17 @@ export class Attachments {
   }
 
   private acceptFiles(area: HTMLElement): void {
+    // With the composer out of sight, the visitor would not see the upload.
+    const hasFiles = (data: DataTransfer | null): data is DataTransfer =>
+      Boolean(this.element.offsetParent && data?.types.includes("Files"));
     const take = (event: Event, data: DataTransfer | null) => {
-      if (!data?.files.length) return;
+      if (!hasFiles(data)) return;
       event.preventDefault();
       event.stopPropagation(); // The host's page may take files too.
       void this.upload([...data.files]);
     };
     area.addEventListener("dragover", (event) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
+      if (!hasFiles(event.dataTransfer)) return;
       event.preventDefault();
       area.classList.add("dropping");
     });

@@ -7,10 +7,10 @@ import { icon } from "./icons.js";
 export function createPrivacyBadge({ text, conversation }: Context): HTMLElement {
   const summary = element("summary");
   const explanation = element("p");
-  const badge = element("details", { class: "privacy", hidden: "" }, summary, explanation);
+  const badge = element("details", { class: "privacy" }, summary, explanation);
   const show = () => {
     const { isPrivate } = conversation;
-    badge.hidden = isPrivate === undefined;
+    badge.style.visibility = isPrivate === undefined ? "hidden" : "";
     const mode = !isPrivate ? "standard" : canEncrypt() ? "private" : "insecure";
     if (mode === badge.dataset.mode) return;
     badge.dataset.mode = mode;
@@ -24,5 +24,6 @@ export function createPrivacyBadge({ text, conversation }: Context): HTMLElement
     explanation.textContent = meaning;
   };
   conversation.subscribe({ identified: show });
+  show();
   return badge;
 }

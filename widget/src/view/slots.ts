@@ -10,9 +10,20 @@ const CARD_HEIGHT = 72;
 
 /** Makes the places for embeds, and has each filled when it comes near the visible part. */
 export class Slots {
+  private readonly heights = new WeakMap<Element, number>();
+  private readonly sizes = new ResizeObserver((entries) => {
+    for (const { target, contentRect } of entries) {
+      const growth = contentRect.height - (this.heights.get(target) ?? Infinity);
+      this.heights.set(target, contentRect.height);
+      if (growth > 0) this.onGrown(target, growth);
+    }
+  });
+
   constructor(
     private readonly embeds: LazyEmbeds,
     private readonly scroller: HTMLElement,
+    /** Cards can turn out taller than the room that was kept for them. */
+    private readonly onGrown: (slot: Element, growth: number) => void,
   ) {}
 
   /** None for an embed whose answer says it all. */
@@ -26,6 +37,8 @@ export class Slots {
         const fill = () =>
           this.embeds.use(room, (embeds) => embeds.show(slot, chat, reference, signal));
         whenNear(this.scroller, slot, signal, () => void fill());
+        this.sizes.observe(slot);
+        signal.addEventListener("abort", () => this.sizes.unobserve(slot));
         return slot;
       });
   }

@@ -32,7 +32,11 @@ export class Transcript {
   ) {
     const attributes = { role: "region", tabindex: "0", "aria-label": context.text.conversation };
     this.element = element("div", { class: "transcript", ...attributes });
-    this.slots = new Slots(context.embeds, this.element);
+    this.slots = new Slots(context.embeds, this.element, (slot, growth) => {
+      const { scrollTop, scrollHeight, clientHeight } = this.element;
+      const wasFollowing = scrollHeight - growth - clientHeight - scrollTop <= FOLLOWING_DISTANCE;
+      if (wasFollowing && this.turns.at(-1)?.element.contains(slot)) this.follow(scrollTop);
+    });
     context.conversation.subscribe({
       changed: (exchange) => this.show(exchange),
       replaced: (exchanges) => this.restore(exchanges),
