@@ -45,7 +45,7 @@ function open(mayCreate: boolean): Promise<IDBDatabase | undefined> {
     request.onsuccess = () => resolve(request.result);
     request.onerror = (event) => {
       event.preventDefault(); // Or Firefox reports it to the host's page.
-      reject(request.error as Error);
+      reject(request.error ?? new Error("Storage is blocked."));
     };
   });
 }
