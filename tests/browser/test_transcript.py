@@ -1,5 +1,8 @@
 """What the panel does around embeds: what it loads, pages, attaches, deletes and withholds."""
 
+import io
+
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.axe import violations
@@ -118,6 +121,21 @@ def test_chips_outlast_their_conversation_and_go_with_one_question(shop, visit, 
     assert len(messages(shop)[0]["embeds"]) == 2
     widget.page.reload()
     expect(widget.panel.locator(".attached > *")).to_contain_text(["chosen.txt", "pasted.txt"])
+
+
+def test_the_answer_stays_in_view_when_an_attached_picture_grows(shop, visit, script_tag):
+    shop.update(visitor_uploads_enabled=True)
+    widget = visit(script_tag()).open()
+    widget.converse(REFUND_QUESTION, "quoted")
+    Image.radial_gradient("L").save(picture := io.BytesIO(), "PNG")
+    file = {"name": "parcel.png", "mimeType": "image/png", "buffer": picture.getvalue()}
+    widget.panel.locator("input[type=file]").set_input_files(file)
+    expect(widget.panel.locator(".chip")).to_be_visible()
+
+    widget.converse("Can I return an item for a full refund?", "quoted")
+
+    expect(widget.panel.locator(".attached canvas")).to_be_visible()
+    expect(widget.reply).to_be_in_viewport(ratio=1)
 
 
 def test_no_request_carries_the_secret_of_a_link(shop, server, page, widget):

@@ -23,6 +23,8 @@ export class Transcript {
   /** Aborted when another conversation takes this one's place. */
   private shown = new AbortController();
   private isRestoring = false;
+  /** Where the widget last scrolled to. If it is still there, the visitor has not scrolled away. */
+  private scrolledTo?: number;
   private timer?: number;
 
   constructor(
@@ -33,9 +35,8 @@ export class Transcript {
     const attributes = { role: "region", tabindex: "0", "aria-label": context.text.conversation };
     this.element = element("div", { class: "transcript", ...attributes });
     this.slots = new Slots(context.embeds, this.element, (slot, growth) => {
-      const { scrollTop, scrollHeight, clientHeight } = this.element;
-      const wasFollowing = scrollHeight - growth - clientHeight - scrollTop <= FOLLOWING_DISTANCE;
-      if (wasFollowing && this.turns.at(-1)?.element.contains(slot)) this.follow(scrollTop);
+      const isLatest = this.turns.at(-1)?.element.contains(slot);
+      if (isLatest && this.isFollowing(growth)) this.follow(this.element.scrollTop);
     });
     context.conversation.subscribe({
       changed: (exchange) => this.show(exchange),
@@ -45,7 +46,19 @@ export class Transcript {
   }
 
   scrollToLatest(): void {
-    this.element.scrollTop = this.latestReplyTop;
+    this.scrollTo(this.latestReplyTop);
+  }
+
+  private scrollTo(top: number): void {
+    this.element.scrollTop = top;
+    this.scrolledTo = this.element.scrollTop;
+  }
+
+  /** As it was before the transcript grew by so much. */
+  private isFollowing(growth = 0): boolean {
+    const { scrollTop, scrollHeight, clientHeight } = this.element;
+    const distance = scrollHeight - growth - clientHeight - scrollTop;
+    return scrollTop === this.scrolledTo || distance <= FOLLOWING_DISTANCE;
   }
 
   private get latestReplyTop(): number {
@@ -88,7 +101,7 @@ export class Transcript {
     let turn = this.turns.at(-1);
     if (turn?.exchange !== exchange) {
       turn = this.add(exchange);
-      this.element.scrollTop = this.element.scrollHeight;
+      this.scrollTo(this.element.scrollHeight);
     } else if (!exchange.text && !hasEnded(exchange)) turn.restart();
     this.schedule(turn);
   }
@@ -156,13 +169,14 @@ export class Transcript {
   }
 
   private draw(): void {
-    const { scrollTop, scrollHeight, clientHeight } = this.element;
+    const { scrollTop } = this.element;
+    const isFollowing = this.isFollowing();
     for (const turn of [...this.undrawn].slice(0, REPLIES_A_FRAME))
       if (turn.step()) this.undrawn.delete(turn);
 
     if (this.isRestoring && this.undrawn.size === 0) this.offerEarlier();
     if (this.isRestoring) this.scrollToLatest();
-    else if (scrollHeight - clientHeight - scrollTop <= FOLLOWING_DISTANCE) this.follow(scrollTop);
+    else if (isFollowing) this.follow(scrollTop);
     this.timer = undefined;
     if (this.undrawn.size > 0) this.schedule();
     else this.isRestoring = false;
@@ -172,6 +186,6 @@ export class Transcript {
   private follow(scrollTop: number): void {
     const replyStart = this.latestReplyTop;
     const isReadingOn = scrollTop > replyStart + FOLLOWING_DISTANCE;
-    this.element.scrollTop = isReadingOn ? this.element.scrollHeight : replyStart;
+    this.scrollTo(isReadingOn ? this.element.scrollHeight : replyStart);
   }
 }
