@@ -34,6 +34,12 @@ def mode(request, project):
 
 
 @pytest.fixture
+def private(project):
+    """For what has all the steps of standard mode, and more."""
+    project.update(privacy_mode="PRIVACY_MODE_PRIVATE")
+
+
+@pytest.fixture
 def open_widget(page, server, visit, script_tag):
     """Opens it on a page with a strict CSP."""
     policy = f"default-src 'none'; script-src {server.url}; connect-src {server.url}"

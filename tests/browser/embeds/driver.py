@@ -31,13 +31,12 @@ class EmbedWidget(Widget):
 
     def answer(self, question: str) -> Locator:
         """Returns the reply, once it has ended."""
-        asked = self.replies.count()
-        self.ask(question)
-        expect(self.replies.nth(asked)).to_have_attribute("data-outcome", "quoted")
-        return self.replies.nth(asked)
+        self.converse(question, "quoted")
+        return self.reply
 
     def card_for(self, question: str) -> Locator:
-        card = self.answer(question).locator(".embed-card").first
+        self.answer(question).locator(".embed-slot").scroll_into_view_if_needed()
+        card = self.reply.locator(".embed-card").first
         expect(card).to_be_visible()
         return card
 

@@ -34,7 +34,7 @@ def test_an_edit_is_kept_and_an_earlier_version_restored(mode, project, page, wi
     assert stored(project, id_of(card))["version"] == 3
 
 
-def test_an_edit_of_a_stale_version_changes_nothing(project, page, widget):
+def test_an_edit_that_is_stale_or_too_large_changes_nothing(project, page, widget):
     card = widget.card_for(CODE_QUESTION)
     card.click()
     other = EmbedWidget(page.context.new_page())
@@ -47,15 +47,12 @@ def test_an_edit_of_a_stale_version_changes_nothing(project, page, widget):
 
     expect(widget.dialog).to_contain_text("Your draft is kept")
     expect(card).to_contain_text("echo first")
-    assert stored(project, id_of(card))["version"] == 2
 
-
-def test_an_edit_that_is_too_large_says_so(widget):
-    widget.card_for(CODE_QUESTION).click()
-
-    widget.edit("é" * 300_000)
+    widget.dialog.locator("textarea").fill("€€€€€€€€€ " * 20_000)
+    widget.press("Save")
 
     expect(widget.dialog).to_contain_text("larger than 500 kB")
+    assert stored(project, id_of(card))["version"] == 2
 
 
 def test_nothing_is_offered_that_the_owner_has_not_turned_on(project, open_widget):

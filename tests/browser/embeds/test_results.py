@@ -84,7 +84,7 @@ def test_questions_bring_up_cards_that_outlast_a_reload(server, page, open_widge
     assert console_errors == []
 
 
-def test_the_browser_keeps_copies_until_the_conversation_is_deleted(mode, page, widget):
+def test_the_browser_keeps_copies_until_the_conversation_is_deleted(private, page, widget):
     widget.card_for(TABLE_QUESTION)
     wait_for_copies(page, 2)
     page.route("**/BatchGetEmbeds", lambda route: route.abort())
@@ -192,12 +192,14 @@ def test_an_embed_can_be_cancelled_and_its_answer_stays(slow_shop, page):
     reply = widget.answer(PICTURE_QUESTION)
 
     expect(reply.locator("[data-trouble=cancelled]")).to_be_visible()
+    widget.button("Show all results").click()
+    expect(widget.dialog.locator("[data-trouble=cancelled]")).to_be_visible()
     page.reload()
     expect(reply.locator("[data-trouble=cancelled]")).to_be_visible()
     expect(reply).to_contain_text("red clay")
 
 
-def test_an_embed_is_reused_in_another_chat(mode, page, widget):
+def test_an_embed_is_reused_in_another_chat(private, page, widget):
     widget.card_for(CODE_QUESTION).click()
     widget.edit("# The hamper endpoint is closed on Sundays.")
     widget.press("Ask about this")

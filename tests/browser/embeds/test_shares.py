@@ -76,7 +76,7 @@ def test_a_shared_child_opens_alone_until_it_is_revoked(server, page, widget, st
 
 
 def test_a_shared_chat_needs_its_password_and_marks_what_the_visitor_wrote(
-    mode, server, page, widget, stranger
+    private, server, page, widget, stranger
 ):
     widget.card_for(CODE_QUESTION).click()
     widget.edit("echo shared")
@@ -104,8 +104,8 @@ def test_a_shared_chat_needs_its_password_and_marks_what_the_visitor_wrote(
     expect(stranger.locator(".question")).to_have_text([CODE_QUESTION, TABLE_QUESTION])
     expect(stranger.locator(".citation-title")).to_contain_text(["Developers", "Subscriptions"])
     expect(stranger.locator(".embed-card").first).to_contain_text("echo shared")
-    marks = ["The visitor edited", "The visitor uploaded “list.txt”"]
-    expect(stranger.locator(".shared-mark")).to_contain_text(marks)
+    marks = ["Edited by a visitor", "Uploaded by a visitor"]
+    expect(stranger.locator(".embed-card")).to_contain_text(marks)
     assert violations(stranger) == []
     content = ok(server.http.get(content_path(link)))
     records = len(content["messages"]) + len(content["embeds"])

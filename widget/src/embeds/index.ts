@@ -7,15 +7,16 @@ import { Copies } from "./copies.js";
 import { Database } from "./database.js";
 import { Keyring } from "./keyring.js";
 import { createLibrary } from "./library.js";
+import { openEmbed } from "./open.js";
 import { throwUnreadable, toOpened } from "./records.js";
-import { connectRemote, throwAsTrouble, troubleOf } from "./remote.js";
+import { connectRemote, throwAsTrouble } from "./remote.js";
 import { Resolver } from "./resolver.js";
 import { openShareDialog } from "./shares/dialog.js";
 import { openPastedShare } from "./shares/pasted.js";
 import { Slot } from "./slot.js";
 import { Uploads } from "./uploads/uploads.js";
 import { findVersion } from "./versions.js";
-import { EmbedTrouble } from "./views/contract.js";
+import type { Library } from "./views/contract.js";
 import { createViews } from "./views/index.js";
 import { Watch } from "./watch.js";
 import { loadWords } from "./words/index.js";
@@ -25,23 +26,22 @@ export async function createEmbeds(host: EmbedHost): Promise<Embeds> {
   const { chats, resolver, remote } = context;
   const uploads = new Uploads(context);
   const watches = new Map<string, Watch>();
-  const slots = new WeakMap<HTMLElement, Slot>();
+  const enter = (chat: OpenChat): [Library, Watch] => {
+    chats.note(chat);
+    const watch = watches.get(chat.id) ?? new Watch(remote, chat.id);
+    watches.set(chat.id, watch);
+    return [createLibrary(context, chat), watch];
+  };
   addStyles(host.setup.shadow, FLOW_STYLES);
 
   return {
     show(container, chat, reference, signal) {
       if (signal.aborted) return;
-      chats.note(chat);
-      const watch = watches.get(chat.id) ?? new Watch(remote, chat.id);
-      watches.set(chat.id, watch);
-      const library = createLibrary(context, chat);
-      const slot = new Slot(context, library, watch, container, reference.embedId);
-      slots.get(container)?.end();
-      slots.set(container, slot);
+      const slot = new Slot(context, ...enter(chat), container, reference.embedId);
       signal.addEventListener("abort", () => slot.end());
       slot.show(reference);
     },
-    open: (chat, embedId) => void open(context, chat, embedId),
+    open: (chat, embedId) => void openEmbed(context, ...enter(chat), embedId),
     async dataKey(embedId, version) {
       const chat = host.chat();
       if (chat) chats.note(chat);
@@ -80,23 +80,4 @@ async function createContext(host: EmbedHost): Promise<Context> {
     ...{ host, projectId, words, views, remote, chats, keyring, resolver, visitorKeys },
     opened: (plain) => toOpened(plain, () => resolver.file(plain).catch(throwAsTrouble)),
   };
-}
-
-async function open(context: Context, chat: OpenChat, embedId: string): Promise<void> {
-  const { chats, views, words } = context;
-  chats.note(chat);
-  const library = createLibrary(context, chat);
-  try {
-    const [embed] = await library.embeds([embedId]);
-    if (!embed) throw new EmbedTrouble("gone");
-    views.open(embed, library);
-  } catch (error) {
-    const retry = () => {
-      dialog.close();
-      void open(context, chat, embedId);
-    };
-    const trouble = troubleOf(error);
-    const notice = views.trouble(trouble, trouble === "gone" ? undefined : retry);
-    const dialog = views.dialog(words.untitled, notice);
-  }
 }

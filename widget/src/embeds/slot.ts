@@ -3,7 +3,7 @@ import { type EmbedReference, EmbedStatus } from "@citewell/client/embed_referen
 import { element } from "../dom.js";
 import type { Context } from "./context.js";
 import { troubleOf } from "./remote.js";
-import type { Library, Trouble } from "./views/contract.js";
+import type { Library, Opened, Trouble } from "./views/contract.js";
 import type { Watch } from "./watch.js";
 
 type State = Pick<EmbedReference, "status" | "cardCount">;
@@ -20,6 +20,8 @@ export class Slot {
     private readonly watch: Watch,
     private readonly container: HTMLElement,
     private readonly embedId: string,
+    /** Takes the finished embed, in place of its cards being drawn. */
+    private readonly onFinished?: (embed: Opened) => void,
   ) {}
 
   show(state: State): void {
@@ -55,7 +57,7 @@ export class Slot {
   }
 
   private showFinished({ cardCount }: State): void {
-    if (cardCount === 0) return this.draw();
+    if (cardCount === 0 && !this.onFinished) return this.draw();
     // They hold the cards' room, so that the transcript does not jump.
     const skeletons = Array.from({ length: cardCount }, () =>
       element("div", { class: "embed-skeleton" }),
@@ -71,6 +73,7 @@ export class Slot {
       const [embed] = await this.library.embeds([this.embedId]);
       if (signal.aborted) return;
       if (!embed) return this.showGone();
+      if (this.onFinished) return this.onFinished(embed);
       const shown = [embed.id, ...embed.childIds];
       resolver.subscribe((id) => shown.includes(id) && void this.showCards(), signal);
       this.draw(views.cards(embed, this.library, signal));

@@ -65,7 +65,7 @@ async function wholeChat(context: Context, chat: KeyedChat): Promise<Keyed[]> {
     return { id, version: 1, dataKey };
   });
   const keys = await Promise.all(keyed);
-  // Only what the conversation shows: a result without cards was never in sight.
+  // A share offers no way to a result without cards, so it gets no key to one.
   const shown = written.flatMap(({ embeds }) => embeds.filter(({ cardCount }) => cardCount > 0));
   const embeds = await resolver.resolve(shown.map(({ embedId }) => embedId));
   return [...keys, ...(await withChildren(context, embeds))];

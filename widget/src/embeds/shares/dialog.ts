@@ -73,4 +73,5 @@ function showLink(outcome: HTMLElement, words: Words, link: string, mode: ShareM
     element("p", { class: "form-hint" }, advice),
   );
   input.focus();
+  input.scrollLeft = 0;
 }

@@ -7,8 +7,7 @@ import { renderMarkdown } from "../../markdown/render.js";
 import { Citations } from "../../view/citations.js";
 import { icon, type IconName } from "../../view/icons.js";
 import { markSentences } from "../../view/unsupported.js";
-import { titleOf } from "../records.js";
-import type { Opened, Views } from "../views/contract.js";
+import type { Views } from "../views/contract.js";
 import { formatTime, type Words } from "../words/index.js";
 import type { Shared, SharedMessage } from "./content.js";
 
@@ -40,18 +39,17 @@ export function drawShared(
   }
   const [embed] = shared.embeds.values();
   if (!embed) return [origin, views.trouble(shared.embeds.size > 0 ? "unreadable" : "gone")];
-  return [origin, ...marks(words, shared, embed), views.full(embed, shared.library, signal)];
+  return [origin, views.full(embed, shared.library, signal)];
 }
 
 function drawMessage(look: Look, shared: Shared, message: SharedMessage, signal: AbortSignal) {
   const { words, views } = look;
   const { said, role } = message;
   const shown = message.embeds.filter(({ embedId }) => shared.embeds.has(embedId));
-  const embeds = shown.flatMap(({ embedId }) => {
+  const embeds = shown.map(({ embedId }) => {
     const embed = shared.embeds.get(embedId);
-    if (!embed) return [views.trouble("unreadable")];
-    const cards = views[role === Role.USER ? "card" : "cards"](embed, shared.library, signal);
-    return [cards, ...marks(words, shared, embed)];
+    if (!embed) return views.trouble("unreadable");
+    return views[role === Role.USER ? "card" : "cards"](embed, shared.library, signal);
   });
   if (!said) return [element("div", { class: "reply" }, views.trouble("unreadable"), ...embeds)];
   if (role !== Role.USER) return [drawReply(look, said, message.outcome, embeds)];
@@ -81,18 +79,6 @@ function drawReply(
   if (citations.length > 0) reply.append(sources.element);
   reply.dataset.outcome = Outcome[outcome]?.toLowerCase();
   return reply;
-}
-
-/** A share stands on the owner's domain, so it must be plain what the owner did not write. */
-function marks(words: Words, shared: Shared, embed: Opened): HTMLElement[] {
-  const family = [embed, ...embed.childIds.map((id) => shared.embeds.get(id))];
-  return family.flatMap((member) => {
-    if (!member?.byVisitor) return [];
-    const say = member.version > 1 ? words.editedByVisitor : words.uploadedByVisitor;
-    const mark = label("alert", say(titleOf(member) || words.untitled));
-    mark.classList.add("shared-mark");
-    return [mark];
-  });
 }
 
 function label(name: IconName, words: string): HTMLElement {

@@ -34,8 +34,6 @@ export default {
   shared: "شاركه أحد الزوار",
   sharedByVisitor: "شارك أحد الزوار هذا المحتوى، ولم يراجعه مالك الموقع.",
   visitorAsked: "سأل الزائر:",
-  editedByVisitor: (title) => `عدّل الزائر «${title}».`,
-  uploadedByVisitor: (title) => `رفع الزائر «${title}».`,
   needsPassword: "يتطلب هذا الرابط كلمة مرور. اطلبها ممن أرسله.",
   open: "فتح",
   problems: {

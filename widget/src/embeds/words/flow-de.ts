@@ -35,8 +35,6 @@ export default {
   shared: "Von einem Besucher geteilt",
   sharedByVisitor: "Ein Besucher hat dies geteilt. Der Betreiber der Website hat es nicht geprüft.",
   visitorAsked: "Frage des Besuchers:",
-  editedByVisitor: (title) => `Der Besucher hat „${title}“ bearbeitet.`,
-  uploadedByVisitor: (title) => `Der Besucher hat „${title}“ hochgeladen.`,
   needsPassword: "Dieser Link braucht ein Passwort. Fragen Sie die Person, die ihn geschickt hat.",
   open: "Öffnen",
   problems: {

@@ -32,8 +32,6 @@ export default {
   shared: "Shared by a visitor",
   sharedByVisitor: "A visitor shared this. The site’s owner has not reviewed it.",
   visitorAsked: "The visitor asked:",
-  editedByVisitor: (title: string) => `The visitor edited “${title}”.`,
-  uploadedByVisitor: (title: string) => `The visitor uploaded “${title}”.`,
   needsPassword: "This link needs a password. Ask whoever sent it.",
   open: "Open",
   problems: {

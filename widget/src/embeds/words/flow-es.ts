@@ -35,8 +35,6 @@ export default {
   shared: "Compartido por un visitante",
   sharedByVisitor: "Un visitante ha compartido esto. El propietario del sitio no lo ha revisado.",
   visitorAsked: "El visitante preguntó:",
-  editedByVisitor: (title) => `El visitante editó «${title}».`,
-  uploadedByVisitor: (title) => `El visitante subió «${title}».`,
   needsPassword: "Este enlace necesita una contraseña. Pídesela a quien lo envió.",
   open: "Abrir",
   problems: {

@@ -35,8 +35,6 @@ export default {
   shared: "Partagé par un visiteur",
   sharedByVisitor: "Un visiteur a partagé ceci. Le propriétaire du site ne l’a pas vérifié.",
   visitorAsked: "Question du visiteur :",
-  editedByVisitor: (title) => `Le visiteur a modifié « ${title} ».`,
-  uploadedByVisitor: (title) => `Le visiteur a envoyé « ${title} ».`,
   needsPassword: "Ce lien demande un mot de passe. Demandez-le à la personne qui l’a envoyé.",
   open: "Ouvrir",
   problems: {

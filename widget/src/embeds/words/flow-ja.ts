@@ -34,8 +34,6 @@ export default {
   shared: "訪問者による共有",
   sharedByVisitor: "これは訪問者が共有したものです。サイトの運営者は内容を確認していません。",
   visitorAsked: "訪問者の質問：",
-  editedByVisitor: (title) => `訪問者が「${title}」を編集しました。`,
-  uploadedByVisitor: (title) => `訪問者が「${title}」をアップロードしました。`,
   needsPassword: "このリンクにはパスワードが必要です。送信者に確認してください。",
   open: "開く",
   problems: {

@@ -34,8 +34,6 @@ export default {
   shared: "방문자가 공유함",
   sharedByVisitor: "방문자가 공유한 내용입니다. 사이트 운영자는 검토하지 않았습니다.",
   visitorAsked: "방문자의 질문:",
-  editedByVisitor: (title) => `방문자가 “${title}” 항목을 수정했습니다.`,
-  uploadedByVisitor: (title) => `방문자가 “${title}” 파일을 업로드했습니다.`,
   needsPassword: "이 링크에는 비밀번호가 필요합니다. 보낸 사람에게 문의하세요.",
   open: "열기",
   problems: {

@@ -34,8 +34,6 @@ export default {
   shared: "Compartilhado por um visitante",
   sharedByVisitor: "Um visitante compartilhou isto. O responsável pelo site não o revisou.",
   visitorAsked: "O visitante perguntou:",
-  editedByVisitor: (title) => `O visitante editou “${title}”.`,
-  uploadedByVisitor: (title) => `O visitante enviou “${title}”.`,
   needsPassword: "Este link precisa de senha. Peça a quem o enviou.",
   open: "Abrir",
   problems: {

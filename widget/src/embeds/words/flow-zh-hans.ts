@@ -34,8 +34,6 @@ export default {
   shared: "由访客分享",
   sharedByVisitor: "此内容由访客分享，未经网站所有者审核。",
   visitorAsked: "访客的问题：",
-  editedByVisitor: (title) => `访客编辑了“${title}”。`,
-  uploadedByVisitor: (title) => `访客上传了“${title}”。`,
   needsPassword: "此链接需要密码，请向发送者索取。",
   open: "打开",
   problems: {

@@ -34,8 +34,6 @@ export default {
   shared: "由訪客分享",
   sharedByVisitor: "此內容由訪客分享，未經網站擁有者審核。",
   visitorAsked: "訪客的問題：",
-  editedByVisitor: (title) => `訪客編輯了「${title}」。`,
-  uploadedByVisitor: (title) => `訪客上傳了「${title}」。`,
   needsPassword: "此連結需要密碼，請向傳送者索取。",
   open: "開啟",
   problems: {
