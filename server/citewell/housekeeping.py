@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlmodel import Session
 
 from citewell.answer import cache
-from citewell.embeds import shares
+from citewell.embeds import shares, uploads
 from citewell.ingest.documents import Documents
 from citewell.insights import deliveries
 from citewell.jobs.job import Job
@@ -43,6 +43,6 @@ class Housekeeping:
             self._documents.sweep_files(written_before=now() - _ORPHAN_AGE)
             return
         self._catalog.tidy()
-        for prune in events.prune, cache.prune, deliveries.prune, shares.prune:
+        for prune in events.prune, cache.prune, deliveries.prune, shares.prune, uploads.prune:
             with self._database.write() as session:
                 prune(session)

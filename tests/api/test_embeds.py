@@ -153,6 +153,16 @@ def test_a_cancelled_embed_stays_so_and_leaves_its_answer(project, site, picture
     assert chat.visitor.call("CancelEmbed", embed_id=later.id).status == pb.EMBED_STATUS_FINISHED
 
 
+def test_a_project_with_no_room_answers_without_pictures(project, site, picture_gate):
+    picture_gate.set()
+    project.update(visitor_uploads_enabled=True, visitor_storage_limit_mb=1)
+    project.crawl(site.url)
+    chat = Keyholder(project).chat().begin()
+    chat.upload("large.bin", bytes(997_700))
+    _, children = chat.results(chat.ask(TEAPOT_QUESTION))
+    assert ("website" in children, "image" in children) == (True, False)
+
+
 def test_no_embed_stays_processing_after_a_crash(
     start_server, with_fake_vendors, site, picture_gate
 ):

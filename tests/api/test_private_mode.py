@@ -38,6 +38,7 @@ def test_only_the_visitor_reads_a_private_conversation(clinic):
     assert [(one["text"], one["citations"]) for one in seen["messages"]] == [("", [])] * 2
     assert seen["messages"][1]["outcome"] == "OUTCOME_QUOTED"
     assert (trace["query"], trace["passages"], bool(trace["timings"])) == ("", [], True)
+    assert trace["confidence"] == round(trace["confidence"], 1)
     assert "opened" not in ok(clinic.get("/v1/embeds", embed_ids=parent.id))["items"][0]
     assert clinic.list("documents")[0]["citation_count"] == 0
 
@@ -76,9 +77,11 @@ def test_a_conversation_keeps_its_mode(clinic):
     standard.ask("Hello")
     private.ask(FOLLOW_UP)
     clinic.update(privacy_mode=PRIVATE)
-    standard.ask(FOLLOW_UP)
+    open_answer = standard.ask(shop.REFUND_QUESTION)
 
     assert not any(message.text for message in private.read().messages)
+    with refused("FAILED_PRECONDITION", "private conversation"):
+        private.ask("Hello", embed_ids=[standard.results(open_answer)[0].id])
     assert all(message.text for message in standard.read().messages)
 
 

@@ -84,6 +84,29 @@ def test_a_damaged_file_is_named_and_a_picture_is_passed_over(project, chat):
     assert chat.read().question_count == 1
 
 
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"- a\n" * 2_000_000, "300,000 characters"),
+        (b"# " + b"Heading " * 37 + b"\n" + b"## a\nb\n" * 4_000, "too many sections"),
+    ],
+    ids=["long", "many sections"],
+)
+def test_a_file_past_what_can_be_read_is_refused_by_name(chat, data, words):
+    with refused("TOO_LARGE", words):
+        chat.ask("Hello", embed_ids=[chat.upload("half\ud800.md", data).embed_id])
+
+
+def test_an_attachment_that_an_edit_made_too_long_does_not_end_the_conversation(project, chat):
+    project.update(visitor_edits_enabled=True)
+    shop.stock_for_embeds(project)
+    code = chat.results(chat.ask(shop.CODE_QUESTION))[1]["code"]
+    chat.ask(shop.CODE_QUESTION, embed_ids=[code.id])
+    longer = chat.encrypted(code.id, 2, "code", "x = 1\n" * 60_000, {})
+    chat.visitor.call("ReviseEmbed", embed_id=code.id, expected_version=1, encrypted=longer)
+    assert "30 days" in chat.ask(shop.REFUND_QUESTION).text
+
+
 def test_uploads_are_off_until_the_owner_turns_them_on(project, chat):
     project.update(visitor_uploads_enabled=None)
     with refused("PERMISSION_DENIED", "visitor_uploads_enabled"):
@@ -135,9 +158,19 @@ def test_a_malformed_upload_stores_nothing(chat, change, reason):
     assert chat.call("WatchEmbeds") == []
 
 
-def test_a_conversation_that_never_got_a_question_goes_after_a_day(server, project, chat):
-    fresh = chat.visitor.chat().begin()
-    old_id = first_id_at("conv", datetime.now(UTC) - timedelta(hours=25))
-    server.sql("UPDATE conversation SET id = :old WHERE id = :id", old=old_id, id=chat.id)
-    wait_for(lambda: project.get(f"/v1/conversations/{old_id}").status_code == 404)
+def test_files_and_conversations_that_nothing_uses_go_after_a_day(server, project, chat):
+    fresh, lender = (chat.visitor.chat().begin() for _ in "12")
+    lent, unused, new = (lender.upload("a.txt", data).embed_id for data in (b"a", b"b", b"c"))
+    chat.visitor.chat().ask("Hello", embed_ids=[lent])
+    for embed_id in lent, unused:
+        server.backdate("embed", timedelta(hours=25), id=embed_id)
+    for hours, old in (26, lender), (25, chat):
+        old_id = first_id_at("conv", datetime.now(UTC) - timedelta(hours=hours))
+        server.sql("UPDATE conversation SET id = :old WHERE id = :id", old=old_id, id=old.id)
+        old.id = old_id
+
+    wait_for(lambda: project.get(f"/v1/conversations/{chat.id}").status_code == 404)
+    wait_for(lambda: not chat.visitor.embeds(unused))
+
     ok(project.get(f"/v1/conversations/{fresh.id}"))
+    assert len(chat.visitor.embeds(lent, new)) == 2

@@ -10,7 +10,8 @@ import httpx2
 
 from tests.support import shop
 from tests.support.api import Member, ok
-from tests.support.keyholder import ALL_ALLOWED, MODES, PRIVATE, Keyholder, call
+from tests.support.files import docx_bytes, with_part_changed
+from tests.support.keyholder import ALL_ALLOWED, MODES, PRIVATE, Keyholder, call, refused
 from tests.support.receiver import register
 from tests.support.server import free_port, wait_for
 from tests.support.vendors import ERROR_IN_STREAM
@@ -70,6 +71,15 @@ def _type_into(member, mode, vendor, receiver):
     assert not chat.ask(f"{shop.OFF_TOPIC_QUESTION} {refusal}")["done"].answered
     file = chat.upload(f"{file_name}.txt", f"The wifi password is {in_file}.".encode())
     assert in_file in chat.ask("What is the wifi password?", embed_ids=[file.embed_id]).text
+    crashing = with_part_changed(
+        docx_bytes([["Plan", "Price"]]),
+        "word/document.xml",
+        lambda xml: xml.replace(
+            "<w:tc>", f'<w:tc><w:tcPr><w:gridSpan w:val="{in_file}"/></w:tcPr>'
+        ),
+    )
+    with refused("UNREADABLE_FILE"):
+        chat.ask("Hello", embed_ids=[chat.upload("a.docx", crashing).embed_id])
     project.update(chat_provider="openai", chat_model="any")
     for script in [f"Can I return an order, {generated} [1]?"], [generated, ERROR_IN_STREAM]:
         vendor.reply(*script)

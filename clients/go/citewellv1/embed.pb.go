@@ -1093,7 +1093,7 @@ type StoreEmbedKeysRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The conversation that the embeds were made in.
 	ConversationId string `protobuf:"bytes,1,opt,name=conversation_id,json=conversationId,proto3" json:"conversation_id,omitempty"`
-	// Up to 100.
+	// Up to 100, with up to 200 data keys in all.
 	Items         []*EmbedKeyring `protobuf:"bytes,2,rep,name=items,proto3" json:"items,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -167,7 +167,8 @@ type Project struct {
 	VisitorSharesEnabled *bool `protobuf:"varint,51,opt,name=visitor_shares_enabled,json=visitorSharesEnabled,proto3,oneof" json:"visitor_shares_enabled,omitempty"`
 	// Whether they may edit code, documents and sheets.
 	VisitorEditsEnabled *bool `protobuf:"varint,52,opt,name=visitor_edits_enabled,json=visitorEditsEnabled,proto3,oneof" json:"visitor_edits_enabled,omitempty"`
-	// What all their files, edits and shares may take up together, from 1 to 1,000,000 MB.
+	// What all their files, edits and shares may take up together with their answers' pictures, from
+	// 1 to 1,000,000 MB.
 	VisitorStorageLimitMb *int32 `protobuf:"varint,53,opt,name=visitor_storage_limit_mb,json=visitorStorageLimitMb,proto3,oneof" json:"visitor_storage_limit_mb,omitempty"`
 	unknownFields         protoimpl.UnknownFields
 	sizeCache             protoimpl.SizeCache

@@ -60,6 +60,9 @@ class Admission:
             raise TooLargeError(f"A question may bring up to {MAX_RECORD_KEYS} record_keys.")
         keys = {(key.record_id, key.version): key.data_key for key in request.record_keys}
         recalled, materials = self.recall.gather(self._stored(visitor, request, text), keys)
+        for material in materials:
+            if material.embed_id in request.embed_ids:  # An earlier one must not end the chat.
+                material.check()
 
         with self.database.write(owner_id) as session:
             project = find_project(session, visitor.caller, request.project_id)
@@ -136,9 +139,9 @@ def _attached(
         raise NotFoundError("embed_ids names an embed that is gone, or is not this visitor's.")
     if not all(one.embed.latest_version for one in own):
         raise FailedPreconditionError("embed_ids names an embed that has no content.")
-    if not is_private and any(one.conversation.private for one in own):
+    if any(one.conversation.private != is_private for one in own):
         raise FailedPreconditionError(
-            "An embed of a private conversation cannot be used in one that the owner can read."
+            "An embed cannot pass between a private conversation and one that the owner can read."
         )
     return own
 

@@ -73,4 +73,8 @@ class Chat:
             )
             conversation = session.get_one(Conversation, reply.conversation_id)
             call = self.knowledge.search(answer)
-            return [placeholders.begin(session, conversation, reply, call, exchange.dedup_key)]
+            return [
+                placeholders.begin(
+                    session, conversation, reply, call, exchange.dedup_key, question.settings
+                )
+            ]

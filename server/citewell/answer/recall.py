@@ -19,7 +19,7 @@ from citewell.embeds.vault import Vault, open_file, open_version
 from citewell.embeds.working_copies import WorkingCopies
 from citewell.errors import KeysNeededError
 from citewell.store.database import Database
-from citewell.store.tables import Conversation, EmbedFile, EmbedVersion, Message
+from citewell.store.tables import Conversation, Embed, EmbedFile, EmbedVersion, Message
 
 DataKeys = Mapping[tuple[str, int], bytes]
 
@@ -65,7 +65,7 @@ class Recall:
         for place, message in places.items():
             if key := keys.get((place.record_id, place.version)):
                 copies[place] = sealing.open_message(chat, message, key)
-                self.copies.put(place, copies[place])
+                self._keep(place, copies[place], Message)
             elif place not in copies:
                 missing[place] = message.seal
         return {place.record_id: copy for place, copy in copies.items()}
@@ -82,10 +82,17 @@ class Recall:
                 materials.append(Material.restored(copies[place]))
             elif key:
                 materials.append(self._read(owned, version, key))
-                self.copies.put(place, asdict(materials[-1]))
+                self._keep(place, asdict(materials[-1]), Embed)
             elif version.seal:  # Without one, nobody can open it any more.
                 missing[place] = version.seal
         return materials
+
+    def _keep(self, place: Place, copy: Said, table: type[Message | Embed]) -> None:
+        """Checked afterwards, since a deletion clears the copies only once it has committed."""
+        self.copies.put(place, copy)
+        with self.database.read() as session:
+            if session.get(table, place.record_id) is None:
+                self.copies.forget_chat(place.project_id, place.hashed_chat_id)
 
     def _read(self, owned: OwnedEmbed, version: EmbedVersion, key: bytes) -> Material:
         opened = open_version(owned, version, key)

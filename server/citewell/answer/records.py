@@ -29,6 +29,8 @@ def record(
     if (reply := session.get(Message, exchange.reply_id)) is None:
         return None
     conversation = session.get_one(Conversation, reply.conversation_id)
+    if conversation.private:  # Its exact digits would confirm a guess at the question.
+        trace.confidence = round(trace.confidence, 1)
     said = {
         "text": text,
         "citations": [asdict(citation) for citation in ending.citations],

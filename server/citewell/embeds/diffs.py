@@ -1,11 +1,13 @@
 """Applies a unified diff, and refuses to guess."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from citewell.errors import InvalidArgumentError, TooLargeError
 
-MAX_HUNKS = 500
+MAX_HUNKS = 200
 
 _HEADER = re.compile(r"@@(?: -(\d{1,9})(?:,\d+)? \+\d+(?:,\d+)? @@)?")
 
@@ -24,11 +26,12 @@ def apply(text: str, diff: str) -> str:
     if "\r\n" not in text:
         diff = diff.replace("\r\n", "\n")
     hunks = _hunks(diff)
-    lines = text.removesuffix("\n").split("\n") if text else []
+    original = _Original(text)
+    lines = original.lines
     result: list[str] = []
     done = 0
     for number, hunk in enumerate(hunks, 1):
-        start = _start(hunk, lines, done, number)
+        start = original.start_of(hunk, done, number)
         result += [*lines[done:start], *hunk.after]
         done = start + len(hunk.before)
     result += lines[done:]
@@ -63,18 +66,28 @@ def _hunks(diff: str) -> list[_Hunk]:
     return hunks
 
 
-def _start(hunk: _Hunk, lines: list[str], earliest: int, number: int) -> int:
-    if hunk.line is not None:
-        # A hunk that only adds names the line after which it goes.
-        stated = hunk.line - 1 if hunk.before else hunk.line
-        in_range = earliest <= stated <= len(lines)
-        if in_range and lines[stated : stated + len(hunk.before)] == hunk.before:
-            return stated
-    if not hunk.before:
-        raise InvalidArgumentError(f"Hunk {number} does not say where it goes. Add context lines.")
-    rest, wanted = ("\n".join(["", *part, ""]) for part in (lines[earliest:], hunk.before))
-    if (found := rest.find(wanted)) < 0:
-        raise InvalidArgumentError(f"Hunk {number} does not match the content.")
-    if rest.find(wanted, found + 1) >= 0:
-        raise InvalidArgumentError(f"Hunk {number} fits in several places. Add context lines.")
-    return earliest + rest.count("\n", 0, found)
+class _Original:
+    def __init__(self, text: str) -> None:
+        self.lines = text.removesuffix("\n").split("\n") if text else []
+        self._text = _between_breaks(self.lines)
+        self._offsets = [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    def start_of(self, hunk: _Hunk, earliest: int, number: int) -> int:
+        if hunk.line is not None:
+            # A hunk that only adds names the line after which it goes.
+            stated = hunk.line - 1 if hunk.before else hunk.line
+            in_range = earliest <= stated <= len(self.lines)
+            if in_range and self.lines[stated : stated + len(hunk.before)] == hunk.before:
+                return stated
+        if not hunk.before:
+            raise InvalidArgumentError(f"Hunk {number} does not say where it goes. Add context.")
+        wanted = _between_breaks(hunk.before)
+        if (found := self._text.find(wanted, self._offsets[earliest])) < 0:
+            raise InvalidArgumentError(f"Hunk {number} does not match the content.")
+        if self._text.find(wanted, found + 1) >= 0:
+            raise InvalidArgumentError(f"Hunk {number} fits in several places. Add context.")
+        return bisect_left(self._offsets, found)
+
+
+def _between_breaks(lines: list[str]) -> str:
+    return "\n".join(["", *lines, ""])

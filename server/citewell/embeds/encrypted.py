@@ -5,7 +5,6 @@ from typing import Protocol
 
 from citewell.embeds import formats
 from citewell.embeds.owned import OwnedEmbed
-from citewell.embeds.results import EmbedType
 from citewell.embeds.vault import Opened, Vault, open_file, open_version
 from citewell.errors import FailedPreconditionError, InvalidArgumentError, TooLargeError
 from citewell.store.tables import EmbedAuthor, EmbedVersion
@@ -58,8 +57,6 @@ def next_version(
     if not given.data_key:
         raise InvalidArgumentError("data_key is required in standard mode.")
     opened = open_version(owned, version, given.data_key)
-    if opened.type not in set(EmbedType):
-        raise InvalidArgumentError("The embed's type is none of the 13.")
     if given.encrypted_file:
         open_file(owned, given.encrypted_file, given.data_key)
     version.project_wrapper = vault.wrap(place, given.data_key)

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import traceback
 from collections.abc import Sequence
 
 from citewell.embeds import placeholders
@@ -13,6 +12,7 @@ from citewell.embeds.vault import Vault
 from citewell.errors import UnavailableError
 from citewell.store.database import Database
 from citewell.store.tables import Embed, EmbedStatus
+from citewell.telemetry.logs import without_message
 from citewell.threads import on_thread_of
 
 log = logging.getLogger(__name__)
@@ -62,9 +62,7 @@ class SkillExecutor:
         except (TimeoutError, UnavailableError) as error:
             log.warning("Embed %s was given up: %r", task.embed_id, error)
         except Exception as error:  # noqa: BLE001 - A skill's fault ends its embed alone.
-            # Without its message, which could quote a private question.
-            frames = "".join(traceback.format_tb(error.__traceback__))
-            log.error("Embed %s failed with %s:\n%s", task.embed_id, type(error).__name__, frames)
+            log.error("Embed %s failed. %s", task.embed_id, without_message(error))
         finally:
             work.cancel()
         return None

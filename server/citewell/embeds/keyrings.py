@@ -7,10 +7,8 @@ from typing import Protocol
 from sqlmodel import Session, col, select
 
 from citewell.embeds.formats import WRAPPED_KEY_BYTES
-from citewell.errors import InvalidArgumentError, NotFoundError, TooLargeError
+from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.store.tables import Conversation, Embed, EmbedKey, EmbedKeyType, EmbedVersion
-
-MAX_DATA_KEYS = 200
 
 Wrappers = Mapping[EmbedKeyType, bytes]
 
@@ -60,8 +58,6 @@ def store(
 def _check_form(offered: Wrappers, data_keys: Sequence[WrappedDataKey]) -> None:
     if offered.keys() != set(EmbedKeyType):
         raise InvalidArgumentError("keys must hold a master wrapper and a chat wrapper.")
-    if len(data_keys) > MAX_DATA_KEYS:
-        raise TooLargeError(f"A keyring may bring up to {MAX_DATA_KEYS} data keys at a time.")
     wrapped = *offered.values(), *(key.encrypted_data_key for key in data_keys)
     if any(len(key) != WRAPPED_KEY_BYTES for key in wrapped):
         raise InvalidArgumentError(f"A wrapped key has {WRAPPED_KEY_BYTES} bytes.")

@@ -1,5 +1,6 @@
 """An embed as something to answer from."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,13 +13,15 @@ from citewell.embeds.results import EmbedType
 from citewell.embeds.vault import Opened
 from citewell.errors import (
     EmptyDocumentError,
+    InvalidArgumentError,
     TooLargeError,
     UnreadableFileError,
     UnsupportedFormatError,
 )
 from citewell.ingest.chunking import Chunk, chunk_document
 from citewell.ingest.markdown.writing import escape, write_code, write_table
-from citewell.ingest.parsers import Page, ParsedDocument, identify, parse
+from citewell.ingest.parsers import Format, Page, ParsedDocument, identify, parse
+from citewell.ingest.parsers.text import decode
 
 MAX_CHARACTERS = 300_000
 
@@ -26,45 +29,72 @@ MAX_CHARACTERS = 300_000
 _CHARACTERS_PER_TOKEN = 4
 _CHUNK_TOKENS = 250
 _MAX_TOON_CHARACTERS = 8_000
+_MAX_BYTES_PER_CHARACTER = 4
+_MAX_COPY_CHARACTERS = 1_500_000
 _TITLE_LENGTH = 200
+_READERS = threading.Semaphore(2)
+_REFUSALS = EmptyDocumentError, InvalidArgumentError, TooLargeError, UnreadableFileError
 
 
 @dataclass(frozen=True)
 class Material:
     embed_id: str
     title: str
-    chunks: Sequence[Chunk]  # None for a picture, or a file of a format that is not read.
+    chunks: Sequence[Chunk] = ()  # None for a picture, or a file of a format that is not read.
     toon: str = ""  # Small structured content, which a chat model reads whole.
+    refusal: Sequence[str] = ()  # A reason and its message. Kept, so that nothing is tried twice.
 
     @classmethod
     def restored(cls, copy: Mapping[str, Any]) -> Self:
         return cls(**{**copy, "chunks": [Chunk(**chunk) for chunk in copy["chunks"]]})
 
+    def check(self) -> None:
+        if self.refusal:
+            reason, message = self.refusal
+            kind = next(kind for kind in _REFUSALS if kind.reason == reason)
+            raise kind(f"{self.title}: {message}")
+
 
 def material_of(embed_id: str, opened: Opened, file: bytes) -> Material:
     preview = opened.preview()
     title = str(preview.get("file_name") or preview.get("title") or opened.type)[:_TITLE_LENGTH]
-    if file:
-        document = _parsed(file, title, str(preview.get("media_type", "")))
-    else:
-        document = ParsedDocument(title, [Page(_as_markdown(opened))])
-    if sum(len(page.markdown) for page in document.pages) > MAX_CHARACTERS:
-        raise TooLargeError(f"{title} has more than {MAX_CHARACTERS:,} characters. Attach a part.")
-    chunks = chunk_document(
-        document, title, lambda text: len(text) // _CHARACTERS_PER_TOKEN + 1, _CHUNK_TOKENS
-    )
+    try:
+        with _READERS:
+            if file:
+                document = _parsed(file, title, str(preview.get("media_type", "")))
+            else:
+                document = ParsedDocument(title, [Page(_as_markdown(opened))])
+            chunks = _chunks(document, title)
+    except UnsupportedFormatError:
+        return Material(embed_id, title)
+    except _REFUSALS as error:
+        return Material(embed_id, title, refusal=(error.reason, str(error)))
     is_toon = not file and opened.type not in (EmbedType.CODE, EmbedType.DOCUMENT)
     fits = len(opened.content) <= _MAX_TOON_CHARACTERS
     return Material(embed_id, title, chunks, opened.content if is_toon and fits else "")
 
 
 def _parsed(file: bytes, name: str, media_type: str) -> ParsedDocument:
-    try:
-        return parse(file, identify(file, name, media_type))
-    except UnsupportedFormatError:
-        return ParsedDocument(name, [])
-    except (EmptyDocumentError, TooLargeError, UnreadableFileError) as error:
-        raise type(error)(f"{name}: {error}") from None
+    format = identify(file, name, media_type)
+    if format in (Format.MARKDOWN, Format.TEXT):  # Read in this process, with no time limit.
+        _check_length(len(decode(file[: _MAX_BYTES_PER_CHARACTER * (MAX_CHARACTERS + 1)])))
+    return parse(file, format, from_visitor=True)
+
+
+def _chunks(document: ParsedDocument, title: str) -> list[Chunk]:
+    _check_length(sum(len(page.markdown) for page in document.pages))
+    chunks = chunk_document(
+        document, title, lambda text: len(text) // _CHARACTERS_PER_TOKEN + 1, _CHUNK_TOKENS
+    )
+    # Each repeats its headings, so many small ones take far more room than their text.
+    if sum(len(str(chunk)) for chunk in chunks) > _MAX_COPY_CHARACTERS:
+        raise TooLargeError("It has too many sections or rows. Attach a part.")
+    return chunks
+
+
+def _check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise TooLargeError(f"It has more than {MAX_CHARACTERS:,} characters. Attach a part.")
 
 
 def _as_markdown(opened: Opened) -> str:

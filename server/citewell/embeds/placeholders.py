@@ -1,19 +1,28 @@
 """An embed that is processing, and the three ways in which it ends."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from sqlmodel import Session, col, select
 
-from citewell.embeds import formats, ledger
+from citewell.accounts.projects import ProjectSettings
+from citewell.embeds import formats, ledger, quota
 from citewell.embeds.owned import OwnedEmbed, new_embed_id
 from citewell.embeds.results import EmbedType, Result, SkillCall
 from citewell.embeds.vault import Opened, Vault
 from citewell.ids import new_id
 from citewell.jobs.job import Job
 from citewell.store.database import Database
-from citewell.store.tables import Conversation, Embed, EmbedAuthor, EmbedStatus, Message, now
+from citewell.store.tables import (
+    Conversation,
+    Embed,
+    EmbedAuthor,
+    EmbedStatus,
+    Message,
+    StorageUse,
+    now,
+)
 
 TIME_LIMIT_SECONDS = 20
 # Past this, its server is taken for lost.
@@ -31,10 +40,16 @@ class Task:
     message_id: str
     embed_id: str
     dedup_key: bytes
+    settings: ProjectSettings
 
 
 def begin(
-    session: Session, conversation: Conversation, reply: Message, call: SkillCall, dedup_key: bytes
+    session: Session,
+    conversation: Conversation,
+    reply: Message,
+    call: SkillCall,
+    dedup_key: bytes,
+    settings: ProjectSettings,
 ) -> Task:
     embed = Embed(
         id=new_embed_id(),
@@ -48,12 +63,13 @@ def begin(
     OwnedEmbed(embed, conversation).note_change(session)
     session.add(embed)
     reply.embed_ids = [*reply.embed_ids, embed.id]
-    return Task(call, conversation.project_id, reply.id, embed.id, dedup_key)
+    return Task(call, conversation.project_id, reply.id, embed.id, dedup_key, settings)
 
 
 def finish(
     session: Session, vault: Vault, parent: OwnedEmbed, task: Task, results: Sequence[Result]
 ) -> None:
+    results = _within_quota(session, task, results)
     inherited = parent.embed.model_dump(
         include={"hashed_chat_id", "hashed_message_id", "hashed_task_id", "hashed_user_id"}
     )
@@ -106,6 +122,16 @@ def deadline_job(database: Database) -> Job:
                 end(session, OwnedEmbed(*row), EmbedStatus.ERROR)
 
     return Job("embed deadlines", due, step, poll_seconds=5)
+
+
+def _within_quota(session: Session, task: Task, results: Sequence[Result]) -> Sequence[Result]:
+    """Without room, the results come without their pictures."""
+    if not (size := sum(len(result.file) for result in results)):
+        return results
+    if size <= quota.room(session, task.settings, task.project_id):
+        session.add(StorageUse(project_id=task.project_id, embed_id=task.embed_id, size_bytes=size))
+        return results
+    return [replace(result, file=b"") for result in results if result.type is not EmbedType.IMAGE]
 
 
 def _summary(call: SkillCall, children: dict[str, Result], cards: list[str]) -> Result:

@@ -18,12 +18,17 @@ def check_allowed(settings: ProjectSettings, what: Literal["uploads", "shares", 
         raise PermissionDeniedError(f"The project does not allow {what}: {setting} is off.")
 
 
+def room(session: Session, settings: ProjectSettings, project_id: str) -> int:
+    """In bytes."""
+    total = select(func.sum(StorageUse.size_bytes)).where(StorageUse.project_id == project_id)
+    return settings.visitor_storage_limit_mb * _MEGABYTE - int(session.exec(total).one() or 0)
+
+
 def take(session: Session, settings: ProjectSettings, use: StorageUse) -> None:
     use.size_bytes += _LEAST_BYTES
-    total = select(func.sum(StorageUse.size_bytes)).where(StorageUse.project_id == use.project_id)
-    limit = settings.visitor_storage_limit_mb
-    if (session.exec(total).one() or 0) + use.size_bytes > limit * _MEGABYTE:
+    if use.size_bytes > room(session, settings, use.project_id):
         raise FailedPreconditionError(
-            f"The project's room for visitors' files, edits and shares is full: {limit:,} MB."
+            "The project's room for visitors' files, edits and shares is full: "
+            f"{settings.visitor_storage_limit_mb:,} MB."
         )
     session.add(use)

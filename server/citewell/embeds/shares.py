@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Protocol
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, delete, func, or_, select
+from sqlmodel import Session, col, delete, exists, func, or_, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from citewell.accounts.callers import Caller
@@ -105,7 +105,9 @@ def end_those_holding(
 
 
 def prune(session: Session) -> None:
-    session.exec(delete(Share).where(col(Share.expires_at) <= now()))
+    """Those that have expired, or whose embeds went with another conversation."""
+    is_empty = ~exists().where(col(ShareItem.share_id) == Share.id)
+    session.exec(delete(Share).where(or_(col(Share.expires_at) <= now(), is_empty)))
 
 
 def _live() -> SelectOfScalar[Share]:

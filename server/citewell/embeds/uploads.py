@@ -1,12 +1,14 @@
 """Visitors' files."""
 
 import re
+from datetime import timedelta
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, delete, exists, select
 
 from citewell.accounts.projects import ProjectSettings
 from citewell.embeds import encrypted, formats, quota
 from citewell.embeds.owned import OwnedEmbed
+from citewell.embeds.results import EmbedType
 from citewell.embeds.vault import Vault
 from citewell.errors import AlreadyExistsError, InvalidArgumentError, TooLargeError
 from citewell.store.tables import (
@@ -15,11 +17,16 @@ from citewell.store.tables import (
     EmbedFile,
     EmbedStatus,
     EmbedVersion,
+    LedgerEntry,
+    ShareItem,
     StorageUse,
+    now,
 )
 
 MAX_FILES = 10
 
+_TYPES = EmbedType.AUDIO, EmbedType.FILE, EmbedType.IMAGE, EmbedType.PDF, EmbedType.VIDEO
+_KEPT_UNUSED = timedelta(days=1)
 _UUID_4 = re.compile("[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}")
 
 
@@ -44,7 +51,9 @@ def store(
         card_count=1,
     )
     owned = OwnedEmbed(embed, conversation)
-    version, _ = encrypted.next_version(vault, owned, given)
+    version, opened = encrypted.next_version(vault, owned, given)
+    if opened and opened.type not in _TYPES:
+        raise InvalidArgumentError(f"An upload's type is one of {', '.join(_TYPES)}.")
 
     earlier = _uploads_by_hash(session, conversation)
     if duplicate := earlier.get(given.content_hash):
@@ -67,6 +76,18 @@ def store(
 
 def is_upload(embed: Embed) -> bool:
     return not embed.hashed_task_id
+
+
+def prune(session: Session) -> None:
+    """Those that no question has brought, such as a wrong file that the visitor took back."""
+    old = select(Embed.id).join(StorageUse).where(Embed.created_at < now() - _KEPT_UNUSED)
+    unused = old.where(
+        Embed.hashed_task_id == "",
+        ~exists().where(col(LedgerEntry.embed_id) == Embed.id),
+        ~exists().where(col(ShareItem.embed_id) == Embed.id),
+    )
+    if embed_ids := session.exec(unused.limit(100)).all():
+        session.exec(delete(Embed).where(col(Embed.id).in_(embed_ids)))
 
 
 def _uploads_by_hash(session: Session, conversation: Conversation) -> dict[str, Embed]:

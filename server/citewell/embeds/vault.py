@@ -34,7 +34,10 @@ class Opened:
         """A visitor's own may be anything."""
         with suppress(ValueError, RecursionError):
             if isinstance(preview := json.loads(self.text_preview), dict):
-                return preview
+                # JSON can spell half a character, which nothing after this could encode.
+                return dict(
+                    json.loads(json.dumps(preview, ensure_ascii=False).encode(errors="replace"))
+                )
         return {}
 
 

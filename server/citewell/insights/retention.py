@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, exists, select
 
 from citewell.accounts.keys import digest
 from citewell.accounts.projects import Projects
@@ -13,7 +13,7 @@ from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.ids import first_id_at
 from citewell.jobs.job import Job
 from citewell.store.database import Database
-from citewell.store.tables import Conversation, Project, now
+from citewell.store.tables import Conversation, Embed, LedgerEntry, Project, now
 
 _DELETED_AT_ONCE = 50
 _KEPT_WITHOUT_A_QUESTION = timedelta(days=1)
@@ -55,7 +55,9 @@ class Retention:
 
 def _unused() -> list[ColumnElement[bool]]:
     before = first_id_at("conv", now() - _KEPT_WITHOUT_A_QUESTION)
-    return [col(Conversation.question_count) == 0, col(Conversation.id) < before]
+    its_files = col(Embed.hashed_chat_id) == Conversation.hashed_id
+    used_elsewhere = exists().where(its_files, col(LedgerEntry.embed_id) == Embed.id)
+    return [col(Conversation.question_count) == 0, col(Conversation.id) < before, ~used_elsewhere]
 
 
 def erase_visitor(

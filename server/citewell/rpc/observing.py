@@ -19,11 +19,13 @@ PROBES = ("/citewell.v1.AssetService/GetHealth", "/citewell.v1.AssetService/GetL
 HEADERS = ("x-request-id", "traceparent")
 
 _MAX_REQUEST_ID_LENGTH = 128
+_VISITORS_SERVICES = ("/citewell.v1.ChatService/", "/citewell.v1.EmbedService/")
 _SERVERS_FAULTS = ("INTERNAL", "UNAVAILABLE", "MODEL_UNAVAILABLE", "ANSWER_INTERRUPTED")
 
 
 @dataclass
 class Observation:
+    is_confidential: bool = False
     reason: str = "OK"
 
     def fail(self, error: Exception) -> None:
@@ -35,7 +37,7 @@ current_observation: ContextVar[Observation] = ContextVar("observation")
 
 @contextmanager
 def observed(method: str, headers: Mapping[str, str]) -> Iterator[Observation]:
-    observation, started = Observation(), time.perf_counter()
+    observation, started = Observation(method.startswith(_VISITORS_SERVICES)), time.perf_counter()
     if method in PROBES:
         yield observation
         return

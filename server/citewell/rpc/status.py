@@ -7,6 +7,8 @@ from google.protobuf.any_pb2 import Any
 from google.rpc import error_details_pb2, status_pb2
 
 from citewell.errors import CitewellError, RateLimitedError
+from citewell.rpc.observing import Observation, current_observation
+from citewell.telemetry.logs import without_message
 from citewell.v1.errors_pb2 import ErrorReason, StreamError
 
 log = logging.getLogger(__name__)
@@ -79,5 +81,8 @@ def stream_error(exception: Exception) -> StreamError:
 def _presentable(exception: Exception) -> CitewellError:
     if isinstance(exception, CitewellError):
         return exception
-    log.error("A call failed.", exc_info=exception)
+    if current_observation.get(Observation()).is_confidential:
+        log.error("A call failed. %s", without_message(exception))
+    else:
+        log.error("A call failed.", exc_info=exception)
     return CitewellError("Citewell failed. The server's log has the cause.")

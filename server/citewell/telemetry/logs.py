@@ -2,6 +2,7 @@
 
 import json
 import logging
+import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
@@ -18,6 +19,12 @@ def configure(level: str, *, as_json: bool) -> None:
     logging.basicConfig(handlers=[handler], force=True)
     logging.captureWarnings(as_json)
     logging.getLogger("citewell").setLevel(level.upper())
+
+
+def without_message(error: BaseException) -> str:
+    """For a fault near a visitor's words, which its message could quote."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    return f"Traceback:\n{frames}{type(error).__qualname__}"
 
 
 class _JsonFormatter(logging.Formatter):

@@ -547,7 +547,7 @@ class StoreEmbedKeysRequest(_message.Message):
     """The conversation that the embeds were made in."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___EmbedKeyring]:
-        """Up to 100."""
+        """Up to 100, with up to 200 data keys in all."""
 
     def __init__(
         self,

@@ -207,7 +207,9 @@ class Project(_message.Message):
     visitor_edits_enabled: _builtins.bool
     """Whether they may edit code, documents and sheets."""
     visitor_storage_limit_mb: _builtins.int
-    """What all their files, edits and shares may take up together, from 1 to 1,000,000 MB."""
+    """What all their files, edits and shares may take up together with their answers' pictures, from
+    1 to 1,000,000 MB.
+    """
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """Output only. When the project was created."""

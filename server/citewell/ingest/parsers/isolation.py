@@ -4,6 +4,7 @@ import base64
 import json
 import logging
 import os
+import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack, closing
@@ -30,8 +31,9 @@ _REFUSALS = {
 }
 
 
-def read_in_child(data: bytes, format: Format) -> ParsedDocument:
-    with closing(Reader()) as reader:
+def read_in_child(data: bytes, format: Format, *, from_visitor: bool = False) -> ParsedDocument:
+    reader = Reader(limits.MAX_VISITORS_SECONDS, silent=True) if from_visitor else Reader()
+    with closing(reader):
         reply = reader.ask(data, format)
     pages = [Page(**page) for page in reply["pages"]]
     warnings = tuple(reply["warnings"])
@@ -47,7 +49,9 @@ def draw_in_child(pdf: bytes, number: int) -> Picture:
 class Reader:
     """One child for many files, since starting it takes far longer than reading a web page."""
 
-    def __init__(self, max_seconds: float | None = None) -> None:
+    def __init__(self, max_seconds: float | None = None, *, silent: bool = False) -> None:
+        """With `silent`, a crash is logged without its words, which may quote the file."""
+        self._silent = silent
         self._max_seconds = max_seconds or limits.MAX_SECONDS
         self._child: _Child | None = None
 
@@ -55,7 +59,7 @@ class Reader:
         return WebPage(**self.ask(data, Format.HTML, url=url, content_type=content_type))
 
     def ask(self, data: bytes, format: Format, **page: str | int) -> dict[str, Any]:
-        self._child = child = self._child or _Child()
+        self._child = child = self._child or _Child(silent=self._silent)
         try:
             child.requests.send_bytes(json.dumps({"format": format, **page}).encode())
             child.requests.send_bytes(data)
@@ -83,7 +87,7 @@ class Reader:
 
 
 class _Child:
-    def __init__(self) -> None:
+    def __init__(self, *, silent: bool) -> None:
         its_input, self.requests = Pipe(duplex=False)
         self.replies, its_output = Pipe(duplex=False)
         self.lifetime = stack = ExitStack()
@@ -91,7 +95,8 @@ class _Child:
         stack.enter_context(self.replies)
         self._complaints = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         with its_input, its_output:
-            streams = {"stdin": its_input, "stdout": its_output, "stderr": self._complaints}
+            errors = subprocess.DEVNULL if silent else self._complaints
+            streams = {"stdin": its_input, "stdout": its_output, "stderr": errors}
             stack.enter_context(tethered(_COMMAND, **streams))
 
     def last_words(self) -> str:

@@ -19,13 +19,13 @@ _NO_TEXT = {
 _NAMED_BY_FILE = (Format.TEXT, Format.CSV, Format.XLSX)
 
 
-def parse(data: bytes, format: Format) -> ParsedDocument:
+def parse(data: bytes, format: Format, *, from_visitor: bool = False) -> ParsedDocument:
     """Blocks until the file is read. The result always holds some text."""
     if format is Format.MARKDOWN:
         return parse_markdown(decode(data))
     if format is Format.TEXT:
         return _finished(read_text(decode(data)), format)
-    return _finished(read_in_child(data, format), format)
+    return _finished(read_in_child(data, format, from_visitor=from_visitor), format)
 
 
 def parse_stored(data: bytes, format: Format, file_name: str) -> ParsedDocument:

@@ -11,6 +11,7 @@ from citewell.store.tables import EmbedKeyType
 from citewell.v1 import embed_pb2 as pb
 
 MAX_KEYRINGS = 100
+MAX_DATA_KEYS = 200
 
 
 class WritingMethods(Servicer):
@@ -21,6 +22,8 @@ class WritingMethods(Servicer):
         own = self.visitor(call.context).find(call.session, request.conversation_id)
         if len(request.items) > MAX_KEYRINGS:
             raise TooLargeError(f"items may hold up to {MAX_KEYRINGS} keyrings.")
+        if sum(len(ring.data_keys) for ring in request.items) > MAX_DATA_KEYS:
+            raise TooLargeError(f"items may hold up to {MAX_DATA_KEYS} data keys in all.")
         reply = pb.StoreEmbedKeysResponse()
         for ring in request.items:
             kept = keyrings.store(call.session, own, ring.embed_id, _offered(ring), ring.data_keys)

@@ -145,7 +145,7 @@ class ShareItem(SQLModel, table=True):
 
 
 class StorageUse(SQLModel, table=True):
-    """What an upload, an edit or a share takes up. Deleting that gives the room back."""
+    """What files, an edit or a share take up. Deleting them gives the room back."""
 
     __tablename__ = "storage_use"
 

@@ -6448,7 +6448,8 @@ class Project(betterproto2.Message):
         53, betterproto2.TYPE_INT32, optional=True
     )
     """
-    What all their files, edits and shares may take up together, from 1 to 1,000,000 MB.
+    What all their files, edits and shares may take up together with their answers' pictures, from
+    1 to 1,000,000 MB.
     """
 
 
@@ -7570,7 +7571,7 @@ class StoreEmbedKeysRequest(betterproto2.Message):
 
     items: "list[EmbedKeyring]" = betterproto2.field(2, betterproto2.TYPE_MESSAGE, repeated=True)
     """
-    Up to 100.
+    Up to 100, with up to 200 data keys in all.
     """
 
 

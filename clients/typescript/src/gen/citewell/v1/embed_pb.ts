@@ -555,7 +555,7 @@ export type StoreEmbedKeysRequest = Message<"citewell.v1.StoreEmbedKeysRequest">
   conversationId: string;
 
   /**
-   * Up to 100.
+   * Up to 100, with up to 200 data keys in all.
    *
    * @generated from field: repeated citewell.v1.EmbedKeyring items = 2;
    */

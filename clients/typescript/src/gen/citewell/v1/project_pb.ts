@@ -300,7 +300,8 @@ export type Project = Message<"citewell.v1.Project"> & {
   visitorEditsEnabled?: boolean | undefined;
 
   /**
-   * What all their files, edits and shares may take up together, from 1 to 1,000,000 MB.
+   * What all their files, edits and shares may take up together with their answers' pictures, from
+   * 1 to 1,000,000 MB.
    *
    * @generated from field: optional int32 visitor_storage_limit_mb = 53;
    */
