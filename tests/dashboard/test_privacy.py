@@ -1,11 +1,15 @@
 """Private conversations, a transcript's embeds, and shares."""
 
+import uuid
+
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import Widget
 from tests.dashboard.test_accessibility import faults
 from tests.support import tea_site
 from tests.support.api import error_of, ok
-from tests.support.sealing_visitor import SealingVisitor
+from tests.support.keyholder import Keyholder
 from tests.support.shop import OFF_TOPIC_QUESTION, REFUND_QUESTION, stock
 
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg"><text>Rooibos</text></svg>'
@@ -13,6 +17,12 @@ SVG = b'<svg xmlns="http://www.w3.org/2000/svg"><text>Rooibos</text></svg>'
 
 def choose_private(page):
     page.get_by_role("radio", name="Private").click()
+
+
+def upload_drawing(chat):
+    embed_id, preview = str(uuid.uuid4()), {"file_name": "plan.svg", "media_type": "image/svg+xml"}
+    version = chat.encrypted(embed_id, 1, "image", "title: Plan", preview, SVG)
+    return chat.call("StoreEmbed", embed_id=embed_id, encrypted=version).embed_id
 
 
 def test_the_settings_are_saved(dashboard, page, project):
@@ -49,9 +59,9 @@ def test_a_private_conversation_shows_how_it_went_and_why_there_is_no_text(
 ):
     stock(project)
     project.update(privacy_mode="PRIVACY_MODE_PRIVATE")
-    visitor = SealingVisitor(project)
-    reply_id = visitor.ask(REFUND_QUESTION)["message_id"]
-    visitor.ask(OFF_TOPIC_QUESTION)
+    chat = Keyholder.on_the_site(project).chat()
+    reply_id = chat.ask(REFUND_QUESTION)["conversation"].message_id
+    chat.ask(OFF_TOPIC_QUESTION)
     ok(project.post(f"/v1/messages/{reply_id}/feedback", rating="RATING_UP"))
 
     dashboard.open("gaps")
@@ -67,20 +77,29 @@ def test_a_private_conversation_shows_how_it_went_and_why_there_is_no_text(
         expect(dashboard.main).to_contain_text(text)
 
 
+@pytest.mark.parametrize("screen", ["widget", "conversations"], ids=["preview", "test bot"])
+def test_the_widget_answers_in_a_private_projects_dashboard(dashboard, page, project, screen):
+    stock(project)
+    project.update(privacy_mode="PRIVACY_MODE_PRIVATE")
+    dashboard.open(screen)
+    widget = dashboard.framed_widget() if screen == "widget" else Widget(page).open()
+    widget.ask(REFUND_QUESTION)
+    expect(widget.reply).to_contain_text("30 days")
+    (conversation,) = ok(project.get("/v1/conversations", project_id=project.id))["items"]
+    assert (conversation["privacy_mode"], conversation["test"]) == ("PRIVACY_MODE_PRIVATE", True)
+
+
 def test_a_transcript_shows_cards_and_files(dashboard, page, project, site, console_errors):
     site.pages = tea_site.pages()
     project.crawl(site.url)
     project.update(visitor_uploads_enabled=True)
-    visitor = SealingVisitor(project)
-    visitor.ask("How much is the Connoisseur plan?")
-    visitor.ask("What does the kyusu teapot look like?")
-    files = [
-        visitor.upload("image", "plan.svg", "image/svg+xml", SVG),
-        visitor.upload("file", "note.txt", "text/plain", b"My locker's code is 4711."),
-    ]
-    visitor.ask("What is my locker's code?", embed_ids=files)
+    chat = Keyholder.on_the_site(project).chat()
+    chat.ask("How much is the Connoisseur plan?")
+    chat.ask("What does the kyusu teapot look like?")
+    files = [upload_drawing(chat), chat.upload("note.txt", b"My locker's code is 4711.").embed_id]
+    chat.results(chat.ask("What is my locker's code?", embed_ids=files))
     page.set_viewport_size({"width": 1280, "height": 3_000})
-    dashboard.open(f"conversations/{visitor.conversation_id}")
+    dashboard.open(f"conversations/{chat.id}")
 
     def card(name):
         return dashboard.main.get_by_role("group", name=name)
@@ -104,17 +123,17 @@ def test_a_transcript_shows_cards_and_files(dashboard, page, project, site, cons
 
 def test_a_share_is_listed_and_revoked(dashboard, page, project):
     project.update(visitor_shares_enabled=True)
-    visitor = SealingVisitor(project)
-    reply_id = visitor.ask("Hello")["message_id"]
-    public = visitor.share(reply_id, share_mode="SHARE_MODE_PUBLIC", has_password=True)
-    visitor.share(reply_id, share_mode="SHARE_MODE_SHARED_WITH_USER", recipient_subject="ana")
-    content = f"/v1/shares/{public['id']}/content"
+    chat = Keyholder.on_the_site(project).chat()
+    reply_id = chat.ask("Hello")["conversation"].message_id
+    public = chat.share(reply_id, has_password=True)
+    chat.share(reply_id, share_mode="SHARE_MODE_SHARED_WITH_USER", recipient_subject="ana")
+    content = f"/v1/shares/{public.id}/content"
     ok(project.server.http.get(content))
 
     dashboard.open("shares")
     expect(dashboard.row("Anyone with the link")).to_contain_text("With a password")
     assert faults(page) == []
-    dashboard.field(f"Select {public['path']}").check()
+    dashboard.field(f"Select {public.path}").check()
     dashboard.button("Revoke").click()
     dashboard.confirm("Revoke")
 

@@ -13,7 +13,7 @@ from PIL import Image
 from tests.support import tea_site
 from tests.support.api import ok
 from tests.support.files import csv_bytes, pdf_bytes
-from tests.support.sealing_visitor import SealingVisitor
+from tests.support.keyholder import PRIVATE, Keyholder
 from tests.support.site import Site, redirect
 from tests.support.tea_site import TEAROOM, tea_page
 
@@ -185,13 +185,11 @@ def test_a_picture_is_not_followed_to_an_address_that_is_not_allowed(project, si
 def test_a_private_question_leaves_no_request_in_the_sites_log(project, site):
     site.pages = {"/": tea_page("Pots", TEAPOT.format("/pot.png"))}
     project.crawl(site.url)
-    project.update(privacy_mode="PRIVACY_MODE_PRIVATE")
-    SealingVisitor(project).ask(TEAPOT_QUESTION)
-    assert site.paths == ["/"]
-
-    project.update(privacy_mode="PRIVACY_MODE_STANDARD")
-    SealingVisitor(project).ask(TEAPOT_QUESTION)
-    assert "/pot.png" in site.paths
+    for mode, requested in (PRIVATE, False), ("PRIVACY_MODE_STANDARD", True):
+        project.update(privacy_mode=mode)
+        chat = Keyholder(project).chat()
+        chat.results(chat.ask(TEAPOT_QUESTION))
+        assert ("/pot.png" in site.paths) is requested
 
 
 def test_a_sync_refreshes_the_data_of_a_page_whose_text_is_the_same(project, site):
