@@ -40,16 +40,14 @@ export function WhatPrivateModeDoes() {
           The running server, your model provider and the scripts on your pages see each question
           and answer. For follow-ups, the server keeps a working copy in memory for 24 hours.
         </List.Item>
-        <List.Item>
-          Times, sizes, counts and ratings stay readable. A rating’s comment is not kept.
-        </List.Item>
+        <List.Item>Times, sizes, counts, ratings and their comments stay readable.</List.Item>
         <List.Item>
           A visitor who loses both their browser’s data and their recovery code loses their history.
           You cannot restore it.
         </List.Item>
         <List.Item>
-          The widget needs a page on HTTPS. The answer cache is off, and the OpenAI-compatible route
-          is refused.
+          The widget needs a page on HTTPS. The answer cache is off, and answers show no pictures
+          from your site.
         </List.Item>
       </List>
     </PrivateNote>
