@@ -95,9 +95,9 @@ def test_a_transcript_shows_cards_and_files(dashboard, page, project, site, cons
     project.update(visitor_uploads_enabled=True)
     chat = Keyholder.on_the_site(project).chat()
     chat.ask("How much is the Connoisseur plan?")
-    chat.ask("What does the kyusu teapot look like?")
+    chat.results(chat.ask("What does the kyusu teapot look like?"))
     files = [upload_drawing(chat), chat.upload("note.txt", b"My locker's code is 4711.").embed_id]
-    chat.results(chat.ask("What is my locker's code?", embed_ids=files))
+    chat.ask("What is my locker's code?", embed_ids=files)
     page.set_viewport_size({"width": 1280, "height": 3_000})
     dashboard.open(f"conversations/{chat.id}")
 
