@@ -53,7 +53,7 @@ export function Privacy() {
             {...form.field("visitorStorageLimitMb", "Storage for visitors, in MB")}
             allowDecimal={false}
             thousandSeparator=" "
-            description="For all their files, edits and shares together."
+            description="For all their files, edits and shares, and the pictures of answers."
           />
         </SideBySide>
       </Card>
