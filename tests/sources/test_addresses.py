@@ -77,3 +77,11 @@ def test_a_sitemap_index_cannot_lead_to_a_private_address(project, site, private
     site.pages = {"/": plain(index)}
     source = project.crawl(site.url, kind="sitemap").read()
     assert "CITEWELL_ALLOW_PRIVATE_NETWORKS" in source["error"]
+
+
+def test_what_a_page_names_reaches_no_private_host_but_the_pages_own():
+    guard = AddressGuard(["10.0.0.0/8"]).only_for("wiki.internal")
+    assert guard.refusal("wiki.internal", ip_address("10.0.0.1")) is None
+    assert guard.refusal("cdn.example", ip_address("8.8.8.8")) is None
+    assert "not the page's own" in guard.refusal("camera.internal", ip_address("10.0.0.2"))
+    assert guard.refusal("wiki.internal", ip_address("192.168.0.1"))

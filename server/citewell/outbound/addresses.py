@@ -1,9 +1,11 @@
 """Which network addresses a project may have Citewell connect to."""
 
+import copy
 import re
 import socket
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Self
 
 from citewell.errors import AddressNotAllowedError
 
@@ -18,6 +20,7 @@ _NAT64 = ip_network("64:ff9b::/96")
 class AddressGuard:
     def __init__(self, allowances: Sequence[str]) -> None:
         """Each allowance is a host's name, an address, a range, or `true` for all private ones."""
+        self._only_host: str | None = None
         entries = {entry.lower() for entry in allowances}
         self._allows_all = "true" in entries
         self._hosts = set(filter(_HOST_NAME.fullmatch, entries))
@@ -28,6 +31,12 @@ class AddressGuard:
         """Whether it allows more than the largest private range, as 0.0.0.0/0 does."""
         return self._allows_all or any(network.prefixlen < 7 for network in self._networks)
 
+    def only_for(self, host: str) -> Self:
+        """For what a page names: it must not reach an allowed network that it is no part of."""
+        narrowed = copy.copy(self)
+        narrowed._only_host = host
+        return narrowed
+
     def refusal(self, host: str, address: Address) -> str | None:
         """Why `host` may not be reached at `address`, or None if it may."""
         address = _unwrapped(address)
@@ -35,9 +44,12 @@ class AddressGuard:
         unroutable = address.is_multicast or address.is_unspecified
         if unroutable or address.is_link_local or address in _METADATA:
             return f"{place} is a link-local or reserved address, which Citewell never connects to."
+        if _is_public(address):
+            return None
+        if self._only_host not in (None, host):
+            return f"{place} is a private or loopback address, and not the page's own."
         if (
-            _is_public(address)
-            or self._allows_all
+            self._allows_all
             or host.lower().rstrip(".") in self._hosts
             or any(address in network for network in self._networks)
         ):

@@ -22,8 +22,8 @@ from tests.support.server import wait_for
 
 # A question, the type of its card, and something on that card.
 CARDS = [
-    (TABLE_QUESTION, "sheet", "text=£29"),
-    (CODE_QUESTION, "code", "text=tea.example/v1/orders"),
+    (TABLE_QUESTION, "sheet", "text=2 rows"),
+    (CODE_QUESTION, "code", "text=2 lines"),
     ("Where is your tearoom?", "place", "text=12 Milsom Street"),
     (PICTURE_QUESTION, "image", "canvas"),
     ("How long is the samovar warranty?", "pdf", "canvas"),
@@ -80,6 +80,9 @@ def test_questions_bring_up_cards_that_outlast_a_reload(server, page, open_widge
     expect(widget.panel.locator(".reply[data-outcome]")).to_have_count(len(CARDS))
     for number, (_, kind, content) in enumerate(CARDS):
         expect_card(widget.replies.nth(number), kind, content)
+    expect(widget.replies.first.get_by_text("£29").filter(visible=True)).to_have_count(1)
+    widget.replies.first.locator(".embed-card").click()
+    expect(widget.dialog).to_contain_text("£29")
     assert {one.url for one in requests if not one.url.startswith(server.url)} == {page.url}
     assert console_errors == []
 
@@ -91,7 +94,7 @@ def test_the_browser_keeps_copies_until_the_conversation_is_deleted(private, pag
 
     page.reload()
 
-    expect(widget.cards).to_contain_text("£29")
+    expect(widget.cards).to_contain_text("2 rows")
     widget.button("Your conversations").click()
     widget.button(f"Delete: {TABLE_QUESTION}").click()
     widget.button("Delete").click()
@@ -140,7 +143,7 @@ def test_altered_ciphertext_is_not_shown(page, widget):
     expect(widget.cards).to_have_count(0)
     page.unroute("**/BatchGetEmbeds")
     reply.get_by_role("button", name="Retry").click()
-    expect(widget.cards).to_contain_text("£29")
+    expect(widget.cards).to_contain_text("2 rows")
 
 
 def test_a_closed_tab_loses_nothing_and_two_tabs_agree_on_a_key(slow_shop, page, resume):

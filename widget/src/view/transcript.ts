@@ -36,7 +36,8 @@ export class Transcript {
     this.element = element("div", { class: "transcript", ...attributes });
     this.slots = new Slots(context.embeds, this.element, (slot, growth) => {
       const isLatest = this.turns.at(-1)?.element.contains(slot);
-      if (isLatest && this.isFollowing(growth)) this.follow(this.element.scrollTop);
+      const { scrollTop } = this.element;
+      if (isLatest ? this.isFollowing(growth) : scrollTop === this.scrolledTo) this.follow(scrollTop);
     });
     context.conversation.subscribe({
       changed: (exchange) => this.show(exchange),

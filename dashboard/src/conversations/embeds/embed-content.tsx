@@ -3,9 +3,8 @@ import type { ReactNode } from "react";
 import { Facts, Hint, OutsideLink } from "../../ui/bits";
 import { count, sentenceCase } from "../../ui/format";
 import { Markdown } from "../../ui/markdown";
-import { fromToon, tableOf, textOf, type Fields } from "./fields";
+import { fromToon, listOf, tableOf, textOf, type Fields } from "./fields";
 
-const ROWS_SHOWN = 500;
 /** The card's heading says these, or they are shown as Markdown. */
 const SHOWN_APART = ["title", "name", "alt", "quote"];
 
@@ -23,6 +22,7 @@ export function EmbedContent({ type, content }: { type: string; content: string 
 
 function Sheet({ fields }: { fields: Fields }) {
   const { head, body } = tableOf(fields);
+  const [rows, columns] = [listOf(fields.rows).length, listOf(fields.columns).length];
   return (
     <>
       <div
@@ -31,11 +31,11 @@ function Sheet({ fields }: { fields: Fields }) {
         tabIndex={0}
         style={{ overflow: "auto", maxHeight: 360 }}
       >
-        <Table data={{ head, body: body.slice(0, ROWS_SHOWN) }} stickyHeader />
+        <Table data={{ head, body }} stickyHeader />
       </div>
-      {body.length > ROWS_SHOWN && (
+      {(body.length < rows || head.length < columns) && (
         <Hint>
-          The first {ROWS_SHOWN} of {count(body.length)} rows.
+          Shown: {body.length} of {count(rows)} rows, and {head.length} of {count(columns)} columns.
         </Hint>
       )}
     </>

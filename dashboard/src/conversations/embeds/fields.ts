@@ -24,9 +24,13 @@ export function textOf(value: unknown): string {
   return ["string", "number", "boolean"].includes(typeof value) ? String(value) : "";
 }
 
+const COLUMNS_SHOWN = 50;
+const ROWS_SHOWN = 500;
+
+/** Cut first, since a visitor's own sheet may claim millions of cells in a few kilobytes. */
 export function tableOf({ columns, rows }: Fields): { head: string[]; body: string[][] } {
-  const head = listOf(columns).map(textOf);
+  const head = listOf(columns).slice(0, COLUMNS_SHOWN).map(textOf);
   const cellsOf = (row: unknown) =>
     head.map((_, place) => textOf(fieldsOf(() => row)[`c${place + 1}`]));
-  return { head, body: listOf(rows).map(cellsOf) };
+  return { head, body: listOf(rows).slice(0, ROWS_SHOWN).map(cellsOf) };
 }

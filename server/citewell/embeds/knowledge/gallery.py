@@ -69,7 +69,7 @@ class Gallery:
         wanted, picture = key[1], None
         try:
             if isinstance(wanted, WebPicture):
-                picture = await on_thread_of(_OWNER, self._fetch, wanted.url)
+                picture = await on_thread_of(_OWNER, self._fetch, wanted)
             else:
                 async with self._drawing:
                     picture = await on_thread_of(key[0], self._draw, wanted)
@@ -82,10 +82,11 @@ class Gallery:
         self._made[key] = picture
         return picture
 
-    def _fetch(self, url: str) -> Picture | None:
-        with closing(Fetcher(self._guard, time.sleep, FETCH_SECONDS)) as http:
+    def _fetch(self, wanted: WebPicture) -> Picture | None:
+        guard = self._guard.only_for(wanted.page_host)
+        with closing(Fetcher(guard, time.sleep, FETCH_SECONDS)) as http:
             response = http.follow(
-                url, NO_RETRIES, MAX_FETCHED_BYTES, headers=_ACCEPTED, timeout=FETCH_SECONDS
+                wanted.url, NO_RETRIES, MAX_FETCHED_BYTES, headers=_ACCEPTED, timeout=FETCH_SECONDS
             )
         if response.status != 200:
             return None

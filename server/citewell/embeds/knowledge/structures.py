@@ -68,10 +68,11 @@ def structures(sources: Sequence[Cited], answer: str, topic: Topic) -> Iterator[
                 bearing = Bearing.QUOTED
             else:
                 bearing = Bearing.ASKED if topic.asks_about(part.text) else Bearing.NONE
-            yield whole.draft({"title": cited.heading, **cited.origin}, bearing)
+            repeats = {"in_answer": True} if bearing is Bearing.QUOTED else {}
+            yield whole.draft({"title": cited.heading, **cited.origin, **repeats}, bearing)
     for written in quoted:
         if not any(structure.holds(written) for structure in shown):
-            yield written.draft({"title": topic.question[:100]}, Bearing.QUOTED)
+            yield written.draft({"in_answer": True}, Bearing.QUOTED)
 
 
 def _of_passage(cited: Cited) -> Iterator[tuple[_Structure, _Structure]]:

@@ -14,7 +14,7 @@ from citewell.embeds.knowledge.values import Bearing, Draft, WebPicture
 from citewell.embeds.results import EmbedType
 from citewell.ingest.markdown import plain_text
 from citewell.ingest.parsers.facts import EventFact, PictureFact, PlaceFact, VideoFact
-from citewell.outbound.urls import page_url
+from citewell.outbound.urls import host, page_url
 
 # In letters and digits. A shorter text may turn up in another by chance.
 _DISTINCT_LENGTH = 8
@@ -81,7 +81,7 @@ class _Page:
             return None
         length = {"duration_seconds": video["duration_seconds"]}
         content = {"title": video["name"], "url": url, "description": video["description"]} | length
-        picture = WebPicture(poster) if poster else None
+        picture = self._picture_at(poster) if poster else None
         preview = self._preview(video, **length)
         return Draft(EmbedType.VIDEO, preview, content, url, bearing, picture)
 
@@ -97,7 +97,7 @@ class _Page:
         preview = {"title": title, "text": alt if caption else "", **self._cited.origin}
         content = {"title": title, "alt": alt, "url": url}
         bearing = Bearing.ASKED if is_asked_for or self._is_quoted(caption) else Bearing.NONE
-        return Draft(EmbedType.IMAGE, preview, content, url, bearing, WebPicture(url))
+        return Draft(EmbedType.IMAGE, preview, content, url, bearing, self._picture_at(url))
 
     def _bearing(
         self, kind: Literal["events", "videos"], thing: EventFact | VideoFact
@@ -137,6 +137,9 @@ class _Page:
             )
 
         return 2 * sum(map(has_it, self._cited.other_pages)) > len(self._cited.other_pages)
+
+    def _picture_at(self, url: str) -> WebPicture:
+        return WebPicture(url, host(self._cited.page_url))
 
     def _address(self, reference: str) -> str:
         return reference and page_url(reference, self._cited.page_url or None)

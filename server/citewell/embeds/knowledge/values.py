@@ -56,6 +56,7 @@ class Bearing(IntEnum):
 @dataclass(frozen=True)
 class WebPicture:
     url: str
+    page_host: str
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,13 @@ import { createDetails, createEmblem, hasVersions, kindOf, titleOf } from "../na
 import { createExcerpt } from "./excerpts.js";
 
 /** The compact preview, drawn from `preview` alone. A click anywhere on it opens the full view. */
-export function createCard(embed: Opened, context: Context): HTMLElement {
+export function createCard(embed: Opened, context: Context, isBesideAnswer = false): HTMLElement {
   const card = element("div", { class: "embed-card", "data-kind": kindOf(embed) });
-  const draw = (shown: Opened) =>
-    card.replaceChildren(createHead(shown, context), createExcerpt(shown, context));
+  const draw = (shown: Opened) => {
+    const wouldRepeat = isBesideAnswer && shown.preview.in_answer === true && !shown.byVisitor;
+    card.replaceChildren(createHead(shown, context));
+    if (!wouldRepeat) card.append(createExcerpt(shown, context));
+  };
   draw(embed);
   if (hasVersions(embed)) {
     const redraw = (event: Event) => draw((event as CustomEvent<Opened>).detail);

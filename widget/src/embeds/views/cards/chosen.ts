@@ -20,7 +20,7 @@ export function createCards(embed: Opened, context: Context): HTMLElement {
   }
   const show = (children: Opened[]) => {
     if (children.length === 0) throw new EmbedTrouble("gone");
-    list.replaceChildren(...children.map((child) => createCard(child, context)));
+    list.replaceChildren(...children.map((child) => createCard(child, context, true)));
     if (embed.childIds.some((id) => !ids.includes(id))) list.append(linkToAll(embed, context));
   };
   list.append(...ids.map(() => element("div", { class: "embed-skeleton" })));

@@ -8,6 +8,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from lxml.etree import iterwalk
+
 from citewell.ingest.parsers.html.facts.values import MAX_DESCRIPTION, listed
 from citewell.ingest.parsers.html.rendering import Element
 
@@ -16,6 +18,8 @@ Node = dict[str, Any]
 MAX_NODES = 2_000
 MAX_SCRIPT_CHARACTERS = 1_000_000
 
+_MAX_NAMES = 4
+_MAX_STEPS = 100
 _VOCABULARY = re.compile(r".*[/:#]")
 _VALUE_ATTRIBUTES = ("content", "datetime", "src", "href")
 # A link's text is the value of these, and its target only a way to use it.
@@ -67,7 +71,7 @@ def _microdata(root: Element) -> list[Node]:
         if element.get("itemscope") is not None:
             items[element] = {"@type": element.get("itemtype", "").split()}
         owner = next((items[outer] for outer in element.iterancestors() if outer in items), None)
-        properties = element.get("itemprop", "").split()
+        properties = element.get("itemprop", "").split()[:_MAX_NAMES]
         if owner is not None and properties:
             for name in properties:
                 owner.setdefault(name, []).append(items.get(element) or _value(element, name))
@@ -79,4 +83,12 @@ def _microdata(root: Element) -> list[Node]:
 def _value(element: Element, name: str) -> str:
     attributes = ("content",) if name in _WRITTEN_OUT else _VALUE_ATTRIBUTES
     given = next(filter(None, map(element.get, attributes)), "")
-    return given or " ".join(islice(element.itertext(), 50))[: 4 * MAX_DESCRIPTION]
+    return given or " ".join(_first_texts(element))[: 4 * MAX_DESCRIPTION]
+
+
+def _first_texts(element: Element) -> Iterator[str]:
+    """`itertext` would walk through any number of empty elements to find some."""
+    for event, inner in islice(iterwalk(element, ("start", "end")), _MAX_STEPS):
+        text = inner.text if event == "start" else inner is not element and inner.tail
+        if text:
+            yield text[: 4 * MAX_DESCRIPTION]
