@@ -6,8 +6,8 @@ const MOST_BYTES = 50_000_000;
 const MOST_AGE_MS = 30 * 24 * 3600_000;
 /** Writes come in bursts, so the table is trimmed once after each. */
 const TRIM_DELAY_MS = 2000;
-/** An upgrade or a deletion in another tab can keep a database from opening for good. */
-const PATIENCE_MS = 1000;
+/** A deletion that another tab holds up can keep a database from opening for good. */
+const PATIENCE_MS = 3000;
 
 export interface Row {
   key: string;
@@ -15,12 +15,15 @@ export interface Row {
   bytes: Uint8Array<ArrayBuffer>;
 }
 
+type Act<Result> = (table: IDBObjectStore) => IDBRequest<Result>;
+
 export class Database {
   private readonly connection: Promise<IDBDatabase | undefined>;
   private trimming?: number;
 
   constructor(name: string) {
     this.connection = connect(name).catch(() => undefined);
+    this.trimSoon();
   }
 
   get(key: string): Promise<Row | undefined> {
@@ -30,7 +33,7 @@ export class Database {
   async put(row: Row): Promise<void> {
     const stored = { ...row, time: Date.now(), size: row.bytes.length };
     await this.use("readwrite", (table) => table.put(stored));
-    this.trimming ??= setTimeout(() => void this.trim(), TRIM_DELAY_MS);
+    this.trimSoon();
   }
 
   async delete(key: string): Promise<void> {
@@ -43,6 +46,10 @@ export class Database {
     await this.use("readwrite", (table) =>
       deleteWhere(table, table.index("chat").openKeyCursor(hashedChatId), () => true),
     );
+  }
+
+  private trimSoon(): void {
+    this.trimming ??= setTimeout(() => void this.trim(), TRIM_DELAY_MS);
   }
 
   /** Keeps the newest. The index holds each row's size, so no row is read. */
@@ -58,10 +65,13 @@ export class Database {
     );
   }
 
-  private async use<Result>(
-    mode: IDBTransactionMode,
-    act: (table: IDBObjectStore) => IDBRequest<Result>,
-  ): Promise<Result | undefined> {
+  /** What takes too long still happens, but nobody waits for it. */
+  private use<Result>(mode: IDBTransactionMode, act: Act<Result>): Promise<Result | undefined> {
+    const tooLate = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+    return Promise.race([this.transact(mode, act), tooLate]);
+  }
+
+  private async transact<Result>(mode: IDBTransactionMode, act: Act<Result>) {
     try {
       const transaction = (await this.connection)?.transaction(TABLE, mode);
       if (!transaction) return undefined;
@@ -88,7 +98,6 @@ function connect(name: string): Promise<IDBDatabase | undefined> {
       resolve(request.result);
     };
     request.onerror = () => resolve(undefined);
-    setTimeout(() => resolve(undefined), PATIENCE_MS);
   });
 }
 
