@@ -65,6 +65,7 @@ const modules = {
   plugins: [withoutProtobufJson, withDecodedDescriptors],
   define: {
     PANEL_STYLES: await stylesAsString("src/styles/index.css"),
+    HISTORY_STYLES: await stylesAsString("src/styles/history.css"),
     EMBED_STYLES: await stylesAsString("src/embeds/views/styles/index.css"),
     FLOW_STYLES: await stylesAsString("src/embeds/styles.css"),
     VIEWER_STYLES: await stylesAsString("src/viewer/styles.css"),

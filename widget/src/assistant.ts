@@ -33,10 +33,11 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
   const announce = (words: string) => panel.announce(words);
   const embeds: LazyEmbeds = new LazyEmbeds(text, () => ({
     ...{ setup, transport, announce, uploadStatus: panel.attachments.uploadStatus },
-    headers: () => visitor.headers(conversation.id),
+    headers: () => visitor.knownHeaders(conversation.id),
+    storageName: () => keychain.storageName(),
     visitorKeys: () => keychain.findOrCreate(),
     chat: () => conversation.chat,
-    begunChat: () => conversation.begun(),
+    begunChat: (isShownPrivate) => conversation.begun(isShownPrivate),
     attach: (attachment) => panel.attachments.add(attachment),
   }));
   const context: Context = {
@@ -60,8 +61,9 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
     async recover(root) {
       void conversation.show("");
       panel.attachments.take();
-      await embeds.forget();
+      embeds.reset();
       await keychain.replace(root);
+      await embeds.forget();
     },
   };
 
@@ -70,7 +72,10 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
   const panel: Panel = new Panel(context, launcher && (() => frame.close()));
   const frame = launcher ? new Floating(context, panel, launcher) : new Embedded(context, panel);
   conversation.subscribe({ changed: (exchange) => report(setup, conversation.id, exchange) });
-  signal.addEventListener("abort", () => conversation.leave());
+  signal.addEventListener("abort", () => {
+    conversation.leave();
+    embeds.reset();
+  });
   // An app that replaces the page also resets the scroll position.
   setup.shadow.host.addEventListener("placed", () => panel.reveal(false));
   panel.show(visitor.conversationId);
@@ -90,6 +95,7 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
     reset: () => panel.show(""),
     identify(token) {
       if (!visitor.identify(token)) return;
+      embeds.reset();
       panel.forgetDraft();
       panel.show(visitor.conversationId);
     },

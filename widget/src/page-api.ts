@@ -54,6 +54,7 @@ export type FailureKind =
   | "not-private"
   | "unreadable"
   | "attachment"
+  | "storage"
   | "server";
 
 type WindowEvents = { [Name in keyof Events as `citewell:${Name}`]: CustomEvent<Events[Name]> };

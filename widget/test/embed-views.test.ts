@@ -83,6 +83,13 @@ describe("a sheet", () => {
 
     expect(readSheet(toToon(sheet))).toEqual(sheet);
   });
+
+  test("is refused if its short rows would be padded to millions of cells", () => {
+    const columns = Array.from({ length: 256 }, () => "a");
+    const rows = Array.from({ length: 4000 }, () => ["b"]);
+
+    expect(() => readSheet(toToon({ columns, rows }))).toThrow("unreadable");
+  });
 });
 
 describe("an event", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isShareLink, withoutSecrets } from "../src/core/links.js";
+import { findShare, isShareLink, withoutSecrets } from "../src/core/links.js";
 
 const SERVER = "https://chat.example.com";
 const SECRET = "Zm9v-YmFy_0123456789abcdefghijklmnopqrstuvw";
@@ -21,4 +21,18 @@ test.each([
   ["https://shop.test/s/tea#prices", "https://shop.test/s/tea#prices"],
 ])("%s is sent as %s", (text, expected) => {
   expect(withoutSecrets(text)).toBe(expected);
+});
+
+const wrapped = (link: string) => `https://scanner.test/?url=${encodeURIComponent(link)}&data=%231`;
+
+test.each([
+  `${SERVER}/s/shr_01?utm_source=mail#${SECRET}`,
+  `${SERVER}/s/shr_01/#${SECRET}`,
+  wrapped(LINK),
+  wrapped(`${SERVER}/s/shr_01/?utm_source=mail#${SECRET}`),
+  wrapped(wrapped(LINK)),
+])("%s is opened, and its secret is never sent", (link) => {
+  expect(isShareLink(link, SERVER)).toBe(true);
+  expect(findShare(link)).toMatchObject({ shareId: "shr_01", secret: SECRET });
+  expect(withoutSecrets(`What is ${link}?`)).not.toContain(SECRET);
 });

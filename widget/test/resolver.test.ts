@@ -43,10 +43,10 @@ test("what is asked for at once is fetched together, until nothing remains", asy
 
 test("the next page reads the browser's copy, which is ciphertext", async () => {
   await readOnceBefore();
+  server.embeds.delete("a");
 
-  expect(await contents(server.openTab([], rows), "a")).toEqual(["a v1"]);
-  expect(server.batches).toHaveLength(1);
   expect(fromUtf8(rows.get("a")!.bytes)).not.toContain("a v1");
+  expect(await contents(server.openTab([], rows), "a")).toEqual(["a v1"]);
 });
 
 test("a copy that is damaged, or stands under another id, is a miss", async () => {
@@ -61,10 +61,9 @@ test("a copy that is damaged, or stands under another id, is a miss", async () =
 test.each([
   ["revised", () => server.add(chat, "a", { version: 2 }), ["a v2"]],
   ["deleted", () => server.embeds.delete("a"), []],
-])("an old copy is shown, and then gives way if it was %s", async (_, change, expected) => {
+])("a stored copy is shown, and then gives way if it was %s", async (_, change, expected) => {
   await readOnceBefore();
   await change();
-  vi.spyOn(Date, "now").mockReturnValue(Date.now() + 60_000);
   const tab = server.openTab([chat], rows);
   const told = new Promise((tell) => tab.subscribe(tell, new AbortController().signal));
 

@@ -48,6 +48,16 @@ test.each([[[]], [[Code.NotFound]]])("an embed that is never told of is gone", a
   expect(await scripted(script).endOf("a")).toBeUndefined();
 });
 
+test("a refusal ends the watch, and following again resumes it", async () => {
+  const { watch, endOf } = scripted([Code.Unauthenticated], [["a", EmbedStatus.FINISHED, 1]]);
+  const onEnd = vi.fn();
+
+  await new Promise<void>((refused) => watch.follow("a", onEnd, new AbortController().signal, refused));
+
+  expect(await endOf("a")).toBe(EmbedStatus.FINISHED);
+  expect(onEnd).not.toHaveBeenCalled();
+});
+
 test("a result that comes after its teardown is dropped", async () => {
   const { watch, endOf } = scripted([
     ["a", EmbedStatus.FINISHED, 1],

@@ -9,7 +9,7 @@ import {
   nextAttempt,
   startOfLast,
 } from "./exchange.js";
-import { type Failure, failureOf, isUnusable } from "./failure.js";
+import { Failed, type Failure, failureOf, isUnusable } from "./failure.js";
 import { withoutSecrets } from "./links.js";
 import type { Project } from "./project.js";
 import type { Server } from "./server.js";
@@ -118,13 +118,14 @@ export class Conversation {
     this.call?.abort();
   }
 
-  /** The conversation, begun without a question if need be. */
-  async begun(): Promise<Chat> {
-    if (this.chat) return this.chat;
+  /** The conversation, begun without a question if need be, for what came while that mode was shown. */
+  async begun(isShownPrivate?: boolean): Promise<Chat> {
+    if (this.chat) return asShown(this.chat, isShownPrivate);
     const { signal } = this.shown;
     const beginning = this.queue.then(async () => {
       signal.throwIfAborted();
-      const found = await this.continued(signal, this.isPrivate);
+      const found = await this.continued(signal, isShownPrivate || this.isPrivate);
+      signal.throwIfAborted();
       const chat = found.id ? found : await this.server.begin(found);
       signal.throwIfAborted();
       this.identify(chat.id, chat);
@@ -147,27 +148,28 @@ export class Conversation {
   /** The chat to ask in. If it could not be read before, its keys are still needed. */
   private async continued(signal: AbortSignal, isPrivate = false): Promise<Chat> {
     if (!this.id) return this.server.draft(isPrivate);
-    return this.chat ?? (await this.server.read(this.id, signal)).chat;
+    return asShown(this.chat ?? (await this.server.read(this.id, signal)).chat, isPrivate);
   }
 
   private enqueue(next: () => Exchange | undefined): Promise<unknown> {
     const { signal } = this.shown;
+    // What waits was written under the mode that is shown now.
+    const { isPrivate } = this;
     return (this.queue = this.queue.then(() => {
       const exchange = signal.aborted ? undefined : next();
-      return exchange && this.answer(exchange, signal);
+      return exchange && this.answer(exchange, signal, isPrivate || this.isPrivate);
     }));
   }
 
-  private async answer(exchange: Exchange, shown: AbortSignal): Promise<void> {
+  private async answer(exchange: Exchange, shown: AbortSignal, isPrivate?: boolean): Promise<void> {
     const { signal } = (this.call = new AbortController());
-    // A conversation that takes the place of a private one must be private too.
-    const { isPrivate } = this;
     this.notify(exchange);
     let failure: Failure | undefined;
     try {
       exchange.outcome = await this.receive(exchange, signal, isPrivate).catch((error: unknown) => {
         if (signal.aborted || !this.id || !isUnusable(error)) throw error;
         this.identify("");
+        // A conversation that takes the place of a private one must be private too.
         return this.receive(exchange, signal, isPrivate);
       });
     } catch (error) {
@@ -249,4 +251,9 @@ export class Conversation {
   private notify(exchange: Exchange): void {
     for (const listener of this.listeners) listener.changed?.(exchange);
   }
+}
+
+function asShown(chat: Chat, isShownPrivate?: boolean): Chat {
+  if (isShownPrivate && !chat.isPrivate) throw new Failed("not-private");
+  return chat;
 }

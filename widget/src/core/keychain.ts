@@ -1,7 +1,8 @@
-import { type Bytes, derive, hex, random } from "../crypto/formats.js";
+import { type Bytes, derive, hash, hex, random, utf8 } from "../crypto/formats.js";
 import type { VisitorKeys } from "../embeds/contract.js";
+import { Failed } from "./failure.js";
 import type { Project } from "./project.js";
-import { type Change, storedRoot } from "./root.js";
+import { type Change, isBlocked, storedRoot } from "./root.js";
 
 export interface Secrets extends VisitorKeys {
   root: Bytes;
@@ -11,13 +12,32 @@ export interface Secrets extends VisitorKeys {
 /** Browsers keep WebCrypto from pages on plain HTTP. */
 export const canEncrypt = (): boolean => Boolean(crypto.subtle);
 
-/** The visitor's root key, and what is derived from it. There is none without WebCrypto. */
+/** A person's root key, and what is derived from it. There is none without WebCrypto. */
 export class Keychain {
+  /** Empty while nobody is signed in. */
+  private person = "";
   private secrets?: Secrets;
-  /** Where storage is blocked, the root lasts one page. */
-  private unsaved?: Bytes;
+  /** By person. Where storage is blocked, a root lasts one page. */
+  private readonly unsaved = new Map<string, Bytes>();
 
   constructor(private readonly project: Project) {}
+
+  get isSaved(): boolean {
+    return !this.unsaved.has(this.person);
+  }
+
+  /** People who share a browser each have a root of their own. */
+  switchTo(person: string): void {
+    this.person = person;
+    this.expire();
+  }
+
+  /** What the person's root and copies are stored under. Their id may be an email address. */
+  async storageName(): Promise<string> {
+    const { person } = this;
+    const projectId = await this.project.id();
+    return person ? `${projectId}:${await hash(utf8(projectId + person))}` : projectId;
+  }
 
   /** Nothing until the first question. */
   async find(): Promise<Secrets | undefined> {
@@ -39,11 +59,23 @@ export class Keychain {
 
   private async load(change?: Change): Promise<Secrets | undefined> {
     if (!canEncrypt()) return undefined;
-    const projectId = await this.project.id();
-    const inMemory = () => (this.unsaved = change?.(this.unsaved) ?? this.unsaved);
-    const root = this.unsaved ? inMemory() : await storedRoot(projectId, change).catch(inMemory);
+    const { person, unsaved } = this;
+    const name = await this.storageName();
+    const inMemory = () => {
+      if (change) unsaved.set(person, change(unsaved.get(person)));
+      return unsaved.get(person);
+    };
+    const root = unsaved.has(person)
+      ? inMemory()
+      : await storedRoot(name, change).catch((error: unknown) => {
+          // A root may well be stored, and another in its place would hide its conversations.
+          if (!isBlocked(error)) throw new Failed("storage");
+          return inMemory();
+        });
     if (!root) return undefined;
     const [master, dedup] = [await derive(root, "master"), await derive(root, "dedup")];
-    return (this.secrets = { root, master, dedup, token: hex(await derive(root, "token")) });
+    const secrets = { root, master, dedup, token: hex(await derive(root, "token")) };
+    if (person === this.person) this.secrets = secrets;
+    return secrets;
   }
 }

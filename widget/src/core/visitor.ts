@@ -2,7 +2,7 @@ import { Stored } from "../storage.js";
 import type { Keychain } from "./keychain.js";
 
 /**
- * What makes conversations this visitor's own: a token that comes of the browser's root key, and
+ * What makes conversations this visitor's own: a token that comes of their root key, and
  * the identity that the site vouches for. No message is stored in the browser.
  */
 export class Visitor {
@@ -18,6 +18,7 @@ export class Visitor {
     private identity: string | null,
   ) {
     this.plainToken = new Stored("localStorage", key, "token");
+    keychain.switchTo(personOf(identity));
     this.current = this.storedConversation();
   }
 
@@ -33,8 +34,10 @@ export class Visitor {
   identify(identity: string | null): boolean {
     const hasChanged = personOf(identity) !== personOf(this.identity);
     this.identity = identity;
-    if (hasChanged) this.current = this.storedConversation();
-    return hasChanged;
+    if (!hasChanged) return false;
+    this.keychain.switchTo(personOf(identity));
+    this.current = this.storedConversation();
+    return true;
   }
 
   /** None until the first question, before which nothing is stored. */
@@ -51,6 +54,11 @@ export class Visitor {
     );
   }
 
+  /** The same, but it stores nothing: a visitor who has not yet asked has no token. */
+  async knownHeaders(conversationId: string): Promise<Headers> {
+    return this.headersWith(this.owners.get(conversationId) ?? (await this.tokens())[0] ?? "");
+  }
+
   headersWith(token: string): Headers {
     const headers = new Headers({ authorization: `Bearer ${this.key}`, "x-visitor-token": token });
     if (this.identity) headers.set("x-visitor-identity", encodeURI(this.identity));
@@ -62,7 +70,7 @@ export class Visitor {
   }
 }
 
-/** Unverified, so it only picks which conversation to ask the server for. */
+/** Unverified, so it only picks which root to use and which conversation to ask the server for. */
 function personOf(identity: string | null): string {
   if (!identity) return "";
   try {

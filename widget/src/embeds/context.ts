@@ -10,6 +10,8 @@ import type { Words } from "./words/index.js";
 /** What every flow may use. */
 export interface Context {
   host: EmbedHost;
+  /** Aborted by a reset. Nothing in this context reaches the server or the keys after that. */
+  signal: AbortSignal;
   projectId: string;
   words: Words;
   views: Views;

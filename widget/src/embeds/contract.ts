@@ -35,10 +35,12 @@ export interface EmbedHost {
   /** The key, the visitor's token and their identity. */
   headers(): Promise<Headers>;
   visitorKeys(): Promise<VisitorKeys | undefined>;
+  /** What this person's copies are stored under. */
+  storageName(): Promise<string>;
   /** The conversation on show, if it has begun. */
   chat(): OpenChat | undefined;
-  /** The same, begun without a question if need be. */
-  begunChat(): Promise<OpenChat>;
+  /** The same, begun without a question if need be. It rejects if it is less private than was shown. */
+  begunChat(isShownPrivate: boolean): Promise<OpenChat>;
   attach(attachment: Attachment): void;
   /** An empty element above the composer, for the progress and failures of uploads. */
   uploadStatus: HTMLElement;
@@ -54,13 +56,15 @@ export interface Embeds {
   open(chat: OpenChat, embedId: string): void;
   dataKey(embedId: string, version: number): Promise<Bytes>;
   /** Encrypts and stores the files, and attaches them. */
-  upload(files: File[]): Promise<void>;
+  upload(files: File[], isShownPrivate: boolean): Promise<void>;
   /** Opens the dialog that shares the conversation on show. */
   shareChat(): void;
   /** Opens a share whose link was pasted as a question, and which is never sent. */
   openShare(link: string): void;
   /** Drops the browser's copies of a conversation's embeds, or of all. */
   forget(conversationId?: string): Promise<void>;
+  /** Ends all that is open, unsaved or under way, so that none of it reaches the next person. */
+  reset(): void;
 }
 
 export interface EmbedsModule {

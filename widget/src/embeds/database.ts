@@ -18,16 +18,16 @@ export interface Row {
 type Act<Result> = (table: IDBObjectStore) => IDBRequest<Result>;
 
 export class Database {
-  private readonly connection: Promise<IDBDatabase | undefined>;
+  private connection?: Promise<IDBDatabase | undefined>;
   private trimming?: number;
 
-  constructor(name: string) {
-    this.connection = connect(name).catch(() => undefined);
-    this.trimSoon();
-  }
+  /** Nothing is created until it is first used. */
+  constructor(private readonly name: () => Promise<string>) {}
 
-  get(key: string): Promise<Row | undefined> {
-    return this.use("readonly", (table) => table.get(key) as IDBRequest<Row | undefined>);
+  async get(key: string): Promise<Row | undefined> {
+    type Stored = Row & { time: number };
+    const row = await this.use("readonly", (table) => table.get(key) as IDBRequest<Stored>);
+    return row && !isOld(row.time) ? row : undefined;
   }
 
   async put(row: Row): Promise<void> {
@@ -48,6 +48,17 @@ export class Database {
     );
   }
 
+  async close(): Promise<void> {
+    (await this.connection)?.close();
+  }
+
+  private connected(): Promise<IDBDatabase | undefined> {
+    if (!this.connection) this.trimSoon();
+    return (this.connection ??= this.name()
+      .then(connect)
+      .catch(() => undefined));
+  }
+
   private trimSoon(): void {
     this.trimming ??= setTimeout(() => void this.trim(), TRIM_DELAY_MS);
   }
@@ -60,7 +71,7 @@ export class Database {
       deleteWhere(table, table.index("age").openKeyCursor(null, "prev"), (key) => {
         const [time, size] = key as [number, number];
         bytes += size;
-        return ++rows > MOST_ROWS || bytes > MOST_BYTES || Date.now() - time > MOST_AGE_MS;
+        return ++rows > MOST_ROWS || bytes > MOST_BYTES || isOld(time);
       }),
     );
   }
@@ -73,7 +84,7 @@ export class Database {
 
   private async transact<Result>(mode: IDBTransactionMode, act: Act<Result>) {
     try {
-      const transaction = (await this.connection)?.transaction(TABLE, mode);
+      const transaction = (await this.connected())?.transaction(TABLE, mode);
       if (!transaction) return undefined;
       const request = act(transaction.objectStore(TABLE));
       await new Promise((end) => (transaction.oncomplete = transaction.onabort = end));
@@ -82,6 +93,10 @@ export class Database {
       return undefined;
     }
   }
+}
+
+function isOld(time: number): boolean {
+  return Date.now() - time > MOST_AGE_MS;
 }
 
 function connect(name: string): Promise<IDBDatabase | undefined> {

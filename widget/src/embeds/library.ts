@@ -2,7 +2,7 @@
 import type { Context } from "./context.js";
 import type { OpenChat } from "./contract.js";
 import { type Cause, causeOf } from "./problems.js";
-import { titleOf } from "./records.js";
+import { previewTitle } from "./records.js";
 import { throwAsTrouble } from "./remote.js";
 import { openShareDialog } from "./shares/dialog.js";
 import { listVersions, saveVersion } from "./versions.js";
@@ -34,6 +34,6 @@ export function createLibrary(context: Context, chat: OpenChat): Library {
     },
     share: mayShare && chat.keys ? share : undefined,
     askAbout: (embed) =>
-      host.attach({ embedId: embed.id, title: titleOf(embed) || words.untitled }),
+      host.attach({ embedId: embed.id, title: previewTitle(embed) || words.untitled }),
   };
 }

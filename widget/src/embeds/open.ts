@@ -2,7 +2,7 @@
 import { EmbedStatus } from "@citewell/client/embed_reference_pb";
 import { element } from "../dom.js";
 import type { Context } from "./context.js";
-import { troubleOf } from "./remote.js";
+import { troubleOfCall } from "./remote.js";
 import { Slot } from "./slot.js";
 import type { Library } from "./views/contract.js";
 import type { Watch } from "./watch.js";
@@ -13,17 +13,19 @@ export async function openEmbed(
   watch: Watch,
   embedId: string,
 ): Promise<void> {
-  const { views, words } = context;
+  const { views, words, signal } = context;
   try {
     const [embed] = await library.embeds([embedId]);
+    if (signal.aborted) return;
     if (embed) views.open(embed, library);
     else showUnfinished(context, library, watch, embedId);
   } catch (error) {
+    if (signal.aborted) return;
     const retry = () => {
       dialog.close();
       void openEmbed(context, library, watch, embedId);
     };
-    const dialog = views.dialog(words.untitled, views.trouble(troubleOf(error), retry));
+    const dialog = views.dialog(words.untitled, views.trouble(troubleOfCall(error), retry));
   }
 }
 

@@ -103,6 +103,6 @@ function parseObject(json: string): Record<string, unknown> {
   return value as Record<string, unknown>;
 }
 
-export function titleOf({ preview: { title } }: Pick<Opened, "preview">): string {
+export function previewTitle({ preview: { title } }: Pick<Opened, "preview">): string {
   return typeof title === "string" ? title : "";
 }

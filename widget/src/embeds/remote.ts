@@ -45,7 +45,7 @@ export function reasonOf(thrown: unknown): string {
   return reason.replace("ERROR_REASON_", "");
 }
 
-export function troubleOf(thrown: unknown): Trouble {
+export function troubleOfCall(thrown: unknown): Trouble {
   if (thrown instanceof EmbedTrouble) return thrown.trouble;
   const { code, cause } = ConnectError.from(thrown);
   if (code === Code.NotFound) return "gone";
@@ -55,5 +55,5 @@ export function troubleOf(thrown: unknown): Trouble {
 
 /** For a promise's `catch`, where views expect nothing else. */
 export function throwAsTrouble(thrown: unknown): never {
-  throw new EmbedTrouble(troubleOf(thrown));
+  throw new EmbedTrouble(troubleOfCall(thrown));
 }

@@ -45,6 +45,14 @@ export class Resolver {
     return (await Promise.all(found)).filter((plain) => plain !== undefined);
   }
 
+  /** The same, but what can be revised is read from the server. */
+  async resolveCurrent(ids: string[]): Promise<Plain[]> {
+    const found = (await this.resolve(ids)).map(async (plain) =>
+      REVISABLE.includes(plain.type) ? this.fetch(plain.id) : plain,
+    );
+    return (await Promise.all(found)).filter((plain) => plain !== undefined);
+  }
+
   /** Opens a record that the server has just given as the latest, and keeps it. */
   async accept(embed: Embed): Promise<Plain> {
     const { era } = this;
@@ -101,6 +109,8 @@ export class Resolver {
 
   private async findCopy(id: string): Promise<Copy | undefined> {
     const stored = this.memory.has(id) ? undefined : await this.copies.get(id);
+    // The page that stored it may have been left before a later edit reached the store.
+    if (stored && REVISABLE.includes(stored.plain.type)) stored.checkTime = 0;
     const copy = this.memory.get(id) ?? stored;
     return copy && this.remember(copy);
   }

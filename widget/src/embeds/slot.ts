@@ -2,7 +2,7 @@
 import { type EmbedReference, EmbedStatus } from "@citewell/client/embed_reference_pb";
 import { element } from "../dom.js";
 import type { Context } from "./context.js";
-import { troubleOf } from "./remote.js";
+import { troubleOfCall } from "./remote.js";
 import type { Library, Opened, Trouble } from "./views/contract.js";
 import type { Watch } from "./watch.js";
 
@@ -49,11 +49,12 @@ export class Slot {
         if (!signal.aborted) this.show(ended);
       } catch (error) {
         // The watch goes on, so a result still takes this notice's place.
-        if (!signal.aborted) this.showTrouble(troubleOf(error), () => this.show(state));
+        if (!signal.aborted) this.showTrouble(troubleOfCall(error), () => this.show(state));
       }
     };
     this.draw(this.context.views.placeholder(() => void cancel()));
-    this.watch.follow(this.embedId, (ended) => this.show(ended ?? GONE), signal);
+    const onRefused = () => this.showTrouble("error", () => this.show(state));
+    this.watch.follow(this.embedId, (ended) => this.show(ended ?? GONE), signal, onRefused);
   }
 
   private showFinished({ cardCount }: State): void {
@@ -78,7 +79,7 @@ export class Slot {
       resolver.subscribe((id) => shown.includes(id) && void this.showCards(), signal);
       this.draw(views.cards(embed, this.library, signal));
     } catch (error) {
-      if (!signal.aborted) this.showTrouble(troubleOf(error), () => void this.showCards());
+      if (!signal.aborted) this.showTrouble(troubleOfCall(error), () => void this.showCards());
     }
   }
 

@@ -1,14 +1,19 @@
 /** Follows the placeholders of one conversation on one stream, which resumes where it broke off. */
 import { type EmbedReference, EmbedStatus } from "@citewell/client/embed_reference_pb";
-import { type Remote, troubleOf } from "./remote.js";
+import { Code } from "@connectrpc/connect";
+import { hasCode } from "../core/failure.js";
+import type { Remote } from "./remote.js";
 
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 15_000;
+/** As for a revoked key or an expired identity. Waiting mends none of them. */
+const REFUSALS = [Code.Unauthenticated, Code.PermissionDenied, Code.InvalidArgument];
 
 interface Waiter {
   embedId: string;
   /** Gets nothing if the embed is gone. */
   onEnd: (reference?: EmbedReference) => void;
+  onRefused?: () => void;
 }
 
 export class Watch {
@@ -23,10 +28,10 @@ export class Watch {
   ) {}
 
   /** Calls back once, when the embed is no longer processing, unless the signal comes first. */
-  follow(embedId: string, onEnd: Waiter["onEnd"], signal: AbortSignal): void {
+  follow(embedId: string, onEnd: Waiter["onEnd"], signal: AbortSignal, onRefused?: () => void): void {
     if (signal.aborted) return;
     if (this.ended.has(embedId)) return onEnd(this.ended.get(embedId));
-    const waiter = { embedId, onEnd };
+    const waiter = { embedId, onEnd, onRefused };
     this.waiters.add(waiter);
     signal.addEventListener("abort", () => this.remove(waiter));
     if (!this.running) void this.run((this.running = new AbortController()).signal);
@@ -35,7 +40,11 @@ export class Watch {
   private async run(signal: AbortSignal): Promise<void> {
     for (let pause = FIRST_PAUSE_MS; !signal.aborted;) {
       const early = [...this.waiters];
-      if (await this.listen(signal).catch((error: unknown) => troubleOf(error) === "gone")) {
+      const hasEnded = await this.listen(signal).catch((error: unknown) => {
+        if (!signal.aborted && hasCode(error, ...REFUSALS)) this.giveUp();
+        return hasCode(error, Code.NotFound);
+      });
+      if (hasEnded) {
         // Nothing is processing now, so those that it has not told of do not exist.
         for (const waiter of early) this.end(waiter);
       } else {
@@ -61,6 +70,10 @@ export class Watch {
         if (waiter.embedId === reference.embedId) this.end(waiter, reference);
     }
     return true;
+  }
+
+  private giveUp(): void {
+    for (const waiter of [...this.waiters]) if (this.remove(waiter)) waiter.onRefused?.();
   }
 
   private end(waiter: Waiter, reference?: EmbedReference): void {

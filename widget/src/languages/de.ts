@@ -61,6 +61,7 @@ export default {
   recovery: "Wiederherstellungscode",
   recoveryMeans:
     "Er öffnet Ihre Unterhaltungen in einem anderen Browser oder nach dem Löschen der Browserdaten. Wer ihn hat, kann sie lesen.",
+  unsavedKey: "Dieser Browser kann Ihren Schlüssel nicht speichern. Er gilt nur, bis Sie die Seite verlassen. Bewahren Sie Ihren Code auf.",
   showCode: "Meinen Code anzeigen",
   copyRecovery: "Wiederherstellungscode kopieren",
   enterCode: "Code eingeben",
@@ -87,6 +88,7 @@ export default {
     unreadable:
       "Eine Nachricht ist nicht lesbar: Sie wurde verändert, oder der Schlüssel ist falsch. Löschen Sie sie oder beginnen Sie eine neue Unterhaltung.",
     attachment: "Ein Anhang fehlt oder ist hier nicht verwendbar. „Wiederholen“ fragt ohne Anhänge.",
+    storage: "Der Speicher dieses Browsers ist gerade nicht lesbar.",
     server: "Bei uns ist etwas schiefgelaufen.",
   },
 } satisfies Words;

@@ -58,6 +58,7 @@ export default {
   recovery: "Recovery code",
   recoveryMeans:
     "It opens your conversations in another browser, or after this one’s data is cleared. Anyone who has it can read them.",
+  unsavedKey: "This browser can’t save your key, so it lasts only until you leave this page. Keep your recovery code.",
   showCode: "Show my code",
   copyRecovery: "Copy recovery code",
   enterCode: "Enter a recovery code",
@@ -84,6 +85,7 @@ export default {
     unreadable:
       "A message can’t be read: it was altered, or the key is wrong. Delete it, or start a new conversation.",
     attachment: "An attachment is gone, or can’t be used here. Retry asks without attachments.",
+    storage: "This browser’s storage can’t be read right now.",
     server: "Something went wrong on our side.",
   },
 };

@@ -61,6 +61,7 @@ export default {
   recovery: "Código de recuperación",
   recoveryMeans:
     "Abre tus conversaciones en otro navegador, o tras borrar los datos de este. Quien lo tenga puede leerlas.",
+  unsavedKey: "Este navegador no puede guardar tu clave, así que se perderá al salir de esta página. Conserva tu código.",
   showCode: "Mostrar mi código",
   copyRecovery: "Copiar el código de recuperación",
   enterCode: "Introduce un código",
@@ -87,6 +88,7 @@ export default {
     unreadable:
       "No se puede leer un mensaje: se alteró o la clave es incorrecta. Elimínalo o empieza una nueva conversación.",
     attachment: "Un adjunto ya no existe o no sirve aquí. Al reintentar se pregunta sin adjuntos.",
+    storage: "Ahora no se puede leer el almacenamiento de este navegador.",
     server: "Algo ha fallado por nuestra parte.",
   },
 } satisfies Words;

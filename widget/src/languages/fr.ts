@@ -62,6 +62,7 @@ export default {
   recovery: "Code de récupération",
   recoveryMeans:
     "Il ouvre vos conversations dans un autre navigateur, ou après l’effacement des données de celui-ci. Quiconque le possède peut les lire.",
+  unsavedKey: "Ce navigateur ne peut pas enregistrer votre clé\u00a0: elle sera perdue en quittant cette page. Conservez votre code.",
   showCode: "Afficher mon code",
   copyRecovery: "Copier le code de récupération",
   enterCode: "Saisir un code",
@@ -89,6 +90,7 @@ export default {
     unreadable:
       "Un message est illisible\u00a0: il a été modifié, ou la clé est incorrecte. Supprimez-le, ou commencez une nouvelle conversation.",
     attachment: "Une pièce jointe n’existe plus ou est inutilisable ici. Réessayer pose la question sans pièces jointes.",
+    storage: "Le stockage de ce navigateur est illisible pour le moment.",
     server: "Un problème est survenu de notre côté.",
   },
 } satisfies Words;

@@ -58,6 +58,7 @@ export default {
   sentToOwner: "사이트 운영자에게 보냈습니다",
   recovery: "복구 코드",
   recoveryMeans: "다른 브라우저에서나 데이터를 지운 뒤에도 대화를 열 수 있습니다. 코드를 가진 사람은 누구나 대화를 읽을 수 있습니다.",
+  unsavedKey: "이 브라우저에 키를 저장할 수 없어 페이지를 떠나면 사라집니다. 복구 코드를 보관하세요.",
   showCode: "내 코드 보기",
   copyRecovery: "복구 코드 복사",
   enterCode: "복구 코드 입력",
@@ -81,6 +82,7 @@ export default {
     "not-private": "비공개 모드가 꺼져 질문을 저장하지 않았습니다. 다시 시도하면 운영자가 읽을 수 있습니다.",
     unreadable: "변조되었거나 키가 달라 읽을 수 없는 메시지가 있습니다. 삭제하거나 새 대화를 시작하세요.",
     attachment: "없어졌거나 여기서 쓸 수 없는 첨부가 있습니다. 다시 시도하면 첨부 없이 질문합니다.",
+    storage: "지금은 이 브라우저의 저장소를 읽을 수 없습니다.",
     server: "서버에 문제가 발생했습니다.",
   },
 } satisfies Words;

@@ -60,6 +60,7 @@ export default {
   recovery: "Código de recuperação",
   recoveryMeans:
     "Ele abre suas conversas em outro navegador, ou depois de apagar os dados deste. Quem o tiver pode lê-las.",
+  unsavedKey: "Este navegador não consegue salvar sua chave, que se perderá ao sair desta página. Guarde seu código.",
   showCode: "Mostrar meu código",
   copyRecovery: "Copiar o código de recuperação",
   enterCode: "Digite um código",
@@ -86,6 +87,7 @@ export default {
     unreadable:
       "Não é possível ler uma mensagem: ela foi alterada ou a chave está errada. Exclua-a ou comece uma nova conversa.",
     attachment: "Um anexo não existe mais ou não serve aqui. Repetir faz a pergunta sem anexos.",
+    storage: "Não é possível ler o armazenamento deste navegador agora.",
     server: "Algo deu errado do nosso lado.",
   },
 } satisfies Words;

@@ -58,6 +58,7 @@ export default {
   sentToOwner: "已发给网站所有者",
   recovery: "恢复码",
   recoveryMeans: "可在其他浏览器中或清除数据后打开你的对话。任何持有它的人都能阅读这些对话。",
+  unsavedKey: "此浏览器无法保存你的密钥，离开本页后即会丢失。请保管好恢复码。",
   showCode: "显示我的恢复码",
   copyRecovery: "复制恢复码",
   enterCode: "输入恢复码",
@@ -81,6 +82,7 @@ export default {
     "not-private": "私密模式已关闭，因此你的问题未被保存。如果重试，网站所有者将能阅读它。",
     unreadable: "有一条消息无法读取：它被改动过，或密钥不对。请删除它，或开始新对话。",
     attachment: "有附件已不存在或不能在此使用。重试将不带附件提问。",
+    storage: "暂时无法读取此浏览器的存储。",
     server: "服务器出了点问题。",
   },
 } satisfies Words;

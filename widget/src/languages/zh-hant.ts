@@ -58,6 +58,7 @@ export default {
   sentToOwner: "已傳給網站擁有者",
   recovery: "復原碼",
   recoveryMeans: "可在其他瀏覽器中或清除資料後開啟你的對話。任何持有它的人都能閱讀這些對話。",
+  unsavedKey: "此瀏覽器無法儲存你的金鑰，離開本頁後即會遺失。請保管好復原碼。",
   showCode: "顯示我的復原碼",
   copyRecovery: "複製復原碼",
   enterCode: "輸入復原碼",
@@ -81,6 +82,7 @@ export default {
     "not-private": "私密模式已關閉，因此你的問題未被儲存。如果重試，網站擁有者將能閱讀它。",
     unreadable: "有一則訊息無法讀取：它被更動過，或金鑰不對。請刪除它，或開始新對話。",
     attachment: "有附件已不存在或不能在此使用。重試將不帶附件提問。",
+    storage: "暫時無法讀取此瀏覽器的儲存空間。",
     server: "伺服器發生問題。",
   },
 } satisfies Words;

@@ -97,10 +97,11 @@ export class Attachments {
   }
 
   private async upload(files: File[]): Promise<void> {
+    const { isPrivate = false } = this.context.conversation;
     await this.context.embeds.use(this.element, async (embeds) => {
       this.uploads++;
       this.composer.showDraft();
-      await embeds.upload(files).finally(() => {
+      await embeds.upload(files, isPrivate).finally(() => {
         this.uploads--;
         this.composer.showDraft();
       });

@@ -1,43 +1,45 @@
 import { failureOf } from "../core/failure.js";
 import { canEncrypt } from "../core/keychain.js";
 import type { Listed } from "../core/server.js";
-import { element } from "../dom.js";
-import { lazy } from "../lazy.js";
+import { addStyles, element } from "../dom.js";
 import { iconButton, textButton } from "./buttons.js";
 import { type Context, subheading } from "./context.js";
 import { icon } from "./icons.js";
 import { createNotice } from "./notice.js";
+import { Recovery } from "./recovery.js";
 
-const loadRecovery = lazy(() => import("./recovery.js"));
+const styled = new WeakSet<ShadowRoot>();
 
 /** The visitor's own conversations, to open or to delete. */
 export class History {
-  readonly element = element("div", { class: "history", tabindex: "-1" });
   private readonly status = element("div", { class: "history-status", "aria-live": "polite" });
   private readonly list = element("ul");
   private recovery?: HTMLElement;
 
   constructor(
     private readonly context: Context,
+    private readonly place: HTMLElement,
     private readonly onChosen: (conversationId: string) => void,
   ) {
-    this.element.append(subheading(context, {}, context.text.history), this.status, this.list);
+    const { shadow } = context.setup;
+    if (!styled.has(shadow)) addStyles(shadow, HISTORY_STYLES);
+    styled.add(shadow);
+    place.append(subheading(context, {}, context.text.history), this.status, this.list);
     void this.attempt(() => this.fill());
   }
 
   private async fill(news = ""): Promise<void> {
-    const { text, server, project } = this.context;
+    const { text, server, project, keychain } = this.context;
     const conversations = await server.conversations();
     this.list.replaceChildren(...conversations.map((one) => this.createRow(one)));
     this.status.append(conversations.length === 0 ? text.noHistory : news);
     if (!canEncrypt()) return;
-    const { Recovery } = await loadRecovery();
     this.recovery = new Recovery(this.context, await project.id(), () => {
-      this.element.focus();
+      this.place.focus();
       this.recovery?.remove();
-      void this.attempt(() => this.fill(text.recovered));
+      void this.attempt(() => this.fill(keychain.isSaved ? text.recovered : text.unsavedKey));
     }).element;
-    this.element.append(this.recovery);
+    this.place.append(this.recovery);
   }
 
   private async attempt(work: () => Promise<void>): Promise<void> {
@@ -46,7 +48,7 @@ export class History {
       await work();
     } catch (error) {
       const retry = () => {
-        this.element.focus();
+        this.place.focus();
         void this.attempt(work);
       };
       this.status.append(createNotice(this.context.text, failureOf(error), retry));
@@ -89,7 +91,7 @@ export class History {
     const { text, deleteConversation } = this.context;
     void this.attempt(async () => {
       await deleteConversation(id);
-      this.element.focus();
+      this.place.focus();
       row.remove();
       this.status.append(text.deleted);
     });

@@ -1,15 +1,17 @@
 import { failureOf } from "../core/failure.js";
 import { element } from "../dom.js";
+import { lazy } from "../lazy.js";
 import { tellOwner } from "../owner-advice.js";
 import { createAnnouncer } from "./announcer.js";
 import type { Attachments } from "./attachments.js";
 import { iconButton } from "./buttons.js";
 import { Composer } from "./composer.js";
 import type { Context } from "./context.js";
-import { History } from "./history.js";
 import { icon } from "./icons.js";
 import { createNotice } from "./notice.js";
 import { Transcript } from "./transcript.js";
+
+const loadHistory = lazy(() => import("./history.js"));
 
 /** What the chat holds, whichever frame it stands in. */
 export class Panel {
@@ -19,7 +21,7 @@ export class Panel {
   private readonly composer: Composer;
   private readonly transcript: Transcript;
   private readonly historyButton: HTMLElement;
-  private history?: History;
+  private history?: HTMLElement;
 
   constructor(
     private readonly context: Context,
@@ -76,13 +78,29 @@ export class Panel {
   }
 
   private showHistory(isShown: boolean): void {
-    const hadFocus = this.history?.element.matches(":focus-within");
-    this.history?.element.remove();
-    this.history = isShown ? new History(this.context, (id) => this.choose(id)) : undefined;
-    if (this.history) this.transcript.element.before(this.history.element);
+    const hadFocus = this.history?.matches(":focus-within");
+    this.history?.remove();
+    this.history = isShown ? element("div", { class: "history", tabindex: "-1" }) : undefined;
+    if (this.history) {
+      this.transcript.element.before(this.history);
+      this.fillHistory(this.history);
+    }
     this.transcript.element.hidden = this.composer.element.hidden = isShown;
     this.historyButton.setAttribute("aria-expanded", String(isShown));
     if (hadFocus) this.historyButton.focus();
+  }
+
+  private fillHistory(place: HTMLElement): void {
+    const retry = () => {
+      place.focus();
+      place.replaceChildren();
+      this.fillHistory(place);
+    };
+    loadHistory().then(
+      ({ History }) =>
+        place === this.history && new History(this.context, place, (id) => this.choose(id)),
+      (error: unknown) => place.append(createNotice(this.context.text, failureOf(error), retry)),
+    );
   }
 
   /** Shown once the conversation holds something, if the owner allows shares. */

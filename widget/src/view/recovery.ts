@@ -1,15 +1,18 @@
+import { failureOf } from "../core/failure.js";
 import { recoveryCode, rootOf } from "../crypto/recovery.js";
 import { element } from "../dom.js";
 import { copyButton, textButton } from "./buttons.js";
 import { askToConfirm } from "./confirmation.js";
 import type { Context } from "./context.js";
 import { icon } from "./icons.js";
+import { createNotice } from "./notice.js";
 
 const LONGEST_INPUT = 500;
 
 /** Shows the code that carries the visitor's conversations to another browser, and takes one. */
 export class Recovery {
   readonly element: HTMLElement;
+  private readonly warning = element("p", { class: "warning" });
   private readonly own = element("div", { class: "recovery-own" });
 
   constructor(
@@ -19,15 +22,27 @@ export class Recovery {
   ) {
     const { text } = context;
     const summary = element("summary", {}, icon("key"), text.recovery, icon("down"));
-    const parts = [summary, element("p", {}, text.recoveryMeans), this.own, this.createForm()];
+    const meaning = element("p", {}, text.recoveryMeans);
+    const parts = [summary, meaning, this.warning, this.own, this.createForm()];
     this.element = element("details", { class: "recovery" }, ...parts);
     // Each time, so that the code is not left on the screen.
-    this.element.addEventListener("toggle", () => void this.offerCode());
+    this.element.addEventListener("toggle", () => this.refresh());
+  }
+
+  private refresh(): void {
+    this.offerCode().catch((error: unknown) => {
+      const retry = () => {
+        this.element.querySelector("summary")?.focus();
+        this.refresh();
+      };
+      this.own.replaceChildren(createNotice(this.context.text, failureOf(error), retry));
+    });
   }
 
   private async offerCode(): Promise<void> {
     const { text, keychain } = this.context;
     const secrets = await keychain.find();
+    this.warning.textContent = keychain.isSaved ? "" : text.unsavedKey;
     if (!secrets) return this.own.replaceChildren();
     const code = await recoveryCode(secrets.root, this.projectId);
     const show = () => {

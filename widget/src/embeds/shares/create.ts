@@ -6,7 +6,6 @@ import { hashId, type KeyedChat } from "../chats.js";
 import type { Context } from "../context.js";
 import { Problem } from "../problems.js";
 import { type Plain, throwUnreadable } from "../records.js";
-import { findVersion } from "../versions.js";
 import type { Opened } from "../views/contract.js";
 import { lockManifest, writeLink } from "./manifest.js";
 
@@ -35,9 +34,9 @@ export async function createShare(
 ): Promise<{ id: string; link: string }> {
   const { projectId, remote, host } = context;
   const records = embed
-    ? await withChildren(context, [await findVersion(context, embed.id, embed.version)])
+    ? await withChildren(context, [embed.id])
     : await wholeChat(context, chat);
-  if (records.length === 0) throw new Problem("emptyChat");
+  if (records.length === 0) throw new Problem(embed ? "gone" : "emptyChat");
   if (records.length > MOST_RECORDS) throw new Problem("longChat");
   const manifest = new Map(records.map(({ id, dataKey }) => [id, dataKey ?? throwUnreadable()]));
   const lock = { projectId, hashedChatId: await hashId(chat.id), secret: random(), password };
@@ -54,7 +53,7 @@ export async function createShare(
 }
 
 async function wholeChat(context: Context, chat: KeyedChat): Promise<Keyed[]> {
-  const { projectId, remote, resolver } = context;
+  const { projectId, remote } = context;
   const { messages } = await remote.chats.getOwnConversation({ conversationId: chat.id });
   const hashedChatId = await hashId(chat.id);
   // A reply that is still being written has no record.
@@ -67,12 +66,13 @@ async function wholeChat(context: Context, chat: KeyedChat): Promise<Keyed[]> {
   const keys = await Promise.all(keyed);
   // A share offers no way to a result without cards, so it gets no key to one.
   const shown = written.flatMap(({ embeds }) => embeds.filter(({ cardCount }) => cardCount > 0));
-  const embeds = await resolver.resolve(shown.map(({ embedId }) => embedId));
-  return [...keys, ...(await withChildren(context, embeds))];
+  const embedIds = shown.map(({ embedId }) => embedId);
+  return [...keys, ...(await withChildren(context, embedIds))];
 }
 
 /** Each once, though a child may also have been attached to a question. */
-async function withChildren({ resolver }: Context, parents: Plain[]): Promise<Plain[]> {
-  const children = await resolver.resolve(parents.flatMap(({ childIds }) => childIds));
+async function withChildren({ resolver }: Context, ids: string[]): Promise<Plain[]> {
+  const parents = await resolver.resolveCurrent(ids);
+  const children = await resolver.resolveCurrent(parents.flatMap(({ childIds }) => childIds));
   return [...new Map([...parents, ...children].map((plain) => [plain.id, plain])).values()];
 }

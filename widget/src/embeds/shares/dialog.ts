@@ -5,7 +5,7 @@ import { copyButton } from "../../view/buttons.js";
 import type { Context } from "../context.js";
 import type { OpenChat } from "../contract.js";
 import { type Cause, causeOf, problemNotice } from "../problems.js";
-import { titleOf } from "../records.js";
+import { previewTitle } from "../records.js";
 import type { Opened } from "../views/contract.js";
 import type { Words } from "../words/index.js";
 import { createShare } from "./create.js";
@@ -21,7 +21,7 @@ const MEANINGS: Record<string, Cause> = {
 /** For the embed, or without one for the whole conversation. */
 export function openShareDialog(context: Context, chat?: OpenChat, embed?: Opened): void {
   const { words, views, chats } = context;
-  const title = embed ? words.shareEmbed(titleOf(embed) || words.untitled) : words.shareChat;
+  const title = embed ? words.shareEmbed(previewTitle(embed) || words.untitled) : words.shareChat;
   if (chat?.keys) {
     chats.note(chat);
     views.dialog(title, ...createParts(context, { ...chat, keys: chat.keys }, embed));

@@ -4,7 +4,7 @@ import { element } from "../../dom.js";
 import { textButton } from "../../view/buttons.js";
 import type { Context } from "../context.js";
 import { causeOf, problemNotice } from "../problems.js";
-import { troubleOf } from "../remote.js";
+import { troubleOfCall } from "../remote.js";
 import { formatTime } from "../words/index.js";
 import { describeMode } from "./form.js";
 
@@ -61,7 +61,7 @@ export class ShareList {
       await remote.embeds.revokeOwnShare({ shareId });
     } catch (error) {
       // One that is not found has ended already, which is what was wanted.
-      if (troubleOf(error) !== "gone")
+      if (troubleOfCall(error) !== "gone")
         return this.status.replaceChildren(problemNotice(words, causeOf(error)));
     }
     this.element.focus();

@@ -1,4 +1,5 @@
 /** A share's link and its manifest of data keys, as docs/encryption.md gives them. */
+import { findShare } from "../../core/links.js";
 import {
   binding,
   box,
@@ -12,7 +13,6 @@ import {
 import { fromBase64, toBase64, toBase64Url } from "../base64.js";
 
 const PASSWORD_ROUNDS = 600_000;
-const LINK = /\/s\/([\w-]+)\/?(?:\?[^#\s]*)?(?:#(\S*))?$/;
 const SECRET = /^[\w-]{43}$/;
 
 /** By the id of each message or embed. */
@@ -32,8 +32,8 @@ export function writeLink(apiUrl: string, path: string, secret: Bytes): string {
 
 /** The secret is missing if the link has been cut short. */
 export function readLink(link: string): { shareId: string; secret?: Bytes } {
-  const [, shareId = "", fragment = ""] = LINK.exec(link.trim()) ?? [];
-  return { shareId, secret: SECRET.test(fragment) ? fromBase64(fragment) : undefined };
+  const { shareId, secret } = findShare(link);
+  return { shareId, secret: SECRET.test(secret) ? fromBase64(secret) : undefined };
 }
 
 export async function lockManifest(manifest: Manifest, lock: Lock): Promise<Bytes> {

@@ -5,7 +5,7 @@ import { icon } from "../../view/icons.js";
 import { hashId } from "../chats.js";
 import type { Context } from "../context.js";
 import { type Cause, causeOf, mayPass, Problem } from "../problems.js";
-import { encryptDraft, type Plain, throwUnreadable, titleOf } from "../records.js";
+import { encryptDraft, type Plain, throwUnreadable, previewTitle } from "../records.js";
 
 /** As many as a conversation may hold. */
 const MOST_FILES = 10;
@@ -15,24 +15,39 @@ const MEANINGS: Record<string, Cause> = {
   PERMISSION_DENIED: "uploadsOff",
 };
 
+interface Chosen {
+  file: File;
+  /** Then it may only go to a private conversation, however long it waits. */
+  isShownPrivate: boolean;
+}
+
 export class Uploads {
   private queue: Promise<unknown> = Promise.resolve();
+  private readonly stoppers = new Set<AbortController>();
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: Context) {
+    context.signal.addEventListener("abort", () => {
+      for (const stopper of this.stoppers) stopper.abort();
+      context.host.uploadStatus.replaceChildren();
+    });
+  }
 
-  async add(files: File[]): Promise<void> {
+  async add(files: File[], isShownPrivate: boolean): Promise<void> {
     const { uploadStatus } = this.context.host;
     for (const old of uploadStatus.querySelectorAll("[data-problem]")) old.remove();
     const newRow = () => uploadStatus.appendChild(element("div", { class: "upload" }));
-    const uploads = files.slice(0, MOST_FILES).map((file) => this.enqueue(file, newRow()));
-    const firstLeftOut = files[MOST_FILES];
+    const chosen = files.map((file) => ({ file, isShownPrivate }));
+    const uploads = chosen.slice(0, MOST_FILES).map((one) => this.enqueue(one, newRow()));
+    const firstLeftOut = chosen[MOST_FILES];
     if (firstLeftOut) this.showProblem(firstLeftOut, newRow(), "manyFiles");
     await Promise.all(uploads);
   }
 
-  private enqueue(file: File, row: HTMLElement): Promise<unknown> {
+  private enqueue(chosen: Chosen, row: HTMLElement): Promise<unknown> {
+    const { file } = chosen;
     const { host, words } = this.context;
     const stopper = new AbortController();
+    this.stoppers.add(stopper);
     const stop = iconButton("close", `${words.cancel}: ${file.name}`, () => {
       stopper.abort();
       row.remove();
@@ -43,23 +58,25 @@ export class Uploads {
     host.announce(`${words.uploading} ${file.name}`);
     const upload = async () => {
       try {
-        const plain = await this.store(file, stopper.signal);
+        const plain = await this.store(chosen, stopper.signal);
         stopper.signal.throwIfAborted();
         row.remove();
-        host.attach({ embedId: plain.id, title: titleOf(plain) });
+        host.attach({ embedId: plain.id, title: previewTitle(plain) });
       } catch (error) {
-        if (!stopper.signal.aborted) this.showProblem(file, row, causeOf(error, MEANINGS));
+        if (!stopper.signal.aborted) this.showProblem(chosen, row, causeOf(error, MEANINGS));
       }
+      this.stoppers.delete(stopper);
     };
     return (this.queue = this.queue.then(upload));
   }
 
-  private async store(file: File, signal: AbortSignal): Promise<Plain> {
+  private async store({ file, isShownPrivate }: Chosen, signal: AbortSignal): Promise<Plain> {
     const { host, projectId, remote, chats, resolver } = this.context;
     signal.throwIfAborted();
     if (!isSecureContext) throw new Problem("insecure");
     const draft = await (await import("./describe.js")).describe(file);
-    const { keys, ...chat } = await host.begunChat();
+    signal.throwIfAborted();
+    const { keys, ...chat } = await host.begunChat(isShownPrivate);
     if (!keys) throw new Problem("keyless");
     chats.note({ ...chat, keys });
     const embedId = crypto.randomUUID();
@@ -73,13 +90,14 @@ export class Uploads {
     return resolver.accept(stored);
   }
 
-  private showProblem(file: File, row: HTMLElement, cause: Cause): void {
+  private showProblem(chosen: Chosen, row: HTMLElement, cause: Cause): void {
+    const { file } = chosen;
     const { host, words } = this.context;
     row.dataset.problem = cause;
     row.replaceChildren(
       icon("alert"),
       names(file, words.problems[cause]),
-      mayPass(cause) ? textButton(words.retry, () => void this.enqueue(file, row)) : "",
+      mayPass(cause) ? textButton(words.retry, () => void this.enqueue(chosen, row)) : "",
       iconButton("close", `${words.dismiss}: ${file.name}`, () => row.remove()),
     );
     host.announce(`${file.name}: ${words.problems[cause]}`);

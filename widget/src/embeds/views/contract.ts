@@ -59,4 +59,6 @@ export interface Views {
   full(embed: Opened, library: Library, signal: AbortSignal): HTMLElement;
   /** A modal dialog in the same style, already open. It removes itself when it is closed. */
   dialog(title: string, ...content: Node[]): HTMLDialogElement;
+  /** Closes every dialog, with what it plays or watches, and drops the drafts. */
+  reset(): void;
 }

@@ -47,6 +47,12 @@ export function openViewDialog(
   present(container, dialog);
 }
 
+/** The topmost first, so that each hands the focus to what lies under it. */
+export function closeDialogs(container: HTMLElement): void {
+  const dialogs = container.querySelectorAll<HTMLDialogElement>(".embed-dialog");
+  for (const dialog of [...dialogs].reverse()) dialog.close();
+}
+
 function present(container: HTMLElement, dialog: HTMLDialogElement): void {
   const title = dialog.querySelector<HTMLElement>(".embed-title");
   dialog.className = "embed-dialog";

@@ -5,7 +5,7 @@ import { createCard } from "./cards/card.js";
 import { createCards } from "./cards/chosen.js";
 import type { Context, Shared } from "./context.js";
 import type { Library, Opened, Views } from "./contract.js";
-import { openFormDialog, openViewDialog } from "./dialog.js";
+import { closeDialogs, openFormDialog, openViewDialog } from "./dialog.js";
 import { FullView } from "./full/frame.js";
 import { createPlaceholder, createTrouble } from "./states.js";
 import { loadWords } from "./words/index.js";
@@ -36,5 +36,9 @@ export async function createViews(
     open,
     full: (embed, library, signal) => new FullView(embed, { ...shared, library, signal }).element,
     dialog: (title, ...content) => openFormDialog(container, words, title, content),
+    reset() {
+      closeDialogs(container);
+      shared.drafts.clear();
+    },
   };
 }

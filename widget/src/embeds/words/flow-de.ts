@@ -46,6 +46,8 @@ export default {
     unreadable:
       "Dies lässt sich nicht entschlüsseln. Der Schlüssel ist falsch oder die Daten wurden verändert.",
     insecure: "Dafür ist eine sichere Seite (HTTPS) nötig.",
+    storage: "Der Speicher dieses Browsers ist gerade nicht lesbar.",
+    notPrivate: "Der private Modus wurde abgeschaltet, die Datei daher nicht gespeichert. Wenn Sie sie erneut hinzufügen, kann der Betreiber sie lesen.",
     keyless: "Diese Unterhaltung hat keine Schlüssel. Beginnen Sie eine neue.",
     emptyFile: "Diese Datei ist leer.",
     largeFile: "Diese Datei ist größer als 10 MB.",

@@ -42,6 +42,8 @@ export default {
     gone: "This has been deleted.",
     unreadable: "This can’t be decrypted. The key is wrong, or the data has been changed.",
     insecure: "This needs a secure (HTTPS) page.",
+    storage: "This browser’s storage can’t be read right now.",
+    notPrivate: "Private mode was turned off, so this file wasn’t stored. If you add it again, the site’s owner can read it.",
     keyless: "This conversation has no keys. Start a new one.",
     emptyFile: "This file is empty.",
     largeFile: "This file is larger than 10 MB.",

@@ -45,6 +45,8 @@ export default {
     gone: "Esto se ha eliminado.",
     unreadable: "No se puede descifrar. La clave es incorrecta o los datos se han modificado.",
     insecure: "Se necesita una página segura (HTTPS).",
+    storage: "Ahora no se puede leer el almacenamiento de este navegador.",
+    notPrivate: "Se desactivó el modo privado, así que este archivo no se guardó. Si lo añades de nuevo, el propietario del sitio podrá leerlo.",
     keyless: "Esta conversación no tiene claves. Empieza una nueva.",
     emptyFile: "Este archivo está vacío.",
     largeFile: "Este archivo supera los 10 MB.",

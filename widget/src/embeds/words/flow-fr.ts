@@ -45,6 +45,8 @@ export default {
     gone: "Cet élément a été supprimé.",
     unreadable: "Déchiffrement impossible. La clé est incorrecte ou les données ont été modifiées.",
     insecure: "Il faut une page sécurisée (HTTPS).",
+    storage: "Le stockage de ce navigateur est illisible pour le moment.",
+    notPrivate: "Le mode privé a été désactivé\u00a0: ce fichier n’a pas été stocké. Si vous l’ajoutez à nouveau, le propriétaire du site pourra le lire.",
     keyless: "Cette conversation n’a pas de clés. Commencez-en une nouvelle.",
     emptyFile: "Ce fichier est vide.",
     largeFile: "Ce fichier dépasse 10 Mo.",

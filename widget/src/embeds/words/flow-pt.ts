@@ -44,6 +44,8 @@ export default {
     gone: "Isto foi excluído.",
     unreadable: "Não é possível descriptografar. A chave está errada ou os dados foram alterados.",
     insecure: "É necessária uma página segura (HTTPS).",
+    storage: "Não é possível ler o armazenamento deste navegador agora.",
+    notPrivate: "O modo privado foi desativado, então este arquivo não foi guardado. Se você o adicionar de novo, o dono do site poderá lê-lo.",
     keyless: "Esta conversa não tem chaves. Inicie uma nova.",
     emptyFile: "Este arquivo está vazio.",
     largeFile: "Este arquivo tem mais de 10 MB.",

@@ -44,6 +44,8 @@ export default {
     gone: "此内容已被删除。",
     unreadable: "无法解密。密钥错误，或数据已被更改。",
     insecure: "需要安全（HTTPS）页面。",
+    storage: "暂时无法读取此浏览器的存储。",
+    notPrivate: "私密模式已关闭，因此此文件未被保存。如果再次添加，网站所有者将能阅读它。",
     keyless: "此对话没有密钥，请开始新对话。",
     emptyFile: "此文件为空。",
     largeFile: "此文件超过 10 MB。",

@@ -44,6 +44,8 @@ export default {
     gone: "此內容已被刪除。",
     unreadable: "無法解密。金鑰錯誤，或資料已被更改。",
     insecure: "需要安全（HTTPS）頁面。",
+    storage: "暫時無法讀取此瀏覽器的儲存空間。",
+    notPrivate: "私密模式已關閉，因此此檔案未被儲存。如果再次加入，網站擁有者將能閱讀它。",
     keyless: "此對話沒有金鑰，請開始新對話。",
     emptyFile: "此檔案是空的。",
     largeFile: "此檔案超過 10 MB。",

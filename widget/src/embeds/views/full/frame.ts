@@ -85,10 +85,12 @@ export class FullView {
   private createTools(embed: Opened): Child[] {
     const { words, library } = this.context;
     const versions = hasVersions(embed) ? library.versions : undefined;
+    // A search's title and query are the visitor's question.
+    const mayShare = library.share && embed.type !== "app_skill_use";
     return [
       versions?.save ? tool(embedIcon("edit"), words.edit, () => this.showEditor(embed)) : "",
       versions ? tool(icon("history"), words.history, () => this.showHistory(embed)) : "",
-      library.share ? tool(embedIcon("share"), words.share, () => library.share?.(embed)) : "",
+      mayShare ? tool(embedIcon("share"), words.share, () => library.share?.(embed)) : "",
     ];
   }
 

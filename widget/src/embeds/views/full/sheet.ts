@@ -5,6 +5,8 @@ import { asText, Fields } from "../fields.js";
 import { decoded } from "./content.js";
 
 export const MOST_COLUMNS = 256;
+/** A short row is padded, so a small text could otherwise fill the page's memory. */
+const MOST_CELLS = 500_000;
 
 export interface Sheet {
   columns: string[];
@@ -22,7 +24,9 @@ export function readSheet(content: string): Sheet {
   const fields = new Fields(decoded(content));
   const columns = fields.list("columns").map(asText);
   if (columns.length === 0 || columns.length > MOST_COLUMNS) throw new EmbedTrouble("unreadable");
-  const rows = fields.list("rows").map((row) => new Fields(row));
+  const written = fields.list("rows");
+  if (columns.length * written.length > MOST_CELLS) throw new EmbedTrouble("unreadable");
+  const rows = written.map((row) => new Fields(row));
   return { columns, rows: rows.map((row) => columns.map((_, at) => row.text(`c${at + 1}`))) };
 }
 

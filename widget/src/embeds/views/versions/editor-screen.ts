@@ -7,7 +7,7 @@ import { titleOf } from "../naming.js";
 import { createComparison } from "./comparison.js";
 import { Grid } from "./grid.js";
 import { previewOf } from "./previews.js";
-import { listVersions, saveVersion, whyNotSaved } from "./saving.js";
+import { listAndAnnounce, saveAndAnnounce, whyNotSaved } from "./saving.js";
 
 interface Input {
   element: HTMLElement;
@@ -36,7 +36,7 @@ export function editorScreen(
   };
   /** Shows what the other version changed. Saving again then replaces it knowingly. */
   const catchUp = async () => {
-    const [latest] = await listVersions(embed, context);
+    const [latest] = await listAndAnnounce(embed, context);
     if (signal.aborted) return;
     theirs.replaceChildren(createComparison(draft.base, latest, words));
     theirs.hidden = false;
@@ -50,7 +50,7 @@ export function editorScreen(
     // What is typed while it is on its way would be lost.
     input.element.inert = true;
     try {
-      const saved = await saveVersion(
+      const saved = await saveAndAnnounce(
         base,
         { content, preview: previewOf(base, content) },
         context,

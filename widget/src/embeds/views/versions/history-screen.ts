@@ -7,7 +7,7 @@ import { authorOf } from "../naming.js";
 import { createTrouble, troubleOf } from "../states.js";
 import type { Words } from "../words/index.js";
 import { createComparison } from "./comparison.js";
-import { listVersions, saveVersion, whyNotSaved } from "./saving.js";
+import { listAndAnnounce, saveAndAnnounce, whyNotSaved } from "./saving.js";
 
 /** The list of versions, and a comparison of any two. Restoring one adds it again as the newest. */
 export async function historyScreen(
@@ -22,7 +22,7 @@ export async function historyScreen(
   const restore = async (latest: Opened, { content, preview }: Opened) => {
     failure.textContent = "";
     try {
-      const saved = await saveVersion(latest, { content, preview }, context);
+      const saved = await saveAndAnnounce(latest, { content, preview }, context);
       if (saved !== "stale") return signal.aborted ? undefined : onRestored(saved);
       await draw();
       failure.textContent = words.staleRestore;
@@ -32,7 +32,7 @@ export async function historyScreen(
     }
   };
   const draw = async () => {
-    const versions = await listVersions(embed, context);
+    const versions = await listAndAnnounce(embed, context);
     const [latest] = versions;
     const action = (version: Opened): Child => {
       if (version === latest) return element("span", { class: "embed-tag" }, words.current);

@@ -3,7 +3,7 @@ import { EmbedTrouble, type Opened, Refusal } from "../contract.js";
 import type { Words } from "../words/index.js";
 
 /** Adds a version, and has the embed's cards show it. */
-export async function saveVersion(
+export async function saveAndAnnounce(
   latest: Opened,
   next: Pick<Opened, "content" | "preview">,
   { library, saves }: Context,
@@ -15,7 +15,7 @@ export async function saveVersion(
 }
 
 /** Newest first. The newest may be news to the embed's cards too. */
-export async function listVersions(embed: Opened, { library, saves }: Context) {
+export async function listAndAnnounce(embed: Opened, { library, saves }: Context) {
   const [latest, ...older] = (await library.versions?.list(embed)) ?? [];
   if (!latest) throw new EmbedTrouble("gone");
   if (latest.version > embed.version)
