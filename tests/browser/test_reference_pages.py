@@ -5,6 +5,15 @@ from playwright.sync_api import expect
 
 from tests.support import shop
 
+# Of a long list, Swagger UI draws only the operations near the visible part.
+SCROLL_TO = """async selector => {
+  for (let top = 0; top < document.body.scrollHeight; top += innerHeight / 2) {
+    scrollTo(0, top);
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+    if (document.querySelector(selector)) return;
+  }
+}"""
+
 
 @pytest.fixture(autouse=True)
 def nothing_from_elsewhere(page, server):
@@ -15,7 +24,9 @@ def nothing_from_elsewhere(page, server):
 
 
 def try_out(page, operation_id):
-    operation = page.locator(f".opblock[id$='-{operation_id}']")
+    selector = f".opblock[id$='-{operation_id}']"
+    page.evaluate(SCROLL_TO, selector)
+    operation = page.locator(selector)
     operation.locator(".opblock-summary-control").click()
     return operation
 
