@@ -45,6 +45,16 @@ def test_a_failed_read_offers_retry_and_makes_no_other_root(page, failing):
     expect(failing.questions).to_have_text([REFUND_QUESTION])
 
 
+def test_storage_that_keeps_failing_still_lets_the_visitor_chat(page, failing):
+    page.evaluate("sessionStorage.fails = 'UnknownError'")
+
+    failing.ask(REFUND_QUESTION)
+    for _ in range(2):
+        failing.button("Retry").click()
+
+    failing.expect_outcome("quoted")
+
+
 def test_a_key_that_cannot_be_saved_is_said_to_be_so(page, failing):
     page.evaluate("sessionStorage.fails = 'SecurityError'")
     failing.converse("Hello", "small-talk")

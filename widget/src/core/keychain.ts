@@ -9,6 +9,9 @@ export interface Secrets extends VisitorKeys {
   token: string;
 }
 
+/** Storage that keeps failing counts as blocked, so that the visitor can still chat. */
+const MOST_FAILURES = 3;
+
 /** Browsers keep WebCrypto from pages on plain HTTP. */
 export const canEncrypt = (): boolean => Boolean(crypto.subtle);
 
@@ -17,6 +20,7 @@ export class Keychain {
   /** Empty while nobody is signed in. */
   private person = "";
   private secrets?: Secrets;
+  private failures = 0;
   /** By person. Where storage is blocked, a root lasts one page. */
   private readonly unsaved = new Map<string, Bytes>();
 
@@ -69,7 +73,7 @@ export class Keychain {
       ? inMemory()
       : await storedRoot(name, change).catch((error: unknown) => {
           // A root may well be stored, and another in its place would hide its conversations.
-          if (!isBlocked(error)) throw new Failed("storage");
+          if (!isBlocked(error) && ++this.failures < MOST_FAILURES) throw new Failed("storage");
           return inMemory();
         });
     if (!root) return undefined;
