@@ -106,7 +106,9 @@ def test_a_fault_is_logged_and_its_text_reaches_no_caller(
     assert failed.code() == grpc.StatusCode.INTERNAL
     assert ErrorReason.Name(last.error.code) == "ERROR_REASON_INTERNAL"
     assert "private detail" not in failed.details() + last.error.message
-    assert caplog.text.count("OperationalError: private detail") == 2
+    # That of the question is logged without its text, which could quote the visitor.
+    assert caplog.text.count("in broken_disk") == 2
+    assert caplog.text.count("OperationalError: private detail") == 1
 
 
 def test_a_full_queue_turns_documents_away(grpc_channel, member, project_id, monkeypatch):
