@@ -29,6 +29,8 @@ from citewell.answer.retrieve import Retriever
 from citewell.answer.rewrite import Rewriter
 from citewell.embeds.executor import SkillExecutor
 from citewell.embeds.knowledge import Knowledge
+from citewell.embeds.skills.environment import Environment
+from citewell.embeds.skills.toolbox import Toolbox
 from citewell.embeds.vault import Vault
 from citewell.embeds.working_copies import LocalShelves, SharedShelves, WorkingCopies
 from citewell.errors import InvalidArgumentError, ModelUnavailableError, StartupError
@@ -78,6 +80,7 @@ class Services:
     pipeline: Pipeline
     vault: Vault
     copies: WorkingCopies
+    toolbox: Toolbox
     executor: SkillExecutor
     admission: Admission
     chat: Chat
@@ -129,6 +132,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
     )
     webhooks = Webhooks(guard, cipher)
     vault, copies = Vault(stores.secret_key("embeds")), _working_copies(stores)
+    toolbox = Toolbox(Environment(settings, guard), cipher)
     executor = SkillExecutor(database, vault)
     knowledge = Knowledge(database, stores.blobs, guard, settings)
     return Services(
@@ -152,6 +156,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         pipeline=pipeline,
         vault=vault,
         copies=copies,
+        toolbox=toolbox,
         executor=executor,
         admission=Admission(database, projects, Recall(database, vault, copies)),
         chat=Chat(database, pipeline, copies, knowledge, executor),

@@ -131,6 +131,8 @@ class Tunables(BaseModel):
     monthly_question_limit: int = Field(0, ge=0, le=1_000_000_000)
     daily_token_limit: int = Field(0, ge=0, le=2_000_000_000)
     monthly_token_limit: int = Field(0, ge=0, le=2_000_000_000)
+    daily_skill_call_limit: int = Field(10_000, ge=1, le=10_000_000)
+    monthly_skill_call_limit: int = Field(0, ge=0, le=1_000_000_000)
     input_token_price: float = Field(0, ge=0, le=1_000_000_000)
     output_token_price: float = Field(0, ge=0, le=1_000_000_000)
     currency: Annotated[str, AfterValidator(_currency)] = "USD"
@@ -184,6 +186,10 @@ class Settings(BaseSettings, Tunables):
     shutdown_grace_seconds: float = Field(20, ge=0, le=600)
 
     browser_binary: Path | None = None
+    application_preview_origin: WebAddress = ""
+    sandbox_bubblewrap: Path | None = None
+    sandbox_python: Path | None = None
+    sandbox_node: Path | None = None
     notion_api_url: WebAddress = "https://api.notion.com/v1"
     google_drive_api_url: WebAddress = "https://www.googleapis.com/drive/v3"
     google_token_url: WebAddress = "https://oauth2.googleapis.com/token"

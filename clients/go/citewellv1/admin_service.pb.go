@@ -27,7 +27,7 @@ var File_citewell_v1_admin_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/project.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xd6>\n" +
+	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/preview.proto\x1a\x19citewell/v1/project.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/skill.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xf9H\n" +
 	"\fAdminService\x12o\n" +
 	"\rCreateProject\x12!.citewell.v1.CreateProjectRequest\x1a\x14.citewell.v1.Project\"%\xc8\xf3\x18\x04\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x17:\aproject\"\f/v1/projects\x12p\n" +
 	"\n" +
@@ -92,7 +92,18 @@ const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"invitation\"\x0f/v1/invitations\x12\x80\x01\n" +
 	"\x0fListInvitations\x12#.citewell.v1.ListInvitationsRequest\x1a$.citewell.v1.ListInvitationsResponse\"\"\xc8\xf3\x18\x04\xd0\xf3\x18\x03\x82\xd3\xe4\x93\x02\x11\x12\x0f/v1/invitations\x90\x02\x01\x12\x81\x01\n" +
 	"\x10DeleteInvitation\x12$.citewell.v1.DeleteInvitationRequest\x1a\x16.google.protobuf.Empty\"/\xc8\xf3\x18\x04\xd0\xf3\x18\x03\x82\xd3\xe4\x93\x02!*\x1f/v1/invitations/{invitation_id}\x12\x81\x01\n" +
-	"\x10ListAuditEntries\x12$.citewell.v1.ListAuditEntriesRequest\x1a%.citewell.v1.ListAuditEntriesResponse\" \xc8\xf3\x18\x04\xd0\xf3\x18\x03\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/audit-log\x90\x02\x01BG\n" +
+	"\x10ListAuditEntries\x12$.citewell.v1.ListAuditEntriesRequest\x1a%.citewell.v1.ListAuditEntriesResponse\" \xc8\xf3\x18\x04\xd0\xf3\x18\x03\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/audit-log\x90\x02\x01\x12\x93\x01\n" +
+	"\x0eListSkillKinds\x12\".citewell.v1.ListSkillKindsRequest\x1a#.citewell.v1.ListSkillKindsResponse\"8\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02'\x12%/v1/projects/{project_id}/skill-kinds\x90\x02\x01\x12{\n" +
+	"\vCreateSkill\x12\x1f.citewell.v1.CreateSkillRequest\x1a\x12.citewell.v1.Skill\"7\xc8\xf3\x18\x03\xd0\xf3\x18\x03\x82\xd3\xe4\x93\x02):\x05skill\" /v1/projects/{project_id}/skills\x12f\n" +
+	"\bGetSkill\x12\x1c.citewell.v1.GetSkillRequest\x1a\x12.citewell.v1.Skill\"(\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x17\x12\x15/v1/skills/{skill_id}\x90\x02\x01\x12\x82\x01\n" +
+	"\n" +
+	"ListSkills\x12\x1e.citewell.v1.ListSkillsRequest\x1a\x1f.citewell.v1.ListSkillsResponse\"3\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\"\x12 /v1/projects/{project_id}/skills\x90\x02\x01\x12p\n" +
+	"\vUpdateSkill\x12\x1f.citewell.v1.UpdateSkillRequest\x1a\x12.citewell.v1.Skill\",\xc8\xf3\x18\x03\xd0\xf3\x18\x03\x82\xd3\xe4\x93\x02\x1e:\x05skill2\x15/v1/skills/{skill_id}\x12m\n" +
+	"\vDeleteSkill\x12\x1f.citewell.v1.DeleteSkillRequest\x1a\x16.google.protobuf.Empty\"%\xc8\xf3\x18\x03\xd0\xf3\x18\x03\x82\xd3\xe4\x93\x02\x17*\x15/v1/skills/{skill_id}\x12y\n" +
+	"\tTestSkill\x12\x1d.citewell.v1.TestSkillRequest\x1a\x1e.citewell.v1.TestSkillResponse\"-\xc8\xf3\x18\x03\xd0\xf3\x18\x03\x82\xd3\xe4\x93\x02\x1f:\x01*\"\x1a/v1/skills/{skill_id}/test\x12\x8b\x01\n" +
+	"\vReadOpenApi\x12\x1f.citewell.v1.ReadOpenApiRequest\x1a .citewell.v1.ReadOpenApiResponse\"9\xc8\xf3\x18\x03\xd0\xf3\x18\x03\x82\xd3\xe4\x93\x02+:\x01*\"&/v1/projects/{project_id}/read-openapi\x12\x98\x01\n" +
+	"\x10DiscoverMcpTools\x12$.citewell.v1.DiscoverMcpToolsRequest\x1a%.citewell.v1.DiscoverMcpToolsResponse\"7\xc8\xf3\x18\x03\xd0\xf3\x18\x03\x82\xd3\xe4\x93\x02):\x01*\"$/v1/skills/{skill_id}/discover-tools\x12\x9b\x01\n" +
+	"\x10ListPreviewUsage\x12$.citewell.v1.ListPreviewUsageRequest\x1a%.citewell.v1.ListPreviewUsageResponse\":\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02)\x12'/v1/projects/{project_id}/preview-usage\x90\x02\x01BG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
 
 var file_citewell_v1_admin_service_proto_goTypes = []any{
@@ -154,162 +165,199 @@ var file_citewell_v1_admin_service_proto_goTypes = []any{
 	(*ListInvitationsRequest)(nil),        // 55: citewell.v1.ListInvitationsRequest
 	(*DeleteInvitationRequest)(nil),       // 56: citewell.v1.DeleteInvitationRequest
 	(*ListAuditEntriesRequest)(nil),       // 57: citewell.v1.ListAuditEntriesRequest
-	(*Project)(nil),                       // 58: citewell.v1.Project
-	(*ListProjectsResponse)(nil),          // 59: citewell.v1.ListProjectsResponse
-	(*emptypb.Empty)(nil),                 // 60: google.protobuf.Empty
-	(*ListProjectTemplatesResponse)(nil),  // 61: citewell.v1.ListProjectTemplatesResponse
-	(*ApiKey)(nil),                        // 62: citewell.v1.ApiKey
-	(*ListApiKeysResponse)(nil),           // 63: citewell.v1.ListApiKeysResponse
-	(*ModelProvider)(nil),                 // 64: citewell.v1.ModelProvider
-	(*ListModelProvidersResponse)(nil),    // 65: citewell.v1.ListModelProvidersResponse
-	(*ModelProviderTest)(nil),             // 66: citewell.v1.ModelProviderTest
-	(*ListConversationsResponse)(nil),     // 67: citewell.v1.ListConversationsResponse
-	(*Conversation)(nil),                  // 68: citewell.v1.Conversation
-	(*EraseVisitorResponse)(nil),          // 69: citewell.v1.EraseVisitorResponse
-	(*httpbody.HttpBody)(nil),             // 70: google.api.HttpBody
-	(*ListSharesResponse)(nil),            // 71: citewell.v1.ListSharesResponse
-	(*Trace)(nil),                         // 72: citewell.v1.Trace
-	(*Analytics)(nil),                     // 73: citewell.v1.Analytics
-	(*Usage)(nil),                         // 74: citewell.v1.Usage
-	(*ThresholdPreview)(nil),              // 75: citewell.v1.ThresholdPreview
-	(*ListKnowledgeGapsResponse)(nil),     // 76: citewell.v1.ListKnowledgeGapsResponse
-	(*KnowledgeGap)(nil),                  // 77: citewell.v1.KnowledgeGap
-	(*GapDraft)(nil),                      // 78: citewell.v1.GapDraft
-	(*WidgetConfig)(nil),                  // 79: citewell.v1.WidgetConfig
-	(*IdentitySecret)(nil),                // 80: citewell.v1.IdentitySecret
-	(*ListWebhookEventTypesResponse)(nil), // 81: citewell.v1.ListWebhookEventTypesResponse
-	(*Webhook)(nil),                       // 82: citewell.v1.Webhook
-	(*ListWebhooksResponse)(nil),          // 83: citewell.v1.ListWebhooksResponse
-	(*WebhookDelivery)(nil),               // 84: citewell.v1.WebhookDelivery
-	(*ListWebhookDeliveriesResponse)(nil), // 85: citewell.v1.ListWebhookDeliveriesResponse
-	(*ListMembersResponse)(nil),           // 86: citewell.v1.ListMembersResponse
-	(*Member)(nil),                        // 87: citewell.v1.Member
-	(*Invitation)(nil),                    // 88: citewell.v1.Invitation
-	(*ListInvitationsResponse)(nil),       // 89: citewell.v1.ListInvitationsResponse
-	(*ListAuditEntriesResponse)(nil),      // 90: citewell.v1.ListAuditEntriesResponse
+	(*ListSkillKindsRequest)(nil),         // 58: citewell.v1.ListSkillKindsRequest
+	(*CreateSkillRequest)(nil),            // 59: citewell.v1.CreateSkillRequest
+	(*GetSkillRequest)(nil),               // 60: citewell.v1.GetSkillRequest
+	(*ListSkillsRequest)(nil),             // 61: citewell.v1.ListSkillsRequest
+	(*UpdateSkillRequest)(nil),            // 62: citewell.v1.UpdateSkillRequest
+	(*DeleteSkillRequest)(nil),            // 63: citewell.v1.DeleteSkillRequest
+	(*TestSkillRequest)(nil),              // 64: citewell.v1.TestSkillRequest
+	(*ReadOpenApiRequest)(nil),            // 65: citewell.v1.ReadOpenApiRequest
+	(*DiscoverMcpToolsRequest)(nil),       // 66: citewell.v1.DiscoverMcpToolsRequest
+	(*ListPreviewUsageRequest)(nil),       // 67: citewell.v1.ListPreviewUsageRequest
+	(*Project)(nil),                       // 68: citewell.v1.Project
+	(*ListProjectsResponse)(nil),          // 69: citewell.v1.ListProjectsResponse
+	(*emptypb.Empty)(nil),                 // 70: google.protobuf.Empty
+	(*ListProjectTemplatesResponse)(nil),  // 71: citewell.v1.ListProjectTemplatesResponse
+	(*ApiKey)(nil),                        // 72: citewell.v1.ApiKey
+	(*ListApiKeysResponse)(nil),           // 73: citewell.v1.ListApiKeysResponse
+	(*ModelProvider)(nil),                 // 74: citewell.v1.ModelProvider
+	(*ListModelProvidersResponse)(nil),    // 75: citewell.v1.ListModelProvidersResponse
+	(*ModelProviderTest)(nil),             // 76: citewell.v1.ModelProviderTest
+	(*ListConversationsResponse)(nil),     // 77: citewell.v1.ListConversationsResponse
+	(*Conversation)(nil),                  // 78: citewell.v1.Conversation
+	(*EraseVisitorResponse)(nil),          // 79: citewell.v1.EraseVisitorResponse
+	(*httpbody.HttpBody)(nil),             // 80: google.api.HttpBody
+	(*ListSharesResponse)(nil),            // 81: citewell.v1.ListSharesResponse
+	(*Trace)(nil),                         // 82: citewell.v1.Trace
+	(*Analytics)(nil),                     // 83: citewell.v1.Analytics
+	(*Usage)(nil),                         // 84: citewell.v1.Usage
+	(*ThresholdPreview)(nil),              // 85: citewell.v1.ThresholdPreview
+	(*ListKnowledgeGapsResponse)(nil),     // 86: citewell.v1.ListKnowledgeGapsResponse
+	(*KnowledgeGap)(nil),                  // 87: citewell.v1.KnowledgeGap
+	(*GapDraft)(nil),                      // 88: citewell.v1.GapDraft
+	(*WidgetConfig)(nil),                  // 89: citewell.v1.WidgetConfig
+	(*IdentitySecret)(nil),                // 90: citewell.v1.IdentitySecret
+	(*ListWebhookEventTypesResponse)(nil), // 91: citewell.v1.ListWebhookEventTypesResponse
+	(*Webhook)(nil),                       // 92: citewell.v1.Webhook
+	(*ListWebhooksResponse)(nil),          // 93: citewell.v1.ListWebhooksResponse
+	(*WebhookDelivery)(nil),               // 94: citewell.v1.WebhookDelivery
+	(*ListWebhookDeliveriesResponse)(nil), // 95: citewell.v1.ListWebhookDeliveriesResponse
+	(*ListMembersResponse)(nil),           // 96: citewell.v1.ListMembersResponse
+	(*Member)(nil),                        // 97: citewell.v1.Member
+	(*Invitation)(nil),                    // 98: citewell.v1.Invitation
+	(*ListInvitationsResponse)(nil),       // 99: citewell.v1.ListInvitationsResponse
+	(*ListAuditEntriesResponse)(nil),      // 100: citewell.v1.ListAuditEntriesResponse
+	(*ListSkillKindsResponse)(nil),        // 101: citewell.v1.ListSkillKindsResponse
+	(*Skill)(nil),                         // 102: citewell.v1.Skill
+	(*ListSkillsResponse)(nil),            // 103: citewell.v1.ListSkillsResponse
+	(*TestSkillResponse)(nil),             // 104: citewell.v1.TestSkillResponse
+	(*ReadOpenApiResponse)(nil),           // 105: citewell.v1.ReadOpenApiResponse
+	(*DiscoverMcpToolsResponse)(nil),      // 106: citewell.v1.DiscoverMcpToolsResponse
+	(*ListPreviewUsageResponse)(nil),      // 107: citewell.v1.ListPreviewUsageResponse
 }
 var file_citewell_v1_admin_service_proto_depIdxs = []int32{
-	0,  // 0: citewell.v1.AdminService.CreateProject:input_type -> citewell.v1.CreateProjectRequest
-	1,  // 1: citewell.v1.AdminService.GetProject:input_type -> citewell.v1.GetProjectRequest
-	2,  // 2: citewell.v1.AdminService.ListProjects:input_type -> citewell.v1.ListProjectsRequest
-	3,  // 3: citewell.v1.AdminService.UpdateProject:input_type -> citewell.v1.UpdateProjectRequest
-	4,  // 4: citewell.v1.AdminService.DeleteProject:input_type -> citewell.v1.DeleteProjectRequest
-	5,  // 5: citewell.v1.AdminService.ListProjectTemplates:input_type -> citewell.v1.ListProjectTemplatesRequest
-	6,  // 6: citewell.v1.AdminService.CreateApiKey:input_type -> citewell.v1.CreateApiKeyRequest
-	7,  // 7: citewell.v1.AdminService.GetApiKey:input_type -> citewell.v1.GetApiKeyRequest
-	8,  // 8: citewell.v1.AdminService.ListApiKeys:input_type -> citewell.v1.ListApiKeysRequest
-	9,  // 9: citewell.v1.AdminService.UpdateApiKey:input_type -> citewell.v1.UpdateApiKeyRequest
-	10, // 10: citewell.v1.AdminService.RevokeApiKey:input_type -> citewell.v1.RevokeApiKeyRequest
-	11, // 11: citewell.v1.AdminService.CreatePreviewKey:input_type -> citewell.v1.CreatePreviewKeyRequest
-	12, // 12: citewell.v1.AdminService.GetModelProvider:input_type -> citewell.v1.GetModelProviderRequest
-	13, // 13: citewell.v1.AdminService.ListModelProviders:input_type -> citewell.v1.ListModelProvidersRequest
-	14, // 14: citewell.v1.AdminService.UpdateModelProvider:input_type -> citewell.v1.UpdateModelProviderRequest
-	15, // 15: citewell.v1.AdminService.TestModelProvider:input_type -> citewell.v1.TestModelProviderRequest
-	16, // 16: citewell.v1.AdminService.ListConversations:input_type -> citewell.v1.ListConversationsRequest
-	17, // 17: citewell.v1.AdminService.GetConversation:input_type -> citewell.v1.GetConversationRequest
-	18, // 18: citewell.v1.AdminService.DeleteConversation:input_type -> citewell.v1.DeleteConversationRequest
-	19, // 19: citewell.v1.AdminService.EraseVisitor:input_type -> citewell.v1.EraseVisitorRequest
-	20, // 20: citewell.v1.AdminService.ExportConversations:input_type -> citewell.v1.ExportConversationsRequest
-	21, // 21: citewell.v1.AdminService.ListShares:input_type -> citewell.v1.ListSharesRequest
-	22, // 22: citewell.v1.AdminService.RevokeShare:input_type -> citewell.v1.RevokeShareRequest
-	23, // 23: citewell.v1.AdminService.GetTrace:input_type -> citewell.v1.GetTraceRequest
-	24, // 24: citewell.v1.AdminService.GetAnalytics:input_type -> citewell.v1.GetAnalyticsRequest
-	25, // 25: citewell.v1.AdminService.GetUsage:input_type -> citewell.v1.GetUsageRequest
-	26, // 26: citewell.v1.AdminService.PreviewThreshold:input_type -> citewell.v1.PreviewThresholdRequest
-	27, // 27: citewell.v1.AdminService.ListKnowledgeGaps:input_type -> citewell.v1.ListKnowledgeGapsRequest
-	28, // 28: citewell.v1.AdminService.GetKnowledgeGap:input_type -> citewell.v1.GetKnowledgeGapRequest
-	29, // 29: citewell.v1.AdminService.MergeKnowledgeGaps:input_type -> citewell.v1.MergeKnowledgeGapsRequest
-	30, // 30: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
-	31, // 31: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
-	32, // 32: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
-	33, // 33: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
-	34, // 34: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
-	35, // 35: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
-	36, // 36: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
-	37, // 37: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
-	38, // 38: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
-	39, // 39: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
-	40, // 40: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
-	41, // 41: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
-	42, // 42: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
-	43, // 43: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
-	44, // 44: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
-	45, // 45: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
-	46, // 46: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
-	47, // 47: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
-	48, // 48: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
-	49, // 49: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
-	50, // 50: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
-	51, // 51: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
-	52, // 52: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
-	53, // 53: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
-	54, // 54: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
-	55, // 55: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
-	56, // 56: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
-	57, // 57: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
-	58, // 58: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
-	58, // 59: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
-	59, // 60: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
-	58, // 61: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
-	60, // 62: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
-	61, // 63: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
-	62, // 64: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
-	62, // 65: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
-	63, // 66: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
-	62, // 67: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
-	62, // 68: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
-	62, // 69: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
-	64, // 70: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
-	65, // 71: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
-	64, // 72: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
-	66, // 73: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
-	67, // 74: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
-	68, // 75: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
-	60, // 76: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
-	69, // 77: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
-	70, // 78: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
-	71, // 79: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
-	60, // 80: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
-	72, // 81: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
-	73, // 82: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
-	74, // 83: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
-	75, // 84: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
-	76, // 85: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
-	77, // 86: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	77, // 87: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
-	77, // 88: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	77, // 89: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	78, // 90: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
-	77, // 91: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
-	79, // 92: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	79, // 93: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	79, // 94: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	79, // 95: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	80, // 96: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	80, // 97: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	60, // 98: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
-	81, // 99: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
-	82, // 100: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
-	82, // 101: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
-	83, // 102: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
-	82, // 103: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
-	60, // 104: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
-	82, // 105: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
-	84, // 106: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
-	85, // 107: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
-	84, // 108: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
-	86, // 109: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
-	87, // 110: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
-	60, // 111: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
-	88, // 112: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
-	89, // 113: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
-	60, // 114: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
-	90, // 115: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
-	58, // [58:116] is the sub-list for method output_type
-	0,  // [0:58] is the sub-list for method input_type
-	0,  // [0:0] is the sub-list for extension type_name
-	0,  // [0:0] is the sub-list for extension extendee
-	0,  // [0:0] is the sub-list for field type_name
+	0,   // 0: citewell.v1.AdminService.CreateProject:input_type -> citewell.v1.CreateProjectRequest
+	1,   // 1: citewell.v1.AdminService.GetProject:input_type -> citewell.v1.GetProjectRequest
+	2,   // 2: citewell.v1.AdminService.ListProjects:input_type -> citewell.v1.ListProjectsRequest
+	3,   // 3: citewell.v1.AdminService.UpdateProject:input_type -> citewell.v1.UpdateProjectRequest
+	4,   // 4: citewell.v1.AdminService.DeleteProject:input_type -> citewell.v1.DeleteProjectRequest
+	5,   // 5: citewell.v1.AdminService.ListProjectTemplates:input_type -> citewell.v1.ListProjectTemplatesRequest
+	6,   // 6: citewell.v1.AdminService.CreateApiKey:input_type -> citewell.v1.CreateApiKeyRequest
+	7,   // 7: citewell.v1.AdminService.GetApiKey:input_type -> citewell.v1.GetApiKeyRequest
+	8,   // 8: citewell.v1.AdminService.ListApiKeys:input_type -> citewell.v1.ListApiKeysRequest
+	9,   // 9: citewell.v1.AdminService.UpdateApiKey:input_type -> citewell.v1.UpdateApiKeyRequest
+	10,  // 10: citewell.v1.AdminService.RevokeApiKey:input_type -> citewell.v1.RevokeApiKeyRequest
+	11,  // 11: citewell.v1.AdminService.CreatePreviewKey:input_type -> citewell.v1.CreatePreviewKeyRequest
+	12,  // 12: citewell.v1.AdminService.GetModelProvider:input_type -> citewell.v1.GetModelProviderRequest
+	13,  // 13: citewell.v1.AdminService.ListModelProviders:input_type -> citewell.v1.ListModelProvidersRequest
+	14,  // 14: citewell.v1.AdminService.UpdateModelProvider:input_type -> citewell.v1.UpdateModelProviderRequest
+	15,  // 15: citewell.v1.AdminService.TestModelProvider:input_type -> citewell.v1.TestModelProviderRequest
+	16,  // 16: citewell.v1.AdminService.ListConversations:input_type -> citewell.v1.ListConversationsRequest
+	17,  // 17: citewell.v1.AdminService.GetConversation:input_type -> citewell.v1.GetConversationRequest
+	18,  // 18: citewell.v1.AdminService.DeleteConversation:input_type -> citewell.v1.DeleteConversationRequest
+	19,  // 19: citewell.v1.AdminService.EraseVisitor:input_type -> citewell.v1.EraseVisitorRequest
+	20,  // 20: citewell.v1.AdminService.ExportConversations:input_type -> citewell.v1.ExportConversationsRequest
+	21,  // 21: citewell.v1.AdminService.ListShares:input_type -> citewell.v1.ListSharesRequest
+	22,  // 22: citewell.v1.AdminService.RevokeShare:input_type -> citewell.v1.RevokeShareRequest
+	23,  // 23: citewell.v1.AdminService.GetTrace:input_type -> citewell.v1.GetTraceRequest
+	24,  // 24: citewell.v1.AdminService.GetAnalytics:input_type -> citewell.v1.GetAnalyticsRequest
+	25,  // 25: citewell.v1.AdminService.GetUsage:input_type -> citewell.v1.GetUsageRequest
+	26,  // 26: citewell.v1.AdminService.PreviewThreshold:input_type -> citewell.v1.PreviewThresholdRequest
+	27,  // 27: citewell.v1.AdminService.ListKnowledgeGaps:input_type -> citewell.v1.ListKnowledgeGapsRequest
+	28,  // 28: citewell.v1.AdminService.GetKnowledgeGap:input_type -> citewell.v1.GetKnowledgeGapRequest
+	29,  // 29: citewell.v1.AdminService.MergeKnowledgeGaps:input_type -> citewell.v1.MergeKnowledgeGapsRequest
+	30,  // 30: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
+	31,  // 31: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
+	32,  // 32: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
+	33,  // 33: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
+	34,  // 34: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
+	35,  // 35: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
+	36,  // 36: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
+	37,  // 37: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
+	38,  // 38: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
+	39,  // 39: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
+	40,  // 40: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
+	41,  // 41: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
+	42,  // 42: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
+	43,  // 43: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
+	44,  // 44: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
+	45,  // 45: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
+	46,  // 46: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
+	47,  // 47: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
+	48,  // 48: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
+	49,  // 49: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
+	50,  // 50: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
+	51,  // 51: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
+	52,  // 52: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
+	53,  // 53: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
+	54,  // 54: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
+	55,  // 55: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
+	56,  // 56: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
+	57,  // 57: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
+	58,  // 58: citewell.v1.AdminService.ListSkillKinds:input_type -> citewell.v1.ListSkillKindsRequest
+	59,  // 59: citewell.v1.AdminService.CreateSkill:input_type -> citewell.v1.CreateSkillRequest
+	60,  // 60: citewell.v1.AdminService.GetSkill:input_type -> citewell.v1.GetSkillRequest
+	61,  // 61: citewell.v1.AdminService.ListSkills:input_type -> citewell.v1.ListSkillsRequest
+	62,  // 62: citewell.v1.AdminService.UpdateSkill:input_type -> citewell.v1.UpdateSkillRequest
+	63,  // 63: citewell.v1.AdminService.DeleteSkill:input_type -> citewell.v1.DeleteSkillRequest
+	64,  // 64: citewell.v1.AdminService.TestSkill:input_type -> citewell.v1.TestSkillRequest
+	65,  // 65: citewell.v1.AdminService.ReadOpenApi:input_type -> citewell.v1.ReadOpenApiRequest
+	66,  // 66: citewell.v1.AdminService.DiscoverMcpTools:input_type -> citewell.v1.DiscoverMcpToolsRequest
+	67,  // 67: citewell.v1.AdminService.ListPreviewUsage:input_type -> citewell.v1.ListPreviewUsageRequest
+	68,  // 68: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
+	68,  // 69: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
+	69,  // 70: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
+	68,  // 71: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
+	70,  // 72: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
+	71,  // 73: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
+	72,  // 74: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
+	72,  // 75: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
+	73,  // 76: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
+	72,  // 77: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
+	72,  // 78: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
+	72,  // 79: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
+	74,  // 80: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
+	75,  // 81: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
+	74,  // 82: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
+	76,  // 83: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
+	77,  // 84: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
+	78,  // 85: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
+	70,  // 86: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
+	79,  // 87: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
+	80,  // 88: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
+	81,  // 89: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
+	70,  // 90: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
+	82,  // 91: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
+	83,  // 92: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
+	84,  // 93: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
+	85,  // 94: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
+	86,  // 95: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
+	87,  // 96: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	87,  // 97: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
+	87,  // 98: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	87,  // 99: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	88,  // 100: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
+	87,  // 101: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
+	89,  // 102: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	89,  // 103: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	89,  // 104: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	89,  // 105: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	90,  // 106: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	90,  // 107: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	70,  // 108: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
+	91,  // 109: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
+	92,  // 110: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
+	92,  // 111: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
+	93,  // 112: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
+	92,  // 113: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
+	70,  // 114: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
+	92,  // 115: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
+	94,  // 116: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
+	95,  // 117: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
+	94,  // 118: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
+	96,  // 119: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
+	97,  // 120: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
+	70,  // 121: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
+	98,  // 122: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
+	99,  // 123: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
+	70,  // 124: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
+	100, // 125: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
+	101, // 126: citewell.v1.AdminService.ListSkillKinds:output_type -> citewell.v1.ListSkillKindsResponse
+	102, // 127: citewell.v1.AdminService.CreateSkill:output_type -> citewell.v1.Skill
+	102, // 128: citewell.v1.AdminService.GetSkill:output_type -> citewell.v1.Skill
+	103, // 129: citewell.v1.AdminService.ListSkills:output_type -> citewell.v1.ListSkillsResponse
+	102, // 130: citewell.v1.AdminService.UpdateSkill:output_type -> citewell.v1.Skill
+	70,  // 131: citewell.v1.AdminService.DeleteSkill:output_type -> google.protobuf.Empty
+	104, // 132: citewell.v1.AdminService.TestSkill:output_type -> citewell.v1.TestSkillResponse
+	105, // 133: citewell.v1.AdminService.ReadOpenApi:output_type -> citewell.v1.ReadOpenApiResponse
+	106, // 134: citewell.v1.AdminService.DiscoverMcpTools:output_type -> citewell.v1.DiscoverMcpToolsResponse
+	107, // 135: citewell.v1.AdminService.ListPreviewUsage:output_type -> citewell.v1.ListPreviewUsageResponse
+	68,  // [68:136] is the sub-list for method output_type
+	0,   // [0:68] is the sub-list for method input_type
+	0,   // [0:0] is the sub-list for extension type_name
+	0,   // [0:0] is the sub-list for extension extendee
+	0,   // [0:0] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_admin_service_proto_init() }
@@ -325,8 +373,10 @@ func file_citewell_v1_admin_service_proto_init() {
 	file_citewell_v1_knowledge_gap_proto_init()
 	file_citewell_v1_member_proto_init()
 	file_citewell_v1_model_provider_proto_init()
+	file_citewell_v1_preview_proto_init()
 	file_citewell_v1_project_proto_init()
 	file_citewell_v1_share_proto_init()
+	file_citewell_v1_skill_proto_init()
 	file_citewell_v1_trace_proto_init()
 	file_citewell_v1_webhook_proto_init()
 	file_citewell_v1_widget_proto_init()

@@ -79,6 +79,16 @@ const (
 	AdminService_ListInvitations_FullMethodName        = "/citewell.v1.AdminService/ListInvitations"
 	AdminService_DeleteInvitation_FullMethodName       = "/citewell.v1.AdminService/DeleteInvitation"
 	AdminService_ListAuditEntries_FullMethodName       = "/citewell.v1.AdminService/ListAuditEntries"
+	AdminService_ListSkillKinds_FullMethodName         = "/citewell.v1.AdminService/ListSkillKinds"
+	AdminService_CreateSkill_FullMethodName            = "/citewell.v1.AdminService/CreateSkill"
+	AdminService_GetSkill_FullMethodName               = "/citewell.v1.AdminService/GetSkill"
+	AdminService_ListSkills_FullMethodName             = "/citewell.v1.AdminService/ListSkills"
+	AdminService_UpdateSkill_FullMethodName            = "/citewell.v1.AdminService/UpdateSkill"
+	AdminService_DeleteSkill_FullMethodName            = "/citewell.v1.AdminService/DeleteSkill"
+	AdminService_TestSkill_FullMethodName              = "/citewell.v1.AdminService/TestSkill"
+	AdminService_ReadOpenApi_FullMethodName            = "/citewell.v1.AdminService/ReadOpenApi"
+	AdminService_DiscoverMcpTools_FullMethodName       = "/citewell.v1.AdminService/DiscoverMcpTools"
+	AdminService_ListPreviewUsage_FullMethodName       = "/citewell.v1.AdminService/ListPreviewUsage"
 )
 
 // AdminServiceClient is the client API for AdminService service.
@@ -212,6 +222,26 @@ type AdminServiceClient interface {
 	DeleteInvitation(ctx context.Context, in *DeleteInvitationRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
 	// Lists the organisation's changes to members, keys, providers and settings.
 	ListAuditEntries(ctx context.Context, in *ListAuditEntriesRequest, opts ...grpc.CallOption) (*ListAuditEntriesResponse, error)
+	// Lists the kinds of skill, and says which cannot run here.
+	ListSkillKinds(ctx context.Context, in *ListSkillKindsRequest, opts ...grpc.CallOption) (*ListSkillKindsResponse, error)
+	// Gives a project a skill: up to 40.
+	CreateSkill(ctx context.Context, in *CreateSkillRequest, opts ...grpc.CallOption) (*Skill, error)
+	// Returns a skill, without its secret.
+	GetSkill(ctx context.Context, in *GetSkillRequest, opts ...grpc.CallOption) (*Skill, error)
+	// Lists a project's skills, without their secrets.
+	ListSkills(ctx context.Context, in *ListSkillsRequest, opts ...grpc.CallOption) (*ListSkillsResponse, error)
+	// Changes a skill.
+	UpdateSkill(ctx context.Context, in *UpdateSkillRequest, opts ...grpc.CallOption) (*Skill, error)
+	// Deletes a skill. The embeds that it made stay.
+	DeleteSkill(ctx context.Context, in *DeleteSkillRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
+	// Calls one of a skill's tools as the model would. The tool's own failure is part of the reply.
+	TestSkill(ctx context.Context, in *TestSkillRequest, opts ...grpc.CallOption) (*TestSkillResponse, error)
+	// Turns the operations of an OpenAPI description into skills, and stores none.
+	ReadOpenApi(ctx context.Context, in *ReadOpenApiRequest, opts ...grpc.CallOption) (*ReadOpenApiResponse, error)
+	// Asks a skill's MCP server for its tools, and stores none.
+	DiscoverMcpTools(ctx context.Context, in *DiscoverMcpToolsRequest, opts ...grpc.CallOption) (*DiscoverMcpToolsResponse, error)
+	// Lists how many previews of applications each viewer has started.
+	ListPreviewUsage(ctx context.Context, in *ListPreviewUsageRequest, opts ...grpc.CallOption) (*ListPreviewUsageResponse, error)
 }
 
 type adminServiceClient struct {
@@ -811,6 +841,106 @@ func (c *adminServiceClient) ListAuditEntries(ctx context.Context, in *ListAudit
 	return out, nil
 }
 
+func (c *adminServiceClient) ListSkillKinds(ctx context.Context, in *ListSkillKindsRequest, opts ...grpc.CallOption) (*ListSkillKindsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListSkillKindsResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListSkillKinds_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) CreateSkill(ctx context.Context, in *CreateSkillRequest, opts ...grpc.CallOption) (*Skill, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Skill)
+	err := c.cc.Invoke(ctx, AdminService_CreateSkill_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetSkill(ctx context.Context, in *GetSkillRequest, opts ...grpc.CallOption) (*Skill, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Skill)
+	err := c.cc.Invoke(ctx, AdminService_GetSkill_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ListSkills(ctx context.Context, in *ListSkillsRequest, opts ...grpc.CallOption) (*ListSkillsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListSkillsResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListSkills_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) UpdateSkill(ctx context.Context, in *UpdateSkillRequest, opts ...grpc.CallOption) (*Skill, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Skill)
+	err := c.cc.Invoke(ctx, AdminService_UpdateSkill_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) DeleteSkill(ctx context.Context, in *DeleteSkillRequest, opts ...grpc.CallOption) (*emptypb.Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(emptypb.Empty)
+	err := c.cc.Invoke(ctx, AdminService_DeleteSkill_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) TestSkill(ctx context.Context, in *TestSkillRequest, opts ...grpc.CallOption) (*TestSkillResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(TestSkillResponse)
+	err := c.cc.Invoke(ctx, AdminService_TestSkill_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ReadOpenApi(ctx context.Context, in *ReadOpenApiRequest, opts ...grpc.CallOption) (*ReadOpenApiResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReadOpenApiResponse)
+	err := c.cc.Invoke(ctx, AdminService_ReadOpenApi_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) DiscoverMcpTools(ctx context.Context, in *DiscoverMcpToolsRequest, opts ...grpc.CallOption) (*DiscoverMcpToolsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DiscoverMcpToolsResponse)
+	err := c.cc.Invoke(ctx, AdminService_DiscoverMcpTools_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ListPreviewUsage(ctx context.Context, in *ListPreviewUsageRequest, opts ...grpc.CallOption) (*ListPreviewUsageResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListPreviewUsageResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListPreviewUsage_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // AdminServiceServer is the server API for AdminService service.
 // All implementations must embed UnimplementedAdminServiceServer
 // for forward compatibility.
@@ -942,6 +1072,26 @@ type AdminServiceServer interface {
 	DeleteInvitation(context.Context, *DeleteInvitationRequest) (*emptypb.Empty, error)
 	// Lists the organisation's changes to members, keys, providers and settings.
 	ListAuditEntries(context.Context, *ListAuditEntriesRequest) (*ListAuditEntriesResponse, error)
+	// Lists the kinds of skill, and says which cannot run here.
+	ListSkillKinds(context.Context, *ListSkillKindsRequest) (*ListSkillKindsResponse, error)
+	// Gives a project a skill: up to 40.
+	CreateSkill(context.Context, *CreateSkillRequest) (*Skill, error)
+	// Returns a skill, without its secret.
+	GetSkill(context.Context, *GetSkillRequest) (*Skill, error)
+	// Lists a project's skills, without their secrets.
+	ListSkills(context.Context, *ListSkillsRequest) (*ListSkillsResponse, error)
+	// Changes a skill.
+	UpdateSkill(context.Context, *UpdateSkillRequest) (*Skill, error)
+	// Deletes a skill. The embeds that it made stay.
+	DeleteSkill(context.Context, *DeleteSkillRequest) (*emptypb.Empty, error)
+	// Calls one of a skill's tools as the model would. The tool's own failure is part of the reply.
+	TestSkill(context.Context, *TestSkillRequest) (*TestSkillResponse, error)
+	// Turns the operations of an OpenAPI description into skills, and stores none.
+	ReadOpenApi(context.Context, *ReadOpenApiRequest) (*ReadOpenApiResponse, error)
+	// Asks a skill's MCP server for its tools, and stores none.
+	DiscoverMcpTools(context.Context, *DiscoverMcpToolsRequest) (*DiscoverMcpToolsResponse, error)
+	// Lists how many previews of applications each viewer has started.
+	ListPreviewUsage(context.Context, *ListPreviewUsageRequest) (*ListPreviewUsageResponse, error)
 	mustEmbedUnimplementedAdminServiceServer()
 }
 
@@ -1125,6 +1275,36 @@ func (UnimplementedAdminServiceServer) DeleteInvitation(context.Context, *Delete
 }
 func (UnimplementedAdminServiceServer) ListAuditEntries(context.Context, *ListAuditEntriesRequest) (*ListAuditEntriesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListAuditEntries not implemented")
+}
+func (UnimplementedAdminServiceServer) ListSkillKinds(context.Context, *ListSkillKindsRequest) (*ListSkillKindsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListSkillKinds not implemented")
+}
+func (UnimplementedAdminServiceServer) CreateSkill(context.Context, *CreateSkillRequest) (*Skill, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateSkill not implemented")
+}
+func (UnimplementedAdminServiceServer) GetSkill(context.Context, *GetSkillRequest) (*Skill, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetSkill not implemented")
+}
+func (UnimplementedAdminServiceServer) ListSkills(context.Context, *ListSkillsRequest) (*ListSkillsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListSkills not implemented")
+}
+func (UnimplementedAdminServiceServer) UpdateSkill(context.Context, *UpdateSkillRequest) (*Skill, error) {
+	return nil, status.Error(codes.Unimplemented, "method UpdateSkill not implemented")
+}
+func (UnimplementedAdminServiceServer) DeleteSkill(context.Context, *DeleteSkillRequest) (*emptypb.Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteSkill not implemented")
+}
+func (UnimplementedAdminServiceServer) TestSkill(context.Context, *TestSkillRequest) (*TestSkillResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method TestSkill not implemented")
+}
+func (UnimplementedAdminServiceServer) ReadOpenApi(context.Context, *ReadOpenApiRequest) (*ReadOpenApiResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReadOpenApi not implemented")
+}
+func (UnimplementedAdminServiceServer) DiscoverMcpTools(context.Context, *DiscoverMcpToolsRequest) (*DiscoverMcpToolsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DiscoverMcpTools not implemented")
+}
+func (UnimplementedAdminServiceServer) ListPreviewUsage(context.Context, *ListPreviewUsageRequest) (*ListPreviewUsageResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListPreviewUsage not implemented")
 }
 func (UnimplementedAdminServiceServer) mustEmbedUnimplementedAdminServiceServer() {}
 func (UnimplementedAdminServiceServer) testEmbeddedByValue()                      {}
@@ -2184,6 +2364,186 @@ func _AdminService_ListAuditEntries_Handler(srv interface{}, ctx context.Context
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AdminService_ListSkillKinds_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListSkillKindsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListSkillKinds(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListSkillKinds_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListSkillKinds(ctx, req.(*ListSkillKindsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_CreateSkill_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateSkillRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).CreateSkill(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_CreateSkill_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).CreateSkill(ctx, req.(*CreateSkillRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetSkill_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetSkillRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetSkill(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetSkill_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetSkill(ctx, req.(*GetSkillRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ListSkills_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListSkillsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListSkills(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListSkills_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListSkills(ctx, req.(*ListSkillsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_UpdateSkill_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UpdateSkillRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).UpdateSkill(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_UpdateSkill_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).UpdateSkill(ctx, req.(*UpdateSkillRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_DeleteSkill_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteSkillRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).DeleteSkill(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_DeleteSkill_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).DeleteSkill(ctx, req.(*DeleteSkillRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_TestSkill_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(TestSkillRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).TestSkill(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_TestSkill_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).TestSkill(ctx, req.(*TestSkillRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ReadOpenApi_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReadOpenApiRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ReadOpenApi(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ReadOpenApi_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ReadOpenApi(ctx, req.(*ReadOpenApiRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_DiscoverMcpTools_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DiscoverMcpToolsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).DiscoverMcpTools(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_DiscoverMcpTools_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).DiscoverMcpTools(ctx, req.(*DiscoverMcpToolsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ListPreviewUsage_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListPreviewUsageRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListPreviewUsage(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListPreviewUsage_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListPreviewUsage(ctx, req.(*ListPreviewUsageRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // AdminService_ServiceDesc is the grpc.ServiceDesc for AdminService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -2418,6 +2778,46 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListAuditEntries",
 			Handler:    _AdminService_ListAuditEntries_Handler,
+		},
+		{
+			MethodName: "ListSkillKinds",
+			Handler:    _AdminService_ListSkillKinds_Handler,
+		},
+		{
+			MethodName: "CreateSkill",
+			Handler:    _AdminService_CreateSkill_Handler,
+		},
+		{
+			MethodName: "GetSkill",
+			Handler:    _AdminService_GetSkill_Handler,
+		},
+		{
+			MethodName: "ListSkills",
+			Handler:    _AdminService_ListSkills_Handler,
+		},
+		{
+			MethodName: "UpdateSkill",
+			Handler:    _AdminService_UpdateSkill_Handler,
+		},
+		{
+			MethodName: "DeleteSkill",
+			Handler:    _AdminService_DeleteSkill_Handler,
+		},
+		{
+			MethodName: "TestSkill",
+			Handler:    _AdminService_TestSkill_Handler,
+		},
+		{
+			MethodName: "ReadOpenApi",
+			Handler:    _AdminService_ReadOpenApi_Handler,
+		},
+		{
+			MethodName: "DiscoverMcpTools",
+			Handler:    _AdminService_DiscoverMcpTools_Handler,
+		},
+		{
+			MethodName: "ListPreviewUsage",
+			Handler:    _AdminService_ListPreviewUsage_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

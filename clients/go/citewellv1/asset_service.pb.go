@@ -562,7 +562,7 @@ var File_citewell_v1_asset_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_asset_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/asset_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x12\n" +
+	"\x1fcitewell/v1/asset_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x19citewell/v1/preview.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x12\n" +
 	"\x10GetHealthRequest\"\x14\n" +
 	"\x12GetLivenessRequest\":\n" +
 	"\x06Health\x12\x16\n" +
@@ -581,7 +581,7 @@ const file_citewell_v1_asset_service_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\"\x19\n" +
 	"\x17GetIsolationPageRequest\"%\n" +
 	"\x13GetSharePageRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id2\x83\v\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id2\x83\f\n" +
 	"\fAssetService\x12l\n" +
 	"\tGetHealth\x12\x1d.citewell.v1.GetHealthRequest\x1a\x13.citewell.v1.Health\"+\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1eZ\x12B\x10\n" +
 	"\x04HEAD\x12\b/healthz\x12\b/healthz\x90\x02\x01\x12Z\n" +
@@ -608,7 +608,9 @@ const file_citewell_v1_asset_service_proto_rawDesc = "" +
 	"\vGetChatPage\x12\x1f.citewell.v1.GetChatPageRequest\x1a\x14.google.api.HttpBody\")\xc8\xf3\x18\x01\xda\xf3\x18\v\n" +
 	"\ttext/html\x82\xd3\xe4\x93\x02\r\x12\v/chat/{key}\x90\x02\x01\x12m\n" +
 	"\fGetSharePage\x12 .citewell.v1.GetSharePageRequest\x1a\x14.google.api.HttpBody\"%\xc8\xf3\x18\x01\xda\xf3\x18\v\n" +
-	"\ttext/html\x82\xd3\xe4\x93\x02\t\x12\a/s/{id}\x90\x02\x01\x12}\n" +
+	"\ttext/html\x82\xd3\xe4\x93\x02\t\x12\a/s/{id}\x90\x02\x01\x12~\n" +
+	"\x0eGetPreviewPage\x12\".citewell.v1.GetPreviewPageRequest\x1a\x14.google.api.HttpBody\"2\xc8\xf3\x18\x01\xda\xf3\x18\v\n" +
+	"\ttext/html\x82\xd3\xe4\x93\x02\x16\x12\x14/p/{session}/{token}\x90\x02\x01\x12}\n" +
 	"\x10GetIsolationPage\x12$.citewell.v1.GetIsolationPageRequest\x1a\x14.google.api.HttpBody\"-\xc8\xf3\x18\x01\xda\xf3\x18\v\n" +
 	"\ttext/html\x82\xd3\xe4\x93\x02\x11\x12\x0f/isolation.html\x90\x02\x01BG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
@@ -640,7 +642,8 @@ var file_citewell_v1_asset_service_proto_goTypes = []any{
 	(*GetChatPageRequest)(nil),      // 10: citewell.v1.GetChatPageRequest
 	(*GetIsolationPageRequest)(nil), // 11: citewell.v1.GetIsolationPageRequest
 	(*GetSharePageRequest)(nil),     // 12: citewell.v1.GetSharePageRequest
-	(*httpbody.HttpBody)(nil),       // 13: google.api.HttpBody
+	(*GetPreviewPageRequest)(nil),   // 13: citewell.v1.GetPreviewPageRequest
+	(*httpbody.HttpBody)(nil),       // 14: google.api.HttpBody
 }
 var file_citewell_v1_asset_service_proto_depIdxs = []int32{
 	0,  // 0: citewell.v1.AssetService.GetHealth:input_type -> citewell.v1.GetHealthRequest
@@ -654,21 +657,23 @@ var file_citewell_v1_asset_service_proto_depIdxs = []int32{
 	9,  // 8: citewell.v1.AssetService.GetStaticFile:input_type -> citewell.v1.GetStaticFileRequest
 	10, // 9: citewell.v1.AssetService.GetChatPage:input_type -> citewell.v1.GetChatPageRequest
 	12, // 10: citewell.v1.AssetService.GetSharePage:input_type -> citewell.v1.GetSharePageRequest
-	11, // 11: citewell.v1.AssetService.GetIsolationPage:input_type -> citewell.v1.GetIsolationPageRequest
-	2,  // 12: citewell.v1.AssetService.GetHealth:output_type -> citewell.v1.Health
-	2,  // 13: citewell.v1.AssetService.GetLiveness:output_type -> citewell.v1.Health
-	13, // 14: citewell.v1.AssetService.GetOpenApi:output_type -> google.api.HttpBody
-	13, // 15: citewell.v1.AssetService.GetSwaggerPage:output_type -> google.api.HttpBody
-	13, // 16: citewell.v1.AssetService.GetRedocPage:output_type -> google.api.HttpBody
-	13, // 17: citewell.v1.AssetService.GetWidgetScript:output_type -> google.api.HttpBody
-	13, // 18: citewell.v1.AssetService.GetHomePage:output_type -> google.api.HttpBody
-	13, // 19: citewell.v1.AssetService.GetDashboard:output_type -> google.api.HttpBody
-	13, // 20: citewell.v1.AssetService.GetStaticFile:output_type -> google.api.HttpBody
-	13, // 21: citewell.v1.AssetService.GetChatPage:output_type -> google.api.HttpBody
-	13, // 22: citewell.v1.AssetService.GetSharePage:output_type -> google.api.HttpBody
-	13, // 23: citewell.v1.AssetService.GetIsolationPage:output_type -> google.api.HttpBody
-	12, // [12:24] is the sub-list for method output_type
-	0,  // [0:12] is the sub-list for method input_type
+	13, // 11: citewell.v1.AssetService.GetPreviewPage:input_type -> citewell.v1.GetPreviewPageRequest
+	11, // 12: citewell.v1.AssetService.GetIsolationPage:input_type -> citewell.v1.GetIsolationPageRequest
+	2,  // 13: citewell.v1.AssetService.GetHealth:output_type -> citewell.v1.Health
+	2,  // 14: citewell.v1.AssetService.GetLiveness:output_type -> citewell.v1.Health
+	14, // 15: citewell.v1.AssetService.GetOpenApi:output_type -> google.api.HttpBody
+	14, // 16: citewell.v1.AssetService.GetSwaggerPage:output_type -> google.api.HttpBody
+	14, // 17: citewell.v1.AssetService.GetRedocPage:output_type -> google.api.HttpBody
+	14, // 18: citewell.v1.AssetService.GetWidgetScript:output_type -> google.api.HttpBody
+	14, // 19: citewell.v1.AssetService.GetHomePage:output_type -> google.api.HttpBody
+	14, // 20: citewell.v1.AssetService.GetDashboard:output_type -> google.api.HttpBody
+	14, // 21: citewell.v1.AssetService.GetStaticFile:output_type -> google.api.HttpBody
+	14, // 22: citewell.v1.AssetService.GetChatPage:output_type -> google.api.HttpBody
+	14, // 23: citewell.v1.AssetService.GetSharePage:output_type -> google.api.HttpBody
+	14, // 24: citewell.v1.AssetService.GetPreviewPage:output_type -> google.api.HttpBody
+	14, // 25: citewell.v1.AssetService.GetIsolationPage:output_type -> google.api.HttpBody
+	13, // [13:26] is the sub-list for method output_type
+	0,  // [0:13] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -681,6 +686,7 @@ func file_citewell_v1_asset_service_proto_init() {
 	}
 	file_citewell_v1_access_proto_init()
 	file_citewell_v1_http_reply_proto_init()
+	file_citewell_v1_preview_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -31,6 +31,7 @@ const (
 	AssetService_GetStaticFile_FullMethodName    = "/citewell.v1.AssetService/GetStaticFile"
 	AssetService_GetChatPage_FullMethodName      = "/citewell.v1.AssetService/GetChatPage"
 	AssetService_GetSharePage_FullMethodName     = "/citewell.v1.AssetService/GetSharePage"
+	AssetService_GetPreviewPage_FullMethodName   = "/citewell.v1.AssetService/GetPreviewPage"
 	AssetService_GetIsolationPage_FullMethodName = "/citewell.v1.AssetService/GetIsolationPage"
 )
 
@@ -63,6 +64,9 @@ type AssetServiceClient interface {
 	GetChatPage(ctx context.Context, in *GetChatPageRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
 	// Returns the page that opens a share in the browser. It is the same for every id.
 	GetSharePage(ctx context.Context, in *GetSharePageRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
+	// Returns the page that runs an application, on the preview origin alone. A session that has
+	// expired is not found.
+	GetPreviewPage(ctx context.Context, in *GetPreviewPageRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
 	// Returns a page whose styles try to break the widget. Only `citewell demo` has it.
 	GetIsolationPage(ctx context.Context, in *GetIsolationPageRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
 }
@@ -185,6 +189,16 @@ func (c *assetServiceClient) GetSharePage(ctx context.Context, in *GetSharePageR
 	return out, nil
 }
 
+func (c *assetServiceClient) GetPreviewPage(ctx context.Context, in *GetPreviewPageRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(httpbody.HttpBody)
+	err := c.cc.Invoke(ctx, AssetService_GetPreviewPage_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *assetServiceClient) GetIsolationPage(ctx context.Context, in *GetIsolationPageRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(httpbody.HttpBody)
@@ -224,6 +238,9 @@ type AssetServiceServer interface {
 	GetChatPage(context.Context, *GetChatPageRequest) (*httpbody.HttpBody, error)
 	// Returns the page that opens a share in the browser. It is the same for every id.
 	GetSharePage(context.Context, *GetSharePageRequest) (*httpbody.HttpBody, error)
+	// Returns the page that runs an application, on the preview origin alone. A session that has
+	// expired is not found.
+	GetPreviewPage(context.Context, *GetPreviewPageRequest) (*httpbody.HttpBody, error)
 	// Returns a page whose styles try to break the widget. Only `citewell demo` has it.
 	GetIsolationPage(context.Context, *GetIsolationPageRequest) (*httpbody.HttpBody, error)
 	mustEmbedUnimplementedAssetServiceServer()
@@ -268,6 +285,9 @@ func (UnimplementedAssetServiceServer) GetChatPage(context.Context, *GetChatPage
 }
 func (UnimplementedAssetServiceServer) GetSharePage(context.Context, *GetSharePageRequest) (*httpbody.HttpBody, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetSharePage not implemented")
+}
+func (UnimplementedAssetServiceServer) GetPreviewPage(context.Context, *GetPreviewPageRequest) (*httpbody.HttpBody, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPreviewPage not implemented")
 }
 func (UnimplementedAssetServiceServer) GetIsolationPage(context.Context, *GetIsolationPageRequest) (*httpbody.HttpBody, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetIsolationPage not implemented")
@@ -491,6 +511,24 @@ func _AssetService_GetSharePage_Handler(srv interface{}, ctx context.Context, de
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AssetService_GetPreviewPage_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPreviewPageRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AssetServiceServer).GetPreviewPage(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AssetService_GetPreviewPage_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AssetServiceServer).GetPreviewPage(ctx, req.(*GetPreviewPageRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _AssetService_GetIsolationPage_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetIsolationPageRequest)
 	if err := dec(in); err != nil {
@@ -559,6 +597,10 @@ var AssetService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetSharePage",
 			Handler:    _AssetService_GetSharePage_Handler,
+		},
+		{
+			MethodName: "GetPreviewPage",
+			Handler:    _AssetService_GetPreviewPage_Handler,
 		},
 		{
 			MethodName: "GetIsolationPage",

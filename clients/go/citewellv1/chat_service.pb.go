@@ -537,8 +537,7 @@ type ChatEvent_Error struct {
 }
 
 type ChatEvent_Embed struct {
-	// A placeholder, and again when it has ended if that takes under a second. `WatchEmbeds` tells
-	// of the rest.
+	// A placeholder, and again if it ends while the reply is written. `WatchEmbeds` tells of the rest.
 	Embed *EmbedReference `protobuf:"bytes,7,opt,name=embed,proto3,oneof"`
 }
 
@@ -742,7 +741,8 @@ func (x *TokenEvent) GetText() string {
 // The sources of the reply.
 type CitationsEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The passages that the reply used, by number. Empty for a refusal or small talk.
+	// The passages that the reply used, by number. Empty for a refusal or small talk, and
+	// for a reply that rests on skills alone.
 	Items []*Citation `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
 	// The sentences of a generated reply that the passages they cite do not bear out, exactly as
 	// they stand in its text. The check goes by words, numbers, names and negation, and can err.

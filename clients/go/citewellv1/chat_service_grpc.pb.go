@@ -52,8 +52,9 @@ type ChatServiceClient interface {
 	// after the first event ends the stream with `error` in place of whatever was left.
 	// Disconnecting cancels the model call. Ignore events that you do not know.
 	//
-	// If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
-	// mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
+	// If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
+	// skills that the model calls come in any case, at any time before `trace`. In private mode the
+	// whole stream may be `keys_needed` and `error`, and then nothing was stored.
 	Chat(ctx context.Context, in *ChatRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ChatEvent], error)
 	// The same stream as `Chat`, as server-sent events: each is named after its field of
 	// `ChatEvent` and holds that field as JSON.
@@ -247,8 +248,9 @@ type ChatServiceServer interface {
 	// after the first event ends the stream with `error` in place of whatever was left.
 	// Disconnecting cancels the model call. Ignore events that you do not know.
 	//
-	// If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
-	// mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
+	// If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
+	// skills that the model calls come in any case, at any time before `trace`. In private mode the
+	// whole stream may be `keys_needed` and `error`, and then nothing was stored.
 	Chat(*ChatRequest, grpc.ServerStreamingServer[ChatEvent]) error
 	// The same stream as `Chat`, as server-sent events: each is named after its field of
 	// `ChatEvent` and holds that field as JSON.

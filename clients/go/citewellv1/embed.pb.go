@@ -198,7 +198,7 @@ type Embed struct {
 	HashedTaskId string `protobuf:"bytes,4,opt,name=hashed_task_id,json=hashedTaskId,proto3" json:"hashed_task_id,omitempty"`
 	// Likewise of the visitor's token.
 	HashedUserId string `protobuf:"bytes,5,opt,name=hashed_user_id,json=hashedUserId,proto3" json:"hashed_user_id,omitempty"`
-	// A placeholder has no version, and so nothing encrypted.
+	// The placeholder of a knowledge search has no version, and so nothing encrypted.
 	Status EmbedStatus `protobuf:"varint,6,opt,name=status,proto3,enum=citewell.v1.EmbedStatus" json:"status,omitempty"`
 	// Its type's name, such as `sheet`, under the version's data key.
 	EncryptedType []byte `protobuf:"bytes,7,opt,name=encrypted_type,json=encryptedType,proto3" json:"encrypted_type,omitempty"`
@@ -216,7 +216,7 @@ type Embed struct {
 	EmbedIds []string `protobuf:"bytes,13,rep,name=embed_ids,json=embedIds,proto3" json:"embed_ids,omitempty"`
 	// Empty unless it is a child.
 	ParentEmbedId string `protobuf:"bytes,14,opt,name=parent_embed_id,json=parentEmbedId,proto3" json:"parent_embed_id,omitempty"`
-	// The version that is given here, from 1. Zero for a placeholder.
+	// The version that is given here, from 1. Zero if there is none.
 	Version int32 `protobuf:"varint,15,opt,name=version,proto3" json:"version,omitempty"`
 	// Who wrote that version.
 	Author EmbedAuthor `protobuf:"varint,16,opt,name=author,proto3,enum=citewell.v1.EmbedAuthor" json:"author,omitempty"`
@@ -224,14 +224,16 @@ type Embed struct {
 	Seal []byte `protobuf:"bytes,17,opt,name=seal,proto3" json:"seal,omitempty"`
 	// Its data key under the embed's own key, once a client has stored it.
 	EncryptedDataKey []byte `protobuf:"bytes,18,opt,name=encrypted_data_key,json=encryptedDataKey,proto3" json:"encrypted_data_key,omitempty"`
-	// The embed's own key, once a client has stored it. A child has its parent's wrappers here.
+	// The embed's own key, once a client has stored it. A child has its root's wrappers here.
 	Keys []*EmbedKey `protobuf:"bytes,19,rep,name=keys,proto3" json:"keys,omitempty"`
 	// The size of the file that `GetEmbedFile` returns, encrypted. Zero if it has none.
 	FileSizeBytes int32 `protobuf:"varint,20,opt,name=file_size_bytes,json=fileSizeBytes,proto3" json:"file_size_bytes,omitempty"`
 	// In standard mode, for managers and for conversations without a public key.
 	Opened *OpenedEmbed `protobuf:"bytes,21,opt,name=opened,proto3" json:"opened,omitempty"`
 	// When that version was written, or else the placeholder.
-	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,22,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,22,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	// For a child: its ancestor that has no parent, from whose key its own is derived.
+	RootEmbedId   string `protobuf:"bytes,23,opt,name=root_embed_id,json=rootEmbedId,proto3" json:"root_embed_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -420,6 +422,13 @@ func (x *Embed) GetCreateTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Embed) GetRootEmbedId() string {
+	if x != nil {
+		return x.RootEmbedId
+	}
+	return ""
+}
+
 // What an embed's three encrypted fields hold.
 type OpenedEmbed struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -539,7 +548,7 @@ func (x *EmbedKey) GetEncryptedEmbedKey() []byte {
 	return nil
 }
 
-// The wrapped keys of an embed that is no child, and of its children's versions.
+// The wrapped keys of an embed that is no child, and of its descendants' versions.
 type EmbedKeyring struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The embed.
@@ -606,7 +615,7 @@ func (x *EmbedKeyring) GetDataKeys() []*WrappedDataKey {
 // A version's data key, under its embed's own key.
 type WrappedDataKey struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The keyring's embed, or one of its children.
+	// The keyring's embed, or one of its descendants.
 	EmbedId string `protobuf:"bytes,1,opt,name=embed_id,json=embedId,proto3" json:"embed_id,omitempty"`
 	// From 1.
 	Version int32 `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
@@ -1088,6 +1097,61 @@ func (x *CancelEmbedRequest) GetEmbedId() string {
 	return ""
 }
 
+// The request of `ConfirmEmbed`.
+type ConfirmEmbedRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The embed that is waiting.
+	EmbedId string `protobuf:"bytes,1,opt,name=embed_id,json=embedId,proto3" json:"embed_id,omitempty"`
+	// In private mode: the data key of its first version.
+	DataKey       []byte `protobuf:"bytes,2,opt,name=data_key,json=dataKey,proto3" json:"data_key,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ConfirmEmbedRequest) Reset() {
+	*x = ConfirmEmbedRequest{}
+	mi := &file_citewell_v1_embed_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ConfirmEmbedRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ConfirmEmbedRequest) ProtoMessage() {}
+
+func (x *ConfirmEmbedRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_embed_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ConfirmEmbedRequest.ProtoReflect.Descriptor instead.
+func (*ConfirmEmbedRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ConfirmEmbedRequest) GetEmbedId() string {
+	if x != nil {
+		return x.EmbedId
+	}
+	return ""
+}
+
+func (x *ConfirmEmbedRequest) GetDataKey() []byte {
+	if x != nil {
+		return x.DataKey
+	}
+	return nil
+}
+
 // The request of `StoreEmbedKeys`.
 type StoreEmbedKeysRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1101,7 +1165,7 @@ type StoreEmbedKeysRequest struct {
 
 func (x *StoreEmbedKeysRequest) Reset() {
 	*x = StoreEmbedKeysRequest{}
-	mi := &file_citewell_v1_embed_proto_msgTypes[12]
+	mi := &file_citewell_v1_embed_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1113,7 +1177,7 @@ func (x *StoreEmbedKeysRequest) String() string {
 func (*StoreEmbedKeysRequest) ProtoMessage() {}
 
 func (x *StoreEmbedKeysRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_embed_proto_msgTypes[12]
+	mi := &file_citewell_v1_embed_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1126,7 +1190,7 @@ func (x *StoreEmbedKeysRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StoreEmbedKeysRequest.ProtoReflect.Descriptor instead.
 func (*StoreEmbedKeysRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{12}
+	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *StoreEmbedKeysRequest) GetConversationId() string {
@@ -1154,7 +1218,7 @@ type StoreEmbedKeysResponse struct {
 
 func (x *StoreEmbedKeysResponse) Reset() {
 	*x = StoreEmbedKeysResponse{}
-	mi := &file_citewell_v1_embed_proto_msgTypes[13]
+	mi := &file_citewell_v1_embed_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1166,7 +1230,7 @@ func (x *StoreEmbedKeysResponse) String() string {
 func (*StoreEmbedKeysResponse) ProtoMessage() {}
 
 func (x *StoreEmbedKeysResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_embed_proto_msgTypes[13]
+	mi := &file_citewell_v1_embed_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1179,7 +1243,7 @@ func (x *StoreEmbedKeysResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StoreEmbedKeysResponse.ProtoReflect.Descriptor instead.
 func (*StoreEmbedKeysResponse) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{13}
+	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *StoreEmbedKeysResponse) GetItems() []*EmbedKeyring {
@@ -1204,7 +1268,7 @@ type StoreEmbedRequest struct {
 
 func (x *StoreEmbedRequest) Reset() {
 	*x = StoreEmbedRequest{}
-	mi := &file_citewell_v1_embed_proto_msgTypes[14]
+	mi := &file_citewell_v1_embed_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1216,7 +1280,7 @@ func (x *StoreEmbedRequest) String() string {
 func (*StoreEmbedRequest) ProtoMessage() {}
 
 func (x *StoreEmbedRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_embed_proto_msgTypes[14]
+	mi := &file_citewell_v1_embed_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1229,7 +1293,7 @@ func (x *StoreEmbedRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StoreEmbedRequest.ProtoReflect.Descriptor instead.
 func (*StoreEmbedRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{14}
+	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *StoreEmbedRequest) GetConversationId() string {
@@ -1276,7 +1340,7 @@ type ReviseEmbedRequest struct {
 
 func (x *ReviseEmbedRequest) Reset() {
 	*x = ReviseEmbedRequest{}
-	mi := &file_citewell_v1_embed_proto_msgTypes[15]
+	mi := &file_citewell_v1_embed_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1288,7 +1352,7 @@ func (x *ReviseEmbedRequest) String() string {
 func (*ReviseEmbedRequest) ProtoMessage() {}
 
 func (x *ReviseEmbedRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_embed_proto_msgTypes[15]
+	mi := &file_citewell_v1_embed_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1301,7 +1365,7 @@ func (x *ReviseEmbedRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviseEmbedRequest.ProtoReflect.Descriptor instead.
 func (*ReviseEmbedRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{15}
+	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ReviseEmbedRequest) GetEmbedId() string {
@@ -1400,7 +1464,7 @@ type ListEmbedVersionsRequest struct {
 
 func (x *ListEmbedVersionsRequest) Reset() {
 	*x = ListEmbedVersionsRequest{}
-	mi := &file_citewell_v1_embed_proto_msgTypes[16]
+	mi := &file_citewell_v1_embed_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1412,7 +1476,7 @@ func (x *ListEmbedVersionsRequest) String() string {
 func (*ListEmbedVersionsRequest) ProtoMessage() {}
 
 func (x *ListEmbedVersionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_embed_proto_msgTypes[16]
+	mi := &file_citewell_v1_embed_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1425,7 +1489,7 @@ func (x *ListEmbedVersionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListEmbedVersionsRequest.ProtoReflect.Descriptor instead.
 func (*ListEmbedVersionsRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{16}
+	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListEmbedVersionsRequest) GetEmbedId() string {
@@ -1462,7 +1526,7 @@ type ListEmbedVersionsResponse struct {
 
 func (x *ListEmbedVersionsResponse) Reset() {
 	*x = ListEmbedVersionsResponse{}
-	mi := &file_citewell_v1_embed_proto_msgTypes[17]
+	mi := &file_citewell_v1_embed_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1474,7 +1538,7 @@ func (x *ListEmbedVersionsResponse) String() string {
 func (*ListEmbedVersionsResponse) ProtoMessage() {}
 
 func (x *ListEmbedVersionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_embed_proto_msgTypes[17]
+	mi := &file_citewell_v1_embed_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1487,7 +1551,7 @@ func (x *ListEmbedVersionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListEmbedVersionsResponse.ProtoReflect.Descriptor instead.
 func (*ListEmbedVersionsResponse) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{17}
+	return file_citewell_v1_embed_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ListEmbedVersionsResponse) GetItems() []*Embed {
@@ -1508,7 +1572,7 @@ var File_citewell_v1_embed_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_embed_proto_rawDesc = "" +
 	"\n" +
-	"\x17citewell/v1/embed.proto\x12\vcitewell.v1\x1a!citewell/v1/embed_reference.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x97\a\n" +
+	"\x17citewell/v1/embed.proto\x12\vcitewell.v1\x1a!citewell/v1/embed_reference.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbb\a\n" +
 	"\x05Embed\x12\x19\n" +
 	"\bembed_id\x18\x01 \x01(\tR\aembedId\x12$\n" +
 	"\x0ehashed_chat_id\x18\x02 \x01(\tR\fhashedChatId\x12*\n" +
@@ -1534,7 +1598,8 @@ const file_citewell_v1_embed_proto_rawDesc = "" +
 	"\x0ffile_size_bytes\x18\x14 \x01(\x05R\rfileSizeBytes\x120\n" +
 	"\x06opened\x18\x15 \x01(\v2\x18.citewell.v1.OpenedEmbedR\x06opened\x12;\n" +
 	"\vcreate_time\x18\x16 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"createTime\"^\n" +
+	"createTime\x12\"\n" +
+	"\rroot_embed_id\x18\x17 \x01(\tR\vrootEmbedId\"^\n" +
 	"\vOpenedEmbed\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12\x18\n" +
 	"\acontent\x18\x02 \x01(\tR\acontent\x12!\n" +
@@ -1575,7 +1640,10 @@ const file_citewell_v1_embed_proto_rawDesc = "" +
 	"\x0fconversation_id\x18\x01 \x01(\tR\x0econversationId\x12.\n" +
 	"\x13after_change_number\x18\x02 \x01(\x05R\x11afterChangeNumber\"/\n" +
 	"\x12CancelEmbedRequest\x12\x19\n" +
-	"\bembed_id\x18\x01 \x01(\tR\aembedId\"q\n" +
+	"\bembed_id\x18\x01 \x01(\tR\aembedId\"K\n" +
+	"\x13ConfirmEmbedRequest\x12\x19\n" +
+	"\bembed_id\x18\x01 \x01(\tR\aembedId\x12\x19\n" +
+	"\bdata_key\x18\x02 \x01(\fR\adataKey\"q\n" +
 	"\x15StoreEmbedKeysRequest\x12'\n" +
 	"\x0fconversation_id\x18\x01 \x01(\tR\x0econversationId\x12/\n" +
 	"\x05items\x18\x02 \x03(\v2\x19.citewell.v1.EmbedKeyringR\x05items\"I\n" +
@@ -1629,7 +1697,7 @@ func file_citewell_v1_embed_proto_rawDescGZIP() []byte {
 }
 
 var file_citewell_v1_embed_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_citewell_v1_embed_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_citewell_v1_embed_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_citewell_v1_embed_proto_goTypes = []any{
 	(EmbedAuthor)(0),                  // 0: citewell.v1.EmbedAuthor
 	(ShareMode)(0),                    // 1: citewell.v1.ShareMode
@@ -1646,22 +1714,23 @@ var file_citewell_v1_embed_proto_goTypes = []any{
 	(*EmbedFile)(nil),                 // 12: citewell.v1.EmbedFile
 	(*WatchEmbedsRequest)(nil),        // 13: citewell.v1.WatchEmbedsRequest
 	(*CancelEmbedRequest)(nil),        // 14: citewell.v1.CancelEmbedRequest
-	(*StoreEmbedKeysRequest)(nil),     // 15: citewell.v1.StoreEmbedKeysRequest
-	(*StoreEmbedKeysResponse)(nil),    // 16: citewell.v1.StoreEmbedKeysResponse
-	(*StoreEmbedRequest)(nil),         // 17: citewell.v1.StoreEmbedRequest
-	(*ReviseEmbedRequest)(nil),        // 18: citewell.v1.ReviseEmbedRequest
-	(*ListEmbedVersionsRequest)(nil),  // 19: citewell.v1.ListEmbedVersionsRequest
-	(*ListEmbedVersionsResponse)(nil), // 20: citewell.v1.ListEmbedVersionsResponse
-	(EmbedStatus)(0),                  // 21: citewell.v1.EmbedStatus
-	(*timestamppb.Timestamp)(nil),     // 22: google.protobuf.Timestamp
+	(*ConfirmEmbedRequest)(nil),       // 15: citewell.v1.ConfirmEmbedRequest
+	(*StoreEmbedKeysRequest)(nil),     // 16: citewell.v1.StoreEmbedKeysRequest
+	(*StoreEmbedKeysResponse)(nil),    // 17: citewell.v1.StoreEmbedKeysResponse
+	(*StoreEmbedRequest)(nil),         // 18: citewell.v1.StoreEmbedRequest
+	(*ReviseEmbedRequest)(nil),        // 19: citewell.v1.ReviseEmbedRequest
+	(*ListEmbedVersionsRequest)(nil),  // 20: citewell.v1.ListEmbedVersionsRequest
+	(*ListEmbedVersionsResponse)(nil), // 21: citewell.v1.ListEmbedVersionsResponse
+	(EmbedStatus)(0),                  // 22: citewell.v1.EmbedStatus
+	(*timestamppb.Timestamp)(nil),     // 23: google.protobuf.Timestamp
 }
 var file_citewell_v1_embed_proto_depIdxs = []int32{
-	21, // 0: citewell.v1.Embed.status:type_name -> citewell.v1.EmbedStatus
+	22, // 0: citewell.v1.Embed.status:type_name -> citewell.v1.EmbedStatus
 	1,  // 1: citewell.v1.Embed.share_mode:type_name -> citewell.v1.ShareMode
 	0,  // 2: citewell.v1.Embed.author:type_name -> citewell.v1.EmbedAuthor
 	5,  // 3: citewell.v1.Embed.keys:type_name -> citewell.v1.EmbedKey
 	4,  // 4: citewell.v1.Embed.opened:type_name -> citewell.v1.OpenedEmbed
-	22, // 5: citewell.v1.Embed.create_time:type_name -> google.protobuf.Timestamp
+	23, // 5: citewell.v1.Embed.create_time:type_name -> google.protobuf.Timestamp
 	2,  // 6: citewell.v1.EmbedKey.key_type:type_name -> citewell.v1.EmbedKeyType
 	5,  // 7: citewell.v1.EmbedKeyring.keys:type_name -> citewell.v1.EmbedKey
 	7,  // 8: citewell.v1.EmbedKeyring.data_keys:type_name -> citewell.v1.WrappedDataKey
@@ -1684,7 +1753,7 @@ func file_citewell_v1_embed_proto_init() {
 		return
 	}
 	file_citewell_v1_embed_reference_proto_init()
-	file_citewell_v1_embed_proto_msgTypes[15].OneofWrappers = []any{
+	file_citewell_v1_embed_proto_msgTypes[16].OneofWrappers = []any{
 		(*ReviseEmbedRequest_Diff)(nil),
 		(*ReviseEmbedRequest_Encrypted)(nil),
 		(*ReviseEmbedRequest_RestoreVersion)(nil),
@@ -1695,7 +1764,7 @@ func file_citewell_v1_embed_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_embed_proto_rawDesc), len(file_citewell_v1_embed_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   18,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -21,20 +21,22 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// How far an embed is. Only `EMBED_STATUS_PROCESSING` ever changes.
+// How far an embed is. Only `EMBED_STATUS_PROCESSING` and `EMBED_STATUS_WAITING` ever change.
 type EmbedStatus int32
 
 const (
 	// There is no such embed.
 	EmbedStatus_EMBED_STATUS_UNSPECIFIED EmbedStatus = 0
-	// A placeholder, with no content yet.
+	// A placeholder. That of a skill that the model chose has a first version, which describes the call.
 	EmbedStatus_EMBED_STATUS_PROCESSING EmbedStatus = 1
 	// It has its content.
 	EmbedStatus_EMBED_STATUS_FINISHED EmbedStatus = 2
 	// Its skill failed, ran out of time, or was lost with its server.
 	EmbedStatus_EMBED_STATUS_ERROR EmbedStatus = 3
-	// The visitor cancelled it.
+	// The visitor cancelled it, or left it waiting for 15 minutes.
 	EmbedStatus_EMBED_STATUS_CANCELLED EmbedStatus = 4
+	// A write that waits for `ConfirmEmbed`. Its version shows what will be sent.
+	EmbedStatus_EMBED_STATUS_WAITING EmbedStatus = 5
 )
 
 // Enum value maps for EmbedStatus.
@@ -45,6 +47,7 @@ var (
 		2: "EMBED_STATUS_FINISHED",
 		3: "EMBED_STATUS_ERROR",
 		4: "EMBED_STATUS_CANCELLED",
+		5: "EMBED_STATUS_WAITING",
 	}
 	EmbedStatus_value = map[string]int32{
 		"EMBED_STATUS_UNSPECIFIED": 0,
@@ -52,6 +55,7 @@ var (
 		"EMBED_STATUS_FINISHED":    2,
 		"EMBED_STATUS_ERROR":       3,
 		"EMBED_STATUS_CANCELLED":   4,
+		"EMBED_STATUS_WAITING":     5,
 	}
 )
 
@@ -155,13 +159,14 @@ const file_citewell_v1_embed_reference_proto_rawDesc = "" +
 	"\bembed_id\x18\x01 \x01(\tR\aembedId\x120\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x18.citewell.v1.EmbedStatusR\x06status\x12\x1d\n" +
 	"\n" +
-	"card_count\x18\x03 \x01(\x05R\tcardCount*\x97\x01\n" +
+	"card_count\x18\x03 \x01(\x05R\tcardCount*\xb1\x01\n" +
 	"\vEmbedStatus\x12\x1c\n" +
 	"\x18EMBED_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n" +
 	"\x17EMBED_STATUS_PROCESSING\x10\x01\x12\x19\n" +
 	"\x15EMBED_STATUS_FINISHED\x10\x02\x12\x16\n" +
 	"\x12EMBED_STATUS_ERROR\x10\x03\x12\x1a\n" +
-	"\x16EMBED_STATUS_CANCELLED\x10\x04BG\n" +
+	"\x16EMBED_STATUS_CANCELLED\x10\x04\x12\x18\n" +
+	"\x14EMBED_STATUS_WAITING\x10\x05BG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
 
 var (

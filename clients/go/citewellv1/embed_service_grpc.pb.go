@@ -20,19 +20,23 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	EmbedService_BatchGetEmbeds_FullMethodName    = "/citewell.v1.EmbedService/BatchGetEmbeds"
-	EmbedService_GetEmbedFile_FullMethodName      = "/citewell.v1.EmbedService/GetEmbedFile"
-	EmbedService_WatchEmbeds_FullMethodName       = "/citewell.v1.EmbedService/WatchEmbeds"
-	EmbedService_CancelEmbed_FullMethodName       = "/citewell.v1.EmbedService/CancelEmbed"
-	EmbedService_StoreEmbedKeys_FullMethodName    = "/citewell.v1.EmbedService/StoreEmbedKeys"
-	EmbedService_StoreEmbed_FullMethodName        = "/citewell.v1.EmbedService/StoreEmbed"
-	EmbedService_ReviseEmbed_FullMethodName       = "/citewell.v1.EmbedService/ReviseEmbed"
-	EmbedService_ListEmbedVersions_FullMethodName = "/citewell.v1.EmbedService/ListEmbedVersions"
-	EmbedService_CreateShare_FullMethodName       = "/citewell.v1.EmbedService/CreateShare"
-	EmbedService_ListOwnShares_FullMethodName     = "/citewell.v1.EmbedService/ListOwnShares"
-	EmbedService_RevokeOwnShare_FullMethodName    = "/citewell.v1.EmbedService/RevokeOwnShare"
-	EmbedService_GetSharedContent_FullMethodName  = "/citewell.v1.EmbedService/GetSharedContent"
-	EmbedService_GetSharedFile_FullMethodName     = "/citewell.v1.EmbedService/GetSharedFile"
+	EmbedService_BatchGetEmbeds_FullMethodName     = "/citewell.v1.EmbedService/BatchGetEmbeds"
+	EmbedService_GetEmbedFile_FullMethodName       = "/citewell.v1.EmbedService/GetEmbedFile"
+	EmbedService_WatchEmbeds_FullMethodName        = "/citewell.v1.EmbedService/WatchEmbeds"
+	EmbedService_CancelEmbed_FullMethodName        = "/citewell.v1.EmbedService/CancelEmbed"
+	EmbedService_ConfirmEmbed_FullMethodName       = "/citewell.v1.EmbedService/ConfirmEmbed"
+	EmbedService_RunCode_FullMethodName            = "/citewell.v1.EmbedService/RunCode"
+	EmbedService_StartPreview_FullMethodName       = "/citewell.v1.EmbedService/StartPreview"
+	EmbedService_StartSharedPreview_FullMethodName = "/citewell.v1.EmbedService/StartSharedPreview"
+	EmbedService_StoreEmbedKeys_FullMethodName     = "/citewell.v1.EmbedService/StoreEmbedKeys"
+	EmbedService_StoreEmbed_FullMethodName         = "/citewell.v1.EmbedService/StoreEmbed"
+	EmbedService_ReviseEmbed_FullMethodName        = "/citewell.v1.EmbedService/ReviseEmbed"
+	EmbedService_ListEmbedVersions_FullMethodName  = "/citewell.v1.EmbedService/ListEmbedVersions"
+	EmbedService_CreateShare_FullMethodName        = "/citewell.v1.EmbedService/CreateShare"
+	EmbedService_ListOwnShares_FullMethodName      = "/citewell.v1.EmbedService/ListOwnShares"
+	EmbedService_RevokeOwnShare_FullMethodName     = "/citewell.v1.EmbedService/RevokeOwnShare"
+	EmbedService_GetSharedContent_FullMethodName   = "/citewell.v1.EmbedService/GetSharedContent"
+	EmbedService_GetSharedFile_FullMethodName      = "/citewell.v1.EmbedService/GetSharedFile"
 )
 
 // EmbedServiceClient is the client API for EmbedService service.
@@ -48,11 +52,22 @@ type EmbedServiceClient interface {
 	BatchGetEmbeds(ctx context.Context, in *BatchGetEmbedsRequest, opts ...grpc.CallOption) (*BatchGetEmbedsResponse, error)
 	// Returns a piece of an embed's file. It is never served as a page or a picture.
 	GetEmbedFile(ctx context.Context, in *GetEmbedFileRequest, opts ...grpc.CallOption) (*EmbedFile, error)
-	// Sends the embeds of a conversation that have changed since the given number, children apart, and
+	// Sends the embeds of a conversation that have changed since the given number, roots alone, and
 	// then each further change. It ends once none is processing.
 	WatchEmbeds(ctx context.Context, in *WatchEmbedsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[EmbedEvent], error)
-	// Ends an embed that is processing, and leaves its answer alone. Any other is returned as it is.
+	// Ends an embed that is processing or waiting, and leaves its answer alone. Any other is returned
+	// as it is, and so is a write that was confirmed.
 	CancelEmbed(ctx context.Context, in *CancelEmbedRequest, opts ...grpc.CallOption) (*EmbedReference, error)
+	// Lets a call that is waiting send what its embed shows. It is sent once, however often this is
+	// called: an embed that is not waiting is returned as it is.
+	ConfirmEmbed(ctx context.Context, in *ConfirmEmbedRequest, opts ...grpc.CallOption) (*EmbedReference, error)
+	// Runs a code embed in a sandbox, if the project has the skill `code_run`. Disconnecting ends the
+	// program, and nothing is stored. What a run makes takes the place of what the last one made.
+	RunCode(ctx context.Context, in *RunCodeRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[CodeRunEvent], error)
+	// Starts a session in which the visitor runs an application, if the project has the skill `application`.
+	StartPreview(ctx context.Context, in *StartPreviewRequest, opts ...grpc.CallOption) (*PreviewSession, error)
+	// Starts a session of their own for whoever may open a share, as `GetSharedContent` describes.
+	StartSharedPreview(ctx context.Context, in *StartSharedPreviewRequest, opts ...grpc.CallOption) (*PreviewSession, error)
 	// Stores wrapped keys where there are none yet. The first to arrive stay for good.
 	StoreEmbedKeys(ctx context.Context, in *StoreEmbedKeysRequest, opts ...grpc.CallOption) (*StoreEmbedKeysResponse, error)
 	// Stores a visitor's file, if the project allows uploads: up to 10 in a conversation. If one there
@@ -127,6 +142,55 @@ func (c *embedServiceClient) CancelEmbed(ctx context.Context, in *CancelEmbedReq
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(EmbedReference)
 	err := c.cc.Invoke(ctx, EmbedService_CancelEmbed_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *embedServiceClient) ConfirmEmbed(ctx context.Context, in *ConfirmEmbedRequest, opts ...grpc.CallOption) (*EmbedReference, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(EmbedReference)
+	err := c.cc.Invoke(ctx, EmbedService_ConfirmEmbed_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *embedServiceClient) RunCode(ctx context.Context, in *RunCodeRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[CodeRunEvent], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &EmbedService_ServiceDesc.Streams[1], EmbedService_RunCode_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[RunCodeRequest, CodeRunEvent]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type EmbedService_RunCodeClient = grpc.ServerStreamingClient[CodeRunEvent]
+
+func (c *embedServiceClient) StartPreview(ctx context.Context, in *StartPreviewRequest, opts ...grpc.CallOption) (*PreviewSession, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PreviewSession)
+	err := c.cc.Invoke(ctx, EmbedService_StartPreview_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *embedServiceClient) StartSharedPreview(ctx context.Context, in *StartSharedPreviewRequest, opts ...grpc.CallOption) (*PreviewSession, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PreviewSession)
+	err := c.cc.Invoke(ctx, EmbedService_StartSharedPreview_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -236,11 +300,22 @@ type EmbedServiceServer interface {
 	BatchGetEmbeds(context.Context, *BatchGetEmbedsRequest) (*BatchGetEmbedsResponse, error)
 	// Returns a piece of an embed's file. It is never served as a page or a picture.
 	GetEmbedFile(context.Context, *GetEmbedFileRequest) (*EmbedFile, error)
-	// Sends the embeds of a conversation that have changed since the given number, children apart, and
+	// Sends the embeds of a conversation that have changed since the given number, roots alone, and
 	// then each further change. It ends once none is processing.
 	WatchEmbeds(*WatchEmbedsRequest, grpc.ServerStreamingServer[EmbedEvent]) error
-	// Ends an embed that is processing, and leaves its answer alone. Any other is returned as it is.
+	// Ends an embed that is processing or waiting, and leaves its answer alone. Any other is returned
+	// as it is, and so is a write that was confirmed.
 	CancelEmbed(context.Context, *CancelEmbedRequest) (*EmbedReference, error)
+	// Lets a call that is waiting send what its embed shows. It is sent once, however often this is
+	// called: an embed that is not waiting is returned as it is.
+	ConfirmEmbed(context.Context, *ConfirmEmbedRequest) (*EmbedReference, error)
+	// Runs a code embed in a sandbox, if the project has the skill `code_run`. Disconnecting ends the
+	// program, and nothing is stored. What a run makes takes the place of what the last one made.
+	RunCode(*RunCodeRequest, grpc.ServerStreamingServer[CodeRunEvent]) error
+	// Starts a session in which the visitor runs an application, if the project has the skill `application`.
+	StartPreview(context.Context, *StartPreviewRequest) (*PreviewSession, error)
+	// Starts a session of their own for whoever may open a share, as `GetSharedContent` describes.
+	StartSharedPreview(context.Context, *StartSharedPreviewRequest) (*PreviewSession, error)
 	// Stores wrapped keys where there are none yet. The first to arrive stay for good.
 	StoreEmbedKeys(context.Context, *StoreEmbedKeysRequest) (*StoreEmbedKeysResponse, error)
 	// Stores a visitor's file, if the project allows uploads: up to 10 in a conversation. If one there
@@ -283,6 +358,18 @@ func (UnimplementedEmbedServiceServer) WatchEmbeds(*WatchEmbedsRequest, grpc.Ser
 }
 func (UnimplementedEmbedServiceServer) CancelEmbed(context.Context, *CancelEmbedRequest) (*EmbedReference, error) {
 	return nil, status.Error(codes.Unimplemented, "method CancelEmbed not implemented")
+}
+func (UnimplementedEmbedServiceServer) ConfirmEmbed(context.Context, *ConfirmEmbedRequest) (*EmbedReference, error) {
+	return nil, status.Error(codes.Unimplemented, "method ConfirmEmbed not implemented")
+}
+func (UnimplementedEmbedServiceServer) RunCode(*RunCodeRequest, grpc.ServerStreamingServer[CodeRunEvent]) error {
+	return status.Error(codes.Unimplemented, "method RunCode not implemented")
+}
+func (UnimplementedEmbedServiceServer) StartPreview(context.Context, *StartPreviewRequest) (*PreviewSession, error) {
+	return nil, status.Error(codes.Unimplemented, "method StartPreview not implemented")
+}
+func (UnimplementedEmbedServiceServer) StartSharedPreview(context.Context, *StartSharedPreviewRequest) (*PreviewSession, error) {
+	return nil, status.Error(codes.Unimplemented, "method StartSharedPreview not implemented")
 }
 func (UnimplementedEmbedServiceServer) StoreEmbedKeys(context.Context, *StoreEmbedKeysRequest) (*StoreEmbedKeysResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method StoreEmbedKeys not implemented")
@@ -393,6 +480,71 @@ func _EmbedService_CancelEmbed_Handler(srv interface{}, ctx context.Context, dec
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(EmbedServiceServer).CancelEmbed(ctx, req.(*CancelEmbedRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _EmbedService_ConfirmEmbed_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ConfirmEmbedRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EmbedServiceServer).ConfirmEmbed(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: EmbedService_ConfirmEmbed_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EmbedServiceServer).ConfirmEmbed(ctx, req.(*ConfirmEmbedRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _EmbedService_RunCode_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(RunCodeRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(EmbedServiceServer).RunCode(m, &grpc.GenericServerStream[RunCodeRequest, CodeRunEvent]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type EmbedService_RunCodeServer = grpc.ServerStreamingServer[CodeRunEvent]
+
+func _EmbedService_StartPreview_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(StartPreviewRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EmbedServiceServer).StartPreview(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: EmbedService_StartPreview_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EmbedServiceServer).StartPreview(ctx, req.(*StartPreviewRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _EmbedService_StartSharedPreview_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(StartSharedPreviewRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EmbedServiceServer).StartSharedPreview(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: EmbedService_StartSharedPreview_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EmbedServiceServer).StartSharedPreview(ctx, req.(*StartSharedPreviewRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -579,6 +731,18 @@ var EmbedService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _EmbedService_CancelEmbed_Handler,
 		},
 		{
+			MethodName: "ConfirmEmbed",
+			Handler:    _EmbedService_ConfirmEmbed_Handler,
+		},
+		{
+			MethodName: "StartPreview",
+			Handler:    _EmbedService_StartPreview_Handler,
+		},
+		{
+			MethodName: "StartSharedPreview",
+			Handler:    _EmbedService_StartSharedPreview_Handler,
+		},
+		{
 			MethodName: "StoreEmbedKeys",
 			Handler:    _EmbedService_StoreEmbedKeys_Handler,
 		},
@@ -619,6 +783,11 @@ var EmbedService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "WatchEmbeds",
 			Handler:       _EmbedService_WatchEmbeds_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "RunCode",
+			Handler:       _EmbedService_RunCode_Handler,
 			ServerStreams: true,
 		},
 	},

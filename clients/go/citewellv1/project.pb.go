@@ -161,6 +161,11 @@ type Project struct {
 	Currency *string `protobuf:"bytes,46,opt,name=currency,proto3,oneof" json:"currency,omitempty"`
 	// A conversation is deleted this many days after it began. Zero keeps it until someone deletes it.
 	ConversationRetentionDays *int32 `protobuf:"varint,47,opt,name=conversation_retention_days,json=conversationRetentionDays,proto3,oneof" json:"conversation_retention_days,omitempty"`
+	// Tool calls, code runs and previews a day, together, from 1 to 10,000,000. Past it, questions are
+	// answered from the content alone.
+	DailySkillCallLimit *int32 `protobuf:"varint,48,opt,name=daily_skill_call_limit,json=dailySkillCallLimit,proto3,oneof" json:"daily_skill_call_limit,omitempty"`
+	// The same for a month, up to 1,000,000,000. Zero means no limit.
+	MonthlySkillCallLimit *int32 `protobuf:"varint,49,opt,name=monthly_skill_call_limit,json=monthlySkillCallLimit,proto3,oneof" json:"monthly_skill_call_limit,omitempty"`
 	// Whether visitors may add files to their conversations.
 	VisitorUploadsEnabled *bool `protobuf:"varint,50,opt,name=visitor_uploads_enabled,json=visitorUploadsEnabled,proto3,oneof" json:"visitor_uploads_enabled,omitempty"`
 	// Whether they may share embeds and chats by link. While it is off, no share opens.
@@ -438,6 +443,20 @@ func (x *Project) GetCurrency() string {
 func (x *Project) GetConversationRetentionDays() int32 {
 	if x != nil && x.ConversationRetentionDays != nil {
 		return *x.ConversationRetentionDays
+	}
+	return 0
+}
+
+func (x *Project) GetDailySkillCallLimit() int32 {
+	if x != nil && x.DailySkillCallLimit != nil {
+		return *x.DailySkillCallLimit
+	}
+	return 0
+}
+
+func (x *Project) GetMonthlySkillCallLimit() int32 {
+	if x != nil && x.MonthlySkillCallLimit != nil {
+		return *x.MonthlySkillCallLimit
 	}
 	return 0
 }
@@ -987,7 +1006,7 @@ var File_citewell_v1_project_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_project_proto_rawDesc = "" +
 	"\n" +
-	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xcc\x14\n" +
+	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfc\x15\n" +
 	"\aProject\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12;\n" +
@@ -1029,11 +1048,13 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x11input_token_price\x18, \x01(\x01H\x14R\x0finputTokenPrice\x88\x01\x01\x121\n" +
 	"\x12output_token_price\x18- \x01(\x01H\x15R\x10outputTokenPrice\x88\x01\x01\x12\x1f\n" +
 	"\bcurrency\x18. \x01(\tH\x16R\bcurrency\x88\x01\x01\x12C\n" +
-	"\x1bconversation_retention_days\x18/ \x01(\x05H\x17R\x19conversationRetentionDays\x88\x01\x01\x12;\n" +
-	"\x17visitor_uploads_enabled\x182 \x01(\bH\x18R\x15visitorUploadsEnabled\x88\x01\x01\x129\n" +
-	"\x16visitor_shares_enabled\x183 \x01(\bH\x19R\x14visitorSharesEnabled\x88\x01\x01\x127\n" +
-	"\x15visitor_edits_enabled\x184 \x01(\bH\x1aR\x13visitorEditsEnabled\x88\x01\x01\x12<\n" +
-	"\x18visitor_storage_limit_mb\x185 \x01(\x05H\x1bR\x15visitorStorageLimitMb\x88\x01\x01\x1aB\n" +
+	"\x1bconversation_retention_days\x18/ \x01(\x05H\x17R\x19conversationRetentionDays\x88\x01\x01\x128\n" +
+	"\x16daily_skill_call_limit\x180 \x01(\x05H\x18R\x13dailySkillCallLimit\x88\x01\x01\x12<\n" +
+	"\x18monthly_skill_call_limit\x181 \x01(\x05H\x19R\x15monthlySkillCallLimit\x88\x01\x01\x12;\n" +
+	"\x17visitor_uploads_enabled\x182 \x01(\bH\x1aR\x15visitorUploadsEnabled\x88\x01\x01\x129\n" +
+	"\x16visitor_shares_enabled\x183 \x01(\bH\x1bR\x14visitorSharesEnabled\x88\x01\x01\x127\n" +
+	"\x15visitor_edits_enabled\x184 \x01(\bH\x1cR\x13visitorEditsEnabled\x88\x01\x01\x12<\n" +
+	"\x18visitor_storage_limit_mb\x185 \x01(\x05H\x1dR\x15visitorStorageLimitMb\x88\x01\x01\x1aB\n" +
 	"\x14RefusalMessagesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x10\n" +
@@ -1060,7 +1081,9 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x12_input_token_priceB\x15\n" +
 	"\x13_output_token_priceB\v\n" +
 	"\t_currencyB\x1e\n" +
-	"\x1c_conversation_retention_daysB\x1a\n" +
+	"\x1c_conversation_retention_daysB\x19\n" +
+	"\x17_daily_skill_call_limitB\x1b\n" +
+	"\x19_monthly_skill_call_limitB\x1a\n" +
 	"\x18_visitor_uploads_enabledB\x19\n" +
 	"\x17_visitor_shares_enabledB\x18\n" +
 	"\x16_visitor_edits_enabledB\x1b\n" +

@@ -112,8 +112,10 @@ type Trace struct {
 	Language string `protobuf:"bytes,14,opt,name=language,proto3" json:"language,omitempty"`
 	// As in `CitationsEvent`.
 	UnsupportedSentences []string `protobuf:"bytes,15,rep,name=unsupported_sentences,json=unsupportedSentences,proto3" json:"unsupported_sentences,omitempty"`
-	unknownFields        protoimpl.UnknownFields
-	sizeCache            protoimpl.SizeCache
+	// The tools that the chat model called, in order.
+	SkillCalls    []*TracedSkillCall `protobuf:"bytes,16,rep,name=skill_calls,json=skillCalls,proto3" json:"skill_calls,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Trace) Reset() {
@@ -251,6 +253,114 @@ func (x *Trace) GetUnsupportedSentences() []string {
 	return nil
 }
 
+func (x *Trace) GetSkillCalls() []*TracedSkillCall {
+	if x != nil {
+		return x.SkillCalls
+	}
+	return nil
+}
+
+// One call of a tool, as it stood when the reply ended. In private mode `tool`, `arguments` and
+// `error` are not kept.
+type TracedSkillCall struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its name, as the model gave it.
+	Tool string `protobuf:"bytes,1,opt,name=tool,proto3" json:"tool,omitempty"`
+	// The model's turn in which it was called, from 1. Calls of one turn run side by side.
+	Step int32 `protobuf:"varint,2,opt,name=step,proto3" json:"step,omitempty"`
+	// JSON, as the model wrote it, cut to 2,000 characters.
+	Arguments string `protobuf:"bytes,3,opt,name=arguments,proto3" json:"arguments,omitempty"`
+	// Empty if the call was turned back.
+	EmbedId string `protobuf:"bytes,4,opt,name=embed_id,json=embedId,proto3" json:"embed_id,omitempty"`
+	// That of its embed.
+	Status EmbedStatus `protobuf:"varint,5,opt,name=status,proto3,enum=citewell.v1.EmbedStatus" json:"status,omitempty"`
+	// Why it failed or was turned back.
+	Error string `protobuf:"bytes,6,opt,name=error,proto3" json:"error,omitempty"`
+	// How long the reply waited for it.
+	Milliseconds  float64 `protobuf:"fixed64,7,opt,name=milliseconds,proto3" json:"milliseconds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TracedSkillCall) Reset() {
+	*x = TracedSkillCall{}
+	mi := &file_citewell_v1_trace_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TracedSkillCall) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TracedSkillCall) ProtoMessage() {}
+
+func (x *TracedSkillCall) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_trace_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TracedSkillCall.ProtoReflect.Descriptor instead.
+func (*TracedSkillCall) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *TracedSkillCall) GetTool() string {
+	if x != nil {
+		return x.Tool
+	}
+	return ""
+}
+
+func (x *TracedSkillCall) GetStep() int32 {
+	if x != nil {
+		return x.Step
+	}
+	return 0
+}
+
+func (x *TracedSkillCall) GetArguments() string {
+	if x != nil {
+		return x.Arguments
+	}
+	return ""
+}
+
+func (x *TracedSkillCall) GetEmbedId() string {
+	if x != nil {
+		return x.EmbedId
+	}
+	return ""
+}
+
+func (x *TracedSkillCall) GetStatus() EmbedStatus {
+	if x != nil {
+		return x.Status
+	}
+	return EmbedStatus_EMBED_STATUS_UNSPECIFIED
+}
+
+func (x *TracedSkillCall) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
+func (x *TracedSkillCall) GetMilliseconds() float64 {
+	if x != nil {
+		return x.Milliseconds
+	}
+	return 0
+}
+
 // The time that one stage took.
 type StageTiming struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -266,7 +376,7 @@ type StageTiming struct {
 
 func (x *StageTiming) Reset() {
 	*x = StageTiming{}
-	mi := &file_citewell_v1_trace_proto_msgTypes[1]
+	mi := &file_citewell_v1_trace_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -278,7 +388,7 @@ func (x *StageTiming) String() string {
 func (*StageTiming) ProtoMessage() {}
 
 func (x *StageTiming) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_trace_proto_msgTypes[1]
+	mi := &file_citewell_v1_trace_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -291,7 +401,7 @@ func (x *StageTiming) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StageTiming.ProtoReflect.Descriptor instead.
 func (*StageTiming) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{1}
+	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *StageTiming) GetStage() string {
@@ -356,7 +466,7 @@ type TracedPassage struct {
 
 func (x *TracedPassage) Reset() {
 	*x = TracedPassage{}
-	mi := &file_citewell_v1_trace_proto_msgTypes[2]
+	mi := &file_citewell_v1_trace_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -368,7 +478,7 @@ func (x *TracedPassage) String() string {
 func (*TracedPassage) ProtoMessage() {}
 
 func (x *TracedPassage) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_trace_proto_msgTypes[2]
+	mi := &file_citewell_v1_trace_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -381,7 +491,7 @@ func (x *TracedPassage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TracedPassage.ProtoReflect.Descriptor instead.
 func (*TracedPassage) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{2}
+	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *TracedPassage) GetChunkId() string {
@@ -509,7 +619,7 @@ type TokenUsage struct {
 
 func (x *TokenUsage) Reset() {
 	*x = TokenUsage{}
-	mi := &file_citewell_v1_trace_proto_msgTypes[3]
+	mi := &file_citewell_v1_trace_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -521,7 +631,7 @@ func (x *TokenUsage) String() string {
 func (*TokenUsage) ProtoMessage() {}
 
 func (x *TokenUsage) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_trace_proto_msgTypes[3]
+	mi := &file_citewell_v1_trace_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -534,7 +644,7 @@ func (x *TokenUsage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TokenUsage.ProtoReflect.Descriptor instead.
 func (*TokenUsage) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{3}
+	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *TokenUsage) GetInputTokens() int32 {
@@ -555,7 +665,7 @@ var File_citewell_v1_trace_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_trace_proto_rawDesc = "" +
 	"\n" +
-	"\x17citewell/v1/trace.proto\x12\vcitewell.v1\"\x84\x05\n" +
+	"\x17citewell/v1/trace.proto\x12\vcitewell.v1\x1a!citewell/v1/embed_reference.proto\"\xc3\x05\n" +
 	"\x05Trace\x122\n" +
 	"\atimings\x18\x01 \x03(\v2\x18.citewell.v1.StageTimingR\atimings\x12\x14\n" +
 	"\x05query\x18\x02 \x01(\tR\x05query\x126\n" +
@@ -575,8 +685,18 @@ const file_citewell_v1_trace_proto_rawDesc = "" +
 	"\tcache_hit\x18\f \x01(\bR\bcacheHit\x12?\n" +
 	"\vcalibration\x18\r \x01(\x0e2\x18.citewell.v1.CalibrationH\x00R\vcalibration\x88\x01\x01\x12\x1a\n" +
 	"\blanguage\x18\x0e \x01(\tR\blanguage\x123\n" +
-	"\x15unsupported_sentences\x18\x0f \x03(\tR\x14unsupportedSentencesB\x0e\n" +
-	"\f_calibration\"v\n" +
+	"\x15unsupported_sentences\x18\x0f \x03(\tR\x14unsupportedSentences\x12=\n" +
+	"\vskill_calls\x18\x10 \x03(\v2\x1c.citewell.v1.TracedSkillCallR\n" +
+	"skillCallsB\x0e\n" +
+	"\f_calibration\"\xde\x01\n" +
+	"\x0fTracedSkillCall\x12\x12\n" +
+	"\x04tool\x18\x01 \x01(\tR\x04tool\x12\x12\n" +
+	"\x04step\x18\x02 \x01(\x05R\x04step\x12\x1c\n" +
+	"\targuments\x18\x03 \x01(\tR\targuments\x12\x19\n" +
+	"\bembed_id\x18\x04 \x01(\tR\aembedId\x120\n" +
+	"\x06status\x18\x05 \x01(\x0e2\x18.citewell.v1.EmbedStatusR\x06status\x12\x14\n" +
+	"\x05error\x18\x06 \x01(\tR\x05error\x12\"\n" +
+	"\fmilliseconds\x18\a \x01(\x01R\fmilliseconds\"v\n" +
 	"\vStageTiming\x12\x14\n" +
 	"\x05stage\x18\x01 \x01(\tR\x05stage\x12\"\n" +
 	"\fmilliseconds\x18\x02 \x01(\x01R\fmilliseconds\x12-\n" +
@@ -635,24 +755,28 @@ func file_citewell_v1_trace_proto_rawDescGZIP() []byte {
 }
 
 var file_citewell_v1_trace_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_citewell_v1_trace_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_citewell_v1_trace_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_citewell_v1_trace_proto_goTypes = []any{
-	(Calibration)(0),      // 0: citewell.v1.Calibration
-	(*Trace)(nil),         // 1: citewell.v1.Trace
-	(*StageTiming)(nil),   // 2: citewell.v1.StageTiming
-	(*TracedPassage)(nil), // 3: citewell.v1.TracedPassage
-	(*TokenUsage)(nil),    // 4: citewell.v1.TokenUsage
+	(Calibration)(0),        // 0: citewell.v1.Calibration
+	(*Trace)(nil),           // 1: citewell.v1.Trace
+	(*TracedSkillCall)(nil), // 2: citewell.v1.TracedSkillCall
+	(*StageTiming)(nil),     // 3: citewell.v1.StageTiming
+	(*TracedPassage)(nil),   // 4: citewell.v1.TracedPassage
+	(*TokenUsage)(nil),      // 5: citewell.v1.TokenUsage
+	(EmbedStatus)(0),        // 6: citewell.v1.EmbedStatus
 }
 var file_citewell_v1_trace_proto_depIdxs = []int32{
-	2, // 0: citewell.v1.Trace.timings:type_name -> citewell.v1.StageTiming
-	3, // 1: citewell.v1.Trace.passages:type_name -> citewell.v1.TracedPassage
-	4, // 2: citewell.v1.Trace.usage:type_name -> citewell.v1.TokenUsage
+	3, // 0: citewell.v1.Trace.timings:type_name -> citewell.v1.StageTiming
+	4, // 1: citewell.v1.Trace.passages:type_name -> citewell.v1.TracedPassage
+	5, // 2: citewell.v1.Trace.usage:type_name -> citewell.v1.TokenUsage
 	0, // 3: citewell.v1.Trace.calibration:type_name -> citewell.v1.Calibration
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	2, // 4: citewell.v1.Trace.skill_calls:type_name -> citewell.v1.TracedSkillCall
+	6, // 5: citewell.v1.TracedSkillCall.status:type_name -> citewell.v1.EmbedStatus
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_trace_proto_init() }
@@ -660,15 +784,16 @@ func file_citewell_v1_trace_proto_init() {
 	if File_citewell_v1_trace_proto != nil {
 		return
 	}
+	file_citewell_v1_embed_reference_proto_init()
 	file_citewell_v1_trace_proto_msgTypes[0].OneofWrappers = []any{}
-	file_citewell_v1_trace_proto_msgTypes[2].OneofWrappers = []any{}
+	file_citewell_v1_trace_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_trace_proto_rawDesc), len(file_citewell_v1_trace_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -175,8 +175,14 @@ type WidgetConfig struct {
 	VisitorSharesEnabled bool `protobuf:"varint,15,opt,name=visitor_shares_enabled,json=visitorSharesEnabled,proto3" json:"visitor_shares_enabled,omitempty"`
 	// Output only. As in `Project`.
 	VisitorEditsEnabled bool `protobuf:"varint,16,opt,name=visitor_edits_enabled,json=visitorEditsEnabled,proto3" json:"visitor_edits_enabled,omitempty"`
-	unknownFields       protoimpl.UnknownFields
-	sizeCache           protoimpl.SizeCache
+	// Output only. The languages in which `RunCode` runs code: `python`, `javascript`, or none.
+	RunLanguages []string `protobuf:"bytes,17,rep,name=run_languages,json=runLanguages,proto3" json:"run_languages,omitempty"`
+	// Output only. Whether `StartPreview` runs applications.
+	PreviewsEnabled bool `protobuf:"varint,18,opt,name=previews_enabled,json=previewsEnabled,proto3" json:"previews_enabled,omitempty"`
+	// Output only. The hosts to which the project's skills may send what a visitor says.
+	SkillHosts    []string `protobuf:"bytes,19,rep,name=skill_hosts,json=skillHosts,proto3" json:"skill_hosts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *WidgetConfig) Reset() {
@@ -319,6 +325,27 @@ func (x *WidgetConfig) GetVisitorEditsEnabled() bool {
 		return x.VisitorEditsEnabled
 	}
 	return false
+}
+
+func (x *WidgetConfig) GetRunLanguages() []string {
+	if x != nil {
+		return x.RunLanguages
+	}
+	return nil
+}
+
+func (x *WidgetConfig) GetPreviewsEnabled() bool {
+	if x != nil {
+		return x.PreviewsEnabled
+	}
+	return false
+}
+
+func (x *WidgetConfig) GetSkillHosts() []string {
+	if x != nil {
+		return x.SkillHosts
+	}
+	return nil
 }
 
 // What a site's server signs visitors' identities with.
@@ -839,7 +866,7 @@ var File_citewell_v1_widget_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_widget_proto_rawDesc = "" +
 	"\n" +
-	"\x18citewell/v1/widget.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x19google/api/httpbody.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfa\x04\n" +
+	"\x18citewell/v1/widget.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x19google/api/httpbody.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xeb\x05\n" +
 	"\fWidgetConfig\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bsubtitle\x18\x02 \x01(\tR\bsubtitle\x12\x1a\n" +
@@ -859,7 +886,11 @@ const file_citewell_v1_widget_proto_rawDesc = "" +
 	"\fprivacy_mode\x18\r \x01(\x0e2\x18.citewell.v1.PrivacyModeR\vprivacyMode\x126\n" +
 	"\x17visitor_uploads_enabled\x18\x0e \x01(\bR\x15visitorUploadsEnabled\x124\n" +
 	"\x16visitor_shares_enabled\x18\x0f \x01(\bR\x14visitorSharesEnabled\x122\n" +
-	"\x15visitor_edits_enabled\x18\x10 \x01(\bR\x13visitorEditsEnabled\"\xc0\x01\n" +
+	"\x15visitor_edits_enabled\x18\x10 \x01(\bR\x13visitorEditsEnabled\x12#\n" +
+	"\rrun_languages\x18\x11 \x03(\tR\frunLanguages\x12)\n" +
+	"\x10previews_enabled\x18\x12 \x01(\bR\x0fpreviewsEnabled\x12\x1f\n" +
+	"\vskill_hosts\x18\x13 \x03(\tR\n" +
+	"skillHosts\"\xc0\x01\n" +
 	"\x0eIdentitySecret\x12\x16\n" +
 	"\x06secret\x18\x01 \x01(\tR\x06secret\x12;\n" +
 	"\vcreate_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +

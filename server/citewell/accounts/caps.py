@@ -1,4 +1,4 @@
-"""A project's daily and monthly limits on questions and tokens. Days and months are UTC's."""
+"""A project's daily and monthly limits on questions, tokens and skill calls, by UTC."""
 
 import math
 from datetime import UTC, datetime, time, timedelta
@@ -11,7 +11,7 @@ from citewell.settings import Tunables
 from citewell.store import outbox
 from citewell.store.tables import DailyUsage, now
 
-Unit = Literal["question", "token"]
+Unit = Literal["question", "token", "skill_call"]
 Period = Literal["monthly", "daily"]
 
 _PERIODS: tuple[Period, ...] = ("monthly", "daily")  # The longer wait is the one to tell of.
@@ -20,7 +20,7 @@ _PERIODS: tuple[Period, ...] = ("monthly", "daily")  # The longer wait is the on
 def used(session: Session, project_id: str, period: Period, unit: Unit) -> int:
     today = now().date()
     since = today if period == "daily" else today.replace(day=1)
-    total = func.sum(DailyUsage.questions if unit == "question" else DailyUsage.tokens)
+    total = func.sum(getattr(DailyUsage, f"{unit}s"))
     its_days = DailyUsage.project_id == project_id, DailyUsage.day >= since
     return int(session.exec(select(total).where(*its_days)).one() or 0)
 
@@ -32,15 +32,16 @@ def reached(session: Session, project_id: str, settings: Tunables, unit: Unit) -
     return None
 
 
-def admit_question(session: Session, project_id: str, settings: Tunables) -> None:
-    if period := reached(session, project_id, settings, "question"):
+def admit(session: Session, project_id: str, settings: Tunables, unit: Unit) -> None:
+    """Counts one, or refuses it."""
+    if period := reached(session, project_id, settings, unit):
         wait = math.ceil((_end_of(period) - now()).total_seconds())
         raise CapReachedError(
-            f"Too many questions to this project: its {period}_question_limit is "
-            f"{_limits(settings, 'question')[period]:,}. Try again in {wait:,} s.",
+            f"Too many {unit.replace('_', ' ')}s to this project: its {period}_{unit}_limit is "
+            f"{_limits(settings, unit)[period]:,}. Try again in {wait:,} s.",
             wait,
         )
-    count(session, project_id, settings, "question", 1)
+    count(session, project_id, settings, unit, 1)
 
 
 def count(session: Session, project_id: str, settings: Tunables, unit: Unit, amount: int) -> None:
@@ -51,10 +52,7 @@ def count(session: Session, project_id: str, settings: Tunables, unit: Unit, amo
     today = now().date()
     usage = session.get(DailyUsage, (project_id, today))
     usage = usage or DailyUsage(project_id=project_id, day=today)
-    if unit == "question":
-        usage.questions += amount
-    else:
-        usage.tokens += amount
+    setattr(usage, f"{unit}s", getattr(usage, f"{unit}s") + amount)
     session.add(usage)
 
 

@@ -74,7 +74,7 @@ class Admission:
             )
             attached = _attached(session, visitor, project, request, is_private=chat.private)
             if not is_manager(visitor.caller):
-                caps.admit_question(session, project.id, question.settings)
+                caps.admit(session, project.id, question.settings, "question")
             asked, reply = self._add_messages(session, chat, text, attached)
         question = replace(
             question,

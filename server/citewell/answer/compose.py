@@ -87,6 +87,7 @@ class Composer:
                 async for piece in stream:
                     if isinstance(piece, Usage):
                         trace.add_usage(piece)
+                    if not isinstance(piece, str):
                         continue
                     held += markers.feed(sentinel.feed(piece))
                     if held and not states_nothing(text + held):

@@ -47,10 +47,11 @@ def store(
             for key_type, wrapper in offered.items()
         )
     for key in data_keys:
-        is_its_own = key.embed_id in (embed_id, *embed.embed_ids)
+        named = session.get(Embed, key.embed_id)
+        is_its_own = named and embed_id in (named.id, named.root_id)
         version = session.get(EmbedVersion, (key.embed_id, key.version)) if is_its_own else None
         if version is None:
-            raise NotFoundError("A data key names no version of the embed or of its children.")
+            raise NotFoundError("A data key names no version of the embed or of its descendants.")
         version.encrypted_data_key = version.encrypted_data_key or key.encrypted_data_key
     return offered
 

@@ -17,6 +17,11 @@ class OwnedEmbed:
     embed: Embed
     conversation: Conversation
 
+    @property
+    def is_call(self) -> bool:
+        """Whether it is the `app_skill_use` of a skill call, known without opening it."""
+        return bool(self.embed.hashed_task_id) and self.embed.parent_id is None
+
     def place(self, version: int) -> Place:
         return place_in(self.conversation, self.embed.id, version)
 
@@ -24,9 +29,9 @@ class OwnedEmbed:
         return session.get(EmbedVersion, (self.embed.id, self.embed.latest_version))
 
     def note_change(self, session: Session) -> None:
-        """For watches, which follow parents alone."""
-        parent_id = self.embed.parent_id
-        watched = session.get_one(Embed, parent_id) if parent_id else self.embed
+        """For watches, which follow roots alone."""
+        root_id = self.embed.root_id
+        watched = session.get_one(Embed, root_id) if root_id else self.embed
         self.conversation.embed_changes += 1
         watched.change_number = self.conversation.embed_changes
 

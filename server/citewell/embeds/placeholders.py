@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from citewell.accounts.projects import ProjectSettings
 from citewell.embeds import formats, ledger, quota
+from citewell.embeds.children import add_children
 from citewell.embeds.owned import OwnedEmbed, new_embed_id
 from citewell.embeds.results import EmbedType, Result, SkillCall
 from citewell.embeds.vault import Opened, Vault
@@ -70,24 +71,11 @@ def finish(
     session: Session, vault: Vault, parent: OwnedEmbed, task: Task, results: Sequence[Result]
 ) -> None:
     results = _within_quota(session, task, results)
-    inherited = parent.embed.model_dump(
-        include={"hashed_chat_id", "hashed_message_id", "hashed_task_id", "hashed_user_id"}
-    )
-    children = {new_embed_id(): result for result in results}
+    children = add_children(session, vault, parent, results, task.dedup_key)
     cards = [embed_id for embed_id, result in children.items() if result.is_card]
-    rows = [
-        Embed(
-            id=one, parent_id=task.embed_id, status=EmbedStatus.FINISHED, card_count=1, **inherited
-        )
-        for one in children
-    ]
-    session.add_all(rows)
-    session.flush()
-    summary = _summary(task.call, children, cards)
-    for embed, result in zip([parent.embed, *rows], [summary, *results], strict=True):
-        owned, author = OwnedEmbed(embed, parent.conversation), EmbedAuthor.ASSISTANT
-        vault.add_version(session, owned, Opened.of(result), author, task.dedup_key, result.file)
-    parent.embed.embed_ids, parent.embed.card_count = list(children), len(cards)
+    summary = Opened.of(_summary(task.call, children, cards))
+    vault.add_version(session, parent, summary, EmbedAuthor.ASSISTANT, task.dedup_key)
+    parent.embed.card_count = len(cards)
     ledger.add(session, parent.conversation.id, task.message_id, cards, attached=False)
     end(session, parent, EmbedStatus.FINISHED)
 

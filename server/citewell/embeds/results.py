@@ -29,6 +29,8 @@ class Result:
     content: str | Mapping[str, Any]  # Text for code and documents. Anything else becomes TOON.
     file: bytes = b""
     is_card: bool = False  # Whether it helps enough to be shown beside the answer.
+    children: Sequence["Result"] = ()
+    id: str = ""  # Only where other content must name it: `owned.new_embed_id()`.
 
 
 class SkillCall(Protocol):

@@ -1,14 +1,12 @@
 """New versions of code, documents and sheets. History only ever grows."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from sqlmodel import Session
 
 from citewell.accounts.projects import ProjectSettings
-from citewell.embeds import diffs, encrypted, quota, texts
+from citewell.embeds import drafts, encrypted, quota
 from citewell.embeds.owned import OwnedEmbed
-from citewell.embeds.results import EmbedType, Result
 from citewell.embeds.vault import Opened, Vault, open_version
 from citewell.errors import (
     ConflictError,
@@ -21,7 +19,6 @@ from citewell.store.tables import EmbedAuthor, EmbedVersion, StorageUse
 
 MAX_VERSIONS = 100
 
-_EDITABLE = EmbedType.CODE, EmbedType.DOCUMENT, EmbedType.SHEET
 _NOT_EDITABLE = "Only code, documents and sheets have versions."
 
 
@@ -38,9 +35,7 @@ class Revision:
     dedup_key: bytes
 
     def by_diff(self, diff: str) -> EmbedVersion:
-        old = self._open(self._latest())
-        _check_size("diff", diff, 2 * encrypted.MAX_CONTENT_BYTES)
-        return self._add(_with_content(old, diffs.apply(old.content, diff)))
+        return self._add(drafts.patched(self._open(self._latest()), diff))
 
     def by_restoring(self, number: int) -> EmbedVersion:
         self._latest()
@@ -56,7 +51,7 @@ class Revision:
         if opened and self.vault.data_key(self.owned, latest):
             if opened.type != self._open(latest).type:
                 raise InvalidArgumentError("A new version keeps its embed's type.")
-            _with_content(opened, opened.content)
+            drafts.with_content(opened, opened.content)
         self.owned.embed.latest_version = version.version
         self.session.add(version)
         return self._counted(version)
@@ -64,7 +59,7 @@ class Revision:
     def _latest(self) -> EmbedVersion:
         quota.check_allowed(self.settings, "edits")
         latest = self.owned.latest(self.session)
-        if latest is None or latest.file_size_bytes or self.owned.embed.embed_ids:
+        if latest is None or latest.file_size_bytes or self.owned.is_call:
             raise FailedPreconditionError(_NOT_EDITABLE)
         if latest.version != self.expected_version:
             raise ConflictError(f"The embed is at version {latest.version}. Read it again.")
@@ -76,12 +71,11 @@ class Revision:
         if not (key := self.data_key or self.vault.data_key(self.owned, version)):
             raise InvalidArgumentError(f"Send the data_key of version {version.version}.")
         opened = open_version(self.owned, version, key)
-        if opened.type not in _EDITABLE:
+        if opened.type not in drafts.EDITABLE:
             raise FailedPreconditionError(_NOT_EDITABLE)
         return opened
 
     def _add(self, opened: Opened) -> EmbedVersion:
-        _check_size("The content", opened.content, encrypted.MAX_CONTENT_BYTES)
         author = EmbedAuthor.VISITOR
         return self._counted(
             self.vault.add_version(self.session, self.owned, opened, author, self.dedup_key)
@@ -93,21 +87,3 @@ class Revision:
         quota.take(self.session, self.settings, use)
         self.owned.note_change(self.session)
         return version
-
-
-def _with_content(old: Opened, text: str) -> Opened:
-    """Refuses a sheet that is none."""
-    content: str | dict[str, Any] = text
-    if old.type == EmbedType.SHEET:
-        table = texts.read_sheet(text)
-        preview, content = texts.sheet_preview(*table), texts.sheet_content(*table)
-    elif old.type == EmbedType.CODE:
-        preview = texts.code_preview(text)
-    else:
-        preview = texts.document_preview(text)
-    return Opened.of(Result(EmbedType(old.type), old.preview() | preview, content))
-
-
-def _check_size(name: str, text: str, limit: int) -> None:
-    if len(text.encode()) > limit:
-        raise TooLargeError(f"{name} may have up to {limit // 1024:,} kB.")

@@ -1,8 +1,8 @@
 """What the rest of Citewell knows about models. Every failure is a `ModelUnavailableError`."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,10 +58,42 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class ToolDefinition:
+    name: str
+    description: str
+    parameters: Mapping[str, Any]  # A JSON Schema of an object.
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str  # As the model wrote them, which may not be JSON.
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    call: ToolCall
+    text: str
+    is_error: bool = False
+
+
+@dataclass(frozen=True)
+class ToolStep:
+    """A reply in which the model called tools, with what came of each call."""
+
+    text: str
+    results: Sequence[ToolResult]
+
+
+@dataclass(frozen=True)
 class Prompt:
     system: str
     turns: Sequence[Turn]  # They alternate, beginning and ending with the user's.
     max_output_tokens: int
+    tools: Sequence[ToolDefinition] = ()
+    steps: Sequence[ToolStep] = ()  # They follow the last turn.
+    may_call_tools: bool = True
 
 
 @dataclass(frozen=True)
@@ -70,10 +102,13 @@ class Usage:
     output_tokens: int
 
 
-class ChatModel(Protocol):
-    def stream(self, prompt: Prompt) -> AsyncGenerator[str | Usage, None]:
-        """Yields text, then the usage if it is known. Closing the generator cancels the call.
+Piece = str | ToolCall | Usage
 
-        A reply that is not whole raises after its last text: one cut short, one that reached
-        `max_output_tokens`, one that the vendor's filter stopped.
+
+class ChatModel(Protocol):
+    def stream(self, prompt: Prompt) -> AsyncGenerator[Piece, None]:
+        """Yields text and each tool call as soon as it is whole, then the usage if it is known.
+
+        Closing the generator cancels the call. A reply that is not whole raises after its last
+        text: one cut short, one that reached `max_output_tokens`, one that a filter stopped.
         """

@@ -11,6 +11,6 @@ async def whole_reply(model: ChatModel, prompt: Prompt) -> tuple[str, Usage | No
         async for piece in stream:
             if isinstance(piece, Usage):
                 usage = piece
-            else:
+            elif isinstance(piece, str):
                 text += piece
     return text.strip(), usage

@@ -9,8 +9,10 @@ from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb
 from citewell.v1 import knowledge_gap_pb2 as citewell_dot_v1_dot_knowledge__gap__pb2
 from citewell.v1 import member_pb2 as citewell_dot_v1_dot_member__pb2
 from citewell.v1 import model_provider_pb2 as citewell_dot_v1_dot_model__provider__pb2
+from citewell.v1 import preview_pb2 as citewell_dot_v1_dot_preview__pb2
 from citewell.v1 import project_pb2 as citewell_dot_v1_dot_project__pb2
 from citewell.v1 import share_pb2 as citewell_dot_v1_dot_share__pb2
+from citewell.v1 import skill_pb2 as citewell_dot_v1_dot_skill__pb2
 from citewell.v1 import trace_pb2 as citewell_dot_v1_dot_trace__pb2
 from citewell.v1 import webhook_pb2 as citewell_dot_v1_dot_webhook__pb2
 from citewell.v1 import widget_pb2 as citewell_dot_v1_dot_widget__pb2
@@ -336,6 +338,56 @@ class AdminServiceStub:
                 '/citewell.v1.AdminService/ListAuditEntries',
                 request_serializer=citewell_dot_v1_dot_member__pb2.ListAuditEntriesRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_member__pb2.ListAuditEntriesResponse.FromString,
+                _registered_method=True)
+        self.ListSkillKinds = channel.unary_unary(
+                '/citewell.v1.AdminService/ListSkillKinds',
+                request_serializer=citewell_dot_v1_dot_skill__pb2.ListSkillKindsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_skill__pb2.ListSkillKindsResponse.FromString,
+                _registered_method=True)
+        self.CreateSkill = channel.unary_unary(
+                '/citewell.v1.AdminService/CreateSkill',
+                request_serializer=citewell_dot_v1_dot_skill__pb2.CreateSkillRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_skill__pb2.Skill.FromString,
+                _registered_method=True)
+        self.GetSkill = channel.unary_unary(
+                '/citewell.v1.AdminService/GetSkill',
+                request_serializer=citewell_dot_v1_dot_skill__pb2.GetSkillRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_skill__pb2.Skill.FromString,
+                _registered_method=True)
+        self.ListSkills = channel.unary_unary(
+                '/citewell.v1.AdminService/ListSkills',
+                request_serializer=citewell_dot_v1_dot_skill__pb2.ListSkillsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_skill__pb2.ListSkillsResponse.FromString,
+                _registered_method=True)
+        self.UpdateSkill = channel.unary_unary(
+                '/citewell.v1.AdminService/UpdateSkill',
+                request_serializer=citewell_dot_v1_dot_skill__pb2.UpdateSkillRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_skill__pb2.Skill.FromString,
+                _registered_method=True)
+        self.DeleteSkill = channel.unary_unary(
+                '/citewell.v1.AdminService/DeleteSkill',
+                request_serializer=citewell_dot_v1_dot_skill__pb2.DeleteSkillRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.TestSkill = channel.unary_unary(
+                '/citewell.v1.AdminService/TestSkill',
+                request_serializer=citewell_dot_v1_dot_skill__pb2.TestSkillRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_skill__pb2.TestSkillResponse.FromString,
+                _registered_method=True)
+        self.ReadOpenApi = channel.unary_unary(
+                '/citewell.v1.AdminService/ReadOpenApi',
+                request_serializer=citewell_dot_v1_dot_skill__pb2.ReadOpenApiRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_skill__pb2.ReadOpenApiResponse.FromString,
+                _registered_method=True)
+        self.DiscoverMcpTools = channel.unary_unary(
+                '/citewell.v1.AdminService/DiscoverMcpTools',
+                request_serializer=citewell_dot_v1_dot_skill__pb2.DiscoverMcpToolsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_skill__pb2.DiscoverMcpToolsResponse.FromString,
+                _registered_method=True)
+        self.ListPreviewUsage = channel.unary_unary(
+                '/citewell.v1.AdminService/ListPreviewUsage',
+                request_serializer=citewell_dot_v1_dot_preview__pb2.ListPreviewUsageRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_preview__pb2.ListPreviewUsageResponse.FromString,
                 _registered_method=True)
 
 
@@ -758,6 +810,76 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListSkillKinds(self, request, context):
+        """Lists the kinds of skill, and says which cannot run here.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateSkill(self, request, context):
+        """Gives a project a skill: up to 40.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSkill(self, request, context):
+        """Returns a skill, without its secret.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSkills(self, request, context):
+        """Lists a project's skills, without their secrets.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateSkill(self, request, context):
+        """Changes a skill.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteSkill(self, request, context):
+        """Deletes a skill. The embeds that it made stay.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def TestSkill(self, request, context):
+        """Calls one of a skill's tools as the model would. The tool's own failure is part of the reply.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadOpenApi(self, request, context):
+        """Turns the operations of an OpenAPI description into skills, and stores none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DiscoverMcpTools(self, request, context):
+        """Asks a skill's MCP server for its tools, and stores none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListPreviewUsage(self, request, context):
+        """Lists how many previews of applications each viewer has started.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -1050,6 +1172,56 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.ListAuditEntries,
                     request_deserializer=citewell_dot_v1_dot_member__pb2.ListAuditEntriesRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_member__pb2.ListAuditEntriesResponse.SerializeToString,
+            ),
+            'ListSkillKinds': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSkillKinds,
+                    request_deserializer=citewell_dot_v1_dot_skill__pb2.ListSkillKindsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_skill__pb2.ListSkillKindsResponse.SerializeToString,
+            ),
+            'CreateSkill': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateSkill,
+                    request_deserializer=citewell_dot_v1_dot_skill__pb2.CreateSkillRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_skill__pb2.Skill.SerializeToString,
+            ),
+            'GetSkill': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSkill,
+                    request_deserializer=citewell_dot_v1_dot_skill__pb2.GetSkillRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_skill__pb2.Skill.SerializeToString,
+            ),
+            'ListSkills': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSkills,
+                    request_deserializer=citewell_dot_v1_dot_skill__pb2.ListSkillsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_skill__pb2.ListSkillsResponse.SerializeToString,
+            ),
+            'UpdateSkill': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateSkill,
+                    request_deserializer=citewell_dot_v1_dot_skill__pb2.UpdateSkillRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_skill__pb2.Skill.SerializeToString,
+            ),
+            'DeleteSkill': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteSkill,
+                    request_deserializer=citewell_dot_v1_dot_skill__pb2.DeleteSkillRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'TestSkill': grpc.unary_unary_rpc_method_handler(
+                    servicer.TestSkill,
+                    request_deserializer=citewell_dot_v1_dot_skill__pb2.TestSkillRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_skill__pb2.TestSkillResponse.SerializeToString,
+            ),
+            'ReadOpenApi': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadOpenApi,
+                    request_deserializer=citewell_dot_v1_dot_skill__pb2.ReadOpenApiRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_skill__pb2.ReadOpenApiResponse.SerializeToString,
+            ),
+            'DiscoverMcpTools': grpc.unary_unary_rpc_method_handler(
+                    servicer.DiscoverMcpTools,
+                    request_deserializer=citewell_dot_v1_dot_skill__pb2.DiscoverMcpToolsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_skill__pb2.DiscoverMcpToolsResponse.SerializeToString,
+            ),
+            'ListPreviewUsage': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPreviewUsage,
+                    request_deserializer=citewell_dot_v1_dot_preview__pb2.ListPreviewUsageRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_preview__pb2.ListPreviewUsageResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -2619,6 +2791,276 @@ class AdminService:
             '/citewell.v1.AdminService/ListAuditEntries',
             citewell_dot_v1_dot_member__pb2.ListAuditEntriesRequest.SerializeToString,
             citewell_dot_v1_dot_member__pb2.ListAuditEntriesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSkillKinds(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListSkillKinds',
+            citewell_dot_v1_dot_skill__pb2.ListSkillKindsRequest.SerializeToString,
+            citewell_dot_v1_dot_skill__pb2.ListSkillKindsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateSkill(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/CreateSkill',
+            citewell_dot_v1_dot_skill__pb2.CreateSkillRequest.SerializeToString,
+            citewell_dot_v1_dot_skill__pb2.Skill.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSkill(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetSkill',
+            citewell_dot_v1_dot_skill__pb2.GetSkillRequest.SerializeToString,
+            citewell_dot_v1_dot_skill__pb2.Skill.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSkills(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListSkills',
+            citewell_dot_v1_dot_skill__pb2.ListSkillsRequest.SerializeToString,
+            citewell_dot_v1_dot_skill__pb2.ListSkillsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateSkill(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/UpdateSkill',
+            citewell_dot_v1_dot_skill__pb2.UpdateSkillRequest.SerializeToString,
+            citewell_dot_v1_dot_skill__pb2.Skill.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteSkill(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DeleteSkill',
+            citewell_dot_v1_dot_skill__pb2.DeleteSkillRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TestSkill(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/TestSkill',
+            citewell_dot_v1_dot_skill__pb2.TestSkillRequest.SerializeToString,
+            citewell_dot_v1_dot_skill__pb2.TestSkillResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadOpenApi(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ReadOpenApi',
+            citewell_dot_v1_dot_skill__pb2.ReadOpenApiRequest.SerializeToString,
+            citewell_dot_v1_dot_skill__pb2.ReadOpenApiResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DiscoverMcpTools(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DiscoverMcpTools',
+            citewell_dot_v1_dot_skill__pb2.DiscoverMcpToolsRequest.SerializeToString,
+            citewell_dot_v1_dot_skill__pb2.DiscoverMcpToolsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPreviewUsage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListPreviewUsage',
+            citewell_dot_v1_dot_preview__pb2.ListPreviewUsageRequest.SerializeToString,
+            citewell_dot_v1_dot_preview__pb2.ListPreviewUsageResponse.FromString,
             options,
             channel_credentials,
             insecure,

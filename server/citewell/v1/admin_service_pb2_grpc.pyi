@@ -9,8 +9,10 @@ from citewell.v1 import conversation_pb2 as _conversation_pb2
 from citewell.v1 import knowledge_gap_pb2 as _knowledge_gap_pb2
 from citewell.v1 import member_pb2 as _member_pb2
 from citewell.v1 import model_provider_pb2 as _model_provider_pb2
+from citewell.v1 import preview_pb2 as _preview_pb2
 from citewell.v1 import project_pb2 as _project_pb2
 from citewell.v1 import share_pb2 as _share_pb2
+from citewell.v1 import skill_pb2 as _skill_pb2
 from citewell.v1 import trace_pb2 as _trace_pb2
 from citewell.v1 import webhook_pb2 as _webhook_pb2
 from citewell.v1 import widget_pb2 as _widget_pb2
@@ -162,6 +164,26 @@ class AdminServiceStub:
     """Withdraws an invitation."""
     ListAuditEntries: _aio.UnaryUnaryMultiCallable[_member_pb2.ListAuditEntriesRequest, _member_pb2.ListAuditEntriesResponse]
     """Lists the organisation's changes to members, keys, providers and settings."""
+    ListSkillKinds: _aio.UnaryUnaryMultiCallable[_skill_pb2.ListSkillKindsRequest, _skill_pb2.ListSkillKindsResponse]
+    """Lists the kinds of skill, and says which cannot run here."""
+    CreateSkill: _aio.UnaryUnaryMultiCallable[_skill_pb2.CreateSkillRequest, _skill_pb2.Skill]
+    """Gives a project a skill: up to 40."""
+    GetSkill: _aio.UnaryUnaryMultiCallable[_skill_pb2.GetSkillRequest, _skill_pb2.Skill]
+    """Returns a skill, without its secret."""
+    ListSkills: _aio.UnaryUnaryMultiCallable[_skill_pb2.ListSkillsRequest, _skill_pb2.ListSkillsResponse]
+    """Lists a project's skills, without their secrets."""
+    UpdateSkill: _aio.UnaryUnaryMultiCallable[_skill_pb2.UpdateSkillRequest, _skill_pb2.Skill]
+    """Changes a skill."""
+    DeleteSkill: _aio.UnaryUnaryMultiCallable[_skill_pb2.DeleteSkillRequest, _empty_pb2.Empty]
+    """Deletes a skill. The embeds that it made stay."""
+    TestSkill: _aio.UnaryUnaryMultiCallable[_skill_pb2.TestSkillRequest, _skill_pb2.TestSkillResponse]
+    """Calls one of a skill's tools as the model would. The tool's own failure is part of the reply."""
+    ReadOpenApi: _aio.UnaryUnaryMultiCallable[_skill_pb2.ReadOpenApiRequest, _skill_pb2.ReadOpenApiResponse]
+    """Turns the operations of an OpenAPI description into skills, and stores none."""
+    DiscoverMcpTools: _aio.UnaryUnaryMultiCallable[_skill_pb2.DiscoverMcpToolsRequest, _skill_pb2.DiscoverMcpToolsResponse]
+    """Asks a skill's MCP server for its tools, and stores none."""
+    ListPreviewUsage: _aio.UnaryUnaryMultiCallable[_preview_pb2.ListPreviewUsageRequest, _preview_pb2.ListPreviewUsageResponse]
+    """Lists how many previews of applications each viewer has started."""
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """Projects with their keys, widgets and webhooks; members and model providers; and what visitors asked."""
@@ -647,5 +669,85 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_member_pb2.ListAuditEntriesRequest, _abc.Awaitable[_member_pb2.ListAuditEntriesResponse]],
     ) -> _abc.Awaitable[_member_pb2.ListAuditEntriesResponse]:
         """Lists the organisation's changes to members, keys, providers and settings."""
+
+    @_abc_1.abstractmethod
+    def ListSkillKinds(
+        self,
+        request: _skill_pb2.ListSkillKindsRequest,
+        context: _aio.ServicerContext[_skill_pb2.ListSkillKindsRequest, _abc.Awaitable[_skill_pb2.ListSkillKindsResponse]],
+    ) -> _abc.Awaitable[_skill_pb2.ListSkillKindsResponse]:
+        """Lists the kinds of skill, and says which cannot run here."""
+
+    @_abc_1.abstractmethod
+    def CreateSkill(
+        self,
+        request: _skill_pb2.CreateSkillRequest,
+        context: _aio.ServicerContext[_skill_pb2.CreateSkillRequest, _abc.Awaitable[_skill_pb2.Skill]],
+    ) -> _abc.Awaitable[_skill_pb2.Skill]:
+        """Gives a project a skill: up to 40."""
+
+    @_abc_1.abstractmethod
+    def GetSkill(
+        self,
+        request: _skill_pb2.GetSkillRequest,
+        context: _aio.ServicerContext[_skill_pb2.GetSkillRequest, _abc.Awaitable[_skill_pb2.Skill]],
+    ) -> _abc.Awaitable[_skill_pb2.Skill]:
+        """Returns a skill, without its secret."""
+
+    @_abc_1.abstractmethod
+    def ListSkills(
+        self,
+        request: _skill_pb2.ListSkillsRequest,
+        context: _aio.ServicerContext[_skill_pb2.ListSkillsRequest, _abc.Awaitable[_skill_pb2.ListSkillsResponse]],
+    ) -> _abc.Awaitable[_skill_pb2.ListSkillsResponse]:
+        """Lists a project's skills, without their secrets."""
+
+    @_abc_1.abstractmethod
+    def UpdateSkill(
+        self,
+        request: _skill_pb2.UpdateSkillRequest,
+        context: _aio.ServicerContext[_skill_pb2.UpdateSkillRequest, _abc.Awaitable[_skill_pb2.Skill]],
+    ) -> _abc.Awaitable[_skill_pb2.Skill]:
+        """Changes a skill."""
+
+    @_abc_1.abstractmethod
+    def DeleteSkill(
+        self,
+        request: _skill_pb2.DeleteSkillRequest,
+        context: _aio.ServicerContext[_skill_pb2.DeleteSkillRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Deletes a skill. The embeds that it made stay."""
+
+    @_abc_1.abstractmethod
+    def TestSkill(
+        self,
+        request: _skill_pb2.TestSkillRequest,
+        context: _aio.ServicerContext[_skill_pb2.TestSkillRequest, _abc.Awaitable[_skill_pb2.TestSkillResponse]],
+    ) -> _abc.Awaitable[_skill_pb2.TestSkillResponse]:
+        """Calls one of a skill's tools as the model would. The tool's own failure is part of the reply."""
+
+    @_abc_1.abstractmethod
+    def ReadOpenApi(
+        self,
+        request: _skill_pb2.ReadOpenApiRequest,
+        context: _aio.ServicerContext[_skill_pb2.ReadOpenApiRequest, _abc.Awaitable[_skill_pb2.ReadOpenApiResponse]],
+    ) -> _abc.Awaitable[_skill_pb2.ReadOpenApiResponse]:
+        """Turns the operations of an OpenAPI description into skills, and stores none."""
+
+    @_abc_1.abstractmethod
+    def DiscoverMcpTools(
+        self,
+        request: _skill_pb2.DiscoverMcpToolsRequest,
+        context: _aio.ServicerContext[_skill_pb2.DiscoverMcpToolsRequest, _abc.Awaitable[_skill_pb2.DiscoverMcpToolsResponse]],
+    ) -> _abc.Awaitable[_skill_pb2.DiscoverMcpToolsResponse]:
+        """Asks a skill's MCP server for its tools, and stores none."""
+
+    @_abc_1.abstractmethod
+    def ListPreviewUsage(
+        self,
+        request: _preview_pb2.ListPreviewUsageRequest,
+        context: _aio.ServicerContext[_preview_pb2.ListPreviewUsageRequest, _abc.Awaitable[_preview_pb2.ListPreviewUsageResponse]],
+    ) -> _abc.Awaitable[_preview_pb2.ListPreviewUsageResponse]:
+        """Lists how many previews of applications each viewer has started."""
 
 def add_AdminServiceServicer_to_server(servicer: AdminServiceServicer, server: _aio.Server) -> None: ...

@@ -24,11 +24,12 @@ _sym_db = _symbol_database.Default()
 
 from citewell.v1 import access_pb2 as citewell_dot_v1_dot_access__pb2
 from citewell.v1 import http_reply_pb2 as citewell_dot_v1_dot_http__reply__pb2
+from citewell.v1 import preview_pb2 as citewell_dot_v1_dot_preview__pb2
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
 from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63itewell/v1/asset_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x1c\x63itewell/v1/http_reply.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x12\n\x10GetHealthRequest\"\x14\n\x12GetLivenessRequest\":\n\x06Health\x12\x16\n\x06status\x18\x01 \x01(\tR\x06status\x12\x18\n\x07version\x18\x02 \x01(\tR\x07version\"\x13\n\x11GetOpenApiRequest\"\x17\n\x15GetSwaggerPageRequest\"\x15\n\x13GetRedocPageRequest\"\x18\n\x16GetWidgetScriptRequest\"\x14\n\x12GetHomePageRequest\")\n\x13GetDashboardRequest\x12\x12\n\x04path\x18\x01 \x01(\tR\x04path\"*\n\x14GetStaticFileRequest\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\"&\n\x12GetChatPageRequest\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\"\x19\n\x17GetIsolationPageRequest\"%\n\x13GetSharePageRequest\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id2\x83\x0b\n\x0c\x41ssetService\x12l\n\tGetHealth\x12\x1d.citewell.v1.GetHealthRequest\x1a\x13.citewell.v1.Health\"+\x90\x02\x01\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1e\x12\x08/healthzZ\x12\x42\x10\n\x04HEAD\x12\x08/healthz\x12Z\n\x0bGetLiveness\x12\x1f.citewell.v1.GetLivenessRequest\x1a\x13.citewell.v1.Health\"\x15\x90\x02\x01\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x08\x12\x06/livez\x12v\n\nGetOpenApi\x12\x1e.citewell.v1.GetOpenApiRequest\x1a\x14.google.api.HttpBody\"2\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x12\n\x10\x61pplication/json\x82\xd3\xe4\x93\x02\x0f\x12\r/openapi.json\x12o\n\x0eGetSwaggerPage\x12\".citewell.v1.GetSwaggerPageRequest\x1a\x14.google.api.HttpBody\"#\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\x07\x12\x05/docs\x12l\n\x0cGetRedocPage\x12 .citewell.v1.GetRedocPageRequest\x1a\x14.google.api.HttpBody\"$\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\x08\x12\x06/redoc\x12\x92\x01\n\x0fGetWidgetScript\x12#.citewell.v1.GetWidgetScriptRequest\x1a\x14.google.api.HttpBody\"D\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x11\n\x0ftext/javascript\x82\xd3\xe4\x93\x02\"\x12\n/widget.jsZ\x14\x42\x12\n\x04HEAD\x12\n/widget.js\x12g\n\x0bGetHomePage\x12\x1f.citewell.v1.GetHomePageRequest\x1a\x14.google.api.HttpBody\"!\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\r\n\ttext/html\x10\x01\x82\xd3\xe4\x93\x02\x03\x12\x01/\x12\x82\x01\n\x0cGetDashboard\x12 .citewell.v1.GetDashboardRequest\x1a\x14.google.api.HttpBody\":\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x05\n\x03*/*\x82\xd3\xe4\x93\x02$\x12\x14/dashboard/{path=**}Z\x0c\x12\n/dashboard\x12p\n\rGetStaticFile\x12!.citewell.v1.GetStaticFileRequest\x1a\x14.google.api.HttpBody\"&\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x05\n\x03*/*\x82\xd3\xe4\x93\x02\x10\x12\x0e/static/{name}\x12o\n\x0bGetChatPage\x12\x1f.citewell.v1.GetChatPageRequest\x1a\x14.google.api.HttpBody\")\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\r\x12\x0b/chat/{key}\x12m\n\x0cGetSharePage\x12 .citewell.v1.GetSharePageRequest\x1a\x14.google.api.HttpBody\"%\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\t\x12\x07/s/{id}\x12}\n\x10GetIsolationPage\x12$.citewell.v1.GetIsolationPageRequest\x1a\x14.google.api.HttpBody\"-\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\x11\x12\x0f/isolation.htmlBG\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63itewell/v1/asset_service.proto\x12\x0b\x63itewell.v1\x1a\x18\x63itewell/v1/access.proto\x1a\x1c\x63itewell/v1/http_reply.proto\x1a\x19\x63itewell/v1/preview.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x12\n\x10GetHealthRequest\"\x14\n\x12GetLivenessRequest\":\n\x06Health\x12\x16\n\x06status\x18\x01 \x01(\tR\x06status\x12\x18\n\x07version\x18\x02 \x01(\tR\x07version\"\x13\n\x11GetOpenApiRequest\"\x17\n\x15GetSwaggerPageRequest\"\x15\n\x13GetRedocPageRequest\"\x18\n\x16GetWidgetScriptRequest\"\x14\n\x12GetHomePageRequest\")\n\x13GetDashboardRequest\x12\x12\n\x04path\x18\x01 \x01(\tR\x04path\"*\n\x14GetStaticFileRequest\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\"&\n\x12GetChatPageRequest\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\"\x19\n\x17GetIsolationPageRequest\"%\n\x13GetSharePageRequest\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id2\x83\x0c\n\x0c\x41ssetService\x12l\n\tGetHealth\x12\x1d.citewell.v1.GetHealthRequest\x1a\x13.citewell.v1.Health\"+\x90\x02\x01\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1e\x12\x08/healthzZ\x12\x42\x10\n\x04HEAD\x12\x08/healthz\x12Z\n\x0bGetLiveness\x12\x1f.citewell.v1.GetLivenessRequest\x1a\x13.citewell.v1.Health\"\x15\x90\x02\x01\xc8\xf3\x18\x01\x82\xd3\xe4\x93\x02\x08\x12\x06/livez\x12v\n\nGetOpenApi\x12\x1e.citewell.v1.GetOpenApiRequest\x1a\x14.google.api.HttpBody\"2\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x12\n\x10\x61pplication/json\x82\xd3\xe4\x93\x02\x0f\x12\r/openapi.json\x12o\n\x0eGetSwaggerPage\x12\".citewell.v1.GetSwaggerPageRequest\x1a\x14.google.api.HttpBody\"#\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\x07\x12\x05/docs\x12l\n\x0cGetRedocPage\x12 .citewell.v1.GetRedocPageRequest\x1a\x14.google.api.HttpBody\"$\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\x08\x12\x06/redoc\x12\x92\x01\n\x0fGetWidgetScript\x12#.citewell.v1.GetWidgetScriptRequest\x1a\x14.google.api.HttpBody\"D\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x11\n\x0ftext/javascript\x82\xd3\xe4\x93\x02\"\x12\n/widget.jsZ\x14\x42\x12\n\x04HEAD\x12\n/widget.js\x12g\n\x0bGetHomePage\x12\x1f.citewell.v1.GetHomePageRequest\x1a\x14.google.api.HttpBody\"!\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\r\n\ttext/html\x10\x01\x82\xd3\xe4\x93\x02\x03\x12\x01/\x12\x82\x01\n\x0cGetDashboard\x12 .citewell.v1.GetDashboardRequest\x1a\x14.google.api.HttpBody\":\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x05\n\x03*/*\x82\xd3\xe4\x93\x02$\x12\x14/dashboard/{path=**}Z\x0c\x12\n/dashboard\x12p\n\rGetStaticFile\x12!.citewell.v1.GetStaticFileRequest\x1a\x14.google.api.HttpBody\"&\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x05\n\x03*/*\x82\xd3\xe4\x93\x02\x10\x12\x0e/static/{name}\x12o\n\x0bGetChatPage\x12\x1f.citewell.v1.GetChatPageRequest\x1a\x14.google.api.HttpBody\")\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\r\x12\x0b/chat/{key}\x12m\n\x0cGetSharePage\x12 .citewell.v1.GetSharePageRequest\x1a\x14.google.api.HttpBody\"%\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\t\x12\x07/s/{id}\x12~\n\x0eGetPreviewPage\x12\".citewell.v1.GetPreviewPageRequest\x1a\x14.google.api.HttpBody\"2\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\x16\x12\x14/p/{session}/{token}\x12}\n\x10GetIsolationPage\x12$.citewell.v1.GetIsolationPageRequest\x1a\x14.google.api.HttpBody\"-\x90\x02\x01\xc8\xf3\x18\x01\xda\xf3\x18\x0b\n\ttext/html\x82\xd3\xe4\x93\x02\x11\x12\x0f/isolation.htmlBG\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -58,34 +59,36 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ASSETSERVICE'].methods_by_name['GetChatPage']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\013\n\ttext/html\202\323\344\223\002\r\022\013/chat/{key}'
   _globals['_ASSETSERVICE'].methods_by_name['GetSharePage']._loaded_options = None
   _globals['_ASSETSERVICE'].methods_by_name['GetSharePage']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\013\n\ttext/html\202\323\344\223\002\t\022\007/s/{id}'
+  _globals['_ASSETSERVICE'].methods_by_name['GetPreviewPage']._loaded_options = None
+  _globals['_ASSETSERVICE'].methods_by_name['GetPreviewPage']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\013\n\ttext/html\202\323\344\223\002\026\022\024/p/{session}/{token}'
   _globals['_ASSETSERVICE'].methods_by_name['GetIsolationPage']._loaded_options = None
   _globals['_ASSETSERVICE'].methods_by_name['GetIsolationPage']._serialized_options = b'\220\002\001\310\363\030\001\332\363\030\013\n\ttext/html\202\323\344\223\002\021\022\017/isolation.html'
-  _globals['_GETHEALTHREQUEST']._serialized_start=161
-  _globals['_GETHEALTHREQUEST']._serialized_end=179
-  _globals['_GETLIVENESSREQUEST']._serialized_start=181
-  _globals['_GETLIVENESSREQUEST']._serialized_end=201
-  _globals['_HEALTH']._serialized_start=203
-  _globals['_HEALTH']._serialized_end=261
-  _globals['_GETOPENAPIREQUEST']._serialized_start=263
-  _globals['_GETOPENAPIREQUEST']._serialized_end=282
-  _globals['_GETSWAGGERPAGEREQUEST']._serialized_start=284
-  _globals['_GETSWAGGERPAGEREQUEST']._serialized_end=307
-  _globals['_GETREDOCPAGEREQUEST']._serialized_start=309
-  _globals['_GETREDOCPAGEREQUEST']._serialized_end=330
-  _globals['_GETWIDGETSCRIPTREQUEST']._serialized_start=332
-  _globals['_GETWIDGETSCRIPTREQUEST']._serialized_end=356
-  _globals['_GETHOMEPAGEREQUEST']._serialized_start=358
-  _globals['_GETHOMEPAGEREQUEST']._serialized_end=378
-  _globals['_GETDASHBOARDREQUEST']._serialized_start=380
-  _globals['_GETDASHBOARDREQUEST']._serialized_end=421
-  _globals['_GETSTATICFILEREQUEST']._serialized_start=423
-  _globals['_GETSTATICFILEREQUEST']._serialized_end=465
-  _globals['_GETCHATPAGEREQUEST']._serialized_start=467
-  _globals['_GETCHATPAGEREQUEST']._serialized_end=505
-  _globals['_GETISOLATIONPAGEREQUEST']._serialized_start=507
-  _globals['_GETISOLATIONPAGEREQUEST']._serialized_end=532
-  _globals['_GETSHAREPAGEREQUEST']._serialized_start=534
-  _globals['_GETSHAREPAGEREQUEST']._serialized_end=571
-  _globals['_ASSETSERVICE']._serialized_start=574
-  _globals['_ASSETSERVICE']._serialized_end=1985
+  _globals['_GETHEALTHREQUEST']._serialized_start=188
+  _globals['_GETHEALTHREQUEST']._serialized_end=206
+  _globals['_GETLIVENESSREQUEST']._serialized_start=208
+  _globals['_GETLIVENESSREQUEST']._serialized_end=228
+  _globals['_HEALTH']._serialized_start=230
+  _globals['_HEALTH']._serialized_end=288
+  _globals['_GETOPENAPIREQUEST']._serialized_start=290
+  _globals['_GETOPENAPIREQUEST']._serialized_end=309
+  _globals['_GETSWAGGERPAGEREQUEST']._serialized_start=311
+  _globals['_GETSWAGGERPAGEREQUEST']._serialized_end=334
+  _globals['_GETREDOCPAGEREQUEST']._serialized_start=336
+  _globals['_GETREDOCPAGEREQUEST']._serialized_end=357
+  _globals['_GETWIDGETSCRIPTREQUEST']._serialized_start=359
+  _globals['_GETWIDGETSCRIPTREQUEST']._serialized_end=383
+  _globals['_GETHOMEPAGEREQUEST']._serialized_start=385
+  _globals['_GETHOMEPAGEREQUEST']._serialized_end=405
+  _globals['_GETDASHBOARDREQUEST']._serialized_start=407
+  _globals['_GETDASHBOARDREQUEST']._serialized_end=448
+  _globals['_GETSTATICFILEREQUEST']._serialized_start=450
+  _globals['_GETSTATICFILEREQUEST']._serialized_end=492
+  _globals['_GETCHATPAGEREQUEST']._serialized_start=494
+  _globals['_GETCHATPAGEREQUEST']._serialized_end=532
+  _globals['_GETISOLATIONPAGEREQUEST']._serialized_start=534
+  _globals['_GETISOLATIONPAGEREQUEST']._serialized_end=559
+  _globals['_GETSHAREPAGEREQUEST']._serialized_start=561
+  _globals['_GETSHAREPAGEREQUEST']._serialized_end=598
+  _globals['_ASSETSERVICE']._serialized_start=601
+  _globals['_ASSETSERVICE']._serialized_end=2140
 # @@protoc_insertion_point(module_scope)

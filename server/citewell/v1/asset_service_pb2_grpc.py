@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from citewell.v1 import asset_service_pb2 as citewell_dot_v1_dot_asset__service__pb2
+from citewell.v1 import preview_pb2 as citewell_dot_v1_dot_preview__pb2
 from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
@@ -89,6 +90,11 @@ class AssetServiceStub:
         self.GetSharePage = channel.unary_unary(
                 '/citewell.v1.AssetService/GetSharePage',
                 request_serializer=citewell_dot_v1_dot_asset__service__pb2.GetSharePageRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
+        self.GetPreviewPage = channel.unary_unary(
+                '/citewell.v1.AssetService/GetPreviewPage',
+                request_serializer=citewell_dot_v1_dot_preview__pb2.GetPreviewPageRequest.SerializeToString,
                 response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
                 _registered_method=True)
         self.GetIsolationPage = channel.unary_unary(
@@ -180,6 +186,14 @@ class AssetServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetPreviewPage(self, request, context):
+        """Returns the page that runs an application, on the preview origin alone. A session that has
+        expired is not found.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetIsolationPage(self, request, context):
         """Returns a page whose styles try to break the widget. Only `citewell demo` has it.
         """
@@ -243,6 +257,11 @@ def add_AssetServiceServicer_to_server(servicer, server):
             'GetSharePage': grpc.unary_unary_rpc_method_handler(
                     servicer.GetSharePage,
                     request_deserializer=citewell_dot_v1_dot_asset__service__pb2.GetSharePageRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'GetPreviewPage': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPreviewPage,
+                    request_deserializer=citewell_dot_v1_dot_preview__pb2.GetPreviewPageRequest.FromString,
                     response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
             'GetIsolationPage': grpc.unary_unary_rpc_method_handler(
@@ -548,6 +567,33 @@ class AssetService:
             target,
             '/citewell.v1.AssetService/GetSharePage',
             citewell_dot_v1_dot_asset__service__pb2.GetSharePageRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPreviewPage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AssetService/GetPreviewPage',
+            citewell_dot_v1_dot_preview__pb2.GetPreviewPageRequest.SerializeToString,
             google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
             options,
             channel_credentials,

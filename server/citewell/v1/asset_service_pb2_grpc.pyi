@@ -4,6 +4,7 @@ isort:skip_file
 """
 
 from citewell.v1 import asset_service_pb2 as _asset_service_pb2
+from citewell.v1 import preview_pb2 as _preview_pb2
 from collections import abc as _abc
 from google.api import httpbody_pb2 as _httpbody_pb2
 from grpc import aio as _aio
@@ -41,6 +42,10 @@ class AssetServiceStub:
     """Returns a page that is all widget, for a link from anywhere."""
     GetSharePage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetSharePageRequest, _httpbody_pb2.HttpBody]
     """Returns the page that opens a share in the browser. It is the same for every id."""
+    GetPreviewPage: _aio.UnaryUnaryMultiCallable[_preview_pb2.GetPreviewPageRequest, _httpbody_pb2.HttpBody]
+    """Returns the page that runs an application, on the preview origin alone. A session that has
+    expired is not found.
+    """
     GetIsolationPage: _aio.UnaryUnaryMultiCallable[_asset_service_pb2.GetIsolationPageRequest, _httpbody_pb2.HttpBody]
     """Returns a page whose styles try to break the widget. Only `citewell demo` has it."""
 
@@ -136,6 +141,16 @@ class AssetServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_asset_service_pb2.GetSharePageRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
     ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
         """Returns the page that opens a share in the browser. It is the same for every id."""
+
+    @_abc_1.abstractmethod
+    def GetPreviewPage(
+        self,
+        request: _preview_pb2.GetPreviewPageRequest,
+        context: _aio.ServicerContext[_preview_pb2.GetPreviewPageRequest, _abc.Awaitable[_httpbody_pb2.HttpBody]],
+    ) -> _abc.Awaitable[_httpbody_pb2.HttpBody]:
+        """Returns the page that runs an application, on the preview origin alone. A session that has
+        expired is not found.
+        """
 
     @_abc_1.abstractmethod
     def GetIsolationPage(

@@ -235,9 +235,7 @@ class ChatEvent(_message.Message):
 
     @_builtins.property
     def embed(self) -> _embed_reference_pb2.EmbedReference:
-        """A placeholder, and again when it has ended if that takes under a second. `WatchEmbeds` tells
-        of the rest.
-        """
+        """A placeholder, and again if it ends while the reply is written. `WatchEmbeds` tells of the rest."""
 
     @_builtins.property
     def keys_needed(self) -> Global___KeysNeededEvent:
@@ -363,7 +361,9 @@ class CitationsEvent(_message.Message):
     UNSUPPORTED_SENTENCES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[_conversation_pb2.Citation]:
-        """The passages that the reply used, by number. Empty for a refusal or small talk."""
+        """The passages that the reply used, by number. Empty for a refusal or small talk, and
+        for a reply that rests on skills alone.
+        """
 
     @_builtins.property
     def unsupported_sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:

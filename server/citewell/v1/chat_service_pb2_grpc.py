@@ -121,8 +121,9 @@ class ChatServiceServicer:
         after the first event ends the stream with `error` in place of whatever was left.
         Disconnecting cancels the model call. Ignore events that you do not know.
 
-        If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
-        mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
+        If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
+        skills that the model calls come in any case, at any time before `trace`. In private mode the
+        whole stream may be `keys_needed` and `error`, and then nothing was stored.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

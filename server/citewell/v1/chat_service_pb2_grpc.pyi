@@ -33,8 +33,9 @@ class ChatServiceStub:
     after the first event ends the stream with `error` in place of whatever was left.
     Disconnecting cancels the model call. Ignore events that you do not know.
 
-    If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
-    mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
+    If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
+    skills that the model calls come in any case, at any time before `trace`. In private mode the
+    whole stream may be `keys_needed` and `error`, and then nothing was stored.
     """
     ChatEvents: _aio.UnaryStreamMultiCallable[_chat_service_pb2.ChatRequest, _httpbody_pb2.HttpBody]
     """The same stream as `Chat`, as server-sent events: each is named after its field of
@@ -90,8 +91,9 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         after the first event ends the stream with `error` in place of whatever was left.
         Disconnecting cancels the model call. Ignore events that you do not know.
 
-        If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
-        mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
+        If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
+        skills that the model calls come in any case, at any time before `trace`. In private mode the
+        whole stream may be `keys_needed` and `error`, and then nothing was stored.
         """
 
     @_abc_1.abstractmethod

@@ -26,7 +26,7 @@ from citewell.v1 import embed_reference_pb2 as citewell_dot_v1_dot_embed__refere
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63itewell/v1/embed.proto\x12\x0b\x63itewell.v1\x1a!citewell/v1/embed_reference.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x97\x07\n\x05\x45mbed\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12$\n\x0ehashed_chat_id\x18\x02 \x01(\tR\x0chashedChatId\x12*\n\x11hashed_message_id\x18\x03 \x01(\tR\x0fhashedMessageId\x12$\n\x0ehashed_task_id\x18\x04 \x01(\tR\x0chashedTaskId\x12$\n\x0ehashed_user_id\x18\x05 \x01(\tR\x0chashedUserId\x12\x30\n\x06status\x18\x06 \x01(\x0e\x32\x18.citewell.v1.EmbedStatusR\x06status\x12%\n\x0e\x65ncrypted_type\x18\x07 \x01(\x0cR\rencryptedType\x12+\n\x11\x65ncrypted_content\x18\x08 \x01(\x0cR\x10\x65ncryptedContent\x12\x34\n\x16\x65ncrypted_text_preview\x18\t \x01(\x0cR\x14\x65ncryptedTextPreview\x12!\n\x0c\x63ontent_hash\x18\n \x01(\tR\x0b\x63ontentHash\x12*\n\x11text_length_chars\x18\x0b \x01(\x05R\x0ftextLengthChars\x12\x35\n\nshare_mode\x18\x0c \x01(\x0e\x32\x16.citewell.v1.ShareModeR\tshareMode\x12\x1b\n\tembed_ids\x18\r \x03(\tR\x08\x65mbedIds\x12&\n\x0fparent_embed_id\x18\x0e \x01(\tR\rparentEmbedId\x12\x18\n\x07version\x18\x0f \x01(\x05R\x07version\x12\x30\n\x06\x61uthor\x18\x10 \x01(\x0e\x32\x18.citewell.v1.EmbedAuthorR\x06\x61uthor\x12\x12\n\x04seal\x18\x11 \x01(\x0cR\x04seal\x12,\n\x12\x65ncrypted_data_key\x18\x12 \x01(\x0cR\x10\x65ncryptedDataKey\x12)\n\x04keys\x18\x13 \x03(\x0b\x32\x15.citewell.v1.EmbedKeyR\x04keys\x12&\n\x0f\x66ile_size_bytes\x18\x14 \x01(\x05R\rfileSizeBytes\x12\x30\n\x06opened\x18\x15 \x01(\x0b\x32\x18.citewell.v1.OpenedEmbedR\x06opened\x12;\n\x0b\x63reate_time\x18\x16 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\"^\n\x0bOpenedEmbed\x12\x12\n\x04type\x18\x01 \x01(\tR\x04type\x12\x18\n\x07\x63ontent\x18\x02 \x01(\tR\x07\x63ontent\x12!\n\x0ctext_preview\x18\x03 \x01(\tR\x0btextPreview\"p\n\x08\x45mbedKey\x12\x34\n\x08key_type\x18\x01 \x01(\x0e\x32\x19.citewell.v1.EmbedKeyTypeR\x07keyType\x12.\n\x13\x65ncrypted_embed_key\x18\x02 \x01(\x0cR\x11\x65ncryptedEmbedKey\"\x8e\x01\n\x0c\x45mbedKeyring\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12)\n\x04keys\x18\x02 \x03(\x0b\x32\x15.citewell.v1.EmbedKeyR\x04keys\x12\x38\n\tdata_keys\x18\x03 \x03(\x0b\x32\x1b.citewell.v1.WrappedDataKeyR\x08\x64\x61taKeys\"s\n\x0eWrappedDataKey\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12\x18\n\x07version\x18\x02 \x01(\x05R\x07version\x12,\n\x12\x65ncrypted_data_key\x18\x03 \x01(\x0cR\x10\x65ncryptedDataKey\"\xc1\x02\n\x10\x45ncryptedVersion\x12%\n\x0e\x65ncrypted_type\x18\x01 \x01(\x0cR\rencryptedType\x12+\n\x11\x65ncrypted_content\x18\x02 \x01(\x0cR\x10\x65ncryptedContent\x12\x34\n\x16\x65ncrypted_text_preview\x18\x03 \x01(\x0cR\x14\x65ncryptedTextPreview\x12%\n\x0e\x65ncrypted_file\x18\x04 \x01(\x0cR\rencryptedFile\x12!\n\x0c\x63ontent_hash\x18\x05 \x01(\tR\x0b\x63ontentHash\x12*\n\x11text_length_chars\x18\x06 \x01(\x05R\x0ftextLengthChars\x12\x12\n\x04seal\x18\x07 \x01(\x0cR\x04seal\x12\x19\n\x08\x64\x61ta_key\x18\x08 \x01(\x0cR\x07\x64\x61taKey\"4\n\x15\x42\x61tchGetEmbedsRequest\x12\x1b\n\tembed_ids\x18\x01 \x03(\tR\x08\x65mbedIds\"r\n\x16\x42\x61tchGetEmbedsResponse\x12(\n\x05items\x18\x01 \x03(\x0b\x32\x12.citewell.v1.EmbedR\x05items\x12.\n\x13remaining_embed_ids\x18\x02 \x03(\tR\x11remainingEmbedIds\"H\n\x13GetEmbedFileRequest\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12\x16\n\x06offset\x18\x02 \x01(\x05R\x06offset\"@\n\tEmbedFile\x12\x12\n\x04\x64\x61ta\x18\x01 \x01(\x0cR\x04\x64\x61ta\x12\x1f\n\x0bnext_offset\x18\x02 \x01(\x05R\nnextOffset\"m\n\x12WatchEmbedsRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\x12.\n\x13\x61\x66ter_change_number\x18\x02 \x01(\x05R\x11\x61\x66terChangeNumber\"/\n\x12\x43\x61ncelEmbedRequest\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\"q\n\x15StoreEmbedKeysRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\x12/\n\x05items\x18\x02 \x03(\x0b\x32\x19.citewell.v1.EmbedKeyringR\x05items\"I\n\x16StoreEmbedKeysResponse\x12/\n\x05items\x18\x01 \x03(\x0b\x32\x19.citewell.v1.EmbedKeyringR\x05items\"\x94\x01\n\x11StoreEmbedRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\x12\x19\n\x08\x65mbed_id\x18\x02 \x01(\tR\x07\x65mbedId\x12;\n\tencrypted\x18\x03 \x01(\x0b\x32\x1d.citewell.v1.EncryptedVersionR\tencrypted\"\xff\x01\n\x12ReviseEmbedRequest\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12)\n\x10\x65xpected_version\x18\x02 \x01(\x05R\x0f\x65xpectedVersion\x12\x14\n\x04\x64iff\x18\x03 \x01(\tH\x00R\x04\x64iff\x12=\n\tencrypted\x18\x04 \x01(\x0b\x32\x1d.citewell.v1.EncryptedVersionH\x00R\tencrypted\x12)\n\x0frestore_version\x18\x05 \x01(\x05H\x00R\x0erestoreVersion\x12\x19\n\x08\x64\x61ta_key\x18\x06 \x01(\x0cR\x07\x64\x61taKeyB\x08\n\x06\x63hange\"q\n\x18ListEmbedVersionsRequest\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"m\n\x19ListEmbedVersionsResponse\x12(\n\x05items\x18\x01 \x03(\x0b\x32\x12.citewell.v1.EmbedR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken*a\n\x0b\x45mbedAuthor\x12\x1c\n\x18\x45MBED_AUTHOR_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x45MBED_AUTHOR_ASSISTANT\x10\x01\x12\x18\n\x14\x45MBED_AUTHOR_VISITOR\x10\x02*w\n\tShareMode\x12\x1a\n\x16SHARE_MODE_UNSPECIFIED\x10\x00\x12\x16\n\x12SHARE_MODE_PRIVATE\x10\x01\x12\x1f\n\x1bSHARE_MODE_SHARED_WITH_USER\x10\x02\x12\x15\n\x11SHARE_MODE_PUBLIC\x10\x03*b\n\x0c\x45mbedKeyType\x12\x1e\n\x1a\x45MBED_KEY_TYPE_UNSPECIFIED\x10\x00\x12\x19\n\x15\x45MBED_KEY_TYPE_MASTER\x10\x01\x12\x17\n\x13\x45MBED_KEY_TYPE_CHAT\x10\x02\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63itewell/v1/embed.proto\x12\x0b\x63itewell.v1\x1a!citewell/v1/embed_reference.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbb\x07\n\x05\x45mbed\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12$\n\x0ehashed_chat_id\x18\x02 \x01(\tR\x0chashedChatId\x12*\n\x11hashed_message_id\x18\x03 \x01(\tR\x0fhashedMessageId\x12$\n\x0ehashed_task_id\x18\x04 \x01(\tR\x0chashedTaskId\x12$\n\x0ehashed_user_id\x18\x05 \x01(\tR\x0chashedUserId\x12\x30\n\x06status\x18\x06 \x01(\x0e\x32\x18.citewell.v1.EmbedStatusR\x06status\x12%\n\x0e\x65ncrypted_type\x18\x07 \x01(\x0cR\rencryptedType\x12+\n\x11\x65ncrypted_content\x18\x08 \x01(\x0cR\x10\x65ncryptedContent\x12\x34\n\x16\x65ncrypted_text_preview\x18\t \x01(\x0cR\x14\x65ncryptedTextPreview\x12!\n\x0c\x63ontent_hash\x18\n \x01(\tR\x0b\x63ontentHash\x12*\n\x11text_length_chars\x18\x0b \x01(\x05R\x0ftextLengthChars\x12\x35\n\nshare_mode\x18\x0c \x01(\x0e\x32\x16.citewell.v1.ShareModeR\tshareMode\x12\x1b\n\tembed_ids\x18\r \x03(\tR\x08\x65mbedIds\x12&\n\x0fparent_embed_id\x18\x0e \x01(\tR\rparentEmbedId\x12\x18\n\x07version\x18\x0f \x01(\x05R\x07version\x12\x30\n\x06\x61uthor\x18\x10 \x01(\x0e\x32\x18.citewell.v1.EmbedAuthorR\x06\x61uthor\x12\x12\n\x04seal\x18\x11 \x01(\x0cR\x04seal\x12,\n\x12\x65ncrypted_data_key\x18\x12 \x01(\x0cR\x10\x65ncryptedDataKey\x12)\n\x04keys\x18\x13 \x03(\x0b\x32\x15.citewell.v1.EmbedKeyR\x04keys\x12&\n\x0f\x66ile_size_bytes\x18\x14 \x01(\x05R\rfileSizeBytes\x12\x30\n\x06opened\x18\x15 \x01(\x0b\x32\x18.citewell.v1.OpenedEmbedR\x06opened\x12;\n\x0b\x63reate_time\x18\x16 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\"\n\rroot_embed_id\x18\x17 \x01(\tR\x0brootEmbedId\"^\n\x0bOpenedEmbed\x12\x12\n\x04type\x18\x01 \x01(\tR\x04type\x12\x18\n\x07\x63ontent\x18\x02 \x01(\tR\x07\x63ontent\x12!\n\x0ctext_preview\x18\x03 \x01(\tR\x0btextPreview\"p\n\x08\x45mbedKey\x12\x34\n\x08key_type\x18\x01 \x01(\x0e\x32\x19.citewell.v1.EmbedKeyTypeR\x07keyType\x12.\n\x13\x65ncrypted_embed_key\x18\x02 \x01(\x0cR\x11\x65ncryptedEmbedKey\"\x8e\x01\n\x0c\x45mbedKeyring\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12)\n\x04keys\x18\x02 \x03(\x0b\x32\x15.citewell.v1.EmbedKeyR\x04keys\x12\x38\n\tdata_keys\x18\x03 \x03(\x0b\x32\x1b.citewell.v1.WrappedDataKeyR\x08\x64\x61taKeys\"s\n\x0eWrappedDataKey\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12\x18\n\x07version\x18\x02 \x01(\x05R\x07version\x12,\n\x12\x65ncrypted_data_key\x18\x03 \x01(\x0cR\x10\x65ncryptedDataKey\"\xc1\x02\n\x10\x45ncryptedVersion\x12%\n\x0e\x65ncrypted_type\x18\x01 \x01(\x0cR\rencryptedType\x12+\n\x11\x65ncrypted_content\x18\x02 \x01(\x0cR\x10\x65ncryptedContent\x12\x34\n\x16\x65ncrypted_text_preview\x18\x03 \x01(\x0cR\x14\x65ncryptedTextPreview\x12%\n\x0e\x65ncrypted_file\x18\x04 \x01(\x0cR\rencryptedFile\x12!\n\x0c\x63ontent_hash\x18\x05 \x01(\tR\x0b\x63ontentHash\x12*\n\x11text_length_chars\x18\x06 \x01(\x05R\x0ftextLengthChars\x12\x12\n\x04seal\x18\x07 \x01(\x0cR\x04seal\x12\x19\n\x08\x64\x61ta_key\x18\x08 \x01(\x0cR\x07\x64\x61taKey\"4\n\x15\x42\x61tchGetEmbedsRequest\x12\x1b\n\tembed_ids\x18\x01 \x03(\tR\x08\x65mbedIds\"r\n\x16\x42\x61tchGetEmbedsResponse\x12(\n\x05items\x18\x01 \x03(\x0b\x32\x12.citewell.v1.EmbedR\x05items\x12.\n\x13remaining_embed_ids\x18\x02 \x03(\tR\x11remainingEmbedIds\"H\n\x13GetEmbedFileRequest\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12\x16\n\x06offset\x18\x02 \x01(\x05R\x06offset\"@\n\tEmbedFile\x12\x12\n\x04\x64\x61ta\x18\x01 \x01(\x0cR\x04\x64\x61ta\x12\x1f\n\x0bnext_offset\x18\x02 \x01(\x05R\nnextOffset\"m\n\x12WatchEmbedsRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\x12.\n\x13\x61\x66ter_change_number\x18\x02 \x01(\x05R\x11\x61\x66terChangeNumber\"/\n\x12\x43\x61ncelEmbedRequest\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\"K\n\x13\x43onfirmEmbedRequest\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12\x19\n\x08\x64\x61ta_key\x18\x02 \x01(\x0cR\x07\x64\x61taKey\"q\n\x15StoreEmbedKeysRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\x12/\n\x05items\x18\x02 \x03(\x0b\x32\x19.citewell.v1.EmbedKeyringR\x05items\"I\n\x16StoreEmbedKeysResponse\x12/\n\x05items\x18\x01 \x03(\x0b\x32\x19.citewell.v1.EmbedKeyringR\x05items\"\x94\x01\n\x11StoreEmbedRequest\x12\'\n\x0f\x63onversation_id\x18\x01 \x01(\tR\x0e\x63onversationId\x12\x19\n\x08\x65mbed_id\x18\x02 \x01(\tR\x07\x65mbedId\x12;\n\tencrypted\x18\x03 \x01(\x0b\x32\x1d.citewell.v1.EncryptedVersionR\tencrypted\"\xff\x01\n\x12ReviseEmbedRequest\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12)\n\x10\x65xpected_version\x18\x02 \x01(\x05R\x0f\x65xpectedVersion\x12\x14\n\x04\x64iff\x18\x03 \x01(\tH\x00R\x04\x64iff\x12=\n\tencrypted\x18\x04 \x01(\x0b\x32\x1d.citewell.v1.EncryptedVersionH\x00R\tencrypted\x12)\n\x0frestore_version\x18\x05 \x01(\x05H\x00R\x0erestoreVersion\x12\x19\n\x08\x64\x61ta_key\x18\x06 \x01(\x0cR\x07\x64\x61taKeyB\x08\n\x06\x63hange\"q\n\x18ListEmbedVersionsRequest\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"m\n\x19ListEmbedVersionsResponse\x12(\n\x05items\x18\x01 \x03(\x0b\x32\x12.citewell.v1.EmbedR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken*a\n\x0b\x45mbedAuthor\x12\x1c\n\x18\x45MBED_AUTHOR_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x45MBED_AUTHOR_ASSISTANT\x10\x01\x12\x18\n\x14\x45MBED_AUTHOR_VISITOR\x10\x02*w\n\tShareMode\x12\x1a\n\x16SHARE_MODE_UNSPECIFIED\x10\x00\x12\x16\n\x12SHARE_MODE_PRIVATE\x10\x01\x12\x1f\n\x1bSHARE_MODE_SHARED_WITH_USER\x10\x02\x12\x15\n\x11SHARE_MODE_PUBLIC\x10\x03*b\n\x0c\x45mbedKeyType\x12\x1e\n\x1a\x45MBED_KEY_TYPE_UNSPECIFIED\x10\x00\x12\x19\n\x15\x45MBED_KEY_TYPE_MASTER\x10\x01\x12\x17\n\x13\x45MBED_KEY_TYPE_CHAT\x10\x02\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,46 +34,48 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.embed_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
-  _globals['_EMBEDAUTHOR']._serialized_start=3121
-  _globals['_EMBEDAUTHOR']._serialized_end=3218
-  _globals['_SHAREMODE']._serialized_start=3220
-  _globals['_SHAREMODE']._serialized_end=3339
-  _globals['_EMBEDKEYTYPE']._serialized_start=3341
-  _globals['_EMBEDKEYTYPE']._serialized_end=3439
+  _globals['_EMBEDAUTHOR']._serialized_start=3234
+  _globals['_EMBEDAUTHOR']._serialized_end=3331
+  _globals['_SHAREMODE']._serialized_start=3333
+  _globals['_SHAREMODE']._serialized_end=3452
+  _globals['_EMBEDKEYTYPE']._serialized_start=3454
+  _globals['_EMBEDKEYTYPE']._serialized_end=3552
   _globals['_EMBED']._serialized_start=109
-  _globals['_EMBED']._serialized_end=1028
-  _globals['_OPENEDEMBED']._serialized_start=1030
-  _globals['_OPENEDEMBED']._serialized_end=1124
-  _globals['_EMBEDKEY']._serialized_start=1126
-  _globals['_EMBEDKEY']._serialized_end=1238
-  _globals['_EMBEDKEYRING']._serialized_start=1241
-  _globals['_EMBEDKEYRING']._serialized_end=1383
-  _globals['_WRAPPEDDATAKEY']._serialized_start=1385
-  _globals['_WRAPPEDDATAKEY']._serialized_end=1500
-  _globals['_ENCRYPTEDVERSION']._serialized_start=1503
-  _globals['_ENCRYPTEDVERSION']._serialized_end=1824
-  _globals['_BATCHGETEMBEDSREQUEST']._serialized_start=1826
-  _globals['_BATCHGETEMBEDSREQUEST']._serialized_end=1878
-  _globals['_BATCHGETEMBEDSRESPONSE']._serialized_start=1880
-  _globals['_BATCHGETEMBEDSRESPONSE']._serialized_end=1994
-  _globals['_GETEMBEDFILEREQUEST']._serialized_start=1996
-  _globals['_GETEMBEDFILEREQUEST']._serialized_end=2068
-  _globals['_EMBEDFILE']._serialized_start=2070
-  _globals['_EMBEDFILE']._serialized_end=2134
-  _globals['_WATCHEMBEDSREQUEST']._serialized_start=2136
-  _globals['_WATCHEMBEDSREQUEST']._serialized_end=2245
-  _globals['_CANCELEMBEDREQUEST']._serialized_start=2247
-  _globals['_CANCELEMBEDREQUEST']._serialized_end=2294
-  _globals['_STOREEMBEDKEYSREQUEST']._serialized_start=2296
-  _globals['_STOREEMBEDKEYSREQUEST']._serialized_end=2409
-  _globals['_STOREEMBEDKEYSRESPONSE']._serialized_start=2411
-  _globals['_STOREEMBEDKEYSRESPONSE']._serialized_end=2484
-  _globals['_STOREEMBEDREQUEST']._serialized_start=2487
-  _globals['_STOREEMBEDREQUEST']._serialized_end=2635
-  _globals['_REVISEEMBEDREQUEST']._serialized_start=2638
-  _globals['_REVISEEMBEDREQUEST']._serialized_end=2893
-  _globals['_LISTEMBEDVERSIONSREQUEST']._serialized_start=2895
-  _globals['_LISTEMBEDVERSIONSREQUEST']._serialized_end=3008
-  _globals['_LISTEMBEDVERSIONSRESPONSE']._serialized_start=3010
-  _globals['_LISTEMBEDVERSIONSRESPONSE']._serialized_end=3119
+  _globals['_EMBED']._serialized_end=1064
+  _globals['_OPENEDEMBED']._serialized_start=1066
+  _globals['_OPENEDEMBED']._serialized_end=1160
+  _globals['_EMBEDKEY']._serialized_start=1162
+  _globals['_EMBEDKEY']._serialized_end=1274
+  _globals['_EMBEDKEYRING']._serialized_start=1277
+  _globals['_EMBEDKEYRING']._serialized_end=1419
+  _globals['_WRAPPEDDATAKEY']._serialized_start=1421
+  _globals['_WRAPPEDDATAKEY']._serialized_end=1536
+  _globals['_ENCRYPTEDVERSION']._serialized_start=1539
+  _globals['_ENCRYPTEDVERSION']._serialized_end=1860
+  _globals['_BATCHGETEMBEDSREQUEST']._serialized_start=1862
+  _globals['_BATCHGETEMBEDSREQUEST']._serialized_end=1914
+  _globals['_BATCHGETEMBEDSRESPONSE']._serialized_start=1916
+  _globals['_BATCHGETEMBEDSRESPONSE']._serialized_end=2030
+  _globals['_GETEMBEDFILEREQUEST']._serialized_start=2032
+  _globals['_GETEMBEDFILEREQUEST']._serialized_end=2104
+  _globals['_EMBEDFILE']._serialized_start=2106
+  _globals['_EMBEDFILE']._serialized_end=2170
+  _globals['_WATCHEMBEDSREQUEST']._serialized_start=2172
+  _globals['_WATCHEMBEDSREQUEST']._serialized_end=2281
+  _globals['_CANCELEMBEDREQUEST']._serialized_start=2283
+  _globals['_CANCELEMBEDREQUEST']._serialized_end=2330
+  _globals['_CONFIRMEMBEDREQUEST']._serialized_start=2332
+  _globals['_CONFIRMEMBEDREQUEST']._serialized_end=2407
+  _globals['_STOREEMBEDKEYSREQUEST']._serialized_start=2409
+  _globals['_STOREEMBEDKEYSREQUEST']._serialized_end=2522
+  _globals['_STOREEMBEDKEYSRESPONSE']._serialized_start=2524
+  _globals['_STOREEMBEDKEYSRESPONSE']._serialized_end=2597
+  _globals['_STOREEMBEDREQUEST']._serialized_start=2600
+  _globals['_STOREEMBEDREQUEST']._serialized_end=2748
+  _globals['_REVISEEMBEDREQUEST']._serialized_start=2751
+  _globals['_REVISEEMBEDREQUEST']._serialized_end=3006
+  _globals['_LISTEMBEDVERSIONSREQUEST']._serialized_start=3008
+  _globals['_LISTEMBEDVERSIONSREQUEST']._serialized_end=3121
+  _globals['_LISTEMBEDVERSIONSRESPONSE']._serialized_start=3123
+  _globals['_LISTEMBEDVERSIONSRESPONSE']._serialized_end=3232
 # @@protoc_insertion_point(module_scope)

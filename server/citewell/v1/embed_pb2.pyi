@@ -125,6 +125,7 @@ class Embed(_message.Message):
     FILE_SIZE_BYTES_FIELD_NUMBER: _builtins.int
     OPENED_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    ROOT_EMBED_ID_FIELD_NUMBER: _builtins.int
     embed_id: _builtins.str
     """A version 4 UUID, in lower case."""
     hashed_chat_id: _builtins.str
@@ -136,7 +137,7 @@ class Embed(_message.Message):
     hashed_user_id: _builtins.str
     """Likewise of the visitor's token."""
     status: _embed_reference_pb2.EmbedStatus.ValueType
-    """A placeholder has no version, and so nothing encrypted."""
+    """The placeholder of a knowledge search has no version, and so nothing encrypted."""
     encrypted_type: _builtins.bytes
     """Its type's name, such as `sheet`, under the version's data key."""
     encrypted_content: _builtins.bytes
@@ -152,7 +153,7 @@ class Embed(_message.Message):
     parent_embed_id: _builtins.str
     """Empty unless it is a child."""
     version: _builtins.int
-    """The version that is given here, from 1. Zero for a placeholder."""
+    """The version that is given here, from 1. Zero if there is none."""
     author: Global___EmbedAuthor.ValueType
     """Who wrote that version."""
     seal: _builtins.bytes
@@ -161,13 +162,15 @@ class Embed(_message.Message):
     """Its data key under the embed's own key, once a client has stored it."""
     file_size_bytes: _builtins.int
     """The size of the file that `GetEmbedFile` returns, encrypted. Zero if it has none."""
+    root_embed_id: _builtins.str
+    """For a child: its ancestor that has no parent, from whose key its own is derived."""
     @_builtins.property
     def embed_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its children, in order."""
 
     @_builtins.property
     def keys(self) -> _containers.RepeatedCompositeFieldContainer[Global___EmbedKey]:
-        """The embed's own key, once a client has stored it. A child has its parent's wrappers here."""
+        """The embed's own key, once a client has stored it. A child has its root's wrappers here."""
 
     @_builtins.property
     def opened(self) -> Global___OpenedEmbed:
@@ -202,10 +205,11 @@ class Embed(_message.Message):
         file_size_bytes: _builtins.int = ...,
         opened: Global___OpenedEmbed | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        root_embed_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "opened", b"opened"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "content_hash", b"content_hash", "create_time", b"create_time", "embed_id", b"embed_id", "embed_ids", b"embed_ids", "encrypted_content", b"encrypted_content", "encrypted_data_key", b"encrypted_data_key", "encrypted_text_preview", b"encrypted_text_preview", "encrypted_type", b"encrypted_type", "file_size_bytes", b"file_size_bytes", "hashed_chat_id", b"hashed_chat_id", "hashed_message_id", b"hashed_message_id", "hashed_task_id", b"hashed_task_id", "hashed_user_id", b"hashed_user_id", "keys", b"keys", "opened", b"opened", "parent_embed_id", b"parent_embed_id", "seal", b"seal", "share_mode", b"share_mode", "status", b"status", "text_length_chars", b"text_length_chars", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "content_hash", b"content_hash", "create_time", b"create_time", "embed_id", b"embed_id", "embed_ids", b"embed_ids", "encrypted_content", b"encrypted_content", "encrypted_data_key", b"encrypted_data_key", "encrypted_text_preview", b"encrypted_text_preview", "encrypted_type", b"encrypted_type", "file_size_bytes", b"file_size_bytes", "hashed_chat_id", b"hashed_chat_id", "hashed_message_id", b"hashed_message_id", "hashed_task_id", b"hashed_task_id", "hashed_user_id", b"hashed_user_id", "keys", b"keys", "opened", b"opened", "parent_embed_id", b"parent_embed_id", "root_embed_id", b"root_embed_id", "seal", b"seal", "share_mode", b"share_mode", "status", b"status", "text_length_chars", b"text_length_chars", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -269,7 +273,7 @@ Global___EmbedKey: _TypeAlias = EmbedKey  # noqa: Y015
 
 @_typing.final
 class EmbedKeyring(_message.Message):
-    """The wrapped keys of an embed that is no child, and of its children's versions."""
+    """The wrapped keys of an embed that is no child, and of its descendants' versions."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -311,7 +315,7 @@ class WrappedDataKey(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     ENCRYPTED_DATA_KEY_FIELD_NUMBER: _builtins.int
     embed_id: _builtins.str
-    """The keyring's embed, or one of its children."""
+    """The keyring's embed, or one of its descendants."""
     version: _builtins.int
     """From 1."""
     encrypted_data_key: _builtins.bytes
@@ -534,6 +538,32 @@ class CancelEmbedRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CancelEmbedRequest: _TypeAlias = CancelEmbedRequest  # noqa: Y015
+
+@_typing.final
+class ConfirmEmbedRequest(_message.Message):
+    """The request of `ConfirmEmbed`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EMBED_ID_FIELD_NUMBER: _builtins.int
+    DATA_KEY_FIELD_NUMBER: _builtins.int
+    embed_id: _builtins.str
+    """The embed that is waiting."""
+    data_key: _builtins.bytes
+    """In private mode: the data key of its first version."""
+    def __init__(
+        self,
+        *,
+        embed_id: _builtins.str = ...,
+        data_key: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data_key", b"data_key", "embed_id", b"embed_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ConfirmEmbedRequest: _TypeAlias = ConfirmEmbedRequest  # noqa: Y015
 
 @_typing.final
 class StoreEmbedKeysRequest(_message.Message):

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!citewell/v1/embed_reference.proto\x12\x0b\x63itewell.v1\"|\n\x0e\x45mbedReference\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12\x30\n\x06status\x18\x02 \x01(\x0e\x32\x18.citewell.v1.EmbedStatusR\x06status\x12\x1d\n\ncard_count\x18\x03 \x01(\x05R\tcardCount*\x97\x01\n\x0b\x45mbedStatus\x12\x1c\n\x18\x45MBED_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x45MBED_STATUS_PROCESSING\x10\x01\x12\x19\n\x15\x45MBED_STATUS_FINISHED\x10\x02\x12\x16\n\x12\x45MBED_STATUS_ERROR\x10\x03\x12\x1a\n\x16\x45MBED_STATUS_CANCELLED\x10\x04\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!citewell/v1/embed_reference.proto\x12\x0b\x63itewell.v1\"|\n\x0e\x45mbedReference\x12\x19\n\x08\x65mbed_id\x18\x01 \x01(\tR\x07\x65mbedId\x12\x30\n\x06status\x18\x02 \x01(\x0e\x32\x18.citewell.v1.EmbedStatusR\x06status\x12\x1d\n\ncard_count\x18\x03 \x01(\x05R\tcardCount*\xb1\x01\n\x0b\x45mbedStatus\x12\x1c\n\x18\x45MBED_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x45MBED_STATUS_PROCESSING\x10\x01\x12\x19\n\x15\x45MBED_STATUS_FINISHED\x10\x02\x12\x16\n\x12\x45MBED_STATUS_ERROR\x10\x03\x12\x1a\n\x16\x45MBED_STATUS_CANCELLED\x10\x04\x12\x18\n\x14\x45MBED_STATUS_WAITING\x10\x05\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,7 +33,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
   _globals['_EMBEDSTATUS']._serialized_start=177
-  _globals['_EMBEDSTATUS']._serialized_end=328
+  _globals['_EMBEDSTATUS']._serialized_end=354
   _globals['_EMBEDREFERENCE']._serialized_start=50
   _globals['_EMBEDREFERENCE']._serialized_end=174
 # @@protoc_insertion_point(module_scope)

@@ -26,27 +26,31 @@ class _EmbedStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EmbedStat
     EMBED_STATUS_UNSPECIFIED: _EmbedStatus.ValueType  # 0
     """There is no such embed."""
     EMBED_STATUS_PROCESSING: _EmbedStatus.ValueType  # 1
-    """A placeholder, with no content yet."""
+    """A placeholder. That of a skill that the model chose has a first version, which describes the call."""
     EMBED_STATUS_FINISHED: _EmbedStatus.ValueType  # 2
     """It has its content."""
     EMBED_STATUS_ERROR: _EmbedStatus.ValueType  # 3
     """Its skill failed, ran out of time, or was lost with its server."""
     EMBED_STATUS_CANCELLED: _EmbedStatus.ValueType  # 4
-    """The visitor cancelled it."""
+    """The visitor cancelled it, or left it waiting for 15 minutes."""
+    EMBED_STATUS_WAITING: _EmbedStatus.ValueType  # 5
+    """A write that waits for `ConfirmEmbed`. Its version shows what will be sent."""
 
 class EmbedStatus(_EmbedStatus, metaclass=_EmbedStatusEnumTypeWrapper):
-    """How far an embed is. Only `EMBED_STATUS_PROCESSING` ever changes."""
+    """How far an embed is. Only `EMBED_STATUS_PROCESSING` and `EMBED_STATUS_WAITING` ever change."""
 
 EMBED_STATUS_UNSPECIFIED: EmbedStatus.ValueType  # 0
 """There is no such embed."""
 EMBED_STATUS_PROCESSING: EmbedStatus.ValueType  # 1
-"""A placeholder, with no content yet."""
+"""A placeholder. That of a skill that the model chose has a first version, which describes the call."""
 EMBED_STATUS_FINISHED: EmbedStatus.ValueType  # 2
 """It has its content."""
 EMBED_STATUS_ERROR: EmbedStatus.ValueType  # 3
 """Its skill failed, ran out of time, or was lost with its server."""
 EMBED_STATUS_CANCELLED: EmbedStatus.ValueType  # 4
-"""The visitor cancelled it."""
+"""The visitor cancelled it, or left it waiting for 15 minutes."""
+EMBED_STATUS_WAITING: EmbedStatus.ValueType  # 5
+"""A write that waits for `ConfirmEmbed`. Its version shows what will be sent."""
 Global___EmbedStatus: _TypeAlias = EmbedStatus  # noqa: Y015
 
 @_typing.final

@@ -3,9 +3,11 @@
 import grpc
 import warnings
 
+from citewell.v1 import code_run_pb2 as citewell_dot_v1_dot_code__run__pb2
 from citewell.v1 import embed_pb2 as citewell_dot_v1_dot_embed__pb2
 from citewell.v1 import embed_reference_pb2 as citewell_dot_v1_dot_embed__reference__pb2
 from citewell.v1 import embed_service_pb2 as citewell_dot_v1_dot_embed__service__pb2
+from citewell.v1 import preview_pb2 as citewell_dot_v1_dot_preview__pb2
 from citewell.v1 import share_pb2 as citewell_dot_v1_dot_share__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 
@@ -61,6 +63,26 @@ class EmbedServiceStub:
                 '/citewell.v1.EmbedService/CancelEmbed',
                 request_serializer=citewell_dot_v1_dot_embed__pb2.CancelEmbedRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_embed__reference__pb2.EmbedReference.FromString,
+                _registered_method=True)
+        self.ConfirmEmbed = channel.unary_unary(
+                '/citewell.v1.EmbedService/ConfirmEmbed',
+                request_serializer=citewell_dot_v1_dot_embed__pb2.ConfirmEmbedRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_embed__reference__pb2.EmbedReference.FromString,
+                _registered_method=True)
+        self.RunCode = channel.unary_stream(
+                '/citewell.v1.EmbedService/RunCode',
+                request_serializer=citewell_dot_v1_dot_code__run__pb2.RunCodeRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_code__run__pb2.CodeRunEvent.FromString,
+                _registered_method=True)
+        self.StartPreview = channel.unary_unary(
+                '/citewell.v1.EmbedService/StartPreview',
+                request_serializer=citewell_dot_v1_dot_preview__pb2.StartPreviewRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_preview__pb2.PreviewSession.FromString,
+                _registered_method=True)
+        self.StartSharedPreview = channel.unary_unary(
+                '/citewell.v1.EmbedService/StartSharedPreview',
+                request_serializer=citewell_dot_v1_dot_preview__pb2.StartSharedPreviewRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_preview__pb2.PreviewSession.FromString,
                 _registered_method=True)
         self.StoreEmbedKeys = channel.unary_unary(
                 '/citewell.v1.EmbedService/StoreEmbedKeys',
@@ -131,7 +153,7 @@ class EmbedServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchEmbeds(self, request, context):
-        """Sends the embeds of a conversation that have changed since the given number, children apart, and
+        """Sends the embeds of a conversation that have changed since the given number, roots alone, and
         then each further change. It ends once none is processing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -139,7 +161,38 @@ class EmbedServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CancelEmbed(self, request, context):
-        """Ends an embed that is processing, and leaves its answer alone. Any other is returned as it is.
+        """Ends an embed that is processing or waiting, and leaves its answer alone. Any other is returned
+        as it is, and so is a write that was confirmed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ConfirmEmbed(self, request, context):
+        """Lets a call that is waiting send what its embed shows. It is sent once, however often this is
+        called: an embed that is not waiting is returned as it is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RunCode(self, request, context):
+        """Runs a code embed in a sandbox, if the project has the skill `code_run`. Disconnecting ends the
+        program, and nothing is stored. What a run makes takes the place of what the last one made.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StartPreview(self, request, context):
+        """Starts a session in which the visitor runs an application, if the project has the skill `application`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StartSharedPreview(self, request, context):
+        """Starts a session of their own for whoever may open a share, as `GetSharedContent` describes.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -233,6 +286,26 @@ def add_EmbedServiceServicer_to_server(servicer, server):
                     servicer.CancelEmbed,
                     request_deserializer=citewell_dot_v1_dot_embed__pb2.CancelEmbedRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_embed__reference__pb2.EmbedReference.SerializeToString,
+            ),
+            'ConfirmEmbed': grpc.unary_unary_rpc_method_handler(
+                    servicer.ConfirmEmbed,
+                    request_deserializer=citewell_dot_v1_dot_embed__pb2.ConfirmEmbedRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_embed__reference__pb2.EmbedReference.SerializeToString,
+            ),
+            'RunCode': grpc.unary_stream_rpc_method_handler(
+                    servicer.RunCode,
+                    request_deserializer=citewell_dot_v1_dot_code__run__pb2.RunCodeRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_code__run__pb2.CodeRunEvent.SerializeToString,
+            ),
+            'StartPreview': grpc.unary_unary_rpc_method_handler(
+                    servicer.StartPreview,
+                    request_deserializer=citewell_dot_v1_dot_preview__pb2.StartPreviewRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_preview__pb2.PreviewSession.SerializeToString,
+            ),
+            'StartSharedPreview': grpc.unary_unary_rpc_method_handler(
+                    servicer.StartSharedPreview,
+                    request_deserializer=citewell_dot_v1_dot_preview__pb2.StartSharedPreviewRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_preview__pb2.PreviewSession.SerializeToString,
             ),
             'StoreEmbedKeys': grpc.unary_unary_rpc_method_handler(
                     servicer.StoreEmbedKeys,
@@ -392,6 +465,114 @@ class EmbedService:
             '/citewell.v1.EmbedService/CancelEmbed',
             citewell_dot_v1_dot_embed__pb2.CancelEmbedRequest.SerializeToString,
             citewell_dot_v1_dot_embed__reference__pb2.EmbedReference.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ConfirmEmbed(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.EmbedService/ConfirmEmbed',
+            citewell_dot_v1_dot_embed__pb2.ConfirmEmbedRequest.SerializeToString,
+            citewell_dot_v1_dot_embed__reference__pb2.EmbedReference.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RunCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/citewell.v1.EmbedService/RunCode',
+            citewell_dot_v1_dot_code__run__pb2.RunCodeRequest.SerializeToString,
+            citewell_dot_v1_dot_code__run__pb2.CodeRunEvent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StartPreview(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.EmbedService/StartPreview',
+            citewell_dot_v1_dot_preview__pb2.StartPreviewRequest.SerializeToString,
+            citewell_dot_v1_dot_preview__pb2.PreviewSession.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StartSharedPreview(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.EmbedService/StartSharedPreview',
+            citewell_dot_v1_dot_preview__pb2.StartSharedPreviewRequest.SerializeToString,
+            citewell_dot_v1_dot_preview__pb2.PreviewSession.FromString,
             options,
             channel_credentials,
             insecure,

@@ -3,9 +3,11 @@
 isort:skip_file
 """
 
+from citewell.v1 import code_run_pb2 as _code_run_pb2
 from citewell.v1 import embed_pb2 as _embed_pb2
 from citewell.v1 import embed_reference_pb2 as _embed_reference_pb2
 from citewell.v1 import embed_service_pb2 as _embed_service_pb2
+from citewell.v1 import preview_pb2 as _preview_pb2
 from citewell.v1 import share_pb2 as _share_pb2
 from collections import abc as _abc
 from google.protobuf import empty_pb2 as _empty_pb2
@@ -29,11 +31,25 @@ class EmbedServiceStub:
     GetEmbedFile: _aio.UnaryUnaryMultiCallable[_embed_pb2.GetEmbedFileRequest, _embed_pb2.EmbedFile]
     """Returns a piece of an embed's file. It is never served as a page or a picture."""
     WatchEmbeds: _aio.UnaryStreamMultiCallable[_embed_pb2.WatchEmbedsRequest, _embed_service_pb2.EmbedEvent]
-    """Sends the embeds of a conversation that have changed since the given number, children apart, and
+    """Sends the embeds of a conversation that have changed since the given number, roots alone, and
     then each further change. It ends once none is processing.
     """
     CancelEmbed: _aio.UnaryUnaryMultiCallable[_embed_pb2.CancelEmbedRequest, _embed_reference_pb2.EmbedReference]
-    """Ends an embed that is processing, and leaves its answer alone. Any other is returned as it is."""
+    """Ends an embed that is processing or waiting, and leaves its answer alone. Any other is returned
+    as it is, and so is a write that was confirmed.
+    """
+    ConfirmEmbed: _aio.UnaryUnaryMultiCallable[_embed_pb2.ConfirmEmbedRequest, _embed_reference_pb2.EmbedReference]
+    """Lets a call that is waiting send what its embed shows. It is sent once, however often this is
+    called: an embed that is not waiting is returned as it is.
+    """
+    RunCode: _aio.UnaryStreamMultiCallable[_code_run_pb2.RunCodeRequest, _code_run_pb2.CodeRunEvent]
+    """Runs a code embed in a sandbox, if the project has the skill `code_run`. Disconnecting ends the
+    program, and nothing is stored. What a run makes takes the place of what the last one made.
+    """
+    StartPreview: _aio.UnaryUnaryMultiCallable[_preview_pb2.StartPreviewRequest, _preview_pb2.PreviewSession]
+    """Starts a session in which the visitor runs an application, if the project has the skill `application`."""
+    StartSharedPreview: _aio.UnaryUnaryMultiCallable[_preview_pb2.StartSharedPreviewRequest, _preview_pb2.PreviewSession]
+    """Starts a session of their own for whoever may open a share, as `GetSharedContent` describes."""
     StoreEmbedKeys: _aio.UnaryUnaryMultiCallable[_embed_pb2.StoreEmbedKeysRequest, _embed_pb2.StoreEmbedKeysResponse]
     """Stores wrapped keys where there are none yet. The first to arrive stay for good."""
     StoreEmbed: _aio.UnaryUnaryMultiCallable[_embed_pb2.StoreEmbedRequest, _embed_pb2.Embed]
@@ -87,7 +103,7 @@ class EmbedServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _embed_pb2.WatchEmbedsRequest,
         context: _aio.ServicerContext[_embed_pb2.WatchEmbedsRequest, _abc.AsyncIterator[_embed_service_pb2.EmbedEvent]],
     ) -> _abc.AsyncIterator[_embed_service_pb2.EmbedEvent]:
-        """Sends the embeds of a conversation that have changed since the given number, children apart, and
+        """Sends the embeds of a conversation that have changed since the given number, roots alone, and
         then each further change. It ends once none is processing.
         """
 
@@ -97,7 +113,45 @@ class EmbedServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _embed_pb2.CancelEmbedRequest,
         context: _aio.ServicerContext[_embed_pb2.CancelEmbedRequest, _abc.Awaitable[_embed_reference_pb2.EmbedReference]],
     ) -> _abc.Awaitable[_embed_reference_pb2.EmbedReference]:
-        """Ends an embed that is processing, and leaves its answer alone. Any other is returned as it is."""
+        """Ends an embed that is processing or waiting, and leaves its answer alone. Any other is returned
+        as it is, and so is a write that was confirmed.
+        """
+
+    @_abc_1.abstractmethod
+    def ConfirmEmbed(
+        self,
+        request: _embed_pb2.ConfirmEmbedRequest,
+        context: _aio.ServicerContext[_embed_pb2.ConfirmEmbedRequest, _abc.Awaitable[_embed_reference_pb2.EmbedReference]],
+    ) -> _abc.Awaitable[_embed_reference_pb2.EmbedReference]:
+        """Lets a call that is waiting send what its embed shows. It is sent once, however often this is
+        called: an embed that is not waiting is returned as it is.
+        """
+
+    @_abc_1.abstractmethod
+    def RunCode(
+        self,
+        request: _code_run_pb2.RunCodeRequest,
+        context: _aio.ServicerContext[_code_run_pb2.RunCodeRequest, _abc.AsyncIterator[_code_run_pb2.CodeRunEvent]],
+    ) -> _abc.AsyncIterator[_code_run_pb2.CodeRunEvent]:
+        """Runs a code embed in a sandbox, if the project has the skill `code_run`. Disconnecting ends the
+        program, and nothing is stored. What a run makes takes the place of what the last one made.
+        """
+
+    @_abc_1.abstractmethod
+    def StartPreview(
+        self,
+        request: _preview_pb2.StartPreviewRequest,
+        context: _aio.ServicerContext[_preview_pb2.StartPreviewRequest, _abc.Awaitable[_preview_pb2.PreviewSession]],
+    ) -> _abc.Awaitable[_preview_pb2.PreviewSession]:
+        """Starts a session in which the visitor runs an application, if the project has the skill `application`."""
+
+    @_abc_1.abstractmethod
+    def StartSharedPreview(
+        self,
+        request: _preview_pb2.StartSharedPreviewRequest,
+        context: _aio.ServicerContext[_preview_pb2.StartSharedPreviewRequest, _abc.Awaitable[_preview_pb2.PreviewSession]],
+    ) -> _abc.Awaitable[_preview_pb2.PreviewSession]:
+        """Starts a session of their own for whoever may open a share, as `GetSharedContent` describes."""
 
     @_abc_1.abstractmethod
     def StoreEmbedKeys(

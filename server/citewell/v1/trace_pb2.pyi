@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from citewell.v1 import embed_reference_pb2 as _embed_reference_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -70,6 +71,7 @@ class Trace(_message.Message):
     CALIBRATION_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
     UNSUPPORTED_SENTENCES_FIELD_NUMBER: _builtins.int
+    SKILL_CALLS_FIELD_NUMBER: _builtins.int
     query: _builtins.str
     """The text that was searched for: the question, or its rewriting."""
     confidence: _builtins.float
@@ -108,6 +110,10 @@ class Trace(_message.Message):
     def unsupported_sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """As in `CitationsEvent`."""
 
+    @_builtins.property
+    def skill_calls(self) -> _containers.RepeatedCompositeFieldContainer[Global___TracedSkillCall]:
+        """The tools that the chat model called, in order."""
+
     def __init__(
         self,
         *,
@@ -126,16 +132,65 @@ class Trace(_message.Message):
         calibration: Global___Calibration.ValueType | None = ...,
         language: _builtins.str = ...,
         unsupported_sentences: _abc.Iterable[_builtins.str] | None = ...,
+        skill_calls: _abc.Iterable[Global___TracedSkillCall] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "calibration", b"calibration", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "cache_hit", b"cache_hit", "calibration", b"calibration", "chat_model", b"chat_model", "chat_model_error", b"chat_model_error", "confidence", b"confidence", "confidence_threshold", b"confidence_threshold", "embedding_model", b"embedding_model", "language", b"language", "passages", b"passages", "query", b"query", "rerank_model", b"rerank_model", "rewrite_error", b"rewrite_error", "timings", b"timings", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "cache_hit", b"cache_hit", "calibration", b"calibration", "chat_model", b"chat_model", "chat_model_error", b"chat_model_error", "confidence", b"confidence", "confidence_threshold", b"confidence_threshold", "embedding_model", b"embedding_model", "language", b"language", "passages", b"passages", "query", b"query", "rerank_model", b"rerank_model", "rewrite_error", b"rewrite_error", "skill_calls", b"skill_calls", "timings", b"timings", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__calibration: _TypeAlias = _typing.Literal["calibration"]  # noqa: Y015
     _WhichOneofArgType__calibration: _TypeAlias = _typing.Literal["_calibration", b"_calibration"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__calibration) -> _WhichOneofReturnType__calibration | None: ...
 
 Global___Trace: _TypeAlias = Trace  # noqa: Y015
+
+@_typing.final
+class TracedSkillCall(_message.Message):
+    """One call of a tool, as it stood when the reply ended. In private mode `tool`, `arguments` and
+    `error` are not kept.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOOL_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
+    ARGUMENTS_FIELD_NUMBER: _builtins.int
+    EMBED_ID_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    MILLISECONDS_FIELD_NUMBER: _builtins.int
+    tool: _builtins.str
+    """Its name, as the model gave it."""
+    step: _builtins.int
+    """The model's turn in which it was called, from 1. Calls of one turn run side by side."""
+    arguments: _builtins.str
+    """JSON, as the model wrote it, cut to 2,000 characters."""
+    embed_id: _builtins.str
+    """Empty if the call was turned back."""
+    status: _embed_reference_pb2.EmbedStatus.ValueType
+    """That of its embed."""
+    error: _builtins.str
+    """Why it failed or was turned back."""
+    milliseconds: _builtins.float
+    """How long the reply waited for it."""
+    def __init__(
+        self,
+        *,
+        tool: _builtins.str = ...,
+        step: _builtins.int = ...,
+        arguments: _builtins.str = ...,
+        embed_id: _builtins.str = ...,
+        status: _embed_reference_pb2.EmbedStatus.ValueType = ...,
+        error: _builtins.str = ...,
+        milliseconds: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arguments", b"arguments", "embed_id", b"embed_id", "error", b"error", "milliseconds", b"milliseconds", "status", b"status", "step", b"step", "tool", b"tool"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TracedSkillCall: _TypeAlias = TracedSkillCall  # noqa: Y015
 
 @_typing.final
 class StageTiming(_message.Message):

@@ -59,6 +59,16 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.AdminService/ListInvitations",
     "/citewell.v1.AdminService/DeleteInvitation",
     "/citewell.v1.AdminService/ListAuditEntries",
+    "/citewell.v1.AdminService/ListSkillKinds",
+    "/citewell.v1.AdminService/CreateSkill",
+    "/citewell.v1.AdminService/GetSkill",
+    "/citewell.v1.AdminService/ListSkills",
+    "/citewell.v1.AdminService/UpdateSkill",
+    "/citewell.v1.AdminService/DeleteSkill",
+    "/citewell.v1.AdminService/TestSkill",
+    "/citewell.v1.AdminService/ReadOpenApi",
+    "/citewell.v1.AdminService/DiscoverMcpTools",
+    "/citewell.v1.AdminService/ListPreviewUsage",
     "/citewell.v1.AuthService/LogOut",
     "/citewell.v1.AuthService/GetCurrentMember",
     "/citewell.v1.AuthService/ChangePassword",
@@ -205,6 +215,22 @@ SERVICE_CONFIG = """{
      "method": "ListAuditEntries"
     },
     {
+     "service": "citewell.v1.AdminService",
+     "method": "ListSkillKinds"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "GetSkill"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "ListSkills"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "ListPreviewUsage"
+    },
+    {
      "service": "citewell.v1.AssetService",
      "method": "GetHealth"
     },
@@ -247,6 +273,10 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.AssetService",
      "method": "GetSharePage"
+    },
+    {
+     "service": "citewell.v1.AssetService",
+     "method": "GetPreviewPage"
     },
     {
      "service": "citewell.v1.AssetService",

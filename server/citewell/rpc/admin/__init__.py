@@ -7,7 +7,9 @@ from citewell.rpc.admin.keys import KeyMethods
 from citewell.rpc.admin.members import MemberMethods
 from citewell.rpc.admin.projects import ProjectMethods
 from citewell.rpc.admin.providers import ProviderMethods
+from citewell.rpc.admin.skills import SkillMethods
 from citewell.rpc.admin.webhooks import WebhookMethods
+from citewell.rpc.embeds.previews import PreviewUsageMethods
 from citewell.rpc.embeds.shares import ManagedShareMethods
 from citewell.rpc.widget_methods import WidgetMethods
 from citewell.v1.admin_service_pb2_grpc import AdminServiceServicer
@@ -20,8 +22,10 @@ class AdminService(
     KeyMethods,
     ManagedShareMethods,
     MemberMethods,
+    PreviewUsageMethods,
     ProjectMethods,
     ProviderMethods,
+    SkillMethods,
     WebhookMethods,
     WidgetMethods,
     AdminServiceServicer,

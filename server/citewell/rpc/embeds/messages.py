@@ -43,17 +43,17 @@ def ciphertext_of(embed: Embed, version: EmbedVersion | None) -> pb.Embed:
 
 def embeds(session: Session, vault: Vault, wanted: Sequence[AtVersion]) -> Iterator[pb.Embed]:
     rows = [owned.embed for owned, _ in wanted]
-    wrappers = keyrings.wrappers_of(session, {row.parent_id or row.id for row in rows})
+    wrappers = keyrings.wrappers_of(session, {row.root_id or row.id for row in rows})
     modes = shares.modes_of(session, {row.id for row in rows})
     for row, (owned, version) in zip(rows, wanted, strict=True):
         message = ciphertext_of(row, version)
         message.hashed_message_id = row.hashed_message_id
         message.hashed_task_id = row.hashed_task_id
         message.hashed_user_id = row.hashed_user_id
-        message.parent_embed_id = row.parent_id or ""
+        message.parent_embed_id, message.root_embed_id = row.parent_id or "", row.root_id or ""
         message.share_mode = enum(pb.ShareMode, modes.get(row.id, ShareMode.PRIVATE))
         message.embed_ids.extend(row.embed_ids)
-        message.keys.extend(keys(wrappers[row.parent_id or row.id]))
+        message.keys.extend(keys(wrappers[row.root_id or row.id]))
         if version:
             message.content_hash, message.seal = version.content_hash, version.seal
             message.encrypted_data_key = version.encrypted_data_key

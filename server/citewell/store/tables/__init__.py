@@ -65,6 +65,7 @@ from citewell.store.tables.members import (
     Organization,
 )
 from citewell.store.tables.receipts import Receipt
+from citewell.store.tables.skills import Skill
 from citewell.store.tables.sources import (
     SkipReason,
     Source,
@@ -128,6 +129,7 @@ __all__ = [
     "Share",
     "ShareItem",
     "ShareMode",
+    "Skill",
     "SkipReason",
     "Source",
     "StorageUse",

@@ -30,6 +30,7 @@ class EmbedStatus(StrEnum):
     FINISHED = "finished"
     ERROR = "error"
     CANCELLED = "cancelled"
+    WAITING = "waiting"
 
 
 class Embed(SQLModel, table=True):
@@ -41,12 +42,15 @@ class Embed(SQLModel, table=True):
     hashed_task_id: str = ""
     hashed_user_id: str
     parent_id: str | None = _optional_owner("embed.id")
+    root_id: str | None = None
     embed_ids: list[str] = json_column(list)
     status: EmbedStatus = choice_column(EmbedStatus)
     card_count: int = 0
     latest_version: int = 0
-    change_number: int = 0  # Zero for a child, whose changes count as its parent's.
-    deadline_at: datetime | None = Field(default=None, index=True)  # While it is processing.
+    change_number: int = 0  # Zero for a child, whose changes count as its root's.
+    deadline_at: datetime | None = Field(default=None, index=True)  # Until it has ended.
+    may_resume: bool = False  # Whether another server may run it again if its own is lost.
+    confirmed: bool = False
     created_at: datetime = Field(default_factory=now)
 
 
@@ -106,6 +110,7 @@ class LedgerEntry(SQLModel, table=True):
     message_id: str = owner_column("message.id")
     embed_id: str = owner_column("embed.id")
     attached: bool
+    drafted: bool = False
 
 
 class ShareMode(StrEnum):

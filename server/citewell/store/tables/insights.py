@@ -34,6 +34,7 @@ class DailyUsage(SQLModel, table=True):
     day: date = Field(primary_key=True)
     questions: int = 0
     tokens: int = Field(default=0, sa_type=LONG)
+    skill_calls: int = 0
 
 
 class GapStatus(StrEnum):

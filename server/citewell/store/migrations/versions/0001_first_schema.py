@@ -214,6 +214,7 @@ def upgrade() -> None:
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("questions", sa.Integer(), nullable=False),
         sa.Column("tokens", LONG, nullable=False),
+        sa.Column("skill_calls", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["project_id"],
             ["project.id"],
@@ -498,6 +499,24 @@ def upgrade() -> None:
     )
     op.create_index("ix_message_conversation_id", "message", ["conversation_id"])
     op.create_table(
+        "skill",
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("kind", TEXT, nullable=False),
+        sa.Column("name", TEXT, nullable=False),
+        sa.Column("title", TEXT, nullable=False),
+        sa.Column("description", TEXT, nullable=False),
+        sa.Column("enabled", sa.Boolean(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("sealed_secret", TEXT, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["project.id"], name=op.f("fk_skill_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_skill")),
+        sa.UniqueConstraint("project_id", "name", name=op.f("uq_skill_project_id_name")),
+    )
+    op.create_table(
         "embed",
         sa.Column("id", TEXT, nullable=False),
         sa.Column("hashed_chat_id", TEXT, nullable=False),
@@ -505,12 +524,15 @@ def upgrade() -> None:
         sa.Column("hashed_task_id", TEXT, nullable=False),
         sa.Column("hashed_user_id", TEXT, nullable=False),
         sa.Column("parent_id", TEXT, nullable=True),
+        sa.Column("root_id", TEXT, nullable=True),
         sa.Column("embed_ids", sa.JSON(), nullable=False),
         sa.Column("status", sa.String(40), nullable=False),
         sa.Column("card_count", sa.Integer(), nullable=False),
         sa.Column("latest_version", sa.Integer(), nullable=False),
         sa.Column("change_number", sa.Integer(), nullable=False),
         sa.Column("deadline_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("may_resume", sa.Boolean(), nullable=False),
+        sa.Column("confirmed", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["hashed_chat_id"],
@@ -574,6 +596,7 @@ def upgrade() -> None:
         sa.Column("message_id", TEXT, nullable=False),
         sa.Column("embed_id", TEXT, nullable=False),
         sa.Column("attached", sa.Boolean(), nullable=False),
+        sa.Column("drafted", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["conversation_id"],
             ["conversation.id"],

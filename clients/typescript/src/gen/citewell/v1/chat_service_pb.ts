@@ -288,8 +288,7 @@ export type ChatEvent = Message<"citewell.v1.ChatEvent"> & {
     case: "error";
   } | {
     /**
-     * A placeholder, and again when it has ended if that takes under a second. `WatchEmbeds` tells
-     * of the rest.
+     * A placeholder, and again if it ends while the reply is written. `WatchEmbeds` tells of the rest.
      *
      * @generated from field: citewell.v1.EmbedReference embed = 7;
      */
@@ -413,7 +412,8 @@ export const TokenEventSchema: GenMessage<TokenEvent> = /*@__PURE__*/
  */
 export type CitationsEvent = Message<"citewell.v1.CitationsEvent"> & {
   /**
-   * The passages that the reply used, by number. Empty for a refusal or small talk.
+   * The passages that the reply used, by number. Empty for a refusal or small talk, and
+   * for a reply that rests on skills alone.
    *
    * @generated from field: repeated citewell.v1.Citation items = 1;
    */
@@ -488,8 +488,9 @@ export const ChatService: GenService<{
    * after the first event ends the stream with `error` in place of whatever was left.
    * Disconnecting cancels the model call. Ignore events that you do not know.
    *
-   * If the request asks for embeds, `embed` events come between `citations` and `trace`. In private
-   * mode the whole stream may be `keys_needed` and `error`, and then nothing was stored.
+   * If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
+   * skills that the model calls come in any case, at any time before `trace`. In private mode the
+   * whole stream may be `keys_needed` and `error`, and then nothing was stored.
    *
    * @generated from rpc citewell.v1.ChatService.Chat
    */

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/embed.proto.
  */
 export const file_citewell_v1_embed: GenFile = /*@__PURE__*/
-  fileDesc("ChdjaXRld2VsbC92MS9lbWJlZC5wcm90bxILY2l0ZXdlbGwudjEigAUKBUVtYmVkEhAKCGVtYmVkX2lkGAEgASgJEhYKDmhhc2hlZF9jaGF0X2lkGAIgASgJEhkKEWhhc2hlZF9tZXNzYWdlX2lkGAMgASgJEhYKDmhhc2hlZF90YXNrX2lkGAQgASgJEhYKDmhhc2hlZF91c2VyX2lkGAUgASgJEigKBnN0YXR1cxgGIAEoDjIYLmNpdGV3ZWxsLnYxLkVtYmVkU3RhdHVzEhYKDmVuY3J5cHRlZF90eXBlGAcgASgMEhkKEWVuY3J5cHRlZF9jb250ZW50GAggASgMEh4KFmVuY3J5cHRlZF90ZXh0X3ByZXZpZXcYCSABKAwSFAoMY29udGVudF9oYXNoGAogASgJEhkKEXRleHRfbGVuZ3RoX2NoYXJzGAsgASgFEioKCnNoYXJlX21vZGUYDCABKA4yFi5jaXRld2VsbC52MS5TaGFyZU1vZGUSEQoJZW1iZWRfaWRzGA0gAygJEhcKD3BhcmVudF9lbWJlZF9pZBgOIAEoCRIPCgd2ZXJzaW9uGA8gASgFEigKBmF1dGhvchgQIAEoDjIYLmNpdGV3ZWxsLnYxLkVtYmVkQXV0aG9yEgwKBHNlYWwYESABKAwSGgoSZW5jcnlwdGVkX2RhdGFfa2V5GBIgASgMEiMKBGtleXMYEyADKAsyFS5jaXRld2VsbC52MS5FbWJlZEtleRIXCg9maWxlX3NpemVfYnl0ZXMYFCABKAUSKAoGb3BlbmVkGBUgASgLMhguY2l0ZXdlbGwudjEuT3BlbmVkRW1iZWQSLwoLY3JlYXRlX3RpbWUYFiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIkIKC09wZW5lZEVtYmVkEgwKBHR5cGUYASABKAkSDwoHY29udGVudBgCIAEoCRIUCgx0ZXh0X3ByZXZpZXcYAyABKAkiVAoIRW1iZWRLZXkSKwoIa2V5X3R5cGUYASABKA4yGS5jaXRld2VsbC52MS5FbWJlZEtleVR5cGUSGwoTZW5jcnlwdGVkX2VtYmVkX2tleRgCIAEoDCJ1CgxFbWJlZEtleXJpbmcSEAoIZW1iZWRfaWQYASABKAkSIwoEa2V5cxgCIAMoCzIVLmNpdGV3ZWxsLnYxLkVtYmVkS2V5Ei4KCWRhdGFfa2V5cxgDIAMoCzIbLmNpdGV3ZWxsLnYxLldyYXBwZWREYXRhS2V5Ik8KDldyYXBwZWREYXRhS2V5EhAKCGVtYmVkX2lkGAEgASgJEg8KB3ZlcnNpb24YAiABKAUSGgoSZW5jcnlwdGVkX2RhdGFfa2V5GAMgASgMIs4BChBFbmNyeXB0ZWRWZXJzaW9uEhYKDmVuY3J5cHRlZF90eXBlGAEgASgMEhkKEWVuY3J5cHRlZF9jb250ZW50GAIgASgMEh4KFmVuY3J5cHRlZF90ZXh0X3ByZXZpZXcYAyABKAwSFgoOZW5jcnlwdGVkX2ZpbGUYBCABKAwSFAoMY29udGVudF9oYXNoGAUgASgJEhkKEXRleHRfbGVuZ3RoX2NoYXJzGAYgASgFEgwKBHNlYWwYByABKAwSEAoIZGF0YV9rZXkYCCABKAwiKgoVQmF0Y2hHZXRFbWJlZHNSZXF1ZXN0EhEKCWVtYmVkX2lkcxgBIAMoCSJYChZCYXRjaEdldEVtYmVkc1Jlc3BvbnNlEiEKBWl0ZW1zGAEgAygLMhIuY2l0ZXdlbGwudjEuRW1iZWQSGwoTcmVtYWluaW5nX2VtYmVkX2lkcxgCIAMoCSI3ChNHZXRFbWJlZEZpbGVSZXF1ZXN0EhAKCGVtYmVkX2lkGAEgASgJEg4KBm9mZnNldBgCIAEoBSIuCglFbWJlZEZpbGUSDAoEZGF0YRgBIAEoDBITCgtuZXh0X29mZnNldBgCIAEoBSJKChJXYXRjaEVtYmVkc1JlcXVlc3QSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEhsKE2FmdGVyX2NoYW5nZV9udW1iZXIYAiABKAUiJgoSQ2FuY2VsRW1iZWRSZXF1ZXN0EhAKCGVtYmVkX2lkGAEgASgJIloKFVN0b3JlRW1iZWRLZXlzUmVxdWVzdBIXCg9jb252ZXJzYXRpb25faWQYASABKAkSKAoFaXRlbXMYAiADKAsyGS5jaXRld2VsbC52MS5FbWJlZEtleXJpbmciQgoWU3RvcmVFbWJlZEtleXNSZXNwb25zZRIoCgVpdGVtcxgBIAMoCzIZLmNpdGV3ZWxsLnYxLkVtYmVkS2V5cmluZyJwChFTdG9yZUVtYmVkUmVxdWVzdBIXCg9jb252ZXJzYXRpb25faWQYASABKAkSEAoIZW1iZWRfaWQYAiABKAkSMAoJZW5jcnlwdGVkGAMgASgLMh0uY2l0ZXdlbGwudjEuRW5jcnlwdGVkVmVyc2lvbiK7AQoSUmV2aXNlRW1iZWRSZXF1ZXN0EhAKCGVtYmVkX2lkGAEgASgJEhgKEGV4cGVjdGVkX3ZlcnNpb24YAiABKAUSDgoEZGlmZhgDIAEoCUgAEjIKCWVuY3J5cHRlZBgEIAEoCzIdLmNpdGV3ZWxsLnYxLkVuY3J5cHRlZFZlcnNpb25IABIZCg9yZXN0b3JlX3ZlcnNpb24YBSABKAVIABIQCghkYXRhX2tleRgGIAEoDEIICgZjaGFuZ2UiUwoYTGlzdEVtYmVkVmVyc2lvbnNSZXF1ZXN0EhAKCGVtYmVkX2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlcKGUxpc3RFbWJlZFZlcnNpb25zUmVzcG9uc2USIQoFaXRlbXMYASADKAsyEi5jaXRld2VsbC52MS5FbWJlZBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkqYQoLRW1iZWRBdXRob3ISHAoYRU1CRURfQVVUSE9SX1VOU1BFQ0lGSUVEEAASGgoWRU1CRURfQVVUSE9SX0FTU0lTVEFOVBABEhgKFEVNQkVEX0FVVEhPUl9WSVNJVE9SEAIqdwoJU2hhcmVNb2RlEhoKFlNIQVJFX01PREVfVU5TUEVDSUZJRUQQABIWChJTSEFSRV9NT0RFX1BSSVZBVEUQARIfChtTSEFSRV9NT0RFX1NIQVJFRF9XSVRIX1VTRVIQAhIVChFTSEFSRV9NT0RFX1BVQkxJQxADKmIKDEVtYmVkS2V5VHlwZRIeChpFTUJFRF9LRVlfVFlQRV9VTlNQRUNJRklFRBAAEhkKFUVNQkVEX0tFWV9UWVBFX01BU1RFUhABEhcKE0VNQkVEX0tFWV9UWVBFX0NIQVQQAkJHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_citewell_v1_embed_reference, file_google_protobuf_timestamp]);
+  fileDesc("ChdjaXRld2VsbC92MS9lbWJlZC5wcm90bxILY2l0ZXdlbGwudjEilwUKBUVtYmVkEhAKCGVtYmVkX2lkGAEgASgJEhYKDmhhc2hlZF9jaGF0X2lkGAIgASgJEhkKEWhhc2hlZF9tZXNzYWdlX2lkGAMgASgJEhYKDmhhc2hlZF90YXNrX2lkGAQgASgJEhYKDmhhc2hlZF91c2VyX2lkGAUgASgJEigKBnN0YXR1cxgGIAEoDjIYLmNpdGV3ZWxsLnYxLkVtYmVkU3RhdHVzEhYKDmVuY3J5cHRlZF90eXBlGAcgASgMEhkKEWVuY3J5cHRlZF9jb250ZW50GAggASgMEh4KFmVuY3J5cHRlZF90ZXh0X3ByZXZpZXcYCSABKAwSFAoMY29udGVudF9oYXNoGAogASgJEhkKEXRleHRfbGVuZ3RoX2NoYXJzGAsgASgFEioKCnNoYXJlX21vZGUYDCABKA4yFi5jaXRld2VsbC52MS5TaGFyZU1vZGUSEQoJZW1iZWRfaWRzGA0gAygJEhcKD3BhcmVudF9lbWJlZF9pZBgOIAEoCRIPCgd2ZXJzaW9uGA8gASgFEigKBmF1dGhvchgQIAEoDjIYLmNpdGV3ZWxsLnYxLkVtYmVkQXV0aG9yEgwKBHNlYWwYESABKAwSGgoSZW5jcnlwdGVkX2RhdGFfa2V5GBIgASgMEiMKBGtleXMYEyADKAsyFS5jaXRld2VsbC52MS5FbWJlZEtleRIXCg9maWxlX3NpemVfYnl0ZXMYFCABKAUSKAoGb3BlbmVkGBUgASgLMhguY2l0ZXdlbGwudjEuT3BlbmVkRW1iZWQSLwoLY3JlYXRlX3RpbWUYFiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhUKDXJvb3RfZW1iZWRfaWQYFyABKAkiQgoLT3BlbmVkRW1iZWQSDAoEdHlwZRgBIAEoCRIPCgdjb250ZW50GAIgASgJEhQKDHRleHRfcHJldmlldxgDIAEoCSJUCghFbWJlZEtleRIrCghrZXlfdHlwZRgBIAEoDjIZLmNpdGV3ZWxsLnYxLkVtYmVkS2V5VHlwZRIbChNlbmNyeXB0ZWRfZW1iZWRfa2V5GAIgASgMInUKDEVtYmVkS2V5cmluZxIQCghlbWJlZF9pZBgBIAEoCRIjCgRrZXlzGAIgAygLMhUuY2l0ZXdlbGwudjEuRW1iZWRLZXkSLgoJZGF0YV9rZXlzGAMgAygLMhsuY2l0ZXdlbGwudjEuV3JhcHBlZERhdGFLZXkiTwoOV3JhcHBlZERhdGFLZXkSEAoIZW1iZWRfaWQYASABKAkSDwoHdmVyc2lvbhgCIAEoBRIaChJlbmNyeXB0ZWRfZGF0YV9rZXkYAyABKAwizgEKEEVuY3J5cHRlZFZlcnNpb24SFgoOZW5jcnlwdGVkX3R5cGUYASABKAwSGQoRZW5jcnlwdGVkX2NvbnRlbnQYAiABKAwSHgoWZW5jcnlwdGVkX3RleHRfcHJldmlldxgDIAEoDBIWCg5lbmNyeXB0ZWRfZmlsZRgEIAEoDBIUCgxjb250ZW50X2hhc2gYBSABKAkSGQoRdGV4dF9sZW5ndGhfY2hhcnMYBiABKAUSDAoEc2VhbBgHIAEoDBIQCghkYXRhX2tleRgIIAEoDCIqChVCYXRjaEdldEVtYmVkc1JlcXVlc3QSEQoJZW1iZWRfaWRzGAEgAygJIlgKFkJhdGNoR2V0RW1iZWRzUmVzcG9uc2USIQoFaXRlbXMYASADKAsyEi5jaXRld2VsbC52MS5FbWJlZBIbChNyZW1haW5pbmdfZW1iZWRfaWRzGAIgAygJIjcKE0dldEVtYmVkRmlsZVJlcXVlc3QSEAoIZW1iZWRfaWQYASABKAkSDgoGb2Zmc2V0GAIgASgFIi4KCUVtYmVkRmlsZRIMCgRkYXRhGAEgASgMEhMKC25leHRfb2Zmc2V0GAIgASgFIkoKEldhdGNoRW1iZWRzUmVxdWVzdBIXCg9jb252ZXJzYXRpb25faWQYASABKAkSGwoTYWZ0ZXJfY2hhbmdlX251bWJlchgCIAEoBSImChJDYW5jZWxFbWJlZFJlcXVlc3QSEAoIZW1iZWRfaWQYASABKAkiOQoTQ29uZmlybUVtYmVkUmVxdWVzdBIQCghlbWJlZF9pZBgBIAEoCRIQCghkYXRhX2tleRgCIAEoDCJaChVTdG9yZUVtYmVkS2V5c1JlcXVlc3QSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEigKBWl0ZW1zGAIgAygLMhkuY2l0ZXdlbGwudjEuRW1iZWRLZXlyaW5nIkIKFlN0b3JlRW1iZWRLZXlzUmVzcG9uc2USKAoFaXRlbXMYASADKAsyGS5jaXRld2VsbC52MS5FbWJlZEtleXJpbmcicAoRU3RvcmVFbWJlZFJlcXVlc3QSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEhAKCGVtYmVkX2lkGAIgASgJEjAKCWVuY3J5cHRlZBgDIAEoCzIdLmNpdGV3ZWxsLnYxLkVuY3J5cHRlZFZlcnNpb24iuwEKElJldmlzZUVtYmVkUmVxdWVzdBIQCghlbWJlZF9pZBgBIAEoCRIYChBleHBlY3RlZF92ZXJzaW9uGAIgASgFEg4KBGRpZmYYAyABKAlIABIyCgllbmNyeXB0ZWQYBCABKAsyHS5jaXRld2VsbC52MS5FbmNyeXB0ZWRWZXJzaW9uSAASGQoPcmVzdG9yZV92ZXJzaW9uGAUgASgFSAASEAoIZGF0YV9rZXkYBiABKAxCCAoGY2hhbmdlIlMKGExpc3RFbWJlZFZlcnNpb25zUmVxdWVzdBIQCghlbWJlZF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJXChlMaXN0RW1iZWRWZXJzaW9uc1Jlc3BvbnNlEiEKBWl0ZW1zGAEgAygLMhIuY2l0ZXdlbGwudjEuRW1iZWQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJKmEKC0VtYmVkQXV0aG9yEhwKGEVNQkVEX0FVVEhPUl9VTlNQRUNJRklFRBAAEhoKFkVNQkVEX0FVVEhPUl9BU1NJU1RBTlQQARIYChRFTUJFRF9BVVRIT1JfVklTSVRPUhACKncKCVNoYXJlTW9kZRIaChZTSEFSRV9NT0RFX1VOU1BFQ0lGSUVEEAASFgoSU0hBUkVfTU9ERV9QUklWQVRFEAESHwobU0hBUkVfTU9ERV9TSEFSRURfV0lUSF9VU0VSEAISFQoRU0hBUkVfTU9ERV9QVUJMSUMQAypiCgxFbWJlZEtleVR5cGUSHgoaRU1CRURfS0VZX1RZUEVfVU5TUEVDSUZJRUQQABIZChVFTUJFRF9LRVlfVFlQRV9NQVNURVIQARIXChNFTUJFRF9LRVlfVFlQRV9DSEFUEAJCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_citewell_v1_embed_reference, file_google_protobuf_timestamp]);
 
 /**
  * A rich result that is stored apart from its message, at one of its versions.
@@ -58,7 +58,7 @@ export type Embed = Message<"citewell.v1.Embed"> & {
   hashedUserId: string;
 
   /**
-   * A placeholder has no version, and so nothing encrypted.
+   * The placeholder of a knowledge search has no version, and so nothing encrypted.
    *
    * @generated from field: citewell.v1.EmbedStatus status = 6;
    */
@@ -121,7 +121,7 @@ export type Embed = Message<"citewell.v1.Embed"> & {
   parentEmbedId: string;
 
   /**
-   * The version that is given here, from 1. Zero for a placeholder.
+   * The version that is given here, from 1. Zero if there is none.
    *
    * @generated from field: int32 version = 15;
    */
@@ -149,7 +149,7 @@ export type Embed = Message<"citewell.v1.Embed"> & {
   encryptedDataKey: Uint8Array;
 
   /**
-   * The embed's own key, once a client has stored it. A child has its parent's wrappers here.
+   * The embed's own key, once a client has stored it. A child has its root's wrappers here.
    *
    * @generated from field: repeated citewell.v1.EmbedKey keys = 19;
    */
@@ -175,6 +175,13 @@ export type Embed = Message<"citewell.v1.Embed"> & {
    * @generated from field: google.protobuf.Timestamp create_time = 22;
    */
   createTime?: Timestamp | undefined;
+
+  /**
+   * For a child: its ancestor that has no parent, from whose key its own is derived.
+   *
+   * @generated from field: string root_embed_id = 23;
+   */
+  rootEmbedId: string;
 };
 
 /**
@@ -248,7 +255,7 @@ export const EmbedKeySchema: GenMessage<EmbedKey> = /*@__PURE__*/
   messageDesc(file_citewell_v1_embed, 2);
 
 /**
- * The wrapped keys of an embed that is no child, and of its children's versions.
+ * The wrapped keys of an embed that is no child, and of its descendants' versions.
  *
  * @generated from message citewell.v1.EmbedKeyring
  */
@@ -289,7 +296,7 @@ export const EmbedKeyringSchema: GenMessage<EmbedKeyring> = /*@__PURE__*/
  */
 export type WrappedDataKey = Message<"citewell.v1.WrappedDataKey"> & {
   /**
-   * The keyring's embed, or one of its children.
+   * The keyring's embed, or one of its descendants.
    *
    * @generated from field: string embed_id = 1;
    */
@@ -542,6 +549,34 @@ export const CancelEmbedRequestSchema: GenMessage<CancelEmbedRequest> = /*@__PUR
   messageDesc(file_citewell_v1_embed, 11);
 
 /**
+ * The request of `ConfirmEmbed`.
+ *
+ * @generated from message citewell.v1.ConfirmEmbedRequest
+ */
+export type ConfirmEmbedRequest = Message<"citewell.v1.ConfirmEmbedRequest"> & {
+  /**
+   * The embed that is waiting.
+   *
+   * @generated from field: string embed_id = 1;
+   */
+  embedId: string;
+
+  /**
+   * In private mode: the data key of its first version.
+   *
+   * @generated from field: bytes data_key = 2;
+   */
+  dataKey: Uint8Array;
+};
+
+/**
+ * Describes the message citewell.v1.ConfirmEmbedRequest.
+ * Use `create(ConfirmEmbedRequestSchema)` to create a new message.
+ */
+export const ConfirmEmbedRequestSchema: GenMessage<ConfirmEmbedRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_embed, 12);
+
+/**
  * The request of `StoreEmbedKeys`.
  *
  * @generated from message citewell.v1.StoreEmbedKeysRequest
@@ -567,7 +602,7 @@ export type StoreEmbedKeysRequest = Message<"citewell.v1.StoreEmbedKeysRequest">
  * Use `create(StoreEmbedKeysRequestSchema)` to create a new message.
  */
 export const StoreEmbedKeysRequestSchema: GenMessage<StoreEmbedKeysRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_embed, 12);
+  messageDesc(file_citewell_v1_embed, 13);
 
 /**
  * The reply of `StoreEmbedKeys`.
@@ -588,7 +623,7 @@ export type StoreEmbedKeysResponse = Message<"citewell.v1.StoreEmbedKeysResponse
  * Use `create(StoreEmbedKeysResponseSchema)` to create a new message.
  */
 export const StoreEmbedKeysResponseSchema: GenMessage<StoreEmbedKeysResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_embed, 13);
+  messageDesc(file_citewell_v1_embed, 14);
 
 /**
  * The request of `StoreEmbed`.
@@ -623,7 +658,7 @@ export type StoreEmbedRequest = Message<"citewell.v1.StoreEmbedRequest"> & {
  * Use `create(StoreEmbedRequestSchema)` to create a new message.
  */
 export const StoreEmbedRequestSchema: GenMessage<StoreEmbedRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_embed, 14);
+  messageDesc(file_citewell_v1_embed, 15);
 
 /**
  * The request of `ReviseEmbed`.
@@ -690,7 +725,7 @@ export type ReviseEmbedRequest = Message<"citewell.v1.ReviseEmbedRequest"> & {
  * Use `create(ReviseEmbedRequestSchema)` to create a new message.
  */
 export const ReviseEmbedRequestSchema: GenMessage<ReviseEmbedRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_embed, 15);
+  messageDesc(file_citewell_v1_embed, 16);
 
 /**
  * The request of `ListEmbedVersions`.
@@ -725,7 +760,7 @@ export type ListEmbedVersionsRequest = Message<"citewell.v1.ListEmbedVersionsReq
  * Use `create(ListEmbedVersionsRequestSchema)` to create a new message.
  */
 export const ListEmbedVersionsRequestSchema: GenMessage<ListEmbedVersionsRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_embed, 16);
+  messageDesc(file_citewell_v1_embed, 17);
 
 /**
  * One page of an embed's history.
@@ -753,7 +788,7 @@ export type ListEmbedVersionsResponse = Message<"citewell.v1.ListEmbedVersionsRe
  * Use `create(ListEmbedVersionsResponseSchema)` to create a new message.
  */
 export const ListEmbedVersionsResponseSchema: GenMessage<ListEmbedVersionsResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_embed, 17);
+  messageDesc(file_citewell_v1_embed, 18);
 
 /**
  * Who wrote a version.

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/embed_reference.proto.
  */
 export const file_citewell_v1_embed_reference: GenFile = /*@__PURE__*/
-  fileDesc("CiFjaXRld2VsbC92MS9lbWJlZF9yZWZlcmVuY2UucHJvdG8SC2NpdGV3ZWxsLnYxImAKDkVtYmVkUmVmZXJlbmNlEhAKCGVtYmVkX2lkGAEgASgJEigKBnN0YXR1cxgCIAEoDjIYLmNpdGV3ZWxsLnYxLkVtYmVkU3RhdHVzEhIKCmNhcmRfY291bnQYAyABKAUqlwEKC0VtYmVkU3RhdHVzEhwKGEVNQkVEX1NUQVRVU19VTlNQRUNJRklFRBAAEhsKF0VNQkVEX1NUQVRVU19QUk9DRVNTSU5HEAESGQoVRU1CRURfU1RBVFVTX0ZJTklTSEVEEAISFgoSRU1CRURfU1RBVFVTX0VSUk9SEAMSGgoWRU1CRURfU1RBVFVTX0NBTkNFTExFRBAEQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z");
+  fileDesc("CiFjaXRld2VsbC92MS9lbWJlZF9yZWZlcmVuY2UucHJvdG8SC2NpdGV3ZWxsLnYxImAKDkVtYmVkUmVmZXJlbmNlEhAKCGVtYmVkX2lkGAEgASgJEigKBnN0YXR1cxgCIAEoDjIYLmNpdGV3ZWxsLnYxLkVtYmVkU3RhdHVzEhIKCmNhcmRfY291bnQYAyABKAUqsQEKC0VtYmVkU3RhdHVzEhwKGEVNQkVEX1NUQVRVU19VTlNQRUNJRklFRBAAEhsKF0VNQkVEX1NUQVRVU19QUk9DRVNTSU5HEAESGQoVRU1CRURfU1RBVFVTX0ZJTklTSEVEEAISFgoSRU1CRURfU1RBVFVTX0VSUk9SEAMSGgoWRU1CRURfU1RBVFVTX0NBTkNFTExFRBAEEhgKFEVNQkVEX1NUQVRVU19XQUlUSU5HEAVCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM");
 
 /**
  * Names an embed, which `BatchGetEmbeds` returns. A message stores the id alone.
@@ -48,7 +48,7 @@ export const EmbedReferenceSchema: GenMessage<EmbedReference> = /*@__PURE__*/
   messageDesc(file_citewell_v1_embed_reference, 0);
 
 /**
- * How far an embed is. Only `EMBED_STATUS_PROCESSING` ever changes.
+ * How far an embed is. Only `EMBED_STATUS_PROCESSING` and `EMBED_STATUS_WAITING` ever change.
  *
  * @generated from enum citewell.v1.EmbedStatus
  */
@@ -61,7 +61,7 @@ export enum EmbedStatus {
   UNSPECIFIED = 0,
 
   /**
-   * A placeholder, with no content yet.
+   * A placeholder. That of a skill that the model chose has a first version, which describes the call.
    *
    * @generated from enum value: EMBED_STATUS_PROCESSING = 1;
    */
@@ -82,11 +82,18 @@ export enum EmbedStatus {
   ERROR = 3,
 
   /**
-   * The visitor cancelled it.
+   * The visitor cancelled it, or left it waiting for 15 minutes.
    *
    * @generated from enum value: EMBED_STATUS_CANCELLED = 4;
    */
   CANCELLED = 4,
+
+  /**
+   * A write that waits for `ConfirmEmbed`. Its version shows what will be sent.
+   *
+   * @generated from enum value: EMBED_STATUS_WAITING = 5;
+   */
+  WAITING = 5,
 }
 
 /**

@@ -5,12 +5,16 @@
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import { file_citewell_v1_access } from "./access_pb.js";
-import type { BatchGetEmbedsRequestSchema, BatchGetEmbedsResponseSchema, CancelEmbedRequestSchema, EmbedFileSchema, EmbedSchema, GetEmbedFileRequestSchema, ListEmbedVersionsRequestSchema, ListEmbedVersionsResponseSchema, ReviseEmbedRequestSchema, StoreEmbedKeysRequestSchema, StoreEmbedKeysResponseSchema, StoreEmbedRequestSchema, WatchEmbedsRequestSchema } from "./embed_pb.js";
+import type { CodeRunEventSchema, RunCodeRequestSchema } from "./code_run_pb.js";
+import { file_citewell_v1_code_run } from "./code_run_pb.js";
+import type { BatchGetEmbedsRequestSchema, BatchGetEmbedsResponseSchema, CancelEmbedRequestSchema, ConfirmEmbedRequestSchema, EmbedFileSchema, EmbedSchema, GetEmbedFileRequestSchema, ListEmbedVersionsRequestSchema, ListEmbedVersionsResponseSchema, ReviseEmbedRequestSchema, StoreEmbedKeysRequestSchema, StoreEmbedKeysResponseSchema, StoreEmbedRequestSchema, WatchEmbedsRequestSchema } from "./embed_pb.js";
 import { file_citewell_v1_embed } from "./embed_pb.js";
 import type { EmbedReference, EmbedReferenceSchema } from "./embed_reference_pb.js";
 import { file_citewell_v1_embed_reference } from "./embed_reference_pb.js";
 import type { StreamError } from "./errors_pb.js";
 import { file_citewell_v1_errors } from "./errors_pb.js";
+import type { PreviewSessionSchema, StartPreviewRequestSchema, StartSharedPreviewRequestSchema } from "./preview_pb.js";
+import { file_citewell_v1_preview } from "./preview_pb.js";
 import type { CreateShareRequestSchema, GetSharedContentRequestSchema, GetSharedFileRequestSchema, ListOwnSharesRequestSchema, ListSharesResponseSchema, RevokeOwnShareRequestSchema, SharedContentSchema, ShareSchema } from "./share_pb.js";
 import { file_citewell_v1_share } from "./share_pb.js";
 import type { EmptySchema } from "@bufbuild/protobuf/wkt";
@@ -21,7 +25,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/embed_service.proto.
  */
 export const file_citewell_v1_embed_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch9jaXRld2VsbC92MS9lbWJlZF9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MSKFAQoKRW1iZWRFdmVudBIsCgVlbWJlZBgBIAEoCzIbLmNpdGV3ZWxsLnYxLkVtYmVkUmVmZXJlbmNlSAASKQoFZXJyb3IYAiABKAsyGC5jaXRld2VsbC52MS5TdHJlYW1FcnJvckgAEhUKDWNoYW5nZV9udW1iZXIYAyABKAVCBwoFZXZlbnQypQkKDEVtYmVkU2VydmljZRJmCg5CYXRjaEdldEVtYmVkcxIiLmNpdGV3ZWxsLnYxLkJhdGNoR2V0RW1iZWRzUmVxdWVzdBojLmNpdGV3ZWxsLnYxLkJhdGNoR2V0RW1iZWRzUmVzcG9uc2UiC5ACAcjzGALQ8xgBElUKDEdldEVtYmVkRmlsZRIgLmNpdGV3ZWxsLnYxLkdldEVtYmVkRmlsZVJlcXVlc3QaFi5jaXRld2VsbC52MS5FbWJlZEZpbGUiC5ACAcjzGALQ8xgBElMKC1dhdGNoRW1iZWRzEh8uY2l0ZXdlbGwudjEuV2F0Y2hFbWJlZHNSZXF1ZXN0GhcuY2l0ZXdlbGwudjEuRW1iZWRFdmVudCIIyPMYAtDzGAEwARJVCgtDYW5jZWxFbWJlZBIfLmNpdGV3ZWxsLnYxLkNhbmNlbEVtYmVkUmVxdWVzdBobLmNpdGV3ZWxsLnYxLkVtYmVkUmVmZXJlbmNlIgjI8xgC0PMYAhJjCg5TdG9yZUVtYmVkS2V5cxIiLmNpdGV3ZWxsLnYxLlN0b3JlRW1iZWRLZXlzUmVxdWVzdBojLmNpdGV3ZWxsLnYxLlN0b3JlRW1iZWRLZXlzUmVzcG9uc2UiCMjzGALQ8xgCEkoKClN0b3JlRW1iZWQSHi5jaXRld2VsbC52MS5TdG9yZUVtYmVkUmVxdWVzdBoSLmNpdGV3ZWxsLnYxLkVtYmVkIgjI8xgC0PMYAhJMCgtSZXZpc2VFbWJlZBIfLmNpdGV3ZWxsLnYxLlJldmlzZUVtYmVkUmVxdWVzdBoSLmNpdGV3ZWxsLnYxLkVtYmVkIgjI8xgC0PMYAhJvChFMaXN0RW1iZWRWZXJzaW9ucxIlLmNpdGV3ZWxsLnYxLkxpc3RFbWJlZFZlcnNpb25zUmVxdWVzdBomLmNpdGV3ZWxsLnYxLkxpc3RFbWJlZFZlcnNpb25zUmVzcG9uc2UiC5ACAcjzGALQ8xgBEkwKC0NyZWF0ZVNoYXJlEh8uY2l0ZXdlbGwudjEuQ3JlYXRlU2hhcmVSZXF1ZXN0GhIuY2l0ZXdlbGwudjEuU2hhcmUiCMjzGALQ8xgCEmAKDUxpc3RPd25TaGFyZXMSIS5jaXRld2VsbC52MS5MaXN0T3duU2hhcmVzUmVxdWVzdBofLmNpdGV3ZWxsLnYxLkxpc3RTaGFyZXNSZXNwb25zZSILkAIByPMYAtDzGAESVgoOUmV2b2tlT3duU2hhcmUSIi5jaXRld2VsbC52MS5SZXZva2VPd25TaGFyZVJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkiCMjzGALQ8xgCEl0KEEdldFNoYXJlZENvbnRlbnQSJC5jaXRld2VsbC52MS5HZXRTaGFyZWRDb250ZW50UmVxdWVzdBoaLmNpdGV3ZWxsLnYxLlNoYXJlZENvbnRlbnQiB5ACAcjzGAESUwoNR2V0U2hhcmVkRmlsZRIhLmNpdGV3ZWxsLnYxLkdldFNoYXJlZEZpbGVSZXF1ZXN0GhYuY2l0ZXdlbGwudjEuRW1iZWRGaWxlIgeQAgHI8xgBQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_access, file_citewell_v1_embed, file_citewell_v1_embed_reference, file_citewell_v1_errors, file_citewell_v1_share, file_google_protobuf_empty]);
+  fileDesc("Ch9jaXRld2VsbC92MS9lbWJlZF9zZXJ2aWNlLnByb3RvEgtjaXRld2VsbC52MSKFAQoKRW1iZWRFdmVudBIsCgVlbWJlZBgBIAEoCzIbLmNpdGV3ZWxsLnYxLkVtYmVkUmVmZXJlbmNlSAASKQoFZXJyb3IYAiABKAsyGC5jaXRld2VsbC52MS5TdHJlYW1FcnJvckgAEhUKDWNoYW5nZV9udW1iZXIYAyABKAVCBwoFZXZlbnQyhwwKDEVtYmVkU2VydmljZRJmCg5CYXRjaEdldEVtYmVkcxIiLmNpdGV3ZWxsLnYxLkJhdGNoR2V0RW1iZWRzUmVxdWVzdBojLmNpdGV3ZWxsLnYxLkJhdGNoR2V0RW1iZWRzUmVzcG9uc2UiC5ACAcjzGALQ8xgBElUKDEdldEVtYmVkRmlsZRIgLmNpdGV3ZWxsLnYxLkdldEVtYmVkRmlsZVJlcXVlc3QaFi5jaXRld2VsbC52MS5FbWJlZEZpbGUiC5ACAcjzGALQ8xgBElMKC1dhdGNoRW1iZWRzEh8uY2l0ZXdlbGwudjEuV2F0Y2hFbWJlZHNSZXF1ZXN0GhcuY2l0ZXdlbGwudjEuRW1iZWRFdmVudCIIyPMYAtDzGAEwARJVCgtDYW5jZWxFbWJlZBIfLmNpdGV3ZWxsLnYxLkNhbmNlbEVtYmVkUmVxdWVzdBobLmNpdGV3ZWxsLnYxLkVtYmVkUmVmZXJlbmNlIgjI8xgC0PMYAhJXCgxDb25maXJtRW1iZWQSIC5jaXRld2VsbC52MS5Db25maXJtRW1iZWRSZXF1ZXN0GhsuY2l0ZXdlbGwudjEuRW1iZWRSZWZlcmVuY2UiCMjzGALQ8xgCEk0KB1J1bkNvZGUSGy5jaXRld2VsbC52MS5SdW5Db2RlUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLkNvZGVSdW5FdmVudCIIyPMYAtDzGAIwARJXCgxTdGFydFByZXZpZXcSIC5jaXRld2VsbC52MS5TdGFydFByZXZpZXdSZXF1ZXN0GhsuY2l0ZXdlbGwudjEuUHJldmlld1Nlc3Npb24iCMjzGALQ8xgCEl8KElN0YXJ0U2hhcmVkUHJldmlldxImLmNpdGV3ZWxsLnYxLlN0YXJ0U2hhcmVkUHJldmlld1JlcXVlc3QaGy5jaXRld2VsbC52MS5QcmV2aWV3U2Vzc2lvbiIEyPMYARJjCg5TdG9yZUVtYmVkS2V5cxIiLmNpdGV3ZWxsLnYxLlN0b3JlRW1iZWRLZXlzUmVxdWVzdBojLmNpdGV3ZWxsLnYxLlN0b3JlRW1iZWRLZXlzUmVzcG9uc2UiCMjzGALQ8xgCEkoKClN0b3JlRW1iZWQSHi5jaXRld2VsbC52MS5TdG9yZUVtYmVkUmVxdWVzdBoSLmNpdGV3ZWxsLnYxLkVtYmVkIgjI8xgC0PMYAhJMCgtSZXZpc2VFbWJlZBIfLmNpdGV3ZWxsLnYxLlJldmlzZUVtYmVkUmVxdWVzdBoSLmNpdGV3ZWxsLnYxLkVtYmVkIgjI8xgC0PMYAhJvChFMaXN0RW1iZWRWZXJzaW9ucxIlLmNpdGV3ZWxsLnYxLkxpc3RFbWJlZFZlcnNpb25zUmVxdWVzdBomLmNpdGV3ZWxsLnYxLkxpc3RFbWJlZFZlcnNpb25zUmVzcG9uc2UiC5ACAcjzGALQ8xgBEkwKC0NyZWF0ZVNoYXJlEh8uY2l0ZXdlbGwudjEuQ3JlYXRlU2hhcmVSZXF1ZXN0GhIuY2l0ZXdlbGwudjEuU2hhcmUiCMjzGALQ8xgCEmAKDUxpc3RPd25TaGFyZXMSIS5jaXRld2VsbC52MS5MaXN0T3duU2hhcmVzUmVxdWVzdBofLmNpdGV3ZWxsLnYxLkxpc3RTaGFyZXNSZXNwb25zZSILkAIByPMYAtDzGAESVgoOUmV2b2tlT3duU2hhcmUSIi5jaXRld2VsbC52MS5SZXZva2VPd25TaGFyZVJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkiCMjzGALQ8xgCEl0KEEdldFNoYXJlZENvbnRlbnQSJC5jaXRld2VsbC52MS5HZXRTaGFyZWRDb250ZW50UmVxdWVzdBoaLmNpdGV3ZWxsLnYxLlNoYXJlZENvbnRlbnQiB5ACAcjzGAESUwoNR2V0U2hhcmVkRmlsZRIhLmNpdGV3ZWxsLnYxLkdldFNoYXJlZEZpbGVSZXF1ZXN0GhYuY2l0ZXdlbGwudjEuRW1iZWRGaWxlIgeQAgHI8xgBQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_access, file_citewell_v1_code_run, file_citewell_v1_embed, file_citewell_v1_embed_reference, file_citewell_v1_errors, file_citewell_v1_preview, file_citewell_v1_share, file_google_protobuf_empty]);
 
 /**
  * One step of a watch.
@@ -97,7 +101,7 @@ export const EmbedService: GenService<{
     output: typeof EmbedFileSchema;
   },
   /**
-   * Sends the embeds of a conversation that have changed since the given number, children apart, and
+   * Sends the embeds of a conversation that have changed since the given number, roots alone, and
    * then each further change. It ends once none is processing.
    *
    * @generated from rpc citewell.v1.EmbedService.WatchEmbeds
@@ -108,7 +112,8 @@ export const EmbedService: GenService<{
     output: typeof EmbedEventSchema;
   },
   /**
-   * Ends an embed that is processing, and leaves its answer alone. Any other is returned as it is.
+   * Ends an embed that is processing or waiting, and leaves its answer alone. Any other is returned
+   * as it is, and so is a write that was confirmed.
    *
    * @generated from rpc citewell.v1.EmbedService.CancelEmbed
    */
@@ -116,6 +121,48 @@ export const EmbedService: GenService<{
     methodKind: "unary";
     input: typeof CancelEmbedRequestSchema;
     output: typeof EmbedReferenceSchema;
+  },
+  /**
+   * Lets a call that is waiting send what its embed shows. It is sent once, however often this is
+   * called: an embed that is not waiting is returned as it is.
+   *
+   * @generated from rpc citewell.v1.EmbedService.ConfirmEmbed
+   */
+  confirmEmbed: {
+    methodKind: "unary";
+    input: typeof ConfirmEmbedRequestSchema;
+    output: typeof EmbedReferenceSchema;
+  },
+  /**
+   * Runs a code embed in a sandbox, if the project has the skill `code_run`. Disconnecting ends the
+   * program, and nothing is stored. What a run makes takes the place of what the last one made.
+   *
+   * @generated from rpc citewell.v1.EmbedService.RunCode
+   */
+  runCode: {
+    methodKind: "server_streaming";
+    input: typeof RunCodeRequestSchema;
+    output: typeof CodeRunEventSchema;
+  },
+  /**
+   * Starts a session in which the visitor runs an application, if the project has the skill `application`.
+   *
+   * @generated from rpc citewell.v1.EmbedService.StartPreview
+   */
+  startPreview: {
+    methodKind: "unary";
+    input: typeof StartPreviewRequestSchema;
+    output: typeof PreviewSessionSchema;
+  },
+  /**
+   * Starts a session of their own for whoever may open a share, as `GetSharedContent` describes.
+   *
+   * @generated from rpc citewell.v1.EmbedService.StartSharedPreview
+   */
+  startSharedPreview: {
+    methodKind: "unary";
+    input: typeof StartSharedPreviewRequestSchema;
+    output: typeof PreviewSessionSchema;
   },
   /**
    * Stores wrapped keys where there are none yet. The first to arrive stay for good.

@@ -4,13 +4,15 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { EmbedStatus } from "./embed_reference_pb.js";
+import { file_citewell_v1_embed_reference } from "./embed_reference_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file citewell/v1/trace.proto.
  */
 export const file_citewell_v1_trace: GenFile = /*@__PURE__*/
-  fileDesc("ChdjaXRld2VsbC92MS90cmFjZS5wcm90bxILY2l0ZXdlbGwudjEixQMKBVRyYWNlEikKB3RpbWluZ3MYASADKAsyGC5jaXRld2VsbC52MS5TdGFnZVRpbWluZxINCgVxdWVyeRgCIAEoCRIsCghwYXNzYWdlcxgDIAMoCzIaLmNpdGV3ZWxsLnYxLlRyYWNlZFBhc3NhZ2USEgoKY29uZmlkZW5jZRgEIAEoARIcChRjb25maWRlbmNlX3RocmVzaG9sZBgFIAEoARIXCg9lbWJlZGRpbmdfbW9kZWwYBiABKAkSFAoMcmVyYW5rX21vZGVsGAcgASgJEhIKCmNoYXRfbW9kZWwYCCABKAkSGAoQY2hhdF9tb2RlbF9lcnJvchgJIAEoCRImCgV1c2FnZRgKIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuVXNhZ2USFQoNcmV3cml0ZV9lcnJvchgLIAEoCRIRCgljYWNoZV9oaXQYDCABKAgSMgoLY2FsaWJyYXRpb24YDSABKA4yGC5jaXRld2VsbC52MS5DYWxpYnJhdGlvbkgAiAEBEhAKCGxhbmd1YWdlGA4gASgJEh0KFXVuc3VwcG9ydGVkX3NlbnRlbmNlcxgPIAMoCUIOCgxfY2FsaWJyYXRpb24iTgoLU3RhZ2VUaW1pbmcSDQoFc3RhZ2UYASABKAkSFAoMbWlsbGlzZWNvbmRzGAIgASgBEhoKEnN0YXJ0X21pbGxpc2Vjb25kcxgDIAEoASKkAwoNVHJhY2VkUGFzc2FnZRIQCghjaHVua19pZBgBIAEoCRITCgtkb2N1bWVudF9pZBgCIAEoCRIYCgt2ZWN0b3JfcmFuaxgDIAEoBUgAiAEBEhQKDHZlY3Rvcl9zY29yZRgEIAEoARIWCgl3b3JkX3JhbmsYBSABKAVIAYgBARISCgp3b3JkX3Njb3JlGAYgASgBEhMKC2Z1c2VkX3Njb3JlGAcgASgBEhkKDHJlcmFua19zY29yZRgIIAEoAUgCiAEBEg0KBXNjb3JlGAkgASgBEhQKDHRydXN0X3dlaWdodBgKIAEoARISCgpmdXNlZF9yYW5rGAsgASgFEhwKFHN0ZWVyZWRfdmVjdG9yX3Njb3JlGAwgASgBEhUKDXdvcmRfY292ZXJhZ2UYDSABKAESFwoKY29uZmlkZW5jZRgOIAEoAUgDiAEBEg0KBXRpdGxlGA8gASgJEgwKBHRleHQYECABKAlCDgoMX3ZlY3Rvcl9yYW5rQgwKCl93b3JkX3JhbmtCDwoNX3JlcmFua19zY29yZUINCgtfY29uZmlkZW5jZSI5CgpUb2tlblVzYWdlEhQKDGlucHV0X3Rva2VucxgBIAEoBRIVCg1vdXRwdXRfdG9rZW5zGAIgASgFKngKC0NhbGlicmF0aW9uEhsKF0NBTElCUkFUSU9OX1VOU1BFQ0lGSUVEEAASGAoUQ0FMSUJSQVRJT05fQlVJTFRfSU4QARIcChhDQUxJQlJBVElPTl9GUk9NX0NPTlRFTlQQAhIUChBDQUxJQlJBVElPTl9OT05FEANCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM");
+  fileDesc("ChdjaXRld2VsbC92MS90cmFjZS5wcm90bxILY2l0ZXdlbGwudjEi+AMKBVRyYWNlEikKB3RpbWluZ3MYASADKAsyGC5jaXRld2VsbC52MS5TdGFnZVRpbWluZxINCgVxdWVyeRgCIAEoCRIsCghwYXNzYWdlcxgDIAMoCzIaLmNpdGV3ZWxsLnYxLlRyYWNlZFBhc3NhZ2USEgoKY29uZmlkZW5jZRgEIAEoARIcChRjb25maWRlbmNlX3RocmVzaG9sZBgFIAEoARIXCg9lbWJlZGRpbmdfbW9kZWwYBiABKAkSFAoMcmVyYW5rX21vZGVsGAcgASgJEhIKCmNoYXRfbW9kZWwYCCABKAkSGAoQY2hhdF9tb2RlbF9lcnJvchgJIAEoCRImCgV1c2FnZRgKIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuVXNhZ2USFQoNcmV3cml0ZV9lcnJvchgLIAEoCRIRCgljYWNoZV9oaXQYDCABKAgSMgoLY2FsaWJyYXRpb24YDSABKA4yGC5jaXRld2VsbC52MS5DYWxpYnJhdGlvbkgAiAEBEhAKCGxhbmd1YWdlGA4gASgJEh0KFXVuc3VwcG9ydGVkX3NlbnRlbmNlcxgPIAMoCRIxCgtza2lsbF9jYWxscxgQIAMoCzIcLmNpdGV3ZWxsLnYxLlRyYWNlZFNraWxsQ2FsbEIOCgxfY2FsaWJyYXRpb24ioQEKD1RyYWNlZFNraWxsQ2FsbBIMCgR0b29sGAEgASgJEgwKBHN0ZXAYAiABKAUSEQoJYXJndW1lbnRzGAMgASgJEhAKCGVtYmVkX2lkGAQgASgJEigKBnN0YXR1cxgFIAEoDjIYLmNpdGV3ZWxsLnYxLkVtYmVkU3RhdHVzEg0KBWVycm9yGAYgASgJEhQKDG1pbGxpc2Vjb25kcxgHIAEoASJOCgtTdGFnZVRpbWluZxINCgVzdGFnZRgBIAEoCRIUCgxtaWxsaXNlY29uZHMYAiABKAESGgoSc3RhcnRfbWlsbGlzZWNvbmRzGAMgASgBIqQDCg1UcmFjZWRQYXNzYWdlEhAKCGNodW5rX2lkGAEgASgJEhMKC2RvY3VtZW50X2lkGAIgASgJEhgKC3ZlY3Rvcl9yYW5rGAMgASgFSACIAQESFAoMdmVjdG9yX3Njb3JlGAQgASgBEhYKCXdvcmRfcmFuaxgFIAEoBUgBiAEBEhIKCndvcmRfc2NvcmUYBiABKAESEwoLZnVzZWRfc2NvcmUYByABKAESGQoMcmVyYW5rX3Njb3JlGAggASgBSAKIAQESDQoFc2NvcmUYCSABKAESFAoMdHJ1c3Rfd2VpZ2h0GAogASgBEhIKCmZ1c2VkX3JhbmsYCyABKAUSHAoUc3RlZXJlZF92ZWN0b3Jfc2NvcmUYDCABKAESFQoNd29yZF9jb3ZlcmFnZRgNIAEoARIXCgpjb25maWRlbmNlGA4gASgBSAOIAQESDQoFdGl0bGUYDyABKAkSDAoEdGV4dBgQIAEoCUIOCgxfdmVjdG9yX3JhbmtCDAoKX3dvcmRfcmFua0IPCg1fcmVyYW5rX3Njb3JlQg0KC19jb25maWRlbmNlIjkKClRva2VuVXNhZ2USFAoMaW5wdXRfdG9rZW5zGAEgASgFEhUKDW91dHB1dF90b2tlbnMYAiABKAUqeAoLQ2FsaWJyYXRpb24SGwoXQ0FMSUJSQVRJT05fVU5TUEVDSUZJRUQQABIYChRDQUxJQlJBVElPTl9CVUlMVF9JThABEhwKGENBTElCUkFUSU9OX0ZST01fQ09OVEVOVBACEhQKEENBTElCUkFUSU9OX05PTkUQA0JHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_citewell_v1_embed_reference]);
 
 /**
  * How one reply came about. Publishable and sandbox keys receive `timings` and nothing else.
@@ -123,6 +125,13 @@ export type Trace = Message<"citewell.v1.Trace"> & {
    * @generated from field: repeated string unsupported_sentences = 15;
    */
   unsupportedSentences: string[];
+
+  /**
+   * The tools that the chat model called, in order.
+   *
+   * @generated from field: repeated citewell.v1.TracedSkillCall skill_calls = 16;
+   */
+  skillCalls: TracedSkillCall[];
 };
 
 /**
@@ -131,6 +140,70 @@ export type Trace = Message<"citewell.v1.Trace"> & {
  */
 export const TraceSchema: GenMessage<Trace> = /*@__PURE__*/
   messageDesc(file_citewell_v1_trace, 0);
+
+/**
+ * One call of a tool, as it stood when the reply ended. In private mode `tool`, `arguments` and
+ * `error` are not kept.
+ *
+ * @generated from message citewell.v1.TracedSkillCall
+ */
+export type TracedSkillCall = Message<"citewell.v1.TracedSkillCall"> & {
+  /**
+   * Its name, as the model gave it.
+   *
+   * @generated from field: string tool = 1;
+   */
+  tool: string;
+
+  /**
+   * The model's turn in which it was called, from 1. Calls of one turn run side by side.
+   *
+   * @generated from field: int32 step = 2;
+   */
+  step: number;
+
+  /**
+   * JSON, as the model wrote it, cut to 2,000 characters.
+   *
+   * @generated from field: string arguments = 3;
+   */
+  arguments: string;
+
+  /**
+   * Empty if the call was turned back.
+   *
+   * @generated from field: string embed_id = 4;
+   */
+  embedId: string;
+
+  /**
+   * That of its embed.
+   *
+   * @generated from field: citewell.v1.EmbedStatus status = 5;
+   */
+  status: EmbedStatus;
+
+  /**
+   * Why it failed or was turned back.
+   *
+   * @generated from field: string error = 6;
+   */
+  error: string;
+
+  /**
+   * How long the reply waited for it.
+   *
+   * @generated from field: double milliseconds = 7;
+   */
+  milliseconds: number;
+};
+
+/**
+ * Describes the message citewell.v1.TracedSkillCall.
+ * Use `create(TracedSkillCallSchema)` to create a new message.
+ */
+export const TracedSkillCallSchema: GenMessage<TracedSkillCall> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_trace, 1);
 
 /**
  * The time that one stage took.
@@ -165,7 +238,7 @@ export type StageTiming = Message<"citewell.v1.StageTiming"> & {
  * Use `create(StageTimingSchema)` to create a new message.
  */
 export const StageTimingSchema: GenMessage<StageTiming> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_trace, 1);
+  messageDesc(file_citewell_v1_trace, 2);
 
 /**
  * One passage's way through the stages. Ranks start at 1.
@@ -291,7 +364,7 @@ export type TracedPassage = Message<"citewell.v1.TracedPassage"> & {
  * Use `create(TracedPassageSchema)` to create a new message.
  */
 export const TracedPassageSchema: GenMessage<TracedPassage> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_trace, 2);
+  messageDesc(file_citewell_v1_trace, 3);
 
 /**
  * What a chat model read and wrote, rewriting included.
@@ -319,7 +392,7 @@ export type TokenUsage = Message<"citewell.v1.TokenUsage"> & {
  * Use `create(TokenUsageSchema)` to create a new message.
  */
 export const TokenUsageSchema: GenMessage<TokenUsage> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_trace, 3);
+  messageDesc(file_citewell_v1_trace, 4);
 
 /**
  * What turns a model's scores into a confidence. With two models, the weaker ground is given.

@@ -1,0 +1,39 @@
+"""Stores results under an embed."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session
+
+from citewell.embeds.owned import OwnedEmbed, new_embed_id
+from citewell.embeds.results import Result
+from citewell.embeds.vault import Opened, Vault
+from citewell.store.tables import Embed, EmbedAuthor, EmbedStatus
+
+_INHERITED = {"hashed_chat_id", "hashed_message_id", "hashed_task_id", "hashed_user_id"}
+
+
+def add_children(
+    session: Session, vault: Vault, parent: OwnedEmbed, results: Sequence[Result], dedup_key: bytes
+) -> dict[str, Result]:
+    """Returns them by id. Their own children are stored too."""
+    children = {result.id or new_embed_id(): result for result in results}
+    rows = [
+        Embed(
+            id=embed_id,
+            parent_id=parent.embed.id,
+            root_id=parent.embed.root_id or parent.embed.id,
+            status=EmbedStatus.FINISHED,
+            card_count=1,
+            **parent.embed.model_dump(include=_INHERITED),
+        )
+        for embed_id in children
+    ]
+    session.add_all(rows)
+    session.flush()
+    for row, result in zip(rows, children.values(), strict=True):
+        owned, author = OwnedEmbed(row, parent.conversation), EmbedAuthor.ASSISTANT
+        vault.add_version(session, owned, Opened.of(result), author, dedup_key, result.file)
+        if result.children:
+            add_children(session, vault, owned, result.children, dedup_key)
+    parent.embed.embed_ids = [*parent.embed.embed_ids, *children]
+    return children

@@ -1,0 +1,1 @@
+"""What an assistant can do besides answering from its content."""

@@ -1,0 +1,76 @@
+"""Holds a tool's arguments to its JSON Schema."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import regex
+from jsonschema import Draft202012Validator, SchemaError, ValidationError, validators
+from jsonschema.exceptions import best_match
+from referencing import Registry
+from referencing.exceptions import Unresolvable
+
+from citewell.errors import InvalidArgumentError
+
+MAX_ARGUMENTS_CHARACTERS = 200_000
+MAX_SCHEMA_CHARACTERS = 20_000
+
+_PATTERN_SECONDS = 0.2
+_MESSAGE_CHARACTERS = 300
+
+
+def check_schema(schema: Mapping[str, Any]) -> None:
+    """Raises `ValueError`, for a model of settings to report."""
+    text = json.dumps(schema, ensure_ascii=False)
+    if len(text) > MAX_SCHEMA_CHARACTERS:
+        raise ValueError(f"It may have up to {MAX_SCHEMA_CHARACTERS:,} characters")
+    try:
+        Draft202012Validator.check_schema(dict(schema))
+    except SchemaError as error:
+        raise ValueError(f"It is not a JSON Schema: {_explained(error)}") from None
+    if schema.get("type") != "object":
+        raise ValueError('Its type must be "object"')
+    # The validator matches these without a time limit.
+    if '"patternProperties":' in text:
+        raise ValueError("It may not use patternProperties")
+
+
+def checked_arguments(schema: Mapping[str, Any], text: str) -> dict[str, Any]:
+    if len(text) > MAX_ARGUMENTS_CHARACTERS:
+        raise InvalidArgumentError(f"They may have up to {MAX_ARGUMENTS_CHARACTERS:,} characters.")
+    try:
+        arguments = json.loads(text.strip() or "{}")
+        # Python reads NaN and half a character, which nothing after this could send.
+        json.dumps(arguments, ensure_ascii=False, allow_nan=False).encode()
+    except (ValueError, RecursionError):
+        raise InvalidArgumentError("They are not valid JSON.") from None
+    if not isinstance(arguments, dict):
+        raise InvalidArgumentError("They must be a JSON object.")
+    try:
+        problem = best_match(_validator(schema).iter_errors(arguments))
+    except (Unresolvable, RecursionError, TimeoutError, OverflowError, regex.error):
+        raise InvalidArgumentError("They could not be checked against the schema.") from None
+    if problem:
+        raise InvalidArgumentError(f"{_explained(problem)}.")
+    return arguments
+
+
+def _validator(schema: Mapping[str, Any]) -> Any:
+    deadline = time.monotonic() + _PATTERN_SECONDS
+
+    def pattern(_: object, expected: str, value: object, __: object) -> Iterator[ValidationError]:
+        left = max(deadline - time.monotonic(), 0.001)
+        if isinstance(value, str) and not regex.search(expected, value, timeout=left):
+            yield ValidationError(f"{value!r} does not match {expected!r}")
+
+    extended = validators.extend(Draft202012Validator, {"pattern": pattern})  # type: ignore[no-untyped-call]
+    # An empty registry, so that no `$ref` is ever fetched.
+    return extended(schema, registry=Registry())
+
+
+def _explained(error: SchemaError | ValidationError) -> str:
+    message = error.message
+    if len(message) > _MESSAGE_CHARACTERS:  # It begins with the whole value.
+        message = f"…{message[-_MESSAGE_CHARACTERS:]}"
+    return f"{error.json_path}: {message}"

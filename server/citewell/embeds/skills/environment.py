@@ -1,0 +1,12 @@
+"""What a server lends to its skills."""
+
+from dataclasses import dataclass
+
+from citewell.outbound.addresses import AddressGuard
+from citewell.settings import Settings
+
+
+@dataclass(frozen=True)
+class Environment:
+    settings: Settings
+    guard: AddressGuard

@@ -1,0 +1,56 @@
+"""How a skill calls a service: through the address guard, within a size, keeping its secret."""
+
+import json
+from typing import Any
+
+import httpx2
+
+from citewell.embeds.skills.protocol import Configured, SkillError
+from citewell.outbound.fetcher import Response
+from citewell.outbound.guarded import async_client
+
+MAX_REPLY_BYTES = 1_000_000
+
+_SHORTEST_SECRET_PART = 8
+
+
+async def send(
+    skill: Configured[Any], method: str, url: str, max_bytes: int = MAX_REPLY_BYTES, **options: Any
+) -> Response:
+    """Sends once, and follows no redirect."""
+    body = bytearray()
+    try:
+        async with (
+            async_client(skill.environment.guard) as client,
+            client.stream(method, url, **options) as response,
+        ):
+            async for piece in response.aiter_bytes():
+                body += piece
+                if len(body) > max_bytes:
+                    raise SkillError(f"The reply is larger than {max_bytes / 1e6:g} MB.")
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        # The library's message can quote a header.
+        raise SkillError("The service could not be reached.", type(error).__name__) from None
+    return Response(url, response.status_code, response.headers, bytes(body))
+
+
+def json_of(skill: Configured[Any], response: Response) -> Any:
+    try:
+        return without_secret(skill, json.loads(response.body))
+    except (ValueError, RecursionError):
+        raise SkillError("The service's reply is not JSON.") from None
+
+
+def without_secret(skill: Configured[Any], value: Any) -> Any:
+    """For all that a service returns, since some echo their request. Also mends half characters."""
+    if isinstance(value, dict):
+        return {without_secret(skill, k): without_secret(skill, v) for k, v in value.items()}
+    if isinstance(value, list):
+        return [without_secret(skill, item) for item in value]
+    if not isinstance(value, str):
+        return value
+    # In `Bearer abc`, the last word is a secret by itself.
+    parts = (part for part in skill.secret.split() if len(part) >= _SHORTEST_SECRET_PART)
+    for secret in filter(None, [skill.secret, *parts]):
+        value = value.replace(secret, "[secret]")
+    return value.encode(errors="replace").decode()

@@ -1,0 +1,55 @@
+"""An asynchronous HTTP client that connects only where the address guard allows."""
+
+import asyncio
+import ssl
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+import httpcore2
+import httpx2
+
+from citewell.outbound.addresses import AddressGuard
+from citewell.outbound.urls import ROBOT_NAME
+
+_USER_AGENT = f"{ROBOT_NAME}/{version('citewell')}"
+_TIMEOUT = httpx2.Timeout(None, connect=10)
+
+
+def async_client(guard: AddressGuard, **options: Any) -> httpx2.AsyncClient:
+    """It uses no proxy, and once connected waits for as long as its caller does."""
+    client = httpx2.AsyncClient(
+        transport=_Transport(guard), timeout=_TIMEOUT, trust_env=False, **options
+    )
+    client.headers["user-agent"] = _USER_AGENT
+    return client
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
+
+
+class _Transport(httpx2.AsyncHTTPTransport):
+    def __init__(self, guard: AddressGuard) -> None:
+        # AsyncHTTPTransport has no argument for its pool's network backend.
+        self._pool = httpcore2.AsyncConnectionPool(_tls(), network_backend=_Network(guard))
+
+
+class _Network(httpcore2.AnyIOBackend):
+    def __init__(self, guard: AddressGuard) -> None:
+        self._guard = guard
+
+    async def connect_tcp(
+        self, host: str, *args: Any, **options: Any
+    ) -> httpcore2.AsyncNetworkStream:
+        try:
+            *others, last = await asyncio.to_thread(self._guard.resolve, host)
+        except (OSError, UnicodeError):
+            raise httpcore2.ConnectError(f"the name {host} was not found") from None
+        for address in others:
+            try:
+                return await super().connect_tcp(address, *args, **options)
+            except (httpcore2.ConnectError, httpcore2.ConnectTimeout):
+                continue
+        return await super().connect_tcp(last, *args, **options)

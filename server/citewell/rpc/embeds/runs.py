@@ -1,0 +1,7 @@
+"""EmbedService's method that runs code."""
+
+from citewell.rpc.calls import StreamingServicer
+
+
+class RunMethods(StreamingServicer):
+    pass
