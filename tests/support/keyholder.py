@@ -178,6 +178,15 @@ class Chat:
         )
         return Opened(embed, key, kind, content, json.loads(preview))
 
+    def latest(self, embed_id):
+        (embed,) = self.visitor.embeds(embed_id)
+        return self.open(embed)
+
+    def children(self, embed_id):
+        """Opened and in order, as they are now, of an embed at any depth."""
+        (parent,) = self.visitor.embeds(embed_id)
+        return list(map(self.open, self.visitor.embeds(*parent.embed_ids)))
+
     def file_of(self, opened):
         whole, piece = b"", None
         while piece is None or piece.next_offset:

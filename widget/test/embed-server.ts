@@ -22,6 +22,13 @@ export async function createChat(id: string): Promise<KeyedChat> {
   return { id, isPrivate: true, keys };
 }
 
+interface Added {
+  parentEmbedId?: string;
+  version?: number;
+  type?: string;
+  preview?: Record<string, unknown>;
+}
+
 export class EmbedServer {
   readonly embeds = new Map<string, Embed>();
   readonly wrappers = new Map<string, EmbedKey[]>();
@@ -57,12 +64,16 @@ export class EmbedServer {
     () => Promise.resolve(new Headers()),
   );
 
-  async add(chat: KeyedChat, embedId: string, { parentEmbedId = "", version = 1 } = {}) {
+  async add(chat: KeyedChat, embedId: string, options: Added = {}) {
+    const { parentEmbedId = "", version = 1, type = "code", preview = {} } = options;
+    const parent = this.embeds.get(parentEmbedId);
+    parent?.embedIds.push(embedId);
     const hashedChatId = await hashId(chat.id);
-    const draft = { type: "code", content: `${embedId} v${version}`, preview: {} };
+    const draft = { type, content: `${embedId} v${version}`, preview };
     const at = { projectId: PROJECT, hashedChatId, recordId: embedId, version };
     const encrypted = await encryptDraft(draft, at, chat, random());
-    const fields = { embedId, parentEmbedId, version, hashedChatId };
+    const rootEmbedId = parent?.rootEmbedId || parentEmbedId;
+    const fields = { embedId, parentEmbedId, rootEmbedId, version, hashedChatId };
     this.embeds.set(embedId, create(EmbedSchema, { ...encrypted, ...fields }));
   }
 
@@ -87,6 +98,6 @@ export class EmbedServer {
 
   private read(id: string): Embed | undefined {
     const embed = this.embeds.get(id);
-    return embed && { ...embed, keys: this.wrappers.get(embed.parentEmbedId || id) ?? [] };
+    return embed && { ...embed, keys: this.wrappers.get(embed.rootEmbedId || id) ?? [] };
   }
 }

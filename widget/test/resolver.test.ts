@@ -1,8 +1,10 @@
+import { EmbedStatus } from "@citewell/client/embed_reference_pb";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { fromUtf8 } from "../src/crypto/formats.js";
 import { hashId } from "../src/embeds/chats.js";
 import type { Row } from "../src/embeds/database.js";
 import type { Resolver } from "../src/embeds/resolver.js";
+import { withAllShown } from "../src/embeds/shares/family.js";
 import { createChat, EmbedServer } from "./embed-server.js";
 
 const [chat, otherChat] = await Promise.all([createChat("conv_1"), createChat("conv_2")]);
@@ -85,6 +87,43 @@ test("the tab that loses wraps its children under the winner's key", async () =>
   expect(server.wrappers.get("a")).toBe(winner);
   // Without the chat's keys, only the master wrapper opens them.
   expect(await contents(server.openTab([otherChat]), "a", "child")).toEqual(["a v1", "child v1"]);
+});
+
+test("a grandchild's key is stored under its root's", async () => {
+  await server.add(chat, "child", { parentEmbedId: "a" });
+  await server.add(chat, "grandchild", { parentEmbedId: "child" });
+
+  await server.openTab([chat]).resolve(["grandchild"]);
+  await until(() => server.embeds.get("grandchild")?.encryptedDataKey.length);
+
+  expect([...server.wrappers.keys()]).toEqual(["a"]);
+  expect(await contents(server.openTab([otherChat]), "grandchild")).toEqual(["grandchild v1"]);
+});
+
+test("a call that had not ended is read again", async () => {
+  await server.add(chat, "call", { type: "app_skill_use" });
+  server.change("call", { status: EmbedStatus.WAITING });
+  const tab = server.openTab([chat]);
+  await tab.resolve(["call"]);
+
+  await server.add(chat, "call", { type: "app_skill_use", version: 2 });
+
+  expect(await contents(tab, "call")).toEqual(["call v2"]);
+});
+
+test("a share holds descendants and edited embeds, but no run of an earlier version", async () => {
+  const ran = { type: "app_skill_use", preview: { skill: "code_run", version: 1 } };
+  await server.add(chat, "edited", { version: 2 });
+  await server.add(chat, "old run", { ...ran, parentEmbedId: "edited" });
+  await server.add(chat, "call", { type: "app_skill_use", preview: { cards: ["new", "edited"] } });
+  await server.add(chat, "new", { parentEmbedId: "call" });
+  const tab = server.openTab([chat]);
+  await tab.resolve(["call", "new"]);
+  await server.add(chat, "run", { ...ran, parentEmbedId: "new" });
+
+  const held = await withAllShown(tab, ["call", "new"]);
+
+  expect(held.map(({ id }) => id)).toEqual(["call", "new", "edited", "run"]);
 });
 
 test("an embed shows though its keys cannot be stored, and the next page stores them", async () => {

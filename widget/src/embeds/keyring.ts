@@ -25,7 +25,7 @@ interface Unsealed {
   chat: KeyedChat;
 }
 
-/** Versions of one embed and of its children. */
+/** Versions of one embed and of its descendants. */
 type Family = [Unsealed, ...Unsealed[]];
 
 export interface FoundKey {
@@ -34,7 +34,7 @@ export interface FoundKey {
   isStored: Promise<boolean>;
 }
 
-const rootIdOf = (embed: Embed): string => embed.parentEmbedId || embed.embedId;
+const rootIdOf = (embed: Embed): string => embed.rootEmbedId || embed.embedId;
 
 export class Keyring {
   private readonly store = batched((versions: Unsealed[]) => this.storeAll(versions));
@@ -134,9 +134,9 @@ export class Keyring {
   }
 }
 
-/** A child's is derived, so that it opens nothing of its parent. */
+/** At any depth, a child's is derived from its root's, so that it opens nothing but itself. */
 async function keyOf(embed: Embed, { key }: RootKey): Promise<Bytes> {
-  return embed.parentEmbedId ? derive(key, `child/${embed.embedId}`) : key;
+  return embed.rootEmbedId ? derive(key, `child/${embed.embedId}`) : key;
 }
 
 function masterWrapper(wrappers: Wrapper[]): Uint8Array | undefined {

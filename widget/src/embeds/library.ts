@@ -28,6 +28,7 @@ export function createLibrary(context: Context, chat: OpenChat): Library {
   return {
     isOwn: true,
     embeds: async (ids) => (await resolver.resolve(ids).catch(throwAsTrouble)).map(opened),
+    current: async (ids) => (await resolver.resolveCurrent(ids).catch(throwAsTrouble)).map(opened),
     versions: {
       list: async ({ id }) => (await listVersions(context, id).catch(throwAsTrouble)).map(opened),
       save: mayEdit && chat.keys ? save : undefined,

@@ -1,5 +1,6 @@
 /** One version of an embed, between its stored form and its plain one. */
 import { type Embed, EmbedAuthor } from "@citewell/client/embed_pb";
+import { EmbedStatus } from "@citewell/client/embed_reference_pb";
 import {
   binding,
   box,
@@ -20,6 +21,8 @@ export interface Plain extends Omit<Opened, "file"> {
   hashedChatId: string;
   parentId: string;
   hasFile: boolean;
+  /** Whether it is a call that had not ended, and so may yet get a version and children. */
+  isPending: boolean;
   /** Missing if it came opened. */
   dataKey?: Bytes;
 }
@@ -27,6 +30,10 @@ export interface Plain extends Omit<Opened, "file"> {
 /** What a visitor uploads or writes. */
 export interface Draft extends Pick<Opened, "type" | "content" | "preview"> {
   file?: Bytes;
+}
+
+export function isPending(status: EmbedStatus): boolean {
+  return status === EmbedStatus.PROCESSING || status === EmbedStatus.WAITING;
 }
 
 export function placeOf(projectId: string, { hashedChatId, embedId, version }: Embed): Place {
@@ -63,6 +70,7 @@ export async function decryptEmbed(
     hashedChatId: embed.hashedChatId,
     parentId: embed.parentEmbedId,
     hasFile: embed.fileSizeBytes > 0,
+    isPending: isPending(embed.status),
   };
 }
 

@@ -8,13 +8,13 @@ import { decryptEmbed, decryptFile, type Plain, throwUnreadable } from "./record
 import { readFile, type Remote } from "./remote.js";
 
 const MOST_IN_MEMORY = 500;
-/** Another tab or browser can revise these, so the server is asked again behind an older copy. */
-const REVISABLE = ["code", "document", "sheet"];
+/** The model or another tab can revise these, so the server is asked again behind an older copy. */
+const REVISABLE = ["code", "document", "sheet", "application"];
 const REVISABLE_TRUST_MS = 30_000;
 /** The others can only be deleted, and their messages say when they are. */
 const FIXED_TRUST_MS = 24 * 3600_000;
 
-/** Is told of an embed that has a newer version than was given out, or that is gone. */
+/** Is told of an embed that has a newer version or other children than were given out, or that is gone. */
 type Listener = (id: string) => void;
 
 export class Resolver {
@@ -38,18 +38,23 @@ export class Resolver {
     const copies = await Promise.all(ids.map((id) => this.findCopy(id)));
     const found = ids.map(async (id, at) => {
       const copy = copies[at];
-      if (!copy) return this.fetch(id);
+      if (!copy || copy.plain.isPending) return this.fetch(id);
       if (isDoubtful(copy)) void this.fetch(id).catch(() => {});
       return copy.plain;
     });
     return (await Promise.all(found)).filter((plain) => plain !== undefined);
   }
 
-  /** The same, but what can be revised is read from the server. */
+  /** The same, but what can change is read from the server, as it is after this call. */
   async resolveCurrent(ids: string[]): Promise<Plain[]> {
-    const found = (await this.resolve(ids)).map(async (plain) =>
-      REVISABLE.includes(plain.type) ? this.fetch(plain.id) : plain,
-    );
+    const copies = await Promise.all(ids.map((id) => this.findCopy(id)));
+    const found = ids.map(async (id, at) => {
+      const plain = copies[at]?.plain;
+      if (plain && !plain.isPending && !REVISABLE.includes(plain.type)) return plain;
+      // A read that is under way may have begun before the change.
+      await this.fetching.get(id)?.catch(() => {});
+      return this.fetch(id);
+    });
     return (await Promise.all(found)).filter((plain) => plain !== undefined);
   }
 
@@ -66,10 +71,11 @@ export class Resolver {
     // Without a copy, the next page opens the seal again and has another go at storing the keys.
     void key?.isStored
       .then(async (isStored) => {
-        if (isStored && this.memory.get(plain.id) === copy) await this.copies.put(copy);
+        if (isStored && !plain.isPending && this.memory.get(plain.id) === copy)
+          await this.copies.put(copy);
       })
       .catch(() => {});
-    if (before && before.version < plain.version) this.tell(plain.id);
+    if (before && hasChanged(before, plain)) this.tell(plain.id);
     return plain;
   }
 
@@ -92,11 +98,11 @@ export class Resolver {
     signal.addEventListener("abort", () => this.listeners.delete(listener));
   }
 
-  /** For an embed that has been deleted, and its children with it. */
+  /** For an embed that has been deleted, and its descendants with it. */
   async drop(id: string): Promise<void> {
     const childIds = (await this.findCopy(id))?.plain.childIds ?? [];
-    for (const gone of [id, ...childIds]) this.memory.delete(gone);
-    await Promise.all([id, ...childIds].map((gone) => this.copies.delete(gone)));
+    this.memory.delete(id);
+    await Promise.all([this.copies.delete(id), ...childIds.map((child) => this.drop(child))]);
   }
 
   /** The copies of one conversation, or all. */
@@ -156,6 +162,11 @@ export class Resolver {
   private tell(id: string): void {
     for (const listener of [...this.listeners]) listener(id);
   }
+}
+
+/** A run replaces the children of its code, whose version stays. */
+function hasChanged(before: Plain, now: Plain): boolean {
+  return before.version < now.version || String(before.childIds) !== String(now.childIds);
 }
 
 function isDoubtful({ plain, checkTime }: Copy): boolean {

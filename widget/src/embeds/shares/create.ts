@@ -1,12 +1,14 @@
 /** Gathers the keys of what is to be shared, and makes the share. */
 import type { ShareMode } from "@citewell/client/embed_pb";
+import { EmbedStatus } from "@citewell/client/embed_reference_pb";
 import { binding, type Bytes, random } from "../../crypto/formats.js";
 import { unseal } from "../../crypto/hpke.js";
 import { hashId, type KeyedChat } from "../chats.js";
 import type { Context } from "../context.js";
 import { Problem } from "../problems.js";
-import { type Plain, throwUnreadable } from "../records.js";
+import { throwUnreadable } from "../records.js";
 import type { Opened } from "../views/contract.js";
+import { withAllShown } from "./family.js";
 import { lockManifest, writeLink } from "./manifest.js";
 
 const MOST_RECORDS = 2000;
@@ -34,7 +36,7 @@ export async function createShare(
 ): Promise<{ id: string; link: string }> {
   const { projectId, remote, host } = context;
   const records = embed
-    ? await withChildren(context, [embed.id])
+    ? await withAllShown(context.resolver, [embed.id])
     : await wholeChat(context, chat);
   if (records.length === 0) throw new Problem(embed ? "gone" : "emptyChat");
   if (records.length > MOST_RECORDS) throw new Problem("longChat");
@@ -65,14 +67,9 @@ async function wholeChat(context: Context, chat: KeyedChat): Promise<Keyed[]> {
   });
   const keys = await Promise.all(keyed);
   // A share offers no way to a result without cards, so it gets no key to one.
-  const shown = written.flatMap(({ embeds }) => embeds.filter(({ cardCount }) => cardCount > 0));
+  const shown = written
+    .flatMap(({ embeds }) => embeds)
+    .filter(({ status, cardCount }) => status === EmbedStatus.FINISHED && cardCount > 0);
   const embedIds = shown.map(({ embedId }) => embedId);
-  return [...keys, ...(await withChildren(context, embedIds))];
-}
-
-/** Each once, though a child may also have been attached to a question. */
-async function withChildren({ resolver }: Context, ids: string[]): Promise<Plain[]> {
-  const parents = await resolver.resolveCurrent(ids);
-  const children = await resolver.resolveCurrent(parents.flatMap(({ childIds }) => childIds));
-  return [...new Map([...parents, ...children].map((plain) => [plain.id, plain])).values()];
+  return [...keys, ...(await withAllShown(context.resolver, embedIds))];
 }

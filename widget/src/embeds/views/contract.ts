@@ -38,6 +38,8 @@ export interface Versions {
 export interface Library {
   /** In one batch. Those that are gone are left out. */
   embeds(ids: string[]): Promise<Opened[]>;
+  /** The same, but never from a copy that may be out of date. Missing if nothing can change. */
+  current?(ids: string[]): Promise<Opened[]>;
   /** Whether the reader is the visitor who edited or uploaded them. */
   isOwn?: boolean;
   versions?: Versions;

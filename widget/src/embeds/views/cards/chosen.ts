@@ -1,18 +1,15 @@
 /** What stands beside an answer: the children that a parent has chosen to show. */
 import { element } from "../../../dom.js";
+import { cardIdsOf } from "../calls.js";
 import type { Context } from "../context.js";
 import { EmbedTrouble, type Opened } from "../contract.js";
 import { button } from "../controls.js";
-import { Fields, unique } from "../fields.js";
 import { embedIcon } from "../icons.js";
 import { loadInto, whenSeen } from "../states.js";
 import { createCard } from "./card.js";
 
-const MOST_CARDS = 12;
-
 export function createCards(embed: Opened, context: Context): HTMLElement {
-  const isParent = embed.type === "app_skill_use";
-  const ids = isParent ? unique(new Fields(embed.preview).texts("cards"), MOST_CARDS) : [];
+  const ids = cardIdsOf(embed);
   const list = element("div", { class: "embed-cards" });
   if (ids.length === 0) {
     list.append(createCard(embed, context));

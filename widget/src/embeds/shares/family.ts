@@ -1,0 +1,25 @@
+/** What goes into a share along with an embed. */
+import type { Plain } from "../records.js";
+import type { Resolver } from "../resolver.js";
+import { cardIdsOf, ranVersionOf } from "../views/calls.js";
+
+/** The embeds, their descendants, and what their calls have edited. Each once, as it is now. */
+export async function withAllShown(resolver: Resolver, ids: string[]): Promise<Plain[]> {
+  const found = new Map<string, Plain>();
+  const asked = new Set<string>();
+  for (let wanted = ids; wanted.length > 0;) {
+    for (const id of wanted) asked.add(id);
+    const level = await resolver.resolveCurrent([...new Set(wanted)]);
+    for (const plain of level) found.set(plain.id, plain);
+    const named = await Promise.all(level.map((plain) => idsShownBy(resolver, plain)));
+    wanted = named.flat().filter((id) => !asked.has(id));
+  }
+  return [...found.values()];
+}
+
+async function idsShownBy(resolver: Resolver, plain: Plain): Promise<string[]> {
+  if (plain.type !== "code") return [...plain.childIds, ...cardIdsOf(plain)];
+  // A run of an earlier version could print what has since been edited out.
+  const [record] = await resolver.resolve(plain.childIds.slice(0, 1));
+  return record && ranVersionOf(record) === plain.version ? plain.childIds : [];
+}
