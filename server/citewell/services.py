@@ -29,6 +29,7 @@ from citewell.answer.retrieve import Retriever
 from citewell.answer.rewrite import Rewriter
 from citewell.embeds.executor import SkillExecutor
 from citewell.embeds.knowledge import Knowledge
+from citewell.embeds.sandbox.bubblewrap import Bubblewrap
 from citewell.embeds.skills.environment import Environment
 from citewell.embeds.skills.toolbox import Toolbox
 from citewell.embeds.vault import Vault
@@ -132,7 +133,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
     )
     webhooks = Webhooks(guard, cipher)
     vault, copies = Vault(stores.secret_key("embeds")), _working_copies(stores)
-    toolbox = Toolbox(Environment(settings, guard), cipher)
+    toolbox = Toolbox(Environment(settings, guard, Bubblewrap(settings)), cipher)
     executor = SkillExecutor(database, vault)
     knowledge = Knowledge(database, stores.blobs, guard, settings)
     return Services(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from citewell.embeds.sandbox.protocol import Sandbox
 from citewell.outbound.addresses import AddressGuard
 from citewell.settings import Settings
 
@@ -10,3 +11,4 @@ from citewell.settings import Settings
 class Environment:
     settings: Settings
     guard: AddressGuard
+    sandbox: Sandbox

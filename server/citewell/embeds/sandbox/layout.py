@@ -1,0 +1,76 @@
+"""What a program finds around it, as bubblewrap's options."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+WORKING_FOLDER = "/work"
+SEARCH_PATH = "/usr/local/bin:/usr/bin:/bin"
+
+_ISOLATION = """--unshare-all --unshare-user --disable-userns --die-with-parent --new-session
+    --as-pid-1 --clearenv --cap-drop ALL --uid 1000 --gid 1000 --hostname sandbox"""
+_PREFIXES = Path("/usr"), Path("/usr/local"), Path("/")
+# Not the whole prefix, whose `etc` and `src` may hold the operator's own files.
+_IN_A_PREFIX = "bin", "lib", "lib64", "share", "pyvenv.cfg"
+_CONFIGURATION = Path("/etc/alternatives"), Path("/etc/fonts"), Path("/etc/ld.so.cache")
+_LINKS = {
+    "/dev/fd": "/proc/self/fd",
+    "/dev/stdin": "/proc/self/fd/0",
+    "/dev/stdout": "/proc/self/fd/1",
+    "/dev/stderr": "/proc/self/fd/2",
+    "/dev/shm": "/tmp",
+}
+_VARIABLES = {
+    "PATH": SEARCH_PATH,
+    "HOME": "/tmp",
+    "LANG": "C.UTF-8",
+    "MPLBACKEND": "agg",
+    # Or numerical libraries start a thread for each core, and pass the limit on processes.
+    "OMP_NUM_THREADS": "1",
+}
+
+
+def options(interpreter: Path, secrets: Collection[Path], folder_bytes: int) -> Iterator[str]:
+    yield from _ISOLATION.split()
+    yield from _read_only(interpreter, [secret.resolve() for secret in secrets])
+    yield from ("--proc", "/proc", "--remount-ro", "/proc")
+    for device in "/dev/null", "/dev/random", "/dev/urandom":
+        yield from ("--dev-bind", device, device)
+    for link, target in _LINKS.items():
+        yield from ("--symlink", target, link)
+    for folder in "/tmp", WORKING_FOLDER:
+        yield from ("--size", str(folder_bytes), "--tmpfs", folder)
+    for name, value in _VARIABLES.items():
+        yield from ("--setenv", name, value)
+    yield from ("--chdir", WORKING_FOLDER)
+
+
+def _read_only(interpreter: Path, secrets: Collection[Path]) -> Iterator[str]:
+    prefixes = [*_PREFIXES, *(step.parent.parent for step in _links_from(interpreter))]
+    wanted = [*(prefix / name for prefix in prefixes for name in _IN_A_PREFIX), *_CONFIGURATION]
+    for path in dict.fromkeys(wanted):
+        real = path.resolve()
+        if not real.exists() or any(map(real.is_relative_to, secrets)):
+            continue
+        yield from ("--ro-bind", str(real), str(path))
+        for secret in _outermost(secrets):
+            if secret.is_relative_to(real):
+                yield from _covered(secret, str(path / secret.relative_to(real)))
+
+
+def _links_from(path: Path) -> Iterator[Path]:
+    """A virtual environment's interpreter leads to the installation that it was made from."""
+    yield path
+    if path.is_symlink():
+        yield from _links_from(Path(os.path.normpath(path.parent / path.readlink())))
+
+
+def _outermost(paths: Collection[Path]) -> list[Path]:
+    return [path for path in paths if not any(other in path.parents for other in paths)]
+
+
+def _covered(secret: Path, seen_at: str) -> Iterator[str]:
+    if secret.is_dir():
+        yield from ("--tmpfs", seen_at, "--remount-ro", seen_at)
+    elif secret.exists():
+        yield from ("--ro-bind", "/dev/null", seen_at)

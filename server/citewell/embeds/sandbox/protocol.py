@@ -1,0 +1,68 @@
+"""What a sandbox implements. It sees plain data, and knows nothing of embeds or visitors."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+
+class Language(StrEnum):
+    PYTHON = "python"
+    JAVASCRIPT = "javascript"
+
+
+class Limit(StrEnum):
+    TIME = "time"
+    MEMORY = "memory"
+    PROCESSES = "processes"
+    OUTPUT = "output"
+
+
+@dataclass(frozen=True)
+class Program:
+    language: Language
+    source: str
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float
+    memory_bytes: int
+    processes: int = 32  # Threads count too.
+    output_bytes: int = 100_000
+    folder_bytes: int = 32_000_000  # For each folder that it can write to.
+    files: int = 20
+    files_bytes: int = 10_000_000  # In all.
+
+
+@dataclass(frozen=True)
+class Printed:
+    text: str
+    is_error: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    exit_code: int
+    limit: Limit | None
+    milliseconds: float
+    files: Mapping[str, bytes]  # By their path in the working folder.
+    skipped_files: Sequence[str]
+
+
+class Sandbox(Protocol):
+    @property
+    def languages(self) -> Sequence[Language]:
+        """Those that can run. The first look at this or at `obstacle` may block, to find out."""
+
+    def obstacle(self, language: Language | None = None) -> str:
+        """Why that language cannot run, or why none can. Otherwise empty."""
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether another run would have to wait."""
+
+    async def run(
+        self, program: Program, limits: Limits, show: Callable[[Printed], None]
+    ) -> Outcome:
+        """Cancelling ends the program."""

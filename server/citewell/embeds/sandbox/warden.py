@@ -1,0 +1,232 @@
+"""Starts one sandbox, holds it to its limits, and collects its files.
+
+It is a process of its own, outside the sandbox, so that a busy server delays no limit. It reads a
+plan from standard input, and ends the program when that closes, as it does when the server dies.
+The program prints straight to its standard output and error. The report goes to the descriptor
+that its argument names. Every run waits for it to start, so it imports only what is built in.
+"""
+
+# ruff: noqa: PTH, SIM105
+
+import marshal
+import os
+import resource
+import select
+import stat
+import sys
+import time
+from _signal import SIGKILL, pidfd_send_signal  # type: ignore[import-not-found]
+
+_NOBODY = 65_534
+_SAMPLE_SECONDS = 0.01
+_START_SECONDS = 30
+_NICENESS = 10
+_OPEN_FILES = 128
+# The kernel's own limits lie further out, so that a sample can tell which one was passed.
+_SPARE_PROCESSES = 8
+_SPARE_BYTES = 1024**3  # Runtimes reserve much that they never touch.
+_BYTES_PER_INODE = 1_024
+_CHARGED = b"RssAnon", b"RssShmem", b"VmPTE", b"VmSwap"
+_DEEPEST_FOLDER = 4
+_MOST_SKIPPED = 50
+
+# The sandbox's first process. It prints a line and waits, both before the program and after it,
+# so that limits are set in time, and so that what the program left running is measured.
+_SHELL = """echo; read -r _ || exit
+("$@") </dev/null >&{0} 2>&{1} {0}>&- {1}>&-
+status=$?; echo; read -r _; exit $status"""
+
+
+class Cell:
+    """A sandbox whose program has yet to be let go."""
+
+    def __init__(self, bubblewrap: list[str], command: list[str], inputs: dict[str, bytes]) -> None:
+        """An argument that is a key of `inputs` becomes a descriptor that holds its value."""
+        shell = _SHELL.format(_passed_on(os.dup(1)), _passed_on(os.dup(2)))
+        files = {name: str(_passed_on(_holding(data))) for name, data in inputs.items()}
+        (info, told), (self.lines, printed), (awaited, self.go) = os.pipe(), os.pipe(), os.pipe()
+        arguments = [files.get(argument, argument) for argument in bubblewrap]
+        arguments += ["--info-fd", str(_passed_on(told)), "/bin/sh", "-c", shell, "sh", *command]
+        streams = [(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate([awaited, printed, printed])]
+        self.bubblewrap = os.posix_spawn(arguments[0], arguments, {}, file_actions=streams)
+        for descriptor in told, printed, awaited:
+            os.close(descriptor)
+        if not select.select([self.lines], [], [], _START_SECONDS)[0]:
+            raise TimeoutError("It did not start in time")
+        if (said := os.read(self.lines, 4_096)) != b"\n":
+            with open(self.lines, "rb") as rest:
+                raise OSError((said + rest.read()).decode(errors="replace").strip())
+        self.pid = int(os.read(info, 4_096).partition(b'"child-pid":')[2].partition(b",")[0])
+        self.handle = os.pidfd_open(self.pid)
+
+    def open_folder(self, path: str) -> int:
+        """The descriptor outlasts the sandbox."""
+        return os.open(f"/proc/{self.pid}/root{path}", os.O_DIRECTORY)
+
+    def restrict(self, processes: int, memory_bytes: int) -> None:
+        for kind, most in {
+            resource.RLIMIT_NPROC: processes + _SPARE_PROCESSES,
+            resource.RLIMIT_DATA: memory_bytes + _SPARE_BYTES,
+            resource.RLIMIT_NOFILE: _OPEN_FILES,
+            resource.RLIMIT_CORE: 1,  # Unlike 0, this also keeps a dump from a crash reporter.
+        }.items():
+            ceiling = resource.getrlimit(kind)[1]
+            value = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+            resource.prlimit(self.pid, kind, (value, value))
+        os.setpriority(os.PRIO_PROCESS, self.pid, max(_NICENESS, os.nice(0)))
+        with open(f"/proc/{self.pid}/oom_score_adj", "w") as score:
+            score.write("1000")
+
+    def end(self) -> tuple[int, int]:
+        """The exit code and the largest process's peak in bytes, once no process is left."""
+        try:
+            pidfd_send_signal(self.handle, SIGKILL)
+        except ProcessLookupError:
+            pass
+        _, status, usage = os.wait4(self.bubblewrap, 0)
+        return os.waitstatus_to_exitcode(status), usage.ru_maxrss * 1024
+
+
+class Gauge:
+    def __init__(self, proc: int, folders: list[int], processes: int, memory_bytes: int) -> None:
+        self._proc, self._folders = proc, folders
+        self._processes, self._memory_bytes = processes, memory_bytes
+        self._last_total = 0
+
+    def passed_limit(self) -> str:
+        running = [self._threads(pid) for pid in os.listdir(self._proc) if pid.isdigit()]
+        if sum(map(len, running)) - 1 > self._processes:  # The shell is not the program's.
+            return "processes"
+        # By thread, since a process whose first thread has ended reports no memory.
+        total = sum(max((charged for charged, _ in one), default=0) for one in running)
+        for usage in map(os.fstatvfs, self._folders):
+            total += (usage.f_files - usage.f_ffree) * _BYTES_PER_INODE
+        # For a moment, a process that starts another is counted twice.
+        lasting, self._last_total = min(total, self._last_total), total
+        peak = max((peak for one in running for _, peak in one), default=0)
+        return "memory" if max(lasting, peak) > self._memory_bytes else ""
+
+    def _threads(self, pid: str) -> list[tuple[int, int]]:
+        """For each, its process's memory now and at its peak."""
+        try:
+            folder = os.open(f"{pid}/task", os.O_DIRECTORY, dir_fd=self._proc)
+        except (FileNotFoundError, ProcessLookupError):
+            return []
+        try:
+            return [_memory_in(f"{thread}/status", folder) for thread in os.listdir(folder)]
+        except (FileNotFoundError, ProcessLookupError):
+            return []
+        finally:
+            os.close(folder)
+
+
+def _memory_in(path: str, folder: int) -> tuple[int, int]:
+    try:
+        lines = _read(path, folder).split(b"\n")[1:]  # The first is a name that the program chose.
+    except (FileNotFoundError, ProcessLookupError):
+        return 0, 0
+    rows = (line.split() for line in lines if line.endswith(b" kB"))
+    sizes = {name.rstrip(b":"): int(kibibytes) * 1024 for name, kibibytes, _ in rows}
+    return sum(sizes.get(name, 0) for name in _CHARGED), sizes.get(b"VmHWM", 0)
+
+
+def watch(cell: Cell, gauge: Gauge, seconds: float) -> str:
+    """Until the sandbox has ended or must end. Returns the limit that it passed, if any."""
+    deadline, awaited = time.monotonic() + seconds, [0, cell.handle, cell.lines]
+    os.write(cell.go, b"\n")
+    while time.monotonic() < deadline:
+        ready = select.select(awaited, [], [], _SAMPLE_SECONDS)[0]
+        if (limit := gauge.passed_limit()) or 0 in ready or cell.handle in ready:
+            return limit
+        if ready:  # The watch goes on, since the program could have forged the shell's line.
+            awaited.remove(cell.lines)
+            os.close(cell.go)
+    return "time"
+
+
+def collect(work: int, most: int, room: int) -> tuple[dict[str, bytes], list[str]]:
+    """The regular files that fit, and the names of the rest. No link is followed."""
+    files: dict[str, bytes] = {}
+    skipped: list[str] = []
+    for path, folders, names, folder in os.fwalk(dir_fd=work):
+        folders[:] = sorted(filter(_is_wanted, folders))
+        if path.count("/") == _DEEPEST_FOLDER:
+            names, folders[:] = names + folders, []
+        for name in sorted(filter(_is_wanted, names)):
+            shown = os.fsencode(f"{path}/{name}"[2:]).decode(errors="replace")
+            is_welcome = len(files) < most and shown not in files
+            if is_welcome and (data := _regular_file(name, folder, room)):
+                files[shown], room = data, room - len(data)
+            elif len(skipped) < _MOST_SKIPPED:
+                skipped.append(shown)
+    return files, skipped
+
+
+def _is_wanted(name: str) -> bool:
+    return not name.startswith(".") and name != "__pycache__"
+
+
+def _regular_file(name: str, folder: int, most_bytes: int) -> bytes:
+    try:
+        facts = os.lstat(name, dir_fd=folder)
+        fits = stat.S_ISREG(facts.st_mode) and facts.st_size <= most_bytes
+        return _read(name, folder) if fits else b""
+    except PermissionError:
+        return b""
+
+
+def _read(path: str, folder: int) -> bytes:
+    with open(os.open(path, os.O_NOFOLLOW, dir_fd=folder), "rb", buffering=0) as file:
+        return file.read()
+
+
+def _holding(data: bytes) -> int:
+    descriptor = os.memfd_create("input")
+    os.pwrite(descriptor, data, 0)
+    return descriptor
+
+
+def _passed_on(descriptor: int) -> int:
+    os.set_inheritable(descriptor, True)
+    return descriptor
+
+
+def _give_up_root() -> None:
+    """Even in a namespace, root owns the system's files and has no limit on processes."""
+    if os.getuid() == 0:
+        for output in 1, 2:  # So that the program may open /dev/stdout.
+            os.fchown(output, _NOBODY, _NOBODY)
+        os.setgroups([])
+        os.setgid(_NOBODY)
+        os.setuid(_NOBODY)
+
+
+def run() -> dict[str, object]:
+    plan = marshal.load(sys.stdin.buffer)
+    limits = plan["limits"]
+    try:
+        _give_up_root()
+        cell = Cell(plan["bubblewrap"], plan["command"], plan["inputs"])
+        proc, temporary, work = map(cell.open_folder, ["/proc", "/tmp", plan["working_folder"]])
+        cell.restrict(limits["processes"], limits["memory_bytes"])
+    except OSError as error:
+        return {"failure": str(error)}
+    gauge = Gauge(proc, [temporary, work], limits["processes"], limits["memory_bytes"])
+    started = time.monotonic()
+    limit = watch(cell, gauge, limits["seconds"])
+    milliseconds = (time.monotonic() - started) * 1_000
+    exit_code, peak = cell.end()
+    files, skipped = collect(work, limits["files"], limits["files_bytes"])
+    return {
+        "exit_code": exit_code,
+        "limit": limit or ("memory" if peak > limits["memory_bytes"] else ""),
+        "milliseconds": milliseconds,
+        "files": files,
+        "skipped_files": skipped,
+    }
+
+
+if __name__ == "__main__":
+    with open(int(sys.argv[1]), "wb") as report:
+        os.set_inheritable(report.fileno(), False)
+        marshal.dump(run(), report)
