@@ -408,8 +408,12 @@ type Usage struct {
 	TokensToday int64 `protobuf:"varint,3,opt,name=tokens_today,json=tokensToday,proto3" json:"tokens_today,omitempty"`
 	// Against `monthly_token_limit`.
 	TokensThisMonth int64 `protobuf:"varint,4,opt,name=tokens_this_month,json=tokensThisMonth,proto3" json:"tokens_this_month,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Against `daily_skill_call_limit`.
+	SkillCallsToday int32 `protobuf:"varint,5,opt,name=skill_calls_today,json=skillCallsToday,proto3" json:"skill_calls_today,omitempty"`
+	// Against `monthly_skill_call_limit`.
+	SkillCallsThisMonth int32 `protobuf:"varint,6,opt,name=skill_calls_this_month,json=skillCallsThisMonth,proto3" json:"skill_calls_this_month,omitempty"`
+	unknownFields       protoimpl.UnknownFields
+	sizeCache           protoimpl.SizeCache
 }
 
 func (x *Usage) Reset() {
@@ -466,6 +470,20 @@ func (x *Usage) GetTokensToday() int64 {
 func (x *Usage) GetTokensThisMonth() int64 {
 	if x != nil {
 		return x.TokensThisMonth
+	}
+	return 0
+}
+
+func (x *Usage) GetSkillCallsToday() int32 {
+	if x != nil {
+		return x.SkillCallsToday
+	}
+	return 0
+}
+
+func (x *Usage) GetSkillCallsThisMonth() int32 {
+	if x != nil {
+		return x.SkillCallsThisMonth
 	}
 	return 0
 }
@@ -826,12 +844,14 @@ const file_citewell_v1_analytics_proto_rawDesc = "" +
 	"\vdocument_id\x18\x01 \x01(\tR\n" +
 	"documentId\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12%\n" +
-	"\x0ecitation_count\x18\x03 \x01(\x05R\rcitationCount\"\xb1\x01\n" +
+	"\x0ecitation_count\x18\x03 \x01(\x05R\rcitationCount\"\x92\x02\n" +
 	"\x05Usage\x12'\n" +
 	"\x0fquestions_today\x18\x01 \x01(\x05R\x0equestionsToday\x120\n" +
 	"\x14questions_this_month\x18\x02 \x01(\x05R\x12questionsThisMonth\x12!\n" +
 	"\ftokens_today\x18\x03 \x01(\x03R\vtokensToday\x12*\n" +
-	"\x11tokens_this_month\x18\x04 \x01(\x03R\x0ftokensThisMonth\"P\n" +
+	"\x11tokens_this_month\x18\x04 \x01(\x03R\x0ftokensThisMonth\x12*\n" +
+	"\x11skill_calls_today\x18\x05 \x01(\x05R\x0fskillCallsToday\x123\n" +
+	"\x16skill_calls_this_month\x18\x06 \x01(\x05R\x13skillCallsThisMonth\"P\n" +
 	"\x10ThresholdPreview\x12<\n" +
 	"\tquestions\x18\x01 \x03(\v2\x1e.citewell.v1.PreviewedQuestionR\tquestions\"\xce\x01\n" +
 	"\x11PreviewedQuestion\x12'\n" +

@@ -52,6 +52,8 @@ type Skill struct {
 	Etag string `protobuf:"bytes,11,opt,name=etag,proto3" json:"etag,omitempty"`
 	// Output only. When it was made.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	// Output only, from `GetSkill` alone. What it offers the model.
+	Tools []*SkillTool `protobuf:"bytes,13,rep,name=tools,proto3" json:"tools,omitempty"`
 	// The one that is named after its kind, if there is one.
 	//
 	// Types that are valid to be assigned to Settings:
@@ -181,6 +183,13 @@ func (x *Skill) GetCreateTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Skill) GetTools() []*SkillTool {
+	if x != nil {
+		return x.Tools
+	}
+	return nil
+}
+
 func (x *Skill) GetSettings() isSkill_Settings {
 	if x != nil {
 		return x.Settings
@@ -288,6 +297,79 @@ func (*Skill_CodeRun) isSkill_Settings() {}
 
 func (*Skill_Application) isSkill_Settings() {}
 
+// Something that the model can call.
+type SkillTool struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For `TestSkillRequest.tool`.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// A JSON Schema of its arguments.
+	Parameters *structpb.Struct `protobuf:"bytes,2,opt,name=parameters,proto3" json:"parameters,omitempty"`
+	// Whether it waits for the visitor's confirmation.
+	Writes bool `protobuf:"varint,3,opt,name=writes,proto3" json:"writes,omitempty"`
+	// Whether it needs a visitor who is signed in.
+	NeedsIdentity bool `protobuf:"varint,4,opt,name=needs_identity,json=needsIdentity,proto3" json:"needs_identity,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SkillTool) Reset() {
+	*x = SkillTool{}
+	mi := &file_citewell_v1_skill_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SkillTool) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SkillTool) ProtoMessage() {}
+
+func (x *SkillTool) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_skill_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SkillTool.ProtoReflect.Descriptor instead.
+func (*SkillTool) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *SkillTool) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *SkillTool) GetParameters() *structpb.Struct {
+	if x != nil {
+		return x.Parameters
+	}
+	return nil
+}
+
+func (x *SkillTool) GetWrites() bool {
+	if x != nil {
+		return x.Writes
+	}
+	return false
+}
+
+func (x *SkillTool) GetNeedsIdentity() bool {
+	if x != nil {
+		return x.NeedsIdentity
+	}
+	return false
+}
+
 // A kind of skill that this server has.
 type SkillKind struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -307,7 +389,7 @@ type SkillKind struct {
 
 func (x *SkillKind) Reset() {
 	*x = SkillKind{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[1]
+	mi := &file_citewell_v1_skill_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -319,7 +401,7 @@ func (x *SkillKind) String() string {
 func (*SkillKind) ProtoMessage() {}
 
 func (x *SkillKind) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[1]
+	mi := &file_citewell_v1_skill_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -332,7 +414,7 @@ func (x *SkillKind) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SkillKind.ProtoReflect.Descriptor instead.
 func (*SkillKind) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{1}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *SkillKind) GetId() string {
@@ -385,7 +467,7 @@ type ListSkillKindsRequest struct {
 
 func (x *ListSkillKindsRequest) Reset() {
 	*x = ListSkillKindsRequest{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[2]
+	mi := &file_citewell_v1_skill_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -397,7 +479,7 @@ func (x *ListSkillKindsRequest) String() string {
 func (*ListSkillKindsRequest) ProtoMessage() {}
 
 func (x *ListSkillKindsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[2]
+	mi := &file_citewell_v1_skill_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -410,7 +492,7 @@ func (x *ListSkillKindsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSkillKindsRequest.ProtoReflect.Descriptor instead.
 func (*ListSkillKindsRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{2}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ListSkillKindsRequest) GetProjectId() string {
@@ -447,7 +529,7 @@ type ListSkillKindsResponse struct {
 
 func (x *ListSkillKindsResponse) Reset() {
 	*x = ListSkillKindsResponse{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[3]
+	mi := &file_citewell_v1_skill_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -459,7 +541,7 @@ func (x *ListSkillKindsResponse) String() string {
 func (*ListSkillKindsResponse) ProtoMessage() {}
 
 func (x *ListSkillKindsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[3]
+	mi := &file_citewell_v1_skill_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -472,7 +554,7 @@ func (x *ListSkillKindsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSkillKindsResponse.ProtoReflect.Descriptor instead.
 func (*ListSkillKindsResponse) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{3}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ListSkillKindsResponse) GetItems() []*SkillKind {
@@ -504,7 +586,7 @@ type CreateSkillRequest struct {
 
 func (x *CreateSkillRequest) Reset() {
 	*x = CreateSkillRequest{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[4]
+	mi := &file_citewell_v1_skill_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -516,7 +598,7 @@ func (x *CreateSkillRequest) String() string {
 func (*CreateSkillRequest) ProtoMessage() {}
 
 func (x *CreateSkillRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[4]
+	mi := &file_citewell_v1_skill_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -529,7 +611,7 @@ func (x *CreateSkillRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateSkillRequest.ProtoReflect.Descriptor instead.
 func (*CreateSkillRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{4}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *CreateSkillRequest) GetProjectId() string {
@@ -564,7 +646,7 @@ type GetSkillRequest struct {
 
 func (x *GetSkillRequest) Reset() {
 	*x = GetSkillRequest{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[5]
+	mi := &file_citewell_v1_skill_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -576,7 +658,7 @@ func (x *GetSkillRequest) String() string {
 func (*GetSkillRequest) ProtoMessage() {}
 
 func (x *GetSkillRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[5]
+	mi := &file_citewell_v1_skill_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -589,7 +671,7 @@ func (x *GetSkillRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSkillRequest.ProtoReflect.Descriptor instead.
 func (*GetSkillRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{5}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetSkillRequest) GetSkillId() string {
@@ -614,7 +696,7 @@ type ListSkillsRequest struct {
 
 func (x *ListSkillsRequest) Reset() {
 	*x = ListSkillsRequest{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[6]
+	mi := &file_citewell_v1_skill_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -626,7 +708,7 @@ func (x *ListSkillsRequest) String() string {
 func (*ListSkillsRequest) ProtoMessage() {}
 
 func (x *ListSkillsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[6]
+	mi := &file_citewell_v1_skill_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -639,7 +721,7 @@ func (x *ListSkillsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSkillsRequest.ProtoReflect.Descriptor instead.
 func (*ListSkillsRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{6}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListSkillsRequest) GetProjectId() string {
@@ -676,7 +758,7 @@ type ListSkillsResponse struct {
 
 func (x *ListSkillsResponse) Reset() {
 	*x = ListSkillsResponse{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[7]
+	mi := &file_citewell_v1_skill_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -688,7 +770,7 @@ func (x *ListSkillsResponse) String() string {
 func (*ListSkillsResponse) ProtoMessage() {}
 
 func (x *ListSkillsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[7]
+	mi := &file_citewell_v1_skill_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -701,7 +783,7 @@ func (x *ListSkillsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSkillsResponse.ProtoReflect.Descriptor instead.
 func (*ListSkillsResponse) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{7}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListSkillsResponse) GetItems() []*Skill {
@@ -733,7 +815,7 @@ type UpdateSkillRequest struct {
 
 func (x *UpdateSkillRequest) Reset() {
 	*x = UpdateSkillRequest{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[8]
+	mi := &file_citewell_v1_skill_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -745,7 +827,7 @@ func (x *UpdateSkillRequest) String() string {
 func (*UpdateSkillRequest) ProtoMessage() {}
 
 func (x *UpdateSkillRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[8]
+	mi := &file_citewell_v1_skill_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -758,7 +840,7 @@ func (x *UpdateSkillRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateSkillRequest.ProtoReflect.Descriptor instead.
 func (*UpdateSkillRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{8}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *UpdateSkillRequest) GetSkillId() string {
@@ -793,7 +875,7 @@ type DeleteSkillRequest struct {
 
 func (x *DeleteSkillRequest) Reset() {
 	*x = DeleteSkillRequest{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[9]
+	mi := &file_citewell_v1_skill_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -805,7 +887,7 @@ func (x *DeleteSkillRequest) String() string {
 func (*DeleteSkillRequest) ProtoMessage() {}
 
 func (x *DeleteSkillRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[9]
+	mi := &file_citewell_v1_skill_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -818,7 +900,7 @@ func (x *DeleteSkillRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteSkillRequest.ProtoReflect.Descriptor instead.
 func (*DeleteSkillRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{9}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *DeleteSkillRequest) GetSkillId() string {
@@ -847,7 +929,7 @@ type TestSkillRequest struct {
 
 func (x *TestSkillRequest) Reset() {
 	*x = TestSkillRequest{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[10]
+	mi := &file_citewell_v1_skill_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -859,7 +941,7 @@ func (x *TestSkillRequest) String() string {
 func (*TestSkillRequest) ProtoMessage() {}
 
 func (x *TestSkillRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[10]
+	mi := &file_citewell_v1_skill_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -872,7 +954,7 @@ func (x *TestSkillRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TestSkillRequest.ProtoReflect.Descriptor instead.
 func (*TestSkillRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{10}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *TestSkillRequest) GetSkillId() string {
@@ -931,7 +1013,7 @@ type TestSkillResponse struct {
 
 func (x *TestSkillResponse) Reset() {
 	*x = TestSkillResponse{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[11]
+	mi := &file_citewell_v1_skill_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -943,7 +1025,7 @@ func (x *TestSkillResponse) String() string {
 func (*TestSkillResponse) ProtoMessage() {}
 
 func (x *TestSkillResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[11]
+	mi := &file_citewell_v1_skill_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -956,7 +1038,7 @@ func (x *TestSkillResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TestSkillResponse.ProtoReflect.Descriptor instead.
 func (*TestSkillResponse) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{11}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *TestSkillResponse) GetRequest() string {
@@ -1018,7 +1100,7 @@ type ReadOpenApiRequest struct {
 
 func (x *ReadOpenApiRequest) Reset() {
 	*x = ReadOpenApiRequest{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[12]
+	mi := &file_citewell_v1_skill_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1030,7 +1112,7 @@ func (x *ReadOpenApiRequest) String() string {
 func (*ReadOpenApiRequest) ProtoMessage() {}
 
 func (x *ReadOpenApiRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[12]
+	mi := &file_citewell_v1_skill_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1043,7 +1125,7 @@ func (x *ReadOpenApiRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadOpenApiRequest.ProtoReflect.Descriptor instead.
 func (*ReadOpenApiRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{12}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ReadOpenApiRequest) GetProjectId() string {
@@ -1085,7 +1167,7 @@ type ReadOpenApiResponse struct {
 
 func (x *ReadOpenApiResponse) Reset() {
 	*x = ReadOpenApiResponse{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[13]
+	mi := &file_citewell_v1_skill_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1097,7 +1179,7 @@ func (x *ReadOpenApiResponse) String() string {
 func (*ReadOpenApiResponse) ProtoMessage() {}
 
 func (x *ReadOpenApiResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[13]
+	mi := &file_citewell_v1_skill_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1110,7 +1192,7 @@ func (x *ReadOpenApiResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadOpenApiResponse.ProtoReflect.Descriptor instead.
 func (*ReadOpenApiResponse) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{13}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ReadOpenApiResponse) GetOperations() []*OpenApiOperation {
@@ -1135,7 +1217,7 @@ type OpenApiOperation struct {
 
 func (x *OpenApiOperation) Reset() {
 	*x = OpenApiOperation{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[14]
+	mi := &file_citewell_v1_skill_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1147,7 +1229,7 @@ func (x *OpenApiOperation) String() string {
 func (*OpenApiOperation) ProtoMessage() {}
 
 func (x *OpenApiOperation) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[14]
+	mi := &file_citewell_v1_skill_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1160,7 +1242,7 @@ func (x *OpenApiOperation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenApiOperation.ProtoReflect.Descriptor instead.
 func (*OpenApiOperation) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{14}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *OpenApiOperation) GetLabel() string {
@@ -1195,7 +1277,7 @@ type DiscoverMcpToolsRequest struct {
 
 func (x *DiscoverMcpToolsRequest) Reset() {
 	*x = DiscoverMcpToolsRequest{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[15]
+	mi := &file_citewell_v1_skill_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1207,7 +1289,7 @@ func (x *DiscoverMcpToolsRequest) String() string {
 func (*DiscoverMcpToolsRequest) ProtoMessage() {}
 
 func (x *DiscoverMcpToolsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[15]
+	mi := &file_citewell_v1_skill_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1220,7 +1302,7 @@ func (x *DiscoverMcpToolsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiscoverMcpToolsRequest.ProtoReflect.Descriptor instead.
 func (*DiscoverMcpToolsRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{15}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *DiscoverMcpToolsRequest) GetSkillId() string {
@@ -1241,7 +1323,7 @@ type DiscoverMcpToolsResponse struct {
 
 func (x *DiscoverMcpToolsResponse) Reset() {
 	*x = DiscoverMcpToolsResponse{}
-	mi := &file_citewell_v1_skill_proto_msgTypes[16]
+	mi := &file_citewell_v1_skill_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1253,7 +1335,7 @@ func (x *DiscoverMcpToolsResponse) String() string {
 func (*DiscoverMcpToolsResponse) ProtoMessage() {}
 
 func (x *DiscoverMcpToolsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_skill_proto_msgTypes[16]
+	mi := &file_citewell_v1_skill_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1266,7 +1348,7 @@ func (x *DiscoverMcpToolsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiscoverMcpToolsResponse.ProtoReflect.Descriptor instead.
 func (*DiscoverMcpToolsResponse) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{16}
+	return file_citewell_v1_skill_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *DiscoverMcpToolsResponse) GetTools() []*McpTool {
@@ -1280,7 +1362,7 @@ var File_citewell_v1_skill_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_skill_proto_rawDesc = "" +
 	"\n" +
-	"\x17citewell/v1/skill.proto\x12\vcitewell.v1\x1a\x17citewell/v1/embed.proto\x1a citewell/v1/skill_settings.proto\x1a google/protobuf/field_mask.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf6\x05\n" +
+	"\x17citewell/v1/skill.proto\x12\vcitewell.v1\x1a\x17citewell/v1/embed.proto\x1a citewell/v1/skill_settings.proto\x1a google/protobuf/field_mask.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa4\x06\n" +
 	"\x05Skill\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
 	"\n" +
@@ -1298,6 +1380,7 @@ const file_citewell_v1_skill_proto_rawDesc = "" +
 	"\x04etag\x18\v \x01(\tR\x04etag\x12;\n" +
 	"\vcreate_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12,\n" +
+	"\x05tools\x18\r \x03(\v2\x16.citewell.v1.SkillToolR\x05tools\x12,\n" +
 	"\x04http\x18\x14 \x01(\v2\x16.citewell.v1.HttpSkillH\x00R\x04http\x12)\n" +
 	"\x03mcp\x18\x15 \x01(\v2\x15.citewell.v1.McpSkillH\x00R\x03mcp\x12<\n" +
 	"\n" +
@@ -1309,7 +1392,14 @@ const file_citewell_v1_skill_proto_rawDesc = "" +
 	"\bsettingsB\n" +
 	"\n" +
 	"\b_enabledB\t\n" +
-	"\a_secret\"\x9a\x01\n" +
+	"\a_secret\"\x97\x01\n" +
+	"\tSkillTool\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x127\n" +
+	"\n" +
+	"parameters\x18\x02 \x01(\v2\x17.google.protobuf.StructR\n" +
+	"parameters\x12\x16\n" +
+	"\x06writes\x18\x03 \x01(\bR\x06writes\x12%\n" +
+	"\x0eneeds_identity\x18\x04 \x01(\bR\rneedsIdentity\"\x9a\x01\n" +
 	"\tSkillKind\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x18\n" +
@@ -1397,60 +1487,63 @@ func file_citewell_v1_skill_proto_rawDescGZIP() []byte {
 	return file_citewell_v1_skill_proto_rawDescData
 }
 
-var file_citewell_v1_skill_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_citewell_v1_skill_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_citewell_v1_skill_proto_goTypes = []any{
 	(*Skill)(nil),                    // 0: citewell.v1.Skill
-	(*SkillKind)(nil),                // 1: citewell.v1.SkillKind
-	(*ListSkillKindsRequest)(nil),    // 2: citewell.v1.ListSkillKindsRequest
-	(*ListSkillKindsResponse)(nil),   // 3: citewell.v1.ListSkillKindsResponse
-	(*CreateSkillRequest)(nil),       // 4: citewell.v1.CreateSkillRequest
-	(*GetSkillRequest)(nil),          // 5: citewell.v1.GetSkillRequest
-	(*ListSkillsRequest)(nil),        // 6: citewell.v1.ListSkillsRequest
-	(*ListSkillsResponse)(nil),       // 7: citewell.v1.ListSkillsResponse
-	(*UpdateSkillRequest)(nil),       // 8: citewell.v1.UpdateSkillRequest
-	(*DeleteSkillRequest)(nil),       // 9: citewell.v1.DeleteSkillRequest
-	(*TestSkillRequest)(nil),         // 10: citewell.v1.TestSkillRequest
-	(*TestSkillResponse)(nil),        // 11: citewell.v1.TestSkillResponse
-	(*ReadOpenApiRequest)(nil),       // 12: citewell.v1.ReadOpenApiRequest
-	(*ReadOpenApiResponse)(nil),      // 13: citewell.v1.ReadOpenApiResponse
-	(*OpenApiOperation)(nil),         // 14: citewell.v1.OpenApiOperation
-	(*DiscoverMcpToolsRequest)(nil),  // 15: citewell.v1.DiscoverMcpToolsRequest
-	(*DiscoverMcpToolsResponse)(nil), // 16: citewell.v1.DiscoverMcpToolsResponse
-	(*timestamppb.Timestamp)(nil),    // 17: google.protobuf.Timestamp
-	(*HttpSkill)(nil),                // 18: citewell.v1.HttpSkill
-	(*McpSkill)(nil),                 // 19: citewell.v1.McpSkill
-	(*WebSearchSkill)(nil),           // 20: citewell.v1.WebSearchSkill
-	(*ImageGenerationSkill)(nil),     // 21: citewell.v1.ImageGenerationSkill
-	(*CodeRunSkill)(nil),             // 22: citewell.v1.CodeRunSkill
-	(*ApplicationSkill)(nil),         // 23: citewell.v1.ApplicationSkill
-	(*fieldmaskpb.FieldMask)(nil),    // 24: google.protobuf.FieldMask
+	(*SkillTool)(nil),                // 1: citewell.v1.SkillTool
+	(*SkillKind)(nil),                // 2: citewell.v1.SkillKind
+	(*ListSkillKindsRequest)(nil),    // 3: citewell.v1.ListSkillKindsRequest
+	(*ListSkillKindsResponse)(nil),   // 4: citewell.v1.ListSkillKindsResponse
+	(*CreateSkillRequest)(nil),       // 5: citewell.v1.CreateSkillRequest
+	(*GetSkillRequest)(nil),          // 6: citewell.v1.GetSkillRequest
+	(*ListSkillsRequest)(nil),        // 7: citewell.v1.ListSkillsRequest
+	(*ListSkillsResponse)(nil),       // 8: citewell.v1.ListSkillsResponse
+	(*UpdateSkillRequest)(nil),       // 9: citewell.v1.UpdateSkillRequest
+	(*DeleteSkillRequest)(nil),       // 10: citewell.v1.DeleteSkillRequest
+	(*TestSkillRequest)(nil),         // 11: citewell.v1.TestSkillRequest
+	(*TestSkillResponse)(nil),        // 12: citewell.v1.TestSkillResponse
+	(*ReadOpenApiRequest)(nil),       // 13: citewell.v1.ReadOpenApiRequest
+	(*ReadOpenApiResponse)(nil),      // 14: citewell.v1.ReadOpenApiResponse
+	(*OpenApiOperation)(nil),         // 15: citewell.v1.OpenApiOperation
+	(*DiscoverMcpToolsRequest)(nil),  // 16: citewell.v1.DiscoverMcpToolsRequest
+	(*DiscoverMcpToolsResponse)(nil), // 17: citewell.v1.DiscoverMcpToolsResponse
+	(*timestamppb.Timestamp)(nil),    // 18: google.protobuf.Timestamp
+	(*HttpSkill)(nil),                // 19: citewell.v1.HttpSkill
+	(*McpSkill)(nil),                 // 20: citewell.v1.McpSkill
+	(*WebSearchSkill)(nil),           // 21: citewell.v1.WebSearchSkill
+	(*ImageGenerationSkill)(nil),     // 22: citewell.v1.ImageGenerationSkill
+	(*CodeRunSkill)(nil),             // 23: citewell.v1.CodeRunSkill
+	(*ApplicationSkill)(nil),         // 24: citewell.v1.ApplicationSkill
 	(*structpb.Struct)(nil),          // 25: google.protobuf.Struct
-	(*OpenedEmbed)(nil),              // 26: citewell.v1.OpenedEmbed
-	(*McpTool)(nil),                  // 27: citewell.v1.McpTool
+	(*fieldmaskpb.FieldMask)(nil),    // 26: google.protobuf.FieldMask
+	(*OpenedEmbed)(nil),              // 27: citewell.v1.OpenedEmbed
+	(*McpTool)(nil),                  // 28: citewell.v1.McpTool
 }
 var file_citewell_v1_skill_proto_depIdxs = []int32{
-	17, // 0: citewell.v1.Skill.create_time:type_name -> google.protobuf.Timestamp
-	18, // 1: citewell.v1.Skill.http:type_name -> citewell.v1.HttpSkill
-	19, // 2: citewell.v1.Skill.mcp:type_name -> citewell.v1.McpSkill
-	20, // 3: citewell.v1.Skill.web_search:type_name -> citewell.v1.WebSearchSkill
-	21, // 4: citewell.v1.Skill.image_generation:type_name -> citewell.v1.ImageGenerationSkill
-	22, // 5: citewell.v1.Skill.code_run:type_name -> citewell.v1.CodeRunSkill
-	23, // 6: citewell.v1.Skill.application:type_name -> citewell.v1.ApplicationSkill
-	1,  // 7: citewell.v1.ListSkillKindsResponse.items:type_name -> citewell.v1.SkillKind
-	0,  // 8: citewell.v1.CreateSkillRequest.skill:type_name -> citewell.v1.Skill
-	0,  // 9: citewell.v1.ListSkillsResponse.items:type_name -> citewell.v1.Skill
-	0,  // 10: citewell.v1.UpdateSkillRequest.skill:type_name -> citewell.v1.Skill
-	24, // 11: citewell.v1.UpdateSkillRequest.update_mask:type_name -> google.protobuf.FieldMask
-	25, // 12: citewell.v1.TestSkillRequest.arguments:type_name -> google.protobuf.Struct
-	26, // 13: citewell.v1.TestSkillResponse.results:type_name -> citewell.v1.OpenedEmbed
-	14, // 14: citewell.v1.ReadOpenApiResponse.operations:type_name -> citewell.v1.OpenApiOperation
-	0,  // 15: citewell.v1.OpenApiOperation.skill:type_name -> citewell.v1.Skill
-	27, // 16: citewell.v1.DiscoverMcpToolsResponse.tools:type_name -> citewell.v1.McpTool
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	18, // 0: citewell.v1.Skill.create_time:type_name -> google.protobuf.Timestamp
+	1,  // 1: citewell.v1.Skill.tools:type_name -> citewell.v1.SkillTool
+	19, // 2: citewell.v1.Skill.http:type_name -> citewell.v1.HttpSkill
+	20, // 3: citewell.v1.Skill.mcp:type_name -> citewell.v1.McpSkill
+	21, // 4: citewell.v1.Skill.web_search:type_name -> citewell.v1.WebSearchSkill
+	22, // 5: citewell.v1.Skill.image_generation:type_name -> citewell.v1.ImageGenerationSkill
+	23, // 6: citewell.v1.Skill.code_run:type_name -> citewell.v1.CodeRunSkill
+	24, // 7: citewell.v1.Skill.application:type_name -> citewell.v1.ApplicationSkill
+	25, // 8: citewell.v1.SkillTool.parameters:type_name -> google.protobuf.Struct
+	2,  // 9: citewell.v1.ListSkillKindsResponse.items:type_name -> citewell.v1.SkillKind
+	0,  // 10: citewell.v1.CreateSkillRequest.skill:type_name -> citewell.v1.Skill
+	0,  // 11: citewell.v1.ListSkillsResponse.items:type_name -> citewell.v1.Skill
+	0,  // 12: citewell.v1.UpdateSkillRequest.skill:type_name -> citewell.v1.Skill
+	26, // 13: citewell.v1.UpdateSkillRequest.update_mask:type_name -> google.protobuf.FieldMask
+	25, // 14: citewell.v1.TestSkillRequest.arguments:type_name -> google.protobuf.Struct
+	27, // 15: citewell.v1.TestSkillResponse.results:type_name -> citewell.v1.OpenedEmbed
+	15, // 16: citewell.v1.ReadOpenApiResponse.operations:type_name -> citewell.v1.OpenApiOperation
+	0,  // 17: citewell.v1.OpenApiOperation.skill:type_name -> citewell.v1.Skill
+	28, // 18: citewell.v1.DiscoverMcpToolsResponse.tools:type_name -> citewell.v1.McpTool
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_skill_proto_init() }
@@ -1474,7 +1567,7 @@ func file_citewell_v1_skill_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_skill_proto_rawDesc), len(file_citewell_v1_skill_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   17,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -242,6 +242,8 @@ class Usage(_message.Message):
     QUESTIONS_THIS_MONTH_FIELD_NUMBER: _builtins.int
     TOKENS_TODAY_FIELD_NUMBER: _builtins.int
     TOKENS_THIS_MONTH_FIELD_NUMBER: _builtins.int
+    SKILL_CALLS_TODAY_FIELD_NUMBER: _builtins.int
+    SKILL_CALLS_THIS_MONTH_FIELD_NUMBER: _builtins.int
     questions_today: _builtins.int
     """Against `daily_question_limit`."""
     questions_this_month: _builtins.int
@@ -250,6 +252,10 @@ class Usage(_message.Message):
     """Against `daily_token_limit`."""
     tokens_this_month: _builtins.int
     """Against `monthly_token_limit`."""
+    skill_calls_today: _builtins.int
+    """Against `daily_skill_call_limit`."""
+    skill_calls_this_month: _builtins.int
+    """Against `monthly_skill_call_limit`."""
     def __init__(
         self,
         *,
@@ -257,10 +263,12 @@ class Usage(_message.Message):
         questions_this_month: _builtins.int = ...,
         tokens_today: _builtins.int = ...,
         tokens_this_month: _builtins.int = ...,
+        skill_calls_today: _builtins.int = ...,
+        skill_calls_this_month: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["questions_this_month", b"questions_this_month", "questions_today", b"questions_today", "tokens_this_month", b"tokens_this_month", "tokens_today", b"tokens_today"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["questions_this_month", b"questions_this_month", "questions_today", b"questions_today", "skill_calls_this_month", b"skill_calls_this_month", "skill_calls_today", b"skill_calls_today", "tokens_this_month", b"tokens_this_month", "tokens_today", b"tokens_today"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -29,7 +29,7 @@ from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63itewell/v1/skill.proto\x12\x0b\x63itewell.v1\x1a\x17\x63itewell/v1/embed.proto\x1a citewell/v1/skill_settings.proto\x1a google/protobuf/field_mask.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf6\x05\n\x05Skill\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x12\n\x04kind\x18\x03 \x01(\tR\x04kind\x12\x12\n\x04name\x18\x04 \x01(\tR\x04name\x12\x14\n\x05title\x18\x05 \x01(\tR\x05title\x12 \n\x0b\x64\x65scription\x18\x06 \x01(\tR\x0b\x64\x65scription\x12\x1d\n\x07\x65nabled\x18\x07 \x01(\x08H\x01R\x07\x65nabled\x88\x01\x01\x12\x1b\n\x06secret\x18\x08 \x01(\tH\x02R\x06secret\x88\x01\x01\x12\x1d\n\nhas_secret\x18\t \x01(\x08R\thasSecret\x12-\n\x12unavailable_reason\x18\n \x01(\tR\x11unavailableReason\x12\x12\n\x04\x65tag\x18\x0b \x01(\tR\x04\x65tag\x12;\n\x0b\x63reate_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12,\n\x04http\x18\x14 \x01(\x0b\x32\x16.citewell.v1.HttpSkillH\x00R\x04http\x12)\n\x03mcp\x18\x15 \x01(\x0b\x32\x15.citewell.v1.McpSkillH\x00R\x03mcp\x12<\n\nweb_search\x18\x16 \x01(\x0b\x32\x1b.citewell.v1.WebSearchSkillH\x00R\twebSearch\x12N\n\x10image_generation\x18\x17 \x01(\x0b\x32!.citewell.v1.ImageGenerationSkillH\x00R\x0fimageGeneration\x12\x36\n\x08\x63ode_run\x18\x18 \x01(\x0b\x32\x19.citewell.v1.CodeRunSkillH\x00R\x07\x63odeRun\x12\x41\n\x0b\x61pplication\x18\x19 \x01(\x0b\x32\x1d.citewell.v1.ApplicationSkillH\x00R\x0b\x61pplicationB\n\n\x08settingsB\n\n\x08_enabledB\t\n\x07_secret\"\x9a\x01\n\tSkillKind\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n\x05title\x18\x02 \x01(\tR\x05title\x12\x18\n\x07summary\x18\x03 \x01(\tR\x07summary\x12\x1e\n\nrepeatable\x18\x04 \x01(\x08R\nrepeatable\x12-\n\x12unavailable_reason\x18\x05 \x01(\tR\x11unavailableReason\"r\n\x15ListSkillKindsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"n\n\x16ListSkillKindsResponse\x12,\n\x05items\x18\x01 \x03(\x0b\x32\x16.citewell.v1.SkillKindR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"|\n\x12\x43reateSkillRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12(\n\x05skill\x18\x02 \x01(\x0b\x32\x12.citewell.v1.SkillR\x05skill\x12\x1d\n\nrequest_id\x18\x03 \x01(\tR\trequestId\",\n\x0fGetSkillRequest\x12\x19\n\x08skill_id\x18\x01 \x01(\tR\x07skillId\"n\n\x11ListSkillsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"f\n\x12ListSkillsResponse\x12(\n\x05items\x18\x01 \x03(\x0b\x32\x12.citewell.v1.SkillR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x96\x01\n\x12UpdateSkillRequest\x12\x19\n\x08skill_id\x18\x01 \x01(\tR\x07skillId\x12(\n\x05skill\x18\x02 \x01(\x0b\x32\x12.citewell.v1.SkillR\x05skill\x12;\n\x0bupdate_mask\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\"/\n\x12\x44\x65leteSkillRequest\x12\x19\n\x08skill_id\x18\x01 \x01(\tR\x07skillId\"\xb0\x01\n\x10TestSkillRequest\x12\x19\n\x08skill_id\x18\x01 \x01(\tR\x07skillId\x12\x12\n\x04tool\x18\x02 \x01(\tR\x04tool\x12\x35\n\targuments\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructR\targuments\x12\x18\n\x07subject\x18\x04 \x01(\tR\x07subject\x12\x1c\n\tconfirmed\x18\x05 \x01(\x08R\tconfirmed\"\xcc\x01\n\x11TestSkillResponse\x12\x18\n\x07request\x18\x01 \x01(\tR\x07request\x12\x10\n\x03ran\x18\x02 \x01(\x08R\x03ran\x12\x1d\n\nmodel_text\x18\x03 \x01(\tR\tmodelText\x12\x32\n\x07results\x18\x04 \x03(\x0b\x32\x18.citewell.v1.OpenedEmbedR\x07results\x12\x14\n\x05\x65rror\x18\x05 \x01(\tR\x05\x65rror\x12\"\n\x0cmilliseconds\x18\x06 \x01(\x01R\x0cmilliseconds\"|\n\x12ReadOpenApiRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1a\n\x08\x64ocument\x18\x02 \x01(\tR\x08\x64ocument\x12\x10\n\x03url\x18\x03 \x01(\tR\x03url\x12\x19\n\x08\x62\x61se_url\x18\x04 \x01(\tR\x07\x62\x61seUrl\"T\n\x13ReadOpenApiResponse\x12=\n\noperations\x18\x01 \x03(\x0b\x32\x1d.citewell.v1.OpenApiOperationR\noperations\"l\n\x10OpenApiOperation\x12\x14\n\x05label\x18\x01 \x01(\tR\x05label\x12(\n\x05skill\x18\x02 \x01(\x0b\x32\x12.citewell.v1.SkillR\x05skill\x12\x18\n\x07problem\x18\x03 \x01(\tR\x07problem\"4\n\x17\x44iscoverMcpToolsRequest\x12\x19\n\x08skill_id\x18\x01 \x01(\tR\x07skillId\"F\n\x18\x44iscoverMcpToolsResponse\x12*\n\x05tools\x18\x01 \x03(\x0b\x32\x14.citewell.v1.McpToolR\x05toolsBG\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63itewell/v1/skill.proto\x12\x0b\x63itewell.v1\x1a\x17\x63itewell/v1/embed.proto\x1a citewell/v1/skill_settings.proto\x1a google/protobuf/field_mask.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa4\x06\n\x05Skill\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x12\n\x04kind\x18\x03 \x01(\tR\x04kind\x12\x12\n\x04name\x18\x04 \x01(\tR\x04name\x12\x14\n\x05title\x18\x05 \x01(\tR\x05title\x12 \n\x0b\x64\x65scription\x18\x06 \x01(\tR\x0b\x64\x65scription\x12\x1d\n\x07\x65nabled\x18\x07 \x01(\x08H\x01R\x07\x65nabled\x88\x01\x01\x12\x1b\n\x06secret\x18\x08 \x01(\tH\x02R\x06secret\x88\x01\x01\x12\x1d\n\nhas_secret\x18\t \x01(\x08R\thasSecret\x12-\n\x12unavailable_reason\x18\n \x01(\tR\x11unavailableReason\x12\x12\n\x04\x65tag\x18\x0b \x01(\tR\x04\x65tag\x12;\n\x0b\x63reate_time\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12,\n\x05tools\x18\r \x03(\x0b\x32\x16.citewell.v1.SkillToolR\x05tools\x12,\n\x04http\x18\x14 \x01(\x0b\x32\x16.citewell.v1.HttpSkillH\x00R\x04http\x12)\n\x03mcp\x18\x15 \x01(\x0b\x32\x15.citewell.v1.McpSkillH\x00R\x03mcp\x12<\n\nweb_search\x18\x16 \x01(\x0b\x32\x1b.citewell.v1.WebSearchSkillH\x00R\twebSearch\x12N\n\x10image_generation\x18\x17 \x01(\x0b\x32!.citewell.v1.ImageGenerationSkillH\x00R\x0fimageGeneration\x12\x36\n\x08\x63ode_run\x18\x18 \x01(\x0b\x32\x19.citewell.v1.CodeRunSkillH\x00R\x07\x63odeRun\x12\x41\n\x0b\x61pplication\x18\x19 \x01(\x0b\x32\x1d.citewell.v1.ApplicationSkillH\x00R\x0b\x61pplicationB\n\n\x08settingsB\n\n\x08_enabledB\t\n\x07_secret\"\x97\x01\n\tSkillTool\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\x12\x37\n\nparameters\x18\x02 \x01(\x0b\x32\x17.google.protobuf.StructR\nparameters\x12\x16\n\x06writes\x18\x03 \x01(\x08R\x06writes\x12%\n\x0eneeds_identity\x18\x04 \x01(\x08R\rneedsIdentity\"\x9a\x01\n\tSkillKind\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n\x05title\x18\x02 \x01(\tR\x05title\x12\x18\n\x07summary\x18\x03 \x01(\tR\x07summary\x12\x1e\n\nrepeatable\x18\x04 \x01(\x08R\nrepeatable\x12-\n\x12unavailable_reason\x18\x05 \x01(\tR\x11unavailableReason\"r\n\x15ListSkillKindsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"n\n\x16ListSkillKindsResponse\x12,\n\x05items\x18\x01 \x03(\x0b\x32\x16.citewell.v1.SkillKindR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"|\n\x12\x43reateSkillRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12(\n\x05skill\x18\x02 \x01(\x0b\x32\x12.citewell.v1.SkillR\x05skill\x12\x1d\n\nrequest_id\x18\x03 \x01(\tR\trequestId\",\n\x0fGetSkillRequest\x12\x19\n\x08skill_id\x18\x01 \x01(\tR\x07skillId\"n\n\x11ListSkillsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"f\n\x12ListSkillsResponse\x12(\n\x05items\x18\x01 \x03(\x0b\x32\x12.citewell.v1.SkillR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x96\x01\n\x12UpdateSkillRequest\x12\x19\n\x08skill_id\x18\x01 \x01(\tR\x07skillId\x12(\n\x05skill\x18\x02 \x01(\x0b\x32\x12.citewell.v1.SkillR\x05skill\x12;\n\x0bupdate_mask\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskR\nupdateMask\"/\n\x12\x44\x65leteSkillRequest\x12\x19\n\x08skill_id\x18\x01 \x01(\tR\x07skillId\"\xb0\x01\n\x10TestSkillRequest\x12\x19\n\x08skill_id\x18\x01 \x01(\tR\x07skillId\x12\x12\n\x04tool\x18\x02 \x01(\tR\x04tool\x12\x35\n\targuments\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructR\targuments\x12\x18\n\x07subject\x18\x04 \x01(\tR\x07subject\x12\x1c\n\tconfirmed\x18\x05 \x01(\x08R\tconfirmed\"\xcc\x01\n\x11TestSkillResponse\x12\x18\n\x07request\x18\x01 \x01(\tR\x07request\x12\x10\n\x03ran\x18\x02 \x01(\x08R\x03ran\x12\x1d\n\nmodel_text\x18\x03 \x01(\tR\tmodelText\x12\x32\n\x07results\x18\x04 \x03(\x0b\x32\x18.citewell.v1.OpenedEmbedR\x07results\x12\x14\n\x05\x65rror\x18\x05 \x01(\tR\x05\x65rror\x12\"\n\x0cmilliseconds\x18\x06 \x01(\x01R\x0cmilliseconds\"|\n\x12ReadOpenApiRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1a\n\x08\x64ocument\x18\x02 \x01(\tR\x08\x64ocument\x12\x10\n\x03url\x18\x03 \x01(\tR\x03url\x12\x19\n\x08\x62\x61se_url\x18\x04 \x01(\tR\x07\x62\x61seUrl\"T\n\x13ReadOpenApiResponse\x12=\n\noperations\x18\x01 \x03(\x0b\x32\x1d.citewell.v1.OpenApiOperationR\noperations\"l\n\x10OpenApiOperation\x12\x14\n\x05label\x18\x01 \x01(\tR\x05label\x12(\n\x05skill\x18\x02 \x01(\x0b\x32\x12.citewell.v1.SkillR\x05skill\x12\x18\n\x07problem\x18\x03 \x01(\tR\x07problem\"4\n\x17\x44iscoverMcpToolsRequest\x12\x19\n\x08skill_id\x18\x01 \x01(\tR\x07skillId\"F\n\x18\x44iscoverMcpToolsResponse\x12*\n\x05tools\x18\x01 \x03(\x0b\x32\x14.citewell.v1.McpToolR\x05toolsBG\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,37 +38,39 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
   _globals['_SKILL']._serialized_start=197
-  _globals['_SKILL']._serialized_end=955
-  _globals['_SKILLKIND']._serialized_start=958
-  _globals['_SKILLKIND']._serialized_end=1112
-  _globals['_LISTSKILLKINDSREQUEST']._serialized_start=1114
-  _globals['_LISTSKILLKINDSREQUEST']._serialized_end=1228
-  _globals['_LISTSKILLKINDSRESPONSE']._serialized_start=1230
-  _globals['_LISTSKILLKINDSRESPONSE']._serialized_end=1340
-  _globals['_CREATESKILLREQUEST']._serialized_start=1342
-  _globals['_CREATESKILLREQUEST']._serialized_end=1466
-  _globals['_GETSKILLREQUEST']._serialized_start=1468
-  _globals['_GETSKILLREQUEST']._serialized_end=1512
-  _globals['_LISTSKILLSREQUEST']._serialized_start=1514
-  _globals['_LISTSKILLSREQUEST']._serialized_end=1624
-  _globals['_LISTSKILLSRESPONSE']._serialized_start=1626
-  _globals['_LISTSKILLSRESPONSE']._serialized_end=1728
-  _globals['_UPDATESKILLREQUEST']._serialized_start=1731
-  _globals['_UPDATESKILLREQUEST']._serialized_end=1881
-  _globals['_DELETESKILLREQUEST']._serialized_start=1883
-  _globals['_DELETESKILLREQUEST']._serialized_end=1930
-  _globals['_TESTSKILLREQUEST']._serialized_start=1933
-  _globals['_TESTSKILLREQUEST']._serialized_end=2109
-  _globals['_TESTSKILLRESPONSE']._serialized_start=2112
-  _globals['_TESTSKILLRESPONSE']._serialized_end=2316
-  _globals['_READOPENAPIREQUEST']._serialized_start=2318
-  _globals['_READOPENAPIREQUEST']._serialized_end=2442
-  _globals['_READOPENAPIRESPONSE']._serialized_start=2444
-  _globals['_READOPENAPIRESPONSE']._serialized_end=2528
-  _globals['_OPENAPIOPERATION']._serialized_start=2530
-  _globals['_OPENAPIOPERATION']._serialized_end=2638
-  _globals['_DISCOVERMCPTOOLSREQUEST']._serialized_start=2640
-  _globals['_DISCOVERMCPTOOLSREQUEST']._serialized_end=2692
-  _globals['_DISCOVERMCPTOOLSRESPONSE']._serialized_start=2694
-  _globals['_DISCOVERMCPTOOLSRESPONSE']._serialized_end=2764
+  _globals['_SKILL']._serialized_end=1001
+  _globals['_SKILLTOOL']._serialized_start=1004
+  _globals['_SKILLTOOL']._serialized_end=1155
+  _globals['_SKILLKIND']._serialized_start=1158
+  _globals['_SKILLKIND']._serialized_end=1312
+  _globals['_LISTSKILLKINDSREQUEST']._serialized_start=1314
+  _globals['_LISTSKILLKINDSREQUEST']._serialized_end=1428
+  _globals['_LISTSKILLKINDSRESPONSE']._serialized_start=1430
+  _globals['_LISTSKILLKINDSRESPONSE']._serialized_end=1540
+  _globals['_CREATESKILLREQUEST']._serialized_start=1542
+  _globals['_CREATESKILLREQUEST']._serialized_end=1666
+  _globals['_GETSKILLREQUEST']._serialized_start=1668
+  _globals['_GETSKILLREQUEST']._serialized_end=1712
+  _globals['_LISTSKILLSREQUEST']._serialized_start=1714
+  _globals['_LISTSKILLSREQUEST']._serialized_end=1824
+  _globals['_LISTSKILLSRESPONSE']._serialized_start=1826
+  _globals['_LISTSKILLSRESPONSE']._serialized_end=1928
+  _globals['_UPDATESKILLREQUEST']._serialized_start=1931
+  _globals['_UPDATESKILLREQUEST']._serialized_end=2081
+  _globals['_DELETESKILLREQUEST']._serialized_start=2083
+  _globals['_DELETESKILLREQUEST']._serialized_end=2130
+  _globals['_TESTSKILLREQUEST']._serialized_start=2133
+  _globals['_TESTSKILLREQUEST']._serialized_end=2309
+  _globals['_TESTSKILLRESPONSE']._serialized_start=2312
+  _globals['_TESTSKILLRESPONSE']._serialized_end=2516
+  _globals['_READOPENAPIREQUEST']._serialized_start=2518
+  _globals['_READOPENAPIREQUEST']._serialized_end=2642
+  _globals['_READOPENAPIRESPONSE']._serialized_start=2644
+  _globals['_READOPENAPIRESPONSE']._serialized_end=2728
+  _globals['_OPENAPIOPERATION']._serialized_start=2730
+  _globals['_OPENAPIOPERATION']._serialized_end=2838
+  _globals['_DISCOVERMCPTOOLSREQUEST']._serialized_start=2840
+  _globals['_DISCOVERMCPTOOLSREQUEST']._serialized_end=2892
+  _globals['_DISCOVERMCPTOOLSRESPONSE']._serialized_start=2894
+  _globals['_DISCOVERMCPTOOLSRESPONSE']._serialized_end=2964
 # @@protoc_insertion_point(module_scope)

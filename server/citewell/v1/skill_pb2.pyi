@@ -41,6 +41,7 @@ class Skill(_message.Message):
     UNAVAILABLE_REASON_FIELD_NUMBER: _builtins.int
     ETAG_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    TOOLS_FIELD_NUMBER: _builtins.int
     HTTP_FIELD_NUMBER: _builtins.int
     MCP_FIELD_NUMBER: _builtins.int
     WEB_SEARCH_FIELD_NUMBER: _builtins.int
@@ -74,6 +75,10 @@ class Skill(_message.Message):
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """Output only. When it was made."""
+
+    @_builtins.property
+    def tools(self) -> _containers.RepeatedCompositeFieldContainer[Global___SkillTool]:
+        """Output only, from `GetSkill` alone. What it offers the model."""
 
     @_builtins.property
     def http(self) -> _skill_settings_pb2.HttpSkill:
@@ -114,6 +119,7 @@ class Skill(_message.Message):
         unavailable_reason: _builtins.str = ...,
         etag: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        tools: _abc.Iterable[Global___SkillTool] | None = ...,
         http: _skill_settings_pb2.HttpSkill | None = ...,
         mcp: _skill_settings_pb2.McpSkill | None = ...,
         web_search: _skill_settings_pb2.WebSearchSkill | None = ...,
@@ -123,7 +129,7 @@ class Skill(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_secret", b"_secret", "application", b"application", "code_run", b"code_run", "create_time", b"create_time", "enabled", b"enabled", "http", b"http", "image_generation", b"image_generation", "mcp", b"mcp", "secret", b"secret", "settings", b"settings", "web_search", b"web_search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_secret", b"_secret", "application", b"application", "code_run", b"code_run", "create_time", b"create_time", "description", b"description", "enabled", b"enabled", "etag", b"etag", "has_secret", b"has_secret", "http", b"http", "id", b"id", "image_generation", b"image_generation", "kind", b"kind", "mcp", b"mcp", "name", b"name", "project_id", b"project_id", "secret", b"secret", "settings", b"settings", "title", b"title", "unavailable_reason", b"unavailable_reason", "web_search", b"web_search"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_secret", b"_secret", "application", b"application", "code_run", b"code_run", "create_time", b"create_time", "description", b"description", "enabled", b"enabled", "etag", b"etag", "has_secret", b"has_secret", "http", b"http", "id", b"id", "image_generation", b"image_generation", "kind", b"kind", "mcp", b"mcp", "name", b"name", "project_id", b"project_id", "secret", b"secret", "settings", b"settings", "title", b"title", "tools", b"tools", "unavailable_reason", b"unavailable_reason", "web_search", b"web_search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__enabled: _TypeAlias = _typing.Literal["enabled"]  # noqa: Y015
     _WhichOneofArgType__enabled: _TypeAlias = _typing.Literal["_enabled", b"_enabled"]  # noqa: Y015
@@ -139,6 +145,42 @@ class Skill(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType_settings) -> _WhichOneofReturnType_settings | None: ...
 
 Global___Skill: _TypeAlias = Skill  # noqa: Y015
+
+@_typing.final
+class SkillTool(_message.Message):
+    """Something that the model can call."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    PARAMETERS_FIELD_NUMBER: _builtins.int
+    WRITES_FIELD_NUMBER: _builtins.int
+    NEEDS_IDENTITY_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """For `TestSkillRequest.tool`."""
+    writes: _builtins.bool
+    """Whether it waits for the visitor's confirmation."""
+    needs_identity: _builtins.bool
+    """Whether it needs a visitor who is signed in."""
+    @_builtins.property
+    def parameters(self) -> _struct_pb2.Struct:
+        """A JSON Schema of its arguments."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        parameters: _struct_pb2.Struct | None = ...,
+        writes: _builtins.bool = ...,
+        needs_identity: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["parameters", b"parameters"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "needs_identity", b"needs_identity", "parameters", b"parameters", "writes", b"writes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SkillTool: _TypeAlias = SkillTool  # noqa: Y015
 
 @_typing.final
 class SkillKind(_message.Message):

@@ -43,6 +43,8 @@ class AnalyticsMethods(Servicer):
             questions_this_month=caps.used(session, project_id, "monthly", "question"),
             tokens_today=caps.used(session, project_id, "daily", "token"),
             tokens_this_month=caps.used(session, project_id, "monthly", "token"),
+            skill_calls_today=caps.used(session, project_id, "daily", "skill_call"),
+            skill_calls_this_month=caps.used(session, project_id, "monthly", "skill_call"),
         )
 
     @reads

@@ -266,6 +266,7 @@ __all__ = (
     "Sitemap",
     "Skill",
     "SkillKind",
+    "SkillTool",
     "SkipReason",
     "Source",
     "SourceStatus",
@@ -8516,6 +8517,11 @@ class Skill(betterproto2.Message):
     Output only. When it was made.
     """
 
+    tools: "list[SkillTool]" = betterproto2.field(13, betterproto2.TYPE_MESSAGE, repeated=True)
+    """
+    Output only, from `GetSkill` alone. What it offers the model.
+    """
+
     http: "HttpSkill | None" = betterproto2.field(
         20, betterproto2.TYPE_MESSAGE, optional=True, group="settings"
     )
@@ -8595,6 +8601,38 @@ class SkillKind(betterproto2.Message):
 
 
 default_message_pool.register_message("citewell.v1", "SkillKind", SkillKind)
+
+
+@dataclass(eq=False, repr=False)
+class SkillTool(betterproto2.Message):
+    """
+    Something that the model can call.
+    """
+
+    name: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    For `TestSkillRequest.tool`.
+    """
+
+    parameters: "__google__protobuf__.Struct | None" = betterproto2.field(
+        2, betterproto2.TYPE_MESSAGE, optional=True
+    )
+    """
+    A JSON Schema of its arguments.
+    """
+
+    writes: "bool" = betterproto2.field(3, betterproto2.TYPE_BOOL)
+    """
+    Whether it waits for the visitor's confirmation.
+    """
+
+    needs_identity: "bool" = betterproto2.field(4, betterproto2.TYPE_BOOL)
+    """
+    Whether it needs a visitor who is signed in.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "SkillTool", SkillTool)
 
 
 @dataclass(eq=False, repr=False)
@@ -9835,6 +9873,16 @@ class Usage(betterproto2.Message):
     tokens_this_month: "int" = betterproto2.field(4, betterproto2.TYPE_INT64)
     """
     Against `monthly_token_limit`.
+    """
+
+    skill_calls_today: "int" = betterproto2.field(5, betterproto2.TYPE_INT32)
+    """
+    Against `daily_skill_call_limit`.
+    """
+
+    skill_calls_this_month: "int" = betterproto2.field(6, betterproto2.TYPE_INT32)
+    """
+    Against `monthly_skill_call_limit`.
     """
 
 

@@ -16,7 +16,7 @@ import type { JsonObject, Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/skill.proto.
  */
 export const file_citewell_v1_skill: GenFile = /*@__PURE__*/
-  fileDesc("ChdjaXRld2VsbC92MS9za2lsbC5wcm90bxILY2l0ZXdlbGwudjEiyQQKBVNraWxsEgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSDAoEa2luZBgDIAEoCRIMCgRuYW1lGAQgASgJEg0KBXRpdGxlGAUgASgJEhMKC2Rlc2NyaXB0aW9uGAYgASgJEhQKB2VuYWJsZWQYByABKAhIAYgBARITCgZzZWNyZXQYCCABKAlIAogBARISCgpoYXNfc2VjcmV0GAkgASgIEhoKEnVuYXZhaWxhYmxlX3JlYXNvbhgKIAEoCRIMCgRldGFnGAsgASgJEi8KC2NyZWF0ZV90aW1lGAwgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBImCgRodHRwGBQgASgLMhYuY2l0ZXdlbGwudjEuSHR0cFNraWxsSAASJAoDbWNwGBUgASgLMhUuY2l0ZXdlbGwudjEuTWNwU2tpbGxIABIxCgp3ZWJfc2VhcmNoGBYgASgLMhsuY2l0ZXdlbGwudjEuV2ViU2VhcmNoU2tpbGxIABI9ChBpbWFnZV9nZW5lcmF0aW9uGBcgASgLMiEuY2l0ZXdlbGwudjEuSW1hZ2VHZW5lcmF0aW9uU2tpbGxIABItCghjb2RlX3J1bhgYIAEoCzIZLmNpdGV3ZWxsLnYxLkNvZGVSdW5Ta2lsbEgAEjQKC2FwcGxpY2F0aW9uGBkgASgLMh0uY2l0ZXdlbGwudjEuQXBwbGljYXRpb25Ta2lsbEgAQgoKCHNldHRpbmdzQgoKCF9lbmFibGVkQgkKB19zZWNyZXQiZwoJU2tpbGxLaW5kEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEg8KB3N1bW1hcnkYAyABKAkSEgoKcmVwZWF0YWJsZRgEIAEoCBIaChJ1bmF2YWlsYWJsZV9yZWFzb24YBSABKAkiUgoVTGlzdFNraWxsS2luZHNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkiWAoWTGlzdFNraWxsS2luZHNSZXNwb25zZRIlCgVpdGVtcxgBIAMoCzIWLmNpdGV3ZWxsLnYxLlNraWxsS2luZBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiXwoSQ3JlYXRlU2tpbGxSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSIQoFc2tpbGwYAiABKAsyEi5jaXRld2VsbC52MS5Ta2lsbBISCgpyZXF1ZXN0X2lkGAMgASgJIiMKD0dldFNraWxsUmVxdWVzdBIQCghza2lsbF9pZBgBIAEoCSJOChFMaXN0U2tpbGxzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlAKEkxpc3RTa2lsbHNSZXNwb25zZRIhCgVpdGVtcxgBIAMoCzISLmNpdGV3ZWxsLnYxLlNraWxsEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJ6ChJVcGRhdGVTa2lsbFJlcXVlc3QSEAoIc2tpbGxfaWQYASABKAkSIQoFc2tpbGwYAiABKAsyEi5jaXRld2VsbC52MS5Ta2lsbBIvCgt1cGRhdGVfbWFzaxgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siJgoSRGVsZXRlU2tpbGxSZXF1ZXN0EhAKCHNraWxsX2lkGAEgASgJIoIBChBUZXN0U2tpbGxSZXF1ZXN0EhAKCHNraWxsX2lkGAEgASgJEgwKBHRvb2wYAiABKAkSKgoJYXJndW1lbnRzGAMgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdBIPCgdzdWJqZWN0GAQgASgJEhEKCWNvbmZpcm1lZBgFIAEoCCKVAQoRVGVzdFNraWxsUmVzcG9uc2USDwoHcmVxdWVzdBgBIAEoCRILCgNyYW4YAiABKAgSEgoKbW9kZWxfdGV4dBgDIAEoCRIpCgdyZXN1bHRzGAQgAygLMhguY2l0ZXdlbGwudjEuT3BlbmVkRW1iZWQSDQoFZXJyb3IYBSABKAkSFAoMbWlsbGlzZWNvbmRzGAYgASgBIlkKElJlYWRPcGVuQXBpUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhAKCGRvY3VtZW50GAIgASgJEgsKA3VybBgDIAEoCRIQCghiYXNlX3VybBgEIAEoCSJIChNSZWFkT3BlbkFwaVJlc3BvbnNlEjEKCm9wZXJhdGlvbnMYASADKAsyHS5jaXRld2VsbC52MS5PcGVuQXBpT3BlcmF0aW9uIlUKEE9wZW5BcGlPcGVyYXRpb24SDQoFbGFiZWwYASABKAkSIQoFc2tpbGwYAiABKAsyEi5jaXRld2VsbC52MS5Ta2lsbBIPCgdwcm9ibGVtGAMgASgJIisKF0Rpc2NvdmVyTWNwVG9vbHNSZXF1ZXN0EhAKCHNraWxsX2lkGAEgASgJIj8KGERpc2NvdmVyTWNwVG9vbHNSZXNwb25zZRIjCgV0b29scxgBIAMoCzIULmNpdGV3ZWxsLnYxLk1jcFRvb2xCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_citewell_v1_embed, file_citewell_v1_skill_settings, file_google_protobuf_field_mask, file_google_protobuf_struct, file_google_protobuf_timestamp]);
+  fileDesc("ChdjaXRld2VsbC92MS9za2lsbC5wcm90bxILY2l0ZXdlbGwudjEi8AQKBVNraWxsEgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSDAoEa2luZBgDIAEoCRIMCgRuYW1lGAQgASgJEg0KBXRpdGxlGAUgASgJEhMKC2Rlc2NyaXB0aW9uGAYgASgJEhQKB2VuYWJsZWQYByABKAhIAYgBARITCgZzZWNyZXQYCCABKAlIAogBARISCgpoYXNfc2VjcmV0GAkgASgIEhoKEnVuYXZhaWxhYmxlX3JlYXNvbhgKIAEoCRIMCgRldGFnGAsgASgJEi8KC2NyZWF0ZV90aW1lGAwgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIlCgV0b29scxgNIAMoCzIWLmNpdGV3ZWxsLnYxLlNraWxsVG9vbBImCgRodHRwGBQgASgLMhYuY2l0ZXdlbGwudjEuSHR0cFNraWxsSAASJAoDbWNwGBUgASgLMhUuY2l0ZXdlbGwudjEuTWNwU2tpbGxIABIxCgp3ZWJfc2VhcmNoGBYgASgLMhsuY2l0ZXdlbGwudjEuV2ViU2VhcmNoU2tpbGxIABI9ChBpbWFnZV9nZW5lcmF0aW9uGBcgASgLMiEuY2l0ZXdlbGwudjEuSW1hZ2VHZW5lcmF0aW9uU2tpbGxIABItCghjb2RlX3J1bhgYIAEoCzIZLmNpdGV3ZWxsLnYxLkNvZGVSdW5Ta2lsbEgAEjQKC2FwcGxpY2F0aW9uGBkgASgLMh0uY2l0ZXdlbGwudjEuQXBwbGljYXRpb25Ta2lsbEgAQgoKCHNldHRpbmdzQgoKCF9lbmFibGVkQgkKB19zZWNyZXQibgoJU2tpbGxUb29sEgwKBG5hbWUYASABKAkSKwoKcGFyYW1ldGVycxgCIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QSDgoGd3JpdGVzGAMgASgIEhYKDm5lZWRzX2lkZW50aXR5GAQgASgIImcKCVNraWxsS2luZBIKCgJpZBgBIAEoCRINCgV0aXRsZRgCIAEoCRIPCgdzdW1tYXJ5GAMgASgJEhIKCnJlcGVhdGFibGUYBCABKAgSGgoSdW5hdmFpbGFibGVfcmVhc29uGAUgASgJIlIKFUxpc3RTa2lsbEtpbmRzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlgKFkxpc3RTa2lsbEtpbmRzUmVzcG9uc2USJQoFaXRlbXMYASADKAsyFi5jaXRld2VsbC52MS5Ta2lsbEtpbmQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIl8KEkNyZWF0ZVNraWxsUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEiEKBXNraWxsGAIgASgLMhIuY2l0ZXdlbGwudjEuU2tpbGwSEgoKcmVxdWVzdF9pZBgDIAEoCSIjCg9HZXRTa2lsbFJlcXVlc3QSEAoIc2tpbGxfaWQYASABKAkiTgoRTGlzdFNraWxsc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCSJQChJMaXN0U2tpbGxzUmVzcG9uc2USIQoFaXRlbXMYASADKAsyEi5jaXRld2VsbC52MS5Ta2lsbBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiegoSVXBkYXRlU2tpbGxSZXF1ZXN0EhAKCHNraWxsX2lkGAEgASgJEiEKBXNraWxsGAIgASgLMhIuY2l0ZXdlbGwudjEuU2tpbGwSLwoLdXBkYXRlX21hc2sYAyABKAsyGi5nb29nbGUucHJvdG9idWYuRmllbGRNYXNrIiYKEkRlbGV0ZVNraWxsUmVxdWVzdBIQCghza2lsbF9pZBgBIAEoCSKCAQoQVGVzdFNraWxsUmVxdWVzdBIQCghza2lsbF9pZBgBIAEoCRIMCgR0b29sGAIgASgJEioKCWFyZ3VtZW50cxgDIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QSDwoHc3ViamVjdBgEIAEoCRIRCgljb25maXJtZWQYBSABKAgilQEKEVRlc3RTa2lsbFJlc3BvbnNlEg8KB3JlcXVlc3QYASABKAkSCwoDcmFuGAIgASgIEhIKCm1vZGVsX3RleHQYAyABKAkSKQoHcmVzdWx0cxgEIAMoCzIYLmNpdGV3ZWxsLnYxLk9wZW5lZEVtYmVkEg0KBWVycm9yGAUgASgJEhQKDG1pbGxpc2Vjb25kcxgGIAEoASJZChJSZWFkT3BlbkFwaVJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIQCghkb2N1bWVudBgCIAEoCRILCgN1cmwYAyABKAkSEAoIYmFzZV91cmwYBCABKAkiSAoTUmVhZE9wZW5BcGlSZXNwb25zZRIxCgpvcGVyYXRpb25zGAEgAygLMh0uY2l0ZXdlbGwudjEuT3BlbkFwaU9wZXJhdGlvbiJVChBPcGVuQXBpT3BlcmF0aW9uEg0KBWxhYmVsGAEgASgJEiEKBXNraWxsGAIgASgLMhIuY2l0ZXdlbGwudjEuU2tpbGwSDwoHcHJvYmxlbRgDIAEoCSIrChdEaXNjb3Zlck1jcFRvb2xzUmVxdWVzdBIQCghza2lsbF9pZBgBIAEoCSI/ChhEaXNjb3Zlck1jcFRvb2xzUmVzcG9uc2USIwoFdG9vbHMYASADKAsyFC5jaXRld2VsbC52MS5NY3BUb29sQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_embed, file_citewell_v1_skill_settings, file_google_protobuf_field_mask, file_google_protobuf_struct, file_google_protobuf_timestamp]);
 
 /**
  * Something that a project's assistant can do besides answering from its content.
@@ -110,6 +110,13 @@ export type Skill = Message<"citewell.v1.Skill"> & {
   createTime?: Timestamp | undefined;
 
   /**
+   * Output only, from `GetSkill` alone. What it offers the model.
+   *
+   * @generated from field: repeated citewell.v1.SkillTool tools = 13;
+   */
+  tools: SkillTool[];
+
+  /**
    * The one that is named after its kind, if there is one.
    *
    * @generated from oneof citewell.v1.Skill.settings
@@ -173,6 +180,48 @@ export const SkillSchema: GenMessage<Skill> = /*@__PURE__*/
   messageDesc(file_citewell_v1_skill, 0);
 
 /**
+ * Something that the model can call.
+ *
+ * @generated from message citewell.v1.SkillTool
+ */
+export type SkillTool = Message<"citewell.v1.SkillTool"> & {
+  /**
+   * For `TestSkillRequest.tool`.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * A JSON Schema of its arguments.
+   *
+   * @generated from field: google.protobuf.Struct parameters = 2;
+   */
+  parameters?: JsonObject | undefined;
+
+  /**
+   * Whether it waits for the visitor's confirmation.
+   *
+   * @generated from field: bool writes = 3;
+   */
+  writes: boolean;
+
+  /**
+   * Whether it needs a visitor who is signed in.
+   *
+   * @generated from field: bool needs_identity = 4;
+   */
+  needsIdentity: boolean;
+};
+
+/**
+ * Describes the message citewell.v1.SkillTool.
+ * Use `create(SkillToolSchema)` to create a new message.
+ */
+export const SkillToolSchema: GenMessage<SkillTool> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_skill, 1);
+
+/**
  * A kind of skill that this server has.
  *
  * @generated from message citewell.v1.SkillKind
@@ -219,7 +268,7 @@ export type SkillKind = Message<"citewell.v1.SkillKind"> & {
  * Use `create(SkillKindSchema)` to create a new message.
  */
 export const SkillKindSchema: GenMessage<SkillKind> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 1);
+  messageDesc(file_citewell_v1_skill, 2);
 
 /**
  * The request of `ListSkillKinds`.
@@ -254,7 +303,7 @@ export type ListSkillKindsRequest = Message<"citewell.v1.ListSkillKindsRequest">
  * Use `create(ListSkillKindsRequestSchema)` to create a new message.
  */
 export const ListSkillKindsRequestSchema: GenMessage<ListSkillKindsRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 2);
+  messageDesc(file_citewell_v1_skill, 3);
 
 /**
  * One page of kinds.
@@ -282,7 +331,7 @@ export type ListSkillKindsResponse = Message<"citewell.v1.ListSkillKindsResponse
  * Use `create(ListSkillKindsResponseSchema)` to create a new message.
  */
 export const ListSkillKindsResponseSchema: GenMessage<ListSkillKindsResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 3);
+  messageDesc(file_citewell_v1_skill, 4);
 
 /**
  * The request of `CreateSkill`.
@@ -317,7 +366,7 @@ export type CreateSkillRequest = Message<"citewell.v1.CreateSkillRequest"> & {
  * Use `create(CreateSkillRequestSchema)` to create a new message.
  */
 export const CreateSkillRequestSchema: GenMessage<CreateSkillRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 4);
+  messageDesc(file_citewell_v1_skill, 5);
 
 /**
  * The request of `GetSkill`.
@@ -338,7 +387,7 @@ export type GetSkillRequest = Message<"citewell.v1.GetSkillRequest"> & {
  * Use `create(GetSkillRequestSchema)` to create a new message.
  */
 export const GetSkillRequestSchema: GenMessage<GetSkillRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 5);
+  messageDesc(file_citewell_v1_skill, 6);
 
 /**
  * The request of `ListSkills`.
@@ -373,7 +422,7 @@ export type ListSkillsRequest = Message<"citewell.v1.ListSkillsRequest"> & {
  * Use `create(ListSkillsRequestSchema)` to create a new message.
  */
 export const ListSkillsRequestSchema: GenMessage<ListSkillsRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 6);
+  messageDesc(file_citewell_v1_skill, 7);
 
 /**
  * One page of skills.
@@ -401,7 +450,7 @@ export type ListSkillsResponse = Message<"citewell.v1.ListSkillsResponse"> & {
  * Use `create(ListSkillsResponseSchema)` to create a new message.
  */
 export const ListSkillsResponseSchema: GenMessage<ListSkillsResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 7);
+  messageDesc(file_citewell_v1_skill, 8);
 
 /**
  * The request of `UpdateSkill`.
@@ -436,7 +485,7 @@ export type UpdateSkillRequest = Message<"citewell.v1.UpdateSkillRequest"> & {
  * Use `create(UpdateSkillRequestSchema)` to create a new message.
  */
 export const UpdateSkillRequestSchema: GenMessage<UpdateSkillRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 8);
+  messageDesc(file_citewell_v1_skill, 9);
 
 /**
  * The request of `DeleteSkill`.
@@ -457,7 +506,7 @@ export type DeleteSkillRequest = Message<"citewell.v1.DeleteSkillRequest"> & {
  * Use `create(DeleteSkillRequestSchema)` to create a new message.
  */
 export const DeleteSkillRequestSchema: GenMessage<DeleteSkillRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 9);
+  messageDesc(file_citewell_v1_skill, 10);
 
 /**
  * The request of `TestSkill`.
@@ -506,7 +555,7 @@ export type TestSkillRequest = Message<"citewell.v1.TestSkillRequest"> & {
  * Use `create(TestSkillRequestSchema)` to create a new message.
  */
 export const TestSkillRequestSchema: GenMessage<TestSkillRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 10);
+  messageDesc(file_citewell_v1_skill, 11);
 
 /**
  * What one call came to. Nothing of it is stored.
@@ -562,7 +611,7 @@ export type TestSkillResponse = Message<"citewell.v1.TestSkillResponse"> & {
  * Use `create(TestSkillResponseSchema)` to create a new message.
  */
 export const TestSkillResponseSchema: GenMessage<TestSkillResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 11);
+  messageDesc(file_citewell_v1_skill, 12);
 
 /**
  * The request of `ReadOpenApi`. It needs exactly one of `document` and `url`.
@@ -604,7 +653,7 @@ export type ReadOpenApiRequest = Message<"citewell.v1.ReadOpenApiRequest"> & {
  * Use `create(ReadOpenApiRequestSchema)` to create a new message.
  */
 export const ReadOpenApiRequestSchema: GenMessage<ReadOpenApiRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 12);
+  messageDesc(file_citewell_v1_skill, 13);
 
 /**
  * The operations of an API.
@@ -625,7 +674,7 @@ export type ReadOpenApiResponse = Message<"citewell.v1.ReadOpenApiResponse"> & {
  * Use `create(ReadOpenApiResponseSchema)` to create a new message.
  */
 export const ReadOpenApiResponseSchema: GenMessage<ReadOpenApiResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 13);
+  messageDesc(file_citewell_v1_skill, 14);
 
 /**
  * One operation, as a skill that is yet to be created.
@@ -660,7 +709,7 @@ export type OpenApiOperation = Message<"citewell.v1.OpenApiOperation"> & {
  * Use `create(OpenApiOperationSchema)` to create a new message.
  */
 export const OpenApiOperationSchema: GenMessage<OpenApiOperation> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 14);
+  messageDesc(file_citewell_v1_skill, 15);
 
 /**
  * The request of `DiscoverMcpTools`.
@@ -681,7 +730,7 @@ export type DiscoverMcpToolsRequest = Message<"citewell.v1.DiscoverMcpToolsReque
  * Use `create(DiscoverMcpToolsRequestSchema)` to create a new message.
  */
 export const DiscoverMcpToolsRequestSchema: GenMessage<DiscoverMcpToolsRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 15);
+  messageDesc(file_citewell_v1_skill, 16);
 
 /**
  * What an MCP server offers now.
@@ -702,5 +751,5 @@ export type DiscoverMcpToolsResponse = Message<"citewell.v1.DiscoverMcpToolsResp
  * Use `create(DiscoverMcpToolsResponseSchema)` to create a new message.
  */
 export const DiscoverMcpToolsResponseSchema: GenMessage<DiscoverMcpToolsResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_skill, 16);
+  messageDesc(file_citewell_v1_skill, 17);
 
