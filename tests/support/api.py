@@ -178,6 +178,11 @@ class Project(Client):
     def list(self, collection, **params):
         return ok(self.get(f"{self.path}/{collection}", **params))["items"]
 
+    def add_skill(self, kind, settings=None, **fields):
+        """`settings` are those of its kind, as JSON names them."""
+        fields |= {kind: settings} if settings else {}
+        return Skill(self, ok(self.post(f"{self.path}/skills", kind=kind, **fields))["id"])
+
     def add_source(self, **fields):
         """Returns once its first sync has begun."""
         return Source(self, ok(self.post(f"{self.path}/sources", **fields))["id"])
@@ -186,6 +191,22 @@ class Project(Client):
         """Returns once its first sync has ended."""
         options = {"url": url, "delay_seconds": 0, **(options or {})}
         return self.add_source(**{kind: options}, **fields).settled()
+
+
+class Skill:
+    def __init__(self, project, skill_id):
+        self.project = project
+        self.id = skill_id
+        self.path = f"/v1/skills/{skill_id}"
+
+    def read(self):
+        return ok(self.project.get(self.path))
+
+    def update(self, **fields):
+        return ok(self.project.patch(self.path, **fields))
+
+    def test(self, arguments=None, **fields):
+        return ok(self.project.post(f"{self.path}/test", arguments=arguments or {}, **fields))
 
 
 class Source:

@@ -17,6 +17,7 @@ _EDITED: dict[type[SQLModel], str] = {
     tables.KnowledgeGap: "status answer",
     tables.Project: "name overrides embedding_provider embedding_model",
     tables.ProviderConfig: "base_url sealed_api_key models",
+    tables.Skill: "name title description enabled settings sealed_secret",
     tables.Source: "name options sealed_secrets trust_score tag_ids sync_interval_seconds",
     tables.Tag: "name",
     tables.Webhook: "url event_types description enabled",

@@ -15,6 +15,7 @@ from citewell.errors import InvalidArgumentError
 
 MAX_ARGUMENTS_CHARACTERS = 200_000
 MAX_SCHEMA_CHARACTERS = 20_000
+MAX_SCHEMA_DEPTH = 20  # Protobuf counts each level three times, and its parsers stop at 64 or 100.
 
 _PATTERN_SECONDS = 0.2
 _MESSAGE_CHARACTERS = 300
@@ -25,6 +26,8 @@ def check_schema(schema: Mapping[str, Any]) -> None:
     text = json.dumps(schema, ensure_ascii=False)
     if len(text) > MAX_SCHEMA_CHARACTERS:
         raise ValueError(f"It may have up to {MAX_SCHEMA_CHARACTERS:,} characters")
+    if _depth(schema) > MAX_SCHEMA_DEPTH:
+        raise ValueError(f"It may be nested {MAX_SCHEMA_DEPTH} levels deep")
     try:
         Draft202012Validator.check_schema(dict(schema))
     except SchemaError as error:
@@ -54,6 +57,12 @@ def checked_arguments(schema: Mapping[str, Any], text: str) -> dict[str, Any]:
     if problem:
         raise InvalidArgumentError(f"{_explained(problem)}.")
     return arguments
+
+
+def _depth(value: object) -> int:
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
 
 
 def _validator(schema: Mapping[str, Any]) -> Any:

@@ -1,7 +1,170 @@
-"""AdminService's methods on skills."""
+"""AdminService's methods on skills of any kind."""
 
-from citewell.rpc.calls import Servicer
+import asyncio
+import json
+from dataclasses import asdict
+
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.field_mask_pb2 import FieldMask
+
+from citewell.embeds.skills import store, trial
+from citewell.embeds.skills.toolbox import all_kinds
+from citewell.errors import InvalidArgumentError
+from citewell.rpc import auditing, etags, fields
+from citewell.rpc.admin.skill_settings import filled, plain
+from citewell.rpc.calls import Call, Context, Servicer, reads, writes
+from citewell.rpc.messages import timestamp
+from citewell.rpc.repeats import once
+from citewell.store.paging import paginate_names
+from citewell.store.tables import Project, Skill
+from citewell.v1 import skill_pb2 as pb
+from citewell.v1.embed_pb2 import OpenedEmbed
+
+_SETTINGS = [field.name for field in pb.Skill.DESCRIPTOR.oneofs_by_name["settings"].fields]
+_AUDITED_WITH_VALUES = "name", "title", "description", "enabled"
 
 
 class SkillMethods(Servicer):
-    pass
+    @reads
+    def ListSkillKinds(
+        self, request: pb.ListSkillKindsRequest, call: Call
+    ) -> pb.ListSkillKindsResponse:
+        project = call.project(request.project_id)
+        page = paginate_names(list(all_kinds()), request)
+        return pb.ListSkillKindsResponse(
+            items=[self._kind_message(project, kind_id) for kind_id in page.items],
+            next_page_token=page.next_page_token,
+        )
+
+    async def CreateSkill(self, request: pb.CreateSkillRequest, context: Context) -> pb.Skill:
+        project = await self.reachable_project(request.project_id)
+        skill = store.new(project.id, request.skill.kind)
+        await self._check_address(skill, _changes(skill, request.skill, FieldMask(), context))
+        return await self._create_skill(request, context)
+
+    @reads
+    def GetSkill(self, request: pb.GetSkillRequest, call: Call) -> pb.Skill:
+        skill = store.find(call.session, call.caller, request.skill_id)
+        return self._skill_message(call.project(skill.project_id), skill)
+
+    @reads
+    def ListSkills(self, request: pb.ListSkillsRequest, call: Call) -> pb.ListSkillsResponse:
+        project = call.project(request.project_id)
+        page = store.list_page(call.session, project, request)
+        return pb.ListSkillsResponse(
+            items=[self._skill_message(project, skill) for skill in page.items],
+            next_page_token=page.next_page_token,
+        )
+
+    async def UpdateSkill(self, request: pb.UpdateSkillRequest, context: Context) -> pb.Skill:
+        skill = await self._find_skill(request.skill_id, context)
+        changes = _changes(skill, request.skill, request.update_mask, context)
+        await self._check_address(skill, changes)
+        return await self._update_skill((request, changes), context)
+
+    @writes
+    def DeleteSkill(self, request: pb.DeleteSkillRequest, call: Call) -> Empty:
+        skill = store.find(call.session, call.caller, request.skill_id)
+        auditing.record(call, call.project(skill.project_id), "skill.deleted", skill.name)
+        store.delete(call.session, skill)
+        return Empty()
+
+    async def TestSkill(
+        self, request: pb.TestSkillRequest, context: Context
+    ) -> pb.TestSkillResponse:
+        skill = await self._find_skill(request.skill_id, context)
+        tool = await asyncio.to_thread(trial.tool_of, self.services.toolbox, skill, request.tool)
+        arguments = json.dumps(plain(request.arguments), ensure_ascii=False)
+        tried = await trial.try_tool(tool, arguments, request.subject, confirmed=request.confirmed)
+        return pb.TestSkillResponse(
+            request=json.dumps(asdict(tried.request), ensure_ascii=False) if tried.request else "",
+            ran=tried.ran,
+            model_text=tried.model_text,
+            results=(OpenedEmbed(**asdict(result)) for result in tried.results),
+            error=tried.error,
+            milliseconds=tried.milliseconds,
+        )
+
+    @reads
+    def _find_skill(self, skill_id: str, call: Call) -> Skill:
+        return store.find(call.session, call.caller, skill_id)
+
+    async def _check_address(self, skill: Skill, changes: store.Changes) -> None:
+        guard = self.services.toolbox.environment.guard
+        await asyncio.to_thread(store.check_address, guard, skill, changes)
+
+    @writes
+    @once
+    def _create_skill(self, request: pb.CreateSkillRequest, call: Call) -> pb.Skill:
+        project = call.project(request.project_id)
+        skill = store.new(project.id, request.skill.kind)
+        given = _changes(skill, request.skill, FieldMask(), call.context)
+        store.save(call.session, self.services.toolbox, skill, given)
+        auditing.record(call, project, "skill.created", skill.name)
+        return self._skill_message(project, skill)
+
+    @writes
+    def _update_skill(
+        self, update: tuple[pb.UpdateSkillRequest, store.Changes], call: Call
+    ) -> pb.Skill:
+        request, changes = update
+        skill = store.find(call.session, call.caller, request.skill_id)
+        project = call.project(skill.project_id)
+        before, unshown = self._skill_message(project, skill), _audited_by_name(skill)
+        etags.check(request.skill.etag, before.etag)
+        store.save(call.session, self.services.toolbox, skill, changes)
+        after = self._skill_message(project, skill)
+        differences = [
+            *auditing.differences(before, after, _AUDITED_WITH_VALUES),
+            *({"field": k} for k, v in _audited_by_name(skill).items() if v != unshown.get(k)),
+        ]
+        auditing.record_update(call, project, "skill.updated", skill.name, differences)
+        return after
+
+    def _kind_message(self, project: Project, kind_id: str) -> pb.SkillKind:
+        kind = all_kinds()[kind_id]
+        return pb.SkillKind(
+            id=kind_id,
+            title=kind.title,
+            summary=kind.summary,
+            repeatable=kind.repeatable,
+            unavailable_reason=self._obstacle(project, kind_id),
+        )
+
+    def _skill_message(self, project: Project, row: Skill) -> pb.Skill:
+        message = pb.Skill(
+            id=row.id,
+            project_id=row.project_id,
+            kind=row.kind,
+            name=row.name,
+            title=row.title,
+            description=row.description,
+            enabled=row.enabled,
+            has_secret=bool(row.sealed_secret),
+            unavailable_reason=self._obstacle(project, row.kind),
+            etag=etags.of(row),
+            create_time=timestamp(row.created_at),
+        )
+        return filled(message, {row.kind: row.settings} if row.kind in _SETTINGS else {})
+
+    def _obstacle(self, project: Project, kind_id: str) -> str:
+        return self.services.toolbox.obstacle(kind_id, self.services.projects.settings_of(project))
+
+
+def _changes(row: Skill, sent: pb.Skill, mask: FieldMask, context: Context) -> store.Changes:
+    """Each field of the settings that is named is replaced whole, or reset if it is empty."""
+    if deep := next((path for path in mask.paths if path.count(".") > 1), None):
+        raise InvalidArgumentError(f"update_mask cannot reach inside a setting: {deep[:100]!r}.")
+    changes = fields.changes(sent, mask, context, [*store.EDITABLE_FIELDS, *_SETTINGS])
+    if (chosen := sent.WhichOneof("settings")) and chosen != row.kind:
+        raise InvalidArgumentError(f"A skill of the kind {row.kind} has no settings for {chosen}.")
+    if chosen in changes:
+        values = plain(getattr(sent, chosen))
+        changes["settings"] = {name: values.get(name) for name in changes[chosen]}
+    return changes
+
+
+def _audited_by_name(skill: Skill) -> dict[str, object]:
+    """An address or a header may hold a secret too."""
+    settings = {f"{skill.kind}.{name}": value for name, value in skill.settings.items()}
+    return {**settings, "secret": skill.sealed_secret}

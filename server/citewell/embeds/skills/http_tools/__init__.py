@@ -1,0 +1,1 @@
+"""Tools that call one operation of an owner's HTTP API."""

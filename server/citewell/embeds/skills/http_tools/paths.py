@@ -1,0 +1,42 @@
+"""JMESPath, held to expressions whose results cannot be much larger than what they read."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import jmespath
+from jmespath.exceptions import JMESPathError
+from jmespath.functions import Functions
+
+MAX_PATH_LENGTH = 300
+
+_MAX_SEPARATOR_LENGTH = 10
+
+
+def check_path(path: str, max_copies: int) -> None:
+    """Raises `ValueError`, for a model of settings to report."""
+    try:
+        tree = jmespath.compile(path).parsed
+    except (JMESPathError, RecursionError):
+        raise ValueError("It is not JMESPath. Put a name like order-id in double quotes") from None
+    if _copies(tree) > max_copies:
+        raise ValueError("It builds too much. Select the values, and let fields combine a few")
+
+
+def _copies(node: Mapping[str, Any]) -> int:
+    """At most how often the result repeats the input. `[@,@] | [@,@]` doubles it twice."""
+    children = [child for child in node["children"] if isinstance(child, dict)]
+    copies = list(map(_copies, children))
+    if node["type"] in ("multi_select_list", "multi_select_dict"):
+        return sum(copies)
+    if node["type"] != "function_expression":
+        return math.prod(copies)
+    if node["value"] not in Functions.FUNCTION_TABLE:  # type: ignore[attr-defined]
+        raise ValueError(f"JMESPath has no function {node['value']}")
+    if node["value"] == "join" and not (children and _is_short_literal(children[0])):
+        raise ValueError(f"join needs a literal of up to {_MAX_SEPARATOR_LENGTH} characters first")
+    return math.prod(copies) * (2 if node["value"] == "to_string" else 1)
+
+
+def _is_short_literal(node: Mapping[str, Any]) -> bool:
+    return node["type"] == "literal" and len(str(node["value"])) <= _MAX_SEPARATOR_LENGTH

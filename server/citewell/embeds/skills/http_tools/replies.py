@@ -1,0 +1,64 @@
+"""Reads a service's reply: its JSON if it succeeded, and otherwise why it did not."""
+
+from contextlib import suppress
+from typing import Any
+
+import jmespath
+
+from citewell.embeds.skills import remote
+from citewell.embeds.skills.protocol import Configured, SkillError
+from citewell.outbound.fetcher import Response
+
+_REASON_CHARACTERS = 300
+_DETAIL_CHARACTERS = 500
+# Where RFC 9457 and common frameworks say what was wrong.
+_REASON = jmespath.compile(
+    "[detail, detail.message, message, error, error.message, errors[0].message, title]"
+    "[?type(@) == 'string'] | [0]"
+)
+
+
+def check_status(skill: Configured[Any], response: Response) -> None:
+    """A refusal's reason is for the visitor. A fault's may hold anything, so it is the owner's."""
+    status = response.status
+    if 200 <= status < 300:
+        return
+    if 300 <= status < 400:
+        raise SkillError(
+            f"The service answered with a redirect ({status}), which is not followed.",
+            "Give the skill the address that it leads to.",
+        )
+    body = _text(skill, response)[:_DETAIL_CHARACTERS]
+    if status in (401, 407):
+        raise SkillError(f"The service did not accept this site's credential ({status}).", body)
+    if status >= 500:
+        raise SkillError(f"The service failed ({status}).", body)
+    summary = "found nothing" if status in (404, 410) else "refused the request"
+    reason = _reason(skill, response)
+    raise SkillError(f"The service {summary} ({status}). {reason}".strip(), "" if reason else body)
+
+
+def value_of(skill: Configured[Any], response: Response) -> Any:
+    """None if there is no body."""
+    if not response.body.strip():
+        return None
+    try:
+        return remote.json_of(skill, response)
+    except SkillError:
+        if response.media_type != "text/plain":
+            raise
+    return _text(skill, response)
+
+
+def _reason(skill: Configured[Any], response: Response) -> str:
+    with suppress(SkillError):
+        reason = _REASON.search(remote.json_of(skill, response)) or ""
+        return " ".join(reason.split())[:_REASON_CHARACTERS]
+    return ""
+
+
+def _text(skill: Configured[Any], response: Response) -> str:
+    # JSON may spell the secret with escapes, so it is decoded first.
+    with suppress(SkillError):
+        return str(remote.json_of(skill, response))
+    return str(remote.without_secret(skill, response.body.decode(errors="replace"))).strip()

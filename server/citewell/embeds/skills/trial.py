@@ -1,0 +1,71 @@
+"""Calls a tool for its owner, as a model would, and stores nothing."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from citewell.accounts.identities import MAX_SUBJECT_LENGTH
+from citewell.checks import checked_text
+from citewell.embeds.owned import new_embed_id
+from citewell.embeds.results import Result
+from citewell.embeds.skills import calling
+from citewell.embeds.skills.arguments import checked_arguments
+from citewell.embeds.skills.protocol import Invocation, Request, SkillError, Tool
+from citewell.embeds.skills.toolbox import Toolbox, all_kinds
+from citewell.embeds.vault import Opened
+from citewell.errors import FailedPreconditionError, InvalidArgumentError
+from citewell.store.tables import Skill
+
+
+@dataclass
+class Trial:
+    request: Request | None = None
+    ran: bool = False
+    model_text: str = ""
+    results: list[Opened] = field(default_factory=list)
+    error: str = ""
+    milliseconds: float = 0
+
+
+def tool_of(toolbox: Toolbox, skill: Skill, name: str) -> Tool:
+    """The first, if `name` is empty. No chat model is needed, since the owner plays its part."""
+    if (kind := all_kinds().get(skill.kind)) is None:
+        raise FailedPreconditionError("This server does not have that kind of skill.")
+    if obstacle := kind.obstacle(toolbox.environment):
+        raise FailedPreconditionError(obstacle)
+    tools = {tool.name: tool for tool in kind.tools(toolbox.configured(skill))}
+    if not tools:
+        raise FailedPreconditionError("This skill offers the model no tool.")
+    if name and name not in tools:
+        raise InvalidArgumentError(f"tool must be one of: {', '.join(tools)}.")
+    return tools[name] if name else next(iter(tools.values()))
+
+
+async def try_tool(tool: Tool, arguments: str, subject: str, *, confirmed: bool) -> Trial:
+    subject = checked_text("subject", subject, max_length=MAX_SUBJECT_LENGTH)
+    if not subject.isprintable():
+        raise InvalidArgumentError("subject holds characters that no identity may.")
+    trial, start = Trial(), time.perf_counter()
+    try:
+        invocation = Invocation(
+            new_embed_id(), checked_arguments(tool.parameters, arguments), subject
+        )
+        calling.check_identity(tool, invocation)
+        trial.request = tool.request(invocation) if tool.request else None
+        trial.ran = confirmed or not trial.request
+        if trial.ran:
+            output = await calling.call(tool, invocation)
+            trial.model_text = calling.for_model(output)
+            trial.results = list(_opened(output.results))
+    except InvalidArgumentError as error:
+        trial.error = f"The arguments do not fit. {error}"
+    except SkillError as error:
+        trial.error = f"{error} {error.detail}".strip()
+    trial.milliseconds = (time.perf_counter() - start) * 1_000
+    return trial
+
+
+def _opened(results: Sequence[Result]) -> Iterator[Opened]:
+    for result in results:
+        yield Opened.of(result)
+        yield from _opened(result.children)
