@@ -47,6 +47,9 @@ def vendor(shared_vendor):
     shared_vendor.requests.clear()
     shared_vendor.disconnected.clear()
     yield shared_vendor
+    shared_vendor.script()
+    shared_vendor.call_times.clear()
+    shared_vendor.refusals.clear()
     shared_vendor.embedding_status = 200
     shared_vendor.embedding_gate.set()
 

@@ -69,6 +69,8 @@ class ToolCall:
     id: str
     name: str
     arguments: str  # As the model wrote them, which may not be JSON.
+    # What the vendor wants back with the call, such as signed reasoning. Only its adapter reads it.
+    echo: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,8 @@ class Prompt:
     turns: Sequence[Turn]  # They alternate, beginning and ending with the user's.
     max_output_tokens: int
     tools: Sequence[ToolDefinition] = ()
-    steps: Sequence[ToolStep] = ()  # They follow the last turn.
+    # They follow the last turn. Anthropic refuses a step if anything before it has since changed.
+    steps: Sequence[ToolStep] = ()
     may_call_tools: bool = True
 
 

@@ -5,7 +5,8 @@ from tests.support.vendors.server import (
     ERROR_IN_STREAM,
     LENGTH_LIMIT,
     RATE_LIMITED,
+    Call,
     FakeVendor,
 )
 
-__all__ = ["CUT_SHORT", "ERROR_IN_STREAM", "LENGTH_LIMIT", "RATE_LIMITED", "FakeVendor"]
+__all__ = ["CUT_SHORT", "ERROR_IN_STREAM", "LENGTH_LIMIT", "RATE_LIMITED", "Call", "FakeVendor"]

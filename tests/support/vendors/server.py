@@ -3,12 +3,14 @@ import json
 import re
 import select
 import threading
+import time
 import zlib
 from dataclasses import dataclass
 from enum import Enum
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.vendors import wire
+from tests.support.vendors.conversations import Malformed
 
 Fault = Enum("Fault", ["RATE_LIMITED", "ERROR_IN_STREAM", "CUT_SHORT", "LENGTH_LIMIT"])
 RATE_LIMITED, ERROR_IN_STREAM, CUT_SHORT, LENGTH_LIMIT = Fault
@@ -23,10 +25,35 @@ _POLL_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
+class Call:
+    """A step in which the model calls a tool."""
+
+    name: str
+    arguments: dict | str  # A string is sent as it stands, JSON or not.
+
+
+@dataclass(frozen=True)
 class Request:
     path: str
     headers: dict[str, str]  # Names are in lower case.
     json: dict
+
+    @property
+    def conversation(self):
+        return _CHAT[self.path].conversation(self.json)
+
+    @property
+    def tool_names(self):
+        return list(self.conversation.tools) if self.path in _CHAT else []
+
+    @property
+    def tool_results(self):
+        """The text of each result so far, oldest first. Errors are among them."""
+        return self.conversation.results if self.path in _CHAT else []
+
+    @property
+    def tool_errors(self):
+        return self.conversation.errors if self.path in _CHAT else []
 
 
 class FakeVendor:
@@ -39,6 +66,10 @@ class FakeVendor:
         self.embedding_status = 200
         self.steps = ("Hello", " there.")
         self.stopping = threading.Event()
+        self.turns = []
+        self.call_times = []  # By `time.monotonic`, just before each call was sent.
+        self.refusals = []  # Why each malformed request was refused.
+        self._taking_turn = threading.Lock()
 
     def __enter__(self):
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -61,6 +92,24 @@ class FakeVendor:
         """Scripts every later chat call. A step is text, an event to wait for, or a fault."""
         self.steps = steps
         self.disconnected.clear()
+
+    def script(self, *turns):
+        """Answers, in order, the requests that offer tools or hold results. The last repeats.
+
+        A turn is a list of steps and `Call`s, or a function of the `Request` that returns one.
+        """
+        self.turns = list(turns)
+        self.disconnected.clear()
+
+    def steps_for(self, request):
+        conversation = request.conversation
+        with self._taking_turn:
+            if not (self.turns and (conversation.tools or conversation.results)):
+                return self.steps
+            turn = self.turns.pop(0) if len(self.turns) > 1 else self.turns[0]
+        steps = turn(request) if callable(turn) else turn
+        may_call = conversation.tools and conversation.may_call
+        return [step for step in steps if may_call or not isinstance(step, Call)]
 
 
 def bag_of_words(text, model):
@@ -85,16 +134,23 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        self.vendor.requests.append(Request(self.path, headers, body))
+        request = Request(self.path, headers, body)
+        self.vendor.requests.append(request)
         with contextlib.suppress(ConnectionError):
             if self.path in _CHAT:
-                self._chat(_CHAT[self.path](body, self.vendor.input_tokens), self.vendor.steps)
+                self._chat(_CHAT[self.path](body, self.vendor.input_tokens), request)
             elif self.path in _EMBEDDINGS:
                 self._embed(_EMBEDDINGS[self.path](body, self.vendor.input_tokens), body)
             else:
                 self._send_json(404, {"error": {"message": "No such route"}})
 
-    def _chat(self, dialect, steps):
+    def _chat(self, dialect, request):
+        try:
+            steps = self.vendor.steps_for(request)
+        except Malformed as refusal:
+            self.vendor.refusals.append(str(refusal))
+            self._send_json(400, dialect.error(str(refusal)))
+            return
         if RATE_LIMITED in steps:
             for step in steps[: steps.index(RATE_LIMITED)]:
                 if isinstance(step, threading.Event):
@@ -116,6 +172,14 @@ class _Handler(BaseHTTPRequestHandler):
             if isinstance(step, str):
                 pieces += 1
                 yield dialect.text(step)
+            elif isinstance(step, Call):
+                pieces += 1
+                text = step.arguments
+                frames = dialect.call(
+                    step.name, text if isinstance(text, str) else json.dumps(text)
+                )
+                self.vendor.call_times.append(time.monotonic())
+                yield frames
             elif isinstance(step, threading.Event):
                 self._wait_for(step)
             elif step is ERROR_IN_STREAM:

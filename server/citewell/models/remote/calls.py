@@ -10,7 +10,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import httpx2
 
 from citewell.errors import ModelUnavailableError
-from citewell.models.base import Endpoint, Usage
+from citewell.models.base import Endpoint, Piece
 from citewell.models.failures import failure, first_line
 
 CONNECT_SECONDS = 5.0
@@ -117,8 +117,8 @@ def _message(body: object) -> str:
 
 
 async def while_talking(
-    vendor: str, pieces: AsyncGenerator[str | Usage, None]
-) -> AsyncGenerator[str | Usage, None]:
+    vendor: str, pieces: AsyncGenerator[Piece, None]
+) -> AsyncGenerator[Piece, None]:
     """Fails when the model goes quiet, which a socket timeout misses behind keep-alive pings.
 
     An empty piece is a sign of life, such as a model thinking, and is not passed on.

@@ -1,6 +1,7 @@
 """OpenAI, or any server that speaks its protocol."""
 
 import contextlib
+import json
 import threading
 from collections.abc import AsyncGenerator, Iterator
 from typing import Any
@@ -8,10 +9,11 @@ from typing import Any
 import httpx2
 import openai
 from openai.types.chat import ChatCompletionMessageParam
+from openai.types.chat.chat_completion_chunk import ChoiceDelta, ChoiceDeltaToolCall
 
-from citewell.models.base import Embedder, Endpoint, Prompt, Usage
+from citewell.models.base import Embedder, Endpoint, Piece, Prompt, ToolCall, ToolStep, Usage
 from citewell.models.failures import CUT_SHORT, FILTERED, TOO_LONG, failure
-from citewell.models.remote import calls
+from citewell.models.remote import calls, tool_calls
 from citewell.models.remote.embedder import RemoteEmbedder
 
 _VENDOR = "OpenAI"
@@ -32,12 +34,13 @@ class OpenAIChat:
         http = httpx2.AsyncClient(**calls.http_options(self._endpoint, asynchronous=True))
         return openai.AsyncOpenAI(http_client=http, **_options(self._endpoint))
 
-    def stream(self, prompt: Prompt) -> AsyncGenerator[str | Usage, None]:
+    def stream(self, prompt: Prompt) -> AsyncGenerator[Piece, None]:
         return calls.while_talking(_VENDOR, self._pieces(prompt))
 
-    async def _pieces(self, prompt: Prompt) -> AsyncGenerator[str | Usage, None]:
+    async def _pieces(self, prompt: Prompt) -> AsyncGenerator[Piece, None]:
         finish_reason: str | None = None
         usage = None
+        content = _Content(prompt)
         with _translated(self._endpoint):
             async with self._clients.borrowed() as client:
                 chunks = await client.chat.completions.create(
@@ -46,6 +49,7 @@ class OpenAIChat:
                     max_completion_tokens=prompt.max_output_tokens,
                     stream=True,
                     stream_options={"include_usage": True},
+                    **_tool_options(prompt),
                 )
                 async with chunks:
                     async for chunk in chunks:
@@ -53,11 +57,42 @@ class OpenAIChat:
                         for choice in chunk.choices or ():
                             finish_reason = choice.finish_reason or finish_reason
                             # Azure's filter reports arrive as choices with no delta.
-                            yield (choice.delta and choice.delta.content) or ""
+                            for piece in content.read(choice.delta or ChoiceDelta()):
+                                yield piece
+        if finish_reason not in _UNFINISHED:
+            for call in content.calls.rest():
+                yield call
         if usage:
             yield Usage(usage.prompt_tokens, usage.completion_tokens)
         if finish_reason in _UNFINISHED:
             raise failure(_VENDOR, _UNFINISHED[finish_reason])
+
+
+class _Content:
+    """Follows a reply's deltas, and keeps the reasoning that compatible servers want back."""
+
+    def __init__(self, prompt: Prompt) -> None:
+        self.calls = tool_calls.Assembly(_VENDOR, prompt)
+        self._by_index: dict[int | None, tool_calls.OpenCall] = {}
+        self._reasoning = ""
+
+    def read(self, delta: ChoiceDelta) -> Iterator[Piece]:
+        yield delta.content or ""
+        self._reasoning += getattr(delta, "reasoning_content", None) or ""
+        for part in delta.tool_calls or ():
+            call = self._call_of(part)
+            if extra := getattr(part, "extra_content", None):
+                call.echo["extra_content"] = extra
+            yield from self.calls.extend(call, (part.function and part.function.arguments) or "")
+
+    def _call_of(self, part: ChoiceDeltaToolCall) -> tool_calls.OpenCall:
+        """Some servers give every call one index, or none, so a new id begins a call too."""
+        call = self._by_index.get(part.index)
+        name = part.function.name if part.function else None
+        if call is None or (name and (part.id != call.id if part.id else call.is_released)):
+            call = self._by_index[part.index] = self.calls.begin(part.id, name)
+            call.echo["reasoning"], self._reasoning = self._reasoning, ""
+        return call
 
 
 def openai_embedder(endpoint: Endpoint, name: str, closed: threading.Event) -> Embedder:
@@ -89,7 +124,37 @@ def _messages(prompt: Prompt) -> list[ChatCompletionMessageParam]:
             messages.append({"role": "user", "content": turn.text})
         else:
             messages.append({"role": "assistant", "content": turn.text})
+    for step in prompt.steps:
+        messages.append(_said(step))
+        for result in step.results:
+            text = tool_calls.marked_text(result)
+            messages.append({"role": "tool", "tool_call_id": result.call.id, "content": text})
     return messages
+
+
+def _said(step: ToolStep) -> Any:
+    made = [result.call for result in step.results]
+    message = {"role": "assistant", "content": step.text, "tool_calls": list(map(_call, made))}
+    if reasoning := "".join(call.echo.get("reasoning", "") for call in made):
+        message["reasoning_content"] = tool_calls.mended(reasoning)
+    return message
+
+
+def _call(call: ToolCall) -> dict[str, Any]:
+    # Servers that fill a chat template parse the arguments, and refuse broken ones.
+    arguments = json.dumps(tool_calls.arguments_of(call), ensure_ascii=False)
+    function = {"name": call.name, "arguments": arguments}
+    extra = {"extra_content": call.echo["extra_content"]} if "extra_content" in call.echo else {}
+    return {"id": call.id, "type": "function", "function": function, **extra}
+
+
+def _tool_options(prompt: Prompt) -> dict[str, Any]:
+    if not prompt.tools:
+        return {}
+    return {
+        "tools": [tool_calls.as_function(tool) for tool in prompt.tools],
+        "tool_choice": "auto" if prompt.may_call_tools else "none",
+    }
 
 
 @contextlib.contextmanager

@@ -1,0 +1,105 @@
+"""What the adapters share about tools: putting streamed calls together, and sending them back."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from citewell.models.base import Prompt, ToolCall, ToolDefinition, ToolResult
+from citewell.models.failures import failure
+
+MAX_CALLS = 100
+MAX_CHARACTERS = 1_000_000
+
+# Anthropic and OpenAI refuse the whole request if a tool's schema has one of these at its top.
+_NOT_AT_THE_TOP = {"allOf", "anyOf", "enum", "not", "oneOf"}
+
+
+@dataclass
+class OpenCall:
+    id: str
+    name: str
+    arguments: str = ""
+    echo: dict[str, Any] = field(default_factory=dict)
+    is_released: bool = False
+
+
+class Assembly:
+    """The calls of one reply. Each is released once, and none if the prompt allows none."""
+
+    def __init__(self, vendor: str, prompt: Prompt) -> None:
+        self._vendor = vendor
+        self._allowed = may_call(prompt)
+        self._calls: list[OpenCall] = []
+        self._characters = 0
+
+    def begin(self, call_id: str | None, name: str | None) -> OpenCall:
+        if len(self._calls) == MAX_CALLS:
+            raise failure(self._vendor, f"the reply has more than {MAX_CALLS} tool calls")
+        self._calls.append(OpenCall(call_id or f"call_{secrets.token_hex(8)}", name or ""))
+        return self._calls[-1]
+
+    def extend(self, call: OpenCall, fragment: str) -> Iterator[ToolCall]:
+        """Releases the call with the brace that ends it, as not every vendor marks the end."""
+        self._characters += len(fragment)
+        if self._characters > MAX_CHARACTERS:
+            raise failure(self._vendor, f"its tool calls exceed {MAX_CHARACTERS:,} characters")
+        call.arguments += fragment
+        if fragment.rstrip().endswith("}") and _is_json(call.arguments):
+            yield from self._release(call)
+
+    def rest(self) -> Iterator[ToolCall]:
+        """Those with no arguments or broken ones, once it is known that they were not cut off."""
+        for call in self._calls:
+            yield from self._release(call)
+
+    def _release(self, call: OpenCall) -> Iterator[ToolCall]:
+        if self._allowed and not call.is_released:
+            call.is_released = True
+            arguments = mended(call.arguments).strip() or "{}"
+            yield ToolCall(call.id, mended(call.name), arguments, call.echo)
+
+
+def may_call(prompt: Prompt) -> bool:
+    return bool(prompt.tools) and prompt.may_call_tools
+
+
+def schema_of(tool: ToolDefinition) -> dict[str, Any]:
+    """As vendors take it. The caller still checks the arguments against the whole schema."""
+    kept = {key: value for key, value in tool.parameters.items() if key not in _NOT_AT_THE_TOP}
+    return {"type": "object", "properties": {}, **kept}
+
+
+def as_function(tool: ToolDefinition) -> Any:
+    """OpenAI's form, which is Ollama's too."""
+    function = {"name": tool.name, "description": tool.description, "parameters": schema_of(tool)}
+    return {"type": "function", "function": function}
+
+
+def arguments_of(call: ToolCall) -> dict[str, Any]:
+    """Vendors take back only an object, so broken arguments go back as an empty one."""
+    try:
+        arguments = json.loads(call.arguments)
+        json.dumps(arguments, ensure_ascii=False, allow_nan=False).encode()
+    except (ValueError, RecursionError):
+        return {}
+    return arguments if isinstance(arguments, dict) else {}
+
+
+def marked_text(result: ToolResult) -> str:
+    """For a format that has no flag for errors."""
+    return f"Error: {result.text}" if result.is_error else result.text
+
+
+def mended(text: str) -> str:
+    """Joins the halves of a character that came in two pieces, and replaces a lone half."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
