@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlmodel import Session
 
 from citewell.answer import cache
-from citewell.embeds import shares, uploads
+from citewell.embeds import previews, shares, uploads
 from citewell.ingest.documents import Documents
 from citewell.insights import deliveries
 from citewell.jobs.job import Job
@@ -20,6 +20,7 @@ _INTERVAL_SECONDS = {_TIDY: 30, _SWEEP: 86_400}
 _FIRST_AFTER_SECONDS = 30
 # A file is stored before its row. Its row may also be missing only from this copy of the database.
 _ORPHAN_AGE = timedelta(days=30)
+_PRUNERS = events.prune, cache.prune, deliveries.prune, previews.prune, shares.prune, uploads.prune
 
 
 class Housekeeping:
@@ -43,6 +44,6 @@ class Housekeeping:
             self._documents.sweep_files(written_before=now() - _ORPHAN_AGE)
             return
         self._catalog.tidy()
-        for prune in events.prune, cache.prune, deliveries.prune, shares.prune, uploads.prune:
+        for prune in _PRUNERS:
             with self._database.write() as session:
                 prune(session)

@@ -29,6 +29,7 @@ from citewell.answer.retrieve import Retriever
 from citewell.answer.rewrite import Rewriter
 from citewell.embeds.executor import SkillExecutor
 from citewell.embeds.knowledge import Knowledge
+from citewell.embeds.previews import Previews
 from citewell.embeds.sandbox.bubblewrap import Bubblewrap
 from citewell.embeds.skills.environment import Environment
 from citewell.embeds.skills.toolbox import Toolbox
@@ -83,6 +84,7 @@ class Services:
     copies: WorkingCopies
     toolbox: Toolbox
     executor: SkillExecutor
+    previews: Previews
     admission: Admission
     chat: Chat
     removal: Removal
@@ -159,6 +161,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         copies=copies,
         toolbox=toolbox,
         executor=executor,
+        previews=Previews(projects, toolbox, vault),
         admission=Admission(database, projects, Recall(database, vault, copies)),
         chat=Chat(database, pipeline, copies, knowledge, executor),
         removal=Removal(copies),

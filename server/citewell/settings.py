@@ -6,6 +6,7 @@ import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
 import platformdirs
 from dotenv import dotenv_values
@@ -55,6 +56,8 @@ _NEEDS = {
 }
 _MIN_DISTINCT_CHARACTERS = 10
 _PLACEHOLDER = re.compile("change.?me|example|password|secret", re.IGNORECASE)
+_ORIGIN = re.compile(r"https?://[a-z0-9.-]+(:\d+)?")
+_LOOPBACK_HOST = re.compile(r"localhost|127\.0\.0\.1|::1")
 _BALANCER_NOTICES_IN_SECONDS = 3
 
 
@@ -62,6 +65,12 @@ def _web_address(value: str) -> str:
     if value and not is_web_address(value):
         raise ValueError("It must be an address that starts with http:// or https://")
     return value.rstrip("/")
+
+
+def _origin(address: str) -> str:
+    if address and not _ORIGIN.fullmatch(address.lower()):
+        raise ValueError("It must be an origin with no path, such as https://apps.example.net")
+    return address.lower()
 
 
 def _with_ollama_defaults(host: str) -> str:
@@ -186,7 +195,7 @@ class Settings(BaseSettings, Tunables):
     shutdown_grace_seconds: float = Field(20, ge=0, le=600)
 
     browser_binary: Path | None = None
-    application_preview_origin: WebAddress = ""
+    application_preview_origin: Annotated[WebAddress, AfterValidator(_origin)] = ""
     sandbox_bubblewrap: Path | None = None
     sandbox_python: Path | None = None
     sandbox_node: Path | None = None
@@ -238,6 +247,26 @@ class Settings(BaseSettings, Tunables):
         if self.shutdown_delay_seconds is not None:
             return self.shutdown_delay_seconds
         return _BALANCER_NOTICES_IN_SECONDS if self.database_url else 0
+
+    @property
+    def preview_origin(self) -> str:
+        """Where applications run, if anywhere. Browsers take any `*.localhost` for loopback."""
+        own = urlsplit(self.public_url or f"http://localhost:{self.port}")
+        is_local = self.host.is_loopback and _LOOPBACK_HOST.fullmatch(own.hostname or "")
+        if self.application_preview_origin or not is_local:
+            return self.application_preview_origin
+        return f"{own.scheme}://preview.localhost{f':{own.port}' if own.port else ''}"
+
+    @model_validator(mode="after")
+    def _refuse_a_shared_preview_host(self) -> Self:
+        """Another port would not do, since a host's ports share its cookies."""
+        own = urlsplit(self.public_url).hostname or str(self.host)
+        if urlsplit(self.application_preview_origin).hostname == own:
+            raise ValueError(
+                f"{PREFIX}APPLICATION_PREVIEW_ORIGIN needs another host name than {own}, since "
+                "nothing else is served there"
+            )
+        return self
 
     @model_validator(mode="after")
     def _refuse_half_a_setting(self) -> Self:

@@ -18,14 +18,14 @@ Code = grpc.StatusCode
 OPEN_TO_ANYONE = {
     *("SignUp", "LogIn", "RefreshSession", "LookUpInvitation", "GetSignInOptions"),
     *("BeginSignIn", "RedirectToSignIn", "FinishSignIn", "GetPublicFile", "GetAvatar"),
-    *("GetSharedContent", "GetSharedFile"),
+    *("GetSharedContent", "GetSharedFile", "StartSharedPreview"),
     *(method.name for method in METHODS if method.containing_service.name == "AssetService"),
 }
 OPEN_TO_VISITORS = {
     *("Chat", "ChatEvents", "GetOwnConversation", "DeleteOwnConversation", "DeleteOwnMessage"),
     *("SendFeedback", "SendQuestionToOwner", "GetEmbedFile", "WatchEmbeds", "CancelEmbed"),
     *("StoreEmbedKeys", "StoreEmbed", "ReviseEmbed", "ListEmbedVersions"),
-    *("CreateShare", "ListOwnShares", "RevokeOwnShare"),
+    *("CreateShare", "ListOwnShares", "RevokeOwnShare", "StartPreview"),
 }
 # These give any visitor of the project only what is theirs, or what its pages show to all.
 HARMLESS_TO_VISITORS = {"GetWidgetConfig", "ListOwnConversations"}

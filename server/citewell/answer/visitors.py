@@ -37,6 +37,12 @@ def new_token() -> str:
     return f"vis_{secrets.token_urlsafe(24)}"
 
 
+def required_hash(token: str) -> str:
+    if not 16 <= len(token) <= 256:
+        raise InvalidArgumentError("x-visitor-token must be 16 to 256 random characters.")
+    return digest(token)
+
+
 class Terms(Protocol):
     """What a client expects of its conversation."""
 
@@ -164,6 +170,4 @@ class Visitor:
 
     def _hash(self) -> str:
         """No token owns nothing."""
-        if self.token and not 16 <= len(self.token) <= 256:
-            raise InvalidArgumentError("x-visitor-token must be 16 to 256 random characters.")
-        return self.token and digest(self.token)
+        return self.token and required_hash(self.token)

@@ -31,6 +31,7 @@ def envoy_command(settings: Settings, listener: Listener, server_socket: Path) -
         listener=listener,
         is_https=settings.public_url.startswith("https:"),
         allowed_hosts=_allowed_hosts(settings) if listener.host.is_loopback else "",
+        preview_host=urlsplit(settings.preview_origin).hostname,
         trusted_proxies=settings.trusted_proxies,
         cors_origins=settings.cors_origins,
         visitor_paths="|".join(map(_path_pattern, contract.visitor_paths)),

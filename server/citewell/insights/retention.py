@@ -4,18 +4,20 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, exists, select
+from sqlmodel import Session, col, delete, exists, select
 
 from citewell.accounts.keys import digest
 from citewell.accounts.projects import Projects
 from citewell.answer.removal import Removal
+from citewell.embeds import previews
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.ids import first_id_at
 from citewell.jobs.job import Job
 from citewell.store.database import Database
-from citewell.store.tables import Conversation, Embed, LedgerEntry, Project, now
+from citewell.store.tables import Conversation, Embed, LedgerEntry, PreviewSession, Project, now
 
 _DELETED_AT_ONCE = 50
+_PREVIEWS_DELETED_AT_ONCE = 1_000
 _KEPT_WITHOUT_A_QUESTION = timedelta(days=1)
 
 
@@ -30,7 +32,11 @@ class Retention:
 
     def _due(self, session: Session) -> list[str]:
         projects = session.exec(select(Project)).all()
-        expired = {project.id for project in projects if self._expired(session, project, 1)}
+        expired = {
+            project.id
+            for project in projects
+            if self._expired(session, project, 1) or self._expired_previews(session, project, 1)
+        }
         return sorted(
             expired.union(session.exec(select(Conversation.project_id).where(*_unused())))
         )
@@ -44,6 +50,8 @@ class Retention:
                 expired = self._expired(session, project, _DELETED_AT_ONCE)
                 for conversation in expired or session.exec(unused.limit(_DELETED_AT_ONCE)).all():
                     self.removal.conversation(session, conversation)
+                old = self._expired_previews(session, project, _PREVIEWS_DELETED_AT_ONCE)
+                session.exec(delete(PreviewSession).where(col(PreviewSession.id).in_(old)))
 
     def _expired(self, session: Session, project: Project, most: int) -> list[Conversation]:
         if not (days := self.projects.settings_of(project).conversation_retention_days):
@@ -51,6 +59,13 @@ class Retention:
         its_own = select(Conversation).where(Conversation.project_id == project.id)
         oldest = session.exec(its_own.order_by(Conversation.id).limit(most))
         return [one for one in oldest if one.created_at < now() - timedelta(days=days)]
+
+    def _expired_previews(self, session: Session, project: Project, most: int) -> list[str]:
+        if not (days := self.projects.settings_of(project).conversation_retention_days):
+            return []
+        its_own = select(PreviewSession.id).where(PreviewSession.project_id == project.id)
+        old = its_own.where(previews.older_than(timedelta(days=days)))
+        return list(session.exec(old.limit(most)))
 
 
 def _unused() -> list[ColumnElement[bool]]:
@@ -88,6 +103,8 @@ def erase_visitor(
     if conversation_id and not subject:
         found = found.where(Conversation.subject == "")
     erased = session.exec(found).all()
+    viewers = {visitor_hash, *(conversation.visitor_hash for conversation in erased)}
+    previews.forget_viewers(session, project.id, viewers)
     for conversation in erased:
         removal.conversation(session, conversation)
     return len(erased)

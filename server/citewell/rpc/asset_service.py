@@ -1,35 +1,21 @@
 """AssetService."""
 
+import asyncio
 from importlib.metadata import version
 
 from google.api.httpbody_pb2 import HttpBody
 
 from citewell import bundled
-from citewell.errors import UnavailableError
+from citewell.embeds import previews
+from citewell.errors import NotFoundError, UnavailableError
 from citewell.rpc.calls import Context, header, redirect
+from citewell.rpc.page_headers import RUNNER_HEADERS, PageHeaders
 from citewell.rpc.site import Asset, Dashboard, Site
 from citewell.store.database import Database
 from citewell.v1 import asset_service_pb2 as pb
 from citewell.v1.asset_service_pb2_grpc import AssetServiceServicer
+from citewell.v1.preview_pb2 import GetPreviewPageRequest
 
-_PAGE_HEADERS = {
-    "cache-control": "no-cache",
-    "content-security-policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "media-src blob:; connect-src 'self'; base-uri 'none'; form-action 'self'; "
-        "frame-ancestors 'none'"
-    ),
-    "referrer-policy": "no-referrer",
-}
-_SHARE_HEADERS = _PAGE_HEADERS | {"x-robots-tag": "noindex"}
-_OWN_FILES_ONLY = (
-    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data: blob:; font-src 'self'; connect-src 'self'; frame-src 'self'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-)
-_DASHBOARD_HEADERS = _PAGE_HEADERS | {"content-security-policy": _OWN_FILES_ONLY}
-# Redoc's search runs in a worker that it makes from text.
-_REDOC_HEADERS = _PAGE_HEADERS | {"content-security-policy": f"{_OWN_FILES_ONLY}; worker-src blob:"}
 FOR_ANY_SITE = {"access-control-allow-origin": "*", "cross-origin-resource-policy": "cross-origin"}
 NEVER_CHANGES = {"cache-control": "public, max-age=31536000, immutable"}
 _MAY_CHANGE = {"cache-control": "no-cache"}
@@ -37,11 +23,14 @@ _WIDGET_HEADERS = FOR_ANY_SITE | {"cache-control": "public, max-age=300"}
 
 
 class AssetService(AssetServiceServicer):
-    def __init__(self, site: Site, dashboard: Dashboard, database: Database) -> None:
+    def __init__(
+        self, site: Site, dashboard: Dashboard, database: Database, preview_origin: str
+    ) -> None:
         self.is_stopping = False
         self._database = database
         self._dashboard = dashboard
         self._site = site
+        self._headers = PageHeaders.framing(preview_origin)
         self._openapi = Asset("application/json", bundled.OPENAPI.read_bytes())
         self._health = pb.Health(status="ok", version=version("citewell"))
 
@@ -59,10 +48,10 @@ class AssetService(AssetServiceServicer):
         return await _send(context, self._openapi, _MAY_CHANGE)
 
     async def GetSwaggerPage(self, request: pb.GetSwaggerPageRequest, context: Context) -> HttpBody:
-        return await _send(context, self._dashboard.swagger_page, _DASHBOARD_HEADERS)
+        return await _send(context, self._dashboard.swagger_page, self._headers.dashboard)
 
     async def GetRedocPage(self, request: pb.GetRedocPageRequest, context: Context) -> HttpBody:
-        return await _send(context, self._dashboard.redoc_page, _REDOC_HEADERS)
+        return await _send(context, self._dashboard.redoc_page, self._headers.redoc)
 
     async def GetWidgetScript(
         self, request: pb.GetWidgetScriptRequest, context: Context
@@ -71,13 +60,13 @@ class AssetService(AssetServiceServicer):
 
     async def GetHomePage(self, request: pb.GetHomePageRequest, context: Context) -> HttpBody:
         if page := self._site.home_page():
-            return await _send(context, page, _PAGE_HEADERS)
+            return await _send(context, page, self._headers.page)
         return await redirect(context, "/dashboard/")
 
     async def GetDashboard(self, request: pb.GetDashboardRequest, context: Context) -> HttpBody:
         file = self._dashboard.file(request.path)
         return await _send(
-            context, file, NEVER_CHANGES if file.never_changes else _DASHBOARD_HEADERS
+            context, file, NEVER_CHANGES if file.never_changes else self._headers.dashboard
         )
 
     async def GetStaticFile(self, request: pb.GetStaticFileRequest, context: Context) -> HttpBody:
@@ -86,15 +75,26 @@ class AssetService(AssetServiceServicer):
         return await _send(context, file, FOR_ANY_SITE | caching)
 
     async def GetChatPage(self, request: pb.GetChatPageRequest, context: Context) -> HttpBody:
-        return await _send(context, self._site.chat_page(request.key), _PAGE_HEADERS)
+        return await _send(context, self._site.chat_page(request.key), self._headers.page)
 
     async def GetSharePage(self, request: pb.GetSharePageRequest, context: Context) -> HttpBody:
-        return await _send(context, self._site.share_page(), _SHARE_HEADERS)
+        return await _send(context, self._site.share_page(), self._headers.share)
+
+    async def GetPreviewPage(self, request: GetPreviewPageRequest, context: Context) -> HttpBody:
+        def check_token() -> None:
+            with self._database.read() as session:
+                previews.check_token(session, request.session, request.token)
+
+        # Envoy sets the header on that origin, and removes it on every other.
+        if not header(context, "x-citewell-preview-origin"):
+            raise NotFoundError("Only the origin for previews serves this page.")
+        await asyncio.to_thread(check_token)
+        return await _send(context, self._site.preview_page, RUNNER_HEADERS)
 
     async def GetIsolationPage(
         self, request: pb.GetIsolationPageRequest, context: Context
     ) -> HttpBody:
-        return await _send(context, self._site.isolation_page(), _PAGE_HEADERS)
+        return await _send(context, self._site.isolation_page(), self._headers.page)
 
 
 async def _send(context: Context, asset: Asset, headers: dict[str, str]) -> HttpBody:

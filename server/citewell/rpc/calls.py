@@ -14,6 +14,7 @@ from sqlmodel import Session
 
 from citewell.accounts.callers import Caller, MemberCaller, find_project
 from citewell.answer.visitors import Visitor
+from citewell.embeds.shared_content import Recipient
 from citewell.rpc.owners import owner_of_call
 from citewell.rpc.streams import Streams
 from citewell.services import Services
@@ -73,6 +74,14 @@ class Servicer:
             header(context, "x-visitor-token") or token_otherwise,
             header(context, "x-visitor-identity"),
             self.services.identities,
+        )
+
+    def recipient(self, context: Context) -> Recipient:
+        return Recipient(
+            self.services.projects,
+            self.services.identities,
+            header(context, "x-visitor-token"),
+            header(context, "x-visitor-identity"),
         )
 
 

@@ -32,9 +32,10 @@ SERVICES = [
 ]
 
 # They need no key, yet the widget calls them from other sites.
-SHARE_READS = (
+SHARE_CALLS = (
     "/citewell.v1.EmbedService/GetSharedContent",
     "/citewell.v1.EmbedService/GetSharedFile",
+    "/citewell.v1.EmbedService/StartSharedPreview",
 )
 
 
@@ -69,7 +70,7 @@ def edge_contract() -> EdgeContract:
     for service in SERVICES:
         for method in service.methods:
             path = f"/{service.full_name}/{method.name}"
-            if declared_access(path)[0] == access_pb2.CALLER_VISITOR or path in SHARE_READS:
+            if declared_access(path)[0] == access_pb2.CALLER_VISITOR or path in SHARE_CALLS:
                 visitor_paths += [path, _http_path(method)]
     names = [service.full_name for service in SERVICES]
     return EdgeContract(descriptor_set.SerializeToString(), names, visitor_paths)

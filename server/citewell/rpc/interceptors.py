@@ -18,7 +18,7 @@ from citewell.errors import (
     UnauthenticatedError,
 )
 from citewell.rpc.calls import Context, address, current_caller, header
-from citewell.rpc.contract import SHARE_READS, declared_access
+from citewell.rpc.contract import SHARE_CALLS, declared_access
 from citewell.rpc.messages import enum
 from citewell.rpc.observing import HEADERS, PROBES, observed
 from citewell.rpc.owners import note_subject
@@ -187,7 +187,7 @@ class RateLimitInterceptor(_Around):
             uses_key = is_manager(caller) or method in _QUESTIONS
             count = self._limits.count_call if uses_key else self._limits.count_widget_call
             await count(caller, address(context))
-        elif method in SHARE_READS:
+        elif method in SHARE_CALLS:
             await self._limits.count_share_read(address(context))
         elif method in _ON_EVERY_PAGE_LOAD:
             await self._limits.count_page_load(address(context))

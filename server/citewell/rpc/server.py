@@ -35,7 +35,9 @@ class RpcServer:
     def __init__(self, services: Services, site: Site, dashboard: Dashboard) -> None:
         self._replies, self._watches = Streams(), Streams()
         self._executor = services.executor
-        self._assets = AssetService(site, dashboard, services.database)
+        self._assets = AssetService(
+            site, dashboard, services.database, services.settings.preview_origin
+        )
         self._health = health.aio.HealthServicer()
         self._names = [service.full_name for service in SERVICES]
         self.server = server = grpc.aio.server(

@@ -79,6 +79,11 @@ class Site:
     def share_page(self) -> Asset:
         return self._page("share.html")
 
+    @cached_property
+    def preview_page(self) -> Asset:
+        """No template: it holds its own script, since its origin serves nothing else."""
+        return _html((self._folder / "preview-runner.html").read_text(encoding="utf-8"))
+
     def _page(self, name: str, **values: Any) -> Asset:
         return _html(self._templates.get_template(name).render(values, public_url=self._public_url))
 

@@ -5,11 +5,11 @@ from citewell.rpc.admin.conversations import ConversationMethods
 from citewell.rpc.admin.gaps import GapMethods
 from citewell.rpc.admin.keys import KeyMethods
 from citewell.rpc.admin.members import MemberMethods
+from citewell.rpc.admin.previews import PreviewUsageMethods
 from citewell.rpc.admin.projects import ProjectMethods
 from citewell.rpc.admin.providers import ProviderMethods
 from citewell.rpc.admin.skills import SkillMethods
 from citewell.rpc.admin.webhooks import WebhookMethods
-from citewell.rpc.embeds.previews import PreviewUsageMethods
 from citewell.rpc.embeds.shares import ManagedShareMethods
 from citewell.rpc.widget_methods import WidgetMethods
 from citewell.v1.admin_service_pb2_grpc import AdminServiceServicer

@@ -1,11 +1,47 @@
-"""The methods on previews of applications."""
+"""The methods on previews of applications: EmbedService's, for visitors and shares' recipients."""
 
-from citewell.rpc.calls import Servicer
+import asyncio
+
+from sqlmodel import Session
+
+from citewell.answer.visitors import required_hash
+from citewell.embeds import shared_content
+from citewell.embeds.owned import OwnedEmbed, find_embeds, only
+from citewell.rpc.calls import Call, Context, Servicer, header, writes
+from citewell.rpc.messages import timestamp
+from citewell.threads import on_thread_of
+from citewell.v1 import preview_pb2 as pb
 
 
 class PreviewMethods(Servicer):
-    pass
+    @writes
+    def StartPreview(self, request: pb.StartPreviewRequest, call: Call) -> pb.PreviewSession:
+        owned = only(self.visitor(call.context).embeds(call.session, [request.embed_id]))
+        return self._start_preview(call.session, owned, owned.conversation.visitor_hash)
 
+    async def StartSharedPreview(
+        self, request: pb.StartSharedPreviewRequest, context: Context
+    ) -> pb.PreviewSession:
+        """No key names its project, so the share must be read before that can be locked."""
+        database, recipient = self.services.database, self.recipient(context)
+        viewer = required_hash(header(context, "x-visitor-token"))
 
-class PreviewUsageMethods(Servicer):
-    pass
+        def admit() -> str:
+            with database.read() as session:
+                share = recipient.admit(session, request.share_id)
+                shared_content.check_holds(session, share, request.embed_id)
+                return share.project_id
+
+        def start(project_id: str) -> pb.PreviewSession:
+            with database.write(project_id) as session:
+                owned = only(find_embeds(session, [request.embed_id]))
+                return self._start_preview(session, owned, viewer)
+
+        project_id = await asyncio.to_thread(admit)
+        return await on_thread_of(project_id, start, project_id)
+
+    def _start_preview(self, session: Session, owned: OwnedEmbed, viewer: str) -> pb.PreviewSession:
+        started = self.services.previews.start(session, owned, viewer)
+        return pb.PreviewSession(
+            id=started.id, url=started.url, expire_time=timestamp(started.expires_at)
+        )

@@ -6,7 +6,7 @@ from citewell.embeds import shared_content, shares
 from citewell.embeds.owned import referenced_by
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.rpc import auditing, fields, transcripts
-from citewell.rpc.calls import Call, Servicer, header, reads, writes
+from citewell.rpc.calls import Call, Servicer, reads, writes
 from citewell.rpc.embeds import messages
 from citewell.rpc.messages import timestamp
 from citewell.rpc.repeats import first_reply
@@ -94,13 +94,7 @@ class ShareMethods(Servicer):
         return messages.share(share)
 
     def _admitted(self, call: Call, share_id: str) -> Share:
-        recipient = shared_content.Recipient(
-            self.services.projects,
-            self.services.identities,
-            header(call.context, "x-visitor-token"),
-            header(call.context, "x-visitor-identity"),
-        )
-        return recipient.admit(call.session, share_id)
+        return self.recipient(call.context).admit(call.session, share_id)
 
 
 class ManagedShareMethods(Servicer):

@@ -64,6 +64,7 @@ from citewell.store.tables.members import (
     MemberRole,
     Organization,
 )
+from citewell.store.tables.previews import PreviewSession
 from citewell.store.tables.receipts import Receipt
 from citewell.store.tables.skills import Skill
 from citewell.store.tables.sources import (
@@ -118,6 +119,7 @@ __all__ = [
     "ModelScale",
     "Organization",
     "Outcome",
+    "PreviewSession",
     "Project",
     "ProviderConfig",
     "Rating",

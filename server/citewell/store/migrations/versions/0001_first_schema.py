@@ -499,6 +499,29 @@ def upgrade() -> None:
     )
     op.create_index("ix_message_conversation_id", "message", ["conversation_id"])
     op.create_table(
+        "preview_session",
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("hashed_user_id", TEXT, nullable=False),
+        sa.Column("token_hash", TEXT, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_preview_session_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_preview_session")),
+    )
+    op.create_index(
+        "ix_preview_session_created_at_project_id", "preview_session", ["created_at", "project_id"]
+    )
+    op.create_index(
+        "ix_preview_session_project_id_hashed_user_id",
+        "preview_session",
+        ["project_id", "hashed_user_id"],
+    )
+    op.create_table(
         "skill",
         sa.Column("id", TEXT, nullable=False),
         sa.Column("project_id", TEXT, nullable=False),

@@ -1,0 +1,1 @@
+"""Small web applications: a manifest, and files that are its child embeds."""

@@ -1,0 +1,99 @@
+"""Small web applications, which the model writes and edits and the visitor's browser runs."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field
+
+from citewell.embeds.applications import writing
+from citewell.embeds.applications.checks import MAX_FILES, MAX_PATH_CHARACTERS
+from citewell.embeds.applications.manifest import LANGUAGES
+from citewell.embeds.skills.environment import Environment
+from citewell.embeds.skills.protocol import Configured, Kind, SkillSettings, Tool
+
+_USUAL_DAILY_PREVIEWS = 100
+_RULES = (
+    "It runs in a sandboxed frame, with no build and no back end. Write plain HTML, CSS and "
+    "JavaScript; modules import each other by relative paths. Packages, files of other sites, "
+    "cookies, localStorage, alert() and confirm() do not work."
+)
+
+
+class ApplicationSettings(SkillSettings):
+    daily_previews_per_viewer: int = Field(0, ge=0, le=100_000)
+
+    @property
+    def daily_limit(self) -> int:
+        return self.daily_previews_per_viewer or _USUAL_DAILY_PREVIEWS
+
+
+def _text(description: str, **limits: int) -> dict[str, Any]:
+    return {"type": "string", "description": description, **limits}
+
+
+def _object(required: Sequence[str], **properties: Any) -> dict[str, Any]:
+    fields = {"properties": properties, "required": list(required), "additionalProperties": False}
+    return {"type": "object", **fields}
+
+
+def _list(description: str, item: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "array", "description": description, "items": item, "maxItems": MAX_FILES}
+
+
+_PATH = _text("A relative path, such as src/main.js.", maxLength=MAX_PATH_CHARACTERS)
+_FILE = _object(["path", "content"], path=_PATH, content=_text("The whole text of the file."))
+_DIFF = _object(["path", "diff"], path=_PATH, diff=_text("A unified diff. @@ begins each hunk."))
+_CREATE = _object(
+    ["name", "files"],
+    name=_text("A short title.", minLength=1, maxLength=100),
+    summary=_text("One sentence on what it does.", maxLength=300),
+    entrypoint=_PATH | _text(f"The page that opens first, if not {writing.USUAL_ENTRYPOINT}."),
+    files=_list(f"Each ends in one of {', '.join(LANGUAGES)}.", _FILE),
+)
+_EDIT = _object(
+    ["application"],
+    application=_text("Its reference, such as embed-3fa2c1d0.", maxLength=40),
+    diffs=_list("Changes to its files, one diff for each.", _DIFF),
+    add=_list("New files.", _FILE),
+    remove=_list("The paths of files to remove.", _PATH),
+)
+
+
+def _tools(skill: Configured[ApplicationSettings]) -> list[Tool]:
+    return [
+        Tool(
+            name=f"{skill.name}_create",
+            title=skill.title,
+            description=f"{skill.description} {_RULES}",
+            parameters=_CREATE,
+            run=lambda invocation: asyncio.to_thread(writing.create, invocation),
+        ),
+        Tool(
+            name=f"{skill.name}_edit",
+            title=skill.title,
+            description="Changes an application of this conversation. Prefer it to a new one.",
+            parameters=_EDIT,
+            run=lambda invocation: asyncio.to_thread(writing.edit, invocation),
+            edits_drafts=True,
+        ),
+    ]
+
+
+def _obstacle(environment: Environment) -> str:
+    if environment.settings.preview_origin:
+        return ""
+    return (
+        "Applications need an origin of their own. Point another host name at this server, and "
+        "set CITEWELL_APPLICATION_PREVIEW_ORIGIN to it."
+    )
+
+
+KIND = Kind(
+    title="Application",
+    summary="Writes and edits small web applications, which visitors run in their own browser.",
+    description="Writes a small web application, when the visitor asks for something interactive.",
+    settings=ApplicationSettings,
+    tools=_tools,
+    obstacle=_obstacle,
+)

@@ -1,0 +1,21 @@
+"""The count of applications that a project's viewers ran."""
+
+from citewell.embeds import previews
+from citewell.rpc.calls import Call, Servicer, reads
+from citewell.rpc.messages import timestamp
+from citewell.v1 import preview_pb2 as pb
+
+
+class PreviewUsageMethods(Servicer):
+    @reads
+    def ListPreviewUsage(
+        self, request: pb.ListPreviewUsageRequest, call: Call
+    ) -> pb.ListPreviewUsageResponse:
+        page = previews.usage_page(call.session, call.project(request.project_id).id, request)
+        items = [
+            pb.PreviewUsage(
+                hashed_user_id=viewer, session_count=count, last_start_time=timestamp(last)
+            )
+            for viewer, count, last in page.items
+        ]
+        return pb.ListPreviewUsageResponse(items=items, next_page_token=page.next_page_token)
