@@ -23,7 +23,7 @@ def url(site):
 
 
 @pytest.fixture
-def create(url):
+def create(project, url):
     usual = {"kind": "http", "http": {"url": url}}
     return lambda **fields: project.post(f"{project.path}/skills", **usual | fields)
 

@@ -31,7 +31,7 @@ def _copies(node: Mapping[str, Any]) -> int:
         return sum(copies)
     if node["type"] != "function_expression":
         return math.prod(copies)
-    if node["value"] not in Functions.FUNCTION_TABLE:  # type: ignore[attr-defined]
+    if node["value"] not in Functions.FUNCTION_TABLE:
         raise ValueError(f"JMESPath has no function {node['value']}")
     if node["value"] == "join" and not (children and _is_short_literal(children[0])):
         raise ValueError(f"join needs a literal of up to {_MAX_SEPARATOR_LENGTH} characters first")
