@@ -50,6 +50,10 @@ def test_a_skill_reads_back_as_it_was_given_and_changes_field_by_field(project, 
     first = skill.read()
     assert (first["http"], first["enabled"], first["has_secret"]) == (settings, True, False)
     assert "chat model" in first["unavailable_reason"]
+    schema = PARAMETERS | {"required": []}
+    assert first["tools"] == [
+        {"name": "orders", "parameters": schema, "writes": False, "needs_identity": True}
+    ]
     assert project.list("skills") == [first] == [skill.update(**first)]
 
     changed = skill.update(enabled=False, http={"headers": {}, "time_limit_seconds": 0})

@@ -52,7 +52,7 @@ type Skill struct {
 	Etag string `protobuf:"bytes,11,opt,name=etag,proto3" json:"etag,omitempty"`
 	// Output only. When it was made.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	// Output only, from `GetSkill` alone. What it offers the model.
+	// Output only. What it offers the model while it is enabled.
 	Tools []*SkillTool `protobuf:"bytes,13,rep,name=tools,proto3" json:"tools,omitempty"`
 	// The one that is named after its kind, if there is one.
 	//

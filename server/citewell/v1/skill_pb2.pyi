@@ -78,7 +78,7 @@ class Skill(_message.Message):
 
     @_builtins.property
     def tools(self) -> _containers.RepeatedCompositeFieldContainer[Global___SkillTool]:
-        """Output only, from `GetSkill` alone. What it offers the model."""
+        """Output only. What it offers the model while it is enabled."""
 
     @_builtins.property
     def http(self) -> _skill_settings_pb2.HttpSkill:

@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.field_mask_pb2 import FieldMask
 
 from citewell.embeds.skills import store, trial
+from citewell.embeds.skills.protocol import Tool
 from citewell.embeds.skills.toolbox import all_kinds
 from citewell.errors import InvalidArgumentError
 from citewell.rpc import auditing, etags, fields
@@ -144,11 +146,23 @@ class SkillMethods(Servicer):
             unavailable_reason=self._obstacle(project, row.kind),
             etag=etags.of(row),
             create_time=timestamp(row.created_at),
+            tools=map(_tool_message, self._tools(row)),
         )
         return filled(message, {row.kind: row.settings} if row.kind in _SETTINGS else {})
 
+    def _tools(self, row: Skill) -> Sequence[Tool]:
+        kind = all_kinds().get(row.kind)
+        return kind.tools(self.services.toolbox.configured(row)) if kind else ()
+
     def _obstacle(self, project: Project, kind_id: str) -> str:
         return self.services.toolbox.obstacle(kind_id, self.services.projects.settings_of(project))
+
+
+def _tool_message(tool: Tool) -> pb.SkillTool:
+    message = pb.SkillTool(
+        name=tool.name, writes=tool.request is not None, needs_identity=tool.needs_identity
+    )
+    return filled(message, {"parameters": tool.parameters})
 
 
 def _changes(row: Skill, sent: pb.Skill, mask: FieldMask, context: Context) -> store.Changes:

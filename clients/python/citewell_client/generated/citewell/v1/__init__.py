@@ -8519,7 +8519,7 @@ class Skill(betterproto2.Message):
 
     tools: "list[SkillTool]" = betterproto2.field(13, betterproto2.TYPE_MESSAGE, repeated=True)
     """
-    Output only, from `GetSkill` alone. What it offers the model.
+    Output only. What it offers the model while it is enabled.
     """
 
     http: "HttpSkill | None" = betterproto2.field(

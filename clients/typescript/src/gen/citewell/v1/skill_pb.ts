@@ -110,7 +110,7 @@ export type Skill = Message<"citewell.v1.Skill"> & {
   createTime?: Timestamp | undefined;
 
   /**
-   * Output only, from `GetSkill` alone. What it offers the model.
+   * Output only. What it offers the model while it is enabled.
    *
    * @generated from field: repeated citewell.v1.SkillTool tools = 13;
    */
