@@ -9,7 +9,7 @@ from tests.support.site import page
 
 LISTS = [
     *["", "start", "conversations", "gaps", "shares", "sources", "documents", "tags", "playground"],
-    *["embed", "webhooks", "settings/answers", "/members", "/audit-log"],
+    *["skills", "embed", "webhooks", "settings/answers", "/members", "/audit-log"],
 ]
 FORMS = [
     *["sources/new", "widget", "/new", "/providers", "/account", "/nowhere", "gaps/gap_unknown"],

@@ -1,27 +1,6 @@
-from playwright.sync_api import expect
-
-from tests.browser.axe import violations
 from tests.dashboard import screens
+from tests.dashboard.faults import faults
 from tests.support.api import ok
-
-DESKTOP = {"width": 1280, "height": 720}
-PHONE = {"width": 360, "height": 720}
-
-
-def faults(page):
-    """What axe finds in each theme, and whether the page is wider than a phone."""
-    found = []
-    for scheme in "dark", "light":
-        page.emulate_media(color_scheme=scheme)
-        expect(page.locator("html")).to_have_attribute("data-mantine-color-scheme", scheme)
-        # Colours fade from one theme to the other.
-        page.evaluate("document.getAnimations().forEach(fade => fade.cancel())")
-        found += [(scheme, *violation) for violation in violations(page)]
-    page.set_viewport_size(PHONE)
-    if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
-        found.append("It scrolls sideways on a phone.")
-    page.set_viewport_size(DESKTOP)
-    return found
 
 
 def faults_by_state(page, states):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import Widget
-from tests.dashboard.test_accessibility import faults
+from tests.dashboard.faults import faults
 from tests.support import tea_site
 from tests.support.api import error_of, ok
 from tests.support.keyholder import Keyholder

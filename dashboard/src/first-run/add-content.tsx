@@ -5,10 +5,10 @@ import { Ingest, ingest } from "../api/clients";
 import { useList } from "../api/queries";
 import { FileDrop } from "../documents/file-drop";
 import { IngestionSummary } from "../documents/status";
+import { withScheme } from "../forms/fields";
 import { Form } from "../forms/form";
 import { useServerForm } from "../forms/use-server-form";
 import { useProject, useProjectPath } from "../shell/context";
-import { withScheme } from "../sources/values";
 import { Problem } from "../ui/notices";
 
 export function AddContent({ progress }: { progress: IngestionProgress | undefined }) {

@@ -8,15 +8,18 @@ import type { FormState } from "./use-server-form";
 export function EditForm({
   form,
   mayEdit,
+  needs,
   children,
 }: {
   form: FormState;
   mayEdit: boolean;
+  /** Who may, if not every editor. */
+  needs?: string;
   children: ReactNode;
 }) {
   return (
     <Form form={form} readOnly={!mayEdit}>
-      {!mayEdit && <ReadOnly />}
+      {!mayEdit && <ReadOnly needs={needs} />}
       {children}
       {mayEdit && <SaveBar form={form} />}
     </Form>

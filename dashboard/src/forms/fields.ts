@@ -50,5 +50,11 @@ export function toLines(text: string): string[] {
     .filter(Boolean);
 }
 
+/** People leave the scheme out of an address. */
+export function withScheme(address: string): string {
+  const trimmed = address.trim();
+  return !trimmed || trimmed.includes("://") ? trimmed : `https://${trimmed}`;
+}
+
 /** The placeholder of a secret that the server holds and never shows. */
 export const SECRET_KEPT = "Stored. Leave empty to keep it.";

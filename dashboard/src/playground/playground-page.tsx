@@ -8,6 +8,7 @@ import { Ingest } from "../api/clients";
 import { PassageCard } from "../documents/passage";
 import { useTagChoices } from "../documents/tags";
 import { useProject } from "../shell/context";
+import { useSkills } from "../skills/catalogue";
 import { TraceView } from "../trace/trace-view";
 import { Filter, TabbedView } from "../ui/filters";
 import { percent } from "../ui/format";
@@ -106,6 +107,7 @@ function withTexts(trace: Trace, { hits }: SearchResponse): Trace {
 
 function Results({ found, question }: { found: SearchResponse; question: string }) {
   const [{ view }, update] = useUrlState("view");
+  const hasSkills = useSkills().data?.some((it) => it.enabled && !it.unavailableReason);
   const { hits, trace, answerable, confidence } = found;
   if (!hits.length || !trace)
     return (
@@ -122,6 +124,8 @@ function Results({ found, question }: { found: SearchResponse; question: string 
       >
         The confidence is {percent(confidence)}, and the threshold is{" "}
         {percent(trace.confidenceThreshold)}.
+        {hasSkills &&
+          " That is by the content alone: the chat model may also use a skill. Ask the test bot to see that."}
       </Alert>
       <TabbedView
         label="Results"

@@ -13,6 +13,8 @@ const NUMBERS = numberFields(
   "monthlyQuestionLimit",
   "dailyTokenLimit",
   "monthlyTokenLimit",
+  "dailySkillCallLimit",
+  "monthlySkillCallLimit",
   "inputTokenPrice",
   "outputTokenPrice",
 );
@@ -64,6 +66,23 @@ export function Limits() {
                 {...form.field("monthlyTokenLimit", "Tokens a month")}
                 {...WHOLE}
                 description={`${count(used.tokensThisMonth)} used this month. ${ZERO}`}
+              />
+            </SideBySide>
+          </Card>
+          <Card
+            title="Skill calls"
+            description="Tool calls, code runs and previews together. Past a limit, questions are answered from the content alone."
+          >
+            <SideBySide>
+              <NumberInput
+                {...form.field("dailySkillCallLimit", "Skill calls a day")}
+                {...WHOLE}
+                description={`${count(used.skillCallsToday)} used today.`}
+              />
+              <NumberInput
+                {...form.field("monthlySkillCallLimit", "Skill calls a month")}
+                {...WHOLE}
+                description={`${count(used.skillCallsThisMonth)} used this month. ${ZERO}`}
               />
             </SideBySide>
           </Card>

@@ -13,6 +13,7 @@ import {
   MessagesSquare,
   Palette,
   Plus,
+  Puzzle,
   Rocket,
   ScrollText,
   Search,
@@ -52,6 +53,7 @@ export function Navigation() {
             <Item to={`${project}/playground`} icon={Search} label="Playground" />
           </Part>
           <Part title="Assistant">
+            <Item to={`${project}/skills`} icon={Puzzle} label="Skills" />
             <Item to={`${project}/widget`} icon={Palette} label="Widget studio" />
             <Item to={`${project}/embed`} icon={CodeXml} label="Embed" />
             {may(Admin.listWebhooks) && (

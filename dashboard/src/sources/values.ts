@@ -1,7 +1,7 @@
 /** Between a source and its form, which holds the fields of every kind side by side. */
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Crawl, GoogleDocs, Notion, Source, SourceSchema } from "@citewell/client/source_pb";
-import { snakeCase, toLines, toNumber, toNumeric } from "../forms/fields";
+import { snakeCase, toLines, toNumber, toNumeric, withScheme } from "../forms/fields";
 import { DAY_SECONDS, type Kind } from "./words";
 
 const SHARED_FIELDS = ["name", "trust_score", "sync_interval_seconds", "tag_ids"];
@@ -30,12 +30,6 @@ export function valuesOf(source?: Source) {
 }
 
 export type SourceValues = ReturnType<typeof valuesOf>;
-
-/** People leave the scheme out of an address. */
-export function withScheme(address: string): string {
-  const trimmed = address.trim();
-  return !trimmed || trimmed.includes("://") ? trimmed : `https://${trimmed}`;
-}
 
 export function sourceFrom(
   kind: Kind,

@@ -29,6 +29,7 @@ export function tell(trace: Trace, question: string): Step[] {
         text: "The same question was answered earlier, and neither content nor settings had changed since. Nothing was searched.",
       },
     ];
+  if (!trace.passages.length && trace.skillCalls.length) return [writing(trace), calling(trace)];
   if (!trace.passages.length)
     return [
       {
@@ -44,7 +45,7 @@ export function tell(trace: Trace, question: string): Step[] {
     rerank(trace),
     gate(trace),
   ];
-  return trace.chatModel || trace.chatModelError ? [...steps, writing(trace)] : steps;
+  return [...steps, ...replying(trace)];
 }
 
 /** A private conversation's trace keeps neither the query nor the passages. */
@@ -55,7 +56,7 @@ export function tellPrivately(trace: Trace): Step[] {
     title: "The content was searched",
     text: `Passages were found with ${trace.embeddingModel}${reranked}. Only the visitor can see which.`,
   };
-  return [searched, gate(trace), ...(trace.chatModel ? [writing(trace)] : [])];
+  return [searched, gate(trace), ...replying(trace)];
 }
 
 function query({ query, rewriteError }: Trace, question: string): Step {
@@ -129,7 +130,20 @@ function gate({
   };
 }
 
-function writing({ chatModel, chatModelError, usage }: Trace): Step {
+function replying(trace: Trace): Step[] {
+  if (trace.skillCalls.length) return [writing(trace), calling(trace)];
+  return trace.chatModel || trace.chatModelError ? [writing(trace)] : [];
+}
+
+function calling({ skillCalls }: Trace): Step {
+  const turns = new Set(skillCalls.map(({ step }) => step)).size;
+  return {
+    title: `It made ${plural(skillCalls.length, "skill call")}`,
+    text: `That took ${plural(turns, "turn")}. What a skill returns can answer a question that the content does not.`,
+  };
+}
+
+function writing({ chatModel, chatModelError, usage, skillCalls }: Trace): Step {
   if (chatModelError)
     return {
       title: "The chat model did not write the whole reply",
@@ -141,6 +155,6 @@ function writing({ chatModel, chatModelError, usage }: Trace): Step {
     : "";
   return {
     title: "The chat model was asked",
-    text: `${chatModel} was given the best passages.${tokens}`,
+    text: `${chatModel} was given ${skillCalls.length ? "the project’s skills" : "the best passages"}.${tokens}`,
   };
 }

@@ -2,6 +2,7 @@ import type { Trace } from "@citewell/client/trace_pb";
 import { Box, Grid, Text, Timeline } from "@mantine/core";
 import { Card } from "../ui/page";
 import { Ranks } from "./ranks";
+import { SkillCalls } from "./skill-calls";
 import { tell, tellPrivately } from "./story";
 import { Waterfall } from "./waterfall";
 
@@ -45,6 +46,7 @@ export function TraceView({ trace, question }: { trace: Trace; question: string 
           </Card>
         </Grid.Col>
       </Grid>
+      {trace.skillCalls.length > 0 && <SkillCalls calls={trace.skillCalls} />}
       {trace.passages.length > 0 && <Ranks passages={trace.passages} />}
     </>
   );

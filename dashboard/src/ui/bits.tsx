@@ -1,6 +1,6 @@
 /** The small things that fill cells and cards. */
 import { timestampDate, type Timestamp } from "@bufbuild/protobuf/wkt";
-import { ActionIcon, Anchor, Box, Group, Loader, Menu, Stack, Text } from "@mantine/core";
+import { ActionIcon, Anchor, Box, Code, Group, Loader, Menu, Stack, Text } from "@mantine/core";
 import { Ellipsis } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
@@ -49,6 +49,14 @@ export function Hint({ children, lines }: { children: ReactNode; lines?: number 
     <Text size="xs" c="dimmed" lineClamp={lines} className="verbatim">
       {children}
     </Text>
+  );
+}
+
+export function CodeBlock({ children }: { children: string }) {
+  return (
+    <Code block className="verbatim" style={{ whiteSpace: "pre-wrap" }}>
+      {children}
+    </Code>
   );
 }
 

@@ -1,5 +1,5 @@
-import { EmbedAuthor, type Embed } from "@citewell/client/embed_pb";
-import { Badge, Group, Paper, Stack, Text } from "@mantine/core";
+import { EmbedAuthor, type Embed, type OpenedEmbed } from "@citewell/client/embed_pb";
+import { Badge } from "@mantine/core";
 import {
   AppWindow,
   AudioLines,
@@ -10,15 +10,18 @@ import {
   Globe,
   Image,
   MapPin,
+  SquareTerminal,
   Table,
   Video,
   type LucideIcon,
 } from "lucide-react";
+import type { ReactNode } from "react";
 import { Hint } from "../../ui/bits";
 import { size } from "../../ui/format";
 import { EmbedContent } from "./embed-content";
 import { EmbedFile } from "./embed-file";
 import { fromJson, textOf } from "./fields";
+import { Framed } from "./framed";
 
 const KINDS = new Map<string, [name: string, icon: LucideIcon]>([
   ["website", ["Web page", Globe]],
@@ -32,36 +35,55 @@ const KINDS = new Map<string, [name: string, icon: LucideIcon]>([
   ["image", ["Picture", Image]],
   ["audio", ["Sound", AudioLines]],
   ["application", ["Application", AppWindow]],
+  ["app_skill_use", ["Code run", SquareTerminal]],
 ]);
 
-export function EmbedCard({ embed }: { embed: Embed }) {
+/** `children` go below its content. */
+export function EmbedCard({ embed, children }: { embed: Embed; children?: ReactNode }) {
   const { embedId, opened, author, version, fileSizeBytes } = embed;
   if (!opened)
     return <Hint>A result from a private conversation, which only the visitor can open.</Hint>;
+  const origin = version > 1 ? `Edited, version ${version}` : "Visitor’s file";
+  return (
+    <OpenedCard
+      opened={opened}
+      badge={author === EmbedAuthor.VISITOR ? origin : version > 1 && `Version ${version}`}
+      fileOf={fileSizeBytes > 0 && embedId}
+    >
+      {children}
+    </OpenedCard>
+  );
+}
+
+interface Props {
+  opened: OpenedEmbed;
+  badge?: string | false;
+  /** The id of the embed, if it has a file to fetch. */
+  fileOf?: string | false;
+  children?: ReactNode;
+}
+
+export function OpenedCard({ opened, badge, fileOf, children }: Props) {
   const preview = fromJson(opened.textPreview);
   const [kind, Icon] = KINDS.get(opened.type) ?? ["File", File];
-  const title = textOf(preview.title) || textOf(preview.file_name) || kind;
-  const about = [kind, typeof preview.size_bytes === "number" && size(preview.size_bytes)];
+  const title = textOf(preview.path) || textOf(preview.title) || textOf(preview.file_name) || kind;
+  const about = [
+    kind,
+    typeof preview.size_bytes === "number" && size(preview.size_bytes),
+    typeof preview.exit_code === "number" && `Exit status ${preview.exit_code}`,
+    textOf(preview.limit) && `Ended by the limit on ${textOf(preview.limit)}`,
+  ];
   return (
-    <Paper role="group" aria-label={`${kind}: ${title}`} withBorder p="sm" radius="md" miw={0}>
-      <Stack gap="xs">
-        <Group gap="xs" wrap="nowrap" align="flex-start">
-          <Icon style={{ flex: "none", marginTop: 3 }} />
-          <Stack gap={0} flex={1} miw={0}>
-            <Text fw={500} className="verbatim" lineClamp={2}>
-              {title}
-            </Text>
-            <Hint>{about.filter(Boolean).join(" · ")}</Hint>
-          </Stack>
-          {author === EmbedAuthor.VISITOR && (
-            <Badge flex="none">
-              {version > 1 ? `Edited, version ${version}` : "Visitor’s file"}
-            </Badge>
-          )}
-        </Group>
-        {fileSizeBytes > 0 && <EmbedFile embedId={embedId} preview={preview} />}
-        <EmbedContent type={opened.type} content={opened.content} />
-      </Stack>
-    </Paper>
+    <Framed
+      icon={Icon}
+      kind={kind}
+      title={title}
+      about={about.filter(Boolean).join(" · ")}
+      aside={badge && <Badge flex="none">{badge}</Badge>}
+    >
+      {fileOf && <EmbedFile embedId={fileOf} preview={preview} />}
+      <EmbedContent type={opened.type} content={opened.content} />
+      {children}
+    </Framed>
   );
 }

@@ -1,6 +1,6 @@
-import { Code, Table } from "@mantine/core";
+import { Table } from "@mantine/core";
 import type { ReactNode } from "react";
-import { Facts, Hint, OutsideLink } from "../../ui/bits";
+import { CodeBlock, Facts, Hint, OutsideLink } from "../../ui/bits";
 import { count, sentenceCase } from "../../ui/format";
 import { Markdown } from "../../ui/markdown";
 import { fromToon, listOf, tableOf, textOf, type Fields } from "./fields";
@@ -10,14 +10,21 @@ const SHOWN_APART = ["title", "name", "alt", "quote"];
 
 export function EmbedContent({ type, content }: { type: string; content: string }) {
   if (type === "document") return <Markdown>{content}</Markdown>;
-  if (type === "code")
-    return (
-      <Code block className="verbatim" style={{ whiteSpace: "pre-wrap" }}>
-        {content}
-      </Code>
-    );
+  if (type === "code") return <CodeBlock>{content}</CodeBlock>;
   const fields = fromToon(content);
+  if (type === "app_skill_use") return <RunOutput fields={fields} />;
   return type === "sheet" ? <Sheet fields={fields} /> : <Details fields={fields} />;
+}
+
+/** The record of a code run is the only use of a skill that is a child. */
+function RunOutput({ fields }: { fields: Fields }) {
+  const [output, skipped] = [textOf(fields.output), textOf(fields.skipped_files)];
+  return (
+    <>
+      {output ? <CodeBlock>{output}</CodeBlock> : <Hint>It printed nothing.</Hint>}
+      {skipped && <Facts facts={{ "Files left out": skipped }} />}
+    </>
+  );
 }
 
 function Sheet({ fields }: { fields: Fields }) {

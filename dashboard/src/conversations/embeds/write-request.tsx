@@ -1,0 +1,14 @@
+import { CodeBlock, Hint } from "../../ui/bits";
+import { textOf, type Fields } from "./fields";
+
+/** What a tool that writes would send, as the visitor is shown it. */
+export function WriteRequest({ request }: { request: Fields }) {
+  const line = `${textOf(request.action)} ${textOf(request.url)}`;
+  const [body, identity] = [textOf(request.body), textOf(request.identity)];
+  return (
+    <>
+      <CodeBlock>{body ? `${line}\n\n${body}` : line}</CodeBlock>
+      {identity && <Hint>With the identity {identity}</Hint>}
+    </>
+  );
+}

@@ -1,0 +1,28 @@
+import type { JsonObject, JsonValue } from "@bufbuild/protobuf";
+
+export function isObject(value: JsonValue | undefined): value is JsonObject {
+  return !!value && typeof value === "object" && !Array.isArray(value);
+}
+
+/** A `Struct` or a map arrives in any order, and a form must not change with each read. */
+export function sortedEntries<Value>(object: Record<string, Value>): [string, Value][] {
+  return Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+export function toText(value: JsonValue): string {
+  const sorted = (_: string, inner: JsonValue) =>
+    isObject(inner) ? Object.fromEntries(sortedEntries(inner)) : inner;
+  return JSON.stringify(value, sorted, 2);
+}
+
+/** Its error begins with the field's name, as the server's do, so that a form shows it there. */
+export function parseObject(field: string, text: string): JsonObject {
+  let value: JsonValue;
+  try {
+    value = JSON.parse(text.trim() || "{}") as JsonValue;
+  } catch (error) {
+    throw new Error(`${field} must be JSON. ${(error as Error).message}`);
+  }
+  if (!isObject(value)) throw new Error(`${field} must be a JSON object, in braces.`);
+  return value;
+}
