@@ -25,7 +25,7 @@ OPEN_TO_VISITORS = {
     *("Chat", "ChatEvents", "GetOwnConversation", "DeleteOwnConversation", "DeleteOwnMessage"),
     *("SendFeedback", "SendQuestionToOwner", "GetEmbedFile", "WatchEmbeds", "CancelEmbed"),
     *("StoreEmbedKeys", "StoreEmbed", "ReviseEmbed", "ListEmbedVersions"),
-    *("CreateShare", "ListOwnShares", "RevokeOwnShare", "StartPreview"),
+    *("CreateShare", "ListOwnShares", "RevokeOwnShare", "RunCode", "StartPreview"),
 }
 # These give any visitor of the project only what is theirs, or what its pages show to all.
 HARMLESS_TO_VISITORS = {"GetWidgetConfig", "ListOwnConversations"}

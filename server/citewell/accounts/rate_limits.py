@@ -2,7 +2,7 @@
 
 import math
 
-from limits import RateLimitItem, RateLimitItemPerMinute
+from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerMinute
 
 from citewell.accounts.callers import KeyCaller, is_manager
 from citewell.accounts.counters import Counters
@@ -44,6 +44,9 @@ class RateLimits:
 
     async def count_share_read(self, address: str) -> None:
         await self._count(SHARE_READS_PER_ADDRESS, "reads of shares from this address", address)
+
+    async def count_code_run(self, most: int, project_id: str, visitor: str) -> None:
+        await self._count(RateLimitItemPerDay(most), "runs by this visitor", project_id, visitor)
 
     async def count_login(self, email: str, address: str) -> None:
         await self._count(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from citewell.cli import terminal
 from citewell.cli.envoy import envoy_binary
 from citewell.cli.listener import Tls
+from citewell.embeds.sandbox.bubblewrap import Bubblewrap
 from citewell.errors import StartupError, UnavailableError
 from citewell.operations import checkup
 from citewell.operations.checkup import Finding, Level
@@ -32,6 +33,7 @@ def _findings(settings: Settings) -> Iterator[Finding]:
             check(settings)
         except StartupError as error:
             yield Finding(Level.PROBLEM, str(error))
+    yield from checkup.check_sandbox(Bubblewrap(settings))
     try:
         with visit_stores(settings) as stores:
             require_current(stores.database)

@@ -10,7 +10,7 @@ from citewell.store.tables import StorageUse
 
 _MEGABYTE = 1_000_000
 # For its rows, so that a great many tiny things reach the limit too.
-_LEAST_BYTES = 2_000
+LEAST_BYTES = 2_000
 
 
 def check_allowed(settings: ProjectSettings, what: Literal["uploads", "shares", "edits"]) -> None:
@@ -25,7 +25,7 @@ def room(session: Session, settings: ProjectSettings, project_id: str) -> int:
 
 
 def take(session: Session, settings: ProjectSettings, use: StorageUse) -> None:
-    use.size_bytes += _LEAST_BYTES
+    use.size_bytes += LEAST_BYTES
     if use.size_bytes > room(session, settings, use.project_id):
         raise FailedPreconditionError(
             "The project's room for visitors' files, edits and shares is full: "

@@ -15,6 +15,7 @@ from citewell.accounts.project_models import ProjectModels
 from citewell.accounts.projects import Projects
 from citewell.accounts.provider_trial import try_model
 from citewell.accounts.providers import Purpose
+from citewell.embeds.sandbox.protocol import Language, Sandbox
 from citewell.errors import ModelUnavailableError, UnavailableError
 from citewell.ids import new_id
 from citewell.ingest.documents import blob_names
@@ -53,6 +54,17 @@ def check_settings(settings: Settings) -> Iterator[Finding]:
         yield Finding(
             Level.ADVICE, "Without CITEWELL_REDIS_URL, each server has limits of its own."
         )
+
+
+def check_sandbox(sandbox: Sandbox) -> Iterator[Finding]:
+    if obstacle := sandbox.obstacle():
+        yield Finding(Level.ADVICE, f"Code runs are off. {obstacle}")
+        return
+    for language in Language:
+        if obstacle := sandbox.obstacle(language):
+            yield Finding(Level.ADVICE, f"The sandbox cannot run {language}. {obstacle}")
+        else:
+            yield Finding(Level.OK, f"The sandbox runs {language}.")
 
 
 def check_stores(stores: Stores) -> Iterator[Finding]:

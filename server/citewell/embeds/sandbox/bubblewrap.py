@@ -26,7 +26,7 @@ _INTERPRETERS = {
     Language.PYTHON: ("python3", "sandbox_python"),
     Language.JAVASCRIPT: ("node", "sandbox_node"),
 }
-_SOURCE_FILES = {Language.PYTHON: "/program/main.py", Language.JAVASCRIPT: "/program/main.js"}
+_SOURCE_FILES = {Language.PYTHON: "/sandbox/main.py", Language.JAVASCRIPT: "/sandbox/main.js"}
 _TRIAL_LIMITS = Limits(seconds=30, memory_bytes=256_000_000)
 _PIECE_BYTES = 16_384
 

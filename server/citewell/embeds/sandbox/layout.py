@@ -4,15 +4,15 @@ import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-WORKING_FOLDER = "/work"
+WORKING_FOLDER = "/sandbox/files"
 SEARCH_PATH = "/usr/local/bin:/usr/bin:/bin"
 
 _ISOLATION = """--unshare-all --unshare-user --disable-userns --die-with-parent --new-session
     --as-pid-1 --clearenv --cap-drop ALL --uid 1000 --gid 1000 --hostname sandbox"""
-_PREFIXES = Path("/usr"), Path("/usr/local"), Path("/")
-# Not the whole prefix, whose `etc` and `src` may hold the operator's own files.
-_IN_A_PREFIX = "bin", "lib", "lib64", "share", "pyvenv.cfg"
-_CONFIGURATION = Path("/etc/alternatives"), Path("/etc/fonts"), Path("/etc/ld.so.cache")
+# Not all of /usr, whose `src` and `local/etc` may hold the operator's own files.
+_SYSTEM = """/usr/bin /usr/lib /usr/lib64 /usr/share /usr/local/bin /usr/local/lib /bin /lib /lib64
+    /etc/alternatives /etc/fonts /etc/ld.so.cache"""
+_OF_AN_INSTALLATION = "bin", "lib", "lib64", "pyvenv.cfg"
 _LINKS = {
     "/dev/fd": "/proc/self/fd",
     "/dev/stdin": "/proc/self/fd/0",
@@ -32,23 +32,23 @@ _VARIABLES = {
 
 def options(interpreter: Path, secrets: Collection[Path], folder_bytes: int) -> Iterator[str]:
     yield from _ISOLATION.split()
+    for folder in "/tmp", WORKING_FOLDER:
+        yield from ("--size", str(folder_bytes), "--tmpfs", folder)
     yield from _read_only(interpreter, [secret.resolve() for secret in secrets])
     yield from ("--proc", "/proc", "--remount-ro", "/proc")
     for device in "/dev/null", "/dev/random", "/dev/urandom":
         yield from ("--dev-bind", device, device)
     for link, target in _LINKS.items():
         yield from ("--symlink", target, link)
-    for folder in "/tmp", WORKING_FOLDER:
-        yield from ("--size", str(folder_bytes), "--tmpfs", folder)
     for name, value in _VARIABLES.items():
         yield from ("--setenv", name, value)
     yield from ("--chdir", WORKING_FOLDER)
 
 
 def _read_only(interpreter: Path, secrets: Collection[Path]) -> Iterator[str]:
-    prefixes = [*_PREFIXES, *(step.parent.parent for step in _links_from(interpreter))]
-    wanted = [*(prefix / name for prefix in prefixes for name in _IN_A_PREFIX), *_CONFIGURATION]
-    for path in dict.fromkeys(wanted):
+    installations = [step.parent.parent for step in _links_from(interpreter)]
+    its_own = [folder / name for folder in installations for name in _OF_AN_INSTALLATION]
+    for path in dict.fromkeys([*map(Path, _SYSTEM.split()), *its_own]):
         real = path.resolve()
         if not real.exists() or any(map(real.is_relative_to, secrets)):
             continue

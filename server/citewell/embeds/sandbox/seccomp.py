@@ -50,7 +50,7 @@ class _Condition(ctypes.Structure):
     )
 
 
-_SPECIAL = (
+_SPECIAL: tuple[tuple[str, int, *tuple[_Condition, ...]], ...] = (
     # Copying a file expects this answer where there are no extended attributes.
     *((f"{form}listxattr", _FAIL_WITH | errno.ENOTSUP) for form in ("", "f", "l")),
     ("clone", _ALLOW, _Condition(0, _MASKED_EQUAL, _NEW_NAMESPACES, 0)),

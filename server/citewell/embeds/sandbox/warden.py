@@ -6,7 +6,7 @@ The program prints straight to its standard output and error. The report goes to
 that its argument names. Every run waits for it to start, so it imports only what is built in.
 """
 
-# ruff: noqa: PTH, SIM105
+# ruff: noqa: PTH123, PTH208, SIM105
 
 import marshal
 import os

@@ -63,9 +63,12 @@ class Toolbox:
             environment=self.environment,
         )
 
-    def usable(self, session: Session, project_id: str, settings: ProjectSettings) -> list[Skill]:
+    def enabled(self, session: Session, project_id: str) -> list[Skill]:
         enabled = select(Skill).where(Skill.project_id == project_id, col(Skill.enabled))
-        skills = session.exec(enabled.order_by(col(Skill.id)))
+        return list(session.exec(enabled.order_by(col(Skill.id))))
+
+    def usable(self, session: Session, project_id: str, settings: ProjectSettings) -> list[Skill]:
+        skills = self.enabled(session, project_id)
         return [skill for skill in skills if not self.obstacle(skill.kind, settings)]
 
     def of_kind(

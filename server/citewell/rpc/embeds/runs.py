@@ -1,7 +1,113 @@
 """EmbedService's method that runs code."""
 
-from citewell.rpc.calls import StreamingServicer
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from dataclasses import asdict, dataclass
+
+from citewell.accounts import caps
+from citewell.accounts.projects import ProjectSettings
+from citewell.embeds.owned import only
+from citewell.embeds.runs.programs import program_of
+from citewell.embeds.runs.records import KIND_ID, Record
+from citewell.embeds.sandbox.protocol import Printed, Program
+from citewell.embeds.skills.kinds.code_run import CodeRunSettings
+from citewell.errors import FailedPreconditionError, OverloadedError, PermissionDeniedError
+from citewell.rpc.calls import Call, Context, StreamingServicer, reads, writes
+from citewell.rpc.messages import enum
+from citewell.rpc.transcripts import reference
+from citewell.store.tables import Embed
+from citewell.v1 import code_run_pb2 as pb
+
+_RETRY_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class _Run:
+    embed_id: str
+    version: int
+    program: Program
+    project_id: str
+    visitor: str
+    settings: ProjectSettings
+    terms: CodeRunSettings
 
 
 class RunMethods(StreamingServicer):
-    pass
+    async def RunCode(
+        self, request: pb.RunCodeRequest, context: Context
+    ) -> AsyncGenerator[pb.CodeRunEvent, None]:
+        run = await self._runnable(request, context)  # These fail with a status.
+        if self.services.toolbox.environment.sandbox.is_busy:
+            raise OverloadedError(
+                "The server is running all the code that it can. Try again in a moment.",
+                _RETRY_SECONDS,
+            )
+        daily_runs = run.terms.daily_runs_per_visitor
+        await self.services.rate_limits.count_code_run(daily_runs, run.project_id, run.visitor)
+        await self._count_against_caps(run, context)
+
+        events = self._run_events(run, context)
+        guarded = self.streams.guarded(events, lambda error: pb.CodeRunEvent(error=error))
+        async with aclosing(guarded):
+            async for event in guarded:
+                yield event
+
+    async def _run_events(
+        self, run: _Run, context: Context
+    ) -> AsyncGenerator[pb.CodeRunEvent, None]:
+        """The run has its own task, so that a slow reader holds no sandbox."""
+        pieces: asyncio.Queue[Printed | None] = asyncio.Queue()
+        running = asyncio.create_task(self._run_and_store(run, context, pieces.put_nowait))
+        running.add_done_callback(lambda _: pieces.put_nowait(None))
+        try:
+            while piece := await pieces.get():
+                yield pb.CodeRunEvent(output=pb.CodeRunOutput(**asdict(piece)))
+            yield pb.CodeRunEvent(done=running.result())
+        finally:
+            running.cancel()
+
+    async def _run_and_store(
+        self, run: _Run, context: Context, show: Callable[[Printed], None]
+    ) -> pb.CodeRunEnd:
+        output: list[str] = []
+
+        def keep_and_show(piece: Printed) -> None:
+            output.append(piece.text)
+            show(piece)
+
+        sandbox = self.services.toolbox.environment.sandbox
+        outcome = await sandbox.run(run.program, run.terms.limits, keep_and_show)
+        record = await asyncio.to_thread(Record.of, run.version, "".join(output), outcome)
+        return await self._store_record((run, record), context)
+
+    @reads
+    def _runnable(self, request: pb.RunCodeRequest, call: Call) -> _Run:
+        session, vault, toolbox = call.session, self.services.vault, self.services.toolbox
+        code = only(self.visitor(call.context).embeds(session, [request.embed_id]))
+        chat, version = code.conversation, request.expected_version
+        settings = self.services.projects.settings_of(call.project(chat.project_id))
+        enabled = toolbox.enabled(session, chat.project_id)
+        if not (skill := next((one for one in enabled if one.kind == KIND_ID), None)):
+            raise PermissionDeniedError(f"The project does not run code: {KIND_ID} is off.")
+        program = program_of(session, vault, code, version, request.data_key)
+        if obstacle := toolbox.environment.sandbox.obstacle(program.language):
+            raise FailedPreconditionError(f"This server cannot run the code. {obstacle}")
+        visitor, terms = chat.subject or chat.visitor_hash, toolbox.configured(skill).settings
+        return _Run(code.embed.id, version, program, chat.project_id, visitor, settings, terms)
+
+    @writes
+    def _count_against_caps(self, run: _Run, call: Call) -> None:
+        caps.admit(call.session, run.project_id, run.settings, "skill_call")
+
+    @writes
+    def _store_record(self, ended: tuple[_Run, Record], call: Call) -> pb.CodeRunEnd:
+        (run, record), session, visitor = ended, call.session, self.visitor(call.context)
+        code = only(visitor.embeds(session, [run.embed_id]))  # It may have been erased meanwhile.
+        stored = record.store(session, self.services.vault, run.settings, code, visitor.dedup_key)
+        return pb.CodeRunEnd(
+            exit_code=record.outcome.exit_code,
+            limit=enum(pb.CodeRunLimit, record.outcome.limit),
+            milliseconds=record.outcome.milliseconds,
+            embeds=[reference(one, session.get(Embed, one)) for one in stored],
+        )

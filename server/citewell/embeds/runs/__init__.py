@@ -1,0 +1,1 @@
+"""Runs of code embeds: which may run, and what is kept of them."""
