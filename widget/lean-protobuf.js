@@ -66,6 +66,9 @@ function decoded(base64) {
     for (const { value } of file.enumType) value.length = 1;
     // The server's custom options are declared here, and their values are in `$unknown`.
     file.extension = [];
+    // The other options are for Go, Java and transports that use GET.
+    for (const described of [file, ...file.service.flatMap(({ method }) => method)])
+      delete described.options;
   }
   return JSON.stringify(file, (name, value) => (name.startsWith("$") ? undefined : value));
 }

@@ -33,6 +33,8 @@ export interface Appearance {
   visitor_uploads_enabled?: boolean;
   visitor_shares_enabled?: boolean;
   visitor_edits_enabled?: boolean;
+  run_languages?: string[];
+  skill_hosts?: string[];
 }
 
 export interface Setup {

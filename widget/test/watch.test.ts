@@ -44,6 +44,15 @@ test("placeholders share a stream, which resumes after the last change", async (
   expect(resumedAfter).toEqual([0, 4]);
 });
 
+test("a write that has just been confirmed is followed past its waiting", async () => {
+  const { endOf } = scripted([
+    ["a", EmbedStatus.WAITING, 1],
+    ["a", EmbedStatus.FINISHED, 3],
+  ]);
+
+  expect(await endOf("a")).toBe(EmbedStatus.FINISHED);
+});
+
 test.each([[[]], [[Code.NotFound]]])("an embed that is never told of is gone", async (script) => {
   expect(await scripted(script).endOf("a")).toBeUndefined();
 });

@@ -224,6 +224,7 @@ export class Conversation {
           const known = exchange.embeds.find(({ embedId }) => embedId === event.value.embedId);
           if (known) Object.assign(known, event.value);
           else exchange.embeds.push(event.value);
+          this.notify(exchange);
           break;
         }
         case "done":

@@ -5,6 +5,7 @@ import { type Cause, causeOf } from "./problems.js";
 import { previewTitle } from "./records.js";
 import { throwAsTrouble } from "./remote.js";
 import { openShareDialog } from "./shares/dialog.js";
+import { createRuns } from "./skills/runs.js";
 import { listVersions, saveVersion } from "./versions.js";
 import { type Library, Refusal, type Versions } from "./views/contract.js";
 
@@ -27,6 +28,8 @@ export function createLibrary(context: Context, chat: OpenChat): Library {
   const share: Library["share"] = (embed) => openShareDialog(context, chat, embed);
   return {
     isOwn: true,
+    isPrivate: chat.isPrivate,
+    runs: createRuns(context, chat),
     embeds: async (ids) => (await resolver.resolve(ids).catch(throwAsTrouble)).map(opened),
     current: async (ids) => (await resolver.resolveCurrent(ids).catch(throwAsTrouble)).map(opened),
     versions: {

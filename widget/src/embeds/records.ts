@@ -21,8 +21,8 @@ export interface Plain extends Omit<Opened, "file"> {
   hashedChatId: string;
   parentId: string;
   hasFile: boolean;
-  /** Whether it is a call that had not ended, and so may yet get a version and children. */
-  isPending: boolean;
+  /** As it was when it was read. */
+  status: EmbedStatus;
   /** Missing if it came opened. */
   dataKey?: Bytes;
 }
@@ -32,6 +32,7 @@ export interface Draft extends Pick<Opened, "type" | "content" | "preview"> {
   file?: Bytes;
 }
 
+/** A call that has not ended may yet get a version and children. */
 export function isPending(status: EmbedStatus): boolean {
   return status === EmbedStatus.PROCESSING || status === EmbedStatus.WAITING;
 }
@@ -70,7 +71,7 @@ export async function decryptEmbed(
     hashedChatId: embed.hashedChatId,
     parentId: embed.parentEmbedId,
     hasFile: embed.fileSizeBytes > 0,
-    isPending: isPending(embed.status),
+    status: embed.status,
   };
 }
 

@@ -4,7 +4,7 @@ import type { Bytes } from "../crypto/formats.js";
 import { batched } from "./batch.js";
 import type { Copies, Copy } from "./copies.js";
 import type { Keyring } from "./keyring.js";
-import { decryptEmbed, decryptFile, type Plain, throwUnreadable } from "./records.js";
+import { decryptEmbed, decryptFile, isPending, type Plain, throwUnreadable } from "./records.js";
 import { readFile, type Remote } from "./remote.js";
 
 const MOST_IN_MEMORY = 500;
@@ -38,7 +38,7 @@ export class Resolver {
     const copies = await Promise.all(ids.map((id) => this.findCopy(id)));
     const found = ids.map(async (id, at) => {
       const copy = copies[at];
-      if (!copy || copy.plain.isPending) return this.fetch(id);
+      if (!copy || isPending(copy.plain.status)) return this.fetch(id);
       if (isDoubtful(copy)) void this.fetch(id).catch(() => {});
       return copy.plain;
     });
@@ -50,7 +50,7 @@ export class Resolver {
     const copies = await Promise.all(ids.map((id) => this.findCopy(id)));
     const found = ids.map(async (id, at) => {
       const plain = copies[at]?.plain;
-      if (plain && !plain.isPending && !REVISABLE.includes(plain.type)) return plain;
+      if (plain && !isPending(plain.status) && !REVISABLE.includes(plain.type)) return plain;
       // A read that is under way may have begun before the change.
       await this.fetching.get(id)?.catch(() => {});
       return this.fetch(id);
@@ -71,7 +71,7 @@ export class Resolver {
     // Without a copy, the next page opens the seal again and has another go at storing the keys.
     void key?.isStored
       .then(async (isStored) => {
-        if (isStored && !plain.isPending && this.memory.get(plain.id) === copy)
+        if (isStored && !isPending(plain.status) && this.memory.get(plain.id) === copy)
           await this.copies.put(copy);
       })
       .catch(() => {});

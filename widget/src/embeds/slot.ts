@@ -2,8 +2,11 @@
 import { type EmbedReference, EmbedStatus } from "@citewell/client/embed_reference_pb";
 import { element } from "../dom.js";
 import type { Context } from "./context.js";
+import { isPending, type Plain } from "./records.js";
 import { troubleOfCall } from "./remote.js";
-import type { Library, Opened, Trouble } from "./views/contract.js";
+import { whyUnsent, Write } from "./skills/writes.js";
+import { cardIdsOf, isWrite } from "./views/calls.js";
+import type { Ending, Library, Opened, Trouble } from "./views/contract.js";
 import type { Watch } from "./watch.js";
 
 type State = Pick<EmbedReference, "status" | "cardCount">;
@@ -13,6 +16,9 @@ const GONE: State = { status: EmbedStatus.UNSPECIFIED, cardCount: 0 };
 export class Slot {
   /** Ends what is on show, and drops what is still on its way for it. */
   private step = new AbortController();
+  /** Tells screen readers how a call ended. It is there only if the call was seen before that. */
+  private speech?: HTMLElement;
+  private write?: Write;
 
   constructor(
     private readonly context: Context,
@@ -26,11 +32,14 @@ export class Slot {
 
   show(state: State): void {
     const signal = this.nextStep();
-    if (state.status === EmbedStatus.PROCESSING) this.showPlaceholder(state, signal);
-    else if (state.status === EmbedStatus.FINISHED) this.showFinished(state);
-    else if (state.status === EmbedStatus.CANCELLED) this.showTrouble("cancelled");
-    else if (state.status === EmbedStatus.UNSPECIFIED) this.showGone();
-    else this.showTrouble("error");
+    const { status, cardCount } = state;
+    // Only a call that the model chose asks for a card before it has finished.
+    if (isPending(status) && cardCount > 0) this.speech ??= this.addSpeech();
+    if (status === EmbedStatus.PROCESSING) this.showPlaceholder(state, signal);
+    else if (status === EmbedStatus.WAITING) void this.showWaiting(state, signal);
+    else if (status === EmbedStatus.FINISHED) this.showFinished(state);
+    else if (status === EmbedStatus.UNSPECIFIED) this.showGone();
+    else void this.showEnding(state, signal);
   }
 
   end(): void {
@@ -43,18 +52,55 @@ export class Slot {
   }
 
   private showPlaceholder(state: State, signal: AbortSignal): void {
-    const cancel = async () => {
-      try {
-        const ended = await this.context.remote.embeds.cancelEmbed({ embedId: this.embedId });
-        if (!signal.aborted) this.show(ended);
-      } catch (error) {
+    const { remote, views, opened } = this.context;
+    const cancel = () =>
+      void remote.embeds.cancelEmbed({ embedId: this.embedId }).then(
+        (ended) => signal.aborted || this.show(ended),
         // The watch goes on, so a result still takes this notice's place.
-        if (!signal.aborted) this.showTrouble(troubleOfCall(error), () => this.show(state));
-      }
-    };
-    this.draw(this.context.views.placeholder(() => void cancel()));
+        (error) => signal.aborted || this.showTrouble(troubleOfCall(error), () => this.show(state)),
+      );
+    const name = (call?: Plain) =>
+      call && !signal.aborted && this.draw(views.calls.running(opened(call), this.library, cancel));
+    if (this.write) name(this.write.call);
+    else {
+      this.draw(views.placeholder(cancel));
+      void this.describe(state).then(name);
+    }
     const onRefused = () => this.showTrouble("error", () => this.show(state));
     this.watch.follow(this.embedId, (ended) => this.show(ended ?? GONE), signal, onRefused);
+  }
+
+  private async showWaiting(state: State, signal: AbortSignal): Promise<void> {
+    const { context, library } = this;
+    const moveTo = (status: EmbedStatus) => this.show({ status, cardCount: state.cardCount });
+    try {
+      const [call] = await context.resolver.resolveCurrent([this.embedId]);
+      if (signal.aborted) return;
+      if (call?.status !== EmbedStatus.WAITING) return moveTo(call?.status ?? GONE.status);
+      this.write = new Write(context, call, library.isPrivate === true, signal, moveTo);
+      this.draw(context.views.calls.waiting(context.opened(call), this.write, signal));
+    } catch (error) {
+      if (!signal.aborted) this.showTrouble(troubleOfCall(error), () => this.show(state));
+    }
+  }
+
+  /** For one that failed or was cancelled. */
+  private async showEnding(state: State, signal: AbortSignal): Promise<void> {
+    const { views, opened } = this.context;
+    const trouble = state.status === EmbedStatus.CANCELLED ? "cancelled" : "error";
+    const call = await this.describe(state);
+    if (signal.aborted) return;
+    if (!call) return this.showTrouble(trouble);
+    const ending = trouble === "cancelled" && isWrite(call) ? whyUnsent(call, this.write) : trouble;
+    this.draw(views.calls.ended(opened(call), this.library, ending));
+    this.say(call, ending);
+  }
+
+  /** Nothing for a knowledge search, or if it cannot be read: its status is shown all the same. */
+  private async describe({ cardCount }: State): Promise<Plain | undefined> {
+    if (cardCount === 0) return undefined;
+    const [call] = await this.context.resolver.resolveCurrent([this.embedId]).catch(() => []);
+    return call;
   }
 
   private showFinished({ cardCount }: State): void {
@@ -68,16 +114,19 @@ export class Slot {
   }
 
   private async showCards(): Promise<void> {
-    const { resolver, views } = this.context;
+    const { resolver, views, opened } = this.context;
     const signal = this.nextStep();
     try {
-      const [embed] = await this.library.embeds([this.embedId]);
+      let [plain] = await resolver.resolve([this.embedId]);
+      // That read may have been under way since before the call ended.
+      if (plain && isPending(plain.status)) [plain] = await resolver.resolveCurrent([plain.id]);
       if (signal.aborted) return;
-      if (!embed) return this.showGone();
-      if (this.onFinished) return this.onFinished(embed);
-      const shown = [embed.id, ...embed.childIds];
+      if (!plain) return this.showGone();
+      if (this.onFinished) return this.onFinished(opened(plain));
+      const shown = [plain.id, ...plain.childIds, ...cardIdsOf(plain)];
       resolver.subscribe((id) => shown.includes(id) && void this.showCards(), signal);
-      this.draw(views.cards(embed, this.library, signal));
+      this.draw(views.cards(opened(plain), this.library, signal));
+      this.say(plain);
     } catch (error) {
       if (!signal.aborted) this.showTrouble(troubleOfCall(error), () => void this.showCards());
     }
@@ -92,6 +141,16 @@ export class Slot {
     this.draw(this.context.views.trouble(trouble, retry));
   }
 
+  private addSpeech(): HTMLElement {
+    return this.container.appendChild(element("span", { class: "unseen", "aria-live": "polite" }));
+  }
+
+  /** Once, though the cards may be drawn again. */
+  private say(call: Plain, ending?: Ending): void {
+    const { views, opened } = this.context;
+    if (this.speech) this.speech.textContent ||= views.calls.spoken(opened(call), ending);
+  }
+
   /** Focus stays in the slot when the button that had it goes. */
   private draw(...content: HTMLElement[]): void {
     const { container } = this;
@@ -99,6 +158,7 @@ export class Slot {
       container.tabIndex = -1;
       container.focus({ preventScroll: true });
     }
-    container.replaceChildren(...content);
+    for (const child of [...container.children]) if (child !== this.speech) child.remove();
+    container.prepend(...content);
   }
 }

@@ -1,7 +1,8 @@
 /** Follows the placeholders of one conversation on one stream, which resumes where it broke off. */
-import { type EmbedReference, EmbedStatus } from "@citewell/client/embed_reference_pb";
+import type { EmbedReference } from "@citewell/client/embed_reference_pb";
 import { Code } from "@connectrpc/connect";
 import { hasCode } from "../core/failure.js";
+import { isPending } from "./records.js";
 import type { Remote } from "./remote.js";
 
 const FIRST_PAUSE_MS = 500;
@@ -64,7 +65,7 @@ export class Watch {
       if (event.case !== "embed") continue;
       this.changeNumber = changeNumber;
       const reference = event.value;
-      if (reference.status === EmbedStatus.PROCESSING) continue;
+      if (isPending(reference.status)) continue;
       this.ended.set(reference.embedId, reference);
       for (const waiter of [...this.waiters])
         if (waiter.embedId === reference.embedId) this.end(waiter, reference);

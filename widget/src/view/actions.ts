@@ -43,9 +43,10 @@ export class Actions {
   /** Opens all that the search found, whether or not any of it has a card. */
   private createResultsButton(): HTMLElement[] {
     const { text, embeds } = this.context;
-    const { chat, embeds: references } = this.exchange;
-    const parent = references.find(({ status }) => HAS_RESULTS.includes(status));
-    if (!chat || !parent) return [];
+    const { chat, citations, embeds: references } = this.exchange;
+    // It comes after the calls that the model chose, and only with citations.
+    const parent = citations[0] && references.at(-1);
+    if (!chat || !parent || !HAS_RESULTS.includes(parent.status)) return [];
     const open = () => void embeds.use(this.element, (loaded) => loaded.open(chat, parent.embedId));
     return [iconButton("results", text.results, open)];
   }

@@ -3,7 +3,7 @@ import { element } from "../dom.js";
 import { Attachments } from "./attachments.js";
 import { iconButton } from "./buttons.js";
 import type { Context } from "./context.js";
-import { createPrivacyBadge } from "./privacy.js";
+import { createHostsNotice, createPrivacyBadge } from "./privacy.js";
 
 /** Safari ends a composition before the key that ended it arrives, marked only by this code. */
 const IME_KEY_CODE = 229;
@@ -36,7 +36,8 @@ export class Composer {
     this.attachments = new Attachments(context, this);
     const controls = [this.attachments.button ?? "", this.input, this.send, this.stop];
     const field = element("div", { class: "field" }, ...controls);
-    this.element.append(this.attachments.element, this.warning, field, createPrivacyBadge(context));
+    const privacy = [createHostsNotice(context), createPrivacyBadge(context)];
+    this.element.append(this.attachments.element, this.warning, field, ...privacy);
     this.input.addEventListener("input", () => this.showDraft());
     this.input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;

@@ -1,7 +1,10 @@
 import { canEncrypt } from "../core/keychain.js";
 import { element } from "../dom.js";
+import { lazy } from "../lazy.js";
 import type { Context } from "./context.js";
 import { icon } from "./icons.js";
+
+const loadHosts = lazy(() => import("./skill-hosts.js"));
 
 /** Says who can read the conversation, and unfolds to explain. Hidden while that is unknown. */
 export function createPrivacyBadge({ text, conversation }: Context): HTMLElement {
@@ -26,4 +29,19 @@ export function createPrivacyBadge({ text, conversation }: Context): HTMLElement
   conversation.subscribe({ identified: show });
   show();
   return badge;
+}
+
+/** In a private conversation, says to which hosts the project's skills may send what is said. */
+export function createHostsNotice({ setup, conversation }: Context): HTMLElement {
+  const notice = element("p", { class: "skill-hosts" });
+  const show = () => {
+    notice.hidden = !conversation.isPrivate || !setup.appearance.skill_hosts?.length;
+    if (notice.hidden) return;
+    loadHosts()
+      .then(async ({ describeHosts }) => (notice.textContent = await describeHosts(setup)))
+      .catch(() => {}); // It is tried again with the next question.
+  };
+  conversation.subscribe({ identified: show });
+  show();
+  return notice;
 }

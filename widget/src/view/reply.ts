@@ -1,4 +1,5 @@
 import { Outcome } from "@citewell/client/conversation_pb";
+import type { EmbedReference } from "@citewell/client/embed_reference_pb";
 import { canRetry, type Exchange, hasEnded } from "../core/exchange.js";
 import { element } from "../dom.js";
 import { MarkdownStream } from "../markdown/stream.js";
@@ -22,7 +23,7 @@ const OUTCOME_NAMES: Partial<Record<Outcome, string>> = {
 const EDITS_A_STEP = 25;
 
 interface Surroundings {
-  createSlots(): HTMLElement[];
+  createSlots(references: EmbedReference[]): HTMLElement[];
   onRetry?: () => void;
   onDeleted: () => void;
 }
@@ -32,6 +33,7 @@ export class Reply {
   readonly element = element("div", { class: "reply" });
   private readonly bubble = element("div", { class: "bubble" });
   private readonly stream = new MarkdownStream();
+  private readonly placed = new Set<EmbedReference>();
   private ending?: Generator<void>;
 
   constructor(
@@ -49,6 +51,8 @@ export class Reply {
   step(): boolean {
     if (this.element.dataset.outcome) return true;
     if (!this.ending) {
+      // A call that the model chose asks for a card from the start, and is shown at once.
+      this.place(this.exchange.embeds.filter(({ cardCount }) => cardCount > 0));
       const isWhole = hasEnded(this.exchange);
       const hasCaughtUp = this.stream.step(this.exchange.text, isWhole);
       const answer = this.stream.element;
@@ -64,6 +68,11 @@ export class Reply {
   withdrawRetry(): void {
     this.around.onRetry = undefined;
     this.element.querySelector(":scope > .notice .retry")?.remove();
+  }
+
+  private place(references: EmbedReference[]): void {
+    const unplaced = references.filter((one) => !this.placed.has(one) && this.placed.add(one));
+    this.element.append(...this.around.createSlots(unplaced));
   }
 
   private *showEnded(): Generator<void> {
@@ -87,8 +96,8 @@ export class Reply {
     if (outcome === Outcome.QUOTED) this.bubble.prepend(label("quote", text.quoted));
     if (outcome === Outcome.REFUSED) this.bubble.prepend(label("search", text.refused));
     if (unsupportedSentences.length > 0) this.bubble.append(label("alert", text.unsupported));
-    // Only now, since most placeholders end within the stream, and with nothing to show.
-    this.element.append(...around.createSlots());
+    // Only now, since most knowledge searches end within the stream, and with nothing to show.
+    this.place(exchange.embeds);
     if (citations.length > 0) this.element.append(sources.element);
     if (outcome === Outcome.REFUSED && exchange.chat?.isPrivate && exchange.question)
       this.element.append(createSendToOwner(this.context, exchange));

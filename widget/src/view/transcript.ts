@@ -103,7 +103,7 @@ export class Transcript {
     if (turn?.exchange !== exchange) {
       turn = this.add(exchange);
       this.scrollTo(this.element.scrollHeight);
-    } else if (!exchange.text && !hasEnded(exchange)) turn.restart();
+    } else if (!exchange.text && !exchange.embeds[0] && !hasEnded(exchange)) turn.restart();
     this.schedule(turn);
   }
 

@@ -63,8 +63,8 @@ export class Turn {
     const { exchange, events } = this;
     const { signal } = this.attempt;
     return new Reply(this.context, exchange, {
-      createSlots: () =>
-        exchange.chat ? this.slots.create(exchange.chat, exchange.embeds, signal) : [],
+      createSlots: (references) =>
+        exchange.chat ? this.slots.create(exchange.chat, references, signal) : [],
       onRetry: () => events.onRetry(),
       onDeleted: () => events.onDeleted(this),
     });

@@ -16,10 +16,13 @@ export interface Shared {
   drafts: Map<string, Draft>;
 }
 
+/** What a view is opened for, beyond being read. */
+export type Intent = "run";
+
 export interface Context extends Shared {
   library: Library;
   /** Aborted when the view is taken down. Whatever arrives later is dropped. */
   signal: AbortSignal;
   /** Shows a full view: in a new dialog from a card, and in place from another full view. */
-  open: (embed: Opened) => void;
+  open: (embed: Opened, intent?: Intent) => void;
 }

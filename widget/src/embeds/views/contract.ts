@@ -24,7 +24,7 @@ export class EmbedTrouble extends Error {
   }
 }
 
-/** A save that a limit forbids. Its message names the limit, in the visitor's language. */
+/** A save, a run or a decision that did not go through. Its message says why, in the visitor's language. */
 export class Refusal extends Error {}
 
 export interface Versions {
@@ -32,6 +32,37 @@ export interface Versions {
   list(embed: Opened): Promise<Opened[]>;
   /** Missing unless the visitor may edit. Gives "stale" if another version came first. */
   save?(latest: Opened, next: Pick<Opened, "content" | "preview">): Promise<Opened | "stale">;
+}
+
+export interface Printed {
+  text: string;
+  isError: boolean;
+}
+
+export interface Runs {
+  canRun(embed: Opened): boolean;
+  /** Settles when its record and files are the code's children. Rejects with `Refusal`. */
+  run(code: Opened, onOutput: (printed: Printed) => void, signal: AbortSignal): Promise<void>;
+}
+
+/** What the visitor may do with a write that waits. Both reject with `Refusal`. */
+export interface Decision {
+  expireTime: Date;
+  confirm(): Promise<void>;
+  decline(): Promise<void>;
+}
+
+/** Why a write was not sent. The last is for either of the others. */
+export type Unsent = "declined" | "expired" | "unsent";
+export type Ending = "error" | "cancelled" | Unsent;
+
+/** A call that the model chose, while it has no cards. */
+export interface CallViews {
+  running(call: Opened, library: Library, cancel: () => void): HTMLElement;
+  waiting(call: Opened, decision: Decision, signal: AbortSignal): HTMLElement;
+  ended(call: Opened, library: Library, ending: Ending): HTMLElement;
+  /** For screen readers. Without an ending, it has finished. */
+  spoken(call: Opened, ending?: Ending): string;
 }
 
 /** Where embeds come from, and what may be done with them. Reads reject with `EmbedTrouble`. */
@@ -42,7 +73,10 @@ export interface Library {
   current?(ids: string[]): Promise<Opened[]>;
   /** Whether the reader is the visitor who edited or uploaded them. */
   isOwn?: boolean;
+  /** Whether they are read in a private conversation. */
+  isPrivate?: boolean;
   versions?: Versions;
+  runs?: Runs;
   share?(embed: Opened): void;
   askAbout?(embed: Opened): void;
 }
@@ -54,6 +88,7 @@ export interface Views {
   /** Its own card, also if it is a parent. */
   card(embed: Opened, library: Library, signal: AbortSignal): HTMLElement;
   placeholder(cancel: () => void): HTMLElement;
+  calls: CallViews;
   trouble(trouble: Trouble, retry?: () => void): HTMLElement;
   /** The full view in a modal dialog. */
   open(embed: Opened, library: Library): void;

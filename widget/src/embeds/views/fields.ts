@@ -28,6 +28,10 @@ export class Fields {
     return Math.min(Math.max(Math.round(this.number(name) ?? 0), 0), Number.MAX_SAFE_INTEGER);
   }
 
+  object(name: string): Fields {
+    return new Fields(this.values[name]);
+  }
+
   hasList(name: string): boolean {
     return Array.isArray(this.values[name]);
   }

@@ -1,5 +1,7 @@
 /** What a card and a full view both say of an embed: its icon, title and a line of details. */
 import { type Child, element } from "../../dom.js";
+import { icon } from "../../view/icons.js";
+import { isExternal, isWrite } from "./calls.js";
 import type { Context } from "./context.js";
 import type { Opened } from "./contract.js";
 import { Fields } from "./fields.js";
@@ -19,7 +21,9 @@ const origin: Details = (preview, words) => [
 ];
 
 const DETAILS: Record<Kind, Details> = {
-  app_skill_use: (_, words, { childIds }) => [words.results(new Set(childIds).size)],
+  app_skill_use: (_, words, embed) => [
+    isWrite(embed) ? words.calls.sent : words.results(new Set(embed.childIds).size),
+  ],
   website: (preview) => [preview.line("site_name"), siteOf(preview.text("url"))],
   document: (preview, words, embed) => [words.kinds.document, ...origin(preview, words, embed)],
   pdf: (preview, words, embed) => [
@@ -77,10 +81,17 @@ export function createDetails(embed: Opened, context: Pick<Context, "words" | "l
   const kind = kindOf(embed);
   const known = new Set(DETAILS[kind](new Fields(embed.preview), words, embed).filter(Boolean));
   const parts = [...(known.size ? known : [words.kinds[kind]])];
+  if (isRevised(embed)) parts.push(words.version(embed.version));
   const line = parts.flatMap((part, at): Child[] => [at ? " · " : "", element("bdi", {}, part)]);
-  const author = authorOf(embed, context);
-  const mark = author && element("span", { class: "embed-author" }, author);
-  return element("p", { class: "embed-details" }, element("span", {}, ...line), mark);
+  const marks = [authorOf(embed, context), isExternal(embed) ? words.calls.external : ""].map(
+    (mark) => mark && element("span", { class: "embed-author" }, mark),
+  );
+  return element("p", { class: "embed-details" }, element("span", {}, ...line), ...marks);
+}
+
+/** By the assistant. A call's own second version is only its ending. */
+function isRevised({ type, version, byVisitor }: Opened): boolean {
+  return version > 1 && !byVisitor && type !== "app_skill_use";
 }
 
 /** The type's icon, or for an event a leaf of a calendar. */
@@ -91,6 +102,6 @@ export function createEmblem(embed: Opened, { locale }: Words): HTMLElement {
         element("small", {}, formatDay(start, locale, "month")),
         element("b", {}, formatDay(start, locale, "day")),
       ]
-    : [embedIcon(kindOf(embed))];
+    : [isWrite(embed) ? icon("check") : embedIcon(kindOf(embed))];
   return element("span", { class: "embed-emblem", "aria-hidden": "true" }, ...content);
 }

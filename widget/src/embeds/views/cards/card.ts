@@ -3,6 +3,7 @@ import type { Context } from "../context.js";
 import type { Opened } from "../contract.js";
 import { button } from "../controls.js";
 import { Fields } from "../fields.js";
+import { embedIcon } from "../icons.js";
 import { createDetails, createEmblem, hasVersions, kindOf, titleOf } from "../naming.js";
 import { createExcerpt } from "./excerpts.js";
 
@@ -29,6 +30,12 @@ function createHead(embed: Opened, context: Context): HTMLElement {
   opener.dataset.embed = embed.id;
   const names = element("div", { class: "embed-names" }, opener, createDetails(embed, context));
   const head = element("div", { class: "embed-card-head" }, createEmblem(embed, words), names);
+  if (context.library.runs?.canRun(embed)) {
+    const run = () => context.open(embed, "run");
+    const start = button("action embed-run-start", run, embedIcon("play"), words.runs.run);
+    start.dataset.embed = embed.id;
+    head.append(start);
+  }
   const citation = new Fields(embed.preview).count("citation");
   if (citation) {
     const label = { role: "img", "aria-label": words.source(citation) };

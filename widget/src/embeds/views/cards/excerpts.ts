@@ -22,7 +22,7 @@ const PICTURE_SHAPES = { tallest: 1.5, widest: 4 };
 type Excerpt = (preview: Fields, embed: Opened, context: Context) => Child;
 
 const EXCERPTS: Partial<Record<Kind, Excerpt>> = {
-  app_skill_use: (_, embed, context) => createStrip(embed, context),
+  app_skill_use: call,
   code,
   sheet,
   place: (preview) => facts(preview, { address: "place", phone: "phone" }),
@@ -40,6 +40,10 @@ export function createExcerpt(embed: Opened, context: Context): Child {
 function prose(preview: Fields): Child {
   const text = preview.line("text");
   return text && element("p", { class: "embed-prose", dir: "auto" }, text);
+}
+
+function call(preview: Fields, embed: Opened, context: Context): Child {
+  return element("div", {}, prose(preview), createStrip(embed, context));
 }
 
 function code(preview: Fields): Child {

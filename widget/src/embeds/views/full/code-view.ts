@@ -5,6 +5,7 @@ import { highlight } from "../highlight.js";
 import { titleOf } from "../naming.js";
 import { linesOf } from "../versions/lines.js";
 import { fileName, textDownload } from "./downloads.js";
+import { loadRunPanel } from "./loading.js";
 import { sourceLink } from "./parts.js";
 import type { View } from "./screen.js";
 
@@ -16,7 +17,10 @@ const EXTENSIONS = new Map(
 );
 const OWN_EXTENSION = /^(py|[jt]sx?|sh|json|ya?ml|toml|xml|html|css|sql|go|java|c|cpp|php|swift)$/;
 
-export const codeView: View = (embed, { words }) => {
+export const codeView: View = async (embed, context) => {
+  const { words, library } = context;
+  const hasRuns = library.runs?.canRun(embed) || embed.childIds.length > 0;
+  const panel = hasRuns ? new (await loadRunPanel()).RunPanel(embed, context) : undefined;
   const preview = new Fields(embed.preview);
   const language = preview.line("language").toLowerCase();
   const extension = EXTENSIONS.get(language) ?? (OWN_EXTENSION.test(language) ? language : "txt");
@@ -32,7 +36,10 @@ export const codeView: View = (embed, { words }) => {
   );
   return {
     content: [listing],
+    aside: panel?.element,
+    intents: { run: () => panel?.start() },
     actions: [
+      panel?.control ?? "",
       ...copyButton(words.copy, words.copied, () => embed.content),
       textDownload(words.download, fileName(titleOf(embed, words), extension), () => embed.content),
       sourceLink(preview, words),

@@ -1,6 +1,6 @@
 import { type Child, element } from "../../../dom.js";
 import { icon } from "../../../view/icons.js";
-import type { Context } from "../context.js";
+import type { Context, Intent } from "../context.js";
 import type { Opened } from "../contract.js";
 import { button, tool } from "../controls.js";
 import { createTitle, focusOpener } from "../dialog.js";
@@ -14,7 +14,7 @@ interface Step {
   onBack?: () => void;
   tools?: Child[];
   load: (context: Context) => Promise<Screen>;
-  onShown?: () => void;
+  onShown?: (screen: Screen) => void;
 }
 
 /** The frame of a full view, and the way from it to a child, the history or the editor and back. */
@@ -29,18 +29,19 @@ export class FullView {
     embed: Opened,
     private readonly context: Omit<Context, "open">,
     private readonly close?: () => void,
+    intent?: Intent,
   ) {
     context.signal.addEventListener("abort", () => this.step?.abort(), { once: true });
-    if (!context.signal.aborted) this.enter(embed);
+    if (!context.signal.aborted) this.enter(embed, intent);
   }
 
-  private enter(embed: Opened): void {
+  private enter(embed: Opened, intent?: Intent): void {
     const { drafts, library } = this.context;
     if (drafts.has(embed.id) && library.versions?.save) this.showEditor(embed);
-    else this.show(embed);
+    else this.show(embed, ({ intents }) => intent && intents?.[intent]?.());
   }
 
-  private show(embed: Opened, onShown?: () => void): void {
+  private show(embed: Opened, onShown?: Step["onShown"]): void {
     const parent = this.trail.at(-1);
     const backTo = (target: Opened) => () => {
       this.trail.pop();
@@ -108,9 +109,9 @@ export class FullView {
     const isFirst = !this.step;
     this.step?.abort();
     this.step = new AbortController();
-    const open = (child: Opened) => {
+    const open = (child: Opened, intent?: Intent) => {
       this.trail.push(embed);
-      this.enter(child);
+      this.enter(child, intent);
     };
     const context = { ...this.context, signal: this.step.signal, open };
     // It scrolls, so the keyboard must be able to reach it.
@@ -123,11 +124,13 @@ export class FullView {
     this.element.dataset.kind = kindOf(embed);
     this.element.replaceChildren(this.createHeader(embed, step), body);
     if (!isFirst) this.title.focus();
-    const show = ({ content, actions = [], isFlush = false }: Screen) => {
+    const show = (screen: Screen) => {
+      const { content, aside, actions = [], isFlush = false } = screen;
       body.classList.toggle("embed-flush", isFlush);
       body.replaceChildren(...content);
       if (actions.some(Boolean)) body.after(element("div", { class: "embed-footer" }, ...actions));
-      step.onShown?.();
+      if (aside) body.after(aside);
+      step.onShown?.(screen);
     };
     loadInto(body, context, () => step.load(context), show);
   }

@@ -6,6 +6,8 @@ import type { View } from "./screen.js";
 
 export const loadHistory = fetched(() => import("../versions/history-screen.js"));
 export const loadEditor = fetched(() => import("../versions/editor-screen.js"));
+export const loadConfirmation = fetched(() => import("../skills/confirmation.js"));
+export const loadRunPanel = fetched(() => import("../skills/run-panel.js"));
 
 const parents = fetched(() => import("./parent-views.js"));
 const pages = fetched(() => import("./page-views.js"));

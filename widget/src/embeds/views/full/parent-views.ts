@@ -1,5 +1,6 @@
 /** Embeds whose content is other embeds. */
 import { element } from "../../../dom.js";
+import { asResultsOf } from "../calls.js";
 import { createCard } from "../cards/card.js";
 import type { Context } from "../context.js";
 import { EmbedTrouble } from "../contract.js";
@@ -7,6 +8,7 @@ import { button, whileBusy } from "../controls.js";
 import { Fields, unique } from "../fields.js";
 import { embedIcon } from "../icons.js";
 import { titleOf } from "../naming.js";
+import { createRequest } from "../skills/request.js";
 import { troubleOf } from "../states.js";
 import { fieldsOf } from "./content.js";
 import { blank, paragraph } from "./parts.js";
@@ -20,12 +22,14 @@ export const resultsView: View = async (embed, context) => {
   const { words, library } = context;
   const ids = unique(embed.childIds, MOST_CHILDREN);
   const children = ids.length > 0 ? await library.embeds(ids) : [];
-  if (children.length === 0) return { content: [blank(embed, words.results(0))] };
-  const query = fieldsOf(embed).line("query");
-  const cards = children.map((child) => createCard(child, context));
+  const request = createRequest(words, embed);
+  if (children.length === 0) return { content: [request ?? blank(embed, words.results(0))] };
+  const fields = fieldsOf(embed);
+  const query = fields.line("query") || fields.line("text");
+  const cards = asResultsOf(embed, children).map((child) => createCard(child, context));
   return {
     content: [
-      paragraph(query === titleOf(embed, words) ? "" : query, "embed-caption"),
+      request ?? paragraph(query === titleOf(embed, words) ? "" : query, "embed-caption"),
       element("div", { class: "embed-results" }, ...cards),
     ],
   };
