@@ -5,6 +5,7 @@ from citewell.rpc.admin.conversations import ConversationMethods
 from citewell.rpc.admin.gaps import GapMethods
 from citewell.rpc.admin.keys import KeyMethods
 from citewell.rpc.admin.members import MemberMethods
+from citewell.rpc.admin.openapi import OpenApiMethods
 from citewell.rpc.admin.previews import PreviewUsageMethods
 from citewell.rpc.admin.projects import ProjectMethods
 from citewell.rpc.admin.providers import ProviderMethods
@@ -22,6 +23,7 @@ class AdminService(
     KeyMethods,
     ManagedShareMethods,
     MemberMethods,
+    OpenApiMethods,
     PreviewUsageMethods,
     ProjectMethods,
     ProviderMethods,

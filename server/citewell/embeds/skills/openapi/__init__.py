@@ -1,0 +1,1 @@
+"""Turns the operations of an OpenAPI description into HTTP tools."""

@@ -1,0 +1,39 @@
+"""AdminService's method that reads an OpenAPI description."""
+
+import asyncio
+
+from citewell.checks import checked_url
+from citewell.errors import InvalidArgumentError
+from citewell.rpc.admin.skill_settings import filled
+from citewell.rpc.calls import Context, Servicer
+from citewell.v1 import skill_pb2 as pb
+
+
+class OpenApiMethods(Servicer):
+    async def ReadOpenApi(
+        self, request: pb.ReadOpenApiRequest, context: Context
+    ) -> pb.ReadOpenApiResponse:
+        await self.reachable_project(request.project_id)
+        return await asyncio.to_thread(self._read_description, request)
+
+    def _read_description(self, request: pb.ReadOpenApiRequest) -> pb.ReadOpenApiResponse:
+        # Few servers ever read one, so the others do not load YAML.
+        from citewell.embeds.skills.openapi.download import download
+        from citewell.embeds.skills.openapi.operations import read_operations
+
+        text, url = request.document, checked_url("url", request.url)
+        base_url = checked_url("base_url", request.base_url)
+        if bool(text.strip()) == bool(url):
+            raise InvalidArgumentError("Give exactly one of document and url.")
+        if url:
+            text, url = download(self.services.toolbox.environment.guard, url)
+        return pb.ReadOpenApiResponse(
+            operations=(
+                pb.OpenApiOperation(
+                    label=found.label,
+                    skill=filled(pb.Skill(), found.skill) if found.skill else None,
+                    problem=found.problem,
+                )
+                for found in read_operations(text, url, base_url)
+            )
+        )
