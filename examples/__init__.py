@@ -1,0 +1,1 @@
+"""Programs that the manual walks through."""

@@ -1,0 +1,1 @@
+"""A tea shop with an orders API and signed-in customers. See docs/example-shop.md."""
