@@ -24,7 +24,7 @@ OPEN_TO_ANYONE = {
 OPEN_TO_VISITORS = {
     *("Chat", "ChatEvents", "GetOwnConversation", "DeleteOwnConversation", "DeleteOwnMessage"),
     *("SendFeedback", "SendQuestionToOwner", "GetEmbedFile", "WatchEmbeds", "CancelEmbed"),
-    *("StoreEmbedKeys", "StoreEmbed", "ReviseEmbed", "ListEmbedVersions"),
+    *("StoreEmbedKeys", "StoreEmbed", "ReviseEmbed", "ListEmbedVersions", "ConfirmEmbed"),
     *("CreateShare", "ListOwnShares", "RevokeOwnShare", "RunCode", "StartPreview"),
 }
 # These give any visitor of the project only what is theirs, or what its pages show to all.
@@ -44,6 +44,7 @@ ALSO_FOR_VIEWERS = {
 FOR_OWNERS = {
     *("DeleteProject", "RotateIdentitySecret", "DeleteIdentitySecret", "ListAuditEntries"),
     *("UpdateMember", "DeleteMember", "CreateInvitation", "ListInvitations", "DeleteInvitation"),
+    *("CreateSkill", "UpdateSkill", "DeleteSkill", "TestSkill", "ReadOpenApi", "DiscoverMcpTools"),
     *(method.name for method in METHODS if "Webhook" in method.name),
 } - {"ListWebhookEventTypes"}
 FOR_THE_INSTANCE_OWNER = {"UpdateModelProvider", "TestModelProvider"}

@@ -61,6 +61,8 @@ def confine(value, url):
         for name, inner in value.items():
             value[name] = url if name.endswith("url") and isinstance(inner, str) else inner
             confine(inner, url)
+        if isinstance(value.get("kind"), str):  # Other kinds of skill have an address by default.
+            value["kind"] = "http"
 
 
 def test_the_document_is_valid_openapi(server):

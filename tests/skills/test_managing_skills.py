@@ -84,6 +84,13 @@ def test_a_skill_reads_back_as_it_was_given_and_changes_field_by_field(project, 
     assert (log[0]["action"], log[0]["target"]) == ("skill.deleted", "orders")
 
 
+def test_deleting_a_project_deletes_its_skills(server, project, url):
+    skill = project.add_skill("http", {"url": url})
+    assert skill.id.encode() in server.stored_rows()
+    ok(project.member.delete(project.path))
+    assert skill.id.encode() not in server.stored_rows()
+
+
 def test_kinds_say_why_they_cannot_run(project):
     def http():
         return next(kind for kind in project.list("skill-kinds") if kind["id"] == "http")

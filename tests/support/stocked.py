@@ -7,6 +7,7 @@ from tests.support.keyholder import ALL_ALLOWED, PRIVATE, Keyholder
 from tests.support.receiver import register
 
 QUESTIONS = shop.REFUND_QUESTION, "How do I track a parcel?", shop.OFF_TOPIC_QUESTION
+SHOP_KEY = "Bearer shop-key"
 SCAN = pdf_bytes(["The shop in Porto opens at nine."])
 
 
@@ -16,6 +17,7 @@ class Stocked:
         shop.stock(project)
         self.upload = project.settled(ok(project.upload("hours.pdf", SCAN)))
         self.webhook, self.secret = register(project, receiver, event_types=["feedback.received"])
+        self.skill = project.add_skill("http", {"url": f"{receiver.url}/orders"}, secret=SHOP_KEY)
         self.remote = project.member.create_project(
             embedding_provider="openai", embedding_model="fake-256"
         )
@@ -39,6 +41,7 @@ class Stocked:
         return {
             "private": [self.chat.said(), embeds, self.chat.file_of(embeds[-1])],
             "shares": self.chat.call("ListOwnShares"),
+            "skills": ok(project.get(f"{self.project.path}/skills")),
             "documents": [one | {"citation_count": "grows"} for one in documents],
             "conversations": [
                 ok(project.get(f"/v1/conversations/{one['conversation_id']}"))["messages"]
@@ -61,5 +64,7 @@ class Stocked:
         self.project.server = self.project.member.server = copy
         ok(self.project.post(f"{self.webhook}/test"))
         assert receiver.events(self.secret)
+        self.skill.test()
+        assert receiver.requests.pop().headers["authorization"] == SHOP_KEY
         self.project.add_text("Teapots", "A teapot has a warranty of five years.")
         assert "five years" in self.project.ask("How long is a teapot's warranty?").text

@@ -26,6 +26,7 @@ class Victim:
             hook = {"url": f"{site.url}/{SECRET}", "enabled": False}
             webhook = ok(project.post(f"{project.path}/webhooks", **hook))
             delivery = ok(project.post(f"/v1/webhooks/{webhook['id']}/test"))
+        skill = project.add_skill("http", {"url": f"{server.url}/{SECRET}"}, title=SECRET)
         invited = {"email": f"{SECRET}@example.com", "role": "MEMBER_ROLE_OWNER"}
         invitation = ok(project.member.post("/v1/invitations", **invited))
         ok(project.put(f"{project.path}/widget-config", persona=SECRET))
@@ -39,6 +40,7 @@ class Victim:
             "avatar_id": "ava_0",
             "tag_id": tag["id"],
             "source_id": source.id,
+            "skill_id": skill.id,
             "run_id": source.run["id"],
             "project_id": project.id,
             "document_id": document["id"],
@@ -56,7 +58,7 @@ class Victim:
 
     def state(self):
         collections = "documents", "api-keys", "knowledge-gaps", "sources", "tags", "webhooks"
-        lists = [self.project.list(name) for name in (*collections, "shares")]
+        lists = [self.project.list(name) for name in (*collections, "shares", "skills")]
         return [
             ok(self.project.get(self.project.path)),
             ok(self.project.get("/v1/conversations")),

@@ -41,7 +41,8 @@ type Skill struct {
 	Description string `protobuf:"bytes,6,opt,name=description,proto3" json:"description,omitempty"`
 	// True if unset at creation.
 	Enabled *bool `protobuf:"varint,7,opt,name=enabled,proto3,oneof" json:"enabled,omitempty"`
-	// Input only. A credential for the service that it calls. Changing that service's origin clears it.
+	// Input only. A credential for the service that it calls. Unset keeps it, and empty removes it.
+	// So does changing that service's origin.
 	Secret *string `protobuf:"bytes,8,opt,name=secret,proto3,oneof" json:"secret,omitempty"`
 	// Output only. Whether it has one.
 	HasSecret bool `protobuf:"varint,9,opt,name=has_secret,json=hasSecret,proto3" json:"has_secret,omitempty"`
@@ -808,6 +809,7 @@ type UpdateSkillRequest struct {
 	// The new values.
 	Skill *Skill `protobuf:"bytes,2,opt,name=skill,proto3" json:"skill,omitempty"`
 	// The fields to change. Without it: those that the JSON body names or, over gRPC, those that are set.
+	// A field of the settings, such as `http.result`, is replaced whole.
 	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,3,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

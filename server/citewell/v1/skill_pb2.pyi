@@ -63,7 +63,9 @@ class Skill(_message.Message):
     enabled: _builtins.bool
     """True if unset at creation."""
     secret: _builtins.str
-    """Input only. A credential for the service that it calls. Changing that service's origin clears it."""
+    """Input only. A credential for the service that it calls. Unset keeps it, and empty removes it.
+    So does changing that service's origin.
+    """
     has_secret: _builtins.bool
     """Output only. Whether it has one."""
     unavailable_reason: _builtins.str
@@ -407,7 +409,9 @@ class UpdateSkillRequest(_message.Message):
 
     @_builtins.property
     def update_mask(self) -> _field_mask_pb2.FieldMask:
-        """The fields to change. Without it: those that the JSON body names or, over gRPC, those that are set."""
+        """The fields to change. Without it: those that the JSON body names or, over gRPC, those that are set.
+        A field of the settings, such as `http.result`, is replaced whole.
+        """
 
     def __init__(
         self,

@@ -8491,7 +8491,8 @@ class Skill(betterproto2.Message):
 
     secret: "str | None" = betterproto2.field(8, betterproto2.TYPE_STRING, optional=True)
     """
-    Input only. A credential for the service that it calls. Changing that service's origin clears it.
+    Input only. A credential for the service that it calls. Unset keeps it, and empty removes it.
+    So does changing that service's origin.
     """
 
     has_secret: "bool" = betterproto2.field(9, betterproto2.TYPE_BOOL)
@@ -9719,6 +9720,7 @@ class UpdateSkillRequest(betterproto2.Message):
     )
     """
     The fields to change. Without it: those that the JSON body names or, over gRPC, those that are set.
+    A field of the settings, such as `http.result`, is replaced whole.
     """
 
 

@@ -74,7 +74,8 @@ export type Skill = Message<"citewell.v1.Skill"> & {
   enabled?: boolean | undefined;
 
   /**
-   * Input only. A credential for the service that it calls. Changing that service's origin clears it.
+   * Input only. A credential for the service that it calls. Unset keeps it, and empty removes it.
+   * So does changing that service's origin.
    *
    * @generated from field: optional string secret = 8;
    */
@@ -474,6 +475,7 @@ export type UpdateSkillRequest = Message<"citewell.v1.UpdateSkillRequest"> & {
 
   /**
    * The fields to change. Without it: those that the JSON body names or, over gRPC, those that are set.
+   * A field of the settings, such as `http.result`, is replaced whole.
    *
    * @generated from field: google.protobuf.FieldMask update_mask = 3;
    */
