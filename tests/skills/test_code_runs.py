@@ -17,9 +17,9 @@ pytestmark = needs_bubblewrap
 REPORT = f"""
     import csv, os, sys
     print("Counting\\u2026")
-    print("Careful", file=sys.stderr)
+    print("Careful with the quenzlet", file=sys.stderr)
     with open("sales.csv", "w", newline="") as file:
-        csv.writer(file).writerows([["Tea", "Tins"], ["Assam, loose", 12], ["Sencha"]])
+        csv.writer(file).writerows([["Tea", "Tins"], ["Assam, loose", 12], ["Quenzlet"]])
     os.mkdir("charts")
     open("charts/sales.png", "wb").write({PIXEL!r})
     open("charts/false.png", "wb").write(b"\\xff no picture")
@@ -47,7 +47,10 @@ def test_a_run_yields_a_table_and_a_picture_as_children(server, mode):
     sample = sample_in(server, privacy_mode=mode).rewrite(REPORT)
     run = sample.run()
     assert run.names == ["output", "done"]
-    assert (run.printed(), run.printed(is_error=True)) == ("Counting…\n", "Careful\n")
+    assert (run.printed(), run.printed(is_error=True)) == (
+        "Counting…\n",
+        "Careful with the quenzlet\n",
+    )
     assert (run["done"].exit_code, run.limit) == (3, "UNSPECIFIED")
 
     record, *files = children = sample.children()
@@ -55,7 +58,7 @@ def test_a_run_yields_a_table_and_a_picture_as_children(server, mode):
     assert record.type == "app_skill_use"
     expected = {"skill": "code_run", "exit_code": 3, "limit": "", "version": 2}
     assert expected.items() < record.preview.items()
-    assert sorted(record.fields["output"]) == sorted("Counting…\nCareful\n")
+    assert sorted(record.fields["output"]) == sorted("Counting…\nCareful with the quenzlet\n")
     made = {one.preview["title"]: one for one in files}
     assert {name: one.type for name, one in made.items()} == {
         "sales.csv": "sheet",
@@ -67,7 +70,7 @@ def test_a_run_yields_a_table_and_a_picture_as_children(server, mode):
     }
     assert made["sales.csv"].fields == {
         "columns": ["Tea", "Tins"],
-        "rows": [{"c1": "Assam, loose", "c2": "12"}, {"c1": "Sencha", "c2": ""}],
+        "rows": [{"c1": "Assam, loose", "c2": "12"}, {"c1": "Quenzlet", "c2": ""}],
     }
     picture = made["charts/sales.png"]
     assert Image.open(io.BytesIO(sample.chat.file_of(picture))).getpixel((0, 0)) == (30, 120, 80)
@@ -77,6 +80,7 @@ def test_a_run_yields_a_table_and_a_picture_as_children(server, mode):
     assert code.version == 2
     for name in "hashed_chat_id", "hashed_message_id", "hashed_user_id", "root_embed_id":
         assert {getattr(child.embed, name) for child in children} == {getattr(code, name)} != {""}
+    assert b"uenzlet" not in server.stored_rows() + server.output.encode()
     if mode == PRIVATE:
         with refused("INVALID_ARGUMENT", "data_key"):
             sample.run(data_key=b"")

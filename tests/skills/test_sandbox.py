@@ -169,7 +169,8 @@ def test_only_so_many_regular_files_are_collected(server, sample):
     source = f"""
         import os, socket
         os.symlink({str(server.data_dir / "citewell.sqlite")!r}, "a-link")
-        os.symlink("/usr", "folder-link")
+        os.symlink("/usr", "a-folder")
+        os.makedirs("d/e/e/p/er/still")
         socket.socket(socket.AF_UNIX).bind("a-socket")
         open("a-large", "w").truncate(10_000_001)
         os.write(os.open("a-locked", os.O_CREAT | os.O_WRONLY, 0), b"x")
@@ -179,7 +180,11 @@ def test_only_so_many_regular_files_are_collected(server, sample):
     sample.rewrite(source).run()
     record, *files = sample.children()
     assert [one.preview["title"] for one in files] == ["b�", *(f"c{n:02}" for n in range(19))]
-    assert record.fields["skipped_files"] == ["a-large", "a-link", "a-locked", "a-socket", "c19"]
+    skipped = "a-folder a-large a-link a-locked a-socket c19 d/e/e/p/er"
+    assert record.fields["skipped_files"] == skipped.split()
+
+    sample.rewrite("import os; print(1, file=open('a', 'w')); os.chmod('.', 0)").run()
+    assert sample.children()[0].fields["skipped_files"] == ["a"]
 
 
 def test_a_program_ends_with_its_server(open_folder):

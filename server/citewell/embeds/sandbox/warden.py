@@ -24,7 +24,7 @@ _NICENESS = 10
 _OPEN_FILES = 128
 # The kernel's own limits lie further out, so that a sample can tell which one was passed.
 _SPARE_PROCESSES = 8
-_SPARE_BYTES = 1024**3  # Runtimes reserve much that they never touch.
+_SPARE_BYTES = 2 * 1024**3  # Runtimes reserve much that they never touch.
 _BYTES_PER_INODE = 1_024
 _CHARGED = b"RssAnon", b"RssShmem", b"VmPTE", b"VmSwap"
 _DEEPEST_FOLDER = 4
@@ -54,6 +54,7 @@ class Cell:
         if not select.select([self.lines], [], [], _START_SECONDS)[0]:
             raise TimeoutError("It did not start in time")
         if (said := os.read(self.lines, 4_096)) != b"\n":
+            os.close(self.go)
             with open(self.lines, "rb") as rest:
                 raise OSError((said + rest.read()).decode(errors="replace").strip())
         self.pid = int(os.read(info, 4_096).partition(b'"child-pid":')[2].partition(b",")[0])
@@ -144,35 +145,39 @@ def watch(cell: Cell, gauge: Gauge, seconds: float) -> str:
     return "time"
 
 
-def collect(work: int, most: int, room: int) -> tuple[dict[str, bytes], list[str]]:
+class Harvest:
     """The regular files that fit, and the names of the rest. No link is followed."""
-    files: dict[str, bytes] = {}
-    skipped: list[str] = []
-    for path, folders, names, folder in os.fwalk(dir_fd=work):
-        folders[:] = sorted(filter(_is_wanted, folders))
-        if path.count("/") == _DEEPEST_FOLDER:
-            names, folders[:] = names + folders, []
-        for name in sorted(filter(_is_wanted, names)):
-            shown = os.fsencode(f"{path}/{name}"[2:]).decode(errors="replace")
-            is_welcome = len(files) < most and shown not in files
-            if is_welcome and (data := _regular_file(name, folder, room)):
-                files[shown], room = data, room - len(data)
-            elif len(skipped) < _MOST_SKIPPED:
-                skipped.append(shown)
-    return files, skipped
 
+    def __init__(self, most_files: int, most_bytes: int) -> None:
+        self.files: dict[str, bytes] = {}
+        self.skipped: list[str] = []
+        self._most_files, self._room = most_files, most_bytes
 
-def _is_wanted(name: str) -> bool:
-    return not name.startswith(".") and name != "__pycache__"
+    def gather(self, folder: int, prefix: str = "") -> None:
+        for name in sorted(os.listdir(folder)):
+            if name.startswith(".") or name == "__pycache__":
+                continue
+            path = prefix + os.fsencode(name).decode(errors="replace")
+            try:
+                is_taken = self._take(name, folder, path)
+            except PermissionError:
+                is_taken = False
+            if not is_taken and len(self.skipped) < _MOST_SKIPPED:
+                self.skipped.append(path)
 
-
-def _regular_file(name: str, folder: int, most_bytes: int) -> bytes:
-    try:
+    def _take(self, name: str, folder: int, path: str) -> bool:
         facts = os.lstat(name, dir_fd=folder)
-        fits = stat.S_ISREG(facts.st_mode) and facts.st_size <= most_bytes
-        return _read(name, folder) if fits else b""
-    except PermissionError:
-        return b""
+        if stat.S_ISDIR(facts.st_mode) and path.count("/") < _DEEPEST_FOLDER:
+            inner = os.open(name, os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=folder)
+            self.gather(inner, f"{path}/")
+            os.close(inner)
+            return True
+        has_place = len(self.files) < self._most_files and path not in self.files
+        if not (has_place and stat.S_ISREG(facts.st_mode) and 0 < facts.st_size <= self._room):
+            return False
+        self.files[path] = _read(name, folder)
+        self._room -= facts.st_size
+        return True
 
 
 def _read(path: str, folder: int) -> bytes:
@@ -216,13 +221,14 @@ def run() -> dict[str, object]:
     limit = watch(cell, gauge, limits["seconds"])
     milliseconds = (time.monotonic() - started) * 1_000
     exit_code, peak = cell.end()
-    files, skipped = collect(work, limits["files"], limits["files_bytes"])
+    harvest = Harvest(limits["files"], limits["files_bytes"])
+    harvest.gather(work)
     return {
         "exit_code": exit_code,
         "limit": limit or ("memory" if peak > limits["memory_bytes"] else ""),
         "milliseconds": milliseconds,
-        "files": files,
-        "skipped_files": skipped,
+        "files": harvest.files,
+        "skipped_files": harvest.skipped,
     }
 
 
