@@ -12,6 +12,11 @@ FROM python:3.11-slim-bookworm
 RUN --mount=from=build,source=/source,target=/source \
     /source/.venv/bin/uv pip install --system --no-cache --compile-bytecode --torch-backend cpu \
     --constraints /source/requirements.txt /source/dist/*.whl
+# For code runs, which also need the container to allow them: see docs/code-runs.md.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends bubblewrap libseccomp2 \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=build /usr/local/bin/node /usr/local/bin/node
 RUN useradd --uid 10001 --create-home citewell && install -d -o citewell /data /models
 USER 10001
 WORKDIR /data

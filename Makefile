@@ -26,7 +26,7 @@ CONTRACT ?= $(patsubst %,tests/api/test_%.py,documents chat search languages cac
 .PHONY: setup models components run test test-cluster test-clients \
 	lint lint-python lint-protos lint-web generate check-generated freeze-api lock wheel \
 	bench bench-scale bench-streams bench-soak bench-quality bench-plot \
-	bench-sync bench-sites bench-files bench-widget bench-embeds bench-console bench-gaps
+	bench-sync bench-sites bench-files bench-widget bench-embeds bench-code-runs bench-console bench-gaps
 
 setup: .venv/installed widget/dist/widget.js dashboard/dist/index.html ## Install, and build the pages
 
@@ -119,6 +119,9 @@ bench-widget: setup ## Time the browser's tasks while a long answer streams
 
 bench-embeds: setup ## Time the opening of a conversation with 20 embeds, and with 200
 	@$(BIN)/python -m bench.embeds $(ARGS)
+
+bench-code-runs: .venv/installed ## Time a trivial code run beside plain Python. Needs bubblewrap
+	@$(BIN)/python -m bench.code_runs $(ARGS)
 
 bench-console: setup ## Time the dashboard's lists and charts at two sizes. ARGS=options
 	@$(BIN)/python -m bench.console $(ARGS)
