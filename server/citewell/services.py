@@ -28,6 +28,7 @@ from citewell.answer.rerank import Reranking
 from citewell.answer.retrieve import Retriever
 from citewell.answer.rewrite import Rewriter
 from citewell.embeds.executor import SkillExecutor
+from citewell.embeds.gallery import Gallery
 from citewell.embeds.knowledge import Knowledge
 from citewell.embeds.previews import Previews
 from citewell.embeds.sandbox.bubblewrap import Bubblewrap
@@ -135,9 +136,10 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
     )
     webhooks = Webhooks(guard, cipher)
     vault, copies = Vault(stores.secret_key("embeds")), _working_copies(stores)
-    toolbox = Toolbox(Environment(settings, guard, Bubblewrap(settings)), cipher)
+    gallery = Gallery(stores.blobs, guard)
+    toolbox = Toolbox(Environment(settings, guard, Bubblewrap(settings), gallery), cipher)
     executor = SkillExecutor(database, vault)
-    knowledge = Knowledge(database, stores.blobs, guard, settings)
+    knowledge = Knowledge(database, gallery, settings)
     return Services(
         settings=settings,
         stores=stores,

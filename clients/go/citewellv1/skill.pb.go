@@ -1318,7 +1318,9 @@ func (x *DiscoverMcpToolsRequest) GetSkillId() string {
 type DiscoverMcpToolsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Put those that the model may call into the skill's `mcp.tools`.
-	Tools         []*McpTool `protobuf:"bytes,1,rep,name=tools,proto3" json:"tools,omitempty"`
+	Tools []*McpTool `protobuf:"bytes,1,rep,name=tools,proto3" json:"tools,omitempty"`
+	// For each tool that is left out, its name and why it cannot be used.
+	Problems      []string `protobuf:"bytes,2,rep,name=problems,proto3" json:"problems,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1356,6 +1358,13 @@ func (*DiscoverMcpToolsResponse) Descriptor() ([]byte, []int) {
 func (x *DiscoverMcpToolsResponse) GetTools() []*McpTool {
 	if x != nil {
 		return x.Tools
+	}
+	return nil
+}
+
+func (x *DiscoverMcpToolsResponse) GetProblems() []string {
+	if x != nil {
+		return x.Problems
 	}
 	return nil
 }
@@ -1472,9 +1481,10 @@ const file_citewell_v1_skill_proto_rawDesc = "" +
 	"\x05skill\x18\x02 \x01(\v2\x12.citewell.v1.SkillR\x05skill\x12\x18\n" +
 	"\aproblem\x18\x03 \x01(\tR\aproblem\"4\n" +
 	"\x17DiscoverMcpToolsRequest\x12\x19\n" +
-	"\bskill_id\x18\x01 \x01(\tR\askillId\"F\n" +
+	"\bskill_id\x18\x01 \x01(\tR\askillId\"b\n" +
 	"\x18DiscoverMcpToolsResponse\x12*\n" +
-	"\x05tools\x18\x01 \x03(\v2\x14.citewell.v1.McpToolR\x05toolsBG\n" +
+	"\x05tools\x18\x01 \x03(\v2\x14.citewell.v1.McpToolR\x05tools\x12\x1a\n" +
+	"\bproblems\x18\x02 \x03(\tR\bproblemsBG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
 
 var (

@@ -8,20 +8,28 @@ from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapProp
 
 from citewell.telemetry import metrics
 
-_tracer = trace.get_tracer("citewell")
+_SCOPE = "citewell"
+_tracer = trace.get_tracer(_SCOPE)
 _EXPORT_SECONDS = 3
 
 
 def export_to(endpoint: str) -> None:
     from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
     from opentelemetry.sdk.resources import OTELResourceDetector, Resource
-    from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace import ReadableSpan, TracerProvider
     from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+    class OwnSpans(BatchSpanProcessor):
+        """The MCP SDK puts a server's error in its spans, which may quote a secret or a visitor."""
+
+        def on_end(self, span: ReadableSpan) -> None:
+            if span.instrumentation_scope and span.instrumentation_scope.name == _SCOPE:
+                super().on_end(span)
 
     named = Resource.create({"service.name": "citewell"})
     provider = TracerProvider(resource=named.merge(OTELResourceDetector().detect()))
     exporter = OTLPSpanExporter(f"{endpoint}/v1/traces", timeout=_EXPORT_SECONDS)
-    provider.add_span_processor(BatchSpanProcessor(exporter))
+    provider.add_span_processor(OwnSpans(exporter))
     trace.set_tracer_provider(provider)
 
 

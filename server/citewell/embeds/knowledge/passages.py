@@ -1,7 +1,8 @@
 """The result that each citation gets: its web page, its PDF page or its passage."""
 
+from citewell.embeds.gallery import PdfPage
 from citewell.embeds.knowledge.sources import Cited
-from citewell.embeds.knowledge.values import Bearing, Draft, PdfPage
+from citewell.embeds.knowledge.values import Bearing, Draft
 from citewell.embeds.results import EmbedType
 from citewell.embeds.texts import document_preview
 from citewell.outbound.urls import host

@@ -5,19 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from citewell.embeds.knowledge.gallery import Gallery
+from citewell.embeds.gallery import Gallery, WebPicture, picture_fields
 from citewell.embeds.knowledge.passages import passage_of
 from citewell.embeds.knowledge.sources import read_cited
 from citewell.embeds.knowledge.structures import structures
 from citewell.embeds.knowledge.things import things
 from citewell.embeds.knowledge.topic import Topic
-from citewell.embeds.knowledge.values import Bearing, CitedAnswer, Draft, WebPicture
+from citewell.embeds.knowledge.values import Bearing, CitedAnswer, Draft
 from citewell.embeds.results import EmbedType, Result, SkillCall
 from citewell.ingest.parsers.document import Picture
-from citewell.ingest.parsers.pictures import MEDIA_TYPE
-from citewell.outbound.addresses import AddressGuard
 from citewell.settings import Settings
-from citewell.store.blobs import Blobs
 from citewell.store.database import Database
 from citewell.threads import on_thread_of
 
@@ -27,11 +24,9 @@ MAX_PICTURES = 6
 
 
 class Knowledge:
-    def __init__(
-        self, database: Database, blobs: Blobs, guard: AddressGuard, settings: Settings
-    ) -> None:
+    def __init__(self, database: Database, gallery: Gallery, settings: Settings) -> None:
         self._database = database
-        self._gallery = Gallery(blobs, guard)
+        self._gallery = gallery
         self._public_url = settings.public_url
 
     def search(self, cited: CitedAnswer) -> SkillCall:
@@ -98,7 +93,7 @@ def _result(draft: Draft, picture: Picture | None) -> Result | None:
     content = draft.content if isinstance(draft.content, str) else _filled(draft.content)
     is_card = draft.bearing > Bearing.NONE
     if picture:
-        preview |= {"media_type": MEDIA_TYPE, "width": picture.width, "height": picture.height}
+        preview |= picture_fields(picture)
         return Result(draft.type, preview, content, picture.data, is_card)
     if draft.type is EmbedType.IMAGE:
         return None

@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
+from citewell.embeds.gallery import WebPicture
 from citewell.embeds.knowledge.sources import Cited
 from citewell.embeds.knowledge.topic import Topic, squeezed
-from citewell.embeds.knowledge.values import Bearing, Draft, WebPicture
+from citewell.embeds.knowledge.values import Bearing, Draft
 from citewell.embeds.results import EmbedType
 from citewell.ingest.markdown import plain_text
 from citewell.ingest.parsers.facts import EventFact, PictureFact, PlaceFact, VideoFact

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Protocol
 
+from citewell.embeds.gallery import PdfPage, WebPicture
 from citewell.embeds.results import EmbedType
 
 
@@ -51,18 +52,6 @@ class Bearing(IntEnum):
     ASKED = 1  # The question is about it.
     CITED = 2  # The answer rests on it.
     QUOTED = 3  # The answer repeats some of it.
-
-
-@dataclass(frozen=True)
-class WebPicture:
-    url: str
-    page_host: str
-
-
-@dataclass(frozen=True)
-class PdfPage:
-    blob: str
-    number: int
 
 
 @dataclass(frozen=True)

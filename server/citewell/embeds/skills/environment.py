@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from citewell.embeds.gallery import Gallery
 from citewell.embeds.sandbox.protocol import Sandbox
 from citewell.outbound.addresses import AddressGuard
 from citewell.settings import Settings
@@ -12,3 +13,4 @@ class Environment:
     settings: Settings
     guard: AddressGuard
     sandbox: Sandbox
+    gallery: Gallery

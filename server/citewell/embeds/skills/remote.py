@@ -49,8 +49,16 @@ def without_secret(skill: Configured[Any], value: Any) -> Any:
         return [without_secret(skill, item) for item in value]
     if not isinstance(value, str):
         return value
-    # In `Bearer abc`, the last word is a secret by itself.
-    parts = (part for part in skill.secret.split() if len(part) >= _SHORTEST_SECRET_PART)
-    for secret in filter(None, [skill.secret, *parts]):
+    for secret in _secrets(skill):
         value = value.replace(secret, "[secret]")
     return value.encode(errors="replace").decode()
+
+
+def holds_secret(skill: Configured[Any], data: bytes) -> bool:
+    return any(secret.encode() in data for secret in _secrets(skill))
+
+
+def _secrets(skill: Configured[Any]) -> list[str]:
+    # In `Bearer abc`, the last word is a secret by itself.
+    parts = (part for part in skill.secret.split() if len(part) >= _SHORTEST_SECRET_PART)
+    return list(filter(None, [skill.secret, *parts]))

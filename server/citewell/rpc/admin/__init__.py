@@ -4,6 +4,7 @@ from citewell.rpc.admin.analytics import AnalyticsMethods
 from citewell.rpc.admin.conversations import ConversationMethods
 from citewell.rpc.admin.gaps import GapMethods
 from citewell.rpc.admin.keys import KeyMethods
+from citewell.rpc.admin.mcp_tools import McpMethods
 from citewell.rpc.admin.members import MemberMethods
 from citewell.rpc.admin.openapi import OpenApiMethods
 from citewell.rpc.admin.previews import PreviewUsageMethods
@@ -22,6 +23,7 @@ class AdminService(
     GapMethods,
     KeyMethods,
     ManagedShareMethods,
+    McpMethods,
     MemberMethods,
     OpenApiMethods,
     PreviewUsageMethods,

@@ -37,7 +37,7 @@ def _checked_header_name(name: str) -> str:
     return name
 
 
-_HeaderName = Annotated[str, AfterValidator(_checked_header_name)]
+HeaderName = Annotated[str, AfterValidator(_checked_header_name)]
 _HeaderValue = Annotated[str, BeforeValidator(str.strip), Field(pattern="^[ -~]{0,1000}$")]
 
 
@@ -80,8 +80,8 @@ class HttpSettings(SkillSettings):
     url: Annotated[str, BeforeValidator(str.strip), Field(max_length=MAX_URL_LENGTH)]
     parameters: dict[str, Any] = Field({"type": "object", "properties": {}})
     query_parameters: list[str] = Field([], max_length=200)
-    headers: dict[_HeaderName, _HeaderValue] = Field({}, max_length=MAX_HEADERS)
-    secret_header: _HeaderName = "Authorization"
+    headers: dict[HeaderName, _HeaderValue] = Field({}, max_length=MAX_HEADERS)
+    secret_header: HeaderName = "Authorization"
     identity_place: Literal["header", "path", "query", "body"] | None = None
     identity_name: str = Field("", max_length=100)
     writes: bool | None = None

@@ -3558,6 +3558,11 @@ class DiscoverMcpToolsResponse(betterproto2.Message):
     Put those that the model may call into the skill's `mcp.tools`.
     """
 
+    problems: "list[str]" = betterproto2.field(2, betterproto2.TYPE_STRING, repeated=True)
+    """
+    For each tool that is left out, its name and why it cannot be used.
+    """
+
 
 default_message_pool.register_message(
     "citewell.v1", "DiscoverMcpToolsResponse", DiscoverMcpToolsResponse

@@ -5,15 +5,16 @@ import logging
 import threading
 import time
 from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
 
 from cachetools import TLRUCache
 
-from citewell.embeds.knowledge.values import PdfPage, WebPicture
 from citewell.errors import CitewellError
 from citewell.ingest.parsers.document import Picture
 from citewell.ingest.parsers.facts import MIN_SIDE
 from citewell.ingest.parsers.isolation import draw_in_child
-from citewell.ingest.parsers.pictures import read_picture
+from citewell.ingest.parsers.pictures import MEDIA_TYPE, read_picture
 from citewell.outbound.addresses import AddressGuard
 from citewell.outbound.fetcher import NO_RETRIES, Fetcher
 from citewell.store.blobs import Blobs
@@ -33,9 +34,28 @@ _KEPT_SECONDS = 3_600
 _FAILURE_KEPT_SECONDS = 60
 # All projects have one share of threads for this, so that slow sites hold up no answer.
 _OWNER = "pictures"
+_DECODER = "decoding"
 _ACCEPTED = {"accept": "image/webp, image/png, image/jpeg, image/gif"}
 
+
+@dataclass(frozen=True)
+class WebPicture:
+    url: str
+    page_host: str  # The only host that may be at a private address.
+
+
+@dataclass(frozen=True)
+class PdfPage:
+    blob: str
+    number: int
+
+
 _Key = tuple[str, WebPicture | PdfPage]
+
+
+def picture_fields(picture: Picture) -> dict[str, Any]:
+    """For the preview of an embed whose file it is."""
+    return {"media_type": MEDIA_TYPE, "width": picture.width, "height": picture.height}
 
 
 class Gallery:
@@ -65,6 +85,10 @@ class Gallery:
         done, _ = await asyncio.wait([self._under_way[key]], timeout=seconds)
         return done.pop().result() if done else None
 
+    async def decoded(self, data: bytes) -> Picture:
+        """Of a file that is at hand. It is not remembered, and a failure is a `CitewellError`."""
+        return await on_thread_of(_DECODER, self._decode, data)
+
     async def _make(self, key: _Key) -> Picture | None:
         wanted, picture = key[1], None
         try:
@@ -90,9 +114,12 @@ class Gallery:
             )
         if response.status != 200:
             return None
-        with self._decoding:
-            picture = read_picture(response.body)
+        picture = self._decode(response.body)
         return picture if min(picture.width, picture.height) >= MIN_SIDE else None
+
+    def _decode(self, data: bytes) -> Picture:
+        with self._decoding:
+            return read_picture(data)
 
     def _draw(self, page: PdfPage) -> Picture:
         return draw_in_child(self._blobs.get(page.blob), page.number)

@@ -1,0 +1,77 @@
+"""Searches the web, whose results are marked as not the owner's content."""
+
+import asyncio
+from functools import partial
+
+from citewell.embeds.gallery import WebPicture, picture_fields
+from citewell.embeds.results import EmbedType, Result
+from citewell.embeds.skills.protocol import Configured, Invocation, Kind, Output, Tool
+from citewell.embeds.skills.search_engines import (
+    MAX_QUERY_CHARACTERS,
+    Hit,
+    WebSearchSettings,
+    search,
+)
+from citewell.ingest.parsers.document import Picture
+from citewell.outbound.urls import host, origin, page_url
+
+_PREVIEW_CHARACTERS = 300
+_NOTICE = "These are other people's pages, not this site's content. Say so if you use them."
+_QUERY = {
+    "type": "string",
+    "description": "A few words, without personal details.",
+    "minLength": 1,
+    "maxLength": MAX_QUERY_CHARACTERS,
+}
+
+
+def _tools(skill: Configured[WebSearchSettings]) -> list[Tool]:
+    tool = Tool(
+        name=skill.name,
+        title=skill.title,
+        description=skill.description,
+        parameters={"type": "object", "properties": {"query": _QUERY}, "required": ["query"]},
+        run=partial(_run, skill),
+        host=host(skill.settings.address),
+    )
+    return [tool]
+
+
+async def _run(skill: Configured[WebSearchSettings], invocation: Invocation) -> Output:
+    if not (hits := await search(skill, invocation.arguments["query"])):
+        return Output("Nothing was found.", is_external=True)
+    pictures = await asyncio.gather(*(_thumbnail(skill, invocation, hit) for hit in hits))
+    pages = [{"title": hit.title, "url": hit.url, "snippet": hit.snippet} for hit in hits]
+    results = list(map(_website, hits, pictures))
+    return Output({"notice": _NOTICE, "pages": pages}, results, is_external=True)
+
+
+async def _thumbnail(
+    skill: Configured[WebSearchSettings], invocation: Invocation, hit: Hit
+) -> Picture | None:
+    """None in private mode, where a request would show the topic to yet another server."""
+    if invocation.is_private or not (url := hit.thumbnail_url):
+        return None
+    # Strangers choose this address, so it may be private only if the engine itself serves it.
+    is_the_engines = page_url("/", skill.settings.address) == f"{origin(url)}/"
+    wanted = WebPicture(url, host(url) if is_the_engines else "")
+    return await skill.environment.gallery.picture(skill.id, wanted)
+
+
+def _website(hit: Hit, picture: Picture | None) -> Result:
+    site = host(hit.url).removeprefix("www.")
+    page = {"title": hit.title or site, "url": hit.url}
+    preview = {**page, "text": hit.snippet[:_PREVIEW_CHARACTERS], "site_name": site}
+    content = {**page, "description": hit.snippet}
+    if picture:
+        return Result(EmbedType.WEBSITE, preview | picture_fields(picture), content, picture.data)
+    return Result(EmbedType.WEBSITE, preview, content)
+
+
+KIND = Kind(
+    title="Web search",
+    summary="Searches the web through SearXNG or Brave, and marks the results as not yours.",
+    description="Searches the web. Use it only for what the site's own content does not cover.",
+    settings=WebSearchSettings,
+    tools=_tools,
+)

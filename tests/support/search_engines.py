@@ -1,0 +1,96 @@
+"""A fake of SearXNG and of Brave Search, which serves its results' thumbnails too."""
+
+import html
+from dataclasses import dataclass
+from urllib.parse import parse_qsl
+
+from tests.support.fake_service import FakeService, Refusal
+from tests.support.pictures import png
+
+BRAVE_KEY = "BSA-the-owners-key"
+
+_COLOURS = (30, 120, 80), (200, 140, 40), (60, 90, 170)
+
+
+@dataclass
+class Found:
+    title: str
+    url: str
+    snippet: str = ""
+    thumbnail: str = ""
+
+
+class FakeSearch(FakeService):
+    def reset(self):
+        super().reset()
+        self.queries = []
+        self.allows_json = True
+        self.failed_engines = []
+        self.found = [
+            Found(
+                f"Brewing {tea} tea",
+                f"https://www.{tea}.example/brewing",
+                f"Steep {tea} tea for {number + 2} minutes.",
+                f"{self.url}/thumbnails/{number}",
+            )
+            for number, tea in enumerate(["green", "oolong", "black"])
+        ]
+
+    def add_to(self, project, engine="searxng", **settings):
+        settings |= {"engine": f"SEARCH_ENGINE_{engine.upper()}", "base_url": self.url}
+        secret = BRAVE_KEY if engine == "brave" else ""
+        return project.add_skill("web_search", settings, secret=secret)
+
+    def answer(self, request):
+        if request.path.startswith("/thumbnails/"):
+            return png(160, 120, _COLOURS[int(request.path[-1])])
+        if request.path == "/search":
+            return self._searxng(request.params | dict(parse_qsl(request.body.decode())))
+        if (request.method, request.path) == ("GET", "/res/v1/web/search"):
+            return self._brave(request.params, request.headers.get("x-subscription-token"))
+        raise Refusal(404, b"Not Found")
+
+    def _searxng(self, form):
+        if form.get("format") != "json":
+            return b"<!DOCTYPE html><title>SearXNG</title>"
+        if not self.allows_json:
+            raise Refusal(403, b"<!doctype html><title>403 Forbidden</title>")
+        self.queries.append(form["q"])
+        results = [
+            {
+                "url": one.url,
+                "title": one.title,
+                "content": one.snippet,
+                "thumbnail": one.thumbnail or None,
+                "img_src": "",
+                "engine": "duckduckgo",
+                "template": "default.html",
+            }
+            for one in self.found
+        ]
+        return {"query": form["q"], "results": results, "unresponsive_engines": self.failed_engines}
+
+    def _brave(self, params, key):
+        if key != BRAVE_KEY:
+            raise _brave_error("SUBSCRIPTION_TOKEN_INVALID", "The subscription token is invalid.")
+        if len(params["q"]) > 400 or len(params["q"].split()) > 50:
+            raise _brave_error("VALIDATION", "Unable to validate request parameter(s).")
+        self.queries.append(params["q"])
+        highlight = "{}" if params.get("text_decorations") == "false" else "<strong>{}</strong>"
+        results = [
+            {
+                "type": "search_result",
+                "title": html.escape(one.title),
+                "url": one.url,
+                "description": highlight.format(html.escape(one.snippet)),
+                **({"thumbnail": {"src": one.thumbnail, "logo": False}} if one.thumbnail else {}),
+            }
+            for one in self.found[: int(params.get("count", 20))]
+        ]
+        web = {"web": {"type": "search", "results": results}} if results else {}
+        return {"type": "search", "query": {"original": params["q"]}, **web}
+
+
+def _brave_error(code, detail):
+    error = {"status": 422, "code": code, "detail": detail}
+    return Refusal(422, {"type": "ErrorResponse", "error": error})
