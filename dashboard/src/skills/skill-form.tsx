@@ -58,7 +58,7 @@ interface Props {
 }
 
 export function SkillFields({ form, kind, skill }: Props) {
-  const { Fields } = formOf(kind.id);
+  const { Fields, hasNoTools } = formOf(kind.id);
   return (
     <>
       <Card title="What it is">
@@ -75,11 +75,13 @@ export function SkillFields({ form, kind, skill }: Props) {
             description="What the model calls it, in a-z, 0-9 and _."
           />
         </SideBySide>
-        <Textarea
-          {...form.field("description", "When to use it")}
-          placeholder={kind.repeatable ? "" : "Optional"}
-          description="The model chooses by these words."
-        />
+        {!hasNoTools && (
+          <Textarea
+            {...form.field("description", "When to use it")}
+            placeholder={kind.repeatable ? "" : "Optional"}
+            description="The model chooses by these words."
+          />
+        )}
         <Switch {...form.field("enabled", "Turned on", "checkbox")} />
       </Card>
       <Fields form={form} skill={skill} />

@@ -18,6 +18,7 @@ function valuesOf(skill?: Skill) {
 
 export const CODE_RUN = kindForm({
   icon: SquareTerminal,
+  hasNoTools: true,
   valuesOf,
   settingsFrom: (values) => ({
     case: "codeRun",

@@ -28,6 +28,8 @@ export interface FieldsProps<Own extends Values> {
 /** What the dashboard knows of a kind. Its values are named after its settings, as errors are. */
 export interface KindForm<Own extends Values = Values> {
   icon: LucideIcon;
+  /** Visitors start it, and the model is never told of it. */
+  hasNoTools?: boolean;
   valuesOf(skill?: Skill): Own;
   settingsFrom(values: Own): MessageInitShape<typeof SkillSchema>["settings"];
   Fields: ComponentType<FieldsProps<Own>>;
