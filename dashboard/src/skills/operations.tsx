@@ -34,8 +34,6 @@ export function Operations({ operations }: { operations: OpenApiOperation[] }) {
     setTicked(failed);
     if (!failed.length) await navigate(list);
   });
-  if (!operations.length)
-    return <Card title="Operations" description="The description has none." />;
   return (
     <Card title="Operations" description="Tick those that the assistant may call.">
       <Choices operations={operations} ticked={ticked} onChange={setTicked} />
@@ -86,12 +84,13 @@ function Choices({ operations, ticked, onChange }: ChoicesProps) {
         {matching.slice(0, MOST_SHOWN).map((operation) => {
           const { label, skill } = operation;
           const isTicked = ticked.includes(operation);
-          const problem = operation.problem || clashOf(skill, existing);
+          const problem =
+            operation.problem.replace("base_url", "the API’s address") || clashOf(skill, existing);
           return (
             <div key={label} className="form-row">
               <Checkbox
                 label={label}
-                description={skill && [skill.name, skill.title].filter(Boolean).join(" · ")}
+                description={skill && aboutOf(skill)}
                 classNames={{ label: "name verbatim", description: "verbatim" }}
                 disabled={!!problem && !isTicked}
                 checked={isTicked}
@@ -116,6 +115,13 @@ function Choices({ operations, ticked, onChange }: ChoicesProps) {
       </Stack>
     </>
   );
+}
+
+/** With its address, since each operation may name a server of its own, and the secret goes there. */
+function aboutOf({ title, name, settings }: Skill): string {
+  const http = settings.case === "http" ? settings.value : undefined;
+  const identity = !!http?.identityPlace && "Gets the visitor’s identity";
+  return [title || name, http?.url, identity].filter(Boolean).join(" · ");
 }
 
 function clashOf(skill: Skill | undefined, existing: Skill[]): string {

@@ -8,7 +8,9 @@ from playwright.sync_api import expect
 
 from tests.dashboard.driver import Dashboard
 from tests.dashboard.faults import faults
+from tests.support.example_shop import API_KEY, ExampleShop
 from tests.support.fake_service import FakeService
+from tests.support.mcp_server import MCP_SECRET, TeaRoom
 
 SECRET = "Bearer sesame-0123456789"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -129,3 +131,90 @@ def test_a_skill_is_switched_changed_by_two_read_by_an_editor_and_deleted(
     dashboard.confirm("Delete")
     expect(dashboard.title).to_have_text("Skills")
     assert project.list("skills") == []
+
+
+def test_operations_are_chosen_from_an_openapi_description(dashboard, page, project):
+    upload = {"requestBody": {"required": True, "content": {"image/png": {}}}}
+    described = {"openapi": "3.1.0", "paths": {"/photos": {"post": upload}}}
+    with ExampleShop(project) as shop:
+        dashboard.open("skills/import")
+        page.get_by_role("radio", name="File").click()
+        dashboard.field("The API’s address").fill(shop.url)
+        file = {"name": "api.json", "mimeType": "", "buffer": json.dumps(described).encode()}
+        page.locator("input[type=file]").set_input_files(file)
+        dashboard.button("List its operations").click()
+        expect(dashboard.field("POST /photos")).to_be_disabled()
+        expect(dashboard.main).to_contain_text("Its body is not JSON.")
+
+        page.get_by_role("radio", name="Address").click()
+        address = f"{shop.url}/openapi.yaml"
+        dashboard.fill({"The description’s address": address, "The API’s address": ""})
+        dashboard.button("List its operations").click()
+        dashboard.field("GET /orders").check()
+        dashboard.field("POST /orders/{number}/cancel").check()
+        dashboard.field("Secret").fill(API_KEY)
+        expect(dashboard.field("The description’s address")).to_have_value(address)
+        assert faults(page) == []
+        dashboard.button("Add 2 skills").click()
+
+        dashboard.link("Your orders").click()
+        dashboard.field("As the visitor").fill("customer-2")
+        dashboard.button("Run test").click()
+        expect(part(dashboard, "What the visitor gets").get_by_role("table")).to_contain_text(
+            "2001"
+        )
+    added = {skill["name"]: skill["enabled"] for skill in project.list("skills")}
+    assert added == {"list_orders": False, "cancel_order": False}
+
+
+def test_an_mcp_servers_tools_are_allowed_one_by_one(dashboard, page, project):
+    with TeaRoom() as room:
+        earlier = [{"name": "stock", "description": "As it was."}, {"name": "takeaway"}]
+        project.add_skill("mcp", {"url": room.url, "tools": earlier}, name="room")
+        dashboard.open(f"skills/{project.list('skills')[0]['id']}")
+        dashboard.button("Discover tools").click()
+        expect(dashboard.main).to_contain_text("The tools could not be listed")
+        dashboard.field("Secret").fill(MCP_SECRET)
+        expect(dashboard.button("Discover tools")).to_be_disabled()
+        dashboard.save()
+
+        dashboard.button("Discover tools").click()
+        expect(dashboard.main).to_contain_text("The server no longer offers it.")
+        dashboard.field("book").check()
+        dashboard.field("recite").check()
+        assert faults(page) == []
+        dashboard.field("takeaway").uncheck()
+        dashboard.button("Take its version").click()
+        dashboard.field("Only reads, so do not ask the visitor first: stock").check()
+        dashboard.save()
+        allowed = project.list("skills")[0]["mcp"]["tools"]
+        reads = {tool["name"]: tool["read_only"] for tool in allowed}
+        assert reads == {"stock": True, "book": False, "recite": False}
+
+        dashboard.field("Tool").select_option("room_stock")
+        dashboard.field("tea").fill("Assam")
+        dashboard.button("Run test").click()
+        expect(part(dashboard, "What the model reads")).to_contain_text("Assam")
+        assert room.calls == [("stock", {"tea": "Assam"}, None)]
+
+
+def test_the_forms_of_the_other_kinds_keep_their_settings(dashboard, project, orders):
+    typed = {
+        "Web search": {"Address": orders.url, "Results": "3"},
+        "Image generation": {"Address": orders.url, "Model": "painter", "API key": "key"},
+        "Code runs": {"Memory limit": "128"},
+        "Application": {"Previews a day": "4"},
+    }
+    dashboard.open("skills")
+    for kind, values in typed.items():
+        dashboard.link(f"Add {kind}").click()
+        dashboard.fill(values)
+        dashboard.button("Add skill").click()
+        expect(dashboard.title).to_have_text(kind)
+        dashboard.go_to("Skills")
+        expect(dashboard.link(f"Add {kind}")).to_have_count(0)
+    search, images, runs, application = project.list("skills")
+    assert search["web_search"]["result_count"] == 3
+    assert (images["image_generation"]["model"], images["has_secret"]) == ("painter", True)
+    assert runs["code_run"]["memory_limit_mb"] == 128
+    assert application["application"]["daily_previews_per_viewer"] == 4

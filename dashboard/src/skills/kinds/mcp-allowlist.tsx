@@ -5,7 +5,7 @@ import { admin } from "../../api/clients";
 import { messageOf } from "../../api/errors";
 import { FieldGroup } from "../../forms/rows-field";
 import { Hint } from "../../ui/bits";
-import { Problem } from "../../ui/notices";
+import { Caution, Problem } from "../../ui/notices";
 import { Card } from "../../ui/page";
 import { parseObject, toText } from "../json";
 
@@ -36,9 +36,10 @@ interface Props {
 
 export function Allowlist({ skillId, isServerSaved, stored, allowed, onChange, error }: Props) {
   const discovery = useMutation({
-    mutationFn: async () => (await admin.discoverMcpTools({ skillId })).tools.map(toChoice),
+    mutationFn: () => admin.discoverMcpTools({ skillId }),
   });
-  const offered = discovery.data;
+  const offered = discovery.data?.tools.map(toChoice);
+  const problems = discovery.data?.problems ?? [];
   const byName = (tools: Choice[] = []) => new Map(tools.map((tool) => [tool.name, tool]));
   const [chosen, atServer] = [byName(allowed), byName(offered)];
   const listed = [...byName([...stored, ...(offered ?? []), ...stored, ...allowed]).values()];
@@ -66,7 +67,12 @@ export function Allowlist({ skillId, isServerSaved, stored, allowed, onChange, e
       {discovery.error && (
         <Problem title="The tools could not be listed">{messageOf(discovery.error)}</Problem>
       )}
-      {offered?.length === 0 && <Hint>The server offers no tools.</Hint>}
+      {problems.length > 0 && (
+        <Caution title="Some tools cannot be used">
+          <Text className="verbatim">{problems.join("\n")}</Text>
+        </Caution>
+      )}
+      {offered?.length === 0 && !problems.length && <Hint>The server offers no tools.</Hint>}
       {canAsk && !offered && !listed.length && <Hint>None is allowed yet.</Hint>}
       {(listed.length > 0 || error) && (
         <FieldGroup label="Allowlist" error={error}>
