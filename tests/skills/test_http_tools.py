@@ -165,6 +165,7 @@ def test_a_failure_says_why_and_holds_no_secret(server, api, tool):
         (Refusal(307, b"", {"location": f"{api.url}/elsewhere"}), "not followed"),
         (b"<html>", "not JSON"),
         (b"[" * 100_000, "not JSON"),
+        (b"[" * 300 + b"]" * 300, "100 levels"),
         (b" " * 1_000_001, "larger than 1 MB"),
         (Refusal(200, gzip.compress(b" " * 2_000_000), {"content-encoding": "gzip"}), "larger"),
         (lambda: released.wait() and b"{}", "more than 1 seconds"),
@@ -205,6 +206,10 @@ def test_a_reply_becomes_cards_or_a_sheet_of_the_chosen_fields(api, tool):
     assert (nothing["model_text"], nothing["results"]) == ("Nothing was found.", [])
     assert "not as expected" in tool(result=mapping("CARD", Sum="sum(orders)")).test()["error"]
 
+    odd = b'{"half": "\\ud83d", "large": 1e999, "deep": ' + b'{"a":' * 99 + b"1" + b"}" * 100
+    for api.reply in odd, Refusal(200, b"In stock", {"content-type": "text/plain"}):
+        assert len(tool().test()["results"]) == 1
+
     api.reply = json.dumps([{"text": "x" * 4_000}] * 200).encode()
     (sheet,) = tool(result=mapping("SHEET")).test()["results"]
     assert [len(row["c1"]) for row in toon_format.decode(sheet["content"])["rows"]] == [2_000] * 24
@@ -240,7 +245,7 @@ def test_settings_that_could_not_be_kept_to_are_refused(project, api):
         ({"url": api.url + "/?a=1", **own}, "already has a"),
         ({"method": "TRACE"}, "http.method"),
         ({"headers": {"Host": "x"}}, "sets Host itself"),
-        ({"headers": {"X-A": "1\r\nX-B: 2"}}, "http.headers.X-A"),
+        ({"headers": {"X-A": "1\r\nX-B: 2"}}, "http.headers.X-A is not valid. It may have"),
         ({"headers": {"authorization": "x"}}, "named twice"),
         (identity("HEADER", "Authorization"), "named twice"),
         (identity("PATH", "who"), "needs {who}"),

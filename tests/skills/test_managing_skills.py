@@ -85,10 +85,13 @@ def test_a_skill_reads_back_as_it_was_given_and_changes_field_by_field(project, 
 
 
 def test_deleting_a_project_deletes_its_skills(server, project, url):
-    skill = project.add_skill("http", {"url": url})
-    assert skill.id.encode() in server.stored_rows()
+    def stored():
+        return server.sql("SELECT id FROM skill WHERE project_id = :id", id=project.id)
+
+    project.add_skill("http", {"url": url})
+    assert len(stored()) == 1
     ok(project.member.delete(project.path))
-    assert skill.id.encode() not in server.stored_rows()
+    assert len(stored()) == 0
 
 
 def test_kinds_say_why_they_cannot_run(project):

@@ -159,7 +159,7 @@ def test_a_description_that_cannot_be_read_says_why(read):
         ("Dear shop,", "no `openapi` field"),
         ('swagger: "2.0"', "version 2.0"),
         ('{"openapi": "3.1.0",\n}', "at line"),
-        ("openapi: 3.1.0\n\tpaths:", "at line 2"),
+        ("info: {title: Chá-Chá-Chá}\n\tpaths:", r"at line 2, near '\tpaths:'"),
         ("openapi: !!python/name:os.getcwd", "constructor"),
         ('{"openapi": NaN}', "JSON cannot"),
         (described({}), "no operation"),

@@ -1,6 +1,7 @@
 """How a skill calls a service: through the address guard, within a size, keeping its secret."""
 
 import json
+from functools import partial
 from typing import Any
 
 import httpx2
@@ -10,6 +11,7 @@ from citewell.outbound.fetcher import Response
 from citewell.outbound.guarded import async_client
 
 MAX_REPLY_BYTES = 1_000_000
+MAX_REPLY_DEPTH = 100
 
 _SHORTEST_SECRET_PART = 8
 
@@ -41,12 +43,15 @@ def json_of(skill: Configured[Any], response: Response) -> Any:
         raise SkillError("The service's reply is not JSON.") from None
 
 
-def without_secret(skill: Configured[Any], value: Any) -> Any:
+def without_secret(skill: Configured[Any], value: Any, depth: int = 0) -> Any:
     """For all that a service returns, since some echo their request. Also mends half characters."""
+    if depth > MAX_REPLY_DEPTH:  # What encodes it for the model recurses too.
+        raise SkillError(f"The reply is nested more than {MAX_REPLY_DEPTH} levels deep.")
+    inner = partial(without_secret, skill, depth=depth + 1)
     if isinstance(value, dict):
-        return {without_secret(skill, k): without_secret(skill, v) for k, v in value.items()}
+        return {inner(name): inner(item) for name, item in value.items()}
     if isinstance(value, list):
-        return [without_secret(skill, item) for item in value]
+        return [inner(item) for item in value]
     if not isinstance(value, str):
         return value
     for secret in _secrets(skill):

@@ -23,6 +23,7 @@ FIELDS_OF = {
 
 _MAX_FIELD_COPIES = 16
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]{1,100}", re.ASCII)
+_HEADER_VALUE = re.compile("[ -~]{0,1000}")
 _OWN_HEADERS = {
     *("host", "content-length", "transfer-encoding", "connection", "upgrade", "te", "expect"),
     *("accept-encoding", "idempotency-key"),
@@ -37,8 +38,14 @@ def _checked_header_name(name: str) -> str:
     return name
 
 
+def _checked_header_value(value: str) -> str:
+    if not _HEADER_VALUE.fullmatch(value):
+        raise ValueError("It may have up to 1,000 printable ASCII characters")
+    return value.strip()
+
+
 HeaderName = Annotated[str, AfterValidator(_checked_header_name)]
-_HeaderValue = Annotated[str, BeforeValidator(str.strip), Field(pattern="^[ -~]{0,1000}$")]
+_HeaderValue = Annotated[str, AfterValidator(_checked_header_value)]
 
 
 class ResultField(SkillSettings):

@@ -23,10 +23,10 @@ def parse(text: str) -> dict[str, Any]:
     try:
         document = _as_json(json.loads(text) if text.lstrip().startswith("{") else _yaml(text))
     except json.JSONDecodeError as error:
-        raise _unreadable(f"{error.msg} at line {error.lineno}") from None
+        raise _unreadable(_placed(error.msg, text, error.pos)) from None
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise _unreadable(f"{(error.problem or '')[:200]} at line {line}") from None
+        position = error.problem_mark.index if error.problem_mark else 0
+        raise _unreadable(_placed(error.problem or "", text, position)) from None
     except RecursionError:
         raise _too_deep() from None
     except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError):
@@ -103,6 +103,12 @@ def _checked_version(document: Any) -> dict[str, Any]:
             f"The description is of version {version}. Convert it to OpenAPI 3.0 or 3.1."
         )
     return document
+
+
+def _placed(problem: str, text: str, position: int) -> str:
+    """With the text as Python spells it, which shows a tab or a no-break space."""
+    before, after = text[:position].split("\n"), text[position:].partition("\n")[0]
+    return f"{problem[:200]} at line {len(before)}, near {before[-1][-30:] + after[:30]!r}"
 
 
 def _unreadable(cause: str) -> InvalidArgumentError:
