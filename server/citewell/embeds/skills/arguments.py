@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import regex
@@ -28,10 +29,7 @@ def check_schema(schema: Mapping[str, Any]) -> None:
         raise ValueError(f"It may have up to {MAX_SCHEMA_CHARACTERS:,} characters")
     if _depth(schema) > MAX_SCHEMA_DEPTH:
         raise ValueError(f"It may be nested {MAX_SCHEMA_DEPTH} levels deep")
-    try:
-        Draft202012Validator.check_schema(dict(schema))
-    except SchemaError as error:
-        raise ValueError(f"It is not a JSON Schema: {_explained(error)}") from None
+    _check_against_metaschema(text)
     if schema.get("type") != "object":
         raise ValueError('Its type must be "object"')
     # The validator matches these without a time limit.
@@ -57,6 +55,15 @@ def checked_arguments(schema: Mapping[str, Any], text: str) -> dict[str, Any]:
     if problem:
         raise InvalidArgumentError(f"{_explained(problem)}.")
     return arguments
+
+
+@lru_cache(maxsize=1_000)
+def _check_against_metaschema(text: str) -> None:
+    """It takes milliseconds, and every question reads its project's settings again."""
+    try:
+        Draft202012Validator.check_schema(json.loads(text))
+    except SchemaError as error:
+        raise ValueError(f"It is not a JSON Schema: {_explained(error)}") from None
 
 
 def _depth(value: object) -> int:

@@ -1,11 +1,10 @@
 """AdminService's method that reads an OpenAPI description."""
 
-import asyncio
-
 from citewell.checks import checked_url
 from citewell.errors import InvalidArgumentError
 from citewell.rpc.admin.skill_settings import filled
 from citewell.rpc.calls import Context, Servicer
+from citewell.threads import on_thread_of
 from citewell.v1 import skill_pb2 as pb
 
 
@@ -13,8 +12,8 @@ class OpenApiMethods(Servicer):
     async def ReadOpenApi(
         self, request: pb.ReadOpenApiRequest, context: Context
     ) -> pb.ReadOpenApiResponse:
-        await self.reachable_project(request.project_id)
-        return await asyncio.to_thread(self._read_description, request)
+        project = await self.reachable_project(request.project_id)
+        return await on_thread_of(project.id, self._read_description, request)
 
     def _read_description(self, request: pb.ReadOpenApiRequest) -> pb.ReadOpenApiResponse:
         # Few servers ever read one, so the others do not load YAML.

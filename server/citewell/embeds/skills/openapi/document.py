@@ -12,7 +12,7 @@ MAX_BYTES = 2 * 1024**2
 MAX_DEPTH = 100
 MAX_EXPANDED_CHARACTERS = 10_000_000
 
-_CHARACTERS_A_VALUE = 10  # So that many empty values count too.
+_CHARACTERS_A_VALUE = 30  # The time to load it goes by the number of values.
 _LONGEST_NUMBER = 100
 
 
@@ -78,7 +78,7 @@ def _check_expansion(text: str) -> None:
         if total > MAX_EXPANDED_CHARACTERS:
             raise TooLargeError(
                 f"With its aliases written out, the description has more than "
-                f"{MAX_EXPANDED_CHARACTERS:,} characters."
+                f"{MAX_EXPANDED_CHARACTERS:,} characters, at {_CHARACTERS_A_VALUE} extra a value."
             )
 
 
