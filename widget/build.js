@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { stdout } from "node:process";
 import { gzipSync } from "node:zlib";
@@ -99,6 +99,16 @@ await build({
   entryPoints: ["pages/*.html", "pages/pages.css", "pages/copy.ts"],
   loader: { ".html": "copy" },
 });
+
+// The preview origin serves this page alone, so the page holds its own script.
+const runner = await build({ ...shared, entryPoints: ["src/preview-runner/main.ts"], write: false });
+const runnerPage = inWidget("dist/preview-runner.html");
+const withScript = readFileSync(runnerPage, "utf8").replace(
+  "<script></script>",
+  () => `<script>${runner.outputFiles[0].text}</script>`,
+);
+writeFileSync(runnerPage, withScript);
+
 cpSync(inWidget("landing"), inWidget("dist/landing"), { recursive: true });
 cpSync(inWidget("src/page-api.ts"), inWidget("dist/widget.d.ts"));
 

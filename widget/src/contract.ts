@@ -30,6 +30,7 @@ export interface Appearance {
   /** Missing, like the rest, if the server could not be asked. */
   project_id?: string;
   privacy_mode?: string;
+  previews_enabled?: boolean;
   visitor_uploads_enabled?: boolean;
   visitor_shares_enabled?: boolean;
   visitor_edits_enabled?: boolean;

@@ -1,6 +1,7 @@
 /** What the views may read and do, in one conversation. */
 import type { Context } from "./context.js";
 import type { OpenChat } from "./contract.js";
+import { ownPreviews } from "./previews/sessions.js";
 import { type Cause, causeOf } from "./problems.js";
 import { previewTitle } from "./records.js";
 import { throwAsTrouble } from "./remote.js";
@@ -37,6 +38,7 @@ export function createLibrary(context: Context, chat: OpenChat): Library {
       save: mayEdit && chat.keys ? save : undefined,
     },
     share: mayShare && chat.keys ? share : undefined,
+    preview: host.setup.appearance.previews_enabled ? ownPreviews(context.remote) : undefined,
     askAbout: (embed) =>
       host.attach({ embedId: embed.id, title: previewTitle(embed) || words.untitled }),
   };

@@ -16,9 +16,15 @@ export interface Remote {
 
 /** Each call gets the headers of that moment, because an identity can be renewed. */
 export function connectRemote(transport: Transport, headers: () => Promise<Headers>): Remote {
+  /** A call's own headers stand in for those that the visitor lacks. */
+  const filled = async (fallbacks?: HeadersInit) => {
+    const own = await headers();
+    new Headers(fallbacks).forEach((value, name) => own.set(name, own.get(name) || value));
+    return own;
+  };
   const asVisitor: Transport = {
-    unary: async (method, signal, timeout, _, input) =>
-      transport.unary(method, signal, timeout, await headers(), input),
+    unary: async (method, signal, timeout, fallbacks, input) =>
+      transport.unary(method, signal, timeout, await filled(fallbacks), input),
     stream: async (method, signal, timeout, _, input) =>
       transport.stream(method, signal, timeout, await headers(), input),
   };

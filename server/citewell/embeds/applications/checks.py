@@ -11,8 +11,7 @@ from citewell.embeds.skills.protocol import SkillError
 
 MAX_FILES = 40
 MAX_PATH_CHARACTERS = 120
-MAX_FILE_BYTES = 200_000
-MAX_BYTES = 500_000
+MAX_CHARACTERS = 80_000  # So that a model is always shown the whole of it, which a diff needs.
 
 _NEEDS_A_BUILD = "needs a build, and applications run as they are written"
 _NEEDS_A_BACK_END = "needs a back end, and applications run in the browser alone"
@@ -49,11 +48,8 @@ def check_files(files: Mapping[str, str], entrypoint: str) -> None:
     """For all of an application's texts, by path."""
     if len(files) > MAX_FILES:
         raise SkillError(f"An application has at most {MAX_FILES} files.")
-    sizes = {path: len(text.encode()) for path, text in files.items()}
-    if large := [path for path, size in sizes.items() if size > MAX_FILE_BYTES]:
-        raise SkillError(f"{large[0]} is larger than {MAX_FILE_BYTES // 1_000} kB.")
-    if sum(sizes.values()) > MAX_BYTES:
-        raise SkillError(f"An application's files may have {MAX_BYTES // 1_000} kB together.")
+    if sum(map(len, files.values())) > MAX_CHARACTERS:
+        raise SkillError(f"An application's files may have {MAX_CHARACTERS:,} characters together.")
     if entrypoint not in files or extension(entrypoint) != ".html":
         raise SkillError(f"The entry point {entrypoint} must be one of the files, and HTML.")
     for path, text in files.items():

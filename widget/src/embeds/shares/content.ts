@@ -2,6 +2,7 @@
 import type { Message } from "@citewell/client/conversation_pb";
 import type { SharedContent } from "@citewell/client/share_pb";
 import { openMessage, type Said } from "../../crypto/messages.js";
+import { sharedPreviews } from "../previews/sessions.js";
 import { decryptEmbed, decryptFile, type Plain, throwUnreadable, toOpened } from "../records.js";
 import { readFile, type Remote, throwAsTrouble } from "../remote.js";
 import type { Library, Opened } from "../views/contract.js";
@@ -59,5 +60,9 @@ export async function readShare(
   await Promise.allSettled([...openingEmbeds, ...openingMessages]);
   const find = (ids: string[]) =>
     ids.filter((id) => embeds.has(id)).map((id) => embeds.get(id) ?? throwUnreadable());
-  return { messages, embeds, library: { embeds: (ids) => Promise.resolve(ids).then(find) } };
+  const library: Library = {
+    embeds: (ids) => Promise.resolve(ids).then(find),
+    preview: first.widgetConfig?.previewsEnabled ? sharedPreviews(remote, shareId) : undefined,
+  };
+  return { messages, embeds, library };
 }

@@ -18,6 +18,8 @@ export async function withAllShown(resolver: Resolver, ids: string[]): Promise<P
 }
 
 async function idsShownBy(resolver: Resolver, plain: Plain): Promise<string[]> {
+  // A file that an edit has removed is still a child, but no longer in the manifest.
+  if (plain.type === "application") return plain.childIds.filter((id) => plain.content.includes(id));
   if (plain.type !== "code") return [...plain.childIds, ...cardIdsOf(plain)];
   // A run of an earlier version could print what has since been edited out.
   const [record] = await resolver.resolve(plain.childIds.slice(0, 1));

@@ -1,5 +1,6 @@
 /** What the views of embeds are given. They know nothing of keys or of the server. */
 import type { Bytes } from "../../crypto/formats.js";
+import type { StartPreview } from "../previews/contract.js";
 
 /** One version, decrypted. docs/embeds.md gives each type's fields, none of which is trusted. */
 export interface Opened {
@@ -77,6 +78,8 @@ export interface Library {
   isPrivate?: boolean;
   versions?: Versions;
   runs?: Runs;
+  /** Missing unless the project runs applications. */
+  preview?: StartPreview;
   share?(embed: Opened): void;
   askAbout?(embed: Opened): void;
 }

@@ -16,7 +16,7 @@ _USUAL_DAILY_PREVIEWS = 100
 _RULES = (
     "It runs in a sandboxed frame, with no build and no back end. Write plain HTML, CSS and "
     "JavaScript; modules import each other by relative paths. Packages, files of other sites, "
-    "cookies, localStorage, alert() and confirm() do not work."
+    "cookies, localStorage, workers, alert(), confirm() and changing `location` do not work."
 )
 
 

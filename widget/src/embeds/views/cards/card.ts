@@ -24,13 +24,13 @@ export function createCard(embed: Opened, context: Context, isBesideAnswer = fal
 }
 
 function createHead(embed: Opened, context: Context): HTMLElement {
-  const { words } = context;
+  const { words, library } = context;
   const title = element("bdi", {}, titleOf(embed, words));
   const opener = button("embed-opener", () => context.open(embed), title);
   opener.dataset.embed = embed.id;
   const names = element("div", { class: "embed-names" }, opener, createDetails(embed, context));
   const head = element("div", { class: "embed-card-head" }, createEmblem(embed, words), names);
-  if (context.library.runs?.canRun(embed)) {
+  if (embed.type === "application" ? library.preview : library.runs?.canRun(embed)) {
     const run = () => context.open(embed, "run");
     const start = button("action embed-run-start", run, embedIcon("play"), words.runs.run);
     start.dataset.embed = embed.id;

@@ -10,6 +10,7 @@ export const loadConfirmation = fetched(() => import("../skills/confirmation.js"
 export const loadRunPanel = fetched(() => import("../skills/run-panel.js"));
 
 const parents = fetched(() => import("./parent-views.js"));
+const applications = fetched(() => import("../../previews/view.js"));
 const pages = fetched(() => import("./page-views.js"));
 const documents = fetched(() => import("./document-view.js"));
 const code = fetched(() => import("./code-view.js"));
@@ -19,7 +20,7 @@ const media = fetched(() => import("./media-views.js"));
 
 export const VIEWS: Record<Kind, () => Promise<View>> = {
   app_skill_use: async () => (await parents()).resultsView,
-  application: async () => (await parents()).applicationView,
+  application: async () => (await applications()).applicationView,
   website: async () => (await pages()).websiteView,
   pdf: async () => (await pages()).pdfView,
   document: async () => (await documents()).documentView,

@@ -123,6 +123,16 @@ export default {
     earlier: (version) => `Von Version ${version}`,
     skipped: (names) => `Nicht gespeicherte Dateien: ${names}`,
   },
+  preview: {
+    caution: "Sie läuft in einer Sandbox. Geben Sie keine Passwörter oder persönlichen Daten ein.",
+    errors: "Die Anwendung hat Fehler gemeldet",
+    obstacles: {
+      limit: "Das heutige Limit für Anwendungen ist erreicht.",
+      busy: "Zu viele Anfragen. Versuchen Sie es gleich noch einmal.",
+      off: "Anwendungen können hier zurzeit nicht ausgeführt werden.",
+      blocked: "Diese Seite kann die Anwendung nicht anzeigen. Der Betreiber muss das erlauben.",
+    },
+  },
   troubles: {
     error: "Bei diesem Ergebnis ist etwas schiefgelaufen.",
     cancelled: "Dieses Ergebnis wurde abgebrochen.",

@@ -119,6 +119,16 @@ export default {
     earlier: (version: number) => `From version ${version}`,
     skipped: (names: string) => `Files that weren’t kept: ${names}`,
   },
+  preview: {
+    caution: "It runs in a sandbox. Don’t enter passwords or personal details.",
+    errors: "The application reported errors",
+    obstacles: {
+      limit: "Today’s limit on running applications has been reached.",
+      busy: "Too many requests. Try again in a moment.",
+      off: "Applications can’t be run here at present.",
+      blocked: "This page can’t show the application. The site’s owner has to allow it.",
+    },
+  },
   troubles: {
     error: "Something went wrong with this result.",
     cancelled: "This result was cancelled.",

@@ -120,6 +120,16 @@ export default {
     earlier: (version) => `De la versión ${version}`,
     skipped: (names) => `Archivos que no se guardaron: ${names}`,
   },
+  preview: {
+    caution: "Se ejecuta de forma aislada. No introduzcas contraseñas ni datos personales.",
+    errors: "La aplicación ha informado de errores",
+    obstacles: {
+      limit: "Se ha alcanzado el límite de ejecuciones de hoy.",
+      busy: "Demasiadas solicitudes. Inténtalo de nuevo en un momento.",
+      off: "Ahora no se pueden ejecutar aplicaciones aquí.",
+      blocked: "Esta página no puede mostrar la aplicación. El sitio debe permitirlo.",
+    },
+  },
   troubles: {
     error: "Algo ha fallado con este resultado.",
     cancelled: "Este resultado se ha cancelado.",

@@ -120,6 +120,16 @@ export default {
     earlier: (version) => `De la version ${version}`,
     skipped: (names) => `Fichiers non conservés\u00a0: ${names}`,
   },
+  preview: {
+    caution: "Elle s’exécute à l’écart. N’y saisissez ni mot de passe ni donnée personnelle.",
+    errors: "L’application a signalé des erreurs",
+    obstacles: {
+      limit: "La limite d’exécutions du jour est atteinte.",
+      busy: "Trop de demandes. Réessayez dans un instant.",
+      off: "Les applications ne peuvent pas être exécutées ici pour le moment.",
+      blocked: "Cette page ne peut pas afficher l’application. Le site doit l’autoriser.",
+    },
+  },
   troubles: {
     error: "Un problème est survenu avec ce résultat.",
     cancelled: "Ce résultat a été annulé.",

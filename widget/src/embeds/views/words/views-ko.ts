@@ -116,6 +116,16 @@ export default {
     earlier: (version) => `버전 ${version}의 결과`,
     skipped: (names) => `저장되지 않은 파일: ${names}`,
   },
+  preview: {
+    caution: "격리된 환경에서 실행됩니다. 비밀번호나 개인정보를 입력하지 마세요.",
+    errors: "애플리케이션에서 오류가 발생했습니다",
+    obstacles: {
+      limit: "오늘의 실행 한도에 도달했습니다.",
+      busy: "요청이 너무 많습니다. 잠시 후 다시 시도하세요.",
+      off: "지금은 여기에서 애플리케이션을 실행할 수 없습니다.",
+      blocked: "이 페이지에서는 애플리케이션을 표시할 수 없습니다. 사이트 운영자가 허용해야 합니다.",
+    },
+  },
   troubles: {
     error: "이 결과에 문제가 발생했습니다.",
     cancelled: "이 결과는 취소되었습니다.",

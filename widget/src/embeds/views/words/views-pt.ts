@@ -120,6 +120,16 @@ export default {
     earlier: (version) => `Da versão ${version}`,
     skipped: (names) => `Arquivos que não foram guardados: ${names}`,
   },
+  preview: {
+    caution: "Ele roda de forma isolada. Não informe senhas nem dados pessoais.",
+    errors: "O aplicativo relatou erros",
+    obstacles: {
+      limit: "O limite de execuções de hoje foi atingido.",
+      busy: "Muitas solicitações. Tente de novo em instantes.",
+      off: "No momento não é possível executar aplicativos aqui.",
+      blocked: "Esta página não pode mostrar o aplicativo. O site precisa permitir isso.",
+    },
+  },
   troubles: {
     error: "Algo deu errado com este resultado.",
     cancelled: "Este resultado foi cancelado.",

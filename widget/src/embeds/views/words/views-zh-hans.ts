@@ -116,6 +116,16 @@ export default {
     earlier: (version) => `来自版本 ${version}`,
     skipped: (names) => `未保留的文件：${names}`,
   },
+  preview: {
+    caution: "应用在沙盒中运行。请勿输入密码或个人信息。",
+    errors: "应用报告了错误",
+    obstacles: {
+      limit: "已达到今天的运行次数上限。",
+      busy: "请求过多，请稍后再试。",
+      off: "目前无法在此运行应用。",
+      blocked: "此页面无法显示该应用，需要网站所有者允许。",
+    },
+  },
   troubles: {
     error: "此结果出了问题。",
     cancelled: "此结果已取消。",

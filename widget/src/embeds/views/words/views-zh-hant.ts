@@ -116,6 +116,16 @@ export default {
     earlier: (version) => `來自版本 ${version}`,
     skipped: (names) => `未保留的檔案：${names}`,
   },
+  preview: {
+    caution: "應用程式在沙箱中執行。請勿輸入密碼或個人資料。",
+    errors: "應用程式回報了錯誤",
+    obstacles: {
+      limit: "已達今天的執行次數上限。",
+      busy: "要求過多，請稍後再試。",
+      off: "目前無法在此執行應用程式。",
+      blocked: "此頁面無法顯示應用程式，需要網站擁有者允許。",
+    },
+  },
   troubles: {
     error: "此結果發生問題。",
     cancelled: "此結果已取消。",

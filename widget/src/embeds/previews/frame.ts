@@ -1,0 +1,68 @@
+/** The frame in which one page of an application runs. */
+import { element } from "../../dom.js";
+import { tellOwner } from "../../owner-advice.js";
+import { GREETING, type Launch } from "../../preview-runner/messages.js";
+import { Fields } from "../views/fields.js";
+
+const LOAD_PATIENCE_MS = 30_000;
+/** A frame that was refused loads too. Only its silence afterwards tells it from the runner. */
+const GREETING_PATIENCE_MS = 2_000;
+
+export interface FrameListener {
+  onStarted(): void;
+  onBlocked(): void;
+  onError(text: string): void;
+  onOpen(page: string): void;
+  onLeft(): void;
+}
+
+/** After the signal the frame is gone, and the listener hears nothing. */
+export function createFrame(
+  url: string,
+  launch: Launch,
+  listener: FrameListener,
+  signal: AbortSignal,
+): HTMLIFrameElement {
+  // Without allow-same-origin its origin is opaque: it shares nothing with another application.
+  const frame = element("iframe", { sandbox: "allow-scripts", referrerpolicy: "no-referrer" });
+  const waiting = new AbortController();
+  const giveUpIn = (milliseconds: number) => {
+    const timer = setTimeout(() => {
+      tellOwner(adviceFor(new URL(url).origin));
+      listener.onBlocked();
+    }, milliseconds);
+    waiting.signal.addEventListener("abort", () => clearTimeout(timer));
+  };
+  // The first greeting alone is answered, since the application may navigate the frame later.
+  const answer = ({ source, data, ports: [port] }: MessageEvent) => {
+    if (source !== frame.contentWindow || data !== GREETING || !port) return;
+    waiting.abort();
+    port.onmessage = (event) => pass(new Fields(event.data), listener);
+    signal.addEventListener("abort", () => port.close());
+    port.postMessage(launch);
+    listener.onStarted();
+  };
+  addEventListener("message", answer, { signal: waiting.signal });
+  frame.addEventListener("load", () => giveUpIn(GREETING_PATIENCE_MS), { signal: waiting.signal });
+  giveUpIn(LOAD_PATIENCE_MS);
+  signal.addEventListener("abort", () => {
+    waiting.abort();
+    frame.remove();
+  });
+  frame.src = url;
+  return frame;
+}
+
+function pass(report: Fields, listener: FrameListener): void {
+  const type = report.line("type");
+  if (type === "error") listener.onError(report.line("text"));
+  else if (type === "open") listener.onOpen(report.line("text"));
+  else if (type === "left") listener.onLeft();
+}
+
+function adviceFor(origin: string): string {
+  return (
+    `An application could not be shown. Add "frame-src ${origin}" to this page's content ` +
+    "security policy, and check that this origin reaches Citewell with its own Host header."
+  );
+}

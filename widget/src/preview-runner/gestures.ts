@@ -1,0 +1,52 @@
+/** Links and forms, which a sandboxed page with no server could not follow or submit. */
+import { pathOf } from "./addresses.js";
+import type { Files } from "./files.js";
+
+type Submitter = HTMLButtonElement | HTMLInputElement;
+
+export function followLinks(
+  files: Files,
+  page: string,
+  open: (path: string) => void,
+  complain: (text: string) => void,
+): void {
+  onClick<Element>("a[href]", (link, event) => {
+    const address = link.getAttribute("href") ?? "";
+    if (/^(#|javascript:)/i.test(address)) return;
+    event.preventDefault();
+    const path = pathOf(address, page)?.replace(/(^|\/)$/, "$1index.html");
+    if (path && files.isPage(path)) open(path);
+    else complain(`${page}: the link to ${address} leads to none of the application's pages`);
+  });
+}
+
+/** A sandbox ends a submission even before its event, which is all that an application wants. */
+export function submitForms(): void {
+  HTMLFormElement.prototype.requestSubmit = function (submitter) {
+    if (!this.noValidate && !this.reportValidity()) return;
+    this.dispatchEvent(new SubmitEvent("submit", { bubbles: true, cancelable: true, submitter }));
+  };
+  onClick<Submitter>("button, input", (control, event) => {
+    if (control.type !== "submit" || !control.form) return;
+    event.preventDefault();
+    control.form.requestSubmit(control);
+  });
+  // Where a form has a submit button, the browser makes Enter a click on that.
+  addEventListener("keypress", ({ key, target, defaultPrevented }) => {
+    const form = key === "Enter" && target instanceof HTMLInputElement && target.form;
+    if (!form || defaultPrevented) return;
+    if (![...form.elements].some((one) => (one as Submitter).type === "submit"))
+      form.requestSubmit();
+  });
+}
+
+/** After the application's own listeners, which may have dealt with it. */
+function onClick<Target extends Element>(
+  selector: string,
+  act: (target: Target, event: Event) => void,
+): void {
+  addEventListener("click", (event) => {
+    const target = event.target instanceof Element && event.target.closest<Target>(selector);
+    if (target && !event.defaultPrevented) act(target, event);
+  });
+}
