@@ -19,11 +19,12 @@ DASHBOARD_SOURCES := $(shell find dashboard/src -type f) $(wildcard dashboard/*.
 
 # Root runs Postgres as nobody, who may be unable to enter the checkout.
 COMPONENTS ?= $(if $(filter 0,$(shell id -u)),/opt/citewell-components,$(CURDIR)/build/components)
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 # What a store could get wrong. CONTRACT="tests/api tests/sources" runs all that a cluster can.
 CONTRACT ?= $(patsubst %,tests/api/test_%.py,documents chat search languages cache tags trust \
 	embedding_models analytics retention repeats embeds private_mode uploads versions shares erasure)
 
-.PHONY: setup models components run test test-cluster test-clients \
+.PHONY: setup models components bubblewrap run test test-skills test-cluster test-clients \
 	lint lint-python lint-protos lint-web generate check-generated freeze-api lock wheel \
 	bench bench-scale bench-streams bench-soak bench-quality bench-plot \
 	bench-sync bench-sites bench-files bench-widget bench-embeds bench-code-runs bench-console bench-gaps
@@ -40,7 +41,13 @@ components: $(COMPONENTS)/bin/weed ## Install Postgres, Valkey and SeaweedFS. Ne
 
 test: setup models ## Test one server, the widget and the dashboard. Needs Chromium or Chrome
 	npm test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/clients --ignore tests/cluster
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(addprefix --ignore tests/,clients cluster skills)
+
+test-skills: setup models bubblewrap ## Test skills with the example shop, an MCP server and the sandbox
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/skills
+
+bubblewrap:
+	command -v bwrap >/dev/null || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq bubblewrap; }
 
 test-cluster: setup models components ## Test two servers and two workers on the real components
 	$(BIN)/pytest --cluster $(COMPONENTS)/bin tests/cluster $(CONTRACT)

@@ -30,7 +30,8 @@ def pytest_addoption(parser):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and item.config.getoption("cluster") and os.environ.get("CI") == "true":
+    has_all_it_needs = item.config.getoption("cluster") or item.nodeid.startswith("tests/skills/")
+    if report.skipped and has_all_it_needs and os.environ.get("CI") == "true":
         report.outcome, report.longrepr = "failed", f"No test may be skipped: {report.longrepr}"
     return report
 

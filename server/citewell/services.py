@@ -31,6 +31,7 @@ from citewell.embeds.executor import SkillExecutor
 from citewell.embeds.gallery import Gallery
 from citewell.embeds.knowledge import Knowledge
 from citewell.embeds.previews import Previews
+from citewell.embeds.resumption import Resumption
 from citewell.embeds.sandbox.bubblewrap import Bubblewrap
 from citewell.embeds.skills.environment import Environment
 from citewell.embeds.skills.toolbox import Toolbox
@@ -86,6 +87,7 @@ class Services:
     toolbox: Toolbox
     executor: SkillExecutor
     previews: Previews
+    resumption: Resumption
     admission: Admission
     chat: Chat
     removal: Removal
@@ -164,8 +166,9 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         toolbox=toolbox,
         executor=executor,
         previews=Previews(projects, toolbox, vault),
-        admission=Admission(database, projects, Recall(database, vault, copies)),
-        chat=Chat(database, pipeline, copies, knowledge, executor),
+        resumption=Resumption(database, projects, vault, toolbox, executor),
+        admission=Admission(database, projects, Recall(database, vault, copies), toolbox),
+        chat=Chat(database, pipeline, vault, copies, knowledge, executor),
         removal=Removal(copies),
         grouping=Grouping(database, models.library),
         answering=Answering(models, pipeline, editor),

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from citewell.embeds.placeholders import deadline_job
 from citewell.housekeeping import Housekeeping
 from citewell.ingest.calibration import Calibrator
 from citewell.ingest.contexts import Contexts
@@ -50,7 +49,7 @@ def _jobs(services: Services, stopping: threading.Event) -> list[Job]:
         Closing(database, projects, services.pipeline).job(),
         services.courier.job(),
         Retention(database, projects, services.removal).job(),
-        deadline_job(database),
+        *services.resumption.jobs(),
         Housekeeping(database, services.catalog, services.documents).job(),
     ]
 

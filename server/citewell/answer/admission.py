@@ -8,19 +8,21 @@ from sqlmodel import Session, col, select
 
 from citewell.accounts import caps
 from citewell.accounts.callers import find_project, is_manager
-from citewell.accounts.projects import Projects
+from citewell.accounts.projects import Projects, ProjectSettings
 from citewell.answer import conversations, history, sealing
 from citewell.answer.questions import checked_question, question_for
-from citewell.answer.recall import Recall, Stored
+from citewell.answer.recall import Recall, Stored, StoredDraft
 from citewell.answer.values import Exchange
 from citewell.answer.visitors import Terms, Visitor, check_terms
-from citewell.embeds import formats, ledger, uploads
-from citewell.embeds.owned import OwnedEmbed, find_embeds
+from citewell.embeds import drafts, formats, ledger, uploads
+from citewell.embeds.owned import OwnedEmbed, find_embeds, latest_versions
+from citewell.embeds.skills.toolbox import Offered, Toolbox
 from citewell.errors import FailedPreconditionError, NotFoundError, TooLargeError
 from citewell.store.database import Database
 from citewell.store.tables import Conversation, LedgerEntry, Message, Outcome, Project, Role
 
 MAX_ATTACHMENTS = 10
+MAX_DRAFTS = 4
 MAX_RECORD_KEYS = 100
 
 
@@ -51,6 +53,7 @@ class Admission:
     database: Database
     projects: Projects
     recall: Recall
+    toolbox: Toolbox
 
     def admit(self, owner_id: str, visitor: Visitor, request: Request) -> Exchange:
         text = checked_question("message", request.message)
@@ -59,15 +62,15 @@ class Admission:
         if len(request.record_keys) > MAX_RECORD_KEYS:
             raise TooLargeError(f"A question may bring up to {MAX_RECORD_KEYS} record_keys.")
         keys = {(key.record_id, key.version): key.data_key for key in request.record_keys}
-        recalled, materials = self.recall.gather(self._stored(visitor, request, text), keys)
-        for material in materials:
+        recalled = self.recall.gather(self._stored(visitor, request, text), keys)
+        for material in recalled.materials:
             if material.embed_id in request.embed_ids:  # An earlier one must not end the chat.
                 material.check()
 
         with self.database.write(owner_id) as session:
             project = find_project(session, visitor.caller, request.project_id)
             question = question_for(
-                session, self.projects, project, text, recalled.turns, request.tag_ids
+                session, self.projects, project, text, recalled.history.turns, request.tag_ids
             )
             chat = _continued(session, visitor, project, request) or visitor.begin(
                 session, project, question.settings, request
@@ -75,31 +78,46 @@ class Admission:
             attached = _attached(session, visitor, project, request, is_private=chat.private)
             if not is_manager(visitor.caller):
                 caps.admit(session, project.id, question.settings, "question")
+            tools = {} if question.reached_cap else self._tools(session, project, question.settings)
             asked, reply = self._add_messages(session, chat, text, attached)
         question = replace(
             question,
-            earlier_questions=recalled.earlier_questions,
-            materials=materials,
+            earlier_questions=recalled.history.earlier_questions,
+            materials=recalled.materials,
             attached_ids=asked.embed_ids,
             is_private=chat.private,
+            tools=tools,
+            drafts=recalled.drafts if tools else (),
         )
         has_embeds = request.include_embeds or bool(chat.public_key)
         return Exchange(question, chat, asked.id, reply.id, visitor.dedup_key, has_embeds)
 
     def _stored(self, visitor: Visitor, request: Request, text: str) -> Stored:
         if not request.conversation_id and not request.embed_ids:
-            return Stored(None, [], [])
+            return Stored(None, [], [], [])
         with self.database.read() as session:
             project = find_project(session, visitor.caller, request.project_id)
             chat = _continued(session, visitor, project, request)
-            would_be_private = self.projects.settings_of(project).privacy_mode == "private"
-            is_private = chat.private if chat else would_be_private
+            settings = self.projects.settings_of(project)
+            is_private = chat.private if chat else settings.privacy_mode == "private"
             embeds = _attached(session, visitor, project, request, is_private=is_private)
             if chat:
                 earlier = ledger.in_play(session, chat.id, text)
                 embeds = find_embeds(session, [*request.embed_ids, *earlier])[:MAX_ATTACHMENTS]
             versions = [(owned, it) for owned in embeds if (it := owned.latest(session))]
-            return Stored(chat, history.answered(session, chat) if chat else [], versions)
+            may_edit = any(
+                offered.tool.uses_drafts
+                for offered in self._tools(session, project, settings).values()
+            )
+            editable = _editable(session, chat, embeds) if may_edit else []
+            return Stored(chat, history.answered(session, chat) if chat else [], versions, editable)
+
+    def _tools(
+        self, session: Session, project: Project, settings: ProjectSettings
+    ) -> dict[str, Offered]:
+        if caps.reached(session, project.id, settings, "skill_call"):
+            return {}
+        return self.toolbox.tools(session, project.id, settings)
 
     def _add_messages(
         self, session: Session, chat: Conversation, text: str, attached: Sequence[OwnedEmbed]
@@ -144,6 +162,22 @@ def _attached(
             "An embed cannot pass between a private conversation and one that the owner can read."
         )
     return own
+
+
+def _editable(
+    session: Session, chat: Conversation | None, in_play: Sequence[OwnedEmbed]
+) -> list[StoredDraft]:
+    """What may be a draft. Its type is encrypted, so that is known only once it is open."""
+    written = ledger.drafted(session, chat.id)[:MAX_DRAFTS] if chat else []
+    candidates = find_embeds(session, [*(owned.embed.id for owned in in_play), *written])
+    stored: list[StoredDraft] = []
+    room = drafts.MAX_FILES
+    for owned, version in latest_versions(session, candidates):
+        if version and not version.file_size_bytes and len(owned.embed.embed_ids) <= room:
+            children = latest_versions(session, find_embeds(session, owned.embed.embed_ids))
+            stored.append(StoredDraft((owned, version), [(o, v) for o, v in children if v]))
+            room -= len(children)
+    return stored[:MAX_DRAFTS]
 
 
 def _tie_uploads(session: Session, asked: Message, attached: Sequence[OwnedEmbed]) -> None:

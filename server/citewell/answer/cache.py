@@ -50,8 +50,8 @@ class AnswerCache:
         return entry.answer["text"], Ending(Outcome(entry.answer["outcome"]), citations)
 
     def keep(self, question: Question, text: str, ending: Ending, trace: Trace) -> None:
-        """Not a refusal, which must count as a gap, nor what stood in for a failed model."""
-        if not _is_cacheable(question) or ending.refusal or trace.chat_model_error:
+        """Not what stood in for a failed model, nor what a skill had a part in."""
+        if not _is_cacheable(question) or trace.chat_model_error or trace.skill_calls:
             return
         answer = {
             "text": text,
@@ -85,14 +85,15 @@ class AnswerCache:
             question.language,
             question.tag_ids,
             question.settings.model_dump(),
+            sorted(question.tools),
             self.public_url,
         )
         return hashlib.sha256(json.dumps(key).encode()).hexdigest()
 
 
 def _is_cacheable(question: Question) -> bool:
-    is_particular = question.history or question.materials or question.is_private
-    return question.settings.semantic_cache_enabled and not is_particular
+    is_particular = question.history or question.materials or question.drafts
+    return question.settings.semantic_cache_enabled and not (is_particular or question.is_private)
 
 
 def prune(session: Session) -> None:

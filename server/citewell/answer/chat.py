@@ -7,13 +7,15 @@ from dataclasses import dataclass
 
 from citewell.answer import records
 from citewell.answer.pipeline import Pipeline
-from citewell.answer.values import Ending, Exchange
+from citewell.answer.skill_calls import SkillCalls
+from citewell.answer.values import Ending, Exchange, Progress
 from citewell.embeds import placeholders
 from citewell.embeds.executor import Running, SkillExecutor
 from citewell.embeds.knowledge import CitedAnswer, Knowledge
+from citewell.embeds.vault import Vault
 from citewell.embeds.working_copies import WorkingCopies
 from citewell.store.database import Database
-from citewell.store.tables import Conversation, Outcome
+from citewell.store.tables import Outcome
 from citewell.telemetry import metrics
 from citewell.threads import on_thread_of
 
@@ -28,23 +30,25 @@ class Recorded:
 class Chat:
     database: Database
     pipeline: Pipeline
+    vault: Vault
     copies: WorkingCopies
     knowledge: Knowledge
     executor: SkillExecutor
 
-    async def reply(self, exchange: Exchange) -> AsyncGenerator[str | Recorded, None]:
-        """The pipeline's text, and its ending once the reply is stored."""
+    async def reply(self, exchange: Exchange) -> AsyncGenerator[Progress | Recorded, None]:
+        """The pipeline's pieces, and its ending once the reply is stored."""
+        question, trace, calls = exchange.question, exchange.trace, None
+        if question.tools:
+            calls = SkillCalls(self.database, self.vault, self.executor, exchange)
         text, ending = "", Ending(Outcome.INTERRUPTED)
         try:
-            with exchange.trace.timing("total"):
-                async with aclosing(
-                    self.pipeline.answer(exchange.question, exchange.trace)
-                ) as pieces:
+            with trace.timing("total"):
+                async with aclosing(self.pipeline.answer(question, trace, calls)) as pieces:
                     async for piece in pieces:
                         if isinstance(piece, Ending):
                             ending = piece
                         else:
-                            text += piece
+                            text += piece if isinstance(piece, str) else ""
                             yield piece
         finally:
             metrics.REPLIES.labels(ending.outcome).inc()
@@ -54,7 +58,7 @@ class Chat:
     async def _conclude(self, exchange: Exchange, text: str, ending: Ending) -> Recorded:
         project_id = exchange.question.project_id
         tasks = await on_thread_of(project_id, self._record, exchange, text, ending)
-        return Recorded(ending, {task.embed_id: self.executor.start(task) for task in tasks})
+        return Recorded(ending, {task.call.embed_id: self.executor.start(task) for task in tasks})
 
     def _record(self, exchange: Exchange, text: str, ending: Ending) -> list[placeholders.Task]:
         question = exchange.question
@@ -71,10 +75,6 @@ class Chat:
                 citations=cited,
                 may_fetch=not question.is_private,
             )
-            conversation = session.get_one(Conversation, reply.conversation_id)
-            call = self.knowledge.search(answer)
-            return [
-                placeholders.begin(
-                    session, conversation, reply, call, exchange.dedup_key, question.settings
-                )
-            ]
+            task = exchange.task(self.knowledge.search(answer))
+            placeholders.begin(session, self.vault, reply, task)
+            return [task]

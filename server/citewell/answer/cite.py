@@ -9,20 +9,20 @@ from citewell.answer.trace import Trace
 from citewell.answer.values import Citation, Composed, Ending, Findings, Passage, Question
 from citewell.ingest.markdown import plain_text, split_blocks
 from citewell.search import tokenizer
-from citewell.store.tables import Outcome, RefusalReason
+from citewell.store.tables import Outcome
 
 _FRAGMENT_CHARACTERS = 60
 
 
 def cite(question: Question, reply: Composed, findings: Findings, trace: Trace) -> Ending:
-    if reply.outcome is Outcome.REFUSED:
-        return Ending(reply.outcome, refusal=RefusalReason.NOT_IN_PASSAGES)
+    """Where a skill was called, a sentence without a marker may rest on its result."""
+    has_results = bool(trace.skill_calls)
     with trace.timing("cite"):
-        used = reply.used or [_likeliest_source(reply)]
+        used = reply.used if reply.used or has_results else [_likeliest_source(reply)]
         if reply.outcome is Outcome.GENERATED:
             texts = [passage.search_text for passage in used]
             trace.unsupported_sentences = unsupported_sentences(
-                reply.text, texts, question.language
+                reply.text, texts, question.language, marked_only=has_results
             )
         citations = [
             citation_of(number, passage, quote_from(passage, question, findings))

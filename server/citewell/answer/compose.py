@@ -6,27 +6,16 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from citewell.accounts.project_models import ProjectModels
-from citewell.answer import phrases
 from citewell.answer.cite import quote_from
-from citewell.answer.declining import SentinelFilter, declines, states_nothing
-from citewell.answer.markers import Renumbering, without_markers
-from citewell.answer.prompt import grounded_prompt
+from citewell.answer.declining import refusal_text
+from citewell.answer.generation import Generation
 from citewell.answer.quote import with_marker
+from citewell.answer.skill_calls import SkillCalls
 from citewell.answer.trace import Trace
-from citewell.answer.values import Composed, Findings, Passage, Question
+from citewell.answer.values import Composed, Findings, Passage, Progress, Question
 from citewell.errors import AnswerInterruptedError, ModelUnavailableError
-from citewell.models.base import Usage
 from citewell.settings import NO_CHAT_MODEL
 from citewell.store.tables import Outcome
-
-
-def refusal_text(question: Question) -> str:
-    own = question.settings.refusal_messages
-    return (
-        own.get(question.language)
-        or own.get("*")
-        or phrases.refusal(question.language, question.text)
-    )
 
 
 def _best_passage(question: Question, findings: Findings) -> Passage:
@@ -47,16 +36,24 @@ class Composer:
     models: ProjectModels
 
     async def compose(
-        self, question: Question, findings: Findings, trace: Trace
-    ) -> AsyncGenerator[str | Composed, None]:
+        self,
+        question: Question,
+        findings: Findings | None,
+        trace: Trace,
+        calls: SkillCalls | None = None,
+    ) -> AsyncGenerator[Progress | Composed, None]:
+        """Without findings, only a skill can spare the question its refusal."""
         has_chat_model = question.settings.chat_provider != NO_CHAT_MODEL
-        if has_chat_model and question.reached_cap:
+        if findings and has_chat_model and question.reached_cap:
             trace.chat_model_error = question.reached_cap
-        elif has_chat_model:
-            spoken = False
+        elif has_chat_model and (findings or calls):
+            trace.chat_model, spoken = question.settings.chat_model, False
+            passages = _passages_to_read(question, findings) if findings else []
             try:
-                async with aclosing(self._generate(question, findings, trace)) as prose:
-                    async for piece in prose:
+                model = await asyncio.to_thread(self.models.chat_model, question.settings)
+                generation = Generation(model, question, passages, trace, calls)
+                async with aclosing(generation.pieces()) as pieces:
+                    async for piece in pieces:
                         spoken = True
                         yield piece
                 return
@@ -67,45 +64,12 @@ class Composer:
                         "The model stopped before the answer was whole."
                     ) from error
 
+        if not findings:
+            yield (text := refusal_text(question))
+            yield Composed(Outcome.REFUSED, text)
+            return
         best = _best_passage(question, findings)
         with trace.timing("compose"):
             text = with_marker(await asyncio.to_thread(quote_from, best, question, findings), 1)
         yield text
         yield Composed(Outcome.QUOTED, text, [best])
-
-    async def _generate(
-        self, question: Question, findings: Findings, trace: Trace
-    ) -> AsyncGenerator[str | Composed, None]:
-        trace.chat_model = question.settings.chat_model
-        passages = _passages_to_read(question, findings)
-        sentinel, markers = SentinelFilter(), Renumbering(len(passages))
-        # What may yet be a refusal is held back, since a refusal shows no markers.
-        text = held = ""
-        with trace.timing("generate"):
-            model = await asyncio.to_thread(self.models.chat_model, question.settings)
-            async with aclosing(model.stream(grounded_prompt(question, passages))) as stream:
-                async for piece in stream:
-                    if isinstance(piece, Usage):
-                        trace.add_usage(piece)
-                    if not isinstance(piece, str):
-                        continue
-                    held += markers.feed(sentinel.feed(piece))
-                    if held and not states_nothing(text + held):
-                        yield held
-                        text, held = text + held, ""
-        held += markers.feed(sentinel.finish()) + markers.finish()
-        used = [passages[place] for place in markers.used]
-        if states_nothing(text + held):
-            used, held = [], without_markers(held) if declines(text + held) else ""
-        if held:
-            text += held
-            yield held
-
-        if not used and (sentinel.declined or declines(text)):
-            if not text:
-                yield refusal_text(question)
-            yield Composed(Outcome.REFUSED, text)
-        elif text:
-            yield Composed(Outcome.GENERATED, text, used, passages)
-        else:
-            raise ModelUnavailableError("The model's reply was empty.")

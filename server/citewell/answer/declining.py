@@ -1,6 +1,9 @@
-"""Tells when a chat model is saying that the passages hold no answer."""
+"""Says that there is no answer, and tells when a chat model is saying so."""
 
 import re
+
+from citewell.answer import phrases
+from citewell.answer.values import Question
 
 NO_ANSWER = "NO_ANSWER"
 
@@ -28,6 +31,15 @@ _NO_STATEMENT = re.compile(
     r"(?:(?! but\b)[^.,;:\[\n]){0,200})?(?:\[\d+\]|\W)*",
     re.IGNORECASE,
 )
+
+
+def refusal_text(question: Question) -> str:
+    own = question.settings.refusal_messages
+    return (
+        own.get(question.language)
+        or own.get("*")
+        or phrases.refusal(question.language, question.text)
+    )
 
 
 def states_nothing(reply: str) -> bool:

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from citewell.answer.attachments import Attachments
 from citewell.answer.cache import AnswerCache
 from citewell.answer.cite import cite
-from citewell.answer.compose import Composer, refusal_text
+from citewell.answer.compose import Composer
 from citewell.answer.gate import gate
 from citewell.answer.phrases import small_talk_reply
 from citewell.answer.rerank import Reranking
 from citewell.answer.retrieve import Retriever
 from citewell.answer.rewrite import Rewriter
+from citewell.answer.skill_calls import SkillCalls
 from citewell.answer.trace import Trace
-from citewell.answer.values import Ending, Findings, Question, Verdict
-from citewell.store.tables import Outcome
+from citewell.answer.values import Composed, Ending, Findings, Progress, Question, Verdict
+from citewell.store.tables import Outcome, RefusalReason
 from citewell.threads import on_thread_of
 
 
@@ -42,8 +43,10 @@ class Pipeline:
             )
         return findings, gate(question, findings, trace)
 
-    async def answer(self, question: Question, trace: Trace) -> AsyncGenerator[str | Ending, None]:
-        """Yields the reply's text in pieces, then how it ended."""
+    async def answer(
+        self, question: Question, trace: Trace, calls: SkillCalls | None
+    ) -> AsyncGenerator[Progress | Ending, None]:
+        """Yields the reply in pieces, then how it ended."""
         if pleasantry := small_talk_reply(question.text):
             yield pleasantry
             yield Ending(Outcome.SMALL_TALK)
@@ -54,20 +57,24 @@ class Pipeline:
             return
 
         findings, verdict = await self.search(question, trace)
-        if verdict.refusal or not findings:
-            yield refusal_text(question)
-            yield Ending(Outcome.REFUSED, refusal=verdict.refusal)
-            return
-
-        async with aclosing(self.composer.compose(question, findings, trace)) as reply:
+        findings = None if verdict.refusal else findings
+        async with aclosing(self.composer.compose(question, findings, trace, calls)) as reply:
             async for piece in reply:
-                if isinstance(piece, str):
+                if not isinstance(piece, Composed):
                     yield piece
+                elif piece.outcome is Outcome.REFUSED:
+                    reason = verdict.refusal or RefusalReason.NOT_IN_PASSAGES
+                    yield Ending(piece.outcome, refusal=reason)
+                elif findings is None:
+                    yield Ending(piece.outcome)
                 else:
-                    ending = await on_thread_of(
-                        question.project_id, cite, question, piece, findings, trace
+                    yield await on_thread_of(
+                        question.project_id, self._conclude, question, piece, findings, trace
                     )
-                    await on_thread_of(
-                        question.project_id, self.cache.keep, question, piece.text, ending, trace
-                    )
-                    yield ending
+
+    def _conclude(
+        self, question: Question, reply: Composed, findings: Findings, trace: Trace
+    ) -> Ending:
+        ending = cite(question, reply, findings, trace)
+        self.cache.keep(question, reply.text, ending, trace)
+        return ending

@@ -18,6 +18,7 @@ _TRACED_IN_PRIVATE = (
     *("timings", "confidence", "confidence_threshold", "calibration", "usage"),
     *("embedding_model", "rerank_model", "chat_model"),
 )
+_TRACED_OF_PRIVATE_CALLS = "step", "embed_id", "status", "milliseconds"
 
 
 def record(
@@ -47,6 +48,10 @@ def record(
     traced = asdict(trace)
     if conversation.private:
         traced = {name: traced[name] for name in _TRACED_IN_PRIVATE}
+        traced["skill_calls"] = [
+            {name: getattr(call, name) for name in _TRACED_OF_PRIVATE_CALLS}
+            for call in trace.skill_calls
+        ]
     else:
         _record_subject(session, conversation, exchange, reply)
     session.add(MessageTrace(message_id=reply.id, trace=traced))

@@ -26,12 +26,14 @@ _SENTENCE_OPENING = re.compile(r"(?:\A|[:|.!?\"“(–—-])\W*\Z")
 _LOOK_BACK = 8
 
 
-def unsupported_sentences(reply: str, passages: Sequence[str], language: str = "en") -> list[str]:
+def unsupported_sentences(
+    reply: str, passages: Sequence[str], language: str = "en", *, marked_only: bool = False
+) -> list[str]:
     """The sentences, list items and table rows of `reply` that what they cite does not bear out.
 
     `[n]` refers to `passages[n - 1]`, which is plain text in `language`.
     """
-    claims = list(find_claims(reply))
+    claims = [claim for claim in find_claims(reply) if claim.cited or not marked_only]
     sources = [_Source(passage, language) for passage in passages]
     spoken = detect(" ".join(claim.text for claim in claims), language)
     unsupported = []

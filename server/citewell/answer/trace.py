@@ -5,10 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
-from citewell.models.base import Usage
+from citewell.embeds.skills.protocol import SkillError
+from citewell.models.base import ToolCall, Usage
 from citewell.search.scales import Calibration
+from citewell.store.tables import EmbedStatus
 from citewell.telemetry import traces
+
+_TRACED_CHARACTERS = 2_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,28 @@ class Ranking:
 
 
 @dataclass
+class TracedCall:
+    tool: str
+    step: int
+    arguments: str
+    embed_id: str = ""
+    status: EmbedStatus | None = None
+    error: str = ""
+    milliseconds: float = 0
+
+    @classmethod
+    def of(cls, call: ToolCall, step: int) -> Self:
+        return cls(_storable(call.name), step, _storable(call.arguments))
+
+    def fail(self, error: SkillError) -> None:
+        self.error = _storable(f"{error} {error.detail}".strip())
+
+
+def _storable(text: str) -> str:
+    return text[:_TRACED_CHARACTERS].replace("\0", "").encode(errors="replace").decode()
+
+
+@dataclass
 class Trace:
     timings: list[StageTiming] = field(default_factory=list)
     query: str = ""
@@ -55,6 +82,7 @@ class Trace:
     calibration: Calibration | None = None
     language: str = ""
     unsupported_sentences: list[str] = field(default_factory=list)
+    skill_calls: list[TracedCall] = field(default_factory=list)
 
     def add_usage(self, usage: Usage | None) -> None:
         if usage:

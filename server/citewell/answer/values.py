@@ -5,10 +5,17 @@ from dataclasses import dataclass, field
 
 from citewell.accounts.projects import ProjectSettings
 from citewell.answer.trace import Ranking, Trace
+from citewell.embeds.calls import Call
+from citewell.embeds.drafts import Draft
 from citewell.embeds.material import Material
+from citewell.embeds.placeholders import Task
+from citewell.embeds.skills.toolbox import Offered
 from citewell.models.base import Turn
 from citewell.search.scales import Scales
-from citewell.store.tables import Conversation, Outcome, RefusalReason
+from citewell.store.tables import Conversation, Embed, Outcome, RefusalReason
+
+# What the visitor is sent while a reply is written: its text, and its calls as they begin and end.
+Progress = str | Embed
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,8 @@ class Question:
     materials: Sequence[Material] = ()  # The conversation's attachments.
     attached_ids: Sequence[str] = ()  # Those of them that came with this very question.
     is_private: bool = False
+    tools: Mapping[str, Offered] = field(default_factory=dict)  # By name.
+    drafts: Sequence[Draft] = ()  # What those tools may edit.
 
     @property
     def query(self) -> str:
@@ -42,6 +51,10 @@ class Exchange:
     dedup_key: bytes
     has_embeds: bool
     trace: Trace = field(default_factory=Trace)
+
+    def task(self, call: Call) -> Task:
+        question = self.question
+        return Task(call, question.project_id, self.reply_id, self.dedup_key, question.settings)
 
 
 @dataclass(frozen=True)

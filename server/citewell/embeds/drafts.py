@@ -10,6 +10,8 @@ from citewell.embeds.vault import Opened
 from citewell.errors import TooLargeError
 
 EDITABLE = EmbedType.CODE, EmbedType.DOCUMENT, EmbedType.SHEET
+# In private mode a question brings a key for each, beside those of its history and attachments.
+MAX_FILES = 60
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,11 @@ class Draft:
     @property
     def reference(self) -> str:
         return ledger.reference(self.embed_id)
+
+    def listed_files(self) -> dict[str, "Draft"]:
+        """By path, without those that only its earlier manifests name."""
+        listed = (file for file in self.files if file.embed_id in self.opened.content)
+        return {str(file.opened.preview().get("path", "")): file for file in listed}
 
 
 @dataclass(frozen=True)

@@ -2,82 +2,117 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
 
-from citewell.embeds import placeholders
+from citewell.embeds import outputs, placeholders
 from citewell.embeds.owned import find_embeds
-from citewell.embeds.placeholders import Task
-from citewell.embeds.results import Result
+from citewell.embeds.placeholders import LEASE, Task
+from citewell.embeds.skills.protocol import Output, SkillError
 from citewell.embeds.vault import Vault
 from citewell.errors import UnavailableError
 from citewell.store.database import Database
-from citewell.store.tables import Embed, EmbedStatus
-from citewell.telemetry.logs import without_message
+from citewell.store.tables import Embed, EmbedStatus, now
+from citewell.telemetry import metrics
 from citewell.threads import on_thread_of
 
 log = logging.getLogger(__name__)
 
 # A cancellation may reach another server, so it is read from the database.
 _CANCELLATION_POLL_SECONDS = 0.5
+_RENEWAL = LEASE / 3
 
-Running = asyncio.Task[Embed | None]
+
+@dataclass(frozen=True)
+class Ended:
+    embed: Embed | None  # None if it was deleted, or could not be stored.
+    outcome: Output | SkillError
+
+
+Running = asyncio.Task[Ended]
 
 
 class SkillExecutor:
     def __init__(self, database: Database, vault: Vault) -> None:
         self._database = database
         self._vault = vault
-        self._running: set[Running] = set()
+        self._running: dict[Running, Task] = {}
 
     def start(self, task: Task) -> Running:
-        """Gives the embed as it ended, or None if it was deleted or could not be stored."""
-        running = asyncio.create_task(self._run(task))
-        self._running.add(running)
-        running.add_done_callback(self._running.discard)
+        running = asyncio.create_task(self.run(task))
+        self._running[running] = task
+        running.add_done_callback(self._running.pop)
         return running
 
     async def drain(self, seconds: float) -> None:
-        """What is still running after that is left to its deadline."""
+        """What is still running after that is left to the next server."""
         if self._running:
             await asyncio.wait(self._running, timeout=seconds)
+        if left := list(self._running.values()):
+            for running in self._running:
+                running.cancel()
+            with suppress(UnavailableError):
+                await asyncio.to_thread(self._lease, left, now())
 
-    async def _run(self, task: Task) -> Embed | None:
+    async def run(self, task: Task) -> Ended:
+        outcome = await self._outcome(task)
         try:
-            results = await self._results(task)
-            return await on_thread_of(task.project_id, self._store, task, results)
+            ended = await on_thread_of(task.project_id, self._conclude, task, outcome)
         except UnavailableError as error:
-            log.warning("Embed %s is left to its deadline: %s", task.embed_id, error)
-            return None
+            log.warning("Embed %s is left to its deadline: %s", task.call.embed_id, error)
+            return Ended(None, SkillError("Its result could not be stored."))
+        if ended.embed:
+            metrics.SKILL_CALLS.labels(task.call.preview["skill"], ended.embed.status).inc()
+        return ended
 
-    async def _results(self, task: Task) -> Sequence[Result] | None:
-        work = asyncio.create_task(task.call.run())
+    async def _outcome(self, task: Task) -> Output | SkillError:
+        work = asyncio.ensure_future(task.call.run())
         try:
-            async with asyncio.timeout(placeholders.TIME_LIMIT_SECONDS):
-                while True:
-                    await asyncio.wait([work], timeout=_CANCELLATION_POLL_SECONDS)
-                    if work.done():
-                        return work.result()
-                    if not await asyncio.to_thread(self._is_wanted, task):
-                        return None
-        except (TimeoutError, UnavailableError) as error:
-            log.warning("Embed %s was given up: %r", task.embed_id, error)
-        except Exception as error:  # noqa: BLE001 - A skill's fault ends its embed alone.
-            log.error("Embed %s failed. %s", task.embed_id, without_message(error))
+            while True:
+                await asyncio.wait([work], timeout=_CANCELLATION_POLL_SECONDS)
+                if work.done():
+                    return outputs.identified(work.result())
+                with suppress(UnavailableError):  # The database may be back before the work ends.
+                    if not await asyncio.to_thread(self._hold, task):
+                        return SkillError("The visitor cancelled it.")
+        except SkillError as error:
+            return error
         finally:
             work.cancel()
-        return None
 
-    def _is_wanted(self, task: Task) -> bool:
+    def _hold(self, task: Task) -> bool:
+        """Keeps up its lease, and says whether it is still wanted."""
         with self._database.read() as session:
-            embed = session.get(Embed, task.embed_id)
-            return embed is not None and embed.status is EmbedStatus.PROCESSING
+            embed = session.get(Embed, task.call.embed_id)
+        if embed is None or embed.deadline_at is None:
+            return False
+        if embed.deadline_at < now() + LEASE - _RENEWAL:
+            self._lease([task], now() + LEASE)
+        return True
 
-    def _store(self, task: Task, results: Sequence[Result] | None) -> Embed | None:
+    def _lease(self, tasks: Collection[Task], until: datetime) -> None:
+        for task in tasks:
+            with self._database.write(task.project_id) as session:
+                embed = session.get(Embed, task.call.embed_id)
+                if embed and embed.status is EmbedStatus.PROCESSING:
+                    embed.deadline_at = until
+
+    def _conclude(self, task: Task, outcome: Output | SkillError) -> Ended:
+        try:
+            return self._store(task, outcome)
+        except SkillError as error:
+            return self._store(task, error)
+
+    def _store(self, task: Task, outcome: Output | SkillError) -> Ended:
         with self._database.write(task.project_id) as session:
-            for parent in find_embeds(session, [task.embed_id]):
-                if results is None:
-                    placeholders.end(session, parent, EmbedStatus.ERROR)
+            for parent in find_embeds(session, [task.call.embed_id]):
+                if parent.embed.status is EmbedStatus.CANCELLED:
+                    outcome = SkillError("The visitor cancelled it.")
+                elif isinstance(outcome, SkillError):
+                    placeholders.fail(session, self._vault, parent, task, str(outcome))
                 elif parent.embed.status is EmbedStatus.PROCESSING:
-                    placeholders.finish(session, self._vault, parent, task, results)
-                return parent.embed
-        return None
+                    outputs.store(session, self._vault, parent, task, outcome)
+                return Ended(parent.embed, outcome)
+        return Ended(None, SkillError("The visitor deleted it."))

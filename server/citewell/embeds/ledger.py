@@ -21,11 +21,16 @@ def add(
     embed_ids: Iterable[str],
     *,
     attached: bool,
+    drafted: bool = False,
 ) -> None:
     """Past the limit the oldest results go first, and only then what the visitor attached."""
     session.add_all(
         LedgerEntry(
-            conversation_id=conversation_id, message_id=message_id, embed_id=one, attached=attached
+            conversation_id=conversation_id,
+            message_id=message_id,
+            embed_id=one,
+            attached=attached,
+            drafted=drafted,
         )
         for one in embed_ids
     )
@@ -41,3 +46,11 @@ def in_play(session: Session, conversation_id: str, question: str) -> list[str]:
     newest = session.exec(entries.order_by(col(LedgerEntry.key).desc())).all()
     named = [entry.embed_id for entry in newest if reference(entry.embed_id) in question]
     return [*named, *(entry.embed_id for entry in newest if entry.attached)]
+
+
+def drafted(session: Session, conversation_id: str) -> list[str]:
+    """The embeds that the model has written or changed, newest first."""
+    entries = select(LedgerEntry.embed_id).where(
+        LedgerEntry.conversation_id == conversation_id, col(LedgerEntry.drafted)
+    )
+    return list(dict.fromkeys(session.exec(entries.order_by(col(LedgerEntry.key).desc()))))

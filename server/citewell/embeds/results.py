@@ -1,9 +1,9 @@
 """What a skill returns: plain data, in the shapes that docs/embeds.md gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any
 
 
 class EmbedType(StrEnum):
@@ -33,13 +33,7 @@ class Result:
     id: str = ""  # Only where other content must name it: `owned.new_embed_id()`.
 
 
-class SkillCall(Protocol):
-    """A skill with its arguments."""
-
-    @property
-    def skill(self) -> str: ...
-
-    @property
-    def query(self) -> str: ...
-
-    async def run(self) -> Sequence[Result]: ...
+def with_descendants(results: Iterable[Result]) -> Iterator[Result]:
+    for result in results:
+        yield result
+        yield from with_descendants(result.children)

@@ -21,6 +21,7 @@ from citewell.rpc.owners import owner_of_call
 from citewell.rpc.status import stream_error
 from citewell.rpc.visitor_methods import VisitorMethods
 from citewell.rpc.widget_methods import PublicWidgetMethods
+from citewell.store.tables import Embed
 from citewell.threads import on_thread_of
 from citewell.v1 import chat_service_pb2 as pb
 from citewell.v1.chat_service_pb2_grpc import ChatServiceServicer
@@ -79,6 +80,8 @@ class ChatService(StreamingServicer, VisitorMethods, PublicWidgetMethods, ChatSe
             async for piece in reply:
                 if isinstance(piece, str):
                     yield pb.ChatEvent(token=pb.TokenEvent(text=piece))
+                elif isinstance(piece, Embed):
+                    yield pb.ChatEvent(embed=transcripts.reference(piece.id, piece))
                 else:
                     async for event in _closing_events(exchange, piece):
                         yield event
@@ -99,7 +102,7 @@ async def _closing_events(
     if recorded.embeds:
         await asyncio.wait(recorded.embeds.values(), timeout=_EMBED_WAIT_SECONDS)
     for embed_id, running in recorded.embeds.items():
-        if running.done() and (embed := running.result()):
+        if running.done() and (embed := running.result().embed):
             yield pb.ChatEvent(embed=transcripts.reference(embed_id, embed))
 
     if not is_manager(current_caller.get()):

@@ -25,6 +25,7 @@ from citewell.v1 import (
     trace_pb2,
     widget_pb2,
 )
+from citewell.v1.embed_reference_pb2 import EmbedStatus
 from citewell.v1.errors_pb2 import ErrorReason
 
 
@@ -124,4 +125,9 @@ def chunk(document: tables.Document, row: tables.Chunk) -> document_pb2.Chunk:
 def trace(stored: Mapping[str, Any]) -> trace_pb2.Trace:
     """`answer.trace.Trace` has the message's field names, and is stored as a plain dictionary."""
     calibration = stored.get("calibration") and Calibration(stored["calibration"])
-    return trace_pb2.Trace(**{**stored, "calibration": enum(trace_pb2.Calibration, calibration)})
+    calls = [
+        {**call, "status": enum(EmbedStatus, call["status"] and tables.EmbedStatus(call["status"]))}
+        for call in stored.get("skill_calls", ())
+    ]
+    enums = {"calibration": enum(trace_pb2.Calibration, calibration), "skill_calls": calls}
+    return trace_pb2.Trace(**{**stored, **enums})

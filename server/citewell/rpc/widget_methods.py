@@ -7,6 +7,8 @@ from google.protobuf.empty_pb2 import Empty
 from sqlmodel import Session
 
 from citewell.accounts import appearance, identities
+from citewell.accounts.projects import ProjectSettings
+from citewell.embeds.skills.toolbox import Toolbox
 from citewell.errors import NotFoundError
 from citewell.rpc import auditing, etags, fields, messages
 from citewell.rpc.asset_service import FOR_ANY_SITE, NEVER_CHANGES
@@ -107,10 +109,22 @@ def _config(services: Services, session: Session, project: Project) -> pb.Widget
     config.visitor_uploads_enabled = settings.visitor_uploads_enabled
     config.visitor_shares_enabled = settings.visitor_shares_enabled
     config.visitor_edits_enabled = settings.visitor_edits_enabled
+    _describe_skills(services.toolbox, session, settings, config)
     if avatar_id := appearance.avatar_id(session, project):
         config.avatar_url = f"/avatars/{avatar_id}"
     config.etag = etags.digest(project.appearance)
     return config
+
+
+def _describe_skills(
+    toolbox: Toolbox, session: Session, settings: ProjectSettings, config: pb.WidgetConfig
+) -> None:
+    kinds = {skill.kind for skill in toolbox.usable(session, config.project_id, settings)}
+    config.previews_enabled = "application" in kinds
+    if "code_run" in kinds:
+        config.run_languages.extend(toolbox.environment.sandbox.languages)
+    if kinds and settings.privacy_mode == "private":
+        config.skill_hosts.extend(toolbox.hosts(session, config.project_id, settings))
 
 
 def _identity_secret(session: Session, project: Project, secret: str = "") -> pb.IdentitySecret:

@@ -15,6 +15,7 @@ STAGE_SECONDS = Histogram(
     "citewell_stage_seconds", "Stages of answers.", ["stage"], buckets=_SECONDS
 )
 REPLIES = Counter("citewell_replies", "Replies to questions.", ["outcome"])
+SKILL_CALLS = Counter("citewell_skill_calls", "Calls of skills that ended.", ["kind", "status"])
 JOB_STEPS = Counter("citewell_job_steps", "Steps of background jobs.", ["job_name", "outcome"])
 JOBS_DUE = Gauge("citewell_jobs_due", "Subjects with work, in the whole instance.", ["job_name"])
 

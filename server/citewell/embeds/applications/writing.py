@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from citewell.embeds import drafts
+from citewell.embeds import drafts, ledger
 from citewell.embeds.applications.checks import check_files, check_path
 from citewell.embeds.applications.manifest import Manifest, file_result
 from citewell.embeds.drafts import Draft, Edit
@@ -29,7 +29,8 @@ def create(invocation: Invocation) -> Output:
         {path: file.id for path, file in files.items()},
     )
     check_files({path: str(file.content) for path, file in files.items()}, manifest.entrypoint)
-    return Output(_report(manifest), results=[manifest.result(*files.values())])
+    result = replace(manifest.result(*files.values()), id=new_embed_id())
+    return Output({"reference": ledger.reference(result.id), **_report(manifest)}, [result])
 
 
 def edit(invocation: Invocation) -> Output:

@@ -1,10 +1,11 @@
 """From citations to results: draft them, get their pictures, and choose the cards."""
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
+from citewell.embeds.calls import Call
 from citewell.embeds.gallery import Gallery, WebPicture, picture_fields
 from citewell.embeds.knowledge.passages import passage_of
 from citewell.embeds.knowledge.sources import read_cited
@@ -12,7 +13,10 @@ from citewell.embeds.knowledge.structures import structures
 from citewell.embeds.knowledge.things import things
 from citewell.embeds.knowledge.topic import Topic
 from citewell.embeds.knowledge.values import Bearing, CitedAnswer, Draft
-from citewell.embeds.results import EmbedType, Result, SkillCall
+from citewell.embeds.owned import new_embed_id
+from citewell.embeds.results import EmbedType, Result
+from citewell.embeds.skills import calling
+from citewell.embeds.skills.protocol import USUAL_SECONDS, Output
 from citewell.ingest.parsers.document import Picture
 from citewell.settings import Settings
 from citewell.store.database import Database
@@ -22,6 +26,9 @@ MAX_RESULTS = 20
 MAX_CARDS = 3
 MAX_PICTURES = 6
 
+_SKILL = "knowledge_search"
+_TITLE_LENGTH = 200
+
 
 class Knowledge:
     def __init__(self, database: Database, gallery: Gallery, settings: Settings) -> None:
@@ -29,10 +36,18 @@ class Knowledge:
         self._gallery = gallery
         self._public_url = settings.public_url
 
-    def search(self, cited: CitedAnswer) -> SkillCall:
-        return _Call(self, cited)
+    def search(self, cited: CitedAnswer) -> Call:
+        embed_id = new_embed_id()
 
-    async def results(self, cited: CitedAnswer) -> list[Result]:
+        async def run() -> Output:
+            with calling.as_skill_errors(embed_id):
+                return await calling.within(USUAL_SECONDS, self._output(cited))
+
+        preview = {"title": cited.question[:_TITLE_LENGTH], "skill": _SKILL}
+        content = {"skill": _SKILL, "query": cited.question}
+        return Call(embed_id, preview, content, run, is_chosen=False)
+
+    async def _output(self, cited: CitedAnswer) -> Output:
         """The cards come first, the most helpful at their head."""
         drafts = await on_thread_of(cited.project_id, self._drafts, cited)
         pictured = [draft.picture for draft in drafts if draft.picture]
@@ -42,7 +57,8 @@ class Knowledge:
         pictures: dict[object, Picture | None] = dict(zip(wanted, made, strict=True))
         finished = (_result(draft, pictures.get(draft.picture)) for draft in drafts)
         results = sorted(filter(None, finished), key=lambda result: not result.is_card)
-        return results[:MAX_CARDS] + [replace(one, is_card=False) for one in results[MAX_CARDS:]]
+        rest = [replace(one, is_card=False) for one in results[MAX_CARDS:]]
+        return Output(None, results[:MAX_CARDS] + rest)
 
     def _drafts(self, cited: CitedAnswer) -> list[Draft]:
         with self._database.read() as session:
@@ -61,20 +77,6 @@ class Knowledge:
             *(thing for source in sources for thing in things(source, topic)),
         ]
         return _by_bearing([*passages, *_distinct(extras)[: MAX_RESULTS - len(passages)]])
-
-
-@dataclass(frozen=True)
-class _Call:
-    knowledge: Knowledge
-    cited: CitedAnswer
-    skill: str = "knowledge_search"
-
-    @property
-    def query(self) -> str:
-        return self.cited.question
-
-    async def run(self) -> Sequence[Result]:
-        return await self.knowledge.results(self.cited)
 
 
 def _by_bearing(drafts: Iterable[Draft]) -> list[Draft]:

@@ -63,7 +63,7 @@ class Tool:
     request: Callable[[Invocation], Request] | None = None
     needs_identity: bool = False
     is_long: bool = False  # The answer does not wait for it.
-    edits_drafts: bool = False
+    uses_drafts: bool = False  # It is given the conversation's, and its cards become drafts.
     time_limit_seconds: float = USUAL_SECONDS
 
 

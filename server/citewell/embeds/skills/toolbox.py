@@ -77,6 +77,10 @@ class Toolbox:
         usable = self.usable(session, project_id, settings)
         return next((self.configured(one) for one in usable if one.kind == kind_id), None)
 
+    def hosts(self, session: Session, project_id: str, settings: ProjectSettings) -> list[str]:
+        tools = self.tools(session, project_id, settings).values()
+        return sorted({offered.tool.host for offered in tools} - {""})
+
     def tools(
         self, session: Session, project_id: str, settings: ProjectSettings
     ) -> dict[str, Offered]:

@@ -1,4 +1,4 @@
-"""EmbedService's methods on embeds that are processing."""
+"""EmbedService's methods on embeds that are processing or waiting."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -8,7 +8,7 @@ from citewell.embeds import placeholders
 from citewell.embeds.owned import only
 from citewell.rpc.calls import Call, Context, StreamingServicer, reads, writes
 from citewell.rpc.transcripts import reference
-from citewell.store.tables import Embed, EmbedStatus
+from citewell.store.tables import Embed
 from citewell.v1 import embed_pb2 as pb
 from citewell.v1.embed_reference_pb2 import EmbedReference
 from citewell.v1.embed_service_pb2 import EmbedEvent
@@ -42,8 +42,29 @@ class WatchMethods(StreamingServicer):
     @writes
     def CancelEmbed(self, request: pb.CancelEmbedRequest, call: Call) -> EmbedReference:
         owned = only(self.visitor(call.context).embeds(call.session, [request.embed_id]))
-        placeholders.end(call.session, owned, EmbedStatus.CANCELLED)
+        placeholders.cancel(call.session, owned)
         return reference(request.embed_id, owned.embed)
+
+    async def ConfirmEmbed(
+        self, request: pb.ConfirmEmbedRequest, context: Context
+    ) -> EmbedReference:
+        async def confirm_and_start() -> EmbedReference:
+            confirmed, task = await self._confirm(request, context)
+            if task:
+                self.services.executor.start(task)
+            return confirmed
+
+        # A caller who leaves between the two would lose a write that nothing sends again.
+        return await asyncio.shield(confirm_and_start())
+
+    @writes
+    def _confirm(
+        self, request: pb.ConfirmEmbedRequest, call: Call
+    ) -> tuple[EmbedReference, placeholders.Task | None]:
+        visitor, resumption = self.visitor(call.context), self.services.resumption
+        owned = only(visitor.embeds(call.session, [request.embed_id]))
+        task = resumption.confirm(call.session, owned, request.data_key, visitor.dedup_key)
+        return reference(request.embed_id, owned.embed), task
 
     @reads
     def _changes(self, request: pb.WatchEmbedsRequest, call: Call) -> tuple[list[Embed], bool]:

@@ -1,8 +1,6 @@
 """Small web applications, which the model writes and edits and the visitor's browser runs."""
 
 import asyncio
-from collections.abc import Sequence
-from typing import Any
 
 from pydantic import Field
 
@@ -11,6 +9,7 @@ from citewell.embeds.applications.checks import MAX_FILES, MAX_PATH_CHARACTERS
 from citewell.embeds.applications.manifest import LANGUAGES
 from citewell.embeds.skills.environment import Environment
 from citewell.embeds.skills.protocol import Configured, Kind, SkillSettings, Tool
+from citewell.embeds.skills.schemas import DIFF, REFERENCE, fields, items, text
 
 _USUAL_DAILY_PREVIEWS = 100
 _RULES = (
@@ -28,35 +27,22 @@ class ApplicationSettings(SkillSettings):
         return self.daily_previews_per_viewer or _USUAL_DAILY_PREVIEWS
 
 
-def _text(description: str, **limits: int) -> dict[str, Any]:
-    return {"type": "string", "description": description, **limits}
-
-
-def _object(required: Sequence[str], **properties: Any) -> dict[str, Any]:
-    fields = {"properties": properties, "required": list(required), "additionalProperties": False}
-    return {"type": "object", **fields}
-
-
-def _list(description: str, item: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "array", "description": description, "items": item, "maxItems": MAX_FILES}
-
-
-_PATH = _text("A relative path, such as src/main.js.", maxLength=MAX_PATH_CHARACTERS)
-_FILE = _object(["path", "content"], path=_PATH, content=_text("The whole text of the file."))
-_DIFF = _object(["path", "diff"], path=_PATH, diff=_text("A unified diff. @@ begins each hunk."))
-_CREATE = _object(
+_PATH = text("A relative path, such as src/main.js.", maxLength=MAX_PATH_CHARACTERS)
+_FILE = fields(["path", "content"], path=_PATH, content=text("The whole text of the file."))
+_DIFF = fields(["path", "diff"], path=_PATH, diff=DIFF)
+_CREATE = fields(
     ["name", "files"],
-    name=_text("A short title.", minLength=1, maxLength=100),
-    summary=_text("One sentence on what it does.", maxLength=300),
-    entrypoint=_PATH | _text(f"The page that opens first, if not {writing.USUAL_ENTRYPOINT}."),
-    files=_list(f"Each ends in one of {', '.join(LANGUAGES)}.", _FILE),
+    name=text("A short title.", minLength=1, maxLength=100),
+    summary=text("One sentence on what it does.", maxLength=300),
+    entrypoint=_PATH | text(f"The page that opens first, if not {writing.USUAL_ENTRYPOINT}."),
+    files=items(f"Each ends in one of {', '.join(LANGUAGES)}.", _FILE, MAX_FILES),
 )
-_EDIT = _object(
+_EDIT = fields(
     ["application"],
-    application=_text("Its reference, such as embed-3fa2c1d0.", maxLength=40),
-    diffs=_list("Changes to its files, one diff for each.", _DIFF),
-    add=_list("New files.", _FILE),
-    remove=_list("The paths of files to remove.", _PATH),
+    application=REFERENCE,
+    diffs=items("Changes to its files, one diff for each.", _DIFF, MAX_FILES),
+    add=items("New files.", _FILE, MAX_FILES),
+    remove=items("The paths of files to remove.", _PATH, MAX_FILES),
 )
 
 
@@ -68,6 +54,7 @@ def _tools(skill: Configured[ApplicationSettings]) -> list[Tool]:
             description=f"{skill.description} {_RULES}",
             parameters=_CREATE,
             run=lambda invocation: asyncio.to_thread(writing.create, invocation),
+            uses_drafts=True,
         ),
         Tool(
             name=f"{skill.name}_edit",
@@ -75,7 +62,7 @@ def _tools(skill: Configured[ApplicationSettings]) -> list[Tool]:
             description="Changes an application of this conversation. Prefer it to a new one.",
             parameters=_EDIT,
             run=lambda invocation: asyncio.to_thread(writing.edit, invocation),
-            edits_drafts=True,
+            uses_drafts=True,
         ),
     ]
 
