@@ -174,6 +174,28 @@ def test_discovery_follows_pages_and_names_the_tools_that_it_leaves_out(project,
     assert "more than 500 tools" in error_of(discover(skill), 400, "FAILED_PRECONDITION")
 
 
+def test_a_write_succeeds_whatever_its_result_holds(project, scripted):
+    skill = project.add_skill("mcp", {"url": scripted.url, "tools": [{"name": "pay"}]})
+    deep, broken = "[" * 150 + "]" * 150, {"type": "image", "data": "a", "mimeType": "image/png"}
+
+    def text(words):
+        return {"type": "text", "text": words}
+
+    results = [
+        ([], None, "It was done, and returned nothing.", 0),
+        ([text("Paid today.")], {"sum": 5}, "sum: 5\nPaid today.", 1),
+        ([text('{"sum": 5}')], None, "sum: 5", 1),
+        ([text(deep)], None, deep, 1),
+        ([], {"result": 5}, "5", 1),
+        ([], {"sum": json.loads(deep)}, "too large to show", 1),
+        ([broken] * 12, None, "could not be used.\n2 more attachments are left out.", 0),
+    ]
+    for content, structured, said, count in results:
+        scripted.result = {"content": content, "structuredContent": structured}
+        tried = skill.test(confirmed=True)
+        assert (len(shown(tried)), said in tried["model_text"]) == (count, True), tried
+
+
 def test_a_bad_reply_fails_one_call_that_is_not_sent_again(server, project, scripted, site):
     settings = {"url": scripted.url, "tools": [{"name": "pay"}]}
     skill = project.add_skill("mcp", settings, secret=MCP_SECRET)

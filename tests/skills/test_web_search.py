@@ -51,13 +51,13 @@ def test_results_are_web_pages_in_plain_text_with_safe_thumbnails(project, web, 
     assert "width" not in second | third
     assert site.visits == []
     assert BRAVE_KEY not in str(web.asked_for("/thumbnails/"))
-    assert "not this site's content" in tried["model_text"]
+    assert "not from the site's owner" in tried["model_text"]
     assert green.snippet in tried["model_text"]
 
     skill.update(web_search={"result_count": 1})
     assert len(skill.test(TEA)["results"]) == 1
     web.found = []
-    assert skill.test(TEA)["model_text"] == "Nothing was found."
+    assert skill.test(TEA)["model_text"].endswith("Nothing was found.")
 
 
 def test_a_query_stays_words_and_searxngs_refusals_are_explained(project, web):

@@ -10,7 +10,7 @@ from pydantic import StringConstraints
 
 from citewell.embeds.gallery import picture_fields
 from citewell.embeds.results import EmbedType, Result
-from citewell.embeds.skills import endpoints, remote
+from citewell.embeds.skills import endpoints, remote, schemas
 from citewell.embeds.skills.protocol import (
     MAX_SECONDS,
     Configured,
@@ -32,12 +32,9 @@ _OPENAI_URL = "https://api.openai.com/v1"
 _TITLE_CHARACTERS = 100
 _POLICY_CODES = "content_policy_violation", "moderation_blocked"
 _NO_PICTURE = "The service sent no usable picture."
-_PROMPT = {
-    "type": "string",
-    "description": "What the picture shows, and in what style.",
-    "minLength": 1,
-    "maxLength": MAX_PROMPT_CHARACTERS,
-}
+_PROMPT = schemas.text(
+    "What it shows, and in what style.", minLength=1, maxLength=MAX_PROMPT_CHARACTERS
+)
 
 
 class ImageSettings(SkillSettings):
@@ -55,7 +52,7 @@ def _tools(skill: Configured[ImageSettings]) -> list[Tool]:
         name=skill.name,
         title=skill.title,
         description=skill.description,
-        parameters={"type": "object", "properties": {"prompt": _PROMPT}, "required": ["prompt"]},
+        parameters=schemas.fields(["prompt"], prompt=_PROMPT),
         run=partial(_run, skill),
         host=host(skill.settings.address),
         is_long=True,

@@ -5,6 +5,7 @@ from functools import partial
 
 from citewell.embeds.gallery import WebPicture, picture_fields
 from citewell.embeds.results import EmbedType, Result
+from citewell.embeds.skills import schemas
 from citewell.embeds.skills.protocol import Configured, Invocation, Kind, Output, Tool
 from citewell.embeds.skills.search_engines import (
     MAX_QUERY_CHARACTERS,
@@ -16,13 +17,9 @@ from citewell.ingest.parsers.document import Picture
 from citewell.outbound.urls import host, origin, page_url
 
 _PREVIEW_CHARACTERS = 300
-_NOTICE = "These are other people's pages, not this site's content. Say so if you use them."
-_QUERY = {
-    "type": "string",
-    "description": "A few words, without personal details.",
-    "minLength": 1,
-    "maxLength": MAX_QUERY_CHARACTERS,
-}
+_QUERY = schemas.text(
+    "A few words, without personal details.", minLength=1, maxLength=MAX_QUERY_CHARACTERS
+)
 
 
 def _tools(skill: Configured[WebSearchSettings]) -> list[Tool]:
@@ -30,7 +27,7 @@ def _tools(skill: Configured[WebSearchSettings]) -> list[Tool]:
         name=skill.name,
         title=skill.title,
         description=skill.description,
-        parameters={"type": "object", "properties": {"query": _QUERY}, "required": ["query"]},
+        parameters=schemas.fields(["query"], query=_QUERY),
         run=partial(_run, skill),
         host=host(skill.settings.address),
     )
@@ -43,7 +40,7 @@ async def _run(skill: Configured[WebSearchSettings], invocation: Invocation) -> 
     pictures = await asyncio.gather(*(_thumbnail(skill, invocation, hit) for hit in hits))
     pages = [{"title": hit.title, "url": hit.url, "snippet": hit.snippet} for hit in hits]
     results = list(map(_website, hits, pictures))
-    return Output({"notice": _NOTICE, "pages": pages}, results, is_external=True)
+    return Output({"pages": pages}, results, is_external=True)
 
 
 async def _thumbnail(

@@ -51,12 +51,14 @@ async def _listed(skill: Configured[McpSettings]) -> list[Tool]:
 def _offer(skill: Configured[McpSettings], listed: list[Tool]) -> Offer:
     offer = Offer()
     for tool in {tool.name: tool for tool in listed}.values():
+        name = endpoints.excerpt(skill, tool.name, MAX_NAME_LENGTH)
         try:
             offer.tools.append(_allowable(skill, tool))
         except ValidationError as error:
-            name = endpoints.excerpt(skill, tool.name, MAX_NAME_LENGTH)
             field, problem = first_problem(error)
             offer.problems.append(f"{name}: {field} is not valid. {problem}.")
+        except SkillError as error:
+            offer.problems.append(f"{name}: {error}")
     return offer
 
 

@@ -68,19 +68,25 @@ def _body(
     """A server should repeat its structured content as text, so only one of them is shown."""
     whole = remote.without_secret(skill, _joined(texts))
     shown = remote.without_secret(skill, _joined(list(filter(_is_for_visitor, texts))))
-    if structured is None:
+    if structured is None and _is_like_json(shown):
         with suppress(ValueError, RecursionError):
-            structured = json.loads(shown) if shown.lstrip().startswith(("{", "[")) else None
-    if (value := _unwrapped(skill, structured)) is None:
-        return whole, [_document(title, shown)] if shown.strip() else []
-    is_table = isinstance(value, list)
-    mapping = ResultMapping(type="sheet" if is_table else "card")
+            structured = json.loads(shown)
+    value = _unwrapped(skill, structured)
     if isinstance(value, list | dict):
+        mapping = ResultMapping(type="sheet" if isinstance(value, list) else "card")
         results = list(http_results.output_of(mapping, title, value).results)
-    else:
-        results = [_document(title, str(value))] if str(value).strip() else []
-    is_for_model_alone = bool(texts) and not shown
-    return calling.for_model(Output(value)), [] if is_for_model_alone else results
+        remarks = (block for block in texts if not _is_like_json(block.text))
+        said = remote.without_secret(skill, _joined(list(remarks)))
+        is_for_model_alone = bool(texts) and not shown
+        whole = f"{calling.for_model(Output(value))}\n{said}".strip()
+        return whole, [] if is_for_model_alone else results
+    if structured is not None and not texts:
+        whole = shown = "The result is too large to show." if value is None else str(value)
+    return whole, [_document(title, shown)] if shown.strip() else []
+
+
+def _is_like_json(text: str) -> bool:
+    return text.lstrip().startswith(("{", "["))
 
 
 def _unwrapped(skill: Configured[Any], structured: Any) -> Any:
@@ -89,11 +95,11 @@ def _unwrapped(skill: Configured[Any], structured: Any) -> Any:
         if len(json.dumps(structured, ensure_ascii=False)) > MAX_VALUE_CHARACTERS:
             return None
         value = remote.without_secret(skill, structured)
-    except RecursionError:
+    except (RecursionError, SkillError):
         return None
     if isinstance(value, dict) and len(value) == 1:
         [(name, inner)] = value.items()
-        if name == "result" or isinstance(inner, list):
+        if isinstance(inner, list) or (name == "result" and inner is not None):
             return inner
     return value
 
