@@ -27,7 +27,8 @@ CONTRACT ?= $(patsubst %,tests/api/test_%.py,documents chat search languages cac
 .PHONY: setup models components bubblewrap run test test-skills test-cluster test-clients \
 	lint lint-python lint-protos lint-web generate check-generated freeze-api lock wheel \
 	bench bench-scale bench-streams bench-soak bench-quality bench-plot \
-	bench-sync bench-sites bench-files bench-widget bench-embeds bench-code-runs bench-console bench-gaps
+	bench-sync bench-sites bench-files bench-widget bench-embeds bench-placeholders \
+	bench-code-runs bench-console bench-gaps
 
 setup: .venv/installed widget/dist/widget.js dashboard/dist/index.html ## Install, and build the pages
 
@@ -129,6 +130,9 @@ bench-embeds: setup ## Time the opening of a conversation with 20 embeds, and wi
 
 bench-code-runs: .venv/installed ## Time a trivial code run beside plain Python. Needs bubblewrap
 	@$(BIN)/python -m bench.code_runs $(ARGS)
+
+bench-placeholders: .venv/installed ## Time the placeholder of a skill that the model calls
+	@$(BIN)/python -m bench.placeholders $(ARGS)
 
 bench-console: setup ## Time the dashboard's lists and charts at two sizes. ARGS=options
 	@$(BIN)/python -m bench.console $(ARGS)

@@ -46,7 +46,7 @@ def test_each_change_by_the_model_is_a_version(project, vendor, chat, mode):
     vendor.script(edits, ["Changed."])
     new_code, new_table = drafted(chat, chat.ask("Make it longer, and for Assam"))
 
-    assert "minutes = 4" in str(vendor.requests[-1].body)
+    assert "minutes = 4" in str(vendor.requests[-1].json)
     assert (new_code.id, new_code.embed.version, new_code.content) == (code.id, 3, "minutes = 5\n")
     assert new_code.embed.author == EMBED_AUTHOR_ASSISTANT
     assert new_table.preview["rows"] == [["Assam", "2"]]

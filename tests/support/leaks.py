@@ -3,6 +3,7 @@
 import base64
 import gzip
 import secrets
+import shutil
 import string
 from zipfile import ZipFile
 
@@ -10,11 +11,16 @@ import httpx2
 
 from tests.support import shop
 from tests.support.api import Member, ok
+from tests.support.code_runs import Sample
+from tests.support.example_shop import ExampleShop
 from tests.support.files import docx_bytes, with_part_changed
 from tests.support.keyholder import ALL_ALLOWED, MODES, PRIVATE, Keyholder, call, refused
+from tests.support.mcp_server import TeaRoom
 from tests.support.receiver import register
+from tests.support.search_engines import FakeSearch
 from tests.support.server import free_port, wait_for
-from tests.support.vendors import ERROR_IN_STREAM
+from tests.support.skills import calls_in, chat_of, statuses
+from tests.support.vendors import ERROR_IN_STREAM, Call
 
 
 def telling_all(collector):
@@ -54,11 +60,7 @@ def where_words_are_found(server, vendor, receiver, collector, more_places=dict)
 
 
 def _type_into(member, mode, vendor, receiver):
-    # No stemmer changes a word that ends so.
-    words = [
-        "".join(secrets.choice(string.ascii_lowercase) for _ in range(14)) + "q" for _ in "123456"
-    ]
-    asked, refusal, in_file, file_name, edited, generated = words
+    words = asked, refusal, in_file, file_name, edited, generated = _new_words(6)
     project = member.create_project(privacy_mode=mode, **ALL_ALLOWED)
     shop.stock_for_embeds(project)
     register(project, receiver, event_types=["feedback.received", "knowledge_gap.created"])
@@ -91,7 +93,46 @@ def _type_into(member, mode, vendor, receiver):
     exported = project.get("/v1/conversations/export").text
     assert (asked in exported) == (mode != PRIVATE)
     ok(project.get(f"{project.path}/analytics"))
+    return [*words, *_use_skills(project, vendor)]
+
+
+def _use_skills(project, vendor):
+    words = missed, reason, searched, tea, drafted, printed, written = _new_words(7)
+    # What it prints and writes is in no request: only the run puts those words together.
+    program = f"print('{printed[::-1]}'[::-1])\nopen('{written[::-1]}'[::-1], 'w').write('x')"
+    with ExampleShop(project) as example_shop, TeaRoom() as room, FakeSearch() as engine:
+        example_shop.add_skills("get_order", "cancel_order")
+        room.add_to(project, "stock")
+        engine.add_to(project)
+        project.add_skill("drafting")
+        project.add_skill("code_run")
+        calls = [
+            Call("drafting_code", {"title": drafted, "language": "python", "code": program}),
+            Call("cancel_order", {"number": 1002, "reason": reason}),
+            Call("web_search", {"query": searched}),
+            Call("room_stock", {"tea": tea}),
+        ]
+        miss = Call("get_order", {"number": missed})
+        vendor.script([*calls, miss], [miss], ["Done."])
+        chat = chat_of(project, example_shop)
+        answer = chat.ask("Please do it all")
+        endings = [told[-1] for told in statuses(answer)]
+        assert endings == ["finished", "waiting", "finished", "finished", "error"]
+        draft, write, *_ = calls_in(chat, answer)
+        chat.visitor.call("ConfirmEmbed", embed_id=write.id, data_key=write.key)
+        chat.call("WatchEmbeds")
+        assert example_shop.orders.cancellations
+        vendor.script(["NO_ANSWER"])
+        chat.ask("And the draft?")  # It is opened for the model, and a working copy is kept.
+    if shutil.which("bwrap"):
+        assert printed in Sample(chat, draft.preview["cards"][0]).run().printed()
     return words
+
+
+def _new_words(count):
+    """No stemmer changes a word that ends so."""
+    letters = string.ascii_lowercase
+    return ["".join(secrets.choice(letters) for _ in range(14)) + "q" for _ in range(count)]
 
 
 def _forms(words):

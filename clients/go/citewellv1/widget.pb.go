@@ -179,7 +179,7 @@ type WidgetConfig struct {
 	RunLanguages []string `protobuf:"bytes,17,rep,name=run_languages,json=runLanguages,proto3" json:"run_languages,omitempty"`
 	// Output only. Whether `StartPreview` runs applications.
 	PreviewsEnabled bool `protobuf:"varint,18,opt,name=previews_enabled,json=previewsEnabled,proto3" json:"previews_enabled,omitempty"`
-	// Output only. The hosts to which the project's skills may send what a visitor says.
+	// Output only. In private mode: the hosts to which skills may send what a visitor says.
 	SkillHosts    []string `protobuf:"bytes,19,rep,name=skill_hosts,json=skillHosts,proto3" json:"skill_hosts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

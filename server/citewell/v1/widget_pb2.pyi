@@ -151,7 +151,7 @@ class WidgetConfig(_message.Message):
 
     @_builtins.property
     def skill_hosts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Output only. The hosts to which the project's skills may send what a visitor says."""
+        """Output only. In private mode: the hosts to which skills may send what a visitor says."""
 
     def __init__(
         self,

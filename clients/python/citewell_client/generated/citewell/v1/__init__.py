@@ -10235,7 +10235,7 @@ class WidgetConfig(betterproto2.Message):
 
     skill_hosts: "list[str]" = betterproto2.field(19, betterproto2.TYPE_STRING, repeated=True)
     """
-    Output only. The hosts to which the project's skills may send what a visitor says.
+    Output only. In private mode: the hosts to which skills may send what a visitor says.
     """
 
 

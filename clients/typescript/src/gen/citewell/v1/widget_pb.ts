@@ -154,7 +154,7 @@ export type WidgetConfig = Message<"citewell.v1.WidgetConfig"> & {
   previewsEnabled: boolean;
 
   /**
-   * Output only. The hosts to which the project's skills may send what a visitor says.
+   * Output only. In private mode: the hosts to which skills may send what a visitor says.
    *
    * @generated from field: repeated string skill_hosts = 19;
    */
