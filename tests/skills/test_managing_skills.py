@@ -6,6 +6,7 @@ import grpc
 import pytest
 
 from citewell.v1 import admin_service_pb2_grpc, skill_pb2
+from tests.support import shop
 from tests.support.api import error_of, ok
 from tests.support.fake_service import leaks
 from tests.support.site import Site
@@ -155,6 +156,33 @@ def test_a_project_has_up_to_forty_skills_and_a_repeat_adds_none(project, url, c
     assert [one["name"] for one in project.list("skills", page_token=page["next_page_token"])] == [
         "tool_38"
     ]
+
+
+def test_a_projects_tools_are_few_and_have_names_of_their_own(project, url, create):
+    def server_with(name, count):
+        tools = [{"name": f"t{number}"} for number in range(count)]
+        return create(kind="mcp", name=name, http=None, mcp={"url": url, "tools": tools})
+
+    for name in "a", "b", "c", "d":
+        ok(server_with(name, 25))
+    assert "100 tools" in error_of(server_with("e", 1), 413, "TOO_LARGE")
+    assert "named a_t0" in error_of(create(name="a_t0"), 409, "ALREADY_EXISTS")
+    project.add_skill("code_run")
+    second = create(kind="code_run", name="again", http=None)
+    assert "one skill of the kind" in error_of(second, 409, "ALREADY_EXISTS")
+
+
+def test_changing_skills_forgets_cached_answers(project, url):
+    def hits():
+        replies = [project.ask(shop.REFUND_QUESTION, include_trace=True) for _ in range(2)]
+        return [reply["trace"]["cache_hit"] for reply in replies]
+
+    project.add_text("Refund policy", shop.REFUNDS)
+    assert hits() == [False, True]
+    skill = project.add_skill("http", {"url": url})
+    assert hits() == [False, True]
+    ok(project.delete(skill.path))
+    assert hits() == [False, True]
 
 
 def test_a_schema_that_json_could_not_return_is_refused_over_grpc(server, project, url, create):
