@@ -28,6 +28,7 @@ export class Project {
     const config = await this.client.getWidgetConfig({ projectId: tag.projectId }, { headers });
     const isPrivate = config.privacyMode === PrivacyMode.PRIVATE;
     appearance.privacy_mode = isPrivate ? PRIVATE : "PRIVACY_MODE_STANDARD";
+    appearance.skill_hosts = config.skillHosts;
     return (appearance.project_id = config.projectId);
   }
 }

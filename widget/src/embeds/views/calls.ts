@@ -20,12 +20,6 @@ export function isExternal({ preview }: Previewed): boolean {
   return preview.external === true;
 }
 
-/** What an external call has found is external too. */
-export function asResultsOf(call: Opened, children: Opened[]): Opened[] {
-  if (!isExternal(call)) return children;
-  return children.map((child) => ({ ...child, preview: { ...child.preview, external: true } }));
-}
-
 /** For the record of a code run, the version of the code that ran. Otherwise zero. */
 export function ranVersionOf(embed: Previewed): number {
   const call = callOf(embed);

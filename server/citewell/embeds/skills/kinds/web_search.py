@@ -58,7 +58,9 @@ async def _thumbnail(
 def _website(hit: Hit, picture: Picture | None) -> Result:
     site = host(hit.url).removeprefix("www.")
     page = {"title": hit.title or site, "url": hit.url}
-    preview = {**page, "text": hit.snippet[:_PREVIEW_CHARACTERS], "site_name": site}
+    snippet = hit.snippet[:_PREVIEW_CHARACTERS]
+    # It has its own mark, since it may be shared without its search.
+    preview = {**page, "text": snippet, "site_name": site, "external": True}
     content = {**page, "description": hit.snippet}
     if picture:
         return Result(EmbedType.WEBSITE, preview | picture_fields(picture), content, picture.data)

@@ -1,6 +1,6 @@
 /** What stands beside an answer: the children that a parent has chosen to show. */
 import { element } from "../../../dom.js";
-import { asResultsOf, cardIdsOf, isWrite } from "../calls.js";
+import { cardIdsOf, isWrite } from "../calls.js";
 import type { Context } from "../context.js";
 import { EmbedTrouble, type Opened } from "../contract.js";
 import { button } from "../controls.js";
@@ -22,7 +22,7 @@ export function createCards(embed: Opened, context: Context): HTMLElement {
   }
   const show = (children: Opened[]) => {
     if (children.length === 0) throw new EmbedTrouble("gone");
-    const cards = asResultsOf(embed, children).map((child) => createCard(child, context, true));
+    const cards = children.map((child) => createCard(child, context, true));
     // A write's own card leads to what was sent.
     list.replaceChildren(isWrite(embed) ? createCard(embed, context) : "", ...cards, note);
     if (embed.childIds.some((id) => !ids.includes(id))) list.append(linkToAll(embed, context));

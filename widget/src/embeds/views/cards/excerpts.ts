@@ -1,5 +1,6 @@
 /** The lower part of a card: a glimpse of what the full view holds. */
 import { type Child, element } from "../../../dom.js";
+import { isWrite } from "../calls.js";
 import type { Context } from "../context.js";
 import type { Opened } from "../contract.js";
 import { asList, asText, Fields } from "../fields.js";
@@ -43,7 +44,8 @@ function prose(preview: Fields): Child {
 }
 
 function call(preview: Fields, embed: Opened, context: Context): Child {
-  return element("div", {}, prose(preview), createStrip(embed, context));
+  // A write's full view shows its arguments, and exactly.
+  return element("div", {}, isWrite(embed) ? "" : prose(preview), createStrip(embed, context));
 }
 
 function code(preview: Fields): Child {

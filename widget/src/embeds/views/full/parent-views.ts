@@ -1,6 +1,5 @@
 /** Embeds whose content is other embeds. */
 import { element } from "../../../dom.js";
-import { asResultsOf } from "../calls.js";
 import { createCard } from "../cards/card.js";
 import { unique } from "../fields.js";
 import { titleOf } from "../naming.js";
@@ -20,7 +19,7 @@ export const resultsView: View = async (embed, context) => {
   if (children.length === 0) return { content: [request ?? blank(embed, words.results(0))] };
   const fields = fieldsOf(embed);
   const query = fields.line("query") || fields.line("text");
-  const cards = asResultsOf(embed, children).map((child) => createCard(child, context));
+  const cards = children.map((child) => createCard(child, context));
   return {
     content: [
       request ?? paragraph(query === titleOf(embed, words) ? "" : query, "embed-caption"),

@@ -33,12 +33,13 @@ export function createConfirmation(words: Words, call: Opened, decision: Decisio
   confirm.onclick = onClick(() => decision.confirm());
 
   const deadline = element("p", {}, words.calls.expires(time));
+  // What cannot be shown cannot be confirmed.
+  const buttons = element("div", {}, decline, request ? confirm : "");
   return [
     createHead(words, call),
-    // What cannot be shown cannot be confirmed.
     request ?? createTrouble(words, "unreadable"),
     failure,
-    element("div", { class: "embed-decision" }, deadline, decline, request ? confirm : ""),
+    element("div", { class: "embed-decision" }, deadline, buttons),
   ];
 }
 
