@@ -9,6 +9,7 @@ from tests.browser.axe import violations
 from tests.skills.browser.driver import SkillWidget
 from tests.support.image_endpoint import FakeImages
 from tests.support.search_engines import FakeSearch
+from tests.support.skills import WITH_MODEL
 from tests.support.vendors import Call
 
 NOT_OURS = "Not from this site"
@@ -16,7 +17,7 @@ NOT_OURS = "Not from this site"
 
 @pytest.fixture
 def project(project):
-    project.update(chat_provider="openai", chat_model="any", visitor_shares_enabled=True)
+    project.update(**WITH_MODEL, visitor_shares_enabled=True)
     return project
 
 

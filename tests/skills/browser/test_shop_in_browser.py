@@ -9,7 +9,6 @@ from tests.browser.axe import violations
 from tests.browser.embeds.driver import id_of
 from tests.skills.browser.driver import SkillWidget
 from tests.support.api import ok
-from tests.support.example_shop import ExampleShop
 from tests.support.vendors import Call
 
 PLEASE_CONFIRM = ["Please confirm the request."]
@@ -25,17 +24,9 @@ def visitor_of(request):
 
 
 @pytest.fixture
-def shop(project, vendor):
-    project.update(chat_provider="openai", chat_model="any")
-    with ExampleShop(project) as shop:
-        shop.add_skills("get_order", "track_parcel", "cancel_order")
-        yield shop
-
-
-@pytest.fixture
-def open_as(shop, page):
+def open_as(example_shop, page):
     def open_as(customer):
-        shop.sign_in(page, customer)
+        example_shop.sign_in(page, customer)
         widget = SkillWidget(page)
         widget.call("open")
         expect(widget.input).to_be_visible()
@@ -44,7 +35,9 @@ def open_as(shop, page):
     return open_as
 
 
-def test_a_customer_sees_their_own_order_and_nobody_else_does(shop, open_as, vendor, page, server):
+def test_a_customer_sees_their_own_order_and_nobody_else_does(
+    example_shop, open_as, vendor, page, server
+):
     widget = open_as("customer-1")
     vendor.script([Call("get_order", {"number": 1001})], ["It has been shipped."])
     widget.converse("Where is order 1001?", "generated")
@@ -79,7 +72,7 @@ def test_a_customer_sees_their_own_order_and_nobody_else_does(shop, open_as, ven
 
 
 def test_one_of_two_running_skills_is_cancelled_and_the_answer_finishes(
-    shop, open_as, vendor, page
+    example_shop, open_as, vendor, page
 ):
     both = [Call("track_parcel", {"number": number}) for number in (1001, 1002)]
     vendor.script(both, ["One parcel is in Porto."])
@@ -100,7 +93,7 @@ def test_one_of_two_running_skills_is_cancelled_and_the_answer_finishes(
     expect(cancelled.locator("[aria-live]")).to_have_text("Your parcel: Cancelled")
     assert violations(page) == []
 
-    shop.orders.carrier_answers.set()
+    example_shop.orders.carrier_answers.set()
 
     widget.expect_outcome("generated")
     expect(widget.reply.locator(".bubble")).to_have_text("One parcel is in Porto.")
@@ -110,7 +103,7 @@ def test_one_of_two_running_skills_is_cancelled_and_the_answer_finishes(
     expect(widget.calls("cancelled")).to_contain_text("1002")
 
 
-def test_a_write_shows_what_it_sends_and_happens_once(mode, shop, open_as, vendor, page):
+def test_a_write_shows_what_it_sends_and_happens_once(mode, example_shop, open_as, vendor, page):
     reason = "<b>Slow</b>\u202e " + "very " * 30 + "slow"
     vendor.script([Call("cancel_order", {"number": 1002, "reason": reason})], PLEASE_CONFIRM)
     widget = open_as("customer-1")
@@ -119,16 +112,16 @@ def test_a_write_shows_what_it_sends_and_happens_once(mode, shop, open_as, vendo
 
     page.reload()
     other_tab = SkillWidget(page.context.new_page())
-    other_tab.page.goto(shop.url)
+    other_tab.page.goto(example_shop.url)
     other_tab.open()
 
     body = '{"reason": "' + reason.replace("\u202e", "U+202E") + '"}'
-    sent = ["POST", f"{shop.url}/api/orders/1002/cancel", body, "customer-1"]
+    sent = ["POST", f"{example_shop.url}/api/orders/1002/cancel", body, "customer-1"]
     for tab in widget, other_tab:
         expect(tab.calls("waiting").locator("dd")).to_have_text(sent)
     page.bring_to_front()
     assert violations(page) == []
-    assert shop.orders.cancellations == []
+    assert example_shop.orders.cancellations == []
 
     def lose_the_reply(route):
         route.fetch()
@@ -145,40 +138,45 @@ def test_a_write_shows_what_it_sends_and_happens_once(mode, shop, open_as, vendo
         tab.page.bring_to_front()
         expect(tab.cards).to_contain_text(["Sent", "cancelled"])
         expect(tab.button("Confirm")).to_have_count(0)
-    assert shop.orders.cancellations == [("customer-1", 1002)]
+    assert example_shop.orders.cancellations == [("customer-1", 1002)]
     notes = ["Data sent to 127.0.0.1"] if mode == "PRIVATE" else []
     expect(widget.panel.locator(".embed-host")).to_have_text(notes)
     widget.cards.first.click()
     expect(widget.dialog.locator("dd")).to_have_text(sent)
 
 
-def test_a_write_that_is_declined_or_expires_is_not_sent(shop, open_as, vendor, page, server):
+def test_a_write_says_when_it_is_declined_lost_or_expired(
+    example_shop, open_as, vendor, page, server
+):
     page.clock.install()
-    writes = [Call("cancel_order", {"number": number}) for number in (1002, 1003, 1001)]
+    writes = [Call("cancel_order", {"number": number}) for number in (1002, 1003, 1004, 1001)]
     vendor.script(writes, PLEASE_CONFIRM)
     widget = open_as("customer-1")
     widget.converse("Cancel all my orders.", "generated")
-    expect(widget.button("Decline")).to_have_count(3)
+    for slot in widget.reply.locator(".embed-slot").all():
+        slot.scroll_into_view_if_needed()
+        expect(slot.get_by_role("button", name="Decline")).to_be_visible()
 
     with page.expect_request("**/CancelEmbed") as declining:
         widget.button("Decline").first.click()
 
     expect(widget.calls("declined")).to_contain_text("Nothing was sent.")
 
-    (listed,) = ok(shop.project.get("/v1/conversations"))["items"]
-    reply = ok(shop.project.get(f"/v1/conversations/{listed['id']}"))["messages"][-1]
-    decline_elsewhere = f"/v1/embeds/{reply['embeds'][1]['embed_id']}/cancel"
+    (listed,) = ok(example_shop.project.get("/v1/conversations"))["items"]
+    reply = ok(example_shop.project.get(f"/v1/conversations/{listed['id']}"))["messages"][-1]
+    _, elsewhere, lost, last = (one["embed_id"] for one in reply["embeds"])
+    decline_elsewhere = f"/v1/embeds/{elsewhere}/cancel"
     ok(server.http.post(decline_elsewhere, json={}, headers=visitor_of(declining.value)))
+    server.sql("UPDATE embed SET status = 'ERROR', deadline_at = NULL WHERE id = :id", id=lost)
     page.clock.fast_forward(20_000)
 
     expect(widget.calls("declined")).to_have_count(2)
+    expect(widget.calls("error")).to_contain_text("may or may not have been sent")
     expect(widget.calls("waiting")).to_contain_text("/orders/1001/cancel")
 
-    overdue = """UPDATE embed SET deadline_at = created_at WHERE deadline_at IS NOT NULL
-        AND hashed_chat_id IN (SELECT hashed_id FROM conversation WHERE project_id = :id)"""
-    server.sql(overdue, id=shop.project.id)
+    server.sql("UPDATE embed SET deadline_at = created_at WHERE id = :id", id=last)
     page.clock.set_system_time(page.evaluate("Date.now() / 1000") + 15 * 60)
     widget.button("Confirm").click()
 
     expect(widget.calls("expired")).to_contain_text("This request has expired. Nothing was sent.")
-    assert shop.orders.cancellations == []
+    assert example_shop.orders.cancellations == []

@@ -43,9 +43,11 @@ function createRunning(words: Words, call: Opened, library: Library, cancel: () 
   return createFrame(words, call, "running", spinner, names, isWrite(call) ? "" : stop);
 }
 
-function describeEnding(words: Words, { preview }: Opened, ending: Ending): string {
+function describeEnding(words: Words, call: Opened, ending: Ending): string {
   if (ending !== "error") return words.calls.endings[ending];
-  return new Fields(preview).line("error") || words.troubles.error;
+  // A call whose server was lost has no message.
+  const unexplained = isWrite(call) ? words.calls.maybeSent : words.troubles.error;
+  return new Fields(call.preview).line("error") || unexplained;
 }
 
 function createFrame(words: Words, call: Opened, state: string, ...content: Child[]): HTMLElement {

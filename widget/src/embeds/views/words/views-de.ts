@@ -103,6 +103,7 @@ export default {
       expired: "Diese Anfrage ist abgelaufen. Es wurde nichts gesendet.",
       unsent: "Diese Anfrage wurde abgelehnt oder ist abgelaufen. Es wurde nichts gesendet.",
     },
+    maybeSent: "Der Server wurde unterbrochen. Ob dies gesendet wurde, ist unklar. Prüfen Sie es vor einem neuen Versuch.",
     sentTo: (host) => `Daten an ${host} gesendet`,
     maySendTo: (hosts) => `Um zu antworten, kann der Assistent Ihre Eingaben an ${hosts} senden.`,
     external: "Nicht von dieser Website",

@@ -99,6 +99,7 @@ export default {
       expired: "This request has expired. Nothing was sent.",
       unsent: "This request was declined or has expired. Nothing was sent.",
     },
+    maybeSent: "The server was interrupted. This may or may not have been sent, so check before you try again.",
     sentTo: (host: string) => `Data sent to ${host}`,
     maySendTo: (hosts: string) => `To answer, the assistant may send what you write to ${hosts}.`,
     external: "Not from this site",

@@ -100,6 +100,7 @@ export default {
       expired: "Esta solicitud ha caducado. No se envió nada.",
       unsent: "Esta solicitud se rechazó o ha caducado. No se envió nada.",
     },
+    maybeSent: "El servidor se interrumpió. Puede que se haya enviado o no. Compruébalo antes de reintentarlo.",
     sentTo: (host) => `Datos enviados a ${host}`,
     maySendTo: (hosts) => `Para responder, el asistente puede enviar lo que escribes a ${hosts}.`,
     external: "No es de este sitio",

@@ -100,6 +100,7 @@ export default {
       expired: "Cette demande a expiré. Rien n’a été envoyé.",
       unsent: "Cette demande a été refusée ou a expiré. Rien n’a été envoyé.",
     },
+    maybeSent: "Le serveur a été interrompu. L’envoi a peut-être eu lieu. Vérifiez avant de réessayer.",
     sentTo: (host) => `Données envoyées à ${host}`,
     maySendTo: (hosts) => `Pour répondre, l’assistant peut envoyer ce que vous écrivez à ${hosts}.`,
     external: "Ne provient pas de ce site",

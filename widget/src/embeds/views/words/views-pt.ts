@@ -100,6 +100,7 @@ export default {
       expired: "Esta solicitação expirou. Nada foi enviado.",
       unsent: "Esta solicitação foi recusada ou expirou. Nada foi enviado.",
     },
+    maybeSent: "O servidor foi interrompido. Isto pode ou não ter sido enviado. Confira antes de tentar de novo.",
     sentTo: (host) => `Dados enviados para ${host}`,
     maySendTo: (hosts) => `Para responder, o assistente pode enviar o que você escreve para ${hosts}.`,
     external: "Não é deste site",

@@ -96,6 +96,7 @@ export default {
       expired: "此请求已过期，未发送任何内容。",
       unsent: "此请求已被拒绝或已过期，未发送任何内容。",
     },
+    maybeSent: "服务器中断，无法确定是否已发送。请先核实再重试。",
     sentTo: (host) => `数据已发送至 ${host}`,
     maySendTo: (hosts) => `为了回答，助手可能会将你输入的内容发送至 ${hosts}。`,
     external: "非本网站内容",

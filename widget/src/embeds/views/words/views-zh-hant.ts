@@ -96,6 +96,7 @@ export default {
       expired: "此請求已過期，未傳送任何內容。",
       unsent: "此請求已被拒絕或已過期，未傳送任何內容。",
     },
+    maybeSent: "伺服器中斷，無法確定是否已傳送。請先查證再重試。",
     sentTo: (host) => `資料已傳送至 ${host}`,
     maySendTo: (hosts) => `為了回答，助理可能會將你輸入的內容傳送至 ${hosts}。`,
     external: "非本網站內容",
