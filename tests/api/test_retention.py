@@ -17,12 +17,18 @@ def exists(project, reply):
 def test_conversations_go_when_their_project_has_kept_them_long_enough(server, project):
     keeping = server.owner.create_project()
     old, recent, kept = project.ask("Hello"), project.ask("Hello"), keeping.ask("Hello")
-    for reply, days in (old, 31), (recent, 29), (kept, 3_000):
+    for reply, days in (old, 8), (recent, 6), (kept, 3_000):
         server.backdate("conversation", timedelta(days=days), id=id_of(reply))
-    project.update(conversation_retention_days=30)
+    for viewer, days in (f"{project.id} old", 8), (f"{project.id} recent", 6):
+        row = "(:viewer, :project, :viewer, '', CURRENT_TIMESTAMP)"
+        server.sql(f"INSERT INTO preview_session VALUES {row}", viewer=viewer, project=project.id)
+        server.backdate("preview_session", timedelta(days=days), id=viewer)
+    project.update(conversation_retention_days=7)
     wait_for(lambda: not exists(project, old), "the old conversation to go")
     assert exists(project, recent)
     assert exists(keeping, kept)
+    (usage,) = project.list("preview-usage")
+    assert usage["hashed_user_id"].endswith("recent")
 
 
 def test_erasing_a_visitor_leaves_none_of_their_words(server, project, receiver):

@@ -34,6 +34,7 @@ _QUESTIONS = ("/citewell.v1.ChatService/Chat", "/citewell.v1.ChatService/ChatEve
 _ON_EVERY_PAGE_LOAD = (
     "/citewell.v1.AuthService/RefreshSession",
     "/citewell.v1.AuthService/GetSignInOptions",
+    "/citewell.v1.AssetService/GetPreviewPage",
 )
 
 _RULES: dict[int, tuple[Callable[[Caller], bool], str]] = {

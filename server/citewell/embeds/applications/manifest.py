@@ -57,12 +57,7 @@ class Manifest:
             "file_refs": [one for one in references if extension(one["path"]) in SOURCE_LANGUAGES],
             "asset_refs": [one for one in references if extension(one["path"]) in ASSET_LANGUAGES],
         }
-        preview = {
-            "title": self.name,
-            "text": self.summary,
-            "runtime": RUNTIME,
-            "file_count": len(references),
-        }
+        preview = {"title": self.name, "text": self.summary, "file_count": len(references)}
         return Result(EmbedType.APPLICATION, preview, content, is_card=True, children=children)
 
 

@@ -35,7 +35,7 @@ export class Stage {
   ) {
     const caution = element("p", { class: "embed-caption" }, context.words.preview.caution);
     const bar = element("div", { class: "preview-bar" }, this.toggle, caution);
-    this.element.append(bar, this.screen, this.problems);
+    this.element.append(bar, this.problems, this.screen);
     context.signal.addEventListener("abort", () => this.step.abort());
     this.enter("idle");
   }
