@@ -12,6 +12,7 @@ from tests.support.skills import WHERE_IS_IT, calls_in, chat_of, statuses
 from tests.support.vendors import ERROR_IN_STREAM, Call
 
 ORDER = Call("get_order", {"number": 1001})
+MISFIT = Call("get_order", {"number": "first"})
 
 
 def traced(project, answer):
@@ -44,8 +45,8 @@ def test_the_gate_still_holds_for_a_model_that_calls_nothing(project, vendor, ex
     shop.stock(project)
     chat = chat_of(project, example_shop)
     essay = Call("ask_visitor", {"question": "The capital of France is Paris."})
-    for script in [["Paris."]], [[essay], ["Paris."]], [[Call("atlas", {})], ["Paris."]]:
-        vendor.script(*script)
+    for in_vain in [], [[essay]], [[Call("atlas", {})]], [[MISFIT]]:
+        vendor.script(*in_vain, ["Paris."])
         answer = chat.ask(shop.OFF_TOPIC_QUESTION)
         assert "Paris" not in answer.text
         assert answer["done"].refusal_reason == pb.REFUSAL_REASON_LOW_CONFIDENCE
@@ -67,16 +68,20 @@ def test_passages_and_results_are_joined_in_one_reply(project, vendor, example_s
     (doubted,) = answer["citations"].unsupported_sentences
     assert "99 years" in doubted
 
+    vendor.script([Call("atlas", {}), MISFIT], ["Refunds take 99 years."])  # Neither gave a result.
+    answer = chat_of(project, example_shop).ask(shop.REFUND_QUESTION)
+    assert answer["citations"].unsupported_sentences == ["Refunds take 99 years."]
+
 
 def test_arguments_that_miss_the_schema_go_back_once(project, vendor, example_shop):
-    chat, wrong = chat_of(project, example_shop), Call("get_order", {"number": "first"})
-    vendor.script([wrong], [ORDER], ["Shipped."])
+    chat = chat_of(project, example_shop)
+    vendor.script([MISFIT], [ORDER], ["Shipped."])
     answer = chat.ask(WHERE_IS_IT)
     assert "$.number" in vendor.requests[-1].tool_errors[0]
     assert statuses(answer) == [["processing", "finished"]]
     assert [bool(one.get("error")) for one in traced(project, answer)] == [True, False]
 
-    vendor.script([wrong, "I could not look it up."])
+    vendor.script([MISFIT, "I could not look it up."])
     answer = chat.ask(WHERE_IS_IT)
     assert statuses(answer) == [["processing", "error"]]
     assert len(traced(project, answer)) == 2

@@ -75,6 +75,17 @@ def test_a_refused_diff_changes_nothing_and_may_be_mended(vendor, chat):
     assert chat.latest(calls_in(chat, answer)[0].preview["cards"][0]).embed.version == 2
 
 
+def test_the_loser_of_two_changes_at_once_may_be_made_again(vendor, chat):
+    vendor.script([Call("drafting_document", {"title": "Tea", "markdown": "a\nb\n"})], ["Here."])
+    (note,) = drafted(chat, chat.ask("Write me a note"))
+    both = [edit(f"embed-{note.id[:8]}", line, line.upper()) for line in "ab"]
+
+    vendor.script(both, both, ["Changed."])
+    chat.ask("In capitals")
+
+    assert chat.latest(note.id).content == "A\nB\n"
+
+
 def test_the_model_reaches_no_draft_of_another_visitor(project, vendor, chat):
     vendor.script([CODE], ["Here."])
     (code,) = drafted(chat, chat.ask("Write me a timer"))

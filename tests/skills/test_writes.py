@@ -18,7 +18,8 @@ CANCEL = Call("cancel_order", {"number": 1002, "reason": "Too late"})
 
 
 def waiting_write(chat, vendor):
-    vendor.script([CANCEL], [CANCEL], ["Please confirm."])
+    reordered = Call("cancel_order", {"reason": "Too late", "number": 1002})
+    vendor.script([CANCEL], [CANCEL, reordered], ["Please confirm."])
     answer = chat.ask("Cancel my order 1002")
     assert statuses(answer) == [["waiting"]]
     return calls_in(chat, answer)[0]

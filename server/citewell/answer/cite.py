@@ -15,14 +15,12 @@ _FRAGMENT_CHARACTERS = 60
 
 
 def cite(question: Question, reply: Composed, findings: Findings, trace: Trace) -> Ending:
-    """Where a skill was called, a sentence without a marker may rest on its result."""
-    has_results = bool(trace.skill_calls)
     with trace.timing("cite"):
-        used = reply.used if reply.used or has_results else [_likeliest_source(reply)]
+        used = reply.used if reply.used or reply.used_skills else [_likeliest_source(reply)]
         if reply.outcome is Outcome.GENERATED:
             texts = [passage.search_text for passage in used]
             trace.unsupported_sentences = unsupported_sentences(
-                reply.text, texts, question.language, marked_only=has_results
+                reply.text, texts, question.language, marked_only=reply.used_skills
             )
         citations = [
             citation_of(number, passage, quote_from(passage, question, findings))

@@ -17,7 +17,7 @@ from citewell.store.tables import Outcome
 
 
 class Generation:
-    """Without passages the gate has refused, and the model is heard only once it calls a skill."""
+    """Without passages the gate has refused, and the model is heard only beside a call's embed."""
 
     def __init__(
         self,
@@ -37,13 +37,14 @@ class Generation:
         self._said = ""  # In the latest turn, as the model wrote it.
 
     async def pieces(self) -> AsyncGenerator[Progress | Composed, None]:
+        calls = self._calls
         while True:
             with self._trace.timing("generate"):
                 async with aclosing(self._turn()) as turn:
                     async for piece in turn:
                         if piece:
                             yield piece
-            if not (calls := self._calls) or not calls.is_in_step:
+            if not calls or not calls.is_in_step:
                 break
             if calls.question_for_visitor:
                 yield self._prose.add_paragraph(without_markers(calls.question_for_visitor))
@@ -57,9 +58,10 @@ class Generation:
         outcome, last_words = self._ending()
         if last_words:
             yield self._prose.add_paragraph(last_words)
-        for embed in self._calls.ended_meanwhile() if self._calls else ():
+        for embed in calls.ended_meanwhile() if calls else ():
             yield embed
-        yield Composed(outcome, self._prose.text, self._prose.used, self._passages)
+        used_skills = bool(calls and (calls.titles or calls.question_for_visitor))
+        yield Composed(outcome, self._prose.text, self._prose.used, self._passages, used_skills)
 
     async def _turn(self) -> AsyncGenerator[Progress, None]:
         self._said, calls = "", self._calls

@@ -1,6 +1,7 @@
 """The calls of tools in one reply: which are let through, and what the model hears of them."""
 
 import asyncio
+import json
 import time
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
@@ -15,8 +16,7 @@ from citewell.embeds.executor import Ended, Running, SkillExecutor
 from citewell.embeds.owned import new_embed_id
 from citewell.embeds.skills.arguments import checked_arguments
 from citewell.embeds.skills.calling import for_model
-from citewell.embeds.skills.protocol import Invocation, SkillError
-from citewell.embeds.skills.toolbox import Offered
+from citewell.embeds.skills.protocol import Invocation, SkillError, Tool
 from citewell.embeds.vault import Vault
 from citewell.errors import CapReachedError, InvalidArgumentError
 from citewell.models.base import ToolCall, ToolResult
@@ -40,12 +40,18 @@ _RUNNING = "It is still running. The visitor will see its result when it is read
 class _Begun:
     """A call that has an embed."""
 
+    tool: Tool
+    arguments: object
     traced: TracedCall
     began: float
     running: Running | None  # None for a write, which has yet to be confirmed.
-    is_long: bool
-    makes_drafts: bool
     ended: Ended | None = None
+
+    def stands_for(self, tool: Tool, arguments: object) -> bool:
+        """A diff that failed may fit once another has been made."""
+        has_failed = self.ended is not None and isinstance(self.ended.outcome, SkillError)
+        is_same = (self.tool.name, self.arguments) == (tool.name, arguments)
+        return is_same and not (tool.uses_drafts and has_failed)
 
     def result(self, call: ToolCall) -> ToolResult:
         if self.ended is None:
@@ -67,11 +73,15 @@ class SkillCalls:
         self._deadline = time.monotonic() + CALLING_SECONDS
         self._step = 1
         self._in_step: list[tuple[ToolCall, _Begun | SkillError]] = []
-        self._begun: dict[tuple[str, str], _Begun] = {}  # By tool and arguments.
+        self._begun: list[_Begun] = []
         self._first_misses: dict[str, int] = {}  # The step, by tool.
         self._has_missed_twice = False
-        self.titles: dict[str, None] = {}  # Of the tools that the model has reached for.
         self.question_for_visitor = ""
+
+    @property
+    def titles(self) -> list[str]:
+        """Of the tools whose calls the visitor is shown."""
+        return list(dict.fromkeys(begun.tool.title for begun in self._begun))
 
     @property
     def is_in_step(self) -> bool:
@@ -79,7 +89,7 @@ class SkillCalls:
 
     @property
     def has_pending(self) -> bool:
-        return any(begun.ended is None for begun in self._begun.values())
+        return any(begun.ended is None for begun in self._begun)
 
     @property
     def may_go_on(self) -> bool:
@@ -94,9 +104,10 @@ class SkillCalls:
             if call.name == ASK_VISITOR.name:
                 self._ask(call)
                 return None
-            offered, prepared = await asyncio.to_thread(self._prepare, call)
-            same = call.name, prepared.content.get("arguments", "")
-            if earlier := self._begun.get(same):  # Or a write would be offered twice.
+            tool, prepared = await asyncio.to_thread(self._prepare, call)
+            arguments = json.loads(prepared.content.get("arguments", "null"))
+            same = (begun for begun in self._begun if begun.stands_for(tool, arguments))
+            if earlier := next(same, None):  # Or a write would be offered twice.
                 traced.error = "It repeats an earlier call, and has that one's result."
                 self._in_step.append((call, earlier))
                 return None
@@ -107,17 +118,17 @@ class SkillCalls:
             self._in_step.append((call, error))
             return None
         traced.embed_id, traced.status = embed.id, embed.status
-        tool = offered.tool
-        begun = _Begun(traced, time.monotonic(), running, tool.is_long, prepared.makes_drafts)
-        self._begun[same] = begun
+        begun = _Begun(tool, arguments, traced, time.monotonic(), running)
+        self._begun.append(begun)
         self._in_step.append((call, begun))
         return embed
 
     async def endings(self) -> AsyncGenerator[Embed, None]:
         """Waits for the step's calls, and gives each one's embed as it ends."""
         deadline = time.monotonic() + WAIT_SECONDS
-        begun = [one for _, one in self._in_step if isinstance(one, _Begun) and not one.is_long]
-        while awaited := {one.running for one in begun if one.running and one.ended is None}:
+        begun = (one for _, one in self._in_step if isinstance(one, _Begun))
+        short = [one for one in begun if not one.tool.is_long]
+        while awaited := {one.running for one in short if one.running and one.ended is None}:
             if (left := deadline - time.monotonic()) <= 0:
                 return
             await asyncio.wait(awaited, timeout=left, return_when=asyncio.FIRST_COMPLETED)
@@ -126,7 +137,7 @@ class SkillCalls:
 
     def ended_meanwhile(self) -> list[Embed]:
         embeds = []
-        for begun in self._begun.values():
+        for begun in self._begun:
             if begun.running and begun.ended is None:
                 begun.traced.milliseconds = round(1_000 * (time.monotonic() - begun.began), 2)
                 if begun.running.done():
@@ -149,11 +160,10 @@ class SkillCalls:
             raise self._miss(call, error) from None
         self.question_for_visitor = " ".join(arguments["question"].split())
 
-    def _prepare(self, call: ToolCall) -> tuple[Offered, Call]:
+    def _prepare(self, call: ToolCall) -> tuple[Tool, Call]:
         question, embed_id = self._exchange.question, new_embed_id()
         if (offered := question.tools.get(call.name)) is None:
             raise SkillError("There is no such tool.")
-        self.titles[offered.tool.title] = None
         try:
             arguments = checked_arguments(offered.tool.parameters, call.arguments)
         except InvalidArgumentError as error:
@@ -161,11 +171,11 @@ class SkillCalls:
             if self._first_misses[call.name] == self._step:
                 raise miss from None
             failure = SkillError("The assistant could not fill in this request.", str(error))
-            return offered, calls.turned_away(offered, embed_id, failure)
+            return offered.tool, calls.turned_away(offered, embed_id, failure)
         drafts = {draft.reference: draft for draft in self._drafts}
         subject = self._exchange.conversation.subject
         invocation = Invocation(embed_id, arguments, subject, question.is_private, drafts)
-        return offered, calls.chosen(offered, invocation)
+        return offered.tool, calls.chosen(offered, invocation)
 
     def _miss(self, call: ToolCall, error: InvalidArgumentError) -> SkillError:
         self._has_missed_twice |= self._first_misses.setdefault(call.name, self._step) < self._step
@@ -191,7 +201,7 @@ class SkillCalls:
     def _note(self, begun: _Begun, ended: Ended) -> list[Embed]:
         if isinstance(ended.outcome, SkillError):
             begun.traced.fail(ended.outcome)
-        elif begun.makes_drafts:
+        elif begun.tool.uses_drafts:
             self._drafts = outputs.drafts_after(self._drafts, ended.outcome)
         if ended.embed is None:
             return []

@@ -93,6 +93,7 @@ class Composed:
     text: str
     used: Sequence[Passage] = ()  # In the order of their numbers.
     read: Sequence[Passage] = ()  # All that the chat model was given.
+    used_skills: bool = False  # Then a sentence without a marker may rest on a result.
 
 
 @dataclass(frozen=True)
