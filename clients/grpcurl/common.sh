@@ -31,6 +31,7 @@ call() {
   flags+=(-expand-headers)
   [[ -z $key ]] || flags+=(-rpc-header "authorization: Bearer \${CITEWELL_API_KEY}")
   [[ -z ${CITEWELL_VISITOR_TOKEN:-} ]] || flags+=(-rpc-header "x-visitor-token: \${CITEWELL_VISITOR_TOKEN}")
+  [[ -z ${CITEWELL_VISITOR_IDENTITY:-} ]] || flags+=(-rpc-header "x-visitor-identity: \${CITEWELL_VISITOR_IDENTITY}")
   grpcurl "${flags[@]}" "$address" "citewell.v1.$method"
 }
 

@@ -1,6 +1,7 @@
 """One scenario in each language, run from an installed package. It prints what it saw."""
 
 import hashlib
+import json
 
 import pytest
 from playwright.sync_api import expect
@@ -40,7 +41,10 @@ def test_the_scenario(installed, name, mode, server, member, relay, file):
     ).stdout
     [project] = member.get("/v1/projects").json()["items"]
     retries = name != "typescript"  # Connect has no retry policy.
-    assert dict(line.strip().split(" ", 1) for line in output.lower().splitlines()) == {
+    said = dict(line.strip().split(" ", 1) for line in output.lower().splitlines())
+    unsent = json.loads(said.pop("skill"))
+    assert (unsent["action"], json.loads(unsent["body"])) == ("post", {"count": 0})
+    assert said == {
         "project": project["id"],
         "repeat": project["id"],
         "uploaded": f"refunds.html {hashlib.sha256(file.read_bytes()).hexdigest()}",
@@ -49,11 +53,14 @@ def test_the_scenario(installed, name, mode, server, member, relay, file):
         "answer": "true true refund policy",
         "continued": "true",
         "embeds": "1 app_skill_use",
+        "confirmed": "true",
         "watched": "1",
         "paged": "a b c d e",
         # A failure is its status, its reason, and whether it says how long to wait.
         "missing": "not_found not_found false",
         "refused_upload": "not_found not_found false",
+        "run": "permission_denied permission_denied false",
+        "preview": "failed_precondition failed_precondition false",
         "limited": "resource_exhausted rate_limited true",
         "unreachable": "unavailable unspecified false",
         # The rest went through the relay.

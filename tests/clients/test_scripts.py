@@ -72,6 +72,23 @@ def test_the_scenario(script, member, file):
     assert "ERROR_REASON_UNAUTHENTICATED" in refused.stderr
 
 
+def test_a_skill_is_added_and_its_write_is_sent_once_confirmed(script, project, receiver):
+    parameters = {"type": "object", "properties": {"note": {"type": "string"}}}
+    identity = {"identity_place": "IDENTITY_PLACE_BODY", "identity_name": "customer"}
+    http = {"method": "POST", "url": receiver.url, "parameters": parameters, **identity}
+    skill, key = json.dumps({"kind": "http", "http": http}), project.member.credential
+    skill_id = json.loads(script("add-skill", project.id, key=key, input=skill).stdout)["id"]
+
+    call = "test-skill", skill_id, json.dumps({"note": AWKWARD}), "", "u1"
+    shown = json.loads(script(*call, key=key).stdout)
+    assert not shown["ran"]
+    assert json.loads(json.loads(shown["request"])["body"]) == {"note": AWKWARD, "customer": "u1"}
+    assert json.loads(script(*call, "--confirmed", key=key).stdout)["ran"]
+
+    asked = {"key": project.create_key("PUBLISHABLE"), "CITEWELL_VISITOR_IDENTITY": "unsigned"}
+    assert "identity" in script("ask", "Hi", check=False, **asked).stderr
+
+
 def test_a_watch_prints_at_once_and_ends_when_it_is_interrupted(installed, server, project):
     command = installed("grpcurl").folder / "watch-ingestion.sh", project.id, "--follow"
     variables = os.environ | {"CITEWELL_URL": server.url, "CITEWELL_API_KEY": project.credential}

@@ -17,9 +17,18 @@ import grpc
 from .generated import policy
 from .generated.citewell import v1 as api
 from .generated.google.api import HttpBody
-from .generated.google.protobuf import FieldMask
+from .generated.google.protobuf import FieldMask, Struct
 
-__all__ = ["Answer", "AsyncCitewell", "Citewell", "CitewellError", "FieldMask", "HttpBody", "api"]
+__all__ = [
+    "Answer",
+    "AsyncCitewell",
+    "Citewell",
+    "CitewellError",
+    "FieldMask",
+    "HttpBody",
+    "Struct",
+    "api",
+]
 
 _UPLOAD = "/citewell.v1.IngestService/UploadDocument"
 _PART_BYTES = 1 << 20

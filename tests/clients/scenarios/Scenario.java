@@ -1,3 +1,5 @@
+import com.google.protobuf.Struct;
+import com.google.protobuf.Value;
 import dev.citewell.Citewell;
 import dev.citewell.v1.*;
 import io.grpc.Context;
@@ -56,6 +58,30 @@ public class Scenario {
     }
   }
 
+  static void actOn(Citewell visitor, String id) throws Exception {
+    var embeds = visitor.embeds();
+    var confirmed = embeds.confirmEmbed(ConfirmEmbedRequest.newBuilder().setEmbedId(id).build());
+    say("confirmed", confirmed.getStatus() == EmbedStatus.EMBED_STATUS_FINISHED);
+    say("run", failure(() -> embeds.runCode(RunCodeRequest.newBuilder().setEmbedId(id).build()).next()));
+    say("preview", failure(() -> embeds.startPreview(StartPreviewRequest.newBuilder().setEmbedId(id).build())));
+  }
+
+  static Struct.Builder object(String name, Value.Builder value) {
+    return Struct.newBuilder().putFields(name, value.build());
+  }
+
+  static void trySkill() {
+    var count = object("type", Value.newBuilder().setStringValue("integer"));
+    var properties = object("count", Value.newBuilder().setStructValue(count));
+    var schema = object("properties", Value.newBuilder().setStructValue(properties))
+        .putFields("type", Value.newBuilder().setStringValue("object").build());
+    var http = HttpSkill.newBuilder().setMethod("POST").setUrl(URL).setParameters(schema);
+    var creation = CreateSkillRequest.newBuilder().setProjectId(project).setSkill(Skill.newBuilder().setKind("http").setHttp(http));
+    var test = TestSkillRequest.newBuilder().setSkillId(MEMBER.admin().createSkill(creation.build()).getId());
+    test.setArguments(object("count", Value.newBuilder().setNumberValue(0)));
+    say("skill", MEMBER.admin().testSkill(test.build()).getRequest());
+  }
+
   public static void main(String[] arguments) throws Exception {
     var creation = CreateProjectRequest.newBuilder().setProject(Project.newBuilder().setName("Tea")).setRequestId("r1");
     project = MEMBER.admin().createProject(creation.build()).getId();
@@ -86,6 +112,8 @@ public class Scenario {
     var wanted = BatchGetEmbedsRequest.newBuilder().addEmbedIds(again.embeds().get(0).getEmbedId()).build();
     say("embeds", again.embeds().size(), same.embeds().batchGetEmbeds(wanted).getItems(0).getOpened().getType());
     say("continued", again.conversation().getConversationId().equals(begun));
+    actOn(same, again.embeds().get(0).getEmbedId());
+    trySkill();
     say("watched", firstAndCancel(manager).getProgress().getReady());
 
     for (String name : "abcde".split("")) tag(manager, name);

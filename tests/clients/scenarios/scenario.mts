@@ -5,6 +5,7 @@ import { env, stdout } from "node:process";
 import { Citewell, Code, collect, ConnectError, ErrorReason, items } from "@citewell/client";
 import { reasonOf, retryAfterSeconds } from "@citewell/client";
 import { ApiKeyType } from "@citewell/client/api_key_pb";
+import { EmbedStatus } from "@citewell/client/embed_reference_pb";
 
 const say = (...words: unknown[]) => stdout.write(`${words.join(" ")}\n`);
 
@@ -51,6 +52,17 @@ for await (const { event } of embeds.watchEmbeds({ conversationId })) ok(event.c
 const read = await embeds.batchGetEmbeds({ embedIds: again.embeds.map(({ embedId }) => embedId) });
 say("embeds", again.embeds.length, read.items[0]?.opened?.type);
 say("continued", again.conversation.conversationId === conversationId);
+
+const embedId = again.embeds[0]?.embedId;
+say("confirmed", (await embeds.confirmEmbed({ embedId })).status === EmbedStatus.FINISHED);
+say("run", await failure(embeds.runCode({ embedId })[Symbol.asyncIterator]().next()));
+say("preview", await failure(embeds.startPreview({ embedId })));
+const parameters = { type: "object", properties: { count: { type: "integer" } } };
+const { id: skillId } = await member.admin.createSkill({
+  projectId,
+  skill: { kind: "http", settings: { case: "http", value: { method: "POST", url, parameters } } },
+});
+say("skill", (await member.admin.testSkill({ skillId, arguments: { count: 0 } })).request);
 
 async function firstAndCancel(client: Citewell) {
   const stop = new AbortController();

@@ -6,7 +6,7 @@ import sys
 from os import environ
 from pathlib import Path
 
-from citewell_client import AsyncCitewell, Citewell, CitewellError, api
+from citewell_client import AsyncCitewell, Citewell, CitewellError, Struct, api
 
 Client = AsyncCitewell if sys.argv[1:] == ["async"] else Citewell
 
@@ -38,6 +38,24 @@ def say(name, *values):
 
 def ask(client, message="Can I return an order?", **fields):
     return client.collect(client.chat.chat(api.ChatRequest(message=message, **fields)))
+
+
+async def act_on(embeds, embed_id):
+    confirmed = await result(embeds.confirm_embed(api.ConfirmEmbedRequest(embed_id=embed_id)))
+    say("confirmed", confirmed.status == api.EmbedStatus.FINISHED)
+    run = api.RunCodeRequest(embed_id=embed_id)
+    say("run", await failure(lambda: listed(embeds.run_code(run))))
+    preview = api.StartPreviewRequest(embed_id=embed_id)
+    say("preview", await failure(lambda: embeds.start_preview(preview)))
+
+
+async def try_a_skill(admin, project_id, url):
+    schema = Struct.from_dict({"type": "object", "properties": {"count": {"type": "integer"}}})
+    skill = api.Skill(kind="http", http=api.HttpSkill(method="POST", url=url, parameters=schema))
+    creation = api.CreateSkillRequest(project_id=project_id, skill=skill)
+    skill_id = (await result(admin.create_skill(creation))).id
+    test = api.TestSkillRequest(skill_id=skill_id, arguments=Struct.from_dict({"count": 0}))
+    say("skill", (await result(admin.test_skill(test))).request)
 
 
 async def main():
@@ -73,12 +91,15 @@ async def main():
     wanted = api.BatchGetEmbedsRequest(embed_ids=[embed.embed_id for embed in again.embeds])
     embeds = await result(same_visitor.embeds.batch_get_embeds(wanted))
     say("embeds", len(again.embeds), embeds.items[0].opened.type)
+    await act_on(same_visitor.embeds, again.embeds[0].embed_id)
     await result(same_visitor.close())
     await result(ask(visitor))
     say("continued", again.conversation.conversation_id == begun.conversation_id)
     watch.until_idle = False
     event, _ = await first_and_cancel(manager.ingest.watch_ingestion(watch))
     say("watched", event.progress.ready)
+
+    await try_a_skill(member.admin, project_id, url)
 
     def tag(client, name):
         request = api.CreateTagRequest(project_id=project_id, tag=api.Tag(name=name))

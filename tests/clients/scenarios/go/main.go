@@ -14,6 +14,7 @@ import (
 	v1 "github.com/citewell/citewell/clients/go/citewellv1"
 	"google.golang.org/genproto/googleapis/rpc/code"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/structpb"
 )
 
 const question = "Can I return an order?"
@@ -55,6 +56,25 @@ func firstAndCancel(client *citewell.Client, project string) *v1.IngestionEvent 
 	return must(must(client.Ingest.WatchIngestion(ctx, &v1.WatchIngestionRequest{ProjectId: project})).Recv())
 }
 
+func actOn(ctx context.Context, embeds v1.EmbedServiceClient, id string) {
+	confirmed := must(embeds.ConfirmEmbed(ctx, &v1.ConfirmEmbedRequest{EmbedId: id}))
+	fmt.Println("confirmed", confirmed.Status == v1.EmbedStatus_EMBED_STATUS_FINISHED)
+	for event, err := range citewell.Events(embeds.RunCode(ctx, &v1.RunCodeRequest{EmbedId: id})) {
+		fmt.Println("run", failure(event, err))
+	}
+	fmt.Println("preview", failure(embeds.StartPreview(ctx, &v1.StartPreviewRequest{EmbedId: id})))
+}
+
+func trySkill(admin v1.AdminServiceClient, project string) {
+	type object = map[string]any
+	schema := must(structpb.NewStruct(object{"type": "object", "properties": object{"count": object{"type": "integer"}}}))
+	http := &v1.HttpSkill{Method: "POST", Url: os.Getenv("CITEWELL_URL"), Parameters: schema}
+	skill := &v1.Skill{Kind: "http", Settings: &v1.Skill_Http{Http: http}}
+	skill = must(admin.CreateSkill(ctx, &v1.CreateSkillRequest{ProjectId: project, Skill: skill}))
+	test := &v1.TestSkillRequest{SkillId: skill.Id, Arguments: must(structpb.NewStruct(object{"count": 0}))}
+	fmt.Println("skill", must(admin.TestSkill(ctx, test)).Request)
+}
+
 func main() {
 	member := connect(os.Getenv("CITEWELL_API_KEY"))
 	creation := &v1.CreateProjectRequest{Project: &v1.Project{Name: "Tea"}, RequestId: "r1"}
@@ -90,6 +110,8 @@ func main() {
 	embeds := must(visitor.Embeds.BatchGetEmbeds(same, &v1.BatchGetEmbedsRequest{EmbedIds: []string{again.Embeds[0].EmbedId}}))
 	fmt.Println("embeds", len(again.Embeds), embeds.Items[0].Opened.Type)
 	fmt.Println("continued", again.Conversation.ConversationId == next.ConversationId)
+	actOn(same, visitor.Embeds, again.Embeds[0].EmbedId)
+	trySkill(member.Admin, project)
 	fmt.Println("watched", firstAndCancel(manager, project).GetProgress().GetReady())
 
 	for _, name := range strings.Split("abcde", "") {
