@@ -119,12 +119,14 @@ function rerank({ passages, rerankModel }: Trace): Step {
 function gate({
   confidence,
   confidenceThreshold,
+  skillCalls,
   calibration = Calibration.UNSPECIFIED,
 }: Trace): Step {
   const passed = confidence >= confidenceThreshold;
   const verdict = passed ? "reaches" : "is below";
+  const aim = skillCalls.length ? "answer from the content" : "answer";
   return {
-    title: passed ? "Confident enough to answer" : "Not confident enough to answer",
+    title: `${passed ? "Confident" : "Not confident"} enough to ${aim}`,
     text: `The confidence of ${percent(confidence)} ${verdict} the threshold of ${percent(confidenceThreshold)}.${CALIBRATION_NOTES[calibration] ?? ""}`,
     hasGauge: true,
   };
@@ -143,7 +145,13 @@ function calling({ skillCalls }: Trace): Step {
   };
 }
 
-function writing({ chatModel, chatModelError, usage, skillCalls }: Trace): Step {
+function given({ skillCalls, confidence, confidenceThreshold }: Trace): string {
+  if (skillCalls.length) return "the project’s skills";
+  return confidence < confidenceThreshold ? "any skills and attachments" : "the best passages";
+}
+
+function writing(trace: Trace): Step {
+  const { chatModel, chatModelError, usage } = trace;
   if (chatModelError)
     return {
       title: "The chat model did not write the whole reply",
@@ -155,6 +163,6 @@ function writing({ chatModel, chatModelError, usage, skillCalls }: Trace): Step 
     : "";
   return {
     title: "The chat model was asked",
-    text: `${chatModel} was given ${skillCalls.length ? "the project’s skills" : "the best passages"}.${tokens}`,
+    text: `${chatModel} was given ${given(trace)}.${tokens}`,
   };
 }
