@@ -32,6 +32,7 @@ from citewell.embeds.gallery import Gallery
 from citewell.embeds.knowledge import Knowledge
 from citewell.embeds.previews import Previews
 from citewell.embeds.resumption import Resumption
+from citewell.embeds.runs.places import Places
 from citewell.embeds.sandbox.bubblewrap import Bubblewrap
 from citewell.embeds.skills.environment import Environment
 from citewell.embeds.skills.toolbox import Toolbox
@@ -86,6 +87,7 @@ class Services:
     copies: WorkingCopies
     toolbox: Toolbox
     executor: SkillExecutor
+    run_places: Places
     previews: Previews
     resumption: Resumption
     admission: Admission
@@ -165,6 +167,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         copies=copies,
         toolbox=toolbox,
         executor=executor,
+        run_places=Places(toolbox.environment.sandbox.capacity),
         previews=Previews(projects, toolbox, vault),
         resumption=Resumption(database, projects, vault, toolbox, executor),
         admission=Admission(database, projects, Recall(database, vault, copies), toolbox),

@@ -1,9 +1,13 @@
 """RunCode: who may run what, and what is kept of a run."""
 
 import io
+import json
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
+from httpx2 import EventSource
 from PIL import Image
 
 from tests.support.api import ok
@@ -144,26 +148,37 @@ def test_code_that_runs_wrote_can_be_run_only_so_deep(server):
         sample.run()
 
 
-def test_output_streams_and_a_closed_stream_ends_the_program(server):
+def test_visitors_share_the_places_and_a_closed_stream_ends_its_program(server):
     sample = sample_in(server, {"time_limit_seconds": 60})
-    name = f"sleeper-{sample.id[:7]}"
-    sample.rewrite(
-        f"process.title = '{name}'; console.log('Hi'); setTimeout(() => {{}}, 6e4)", "js"
-    )
-    visitor = sample.chat.visitor
+    project, name = sample.chat.visitor.project, f"sleeper-{sample.id[:7]}"
+    neighbour = Sample.cited_in(project, Keyholder.on_the_site)
+    behind_the_owners_server = Sample.cited_in(project)
+    for one in sample, behind_the_owners_server:
+        source = f"process.title = '{name}'; console.log('Hi'); setTimeout(() => {{}}, 6e4)"
+        one.rewrite(source, "js")
 
     def sleepers():
         found = subprocess.run(["ps", "-A", "-o", "comm="], capture_output=True, text=True)
         return found.stdout.split().count(name)
 
-    path, body = f"/v1/embeds/{sample.id}/run", {"expected_version": 2}
-    streams = [visitor.project.events("POST", path, visitor.headers, json=body) for _ in range(4)]
-    for stream in streams:
-        assert next(stream)[1] == {"output": {"text": "Hi\n", "is_error": False}}
-    assert sleepers() == 4
-    with refused("OVERLOADED"):
-        sample.run()
-    for stream in streams:
-        stream.close()
+    def start(one):
+        path, headers = f"/v1/embeds/{one.id}/run", one.chat.visitor.headers
+        stream = server.http.stream("POST", path, headers=headers, json={"expected_version": 2})
+        return streams.enter_context(stream)
+
+    with ExitStack() as streams, ThreadPoolExecutor(5) as threads:
+        burst = list(threads.map(start, [sample] * 5))
+        assert sorted(reply.status_code for reply in burst) == [200] * 2 + [429] * 3
+        with refused("OVERLOADED", "by this visitor"):
+            sample.run()
+        with refused("OVERLOADED", "from this address"):
+            neighbour.run()
+        events = [iter(EventSource(start(behind_the_owners_server))) for _ in range(2)]
+        for stream in events:
+            assert json.loads(next(stream).data) == {"output": {"text": "Hi\n", "is_error": False}}
+        wait_for(lambda: sleepers() == 4, "the programs")
+        with refused("OVERLOADED", "on this server"):
+            neighbour.run()
     wait_for(lambda: not sleepers(), "the programs to end", seconds=30)
     assert not sample.chat.latest(sample.id).embed.embed_ids
+    assert neighbour.run()["done"].exit_code == 1

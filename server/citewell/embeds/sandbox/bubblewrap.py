@@ -19,8 +19,6 @@ from citewell.embeds.sandbox.protocol import Language, Limit, Limits, Outcome, P
 from citewell.errors import UnavailableError
 from citewell.settings import Settings, variable_name
 
-MAX_AT_ONCE = 4
-
 _WARDEN = sys.executable, "-I", "-S", str(Path(__file__).with_name("warden.py"))
 _INTERPRETERS = {
     Language.PYTHON: ("python3", "sandbox_python"),
@@ -32,9 +30,10 @@ _PIECE_BYTES = 16_384
 
 
 class Bubblewrap:
+    capacity = 4
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._slots = asyncio.Semaphore(MAX_AT_ONCE)
         self._trying = threading.Lock()
         self._obstacles: Mapping[Language, str] = {}
 
@@ -51,31 +50,7 @@ class Bubblewrap:
             return self._obstacles[language]
         return self._obstacles[Language.PYTHON] if all(self._obstacles.values()) else ""
 
-    @property
-    def is_busy(self) -> bool:
-        return self._slots.locked()
-
     async def run(
-        self, program: Program, limits: Limits, show: Callable[[Printed], None]
-    ) -> Outcome:
-        async with self._slots:
-            return await self._run(program, limits, show)
-
-    async def _try_all(self) -> Mapping[Language, str]:
-        return {language: await self._try(language) for language in Language}
-
-    async def _try(self, language: Language) -> str:
-        printed: list[Printed] = []
-        try:
-            outcome = await self._run(Program(language, ""), _TRIAL_LIMITS, printed.append)
-        except UnavailableError as error:
-            return str(error)
-        if not outcome.exit_code:
-            return ""
-        said = "".join(piece.text for piece in printed).strip() or f"status {outcome.exit_code}"
-        return f"{_INTERPRETERS[language][0]} cannot start in the sandbox: {said[-300:]}"
-
-    async def _run(
         self, program: Program, limits: Limits, show: Callable[[Printed], None]
     ) -> Outcome:
         plan = await asyncio.to_thread(self._plan, program, limits)
@@ -84,6 +59,20 @@ class Bubblewrap:
             raise UnavailableError(f"bubblewrap cannot start: {report['failure']}")
         limit = report.pop("limit") or (is_cut_off and Limit.OUTPUT)
         return Outcome(**report, limit=Limit(limit) if limit else None)
+
+    async def _try_all(self) -> Mapping[Language, str]:
+        return {language: await self._try(language) for language in Language}
+
+    async def _try(self, language: Language) -> str:
+        printed: list[Printed] = []
+        try:
+            outcome = await self.run(Program(language, ""), _TRIAL_LIMITS, printed.append)
+        except UnavailableError as error:
+            return str(error)
+        if not outcome.exit_code:
+            return ""
+        said = "".join(piece.text for piece in printed).strip() or f"status {outcome.exit_code}"
+        return f"{_INTERPRETERS[language][0]} cannot start in the sandbox: {said[-300:]}"
 
     def _plan(self, program: Program, limits: Limits) -> dict[str, Any]:
         if sys.platform != "linux":

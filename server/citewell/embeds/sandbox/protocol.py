@@ -59,8 +59,8 @@ class Sandbox(Protocol):
         """Why that language cannot run, or why none can. Otherwise empty."""
 
     @property
-    def is_busy(self) -> bool:
-        """Whether another run would have to wait."""
+    def capacity(self) -> int:
+        """How many runs its caller may have going at once."""
 
     async def run(
         self, program: Program, limits: Limits, show: Callable[[Printed], None]

@@ -2,24 +2,23 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from contextlib import ExitStack, aclosing
 from dataclasses import asdict, dataclass
 
 from citewell.accounts import caps
+from citewell.accounts.callers import is_manager
 from citewell.accounts.projects import ProjectSettings
 from citewell.embeds.owned import only
 from citewell.embeds.runs.programs import program_of
 from citewell.embeds.runs.records import KIND_ID, Record
 from citewell.embeds.sandbox.protocol import Printed, Program
 from citewell.embeds.skills.kinds.code_run import CodeRunSettings
-from citewell.errors import FailedPreconditionError, OverloadedError, PermissionDeniedError
-from citewell.rpc.calls import Call, Context, StreamingServicer, reads, writes
+from citewell.errors import FailedPreconditionError, PermissionDeniedError
+from citewell.rpc.calls import Call, Context, StreamingServicer, address, reads, writes
 from citewell.rpc.messages import enum
 from citewell.rpc.transcripts import reference
 from citewell.store.tables import Embed
 from citewell.v1 import code_run_pb2 as pb
-
-_RETRY_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,7 @@ class _Run:
     program: Program
     project_id: str
     visitor: str
+    address: str  # Empty for an owner's own server, which speaks for many visitors.
     settings: ProjectSettings
     terms: CodeRunSettings
 
@@ -38,34 +38,24 @@ class RunMethods(StreamingServicer):
         self, request: pb.RunCodeRequest, context: Context
     ) -> AsyncGenerator[pb.CodeRunEvent, None]:
         run = await self._runnable(request, context)  # These fail with a status.
-        if self.services.toolbox.environment.sandbox.is_busy:
-            raise OverloadedError(
-                "The server is running all the code that it can. Try again in a moment.",
-                _RETRY_SECONDS,
-            )
-        daily_runs = run.terms.daily_runs_per_visitor
-        await self.services.rate_limits.count_code_run(daily_runs, run.project_id, run.visitor)
-        await self._count_against_caps(run, context)
+        pieces: asyncio.Queue[Printed | None] = asyncio.Queue()
+        with ExitStack() as admission:
+            places, limits = self.services.run_places, self.services.rate_limits
+            admission.enter_context(places.taken(run.project_id, run.visitor, run.address))
+            daily_runs = run.terms.daily_runs_per_visitor
+            await limits.count_code_run(daily_runs, run.project_id, run.visitor)
+            await self._count_against_caps(run, context)
+            place = admission.pop_all()
 
-        events = self._run_events(run, context)
+        # The run has its own task, so that a slow reader holds no place.
+        running = asyncio.create_task(self._run_and_store(run, context, pieces.put_nowait))
+        running.add_done_callback(lambda _: place.close())
+        running.add_done_callback(lambda _: pieces.put_nowait(None))
+        events = _events_of(running, pieces)
         guarded = self.streams.guarded(events, lambda error: pb.CodeRunEvent(error=error))
         async with aclosing(guarded):
             async for event in guarded:
                 yield event
-
-    async def _run_events(
-        self, run: _Run, context: Context
-    ) -> AsyncGenerator[pb.CodeRunEvent, None]:
-        """The run has its own task, so that a slow reader holds no sandbox."""
-        pieces: asyncio.Queue[Printed | None] = asyncio.Queue()
-        running = asyncio.create_task(self._run_and_store(run, context, pieces.put_nowait))
-        running.add_done_callback(lambda _: pieces.put_nowait(None))
-        try:
-            while piece := await pieces.get():
-                yield pb.CodeRunEvent(output=pb.CodeRunOutput(**asdict(piece)))
-            yield pb.CodeRunEvent(done=running.result())
-        finally:
-            running.cancel()
 
     async def _run_and_store(
         self, run: _Run, context: Context, show: Callable[[Printed], None]
@@ -94,7 +84,10 @@ class RunMethods(StreamingServicer):
         if obstacle := toolbox.environment.sandbox.obstacle(program.language):
             raise FailedPreconditionError(f"This server cannot run the code. {obstacle}")
         visitor, terms = chat.subject or chat.visitor_hash, toolbox.configured(skill).settings
-        return _Run(code.embed.id, version, program, chat.project_id, visitor, settings, terms)
+        seen_at = "" if is_manager(call.caller) else address(call.context)
+        return _Run(
+            code.embed.id, version, program, chat.project_id, visitor, seen_at, settings, terms
+        )
 
     @writes
     def _count_against_caps(self, run: _Run, call: Call) -> None:
@@ -111,3 +104,14 @@ class RunMethods(StreamingServicer):
             milliseconds=record.outcome.milliseconds,
             embeds=[reference(one, session.get(Embed, one)) for one in stored],
         )
+
+
+async def _events_of(
+    running: asyncio.Task[pb.CodeRunEnd], pieces: asyncio.Queue[Printed | None]
+) -> AsyncGenerator[pb.CodeRunEvent, None]:
+    try:
+        while piece := await pieces.get():
+            yield pb.CodeRunEvent(output=pb.CodeRunOutput(**asdict(piece)))
+        yield pb.CodeRunEvent(done=running.result())
+    finally:
+        running.cancel()

@@ -1,0 +1,42 @@
+"""Shares out the runs that a sandbox can have going at once. Nobody waits for a place."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from citewell.errors import OverloadedError
+
+# Not one, since a run that was stopped may still be ending when the next begins.
+MOST_FOR_ONE = 2
+_RETRY_SECONDS = 5
+
+
+class Places:
+    """For use on the event loop alone."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._held: Counter[tuple[str, ...]] = Counter()
+
+    @contextmanager
+    def taken(self, project_id: str, visitor: str, address: str) -> Iterator[None]:
+        """Anyone can make up another token, so the address counts too, unless it is empty."""
+        limits: dict[tuple[str, ...], int] = {
+            ("on this server",): self._capacity,
+            ("by this visitor", project_id, visitor): MOST_FOR_ONE,
+        }
+        if address:
+            limits["from this address", address] = MOST_FOR_ONE
+        for holder, most in limits.items():
+            if self._held[holder] >= most:
+                raise OverloadedError(
+                    f"Too many runs {holder[0]}: the limit is {most} at once. "
+                    "Try again in a moment.",
+                    _RETRY_SECONDS,
+                )
+        place = Counter(limits.keys())
+        self._held += place
+        try:
+            yield
+        finally:
+            self._held -= place
