@@ -94,12 +94,26 @@ def test_a_program_reaches_neither_the_data_folder_nor_loopback(server, sample):
 
     assert (seen["read"], seen["connect"]) == ("ENOENT", "ENETUNREACH")
     assert seen["network"] != str(Path("/proc/self/ns/net").readlink())
-    assert seen["variables"] == ["HOME", "LANG", "MPLBACKEND", "OMP_NUM_THREADS", "PATH", "PWD"]
+    assert " ".join(seen["variables"]) == "HOME LANG MPLBACKEND OMP_NUM_THREADS PATH PWD PYTHONPATH"
     assert seen["processes"] == 2
     for line in "CapEff:\t0000000000000000", "NoNewPrivs:\t1", "Seccomp:\t2":
         assert line in seen["status"].splitlines()
     assert (seen["write"], seen["fill"]) == (["EROFS"] * 3, "ENOSPC")
     assert seen["hide"] == ["ENOSYS"] * 2
+
+
+def test_ordinary_programs_work(sample):
+    source = """
+        import asyncio, getpass, multiprocessing, subprocess, sys
+        with multiprocessing.Pool(2) as pool:
+            print(pool.map(abs, [-1]), asyncio.run(asyncio.to_thread(sys.stdin.read)) == "")
+        open("written.py", "w").write("word = '茶'")
+        import written
+        print(written.word, getpass.getuser())
+        subprocess.run("ls -l >/dev/null; whoami", shell=True)
+    """
+    run = sample.rewrite(source).run()
+    assert (run.printed(), run.printed(is_error=True)) == ("[1] True\n茶 visitor\nvisitor\n", "")
 
 
 def test_a_data_folder_inside_the_interpreters_own_is_hidden(open_folder):

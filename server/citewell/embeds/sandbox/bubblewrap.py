@@ -86,11 +86,12 @@ class Bubblewrap:
             options = list(layout.options(interpreter, self._secrets(), limits.folder_bytes))
         except OSError as error:
             raise UnavailableError(f"The sandbox cannot be prepared: {error}") from None
-        options += ["--file", "<source>", source_file, "--remount-ro", "/", "--seccomp", "<filter>"]
+        options += ["--file", "<source>", source_file, "--file", "<users>", "/etc/passwd"]
+        options += ["--remount-ro", "/", "--seccomp", "<filter>"]
         return {
             "bubblewrap": [str(bubblewrap), *options],
             "command": [str(interpreter), *_flags(program.language, limits), source_file],
-            "inputs": inputs,
+            "inputs": inputs | {"<users>": layout.USERS},
             "working_folder": layout.WORKING_FOLDER,
             "limits": asdict(limits),
         }

@@ -6,6 +6,8 @@ from pathlib import Path
 
 WORKING_FOLDER = "/sandbox/files"
 SEARCH_PATH = "/usr/local/bin:/usr/bin:/bin"
+# Its /etc/passwd, for libraries that look up their user.
+USERS = b"visitor:x:1000:1000::/tmp:/bin/sh\n"
 
 _ISOLATION = """--unshare-all --unshare-user --disable-userns --die-with-parent --new-session
     --as-pid-1 --clearenv --cap-drop ALL --uid 1000 --gid 1000 --hostname sandbox"""
@@ -24,6 +26,7 @@ _VARIABLES = {
     "PATH": SEARCH_PATH,
     "HOME": "/tmp",
     "LANG": "C.UTF-8",
+    "PYTHONPATH": WORKING_FOLDER,
     "MPLBACKEND": "agg",
     # Or numerical libraries start a thread for each core, and pass the limit on processes.
     "OMP_NUM_THREADS": "1",

@@ -51,8 +51,9 @@ class _Condition(ctypes.Structure):
 
 
 _SPECIAL: tuple[tuple[str, int, *tuple[_Condition, ...]], ...] = (
-    # Copying a file expects this answer where there are no extended attributes.
+    # Copying and listing files expect this answer where there are no extended attributes.
     *((f"{form}listxattr", _FAIL_WITH | errno.ENOTSUP) for form in ("", "f", "l")),
+    *((f"{form}getxattr", _FAIL_WITH | errno.ENOTSUP) for form in ("", "f", "l")),
     ("clone", _ALLOW, _Condition(0, _MASKED_EQUAL, _NEW_NAMESPACES, 0)),
     ("prctl", _ALLOW, _Condition(0, _EQUAL, _SET_THREAD_NAME)),
     # Memory that is both shared and anonymous can be kept without being resident.
