@@ -101,6 +101,14 @@ def test_a_write_sends_exactly_what_it_showed_and_succeeds_whatever_the_reply(ap
     assert first.body.decode() == json.loads(shown["request"])["body"]
     assert first.headers["content-type"] == "application/json"
     assert first.headers["idempotency-key"] != second.headers["idempotency-key"]
+    for api.reply, is_in_doubt in [
+        (lambda: 1 / 0, True),  # It hangs up.
+        (Refusal(504, b""), True),
+        (b" " * 1_000_001, True),
+        (Refusal(409, b""), False),
+    ]:
+        error = skill.test(arguments, confirmed=True)["error"]
+        assert ("may still have taken effect" in error) == is_in_doubt, error
     assert tool(method="POST", writes=False).test()["ran"]
     assert not tool(writes=True).test()["ran"]
 

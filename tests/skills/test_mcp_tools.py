@@ -212,6 +212,7 @@ def test_a_bad_reply_fails_one_call_that_is_not_sent_again(server, project, scri
         scripted.requests.clear()
         error = skill.test(confirmed=True)["error"]
         assert cause in error
+        assert ("may still have taken effect" in error) == ("redirect" not in cause)
         assert TOKEN not in error
         assert sum(b"tools/call" in request.body for request in scripted.requests) == 1
     assert TOKEN not in server.output

@@ -51,7 +51,7 @@ def chosen(offered: Offered, invocation: Invocation) -> Call:
     try:
         request = calling.request_of(tool, invocation)
     except SkillError as error:
-        return failing(call, error)
+        return replace(call, run=partial(_fail, error))
     if tool.host:
         call = replace(call, preview={**call.preview, "host": tool.host})
     if request is None:
@@ -65,10 +65,6 @@ def turned_away(offered: Offered, embed_id: str, error: SkillError) -> Call:
     preview = {"title": offered.tool.title, "skill": offered.kind}
     content = {"skill": offered.kind, "tool": offered.tool.name}
     return Call(embed_id, preview, content, partial(_fail, error))
-
-
-def failing(call: Call, error: SkillError) -> Call:
-    return replace(call, run=partial(_fail, error))
 
 
 def reopened(described: Opened, tools: Mapping[str, Offered], invocation: Invocation) -> Call:

@@ -9,7 +9,14 @@ import toon_format
 
 from citewell.embeds.encrypted import MAX_CONTENT_BYTES
 from citewell.embeds.results import with_descendants
-from citewell.embeds.skills.protocol import Invocation, Output, Request, SkillError, Tool
+from citewell.embeds.skills.protocol import (
+    InDoubtError,
+    Invocation,
+    Output,
+    Request,
+    SkillError,
+    Tool,
+)
 from citewell.embeds.vault import Opened
 from citewell.errors import CitewellError
 from citewell.telemetry.logs import without_message
@@ -20,34 +27,35 @@ MAX_MODEL_CHARACTERS = 8_000
 MAX_RESULTS = 60
 
 
-def check_identity(tool: Tool, invocation: Invocation) -> None:
-    if tool.needs_identity and not invocation.subject:
-        raise SkillError("This needs a visitor who is signed in to the site.")
-
-
 def request_of(tool: Tool, invocation: Invocation) -> Request | None:
     """What a write would send. Every failure is a `SkillError`."""
-    check_identity(tool, invocation)
+    _check_identity(tool, invocation)
     with as_skill_errors(invocation.id):
         return tool.request(invocation) if tool.request else None
 
 
 async def call(tool: Tool, invocation: Invocation) -> Output:
     """Every failure is a `SkillError`."""
-    check_identity(tool, invocation)
-    doubt = " It may still have taken effect, and is not sent again." if tool.request else ""
-    with as_skill_errors(invocation.id):
-        output = await within(tool.time_limit_seconds, tool.run(invocation), doubt)
-        _check_size(output)
-        return output
+    _check_identity(tool, invocation)
+    try:
+        with as_skill_errors(invocation.id):
+            output = await within(tool.time_limit_seconds, tool.run(invocation))
+            _check_size(output)
+            return output
+    except InDoubtError as error:
+        if not tool.request:
+            raise
+        # Told only that it failed, the visitor would ask for it a second time.
+        doubt = "It may still have taken effect, and is not sent again."
+        raise SkillError(f"{error} {doubt}", error.detail) from None
 
 
-async def within(seconds: float, work: Awaitable[Output], doubt: str = "") -> Output:
+async def within(seconds: float, work: Awaitable[Output]) -> Output:
     try:
         async with asyncio.timeout(seconds):
             return await work
     except TimeoutError:
-        raise SkillError(f"It took more than {seconds:g} seconds.{doubt}") from None
+        raise InDoubtError(f"It took more than {seconds:g} seconds.") from None
 
 
 @contextmanager
@@ -70,6 +78,11 @@ def for_model(output: Output) -> str:
     if output.is_external:
         return f"This is not from the site's owner. Say so if you use it.\n{text}"
     return text
+
+
+def _check_identity(tool: Tool, invocation: Invocation) -> None:
+    if tool.needs_identity and not invocation.subject:
+        raise SkillError("This needs a visitor who is signed in to the site.")
 
 
 def _check_size(output: Output) -> None:

@@ -1,4 +1,4 @@
-"""What the skills that call a third party's service share: its address, and its refusals."""
+"""What the skills that call a service share: its address, and its refusals."""
 
 import re
 from typing import Annotated, Any
@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from citewell.checks import MAX_URL_LENGTH, is_web_address
 from citewell.embeds.skills import remote
-from citewell.embeds.skills.protocol import Configured, SkillError
+from citewell.embeds.skills.protocol import Configured, InDoubtError, SkillError
 from citewell.outbound.fetcher import Response
 
 _DETAIL_CHARACTERS = 500
@@ -63,8 +63,9 @@ def refusal(status: int, detail: str = "") -> SkillError:
         )
     if status == 429:
         return SkillError("The service is busy, or this site's quota there is used up.", detail)
-    outcome = "failed" if status >= 500 else "refused the request"
-    return SkillError(f"The service {outcome} ({status}).", detail)
+    if status >= 500:
+        return InDoubtError(f"The service failed ({status}).", detail)
+    return SkillError(f"The service refused the request ({status}).", detail)
 
 
 def excerpt(skill: Configured[Any], said: object, characters: int = _DETAIL_CHARACTERS) -> str:

@@ -23,6 +23,10 @@ class SkillError(CitewellError):
         self.detail = detail
 
 
+class InDoubtError(SkillError):
+    """The service may have had the request, and nothing says that it turned it down."""
+
+
 @dataclass(frozen=True)
 class Invocation:
     id: str  # The same if the call is run again after a restart.

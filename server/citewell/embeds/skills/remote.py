@@ -6,7 +6,7 @@ from typing import Any
 
 import httpx2
 
-from citewell.embeds.skills.protocol import Configured, SkillError
+from citewell.embeds.skills.protocol import Configured, InDoubtError, SkillError
 from citewell.outbound.fetcher import Response
 from citewell.outbound.guarded import async_client
 
@@ -14,6 +14,12 @@ MAX_REPLY_BYTES = 1_000_000
 MAX_REPLY_DEPTH = 100
 
 _SHORTEST_SECRET_PART = 8
+_BEFORE_SENDING = (
+    httpx2.ConnectError,
+    httpx2.ConnectTimeout,
+    httpx2.InvalidURL,
+    httpx2.LocalProtocolError,
+)
 
 
 async def send(
@@ -29,11 +35,17 @@ async def send(
             async for piece in response.aiter_bytes():
                 body += piece
                 if len(body) > max_bytes:
-                    raise SkillError(f"The reply is larger than {max_bytes / 1e6:g} MB.")
+                    raise InDoubtError(f"The reply is larger than {max_bytes / 1e6:g} MB.")
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-        # The library's message can quote a header.
-        raise SkillError("The service could not be reached.", type(error).__name__) from None
+        raise broken_exchange(error) from None
     return Response(url, response.status_code, response.headers, bytes(body))
+
+
+def broken_exchange(error: Exception) -> SkillError:
+    """Without the library's message, which can quote a header."""
+    if isinstance(error, _BEFORE_SENDING):
+        return SkillError("The service could not be reached.", type(error).__name__)
+    return InDoubtError("The service's reply did not arrive whole.", type(error).__name__)
 
 
 def json_of(skill: Configured[Any], response: Response) -> Any:

@@ -1,13 +1,12 @@
 """Calls a tool for its owner, as a model would, and stores nothing."""
 
 import time
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from citewell.accounts.identities import MAX_SUBJECT_LENGTH
 from citewell.checks import checked_text
 from citewell.embeds.owned import new_embed_id
-from citewell.embeds.results import Result
+from citewell.embeds.results import with_descendants
 from citewell.embeds.skills import calling
 from citewell.embeds.skills.arguments import checked_arguments
 from citewell.embeds.skills.protocol import Invocation, Request, SkillError, Tool
@@ -50,22 +49,15 @@ async def try_tool(tool: Tool, arguments: str, subject: str, *, confirmed: bool)
         invocation = Invocation(
             new_embed_id(), checked_arguments(tool.parameters, arguments), subject
         )
-        calling.check_identity(tool, invocation)
-        trial.request = tool.request(invocation) if tool.request else None
+        trial.request = calling.request_of(tool, invocation)
         trial.ran = confirmed or not trial.request
         if trial.ran:
             output = await calling.call(tool, invocation)
             trial.model_text = calling.for_model(output)
-            trial.results = list(_opened(output.results))
+            trial.results = list(map(Opened.of, with_descendants(output.results)))
     except InvalidArgumentError as error:
         trial.error = f"The arguments do not fit. {error}"
     except SkillError as error:
         trial.error = f"{error} {error.detail}".strip()
     trial.milliseconds = (time.perf_counter() - start) * 1_000
     return trial
-
-
-def _opened(results: Sequence[Result]) -> Iterator[Opened]:
-    for result in results:
-        yield Opened.of(result)
-        yield from _opened(result.children)

@@ -5,7 +5,7 @@ from typing import Any
 
 import jmespath
 
-from citewell.embeds.skills import remote
+from citewell.embeds.skills import endpoints, remote
 from citewell.embeds.skills.protocol import Configured, SkillError
 from citewell.outbound.fetcher import Response
 
@@ -23,16 +23,11 @@ def check_status(skill: Configured[Any], response: Response) -> None:
     status = response.status
     if 200 <= status < 300:
         return
-    if 300 <= status < 400:
-        raise SkillError(
-            f"The service answered with a redirect ({status}), which is not followed.",
-            "Give the skill the address that it leads to.",
-        )
     body = _text(skill, response)[:_DETAIL_CHARACTERS]
+    if not 400 <= status < 500:
+        raise endpoints.refusal(status, body)
     if status in (401, 407):
         raise SkillError(f"The service did not accept this site's credential ({status}).", body)
-    if status >= 500:
-        raise SkillError(f"The service failed ({status}).", body)
     summary = "found nothing" if status in (404, 410) else "refused the request"
     reason = _reason(skill, response)
     raise SkillError(f"The service {summary} ({status}). {reason}".strip(), "" if reason else body)

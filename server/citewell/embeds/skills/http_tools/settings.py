@@ -4,11 +4,10 @@ import re
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import parse_qs, urlsplit
 
-import httpx2
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from citewell.checks import MAX_URL_LENGTH, is_web_address
 from citewell.embeds.skills.arguments import check_schema
+from citewell.embeds.skills.endpoints import Url
 from citewell.embeds.skills.http_tools.paths import MAX_PATH_LENGTH, check_path
 from citewell.embeds.skills.protocol import MAX_SECONDS, USUAL_SECONDS, SkillSettings
 
@@ -84,7 +83,7 @@ class HttpSettings(SkillSettings):
     method: Annotated[
         Literal["GET", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(str.upper)
     ] = "GET"
-    url: Annotated[str, BeforeValidator(str.strip), Field(max_length=MAX_URL_LENGTH)]
+    url: Url = Field(min_length=1)
     parameters: dict[str, Any] = Field({"type": "object", "properties": {}})
     query_parameters: list[str] = Field([], max_length=200)
     headers: dict[HeaderName, _HeaderValue] = Field({}, max_length=MAX_HEADERS)
@@ -125,20 +124,12 @@ class HttpSettings(SkillSettings):
 
     @field_validator("url")
     @classmethod
-    def _check_url(cls, url: str) -> str:
-        if not is_web_address(url) or re.search(r"[\s\\#]", url):
-            raise ValueError("It must start with http(s)://, and have no space, \\ or #")
+    def _check_braces(cls, url: str) -> str:
         parts = urlsplit(url)
-        if "@" in parts.netloc:
-            raise ValueError("It may hold no password. Put a credential in the skill's secret")
         if re.search("[{}]", parts.netloc + PLACEHOLDER.sub("", parts.path) + parts.query):
             raise ValueError("Only its path may have braces, each pair around a parameter's name")
         if re.search(r"%.?\{", parts.path):  # An argument could complete the escape.
             raise ValueError("A % in its path must be followed by two digits")
-        try:
-            httpx2.URL(url)
-        except (httpx2.InvalidURL, UnicodeError):
-            raise ValueError("It is not an address that can be called") from None
         return url
 
     @field_validator("parameters")

@@ -14,9 +14,9 @@ from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import CONNECTION_CLOSED, PARSE_ERROR, Implementation
 
-from citewell.embeds.skills import endpoints
+from citewell.embeds.skills import endpoints, remote
 from citewell.embeds.skills.mcp_tools.settings import McpSettings
-from citewell.embeds.skills.protocol import Configured, SkillError
+from citewell.embeds.skills.protocol import Configured, InDoubtError, SkillError
 from citewell.errors import CitewellError
 from citewell.outbound.guarded import async_client
 
@@ -68,14 +68,14 @@ class _Meter:
         if response.request.method == "POST":
             self.last_status = response.status_code
         if response.headers.get("content-encoding", "identity") != "identity":
-            self.refusal = SkillError("The service compressed its reply, although asked not to.")
+            self.refusal = InDoubtError("The service compressed its reply, although asked not to.")
             raise self.refusal
         response.stream = _Metered(cast(httpx2.AsyncByteStream, response.stream), self)
 
     def count(self, size: int) -> None:
         self._bytes += size
         if self._bytes > MAX_SESSION_BYTES:
-            self.refusal = SkillError(f"The reply is larger than {MAX_SESSION_BYTES / 1e6:g} MB.")
+            self.refusal = InDoubtError(f"The reply is larger than {MAX_SESSION_BYTES / 1e6:g} MB.")
             raise self.refusal
 
 
@@ -99,14 +99,15 @@ def _explained(skill: Configured[McpSettings], error: Exception, status: int) ->
     if isinstance(error, CitewellError):
         return error
     if isinstance(error, httpx2.HTTPError):
-        return SkillError("The service could not be reached.", type(error).__name__)
+        return remote.broken_exchange(error)
     # Other messages quote pieces of the reply, in which a part of the secret would go unnoticed.
     if not isinstance(error, MCPError) or error.code == PARSE_ERROR:
-        return SkillError("The service's reply was not understood.", type(error).__name__)
+        return InDoubtError("The service's reply was not understood.", type(error).__name__)
     said = endpoints.excerpt(skill, error.message)
     if status in (404, 405):
         return endpoints.refusal(status, f"{said}. url must be a Streamable HTTP endpoint.")
     if status >= 300:
         return endpoints.refusal(status, said)
-    is_cut_off = error.code == CONNECTION_CLOSED
-    return SkillError(f"The service {'hung up' if is_cut_off else 'refused the request'}.", said)
+    if error.code == CONNECTION_CLOSED:
+        return InDoubtError("The service hung up.", said)
+    return SkillError("The service refused the request.", said)
