@@ -15,7 +15,7 @@ FILES = {
 <link rel="stylesheet" href="styles/main.css">
 <script src="classic.js" defer></script>
 <script type="module" src="./src/main.js"></script>
-<main>
+<main onclick="event.stopPropagation()">
   <h1><img id="logo" src="art/leaf.svg" alt=""> Tea timer</h1>
   <form><label>Tea <input required></label> <button>Add a minute</button></form>
   <output></output>
@@ -24,6 +24,9 @@ FILES = {
 </main>
 """,
     "help/about.html": """<title>About</title><h1>About this timer</h1><a href="../">Back</a>
+<dialog open style="top: 8em">
+  <form method="dialog"><input required><button formnovalidate>Skip</button></form>
+</dialog>
 <script type="module">
   import teas from "../teas.json" with { type: "json" };
   document.querySelector("h1").append(` for ${teas.length} teas`);

@@ -77,6 +77,8 @@ def test_it_runs_apart_from_the_page_is_edited_and_runs_again(page, vendor, mode
     assert {outcome for _, outcome in reach} == {"SecurityError"}, reach
     application.get_by_role("link", name="About").click()
     expect(application.locator("h1")).to_have_text("About this timer for 2 teas")
+    application.get_by_role("button", name="Skip").click()
+    expect(application.locator("dialog")).to_be_hidden()
     application.get_by_role("link", name="Back").click()
     expect(application.locator("li")).to_have_count(2)
     expect(page.locator(".preview-problems")).to_be_empty()

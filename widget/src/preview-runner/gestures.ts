@@ -22,9 +22,11 @@ export function followLinks(
 
 /** A sandbox ends a submission even before its event, which is all that an application wants. */
 export function submitForms(): void {
-  HTMLFormElement.prototype.requestSubmit = function (submitter) {
-    if (!this.noValidate && !this.reportValidity()) return;
-    this.dispatchEvent(new SubmitEvent("submit", { bubbles: true, cancelable: true, submitter }));
+  HTMLFormElement.prototype.requestSubmit = function (submitter?: Submitter | null) {
+    if (!this.noValidate && !submitter?.formNoValidate && !this.reportValidity()) return;
+    const event = new SubmitEvent("submit", { bubbles: true, cancelable: true, submitter });
+    if (this.dispatchEvent(event) && (submitter?.formMethod || this.method) === "dialog")
+      this.closest("dialog")?.close(submitter?.value);
   };
   onClick<Submitter>("button, input", (control, event) => {
     if (control.type !== "submit" || !control.form) return;
@@ -32,7 +34,7 @@ export function submitForms(): void {
     control.form.requestSubmit(control);
   });
   // Where a form has a submit button, the browser makes Enter a click on that.
-  addEventListener("keypress", ({ key, target, defaultPrevented }) => {
+  afterListeners("keypress", ({ key, target, defaultPrevented }) => {
     const form = key === "Enter" && target instanceof HTMLInputElement && target.form;
     if (!form || defaultPrevented) return;
     if (![...form.elements].some((one) => (one as Submitter).type === "submit"))
@@ -40,13 +42,29 @@ export function submitForms(): void {
   });
 }
 
-/** After the application's own listeners, which may have dealt with it. */
 function onClick<Target extends Element>(
   selector: string,
   act: (target: Target, event: Event) => void,
 ): void {
-  addEventListener("click", (event) => {
+  afterListeners("click", (event) => {
     const target = event.target instanceof Element && event.target.closest<Target>(selector);
     if (target && !event.defaultPrevented) act(target, event);
   });
+}
+
+/** Acts after the application's own listeners, even if one keeps the event from bubbling. */
+function afterListeners<Name extends "click" | "keypress">(
+  name: Name,
+  act: (event: WindowEventMap[Name]) => void,
+): void {
+  const follow = (event: WindowEventMap[Name]) => {
+    const ended = new AbortController();
+    const actIfLast = (seen: Event) => {
+      if (seen === event && (event.cancelBubble || event.currentTarget === window)) act(event);
+    };
+    for (const step of event.composedPath())
+      step.addEventListener(name, actIfLast, { signal: ended.signal });
+    setTimeout(() => ended.abort());
+  };
+  addEventListener(name, follow, { capture: true });
 }
