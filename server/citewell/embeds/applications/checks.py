@@ -62,7 +62,10 @@ def _loaded_by(path: str, text: str) -> Iterator[str]:
     scripts = [text] if language == "javascript" else []
     if language == "html":
         page = _Page()
-        page.feed(text)
+        try:
+            page.feed(text)
+        except AssertionError as error:  # How the parser refuses a section such as `<![a]>`.
+            raise SkillError(f"{path} is malformed HTML: {error}.") from None
         yield from page.addresses
         scripts = page.modules
     for script in scripts:
