@@ -62,7 +62,7 @@ class Previews:
     def _daily_limit(self, session: Session, project: Project) -> int:
         settings = self.projects.settings_of(project)
         if skill := self.toolbox.of_kind(session, project.id, settings, KIND_ID):
-            return int(skill.settings.daily_limit)
+            return int(skill.settings.daily_previews_per_viewer)
         cause = self.toolbox.obstacle(KIND_ID, settings) or "The project has no such skill on."
         raise FailedPreconditionError(f"Applications cannot run. {cause}")
 

@@ -11,7 +11,6 @@ from citewell.embeds.skills.environment import Environment
 from citewell.embeds.skills.protocol import Configured, Kind, SkillSettings, Tool
 from citewell.embeds.skills.schemas import DIFF, REFERENCE, fields, items, text
 
-_USUAL_DAILY_PREVIEWS = 100
 _RULES = (
     "It runs in a sandboxed frame, with no build and no back end. Write plain HTML, CSS and "
     "JavaScript; modules import each other by relative paths. Packages, files of other sites, "
@@ -20,11 +19,7 @@ _RULES = (
 
 
 class ApplicationSettings(SkillSettings):
-    daily_previews_per_viewer: int = Field(0, ge=0, le=100_000)
-
-    @property
-    def daily_limit(self) -> int:
-        return self.daily_previews_per_viewer or _USUAL_DAILY_PREVIEWS
+    daily_previews_per_viewer: int = Field(100, ge=1, le=100_000)
 
 
 _PATH = text("A relative path, such as src/main.js.", maxLength=MAX_PATH_CHARACTERS)
