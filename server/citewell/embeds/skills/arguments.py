@@ -2,8 +2,8 @@
 
 import json
 import time
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
 from typing import Any
 
 import regex
@@ -17,8 +17,8 @@ from citewell.errors import InvalidArgumentError
 MAX_ARGUMENTS_CHARACTERS = 200_000
 MAX_SCHEMA_CHARACTERS = 20_000
 MAX_SCHEMA_DEPTH = 20  # Protobuf counts each level three times, and its parsers stop at 64 or 100.
+MAX_CHECK_SECONDS = 2  # Of the processor, so that a busy server refuses nothing more.
 
-_PATTERN_SECONDS = 0.2
 _MESSAGE_CHARACTERS = 300
 
 
@@ -73,16 +73,41 @@ def _depth(value: object) -> int:
 
 
 def _validator(schema: Mapping[str, Any]) -> Any:
-    deadline = time.monotonic() + _PATTERN_SECONDS
+    """It raises `TimeoutError`, since a few references or one pattern can take for ever."""
+    deadline = time.thread_time() + MAX_CHECK_SECONDS
+
+    def seconds_left() -> float:
+        if (left := deadline - time.thread_time()) <= 0:
+            raise TimeoutError
+        return left
+
+    def in_time(keyword: Callable[..., object], *given: object) -> object:
+        seconds_left()
+        return keyword(*given)
 
     def pattern(_: object, expected: str, value: object, __: object) -> Iterator[ValidationError]:
-        left = max(deadline - time.monotonic(), 0.001)
-        if isinstance(value, str) and not regex.search(expected, value, timeout=left):
+        if isinstance(value, str) and not regex.search(expected, value, timeout=seconds_left()):
             yield ValidationError(f"{value!r} does not match {expected!r}")
 
-    extended = validators.extend(Draft202012Validator, {"pattern": pattern})  # type: ignore[no-untyped-call]
+    keywords = {**Draft202012Validator.VALIDATORS, "pattern": pattern, "uniqueItems": _unique_items}
+    bounded = {name: partial(in_time, keyword) for name, keyword in keywords.items()}
+    extended = validators.extend(Draft202012Validator, bounded)  # type: ignore[no-untyped-call]
+    plain = json.loads(json.dumps(schema), object_hook=_without_dialect)
     # An empty registry, so that no `$ref` is ever fetched.
-    return extended(schema, registry=Registry())
+    return extended(plain, registry=Registry())
+
+
+def _without_dialect(part: dict[str, Any]) -> dict[str, Any]:
+    """Below a `$schema`, the library would go back to its own keywords."""
+    return {k: v for k, v in part.items() if not (k == "$schema" and isinstance(v, str))}
+
+
+def _unique_items(_: object, wanted: bool, value: object, __: object) -> Iterator[ValidationError]:
+    """The library's own compares each object with every other."""
+    if wanted and isinstance(value, list):
+        distinct = {json.dumps(item, sort_keys=True) for item in value}
+        if len(distinct) < len(value):
+            yield ValidationError(f"{value!r} holds an item twice")
 
 
 def _explained(error: SchemaError | ValidationError) -> str:

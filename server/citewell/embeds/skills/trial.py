@@ -1,5 +1,6 @@
 """Calls a tool for its owner, as a model would, and stores nothing."""
 
+import asyncio
 import time
 from dataclasses import dataclass, field
 
@@ -46,9 +47,8 @@ async def try_tool(tool: Tool, arguments: str, subject: str, *, confirmed: bool)
         raise InvalidArgumentError("subject holds characters that no identity may.")
     trial, start = Trial(), time.perf_counter()
     try:
-        invocation = Invocation(
-            new_embed_id(), checked_arguments(tool.parameters, arguments), subject
-        )
+        checked = await asyncio.to_thread(checked_arguments, tool.parameters, arguments)
+        invocation = Invocation(new_embed_id(), checked, subject)
         trial.request = calling.request_of(tool, invocation)
         trial.ran = confirmed or not trial.request
         if trial.ran:
