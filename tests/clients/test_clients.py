@@ -60,7 +60,7 @@ def test_the_scenario(installed, name, mode, server, member, relay, file):
         "missing": "not_found not_found false",
         "refused_upload": "not_found not_found false",
         "run": "permission_denied permission_denied false",
-        "preview": "failed_precondition failed_precondition false",
+        "preview": "permission_denied permission_denied false",
         "limited": "resource_exhausted rate_limited true",
         "unreachable": "unavailable unspecified false",
         # The rest went through the relay.

@@ -32,3 +32,13 @@ def test_a_long_list_is_checked_for_repeats():
     assert check({"uniqueItems": True}, items) == items
     with pytest.raises(InvalidArgumentError, match="twice"):
         check({"uniqueItems": True}, [*items, {"": 7}])
+
+
+def test_a_pattern_may_name_a_class_of_unicode():
+    def named(pattern):
+        return {"type": "object", "properties": {"name": {"pattern": pattern}}}
+
+    arguments.check_schema(schema := named(r"^\p{L}+$"))
+    assert arguments.checked_arguments(schema, '{"name": "Zoë"}') == {"name": "Zoë"}
+    with pytest.raises(ValueError, match="not a JSON Schema"):
+        arguments.check_schema(named("("))

@@ -15,7 +15,7 @@ import toon_format
 from citewell.embeds.skills.http_tools.requests import request_of
 from citewell.embeds.skills.http_tools.settings import HttpSettings
 from citewell.embeds.skills.protocol import Invocation, SkillError
-from tests.support.api import error_of
+from tests.support.api import error_of, ok
 from tests.support.fake_service import FakeService, Refusal, leaks
 
 SECRET = "Bearer open/sesame-0123"
@@ -95,6 +95,8 @@ def test_a_write_sends_exactly_what_it_showed_and_succeeds_whatever_the_reply(ap
     }
     for api.reply in b"", b"<p>Thank you</p>":
         done = skill.test(arguments, confirmed=True)
+        audited = ok(skill.project.member.get("/v1/audit-log"))["items"][0]
+        assert audited["action"] == "skill.write_tested"
         assert (done["request"], done["model_text"]) == (shown["request"], "It was done.")
     first, second = api.requests
     assert (first.method, first.params) == ("PATCH", {"notify": "é"})

@@ -101,7 +101,7 @@ def test_each_viewer_has_sessions_and_a_limit_of_their_own(server, project, vend
     with refused("INVALID_ARGUMENT", "x-visitor-token"):
         start_shared(token="")
     author.skill.update(enabled=False)
-    with refused("FAILED_PRECONDITION", "cannot run"):
+    with refused("PERMISSION_DENIED", "application is off"):
         start_shared()
     author.visitor.call("RevokeOwnShare", share_id=share.id)
     with refused("NOT_FOUND", "no such share"):

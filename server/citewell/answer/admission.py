@@ -11,7 +11,7 @@ from citewell.accounts.callers import find_project, is_manager
 from citewell.accounts.projects import Projects, ProjectSettings
 from citewell.answer import conversations, history, sealing
 from citewell.answer.questions import checked_question, question_for
-from citewell.answer.recall import Recall, Stored, StoredDraft
+from citewell.answer.recall import MAX_DRAFTS, Recall, Stored, StoredDraft
 from citewell.answer.values import Exchange
 from citewell.answer.visitors import Terms, Visitor, check_terms
 from citewell.embeds import drafts, formats, ledger, uploads
@@ -22,7 +22,6 @@ from citewell.store.database import Database
 from citewell.store.tables import Conversation, LedgerEntry, Message, Outcome, Project, Role
 
 MAX_ATTACHMENTS = 10
-MAX_DRAFTS = 4
 MAX_RECORD_KEYS = 100
 
 
@@ -177,7 +176,7 @@ def _editable(
             children = latest_versions(session, find_embeds(session, owned.embed.embed_ids))
             stored.append(StoredDraft((owned, version), [(o, v) for o, v in children if v]))
             room -= len(children)
-    return stored[:MAX_DRAFTS]
+    return stored
 
 
 def _tie_uploads(session: Session, asked: Message, attached: Sequence[OwnedEmbed]) -> None:

@@ -23,6 +23,7 @@ from citewell.errors import KeysNeededError
 from citewell.store.database import Database
 from citewell.store.tables import Conversation, Embed, EmbedFile, EmbedVersion, Message
 
+MAX_DRAFTS = 4
 MAX_DRAFT_CHARACTERS = 100_000
 
 DataKeys = Mapping[tuple[str, int], bytes]
@@ -122,7 +123,7 @@ class Recall:
                 if (size := sum(len(part.opened.content) for part in parts)) <= room:
                     drafts.append(draft)
                     room -= size
-        return drafts
+        return drafts[:MAX_DRAFTS]
 
     def _draft(
         self, owned: OwnedEmbed, version: EmbedVersion, keys: DataKeys, missing: dict[Place, bytes]

@@ -16,7 +16,12 @@ from citewell.embeds.owned import OwnedEmbed
 from citewell.embeds.results import EmbedType
 from citewell.embeds.skills.toolbox import Toolbox
 from citewell.embeds.vault import Vault, open_version
-from citewell.errors import CapReachedError, FailedPreconditionError, NotFoundError
+from citewell.errors import (
+    CapReachedError,
+    FailedPreconditionError,
+    NotFoundError,
+    PermissionDeniedError,
+)
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import PreviewSession, Project, now
 
@@ -63,7 +68,9 @@ class Previews:
         settings = self.projects.settings_of(project)
         if skill := self.toolbox.of_kind(session, project.id, settings, KIND_ID):
             return int(skill.settings.daily_previews_per_viewer)
-        cause = self.toolbox.obstacle(KIND_ID, settings) or "The project has no such skill on."
+        if not any(one.kind == KIND_ID for one in self.toolbox.enabled(session, project.id)):
+            raise PermissionDeniedError(f"The project runs no applications: {KIND_ID} is off.")
+        cause = self.toolbox.obstacle(KIND_ID, settings)
         raise FailedPreconditionError(f"Applications cannot run. {cause}")
 
     def _may_be_application(self, session: Session, owned: OwnedEmbed) -> bool:

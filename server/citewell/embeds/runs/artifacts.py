@@ -37,6 +37,7 @@ def _picture(path: str, data: bytes) -> Result | None:
         return None
     if width * height > MAX_SOURCE_PIXELS:
         return None
+    media_type = "image/jpeg" if media_type == "image/mpo" else media_type  # As cameras write them.
     preview = _of_file(path, data, media_type) | {"width": width, "height": height}
     return Result(EmbedType.IMAGE, preview, {"title": path}, data)
 

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 import regex
-from jsonschema import Draft202012Validator, SchemaError, ValidationError, validators
+from jsonschema import Draft202012Validator, FormatChecker, SchemaError, ValidationError, validators
 from jsonschema.exceptions import best_match
 from referencing import Registry
 from referencing.exceptions import Unresolvable
@@ -20,6 +20,9 @@ MAX_SCHEMA_DEPTH = 20  # Protobuf counts each level three times, and its parsers
 MAX_CHECK_SECONDS = 2  # Of the processor, so that a busy server refuses nothing more.
 
 _MESSAGE_CHARACTERS = 300
+# By the library that will match them, which also knows \p{L}.
+_PATTERNS = FormatChecker(formats=())
+_PATTERNS.checks("regex", regex.error)(lambda text: bool(regex.compile(str(text))))
 
 
 def check_schema(schema: Mapping[str, Any]) -> None:
@@ -61,7 +64,7 @@ def checked_arguments(schema: Mapping[str, Any], text: str) -> dict[str, Any]:
 def _check_against_metaschema(text: str) -> None:
     """It takes milliseconds, and every question reads its project's settings again."""
     try:
-        Draft202012Validator.check_schema(json.loads(text))
+        Draft202012Validator.check_schema(json.loads(text), _PATTERNS)
     except SchemaError as error:
         raise ValueError(f"It is not a JSON Schema: {_explained(error)}") from None
 

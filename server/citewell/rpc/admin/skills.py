@@ -77,6 +77,8 @@ class SkillMethods(Servicer):
         skill = await self._find_skill(request.skill_id, context)
         tool = await asyncio.to_thread(trial.tool_of, self.services.toolbox, skill, request.tool)
         arguments = json.dumps(plain(request.arguments), ensure_ascii=False)
+        if tool.request and request.confirmed:
+            await self._audit_write(skill, context)
         tried = await trial.try_tool(tool, arguments, request.subject, confirmed=request.confirmed)
         return pb.TestSkillResponse(
             request=json.dumps(asdict(tried.request), ensure_ascii=False) if tried.request else "",
@@ -90,6 +92,11 @@ class SkillMethods(Servicer):
     @reads
     def _find_skill(self, skill_id: str, call: Call) -> Skill:
         return store.find(call.session, call.caller, skill_id)
+
+    @writes
+    def _audit_write(self, skill: Skill, call: Call) -> None:
+        """It can act as any visitor."""
+        auditing.record(call, call.project(skill.project_id), "skill.write_tested", skill.name)
 
     async def _check_address(self, skill: Skill, changes: store.Changes) -> None:
         guard = self.services.toolbox.environment.guard
