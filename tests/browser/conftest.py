@@ -12,7 +12,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.driver import REFUND_POLICY, Widget
 from tests.support.api import ok
 
-BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The shell is the same engine without a browser's own pages, and takes half the time.
+BROWSER_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
 
 # Only a failing test waits this long. A busy machine can take seconds over an answer.

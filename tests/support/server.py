@@ -35,10 +35,11 @@ def environment(**variables):
 
 
 def wait_for(condition, what="a condition", seconds=120):
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.02)
+        waited = time.monotonic() - started
+        assert waited < seconds, f"Gave up waiting for {what}."
+        time.sleep(min(0.03 + waited / 5, 0.2))  # Asking often takes the cores from the work.
     return result
 
 

@@ -16,6 +16,7 @@ import httpx2
 
 from citewell.errors import TooLargeError, UnavailableError
 from citewell.outbound.addresses import AddressGuard
+from citewell.outbound.tls import tls_context
 from citewell.outbound.urls import ROBOT_NAME
 
 USER_AGENT = f"{ROBOT_NAME}/{version('citewell')} (indexes a site for its owner's assistant)"
@@ -166,7 +167,7 @@ class _GuardedTransport(httpx2.HTTPTransport):
     def __init__(self, guard: AddressGuard) -> None:
         # HTTPTransport has no argument for its pool's network backend.
         self._pool = httpcore2.ConnectionPool(
-            ssl_context=httpx2.create_ssl_context(),
+            ssl_context=tls_context(),
             keepalive_expiry=5,
             network_backend=_GuardedNetwork(guard),
         )

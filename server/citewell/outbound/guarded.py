@@ -1,8 +1,6 @@
 """An asynchronous HTTP client that connects only where the address guard allows."""
 
 import asyncio
-import ssl
-from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -10,6 +8,7 @@ import httpcore2
 import httpx2
 
 from citewell.outbound.addresses import AddressGuard
+from citewell.outbound.tls import tls_context
 from citewell.outbound.urls import ROBOT_NAME
 
 _USER_AGENT = f"{ROBOT_NAME}/{version('citewell')}"
@@ -25,15 +24,10 @@ def async_client(guard: AddressGuard, **options: Any) -> httpx2.AsyncClient:
     return client
 
 
-@cache
-def _tls() -> ssl.SSLContext:
-    return httpx2.create_ssl_context()
-
-
 class _Transport(httpx2.AsyncHTTPTransport):
     def __init__(self, guard: AddressGuard) -> None:
         # AsyncHTTPTransport has no argument for its pool's network backend.
-        self._pool = httpcore2.AsyncConnectionPool(_tls(), network_backend=_Network(guard))
+        self._pool = httpcore2.AsyncConnectionPool(tls_context(), network_backend=_Network(guard))
 
 
 class _Network(httpcore2.AnyIOBackend):
