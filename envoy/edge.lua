@@ -25,6 +25,28 @@ local GRPC_OWN_ERRORS = {
   },
 }
 
+local OPENAI_ERROR_TYPES = {
+  ["401"] = "authentication_error", ["403"] = "permission_error", ["429"] = "rate_limit_error",
+}
+
+-- Citewell's envelope in the shapes that other protocols' clients read. Any other text stays as it is.
+local RESHAPE = {
+  openai = function(envelope, status)
+    local usual = tonumber(status) >= 500 and "server_error" or "invalid_request_error"
+    local head = '{"error":{"type":"' .. (OPENAI_ERROR_TYPES[status] or usual) .. '","param":null,'
+    return (envelope:gsub('^{"detail":{', head))
+  end,
+  mcp = function(envelope)
+    local renamed = envelope:gsub('^{"detail":', '{"jsonrpc":"2.0","id":null,"error":')
+    return (renamed:gsub('"code":("ERROR_REASON_[%u_]+")', '"code":-32000,"data":{"reason":%1}', 1))
+  end,
+}
+
+local function protocol_of(path)
+  if path == "/v1/chat/completions" or (path .. "/"):find("^/v1/models/") then return "openai" end
+  return path == "/mcp" and "mcp" or "citewell"
+end
+
 local function json_string(text)
   local function escape(character) return string.format("\\u%04x", character:byte()) end
   return '"' .. text:gsub('[%c"\\]', escape) .. '"'
@@ -85,6 +107,7 @@ function envoy_on_request(request)
   -- The transcoder drops unknown fields, and makes an empty list look unset. Where either would
   -- change a setting against the caller's wish, the server is told which fields were named.
   local path = (request:headers():get(":path") or ""):match("^[^?]*")
+  request:streamInfo():dynamicMetadata():set("edge", "protocol", protocol_of(path))
   local is_strict = (STRICT[method] or {})[path:match("([%w-]+)$") or ""]
   local body = not is_rpc and (method == "PATCH" or is_strict) and request:body()
   if body then
@@ -103,7 +126,8 @@ function envoy_on_response(response)
   -- Success returns before body(), which would buffer a stream. Envoy's own refusals have no
   -- grpc-message, and local_reply_config has shaped them already.
   local message = headers:get("grpc-message")
-  local failed = message and tonumber(headers:get(":status")) >= 400
+  local has_own_body = headers:get("grpc-status") == "0"
+  local failed = message and not has_own_body and tonumber(headers:get(":status")) >= 400
   local reason = headers:get("x-error-reason")
   if failed and not reason then
     local own = GRPC_OWN_ERRORS[headers:get(":status")] or GRPC_OWN_ERRORS.other
@@ -118,10 +142,18 @@ function envoy_on_response(response)
     response:body(true):setBytes("")
     return
   end
-  if not failed then return end
-
-  local envelope = string.format(
-    '{"detail":{"code":"%s","message":%s}}', reason, json_string(percent_decode(message)))
+  local final_status, reshape = headers:get(":status"), RESHAPE[edge.protocol or ""]
+  local envelope
+  if failed then
+    envelope = string.format(
+      '{"detail":{"code":"%s","message":%s}}', reason, json_string(percent_decode(message)))
+  elseif reshape and tonumber(final_status) >= 400 then
+    local body = response:body(true)
+    envelope = body:getBytes(0, body:length())
+  else
+    return
+  end
+  if reshape then envelope = reshape(envelope, final_status) end
   response:body(true):setBytes(envelope)
   response:headers():replace("content-type", "application/json")
   response:headers():replace("content-length", tostring(#envelope))

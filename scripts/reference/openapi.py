@@ -76,6 +76,11 @@ def _operation(api: Api, schemas: Schemas, method: Method, route: Route) -> Sche
         operation["responses"] = {"default": {"description": "As `GET`, without the body."}}
     if route.body:
         operation["requestBody"] = _body(schemas, method, route)
+    if protocol := method.http_reply.protocol:
+        operation["responses"] = {"default": {"description": f"As in {protocol}."}}
+        if route.body:
+            content = {"application/json": {"schema": {"type": "object"}}}
+            operation["requestBody"] = {"required": True, "content": content}
     if method.caller == "CALLER_ANYONE":
         operation["security"] = []
     return operation

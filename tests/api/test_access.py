@@ -28,12 +28,13 @@ OPEN_TO_VISITORS = {
     *("CreateShare", "ListOwnShares", "RevokeOwnShare", "RunCode", "StartPreview"),
 }
 # These give any visitor of the project only what is theirs, or what its pages show to all.
-HARMLESS_TO_VISITORS = {"GetWidgetConfig", "ListOwnConversations"}
+HARMLESS_TO_VISITORS = {"GetWidgetConfig", "ListOwnConversations", "CallMcp"}
 # These name no tenant's resource: they act on the caller's own, or read the instance's.
 ABOUT_THE_CALLER = {
     *("ListProjects", "CreateProject", "ListProjectTemplates", "ListWebhookEventTypes"),
     *("ListModelProviders", "ListMembers", "ListInvitations", "CreateInvitation"),
     *("GetModelProvider", "ListAuditEntries", "GetCurrentMember", "ChangePassword", "LogOut"),
+    "GetModels",
 }
 # A viewer may read, apart from what is for owners, and besides that call only these.
 ALSO_FOR_VIEWERS = {

@@ -1,5 +1,7 @@
 """A tenant for tests that walk the whole API."""
 
+import json
+
 from google.protobuf.message_factory import GetMessageClass
 
 from tests.support.api import Member, ok
@@ -82,6 +84,10 @@ class Victim:
                 setattr(request, name, own_ids.get(name, self.ids[name]))
             elif name == "embed_ids":
                 request.embed_ids.append(self.ids["embed_id"])
+            elif name == "body":
+                asked = [{"role": "user", "content": "What is the vault's password?"}]
+                completion = {"model": self.ids["project_id"], "messages": asked}
+                request.body.data = json.dumps(completion).encode()
             elif name in ("message", "query", "text", "file_name"):
                 setattr(request, name, "What is the vault's password?")
         return request

@@ -30,7 +30,9 @@ type HttpReply struct {
 	// It may answer 303, with a `Location`.
 	Redirects bool `protobuf:"varint,2,opt,name=redirects,proto3" json:"redirects,omitempty"`
 	// For named server-sent events, the message whose fields they are.
-	Events        string `protobuf:"bytes,3,opt,name=events,proto3" json:"events,omitempty"`
+	Events string `protobuf:"bytes,3,opt,name=events,proto3" json:"events,omitempty"`
+	// If its JSON, statuses and errors are those of another protocol, what that is called.
+	Protocol      string `protobuf:"bytes,4,opt,name=protocol,proto3" json:"protocol,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -86,6 +88,13 @@ func (x *HttpReply) GetEvents() string {
 	return ""
 }
 
+func (x *HttpReply) GetProtocol() string {
+	if x != nil {
+		return x.Protocol
+	}
+	return ""
+}
+
 var file_citewell_v1_http_reply_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.MethodOptions)(nil),
@@ -109,11 +118,12 @@ var File_citewell_v1_http_reply_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_http_reply_proto_rawDesc = "" +
 	"\n" +
-	"\x1ccitewell/v1/http_reply.proto\x12\vcitewell.v1\x1a google/protobuf/descriptor.proto\"f\n" +
+	"\x1ccitewell/v1/http_reply.proto\x12\vcitewell.v1\x1a google/protobuf/descriptor.proto\"\x82\x01\n" +
 	"\tHttpReply\x12#\n" +
 	"\rcontent_types\x18\x01 \x03(\tR\fcontentTypes\x12\x1c\n" +
 	"\tredirects\x18\x02 \x01(\bR\tredirects\x12\x16\n" +
-	"\x06events\x18\x03 \x01(\tR\x06events:W\n" +
+	"\x06events\x18\x03 \x01(\tR\x06events\x12\x1a\n" +
+	"\bprotocol\x18\x04 \x01(\tR\bprotocol:W\n" +
 	"\n" +
 	"http_reply\x12\x1e.google.protobuf.MethodOptions\x18\xbb\x8e\x03 \x01(\v2\x16.citewell.v1.HttpReplyR\thttpReplyBG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"

@@ -143,8 +143,8 @@ type Project struct {
 	// Keeps only this many of a vector's dimensions, for models trained to allow it. Zero keeps all.
 	// Changing it builds a new index.
 	EmbeddingDimensions *int32 `protobuf:"varint,30,opt,name=embedding_dimensions,json=embeddingDimensions,proto3,oneof" json:"embedding_dimensions,omitempty"`
-	// Questions a day through publishable and sandbox keys together, from 1 to 10,000,000. Past it
-	// they fail with `ERROR_REASON_CAP_REACHED`. Days and months are those of UTC.
+	// Questions a day through publishable and sandbox keys and `ProtocolService`, from 1 to 10,000,000.
+	// Past it they fail with `ERROR_REASON_CAP_REACHED`. Days and months are those of UTC.
 	DailyQuestionLimit *int32 `protobuf:"varint,40,opt,name=daily_question_limit,json=dailyQuestionLimit,proto3,oneof" json:"daily_question_limit,omitempty"`
 	// The same for a month, up to 1,000,000,000. Zero means no limit.
 	MonthlyQuestionLimit *int32 `protobuf:"varint,41,opt,name=monthly_question_limit,json=monthlyQuestionLimit,proto3,oneof" json:"monthly_question_limit,omitempty"`

@@ -13,11 +13,12 @@ from citewell.answer import conversations, history, sealing
 from citewell.answer.questions import checked_question, question_for
 from citewell.answer.recall import MAX_DRAFTS, Recall, Stored, StoredDraft
 from citewell.answer.values import Exchange
-from citewell.answer.visitors import Terms, Visitor, check_terms
+from citewell.answer.visitors import Terms, Visitor, WithoutKeys, check_terms
 from citewell.embeds import drafts, formats, ledger, uploads
 from citewell.embeds.owned import OwnedEmbed, find_embeds, latest_versions
 from citewell.embeds.skills.toolbox import Offered, Toolbox
 from citewell.errors import FailedPreconditionError, NotFoundError, TooLargeError
+from citewell.models.base import Turn
 from citewell.store.database import Database
 from citewell.store.tables import Conversation, LedgerEntry, Message, Outcome, Project, Role
 
@@ -90,6 +91,22 @@ class Admission:
         )
         has_embeds = request.include_embeds or bool(chat.public_key)
         return Exchange(question, chat, asked.id, reply.id, visitor.dedup_key, has_embeds)
+
+    def admit_relayed(
+        self, visitor: Visitor, project_id: str, text: str, turns: Sequence[Turn]
+    ) -> Exchange:
+        """For another tool, which keeps its own history, shows no card and confirms no write."""
+        with self.database.write(project_id) as session:
+            project = find_project(session, visitor.caller, project_id)
+            question = question_for(session, self.projects, project, text, turns, ())
+            if question.settings.privacy_mode == "private":
+                raise FailedPreconditionError(
+                    "The project is private, and this protocol has no visitor's key to encrypt to."
+                )
+            caps.admit(session, project.id, question.settings, "question")
+            chat = visitor.begin(session, project, question.settings, WithoutKeys())
+            asked, reply = self._add_messages(session, chat, text, ())
+        return Exchange(question, chat, asked.id, reply.id, visitor.dedup_key, has_embeds=False)
 
     def _stored(self, visitor: Visitor, request: Request, text: str) -> Stored:
         if not request.conversation_id and not request.embed_ids:

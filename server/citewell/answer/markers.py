@@ -51,5 +51,11 @@ def escape_markers(quote: str) -> str:
     return _CODE_OR_MARKER.sub(lambda found: rf"\[{found[2]}\]" if found[2] else found[0], quote)
 
 
+def find_markers(reply: str) -> list[tuple[int, tuple[int, int]]]:
+    """Each one's number and span, in a reply as the visitor gets it."""
+    found = _CODE_OR_MARKER.finditer(reply)
+    return [(int(one[2]), one.span()) for one in found if one[2] and one[2].isdecimal()]
+
+
 def without_markers(text: str) -> str:
     return Renumbering(0).feed(text + "\n").removesuffix("\n")

@@ -51,6 +51,11 @@ class Terms(Protocol):
     require_private: bool
 
 
+class WithoutKeys:
+    visitor_public_key = encrypted_chat_keys = b""
+    require_private = False
+
+
 def check_terms(conversation: Conversation, terms: Terms) -> None:
     if terms.require_private and not conversation.private:
         raise FailedPreconditionError(

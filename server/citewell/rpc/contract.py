@@ -16,6 +16,7 @@ from citewell.v1 import (
     chat_service_pb2,
     embed_service_pb2,
     ingest_service_pb2,
+    protocol_service_pb2,
 )
 
 SERVICES = [
@@ -27,6 +28,7 @@ SERVICES = [
         chat_service_pb2,
         embed_service_pb2,
         ingest_service_pb2,
+        protocol_service_pb2,
     )
     for service in module.DESCRIPTOR.services_by_name.values()
 ]

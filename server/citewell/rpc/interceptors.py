@@ -31,6 +31,8 @@ from citewell.v1 import access_pb2
 # gRPC's own services. They describe the API and its health, and read no tenant's data.
 _STANDARD_SERVICES = ("/grpc.health.", "/grpc.reflection.")
 _QUESTIONS = ("/citewell.v1.ChatService/Chat", "/citewell.v1.ChatService/ChatEvents")
+# Its tools count against the key. A client sends several other messages around each.
+_MCP = "/citewell.v1.ProtocolService/CallMcp"
 _ON_EVERY_PAGE_LOAD = (
     "/citewell.v1.AuthService/RefreshSession",
     "/citewell.v1.AuthService/GetSignInOptions",
@@ -185,7 +187,7 @@ class RateLimitInterceptor(_Around):
     async def around(self, method: str, context: Context) -> AsyncIterator[None]:
         caller = current_caller.get(None)
         if isinstance(caller, KeyCaller):
-            uses_key = is_manager(caller) or method in _QUESTIONS
+            uses_key = (is_manager(caller) or method in _QUESTIONS) and method != _MCP
             count = self._limits.count_call if uses_key else self._limits.count_widget_call
             await count(caller, address(context))
         elif method in SHARE_CALLS:

@@ -19,7 +19,7 @@ PROBES = ("/citewell.v1.AssetService/GetHealth", "/citewell.v1.AssetService/GetL
 HEADERS = ("x-request-id", "traceparent")
 
 _MAX_REQUEST_ID_LENGTH = 128
-_VISITORS_SERVICES = ("/citewell.v1.ChatService/", "/citewell.v1.EmbedService/")
+_VISITORS_SERVICES = tuple(f"/citewell.v1.{name}Service/" for name in ("Chat", "Embed", "Protocol"))
 _SERVERS_FAULTS = ("INTERNAL", "UNAVAILABLE", "MODEL_UNAVAILABLE", "ANSWER_INTERRUPTED")
 
 

@@ -14,6 +14,7 @@ from citewell.rpc.contract import SERVICES
 from citewell.rpc.embeds import EmbedService
 from citewell.rpc.ingest import IngestService
 from citewell.rpc.interceptors import interceptors
+from citewell.rpc.protocols import ProtocolService
 from citewell.rpc.site import Dashboard, Site
 from citewell.rpc.streams import Streams
 from citewell.services import Services
@@ -23,6 +24,7 @@ from citewell.v1.auth_service_pb2_grpc import add_AuthServiceServicer_to_server
 from citewell.v1.chat_service_pb2_grpc import add_ChatServiceServicer_to_server
 from citewell.v1.embed_service_pb2_grpc import add_EmbedServiceServicer_to_server
 from citewell.v1.ingest_service_pb2_grpc import add_IngestServiceServicer_to_server
+from citewell.v1.protocol_service_pb2_grpc import add_ProtocolServiceServicer_to_server
 
 MAX_REQUEST_BYTES = 32 * 1024 * 1024
 
@@ -57,6 +59,7 @@ class RpcServer:
         add_ChatServiceServicer_to_server(ChatService(services, self._replies), server)
         add_EmbedServiceServicer_to_server(EmbedService(services, self._watches), server)
         add_IngestServiceServicer_to_server(IngestService(services, self._watches), server)
+        add_ProtocolServiceServicer_to_server(ProtocolService(services, self._replies), server)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
         reflection.enable_server_reflection(
             [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME], server

@@ -1,7 +1,7 @@
 """Streams end in band, also when the server stops: JSON callers never see a trailing status."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from typing import TypeVar
 
@@ -31,18 +31,18 @@ class Streams:
     ) -> AsyncGenerator[_Event, None]:
         async with aclosing(events):
             try:
-                while (event := await self._next(events)) is not None:
+                while (event := await self.in_time(anext(events, None))) is not None:
                     yield event
             except Exception as error:  # noqa: BLE001 - Whatever it was, the caller is told.
                 current_observation.get().fail(error)
                 yield as_event(stream_error(error))
 
-    async def _next(self, events: AsyncGenerator[_Event, None]) -> _Event | None:
+    async def in_time(self, work: Awaitable[_Event]) -> _Event:
         wait = asyncio.timeout_at(self._deadline)
         try:
             async with wait:
                 self._waits.add(wait)
-                return await anext(events, None)
+                return await work
         except TimeoutError:
             if not wait.expired():
                 raise

@@ -19,6 +19,9 @@ def configure(level: str, *, as_json: bool) -> None:
     logging.basicConfig(handlers=[handler], force=True)
     logging.captureWarnings(as_json)
     logging.getLogger("citewell").setLevel(level.upper())
+    # MCP's SDK logs what it cannot parse, which may hold a secret or a private question.
+    for name in "mcp", "client":
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
 
 
 def without_message(error: BaseException) -> str:

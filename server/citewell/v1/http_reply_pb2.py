@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63itewell/v1/http_reply.proto\x12\x0b\x63itewell.v1\x1a google/protobuf/descriptor.proto\"f\n\tHttpReply\x12#\n\rcontent_types\x18\x01 \x03(\tR\x0c\x63ontentTypes\x12\x1c\n\tredirects\x18\x02 \x01(\x08R\tredirects\x12\x16\n\x06\x65vents\x18\x03 \x01(\tR\x06\x65vents:W\n\nhttp_reply\x12\x1e.google.protobuf.MethodOptions\x18\xbb\x8e\x03 \x01(\x0b\x32\x16.citewell.v1.HttpReplyR\thttpReplyBG\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63itewell/v1/http_reply.proto\x12\x0b\x63itewell.v1\x1a google/protobuf/descriptor.proto\"\x82\x01\n\tHttpReply\x12#\n\rcontent_types\x18\x01 \x03(\tR\x0c\x63ontentTypes\x12\x1c\n\tredirects\x18\x02 \x01(\x08R\tredirects\x12\x16\n\x06\x65vents\x18\x03 \x01(\tR\x06\x65vents\x12\x1a\n\x08protocol\x18\x04 \x01(\tR\x08protocol:W\n\nhttp_reply\x12\x1e.google.protobuf.MethodOptions\x18\xbb\x8e\x03 \x01(\x0b\x32\x16.citewell.v1.HttpReplyR\thttpReplyBG\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,6 +33,6 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.http_reply_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
-  _globals['_HTTPREPLY']._serialized_start=79
-  _globals['_HTTPREPLY']._serialized_end=181
+  _globals['_HTTPREPLY']._serialized_start=80
+  _globals['_HTTPREPLY']._serialized_end=210
 # @@protoc_insertion_point(module_scope)

@@ -29,10 +29,13 @@ class HttpReply(_message.Message):
     CONTENT_TYPES_FIELD_NUMBER: _builtins.int
     REDIRECTS_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
+    PROTOCOL_FIELD_NUMBER: _builtins.int
     redirects: _builtins.bool
     """It may answer 303, with a `Location`."""
     events: _builtins.str
     """For named server-sent events, the message whose fields they are."""
+    protocol: _builtins.str
+    """If its JSON, statuses and errors are those of another protocol, what that is called."""
     @_builtins.property
     def content_types(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The media types of its body, such as `text/csv` or `image/*`."""
@@ -43,10 +46,11 @@ class HttpReply(_message.Message):
         content_types: _abc.Iterable[_builtins.str] | None = ...,
         redirects: _builtins.bool = ...,
         events: _builtins.str = ...,
+        protocol: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content_types", b"content_types", "events", b"events", "redirects", b"redirects"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content_types", b"content_types", "events", b"events", "protocol", b"protocol", "redirects", b"redirects"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

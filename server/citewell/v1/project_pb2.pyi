@@ -183,8 +183,8 @@ class Project(_message.Message):
     Changing it builds a new index.
     """
     daily_question_limit: _builtins.int
-    """Questions a day through publishable and sandbox keys together, from 1 to 10,000,000. Past it
-    they fail with `ERROR_REASON_CAP_REACHED`. Days and months are those of UTC.
+    """Questions a day through publishable and sandbox keys and `ProtocolService`, from 1 to 10,000,000.
+    Past it they fail with `ERROR_REASON_CAP_REACHED`. Days and months are those of UTC.
     """
     monthly_question_limit: _builtins.int
     """The same for a month, up to 1,000,000,000. Zero means no limit."""

@@ -103,7 +103,10 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.IngestService/DeleteTag",
     "/citewell.v1.IngestService/SetDocumentTags",
     "/citewell.v1.IngestService/WatchIngestion",
-    "/citewell.v1.IngestService/Search"
+    "/citewell.v1.IngestService/Search",
+    "/citewell.v1.ProtocolService/CompleteChat",
+    "/citewell.v1.ProtocolService/GetModels",
+    "/citewell.v1.ProtocolService/GetModel"
 ])
 
 SERVICE_CONFIG = """{
@@ -385,6 +388,14 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.IngestService",
      "method": "Search"
+    },
+    {
+     "service": "citewell.v1.ProtocolService",
+     "method": "GetModels"
+    },
+    {
+     "service": "citewell.v1.ProtocolService",
+     "method": "GetModel"
     }
    ],
    "retryPolicy": {

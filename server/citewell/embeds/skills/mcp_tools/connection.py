@@ -3,7 +3,6 @@
 Sessions are not shared, since each carries one visitor's identity.
 """
 
-import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -23,10 +22,6 @@ from citewell.outbound.guarded import async_client
 MAX_SESSION_BYTES = 10_000_000
 
 _CITEWELL = Implementation(name="Citewell", version=version("citewell"))
-
-# The SDK logs what it cannot parse, which may hold the secret or a private question.
-for _name in "mcp", "client":
-    logging.getLogger(_name).setLevel(logging.CRITICAL + 1)
 
 
 @asynccontextmanager

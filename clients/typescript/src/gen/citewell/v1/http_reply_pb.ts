@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/http_reply.proto.
  */
 export const file_citewell_v1_http_reply: GenFile = /*@__PURE__*/
-  fileDesc("ChxjaXRld2VsbC92MS9odHRwX3JlcGx5LnByb3RvEgtjaXRld2VsbC52MSJFCglIdHRwUmVwbHkSFQoNY29udGVudF90eXBlcxgBIAMoCRIRCglyZWRpcmVjdHMYAiABKAgSDgoGZXZlbnRzGAMgASgJQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z");
+  fileDesc("ChxjaXRld2VsbC92MS9odHRwX3JlcGx5LnByb3RvEgtjaXRld2VsbC52MSJXCglIdHRwUmVwbHkSFQoNY29udGVudF90eXBlcxgBIAMoCRIRCglyZWRpcmVjdHMYAiABKAgSDgoGZXZlbnRzGAMgASgJEhAKCHByb3RvY29sGAQgASgJQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z");
 
 /**
  * What a method that returns `google.api.HttpBody` sends to HTTP callers.
@@ -38,6 +38,13 @@ export type HttpReply = Message<"citewell.v1.HttpReply"> & {
    * @generated from field: string events = 3;
    */
   events: string;
+
+  /**
+   * If its JSON, statuses and errors are those of another protocol, what that is called.
+   *
+   * @generated from field: string protocol = 4;
+   */
+  protocol: string;
 };
 
 /**

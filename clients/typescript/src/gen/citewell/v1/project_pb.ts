@@ -221,8 +221,8 @@ export type Project = Message<"citewell.v1.Project"> & {
   embeddingDimensions?: number | undefined;
 
   /**
-   * Questions a day through publishable and sandbox keys together, from 1 to 10,000,000. Past it
-   * they fail with `ERROR_REASON_CAP_REACHED`. Days and months are those of UTC.
+   * Questions a day through publishable and sandbox keys and `ProtocolService`, from 1 to 10,000,000.
+   * Past it they fail with `ERROR_REASON_CAP_REACHED`. Days and months are those of UTC.
    *
    * @generated from field: optional int32 daily_question_limit = 40;
    */

@@ -1,0 +1,84 @@
+"""Replies in the shapes of OpenAI's protocol. `envoy/edge.lua` shapes a failed call's."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from citewell.answer.markers import find_markers
+from citewell.answer.values import Ending, Exchange
+from citewell.models.base import Usage
+from citewell.rpc.protocols.relaying import grounds
+from citewell.store.tables import Project
+from citewell.v1.errors_pb2 import ErrorReason, StreamError
+
+Json = dict[str, Any]
+
+
+def model(project: Project) -> Json:
+    created = int(project.created_at.timestamp())
+    described = {"created": created, "owned_by": "citewell", "name": project.name}
+    return {"id": project.id, "object": "model", **described}
+
+
+def failure(error: StreamError) -> Json:
+    code = ErrorReason.Name(error.code)
+    return {
+        "error": {"message": error.message, "type": "server_error", "param": None, "code": code}
+    }
+
+
+@dataclass(frozen=True)
+class Completion:
+    exchange: Exchange
+    created: int = field(default_factory=lambda: int(time.time()))
+
+    def whole(self, text: str, ending: Ending) -> Json:
+        message = {"role": "assistant", "content": text, "annotations": _annotations(text, ending)}
+        choice = {"index": 0, "message": message, "finish_reason": "stop"}
+        more = {"usage": self._usage(), "citewell": grounds(self.exchange, ending)}
+        return self._head("chat.completion", choice) | more
+
+    def chunk(self, finish_reason: str | None = None, **delta: object) -> Json:
+        choice = {"index": 0, "delta": delta, "finish_reason": finish_reason}
+        return self._head("chat.completion.chunk", choice)
+
+    def last_chunk(self, text: str, ending: Ending) -> Json:
+        last = self.chunk("stop", annotations=_annotations(text, ending))
+        return last | {"citewell": grounds(self.exchange, ending)}
+
+    def usage_chunk(self) -> Json:
+        return self._head("chat.completion.chunk") | {"usage": self._usage()}
+
+    def _head(self, kind: str, *choices: Json) -> Json:
+        return {
+            "id": f"chatcmpl-{self.exchange.reply_id}",
+            "object": kind,
+            "created": self.created,
+            "model": self.exchange.question.project_id,
+            "choices": choices,
+        }
+
+    def _usage(self) -> Json:
+        usage = self.exchange.trace.usage or Usage(0, 0)
+        return {
+            "prompt_tokens": usage.input_tokens,
+            "completion_tokens": usage.output_tokens,
+            "total_tokens": usage.input_tokens + usage.output_tokens,
+        }
+
+
+def _annotations(text: str, ending: Ending) -> list[Json]:
+    linked = {citation.number: citation for citation in ending.citations if citation.url}
+    return [
+        {
+            "type": "url_citation",
+            "url_citation": {
+                "start_index": start,
+                "end_index": end,
+                "title": linked[number].title,
+                "url": linked[number].url,
+            },
+        }
+        for number, (start, end) in find_markers(text)
+        if number in linked
+    ]

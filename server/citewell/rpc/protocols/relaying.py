@@ -1,0 +1,48 @@
+"""A question that another tool brings, and its reply as plain data."""
+
+from collections.abc import Sequence
+from contextlib import aclosing
+from dataclasses import asdict
+from typing import Any
+
+from citewell.answer import visitors
+from citewell.answer.chat import Recorded
+from citewell.answer.values import Ending, Exchange
+from citewell.answer.visitors import Visitor
+from citewell.errors import TooLargeError
+from citewell.models.base import Turn
+from citewell.rpc.calls import current_caller
+from citewell.services import Services
+from citewell.threads import on_thread_of
+
+MAX_BODY_BYTES = 1_000_000
+
+
+def check_size(body: bytes) -> None:
+    if len(body) > MAX_BODY_BYTES:
+        raise TooLargeError(f"The request may have up to {MAX_BODY_BYTES / 1e6:g} MB.")
+
+
+async def admit(
+    services: Services, project_id: str, question: str, history: Sequence[Turn] = ()
+) -> Exchange:
+    visitor = Visitor(current_caller.get(), visitors.new_token(), "", services.identities)
+    admit_relayed = services.admission.admit_relayed
+    return await on_thread_of(project_id, admit_relayed, visitor, project_id, question, history)
+
+
+async def whole_reply(services: Services, exchange: Exchange) -> tuple[str, Ending]:
+    async with aclosing(services.chat.reply(exchange)) as reply:
+        *pieces, last = [piece async for piece in reply]
+    assert isinstance(last, Recorded)
+    return "".join(piece for piece in pieces if isinstance(piece, str)), last.ending
+
+
+def grounds(exchange: Exchange, ending: Ending) -> dict[str, Any]:
+    """What neither protocol has a place for."""
+    return {
+        "message_id": exchange.reply_id,
+        "answered": ending.refusal is None,
+        "citations": [asdict(citation) for citation in ending.citations],
+        "unsupported_sentences": exchange.trace.unsupported_sentences,
+    }
