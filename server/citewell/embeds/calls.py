@@ -1,6 +1,7 @@
 """A skill with its arguments, and how its `app_skill_use` describes it."""
 
 import json
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -17,6 +18,7 @@ from citewell.embeds.vault import Opened
 from citewell.errors import InvalidArgumentError
 
 _GIST_CHARACTERS = 200
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # They would draw the words backwards.
 
 
 @dataclass(frozen=True)
@@ -91,4 +93,5 @@ async def _fail(error: SkillError) -> Output:
 def _gist(arguments: Mapping[str, Any]) -> str:
     """The arguments that fit on a line, which tell one call of a tool from another."""
     values = (str(value) for value in arguments.values() if type(value) in (str, int, float))
-    return ", ".join(value for value in values if value and "\n" not in value)[:_GIST_CHARACTERS]
+    gist = ", ".join(value for value in values if value and "\n" not in value)
+    return _REORDERING.sub("", gist)[:_GIST_CHARACTERS]
