@@ -28,6 +28,10 @@ class Stocked:
         parent, _ = chat.results(chat.ask(shop.REFUND_QUESTION))
         self.embed_ids = parent.id, *parent.embed.embed_ids, chat.upload("a.pdf", SCAN).embed_id
         chat.share(*self.embed_ids)
+        # A row that is stored before its parent, as an edited application's files are on Postgres.
+        later, _ = chat.results(chat.ask(shop.REFUND_QUESTION))
+        nest = "UPDATE embed SET parent_id = :parent WHERE id = :child"
+        server.sql(nest, child=parent.id, parent=later.embed.embed_ids[0])
         project.update(privacy_mode=None)
 
     def state(self, server):

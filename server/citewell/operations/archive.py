@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
-from sqlalchemy import Table, insert, select
+from sqlalchemy import Integer, Select, Table, insert, literal_column, select
 from sqlmodel import Session, SQLModel, func
 
 from citewell.store.tables import Conversation, Document, Project
@@ -41,10 +42,10 @@ def tables() -> list[Table]:
 
 def copy_rows(source: Session, target: Session) -> None:
     for table in tables():
-        own = [key.parent for key in table.foreign_keys if key.column.table is table]
-        parents_first = select(table).order_by(*(column.is_not(None) for column in own))
         at_once = _LARGE_ROWS_AT_ONCE.get(table.name, _COPIED_AT_ONCE)
-        rows = source.connection().execute(parents_first.execution_options(yield_per=at_once))
+        rows = source.connection().execute(
+            _parents_first(table).execution_options(yield_per=at_once)
+        )
         for batch in rows.mappings().partitions():
             target.connection().execute(insert(table), [dict(row) for row in batch])
 
@@ -54,6 +55,19 @@ def count_unopenable(session: Session, cipher: Fernet) -> int:
     columns = [column for table in tables() for column in table.columns if "sealed" in column.name]
     sealed = [one for column in columns for one in session.scalars(select(column)) if one]
     return sum(not _opens(cipher, one) for one in sealed)
+
+
+def _parents_first(table: Table) -> Select[Any]:
+    """For a table whose rows nest, to any depth."""
+    link = next((key for key in table.foreign_keys if key.column.table is table), None)
+    if link is None:
+        return select(table)
+    own_id, parent_id = link.column, link.parent
+    at_the_top = literal_column("0", Integer).label("depth")
+    roots = select(own_id.label("id"), at_the_top).where(parent_id.is_(None))
+    tree = roots.cte(recursive=True)
+    tree = tree.union_all(select(own_id, tree.c.depth + 1).where(parent_id == tree.c.id))
+    return select(table).join(tree, own_id == tree.c.id).order_by(tree.c.depth)
 
 
 def _opens(cipher: Fernet, sealed: str) -> bool:
