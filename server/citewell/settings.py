@@ -23,10 +23,10 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from citewell.checks import first_problem, is_web_address
 from citewell.errors import StartupError
 from citewell.outbound.addresses import AddressGuard
 from citewell.provider import Provider
+from citewell.validation import first_problem, is_web_address
 
 log = logging.getLogger(__name__)
 

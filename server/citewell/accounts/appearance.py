@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
 from sqlmodel import Session, col, delete, select
 
-from citewell.checks import first_problem
 from citewell.errors import (
     InvalidArgumentError,
     NotFoundError,
@@ -16,6 +15,7 @@ from citewell.errors import (
 )
 from citewell.store.content_version import forget_answers
 from citewell.store.tables import Avatar, Project
+from citewell.validation import first_problem
 
 MAX_AVATAR_BYTES = 500_000
 

@@ -10,7 +10,6 @@ from sqlmodel import Session, col, delete, select
 
 from citewell.accounts import origins
 from citewell.accounts.callers import KeyCaller
-from citewell.checks import checked_text
 from citewell.errors import (
     InvalidArgumentError,
     NotFoundError,
@@ -20,6 +19,7 @@ from citewell.errors import (
 from citewell.settings import MAX_RATE_PER_MINUTE, Settings
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import ApiKey, KeyType, Project, now
+from citewell.validation import checked_text
 
 EDITABLE_FIELDS = ("name", "allowed_origins", "rate_limit_per_minute")
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, delete, select
 
-from citewell.checks import checked_text
 from citewell.errors import FailedPreconditionError, InvalidArgumentError, NotFoundError
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import Invitation, LinkedAccount, LoginSession, Member, MemberRole
+from citewell.validation import checked_text
 
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 

@@ -9,7 +9,6 @@ from sqlmodel import Session, select
 from citewell.accounts.callers import Caller
 from citewell.accounts.providers import Providers, check_local_model
 from citewell.accounts.templates import Template
-from citewell.checks import checked_text, first_problem
 from citewell.errors import InvalidArgumentError
 from citewell.models.defaults import ENGLISH, MULTILINGUAL, local_models
 from citewell.provider import Provider
@@ -17,6 +16,7 @@ from citewell.settings import NO_CHAT_MODEL, Settings, Tunables
 from citewell.store.events import Events
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import EventKind, Project
+from citewell.validation import checked_text, first_problem
 
 _Language = Annotated[str, StringConstraints(pattern=r"^([a-z]{2}|\*)$")]
 _Refusal = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1_000)]

@@ -6,7 +6,6 @@ from typing import Any, Literal
 from cryptography.fernet import Fernet, InvalidToken
 from sqlmodel import Session
 
-from citewell.checks import checked_text, checked_url
 from citewell.errors import InvalidArgumentError, ModelUnavailableError
 from citewell.models.base import Endpoint
 from citewell.models.defaults import ENGLISH, MULTILINGUAL
@@ -14,6 +13,7 @@ from citewell.provider import Provider
 from citewell.settings import Settings
 from citewell.store.content_version import forget_all_answers
 from citewell.store.tables import ProviderConfig
+from citewell.validation import checked_text, checked_url
 
 Purpose = Literal["chat", "embedding"]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sqlmodel import Session, select
 
 from citewell.accounts import audit, invitations, members
-from citewell.checks import checked_text
 from citewell.errors import AlreadyExistsError, SignupClosedError
 from citewell.store.tables import Member, MemberRole, Organization
+from citewell.validation import checked_text
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from sqlmodel import Session, select
 
 from citewell.answer import activity
-from citewell.checks import checked_text
 from citewell.errors import InvalidArgumentError
 from citewell.store import outbox, tallies
 from citewell.store.tables import Conversation, Message, Rating
+from citewell.validation import checked_text
 
 MAX_COMMENT_LENGTH = 2_000
 

@@ -7,12 +7,12 @@ from sqlmodel import Session
 from citewell.accounts import appearance, caps
 from citewell.accounts.projects import Projects
 from citewell.answer.values import Question
-from citewell.checks import checked_text
 from citewell.ingest import tags
 from citewell.models.base import Turn
 from citewell.search import languages
 from citewell.search.catalog import active_index
 from citewell.store.tables import Project
+from citewell.validation import checked_text
 
 MAX_QUESTION_LENGTH = 4_000
 

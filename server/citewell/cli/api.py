@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 import httpx2
 
-from citewell.checks import is_web_address
 from citewell.errors import StartupError
+from citewell.validation import is_web_address
 
 Json = dict[str, Any]
 

@@ -5,13 +5,13 @@ import sys
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from citewell.checks import is_web_address
 from citewell.cli import terminal
 from citewell.cli.envoy import balancer_command
 from citewell.cli.listener import Listener
 from citewell.cli.process import allow_many_connections
 from citewell.errors import StartupError
 from citewell.settings import Settings
+from citewell.validation import is_web_address
 
 
 def balance(settings: Settings, servers: Sequence[str]) -> None:

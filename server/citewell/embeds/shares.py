@@ -10,7 +10,6 @@ from sqlmodel.sql.expression import SelectOfScalar
 from citewell.accounts.callers import Caller
 from citewell.accounts.identities import MAX_SUBJECT_LENGTH
 from citewell.accounts.projects import ProjectSettings
-from citewell.checks import checked_text
 from citewell.embeds import formats, quota
 from citewell.embeds.owned import OwnedEmbed
 from citewell.errors import (
@@ -30,6 +29,7 @@ from citewell.store.tables import (
     StorageUse,
     now,
 )
+from citewell.validation import checked_text
 
 MAX_SHARES = 20
 MAX_RECORDS = 2_000

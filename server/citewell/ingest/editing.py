@@ -7,7 +7,6 @@ from typing import Any
 
 from sqlmodel import Session, col, update
 
-from citewell.checks import checked_url
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.ingest.documents import Documents, blob_name, chunks_of
 from citewell.ingest.submissions import Submission, checked_title
@@ -25,6 +24,7 @@ from citewell.store.tables import (
     Source,
     now,
 )
+from citewell.validation import checked_url
 
 DOCUMENT_FIELDS = ("title", "url", "enabled", "downloadable", "trust_score")
 CHUNK_FIELDS = ("trust_score",)

@@ -4,9 +4,9 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
-from citewell.checks import checked_text, checked_url
 from citewell.errors import EmptyDocumentError, InvalidArgumentError, TooLargeError
 from citewell.ingest.parsers import Format, identify
+from citewell.validation import checked_text, checked_url
 
 MAX_DOCUMENT_BYTES = 25 * 1024 * 1024
 MAX_TITLE_LENGTH = 500

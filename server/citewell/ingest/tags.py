@@ -10,12 +10,12 @@ from sqlmodel import Session, col, delete, func, insert, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from citewell.accounts.callers import Caller
-from citewell.checks import checked_text
 from citewell.errors import AlreadyExistsError, InvalidArgumentError, NotFoundError, TooLargeError
 from citewell.search import trust
 from citewell.store.content_version import forget_answers
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import Document, DocumentTag, Project, Source, Tag
+from citewell.validation import checked_text
 
 EDITABLE_FIELDS = ("name",)
 MAX_TAGS = 1_000

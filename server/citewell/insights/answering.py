@@ -15,7 +15,6 @@ from citewell.answer.prompt import MAX_OUTPUT_TOKENS, with_passages
 from citewell.answer.support import unsupported_sentences
 from citewell.answer.trace import Trace
 from citewell.answer.values import Citation, Question
-from citewell.checks import checked_text
 from citewell.errors import FailedPreconditionError, InvalidArgumentError
 from citewell.ingest.editing import Editor
 from citewell.ingest.submissions import MAX_TITLE_LENGTH, Submission
@@ -23,6 +22,7 @@ from citewell.models.base import Prompt
 from citewell.models.replies import whole_reply
 from citewell.settings import NO_CHAT_MODEL
 from citewell.store.tables import Document, GapStatus, KnowledgeGap
+from citewell.validation import checked_text
 
 MAX_ANSWER_LENGTH = 20_000
 BLANK = "[TODO"

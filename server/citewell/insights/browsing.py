@@ -11,7 +11,6 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, exists, func, select
 
 from citewell.answer.words import terms_of
-from citewell.checks import checked_text
 from citewell.ids import first_id_at
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import (
@@ -24,6 +23,7 @@ from citewell.store.tables import (
     Outcome,
     Rating,
 )
+from citewell.validation import checked_text
 
 MAX_QUERY_LENGTH = 200
 RECENT_QUESTIONS = 200

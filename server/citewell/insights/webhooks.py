@@ -13,13 +13,13 @@ from sqlmodel import Session, func, select
 
 from citewell.accounts.callers import Caller
 from citewell.accounts.identities import checked_overlap
-from citewell.checks import checked_text, checked_url
 from citewell.errors import InvalidArgumentError, NotFoundError, TooLargeError
 from citewell.outbound.addresses import AddressGuard
 from citewell.outbound.urls import host
 from citewell.store.outbox import EventType
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import Project, Webhook, WebhookDelivery, now
+from citewell.validation import checked_text, checked_url
 
 EDITABLE_FIELDS = ("url", "event_types", "description", "enabled")
 MAX_WEBHOOKS = 20

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import ada_url
 
-from citewell.checks import MAX_URL_LENGTH, is_web_address
+from citewell.validation import MAX_URL_LENGTH, is_web_address
 
 ROBOT_NAME = "CitewellBot"
 

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 import httpx2
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from citewell.checks import MAX_URL_LENGTH, is_web_address
 from citewell.embeds.skills import remote
 from citewell.embeds.skills.protocol import Configured, InDoubtError, SkillError
 from citewell.outbound.fetcher import Response
+from citewell.validation import MAX_URL_LENGTH, is_web_address
 
 _DETAIL_CHARACTERS = 500
 

@@ -11,7 +11,6 @@ from pydantic import ValidationError
 from sqlmodel import Session, select
 
 from citewell.accounts.callers import Caller
-from citewell.checks import checked_text, first_problem
 from citewell.embeds.skills.protocol import SkillSettings
 from citewell.embeds.skills.toolbox import Toolbox, all_kinds
 from citewell.errors import AlreadyExistsError, InvalidArgumentError, NotFoundError, TooLargeError
@@ -20,6 +19,7 @@ from citewell.outbound.urls import host
 from citewell.store.content_version import forget_answers
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import Project, Skill
+from citewell.validation import checked_text, first_problem
 
 EDITABLE_FIELDS = ("kind", "name", "title", "description", "enabled", "secret")
 MAX_SKILLS = 40

@@ -5,7 +5,6 @@ import time
 from dataclasses import dataclass, field
 
 from citewell.accounts.identities import MAX_SUBJECT_LENGTH
-from citewell.checks import checked_text
 from citewell.embeds.owned import new_embed_id
 from citewell.embeds.results import with_descendants
 from citewell.embeds.skills import calling
@@ -15,6 +14,7 @@ from citewell.embeds.skills.toolbox import Toolbox, all_kinds
 from citewell.embeds.vault import Opened
 from citewell.errors import FailedPreconditionError, InvalidArgumentError
 from citewell.store.tables import Skill
+from citewell.validation import checked_text
 
 
 @dataclass

@@ -11,7 +11,6 @@ from pydantic import SecretStr, ValidationError
 from sqlmodel import Session, col, func, select, update
 
 from citewell.accounts.callers import Caller
-from citewell.checks import checked_text, first_problem
 from citewell.errors import InvalidArgumentError, NotFoundError, TooLargeError
 from citewell.ingest import tags
 from citewell.ingest.documents import Documents
@@ -24,6 +23,7 @@ from citewell.search import trust
 from citewell.store.content_version import forget_answers
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import Document, Project, Source
+from citewell.validation import checked_text, first_problem
 
 EDITABLE_FIELDS = ("name", "trust_score", "sync_interval_seconds", "tag_ids", *KINDS)
 MAX_SOURCES = 100

@@ -1,11 +1,11 @@
 """AdminService's method that reads an OpenAPI description."""
 
-from citewell.checks import checked_url
 from citewell.errors import InvalidArgumentError
 from citewell.rpc.admin.skill_settings import filled
 from citewell.rpc.calls import Context, Servicer
 from citewell.threads import on_thread_of
 from citewell.v1 import skill_pb2 as pb
+from citewell.validation import checked_url
 
 
 class OpenApiMethods(Servicer):

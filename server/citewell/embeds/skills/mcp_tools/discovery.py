@@ -5,7 +5,6 @@ import asyncio
 from mcp.types import Tool
 from pydantic import ValidationError
 
-from citewell.checks import first_problem
 from citewell.embeds.skills import endpoints, remote
 from citewell.embeds.skills.mcp_tools.connection import connected
 from citewell.embeds.skills.mcp_tools.settings import (
@@ -18,6 +17,7 @@ from citewell.embeds.skills.mcp_tools.settings import (
 )
 from citewell.embeds.skills.protocol import USUAL_SECONDS, Configured, SkillError
 from citewell.errors import FailedPreconditionError
+from citewell.validation import first_problem
 
 MAX_LISTED_TOOLS = 500
 MAX_PAGES = 100

@@ -9,7 +9,6 @@ from itertools import count, islice
 from typing import Any
 from urllib.parse import urljoin
 
-from citewell.checks import is_web_address
 from citewell.embeds.skills import store
 from citewell.embeds.skills.http_tools.settings import PLACEHOLDER
 from citewell.embeds.skills.openapi.document import parse
@@ -25,6 +24,7 @@ from citewell.embeds.skills.openapi.parts import (
 )
 from citewell.embeds.skills.openapi.schemas import Allowance, Schemas
 from citewell.errors import InvalidArgumentError, TooLargeError
+from citewell.validation import is_web_address
 
 MAX_OPERATIONS = 1_000
 

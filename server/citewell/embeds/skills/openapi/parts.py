@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from citewell.checks import first_problem
+from citewell.validation import first_problem
 
 _MAX_HOPS = 20
 

@@ -6,8 +6,8 @@ from datetime import date, datetime
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from citewell.checks import MAX_URL_LENGTH
 from citewell.ingest.parsers.text import clean
+from citewell.validation import MAX_URL_LENGTH
 
 MAX_NAME = 200
 MAX_DESCRIPTION = 500
