@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from sqlmodel import Session, select
 from ulid import ULID
 
-from citewell.answer import activity, words
+from citewell.answer.conversations import activity, words
 from citewell.answer.trace import Trace
-from citewell.embeds.formats import hashed
+from citewell.embeds.encryption.formats import hashed
 from citewell.store import tallies
 from citewell.store.tables import (
     Conversation,

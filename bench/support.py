@@ -16,8 +16,8 @@ from pathlib import Path
 from statistics import mean, median
 
 from bench.labelled_sets import Answered, print_table, read_answered
-from citewell.answer.claims import find_claims
 from citewell.answer.support import unsupported_sentences
+from citewell.answer.support.claims import find_claims
 from citewell.cli.evaluation.sets import Page
 from citewell.search import bm25, tokenizer
 

@@ -6,7 +6,8 @@ from datetime import timedelta
 from sqlmodel import Session
 
 from citewell.answer import cache
-from citewell.embeds import previews, shares, uploads
+from citewell.embeds import shares, uploads
+from citewell.embeds.applications import previews
 from citewell.ingest.documents import Documents
 from citewell.insights import deliveries
 from citewell.jobs.job import Job

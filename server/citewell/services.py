@@ -17,27 +17,27 @@ from citewell.accounts.sessions import Sessions
 from citewell.accounts.signups import Signups
 from citewell.accounts.single_sign_on import Client, SignInProvider, SingleSignOn
 from citewell.answer.admission import Admission
-from citewell.answer.attachments import Attachments
 from citewell.answer.cache import AnswerCache
 from citewell.answer.chat import Chat
 from citewell.answer.compose import Composer
+from citewell.answer.conversations.recall import Recall
+from citewell.answer.conversations.removal import Removal
 from citewell.answer.pipeline import Pipeline
-from citewell.answer.recall import Recall
-from citewell.answer.removal import Removal
-from citewell.answer.rerank import Reranking
-from citewell.answer.retrieve import Retriever
+from citewell.answer.retrieval.attachments import Attachments
+from citewell.answer.retrieval.rerank import Reranking
+from citewell.answer.retrieval.retrieve import Retriever
 from citewell.answer.rewrite import Rewriter
-from citewell.embeds.executor import SkillExecutor
+from citewell.embeds.applications.previews import Previews
+from citewell.embeds.calls.executor import SkillExecutor
+from citewell.embeds.calls.resumption import Resumption
+from citewell.embeds.encryption.vault import Vault
+from citewell.embeds.encryption.working_copies import LocalShelves, SharedShelves, WorkingCopies
 from citewell.embeds.gallery import Gallery
 from citewell.embeds.knowledge import Knowledge
-from citewell.embeds.previews import Previews
-from citewell.embeds.resumption import Resumption
 from citewell.embeds.runs.places import Places
 from citewell.embeds.sandbox.bubblewrap import Bubblewrap
 from citewell.embeds.skills.environment import Environment
 from citewell.embeds.skills.toolbox import Toolbox
-from citewell.embeds.vault import Vault
-from citewell.embeds.working_copies import LocalShelves, SharedShelves, WorkingCopies
 from citewell.errors import InvalidArgumentError, ModelUnavailableError, StartupError
 from citewell.ingest.documents import Documents
 from citewell.ingest.editing import Editor

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from citewell.embeds import diffs
+from citewell.embeds.editing import diffs
 from citewell.errors import InvalidArgumentError, TooLargeError
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.serialization import load_der_private_key
 
-from citewell.embeds import formats
+from citewell.embeds.encryption import formats
 from citewell.errors import DecryptionFailedError
 
 VECTORS = json.loads((Path(__file__).parents[1] / "vectors/encryption.json").read_text())

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from citewell.answer.excerpt import EXCERPT_BYTES, excerpt
+from citewell.answer.retrieval.excerpt import EXCERPT_BYTES, excerpt
 from citewell.search import bm25, fusion
 
 seeded = settings(derandomize=True, deadline=None)

@@ -1,6 +1,6 @@
 import pytest
 
-from citewell.answer.signature import signature
+from citewell.answer.cache.signature import signature
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from citewell.embeds import formats
+from citewell.embeds.encryption import formats
 from citewell.v1 import embed_reference_pb2 as pb
 from tests.support import shop, tea_site
 from tests.support.api import Member, ok

@@ -5,7 +5,7 @@ import secrets
 import pytest
 import redis
 
-from citewell.embeds import formats
+from citewell.embeds.encryption import formats
 from tests.support import shop
 from tests.support.api import ok
 from tests.support.keyholder import ALL_ALLOWED, PRIVATE, Keyholder, refused

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from citewell.embeds import formats
+from citewell.embeds.encryption import formats
 from citewell.v1 import embed_pb2
 from tests.support import identities, shop
 from tests.support.api import ok

@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from citewell.embeds import ledger
-from citewell.embeds.encrypted import MAX_FILE_BYTES
+from citewell.embeds.editing import ledger
+from citewell.embeds.encryption.encrypted import MAX_FILE_BYTES
 from citewell.ids import first_id_at
 from tests.support import shop
 from tests.support.api import ok

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.serialization import load_der_private_key
 
-from citewell.embeds import formats
+from citewell.embeds.encryption import formats
 
 CHECKOUT = Path(__file__).parents[2]
 VECTORS = json.loads((CHECKOUT / "tests/vectors/encryption.json").read_text(encoding="utf-8"))

@@ -8,8 +8,8 @@ import grpc
 import pytest
 
 from citewell import bundled
+from citewell.rpc.assets.site import Dashboard, Site
 from citewell.rpc.server import RpcServer
-from citewell.rpc.site import Dashboard, Site
 from citewell.services import open_services
 from citewell.settings import Settings
 from citewell.store.stores import claim_stores

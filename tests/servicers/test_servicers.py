@@ -97,7 +97,7 @@ def test_a_fault_is_logged_and_its_text_reaches_no_caller(
     def broken_disk(*_):
         raise sqlite3.OperationalError("private detail")
 
-    monkeypatch.setattr("citewell.answer.retrieve.active_index", broken_disk)
+    monkeypatch.setattr("citewell.answer.retrieval.retrieve.active_index", broken_disk)
     search = ingest_service_pb2.SearchRequest(project_id=project_id, query="tea")
     failed = failure(IngestServiceStub(grpc_channel).Search, search, metadata=member)
     question = chat_service_pb2.ChatRequest(project_id=project_id, message="tea")

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from citewell.answer.skill_calls import MAX_CALLS, MAX_STEPS
+from citewell.answer.generation.skill_calls import MAX_CALLS, MAX_STEPS
 from citewell.v1 import conversation_pb2 as pb
 from tests.support import shop
 from tests.support.api import ok

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from pydantic import ValidationError
 
-from citewell.embeds import formats
+from citewell.embeds.encryption import formats
 from citewell.embeds.skills.kinds.application import KIND
 from citewell.settings import Settings
 from tests.support import applications, leaks

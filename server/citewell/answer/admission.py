@@ -9,12 +9,15 @@ from sqlmodel import Session, col, select
 from citewell.accounts import caps
 from citewell.accounts.callers import find_project, is_manager
 from citewell.accounts.projects import Projects, ProjectSettings
-from citewell.answer import conversations, history, sealing
+from citewell.answer import conversations
+from citewell.answer.conversations import history, sealing
+from citewell.answer.conversations.recall import MAX_DRAFTS, Recall, Stored, StoredDraft
+from citewell.answer.conversations.visitors import Terms, Visitor, WithoutKeys, check_terms
 from citewell.answer.questions import checked_question, question_for
-from citewell.answer.recall import MAX_DRAFTS, Recall, Stored, StoredDraft
 from citewell.answer.values import Exchange
-from citewell.answer.visitors import Terms, Visitor, WithoutKeys, check_terms
-from citewell.embeds import drafts, formats, ledger, uploads
+from citewell.embeds import uploads
+from citewell.embeds.editing import drafts, ledger
+from citewell.embeds.encryption import formats
 from citewell.embeds.owned import OwnedEmbed, find_embeds, latest_versions
 from citewell.embeds.skills.toolbox import Offered, Toolbox
 from citewell.errors import FailedPreconditionError, NotFoundError, TooLargeError

@@ -6,14 +6,14 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from citewell.answer import records
+from citewell.answer.generation.skill_calls import SkillCalls
 from citewell.answer.pipeline import Pipeline
-from citewell.answer.skill_calls import SkillCalls
 from citewell.answer.values import Ending, Exchange, Progress
-from citewell.embeds import placeholders
-from citewell.embeds.executor import Running, SkillExecutor
+from citewell.embeds.calls import placeholders
+from citewell.embeds.calls.executor import Running, SkillExecutor
+from citewell.embeds.encryption.vault import Vault
+from citewell.embeds.encryption.working_copies import WorkingCopies
 from citewell.embeds.knowledge import CitedAnswer, Knowledge
-from citewell.embeds.vault import Vault
-from citewell.embeds.working_copies import WorkingCopies
 from citewell.store.database import Database
 from citewell.store.tables import Outcome
 from citewell.telemetry import metrics

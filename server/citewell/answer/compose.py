@@ -9,8 +9,8 @@ from citewell.accounts.project_models import ProjectModels
 from citewell.answer.cite import quote_from
 from citewell.answer.declining import refusal_text
 from citewell.answer.generation import Generation
+from citewell.answer.generation.skill_calls import SkillCalls
 from citewell.answer.quote import with_marker
-from citewell.answer.skill_calls import SkillCalls
 from citewell.answer.trace import Trace
 from citewell.answer.values import Composed, Findings, Passage, Progress, Question
 from citewell.errors import AnswerInterruptedError, ModelUnavailableError

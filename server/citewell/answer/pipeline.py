@@ -4,16 +4,16 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from citewell.answer.attachments import Attachments
 from citewell.answer.cache import AnswerCache
 from citewell.answer.cite import cite
 from citewell.answer.compose import Composer
 from citewell.answer.gate import gate
+from citewell.answer.generation.skill_calls import SkillCalls
 from citewell.answer.phrases import small_talk_reply
-from citewell.answer.rerank import Reranking
-from citewell.answer.retrieve import Retriever
+from citewell.answer.retrieval.attachments import Attachments
+from citewell.answer.retrieval.rerank import Reranking
+from citewell.answer.retrieval.retrieve import Retriever
 from citewell.answer.rewrite import Rewriter
-from citewell.answer.skill_calls import SkillCalls
 from citewell.answer.trace import Trace
 from citewell.answer.values import Composed, Ending, Findings, Progress, Question, Verdict
 from citewell.store.tables import Outcome, RefusalReason

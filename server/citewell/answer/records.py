@@ -5,10 +5,10 @@ from dataclasses import asdict
 from sqlmodel import Session
 
 from citewell.accounts import caps
-from citewell.answer import activity, gaps, sealing, words
+from citewell.answer.conversations import activity, gaps, sealing, words
 from citewell.answer.trace import Trace
 from citewell.answer.values import Ending, Exchange, Question
-from citewell.embeds.working_copies import WorkingCopies
+from citewell.embeds.encryption.working_copies import WorkingCopies
 from citewell.ingest import documents
 from citewell.store import tallies
 from citewell.store.tables import Conversation, Message, MessageTrace, Project

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from citewell.accounts.projects import ProjectSettings
 from citewell.answer.trace import Ranking, Trace
 from citewell.embeds.calls import Call
-from citewell.embeds.drafts import Draft
+from citewell.embeds.calls.placeholders import Task
+from citewell.embeds.editing.drafts import Draft
 from citewell.embeds.material import Material
-from citewell.embeds.placeholders import Task
 from citewell.embeds.skills.toolbox import Offered
 from citewell.models.base import Turn
 from citewell.search.scales import Scales

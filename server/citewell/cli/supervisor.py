@@ -16,8 +16,8 @@ from citewell.cli import process
 from citewell.cli.envoy import envoy_command
 from citewell.cli.listener import Listener
 from citewell.errors import StartupError
+from citewell.rpc.assets.site import Dashboard, Site
 from citewell.rpc.server import RpcServer
-from citewell.rpc.site import Dashboard, Site
 from citewell.services import Services, open_services
 from citewell.settings import Settings
 from citewell.store.stores import claim_stores

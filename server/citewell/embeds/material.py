@@ -8,9 +8,9 @@ from typing import Any, Self
 
 import toon_format
 
-from citewell.embeds import texts
+from citewell.embeds.editing import texts
+from citewell.embeds.encryption.vault import Opened
 from citewell.embeds.results import EmbedType
-from citewell.embeds.vault import Opened
 from citewell.errors import (
     EmptyDocumentError,
     InvalidArgumentError,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from citewell.accounts.callers import Caller
-from citewell.embeds.formats import Place
+from citewell.embeds.encryption.formats import Place
 from citewell.errors import NotFoundError
 from citewell.store.tables import Conversation, Embed, EmbedVersion, Message, Project
 

@@ -10,7 +10,8 @@ from sqlmodel.sql.expression import SelectOfScalar
 from citewell.accounts.callers import Caller
 from citewell.accounts.identities import MAX_SUBJECT_LENGTH
 from citewell.accounts.projects import ProjectSettings
-from citewell.embeds import formats, quota
+from citewell.embeds import quota
+from citewell.embeds.encryption import formats
 from citewell.embeds.owned import OwnedEmbed
 from citewell.errors import (
     FailedPreconditionError,

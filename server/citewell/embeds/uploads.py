@@ -6,10 +6,11 @@ from datetime import timedelta
 from sqlmodel import Session, col, delete, exists, select
 
 from citewell.accounts.projects import ProjectSettings
-from citewell.embeds import encrypted, formats, quota
+from citewell.embeds import quota
+from citewell.embeds.encryption import encrypted, formats
+from citewell.embeds.encryption.vault import Vault
 from citewell.embeds.owned import OwnedEmbed
 from citewell.embeds.results import EmbedType
-from citewell.embeds.vault import Vault
 from citewell.errors import AlreadyExistsError, InvalidArgumentError, TooLargeError
 from citewell.store.tables import (
     Conversation,

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from sqlmodel import Session, col, func, select
 
-from citewell.answer.activity import Count, milliseconds_at
+from citewell.answer.conversations.activity import Count, milliseconds_at
 from citewell.errors import InvalidArgumentError
 from citewell.search import trust
 from citewell.settings import Tunables

@@ -9,9 +9,9 @@ from sqlmodel import Session
 from citewell.accounts.project_models import ProjectModels
 from citewell.answer import records
 from citewell.answer.cite import citation_of
+from citewell.answer.generation.prompt import MAX_OUTPUT_TOKENS, with_passages
 from citewell.answer.markers import without_markers
 from citewell.answer.pipeline import Pipeline
-from citewell.answer.prompt import MAX_OUTPUT_TOKENS, with_passages
 from citewell.answer.support import unsupported_sentences
 from citewell.answer.trace import Trace
 from citewell.answer.values import Citation, Question

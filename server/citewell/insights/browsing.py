@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, exists, func, select
 
-from citewell.answer.words import terms_of
+from citewell.answer.conversations.words import terms_of
 from citewell.ids import first_id_at
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlmodel import Session, col, select, update
 
 from citewell.accounts.callers import Caller
-from citewell.answer.gaps import summarize
+from citewell.answer.conversations.gaps import summarize
 from citewell.errors import FailedPreconditionError, InvalidArgumentError, NotFoundError
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import GapStatus, KnowledgeGap, Project, RefusedQuestion

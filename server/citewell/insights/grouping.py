@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from sqlmodel import Session, col, select, update
 
-from citewell.answer.gaps import summarize
+from citewell.answer.conversations.gaps import summarize
 from citewell.errors import ModelUnavailableError
 from citewell.insights import gaps
 from citewell.insights.likeness import Likeness

@@ -8,8 +8,8 @@ from sqlmodel import Session, col, delete, exists, select
 
 from citewell.accounts.keys import digest
 from citewell.accounts.projects import Projects
-from citewell.answer.removal import Removal
-from citewell.embeds import previews
+from citewell.answer.conversations.removal import Removal
+from citewell.embeds.applications import previews
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.ids import first_id_at
 from citewell.jobs.job import Job

@@ -5,9 +5,9 @@ from itertools import product
 
 import regex
 
+from citewell.answer.cache.signature import signature
 from citewell.answer.numerals import Readings, possible_numbers, stated_numbers
-from citewell.answer.polarity import split_clauses
-from citewell.answer.signature import signature
+from citewell.answer.support.polarity import split_clauses
 from citewell.search.stop_words import STOP_WORDS
 from citewell.search.tokenizer import terms
 

@@ -13,7 +13,7 @@ from grpc.aio import ServicerContext
 from sqlmodel import Session
 
 from citewell.accounts.callers import Caller, MemberCaller, find_project
-from citewell.answer.visitors import Visitor
+from citewell.answer.conversations.visitors import Visitor
 from citewell.embeds.shared_content import Recipient
 from citewell.rpc.owners import owner_of_call
 from citewell.rpc.streams import Streams

@@ -7,15 +7,15 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from citewell.rpc.admin import AdminService
-from citewell.rpc.asset_service import AssetService
+from citewell.rpc.assets.service import AssetService
+from citewell.rpc.assets.site import Dashboard, Site
 from citewell.rpc.auth import AuthService
-from citewell.rpc.chat_service import ChatService
+from citewell.rpc.chat.service import ChatService
 from citewell.rpc.contract import SERVICES
 from citewell.rpc.embeds import EmbedService
 from citewell.rpc.ingest import IngestService
 from citewell.rpc.interceptors import interceptors
 from citewell.rpc.protocols import ProtocolService
-from citewell.rpc.site import Dashboard, Site
 from citewell.rpc.streams import Streams
 from citewell.services import Services
 from citewell.v1.admin_service_pb2_grpc import add_AdminServiceServicer_to_server

@@ -4,7 +4,7 @@ from base64 import b64decode
 
 from playwright.sync_api import Locator, Page, expect
 
-from citewell.embeds import formats
+from citewell.embeds.encryption import formats
 from tests.browser.driver import Widget
 from tests.support.api import ok
 

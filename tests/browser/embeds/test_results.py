@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from citewell.embeds import formats
+from citewell.embeds.encryption import formats
 from citewell.v1.embed_pb2 import BatchGetEmbedsResponse
 from tests.browser.embeds.driver import (
     CODE_QUESTION,

@@ -6,7 +6,7 @@ from base64 import b64decode, urlsafe_b64decode
 
 from playwright.sync_api import expect
 
-from citewell.embeds import formats
+from citewell.embeds.encryption import formats
 from tests.browser.axe import violations
 from tests.browser.embeds.driver import (
     CODE_QUESTION,

@@ -7,9 +7,9 @@ from typing import Self
 
 import toon_format
 
-from citewell.embeds import texts
+from citewell.embeds.editing import texts
+from citewell.embeds.encryption.vault import Opened
 from citewell.embeds.results import EmbedType, Result
-from citewell.embeds.vault import Opened
 
 RUNTIME = "browser"
 SOURCE_LANGUAGES = {".html": "html", ".css": "css", ".js": "javascript", ".mjs": "javascript"}

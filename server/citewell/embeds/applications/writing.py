@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from citewell.embeds import drafts, ledger
 from citewell.embeds.applications.checks import check_files, check_path
 from citewell.embeds.applications.manifest import Manifest, file_result
-from citewell.embeds.drafts import Draft, Edit
+from citewell.embeds.editing import drafts, ledger
+from citewell.embeds.editing.drafts import Draft, Edit
+from citewell.embeds.encryption.vault import Opened
 from citewell.embeds.owned import new_embed_id
 from citewell.embeds.results import EmbedType, Result
 from citewell.embeds.skills.protocol import Invocation, Output, SkillError
-from citewell.embeds.vault import Opened
 from citewell.errors import InvalidArgumentError, TooLargeError
 
 USUAL_ENTRYPOINT = "index.html"

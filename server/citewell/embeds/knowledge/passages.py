@@ -1,10 +1,10 @@
 """The result that each citation gets: its web page, its PDF page or its passage."""
 
+from citewell.embeds.editing.texts import document_preview
 from citewell.embeds.gallery import PdfPage
 from citewell.embeds.knowledge.sources import Cited
 from citewell.embeds.knowledge.values import Bearing, Draft
 from citewell.embeds.results import EmbedType
-from citewell.embeds.texts import document_preview
 from citewell.outbound.urls import host
 
 

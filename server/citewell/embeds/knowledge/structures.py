@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from citewell.embeds.editing.texts import code_preview, sheet_content, sheet_preview
 from citewell.embeds.knowledge.sources import Cited
 from citewell.embeds.knowledge.topic import Topic, squeezed
 from citewell.embeds.knowledge.values import Bearing, Draft
 from citewell.embeds.results import EmbedType
-from citewell.embeds.texts import code_preview, sheet_content, sheet_preview
 from citewell.ingest.markdown import Block, split_blocks
 from citewell.ingest.markdown.blocks import MAX_NESTING, code_parts, list_items, table_rows, unquote
 from citewell.ingest.markdown.plain import inline_text

@@ -9,8 +9,8 @@ from typing import Any
 import toon_format
 from PIL import Image
 
-from citewell.embeds import texts
-from citewell.embeds.encrypted import MAX_CONTENT_BYTES
+from citewell.embeds.editing import texts
+from citewell.embeds.encryption.encrypted import MAX_CONTENT_BYTES
 from citewell.embeds.results import EmbedType, Result
 from citewell.ingest.parsers.pictures import MAX_SOURCE_PIXELS
 

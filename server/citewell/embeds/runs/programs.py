@@ -3,10 +3,10 @@
 from sqlmodel import Session
 
 from citewell.embeds import uploads
+from citewell.embeds.encryption.vault import Vault, open_version
 from citewell.embeds.owned import OwnedEmbed
 from citewell.embeds.results import EmbedType
 from citewell.embeds.sandbox.protocol import Language, Program
-from citewell.embeds.vault import Vault, open_version
 from citewell.errors import ConflictError, FailedPreconditionError, InvalidArgumentError
 from citewell.store.tables import Embed
 

@@ -8,11 +8,11 @@ from sqlmodel import Session, col, delete
 from citewell.accounts.projects import ProjectSettings
 from citewell.embeds import quota
 from citewell.embeds.children import add_children
+from citewell.embeds.encryption.vault import Opened, Vault
 from citewell.embeds.owned import OwnedEmbed
 from citewell.embeds.results import EmbedType, Result
 from citewell.embeds.runs import artifacts
 from citewell.embeds.sandbox.protocol import Outcome
-from citewell.embeds.vault import Opened, Vault
 from citewell.store.tables import Embed, StorageUse
 
 KIND_ID = "code_run"

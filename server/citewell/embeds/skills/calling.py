@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 import toon_format
 
-from citewell.embeds.encrypted import MAX_CONTENT_BYTES
+from citewell.embeds.encryption.encrypted import MAX_CONTENT_BYTES
+from citewell.embeds.encryption.vault import Opened
 from citewell.embeds.results import with_descendants
 from citewell.embeds.skills.protocol import (
     InDoubtError,
@@ -17,7 +18,6 @@ from citewell.embeds.skills.protocol import (
     SkillError,
     Tool,
 )
-from citewell.embeds.vault import Opened
 from citewell.errors import CitewellError
 from citewell.telemetry.logs import without_message
 

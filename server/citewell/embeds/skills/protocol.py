@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from citewell.embeds.drafts import Draft, Edit
+from citewell.embeds.editing.drafts import Draft, Edit
 from citewell.embeds.results import Result
 from citewell.embeds.skills.environment import Environment
 from citewell.errors import CitewellError

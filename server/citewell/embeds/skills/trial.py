@@ -5,13 +5,13 @@ import time
 from dataclasses import dataclass, field
 
 from citewell.accounts.identities import MAX_SUBJECT_LENGTH
+from citewell.embeds.encryption.vault import Opened
 from citewell.embeds.owned import new_embed_id
 from citewell.embeds.results import with_descendants
 from citewell.embeds.skills import calling
 from citewell.embeds.skills.arguments import checked_arguments
 from citewell.embeds.skills.protocol import Invocation, Request, SkillError, Tool
 from citewell.embeds.skills.toolbox import Toolbox, all_kinds
-from citewell.embeds.vault import Opened
 from citewell.errors import FailedPreconditionError, InvalidArgumentError
 from citewell.store.tables import Skill
 from citewell.validation import checked_text

@@ -12,8 +12,8 @@ from citewell.rpc.admin.projects import ProjectMethods
 from citewell.rpc.admin.providers import ProviderMethods
 from citewell.rpc.admin.skills import SkillMethods
 from citewell.rpc.admin.webhooks import WebhookMethods
+from citewell.rpc.chat.widget import WidgetMethods
 from citewell.rpc.embeds.shares import ManagedShareMethods
-from citewell.rpc.widget_methods import WidgetMethods
 from citewell.v1.admin_service_pb2_grpc import AdminServiceServicer
 
 

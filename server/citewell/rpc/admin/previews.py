@@ -1,6 +1,6 @@
 """The count of applications that a project's viewers ran."""
 
-from citewell.embeds import previews
+from citewell.embeds.applications import previews
 from citewell.rpc.calls import Call, Servicer, reads
 from citewell.rpc.messages import timestamp
 from citewell.v1 import preview_pb2 as pb

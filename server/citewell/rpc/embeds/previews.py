@@ -4,7 +4,7 @@ import asyncio
 
 from sqlmodel import Session
 
-from citewell.answer.visitors import required_hash
+from citewell.answer.conversations.visitors import required_hash
 from citewell.embeds import shared_content
 from citewell.embeds.owned import OwnedEmbed, find_embeds, only
 from citewell.rpc.calls import Call, Context, Servicer, header, writes

@@ -2,8 +2,8 @@
 
 from sqlmodel import select
 
+from citewell.embeds.encryption.vault import open_file
 from citewell.embeds.owned import OwnedEmbed, latest_versions, only
-from citewell.embeds.vault import open_file
 from citewell.errors import TooLargeError
 from citewell.rpc.calls import Call, Servicer, reads
 from citewell.rpc.embeds import messages

@@ -7,10 +7,10 @@ from citewell.embeds.owned import referenced_by
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.rpc import auditing, fields, transcripts
 from citewell.rpc.calls import Call, Servicer, reads, writes
+from citewell.rpc.chat.widget import public_config
 from citewell.rpc.embeds import messages
 from citewell.rpc.messages import timestamp
 from citewell.rpc.repeats import first_reply
-from citewell.rpc.widget_methods import public_config
 from citewell.store.paging import Page
 from citewell.store.tables import Conversation, Project, Share, ShareMode
 from citewell.v1 import embed_pb2

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from citewell.embeds import placeholders
+from citewell.embeds.calls import placeholders
 from citewell.embeds.owned import only
 from citewell.rpc.calls import Call, Context, StreamingServicer, reads, writes
 from citewell.rpc.transcripts import reference

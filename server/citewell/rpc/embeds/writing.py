@@ -1,8 +1,9 @@
 """EmbedService's methods that add to embeds."""
 
-from citewell.embeds import keyrings, uploads
+from citewell.embeds import uploads
+from citewell.embeds.editing.revisions import Revision
+from citewell.embeds.encryption import keyrings
 from citewell.embeds.owned import only
-from citewell.embeds.revisions import Revision
 from citewell.errors import InvalidArgumentError, TooLargeError
 from citewell.rpc import fields
 from citewell.rpc.calls import Call, Servicer, writes

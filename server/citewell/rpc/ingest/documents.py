@@ -10,9 +10,10 @@ from sqlmodel import Session
 
 from citewell.ingest import contexts, documents, editing, parsers, tags, watch
 from citewell.ingest.submissions import Submission
-from citewell.rpc import etags, fields, messages, uploads
+from citewell.rpc import etags, fields, messages
 from citewell.rpc.calls import Call, Context, Servicer, current_caller, reads, writes
 from citewell.rpc.downloads import send_file
+from citewell.rpc.ingest import uploads
 from citewell.rpc.repeats import first_reply
 from citewell.services import Services
 from citewell.store.tables import Document, DocumentStatus, Project

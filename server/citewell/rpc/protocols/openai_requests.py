@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from citewell.answer.history import WHOLE_EXCHANGES
+from citewell.answer.conversations.history import WHOLE_EXCHANGES
 from citewell.answer.questions import MAX_QUESTION_LENGTH, checked_question
 from citewell.errors import InvalidArgumentError, NotSupportedError
 from citewell.models.base import Turn

@@ -5,10 +5,10 @@ from contextlib import aclosing
 from dataclasses import asdict
 from typing import Any
 
-from citewell.answer import visitors
 from citewell.answer.chat import Recorded
+from citewell.answer.conversations import visitors
+from citewell.answer.conversations.visitors import Visitor
 from citewell.answer.values import Ending, Exchange
-from citewell.answer.visitors import Visitor
 from citewell.errors import TooLargeError
 from citewell.models.base import Turn
 from citewell.rpc.calls import current_caller

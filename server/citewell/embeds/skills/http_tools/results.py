@@ -9,10 +9,10 @@ from typing import Any
 import jmespath
 from jmespath.exceptions import JMESPathError
 
+from citewell.embeds.editing.texts import sheet_content, sheet_preview
 from citewell.embeds.results import EmbedType, Result
 from citewell.embeds.skills.http_tools.settings import FIELDS_OF, MAX_FIELDS, ResultMapping
 from citewell.embeds.skills.protocol import Output, SkillError
-from citewell.embeds.texts import sheet_content, sheet_preview
 from citewell.ingest.markdown.writing import escape_inline
 from citewell.validation import MAX_URL_LENGTH, is_web_address
 

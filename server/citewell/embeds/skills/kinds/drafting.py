@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from citewell.embeds import drafts, ledger, texts
-from citewell.embeds.drafts import Edit
+from citewell.embeds.editing import drafts, ledger, texts
+from citewell.embeds.editing.drafts import Edit
 from citewell.embeds.owned import new_embed_id
 from citewell.embeds.results import EmbedType, Result
 from citewell.embeds.skills.protocol import (

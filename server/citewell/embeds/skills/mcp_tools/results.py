@@ -21,13 +21,13 @@ from mcp.types import (
     TextResourceContents,
 )
 
+from citewell.embeds.editing.texts import document_preview
 from citewell.embeds.gallery import picture_fields
 from citewell.embeds.results import EmbedType, Result
 from citewell.embeds.skills import calling, endpoints, remote
 from citewell.embeds.skills.http_tools import results as http_results
 from citewell.embeds.skills.http_tools.settings import ResultMapping
 from citewell.embeds.skills.protocol import Configured, Output, SkillError
-from citewell.embeds.texts import document_preview
 from citewell.errors import TooLargeError, UnreadableFileError
 from citewell.ingest.markdown.writing import escape
 from citewell.outbound.urls import host, page_url

@@ -1,4 +1,4 @@
-/** The preview of an edited text, made as the server makes it in `embeds/texts.py`. */
+/** The preview of an edited text, made as the server makes it in `embeds/editing/texts.py`. */
 import { element } from "../../../dom.js";
 import { renderMarkdown } from "../../../markdown/render.js";
 import type { Opened } from "../contract.js";

@@ -1,0 +1,87 @@
+"""Deletes what was said, with all that came of it. Most of that goes by cascade."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from sqlmodel import Session, col, delete, select
+
+from citewell.answer import conversations
+from citewell.answer.conversations import gaps, sealing, words
+from citewell.embeds import shares
+from citewell.embeds.encryption import formats
+from citewell.embeds.encryption.working_copies import WorkingCopies
+from citewell.store.database import after_commit
+from citewell.store.tables import (
+    CachedAnswer,
+    Conversation,
+    ConversationTerm,
+    Embed,
+    Message,
+    Rating,
+    Role,
+    WebhookDelivery,
+)
+
+
+@dataclass(frozen=True)
+class Removal:
+    copies: WorkingCopies
+
+    def conversation(self, session: Session, conversation: Conversation) -> None:
+        self._forget(session, conversation, conversations.messages_of(session, conversation))
+        gaps.withdraw(session, conversation.id)
+        session.delete(conversation)
+
+    def exchange(self, session: Session, conversation: Conversation, message: Message) -> None:
+        question, reply = pair = conversations.exchange_of(session, message)
+        everything = conversations.messages_of(session, conversation)
+        rest = [one for one in everything if one.id not in (question.id, reply.id)]
+        self._forget(session, conversation, pair)
+        gaps.withdraw(session, conversation.id, reply.id)
+
+        embed_ids = _embeds_of(session, conversation, pair, rest)
+        shares.end_those_holding(session, conversation, [question.id, reply.id, *embed_ids])
+        session.exec(delete(Embed).where(col(Embed.id).in_(embed_ids)))
+        # A delivery does not say which message it quotes.
+        quoting = col(WebhookDelivery.conversation_id) == conversation.id
+        session.exec(delete(WebhookDelivery).where(quoting))
+        session.delete(question)
+        session.delete(reply)
+        if everything[0].id == question.id:
+            conversation.title_ciphertext = conversation.title_seal = b""
+            conversation.title = ""
+            if rest and not conversation.private:
+                sealing.write_title(conversation, rest[0].text)
+        _sum_up(session, conversation, rest)
+
+    def _forget(
+        self, session: Session, conversation: Conversation, messages: Sequence[Message]
+    ) -> None:
+        asked = [message.text for message in messages if message.role is Role.USER]
+        cached = col(CachedAnswer.project_id) == conversation.project_id
+        session.exec(delete(CachedAnswer).where(cached, col(CachedAnswer.question).in_(asked)))
+        chat = conversation.project_id, conversation.hashed_id
+        after_commit(session, partial(self.copies.forget_chat, *chat))
+
+
+def _embeds_of(
+    session: Session, conversation: Conversation, pair: Sequence[Message], rest: Sequence[Message]
+) -> list[str]:
+    """Its results, and the uploads that no other question uses."""
+    hashes = [formats.hashed(message.id) for message in pair]
+    used_here_alone = set(pair[0].embed_ids).difference(*(one.embed_ids for one in rest))
+    uploads = col(Embed.id).in_(used_here_alone) & (col(Embed.hashed_task_id) == "")
+    its_own = select(Embed.id).where(Embed.hashed_chat_id == conversation.hashed_id)
+    return list(session.exec(its_own.where(col(Embed.hashed_message_id).in_(hashes) | uploads)))
+
+
+def _sum_up(session: Session, conversation: Conversation, messages: Sequence[Message]) -> None:
+    ratings = {message.rating for message in messages}
+    conversation.rated_up, conversation.rated_down = Rating.UP in ratings, Rating.DOWN in ratings
+    conversation.refused = any(message.refusal_reason for message in messages)
+    conversation.question_count = sum(message.role is Role.USER for message in messages)
+    its_terms = col(ConversationTerm.conversation_id) == conversation.id
+    session.exec(delete(ConversationTerm).where(its_terms))
+    terms = (words.terms_of(message.text) for message in messages)
+    words.add(session, conversation, set().union(*terms))

@@ -1,0 +1,209 @@
+"""The calls of tools in one reply: which are let through, and what the model hears of them."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass
+
+from citewell.accounts import caps
+from citewell.answer.generation.prompt import ASK_VISITOR
+from citewell.answer.trace import TracedCall
+from citewell.answer.values import Exchange
+from citewell.embeds import calls
+from citewell.embeds.calls import Call, outputs, placeholders
+from citewell.embeds.calls.executor import Ended, Running, SkillExecutor
+from citewell.embeds.encryption.vault import Vault
+from citewell.embeds.owned import new_embed_id
+from citewell.embeds.skills.arguments import checked_arguments
+from citewell.embeds.skills.calling import for_model
+from citewell.embeds.skills.protocol import Invocation, SkillError, Tool
+from citewell.errors import CapReachedError, InvalidArgumentError
+from citewell.models.base import ToolCall, ToolResult
+from citewell.store.database import Database
+from citewell.store.tables import Embed, Message
+from citewell.threads import on_thread_of
+
+MAX_STEPS = 4
+MAX_CALLS = 8
+WAIT_SECONDS = 25  # For the calls of one step. Slower ones go on, and the reply does too.
+CALLING_SECONDS = 90  # After this, no step begins.
+
+_WAITING = (
+    "Nothing has been done yet. The visitor sees the request, and it is sent only if they "
+    "confirm it. Tell them so."
+)
+_RUNNING = "It is still running. The visitor will see its result when it is ready. Tell them so."
+
+
+@dataclass
+class _Begun:
+    """A call that has an embed."""
+
+    tool: Tool
+    arguments: object
+    traced: TracedCall
+    began: float
+    running: Running | None  # None for a write, which has yet to be confirmed.
+    ended: Ended | None = None
+
+    def stands_for(self, tool: Tool, arguments: object) -> bool:
+        """A diff that failed may fit once another has been made."""
+        has_failed = self.ended is not None and isinstance(self.ended.outcome, SkillError)
+        is_same = (self.tool.name, self.arguments) == (tool.name, arguments)
+        return is_same and not (tool.uses_drafts and has_failed)
+
+    def result(self, call: ToolCall) -> ToolResult:
+        if self.ended is None:
+            return ToolResult(call, _RUNNING if self.running else _WAITING)
+        if isinstance(outcome := self.ended.outcome, SkillError):
+            return ToolResult(call, str(outcome), is_error=True)
+        return ToolResult(call, for_model(outcome))
+
+
+class SkillCalls:
+    def __init__(
+        self, database: Database, vault: Vault, executor: SkillExecutor, exchange: Exchange
+    ) -> None:
+        self._database = database
+        self._vault = vault
+        self._executor = executor
+        self._exchange = exchange
+        self._drafts = exchange.question.drafts
+        self._deadline = time.monotonic() + CALLING_SECONDS
+        self._step = 1
+        self._in_step: list[tuple[ToolCall, _Begun | SkillError]] = []
+        self._begun: list[_Begun] = []
+        self._first_misses: dict[str, int] = {}  # The step, by tool.
+        self._has_missed_twice = False
+        self.question_for_visitor = ""
+
+    @property
+    def titles(self) -> list[str]:
+        """Of the tools whose calls the visitor is shown."""
+        return list(dict.fromkeys(begun.tool.title for begun in self._begun))
+
+    @property
+    def is_in_step(self) -> bool:
+        return bool(self._in_step or self.question_for_visitor)
+
+    @property
+    def has_pending(self) -> bool:
+        return any(begun.ended is None for begun in self._begun)
+
+    @property
+    def may_go_on(self) -> bool:
+        has_room = self._step <= MAX_STEPS and len(self._begun) < MAX_CALLS
+        return has_room and time.monotonic() < self._deadline and not self._has_missed_twice
+
+    async def begin(self, call: ToolCall) -> Embed | None:
+        """Gives its placeholder, if it gets one."""
+        traced = TracedCall.of(call, self._step)
+        self._exchange.trace.skill_calls.append(traced)
+        try:
+            if call.name == ASK_VISITOR.name:
+                self._ask(call)
+                return None
+            tool, prepared = await asyncio.to_thread(self._prepare, call)
+            arguments = json.loads(prepared.content.get("arguments", "null"))
+            same = (begun for begun in self._begun if begun.stands_for(tool, arguments))
+            if earlier := next(same, None):  # Or a write would be offered twice.
+                traced.error = "It repeats an earlier call, and has that one's result."
+                self._in_step.append((call, earlier))
+                return None
+            # A placeholder without its work would wait for its lease to run out.
+            embed, running = await asyncio.shield(self._start(prepared))
+        except SkillError as error:
+            traced.fail(error)
+            self._in_step.append((call, error))
+            return None
+        traced.embed_id, traced.status = embed.id, embed.status
+        begun = _Begun(tool, arguments, traced, time.monotonic(), running)
+        self._begun.append(begun)
+        self._in_step.append((call, begun))
+        return embed
+
+    async def endings(self) -> AsyncGenerator[Embed, None]:
+        """Waits for the step's calls, and gives each one's embed as it ends."""
+        deadline = time.monotonic() + WAIT_SECONDS
+        begun = (one for _, one in self._in_step if isinstance(one, _Begun))
+        short = [one for one in begun if not one.tool.is_long]
+        while awaited := {one.running for one in short if one.running and one.ended is None}:
+            if (left := deadline - time.monotonic()) <= 0:
+                return
+            await asyncio.wait(awaited, timeout=left, return_when=asyncio.FIRST_COMPLETED)
+            for embed in self.ended_meanwhile():
+                yield embed
+
+    def ended_meanwhile(self) -> list[Embed]:
+        embeds = []
+        for begun in self._begun:
+            if begun.running and begun.ended is None:
+                begun.traced.milliseconds = round(1_000 * (time.monotonic() - begun.began), 2)
+                if begun.running.done():
+                    begun.ended = begun.running.result()
+                    embeds += self._note(begun, begun.ended)
+        return embeds
+
+    def end_step(self) -> list[ToolResult]:
+        results = [
+            one.result(call) if isinstance(one, _Begun) else ToolResult(call, str(one), True)
+            for call, one in self._in_step
+        ]
+        self._in_step, self._step = [], self._step + 1
+        return results
+
+    def _ask(self, call: ToolCall) -> None:
+        try:
+            arguments = checked_arguments(ASK_VISITOR.parameters, call.arguments)
+        except InvalidArgumentError as error:
+            raise self._miss(call, error) from None
+        self.question_for_visitor = " ".join(arguments["question"].split())
+
+    def _prepare(self, call: ToolCall) -> tuple[Tool, Call]:
+        question, embed_id = self._exchange.question, new_embed_id()
+        if (offered := question.tools.get(call.name)) is None:
+            raise SkillError("There is no such tool.")
+        try:
+            arguments = checked_arguments(offered.tool.parameters, call.arguments)
+        except InvalidArgumentError as error:
+            miss = self._miss(call, error)
+            if self._first_misses[call.name] == self._step:
+                raise miss from None
+            failure = SkillError("The assistant could not fill in this request.", str(error))
+            return offered.tool, calls.turned_away(offered, embed_id, failure)
+        drafts = {draft.reference: draft for draft in self._drafts}
+        subject = self._exchange.conversation.subject
+        invocation = Invocation(embed_id, arguments, subject, question.is_private, drafts)
+        return offered.tool, calls.chosen(offered, invocation)
+
+    def _miss(self, call: ToolCall, error: InvalidArgumentError) -> SkillError:
+        self._has_missed_twice |= self._first_misses.setdefault(call.name, self._step) < self._step
+        return SkillError(f"The arguments do not fit the schema. {error} You may try once more.")
+
+    async def _start(self, call: Call) -> tuple[Embed, Running | None]:
+        if len(self._begun) >= MAX_CALLS:
+            raise SkillError(f"A reply may make up to {MAX_CALLS} calls.")
+        task = self._exchange.task(call)
+        embed = await on_thread_of(task.project_id, self._store, task)
+        return embed, None if call.is_write else self._executor.start(task)
+
+    def _store(self, task: placeholders.Task) -> Embed:
+        with self._database.write(task.project_id) as session:
+            if (reply := session.get(Message, task.message_id)) is None:
+                raise SkillError("The visitor deleted the question.")
+            try:
+                caps.admit(session, task.project_id, task.settings, "skill_call")
+            except CapReachedError as error:
+                raise SkillError("The site has used up its calls for now.", str(error)) from None
+            return placeholders.begin(session, self._vault, reply, task)
+
+    def _note(self, begun: _Begun, ended: Ended) -> list[Embed]:
+        if isinstance(ended.outcome, SkillError):
+            begun.traced.fail(ended.outcome)
+        elif begun.tool.uses_drafts:
+            self._drafts = outputs.drafts_after(self._drafts, ended.outcome)
+        if ended.embed is None:
+            return []
+        begun.traced.status = ended.embed.status
+        return [ended.embed]

@@ -1,0 +1,1 @@
+"""Finds the passages for a question, scores them and puts them in order."""

@@ -1,0 +1,1 @@
+"""Embeds that change: their texts, diffs and versions."""

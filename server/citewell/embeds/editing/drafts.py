@@ -1,0 +1,66 @@
+"""Code, documents, sheets and applications, as a model reads them and changes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from citewell.embeds.editing import diffs, ledger, texts
+from citewell.embeds.encryption import encrypted
+from citewell.embeds.encryption.vault import Opened
+from citewell.embeds.results import EmbedType, Result
+from citewell.errors import TooLargeError
+
+EDITABLE = EmbedType.CODE, EmbedType.DOCUMENT, EmbedType.SHEET
+# In private mode a question brings a key for each, beside those of its history and attachments.
+MAX_FILES = 60
+
+
+@dataclass(frozen=True)
+class Draft:
+    embed_id: str
+    version: int
+    opened: Opened
+    files: Sequence["Draft"] = ()  # Of an application.
+
+    @property
+    def reference(self) -> str:
+        return ledger.reference(self.embed_id)
+
+    def listed_files(self) -> dict[str, "Draft"]:
+        """By path, without those that only its earlier manifests name."""
+        listed = (file for file in self.files if file.embed_id in self.opened.content)
+        return {str(file.opened.preview().get("path", "")): file for file in listed}
+
+
+@dataclass(frozen=True)
+class Edit:
+    """The version that is to follow a draft's."""
+
+    draft: Draft
+    opened: Opened
+    new_children: Sequence[Result] = ()
+
+
+def patched(old: Opened, diff: str) -> Opened:
+    check_size("diff", diff, 2 * encrypted.MAX_CONTENT_BYTES)
+    new = with_content(old, diffs.apply(old.content, diff))
+    check_size("The content", new.content)
+    return new
+
+
+def with_content(old: Opened, text: str) -> Opened:
+    """Refuses a sheet that is none."""
+    content: str | dict[str, Any] = text
+    if old.type == EmbedType.SHEET:
+        table = texts.read_sheet(text)
+        preview, content = texts.sheet_preview(*table), texts.sheet_content(*table)
+    elif old.type == EmbedType.CODE:
+        preview = texts.code_preview(text)
+    else:
+        preview = texts.document_preview(text)
+    return Opened.of(Result(EmbedType(old.type), old.preview() | preview, content))
+
+
+def check_size(name: str, text: str, limit: int = encrypted.MAX_CONTENT_BYTES) -> None:
+    if len(text.encode()) > limit:
+        raise TooLargeError(f"{name} may have up to {limit // 1024:,} kB.")

@@ -1,0 +1,1 @@
+"""The encrypted formats, and the keys that open them."""

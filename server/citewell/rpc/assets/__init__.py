@@ -1,0 +1,1 @@
+"""AssetService, and the pages and files that it hands out."""

@@ -1,0 +1,1 @@
+"""ChatService, with a module for each group of its methods."""
