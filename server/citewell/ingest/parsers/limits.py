@@ -1,4 +1,4 @@
-"""What one file may cost. Each limit is far above real use, and is listed in docs/files.md."""
+"""What one file may cost. Each limit is far above real use, and is listed in docs/documents.md."""
 
 from citewell.errors import TooLargeError
 
