@@ -155,6 +155,7 @@ func Events[Event any](stream grpc.ServerStreamingClient[Event], err error) iter
 type Answer struct {
 	Text                 string
 	Answered             bool
+	Outcome              v1.Outcome
 	RefusalReason        v1.RefusalReason
 	Citations            []*v1.Citation
 	UnsupportedSentences []string
@@ -191,7 +192,8 @@ func Collect(stream grpc.ServerStreamingClient[v1.ChatEvent], err error) (*Answe
 		case *v1.ChatEvent_Trace:
 			answer.Trace = it.Trace
 		case *v1.ChatEvent_Done:
-			answer.Answered, answer.RefusalReason, isWhole = it.Done.Answered, it.Done.GetRefusalReason(), true
+			answer.Answered, answer.Outcome = it.Done.Answered, it.Done.Outcome
+			answer.RefusalReason, isWhole = it.Done.GetRefusalReason(), true
 		case *v1.ChatEvent_Error:
 			return nil, failure(codes.Unknown, it.Error.Code, it.Error.Message)
 		}

@@ -65,6 +65,14 @@ def test_a_raw_reply_says_what_it_holds():
         assert declares == (method.output_type.full_name == "google.api.HttpBody"), method.name
 
 
+def test_a_stream_of_events_can_end_in_band():
+    """JSON callers never see a trailing status."""
+    for method in METHODS:
+        if method.server_streaming and method.output_type.full_name != "google.api.HttpBody":
+            events = {field.name for field in method.output_type.oneofs_by_name["event"].fields}
+            assert {"done", "error"} <= events, method.name
+
+
 def test_names_follow_one_pattern():
     for message in MESSAGES:
         for field in message.fields:

@@ -36,6 +36,18 @@ def test_a_replacement_that_cannot_be_read_changes_nothing(project):
     assert "five years" in text_of(project.settled(document))
 
 
+def test_a_file_is_not_replaced_over_someone_elses_change(project):
+    document = project.settled(ok(project.upload("terms.pdf", WARRANTY)))
+    path, newer = f"/v1/documents/{document['id']}", pdf_bytes(["The warranty lasts two years."])
+    changed = ok(project.patch(path, downloadable=True))
+
+    error_of(replace(project, document, newer, etag=document["etag"]), 409, "CONFLICT")
+    form = {"files": {"file": ("terms.pdf", newer)}, "data": {"etag": document["etag"]}}
+    error_of(project.request("PUT", f"{path}/file", **form), 409, "CONFLICT")
+    assert "five years" in text_of(project.settled(document))
+    ok(replace(project, document, newer, etag=changed["etag"]))
+
+
 def test_visitors_get_a_file_only_while_it_is_downloadable(project):
     document = project.settled(ok(project.upload("Térms.pdf", WARRANTY)))
     path, public = f"/v1/documents/{document['id']}", f"/files/{document['id']}"

@@ -39,6 +39,14 @@ def test_the_old_index_answers_until_the_new_one_is_whole(project, vendor):
     assert answering_model(project) == "fake-256"
 
 
+def test_a_documents_tokens_are_counted_by_the_model_that_answers(project, vendor):
+    document = project.add_text("Tea", "Green tea is good.")
+    assert document["token_count"] == len(["Tea", "Green", "tea", "is", "good", "."])
+    project.update(embedding_provider="openai", embedding_model="fake-256")
+    project.wait_until_idle()
+    assert project.settled(document)["token_count"] not in (0, document["token_count"])
+
+
 def test_switching_twice_while_documents_wait_loses_none(server, vendor):
     project = server.owner.create_project(
         embedding_provider="openai", embedding_model="fake-8", confidence_threshold=0

@@ -88,7 +88,7 @@ def test_the_project_key_opens_embeds_for_managers_and_keyless_visitors(stocked,
 
     keyless = chat.visitor.chat()
     answer = keyless.ask(shop.CODE_QUESTION, visitor_public_key=b"", include_embeds=True)
-    keyless.call("WatchEmbeds")
+    keyless.watch()
     (parent,) = keyless.visitor.embeds(answer["embed"].embed_id)
     assert (parent.opened.type, parent.seal) == ("app_skill_use", b"")
 
@@ -129,11 +129,11 @@ def test_a_slow_embed_outlives_its_stream_and_a_watch_resumes(project, site, pic
     assert answer["embed"].status == pb.EMBED_STATUS_PROCESSING
     threading.Timer(0.5, picture_gate.set).start()
 
-    placeholder, ended = chat.call("WatchEmbeds")
+    placeholder, ended = chat.watch()
 
     assert (ended.embed.status, ended.embed.card_count) == (pb.EMBED_STATUS_FINISHED, 1)
-    assert chat.call("WatchEmbeds", after_change_number=placeholder.change_number) == [ended]
-    assert chat.call("WatchEmbeds", after_change_number=ended.change_number) == []
+    assert chat.watch(after_change_number=placeholder.change_number) == [ended]
+    assert chat.watch(after_change_number=ended.change_number) == []
     assert chat.file_of(chat.results(answer)[1]["image"]).startswith(b"RIFF")
 
 
@@ -174,4 +174,4 @@ def test_no_embed_stays_processing_after_a_crash(
     server.stop(signal.SIGKILL)
     server.sql("UPDATE embed SET deadline_at = created_at")  # As it is half a minute later.
     server.restart()
-    wait_for(lambda: chat.call("WatchEmbeds")[-1].embed.status == pb.EMBED_STATUS_ERROR)
+    wait_for(lambda: chat.watch()[-1].embed.status == pb.EMBED_STATUS_ERROR)

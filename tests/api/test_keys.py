@@ -122,3 +122,19 @@ def test_a_preview_key_makes_tests_and_is_in_no_list(project):
     assert key["expire_time"] > key["create_time"]
     assert [one["test"] for one in ok(project.get("/v1/conversations"))["items"]] == [True]
     assert key["id"] not in [one["id"] for one in project.list("api-keys")]
+
+
+def test_a_project_has_room_for_a_thousand_keys_that_work(server, project):
+    server.sql(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 998) "
+        "INSERT INTO api_key (id, project_id, type, name, key_prefix, key_hash, allowed_origins, "
+        "rate_limit_per_minute, created_at) SELECT id || i, project_id, type, name, key_prefix, "
+        "key_hash || i, allowed_origins, 1, created_at FROM api_key, n WHERE project_id = :project",
+        project=project.id,
+    )
+    path, kind = f"{project.path}/api-keys", "API_KEY_TYPE_SANDBOX"
+    last = ok(project.post(path, type=kind))
+    assert "1,000 keys" in error_of(project.post(path, type=kind), 413, "TOO_LARGE")
+    ok(project.member.post(f"{project.path}/preview-key"))
+    ok(project.delete(f"{path}/{last['id']}"))
+    ok(project.post(path, type=kind))

@@ -58,6 +58,7 @@ def test_a_mask_limits_what_changes(project):
         ("chat_model", "without-a-provider"),
         ("embedding_provider", "anthropic"),
         ("embedding_model", "someone/else"),
+        ("template_id", "support"),
         ("nmae", "typo"),
     ],
 )

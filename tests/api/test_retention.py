@@ -59,10 +59,13 @@ def test_a_visitor_is_named_in_one_way(project):
     assert not exists(project, reply)
 
 
-def test_an_answered_gap_outlasts_its_visitor_without_their_words(project):
-    reply = project.visitor().ask("I am Ana Quokka, do you sell wholesale?")
+def test_an_answered_gap_outlasts_its_visitor_without_their_words(server, project):
+    word = project.id[-12:] + "quokka"
+    reply = project.visitor().ask(f"I am {word}, do you sell wholesale?")
     (gap,) = project.list("knowledge-gaps")
-    answer = {"title": "Wholesale", "answer": "Yes, from ten kilos."}
+    answer = {"question": "Do you sell wholesale?", "answer": "Yes, from ten kilos."}
     ok(project.post(f"/v1/knowledge-gaps/{gap['id']}/approve", **answer))
     ok(project.post(f"{project.path}/visitors/erase", conversation_id=id_of(reply)))
-    assert ok(project.get(f"/v1/knowledge-gaps/{gap['id']}"))["question"] == "Wholesale"
+    assert ok(project.get(f"/v1/knowledge-gaps/{gap['id']}"))["question"] == answer["question"]
+    assert [table for table, rows in server.tables().items() if word in str(rows)] == []
+    assert "ten kilos" in project.ask("Can I buy wholesale?").text

@@ -26,7 +26,12 @@ def test_the_limit_only_cuts_the_list(project):
 
 @pytest.mark.parametrize(
     ("fields", "named"),
-    [({"query": ""}, "query"), ({"limit": 51}, "limit"), ({"history": [{"text": "Hi"}]}, "role")],
+    [
+        ({"query": ""}, "query"),
+        ({"limit": 51}, "limit"),
+        ({"history": [{"text": "Hi"}]}, "role"),
+        ({"history": [{"role": "ROLE_USER", "text": "a" * 100_001}]}, "100,000"),
+    ],
 )
 def test_a_malformed_search_is_refused(project, fields, named):
     response = project.post(f"{project.path}/search", **{"query": "tea", **fields})

@@ -32,6 +32,14 @@ def test_a_filter_leaves_out_the_document_that_a_cached_answer_cited(project):
     assert "30 days" not in visitor.ask(shop.REFUND_QUESTION, tag_ids=[delivery, money]).text
 
 
+def test_a_patch_sets_a_documents_tags_only_if_it_names_them(project):
+    path = f"/v1/documents/{project.post_text('Trade terms', TRADE_REFUNDS)['id']}"
+    tag = create_tag(project, "Trade")
+    assert ok(project.patch(path, tag_ids=[tag]))["tag_ids"] == [tag]
+    assert ok(project.patch(path, title="Wholesale"))["tag_ids"] == [tag]
+    assert ok(project.patch(path, tag_ids=[]))["tag_ids"] == []
+
+
 def test_a_tagged_document_is_found_among_many_closer_ones(project):
     for number in range(80):
         project.post_text(f"Returns {number}", f"Return an order within {number} days.")

@@ -155,7 +155,7 @@ def test_the_largest_file_comes_back_whole_and_counts_against_the_quota(project,
 def test_a_malformed_upload_stores_nothing(chat, change, reason):
     with refused(reason):
         chat.upload("a.txt", b"a", **change)
-    assert chat.call("WatchEmbeds") == []
+    assert chat.watch() == []
 
 
 def test_files_and_conversations_that_nothing_uses_go_after_a_day(server, project, chat):

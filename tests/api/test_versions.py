@@ -36,7 +36,7 @@ def history(chat, embed):
 def test_each_diff_edit_and_restoring_adds_a_version(stocked, chat, mode):
     stocked.update(privacy_mode=mode)
     parent, children = chat.results(chat.ask(shop.CODE_QUESTION))
-    first, seen = children["code"], chat.call("WatchEmbeds")[-1].change_number
+    first, seen = children["code"], chat.watch()[-1].change_number
     key = first.key if mode == PRIVATE else b""
     if mode == PRIVATE:
         with refused("INVALID_ARGUMENT", "data_key"):
@@ -53,7 +53,7 @@ def test_each_diff_edit_and_restoring_adds_a_version(stocked, chat, mode):
     assert authors == [EMBED_AUTHOR_ASSISTANT, *[EMBED_AUTHOR_VISITOR] * 3]
     assert (second.preview["text"], second.preview["language"]) == (changed, "python")
     assert len({one.key for one in versions}) == 4
-    assert chat.call("WatchEmbeds", after_change_number=seen)[0].embed.embed_id == parent.id
+    assert chat.watch(after_change_number=seen)[0].embed.embed_id == parent.id
 
 
 def test_a_diff_may_add_a_row_to_a_sheet_but_not_break_it(chat):

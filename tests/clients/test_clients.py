@@ -51,6 +51,7 @@ def test_the_scenario(installed, name, mode, server, member, relay, file):
         "ready": "1",
         "downloaded": str(file.stat().st_size),
         "answer": "true true refund policy",
+        "quoted": "true",
         "continued": "true",
         "embeds": "1 app_skill_use",
         "confirmed": "true",

@@ -57,7 +57,7 @@ def test_a_restart_resumes_a_read_in_standard_mode_alone(start_server, vendor, w
         server.sql("UPDATE embed SET deadline_at = created_at")  # As it is half a minute later.
         server.restart()
 
-        endings = [status_of(one.call("WatchEmbeds")[-1].embed) for one in chats]
+        endings = [status_of(one.watch()[-1].embed) for one in chats]
         assert endings == ["finished", "error", "error"]
         (picture,) = chats[0].children(chats[0].read().messages[-1].embeds[0].embed_id)
         assert chats[0].file_of(picture).startswith(b"RIFF")

@@ -76,7 +76,7 @@ def test_a_search_is_marked_and_has_thumbnails_unless_private(project, vendor, w
     vendor.script([SEARCH, Call("web_search", '{"query": "cut'), CUT_SHORT])
     chat = chat_in(project, privacy_mode=mode)
     [call_id] = call_ids(chat.ask("How is tea brewed?"))
-    chat.call("WatchEmbeds")
+    chat.watch()
 
     parent, pages = chat.latest(call_id), chat.children(call_id)
     assert (parent.preview["external"], parent.preview["cards"]) == (True, [])
@@ -106,7 +106,7 @@ def test_a_picture_and_a_confirmed_write_come_after_the_answer(project, vendor, 
 
         images.gate.set()
         chat.visitor.call("ConfirmEmbed", embed_id=booking.embed_id)
-        chat.call("WatchEmbeds")
+        chat.watch()
 
     [picture], [receipt] = map(chat.children, call_ids(answer))
     assert (picture.fields["alt"], chat.file_of(picture)[8:12]) == ("A teapot", b"WEBP")

@@ -40,7 +40,7 @@ def test_a_write_shows_its_request_and_is_sent_once(project, vendor, example_sho
     assert request["url"].startswith(example_shop.url)
     assert json.loads(request["body"]) == {"reason": "Too late"}
     assert "Nothing has been done" in vendor.requests[-1].tool_results[0]
-    assert [status_of(event.embed) for event in chat.call("WatchEmbeds")] == ["waiting"]
+    assert [status_of(event.embed) for event in chat.watch()] == ["waiting"]
 
     other = chat_of(project, example_shop, "customer-2").visitor
     other.headers["x-visitor-token"] = chat.visitor.token
@@ -55,7 +55,7 @@ def test_a_write_shows_its_request_and_is_sent_once(project, vendor, example_sho
         told = set(clicks.map(lambda _: confirm(chat, write), range(6)))
     assert told <= {"processing", "finished"}
     assert status_of(chat.visitor.call("CancelEmbed", embed_id=write.id)) != "cancelled"
-    assert status_of(chat.call("WatchEmbeds")[-1].embed) == confirm(chat, write) == "finished"
+    assert status_of(chat.watch()[-1].embed) == confirm(chat, write) == "finished"
     assert example_shop.orders.cancellations == [("customer-1", 1002)]
 
 

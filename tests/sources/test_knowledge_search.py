@@ -41,7 +41,7 @@ def read(project, ids):
 def children(project, question):
     begun = project.ask(question, include_embeds=True)["conversation"]
     watch = f"/v1/visitor/conversations/{begun['conversation_id']}/embeds/watch"
-    *_, (_, last) = project.events("GET", watch, {"x-visitor-token": begun["visitor_token"]})
+    *_, (_, last), _ = project.events("GET", watch, {"x-visitor-token": begun["visitor_token"]})
     (parent,) = read(project, [last["embed"]["embed_id"]])
     cards = json.loads(parent["opened"]["text_preview"])["cards"]
 

@@ -150,6 +150,12 @@ class Chat:
         binding = self.place(record_id, version).binding("data-key")
         return formats.SUITE.decrypt(seal[1:], self.private_key, info=binding)
 
+    def watch(self, **fields):
+        """The events before `done`."""
+        *changes, last = self.call("WatchEmbeds", **fields)
+        assert last.WhichOneof("event") == "done"
+        return changes
+
     def read(self):
         return self.call("GetOwnConversation")
 
@@ -196,7 +202,7 @@ class Chat:
 
     def results(self, answer):
         """The answer's parent once it has finished, and its children by type."""
-        self.call("WatchEmbeds")
+        self.watch()
         (parent,) = self.visitor.embeds(answer["embed"].embed_id)
         assert parent.status == EMBED_STATUS_FINISHED
         children = map(self.open, self.visitor.embeds(*parent.embed_ids))

@@ -120,7 +120,7 @@ def _use_skills(project, vendor):
         assert endings == ["finished", "waiting", "finished", "finished", "error"]
         draft, write, *_ = calls_in(chat, answer)
         chat.visitor.call("ConfirmEmbed", embed_id=write.id, data_key=write.key)
-        chat.call("WatchEmbeds")
+        chat.watch()
         assert example_shop.orders.cancellations
         vendor.script(["NO_ANSWER"])
         chat.ask("And the draft?")  # It is opened for the model, and a working copy is kept.

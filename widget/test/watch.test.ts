@@ -5,7 +5,7 @@ import { expect, test, vi } from "vitest";
 import { connectRemote } from "../src/embeds/remote.js";
 import { Watch } from "../src/embeds/watch.js";
 
-type Step = [embedId: string, status: EmbedStatus, changeNumber: number] | Code;
+type Step = [embedId: string, status: EmbedStatus, changeNumber: number] | "done" | Code;
 
 /** A watch whose streams play these scripts in turn. */
 function scripted(...scripts: Step[][]) {
@@ -14,6 +14,10 @@ function scripted(...scripts: Step[][]) {
     resumedAfter.push(afterChangeNumber);
     for (const step of scripts.shift() ?? []) {
       await Promise.resolve();
+      if (step === "done") {
+        yield { event: { case: "done" as const, value: {} } };
+        return;
+      }
       if (!Array.isArray(step)) throw new ConnectError("Failed.", step);
       const [embedId, status, changeNumber] = step;
       yield { event: { case: "embed" as const, value: { embedId, status } }, changeNumber };
@@ -53,8 +57,14 @@ test("a write that has just been confirmed is followed past its waiting", async 
   expect(await endOf("a")).toBe(EmbedStatus.FINISHED);
 });
 
-test.each([[[]], [[Code.NotFound]]])("an embed that is never told of is gone", async (script) => {
-  expect(await scripted(script).endOf("a")).toBeUndefined();
+test.each<Step>(["done", Code.NotFound])("an embed that is never told of is gone", async (end) => {
+  expect(await scripted([end]).endOf("a")).toBeUndefined();
+});
+
+test("a stream that is cut short does not pass for the embed's end", async () => {
+  const { endOf } = scripted([], [["a", EmbedStatus.FINISHED, 1]]);
+
+  expect(await endOf("a")).toBe(EmbedStatus.FINISHED);
 });
 
 test("a refusal ends the watch, and following again resumes it", async () => {

@@ -34,7 +34,7 @@ const (
 	// Anyone. A credential, if sent, is not read.
 	Caller_CALLER_ANYONE Caller = 1
 	// A publishable, sandbox or secret key, or a signed-in member. Only these API methods,
-	// and the two that read a share, answer CORS for other sites.
+	// and those that open a share, answer CORS for other sites.
 	Caller_CALLER_VISITOR Caller = 2
 	// A secret key or a signed-in member.
 	Caller_CALLER_MANAGER Caller = 3

@@ -97,7 +97,7 @@ const (
 //
 // Projects with their keys, widgets and webhooks; members and model providers; and what visitors asked.
 type AdminServiceClient interface {
-	// Creates an empty project in the member's organisation.
+	// Creates an empty project in the member's organisation, which may have 10,000.
 	CreateProject(ctx context.Context, in *CreateProjectRequest, opts ...grpc.CallOption) (*Project, error)
 	// Returns a project with the settings in force.
 	GetProject(ctx context.Context, in *GetProjectRequest, opts ...grpc.CallOption) (*Project, error)
@@ -947,7 +947,7 @@ func (c *adminServiceClient) ListPreviewUsage(ctx context.Context, in *ListPrevi
 //
 // Projects with their keys, widgets and webhooks; members and model providers; and what visitors asked.
 type AdminServiceServer interface {
-	// Creates an empty project in the member's organisation.
+	// Creates an empty project in the member's organisation, which may have 10,000.
 	CreateProject(context.Context, *CreateProjectRequest) (*Project, error)
 	// Returns a project with the settings in force.
 	GetProject(context.Context, *GetProjectRequest) (*Project, error)

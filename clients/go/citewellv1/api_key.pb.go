@@ -29,7 +29,7 @@ type ApiKeyType int32
 const (
 	// Refused: a key needs a type.
 	ApiKeyType_API_KEY_TYPE_UNSPECIFIED ApiKeyType = 0
-	// `pub_…`, safe in public pages. It can ask questions and nothing else.
+	// `pub_…`, safe in public pages. It asks questions, and reaches its visitor's own conversations.
 	ApiKeyType_API_KEY_TYPE_PUBLISHABLE ApiKeyType = 1
 	// `sk_…`, for your own servers. It manages its project.
 	ApiKeyType_API_KEY_TYPE_SECRET ApiKeyType = 2
@@ -99,7 +99,8 @@ type ApiKey struct {
 	// a request from another origin is refused, and so is one without an `Origin` unless the key is
 	// secret. An empty list, or `*`, allows all.
 	AllowedOrigins []string `protobuf:"bytes,7,rep,name=allowed_origins,json=allowedOrigins,proto3" json:"allowed_origins,omitempty"`
-	// Calls a minute, from 1 to 100,000. Zero takes the instance's default for the key's type.
+	// Calls a minute for a secret key, and questions for the others: from 1 to 100,000. Zero takes the
+	// instance's default for the key's type.
 	RateLimitPerMinute int32 `protobuf:"varint,8,opt,name=rate_limit_per_minute,json=rateLimitPerMinute,proto3" json:"rate_limit_per_minute,omitempty"`
 	// Output only. When the key was created.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
@@ -231,7 +232,7 @@ func (x *ApiKey) GetEtag() string {
 // The request of `CreateApiKey`.
 type CreateApiKeyRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The project that the key will reach.
+	// The project that the key will reach. It may have 1,000 that are not revoked.
 	ProjectId string `protobuf:"bytes,1,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
 	// The new key. Output-only fields are not read.
 	ApiKey *ApiKey `protobuf:"bytes,2,opt,name=api_key,json=apiKey,proto3" json:"api_key,omitempty"`

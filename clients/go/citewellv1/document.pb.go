@@ -88,56 +88,60 @@ func (DocumentStatus) EnumDescriptor() ([]byte, []int) {
 // A piece of the owner's content.
 type Document struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Starts with `doc_`.
+	// Output only. Starts with `doc_`.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// The project that answers from it.
+	// Output only. The project that answers from it.
 	ProjectId string `protobuf:"bytes,2,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
 	// The title given, else the one found in the content once it is read, else the file's name.
 	Title string `protobuf:"bytes,3,opt,name=title,proto3" json:"title,omitempty"`
 	// Where visitors can read it. Empty if nowhere.
 	Url string `protobuf:"bytes,4,opt,name=url,proto3" json:"url,omitempty"`
-	// How far indexing has come.
+	// Output only. How far indexing has come.
 	Status DocumentStatus `protobuf:"varint,5,opt,name=status,proto3,enum=citewell.v1.DocumentStatus" json:"status,omitempty"`
-	// What went wrong and what to do. Set only when the status is `DOCUMENT_STATUS_FAILED`.
+	// Output only. What went wrong and what to do. Set only when the status is `DOCUMENT_STATUS_FAILED`.
 	Error string `protobuf:"bytes,6,opt,name=error,proto3" json:"error,omitempty"`
-	// The same cause, for programs.
+	// Output only. The same cause, for programs.
 	ErrorReason ErrorReason `protobuf:"varint,7,opt,name=error_reason,json=errorReason,proto3,enum=citewell.v1.ErrorReason" json:"error_reason,omitempty"`
-	// What was left out although the rest is ready, such as a scanned page.
+	// Output only. What was left out although the rest is ready, such as a scanned page.
 	Warnings []string `protobuf:"bytes,8,rep,name=warnings,proto3" json:"warnings,omitempty"`
-	// As given at upload. Empty for text.
+	// Output only. As given at upload. Empty for text.
 	FileName string `protobuf:"bytes,9,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
-	// The media type that the content was read as.
+	// Output only. The media type that the content was read as.
 	ContentType string `protobuf:"bytes,10,opt,name=content_type,json=contentType,proto3" json:"content_type,omitempty"`
-	// The size of the file, or of the text in UTF-8.
+	// Output only. The size of the file, or of the text in UTF-8.
 	SizeBytes int32 `protobuf:"varint,11,opt,name=size_bytes,json=sizeBytes,proto3" json:"size_bytes,omitempty"`
-	// SHA-256 of those bytes, in hexadecimal.
+	// Output only. SHA-256 of those bytes, in hexadecimal.
 	ContentDigest string `protobuf:"bytes,12,opt,name=content_digest,json=contentDigest,proto3" json:"content_digest,omitempty"`
-	// How many passages it was split into. At least 1 when it is ready.
+	// Output only. How many passages it was split into. At least 1 when it is ready.
 	ChunkCount int32 `protobuf:"varint,13,opt,name=chunk_count,json=chunkCount,proto3" json:"chunk_count,omitempty"`
-	// The passages, in order. Filled by `GetDocument` only.
+	// Output only. The passages, in order. Filled by `GetDocument` only.
 	Chunks []*Chunk `protobuf:"bytes,14,rep,name=chunks,proto3" json:"chunks,omitempty"`
-	// When it was added.
+	// Output only. When it was added.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,15,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	// A disabled document keeps its chunks, and is never retrieved. Always set in replies.
 	Enabled *bool `protobuf:"varint,16,opt,name=enabled,proto3,oneof" json:"enabled,omitempty"`
 	// From 0 to 1. Until it is set, and once it is unset again, its source's, or else 1. Its
 	// passages' scores and confidence are scaled by 0.5 + 0.5 × trust.
 	TrustScore *float64 `protobuf:"fixed64,17,opt,name=trust_score,json=trustScore,proto3,oneof" json:"trust_score,omitempty"`
-	// When it was added, replaced, verified or seen by a sync, whichever was last.
+	// Output only. When it was added, replaced, verified or seen by a sync, whichever was last.
 	VerifyTime *timestamppb.Timestamp `protobuf:"bytes,18,opt,name=verify_time,json=verifyTime,proto3" json:"verify_time,omitempty"`
-	// True once `verify_time` is older than the project allows. That scales it by a further 0.6.
+	// Output only. True once `verify_time` is older than the project allows. That scales it by a further
+	// 0.6.
 	Stale bool `protobuf:"varint,19,opt,name=stale,proto3" json:"stale,omitempty"`
-	// The source that keeps it up to date. Empty if it was added by hand.
+	// Output only. The source that keeps it up to date. Empty if it was added by hand.
 	SourceId string `protobuf:"bytes,20,opt,name=source_id,json=sourceId,proto3" json:"source_id,omitempty"`
-	// Its tags, oldest first.
+	// Up to 100 of the project's tags, oldest first.
 	TagIds []string `protobuf:"bytes,21,rep,name=tag_ids,json=tagIds,proto3" json:"tag_ids,omitempty"`
 	// Whether anyone may download its file, to which citations link if it has no `url`. Off at first.
 	Downloadable bool `protobuf:"varint,22,opt,name=downloadable,proto3" json:"downloadable,omitempty"`
-	// How many answers have cited it, tests aside.
+	// Output only. How many answers have cited it, tests aside.
 	CitationCount int32 `protobuf:"varint,23,opt,name=citation_count,json=citationCount,proto3" json:"citation_count,omitempty"`
 	// Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
 	// has made one since it was read. Empty overwrites.
-	Etag          string `protobuf:"bytes,24,opt,name=etag,proto3" json:"etag,omitempty"`
+	Etag string `protobuf:"bytes,24,opt,name=etag,proto3" json:"etag,omitempty"`
+	// Output only. Its passages' tokens as the embedding model counts them, which for a remote model is
+	// an estimate.
+	TokenCount    int32 `protobuf:"varint,25,opt,name=token_count,json=tokenCount,proto3" json:"token_count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -340,16 +344,23 @@ func (x *Document) GetEtag() string {
 	return ""
 }
 
+func (x *Document) GetTokenCount() int32 {
+	if x != nil {
+		return x.TokenCount
+	}
+	return 0
+}
+
 // A passage of a document. It lies within one section and fits the embedding model's token limit.
 type Chunk struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Starts with `chk_`. A new index has new chunks.
+	// Output only. Starts with `chk_`. A new index has new chunks.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// The passage, as Markdown.
+	// Output only. The passage, as Markdown.
 	Content string `protobuf:"bytes,2,opt,name=content,proto3" json:"content,omitempty"`
-	// The headings above it, outermost first.
+	// Output only. The headings above it, outermost first.
 	Headings []string `protobuf:"bytes,3,rep,name=headings,proto3" json:"headings,omitempty"`
-	// The PDF page, from 1. Zero for other formats.
+	// Output only. The PDF page, from 1. Zero for other formats.
 	Page int32 `protobuf:"varint,4,opt,name=page,proto3" json:"page,omitempty"`
 	// From 0 to 1, in place of the document's. Unset if the chunk has none of its own. It lasts as
 	// long as the document has a chunk with this content.
@@ -659,7 +670,7 @@ type ListDocumentsRequest struct {
 	TagId string `protobuf:"bytes,6,opt,name=tag_id,json=tagId,proto3" json:"tag_id,omitempty"`
 	// Only stale documents, or only those that are not.
 	Stale *bool `protobuf:"varint,7,opt,name=stale,proto3,oneof" json:"stale,omitempty"`
-	// Only documents whose title holds this text, whatever its case.
+	// Only documents whose title holds this text, whatever its case. Up to 500 characters.
 	Query string `protobuf:"bytes,8,opt,name=query,proto3" json:"query,omitempty"`
 	// Only documents that an answer has cited, or only those that none has.
 	Cited         *bool `protobuf:"varint,9,opt,name=cited,proto3,oneof" json:"cited,omitempty"`
@@ -866,7 +877,7 @@ type UpdateDocumentRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The document to change.
 	DocumentId string `protobuf:"bytes,1,opt,name=document_id,json=documentId,proto3" json:"document_id,omitempty"`
-	// The new `title`, `url`, `enabled`, `downloadable` or `trust_score`.
+	// The new `title`, `url`, `enabled`, `downloadable`, `trust_score` or `tag_ids`.
 	Document *Document `protobuf:"bytes,2,opt,name=document,proto3" json:"document,omitempty"`
 	// The fields to change. Without it: those that the JSON body names or, over gRPC, those that are set.
 	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,3,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
@@ -1125,7 +1136,9 @@ type ReplaceDocumentFileRequest struct {
 	// Up to 500 characters. If empty, the name in a multipart body, else the document's present one.
 	FileName string `protobuf:"bytes,2,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
 	// The next bytes of the file, or of a `multipart/form-data` body that holds one file.
-	File          *httpbody.HttpBody `protobuf:"bytes,3,opt,name=file,proto3" json:"file,omitempty"`
+	File *httpbody.HttpBody `protobuf:"bytes,3,opt,name=file,proto3" json:"file,omitempty"`
+	// As in `Document`.
+	Etag          string `protobuf:"bytes,4,opt,name=etag,proto3" json:"etag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1181,6 +1194,13 @@ func (x *ReplaceDocumentFileRequest) GetFile() *httpbody.HttpBody {
 	return nil
 }
 
+func (x *ReplaceDocumentFileRequest) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
 // The request of `GetDocumentFile`.
 type GetDocumentFileRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1231,7 +1251,7 @@ var File_citewell_v1_document_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_document_proto_rawDesc = "" +
 	"\n" +
-	"\x1acitewell/v1/document.proto\x12\vcitewell.v1\x1a\x18citewell/v1/errors.proto\x1a\x19google/api/httpbody.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xde\x06\n" +
+	"\x1acitewell/v1/document.proto\x12\vcitewell.v1\x1a\x18citewell/v1/errors.proto\x1a\x19google/api/httpbody.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xff\x06\n" +
 	"\bDocument\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
 	"\n" +
@@ -1263,7 +1283,9 @@ const file_citewell_v1_document_proto_rawDesc = "" +
 	"\atag_ids\x18\x15 \x03(\tR\x06tagIds\x12\"\n" +
 	"\fdownloadable\x18\x16 \x01(\bR\fdownloadable\x12%\n" +
 	"\x0ecitation_count\x18\x17 \x01(\x05R\rcitationCount\x12\x12\n" +
-	"\x04etag\x18\x18 \x01(\tR\x04etagB\n" +
+	"\x04etag\x18\x18 \x01(\tR\x04etag\x12\x1f\n" +
+	"\vtoken_count\x18\x19 \x01(\x05R\n" +
+	"tokenCountB\n" +
 	"\n" +
 	"\b_enabledB\x0e\n" +
 	"\f_trust_score\"\x97\x01\n" +
@@ -1337,12 +1359,13 @@ const file_citewell_v1_document_proto_rawDesc = "" +
 	"\vdocument_id\x18\x01 \x01(\tR\n" +
 	"documentId\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n" +
-	"\x04etag\x18\x03 \x01(\tR\x04etag\"\x84\x01\n" +
+	"\x04etag\x18\x03 \x01(\tR\x04etag\"\x98\x01\n" +
 	"\x1aReplaceDocumentFileRequest\x12\x1f\n" +
 	"\vdocument_id\x18\x01 \x01(\tR\n" +
 	"documentId\x12\x1b\n" +
 	"\tfile_name\x18\x02 \x01(\tR\bfileName\x12(\n" +
-	"\x04file\x18\x03 \x01(\v2\x14.google.api.HttpBodyR\x04file\"9\n" +
+	"\x04file\x18\x03 \x01(\v2\x14.google.api.HttpBodyR\x04file\x12\x12\n" +
+	"\x04etag\x18\x04 \x01(\tR\x04etag\"9\n" +
 	"\x16GetDocumentFileRequest\x12\x1f\n" +
 	"\vdocument_id\x18\x01 \x01(\tR\n" +
 	"documentId*\xa5\x01\n" +

@@ -32,6 +32,7 @@ type EmbedEvent struct {
 	//
 	//	*EmbedEvent_Embed
 	//	*EmbedEvent_Error
+	//	*EmbedEvent_Done
 	Event isEmbedEvent_Event `protobuf_oneof:"event"`
 	// Set with `embed`. It grows within a conversation.
 	ChangeNumber  int32 `protobuf:"varint,3,opt,name=change_number,json=changeNumber,proto3" json:"change_number,omitempty"`
@@ -94,6 +95,15 @@ func (x *EmbedEvent) GetError() *StreamError {
 	return nil
 }
 
+func (x *EmbedEvent) GetDone() *EmbedWatchEnd {
+	if x != nil {
+		if x, ok := x.Event.(*EmbedEvent_Done); ok {
+			return x.Done
+		}
+	}
+	return nil
+}
+
 func (x *EmbedEvent) GetChangeNumber() int32 {
 	if x != nil {
 		return x.ChangeNumber
@@ -115,26 +125,72 @@ type EmbedEvent_Error struct {
 	Error *StreamError `protobuf:"bytes,2,opt,name=error,proto3,oneof"`
 }
 
+type EmbedEvent_Done struct {
+	// Last, when no embed is processing.
+	Done *EmbedWatchEnd `protobuf:"bytes,4,opt,name=done,proto3,oneof"`
+}
+
 func (*EmbedEvent_Embed) isEmbedEvent_Event() {}
 
 func (*EmbedEvent_Error) isEmbedEvent_Event() {}
+
+func (*EmbedEvent_Done) isEmbedEvent_Event() {}
+
+// The end of a watch that missed nothing.
+type EmbedWatchEnd struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EmbedWatchEnd) Reset() {
+	*x = EmbedWatchEnd{}
+	mi := &file_citewell_v1_embed_service_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EmbedWatchEnd) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EmbedWatchEnd) ProtoMessage() {}
+
+func (x *EmbedWatchEnd) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_embed_service_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EmbedWatchEnd.ProtoReflect.Descriptor instead.
+func (*EmbedWatchEnd) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_embed_service_proto_rawDescGZIP(), []int{1}
+}
 
 var File_citewell_v1_embed_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_embed_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/embed_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1acitewell/v1/code_run.proto\x1a\x17citewell/v1/embed.proto\x1a!citewell/v1/embed_reference.proto\x1a\x18citewell/v1/errors.proto\x1a\x19citewell/v1/preview.proto\x1a\x17citewell/v1/share.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1bgoogle/protobuf/empty.proto\"\xa1\x01\n" +
+	"\x1fcitewell/v1/embed_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1acitewell/v1/code_run.proto\x1a\x17citewell/v1/embed.proto\x1a!citewell/v1/embed_reference.proto\x1a\x18citewell/v1/errors.proto\x1a\x19citewell/v1/preview.proto\x1a\x17citewell/v1/share.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1bgoogle/protobuf/empty.proto\"\xd3\x01\n" +
 	"\n" +
 	"EmbedEvent\x123\n" +
 	"\x05embed\x18\x01 \x01(\v2\x1b.citewell.v1.EmbedReferenceH\x00R\x05embed\x120\n" +
-	"\x05error\x18\x02 \x01(\v2\x18.citewell.v1.StreamErrorH\x00R\x05error\x12#\n" +
+	"\x05error\x18\x02 \x01(\v2\x18.citewell.v1.StreamErrorH\x00R\x05error\x120\n" +
+	"\x04done\x18\x04 \x01(\v2\x1a.citewell.v1.EmbedWatchEndH\x00R\x04done\x12#\n" +
 	"\rchange_number\x18\x03 \x01(\x05R\fchangeNumberB\a\n" +
-	"\x05event2\x9e\x12\n" +
+	"\x05event\"\x0f\n" +
+	"\rEmbedWatchEnd2\xa1\x12\n" +
 	"\fEmbedService\x12x\n" +
 	"\x0eBatchGetEmbeds\x12\".citewell.v1.BatchGetEmbedsRequest\x1a#.citewell.v1.BatchGetEmbedsResponse\"\x1d\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\f\x12\n" +
 	"/v1/embeds\x90\x02\x01\x12w\n" +
-	"\fGetEmbedFile\x12 .citewell.v1.GetEmbedFileRequest\x1a\x16.citewell.v1.EmbedFile\"-\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1c\x12\x1a/v1/embeds/{embed_id}/file\x90\x02\x01\x12\x93\x01\n" +
-	"\vWatchEmbeds\x12\x1f.citewell.v1.WatchEmbedsRequest\x1a\x17.citewell.v1.EmbedEvent\"H\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02:\x128/v1/visitor/conversations/{conversation_id}/embeds/watch0\x01\x12|\n" +
+	"\fGetEmbedFile\x12 .citewell.v1.GetEmbedFileRequest\x1a\x16.citewell.v1.EmbedFile\"-\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1c\x12\x1a/v1/embeds/{embed_id}/file\x90\x02\x01\x12\x96\x01\n" +
+	"\vWatchEmbeds\x12\x1f.citewell.v1.WatchEmbedsRequest\x1a\x17.citewell.v1.EmbedEvent\"K\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02:\x128/v1/visitor/conversations/{conversation_id}/embeds/watch\x90\x02\x010\x01\x12|\n" +
 	"\vCancelEmbed\x12\x1f.citewell.v1.CancelEmbedRequest\x1a\x1b.citewell.v1.EmbedReference\"/\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02!:\x01*\"\x1c/v1/embeds/{embed_id}/cancel\x12\x7f\n" +
 	"\fConfirmEmbed\x12 .citewell.v1.ConfirmEmbedRequest\x1a\x1b.citewell.v1.EmbedReference\"0\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\":\x01*\"\x1d/v1/embeds/{embed_id}/confirm\x12q\n" +
 	"\aRunCode\x12\x1b.citewell.v1.RunCodeRequest\x1a\x19.citewell.v1.CodeRunEvent\",\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x1e:\x01*\"\x19/v1/embeds/{embed_id}/run0\x01\x12\x80\x01\n" +
@@ -164,82 +220,84 @@ func file_citewell_v1_embed_service_proto_rawDescGZIP() []byte {
 	return file_citewell_v1_embed_service_proto_rawDescData
 }
 
-var file_citewell_v1_embed_service_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_citewell_v1_embed_service_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_citewell_v1_embed_service_proto_goTypes = []any{
 	(*EmbedEvent)(nil),                // 0: citewell.v1.EmbedEvent
-	(*EmbedReference)(nil),            // 1: citewell.v1.EmbedReference
-	(*StreamError)(nil),               // 2: citewell.v1.StreamError
-	(*BatchGetEmbedsRequest)(nil),     // 3: citewell.v1.BatchGetEmbedsRequest
-	(*GetEmbedFileRequest)(nil),       // 4: citewell.v1.GetEmbedFileRequest
-	(*WatchEmbedsRequest)(nil),        // 5: citewell.v1.WatchEmbedsRequest
-	(*CancelEmbedRequest)(nil),        // 6: citewell.v1.CancelEmbedRequest
-	(*ConfirmEmbedRequest)(nil),       // 7: citewell.v1.ConfirmEmbedRequest
-	(*RunCodeRequest)(nil),            // 8: citewell.v1.RunCodeRequest
-	(*StartPreviewRequest)(nil),       // 9: citewell.v1.StartPreviewRequest
-	(*StartSharedPreviewRequest)(nil), // 10: citewell.v1.StartSharedPreviewRequest
-	(*StoreEmbedKeysRequest)(nil),     // 11: citewell.v1.StoreEmbedKeysRequest
-	(*StoreEmbedRequest)(nil),         // 12: citewell.v1.StoreEmbedRequest
-	(*ReviseEmbedRequest)(nil),        // 13: citewell.v1.ReviseEmbedRequest
-	(*ListEmbedVersionsRequest)(nil),  // 14: citewell.v1.ListEmbedVersionsRequest
-	(*CreateShareRequest)(nil),        // 15: citewell.v1.CreateShareRequest
-	(*ListOwnSharesRequest)(nil),      // 16: citewell.v1.ListOwnSharesRequest
-	(*RevokeOwnShareRequest)(nil),     // 17: citewell.v1.RevokeOwnShareRequest
-	(*GetSharedContentRequest)(nil),   // 18: citewell.v1.GetSharedContentRequest
-	(*GetSharedFileRequest)(nil),      // 19: citewell.v1.GetSharedFileRequest
-	(*BatchGetEmbedsResponse)(nil),    // 20: citewell.v1.BatchGetEmbedsResponse
-	(*EmbedFile)(nil),                 // 21: citewell.v1.EmbedFile
-	(*CodeRunEvent)(nil),              // 22: citewell.v1.CodeRunEvent
-	(*PreviewSession)(nil),            // 23: citewell.v1.PreviewSession
-	(*StoreEmbedKeysResponse)(nil),    // 24: citewell.v1.StoreEmbedKeysResponse
-	(*Embed)(nil),                     // 25: citewell.v1.Embed
-	(*ListEmbedVersionsResponse)(nil), // 26: citewell.v1.ListEmbedVersionsResponse
-	(*Share)(nil),                     // 27: citewell.v1.Share
-	(*ListSharesResponse)(nil),        // 28: citewell.v1.ListSharesResponse
-	(*emptypb.Empty)(nil),             // 29: google.protobuf.Empty
-	(*SharedContent)(nil),             // 30: citewell.v1.SharedContent
+	(*EmbedWatchEnd)(nil),             // 1: citewell.v1.EmbedWatchEnd
+	(*EmbedReference)(nil),            // 2: citewell.v1.EmbedReference
+	(*StreamError)(nil),               // 3: citewell.v1.StreamError
+	(*BatchGetEmbedsRequest)(nil),     // 4: citewell.v1.BatchGetEmbedsRequest
+	(*GetEmbedFileRequest)(nil),       // 5: citewell.v1.GetEmbedFileRequest
+	(*WatchEmbedsRequest)(nil),        // 6: citewell.v1.WatchEmbedsRequest
+	(*CancelEmbedRequest)(nil),        // 7: citewell.v1.CancelEmbedRequest
+	(*ConfirmEmbedRequest)(nil),       // 8: citewell.v1.ConfirmEmbedRequest
+	(*RunCodeRequest)(nil),            // 9: citewell.v1.RunCodeRequest
+	(*StartPreviewRequest)(nil),       // 10: citewell.v1.StartPreviewRequest
+	(*StartSharedPreviewRequest)(nil), // 11: citewell.v1.StartSharedPreviewRequest
+	(*StoreEmbedKeysRequest)(nil),     // 12: citewell.v1.StoreEmbedKeysRequest
+	(*StoreEmbedRequest)(nil),         // 13: citewell.v1.StoreEmbedRequest
+	(*ReviseEmbedRequest)(nil),        // 14: citewell.v1.ReviseEmbedRequest
+	(*ListEmbedVersionsRequest)(nil),  // 15: citewell.v1.ListEmbedVersionsRequest
+	(*CreateShareRequest)(nil),        // 16: citewell.v1.CreateShareRequest
+	(*ListOwnSharesRequest)(nil),      // 17: citewell.v1.ListOwnSharesRequest
+	(*RevokeOwnShareRequest)(nil),     // 18: citewell.v1.RevokeOwnShareRequest
+	(*GetSharedContentRequest)(nil),   // 19: citewell.v1.GetSharedContentRequest
+	(*GetSharedFileRequest)(nil),      // 20: citewell.v1.GetSharedFileRequest
+	(*BatchGetEmbedsResponse)(nil),    // 21: citewell.v1.BatchGetEmbedsResponse
+	(*EmbedFile)(nil),                 // 22: citewell.v1.EmbedFile
+	(*CodeRunEvent)(nil),              // 23: citewell.v1.CodeRunEvent
+	(*PreviewSession)(nil),            // 24: citewell.v1.PreviewSession
+	(*StoreEmbedKeysResponse)(nil),    // 25: citewell.v1.StoreEmbedKeysResponse
+	(*Embed)(nil),                     // 26: citewell.v1.Embed
+	(*ListEmbedVersionsResponse)(nil), // 27: citewell.v1.ListEmbedVersionsResponse
+	(*Share)(nil),                     // 28: citewell.v1.Share
+	(*ListSharesResponse)(nil),        // 29: citewell.v1.ListSharesResponse
+	(*emptypb.Empty)(nil),             // 30: google.protobuf.Empty
+	(*SharedContent)(nil),             // 31: citewell.v1.SharedContent
 }
 var file_citewell_v1_embed_service_proto_depIdxs = []int32{
-	1,  // 0: citewell.v1.EmbedEvent.embed:type_name -> citewell.v1.EmbedReference
-	2,  // 1: citewell.v1.EmbedEvent.error:type_name -> citewell.v1.StreamError
-	3,  // 2: citewell.v1.EmbedService.BatchGetEmbeds:input_type -> citewell.v1.BatchGetEmbedsRequest
-	4,  // 3: citewell.v1.EmbedService.GetEmbedFile:input_type -> citewell.v1.GetEmbedFileRequest
-	5,  // 4: citewell.v1.EmbedService.WatchEmbeds:input_type -> citewell.v1.WatchEmbedsRequest
-	6,  // 5: citewell.v1.EmbedService.CancelEmbed:input_type -> citewell.v1.CancelEmbedRequest
-	7,  // 6: citewell.v1.EmbedService.ConfirmEmbed:input_type -> citewell.v1.ConfirmEmbedRequest
-	8,  // 7: citewell.v1.EmbedService.RunCode:input_type -> citewell.v1.RunCodeRequest
-	9,  // 8: citewell.v1.EmbedService.StartPreview:input_type -> citewell.v1.StartPreviewRequest
-	10, // 9: citewell.v1.EmbedService.StartSharedPreview:input_type -> citewell.v1.StartSharedPreviewRequest
-	11, // 10: citewell.v1.EmbedService.StoreEmbedKeys:input_type -> citewell.v1.StoreEmbedKeysRequest
-	12, // 11: citewell.v1.EmbedService.StoreEmbed:input_type -> citewell.v1.StoreEmbedRequest
-	13, // 12: citewell.v1.EmbedService.ReviseEmbed:input_type -> citewell.v1.ReviseEmbedRequest
-	14, // 13: citewell.v1.EmbedService.ListEmbedVersions:input_type -> citewell.v1.ListEmbedVersionsRequest
-	15, // 14: citewell.v1.EmbedService.CreateShare:input_type -> citewell.v1.CreateShareRequest
-	16, // 15: citewell.v1.EmbedService.ListOwnShares:input_type -> citewell.v1.ListOwnSharesRequest
-	17, // 16: citewell.v1.EmbedService.RevokeOwnShare:input_type -> citewell.v1.RevokeOwnShareRequest
-	18, // 17: citewell.v1.EmbedService.GetSharedContent:input_type -> citewell.v1.GetSharedContentRequest
-	19, // 18: citewell.v1.EmbedService.GetSharedFile:input_type -> citewell.v1.GetSharedFileRequest
-	20, // 19: citewell.v1.EmbedService.BatchGetEmbeds:output_type -> citewell.v1.BatchGetEmbedsResponse
-	21, // 20: citewell.v1.EmbedService.GetEmbedFile:output_type -> citewell.v1.EmbedFile
-	0,  // 21: citewell.v1.EmbedService.WatchEmbeds:output_type -> citewell.v1.EmbedEvent
-	1,  // 22: citewell.v1.EmbedService.CancelEmbed:output_type -> citewell.v1.EmbedReference
-	1,  // 23: citewell.v1.EmbedService.ConfirmEmbed:output_type -> citewell.v1.EmbedReference
-	22, // 24: citewell.v1.EmbedService.RunCode:output_type -> citewell.v1.CodeRunEvent
-	23, // 25: citewell.v1.EmbedService.StartPreview:output_type -> citewell.v1.PreviewSession
-	23, // 26: citewell.v1.EmbedService.StartSharedPreview:output_type -> citewell.v1.PreviewSession
-	24, // 27: citewell.v1.EmbedService.StoreEmbedKeys:output_type -> citewell.v1.StoreEmbedKeysResponse
-	25, // 28: citewell.v1.EmbedService.StoreEmbed:output_type -> citewell.v1.Embed
-	25, // 29: citewell.v1.EmbedService.ReviseEmbed:output_type -> citewell.v1.Embed
-	26, // 30: citewell.v1.EmbedService.ListEmbedVersions:output_type -> citewell.v1.ListEmbedVersionsResponse
-	27, // 31: citewell.v1.EmbedService.CreateShare:output_type -> citewell.v1.Share
-	28, // 32: citewell.v1.EmbedService.ListOwnShares:output_type -> citewell.v1.ListSharesResponse
-	29, // 33: citewell.v1.EmbedService.RevokeOwnShare:output_type -> google.protobuf.Empty
-	30, // 34: citewell.v1.EmbedService.GetSharedContent:output_type -> citewell.v1.SharedContent
-	21, // 35: citewell.v1.EmbedService.GetSharedFile:output_type -> citewell.v1.EmbedFile
-	19, // [19:36] is the sub-list for method output_type
-	2,  // [2:19] is the sub-list for method input_type
-	2,  // [2:2] is the sub-list for extension type_name
-	2,  // [2:2] is the sub-list for extension extendee
-	0,  // [0:2] is the sub-list for field type_name
+	2,  // 0: citewell.v1.EmbedEvent.embed:type_name -> citewell.v1.EmbedReference
+	3,  // 1: citewell.v1.EmbedEvent.error:type_name -> citewell.v1.StreamError
+	1,  // 2: citewell.v1.EmbedEvent.done:type_name -> citewell.v1.EmbedWatchEnd
+	4,  // 3: citewell.v1.EmbedService.BatchGetEmbeds:input_type -> citewell.v1.BatchGetEmbedsRequest
+	5,  // 4: citewell.v1.EmbedService.GetEmbedFile:input_type -> citewell.v1.GetEmbedFileRequest
+	6,  // 5: citewell.v1.EmbedService.WatchEmbeds:input_type -> citewell.v1.WatchEmbedsRequest
+	7,  // 6: citewell.v1.EmbedService.CancelEmbed:input_type -> citewell.v1.CancelEmbedRequest
+	8,  // 7: citewell.v1.EmbedService.ConfirmEmbed:input_type -> citewell.v1.ConfirmEmbedRequest
+	9,  // 8: citewell.v1.EmbedService.RunCode:input_type -> citewell.v1.RunCodeRequest
+	10, // 9: citewell.v1.EmbedService.StartPreview:input_type -> citewell.v1.StartPreviewRequest
+	11, // 10: citewell.v1.EmbedService.StartSharedPreview:input_type -> citewell.v1.StartSharedPreviewRequest
+	12, // 11: citewell.v1.EmbedService.StoreEmbedKeys:input_type -> citewell.v1.StoreEmbedKeysRequest
+	13, // 12: citewell.v1.EmbedService.StoreEmbed:input_type -> citewell.v1.StoreEmbedRequest
+	14, // 13: citewell.v1.EmbedService.ReviseEmbed:input_type -> citewell.v1.ReviseEmbedRequest
+	15, // 14: citewell.v1.EmbedService.ListEmbedVersions:input_type -> citewell.v1.ListEmbedVersionsRequest
+	16, // 15: citewell.v1.EmbedService.CreateShare:input_type -> citewell.v1.CreateShareRequest
+	17, // 16: citewell.v1.EmbedService.ListOwnShares:input_type -> citewell.v1.ListOwnSharesRequest
+	18, // 17: citewell.v1.EmbedService.RevokeOwnShare:input_type -> citewell.v1.RevokeOwnShareRequest
+	19, // 18: citewell.v1.EmbedService.GetSharedContent:input_type -> citewell.v1.GetSharedContentRequest
+	20, // 19: citewell.v1.EmbedService.GetSharedFile:input_type -> citewell.v1.GetSharedFileRequest
+	21, // 20: citewell.v1.EmbedService.BatchGetEmbeds:output_type -> citewell.v1.BatchGetEmbedsResponse
+	22, // 21: citewell.v1.EmbedService.GetEmbedFile:output_type -> citewell.v1.EmbedFile
+	0,  // 22: citewell.v1.EmbedService.WatchEmbeds:output_type -> citewell.v1.EmbedEvent
+	2,  // 23: citewell.v1.EmbedService.CancelEmbed:output_type -> citewell.v1.EmbedReference
+	2,  // 24: citewell.v1.EmbedService.ConfirmEmbed:output_type -> citewell.v1.EmbedReference
+	23, // 25: citewell.v1.EmbedService.RunCode:output_type -> citewell.v1.CodeRunEvent
+	24, // 26: citewell.v1.EmbedService.StartPreview:output_type -> citewell.v1.PreviewSession
+	24, // 27: citewell.v1.EmbedService.StartSharedPreview:output_type -> citewell.v1.PreviewSession
+	25, // 28: citewell.v1.EmbedService.StoreEmbedKeys:output_type -> citewell.v1.StoreEmbedKeysResponse
+	26, // 29: citewell.v1.EmbedService.StoreEmbed:output_type -> citewell.v1.Embed
+	26, // 30: citewell.v1.EmbedService.ReviseEmbed:output_type -> citewell.v1.Embed
+	27, // 31: citewell.v1.EmbedService.ListEmbedVersions:output_type -> citewell.v1.ListEmbedVersionsResponse
+	28, // 32: citewell.v1.EmbedService.CreateShare:output_type -> citewell.v1.Share
+	29, // 33: citewell.v1.EmbedService.ListOwnShares:output_type -> citewell.v1.ListSharesResponse
+	30, // 34: citewell.v1.EmbedService.RevokeOwnShare:output_type -> google.protobuf.Empty
+	31, // 35: citewell.v1.EmbedService.GetSharedContent:output_type -> citewell.v1.SharedContent
+	22, // 36: citewell.v1.EmbedService.GetSharedFile:output_type -> citewell.v1.EmbedFile
+	20, // [20:37] is the sub-list for method output_type
+	3,  // [3:20] is the sub-list for method input_type
+	3,  // [3:3] is the sub-list for extension type_name
+	3,  // [3:3] is the sub-list for extension extendee
+	0,  // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_embed_service_proto_init() }
@@ -257,6 +315,7 @@ func file_citewell_v1_embed_service_proto_init() {
 	file_citewell_v1_embed_service_proto_msgTypes[0].OneofWrappers = []any{
 		(*EmbedEvent_Embed)(nil),
 		(*EmbedEvent_Error)(nil),
+		(*EmbedEvent_Done)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -264,7 +323,7 @@ func file_citewell_v1_embed_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_embed_service_proto_rawDesc), len(file_citewell_v1_embed_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   2,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -53,7 +53,7 @@ type EmbedServiceClient interface {
 	// Returns a piece of an embed's file. It is never served as a page or a picture.
 	GetEmbedFile(ctx context.Context, in *GetEmbedFileRequest, opts ...grpc.CallOption) (*EmbedFile, error)
 	// Sends the embeds of a conversation that have changed since the given number, roots alone, and
-	// then each further change. It ends once none is processing.
+	// then each further change. It ends with `done` once none is processing, or with `error`.
 	WatchEmbeds(ctx context.Context, in *WatchEmbedsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[EmbedEvent], error)
 	// Ends an embed that is processing or waiting, and leaves its answer alone. Any other is returned
 	// as it is, and so is a write that was confirmed.
@@ -301,7 +301,7 @@ type EmbedServiceServer interface {
 	// Returns a piece of an embed's file. It is never served as a page or a picture.
 	GetEmbedFile(context.Context, *GetEmbedFileRequest) (*EmbedFile, error)
 	// Sends the embeds of a conversation that have changed since the given number, roots alone, and
-	// then each further change. It ends once none is processing.
+	// then each further change. It ends with `done` once none is processing, or with `error`.
 	WatchEmbeds(*WatchEmbedsRequest, grpc.ServerStreamingServer[EmbedEvent]) error
 	// Ends an embed that is processing or waiting, and leaves its answer alone. Any other is returned
 	// as it is, and so is a write that was confirmed.

@@ -51,7 +51,7 @@ const (
 	// RESOURCE_EXHAUSTED, 429. Too many of the project's documents are waiting to be indexed.
 	// Carries `retry_after_seconds`.
 	ErrorReason_ERROR_REASON_QUEUE_FULL ErrorReason = 10
-	// INVALID_ARGUMENT, 413. A file or request is past a documented limit.
+	// INVALID_ARGUMENT, 413. A file, a request or a number of resources is past a documented limit.
 	ErrorReason_ERROR_REASON_TOO_LARGE ErrorReason = 11
 	// INVALID_ARGUMENT, 400. The file or text holds nothing to read.
 	ErrorReason_ERROR_REASON_EMPTY_DOCUMENT ErrorReason = 12
@@ -71,8 +71,8 @@ const (
 	ErrorReason_ERROR_REASON_INTERNAL ErrorReason = 19
 	// INVALID_ARGUMENT, 400. An address is private, loopback or link-local, and is not allowed.
 	ErrorReason_ERROR_REASON_ADDRESS_NOT_ALLOWED ErrorReason = 20
-	// RESOURCE_EXHAUSTED, 429. The project has had all the questions that its owner allows for now.
-	// Carries `retry_after_seconds`.
+	// RESOURCE_EXHAUSTED, 429. The project has had all the questions or skill calls that its owner allows
+	// for now. Carries `retry_after_seconds`.
 	ErrorReason_ERROR_REASON_CAP_REACHED ErrorReason = 21
 	// UNAUTHENTICATED, 401. `x-visitor-identity` is unsigned, wrongly signed, incomplete or expired.
 	ErrorReason_ERROR_REASON_INVALID_IDENTITY ErrorReason = 22

@@ -539,7 +539,7 @@ type Turn struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Required.
 	Role Role `protobuf:"varint,1,opt,name=role,proto3,enum=citewell.v1.Role" json:"role,omitempty"`
-	// What was said.
+	// What was said: up to 100,000 characters.
 	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -26,7 +26,7 @@ const (
 type GapStatus int32
 
 const (
-	// Never sent.
+	// Never sent. As a filter, it means `GAP_STATUS_OPEN`.
 	GapStatus_GAP_STATUS_UNSPECIFIED GapStatus = 0
 	// It needs an answer. An answered or resolved gap opens again when it is refused again.
 	GapStatus_GAP_STATUS_OPEN GapStatus = 1
@@ -90,7 +90,7 @@ type KnowledgeGap struct {
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// The project that refused them.
 	ProjectId string `protobuf:"bytes,2,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
-	// The earliest of them.
+	// The earliest of them or, once all are deleted, the title of the approved answer.
 	Question string `protobuf:"bytes,3,opt,name=question,proto3" json:"question,omitempty"`
 	// Whether it still needs an answer.
 	Status GapStatus `protobuf:"varint,4,opt,name=status,proto3,enum=citewell.v1.GapStatus" json:"status,omitempty"`
@@ -731,11 +731,14 @@ type ApproveGapAnswerRequest struct {
 	GapId string `protobuf:"bytes,1,opt,name=gap_id,json=gapId,proto3" json:"gap_id,omitempty"`
 	// Required: up to 20,000 characters of Markdown, with no `[TODO` blank left.
 	Answer string `protobuf:"bytes,2,opt,name=answer,proto3" json:"answer,omitempty"`
-	// Up to 500 characters, which visitors see as the source's title. If empty, the gap's question.
+	// Up to 500 characters, which visitors see as the source's title. If empty, `question`.
 	Title string `protobuf:"bytes,3,opt,name=title,proto3" json:"title,omitempty"`
 	// The gap's. The call then fails with `ERROR_REASON_CONFLICT` if someone else has answered or
 	// dismissed it since. Empty overwrites.
-	Etag          string `protobuf:"bytes,4,opt,name=etag,proto3" json:"etag,omitempty"`
+	Etag string `protobuf:"bytes,4,opt,name=etag,proto3" json:"etag,omitempty"`
+	// Up to 500 characters: the wording that is published with the answer, which is found by it. It
+	// stays when a visitor is erased, so leave out what is personal. If empty, the gap's question.
+	Question      string `protobuf:"bytes,5,opt,name=question,proto3" json:"question,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -798,6 +801,13 @@ func (x *ApproveGapAnswerRequest) GetEtag() string {
 	return ""
 }
 
+func (x *ApproveGapAnswerRequest) GetQuestion() string {
+	if x != nil {
+		return x.Question
+	}
+	return ""
+}
+
 var File_citewell_v1_knowledge_gap_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_knowledge_gap_proto_rawDesc = "" +
@@ -850,12 +860,13 @@ const file_citewell_v1_knowledge_gap_proto_rawDesc = "" +
 	"\x19ReopenKnowledgeGapRequest\x12\x15\n" +
 	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\".\n" +
 	"\x15DraftGapAnswerRequest\x12\x15\n" +
-	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\"r\n" +
+	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\"\x8e\x01\n" +
 	"\x17ApproveGapAnswerRequest\x12\x15\n" +
 	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\x12\x16\n" +
 	"\x06answer\x18\x02 \x01(\tR\x06answer\x12\x14\n" +
 	"\x05title\x18\x03 \x01(\tR\x05title\x12\x12\n" +
-	"\x04etag\x18\x04 \x01(\tR\x04etag*\x88\x01\n" +
+	"\x04etag\x18\x04 \x01(\tR\x04etag\x12\x1a\n" +
+	"\bquestion\x18\x05 \x01(\tR\bquestion*\x88\x01\n" +
 	"\tGapStatus\x12\x1a\n" +
 	"\x16GAP_STATUS_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fGAP_STATUS_OPEN\x10\x01\x12\x17\n" +

@@ -26,23 +26,23 @@ const (
 // A person who signs in.
 type Member struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Starts with `usr_`.
+	// Output only. Starts with `usr_`.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// In lower case, unique in the instance.
+	// Output only. In lower case, unique in the instance.
 	Email string `protobuf:"bytes,2,opt,name=email,proto3" json:"email,omitempty"`
-	// The organisation whose projects the member manages. Starts with `org_`.
+	// Output only. The organisation whose projects the member manages. Starts with `org_`.
 	OrganizationId string `protobuf:"bytes,3,opt,name=organization_id,json=organizationId,proto3" json:"organization_id,omitempty"`
-	// That organisation's name.
+	// Output only. That organisation's name.
 	OrganizationName string `protobuf:"bytes,4,opt,name=organization_name,json=organizationName,proto3" json:"organization_name,omitempty"`
-	// True for the one member who may configure model providers.
+	// Output only. True for the one member who may configure model providers.
 	InstanceOwner bool `protobuf:"varint,5,opt,name=instance_owner,json=instanceOwner,proto3" json:"instance_owner,omitempty"`
-	// When the member signed up.
+	// Output only. When the member signed up.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	// The only field that can be changed.
+	// What they may do in the organisation.
 	Role MemberRole `protobuf:"varint,7,opt,name=role,proto3,enum=citewell.v1.MemberRole" json:"role,omitempty"`
-	// False for a member who has only ever signed in through a provider.
+	// Output only. False for a member who has only ever signed in through a provider.
 	HasPassword bool `protobuf:"varint,8,opt,name=has_password,json=hasPassword,proto3" json:"has_password,omitempty"`
-	// The ids of the `SignInProvider`s that they can sign in through.
+	// Output only. The ids of the `SignInProvider`s that they can sign in through.
 	SignInProviderIds []string `protobuf:"bytes,9,rep,name=sign_in_provider_ids,json=signInProviderIds,proto3" json:"sign_in_provider_ids,omitempty"`
 	unknownFields     protoimpl.UnknownFields
 	sizeCache         protoimpl.SizeCache

@@ -27,7 +27,7 @@ type Share struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Output only. Starts with `shr_`, and cannot be guessed.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// The conversation that it was made from.
+	// Output only. The conversation that it was made from.
 	ConversationId string `protobuf:"bytes,2,opt,name=conversation_id,json=conversationId,proto3" json:"conversation_id,omitempty"`
 	// Required.
 	ShareMode ShareMode `protobuf:"varint,3,opt,name=share_mode,json=shareMode,proto3,enum=citewell.v1.ShareMode" json:"share_mode,omitempty"`
@@ -299,7 +299,7 @@ func (x *ListOwnSharesRequest) GetPageToken() string {
 // The request of `ListShares`.
 type ListSharesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Required of members. A key's own project if empty.
+	// The project whose shares to list.
 	ProjectId string `protobuf:"bytes,1,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
 	// At most this many items: 50 if unset, and never more than 1,000.
 	PageSize int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`

@@ -60,12 +60,13 @@ class CitewellError(Exception):
         self.reason, self.status, self.retry_after_seconds = reason, status, retry_after_seconds
 
 
-@dataclasses.dataclass
+@dataclasses.dataclass(kw_only=True)
 class Answer:
     """A whole reply. A refusal is one too, with `answered` false."""
 
     text: str = ""
     answered: bool = False
+    outcome: api.Outcome = api.Outcome.UNSPECIFIED
     refusal_reason: api.RefusalReason | None = None
     citations: list[api.Citation] = dataclasses.field(default_factory=list)
     unsupported_sentences: list[str] = dataclasses.field(default_factory=list)
@@ -87,6 +88,7 @@ class Answer:
             self.trace = event.trace
         elif event.done is not None:
             self.answered, self.refusal_reason = event.done.answered, event.done.refusal_reason
+            self.outcome = event.done.outcome
         elif event.error is not None:
             raise CitewellError(event.error.message, _reason(event.error.code.name))
 

@@ -18,7 +18,7 @@ import {
   type ConversationEvent,
   ConversationEventSchema,
 } from "./gen/citewell/v1/chat_service_pb.js";
-import type { Citation, RefusalReason } from "./gen/citewell/v1/conversation_pb.js";
+import { type Citation, Outcome, type RefusalReason } from "./gen/citewell/v1/conversation_pb.js";
 import { type Document, DocumentSchema } from "./gen/citewell/v1/document_pb.js";
 import type { EmbedReference } from "./gen/citewell/v1/embed_reference_pb.js";
 import { EmbedService } from "./gen/citewell/v1/embed_service_pb.js";
@@ -49,10 +49,18 @@ export interface Upload {
   requestId?: string;
 }
 
+export interface Replacement {
+  documentId: string;
+  /** The file's own name if unset, else the document's present one. */
+  fileName?: string;
+  etag?: string;
+}
+
 /** A whole reply. A refusal is one too, with `answered` false. */
 export interface Answer {
   text: string;
   answered: boolean;
+  outcome: Outcome;
   refusalReason?: RefusalReason;
   citations: Citation[];
   unsupportedSentences: string[];
@@ -119,9 +127,10 @@ export class Citewell {
     return this.#sendFile("POST", path, query, file);
   }
 
-  replaceFile(documentId: string, file: Blob | File): Promise<Document> {
+  replaceFile(request: Replacement, file: Blob | File): Promise<Document> {
+    const { documentId, fileName, etag = "" } = request;
     const path = `/v1/documents/${encodeURIComponent(documentId)}/file`;
-    return this.#sendFile("PUT", path, { file_name: nameOf(file) }, file);
+    return this.#sendFile("PUT", path, { file_name: fileName ?? nameOf(file), etag }, file);
   }
 
   /** gRPC-Web cannot stream a request, so a file goes to the method's JSON route. */
@@ -148,7 +157,7 @@ export class Citewell {
     };
     const error = new ConnectError(
       detail?.message ?? `The server answered with status ${response.status}.`,
-      CODES[response.status],
+      detail?.code === "ERROR_REASON_CONFLICT" ? Code.Aborted : CODES[response.status],
       response.headers,
     );
     if (detail) error.metadata.set("x-error-reason", detail.code);
@@ -207,6 +216,7 @@ export async function collect(events: AsyncIterable<ChatEvent>): Promise<Answer>
   const answer: Answer = {
     text: "",
     answered: false,
+    outcome: Outcome.UNSPECIFIED,
     citations: [],
     unsupportedSentences: [],
     embeds: [],
@@ -225,6 +235,7 @@ export async function collect(events: AsyncIterable<ChatEvent>): Promise<Answer>
       answer.unsupportedSentences = event.value.unsupportedSentences;
     } else if (event.case === "done") {
       answer.answered = event.value.answered;
+      answer.outcome = event.value.outcome;
       answer.refusalReason = event.value.refusalReason;
       isWhole = true;
     }

@@ -16,7 +16,7 @@ import { marked, type Stretch } from "./marks";
 export function AnswerForm({ gap }: { gap: KnowledgeGap }) {
   const hasChatModel = useProject().chatProvider !== NO_CHAT_MODEL;
   const form = useServerForm({
-    values: { answer: gap.answer, title: "" },
+    values: { answer: gap.answer, question: "", title: "" },
     etag: gap.etag,
     submit: (values, { etag }) => admin.approveGapAnswer({ gapId: gap.id, ...values, etag }),
     done: "Approved. The next visitor gets this answer.",
@@ -51,8 +51,13 @@ export function AnswerForm({ gap }: { gap: KnowledgeGap }) {
         </Hint>
       )}
       <TextInput
-        {...form.field("title", "Title")}
+        {...form.field("question", "Published wording")}
         placeholder={gap.question}
+        description="The question is published with the answer, and stays if its visitor is erased. Reword it if it holds anything personal."
+      />
+      <TextInput
+        {...form.field("title", "Title")}
+        placeholder={form.values.question || gap.question}
         description="Visitors see it as the answer’s source. If empty, the question."
       />
       <Group gap="xs">

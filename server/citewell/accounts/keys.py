@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from sqlmodel import Session, col, delete, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, delete, func, select
 
 from citewell.accounts import origins
 from citewell.accounts.callers import KeyCaller
@@ -14,6 +15,7 @@ from citewell.errors import (
     InvalidArgumentError,
     NotFoundError,
     OriginNotAllowedError,
+    TooLargeError,
     UnauthenticatedError,
 )
 from citewell.settings import MAX_RATE_PER_MINUTE, Settings
@@ -23,6 +25,7 @@ from citewell.validation import checked_text
 
 EDITABLE_FIELDS = ("name", "allowed_origins", "rate_limit_per_minute")
 
+MAX_KEYS = 1_000
 PREVIEW_LIFETIME = timedelta(hours=12)
 
 _SHOWN_CHARACTERS = 10
@@ -45,6 +48,15 @@ def create(
     session: Session, settings: Settings, project: Project, key_type: KeyType, **fields: Any
 ) -> tuple[ApiKey, str]:
     """Returns the row and the credential, which cannot be had again."""
+    working = select(func.count()).where(*_lasting(project), col(ApiKey.revoked_at).is_(None))
+    if session.exec(working).one() >= MAX_KEYS:
+        raise TooLargeError(f"A project may have {MAX_KEYS:,} keys. Revoke one first.")
+    return _mint(session, settings, project, key_type, **fields)
+
+
+def _mint(
+    session: Session, settings: Settings, project: Project, key_type: KeyType, **fields: Any
+) -> tuple[ApiKey, str]:
     credential = f"{key_type}_{secrets.token_hex(24)}"
     key = ApiKey(
         project_id=project.id,
@@ -61,7 +73,7 @@ def create_for_preview(
     session: Session, settings: Settings, project: Project, member_id: str | None
 ) -> tuple[ApiKey, str]:
     session.exec(delete(ApiKey).where(col(ApiKey.expires_at) < now()))
-    key, credential = create(session, settings, project, KeyType.SANDBOX, name="Preview")
+    key, credential = _mint(session, settings, project, KeyType.SANDBOX, name="Preview")
     key.expires_at, key.member_id = now() + PREVIEW_LIFETIME, member_id
     return key, credential
 
@@ -98,8 +110,11 @@ def find_by_credential(session: Session, credential: str) -> ApiKey | None:
 
 
 def list_page(session: Session, project: Project, request: PageRequest) -> Page[ApiKey]:
-    lasting = ApiKey.project_id == project.id, col(ApiKey.expires_at).is_(None)
-    return paginate(session, select(ApiKey).where(*lasting), request, ApiKey.id)
+    return paginate(session, select(ApiKey).where(*_lasting(project)), request, ApiKey.id)
+
+
+def _lasting(project: Project) -> list[ColumnElement[bool]]:
+    return [col(ApiKey.project_id) == project.id, col(ApiKey.expires_at).is_(None)]
 
 
 def authenticate(session: Session, credential: str, origin: str) -> KeyCaller:

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints, ValidationError
-from sqlmodel import Session, select
+from sqlmodel import Session, func, select
 
 from citewell.accounts.callers import Caller
 from citewell.accounts.providers import Providers, check_local_model
 from citewell.accounts.templates import Template
-from citewell.errors import InvalidArgumentError
+from citewell.errors import InvalidArgumentError, TooLargeError
 from citewell.models.defaults import ENGLISH, MULTILINGUAL, local_models
 from citewell.provider import Provider
 from citewell.settings import NO_CHAT_MODEL, Settings, Tunables
@@ -17,6 +17,8 @@ from citewell.store.events import Events
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import EventKind, Project
 from citewell.validation import checked_text, first_problem
+
+MAX_PROJECTS = 10_000
 
 _Language = Annotated[str, StringConstraints(pattern=r"^([a-z]{2}|\*)$")]
 _Refusal = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1_000)]
@@ -60,6 +62,11 @@ class Projects:
         fields: Mapping[str, Any],
         template: Template | None = None,
     ) -> Project:
+        others = select(func.count()).where(Project.organization_id == organization_id)
+        if session.exec(others).one() >= MAX_PROJECTS:
+            raise TooLargeError(
+                f"An organisation may have {MAX_PROJECTS:,} projects. Delete one first."
+            )
         project = Project(organization_id=organization_id, name="")
         if template:
             project.appearance = template.appearance.model_dump(exclude_defaults=True)

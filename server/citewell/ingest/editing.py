@@ -8,6 +8,7 @@ from typing import Any
 from sqlmodel import Session, col, update
 
 from citewell.errors import InvalidArgumentError, NotFoundError
+from citewell.ingest import tags
 from citewell.ingest.documents import Documents, blob_name, chunks_of
 from citewell.ingest.submissions import Submission, checked_title
 from citewell.search import trust
@@ -26,7 +27,7 @@ from citewell.store.tables import (
 )
 from citewell.validation import checked_url
 
-DOCUMENT_FIELDS = ("title", "url", "enabled", "downloadable", "trust_score")
+DOCUMENT_FIELDS = ("title", "url", "enabled", "downloadable", "trust_score", "tag_ids")
 CHUNK_FIELDS = ("trust_score",)
 
 _CLOCK_SKEW = timedelta(minutes=5)
@@ -46,6 +47,8 @@ class Editor:
             document.downloadable = changes["downloadable"]
         if "trust_score" in changes:
             _set_trust(session, document, changes["trust_score"])
+        if "tag_ids" in changes:
+            tags.set_for_document(session, document, changes["tag_ids"])
         if "title" in changes and changes["title"] != document.title:
             document.given_title = checked_title(changes["title"])
             document.set_title(document.given_title or document.title)
@@ -114,7 +117,7 @@ class Editor:
             indexed = session.get(IndexedDocument, (index.key, document.id))
             if indexed and indexed.revision != document.revision:
                 self.catalog.remove(session, index, document.id)
-                document.chunk_count = 0
+                document.chunk_count = document.token_count = 0
                 self._changed(session, document)
 
     def _requeue(self, session: Session, document: Document) -> None:

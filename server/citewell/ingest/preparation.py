@@ -34,6 +34,7 @@ class Reading:
     language: str
     chunks: Sequence[chunking.Chunk]
     texts_to_embed: Sequence[str]  # For each chunk.
+    token_count: int
     facts: PageFacts
 
 
@@ -70,7 +71,8 @@ class Preparation:
                 for text, sentence in zip(texts, sentences, strict=True)
             ]
             warnings += problems
-        return Reading(document, title, warnings, language, chunks, texts, parsed.facts)
+        tokens = sum(map(embedder.count_tokens, texts))
+        return Reading(document, title, warnings, language, chunks, texts, tokens, parsed.facts)
 
     def embed(
         self, readings: Sequence[Reading], index: SearchIndex, embedder: Embedder
@@ -120,4 +122,5 @@ def _entry(reading: Reading, vectors: Mapping[bytes, bytes], index: SearchIndex)
         )
         for chunk, chunk_terms, digest in zip(reading.chunks, terms, digests, strict=True)
     ]
-    return Entry(reading.document.id, reading.document.revision, rows, reading.language, terms)
+    document = reading.document
+    return Entry(document.id, document.revision, rows, reading.language, terms, reading.token_count)

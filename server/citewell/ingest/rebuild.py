@@ -78,9 +78,10 @@ class RebuildJob:
         if old := active_index(session, index.project_id):
             self.catalog.drop(session, old)
         index.active = True
-        entries = select(Document, IndexedDocument.chunk_count).join(IndexedDocument)
-        for document, chunks in session.exec(entries.where(IndexedDocument.index_key == index.key)):
-            document.chunk_count = chunks
+        sizes = select(Document, IndexedDocument.chunk_count, IndexedDocument.token_count)
+        its_own = sizes.join(IndexedDocument).where(IndexedDocument.index_key == index.key)
+        for document, chunks, tokens in session.exec(its_own):
+            document.chunk_count, document.token_count = chunks, tokens
         self._requeue_model_failures(session, index.project_id)
         forget_answers(session, index.project_id)
         self.events.record(session, index.project_id, EventKind.INDEX_CHANGED, index.project_id)

@@ -96,6 +96,7 @@ class WaitingJob:
             for reading in readings:
                 if document := _still_processing(session, reading.document):
                     document.chunk_count = len(reading.chunks)
+                    document.token_count = reading.token_count
                     self.documents.set_status(session, document, DocumentStatus.READY)
             forget_answers(session, index.project_id)
 

@@ -76,11 +76,14 @@ class Answering:
 
         return await asyncio.to_thread(finish)
 
-    def approve(self, session: Session, gap: KnowledgeGap, answer: str, title: str) -> Document:
+    def approve(
+        self, session: Session, gap: KnowledgeGap, question: str, answer: str, title: str
+    ) -> Document:
         answer = checked_text("answer", answer, max_length=MAX_ANSWER_LENGTH, required=True)
         if BLANK in answer:
             raise InvalidArgumentError(f"answer still has a {BLANK}…] blank. Fill it in first.")
-        question = " ".join(gap.question.split())[:MAX_TITLE_LENGTH]
+        question = checked_text("question", question, max_length=MAX_TITLE_LENGTH) or gap.question
+        question = " ".join(question.split())[:MAX_TITLE_LENGTH]
         title = title.strip() or question
         # "No, not before spring" is found only by the question that it answers.
         text = answer if title == question or question in answer else f"## {question}\n\n{answer}"

@@ -99,6 +99,7 @@ def document(
         size_bytes=row.size_bytes,
         content_digest=row.content_digest,
         chunk_count=row.chunk_count,
+        token_count=row.token_count,
         enabled=row.enabled,
         trust_score=row.trust_score,
         verify_time=timestamp(row.verified_at),

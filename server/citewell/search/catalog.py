@@ -27,6 +27,7 @@ class Entry:
     chunks: Sequence[Chunk]
     language: str
     terms: Sequence[Sequence[str]]  # For each chunk.
+    token_count: int
 
 
 class Catalog:
@@ -83,6 +84,7 @@ class Catalog:
             searchable=searchable,
             language=entry.language,
             chunk_count=len(entry.chunks),
+            token_count=entry.token_count,
             term_count=len(all_terms),
             term_counts=pack_counts(all_terms),
         )
@@ -125,7 +127,14 @@ class Catalog:
         self.put(
             session,
             index,
-            Entry(document_id, indexed.revision, chunks, indexed.language, chunk_terms),
+            Entry(
+                document_id,
+                indexed.revision,
+                chunks,
+                indexed.language,
+                chunk_terms,
+                indexed.token_count,
+            ),
             searchable=searchable,
         )
 

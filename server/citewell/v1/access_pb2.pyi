@@ -30,7 +30,7 @@ class _CallerEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Caller.ValueTy
     """Anyone. A credential, if sent, is not read."""
     CALLER_VISITOR: _Caller.ValueType  # 2
     """A publishable, sandbox or secret key, or a signed-in member. Only these API methods,
-    and the two that read a share, answer CORS for other sites.
+    and those that open a share, answer CORS for other sites.
     """
     CALLER_MANAGER: _Caller.ValueType  # 3
     """A secret key or a signed-in member."""
@@ -52,7 +52,7 @@ CALLER_ANYONE: Caller.ValueType  # 1
 """Anyone. A credential, if sent, is not read."""
 CALLER_VISITOR: Caller.ValueType  # 2
 """A publishable, sandbox or secret key, or a signed-in member. Only these API methods,
-and the two that read a share, answer CORS for other sites.
+and those that open a share, answer CORS for other sites.
 """
 CALLER_MANAGER: Caller.ValueType  # 3
 """A secret key or a signed-in member."""

@@ -396,7 +396,7 @@ class AdminServiceServicer:
     """
 
     def CreateProject(self, request, context):
-        """Creates an empty project in the member's organisation.
+        """Creates an empty project in the member's organisation, which may have 10,000.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -31,7 +31,7 @@ class AdminServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateProject: _aio.UnaryUnaryMultiCallable[_project_pb2.CreateProjectRequest, _project_pb2.Project]
-    """Creates an empty project in the member's organisation."""
+    """Creates an empty project in the member's organisation, which may have 10,000."""
     GetProject: _aio.UnaryUnaryMultiCallable[_project_pb2.GetProjectRequest, _project_pb2.Project]
     """Returns a project with the settings in force."""
     ListProjects: _aio.UnaryUnaryMultiCallable[_project_pb2.ListProjectsRequest, _project_pb2.ListProjectsResponse]
@@ -194,7 +194,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _project_pb2.CreateProjectRequest,
         context: _aio.ServicerContext[_project_pb2.CreateProjectRequest, _abc.Awaitable[_project_pb2.Project]],
     ) -> _abc.Awaitable[_project_pb2.Project]:
-        """Creates an empty project in the member's organisation."""
+        """Creates an empty project in the member's organisation, which may have 10,000."""
 
     @_abc_1.abstractmethod
     def GetProject(

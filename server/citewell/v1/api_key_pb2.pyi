@@ -30,7 +30,7 @@ class _ApiKeyTypeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ApiKeyType
     API_KEY_TYPE_UNSPECIFIED: _ApiKeyType.ValueType  # 0
     """Refused: a key needs a type."""
     API_KEY_TYPE_PUBLISHABLE: _ApiKeyType.ValueType  # 1
-    """`pub_…`, safe in public pages. It can ask questions and nothing else."""
+    """`pub_…`, safe in public pages. It asks questions, and reaches its visitor's own conversations."""
     API_KEY_TYPE_SECRET: _ApiKeyType.ValueType  # 2
     """`sk_…`, for your own servers. It manages its project."""
     API_KEY_TYPE_SANDBOX: _ApiKeyType.ValueType  # 3
@@ -42,7 +42,7 @@ class ApiKeyType(_ApiKeyType, metaclass=_ApiKeyTypeEnumTypeWrapper):
 API_KEY_TYPE_UNSPECIFIED: ApiKeyType.ValueType  # 0
 """Refused: a key needs a type."""
 API_KEY_TYPE_PUBLISHABLE: ApiKeyType.ValueType  # 1
-"""`pub_…`, safe in public pages. It can ask questions and nothing else."""
+"""`pub_…`, safe in public pages. It asks questions, and reaches its visitor's own conversations."""
 API_KEY_TYPE_SECRET: ApiKeyType.ValueType  # 2
 """`sk_…`, for your own servers. It manages its project."""
 API_KEY_TYPE_SANDBOX: ApiKeyType.ValueType  # 3
@@ -80,7 +80,9 @@ class ApiKey(_message.Message):
     key_prefix: _builtins.str
     """Output only. The credential's first characters, to tell keys apart."""
     rate_limit_per_minute: _builtins.int
-    """Calls a minute, from 1 to 100,000. Zero takes the instance's default for the key's type."""
+    """Calls a minute for a secret key, and questions for the others: from 1 to 100,000. Zero takes the
+    instance's default for the key's type.
+    """
     etag: _builtins.str
     """Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
     has made one since it was read. Empty overwrites.
@@ -138,7 +140,7 @@ class CreateApiKeyRequest(_message.Message):
     API_KEY_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
-    """The project that the key will reach."""
+    """The project that the key will reach. It may have 1,000 that are not revoked."""
     request_id: _builtins.str
     """A unique value, such as a UUID. A repeat within 24 hours gets the first reply."""
     @_builtins.property

@@ -85,30 +85,31 @@ class Document(_message.Message):
     DOWNLOADABLE_FIELD_NUMBER: _builtins.int
     CITATION_COUNT_FIELD_NUMBER: _builtins.int
     ETAG_FIELD_NUMBER: _builtins.int
+    TOKEN_COUNT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Starts with `doc_`."""
+    """Output only. Starts with `doc_`."""
     project_id: _builtins.str
-    """The project that answers from it."""
+    """Output only. The project that answers from it."""
     title: _builtins.str
     """The title given, else the one found in the content once it is read, else the file's name."""
     url: _builtins.str
     """Where visitors can read it. Empty if nowhere."""
     status: Global___DocumentStatus.ValueType
-    """How far indexing has come."""
+    """Output only. How far indexing has come."""
     error: _builtins.str
-    """What went wrong and what to do. Set only when the status is `DOCUMENT_STATUS_FAILED`."""
+    """Output only. What went wrong and what to do. Set only when the status is `DOCUMENT_STATUS_FAILED`."""
     error_reason: _errors_pb2.ErrorReason.ValueType
-    """The same cause, for programs."""
+    """Output only. The same cause, for programs."""
     file_name: _builtins.str
-    """As given at upload. Empty for text."""
+    """Output only. As given at upload. Empty for text."""
     content_type: _builtins.str
-    """The media type that the content was read as."""
+    """Output only. The media type that the content was read as."""
     size_bytes: _builtins.int
-    """The size of the file, or of the text in UTF-8."""
+    """Output only. The size of the file, or of the text in UTF-8."""
     content_digest: _builtins.str
-    """SHA-256 of those bytes, in hexadecimal."""
+    """Output only. SHA-256 of those bytes, in hexadecimal."""
     chunk_count: _builtins.int
-    """How many passages it was split into. At least 1 when it is ready."""
+    """Output only. How many passages it was split into. At least 1 when it is ready."""
     enabled: _builtins.bool
     """A disabled document keeps its chunks, and is never retrieved. Always set in replies."""
     trust_score: _builtins.float
@@ -116,36 +117,42 @@ class Document(_message.Message):
     passages' scores and confidence are scaled by 0.5 + 0.5 × trust.
     """
     stale: _builtins.bool
-    """True once `verify_time` is older than the project allows. That scales it by a further 0.6."""
+    """Output only. True once `verify_time` is older than the project allows. That scales it by a further
+    0.6.
+    """
     source_id: _builtins.str
-    """The source that keeps it up to date. Empty if it was added by hand."""
+    """Output only. The source that keeps it up to date. Empty if it was added by hand."""
     downloadable: _builtins.bool
     """Whether anyone may download its file, to which citations link if it has no `url`. Off at first."""
     citation_count: _builtins.int
-    """How many answers have cited it, tests aside."""
+    """Output only. How many answers have cited it, tests aside."""
     etag: _builtins.str
     """Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
     has made one since it was read. Empty overwrites.
     """
+    token_count: _builtins.int
+    """Output only. Its passages' tokens as the embedding model counts them, which for a remote model is
+    an estimate.
+    """
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What was left out although the rest is ready, such as a scanned page."""
+        """Output only. What was left out although the rest is ready, such as a scanned page."""
 
     @_builtins.property
     def chunks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chunk]:
-        """The passages, in order. Filled by `GetDocument` only."""
+        """Output only. The passages, in order. Filled by `GetDocument` only."""
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
-        """When it was added."""
+        """Output only. When it was added."""
 
     @_builtins.property
     def verify_time(self) -> _timestamp_pb2.Timestamp:
-        """When it was added, replaced, verified or seen by a sync, whichever was last."""
+        """Output only. When it was added, replaced, verified or seen by a sync, whichever was last."""
 
     @_builtins.property
     def tag_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Its tags, oldest first."""
+        """Up to 100 of the project's tags, oldest first."""
 
     def __init__(
         self,
@@ -174,10 +181,11 @@ class Document(_message.Message):
         downloadable: _builtins.bool = ...,
         citation_count: _builtins.int = ...,
         etag: _builtins.str = ...,
+        token_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_trust_score", b"_trust_score", "create_time", b"create_time", "enabled", b"enabled", "trust_score", b"trust_score", "verify_time", b"verify_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_trust_score", b"_trust_score", "chunk_count", b"chunk_count", "chunks", b"chunks", "citation_count", b"citation_count", "content_digest", b"content_digest", "content_type", b"content_type", "create_time", b"create_time", "downloadable", b"downloadable", "enabled", b"enabled", "error", b"error", "error_reason", b"error_reason", "etag", b"etag", "file_name", b"file_name", "id", b"id", "project_id", b"project_id", "size_bytes", b"size_bytes", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_ids", b"tag_ids", "title", b"title", "trust_score", b"trust_score", "url", b"url", "verify_time", b"verify_time", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_enabled", b"_enabled", "_trust_score", b"_trust_score", "chunk_count", b"chunk_count", "chunks", b"chunks", "citation_count", b"citation_count", "content_digest", b"content_digest", "content_type", b"content_type", "create_time", b"create_time", "downloadable", b"downloadable", "enabled", b"enabled", "error", b"error", "error_reason", b"error_reason", "etag", b"etag", "file_name", b"file_name", "id", b"id", "project_id", b"project_id", "size_bytes", b"size_bytes", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_ids", b"tag_ids", "title", b"title", "token_count", b"token_count", "trust_score", b"trust_score", "url", b"url", "verify_time", b"verify_time", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__enabled: _TypeAlias = _typing.Literal["enabled"]  # noqa: Y015
     _WhichOneofArgType__enabled: _TypeAlias = _typing.Literal["_enabled", b"_enabled"]  # noqa: Y015
@@ -202,18 +210,18 @@ class Chunk(_message.Message):
     PAGE_FIELD_NUMBER: _builtins.int
     TRUST_SCORE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Starts with `chk_`. A new index has new chunks."""
+    """Output only. Starts with `chk_`. A new index has new chunks."""
     content: _builtins.str
-    """The passage, as Markdown."""
+    """Output only. The passage, as Markdown."""
     page: _builtins.int
-    """The PDF page, from 1. Zero for other formats."""
+    """Output only. The PDF page, from 1. Zero for other formats."""
     trust_score: _builtins.float
     """From 0 to 1, in place of the document's. Unset if the chunk has none of its own. It lasts as
     long as the document has a chunk with this content.
     """
     @_builtins.property
     def headings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The headings above it, outermost first."""
+        """Output only. The headings above it, outermost first."""
 
     def __init__(
         self,
@@ -368,7 +376,7 @@ class ListDocumentsRequest(_message.Message):
     stale: _builtins.bool
     """Only stale documents, or only those that are not."""
     query: _builtins.str
-    """Only documents whose title holds this text, whatever its case."""
+    """Only documents whose title holds this text, whatever its case. Up to 500 characters."""
     cited: _builtins.bool
     """Only documents that an answer has cited, or only those that none has."""
     def __init__(
@@ -462,7 +470,7 @@ class UpdateDocumentRequest(_message.Message):
     """The document to change."""
     @_builtins.property
     def document(self) -> Global___Document:
-        """The new `title`, `url`, `enabled`, `downloadable` or `trust_score`."""
+        """The new `title`, `url`, `enabled`, `downloadable`, `trust_score` or `tag_ids`."""
 
     @_builtins.property
     def update_mask(self) -> _field_mask_pb2.FieldMask:
@@ -588,10 +596,13 @@ class ReplaceDocumentFileRequest(_message.Message):
     DOCUMENT_ID_FIELD_NUMBER: _builtins.int
     FILE_NAME_FIELD_NUMBER: _builtins.int
     FILE_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
     document_id: _builtins.str
     """The document to rewrite. It keeps its id, tags, trust, address and any title that it was given."""
     file_name: _builtins.str
     """Up to 500 characters. If empty, the name in a multipart body, else the document's present one."""
+    etag: _builtins.str
+    """As in `Document`."""
     @_builtins.property
     def file(self) -> _httpbody_pb2.HttpBody:
         """The next bytes of the file, or of a `multipart/form-data` body that holds one file."""
@@ -602,10 +613,11 @@ class ReplaceDocumentFileRequest(_message.Message):
         document_id: _builtins.str = ...,
         file_name: _builtins.str = ...,
         file: _httpbody_pb2.HttpBody | None = ...,
+        etag: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id", "file", b"file", "file_name", b"file_name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id", "etag", b"etag", "file", b"file", "file_name", b"file_name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -154,7 +154,7 @@ class EmbedServiceServicer:
 
     def WatchEmbeds(self, request, context):
         """Sends the embeds of a conversation that have changed since the given number, roots alone, and
-        then each further change. It ends once none is processing.
+        then each further change. It ends with `done` once none is processing, or with `error`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

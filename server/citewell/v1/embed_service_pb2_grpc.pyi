@@ -32,7 +32,7 @@ class EmbedServiceStub:
     """Returns a piece of an embed's file. It is never served as a page or a picture."""
     WatchEmbeds: _aio.UnaryStreamMultiCallable[_embed_pb2.WatchEmbedsRequest, _embed_service_pb2.EmbedEvent]
     """Sends the embeds of a conversation that have changed since the given number, roots alone, and
-    then each further change. It ends once none is processing.
+    then each further change. It ends with `done` once none is processing, or with `error`.
     """
     CancelEmbed: _aio.UnaryUnaryMultiCallable[_embed_pb2.CancelEmbedRequest, _embed_reference_pb2.EmbedReference]
     """Ends an embed that is processing or waiting, and leaves its answer alone. Any other is returned
@@ -104,7 +104,7 @@ class EmbedServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_embed_pb2.WatchEmbedsRequest, _abc.AsyncIterator[_embed_service_pb2.EmbedEvent]],
     ) -> _abc.AsyncIterator[_embed_service_pb2.EmbedEvent]:
         """Sends the embeds of a conversation that have changed since the given number, roots alone, and
-        then each further change. It ends once none is processing.
+        then each further change. It ends with `done` once none is processing, or with `error`.
         """
 
     @_abc_1.abstractmethod

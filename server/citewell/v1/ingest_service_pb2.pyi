@@ -254,7 +254,7 @@ class Turn(_message.Message):
     role: _conversation_pb2.Role.ValueType
     """Required."""
     text: _builtins.str
-    """What was said."""
+    """What was said: up to 100,000 characters."""
     def __init__(
         self,
         *,

@@ -28,7 +28,7 @@ class _GapStatus:
 class _GapStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_GapStatus.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     GAP_STATUS_UNSPECIFIED: _GapStatus.ValueType  # 0
-    """Never sent."""
+    """Never sent. As a filter, it means `GAP_STATUS_OPEN`."""
     GAP_STATUS_OPEN: _GapStatus.ValueType  # 1
     """It needs an answer. An answered or resolved gap opens again when it is refused again."""
     GAP_STATUS_ANSWERED: _GapStatus.ValueType  # 2
@@ -42,7 +42,7 @@ class GapStatus(_GapStatus, metaclass=_GapStatusEnumTypeWrapper):
     """Where a gap stands."""
 
 GAP_STATUS_UNSPECIFIED: GapStatus.ValueType  # 0
-"""Never sent."""
+"""Never sent. As a filter, it means `GAP_STATUS_OPEN`."""
 GAP_STATUS_OPEN: GapStatus.ValueType  # 1
 """It needs an answer. An answered or resolved gap opens again when it is refused again."""
 GAP_STATUS_ANSWERED: GapStatus.ValueType  # 2
@@ -76,7 +76,7 @@ class KnowledgeGap(_message.Message):
     project_id: _builtins.str
     """The project that refused them."""
     question: _builtins.str
-    """The earliest of them."""
+    """The earliest of them or, once all are deleted, the title of the approved answer."""
     status: Global___GapStatus.ValueType
     """Whether it still needs an answer."""
     conversation_count: _builtins.int
@@ -379,15 +379,20 @@ class ApproveGapAnswerRequest(_message.Message):
     ANSWER_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
     ETAG_FIELD_NUMBER: _builtins.int
+    QUESTION_FIELD_NUMBER: _builtins.int
     gap_id: _builtins.str
     """The gap that it answers."""
     answer: _builtins.str
     """Required: up to 20,000 characters of Markdown, with no `[TODO` blank left."""
     title: _builtins.str
-    """Up to 500 characters, which visitors see as the source's title. If empty, the gap's question."""
+    """Up to 500 characters, which visitors see as the source's title. If empty, `question`."""
     etag: _builtins.str
     """The gap's. The call then fails with `ERROR_REASON_CONFLICT` if someone else has answered or
     dismissed it since. Empty overwrites.
+    """
+    question: _builtins.str
+    """Up to 500 characters: the wording that is published with the answer, which is found by it. It
+    stays when a visitor is erased, so leave out what is personal. If empty, the gap's question.
     """
     def __init__(
         self,
@@ -396,10 +401,11 @@ class ApproveGapAnswerRequest(_message.Message):
         answer: _builtins.str = ...,
         title: _builtins.str = ...,
         etag: _builtins.str = ...,
+        question: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "etag", b"etag", "gap_id", b"gap_id", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "etag", b"etag", "gap_id", b"gap_id", "question", b"question", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

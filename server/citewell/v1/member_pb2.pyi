@@ -37,26 +37,26 @@ class Member(_message.Message):
     HAS_PASSWORD_FIELD_NUMBER: _builtins.int
     SIGN_IN_PROVIDER_IDS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Starts with `usr_`."""
+    """Output only. Starts with `usr_`."""
     email: _builtins.str
-    """In lower case, unique in the instance."""
+    """Output only. In lower case, unique in the instance."""
     organization_id: _builtins.str
-    """The organisation whose projects the member manages. Starts with `org_`."""
+    """Output only. The organisation whose projects the member manages. Starts with `org_`."""
     organization_name: _builtins.str
-    """That organisation's name."""
+    """Output only. That organisation's name."""
     instance_owner: _builtins.bool
-    """True for the one member who may configure model providers."""
+    """Output only. True for the one member who may configure model providers."""
     role: _access_pb2.MemberRole.ValueType
-    """The only field that can be changed."""
+    """What they may do in the organisation."""
     has_password: _builtins.bool
-    """False for a member who has only ever signed in through a provider."""
+    """Output only. False for a member who has only ever signed in through a provider."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
-        """When the member signed up."""
+        """Output only. When the member signed up."""
 
     @_builtins.property
     def sign_in_provider_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The ids of the `SignInProvider`s that they can sign in through."""
+        """Output only. The ids of the `SignInProvider`s that they can sign in through."""
 
     def __init__(
         self,

@@ -42,7 +42,7 @@ class Share(_message.Message):
     id: _builtins.str
     """Output only. Starts with `shr_`, and cannot be guessed."""
     conversation_id: _builtins.str
-    """The conversation that it was made from."""
+    """Output only. The conversation that it was made from."""
     share_mode: _embed_pb2.ShareMode.ValueType
     """Required."""
     recipient_subject: _builtins.str
@@ -169,7 +169,7 @@ class ListSharesRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
-    """Required of members. A key's own project if empty."""
+    """The project whose shares to list."""
     page_size: _builtins.int
     """At most this many items: 50 if unset, and never more than 1,000."""
     page_token: _builtins.str

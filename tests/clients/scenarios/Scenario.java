@@ -104,6 +104,7 @@ public class Scenario {
 
     var answer = ask(visitor, QUESTION);
     say("answer", answer.answered(), answer.text().contains("30 days"), answer.citations().get(0).getTitle());
+    say("quoted", answer.outcome() == Outcome.OUTCOME_QUOTED);
     String begun = answer.conversation().getConversationId();
     var next = ChatRequest.newBuilder().setMessage(QUESTION).setConversationId(begun).setIncludeEmbeds(true).build();
     var same = visitor.forVisitor(answer.conversation().getVisitorToken(), "");

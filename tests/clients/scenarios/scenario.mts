@@ -5,6 +5,7 @@ import { env, stdout } from "node:process";
 import { Citewell, Code, collect, ConnectError, ErrorReason, items } from "@citewell/client";
 import { reasonOf, retryAfterSeconds } from "@citewell/client";
 import { ApiKeyType } from "@citewell/client/api_key_pb";
+import { Outcome } from "@citewell/client/conversation_pb";
 import { EmbedStatus } from "@citewell/client/embed_reference_pb";
 
 const say = (...words: unknown[]) => stdout.write(`${words.join(" ")}\n`);
@@ -43,12 +44,13 @@ say("downloaded", (await manager.ingest.getDocumentFile({ documentId: document.i
 
 const answer = await ask(visitor);
 say("answer", answer.answered, answer.text.includes("30 days"), answer.citations[0]?.title);
+say("quoted", answer.outcome === Outcome.QUOTED);
 const { visitorToken, conversationId } = answer.conversation;
 const { chat, embeds } = visitor.forVisitor(visitorToken);
 const again = await collect(
   chat.chat({ message: "Can I return an order?", conversationId, includeEmbeds: true }),
 );
-for await (const { event } of embeds.watchEmbeds({ conversationId })) ok(event.case === "embed");
+for await (const { event } of embeds.watchEmbeds({ conversationId })) ok(event.case !== "error");
 const read = await embeds.batchGetEmbeds({ embedIds: again.embeds.map(({ embedId }) => embedId) });
 say("embeds", again.embeds.length, read.items[0]?.opened?.type);
 say("continued", again.conversation.conversationId === conversationId);

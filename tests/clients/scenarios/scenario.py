@@ -83,6 +83,7 @@ async def main():
 
     answer = await result(ask(visitor))
     say("answer", answer.answered, "30 days" in answer.text, answer.citations[0].title)
+    say("quoted", answer.outcome == api.Outcome.QUOTED)
     begun = answer.conversation
     same_visitor = visitor.for_visitor(begun.visitor_token)
     following = {"conversation_id": begun.conversation_id}

@@ -55,13 +55,13 @@ export class Watch {
     }
   }
 
-  /** True if the stream reached its end. */
+  /** False if the stream failed or was cut short. */
   private async listen(signal: AbortSignal): Promise<boolean> {
     const request = { conversationId: this.conversationId, afterChangeNumber: this.changeNumber };
     for await (const { event, changeNumber } of this.remote.embeds.watchEmbeds(request, {
       signal,
     })) {
-      if (event.case === "error") return false;
+      if (event.case === "done") return true;
       if (event.case !== "embed") continue;
       this.changeNumber = changeNumber;
       const reference = event.value;
@@ -70,7 +70,7 @@ export class Watch {
       for (const waiter of [...this.waiters])
         if (waiter.embedId === reference.embedId) this.end(waiter, reference);
     }
-    return true;
+    return false;
   }
 
   private giveUp(): void {

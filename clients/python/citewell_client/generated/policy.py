@@ -327,6 +327,10 @@ SERVICE_CONFIG = """{
     },
     {
      "service": "citewell.v1.EmbedService",
+     "method": "WatchEmbeds"
+    },
+    {
+     "service": "citewell.v1.EmbedService",
      "method": "ListEmbedVersions"
     },
     {

@@ -89,7 +89,9 @@ class GapMethods(Servicer):
     ) -> tuple[pb.KnowledgeGap, Document]:
         gap = gaps.find(call.session, call.caller, request.gap_id)
         etags.check(request.etag, etags.of(gap))
-        document = self.services.answering.approve(call.session, gap, request.answer, request.title)
+        document = self.services.answering.approve(
+            call.session, gap, request.question, request.answer, request.title
+        )
         return _gap(call, gap), document
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from google.protobuf.empty_pb2 import Empty
 
 from citewell.accounts import audit, projects, templates
+from citewell.errors import InvalidArgumentError
 from citewell.rpc import auditing, etags, fields, messages
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
 from citewell.rpc.repeats import once
@@ -48,6 +49,8 @@ class ProjectMethods(Servicer):
     @writes
     def UpdateProject(self, request: pb.UpdateProjectRequest, call: Call) -> pb.Project:
         project = call.project(request.project_id)
+        if request.project.template_id:
+            raise InvalidArgumentError("template_id is for a new project, and cannot be changed.")
         before = self._project(call, project)
         etags.check(request.project.etag, before.etag)
         changes = fields.changes(

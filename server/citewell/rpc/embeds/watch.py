@@ -11,7 +11,7 @@ from citewell.rpc.transcripts import reference
 from citewell.store.tables import Embed
 from citewell.v1 import embed_pb2 as pb
 from citewell.v1.embed_reference_pb2 import EmbedReference
-from citewell.v1.embed_service_pb2 import EmbedEvent
+from citewell.v1.embed_service_pb2 import EmbedEvent, EmbedWatchEnd
 
 # A watch lasts seconds and the embed may end on any server, so it reads the database.
 _POLL_SECONDS = 0.25
@@ -30,6 +30,7 @@ class WatchMethods(StreamingServicer):
                     number = request.after_change_number = embed.change_number
                     yield EmbedEvent(embed=reference(embed.id, embed), change_number=number)
                 if not is_waiting:
+                    yield EmbedEvent(done=EmbedWatchEnd())
                     return
                 await asyncio.sleep(_POLL_SECONDS)
                 changed, is_waiting = await self._changes(request, context)

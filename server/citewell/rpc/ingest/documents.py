@@ -9,7 +9,7 @@ from google.protobuf.empty_pb2 import Empty
 from sqlmodel import Session
 
 from citewell.ingest import contexts, documents, editing, parsers, tags, watch
-from citewell.ingest.submissions import Submission
+from citewell.ingest.submissions import MAX_TITLE_LENGTH, Submission
 from citewell.rpc import etags, fields, messages
 from citewell.rpc.calls import Call, Context, Servicer, current_caller, reads, writes
 from citewell.rpc.downloads import send_file
@@ -21,6 +21,7 @@ from citewell.threads import on_thread_of
 from citewell.v1 import document_pb2 as pb
 from citewell.v1.ingest_service_pb2 import ContextEstimate, EstimateContextCallsRequest
 from citewell.v1.tag_pb2 import SetDocumentTagsRequest
+from citewell.validation import checked_text
 
 
 class DocumentMethods(Servicer):
@@ -50,7 +51,7 @@ class DocumentMethods(Servicer):
             lambda: self._add(
                 project,
                 upload.submission(first.file_name, first.title, first.url),
-                first.request_id or upload.request_id,
+                first.request_id or upload.field("request_id"),
                 context,
             ),
         )
@@ -82,7 +83,7 @@ class DocumentMethods(Servicer):
             request.source_id,
             request.tag_id,
             fields.value_of(request, "stale"),
-            request.query,
+            checked_text("query", request.query, max_length=MAX_TITLE_LENGTH),
             fields.value_of(request, "cited"),
         )
         days = self.services.projects.settings_of(project).document_staleness_days
@@ -140,7 +141,9 @@ class DocumentMethods(Servicer):
         submission = await asyncio.to_thread(
             upload.submission, first.file_name, name_otherwise=document.file_name
         )
-        return await self._replace(document, submission, context)
+        return await self._replace(
+            document, submission, context, first.etag or upload.field("etag")
+        )
 
     @reads
     def EstimateContextCalls(
@@ -156,7 +159,7 @@ class DocumentMethods(Servicer):
         return Empty()
 
     async def _replace(
-        self, old: Document, new: Submission, context: Context, etag: str = ""
+        self, old: Document, new: Submission, context: Context, etag: str
     ) -> pb.Document:
         # Read first, so that content which is going to fail costs the document nothing.
         await asyncio.to_thread(parsers.parse_stored, new.data, new.format, new.file_name)

@@ -17,6 +17,7 @@ from citewell.v1 import ingest_service_pb2 as pb
 DEFAULT_HITS = 10
 MAX_HITS = 50
 MAX_HISTORY = 200
+MAX_TURN_LENGTH = 100_000
 
 
 class SearchMethods(Servicer):
@@ -55,6 +56,8 @@ def _history(turns: Sequence[pb.Turn]) -> list[Turn]:
         for turn in turns
     ):
         raise InvalidArgumentError("Each role in history must be ROLE_USER or ROLE_ASSISTANT.")
+    if any(len(turn.text) > MAX_TURN_LENGTH for turn in turns):
+        raise InvalidArgumentError(f"A text in history may have {MAX_TURN_LENGTH:,} characters.")
     return [
         Turn("user" if turn.role == conversation_pb2.ROLE_USER else "assistant", turn.text)
         for turn in turns

@@ -40,9 +40,8 @@ class Upload:
             url or form.get(b"url", ""),
         )
 
-    @property
-    def request_id(self) -> str:
-        return self._form[1].get(b"request_id", "") if self._form else ""
+    def field(self, name: str) -> str:
+        return self._form[1].get(name.encode(), "") if self._form else ""
 
     @cached_property
     def _form(self) -> tuple[File, dict[bytes | None, str]] | None:

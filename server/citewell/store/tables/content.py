@@ -58,6 +58,7 @@ class Document(SQLModel, table=True):
     source_warnings: list[str] = json_column(list)  # What was lost before the content came here.
     page_facts: dict[str, Any] = json_column(dict)  # What a web page holds besides its text.
     chunk_count: int = 0
+    token_count: int = 0
     enabled: bool = True
     downloadable: bool = False
     citation_count: int = 0
@@ -132,6 +133,7 @@ class IndexedDocument(SQLModel, table=True):
     searchable: bool
     language: str
     chunk_count: int
+    token_count: int
     term_count: int
     term_counts: bytes
 

@@ -101,6 +101,7 @@ func main() {
 
 	answer := must(ask(visitor, question))
 	fmt.Println("answer", answer.Answered, strings.Contains(answer.Text, "30 days"), answer.Citations[0].Title)
+	fmt.Println("quoted", answer.Outcome == v1.Outcome_OUTCOME_QUOTED)
 	next := &v1.ChatRequest{Message: question, ConversationId: answer.Conversation.ConversationId, IncludeEmbeds: true}
 	same := citewell.ForVisitor(ctx, answer.Conversation.VisitorToken, "")
 	again := must(citewell.Collect(visitor.Chat.Chat(same, next)))

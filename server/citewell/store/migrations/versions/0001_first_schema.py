@@ -436,6 +436,7 @@ def upgrade() -> None:
         sa.Column("page_facts", sa.JSON(), nullable=False),
         sa.Column("source_warnings", sa.JSON(), nullable=False),
         sa.Column("chunk_count", sa.Integer(), nullable=False),
+        sa.Column("token_count", sa.Integer(), nullable=False),
         sa.Column("enabled", sa.Boolean(), nullable=False),
         sa.Column("downloadable", sa.Boolean(), nullable=False),
         sa.Column("citation_count", sa.Integer(), nullable=False),
@@ -846,6 +847,7 @@ def upgrade() -> None:
         sa.Column("searchable", sa.Boolean(), nullable=False),
         sa.Column("language", TEXT, nullable=False),
         sa.Column("chunk_count", sa.Integer(), nullable=False),
+        sa.Column("token_count", sa.Integer(), nullable=False),
         sa.Column("term_count", sa.Integer(), nullable=False),
         sa.Column("term_counts", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(

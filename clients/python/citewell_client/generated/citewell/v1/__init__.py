@@ -89,6 +89,7 @@ __all__ = (
     "EmbedServiceAsyncStub",
     "EmbedServiceStub",
     "EmbedStatus",
+    "EmbedWatchEnd",
     "EncryptedVersion",
     "EraseVisitorRequest",
     "EraseVisitorResponse",
@@ -356,7 +357,7 @@ class ApiKeyType(betterproto2.Enum):
 
     PUBLISHABLE = 1
     """
-    `pub_…`, safe in public pages. It can ask questions and nothing else.
+    `pub_…`, safe in public pages. It asks questions, and reaches its visitor's own conversations.
     """
 
     SECRET = 2
@@ -453,7 +454,7 @@ class Caller(betterproto2.Enum):
     VISITOR = 2
     """
     A publishable, sandbox or secret key, or a signed-in member. Only these API methods,
-    and the two that read a share, answer CORS for other sites.
+    and those that open a share, answer CORS for other sites.
     """
 
     MANAGER = 3
@@ -838,7 +839,7 @@ class ErrorReason(betterproto2.Enum):
 
     TOO_LARGE = 11
     """
-    INVALID_ARGUMENT, 413. A file or request is past a documented limit.
+    INVALID_ARGUMENT, 413. A file, a request or a number of resources is past a documented limit.
     """
 
     EMPTY_DOCUMENT = 12
@@ -888,8 +889,8 @@ class ErrorReason(betterproto2.Enum):
 
     CAP_REACHED = 21
     """
-    RESOURCE_EXHAUSTED, 429. The project has had all the questions that its owner allows for now.
-    Carries `retry_after_seconds`.
+    RESOURCE_EXHAUSTED, 429. The project has had all the questions or skill calls that its owner allows
+    for now. Carries `retry_after_seconds`.
     """
 
     INVALID_IDENTITY = 22
@@ -1072,7 +1073,7 @@ class GapStatus(betterproto2.Enum):
 
     UNSPECIFIED = 0
     """
-    Never sent.
+    Never sent. As a filter, it means `GAP_STATUS_OPEN`.
     """
 
     OPEN = 1
@@ -2170,7 +2171,8 @@ class ApiKey(betterproto2.Message):
 
     rate_limit_per_minute: "int" = betterproto2.field(8, betterproto2.TYPE_INT32)
     """
-    Calls a minute, from 1 to 100,000. Zero takes the instance's default for the key's type.
+    Calls a minute for a secret key, and questions for the others: from 1 to 100,000. Zero takes the
+    instance's default for the key's type.
     """
 
     create_time: "datetime.datetime | None" = betterproto2.field(
@@ -2237,13 +2239,19 @@ class ApproveGapAnswerRequest(betterproto2.Message):
 
     title: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
     """
-    Up to 500 characters, which visitors see as the source's title. If empty, the gap's question.
+    Up to 500 characters, which visitors see as the source's title. If empty, `question`.
     """
 
     etag: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
     """
     The gap's. The call then fails with `ERROR_REASON_CONFLICT` if someone else has answered or
     dismissed it since. Empty overwrites.
+    """
+
+    question: "str" = betterproto2.field(5, betterproto2.TYPE_STRING)
+    """
+    Up to 500 characters: the wording that is published with the answer, which is found by it. It
+    stays when a visitor is erased, so leave out what is personal. If empty, the gap's question.
     """
 
 
@@ -2628,22 +2636,22 @@ class Chunk(betterproto2.Message):
 
     id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
     """
-    Starts with `chk_`. A new index has new chunks.
+    Output only. Starts with `chk_`. A new index has new chunks.
     """
 
     content: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
     """
-    The passage, as Markdown.
+    Output only. The passage, as Markdown.
     """
 
     headings: "list[str]" = betterproto2.field(3, betterproto2.TYPE_STRING, repeated=True)
     """
-    The headings above it, outermost first.
+    Output only. The headings above it, outermost first.
     """
 
     page: "int" = betterproto2.field(4, betterproto2.TYPE_INT32)
     """
-    The PDF page, from 1. Zero for other formats.
+    Output only. The PDF page, from 1. Zero for other formats.
     """
 
     trust_score: "float | None" = betterproto2.field(5, betterproto2.TYPE_DOUBLE, optional=True)
@@ -3099,7 +3107,7 @@ class CreateApiKeyRequest(betterproto2.Message):
 
     project_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
     """
-    The project that the key will reach.
+    The project that the key will reach. It may have 1,000 that are not revoked.
     """
 
     api_key: "ApiKey | None" = betterproto2.field(2, betterproto2.TYPE_MESSAGE, optional=True)
@@ -3639,12 +3647,12 @@ class Document(betterproto2.Message):
 
     id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
     """
-    Starts with `doc_`.
+    Output only. Starts with `doc_`.
     """
 
     project_id: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
     """
-    The project that answers from it.
+    Output only. The project that answers from it.
     """
 
     title: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
@@ -3661,61 +3669,61 @@ class Document(betterproto2.Message):
         5, betterproto2.TYPE_ENUM, default_factory=lambda: DocumentStatus(0)
     )
     """
-    How far indexing has come.
+    Output only. How far indexing has come.
     """
 
     error: "str" = betterproto2.field(6, betterproto2.TYPE_STRING)
     """
-    What went wrong and what to do. Set only when the status is `DOCUMENT_STATUS_FAILED`.
+    Output only. What went wrong and what to do. Set only when the status is `DOCUMENT_STATUS_FAILED`.
     """
 
     error_reason: "ErrorReason" = betterproto2.field(
         7, betterproto2.TYPE_ENUM, default_factory=lambda: ErrorReason(0)
     )
     """
-    The same cause, for programs.
+    Output only. The same cause, for programs.
     """
 
     warnings: "list[str]" = betterproto2.field(8, betterproto2.TYPE_STRING, repeated=True)
     """
-    What was left out although the rest is ready, such as a scanned page.
+    Output only. What was left out although the rest is ready, such as a scanned page.
     """
 
     file_name: "str" = betterproto2.field(9, betterproto2.TYPE_STRING)
     """
-    As given at upload. Empty for text.
+    Output only. As given at upload. Empty for text.
     """
 
     content_type: "str" = betterproto2.field(10, betterproto2.TYPE_STRING)
     """
-    The media type that the content was read as.
+    Output only. The media type that the content was read as.
     """
 
     size_bytes: "int" = betterproto2.field(11, betterproto2.TYPE_INT32)
     """
-    The size of the file, or of the text in UTF-8.
+    Output only. The size of the file, or of the text in UTF-8.
     """
 
     content_digest: "str" = betterproto2.field(12, betterproto2.TYPE_STRING)
     """
-    SHA-256 of those bytes, in hexadecimal.
+    Output only. SHA-256 of those bytes, in hexadecimal.
     """
 
     chunk_count: "int" = betterproto2.field(13, betterproto2.TYPE_INT32)
     """
-    How many passages it was split into. At least 1 when it is ready.
+    Output only. How many passages it was split into. At least 1 when it is ready.
     """
 
     chunks: "list[Chunk]" = betterproto2.field(14, betterproto2.TYPE_MESSAGE, repeated=True)
     """
-    The passages, in order. Filled by `GetDocument` only.
+    Output only. The passages, in order. Filled by `GetDocument` only.
     """
 
     create_time: "datetime.datetime | None" = betterproto2.field(
         15, betterproto2.TYPE_MESSAGE, unwrap=lambda: __google__protobuf__.Timestamp, optional=True
     )
     """
-    When it was added.
+    Output only. When it was added.
     """
 
     enabled: "bool | None" = betterproto2.field(16, betterproto2.TYPE_BOOL, optional=True)
@@ -3733,22 +3741,23 @@ class Document(betterproto2.Message):
         18, betterproto2.TYPE_MESSAGE, unwrap=lambda: __google__protobuf__.Timestamp, optional=True
     )
     """
-    When it was added, replaced, verified or seen by a sync, whichever was last.
+    Output only. When it was added, replaced, verified or seen by a sync, whichever was last.
     """
 
     stale: "bool" = betterproto2.field(19, betterproto2.TYPE_BOOL)
     """
-    True once `verify_time` is older than the project allows. That scales it by a further 0.6.
+    Output only. True once `verify_time` is older than the project allows. That scales it by a further
+    0.6.
     """
 
     source_id: "str" = betterproto2.field(20, betterproto2.TYPE_STRING)
     """
-    The source that keeps it up to date. Empty if it was added by hand.
+    Output only. The source that keeps it up to date. Empty if it was added by hand.
     """
 
     tag_ids: "list[str]" = betterproto2.field(21, betterproto2.TYPE_STRING, repeated=True)
     """
-    Its tags, oldest first.
+    Up to 100 of the project's tags, oldest first.
     """
 
     downloadable: "bool" = betterproto2.field(22, betterproto2.TYPE_BOOL)
@@ -3758,13 +3767,19 @@ class Document(betterproto2.Message):
 
     citation_count: "int" = betterproto2.field(23, betterproto2.TYPE_INT32)
     """
-    How many answers have cited it, tests aside.
+    Output only. How many answers have cited it, tests aside.
     """
 
     etag: "str" = betterproto2.field(24, betterproto2.TYPE_STRING)
     """
     Send it back with a change, which then fails with `ERROR_REASON_CONFLICT` if someone else
     has made one since it was read. Empty overwrites.
+    """
+
+    token_count: "int" = betterproto2.field(25, betterproto2.TYPE_INT32)
+    """
+    Output only. Its passages' tokens as the embedding model counts them, which for a remote model is
+    an estimate.
     """
 
 
@@ -3971,6 +3986,13 @@ class EmbedEvent(betterproto2.Message):
     Last, if the watch failed. Watch again after the last number.
     """
 
+    done: "EmbedWatchEnd | None" = betterproto2.field(
+        4, betterproto2.TYPE_MESSAGE, optional=True, group="event"
+    )
+    """
+    Last, when no embed is processing.
+    """
+
     change_number: "int" = betterproto2.field(3, betterproto2.TYPE_INT32)
     """
     Set with `embed`. It grows within a conversation.
@@ -4074,6 +4096,18 @@ class EmbedReference(betterproto2.Message):
 
 
 default_message_pool.register_message("citewell.v1", "EmbedReference", EmbedReference)
+
+
+@dataclass(eq=False, repr=False)
+class EmbedWatchEnd(betterproto2.Message):
+    """
+    The end of a watch that missed nothing.
+    """
+
+    pass
+
+
+default_message_pool.register_message("citewell.v1", "EmbedWatchEnd", EmbedWatchEnd)
 
 
 @dataclass(eq=False, repr=False)
@@ -5389,7 +5423,7 @@ class KnowledgeGap(betterproto2.Message):
 
     question: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
     """
-    The earliest of them.
+    The earliest of them or, once all are deleted, the title of the approved answer.
     """
 
     status: "GapStatus" = betterproto2.field(
@@ -5673,7 +5707,7 @@ class ListDocumentsRequest(betterproto2.Message):
 
     query: "str" = betterproto2.field(8, betterproto2.TYPE_STRING)
     """
-    Only documents whose title holds this text, whatever its case.
+    Only documents whose title holds this text, whatever its case. Up to 500 characters.
     """
 
     cited: "bool | None" = betterproto2.field(9, betterproto2.TYPE_BOOL, optional=True)
@@ -6131,7 +6165,7 @@ class ListSharesRequest(betterproto2.Message):
 
     project_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
     """
-    Required of members. A key's own project if empty.
+    The project whose shares to list.
     """
 
     page_size: "int" = betterproto2.field(2, betterproto2.TYPE_INT32)
@@ -6730,53 +6764,53 @@ class Member(betterproto2.Message):
 
     id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
     """
-    Starts with `usr_`.
+    Output only. Starts with `usr_`.
     """
 
     email: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
     """
-    In lower case, unique in the instance.
+    Output only. In lower case, unique in the instance.
     """
 
     organization_id: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
     """
-    The organisation whose projects the member manages. Starts with `org_`.
+    Output only. The organisation whose projects the member manages. Starts with `org_`.
     """
 
     organization_name: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
     """
-    That organisation's name.
+    Output only. That organisation's name.
     """
 
     instance_owner: "bool" = betterproto2.field(5, betterproto2.TYPE_BOOL)
     """
-    True for the one member who may configure model providers.
+    Output only. True for the one member who may configure model providers.
     """
 
     create_time: "datetime.datetime | None" = betterproto2.field(
         6, betterproto2.TYPE_MESSAGE, unwrap=lambda: __google__protobuf__.Timestamp, optional=True
     )
     """
-    When the member signed up.
+    Output only. When the member signed up.
     """
 
     role: "MemberRole" = betterproto2.field(
         7, betterproto2.TYPE_ENUM, default_factory=lambda: MemberRole(0)
     )
     """
-    The only field that can be changed.
+    What they may do in the organisation.
     """
 
     has_password: "bool" = betterproto2.field(8, betterproto2.TYPE_BOOL)
     """
-    False for a member who has only ever signed in through a provider.
+    Output only. False for a member who has only ever signed in through a provider.
     """
 
     sign_in_provider_ids: "list[str]" = betterproto2.field(
         9, betterproto2.TYPE_STRING, repeated=True
     )
     """
-    The ids of the `SignInProvider`s that they can sign in through.
+    Output only. The ids of the `SignInProvider`s that they can sign in through.
     """
 
 
@@ -7713,6 +7747,11 @@ class ReplaceDocumentFileRequest(betterproto2.Message):
     The next bytes of the file, or of a `multipart/form-data` body that holds one file.
     """
 
+    etag: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
+    """
+    As in `Document`.
+    """
+
 
 default_message_pool.register_message(
     "citewell.v1", "ReplaceDocumentFileRequest", ReplaceDocumentFileRequest
@@ -8273,7 +8312,7 @@ class Share(betterproto2.Message):
 
     conversation_id: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
     """
-    The conversation that it was made from.
+    Output only. The conversation that it was made from.
     """
 
     share_mode: "ShareMode" = betterproto2.field(
@@ -9583,7 +9622,7 @@ class Turn(betterproto2.Message):
 
     text: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
     """
-    What was said.
+    What was said: up to 100,000 characters.
     """
 
 
@@ -9682,7 +9721,7 @@ class UpdateDocumentRequest(betterproto2.Message):
 
     document: "Document | None" = betterproto2.field(2, betterproto2.TYPE_MESSAGE, optional=True)
     """
-    The new `title`, `url`, `enabled`, `downloadable` or `trust_score`.
+    The new `title`, `url`, `enabled`, `downloadable`, `trust_score` or `tag_ids`.
     """
 
     update_mask: "__google__protobuf__.FieldMask | None" = betterproto2.field(
@@ -10354,7 +10393,7 @@ class AdminServiceStub:
 
     def create_project(self, message: "CreateProjectRequest") -> "Project":
         """
-        Creates an empty project in the member's organisation.
+        Creates an empty project in the member's organisation, which may have 10,000.
         """
 
         return self._channel.unary_unary(
@@ -11142,7 +11181,7 @@ class AdminServiceAsyncStub(betterproto2_grpclib.ServiceStub):
         metadata: "MetadataLike | None" = None,
     ) -> "Project":
         """
-        Creates an empty project in the member's organisation.
+        Creates an empty project in the member's organisation, which may have 10,000.
         """
 
         return await self._unary_unary(
@@ -14011,7 +14050,7 @@ class EmbedServiceStub:
     def watch_embeds(self, message: "WatchEmbedsRequest") -> "Iterator[EmbedEvent]":
         """
         Sends the embeds of a conversation that have changed since the given number, roots alone, and
-        then each further change. It ends once none is processing.
+        then each further change. It ends with `done` once none is processing, or with `error`.
         """
 
         yield from self._channel.unary_stream(
@@ -14243,7 +14282,7 @@ class EmbedServiceAsyncStub(betterproto2_grpclib.ServiceStub):
     ) -> "AsyncIterator[EmbedEvent]":
         """
         Sends the embeds of a conversation that have changed since the given number, roots alone, and
-        then each further change. It ends once none is processing.
+        then each further change. It ends with `done` once none is processing, or with `error`.
         """
 
         async for response in self._unary_stream(

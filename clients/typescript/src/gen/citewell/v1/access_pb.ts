@@ -38,7 +38,7 @@ export enum Caller {
 
   /**
    * A publishable, sandbox or secret key, or a signed-in member. Only these API methods,
-   * and the two that read a share, answer CORS for other sites.
+   * and those that open a share, answer CORS for other sites.
    *
    * @generated from enum value: CALLER_VISITOR = 2;
    */

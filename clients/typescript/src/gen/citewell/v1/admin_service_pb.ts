@@ -49,7 +49,7 @@ export const file_citewell_v1_admin_service: GenFile = /*@__PURE__*/
  */
 export const AdminService: GenService<{
   /**
-   * Creates an empty project in the member's organisation.
+   * Creates an empty project in the member's organisation, which may have 10,000.
    *
    * @generated from rpc citewell.v1.AdminService.CreateProject
    */

@@ -72,7 +72,8 @@ export type ApiKey = Message<"citewell.v1.ApiKey"> & {
   allowedOrigins: string[];
 
   /**
-   * Calls a minute, from 1 to 100,000. Zero takes the instance's default for the key's type.
+   * Calls a minute for a secret key, and questions for the others: from 1 to 100,000. Zero takes the
+   * instance's default for the key's type.
    *
    * @generated from field: int32 rate_limit_per_minute = 8;
    */
@@ -122,7 +123,7 @@ export const ApiKeySchema: GenMessage<ApiKey> = /*@__PURE__*/
  */
 export type CreateApiKeyRequest = Message<"citewell.v1.CreateApiKeyRequest"> & {
   /**
-   * The project that the key will reach.
+   * The project that the key will reach. It may have 1,000 that are not revoked.
    *
    * @generated from field: string project_id = 1;
    */
@@ -353,7 +354,7 @@ export enum ApiKeyType {
   UNSPECIFIED = 0,
 
   /**
-   * `pub_…`, safe in public pages. It can ask questions and nothing else.
+   * `pub_…`, safe in public pages. It asks questions, and reaches its visitor's own conversations.
    *
    * @generated from enum value: API_KEY_TYPE_PUBLISHABLE = 1;
    */

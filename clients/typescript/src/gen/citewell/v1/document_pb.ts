@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/document.proto.
  */
 export const file_citewell_v1_document: GenFile = /*@__PURE__*/
-  fileDesc("ChpjaXRld2VsbC92MS9kb2N1bWVudC5wcm90bxILY2l0ZXdlbGwudjEi7wQKCERvY3VtZW50EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSDQoFdGl0bGUYAyABKAkSCwoDdXJsGAQgASgJEisKBnN0YXR1cxgFIAEoDjIbLmNpdGV3ZWxsLnYxLkRvY3VtZW50U3RhdHVzEg0KBWVycm9yGAYgASgJEi4KDGVycm9yX3JlYXNvbhgHIAEoDjIYLmNpdGV3ZWxsLnYxLkVycm9yUmVhc29uEhAKCHdhcm5pbmdzGAggAygJEhEKCWZpbGVfbmFtZRgJIAEoCRIUCgxjb250ZW50X3R5cGUYCiABKAkSEgoKc2l6ZV9ieXRlcxgLIAEoBRIWCg5jb250ZW50X2RpZ2VzdBgMIAEoCRITCgtjaHVua19jb3VudBgNIAEoBRIiCgZjaHVua3MYDiADKAsyEi5jaXRld2VsbC52MS5DaHVuaxIvCgtjcmVhdGVfdGltZRgPIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFAoHZW5hYmxlZBgQIAEoCEgAiAEBEhgKC3RydXN0X3Njb3JlGBEgASgBSAGIAQESLwoLdmVyaWZ5X3RpbWUYEiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg0KBXN0YWxlGBMgASgIEhEKCXNvdXJjZV9pZBgUIAEoCRIPCgd0YWdfaWRzGBUgAygJEhQKDGRvd25sb2FkYWJsZRgWIAEoCBIWCg5jaXRhdGlvbl9jb3VudBgXIAEoBRIMCgRldGFnGBggASgJQgoKCF9lbmFibGVkQg4KDF90cnVzdF9zY29yZSJuCgVDaHVuaxIKCgJpZBgBIAEoCRIPCgdjb250ZW50GAIgASgJEhAKCGhlYWRpbmdzGAMgAygJEgwKBHBhZ2UYBCABKAUSGAoLdHJ1c3Rfc2NvcmUYBSABKAFIAIgBAUIOCgxfdHJ1c3Rfc2NvcmUiaQoVQ3JlYXRlRG9jdW1lbnRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDQoFdGl0bGUYAiABKAkSDAoEdGV4dBgDIAEoCRILCgN1cmwYBCABKAkSEgoKcmVxdWVzdF9pZBgFIAEoCSKSAQoVVXBsb2FkRG9jdW1lbnRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJZmlsZV9uYW1lGAIgASgJEiIKBGZpbGUYAyABKAsyFC5nb29nbGUuYXBpLkh0dHBCb2R5Eg0KBXRpdGxlGAQgASgJEgsKA3VybBgFIAEoCRISCgpyZXF1ZXN0X2lkGAYgASgJIikKEkdldERvY3VtZW50UmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCSLsAQoUTGlzdERvY3VtZW50c1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCRIrCgZzdGF0dXMYBCABKA4yGy5jaXRld2VsbC52MS5Eb2N1bWVudFN0YXR1cxIRCglzb3VyY2VfaWQYBSABKAkSDgoGdGFnX2lkGAYgASgJEhIKBXN0YWxlGAcgASgISACIAQESDQoFcXVlcnkYCCABKAkSEgoFY2l0ZWQYCSABKAhIAYgBAUIICgZfc3RhbGVCCAoGX2NpdGVkIlYKFUxpc3REb2N1bWVudHNSZXNwb25zZRIkCgVpdGVtcxgBIAMoCzIVLmNpdGV3ZWxsLnYxLkRvY3VtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIsChVEZWxldGVEb2N1bWVudFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkihgEKFVVwZGF0ZURvY3VtZW50UmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRInCghkb2N1bWVudBgCIAEoCzIVLmNpdGV3ZWxsLnYxLkRvY3VtZW50Ei8KC3VwZGF0ZV9tYXNrGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLkZpZWxkTWFzayKPAQoSVXBkYXRlQ2h1bmtSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEhAKCGNodW5rX2lkGAIgASgJEiEKBWNodW5rGAMgASgLMhIuY2l0ZXdlbGwudjEuQ2h1bmsSLwoLdXBkYXRlX21hc2sYBCABKAsyGi5nb29nbGUucHJvdG9idWYuRmllbGRNYXNrIl0KFVZlcmlmeURvY3VtZW50UmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRIvCgt2ZXJpZnlfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiTQoaUmVwbGFjZURvY3VtZW50VGV4dFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkSDAoEdGV4dBgCIAEoCRIMCgRldGFnGAMgASgJImgKGlJlcGxhY2VEb2N1bWVudEZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEhEKCWZpbGVfbmFtZRgCIAEoCRIiCgRmaWxlGAMgASgLMhQuZ29vZ2xlLmFwaS5IdHRwQm9keSItChZHZXREb2N1bWVudEZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJKqUBCg5Eb2N1bWVudFN0YXR1cxIfChtET0NVTUVOVF9TVEFUVVNfVU5TUEVDSUZJRUQQABIbChdET0NVTUVOVF9TVEFUVVNfUEVORElORxABEh4KGkRPQ1VNRU5UX1NUQVRVU19QUk9DRVNTSU5HEAISGQoVRE9DVU1FTlRfU1RBVFVTX1JFQURZEAMSGgoWRE9DVU1FTlRfU1RBVFVTX0ZBSUxFRBAEQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_errors, file_google_api_httpbody, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
+  fileDesc("ChpjaXRld2VsbC92MS9kb2N1bWVudC5wcm90bxILY2l0ZXdlbGwudjEihAUKCERvY3VtZW50EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSDQoFdGl0bGUYAyABKAkSCwoDdXJsGAQgASgJEisKBnN0YXR1cxgFIAEoDjIbLmNpdGV3ZWxsLnYxLkRvY3VtZW50U3RhdHVzEg0KBWVycm9yGAYgASgJEi4KDGVycm9yX3JlYXNvbhgHIAEoDjIYLmNpdGV3ZWxsLnYxLkVycm9yUmVhc29uEhAKCHdhcm5pbmdzGAggAygJEhEKCWZpbGVfbmFtZRgJIAEoCRIUCgxjb250ZW50X3R5cGUYCiABKAkSEgoKc2l6ZV9ieXRlcxgLIAEoBRIWCg5jb250ZW50X2RpZ2VzdBgMIAEoCRITCgtjaHVua19jb3VudBgNIAEoBRIiCgZjaHVua3MYDiADKAsyEi5jaXRld2VsbC52MS5DaHVuaxIvCgtjcmVhdGVfdGltZRgPIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFAoHZW5hYmxlZBgQIAEoCEgAiAEBEhgKC3RydXN0X3Njb3JlGBEgASgBSAGIAQESLwoLdmVyaWZ5X3RpbWUYEiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg0KBXN0YWxlGBMgASgIEhEKCXNvdXJjZV9pZBgUIAEoCRIPCgd0YWdfaWRzGBUgAygJEhQKDGRvd25sb2FkYWJsZRgWIAEoCBIWCg5jaXRhdGlvbl9jb3VudBgXIAEoBRIMCgRldGFnGBggASgJEhMKC3Rva2VuX2NvdW50GBkgASgFQgoKCF9lbmFibGVkQg4KDF90cnVzdF9zY29yZSJuCgVDaHVuaxIKCgJpZBgBIAEoCRIPCgdjb250ZW50GAIgASgJEhAKCGhlYWRpbmdzGAMgAygJEgwKBHBhZ2UYBCABKAUSGAoLdHJ1c3Rfc2NvcmUYBSABKAFIAIgBAUIOCgxfdHJ1c3Rfc2NvcmUiaQoVQ3JlYXRlRG9jdW1lbnRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSDQoFdGl0bGUYAiABKAkSDAoEdGV4dBgDIAEoCRILCgN1cmwYBCABKAkSEgoKcmVxdWVzdF9pZBgFIAEoCSKSAQoVVXBsb2FkRG9jdW1lbnRSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJZmlsZV9uYW1lGAIgASgJEiIKBGZpbGUYAyABKAsyFC5nb29nbGUuYXBpLkh0dHBCb2R5Eg0KBXRpdGxlGAQgASgJEgsKA3VybBgFIAEoCRISCgpyZXF1ZXN0X2lkGAYgASgJIikKEkdldERvY3VtZW50UmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCSLsAQoUTGlzdERvY3VtZW50c1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCRIrCgZzdGF0dXMYBCABKA4yGy5jaXRld2VsbC52MS5Eb2N1bWVudFN0YXR1cxIRCglzb3VyY2VfaWQYBSABKAkSDgoGdGFnX2lkGAYgASgJEhIKBXN0YWxlGAcgASgISACIAQESDQoFcXVlcnkYCCABKAkSEgoFY2l0ZWQYCSABKAhIAYgBAUIICgZfc3RhbGVCCAoGX2NpdGVkIlYKFUxpc3REb2N1bWVudHNSZXNwb25zZRIkCgVpdGVtcxgBIAMoCzIVLmNpdGV3ZWxsLnYxLkRvY3VtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIsChVEZWxldGVEb2N1bWVudFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkihgEKFVVwZGF0ZURvY3VtZW50UmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRInCghkb2N1bWVudBgCIAEoCzIVLmNpdGV3ZWxsLnYxLkRvY3VtZW50Ei8KC3VwZGF0ZV9tYXNrGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLkZpZWxkTWFzayKPAQoSVXBkYXRlQ2h1bmtSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEhAKCGNodW5rX2lkGAIgASgJEiEKBWNodW5rGAMgASgLMhIuY2l0ZXdlbGwudjEuQ2h1bmsSLwoLdXBkYXRlX21hc2sYBCABKAsyGi5nb29nbGUucHJvdG9idWYuRmllbGRNYXNrIl0KFVZlcmlmeURvY3VtZW50UmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRIvCgt2ZXJpZnlfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiTQoaUmVwbGFjZURvY3VtZW50VGV4dFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkSDAoEdGV4dBgCIAEoCRIMCgRldGFnGAMgASgJInYKGlJlcGxhY2VEb2N1bWVudEZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEhEKCWZpbGVfbmFtZRgCIAEoCRIiCgRmaWxlGAMgASgLMhQuZ29vZ2xlLmFwaS5IdHRwQm9keRIMCgRldGFnGAQgASgJIi0KFkdldERvY3VtZW50RmlsZVJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkqpQEKDkRvY3VtZW50U3RhdHVzEh8KG0RPQ1VNRU5UX1NUQVRVU19VTlNQRUNJRklFRBAAEhsKF0RPQ1VNRU5UX1NUQVRVU19QRU5ESU5HEAESHgoaRE9DVU1FTlRfU1RBVFVTX1BST0NFU1NJTkcQAhIZChVET0NVTUVOVF9TVEFUVVNfUkVBRFkQAxIaChZET0NVTUVOVF9TVEFUVVNfRkFJTEVEEARCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_citewell_v1_errors, file_google_api_httpbody, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * A piece of the owner's content.
@@ -25,14 +25,14 @@ export const file_citewell_v1_document: GenFile = /*@__PURE__*/
  */
 export type Document = Message<"citewell.v1.Document"> & {
   /**
-   * Starts with `doc_`.
+   * Output only. Starts with `doc_`.
    *
    * @generated from field: string id = 1;
    */
   id: string;
 
   /**
-   * The project that answers from it.
+   * Output only. The project that answers from it.
    *
    * @generated from field: string project_id = 2;
    */
@@ -53,77 +53,77 @@ export type Document = Message<"citewell.v1.Document"> & {
   url: string;
 
   /**
-   * How far indexing has come.
+   * Output only. How far indexing has come.
    *
    * @generated from field: citewell.v1.DocumentStatus status = 5;
    */
   status: DocumentStatus;
 
   /**
-   * What went wrong and what to do. Set only when the status is `DOCUMENT_STATUS_FAILED`.
+   * Output only. What went wrong and what to do. Set only when the status is `DOCUMENT_STATUS_FAILED`.
    *
    * @generated from field: string error = 6;
    */
   error: string;
 
   /**
-   * The same cause, for programs.
+   * Output only. The same cause, for programs.
    *
    * @generated from field: citewell.v1.ErrorReason error_reason = 7;
    */
   errorReason: ErrorReason;
 
   /**
-   * What was left out although the rest is ready, such as a scanned page.
+   * Output only. What was left out although the rest is ready, such as a scanned page.
    *
    * @generated from field: repeated string warnings = 8;
    */
   warnings: string[];
 
   /**
-   * As given at upload. Empty for text.
+   * Output only. As given at upload. Empty for text.
    *
    * @generated from field: string file_name = 9;
    */
   fileName: string;
 
   /**
-   * The media type that the content was read as.
+   * Output only. The media type that the content was read as.
    *
    * @generated from field: string content_type = 10;
    */
   contentType: string;
 
   /**
-   * The size of the file, or of the text in UTF-8.
+   * Output only. The size of the file, or of the text in UTF-8.
    *
    * @generated from field: int32 size_bytes = 11;
    */
   sizeBytes: number;
 
   /**
-   * SHA-256 of those bytes, in hexadecimal.
+   * Output only. SHA-256 of those bytes, in hexadecimal.
    *
    * @generated from field: string content_digest = 12;
    */
   contentDigest: string;
 
   /**
-   * How many passages it was split into. At least 1 when it is ready.
+   * Output only. How many passages it was split into. At least 1 when it is ready.
    *
    * @generated from field: int32 chunk_count = 13;
    */
   chunkCount: number;
 
   /**
-   * The passages, in order. Filled by `GetDocument` only.
+   * Output only. The passages, in order. Filled by `GetDocument` only.
    *
    * @generated from field: repeated citewell.v1.Chunk chunks = 14;
    */
   chunks: Chunk[];
 
   /**
-   * When it was added.
+   * Output only. When it was added.
    *
    * @generated from field: google.protobuf.Timestamp create_time = 15;
    */
@@ -145,28 +145,29 @@ export type Document = Message<"citewell.v1.Document"> & {
   trustScore?: number | undefined;
 
   /**
-   * When it was added, replaced, verified or seen by a sync, whichever was last.
+   * Output only. When it was added, replaced, verified or seen by a sync, whichever was last.
    *
    * @generated from field: google.protobuf.Timestamp verify_time = 18;
    */
   verifyTime?: Timestamp | undefined;
 
   /**
-   * True once `verify_time` is older than the project allows. That scales it by a further 0.6.
+   * Output only. True once `verify_time` is older than the project allows. That scales it by a further
+   * 0.6.
    *
    * @generated from field: bool stale = 19;
    */
   stale: boolean;
 
   /**
-   * The source that keeps it up to date. Empty if it was added by hand.
+   * Output only. The source that keeps it up to date. Empty if it was added by hand.
    *
    * @generated from field: string source_id = 20;
    */
   sourceId: string;
 
   /**
-   * Its tags, oldest first.
+   * Up to 100 of the project's tags, oldest first.
    *
    * @generated from field: repeated string tag_ids = 21;
    */
@@ -180,7 +181,7 @@ export type Document = Message<"citewell.v1.Document"> & {
   downloadable: boolean;
 
   /**
-   * How many answers have cited it, tests aside.
+   * Output only. How many answers have cited it, tests aside.
    *
    * @generated from field: int32 citation_count = 23;
    */
@@ -193,6 +194,14 @@ export type Document = Message<"citewell.v1.Document"> & {
    * @generated from field: string etag = 24;
    */
   etag: string;
+
+  /**
+   * Output only. Its passages' tokens as the embedding model counts them, which for a remote model is
+   * an estimate.
+   *
+   * @generated from field: int32 token_count = 25;
+   */
+  tokenCount: number;
 };
 
 /**
@@ -209,28 +218,28 @@ export const DocumentSchema: GenMessage<Document> = /*@__PURE__*/
  */
 export type Chunk = Message<"citewell.v1.Chunk"> & {
   /**
-   * Starts with `chk_`. A new index has new chunks.
+   * Output only. Starts with `chk_`. A new index has new chunks.
    *
    * @generated from field: string id = 1;
    */
   id: string;
 
   /**
-   * The passage, as Markdown.
+   * Output only. The passage, as Markdown.
    *
    * @generated from field: string content = 2;
    */
   content: string;
 
   /**
-   * The headings above it, outermost first.
+   * Output only. The headings above it, outermost first.
    *
    * @generated from field: repeated string headings = 3;
    */
   headings: string[];
 
   /**
-   * The PDF page, from 1. Zero for other formats.
+   * Output only. The PDF page, from 1. Zero for other formats.
    *
    * @generated from field: int32 page = 4;
    */
@@ -434,7 +443,7 @@ export type ListDocumentsRequest = Message<"citewell.v1.ListDocumentsRequest"> &
   stale?: boolean | undefined;
 
   /**
-   * Only documents whose title holds this text, whatever its case.
+   * Only documents whose title holds this text, whatever its case. Up to 500 characters.
    *
    * @generated from field: string query = 8;
    */
@@ -518,7 +527,7 @@ export type UpdateDocumentRequest = Message<"citewell.v1.UpdateDocumentRequest">
   documentId: string;
 
   /**
-   * The new `title`, `url`, `enabled`, `downloadable` or `trust_score`.
+   * The new `title`, `url`, `enabled`, `downloadable`, `trust_score` or `tag_ids`.
    *
    * @generated from field: citewell.v1.Document document = 2;
    */
@@ -670,6 +679,13 @@ export type ReplaceDocumentFileRequest = Message<"citewell.v1.ReplaceDocumentFil
    * @generated from field: google.api.HttpBody file = 3;
    */
   file?: HttpBody | undefined;
+
+  /**
+   * As in `Document`.
+   *
+   * @generated from field: string etag = 4;
+   */
+  etag: string;
 };
 
 /**

@@ -128,7 +128,7 @@ export enum ErrorReason {
   QUEUE_FULL = 10,
 
   /**
-   * INVALID_ARGUMENT, 413. A file or request is past a documented limit.
+   * INVALID_ARGUMENT, 413. A file, a request or a number of resources is past a documented limit.
    *
    * @generated from enum value: ERROR_REASON_TOO_LARGE = 11;
    */
@@ -198,8 +198,8 @@ export enum ErrorReason {
   ADDRESS_NOT_ALLOWED = 20,
 
   /**
-   * RESOURCE_EXHAUSTED, 429. The project has had all the questions that its owner allows for now.
-   * Carries `retry_after_seconds`.
+   * RESOURCE_EXHAUSTED, 429. The project has had all the questions or skill calls that its owner allows
+   * for now. Carries `retry_after_seconds`.
    *
    * @generated from enum value: ERROR_REASON_CAP_REACHED = 21;
    */

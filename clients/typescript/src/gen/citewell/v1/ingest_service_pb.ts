@@ -309,7 +309,7 @@ export type Turn = Message<"citewell.v1.Turn"> & {
   role: Role;
 
   /**
-   * What was said.
+   * What was said: up to 100,000 characters.
    *
    * @generated from field: string text = 2;
    */

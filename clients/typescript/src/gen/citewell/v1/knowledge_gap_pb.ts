@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/knowledge_gap.proto.
  */
 export const file_citewell_v1_knowledge_gap: GenFile = /*@__PURE__*/
-  fileDesc("Ch9jaXRld2VsbC92MS9rbm93bGVkZ2VfZ2FwLnByb3RvEgtjaXRld2VsbC52MSLiAgoMS25vd2xlZGdlR2FwEgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSJgoGc3RhdHVzGAQgASgOMhYuY2l0ZXdlbGwudjEuR2FwU3RhdHVzEhoKEmNvbnZlcnNhdGlvbl9jb3VudBgFIAEoBRIYChBvY2N1cnJlbmNlX2NvdW50GAYgASgFEikKCGV4YW1wbGVzGAcgAygLMhcuY2l0ZXdlbGwudjEuR2FwRXhhbXBsZRITCgtkb2N1bWVudF9pZBgIIAEoCRIOCgZhbnN3ZXIYCSABKAkSLwoLY3JlYXRlX3RpbWUYCiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjMKD2xhc3RfYXNrZWRfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEZXRhZxgMIAEoCSJLCgpHYXBFeGFtcGxlEhAKCHF1ZXN0aW9uGAEgASgJEhcKD2NvbnZlcnNhdGlvbl9pZBgCIAEoCRISCgptZXNzYWdlX2lkGAMgASgJImIKCEdhcERyYWZ0Eg4KBmFuc3dlchgBIAEoCRIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYAiADKAkSJwoIcGFzc2FnZXMYAyADKAsyFS5jaXRld2VsbC52MS5DaXRhdGlvbiJ9ChhMaXN0S25vd2xlZGdlR2Fwc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCRImCgZzdGF0dXMYBCABKA4yFi5jaXRld2VsbC52MS5HYXBTdGF0dXMiXgoZTGlzdEtub3dsZWRnZUdhcHNSZXNwb25zZRIoCgVpdGVtcxgBIAMoCzIZLmNpdGV3ZWxsLnYxLktub3dsZWRnZUdhcBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiKAoWR2V0S25vd2xlZGdlR2FwUmVxdWVzdBIOCgZnYXBfaWQYASABKAkiQgoZTWVyZ2VLbm93bGVkZ2VHYXBzUmVxdWVzdBIOCgZnYXBfaWQYASABKAkSFQoNb3RoZXJfZ2FwX2lkcxgCIAMoCSIsChpEaXNtaXNzS25vd2xlZGdlR2FwUmVxdWVzdBIOCgZnYXBfaWQYASABKAkiKwoZUmVvcGVuS25vd2xlZGdlR2FwUmVxdWVzdBIOCgZnYXBfaWQYASABKAkiJwoVRHJhZnRHYXBBbnN3ZXJSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSJWChdBcHByb3ZlR2FwQW5zd2VyUmVxdWVzdBIOCgZnYXBfaWQYASABKAkSDgoGYW5zd2VyGAIgASgJEg0KBXRpdGxlGAMgASgJEgwKBGV0YWcYBCABKAkqiAEKCUdhcFN0YXR1cxIaChZHQVBfU1RBVFVTX1VOU1BFQ0lGSUVEEAASEwoPR0FQX1NUQVRVU19PUEVOEAESFwoTR0FQX1NUQVRVU19BTlNXRVJFRBACEhcKE0dBUF9TVEFUVVNfUkVTT0xWRUQQAxIYChRHQVBfU1RBVFVTX0RJU01JU1NFRBAEQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_conversation, file_google_protobuf_timestamp]);
+  fileDesc("Ch9jaXRld2VsbC92MS9rbm93bGVkZ2VfZ2FwLnByb3RvEgtjaXRld2VsbC52MSLiAgoMS25vd2xlZGdlR2FwEgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSJgoGc3RhdHVzGAQgASgOMhYuY2l0ZXdlbGwudjEuR2FwU3RhdHVzEhoKEmNvbnZlcnNhdGlvbl9jb3VudBgFIAEoBRIYChBvY2N1cnJlbmNlX2NvdW50GAYgASgFEikKCGV4YW1wbGVzGAcgAygLMhcuY2l0ZXdlbGwudjEuR2FwRXhhbXBsZRITCgtkb2N1bWVudF9pZBgIIAEoCRIOCgZhbnN3ZXIYCSABKAkSLwoLY3JlYXRlX3RpbWUYCiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjMKD2xhc3RfYXNrZWRfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEZXRhZxgMIAEoCSJLCgpHYXBFeGFtcGxlEhAKCHF1ZXN0aW9uGAEgASgJEhcKD2NvbnZlcnNhdGlvbl9pZBgCIAEoCRISCgptZXNzYWdlX2lkGAMgASgJImIKCEdhcERyYWZ0Eg4KBmFuc3dlchgBIAEoCRIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYAiADKAkSJwoIcGFzc2FnZXMYAyADKAsyFS5jaXRld2VsbC52MS5DaXRhdGlvbiJ9ChhMaXN0S25vd2xlZGdlR2Fwc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCRImCgZzdGF0dXMYBCABKA4yFi5jaXRld2VsbC52MS5HYXBTdGF0dXMiXgoZTGlzdEtub3dsZWRnZUdhcHNSZXNwb25zZRIoCgVpdGVtcxgBIAMoCzIZLmNpdGV3ZWxsLnYxLktub3dsZWRnZUdhcBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiKAoWR2V0S25vd2xlZGdlR2FwUmVxdWVzdBIOCgZnYXBfaWQYASABKAkiQgoZTWVyZ2VLbm93bGVkZ2VHYXBzUmVxdWVzdBIOCgZnYXBfaWQYASABKAkSFQoNb3RoZXJfZ2FwX2lkcxgCIAMoCSIsChpEaXNtaXNzS25vd2xlZGdlR2FwUmVxdWVzdBIOCgZnYXBfaWQYASABKAkiKwoZUmVvcGVuS25vd2xlZGdlR2FwUmVxdWVzdBIOCgZnYXBfaWQYASABKAkiJwoVRHJhZnRHYXBBbnN3ZXJSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSJoChdBcHByb3ZlR2FwQW5zd2VyUmVxdWVzdBIOCgZnYXBfaWQYASABKAkSDgoGYW5zd2VyGAIgASgJEg0KBXRpdGxlGAMgASgJEgwKBGV0YWcYBCABKAkSEAoIcXVlc3Rpb24YBSABKAkqiAEKCUdhcFN0YXR1cxIaChZHQVBfU1RBVFVTX1VOU1BFQ0lGSUVEEAASEwoPR0FQX1NUQVRVU19PUEVOEAESFwoTR0FQX1NUQVRVU19BTlNXRVJFRBACEhcKE0dBUF9TVEFUVVNfUkVTT0xWRUQQAxIYChRHQVBfU1RBVFVTX0RJU01JU1NFRBAEQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_conversation, file_google_protobuf_timestamp]);
 
 /**
  * Refused questions that ask the same thing. Tests leave none.
@@ -37,7 +37,7 @@ export type KnowledgeGap = Message<"citewell.v1.KnowledgeGap"> & {
   projectId: string;
 
   /**
-   * The earliest of them.
+   * The earliest of them or, once all are deleted, the title of the approved answer.
    *
    * @generated from field: string question = 3;
    */
@@ -388,7 +388,7 @@ export type ApproveGapAnswerRequest = Message<"citewell.v1.ApproveGapAnswerReque
   answer: string;
 
   /**
-   * Up to 500 characters, which visitors see as the source's title. If empty, the gap's question.
+   * Up to 500 characters, which visitors see as the source's title. If empty, `question`.
    *
    * @generated from field: string title = 3;
    */
@@ -401,6 +401,14 @@ export type ApproveGapAnswerRequest = Message<"citewell.v1.ApproveGapAnswerReque
    * @generated from field: string etag = 4;
    */
   etag: string;
+
+  /**
+   * Up to 500 characters: the wording that is published with the answer, which is found by it. It
+   * stays when a visitor is erased, so leave out what is personal. If empty, the gap's question.
+   *
+   * @generated from field: string question = 5;
+   */
+  question: string;
 };
 
 /**
@@ -417,7 +425,7 @@ export const ApproveGapAnswerRequestSchema: GenMessage<ApproveGapAnswerRequest> 
  */
 export enum GapStatus {
   /**
-   * Never sent.
+   * Never sent. As a filter, it means `GAP_STATUS_OPEN`.
    *
    * @generated from enum value: GAP_STATUS_UNSPECIFIED = 0;
    */

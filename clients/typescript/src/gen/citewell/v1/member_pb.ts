@@ -23,63 +23,63 @@ export const file_citewell_v1_member: GenFile = /*@__PURE__*/
  */
 export type Member = Message<"citewell.v1.Member"> & {
   /**
-   * Starts with `usr_`.
+   * Output only. Starts with `usr_`.
    *
    * @generated from field: string id = 1;
    */
   id: string;
 
   /**
-   * In lower case, unique in the instance.
+   * Output only. In lower case, unique in the instance.
    *
    * @generated from field: string email = 2;
    */
   email: string;
 
   /**
-   * The organisation whose projects the member manages. Starts with `org_`.
+   * Output only. The organisation whose projects the member manages. Starts with `org_`.
    *
    * @generated from field: string organization_id = 3;
    */
   organizationId: string;
 
   /**
-   * That organisation's name.
+   * Output only. That organisation's name.
    *
    * @generated from field: string organization_name = 4;
    */
   organizationName: string;
 
   /**
-   * True for the one member who may configure model providers.
+   * Output only. True for the one member who may configure model providers.
    *
    * @generated from field: bool instance_owner = 5;
    */
   instanceOwner: boolean;
 
   /**
-   * When the member signed up.
+   * Output only. When the member signed up.
    *
    * @generated from field: google.protobuf.Timestamp create_time = 6;
    */
   createTime?: Timestamp | undefined;
 
   /**
-   * The only field that can be changed.
+   * What they may do in the organisation.
    *
    * @generated from field: citewell.v1.MemberRole role = 7;
    */
   role: MemberRole;
 
   /**
-   * False for a member who has only ever signed in through a provider.
+   * Output only. False for a member who has only ever signed in through a provider.
    *
    * @generated from field: bool has_password = 8;
    */
   hasPassword: boolean;
 
   /**
-   * The ids of the `SignInProvider`s that they can sign in through.
+   * Output only. The ids of the `SignInProvider`s that they can sign in through.
    *
    * @generated from field: repeated string sign_in_provider_ids = 9;
    */

@@ -36,7 +36,7 @@ export type Share = Message<"citewell.v1.Share"> & {
   id: string;
 
   /**
-   * The conversation that it was made from.
+   * Output only. The conversation that it was made from.
    *
    * @generated from field: string conversation_id = 2;
    */
@@ -198,7 +198,7 @@ export const ListOwnSharesRequestSchema: GenMessage<ListOwnSharesRequest> = /*@_
  */
 export type ListSharesRequest = Message<"citewell.v1.ListSharesRequest"> & {
   /**
-   * Required of members. A key's own project if empty.
+   * The project whose shares to list.
    *
    * @generated from field: string project_id = 1;
    */

@@ -41,6 +41,7 @@ public final class Citewell implements AutoCloseable {
   public record Answer(
       String text,
       boolean answered,
+      Outcome outcome,
       RefusalReason refusalReason,
       List<Citation> citations,
       List<String> unsupportedSentences,
@@ -164,6 +165,7 @@ public final class Citewell implements AutoCloseable {
     return new Answer(
         text.toString(),
         done.getAnswered(),
+        done.getOutcome(),
         done.getRefusalReason(),
         citations.getItemsList(),
         citations.getUnsupportedSentencesList(),
