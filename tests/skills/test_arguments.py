@@ -27,6 +27,14 @@ def test_an_endless_check_is_given_up(monkeypatch, schema):
         check(schema, "a" * 60 + "!")
 
 
+@pytest.mark.parametrize(
+    "keyword", ["patternProperties", "unevaluatedProperties", "unevaluatedItems"]
+)
+def test_a_keyword_that_no_time_limit_reaches_is_refused(keyword):
+    with pytest.raises(ValueError, match=f"may not use {keyword}"):
+        check({keyword: {}}, [])
+
+
 def test_a_long_list_is_checked_for_repeats():
     items = [{"": number} for number in range(14_000)]
     assert check({"uniqueItems": True}, items) == items

@@ -20,6 +20,8 @@ MAX_SCHEMA_DEPTH = 20  # Protobuf counts each level three times, and its parsers
 MAX_CHECK_SECONDS = 2  # Of the processor, so that a busy server refuses nothing more.
 
 _MESSAGE_CHARACTERS = 300
+# The validator checks these in loops of its own, which no time limit reaches.
+_UNBOUNDED_KEYWORDS = "patternProperties", "unevaluatedProperties", "unevaluatedItems"
 # By the library that will match them, which also knows \p{L}.
 _PATTERNS = FormatChecker(formats=())
 _PATTERNS.checks("regex", regex.error)(lambda text: bool(regex.compile(str(text))))
@@ -35,9 +37,9 @@ def check_schema(schema: Mapping[str, Any]) -> None:
     _check_against_metaschema(text)
     if schema.get("type") != "object":
         raise ValueError('Its type must be "object"')
-    # The validator matches these without a time limit.
-    if '"patternProperties":' in text:
-        raise ValueError("It may not use patternProperties")
+    for keyword in _UNBOUNDED_KEYWORDS:
+        if f'"{keyword}":' in text:
+            raise ValueError(f"It may not use {keyword}")
 
 
 def checked_arguments(schema: Mapping[str, Any], text: str) -> dict[str, Any]:
