@@ -56,6 +56,21 @@ def test_the_gate_still_holds_for_a_model_that_calls_nothing(project, vendor, ex
     assert (answer.text, answer["done"].answered) == ("Which order do you mean?", True)
 
 
+def test_a_call_that_fails_does_not_open_the_gate(project, vendor, example_shop):
+    chat = chat_of(project, example_shop)
+    anothers = Call("get_order", {"number": 2001})
+    vendor.script([anothers, "Paris. "], ["The capital of France is Paris."])
+    answer = chat.ask(shop.OFF_TOPIC_QUESTION)
+    assert statuses(answer) == [["processing", "error"]]
+    assert answer.text == "Your order"
+
+    vendor.script([anothers], ["NO_ANSWER"])
+    assert not chat.ask(shop.OFF_TOPIC_QUESTION)["done"].answered
+
+    vendor.script([anothers], [ORDER], ["Yours has shipped."])
+    assert chat.ask(WHERE_IS_IT).text == "Yours has shipped."
+
+
 def test_passages_and_results_are_joined_in_one_reply(project, vendor, example_shop):
     shop.stock(project)
     said = "Yours has shipped. Refunds take 99 years [1]."

@@ -52,6 +52,10 @@ def declines(reply: str) -> bool:
     return _DECLINING.search(reply) is not None
 
 
+def has_sentinel(reply: str) -> bool:
+    return _SENTINEL.search(reply) is not None
+
+
 class SentinelFilter:
     """Takes `NO_ANSWER` out of a stream, holding back an ending that may be its beginning."""
 

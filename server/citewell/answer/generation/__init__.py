@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import replace
 
-from citewell.answer.declining import declines, refusal_text
+from citewell.answer.declining import declines, has_sentinel, refusal_text
 from citewell.answer.generation.prompt import grounded_prompt
 from citewell.answer.generation.prose import Prose
 from citewell.answer.generation.skill_calls import SkillCalls
@@ -17,7 +17,7 @@ from citewell.store.tables import Outcome
 
 
 class Generation:
-    """Without passages the gate has refused, and the model is heard only beside a call's embed."""
+    """Without passages the gate has refused, and only a call that has not failed lifts that."""
 
     def __init__(
         self,
@@ -35,6 +35,7 @@ class Generation:
         self._prompt = grounded_prompt(question, passages)
         self._prose = Prose(passages)
         self._said = ""  # In the latest turn, as the model wrote it.
+        self._is_heard = bool(passages)
 
     async def pieces(self) -> AsyncGenerator[Progress | Composed, None]:
         calls = self._calls
@@ -52,6 +53,7 @@ class Generation:
             with self._trace.timing("skills"):
                 async for embed in calls.endings():
                     yield embed
+            self._is_heard |= not calls.have_all_failed
             steps = [*self._prompt.steps, ToolStep(self._said, calls.end_step())]
             self._prompt = replace(self._prompt, steps=steps, may_call_tools=calls.may_go_on)
 
@@ -74,7 +76,7 @@ class Generation:
                         yield await calls.begin(piece) or ""
                 else:
                     self._said += piece
-                    if self._passages or (calls and calls.titles):
+                    if self._is_heard:
                         yield self._prose.feed(piece)
         yield self._prose.end_turn()
 
@@ -86,7 +88,8 @@ class Generation:
             return Outcome.GENERATED, ""
         if calls and calls.titles:
             # "I could not find that order" is an answer, and no gap in the content.
-            if prose.declined and not prose.used and not calls.has_pending:
+            declined = prose.declined if self._is_heard else has_sentinel(self._said)
+            if declined and not prose.used and not calls.has_pending:
                 return refusal
             return Outcome.GENERATED, "" if prose.text else ", ".join(calls.titles)
         if not self._passages or (not prose.used and (prose.declined or declines(prose.text))):

@@ -47,11 +47,14 @@ class _Begun:
     running: Running | None  # None for a write, which has yet to be confirmed.
     ended: Ended | None = None
 
+    @property
+    def has_failed(self) -> bool:
+        return self.ended is not None and isinstance(self.ended.outcome, SkillError)
+
     def stands_for(self, tool: Tool, arguments: object) -> bool:
         """A diff that failed may fit once another has been made."""
-        has_failed = self.ended is not None and isinstance(self.ended.outcome, SkillError)
         is_same = (self.tool.name, self.arguments) == (tool.name, arguments)
-        return is_same and not (tool.uses_drafts and has_failed)
+        return is_same and not (tool.uses_drafts and self.has_failed)
 
     def result(self, call: ToolCall) -> ToolResult:
         if self.ended is None:
@@ -90,6 +93,10 @@ class SkillCalls:
     @property
     def has_pending(self) -> bool:
         return any(begun.ended is None for begun in self._begun)
+
+    @property
+    def have_all_failed(self) -> bool:
+        return all(begun.has_failed for begun in self._begun)
 
     @property
     def may_go_on(self) -> bool:
