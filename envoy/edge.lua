@@ -6,7 +6,7 @@ local MAX_FIELDS = 200
 local STRICT = {
   POST = {
     projects = true, ["api-keys"] = true, sources = true, tags = true, feedback = true,
-    webhooks = true, invitations = true, skills = true,
+    webhooks = true, invitations = true, skills = true, checks = true,
   },
   PUT = { ["widget-config"] = true },
 }

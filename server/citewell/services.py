@@ -44,6 +44,7 @@ from citewell.ingest.editing import Editor
 from citewell.ingest.sync.runs import Runs
 from citewell.ingest.sync.sources import Sources
 from citewell.insights.answering import Answering
+from citewell.insights.checks.running import CheckRunner
 from citewell.insights.deliveries import Courier
 from citewell.insights.grouping import Grouping
 from citewell.insights.webhooks import Webhooks
@@ -95,6 +96,7 @@ class Services:
     removal: Removal
     grouping: Grouping
     answering: Answering
+    check_runner: CheckRunner
     webhooks: Webhooks
     courier: Courier
 
@@ -175,6 +177,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         removal=Removal(copies),
         grouping=Grouping(database, models.library),
         answering=Answering(models, pipeline, editor),
+        check_runner=CheckRunner(database, projects, pipeline),
         webhooks=webhooks,
         courier=Courier(database, webhooks),
     )

@@ -47,6 +47,7 @@ def _jobs(services: Services, stopping: threading.Event) -> list[Job]:
         *Scheduler(database, runs, new_sync).jobs(),
         services.grouping.job(),
         Closing(database, projects, services.pipeline).job(),
+        services.check_runner.job(),
         services.courier.job(),
         Retention(database, projects, services.removal).job(),
         *services.resumption.jobs(),

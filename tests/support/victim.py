@@ -29,6 +29,7 @@ class Victim:
             webhook = ok(project.post(f"{project.path}/webhooks", **hook))
             delivery = ok(project.post(f"/v1/webhooks/{webhook['id']}/test"))
         skill = project.add_skill("http", {"url": f"{server.url}/{SECRET}"}, title=SECRET)
+        check = ok(project.post(f"{project.path}/checks", question=f"Where is {SECRET}?"))
         invited = {"email": f"{SECRET}@example.com", "role": "MEMBER_ROLE_OWNER"}
         invitation = ok(project.member.post("/v1/invitations", **invited))
         ok(project.put(f"{project.path}/widget-config", persona=SECRET))
@@ -40,6 +41,7 @@ class Victim:
             "embed_id": embed_id,
             "share_id": self.chat.share(embed_id, share_mode="SHARE_MODE_PRIVATE").id,
             "avatar_id": "ava_0",
+            "check_id": check["id"],
             "tag_id": tag["id"],
             "source_id": source.id,
             "skill_id": skill.id,
@@ -73,6 +75,7 @@ class Victim:
                 for name in ("members", "invitations", "audit-log")
             ],
             lists,
+            self.project.get(f"{self.project.path}/checks/export").text,
             self.chat.visitor.embeds(self.ids["embed_id"]),
         ]
 

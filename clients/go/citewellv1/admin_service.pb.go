@@ -27,7 +27,7 @@ var File_citewell_v1_admin_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/preview.proto\x1a\x19citewell/v1/project.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/skill.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xf9H\n" +
+	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x17citewell/v1/check.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/preview.proto\x1a\x19citewell/v1/project.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/skill.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xaeT\n" +
 	"\fAdminService\x12o\n" +
 	"\rCreateProject\x12!.citewell.v1.CreateProjectRequest\x1a\x14.citewell.v1.Project\"%\xc8\xf3\x18\x04\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x17:\aproject\"\f/v1/projects\x12p\n" +
 	"\n" +
@@ -66,7 +66,21 @@ const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\x13DismissKnowledgeGap\x12'.citewell.v1.DismissKnowledgeGapRequest\x1a\x19.citewell.v1.KnowledgeGap\"+\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x1d*\x1b/v1/knowledge-gaps/{gap_id}\x12\x8e\x01\n" +
 	"\x12ReopenKnowledgeGap\x12&.citewell.v1.ReopenKnowledgeGapRequest\x1a\x19.citewell.v1.KnowledgeGap\"5\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02':\x01*\"\"/v1/knowledge-gaps/{gap_id}/reopen\x12\x88\x01\n" +
 	"\x0eDraftGapAnswer\x12\".citewell.v1.DraftGapAnswerRequest\x1a\x15.citewell.v1.GapDraft\";\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-:\x01*\"(/v1/knowledge-gaps/{gap_id}/draft-answer\x12\x8b\x01\n" +
-	"\x10ApproveGapAnswer\x12$.citewell.v1.ApproveGapAnswerRequest\x1a\x19.citewell.v1.KnowledgeGap\"6\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/knowledge-gaps/{gap_id}/approve\x12\x9b\x01\n" +
+	"\x10ApproveGapAnswer\x12$.citewell.v1.ApproveGapAnswerRequest\x1a\x19.citewell.v1.KnowledgeGap\"6\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/knowledge-gaps/{gap_id}/approve\x12{\n" +
+	"\vCreateCheck\x12\x1f.citewell.v1.CreateCheckRequest\x1a\x12.citewell.v1.Check\"7\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02):\x05check\" /v1/projects/{project_id}/checks\x12\x8c\x01\n" +
+	"\x16CreateCheckFromMessage\x12*.citewell.v1.CreateCheckFromMessageRequest\x1a\x12.citewell.v1.Check\"2\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02$:\x01*\"\x1f/v1/messages/{message_id}/check\x12f\n" +
+	"\bGetCheck\x12\x1c.citewell.v1.GetCheckRequest\x1a\x12.citewell.v1.Check\"(\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x17\x12\x15/v1/checks/{check_id}\x90\x02\x01\x12\x82\x01\n" +
+	"\n" +
+	"ListChecks\x12\x1e.citewell.v1.ListChecksRequest\x1a\x1f.citewell.v1.ListChecksResponse\"3\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\"\x12 /v1/projects/{project_id}/checks\x90\x02\x01\x12p\n" +
+	"\vUpdateCheck\x12\x1f.citewell.v1.UpdateCheckRequest\x1a\x12.citewell.v1.Check\",\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x1e:\x05check2\x15/v1/checks/{check_id}\x12m\n" +
+	"\vDeleteCheck\x12\x1f.citewell.v1.DeleteCheckRequest\x1a\x16.google.protobuf.Empty\"%\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x17*\x15/v1/checks/{check_id}\x12\x8e\x01\n" +
+	"\x0fGetCheckSummary\x12#.citewell.v1.GetCheckSummaryRequest\x1a\x19.citewell.v1.CheckSummary\";\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02*\x12(/v1/projects/{project_id}/checks/summary\x90\x02\x01\x12~\n" +
+	"\tRunChecks\x12\x1d.citewell.v1.RunChecksRequest\x1a\x17.citewell.v1.CheckEvent\"7\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02):\x01*\"$/v1/projects/{project_id}/checks/run0\x01\x12\x92\x01\n" +
+	"\fImportChecks\x12 .citewell.v1.ImportChecksRequest\x1a!.citewell.v1.ImportChecksResponse\"=\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02/:\x04file\"'/v1/projects/{project_id}/checks/import\x12\x92\x01\n" +
+	"\fExportChecks\x12 .citewell.v1.ExportChecksRequest\x1a\x14.google.api.HttpBody\"H\xc8\xf3\x18\x03\xd0\xf3\x18\x01\xda\xf3\x18\n" +
+	"\n" +
+	"\btext/csv\x82\xd3\xe4\x93\x02)\x12'/v1/projects/{project_id}/checks/export\x90\x02\x010\x01\x12\x9d\x01\n" +
+	"\x10SuggestThreshold\x12$.citewell.v1.SuggestThresholdRequest\x1a .citewell.v1.ThresholdSuggestion\"A\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x020\x12./v1/projects/{project_id}/threshold-suggestion\x90\x02\x01\x12\x9b\x01\n" +
 	"\x16GetProjectWidgetConfig\x12*.citewell.v1.GetProjectWidgetConfigRequest\x1a\x19.citewell.v1.WidgetConfig\":\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02)\x12'/v1/projects/{project_id}/widget-config\x90\x02\x01\x12\x99\x01\n" +
 	"\x0fSetWidgetConfig\x12#.citewell.v1.SetWidgetConfigRequest\x1a\x19.citewell.v1.WidgetConfig\"F\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x028:\rwidget_config\x1a'/v1/projects/{project_id}/widget-config\x12\x9a\x01\n" +
 	"\x0fSetWidgetAvatar\x12#.citewell.v1.SetWidgetAvatarRequest\x1a\x19.citewell.v1.WidgetConfig\"G\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x029:\apicture\x1a./v1/projects/{project_id}/widget-config/avatar\x12\x97\x01\n" +
@@ -141,80 +155,97 @@ var file_citewell_v1_admin_service_proto_goTypes = []any{
 	(*ReopenKnowledgeGapRequest)(nil),     // 31: citewell.v1.ReopenKnowledgeGapRequest
 	(*DraftGapAnswerRequest)(nil),         // 32: citewell.v1.DraftGapAnswerRequest
 	(*ApproveGapAnswerRequest)(nil),       // 33: citewell.v1.ApproveGapAnswerRequest
-	(*GetProjectWidgetConfigRequest)(nil), // 34: citewell.v1.GetProjectWidgetConfigRequest
-	(*SetWidgetConfigRequest)(nil),        // 35: citewell.v1.SetWidgetConfigRequest
-	(*SetWidgetAvatarRequest)(nil),        // 36: citewell.v1.SetWidgetAvatarRequest
-	(*DeleteWidgetAvatarRequest)(nil),     // 37: citewell.v1.DeleteWidgetAvatarRequest
-	(*RotateIdentitySecretRequest)(nil),   // 38: citewell.v1.RotateIdentitySecretRequest
-	(*GetIdentitySecretRequest)(nil),      // 39: citewell.v1.GetIdentitySecretRequest
-	(*DeleteIdentitySecretRequest)(nil),   // 40: citewell.v1.DeleteIdentitySecretRequest
-	(*ListWebhookEventTypesRequest)(nil),  // 41: citewell.v1.ListWebhookEventTypesRequest
-	(*CreateWebhookRequest)(nil),          // 42: citewell.v1.CreateWebhookRequest
-	(*GetWebhookRequest)(nil),             // 43: citewell.v1.GetWebhookRequest
-	(*ListWebhooksRequest)(nil),           // 44: citewell.v1.ListWebhooksRequest
-	(*UpdateWebhookRequest)(nil),          // 45: citewell.v1.UpdateWebhookRequest
-	(*DeleteWebhookRequest)(nil),          // 46: citewell.v1.DeleteWebhookRequest
-	(*RotateWebhookSecretRequest)(nil),    // 47: citewell.v1.RotateWebhookSecretRequest
-	(*TestWebhookRequest)(nil),            // 48: citewell.v1.TestWebhookRequest
-	(*ListWebhookDeliveriesRequest)(nil),  // 49: citewell.v1.ListWebhookDeliveriesRequest
-	(*RedeliverWebhookEventRequest)(nil),  // 50: citewell.v1.RedeliverWebhookEventRequest
-	(*ListMembersRequest)(nil),            // 51: citewell.v1.ListMembersRequest
-	(*UpdateMemberRequest)(nil),           // 52: citewell.v1.UpdateMemberRequest
-	(*DeleteMemberRequest)(nil),           // 53: citewell.v1.DeleteMemberRequest
-	(*CreateInvitationRequest)(nil),       // 54: citewell.v1.CreateInvitationRequest
-	(*ListInvitationsRequest)(nil),        // 55: citewell.v1.ListInvitationsRequest
-	(*DeleteInvitationRequest)(nil),       // 56: citewell.v1.DeleteInvitationRequest
-	(*ListAuditEntriesRequest)(nil),       // 57: citewell.v1.ListAuditEntriesRequest
-	(*ListSkillKindsRequest)(nil),         // 58: citewell.v1.ListSkillKindsRequest
-	(*CreateSkillRequest)(nil),            // 59: citewell.v1.CreateSkillRequest
-	(*GetSkillRequest)(nil),               // 60: citewell.v1.GetSkillRequest
-	(*ListSkillsRequest)(nil),             // 61: citewell.v1.ListSkillsRequest
-	(*UpdateSkillRequest)(nil),            // 62: citewell.v1.UpdateSkillRequest
-	(*DeleteSkillRequest)(nil),            // 63: citewell.v1.DeleteSkillRequest
-	(*TestSkillRequest)(nil),              // 64: citewell.v1.TestSkillRequest
-	(*ReadOpenApiRequest)(nil),            // 65: citewell.v1.ReadOpenApiRequest
-	(*DiscoverMcpToolsRequest)(nil),       // 66: citewell.v1.DiscoverMcpToolsRequest
-	(*ListPreviewUsageRequest)(nil),       // 67: citewell.v1.ListPreviewUsageRequest
-	(*Project)(nil),                       // 68: citewell.v1.Project
-	(*ListProjectsResponse)(nil),          // 69: citewell.v1.ListProjectsResponse
-	(*emptypb.Empty)(nil),                 // 70: google.protobuf.Empty
-	(*ListProjectTemplatesResponse)(nil),  // 71: citewell.v1.ListProjectTemplatesResponse
-	(*ApiKey)(nil),                        // 72: citewell.v1.ApiKey
-	(*ListApiKeysResponse)(nil),           // 73: citewell.v1.ListApiKeysResponse
-	(*ModelProvider)(nil),                 // 74: citewell.v1.ModelProvider
-	(*ListModelProvidersResponse)(nil),    // 75: citewell.v1.ListModelProvidersResponse
-	(*ModelProviderTest)(nil),             // 76: citewell.v1.ModelProviderTest
-	(*ListConversationsResponse)(nil),     // 77: citewell.v1.ListConversationsResponse
-	(*Conversation)(nil),                  // 78: citewell.v1.Conversation
-	(*EraseVisitorResponse)(nil),          // 79: citewell.v1.EraseVisitorResponse
-	(*httpbody.HttpBody)(nil),             // 80: google.api.HttpBody
-	(*ListSharesResponse)(nil),            // 81: citewell.v1.ListSharesResponse
-	(*Trace)(nil),                         // 82: citewell.v1.Trace
-	(*Analytics)(nil),                     // 83: citewell.v1.Analytics
-	(*Usage)(nil),                         // 84: citewell.v1.Usage
-	(*ThresholdPreview)(nil),              // 85: citewell.v1.ThresholdPreview
-	(*ListKnowledgeGapsResponse)(nil),     // 86: citewell.v1.ListKnowledgeGapsResponse
-	(*KnowledgeGap)(nil),                  // 87: citewell.v1.KnowledgeGap
-	(*GapDraft)(nil),                      // 88: citewell.v1.GapDraft
-	(*WidgetConfig)(nil),                  // 89: citewell.v1.WidgetConfig
-	(*IdentitySecret)(nil),                // 90: citewell.v1.IdentitySecret
-	(*ListWebhookEventTypesResponse)(nil), // 91: citewell.v1.ListWebhookEventTypesResponse
-	(*Webhook)(nil),                       // 92: citewell.v1.Webhook
-	(*ListWebhooksResponse)(nil),          // 93: citewell.v1.ListWebhooksResponse
-	(*WebhookDelivery)(nil),               // 94: citewell.v1.WebhookDelivery
-	(*ListWebhookDeliveriesResponse)(nil), // 95: citewell.v1.ListWebhookDeliveriesResponse
-	(*ListMembersResponse)(nil),           // 96: citewell.v1.ListMembersResponse
-	(*Member)(nil),                        // 97: citewell.v1.Member
-	(*Invitation)(nil),                    // 98: citewell.v1.Invitation
-	(*ListInvitationsResponse)(nil),       // 99: citewell.v1.ListInvitationsResponse
-	(*ListAuditEntriesResponse)(nil),      // 100: citewell.v1.ListAuditEntriesResponse
-	(*ListSkillKindsResponse)(nil),        // 101: citewell.v1.ListSkillKindsResponse
-	(*Skill)(nil),                         // 102: citewell.v1.Skill
-	(*ListSkillsResponse)(nil),            // 103: citewell.v1.ListSkillsResponse
-	(*TestSkillResponse)(nil),             // 104: citewell.v1.TestSkillResponse
-	(*ReadOpenApiResponse)(nil),           // 105: citewell.v1.ReadOpenApiResponse
-	(*DiscoverMcpToolsResponse)(nil),      // 106: citewell.v1.DiscoverMcpToolsResponse
-	(*ListPreviewUsageResponse)(nil),      // 107: citewell.v1.ListPreviewUsageResponse
+	(*CreateCheckRequest)(nil),            // 34: citewell.v1.CreateCheckRequest
+	(*CreateCheckFromMessageRequest)(nil), // 35: citewell.v1.CreateCheckFromMessageRequest
+	(*GetCheckRequest)(nil),               // 36: citewell.v1.GetCheckRequest
+	(*ListChecksRequest)(nil),             // 37: citewell.v1.ListChecksRequest
+	(*UpdateCheckRequest)(nil),            // 38: citewell.v1.UpdateCheckRequest
+	(*DeleteCheckRequest)(nil),            // 39: citewell.v1.DeleteCheckRequest
+	(*GetCheckSummaryRequest)(nil),        // 40: citewell.v1.GetCheckSummaryRequest
+	(*RunChecksRequest)(nil),              // 41: citewell.v1.RunChecksRequest
+	(*ImportChecksRequest)(nil),           // 42: citewell.v1.ImportChecksRequest
+	(*ExportChecksRequest)(nil),           // 43: citewell.v1.ExportChecksRequest
+	(*SuggestThresholdRequest)(nil),       // 44: citewell.v1.SuggestThresholdRequest
+	(*GetProjectWidgetConfigRequest)(nil), // 45: citewell.v1.GetProjectWidgetConfigRequest
+	(*SetWidgetConfigRequest)(nil),        // 46: citewell.v1.SetWidgetConfigRequest
+	(*SetWidgetAvatarRequest)(nil),        // 47: citewell.v1.SetWidgetAvatarRequest
+	(*DeleteWidgetAvatarRequest)(nil),     // 48: citewell.v1.DeleteWidgetAvatarRequest
+	(*RotateIdentitySecretRequest)(nil),   // 49: citewell.v1.RotateIdentitySecretRequest
+	(*GetIdentitySecretRequest)(nil),      // 50: citewell.v1.GetIdentitySecretRequest
+	(*DeleteIdentitySecretRequest)(nil),   // 51: citewell.v1.DeleteIdentitySecretRequest
+	(*ListWebhookEventTypesRequest)(nil),  // 52: citewell.v1.ListWebhookEventTypesRequest
+	(*CreateWebhookRequest)(nil),          // 53: citewell.v1.CreateWebhookRequest
+	(*GetWebhookRequest)(nil),             // 54: citewell.v1.GetWebhookRequest
+	(*ListWebhooksRequest)(nil),           // 55: citewell.v1.ListWebhooksRequest
+	(*UpdateWebhookRequest)(nil),          // 56: citewell.v1.UpdateWebhookRequest
+	(*DeleteWebhookRequest)(nil),          // 57: citewell.v1.DeleteWebhookRequest
+	(*RotateWebhookSecretRequest)(nil),    // 58: citewell.v1.RotateWebhookSecretRequest
+	(*TestWebhookRequest)(nil),            // 59: citewell.v1.TestWebhookRequest
+	(*ListWebhookDeliveriesRequest)(nil),  // 60: citewell.v1.ListWebhookDeliveriesRequest
+	(*RedeliverWebhookEventRequest)(nil),  // 61: citewell.v1.RedeliverWebhookEventRequest
+	(*ListMembersRequest)(nil),            // 62: citewell.v1.ListMembersRequest
+	(*UpdateMemberRequest)(nil),           // 63: citewell.v1.UpdateMemberRequest
+	(*DeleteMemberRequest)(nil),           // 64: citewell.v1.DeleteMemberRequest
+	(*CreateInvitationRequest)(nil),       // 65: citewell.v1.CreateInvitationRequest
+	(*ListInvitationsRequest)(nil),        // 66: citewell.v1.ListInvitationsRequest
+	(*DeleteInvitationRequest)(nil),       // 67: citewell.v1.DeleteInvitationRequest
+	(*ListAuditEntriesRequest)(nil),       // 68: citewell.v1.ListAuditEntriesRequest
+	(*ListSkillKindsRequest)(nil),         // 69: citewell.v1.ListSkillKindsRequest
+	(*CreateSkillRequest)(nil),            // 70: citewell.v1.CreateSkillRequest
+	(*GetSkillRequest)(nil),               // 71: citewell.v1.GetSkillRequest
+	(*ListSkillsRequest)(nil),             // 72: citewell.v1.ListSkillsRequest
+	(*UpdateSkillRequest)(nil),            // 73: citewell.v1.UpdateSkillRequest
+	(*DeleteSkillRequest)(nil),            // 74: citewell.v1.DeleteSkillRequest
+	(*TestSkillRequest)(nil),              // 75: citewell.v1.TestSkillRequest
+	(*ReadOpenApiRequest)(nil),            // 76: citewell.v1.ReadOpenApiRequest
+	(*DiscoverMcpToolsRequest)(nil),       // 77: citewell.v1.DiscoverMcpToolsRequest
+	(*ListPreviewUsageRequest)(nil),       // 78: citewell.v1.ListPreviewUsageRequest
+	(*Project)(nil),                       // 79: citewell.v1.Project
+	(*ListProjectsResponse)(nil),          // 80: citewell.v1.ListProjectsResponse
+	(*emptypb.Empty)(nil),                 // 81: google.protobuf.Empty
+	(*ListProjectTemplatesResponse)(nil),  // 82: citewell.v1.ListProjectTemplatesResponse
+	(*ApiKey)(nil),                        // 83: citewell.v1.ApiKey
+	(*ListApiKeysResponse)(nil),           // 84: citewell.v1.ListApiKeysResponse
+	(*ModelProvider)(nil),                 // 85: citewell.v1.ModelProvider
+	(*ListModelProvidersResponse)(nil),    // 86: citewell.v1.ListModelProvidersResponse
+	(*ModelProviderTest)(nil),             // 87: citewell.v1.ModelProviderTest
+	(*ListConversationsResponse)(nil),     // 88: citewell.v1.ListConversationsResponse
+	(*Conversation)(nil),                  // 89: citewell.v1.Conversation
+	(*EraseVisitorResponse)(nil),          // 90: citewell.v1.EraseVisitorResponse
+	(*httpbody.HttpBody)(nil),             // 91: google.api.HttpBody
+	(*ListSharesResponse)(nil),            // 92: citewell.v1.ListSharesResponse
+	(*Trace)(nil),                         // 93: citewell.v1.Trace
+	(*Analytics)(nil),                     // 94: citewell.v1.Analytics
+	(*Usage)(nil),                         // 95: citewell.v1.Usage
+	(*ThresholdPreview)(nil),              // 96: citewell.v1.ThresholdPreview
+	(*ListKnowledgeGapsResponse)(nil),     // 97: citewell.v1.ListKnowledgeGapsResponse
+	(*KnowledgeGap)(nil),                  // 98: citewell.v1.KnowledgeGap
+	(*GapDraft)(nil),                      // 99: citewell.v1.GapDraft
+	(*Check)(nil),                         // 100: citewell.v1.Check
+	(*ListChecksResponse)(nil),            // 101: citewell.v1.ListChecksResponse
+	(*CheckSummary)(nil),                  // 102: citewell.v1.CheckSummary
+	(*CheckEvent)(nil),                    // 103: citewell.v1.CheckEvent
+	(*ImportChecksResponse)(nil),          // 104: citewell.v1.ImportChecksResponse
+	(*ThresholdSuggestion)(nil),           // 105: citewell.v1.ThresholdSuggestion
+	(*WidgetConfig)(nil),                  // 106: citewell.v1.WidgetConfig
+	(*IdentitySecret)(nil),                // 107: citewell.v1.IdentitySecret
+	(*ListWebhookEventTypesResponse)(nil), // 108: citewell.v1.ListWebhookEventTypesResponse
+	(*Webhook)(nil),                       // 109: citewell.v1.Webhook
+	(*ListWebhooksResponse)(nil),          // 110: citewell.v1.ListWebhooksResponse
+	(*WebhookDelivery)(nil),               // 111: citewell.v1.WebhookDelivery
+	(*ListWebhookDeliveriesResponse)(nil), // 112: citewell.v1.ListWebhookDeliveriesResponse
+	(*ListMembersResponse)(nil),           // 113: citewell.v1.ListMembersResponse
+	(*Member)(nil),                        // 114: citewell.v1.Member
+	(*Invitation)(nil),                    // 115: citewell.v1.Invitation
+	(*ListInvitationsResponse)(nil),       // 116: citewell.v1.ListInvitationsResponse
+	(*ListAuditEntriesResponse)(nil),      // 117: citewell.v1.ListAuditEntriesResponse
+	(*ListSkillKindsResponse)(nil),        // 118: citewell.v1.ListSkillKindsResponse
+	(*Skill)(nil),                         // 119: citewell.v1.Skill
+	(*ListSkillsResponse)(nil),            // 120: citewell.v1.ListSkillsResponse
+	(*TestSkillResponse)(nil),             // 121: citewell.v1.TestSkillResponse
+	(*ReadOpenApiResponse)(nil),           // 122: citewell.v1.ReadOpenApiResponse
+	(*DiscoverMcpToolsResponse)(nil),      // 123: citewell.v1.DiscoverMcpToolsResponse
+	(*ListPreviewUsageResponse)(nil),      // 124: citewell.v1.ListPreviewUsageResponse
 }
 var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	0,   // 0: citewell.v1.AdminService.CreateProject:input_type -> citewell.v1.CreateProjectRequest
@@ -251,110 +282,132 @@ var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	31,  // 31: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
 	32,  // 32: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
 	33,  // 33: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
-	34,  // 34: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
-	35,  // 35: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
-	36,  // 36: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
-	37,  // 37: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
-	38,  // 38: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
-	39,  // 39: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
-	40,  // 40: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
-	41,  // 41: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
-	42,  // 42: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
-	43,  // 43: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
-	44,  // 44: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
-	45,  // 45: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
-	46,  // 46: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
-	47,  // 47: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
-	48,  // 48: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
-	49,  // 49: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
-	50,  // 50: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
-	51,  // 51: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
-	52,  // 52: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
-	53,  // 53: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
-	54,  // 54: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
-	55,  // 55: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
-	56,  // 56: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
-	57,  // 57: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
-	58,  // 58: citewell.v1.AdminService.ListSkillKinds:input_type -> citewell.v1.ListSkillKindsRequest
-	59,  // 59: citewell.v1.AdminService.CreateSkill:input_type -> citewell.v1.CreateSkillRequest
-	60,  // 60: citewell.v1.AdminService.GetSkill:input_type -> citewell.v1.GetSkillRequest
-	61,  // 61: citewell.v1.AdminService.ListSkills:input_type -> citewell.v1.ListSkillsRequest
-	62,  // 62: citewell.v1.AdminService.UpdateSkill:input_type -> citewell.v1.UpdateSkillRequest
-	63,  // 63: citewell.v1.AdminService.DeleteSkill:input_type -> citewell.v1.DeleteSkillRequest
-	64,  // 64: citewell.v1.AdminService.TestSkill:input_type -> citewell.v1.TestSkillRequest
-	65,  // 65: citewell.v1.AdminService.ReadOpenApi:input_type -> citewell.v1.ReadOpenApiRequest
-	66,  // 66: citewell.v1.AdminService.DiscoverMcpTools:input_type -> citewell.v1.DiscoverMcpToolsRequest
-	67,  // 67: citewell.v1.AdminService.ListPreviewUsage:input_type -> citewell.v1.ListPreviewUsageRequest
-	68,  // 68: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
-	68,  // 69: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
-	69,  // 70: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
-	68,  // 71: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
-	70,  // 72: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
-	71,  // 73: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
-	72,  // 74: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
-	72,  // 75: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
-	73,  // 76: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
-	72,  // 77: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
-	72,  // 78: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
-	72,  // 79: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
-	74,  // 80: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
-	75,  // 81: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
-	74,  // 82: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
-	76,  // 83: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
-	77,  // 84: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
-	78,  // 85: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
-	70,  // 86: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
-	79,  // 87: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
-	80,  // 88: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
-	81,  // 89: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
-	70,  // 90: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
-	82,  // 91: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
-	83,  // 92: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
-	84,  // 93: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
-	85,  // 94: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
-	86,  // 95: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
-	87,  // 96: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	87,  // 97: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
-	87,  // 98: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	87,  // 99: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	88,  // 100: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
-	87,  // 101: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
-	89,  // 102: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	89,  // 103: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	89,  // 104: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	89,  // 105: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	90,  // 106: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	90,  // 107: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	70,  // 108: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
-	91,  // 109: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
-	92,  // 110: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
-	92,  // 111: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
-	93,  // 112: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
-	92,  // 113: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
-	70,  // 114: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
-	92,  // 115: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
-	94,  // 116: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
-	95,  // 117: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
-	94,  // 118: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
-	96,  // 119: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
-	97,  // 120: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
-	70,  // 121: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
-	98,  // 122: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
-	99,  // 123: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
-	70,  // 124: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
-	100, // 125: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
-	101, // 126: citewell.v1.AdminService.ListSkillKinds:output_type -> citewell.v1.ListSkillKindsResponse
-	102, // 127: citewell.v1.AdminService.CreateSkill:output_type -> citewell.v1.Skill
-	102, // 128: citewell.v1.AdminService.GetSkill:output_type -> citewell.v1.Skill
-	103, // 129: citewell.v1.AdminService.ListSkills:output_type -> citewell.v1.ListSkillsResponse
-	102, // 130: citewell.v1.AdminService.UpdateSkill:output_type -> citewell.v1.Skill
-	70,  // 131: citewell.v1.AdminService.DeleteSkill:output_type -> google.protobuf.Empty
-	104, // 132: citewell.v1.AdminService.TestSkill:output_type -> citewell.v1.TestSkillResponse
-	105, // 133: citewell.v1.AdminService.ReadOpenApi:output_type -> citewell.v1.ReadOpenApiResponse
-	106, // 134: citewell.v1.AdminService.DiscoverMcpTools:output_type -> citewell.v1.DiscoverMcpToolsResponse
-	107, // 135: citewell.v1.AdminService.ListPreviewUsage:output_type -> citewell.v1.ListPreviewUsageResponse
-	68,  // [68:136] is the sub-list for method output_type
-	0,   // [0:68] is the sub-list for method input_type
+	34,  // 34: citewell.v1.AdminService.CreateCheck:input_type -> citewell.v1.CreateCheckRequest
+	35,  // 35: citewell.v1.AdminService.CreateCheckFromMessage:input_type -> citewell.v1.CreateCheckFromMessageRequest
+	36,  // 36: citewell.v1.AdminService.GetCheck:input_type -> citewell.v1.GetCheckRequest
+	37,  // 37: citewell.v1.AdminService.ListChecks:input_type -> citewell.v1.ListChecksRequest
+	38,  // 38: citewell.v1.AdminService.UpdateCheck:input_type -> citewell.v1.UpdateCheckRequest
+	39,  // 39: citewell.v1.AdminService.DeleteCheck:input_type -> citewell.v1.DeleteCheckRequest
+	40,  // 40: citewell.v1.AdminService.GetCheckSummary:input_type -> citewell.v1.GetCheckSummaryRequest
+	41,  // 41: citewell.v1.AdminService.RunChecks:input_type -> citewell.v1.RunChecksRequest
+	42,  // 42: citewell.v1.AdminService.ImportChecks:input_type -> citewell.v1.ImportChecksRequest
+	43,  // 43: citewell.v1.AdminService.ExportChecks:input_type -> citewell.v1.ExportChecksRequest
+	44,  // 44: citewell.v1.AdminService.SuggestThreshold:input_type -> citewell.v1.SuggestThresholdRequest
+	45,  // 45: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
+	46,  // 46: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
+	47,  // 47: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
+	48,  // 48: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
+	49,  // 49: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
+	50,  // 50: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
+	51,  // 51: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
+	52,  // 52: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
+	53,  // 53: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
+	54,  // 54: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
+	55,  // 55: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
+	56,  // 56: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
+	57,  // 57: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
+	58,  // 58: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
+	59,  // 59: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
+	60,  // 60: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
+	61,  // 61: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
+	62,  // 62: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
+	63,  // 63: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
+	64,  // 64: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
+	65,  // 65: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
+	66,  // 66: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
+	67,  // 67: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
+	68,  // 68: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
+	69,  // 69: citewell.v1.AdminService.ListSkillKinds:input_type -> citewell.v1.ListSkillKindsRequest
+	70,  // 70: citewell.v1.AdminService.CreateSkill:input_type -> citewell.v1.CreateSkillRequest
+	71,  // 71: citewell.v1.AdminService.GetSkill:input_type -> citewell.v1.GetSkillRequest
+	72,  // 72: citewell.v1.AdminService.ListSkills:input_type -> citewell.v1.ListSkillsRequest
+	73,  // 73: citewell.v1.AdminService.UpdateSkill:input_type -> citewell.v1.UpdateSkillRequest
+	74,  // 74: citewell.v1.AdminService.DeleteSkill:input_type -> citewell.v1.DeleteSkillRequest
+	75,  // 75: citewell.v1.AdminService.TestSkill:input_type -> citewell.v1.TestSkillRequest
+	76,  // 76: citewell.v1.AdminService.ReadOpenApi:input_type -> citewell.v1.ReadOpenApiRequest
+	77,  // 77: citewell.v1.AdminService.DiscoverMcpTools:input_type -> citewell.v1.DiscoverMcpToolsRequest
+	78,  // 78: citewell.v1.AdminService.ListPreviewUsage:input_type -> citewell.v1.ListPreviewUsageRequest
+	79,  // 79: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
+	79,  // 80: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
+	80,  // 81: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
+	79,  // 82: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
+	81,  // 83: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
+	82,  // 84: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
+	83,  // 85: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
+	83,  // 86: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
+	84,  // 87: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
+	83,  // 88: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
+	83,  // 89: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
+	83,  // 90: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
+	85,  // 91: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
+	86,  // 92: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
+	85,  // 93: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
+	87,  // 94: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
+	88,  // 95: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
+	89,  // 96: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
+	81,  // 97: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
+	90,  // 98: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
+	91,  // 99: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
+	92,  // 100: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
+	81,  // 101: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
+	93,  // 102: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
+	94,  // 103: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
+	95,  // 104: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
+	96,  // 105: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
+	97,  // 106: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
+	98,  // 107: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	98,  // 108: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
+	98,  // 109: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	98,  // 110: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	99,  // 111: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
+	98,  // 112: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
+	100, // 113: citewell.v1.AdminService.CreateCheck:output_type -> citewell.v1.Check
+	100, // 114: citewell.v1.AdminService.CreateCheckFromMessage:output_type -> citewell.v1.Check
+	100, // 115: citewell.v1.AdminService.GetCheck:output_type -> citewell.v1.Check
+	101, // 116: citewell.v1.AdminService.ListChecks:output_type -> citewell.v1.ListChecksResponse
+	100, // 117: citewell.v1.AdminService.UpdateCheck:output_type -> citewell.v1.Check
+	81,  // 118: citewell.v1.AdminService.DeleteCheck:output_type -> google.protobuf.Empty
+	102, // 119: citewell.v1.AdminService.GetCheckSummary:output_type -> citewell.v1.CheckSummary
+	103, // 120: citewell.v1.AdminService.RunChecks:output_type -> citewell.v1.CheckEvent
+	104, // 121: citewell.v1.AdminService.ImportChecks:output_type -> citewell.v1.ImportChecksResponse
+	91,  // 122: citewell.v1.AdminService.ExportChecks:output_type -> google.api.HttpBody
+	105, // 123: citewell.v1.AdminService.SuggestThreshold:output_type -> citewell.v1.ThresholdSuggestion
+	106, // 124: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	106, // 125: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	106, // 126: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	106, // 127: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	107, // 128: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	107, // 129: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	81,  // 130: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
+	108, // 131: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
+	109, // 132: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
+	109, // 133: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
+	110, // 134: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
+	109, // 135: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
+	81,  // 136: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
+	109, // 137: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
+	111, // 138: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
+	112, // 139: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
+	111, // 140: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
+	113, // 141: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
+	114, // 142: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
+	81,  // 143: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
+	115, // 144: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
+	116, // 145: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
+	81,  // 146: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
+	117, // 147: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
+	118, // 148: citewell.v1.AdminService.ListSkillKinds:output_type -> citewell.v1.ListSkillKindsResponse
+	119, // 149: citewell.v1.AdminService.CreateSkill:output_type -> citewell.v1.Skill
+	119, // 150: citewell.v1.AdminService.GetSkill:output_type -> citewell.v1.Skill
+	120, // 151: citewell.v1.AdminService.ListSkills:output_type -> citewell.v1.ListSkillsResponse
+	119, // 152: citewell.v1.AdminService.UpdateSkill:output_type -> citewell.v1.Skill
+	81,  // 153: citewell.v1.AdminService.DeleteSkill:output_type -> google.protobuf.Empty
+	121, // 154: citewell.v1.AdminService.TestSkill:output_type -> citewell.v1.TestSkillResponse
+	122, // 155: citewell.v1.AdminService.ReadOpenApi:output_type -> citewell.v1.ReadOpenApiResponse
+	123, // 156: citewell.v1.AdminService.DiscoverMcpTools:output_type -> citewell.v1.DiscoverMcpToolsResponse
+	124, // 157: citewell.v1.AdminService.ListPreviewUsage:output_type -> citewell.v1.ListPreviewUsageResponse
+	79,  // [79:158] is the sub-list for method output_type
+	0,   // [0:79] is the sub-list for method input_type
 	0,   // [0:0] is the sub-list for extension type_name
 	0,   // [0:0] is the sub-list for extension extendee
 	0,   // [0:0] is the sub-list for field type_name
@@ -368,6 +421,7 @@ func file_citewell_v1_admin_service_proto_init() {
 	file_citewell_v1_access_proto_init()
 	file_citewell_v1_analytics_proto_init()
 	file_citewell_v1_api_key_proto_init()
+	file_citewell_v1_check_proto_init()
 	file_citewell_v1_conversation_proto_init()
 	file_citewell_v1_http_reply_proto_init()
 	file_citewell_v1_knowledge_gap_proto_init()

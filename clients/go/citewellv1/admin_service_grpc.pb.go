@@ -55,6 +55,17 @@ const (
 	AdminService_ReopenKnowledgeGap_FullMethodName     = "/citewell.v1.AdminService/ReopenKnowledgeGap"
 	AdminService_DraftGapAnswer_FullMethodName         = "/citewell.v1.AdminService/DraftGapAnswer"
 	AdminService_ApproveGapAnswer_FullMethodName       = "/citewell.v1.AdminService/ApproveGapAnswer"
+	AdminService_CreateCheck_FullMethodName            = "/citewell.v1.AdminService/CreateCheck"
+	AdminService_CreateCheckFromMessage_FullMethodName = "/citewell.v1.AdminService/CreateCheckFromMessage"
+	AdminService_GetCheck_FullMethodName               = "/citewell.v1.AdminService/GetCheck"
+	AdminService_ListChecks_FullMethodName             = "/citewell.v1.AdminService/ListChecks"
+	AdminService_UpdateCheck_FullMethodName            = "/citewell.v1.AdminService/UpdateCheck"
+	AdminService_DeleteCheck_FullMethodName            = "/citewell.v1.AdminService/DeleteCheck"
+	AdminService_GetCheckSummary_FullMethodName        = "/citewell.v1.AdminService/GetCheckSummary"
+	AdminService_RunChecks_FullMethodName              = "/citewell.v1.AdminService/RunChecks"
+	AdminService_ImportChecks_FullMethodName           = "/citewell.v1.AdminService/ImportChecks"
+	AdminService_ExportChecks_FullMethodName           = "/citewell.v1.AdminService/ExportChecks"
+	AdminService_SuggestThreshold_FullMethodName       = "/citewell.v1.AdminService/SuggestThreshold"
 	AdminService_GetProjectWidgetConfig_FullMethodName = "/citewell.v1.AdminService/GetProjectWidgetConfig"
 	AdminService_SetWidgetConfig_FullMethodName        = "/citewell.v1.AdminService/SetWidgetConfig"
 	AdminService_SetWidgetAvatar_FullMethodName        = "/citewell.v1.AdminService/SetWidgetAvatar"
@@ -169,8 +180,34 @@ type AdminServiceClient interface {
 	// it fails with `ERROR_REASON_FAILED_PRECONDITION`. Its tokens count against the project's limits.
 	DraftGapAnswer(ctx context.Context, in *DraftGapAnswerRequest, opts ...grpc.CallOption) (*GapDraft, error)
 	// Adds an answer to the project's content, in place of one approved for this gap before. It waits
-	// up to 10 seconds until that is indexed, so that the next visitor gets it.
+	// up to 10 seconds until that is indexed, so that the next visitor gets it. From then on a check
+	// holds that the gap's question cites it.
 	ApproveGapAnswer(ctx context.Context, in *ApproveGapAnswerRequest, opts ...grpc.CallOption) (*KnowledgeGap, error)
+	// Adds a check, which then runs by itself. A project may have 2,000.
+	CreateCheck(ctx context.Context, in *CreateCheckRequest, opts ...grpc.CallOption) (*Check, error)
+	// Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
+	// question has a check already, that is returned unchanged.
+	CreateCheckFromMessage(ctx context.Context, in *CreateCheckFromMessageRequest, opts ...grpc.CallOption) (*Check, error)
+	// Returns a check with its latest answer and, if it is failing, what has changed since it passed.
+	GetCheck(ctx context.Context, in *GetCheckRequest, opts ...grpc.CallOption) (*Check, error)
+	// Lists a project's checks.
+	ListChecks(ctx context.Context, in *ListChecksRequest, opts ...grpc.CallOption) (*ListChecksResponse, error)
+	// Changes a check, which then runs again.
+	UpdateCheck(ctx context.Context, in *UpdateCheckRequest, opts ...grpc.CallOption) (*Check, error)
+	// Deletes a check.
+	DeleteCheck(ctx context.Context, in *DeleteCheckRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
+	// Counts a project's checks.
+	GetCheckSummary(ctx context.Context, in *GetCheckSummaryRequest, opts ...grpc.CallOption) (*CheckSummary, error)
+	// Runs checks as soon as no sync or indexing is under way, and streams each as it ends. It stores
+	// no conversation, and touches no analytics or gaps. It ends with `done` or `error`.
+	RunChecks(ctx context.Context, in *RunChecksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[CheckEvent], error)
+	// Adds the checks in a CSV file, and changes those whose questions it has. If any row is wrong,
+	// nothing changes.
+	ImportChecks(ctx context.Context, in *ImportChecksRequest, opts ...grpc.CallOption) (*ImportChecksResponse, error)
+	// Streams a project's checks as CSV, oldest first.
+	ExportChecks(ctx context.Context, in *ExportChecksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
+	// Suggests a `confidence_threshold` from the project's checks and its visitors' ratings.
+	SuggestThreshold(ctx context.Context, in *SuggestThresholdRequest, opts ...grpc.CallOption) (*ThresholdSuggestion, error)
 	// Returns how a project's widget looks and speaks.
 	GetProjectWidgetConfig(ctx context.Context, in *GetProjectWidgetConfigRequest, opts ...grpc.CallOption) (*WidgetConfig, error)
 	// Replaces that, apart from the picture. Visitors see it from their next page on.
@@ -601,6 +638,134 @@ func (c *adminServiceClient) ApproveGapAnswer(ctx context.Context, in *ApproveGa
 	return out, nil
 }
 
+func (c *adminServiceClient) CreateCheck(ctx context.Context, in *CreateCheckRequest, opts ...grpc.CallOption) (*Check, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Check)
+	err := c.cc.Invoke(ctx, AdminService_CreateCheck_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) CreateCheckFromMessage(ctx context.Context, in *CreateCheckFromMessageRequest, opts ...grpc.CallOption) (*Check, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Check)
+	err := c.cc.Invoke(ctx, AdminService_CreateCheckFromMessage_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetCheck(ctx context.Context, in *GetCheckRequest, opts ...grpc.CallOption) (*Check, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Check)
+	err := c.cc.Invoke(ctx, AdminService_GetCheck_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ListChecks(ctx context.Context, in *ListChecksRequest, opts ...grpc.CallOption) (*ListChecksResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListChecksResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListChecks_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) UpdateCheck(ctx context.Context, in *UpdateCheckRequest, opts ...grpc.CallOption) (*Check, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Check)
+	err := c.cc.Invoke(ctx, AdminService_UpdateCheck_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) DeleteCheck(ctx context.Context, in *DeleteCheckRequest, opts ...grpc.CallOption) (*emptypb.Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(emptypb.Empty)
+	err := c.cc.Invoke(ctx, AdminService_DeleteCheck_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetCheckSummary(ctx context.Context, in *GetCheckSummaryRequest, opts ...grpc.CallOption) (*CheckSummary, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CheckSummary)
+	err := c.cc.Invoke(ctx, AdminService_GetCheckSummary_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) RunChecks(ctx context.Context, in *RunChecksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[CheckEvent], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &AdminService_ServiceDesc.Streams[1], AdminService_RunChecks_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[RunChecksRequest, CheckEvent]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_RunChecksClient = grpc.ServerStreamingClient[CheckEvent]
+
+func (c *adminServiceClient) ImportChecks(ctx context.Context, in *ImportChecksRequest, opts ...grpc.CallOption) (*ImportChecksResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ImportChecksResponse)
+	err := c.cc.Invoke(ctx, AdminService_ImportChecks_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ExportChecks(ctx context.Context, in *ExportChecksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &AdminService_ServiceDesc.Streams[2], AdminService_ExportChecks_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[ExportChecksRequest, httpbody.HttpBody]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_ExportChecksClient = grpc.ServerStreamingClient[httpbody.HttpBody]
+
+func (c *adminServiceClient) SuggestThreshold(ctx context.Context, in *SuggestThresholdRequest, opts ...grpc.CallOption) (*ThresholdSuggestion, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ThresholdSuggestion)
+	err := c.cc.Invoke(ctx, AdminService_SuggestThreshold_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *adminServiceClient) GetProjectWidgetConfig(ctx context.Context, in *GetProjectWidgetConfigRequest, opts ...grpc.CallOption) (*WidgetConfig, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(WidgetConfig)
@@ -1019,8 +1184,34 @@ type AdminServiceServer interface {
 	// it fails with `ERROR_REASON_FAILED_PRECONDITION`. Its tokens count against the project's limits.
 	DraftGapAnswer(context.Context, *DraftGapAnswerRequest) (*GapDraft, error)
 	// Adds an answer to the project's content, in place of one approved for this gap before. It waits
-	// up to 10 seconds until that is indexed, so that the next visitor gets it.
+	// up to 10 seconds until that is indexed, so that the next visitor gets it. From then on a check
+	// holds that the gap's question cites it.
 	ApproveGapAnswer(context.Context, *ApproveGapAnswerRequest) (*KnowledgeGap, error)
+	// Adds a check, which then runs by itself. A project may have 2,000.
+	CreateCheck(context.Context, *CreateCheckRequest) (*Check, error)
+	// Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
+	// question has a check already, that is returned unchanged.
+	CreateCheckFromMessage(context.Context, *CreateCheckFromMessageRequest) (*Check, error)
+	// Returns a check with its latest answer and, if it is failing, what has changed since it passed.
+	GetCheck(context.Context, *GetCheckRequest) (*Check, error)
+	// Lists a project's checks.
+	ListChecks(context.Context, *ListChecksRequest) (*ListChecksResponse, error)
+	// Changes a check, which then runs again.
+	UpdateCheck(context.Context, *UpdateCheckRequest) (*Check, error)
+	// Deletes a check.
+	DeleteCheck(context.Context, *DeleteCheckRequest) (*emptypb.Empty, error)
+	// Counts a project's checks.
+	GetCheckSummary(context.Context, *GetCheckSummaryRequest) (*CheckSummary, error)
+	// Runs checks as soon as no sync or indexing is under way, and streams each as it ends. It stores
+	// no conversation, and touches no analytics or gaps. It ends with `done` or `error`.
+	RunChecks(*RunChecksRequest, grpc.ServerStreamingServer[CheckEvent]) error
+	// Adds the checks in a CSV file, and changes those whose questions it has. If any row is wrong,
+	// nothing changes.
+	ImportChecks(context.Context, *ImportChecksRequest) (*ImportChecksResponse, error)
+	// Streams a project's checks as CSV, oldest first.
+	ExportChecks(*ExportChecksRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
+	// Suggests a `confidence_threshold` from the project's checks and its visitors' ratings.
+	SuggestThreshold(context.Context, *SuggestThresholdRequest) (*ThresholdSuggestion, error)
 	// Returns how a project's widget looks and speaks.
 	GetProjectWidgetConfig(context.Context, *GetProjectWidgetConfigRequest) (*WidgetConfig, error)
 	// Replaces that, apart from the picture. Visitors see it from their next page on.
@@ -1203,6 +1394,39 @@ func (UnimplementedAdminServiceServer) DraftGapAnswer(context.Context, *DraftGap
 }
 func (UnimplementedAdminServiceServer) ApproveGapAnswer(context.Context, *ApproveGapAnswerRequest) (*KnowledgeGap, error) {
 	return nil, status.Error(codes.Unimplemented, "method ApproveGapAnswer not implemented")
+}
+func (UnimplementedAdminServiceServer) CreateCheck(context.Context, *CreateCheckRequest) (*Check, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateCheck not implemented")
+}
+func (UnimplementedAdminServiceServer) CreateCheckFromMessage(context.Context, *CreateCheckFromMessageRequest) (*Check, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateCheckFromMessage not implemented")
+}
+func (UnimplementedAdminServiceServer) GetCheck(context.Context, *GetCheckRequest) (*Check, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetCheck not implemented")
+}
+func (UnimplementedAdminServiceServer) ListChecks(context.Context, *ListChecksRequest) (*ListChecksResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListChecks not implemented")
+}
+func (UnimplementedAdminServiceServer) UpdateCheck(context.Context, *UpdateCheckRequest) (*Check, error) {
+	return nil, status.Error(codes.Unimplemented, "method UpdateCheck not implemented")
+}
+func (UnimplementedAdminServiceServer) DeleteCheck(context.Context, *DeleteCheckRequest) (*emptypb.Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteCheck not implemented")
+}
+func (UnimplementedAdminServiceServer) GetCheckSummary(context.Context, *GetCheckSummaryRequest) (*CheckSummary, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetCheckSummary not implemented")
+}
+func (UnimplementedAdminServiceServer) RunChecks(*RunChecksRequest, grpc.ServerStreamingServer[CheckEvent]) error {
+	return status.Error(codes.Unimplemented, "method RunChecks not implemented")
+}
+func (UnimplementedAdminServiceServer) ImportChecks(context.Context, *ImportChecksRequest) (*ImportChecksResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ImportChecks not implemented")
+}
+func (UnimplementedAdminServiceServer) ExportChecks(*ExportChecksRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
+	return status.Error(codes.Unimplemented, "method ExportChecks not implemented")
+}
+func (UnimplementedAdminServiceServer) SuggestThreshold(context.Context, *SuggestThresholdRequest) (*ThresholdSuggestion, error) {
+	return nil, status.Error(codes.Unimplemented, "method SuggestThreshold not implemented")
 }
 func (UnimplementedAdminServiceServer) GetProjectWidgetConfig(context.Context, *GetProjectWidgetConfigRequest) (*WidgetConfig, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetProjectWidgetConfig not implemented")
@@ -1928,6 +2152,190 @@ func _AdminService_ApproveGapAnswer_Handler(srv interface{}, ctx context.Context
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AdminServiceServer).ApproveGapAnswer(ctx, req.(*ApproveGapAnswerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_CreateCheck_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateCheckRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).CreateCheck(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_CreateCheck_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).CreateCheck(ctx, req.(*CreateCheckRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_CreateCheckFromMessage_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateCheckFromMessageRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).CreateCheckFromMessage(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_CreateCheckFromMessage_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).CreateCheckFromMessage(ctx, req.(*CreateCheckFromMessageRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetCheck_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetCheckRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetCheck(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetCheck_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetCheck(ctx, req.(*GetCheckRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ListChecks_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListChecksRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListChecks(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListChecks_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListChecks(ctx, req.(*ListChecksRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_UpdateCheck_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UpdateCheckRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).UpdateCheck(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_UpdateCheck_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).UpdateCheck(ctx, req.(*UpdateCheckRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_DeleteCheck_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteCheckRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).DeleteCheck(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_DeleteCheck_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).DeleteCheck(ctx, req.(*DeleteCheckRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetCheckSummary_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetCheckSummaryRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetCheckSummary(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetCheckSummary_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetCheckSummary(ctx, req.(*GetCheckSummaryRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_RunChecks_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(RunChecksRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(AdminServiceServer).RunChecks(m, &grpc.GenericServerStream[RunChecksRequest, CheckEvent]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_RunChecksServer = grpc.ServerStreamingServer[CheckEvent]
+
+func _AdminService_ImportChecks_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ImportChecksRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ImportChecks(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ImportChecks_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ImportChecks(ctx, req.(*ImportChecksRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ExportChecks_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(ExportChecksRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(AdminServiceServer).ExportChecks(m, &grpc.GenericServerStream[ExportChecksRequest, httpbody.HttpBody]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_ExportChecksServer = grpc.ServerStreamingServer[httpbody.HttpBody]
+
+func _AdminService_SuggestThreshold_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SuggestThresholdRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).SuggestThreshold(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_SuggestThreshold_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).SuggestThreshold(ctx, req.(*SuggestThresholdRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -2684,6 +3092,42 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _AdminService_ApproveGapAnswer_Handler,
 		},
 		{
+			MethodName: "CreateCheck",
+			Handler:    _AdminService_CreateCheck_Handler,
+		},
+		{
+			MethodName: "CreateCheckFromMessage",
+			Handler:    _AdminService_CreateCheckFromMessage_Handler,
+		},
+		{
+			MethodName: "GetCheck",
+			Handler:    _AdminService_GetCheck_Handler,
+		},
+		{
+			MethodName: "ListChecks",
+			Handler:    _AdminService_ListChecks_Handler,
+		},
+		{
+			MethodName: "UpdateCheck",
+			Handler:    _AdminService_UpdateCheck_Handler,
+		},
+		{
+			MethodName: "DeleteCheck",
+			Handler:    _AdminService_DeleteCheck_Handler,
+		},
+		{
+			MethodName: "GetCheckSummary",
+			Handler:    _AdminService_GetCheckSummary_Handler,
+		},
+		{
+			MethodName: "ImportChecks",
+			Handler:    _AdminService_ImportChecks_Handler,
+		},
+		{
+			MethodName: "SuggestThreshold",
+			Handler:    _AdminService_SuggestThreshold_Handler,
+		},
+		{
 			MethodName: "GetProjectWidgetConfig",
 			Handler:    _AdminService_GetProjectWidgetConfig_Handler,
 		},
@@ -2824,6 +3268,16 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "ExportConversations",
 			Handler:       _AdminService_ExportConversations_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "RunChecks",
+			Handler:       _AdminService_RunChecks_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "ExportChecks",
+			Handler:       _AdminService_ExportChecks_Handler,
 			ServerStreams: true,
 		},
 	},

@@ -143,6 +143,9 @@ type Project struct {
 	// Keeps only this many of a vector's dimensions, for models trained to allow it. Zero keeps all.
 	// Changing it builds a new index.
 	EmbeddingDimensions *int32 `protobuf:"varint,30,opt,name=embedding_dimensions,json=embeddingDimensions,proto3,oneof" json:"embedding_dimensions,omitempty"`
+	// Whether the chat model answers checks, as it does visitors, and its tokens count against the
+	// limits. Otherwise their answers are quoted.
+	ChecksUseChatModel *bool `protobuf:"varint,31,opt,name=checks_use_chat_model,json=checksUseChatModel,proto3,oneof" json:"checks_use_chat_model,omitempty"`
 	// Questions a day through publishable and sandbox keys and `ProtocolService`, from 1 to 10,000,000.
 	// Past it they fail with `ERROR_REASON_CAP_REACHED`. Days and months are those of UTC.
 	DailyQuestionLimit *int32 `protobuf:"varint,40,opt,name=daily_question_limit,json=dailyQuestionLimit,proto3,oneof" json:"daily_question_limit,omitempty"`
@@ -389,6 +392,13 @@ func (x *Project) GetEmbeddingDimensions() int32 {
 		return *x.EmbeddingDimensions
 	}
 	return 0
+}
+
+func (x *Project) GetChecksUseChatModel() bool {
+	if x != nil && x.ChecksUseChatModel != nil {
+		return *x.ChecksUseChatModel
+	}
+	return false
 }
 
 func (x *Project) GetDailyQuestionLimit() int32 {
@@ -1006,7 +1016,7 @@ var File_citewell_v1_project_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_project_proto_rawDesc = "" +
 	"\n" +
-	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfc\x15\n" +
+	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xce\x16\n" +
 	"\aProject\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12;\n" +
@@ -1040,21 +1050,22 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x18semantic_cache_threshold\x18\x1b \x01(\x01H\fR\x16semanticCacheThreshold\x88\x01\x01\x12E\n" +
 	"\x1ccontextual_embedding_enabled\x18\x1c \x01(\bH\rR\x1acontextualEmbeddingEnabled\x88\x01\x01\x12;\n" +
 	"\x17document_staleness_days\x18\x1d \x01(\x05H\x0eR\x15documentStalenessDays\x88\x01\x01\x126\n" +
-	"\x14embedding_dimensions\x18\x1e \x01(\x05H\x0fR\x13embeddingDimensions\x88\x01\x01\x125\n" +
-	"\x14daily_question_limit\x18( \x01(\x05H\x10R\x12dailyQuestionLimit\x88\x01\x01\x129\n" +
-	"\x16monthly_question_limit\x18) \x01(\x05H\x11R\x14monthlyQuestionLimit\x88\x01\x01\x12/\n" +
-	"\x11daily_token_limit\x18* \x01(\x05H\x12R\x0fdailyTokenLimit\x88\x01\x01\x123\n" +
-	"\x13monthly_token_limit\x18+ \x01(\x05H\x13R\x11monthlyTokenLimit\x88\x01\x01\x12/\n" +
-	"\x11input_token_price\x18, \x01(\x01H\x14R\x0finputTokenPrice\x88\x01\x01\x121\n" +
-	"\x12output_token_price\x18- \x01(\x01H\x15R\x10outputTokenPrice\x88\x01\x01\x12\x1f\n" +
-	"\bcurrency\x18. \x01(\tH\x16R\bcurrency\x88\x01\x01\x12C\n" +
-	"\x1bconversation_retention_days\x18/ \x01(\x05H\x17R\x19conversationRetentionDays\x88\x01\x01\x128\n" +
-	"\x16daily_skill_call_limit\x180 \x01(\x05H\x18R\x13dailySkillCallLimit\x88\x01\x01\x12<\n" +
-	"\x18monthly_skill_call_limit\x181 \x01(\x05H\x19R\x15monthlySkillCallLimit\x88\x01\x01\x12;\n" +
-	"\x17visitor_uploads_enabled\x182 \x01(\bH\x1aR\x15visitorUploadsEnabled\x88\x01\x01\x129\n" +
-	"\x16visitor_shares_enabled\x183 \x01(\bH\x1bR\x14visitorSharesEnabled\x88\x01\x01\x127\n" +
-	"\x15visitor_edits_enabled\x184 \x01(\bH\x1cR\x13visitorEditsEnabled\x88\x01\x01\x12<\n" +
-	"\x18visitor_storage_limit_mb\x185 \x01(\x05H\x1dR\x15visitorStorageLimitMb\x88\x01\x01\x1aB\n" +
+	"\x14embedding_dimensions\x18\x1e \x01(\x05H\x0fR\x13embeddingDimensions\x88\x01\x01\x126\n" +
+	"\x15checks_use_chat_model\x18\x1f \x01(\bH\x10R\x12checksUseChatModel\x88\x01\x01\x125\n" +
+	"\x14daily_question_limit\x18( \x01(\x05H\x11R\x12dailyQuestionLimit\x88\x01\x01\x129\n" +
+	"\x16monthly_question_limit\x18) \x01(\x05H\x12R\x14monthlyQuestionLimit\x88\x01\x01\x12/\n" +
+	"\x11daily_token_limit\x18* \x01(\x05H\x13R\x0fdailyTokenLimit\x88\x01\x01\x123\n" +
+	"\x13monthly_token_limit\x18+ \x01(\x05H\x14R\x11monthlyTokenLimit\x88\x01\x01\x12/\n" +
+	"\x11input_token_price\x18, \x01(\x01H\x15R\x0finputTokenPrice\x88\x01\x01\x121\n" +
+	"\x12output_token_price\x18- \x01(\x01H\x16R\x10outputTokenPrice\x88\x01\x01\x12\x1f\n" +
+	"\bcurrency\x18. \x01(\tH\x17R\bcurrency\x88\x01\x01\x12C\n" +
+	"\x1bconversation_retention_days\x18/ \x01(\x05H\x18R\x19conversationRetentionDays\x88\x01\x01\x128\n" +
+	"\x16daily_skill_call_limit\x180 \x01(\x05H\x19R\x13dailySkillCallLimit\x88\x01\x01\x12<\n" +
+	"\x18monthly_skill_call_limit\x181 \x01(\x05H\x1aR\x15monthlySkillCallLimit\x88\x01\x01\x12;\n" +
+	"\x17visitor_uploads_enabled\x182 \x01(\bH\x1bR\x15visitorUploadsEnabled\x88\x01\x01\x129\n" +
+	"\x16visitor_shares_enabled\x183 \x01(\bH\x1cR\x14visitorSharesEnabled\x88\x01\x01\x127\n" +
+	"\x15visitor_edits_enabled\x184 \x01(\bH\x1dR\x13visitorEditsEnabled\x88\x01\x01\x12<\n" +
+	"\x18visitor_storage_limit_mb\x185 \x01(\x05H\x1eR\x15visitorStorageLimitMb\x88\x01\x01\x1aB\n" +
 	"\x14RefusalMessagesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x10\n" +
@@ -1073,7 +1084,8 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x19_semantic_cache_thresholdB\x1f\n" +
 	"\x1d_contextual_embedding_enabledB\x1a\n" +
 	"\x18_document_staleness_daysB\x17\n" +
-	"\x15_embedding_dimensionsB\x17\n" +
+	"\x15_embedding_dimensionsB\x18\n" +
+	"\x16_checks_use_chat_modelB\x17\n" +
 	"\x15_daily_question_limitB\x19\n" +
 	"\x17_monthly_question_limitB\x14\n" +
 	"\x12_daily_token_limitB\x16\n" +

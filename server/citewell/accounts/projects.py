@@ -29,6 +29,7 @@ class ProjectSettings(Tunables):
     chat_model: str = ""
     system_prompt: str = Field("", max_length=8_000)
     refusal_messages: dict[_Language, _Refusal] = Field({}, max_length=50)
+    checks_use_chat_model: bool = False
 
 
 EDITABLE_FIELDS = ("name", "embedding_provider", "embedding_model", *ProjectSettings.model_fields)

@@ -139,6 +139,42 @@ def ask(
     asyncio.run(run())
 
 
+@app.command()
+def check(
+    file: Annotated[
+        Path | None, typer.Argument(help="A CSV file of checks to import first.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Delete the project's checks that the file lacks.")
+    ] = False,
+    junit: Annotated[
+        Path | None, typer.Option(help="Write the results here, as JUnit XML.")
+    ] = None,
+    url: Url = "",
+    key: Key = "",
+    project: ProjectId = "",
+) -> None:
+    """Run the checks of a running server's project. Exits with 1 unless all pass."""
+    from citewell.cli.checks.report import passed, write_junit
+    from citewell.cli.checks.run import import_file, print_results, run_checks
+
+    if replace and not file:
+        raise StartupError("--replace needs a file of checks.")
+
+    async def run() -> None:
+        async with connect(_connection(url, key, project)) as api:
+            if file:
+                await import_file(api, file, replace=replace)
+            checks = await run_checks(api)
+        print_results(checks)
+        if junit:
+            write_junit(checks, junit)
+        if not all(map(passed, checks)):
+            raise typer.Exit(1)
+
+    asyncio.run(run())
+
+
 @app.command("eval")
 def evaluate(
     folder: Annotated[Path, typer.Argument(help="Holds corpus.jsonl and questions.jsonl.")],

@@ -56,7 +56,7 @@ async def watch(
     def read() -> tuple[_News, Progress, bool]:
         nonlocal seen
         with database.read() as session:
-            progress = _progress(session, project_id)
+            progress = progress_of(session, project_id)
             changes = _changes([] if seen is None else events.since(session, project_id, seen))
             seen = events.latest_key(session, project_id)
             has_changes = bool(changes.document_ids or changes.source_ids)
@@ -95,7 +95,7 @@ async def until_settled(database: Database, document: Document) -> None:
                     return
 
 
-def _progress(session: Session, project_id: str) -> Progress:
+def progress_of(session: Session, project_id: str) -> Progress:
     if session.get(Project, project_id) is None:
         raise NotFoundError("The project was deleted.")
     return Progress(

@@ -18,6 +18,7 @@ from citewell.answer.values import Citation, Question
 from citewell.errors import FailedPreconditionError, InvalidArgumentError
 from citewell.ingest.editing import Editor
 from citewell.ingest.submissions import MAX_TITLE_LENGTH, Submission
+from citewell.insights.checks import origins
 from citewell.models.base import Prompt
 from citewell.models.replies import whole_reply
 from citewell.settings import NO_CHAT_MODEL
@@ -97,4 +98,5 @@ class Answering:
             session.flush()
         gap.status, gap.resolving_document_id = GapStatus.ANSWERED, None
         gap.answer, gap.answer_document_id = answer, document.id
+        origins.from_approval(session, gap, document)
         return document

@@ -1,4 +1,4 @@
-"""How long the jobs on gaps wait between steps, so that visitors' questions come first."""
+"""How long the jobs on gaps and checks wait between steps, so that visitors come first."""
 
 import time
 

@@ -12,6 +12,7 @@ from citewell.answer.conversations.removal import Removal
 from citewell.embeds.applications import previews
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.ids import first_id_at
+from citewell.insights.checks import definitions
 from citewell.jobs.job import Job
 from citewell.store.database import Database
 from citewell.store.tables import Conversation, Embed, LedgerEntry, PreviewSession, Project, now
@@ -105,6 +106,7 @@ def erase_visitor(
     erased = session.exec(found).all()
     viewers = {visitor_hash, *(conversation.visitor_hash for conversation in erased)}
     previews.forget_viewers(session, project.id, viewers)
+    definitions.erase_those_from(session, [conversation.id for conversation in erased])
     for conversation in erased:
         removal.conversation(session, conversation)
     return len(erased)

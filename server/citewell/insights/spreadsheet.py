@@ -1,4 +1,4 @@
-"""Conversations as CSV, in which a visitor's text stays text."""
+"""CSV in which a visitor's text stays text, and conversations as its rows."""
 
 import csv
 import io
@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from citewell.insights.browsing import exchanges
 from citewell.store.tables import Conversation, Message
 
-# The byte order mark is how Excel knows UTF-8.
-HEADER = (
-    "\ufeffconversation_id,message_id,time,test,subject,question,reply,outcome,confidence,sources,"
+BYTE_ORDER_MARK = "\ufeff"  # By which Excel knows UTF-8.
+HEADER = BYTE_ORDER_MARK + (
+    "conversation_id,message_id,time,test,subject,question,reply,outcome,confidence,sources,"
     "rating,comment,input_tokens,output_tokens\r\n"
 )
 
@@ -44,7 +44,14 @@ def as_csv(table: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
+def as_typed(cell: str) -> str:
+    """Without the apostrophe that `as_csv` may have added."""
+    return cell.removeprefix("'") if _is_formula(cell) else cell
+
+
 def _inert(cell: object) -> object:
-    return (
-        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_OPENS_FORMULA) else cell
-    )
+    return f"'{cell}" if isinstance(cell, str) and _is_formula(cell) else cell
+
+
+def _is_formula(text: str) -> bool:
+    return text.lstrip("'").lstrip().startswith(_OPENS_FORMULA)

@@ -10,6 +10,7 @@ from sqlmodel import select
 from citewell.accounts.callers import Caller, KeyCaller
 from citewell.store.database import Database
 from citewell.store.tables import (
+    Check,
     Conversation,
     Document,
     Embed,
@@ -26,6 +27,7 @@ from citewell.store.tables import (
 # The tables that lead from a project to what each field names.
 _JOINS: dict[str, tuple[Any, ...]] = {
     "project_id": (),
+    "check_id": (Check,),
     "conversation_id": (Conversation,),
     "document_id": (Document,),
     "embed_id": (Conversation, Embed),

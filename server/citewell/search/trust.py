@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from typing import Protocol
 
 from sqlalchemy import ColumnElement, false
 from sqlmodel import col
@@ -13,8 +14,19 @@ from citewell.store.tables import Document, now
 STALE_WEIGHT = 0.6
 
 
-def weight(trust_score: float, *, stale: bool) -> float:
-    return (0.5 + 0.5 * trust_score) * (STALE_WEIGHT if stale else 1)
+class Trusted(Protocol):
+    """A document, or a plain row with these of its columns."""
+
+    trust_score: float
+    chunk_trust_scores: dict[str, float]
+    verified_at: datetime
+
+
+def weight(document: Trusted, content: str, staleness_days: int) -> float:
+    own = own_score(document.chunk_trust_scores, content)
+    score = document.trust_score if own is None else own
+    stale = is_stale(document.verified_at, staleness_days)
+    return (0.5 + 0.5 * score) * (STALE_WEIGHT if stale else 1)
 
 
 def is_stale(verified_at: datetime, staleness_days: int) -> bool:

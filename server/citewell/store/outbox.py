@@ -11,6 +11,8 @@ from citewell.store.tables import Webhook, WebhookDelivery, now
 
 class EventType(StrEnum):
     CAP_REACHED = "cap.reached"
+    CHECK_FAILED = "check.failed"
+    CHECK_RECOVERED = "check.recovered"
     DOCUMENT_FAILED = "document.failed"
     DOCUMENT_INDEXED = "document.indexed"
     FEEDBACK_RECEIVED = "feedback.received"
@@ -20,6 +22,8 @@ class EventType(StrEnum):
 
 DESCRIPTIONS = {
     EventType.CAP_REACHED: "A daily or monthly limit on questions or tokens was reached.",
+    EventType.CHECK_FAILED: "A check failed that was not failing before.",
+    EventType.CHECK_RECOVERED: "A check that was failing passes again.",
     EventType.DOCUMENT_FAILED: "A document could not be indexed.",
     EventType.DOCUMENT_INDEXED: "A new or changed document is ready to answer.",
     EventType.FEEDBACK_RECEIVED: "A visitor rated a reply, or added a comment.",

@@ -5,6 +5,7 @@ import warnings
 
 from citewell.v1 import analytics_pb2 as citewell_dot_v1_dot_analytics__pb2
 from citewell.v1 import api_key_pb2 as citewell_dot_v1_dot_api__key__pb2
+from citewell.v1 import check_pb2 as citewell_dot_v1_dot_check__pb2
 from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb2
 from citewell.v1 import knowledge_gap_pb2 as citewell_dot_v1_dot_knowledge__gap__pb2
 from citewell.v1 import member_pb2 as citewell_dot_v1_dot_member__pb2
@@ -218,6 +219,61 @@ class AdminServiceStub:
                 '/citewell.v1.AdminService/ApproveGapAnswer',
                 request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.ApproveGapAnswerRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+                _registered_method=True)
+        self.CreateCheck = channel.unary_unary(
+                '/citewell.v1.AdminService/CreateCheck',
+                request_serializer=citewell_dot_v1_dot_check__pb2.CreateCheckRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_check__pb2.Check.FromString,
+                _registered_method=True)
+        self.CreateCheckFromMessage = channel.unary_unary(
+                '/citewell.v1.AdminService/CreateCheckFromMessage',
+                request_serializer=citewell_dot_v1_dot_check__pb2.CreateCheckFromMessageRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_check__pb2.Check.FromString,
+                _registered_method=True)
+        self.GetCheck = channel.unary_unary(
+                '/citewell.v1.AdminService/GetCheck',
+                request_serializer=citewell_dot_v1_dot_check__pb2.GetCheckRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_check__pb2.Check.FromString,
+                _registered_method=True)
+        self.ListChecks = channel.unary_unary(
+                '/citewell.v1.AdminService/ListChecks',
+                request_serializer=citewell_dot_v1_dot_check__pb2.ListChecksRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_check__pb2.ListChecksResponse.FromString,
+                _registered_method=True)
+        self.UpdateCheck = channel.unary_unary(
+                '/citewell.v1.AdminService/UpdateCheck',
+                request_serializer=citewell_dot_v1_dot_check__pb2.UpdateCheckRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_check__pb2.Check.FromString,
+                _registered_method=True)
+        self.DeleteCheck = channel.unary_unary(
+                '/citewell.v1.AdminService/DeleteCheck',
+                request_serializer=citewell_dot_v1_dot_check__pb2.DeleteCheckRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.GetCheckSummary = channel.unary_unary(
+                '/citewell.v1.AdminService/GetCheckSummary',
+                request_serializer=citewell_dot_v1_dot_check__pb2.GetCheckSummaryRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_check__pb2.CheckSummary.FromString,
+                _registered_method=True)
+        self.RunChecks = channel.unary_stream(
+                '/citewell.v1.AdminService/RunChecks',
+                request_serializer=citewell_dot_v1_dot_check__pb2.RunChecksRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_check__pb2.CheckEvent.FromString,
+                _registered_method=True)
+        self.ImportChecks = channel.unary_unary(
+                '/citewell.v1.AdminService/ImportChecks',
+                request_serializer=citewell_dot_v1_dot_check__pb2.ImportChecksRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_check__pb2.ImportChecksResponse.FromString,
+                _registered_method=True)
+        self.ExportChecks = channel.unary_stream(
+                '/citewell.v1.AdminService/ExportChecks',
+                request_serializer=citewell_dot_v1_dot_check__pb2.ExportChecksRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
+        self.SuggestThreshold = channel.unary_unary(
+                '/citewell.v1.AdminService/SuggestThreshold',
+                request_serializer=citewell_dot_v1_dot_check__pb2.SuggestThresholdRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_check__pb2.ThresholdSuggestion.FromString,
                 _registered_method=True)
         self.GetProjectWidgetConfig = channel.unary_unary(
                 '/citewell.v1.AdminService/GetProjectWidgetConfig',
@@ -633,7 +689,88 @@ class AdminServiceServicer:
 
     def ApproveGapAnswer(self, request, context):
         """Adds an answer to the project's content, in place of one approved for this gap before. It waits
-        up to 10 seconds until that is indexed, so that the next visitor gets it.
+        up to 10 seconds until that is indexed, so that the next visitor gets it. From then on a check
+        holds that the gap's question cites it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateCheck(self, request, context):
+        """Adds a check, which then runs by itself. A project may have 2,000.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateCheckFromMessage(self, request, context):
+        """Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
+        question has a check already, that is returned unchanged.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCheck(self, request, context):
+        """Returns a check with its latest answer and, if it is failing, what has changed since it passed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListChecks(self, request, context):
+        """Lists a project's checks.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateCheck(self, request, context):
+        """Changes a check, which then runs again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteCheck(self, request, context):
+        """Deletes a check.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCheckSummary(self, request, context):
+        """Counts a project's checks.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RunChecks(self, request, context):
+        """Runs checks as soon as no sync or indexing is under way, and streams each as it ends. It stores
+        no conversation, and touches no analytics or gaps. It ends with `done` or `error`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImportChecks(self, request, context):
+        """Adds the checks in a CSV file, and changes those whose questions it has. If any row is wrong,
+        nothing changes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportChecks(self, request, context):
+        """Streams a project's checks as CSV, oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SuggestThreshold(self, request, context):
+        """Suggests a `confidence_threshold` from the project's checks and its visitors' ratings.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -1052,6 +1189,61 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.ApproveGapAnswer,
                     request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.ApproveGapAnswerRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.SerializeToString,
+            ),
+            'CreateCheck': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateCheck,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.CreateCheckRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_check__pb2.Check.SerializeToString,
+            ),
+            'CreateCheckFromMessage': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateCheckFromMessage,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.CreateCheckFromMessageRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_check__pb2.Check.SerializeToString,
+            ),
+            'GetCheck': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCheck,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.GetCheckRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_check__pb2.Check.SerializeToString,
+            ),
+            'ListChecks': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChecks,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.ListChecksRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_check__pb2.ListChecksResponse.SerializeToString,
+            ),
+            'UpdateCheck': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateCheck,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.UpdateCheckRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_check__pb2.Check.SerializeToString,
+            ),
+            'DeleteCheck': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteCheck,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.DeleteCheckRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'GetCheckSummary': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCheckSummary,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.GetCheckSummaryRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_check__pb2.CheckSummary.SerializeToString,
+            ),
+            'RunChecks': grpc.unary_stream_rpc_method_handler(
+                    servicer.RunChecks,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.RunChecksRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_check__pb2.CheckEvent.SerializeToString,
+            ),
+            'ImportChecks': grpc.unary_unary_rpc_method_handler(
+                    servicer.ImportChecks,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.ImportChecksRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_check__pb2.ImportChecksResponse.SerializeToString,
+            ),
+            'ExportChecks': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportChecks,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.ExportChecksRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'SuggestThreshold': grpc.unary_unary_rpc_method_handler(
+                    servicer.SuggestThreshold,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.SuggestThresholdRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_check__pb2.ThresholdSuggestion.SerializeToString,
             ),
             'GetProjectWidgetConfig': grpc.unary_unary_rpc_method_handler(
                     servicer.GetProjectWidgetConfig,
@@ -2143,6 +2335,303 @@ class AdminService:
             '/citewell.v1.AdminService/ApproveGapAnswer',
             citewell_dot_v1_dot_knowledge__gap__pb2.ApproveGapAnswerRequest.SerializeToString,
             citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateCheck(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/CreateCheck',
+            citewell_dot_v1_dot_check__pb2.CreateCheckRequest.SerializeToString,
+            citewell_dot_v1_dot_check__pb2.Check.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateCheckFromMessage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/CreateCheckFromMessage',
+            citewell_dot_v1_dot_check__pb2.CreateCheckFromMessageRequest.SerializeToString,
+            citewell_dot_v1_dot_check__pb2.Check.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCheck(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetCheck',
+            citewell_dot_v1_dot_check__pb2.GetCheckRequest.SerializeToString,
+            citewell_dot_v1_dot_check__pb2.Check.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChecks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListChecks',
+            citewell_dot_v1_dot_check__pb2.ListChecksRequest.SerializeToString,
+            citewell_dot_v1_dot_check__pb2.ListChecksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateCheck(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/UpdateCheck',
+            citewell_dot_v1_dot_check__pb2.UpdateCheckRequest.SerializeToString,
+            citewell_dot_v1_dot_check__pb2.Check.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteCheck(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DeleteCheck',
+            citewell_dot_v1_dot_check__pb2.DeleteCheckRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCheckSummary(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetCheckSummary',
+            citewell_dot_v1_dot_check__pb2.GetCheckSummaryRequest.SerializeToString,
+            citewell_dot_v1_dot_check__pb2.CheckSummary.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RunChecks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/citewell.v1.AdminService/RunChecks',
+            citewell_dot_v1_dot_check__pb2.RunChecksRequest.SerializeToString,
+            citewell_dot_v1_dot_check__pb2.CheckEvent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportChecks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ImportChecks',
+            citewell_dot_v1_dot_check__pb2.ImportChecksRequest.SerializeToString,
+            citewell_dot_v1_dot_check__pb2.ImportChecksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportChecks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/citewell.v1.AdminService/ExportChecks',
+            citewell_dot_v1_dot_check__pb2.ExportChecksRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SuggestThreshold(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/SuggestThreshold',
+            citewell_dot_v1_dot_check__pb2.SuggestThresholdRequest.SerializeToString,
+            citewell_dot_v1_dot_check__pb2.ThresholdSuggestion.FromString,
             options,
             channel_credentials,
             insecure,

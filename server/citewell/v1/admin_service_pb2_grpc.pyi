@@ -5,6 +5,7 @@ isort:skip_file
 
 from citewell.v1 import analytics_pb2 as _analytics_pb2
 from citewell.v1 import api_key_pb2 as _api_key_pb2
+from citewell.v1 import check_pb2 as _check_pb2
 from citewell.v1 import conversation_pb2 as _conversation_pb2
 from citewell.v1 import knowledge_gap_pb2 as _knowledge_gap_pb2
 from citewell.v1 import member_pb2 as _member_pb2
@@ -108,8 +109,37 @@ class AdminServiceStub:
     """
     ApproveGapAnswer: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.ApproveGapAnswerRequest, _knowledge_gap_pb2.KnowledgeGap]
     """Adds an answer to the project's content, in place of one approved for this gap before. It waits
-    up to 10 seconds until that is indexed, so that the next visitor gets it.
+    up to 10 seconds until that is indexed, so that the next visitor gets it. From then on a check
+    holds that the gap's question cites it.
     """
+    CreateCheck: _aio.UnaryUnaryMultiCallable[_check_pb2.CreateCheckRequest, _check_pb2.Check]
+    """Adds a check, which then runs by itself. A project may have 2,000."""
+    CreateCheckFromMessage: _aio.UnaryUnaryMultiCallable[_check_pb2.CreateCheckFromMessageRequest, _check_pb2.Check]
+    """Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
+    question has a check already, that is returned unchanged.
+    """
+    GetCheck: _aio.UnaryUnaryMultiCallable[_check_pb2.GetCheckRequest, _check_pb2.Check]
+    """Returns a check with its latest answer and, if it is failing, what has changed since it passed."""
+    ListChecks: _aio.UnaryUnaryMultiCallable[_check_pb2.ListChecksRequest, _check_pb2.ListChecksResponse]
+    """Lists a project's checks."""
+    UpdateCheck: _aio.UnaryUnaryMultiCallable[_check_pb2.UpdateCheckRequest, _check_pb2.Check]
+    """Changes a check, which then runs again."""
+    DeleteCheck: _aio.UnaryUnaryMultiCallable[_check_pb2.DeleteCheckRequest, _empty_pb2.Empty]
+    """Deletes a check."""
+    GetCheckSummary: _aio.UnaryUnaryMultiCallable[_check_pb2.GetCheckSummaryRequest, _check_pb2.CheckSummary]
+    """Counts a project's checks."""
+    RunChecks: _aio.UnaryStreamMultiCallable[_check_pb2.RunChecksRequest, _check_pb2.CheckEvent]
+    """Runs checks as soon as no sync or indexing is under way, and streams each as it ends. It stores
+    no conversation, and touches no analytics or gaps. It ends with `done` or `error`.
+    """
+    ImportChecks: _aio.UnaryUnaryMultiCallable[_check_pb2.ImportChecksRequest, _check_pb2.ImportChecksResponse]
+    """Adds the checks in a CSV file, and changes those whose questions it has. If any row is wrong,
+    nothing changes.
+    """
+    ExportChecks: _aio.UnaryStreamMultiCallable[_check_pb2.ExportChecksRequest, _httpbody_pb2.HttpBody]
+    """Streams a project's checks as CSV, oldest first."""
+    SuggestThreshold: _aio.UnaryUnaryMultiCallable[_check_pb2.SuggestThresholdRequest, _check_pb2.ThresholdSuggestion]
+    """Suggests a `confidence_threshold` from the project's checks and its visitors' ratings."""
     GetProjectWidgetConfig: _aio.UnaryUnaryMultiCallable[_widget_pb2.GetProjectWidgetConfigRequest, _widget_pb2.WidgetConfig]
     """Returns how a project's widget looks and speaks."""
     SetWidgetConfig: _aio.UnaryUnaryMultiCallable[_widget_pb2.SetWidgetConfigRequest, _widget_pb2.WidgetConfig]
@@ -469,8 +499,103 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_knowledge_gap_pb2.ApproveGapAnswerRequest, _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]],
     ) -> _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]:
         """Adds an answer to the project's content, in place of one approved for this gap before. It waits
-        up to 10 seconds until that is indexed, so that the next visitor gets it.
+        up to 10 seconds until that is indexed, so that the next visitor gets it. From then on a check
+        holds that the gap's question cites it.
         """
+
+    @_abc_1.abstractmethod
+    def CreateCheck(
+        self,
+        request: _check_pb2.CreateCheckRequest,
+        context: _aio.ServicerContext[_check_pb2.CreateCheckRequest, _abc.Awaitable[_check_pb2.Check]],
+    ) -> _abc.Awaitable[_check_pb2.Check]:
+        """Adds a check, which then runs by itself. A project may have 2,000."""
+
+    @_abc_1.abstractmethod
+    def CreateCheckFromMessage(
+        self,
+        request: _check_pb2.CreateCheckFromMessageRequest,
+        context: _aio.ServicerContext[_check_pb2.CreateCheckFromMessageRequest, _abc.Awaitable[_check_pb2.Check]],
+    ) -> _abc.Awaitable[_check_pb2.Check]:
+        """Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
+        question has a check already, that is returned unchanged.
+        """
+
+    @_abc_1.abstractmethod
+    def GetCheck(
+        self,
+        request: _check_pb2.GetCheckRequest,
+        context: _aio.ServicerContext[_check_pb2.GetCheckRequest, _abc.Awaitable[_check_pb2.Check]],
+    ) -> _abc.Awaitable[_check_pb2.Check]:
+        """Returns a check with its latest answer and, if it is failing, what has changed since it passed."""
+
+    @_abc_1.abstractmethod
+    def ListChecks(
+        self,
+        request: _check_pb2.ListChecksRequest,
+        context: _aio.ServicerContext[_check_pb2.ListChecksRequest, _abc.Awaitable[_check_pb2.ListChecksResponse]],
+    ) -> _abc.Awaitable[_check_pb2.ListChecksResponse]:
+        """Lists a project's checks."""
+
+    @_abc_1.abstractmethod
+    def UpdateCheck(
+        self,
+        request: _check_pb2.UpdateCheckRequest,
+        context: _aio.ServicerContext[_check_pb2.UpdateCheckRequest, _abc.Awaitable[_check_pb2.Check]],
+    ) -> _abc.Awaitable[_check_pb2.Check]:
+        """Changes a check, which then runs again."""
+
+    @_abc_1.abstractmethod
+    def DeleteCheck(
+        self,
+        request: _check_pb2.DeleteCheckRequest,
+        context: _aio.ServicerContext[_check_pb2.DeleteCheckRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Deletes a check."""
+
+    @_abc_1.abstractmethod
+    def GetCheckSummary(
+        self,
+        request: _check_pb2.GetCheckSummaryRequest,
+        context: _aio.ServicerContext[_check_pb2.GetCheckSummaryRequest, _abc.Awaitable[_check_pb2.CheckSummary]],
+    ) -> _abc.Awaitable[_check_pb2.CheckSummary]:
+        """Counts a project's checks."""
+
+    @_abc_1.abstractmethod
+    def RunChecks(
+        self,
+        request: _check_pb2.RunChecksRequest,
+        context: _aio.ServicerContext[_check_pb2.RunChecksRequest, _abc.AsyncIterator[_check_pb2.CheckEvent]],
+    ) -> _abc.AsyncIterator[_check_pb2.CheckEvent]:
+        """Runs checks as soon as no sync or indexing is under way, and streams each as it ends. It stores
+        no conversation, and touches no analytics or gaps. It ends with `done` or `error`.
+        """
+
+    @_abc_1.abstractmethod
+    def ImportChecks(
+        self,
+        request: _check_pb2.ImportChecksRequest,
+        context: _aio.ServicerContext[_check_pb2.ImportChecksRequest, _abc.Awaitable[_check_pb2.ImportChecksResponse]],
+    ) -> _abc.Awaitable[_check_pb2.ImportChecksResponse]:
+        """Adds the checks in a CSV file, and changes those whose questions it has. If any row is wrong,
+        nothing changes.
+        """
+
+    @_abc_1.abstractmethod
+    def ExportChecks(
+        self,
+        request: _check_pb2.ExportChecksRequest,
+        context: _aio.ServicerContext[_check_pb2.ExportChecksRequest, _abc.AsyncIterator[_httpbody_pb2.HttpBody]],
+    ) -> _abc.AsyncIterator[_httpbody_pb2.HttpBody]:
+        """Streams a project's checks as CSV, oldest first."""
+
+    @_abc_1.abstractmethod
+    def SuggestThreshold(
+        self,
+        request: _check_pb2.SuggestThresholdRequest,
+        context: _aio.ServicerContext[_check_pb2.SuggestThresholdRequest, _abc.Awaitable[_check_pb2.ThresholdSuggestion]],
+    ) -> _abc.Awaitable[_check_pb2.ThresholdSuggestion]:
+        """Suggests a `confidence_threshold` from the project's checks and its visitors' ratings."""
 
     @_abc_1.abstractmethod
     def GetProjectWidgetConfig(

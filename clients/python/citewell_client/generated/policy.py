@@ -35,6 +35,17 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.AdminService/ReopenKnowledgeGap",
     "/citewell.v1.AdminService/DraftGapAnswer",
     "/citewell.v1.AdminService/ApproveGapAnswer",
+    "/citewell.v1.AdminService/CreateCheck",
+    "/citewell.v1.AdminService/CreateCheckFromMessage",
+    "/citewell.v1.AdminService/GetCheck",
+    "/citewell.v1.AdminService/ListChecks",
+    "/citewell.v1.AdminService/UpdateCheck",
+    "/citewell.v1.AdminService/DeleteCheck",
+    "/citewell.v1.AdminService/GetCheckSummary",
+    "/citewell.v1.AdminService/RunChecks",
+    "/citewell.v1.AdminService/ImportChecks",
+    "/citewell.v1.AdminService/ExportChecks",
+    "/citewell.v1.AdminService/SuggestThreshold",
     "/citewell.v1.AdminService/GetProjectWidgetConfig",
     "/citewell.v1.AdminService/SetWidgetConfig",
     "/citewell.v1.AdminService/SetWidgetAvatar",
@@ -180,6 +191,26 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.AdminService",
      "method": "GetKnowledgeGap"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "GetCheck"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "ListChecks"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "GetCheckSummary"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "ExportChecks"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "SuggestThreshold"
     },
     {
      "service": "citewell.v1.AdminService",

@@ -67,7 +67,7 @@ def scored(
     word_ranks = {key: rank for rank, key in enumerate(candidates.by_words, 1)}
     passages = []
     for place, row in enumerate(rows):
-        weight = _trust_weight(row, settings)
+        weight = trust.weight(row, row.content, settings.document_staleness_days)
         ranking = Ranking(
             chunk_id=row.id,
             document_id=row.document_id,
@@ -134,9 +134,3 @@ def _phrase_shares(
 
 def _address(row: Any, public_url: str) -> str:
     return str(row.url or (f"{public_url}/files/{row.document_id}" if row.downloadable else ""))
-
-
-def _trust_weight(row: Any, settings: ProjectSettings) -> float:
-    own = trust.own_score(row.chunk_trust_scores, row.content)
-    stale = trust.is_stale(row.verified_at, settings.document_staleness_days)
-    return trust.weight(row.trust_score if own is None else own, stale=stale)

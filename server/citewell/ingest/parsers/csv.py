@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from citewell.errors import UnreadableFileError
@@ -13,21 +13,28 @@ from citewell.ingest.parsers.document import Page, ParsedDocument
 from citewell.ingest.parsers.sheets import SheetWriter
 from citewell.ingest.parsers.text import decode
 
-_SEPARATORS = "\t;,|"
+SEPARATORS = "\t;,|"
+
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*+(?:\r\n?|\n)', re.IGNORECASE)
 _SAMPLE_ROWS = 200
 
 
 def read(data: bytes) -> ParsedDocument:
+    markdown = SheetWriter().write(rows(data, _likeliest_separator))
+    return ParsedDocument("", [Page(markdown)], is_spreadsheet=True)
+
+
+def rows(data: bytes, separator_of: Callable[[str], str]) -> Iterator[dict[int, str]]:
+    """Each row's filled cells, by column. A file may declare its separator, as for Excel."""
     csv.field_size_limit(limits.MAX_TEXT_CHARACTERS)
     text = decode(data)
-    declared = _DECLARED_SEPARATOR.match(text)
-    if declared:
-        separator, text = declared[1], "\n" + text[declared.end() :]
-    else:
-        separator = max(_SEPARATORS, key=lambda separator: _fit(text, separator))
-    markdown = SheetWriter().write(_rows(text, separator))
-    return ParsedDocument("", [Page(markdown)], is_spreadsheet=True)
+    if declared := _DECLARED_SEPARATOR.match(text):
+        return _rows("\n" + text[declared.end() :], declared[1])
+    return _rows(text, separator_of(text))
+
+
+def _likeliest_separator(text: str) -> str:
+    return max(SEPARATORS, key=lambda separator: _fit(text, separator))
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:

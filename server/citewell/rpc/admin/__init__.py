@@ -1,6 +1,8 @@
 """AdminService, with a module for each group of its methods."""
 
 from citewell.rpc.admin.analytics import AnalyticsMethods
+from citewell.rpc.admin.check_runs import CheckRunMethods
+from citewell.rpc.admin.checks import CheckMethods
 from citewell.rpc.admin.conversations import ConversationMethods
 from citewell.rpc.admin.gaps import GapMethods
 from citewell.rpc.admin.keys import KeyMethods
@@ -18,8 +20,10 @@ from citewell.v1.admin_service_pb2_grpc import AdminServiceServicer
 
 
 class AdminService(
+    CheckRunMethods,
     ConversationMethods,
     AnalyticsMethods,
+    CheckMethods,
     GapMethods,
     KeyMethods,
     ManagedShareMethods,

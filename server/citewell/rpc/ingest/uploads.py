@@ -31,9 +31,8 @@ class Upload:
             name = file_name or name_otherwise
             return Submission.of_file(self.body, name, self.content_type, title, url)
         file, form = self._form
-        file.file_object.seek(0)
         return Submission.of_file(
-            file.file_object.read(),
+            self.data(),
             file_name or (file.file_name or b"").decode(errors="replace") or name_otherwise,
             file.content_type or "",
             title or form.get(b"title", ""),
@@ -42,6 +41,13 @@ class Upload:
 
     def field(self, name: str) -> str:
         return self._form[1].get(name.encode(), "") if self._form else ""
+
+    def data(self) -> bytes:
+        if self._form is None:
+            return self.body
+        file = self._form[0].file_object
+        file.seek(0)
+        return file.read()
 
     @cached_property
     def _form(self) -> tuple[File, dict[bytes | None, str]] | None:

@@ -10,6 +10,7 @@ from citewell.store.tables.accounts import (
     Project,
     ProviderConfig,
 )
+from citewell.store.tables.checks import Check, CheckEvidence, CheckStatus
 from citewell.store.tables.columns import now
 from citewell.store.tables.content import (
     Chunk,
@@ -84,6 +85,9 @@ __all__ = [
     "AuditEntry",
     "Avatar",
     "CachedAnswer",
+    "Check",
+    "CheckEvidence",
+    "CheckStatus",
     "Chunk",
     "ChunkContext",
     "Conversation",

@@ -398,6 +398,59 @@ def upgrade() -> None:
     )
     op.create_index("ix_webhook_project_id", "webhook", ["project_id"])
     op.create_table(
+        "answer_check",
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("conversation_id", TEXT, nullable=True),
+        sa.Column("question", TEXT, nullable=False),
+        sa.Column("earlier_questions", sa.JSON(), nullable=False),
+        sa.Column("question_digest", TEXT, nullable=False),
+        sa.Column("expected_document", TEXT, nullable=False),
+        sa.Column("expected_phrases", sa.JSON(), nullable=False),
+        sa.Column("expect_refusal", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("status", sa.String(40), nullable=False),
+        sa.Column("basis", TEXT, nullable=False),
+        sa.Column("ran_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("error", TEXT, nullable=False),
+        sa.Column("problems", sa.JSON(), nullable=False),
+        sa.Column("confidence", sa.Float(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"],
+            ["conversation.id"],
+            name=op.f("fk_answer_check_conversation_id"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_answer_check_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_answer_check")),
+        sa.UniqueConstraint(
+            "project_id", "question_digest", name=op.f("uq_answer_check_project_id_question_digest")
+        ),
+    )
+    op.create_index("ix_answer_check_conversation_id", "answer_check", ["conversation_id"])
+    op.create_index(
+        "ix_answer_check_project_id_basis_status", "answer_check", ["project_id", "basis", "status"]
+    )
+    op.create_table(
+        "check_evidence",
+        sa.Column("check_id", TEXT, nullable=False),
+        sa.Column("answer", sa.JSON(), nullable=False),
+        sa.Column("passing_answer", sa.JSON(), nullable=False),
+        sa.Column("content_changes", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["check_id"],
+            ["answer_check.id"],
+            name=op.f("fk_check_evidence_check_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("check_id", name=op.f("pk_check_evidence")),
+    )
+    op.create_table(
         "conversation_term",
         sa.Column("project_id", TEXT, nullable=False),
         sa.Column("term", TEXT, nullable=False),

@@ -1,0 +1,1 @@
+"""Checks: questions that are asked again whenever their answers may have changed."""

@@ -1,0 +1,78 @@
+"""All that a check's answer depends on. When that changes, the check is due."""
+
+import hashlib
+import json
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+from importlib.metadata import version
+from typing import Any
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, and_, col, func, or_, select
+
+from citewell.accounts.projects import ProjectSettings
+from citewell.ingest import watch
+from citewell.search.catalog import next_index
+from citewell.settings import NO_CHAT_MODEL
+from citewell.store.tables import Check, CheckStatus, Project, Source, SyncRun, now
+
+RETRY_AFTER = timedelta(minutes=5)
+
+_VERSION = version("citewell")
+_ANSWER_SETTINGS = {
+    *("confidence_threshold", "retrieval_candidates", "retrieval_top_k", "fusion"),
+    *("rerank_enabled", "rerank_model", "embedding_dimensions", "contextual_embedding_enabled"),
+    *("document_staleness_days", "refusal_messages", "checks_use_chat_model"),
+}
+_CHAT_SETTINGS = {"chat_provider", "chat_model", "system_prompt"}
+
+
+@dataclass(frozen=True)
+class Basis:
+    digest: str
+    settings: dict[str, Any]
+
+    def is_due(self) -> ColumnElement[bool]:
+        """A condition on the project's checks."""
+        is_retried = and_(
+            col(Check.status) == CheckStatus.ERROR, col(Check.ran_at) < now() - RETRY_AFTER
+        )
+        return or_(col(Check.basis) != self.digest, is_retried)
+
+
+def uses_chat_model(settings: ProjectSettings) -> bool:
+    return settings.checks_use_chat_model and settings.chat_provider != NO_CHAT_MODEL
+
+
+def basis_of(session: Session, project: Project, settings: ProjectSettings) -> Basis:
+    is_paid = uses_chat_model(settings)
+    relevant = {
+        "embedding_provider": project.embedding_provider,
+        "embedding_model": project.embedding_model,
+        **settings.model_dump(include=_ANSWER_SETTINGS | (_CHAT_SETTINGS if is_paid else set())),
+        "version": _VERSION,
+    }
+    syncs = select(func.max(SyncRun.ended_at)).join(Source).where(Source.project_id == project.id)
+    # Documents go stale with no write to tell of it.
+    day = None if is_paid else now().date()
+    facts = project.content_version, relevant, session.exec(syncs).one(), day
+    return Basis(hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest(), relevant)
+
+
+def is_settled(session: Session, project_id: str) -> bool:
+    """Not amid a sync or indexing. While a new index cannot be built, the old one is checked."""
+    progress = watch.progress_of(session, project_id)
+    if progress.reindexing and (index := next_index(session, project_id)) and index.error:
+        return not progress.syncing_sources
+    return progress.idle
+
+
+def count(session: Session, project_id: str, basis: Basis) -> tuple[Counter[CheckStatus], int]:
+    """The project's checks by status, and how many of them have not run on this basis."""
+    groups = select(Check.status, Check.basis, func.count()).where(Check.project_id == project_id)
+    by_status, due = Counter[CheckStatus](), 0
+    for status, digest, size in session.exec(groups.group_by(col(Check.status), Check.basis)):
+        by_status[status] += size
+        due += size * (digest != basis.digest)
+    return by_status, due

@@ -1,0 +1,67 @@
+"""Checks that are made from what the assistant has said, or has been taught."""
+
+from sqlmodel import Session
+
+from citewell.answer import conversations
+from citewell.errors import FailedPreconditionError
+from citewell.insights.checks import definitions
+from citewell.insights.checks.names import lasting_name
+from citewell.store.tables import (
+    Check,
+    Conversation,
+    Document,
+    KnowledgeGap,
+    Message,
+    MessageTrace,
+    Outcome,
+    Role,
+)
+
+
+def from_reply(session: Session, reply: Message) -> Check:
+    """The question's existing check, if it has one."""
+    conversation = session.get_one(Conversation, reply.conversation_id)
+    if conversation.private:
+        raise FailedPreconditionError("Only its visitor can read a private conversation.")
+    stored = session.get(MessageTrace, reply.id)
+    trace = stored.trace if stored else {}
+    *earlier, question = [
+        message.text
+        for message in conversations.messages_of(session, conversation)
+        if message.role is Role.USER and message.id < reply.id
+    ]
+    if trace.get("query", "") not in ("", question):  # A chat model made it stand alone.
+        earlier, question = [], trace["query"]
+    fields = {
+        "question": question,
+        "earlier_questions": earlier[-definitions.MAX_EARLIER_QUESTIONS :],
+        "expect_refusal": reply.outcome is Outcome.REFUSED,
+    }
+    if reply.outcome is not Outcome.REFUSED:
+        ranked = [passage["document_id"] for passage in trace.get("passages", ())]
+        fields["expected_document"] = lasting_name(_main_source(session, reply, ranked))
+    draft = definitions.drafted(conversation.project_id, fields)
+    draft.conversation_id = conversation.id
+    return definitions.twin_of(session, draft) or definitions.add(session, draft)
+
+
+def from_approval(session: Session, gap: KnowledgeGap, answer: Document) -> None:
+    """Also past the limit on checks, which must not stand in the way of an answer."""
+    fields = {"question": gap.question, "expected_document": answer.id}
+    draft = definitions.drafted(gap.project_id, fields)
+    if (twin := definitions.twin_of(session, draft)) is None:
+        session.add(draft)
+    elif twin.expected_document != answer.id:
+        definitions.redefine(session, twin, draft)
+
+
+def _main_source(session: Session, reply: Message, ranked_ids: list[str]) -> Document:
+    """Of the cited documents the best ranked, since that is the one which a quotation cites."""
+    cited = [citation["document_id"] for citation in reply.citations]
+    for document_id in (*(one for one in ranked_ids if one in cited), *cited):
+        if document := session.get(Document, document_id):
+            return document
+    raise FailedPreconditionError(
+        "This reply is no refusal, and cites no document that the project still has. Write a "
+        "check for its question instead."
+    )

@@ -1,0 +1,133 @@
+"""AdminService's methods that make, read and change checks."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from dataclasses import asdict
+
+from google.api.httpbody_pb2 import HttpBody
+from google.protobuf.empty_pb2 import Empty
+
+from citewell.answer import conversations
+from citewell.insights.checks import basis, definitions, origins, sheet, threshold
+from citewell.rpc import etags, fields
+from citewell.rpc.admin import check_messages
+from citewell.rpc.calls import Call, Context, Servicer, reads, writes
+from citewell.rpc.ingest.uploads import Upload
+from citewell.rpc.repeats import once
+from citewell.store.tables import Check, CheckStatus
+from citewell.v1 import check_pb2 as pb
+
+_LISTED_CHARACTERS = 300
+
+
+class CheckMethods(Servicer):
+    @writes
+    @once
+    def CreateCheck(self, request: pb.CreateCheckRequest, call: Call) -> pb.Check:
+        project = call.project(request.project_id)
+        given = fields.given(request.check, call.context, definitions.EDITABLE_FIELDS)
+        check = definitions.add(call.session, definitions.drafted(project.id, given))
+        return self._check(call, check)
+
+    @writes
+    @once
+    def CreateCheckFromMessage(
+        self, request: pb.CreateCheckFromMessageRequest, call: Call
+    ) -> pb.Check:
+        reply = conversations.find_reply(call.session, call.caller, request.message_id)
+        return self._check(call, origins.from_reply(call.session, reply))
+
+    @reads
+    def GetCheck(self, request: pb.GetCheckRequest, call: Call) -> pb.Check:
+        return self._check(call, definitions.find(call.session, call.caller, request.check_id))
+
+    @reads
+    def ListChecks(self, request: pb.ListChecksRequest, call: Call) -> pb.ListChecksResponse:
+        project = call.project(request.project_id)
+        status = fields.choice("status", pb.CheckStatus, CheckStatus, request.status)
+        page = definitions.list_page(call.session, project, status, request)
+        return pb.ListChecksResponse(
+            items=check_messages.listed(self.services, call.session, project.id, page.items),
+            next_page_token=page.next_page_token,
+        )
+
+    @writes
+    def UpdateCheck(self, request: pb.UpdateCheckRequest, call: Call) -> pb.Check:
+        check = definitions.find(call.session, call.caller, request.check_id)
+        etags.check(request.check.etag, etags.of(check))
+        changes = fields.changes(
+            request.check, request.update_mask, call.context, definitions.EDITABLE_FIELDS
+        )
+        draft = definitions.drafted(check.project_id, definitions.definition_of(check) | changes)
+        definitions.redefine(call.session, check, draft)
+        return self._check(call, check)
+
+    @writes
+    def DeleteCheck(self, request: pb.DeleteCheckRequest, call: Call) -> Empty:
+        call.session.delete(definitions.find(call.session, call.caller, request.check_id))
+        return Empty()
+
+    @reads
+    def GetCheckSummary(self, request: pb.GetCheckSummaryRequest, call: Call) -> pb.CheckSummary:
+        project = call.project(request.project_id)
+        current = self.services.check_runner.basis_of(call.session, project)
+        return check_messages.summary(*basis.count(call.session, project.id, current))
+
+    async def ImportChecks(
+        self, request: pb.ImportChecksRequest, context: Context
+    ) -> pb.ImportChecksResponse:
+        project = await self.reachable_project(request.project_id)
+        upload = Upload(request.file.content_type, request.file.data)
+        drafts = await asyncio.to_thread(lambda: sheet.read(project.id, upload.data()))
+        return await self._import_checks((request, drafts), context)
+
+    async def ExportChecks(
+        self, request: pb.ExportChecksRequest, context: Context
+    ) -> AsyncGenerator[HttpBody, None]:
+        rows = await self._exported_checks(request, context)
+        disposition = "attachment; filename=checks.csv"
+        await context.send_initial_metadata((("content-disposition", disposition),))
+        for row in (sheet.HEADER, *rows):
+            yield HttpBody(content_type="text/csv; charset=utf-8", data=row.encode())
+
+    @reads
+    def SuggestThreshold(
+        self, request: pb.SuggestThresholdRequest, call: Call
+    ) -> pb.ThresholdSuggestion:
+        project = call.project(request.project_id)
+        settings = self.services.projects.settings_of(project)
+        labels = threshold.labels_of(call.session, project, settings)
+        suggested = threshold.suggest(labels, settings.confidence_threshold)
+        answerable = sum(label.answerable for label in labels)
+        return pb.ThresholdSuggestion(
+            current=_score(labels, settings.confidence_threshold),
+            suggested=None if suggested is None else _score(labels, suggested),
+            answerable_count=answerable,
+            unanswerable_count=len(labels) - answerable,
+            needed_count=threshold.NEEDED_OF_EACH_KIND,
+            questions=(
+                pb.LabelledQuestion(**asdict(one) | {"question": one.question[:_LISTED_CHARACTERS]})
+                for one in labels
+            ),
+        )
+
+    @writes
+    def _import_checks(
+        self, parsed: tuple[pb.ImportChecksRequest, list[Check]], call: Call
+    ) -> pb.ImportChecksResponse:
+        request, drafts = parsed
+        project = call.project(request.project_id)
+        counts = sheet.store(call.session, project.id, drafts, replace=request.replace)
+        return pb.ImportChecksResponse(**{f"{name}_count": size for name, size in counts.items()})
+
+    @reads
+    def _exported_checks(self, request: pb.ExportChecksRequest, call: Call) -> list[str]:
+        project = call.project(request.project_id)
+        return [sheet.row_of(check) for check in definitions.of_project(call.session, project.id)]
+
+    def _check(self, call: Call, check: Check) -> pb.Check:
+        return check_messages.whole(self.services, call.session, check)
+
+
+def _score(labels: list[threshold.Label], value: float) -> pb.ThresholdScore:
+    return pb.ThresholdScore(**asdict(threshold.score(labels, value)))
