@@ -168,6 +168,12 @@ def test_an_approved_answer_is_watched(project, refunds):
     ok(project.patch(f"/v1/checks/{check['id']}", expected_phrases=["five kilos"]))
     ok(project.post(approve, answer="Yes, from ten kilos."))
     assert status_of(run(project, check)) == "FAILING"
+    ok(project.post(approve, answer="Yes, from five kilos.", question="Do you sell wholesale?"))
+    (reworded,) = project.list("checks")
+    assert (reworded["question"], reworded["expected_phrases"]) == (
+        "Do you sell wholesale?",
+        ["five kilos"],
+    )
 
 
 def test_one_call_makes_a_check_of_a_reply(project, refunds):
@@ -188,7 +194,8 @@ def test_one_call_makes_a_check_of_a_reply(project, refunds):
 def test_a_private_conversation_makes_no_check(project, refunds):
     project.update(privacy_mode="PRIVACY_MODE_PRIVATE")
     reply = Keyholder(project).chat().ask(shop.REFUND_QUESTION)
-    assert "private" in error_of(from_reply(project, reply), 400, "FAILED_PRECONDITION")
+    response = project.post(f"/v1/messages/{reply['conversation'].message_id}/check")
+    assert "private" in error_of(response, 400, "FAILED_PRECONDITION")
 
 
 def test_erasing_a_visitor_takes_the_checks_in_their_words(project, refunds):
@@ -199,7 +206,7 @@ def test_erasing_a_visitor_takes_the_checks_in_their_words(project, refunds):
     ok(project.patch(f"/v1/checks/{reworded['id']}", earlier_questions=[]))
 
     ok(project.delete(f"/v1/conversations/{other['conversation']['conversation_id']}"))
-    ok(project.post(f"{project.path}/erase-visitor", visitor_token=first.visitor_token))
+    ok(project.post(f"{project.path}/visitors/erase", visitor_token=first.visitor_token))
 
     assert [check["id"] for check in project.list("checks")] == [kept["id"], reworded["id"]]
 

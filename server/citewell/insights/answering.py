@@ -98,5 +98,5 @@ class Answering:
             session.flush()
         gap.status, gap.resolving_document_id = GapStatus.ANSWERED, None
         gap.answer, gap.answer_document_id = answer, document.id
-        origins.from_approval(session, gap, document)
+        origins.from_approval(session, gap, question, document)
         return document

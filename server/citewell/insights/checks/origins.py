@@ -1,5 +1,7 @@
 """Checks that are made from what the assistant has said, or has been taught."""
 
+from typing import Any
+
 from sqlmodel import Session
 
 from citewell.answer import conversations
@@ -45,14 +47,21 @@ def from_reply(session: Session, reply: Message) -> Check:
     return definitions.twin_of(session, draft) or definitions.add(session, draft)
 
 
-def from_approval(session: Session, gap: KnowledgeGap, answer: Document) -> None:
-    """Also past the limit on checks, which must not stand in the way of an answer."""
-    fields = {"question": gap.question, "expected_document": answer.id}
+def from_approval(session: Session, gap: KnowledgeGap, question: str, answer: Document) -> None:
+    """Also past the limit on checks, which must not stand in the way of an answer.
+
+    `question` is the published wording. It replaces the visitor's own, which may be personal.
+    """
+    fields: dict[str, Any] = {"question": question, "expected_document": answer.id}
     draft = definitions.drafted(gap.project_id, fields)
-    if (twin := definitions.twin_of(session, draft)) is None:
+    as_asked = definitions.drafted(gap.project_id, {"question": gap.question})
+    check = definitions.twin_of(session, draft) or definitions.twin_of(session, as_asked)
+    if check is None:
         session.add(draft)
-    elif twin.expected_document != answer.id:
-        definitions.redefine(session, twin, draft)
+        return
+    if check.expected_document == answer.id:
+        draft.expected_phrases = check.expected_phrases
+    definitions.redefine(session, check, draft)
 
 
 def _main_source(session: Session, reply: Message, ranked_ids: list[str]) -> Document:
