@@ -2,8 +2,8 @@
 
 import hmac
 import secrets
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from citewell.accounts.counters import Counters, LocalCounters, SharedCounters
@@ -31,7 +31,7 @@ from citewell.embeds.applications.previews import Previews
 from citewell.embeds.calls.executor import SkillExecutor
 from citewell.embeds.calls.resumption import Resumption
 from citewell.embeds.encryption.vault import Vault
-from citewell.embeds.encryption.working_copies import LocalShelves, SharedShelves, WorkingCopies
+from citewell.embeds.encryption.working_copies import LocalShelves, WorkingCopies
 from citewell.embeds.gallery import Gallery
 from citewell.embeds.knowledge import Knowledge
 from citewell.embeds.runs.places import Places
@@ -50,6 +50,7 @@ from citewell.insights.grouping import Grouping
 from citewell.insights.webhooks import Webhooks
 from citewell.models.defaults import ENGLISH
 from citewell.models.library import ModelLibrary
+from citewell.models.local.export_cache import Report
 from citewell.outbound.addresses import AddressGuard
 from citewell.provider import Provider
 from citewell.search.catalog import Catalog
@@ -60,8 +61,6 @@ from citewell.store.database import Database
 from citewell.store.events import Events
 from citewell.store.schema import migrate
 from citewell.store.stores import Stores
-
-Reporter = Callable[[str], AbstractContextManager[None]]
 
 
 @dataclass(frozen=True)
@@ -102,7 +101,7 @@ class Services:
 
 
 @contextmanager
-def open_services(settings: Settings, stores: Stores, report: Reporter) -> Iterator[Services]:
+def open_services(settings: Settings, stores: Stores, report: Report) -> Iterator[Services]:
     """Inside the block the database is migrated, and the default models are loaded."""
     migrate(stores.database)
     with open_models(settings, stores, report) as models:
@@ -111,7 +110,7 @@ def open_services(settings: Settings, stores: Stores, report: Reporter) -> Itera
 
 
 @contextmanager
-def open_models(settings: Settings, stores: Stores, report: Reporter) -> Iterator[ProjectModels]:
+def open_models(settings: Settings, stores: Stores, report: Report) -> Iterator[ProjectModels]:
     with closing(ModelLibrary(settings.model_cache_dir, settings.model_runtime, report)) as library:
         yield ProjectModels(stores.database, Providers(settings, stores.cipher), library)
 
@@ -198,6 +197,8 @@ def _counters(stores: Stores) -> Counters:
 
 def _working_copies(stores: Stores) -> WorkingCopies:
     if url := stores.settings.redis_url.get_secret_value():
+        from citewell.embeds.encryption.shared_shelves import SharedShelves
+
         key = stores.secret_key(f"working copies {stores.instance_id}")
         return WorkingCopies(key, SharedShelves(url, stores.instance_id))
     return WorkingCopies(secrets.token_bytes(32), LocalShelves())

@@ -1,6 +1,8 @@
 """The `citewell` command. Each subcommand imports its own code, so `ask` never loads a server."""
 
 import asyncio
+import atexit
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -236,6 +238,9 @@ def _connection(url: str, key: str, project: str) -> Connection:
 def main() -> None:
     # gRPC's core otherwise logs each fork and each closed connection.
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+    # Modules are never garbage, yet looking for some among them took a quarter of a start and stop.
+    gc.set_threshold(5_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (StartupError, UnavailableError) as error:

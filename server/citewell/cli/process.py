@@ -1,12 +1,13 @@
 """What a server and a worker both do as they start."""
 
+import gc
 import logging
 import resource
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from citewell.cli.terminal import working_on
-from citewell.services import Reporter
+from citewell.models.local.export_cache import Report
 from citewell.settings import Settings
 from citewell.telemetry import metrics, traces
 
@@ -34,7 +35,12 @@ def allow_many_connections() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def reporter(settings: Settings) -> Reporter:
+def shorten_collections() -> None:
+    """Once started. A full collection stops every thread while it walks all that is not frozen."""
+    gc.freeze()
+
+
+def reporter(settings: Settings) -> Report:
     return _log_task if settings.logs_json else working_on
 
 

@@ -33,6 +33,8 @@ SERVICES = [
     for service in module.DESCRIPTOR.services_by_name.values()
 ]
 
+MAX_REQUEST_BYTES = 32 * 1024 * 1024
+
 # They need no key, yet the widget calls them from other sites.
 SHARE_CALLS = (
     "/citewell.v1.EmbedService/GetSharedContent",

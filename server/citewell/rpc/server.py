@@ -11,7 +11,7 @@ from citewell.rpc.assets.service import AssetService
 from citewell.rpc.assets.site import Dashboard, Site
 from citewell.rpc.auth import AuthService
 from citewell.rpc.chat.service import ChatService
-from citewell.rpc.contract import SERVICES
+from citewell.rpc.contract import MAX_REQUEST_BYTES, SERVICES
 from citewell.rpc.embeds import EmbedService
 from citewell.rpc.ingest import IngestService
 from citewell.rpc.interceptors import interceptors
@@ -25,8 +25,6 @@ from citewell.v1.chat_service_pb2_grpc import add_ChatServiceServicer_to_server
 from citewell.v1.embed_service_pb2_grpc import add_EmbedServiceServicer_to_server
 from citewell.v1.ingest_service_pb2_grpc import add_IngestServiceServicer_to_server
 from citewell.v1.protocol_service_pb2_grpc import add_ProtocolServiceServicer_to_server
-
-MAX_REQUEST_BYTES = 32 * 1024 * 1024
 
 _MAX_PENDING_CALLS = 20_000  # What Envoy lets through.
 # After their deadline, streams need a moment to send their `error` event.

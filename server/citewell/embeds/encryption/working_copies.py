@@ -4,26 +4,20 @@ Losing any of it costs a round trip to the client, so a failing store counts as 
 """
 
 import json
-import logging
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 from cachetools import TTLCache
-from redis import Redis, RedisError
 
 from citewell.embeds.encryption import formats
 from citewell.embeds.encryption.formats import Place
 from citewell.errors import DecryptionFailedError
 
-log = logging.getLogger(__name__)
-
 LIFETIME_SECONDS = 24 * 3_600
 MEMORY_BYTES = 32 * 1024 * 1024
-
-_TIMEOUT_SECONDS = 0.5
 
 
 class Shelves(Protocol):
@@ -90,43 +84,3 @@ class LocalShelves:
         with self._lock:
             for name in [name for name in self._values if name[0].startswith(prefix)]:
                 self._values.pop(name, None)
-
-
-class SharedShelves:
-    """A hash in Valkey for each shelf, which ends a day after its first entry."""
-
-    def __init__(self, url: str, instance_id: str) -> None:
-        self._prefix = f"citewell:{instance_id}:copies:"
-        self._valkey = Redis.from_url(
-            url, socket_timeout=_TIMEOUT_SECONDS, socket_connect_timeout=_TIMEOUT_SECONDS
-        )
-
-    def get(self, names: Sequence[tuple[str, str]]) -> list[bytes | None]:
-        with _unless_away(), self._valkey.pipeline(transaction=False) as pipeline:
-            for shelf, name in names:
-                pipeline.hget(self._prefix + shelf, name)
-            return cast("list[bytes | None]", pipeline.execute())
-        return [None] * len(names)
-
-    def put(self, shelf: str, name: str, value: bytes) -> None:
-        with _unless_away(), self._valkey.pipeline() as pipeline:
-            pipeline.hset(self._prefix + shelf, mapping={name: value})
-            pipeline.expire(self._prefix + shelf, LIFETIME_SECONDS, nx=True)
-            pipeline.execute()
-
-    def clear(self, shelf: str) -> None:
-        with _unless_away():
-            self._valkey.delete(self._prefix + shelf)
-
-    def clear_all(self, prefix: str) -> None:
-        with _unless_away():
-            for shelf in self._valkey.scan_iter(f"{self._prefix}{prefix}*", count=1_000):
-                self._valkey.delete(shelf)
-
-
-@contextmanager
-def _unless_away() -> Iterator[None]:
-    try:
-        yield
-    except RedisError as error:
-        log.warning("Valkey is away, so clients are asked for their history: %s", error)
