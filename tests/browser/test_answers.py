@@ -1,4 +1,5 @@
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -88,7 +89,8 @@ def test_code_and_whole_answers_can_be_copied(widget, model):
     widget.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     answer = "Return it within 30 days [1]:\n\n```sh\nshop return --all\n```"
     model.reply(answer)
-    widget.ask(REFUND_QUESTION)
+    widget.converse(REFUND_QUESTION, "generated")  # Until then the code's block is drawn again.
+    widget.page.clock.pause_at(time.time() + 3_600)  # Or the tick might go before it is seen.
 
     def copied(button):
         widget.button(button).click()
