@@ -1,5 +1,6 @@
 """Most tests share one real server, or with --cluster a cluster, each in a project of its own."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support import chromium  # noqa: E402
 from tests.support.api import Member  # noqa: E402
 from tests.support.cluster import Cluster  # noqa: E402
 from tests.support.components import Components  # noqa: E402
@@ -34,6 +36,22 @@ def pytest_runtest_makereport(item):
     if report.skipped and has_all_it_needs and os.environ.get("CI") == "true":
         report.outcome, report.longrepr = "failed", f"No test may be skipped: {report.longrepr}"
     return report
+
+
+def pytest_collection_finish():
+    """What has been imported stays to the end, so the collector need not walk it again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item, nextitem):
+    """Playwright keeps an event loop running on this thread, which would break other tests'."""
+    try:
+        return (yield)
+    finally:
+        if not (nextitem and (nextitem.path == item.path or "browser" in nextitem.fixturenames)):
+            chromium.close()
 
 
 @pytest.fixture(scope="session")

@@ -53,7 +53,9 @@ FOR_THE_INSTANCE_OWNER = {"UpdateModelProvider", "TestModelProvider"}
 
 @pytest.fixture(scope="module")
 def victim(server):
-    return Victim(server)
+    tenant = Victim(server)
+    tenant.last_state = tenant.state()
+    return tenant
 
 
 @pytest.fixture(scope="module")
@@ -120,14 +122,14 @@ def test_no_rpc_leaks_or_changes_a_tenants_data(server, victim, shared_stranger,
         mixed = victim.request_for(method, project_id=stranger.id)
         attempts.append((stranger.credential, mixed, other_tenant))
 
-    before = victim.state()
     for credential, request, allowed in attempts:
         status, reply = call(server, method, request, credential)
         assert status in allowed, (credential, reply)
         assert SECRET.encode() not in reply
         assert victim.project.id.encode() not in reply or credential == victim.publishable_key
         assert victim.ids["embed_id"].encode() not in reply
-    assert victim.state() == before
+    before, victim.last_state = victim.last_state, victim.state()
+    assert victim.last_state == before
 
 
 def admitted_roles(name):

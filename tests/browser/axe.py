@@ -7,7 +7,11 @@ def violations(page):
     """Of every rule that axe-core has for WCAG 2.2 AA, and of its best practices."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(_AXE.read_text())
-    options = {"rules": {"target-size": {"enabled": True}}, "preload": False}
+    options = {
+        "rules": {"target-size": {"enabled": True}},
+        "preload": False,
+        "resultTypes": ["violations"],  # Describing all that passed would take most of the time.
+    }
     found = page.evaluate("async options => (await axe.run(options)).violations", options)
     return [
         (rule["id"], node["html"], node["failureSummary"])

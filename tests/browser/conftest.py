@@ -1,44 +1,41 @@
 """A real browser, and an owner's site on another origin than Citewell's."""
 
-import os
-import shutil
 import threading
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.browser.driver import REFUND_POLICY, Widget
+from tests.support import chromium
 from tests.support.api import ok
-
-# The shell is the same engine without a browser's own pages, and takes half the time.
-BROWSER_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
 
 # Only a failing test waits this long. A busy machine can take seconds over an answer.
 expect.set_options(timeout=30_000)
 
 
-# Playwright keeps an event loop running on this thread, which would break other tests' loops.
 @pytest.fixture(scope="module")
 def browser():
-    installed = filter(None, map(shutil.which, BROWSER_NAMES))
-    executable = os.environ.get("CITEWELL_TEST_BROWSER") or next(installed, None)
-    if executable is None:
-        pytest.fail("Install Chromium or Chrome, or set CITEWELL_TEST_BROWSER to its path.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=QUIET_FLAGS)
+    return chromium.browser()
 
 
-@pytest.fixture
-def page(browser):
+@contextmanager
+def fresh_page(browser):
+    """It shares nothing with any other, and its scripts must throw nothing."""
     with browser.new_context(reduced_motion="reduce") as context:
         page = context.new_page()
         uncaught = []
         page.on("pageerror", lambda error: uncaught.append(error))
         yield page
         assert uncaught == []
+
+
+@pytest.fixture
+def page(browser):
+    with fresh_page(browser) as page:
+        yield page
 
 
 @pytest.fixture

@@ -87,8 +87,9 @@ class Postgres(Component):
         assert self.spawn("initdb", "data", *options).wait() == 0, (self.folder / "log").read_text()
 
     def command(self):
-        sizes = "--max_connections=300", "--shared_buffers=512MB"
-        return "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", "", *sizes
+        # Only the process ever crashes here, and the kernel keeps what that wrote.
+        settings = "--max_connections=300", "--shared_buffers=512MB", "--fsync=off"
+        return "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", "", *settings
 
     def probe(self):
         psycopg.connect(self._url("postgres")).close()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.browser.conftest import fresh_page
 from tests.browser.embeds.driver import EmbedWidget
 from tests.support import tea_site
 from tests.support.site import Site
@@ -60,9 +61,5 @@ def widget(open_widget):
 @pytest.fixture
 def stranger(browser):
     """A page in a fresh browser."""
-    with browser.new_context(reduced_motion="reduce") as context:
-        page = context.new_page()
-        uncaught = []
-        page.on("pageerror", lambda error: uncaught.append(error))
+    with fresh_page(browser) as page:
         yield page
-        assert uncaught == []
