@@ -13,6 +13,7 @@ from tests.support.api import Member  # noqa: E402
 from tests.support.cluster import Cluster  # noqa: E402
 from tests.support.components import Components  # noqa: E402
 from tests.support.google_drive import FakeDrive  # noqa: E402
+from tests.support.handoffs import MailServer  # noqa: E402
 from tests.support.notion import FakeNotion  # noqa: E402
 from tests.support.receiver import Receiver  # noqa: E402
 from tests.support.server import Server  # noqa: E402
@@ -86,7 +87,19 @@ def shared_drive():
 
 
 @pytest.fixture(scope="session")
-def with_fake_vendors(shared_vendor, shared_notion, shared_drive):
+def shared_mail_server(tmp_path_factory):
+    return MailServer(tmp_path_factory.mktemp("mail"))
+
+
+@pytest.fixture
+def mail_server(shared_mail_server):
+    """The shared server's SMTP server, which is down outside the tests that ask for it."""
+    yield shared_mail_server.start()
+    shared_mail_server.stop()
+
+
+@pytest.fixture(scope="session")
+def with_fake_vendors(shared_vendor, shared_notion, shared_drive, shared_mail_server):
     """Settings under which every vendor is on loopback."""
     return {
         "CITEWELL_OPEN_SIGNUP": "true",
@@ -99,6 +112,7 @@ def with_fake_vendors(shared_vendor, shared_notion, shared_drive):
         "ANTHROPIC_BASE_URL": shared_vendor.base_url("anthropic"),
         "ANTHROPIC_API_KEY": "anthropic-key-from-environment",
         "OLLAMA_HOST": shared_vendor.base_url("ollama"),
+        **shared_mail_server.settings,
     }
 
 

@@ -66,6 +66,7 @@ const modules = {
   define: {
     PANEL_STYLES: await stylesAsString("src/styles/index.css"),
     HISTORY_STYLES: await stylesAsString("src/styles/history.css"),
+    HANDOFF_STYLES: await stylesAsString("src/handoff/styles.css"),
     EMBED_STYLES: await stylesAsString("src/embeds/views/styles/index.css"),
     FLOW_STYLES: await stylesAsString("src/embeds/styles.css"),
     VIEWER_STYLES: await stylesAsString("src/viewer/styles.css"),

@@ -26,7 +26,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from citewell.errors import StartupError
 from citewell.outbound.addresses import AddressGuard
 from citewell.provider import Provider
-from citewell.validation import first_problem, is_web_address
+from citewell.validation import first_problem, is_mail_address, is_web_address
 
 log = logging.getLogger(__name__)
 
@@ -46,17 +46,21 @@ _CLIENT_VARIABLES = {
 _SET_TOGETHER = (
     ("oidc_client_id", "oidc_issuer"),
     ("google_client_id", "google_client_secret"),
+    ("smtp_host", "smtp_from"),
+    ("smtp_username", "smtp_password"),
     ("storage_access_key_id", "storage_secret_access_key"),
     ("tls_certificate", "tls_key"),
 )
 _NEEDS = {
     "queue_enabled": "database_url",
     "database_url": "jwt_secret",  # Servers that share a database must sign alike.
+    "smtp_username": "smtp_host",
     "storage_endpoint_url": "storage_bucket",
 }
 _MIN_DISTINCT_CHARACTERS = 10
 _PLACEHOLDER = re.compile("change.?me|example|password|secret", re.IGNORECASE)
 _ORIGIN = re.compile(r"https?://[a-z0-9.-]+(:\d+)?")
+_HOST_NAME = re.compile(r"([\w-]{1,63}(\.|$))*", re.ASCII)
 _LOOPBACK_HOST = re.compile(r"localhost|127\.0\.0\.1|::1")
 _BALANCER_NOTICES_IN_SECONDS = 3
 
@@ -71,6 +75,21 @@ def _origin(address: str) -> str:
     if address and not _ORIGIN.fullmatch(address.lower()):
         raise ValueError("It must be an origin with no path, such as https://apps.example.net")
     return address.lower()
+
+
+def _host(value: str) -> str:
+    if not _HOST_NAME.fullmatch(value):
+        try:
+            ipaddress.IPv6Address(value)
+        except ValueError:
+            raise ValueError("It must be a host's name or address, with no port") from None
+    return value
+
+
+def _mail_address(value: str) -> str:
+    if not is_mail_address(value := value.strip()):
+        raise ValueError("An address must be like team@example.com, with no name before it")
+    return value
 
 
 def _with_ollama_defaults(host: str) -> str:
@@ -117,6 +136,7 @@ def _split_commas(value: str | list[str]) -> list[str]:
 
 
 WebAddress = Annotated[str, AfterValidator(_web_address)]
+MailAddress = Annotated[str, AfterValidator(_mail_address)]
 CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split_commas)]
 RatePerMinute = Annotated[int, Field(ge=1, le=MAX_RATE_PER_MINUTE)]
 
@@ -150,6 +170,8 @@ class Tunables(BaseModel):
     visitor_shares_enabled: bool = False
     visitor_edits_enabled: bool = False
     visitor_storage_limit_mb: int = Field(1_000, ge=1, le=1_000_000)
+    handoff_enabled: bool = False
+    daily_handoff_limit: int = Field(200, ge=1, le=10_000)
 
 
 class Settings(BaseSettings, Tunables):
@@ -202,6 +224,13 @@ class Settings(BaseSettings, Tunables):
     notion_api_url: WebAddress = "https://api.notion.com/v1"
     google_drive_api_url: WebAddress = "https://www.googleapis.com/drive/v3"
     google_token_url: WebAddress = "https://oauth2.googleapis.com/token"
+
+    smtp_host: Annotated[str, AfterValidator(_host)] = ""
+    smtp_port: int | None = Field(None, ge=1, le=65_535)
+    smtp_security: Literal["starttls", "tls", "none"] = "starttls"
+    smtp_username: str = ""
+    smtp_password: SecretStr = SecretStr("")
+    smtp_from: MailAddress = Field("", validate_default=False)
 
     jwt_secret: SecretStr | None = Field(None, min_length=32)
     encryption_secret: SecretStr | None = Field(None, min_length=32)
@@ -276,6 +305,14 @@ class Settings(BaseSettings, Tunables):
         for field, needed in _NEEDS.items():
             if getattr(self, field) and not getattr(self, needed):
                 raise ValueError(f"{variable_name(field)} needs {variable_name(needed)} too")
+        return self
+
+    @model_validator(mode="after")
+    def _refuse_an_unusable_smtp_login(self) -> Self:
+        if self.smtp_username and self.smtp_security == "none":
+            raise ValueError(f"{PREFIX}SMTP_SECURITY must be starttls or tls to send a password")
+        if not (self.smtp_username + self.smtp_password.get_secret_value()).isascii():
+            raise ValueError(f"{PREFIX}SMTP_USERNAME and {PREFIX}SMTP_PASSWORD must be ASCII")
         return self
 
     @model_validator(mode="after")

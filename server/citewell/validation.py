@@ -1,5 +1,6 @@
 """Checks on callers' input. Each error names the field."""
 
+import re
 from urllib.parse import urlsplit
 
 from pydantic import ValidationError
@@ -7,6 +8,10 @@ from pydantic import ValidationError
 from citewell.errors import InvalidArgumentError
 
 MAX_URL_LENGTH = 2_000
+MAX_MAIL_ADDRESS_LENGTH = 254
+
+_ATOM = r"[\w!#$%&'*+/=?^`{|}~-]+"
+_MAIL_ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[\w-]+(\.[\w-]+)*", re.ASCII)
 
 
 def checked_text(field: str, value: str, *, max_length: int, required: bool = False) -> str:
@@ -36,6 +41,12 @@ def is_web_address(value: str) -> bool:
     except ValueError:
         return False
     return has_server and parts.scheme in ("http", "https") and value.isprintable()
+
+
+def is_mail_address(value: str) -> bool:
+    """One bare address. `=?` is refused, since mail programs decode what follows it."""
+    is_short = len(value) <= MAX_MAIL_ADDRESS_LENGTH
+    return is_short and "=?" not in value and bool(_MAIL_ADDRESS.fullmatch(value))
 
 
 def first_problem(error: ValidationError) -> tuple[str, str]:

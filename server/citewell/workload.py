@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
+from citewell.handoffs.mailing import Mailing
 from citewell.housekeeping import Housekeeping
 from citewell.ingest.calibration import Calibrator
 from citewell.ingest.contexts import Contexts
@@ -49,6 +50,7 @@ def _jobs(services: Services, stopping: threading.Event) -> list[Job]:
         Closing(database, projects, services.pipeline).job(),
         services.check_runner.job(),
         services.courier.job(),
+        Mailing(services.settings, database, projects).job(),
         Retention(database, projects, services.removal).job(),
         *services.resumption.jobs(),
         Housekeeping(database, services.catalog, services.documents).job(),

@@ -13,13 +13,16 @@ class Widget:
         root = page.locator("citewell-widget")
         self.launcher = root.locator(".launcher")
         self.panel = root.locator(".panel")
-        self.input = root.locator("textarea")
+        self.input = root.locator(".composer textarea")
         self.transcript = root.locator(".transcript")
         self.questions = root.locator(".question")
         self.replies = root.locator(".reply")
         self.reply = self.replies.last
         self.privacy = root.locator(".privacy summary")
         self.announcer = root.get_by_role("status")
+        self.handoff = root.locator(".cover.handoff")
+        self.handoff_email = self.handoff.locator("[name=email]")
+        self.handoff_message = self.handoff.locator("[name=message]")
 
     def button(self, name: str) -> Locator:
         return self.panel.get_by_role("button", name=name, exact=True)
@@ -41,6 +44,11 @@ class Widget:
 
     def expect_outcome(self, outcome: str) -> None:
         expect(self.reply).to_have_attribute("data-outcome", outcome)
+
+    def leave_message(self, email: str, message: str) -> None:
+        self.handoff_email.fill(email)
+        self.handoff_message.fill(message)
+        self.handoff.locator("button.primary").click()
 
     def call(self, method: str, *values) -> None:
         """As the host page's own script would, whether or not the widget has loaded."""

@@ -2,18 +2,19 @@
 
 from playwright.sync_api import expect
 
-from tests.support import shop
+from tests.support import handoffs, shop
 from tests.support.api import ok
 from tests.support.server import wait_for
 from tests.support.site import page
 
 LISTS = [
     *["", "start", "conversations", "gaps", "shares", "sources", "documents", "tags", "playground"],
-    *["skills", "embed", "webhooks", "settings/answers", "/members", "/audit-log"],
+    *["inbox", "skills", "embed", "webhooks", "settings/answers", "/members", "/audit-log"],
 ]
 FORMS = [
     *["sources/new", "widget", "/new", "/providers", "/account", "/nowhere", "gaps/gap_unknown"],
     *[f"settings/{name}" for name in ("general", "privacy", "models", "retrieval", "limits")],
+    "settings/handoff",
 ]
 DIALOGS = {
     "documents": "Add text",
@@ -44,11 +45,13 @@ def fill(project, site):
     )
     ok(project.post(f"/v1/messages/{message}/feedback", rating="RATING_UP", comment="Thanks"))
     (gap,) = wait_for(lambda: project.list("knowledge-gaps"), "the gap")
-    project.update(confidence_threshold=1)
+    project.update(confidence_threshold=1, handoff_enabled=True, handoff_recipients=[owner.email])
+    handoff = ok(handoffs.leave(visitor, after=reply))
     return [
         f"conversations/{conversation}",
         f"conversations/{conversation}/{message}",
         f"gaps/{gap['id']}",
+        f"inbox/{handoff['handoff_id']}",
         f"sources/{source.id}",
         f"sources/{source.id}/edit",
         f"documents/{document['id']}",

@@ -54,13 +54,12 @@ def where_words_are_found(server, vendor, receiver, collector, more_places=dict)
             **more_places(),
         }
     return [
-        {name for name, data in places.items() if any(map(data.__contains__, _forms(words[mode])))}
-        for mode in MODES
+        {name for name, data in places.items() if holds_any(data, words[mode])} for mode in MODES
     ]
 
 
 def _type_into(member, mode, vendor, receiver):
-    words = asked, refusal, in_file, file_name, edited, generated = _new_words(6)
+    words = asked, refusal, in_file, file_name, edited, generated = new_words(6)
     project = member.create_project(privacy_mode=mode, **ALL_ALLOWED)
     shop.stock_for_embeds(project)
     register(project, receiver, event_types=["feedback.received", "knowledge_gap.created"])
@@ -97,7 +96,7 @@ def _type_into(member, mode, vendor, receiver):
 
 
 def _use_skills(project, vendor):
-    words = missed, reason, searched, tea, drafted, printed, written = _new_words(7)
+    words = missed, reason, searched, tea, drafted, printed, written = new_words(7)
     # What it prints and writes is in no request: only the run puts those words together.
     program = f"print('{printed[::-1]}'[::-1])\nopen('{written[::-1]}'[::-1], 'w').write('x')"
     with ExampleShop(project) as example_shop, TeaRoom() as room, FakeSearch() as engine:
@@ -129,10 +128,14 @@ def _use_skills(project, vendor):
     return words
 
 
-def _new_words(count):
+def new_words(count):
     """No stemmer changes a word that ends so."""
     letters = string.ascii_lowercase
     return ["".join(secrets.choice(letters) for _ in range(14)) + "q" for _ in range(count)]
+
+
+def holds_any(data, words):
+    return any(map(data.__contains__, _forms(words)))
 
 
 def _forms(words):

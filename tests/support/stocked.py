@@ -1,6 +1,6 @@
 """An instance with some of everything, to compare with its copy."""
 
-from tests.support import shop
+from tests.support import handoffs, shop
 from tests.support.api import Client, Member, ok
 from tests.support.files import pdf_bytes
 from tests.support.keyholder import ALL_ALLOWED, PRIVATE, Keyholder
@@ -22,7 +22,10 @@ class Stocked:
             embedding_provider="openai", embedding_model="fake-256"
         )
         shop.stock(self.remote)
-        self.conversations = [project.ask(one)["conversation"] for one in QUESTIONS]
+        replies = [project.ask(one) for one in QUESTIONS]
+        self.conversations = [reply["conversation"] for reply in replies]
+        project.update(handoff_enabled=True)
+        self.handoff_id = ok(handoffs.leave(project, after=replies[0]))["handoff_id"]
         project.update(privacy_mode=PRIVATE, **ALL_ALLOWED)
         self.chat = chat = Keyholder(project).chat()
         parent, _ = chat.results(chat.ask(shop.REFUND_QUESTION))
@@ -45,6 +48,7 @@ class Stocked:
         return {
             "private": [self.chat.said(), embeds, self.chat.file_of(embeds[-1])],
             "shares": self.chat.call("ListOwnShares"),
+            "handoff": handoffs.read(project, self.handoff_id),
             "skills": ok(project.get(f"{self.project.path}/skills")),
             "documents": [one | {"citation_count": "grows"} for one in documents],
             "conversations": [

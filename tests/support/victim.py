@@ -34,7 +34,9 @@ class Victim:
         invitation = ok(project.member.post("/v1/invitations", **invited))
         ok(project.put(f"{project.path}/widget-config", persona=SECRET))
         ok(project.post(f"{project.path}/identity-secret"))
-        project.update(**ALL_ALLOWED)
+        project.update(**ALL_ALLOWED, handoff_enabled=True)
+        note = {"email": f"{SECRET}@example.com", "message": SECRET}
+        left = Keyholder(project).call("CreateHandoff", **note)
         self.chat = Keyholder(project).chat().begin()
         embed_id = self.chat.upload(SECRET, SECRET.encode()).embed_id
         self.ids = {
@@ -54,6 +56,7 @@ class Victim:
             "chunk_id": document["chunks"][0]["id"],
             "provider_id": "openai",
             "gap_id": project.list("knowledge-gaps")[0]["id"],
+            "handoff_id": left.handoff_id,
             "webhook_id": webhook["id"],
             "delivery_id": delivery["id"],
             "member_id": project.member.session["member"]["id"],
@@ -62,7 +65,7 @@ class Victim:
 
     def state(self):
         collections = "documents", "api-keys", "knowledge-gaps", "sources", "tags", "webhooks"
-        lists = [self.project.list(name) for name in (*collections, "shares", "skills")]
+        lists = [self.project.list(name) for name in (*collections, "handoffs", "shares", "skills")]
         return [
             ok(self.project.get(self.project.path)),
             ok(self.project.get("/v1/conversations")),

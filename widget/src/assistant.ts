@@ -47,6 +47,7 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
       if (!isShareLink(question, tag.apiUrl)) void conversation.ask(question, takeAttachments?.());
       else void embeds.use(panel.attachments.element, (loaded) => loaded.openShare(question));
     },
+    askForPerson: (question) => panel.showHandoff(question),
     async rate(exchange, rating, typed) {
       const comment = withoutSecrets(typed);
       await server.rate(exchange, rating, comment);
@@ -91,6 +92,11 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
         return tellOwner(`ask() takes a text of 1 to ${MESSAGE_LIMIT} characters.`);
       frame.open();
       context.ask(question.trim());
+    },
+    handoff() {
+      if (!setup.appearance.handoff_enabled) return tellOwner("handoff() needs handoff_enabled.");
+      frame.open();
+      panel.showHandoff();
     },
     reset: () => panel.show(""),
     identify(token) {

@@ -34,6 +34,7 @@ export interface Appearance {
   visitor_uploads_enabled?: boolean;
   visitor_shares_enabled?: boolean;
   visitor_edits_enabled?: boolean;
+  handoff_enabled?: boolean;
   run_languages?: string[];
   skill_hosts?: string[];
 }
@@ -58,6 +59,7 @@ export interface Assistant {
   close(): void;
   toggle(): void;
   ask(question: string): void;
+  handoff(): void;
   reset(): void;
   identify(token: string | null): void;
 }

@@ -7,6 +7,8 @@ export interface Citewell {
   toggle(): void;
   /** Opens the chat and asks, after any answer that is still being written. */
   ask(question: string): void;
+  /** Opens the form on which a visitor leaves a message for a person, if the project takes them. */
+  handoff(): void;
   /** Begins a new conversation. The earlier one stays in the visitor's history. */
   reset(): void;
   /** Says who is signed in, by a JWT that your server signed, or `null` once nobody is. */
@@ -20,7 +22,7 @@ export interface Citewell {
 }
 
 export type Call =
-  | ["open" | "close" | "toggle" | "reset" | "destroy"]
+  | ["open" | "close" | "toggle" | "handoff" | "reset" | "destroy"]
   | ["ask", string]
   | ["identify", string | null]
   | { [Name in keyof Events]: ["on", Name, (detail: Events[Name]) => void] }[keyof Events];
@@ -31,6 +33,8 @@ export interface Events {
   answer: Asked & { text: string; citations: { number: number; title: string; url: string }[] };
   refusal: Asked;
   feedback: { messageId: string; rating: "up" | "down" | null; comment: string };
+  /** A message for a person was stored. */
+  handoff: { handoffId: string };
   /** A question got no whole reply. For `identity`, call `identify` with a new token. */
   error: { reason: FailureKind };
 }

@@ -66,6 +66,12 @@ const (
 	AdminService_ImportChecks_FullMethodName           = "/citewell.v1.AdminService/ImportChecks"
 	AdminService_ExportChecks_FullMethodName           = "/citewell.v1.AdminService/ExportChecks"
 	AdminService_SuggestThreshold_FullMethodName       = "/citewell.v1.AdminService/SuggestThreshold"
+	AdminService_ListHandoffs_FullMethodName           = "/citewell.v1.AdminService/ListHandoffs"
+	AdminService_GetHandoff_FullMethodName             = "/citewell.v1.AdminService/GetHandoff"
+	AdminService_CloseHandoff_FullMethodName           = "/citewell.v1.AdminService/CloseHandoff"
+	AdminService_ReopenHandoff_FullMethodName          = "/citewell.v1.AdminService/ReopenHandoff"
+	AdminService_RetryHandoffMail_FullMethodName       = "/citewell.v1.AdminService/RetryHandoffMail"
+	AdminService_DeleteHandoff_FullMethodName          = "/citewell.v1.AdminService/DeleteHandoff"
 	AdminService_GetProjectWidgetConfig_FullMethodName = "/citewell.v1.AdminService/GetProjectWidgetConfig"
 	AdminService_SetWidgetConfig_FullMethodName        = "/citewell.v1.AdminService/SetWidgetConfig"
 	AdminService_SetWidgetAvatar_FullMethodName        = "/citewell.v1.AdminService/SetWidgetAvatar"
@@ -208,6 +214,19 @@ type AdminServiceClient interface {
 	ExportChecks(ctx context.Context, in *ExportChecksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
 	// Suggests a `confidence_threshold` from the project's checks and its visitors' ratings.
 	SuggestThreshold(ctx context.Context, in *SuggestThresholdRequest, opts ...grpc.CallOption) (*ThresholdSuggestion, error)
+	// Lists a project's inbox: the messages that visitors left for a person.
+	ListHandoffs(ctx context.Context, in *ListHandoffsRequest, opts ...grpc.CallOption) (*ListHandoffsResponse, error)
+	// Returns a handoff with its transcript.
+	GetHandoff(ctx context.Context, in *GetHandoffRequest, opts ...grpc.CallOption) (*Handoff, error)
+	// Marks a handoff as dealt with. The visitor is told nothing.
+	CloseHandoff(ctx context.Context, in *CloseHandoffRequest, opts ...grpc.CallOption) (*Handoff, error)
+	// Puts a handoff back on the open list.
+	ReopenHandoff(ctx context.Context, in *ReopenHandoffRequest, opts ...grpc.CallOption) (*Handoff, error)
+	// Queues a handoff's mail, now, for those of the project's present recipients who have not had it.
+	// Without recipients or an SMTP server it fails with `ERROR_REASON_FAILED_PRECONDITION`.
+	RetryHandoffMail(ctx context.Context, in *RetryHandoffMailRequest, opts ...grpc.CallOption) (*Handoff, error)
+	// Deletes a handoff for good, with the webhook deliveries that quote it. Its conversation stays.
+	DeleteHandoff(ctx context.Context, in *DeleteHandoffRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
 	// Returns how a project's widget looks and speaks.
 	GetProjectWidgetConfig(ctx context.Context, in *GetProjectWidgetConfigRequest, opts ...grpc.CallOption) (*WidgetConfig, error)
 	// Replaces that, apart from the picture. Visitors see it from their next page on.
@@ -766,6 +785,66 @@ func (c *adminServiceClient) SuggestThreshold(ctx context.Context, in *SuggestTh
 	return out, nil
 }
 
+func (c *adminServiceClient) ListHandoffs(ctx context.Context, in *ListHandoffsRequest, opts ...grpc.CallOption) (*ListHandoffsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListHandoffsResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListHandoffs_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetHandoff(ctx context.Context, in *GetHandoffRequest, opts ...grpc.CallOption) (*Handoff, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Handoff)
+	err := c.cc.Invoke(ctx, AdminService_GetHandoff_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) CloseHandoff(ctx context.Context, in *CloseHandoffRequest, opts ...grpc.CallOption) (*Handoff, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Handoff)
+	err := c.cc.Invoke(ctx, AdminService_CloseHandoff_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ReopenHandoff(ctx context.Context, in *ReopenHandoffRequest, opts ...grpc.CallOption) (*Handoff, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Handoff)
+	err := c.cc.Invoke(ctx, AdminService_ReopenHandoff_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) RetryHandoffMail(ctx context.Context, in *RetryHandoffMailRequest, opts ...grpc.CallOption) (*Handoff, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Handoff)
+	err := c.cc.Invoke(ctx, AdminService_RetryHandoffMail_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) DeleteHandoff(ctx context.Context, in *DeleteHandoffRequest, opts ...grpc.CallOption) (*emptypb.Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(emptypb.Empty)
+	err := c.cc.Invoke(ctx, AdminService_DeleteHandoff_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *adminServiceClient) GetProjectWidgetConfig(ctx context.Context, in *GetProjectWidgetConfigRequest, opts ...grpc.CallOption) (*WidgetConfig, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(WidgetConfig)
@@ -1212,6 +1291,19 @@ type AdminServiceServer interface {
 	ExportChecks(*ExportChecksRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
 	// Suggests a `confidence_threshold` from the project's checks and its visitors' ratings.
 	SuggestThreshold(context.Context, *SuggestThresholdRequest) (*ThresholdSuggestion, error)
+	// Lists a project's inbox: the messages that visitors left for a person.
+	ListHandoffs(context.Context, *ListHandoffsRequest) (*ListHandoffsResponse, error)
+	// Returns a handoff with its transcript.
+	GetHandoff(context.Context, *GetHandoffRequest) (*Handoff, error)
+	// Marks a handoff as dealt with. The visitor is told nothing.
+	CloseHandoff(context.Context, *CloseHandoffRequest) (*Handoff, error)
+	// Puts a handoff back on the open list.
+	ReopenHandoff(context.Context, *ReopenHandoffRequest) (*Handoff, error)
+	// Queues a handoff's mail, now, for those of the project's present recipients who have not had it.
+	// Without recipients or an SMTP server it fails with `ERROR_REASON_FAILED_PRECONDITION`.
+	RetryHandoffMail(context.Context, *RetryHandoffMailRequest) (*Handoff, error)
+	// Deletes a handoff for good, with the webhook deliveries that quote it. Its conversation stays.
+	DeleteHandoff(context.Context, *DeleteHandoffRequest) (*emptypb.Empty, error)
 	// Returns how a project's widget looks and speaks.
 	GetProjectWidgetConfig(context.Context, *GetProjectWidgetConfigRequest) (*WidgetConfig, error)
 	// Replaces that, apart from the picture. Visitors see it from their next page on.
@@ -1427,6 +1519,24 @@ func (UnimplementedAdminServiceServer) ExportChecks(*ExportChecksRequest, grpc.S
 }
 func (UnimplementedAdminServiceServer) SuggestThreshold(context.Context, *SuggestThresholdRequest) (*ThresholdSuggestion, error) {
 	return nil, status.Error(codes.Unimplemented, "method SuggestThreshold not implemented")
+}
+func (UnimplementedAdminServiceServer) ListHandoffs(context.Context, *ListHandoffsRequest) (*ListHandoffsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListHandoffs not implemented")
+}
+func (UnimplementedAdminServiceServer) GetHandoff(context.Context, *GetHandoffRequest) (*Handoff, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetHandoff not implemented")
+}
+func (UnimplementedAdminServiceServer) CloseHandoff(context.Context, *CloseHandoffRequest) (*Handoff, error) {
+	return nil, status.Error(codes.Unimplemented, "method CloseHandoff not implemented")
+}
+func (UnimplementedAdminServiceServer) ReopenHandoff(context.Context, *ReopenHandoffRequest) (*Handoff, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReopenHandoff not implemented")
+}
+func (UnimplementedAdminServiceServer) RetryHandoffMail(context.Context, *RetryHandoffMailRequest) (*Handoff, error) {
+	return nil, status.Error(codes.Unimplemented, "method RetryHandoffMail not implemented")
+}
+func (UnimplementedAdminServiceServer) DeleteHandoff(context.Context, *DeleteHandoffRequest) (*emptypb.Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteHandoff not implemented")
 }
 func (UnimplementedAdminServiceServer) GetProjectWidgetConfig(context.Context, *GetProjectWidgetConfigRequest) (*WidgetConfig, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetProjectWidgetConfig not implemented")
@@ -2340,6 +2450,114 @@ func _AdminService_SuggestThreshold_Handler(srv interface{}, ctx context.Context
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AdminService_ListHandoffs_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListHandoffsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListHandoffs(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListHandoffs_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListHandoffs(ctx, req.(*ListHandoffsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetHandoff_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetHandoffRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetHandoff(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetHandoff_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetHandoff(ctx, req.(*GetHandoffRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_CloseHandoff_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CloseHandoffRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).CloseHandoff(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_CloseHandoff_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).CloseHandoff(ctx, req.(*CloseHandoffRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ReopenHandoff_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReopenHandoffRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ReopenHandoff(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ReopenHandoff_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ReopenHandoff(ctx, req.(*ReopenHandoffRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_RetryHandoffMail_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RetryHandoffMailRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).RetryHandoffMail(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_RetryHandoffMail_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).RetryHandoffMail(ctx, req.(*RetryHandoffMailRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_DeleteHandoff_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteHandoffRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).DeleteHandoff(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_DeleteHandoff_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).DeleteHandoff(ctx, req.(*DeleteHandoffRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _AdminService_GetProjectWidgetConfig_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetProjectWidgetConfigRequest)
 	if err := dec(in); err != nil {
@@ -3126,6 +3344,30 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "SuggestThreshold",
 			Handler:    _AdminService_SuggestThreshold_Handler,
+		},
+		{
+			MethodName: "ListHandoffs",
+			Handler:    _AdminService_ListHandoffs_Handler,
+		},
+		{
+			MethodName: "GetHandoff",
+			Handler:    _AdminService_GetHandoff_Handler,
+		},
+		{
+			MethodName: "CloseHandoff",
+			Handler:    _AdminService_CloseHandoff_Handler,
+		},
+		{
+			MethodName: "ReopenHandoff",
+			Handler:    _AdminService_ReopenHandoff_Handler,
+		},
+		{
+			MethodName: "RetryHandoffMail",
+			Handler:    _AdminService_RetryHandoffMail_Handler,
+		},
+		{
+			MethodName: "DeleteHandoff",
+			Handler:    _AdminService_DeleteHandoff_Handler,
 		},
 		{
 			MethodName: "GetProjectWidgetConfig",

@@ -373,6 +373,144 @@ func (x *SendQuestionToOwnerRequest) GetDataKey() []byte {
 	return nil
 }
 
+// The request of `CreateHandoff`. It needs an `x-visitor-token`.
+type CreateHandoffRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required of members. A key's own project if empty.
+	ProjectId string `protobuf:"bytes,1,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
+	// Required: where the visitor wants the reply, in up to 254 characters of ASCII.
+	Email string `protobuf:"bytes,2,opt,name=email,proto3" json:"email,omitempty"`
+	// Required: up to 4,000 characters of plain text.
+	Message string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
+	// The visitor's own conversation, whose latest 50 messages go along. Empty sends none.
+	ConversationId string `protobuf:"bytes,4,opt,name=conversation_id,json=conversationId,proto3" json:"conversation_id,omitempty"`
+	// Of a private conversation, only the messages go along whose data keys are here, up to 50. Send
+	// them only if the visitor agrees. Without any, the handoff does not even name the conversation.
+	RecordKeys []*RecordKey `protobuf:"bytes,5,rep,name=record_keys,json=recordKeys,proto3" json:"record_keys,omitempty"`
+	// A unique value, such as a UUID. A repeat within 24 hours gets the first reply.
+	RequestId     string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreateHandoffRequest) Reset() {
+	*x = CreateHandoffRequest{}
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreateHandoffRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreateHandoffRequest) ProtoMessage() {}
+
+func (x *CreateHandoffRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreateHandoffRequest.ProtoReflect.Descriptor instead.
+func (*CreateHandoffRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *CreateHandoffRequest) GetProjectId() string {
+	if x != nil {
+		return x.ProjectId
+	}
+	return ""
+}
+
+func (x *CreateHandoffRequest) GetEmail() string {
+	if x != nil {
+		return x.Email
+	}
+	return ""
+}
+
+func (x *CreateHandoffRequest) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+func (x *CreateHandoffRequest) GetConversationId() string {
+	if x != nil {
+		return x.ConversationId
+	}
+	return ""
+}
+
+func (x *CreateHandoffRequest) GetRecordKeys() []*RecordKey {
+	if x != nil {
+		return x.RecordKeys
+	}
+	return nil
+}
+
+func (x *CreateHandoffRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+// The reply of `CreateHandoff`.
+type CreateHandoffResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The handoff, which only its project can read.
+	HandoffId     string `protobuf:"bytes,1,opt,name=handoff_id,json=handoffId,proto3" json:"handoff_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreateHandoffResponse) Reset() {
+	*x = CreateHandoffResponse{}
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreateHandoffResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreateHandoffResponse) ProtoMessage() {}
+
+func (x *CreateHandoffResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreateHandoffResponse.ProtoReflect.Descriptor instead.
+func (*CreateHandoffResponse) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *CreateHandoffResponse) GetHandoffId() string {
+	if x != nil {
+		return x.HandoffId
+	}
+	return ""
+}
+
 // One step of a reply.
 type ChatEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -395,7 +533,7 @@ type ChatEvent struct {
 
 func (x *ChatEvent) Reset() {
 	*x = ChatEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -407,7 +545,7 @@ func (x *ChatEvent) String() string {
 func (*ChatEvent) ProtoMessage() {}
 
 func (x *ChatEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -420,7 +558,7 @@ func (x *ChatEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChatEvent.ProtoReflect.Descriptor instead.
 func (*ChatEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{5}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ChatEvent) GetEvent() isChatEvent_Event {
@@ -582,7 +720,7 @@ type ConversationEvent struct {
 
 func (x *ConversationEvent) Reset() {
 	*x = ConversationEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -594,7 +732,7 @@ func (x *ConversationEvent) String() string {
 func (*ConversationEvent) ProtoMessage() {}
 
 func (x *ConversationEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -607,7 +745,7 @@ func (x *ConversationEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConversationEvent.ProtoReflect.Descriptor instead.
 func (*ConversationEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{6}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ConversationEvent) GetConversationId() string {
@@ -656,7 +794,7 @@ type KeysNeededEvent struct {
 
 func (x *KeysNeededEvent) Reset() {
 	*x = KeysNeededEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[7]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -668,7 +806,7 @@ func (x *KeysNeededEvent) String() string {
 func (*KeysNeededEvent) ProtoMessage() {}
 
 func (x *KeysNeededEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[7]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -681,7 +819,7 @@ func (x *KeysNeededEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KeysNeededEvent.ProtoReflect.Descriptor instead.
 func (*KeysNeededEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{7}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *KeysNeededEvent) GetRecords() []*RecordKey {
@@ -703,7 +841,7 @@ type TokenEvent struct {
 
 func (x *TokenEvent) Reset() {
 	*x = TokenEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[8]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -715,7 +853,7 @@ func (x *TokenEvent) String() string {
 func (*TokenEvent) ProtoMessage() {}
 
 func (x *TokenEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[8]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -728,7 +866,7 @@ func (x *TokenEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TokenEvent.ProtoReflect.Descriptor instead.
 func (*TokenEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{8}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *TokenEvent) GetText() string {
@@ -753,7 +891,7 @@ type CitationsEvent struct {
 
 func (x *CitationsEvent) Reset() {
 	*x = CitationsEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[9]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -765,7 +903,7 @@ func (x *CitationsEvent) String() string {
 func (*CitationsEvent) ProtoMessage() {}
 
 func (x *CitationsEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[9]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -778,7 +916,7 @@ func (x *CitationsEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CitationsEvent.ProtoReflect.Descriptor instead.
 func (*CitationsEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{9}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *CitationsEvent) GetItems() []*Citation {
@@ -810,7 +948,7 @@ type DoneEvent struct {
 
 func (x *DoneEvent) Reset() {
 	*x = DoneEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[10]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -822,7 +960,7 @@ func (x *DoneEvent) String() string {
 func (*DoneEvent) ProtoMessage() {}
 
 func (x *DoneEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[10]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -835,7 +973,7 @@ func (x *DoneEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DoneEvent.ProtoReflect.Descriptor instead.
 func (*DoneEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{10}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *DoneEvent) GetAnswered() bool {
@@ -893,7 +1031,20 @@ const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\x1aSendQuestionToOwnerRequest\x12\x1d\n" +
 	"\n" +
 	"message_id\x18\x01 \x01(\tR\tmessageId\x12\x19\n" +
-	"\bdata_key\x18\x02 \x01(\fR\adataKey\"\xca\x03\n" +
+	"\bdata_key\x18\x02 \x01(\fR\adataKey\"\xe6\x01\n" +
+	"\x14CreateHandoffRequest\x12\x1d\n" +
+	"\n" +
+	"project_id\x18\x01 \x01(\tR\tprojectId\x12\x14\n" +
+	"\x05email\x18\x02 \x01(\tR\x05email\x12\x18\n" +
+	"\amessage\x18\x03 \x01(\tR\amessage\x12'\n" +
+	"\x0fconversation_id\x18\x04 \x01(\tR\x0econversationId\x127\n" +
+	"\vrecord_keys\x18\x05 \x03(\v2\x16.citewell.v1.RecordKeyR\n" +
+	"recordKeys\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x06 \x01(\tR\trequestId\"6\n" +
+	"\x15CreateHandoffResponse\x12\x1d\n" +
+	"\n" +
+	"handoff_id\x18\x01 \x01(\tR\thandoffId\"\xca\x03\n" +
 	"\tChatEvent\x12D\n" +
 	"\fconversation\x18\x01 \x01(\v2\x1e.citewell.v1.ConversationEventH\x00R\fconversation\x12/\n" +
 	"\x05token\x18\x02 \x01(\v2\x17.citewell.v1.TokenEventH\x00R\x05token\x12;\n" +
@@ -925,7 +1076,7 @@ const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\banswered\x18\x01 \x01(\bR\banswered\x12F\n" +
 	"\x0erefusal_reason\x18\x02 \x01(\x0e2\x1a.citewell.v1.RefusalReasonH\x00R\rrefusalReason\x88\x01\x01\x12.\n" +
 	"\aoutcome\x18\x03 \x01(\x0e2\x14.citewell.v1.OutcomeR\aoutcomeB\x11\n" +
-	"\x0f_refusal_reason2\xc9\f\n" +
+	"\x0f_refusal_reason2\xca\r\n" +
 	"\vChatService\x12^\n" +
 	"\x04Chat\x12\x18.citewell.v1.ChatRequest\x1a\x16.citewell.v1.ChatEvent\"\"\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x14:\x01*\"\x0f/v1/chat/stream0\x01\x12}\n" +
 	"\n" +
@@ -941,7 +1092,8 @@ const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\x12GetOwnConversation\x12#.citewell.v1.GetConversationRequest\x1a\x19.citewell.v1.Conversation\">\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02-\x12+/v1/visitor/conversations/{conversation_id}\x90\x02\x01\x12\x94\x01\n" +
 	"\x15DeleteOwnConversation\x12&.citewell.v1.DeleteConversationRequest\x1a\x16.google.protobuf.Empty\";\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-*+/v1/visitor/conversations/{conversation_id}\x12\x83\x01\n" +
 	"\x10DeleteOwnMessage\x12$.citewell.v1.DeleteOwnMessageRequest\x1a\x16.google.protobuf.Empty\"1\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02#*!/v1/visitor/messages/{message_id}\x12\x9a\x01\n" +
-	"\x13SendQuestionToOwner\x12'.citewell.v1.SendQuestionToOwnerRequest\x1a\x16.google.protobuf.Empty\"B\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x024:\x01*\"//v1/visitor/messages/{message_id}/send-to-owner\x12\x85\x01\n" +
+	"\x13SendQuestionToOwner\x12'.citewell.v1.SendQuestionToOwnerRequest\x1a\x16.google.protobuf.Empty\"B\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x024:\x01*\"//v1/visitor/messages/{message_id}/send-to-owner\x12\x7f\n" +
+	"\rCreateHandoff\x12!.citewell.v1.CreateHandoffRequest\x1a\".citewell.v1.CreateHandoffResponse\"'\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x19:\x01*\"\x14/v1/visitor/handoffs\x12\x85\x01\n" +
 	"\fSendFeedback\x12 .citewell.v1.SendFeedbackRequest\x1a\x15.citewell.v1.Feedback\"<\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02.:\bfeedback\"\"/v1/messages/{message_id}/feedbackBG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
 
@@ -957,84 +1109,89 @@ func file_citewell_v1_chat_service_proto_rawDescGZIP() []byte {
 	return file_citewell_v1_chat_service_proto_rawDescData
 }
 
-var file_citewell_v1_chat_service_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_citewell_v1_chat_service_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_citewell_v1_chat_service_proto_goTypes = []any{
 	(*GetPublicFileRequest)(nil),        // 0: citewell.v1.GetPublicFileRequest
 	(*ChatRequest)(nil),                 // 1: citewell.v1.ChatRequest
 	(*BeginConversationRequest)(nil),    // 2: citewell.v1.BeginConversationRequest
 	(*DeleteOwnMessageRequest)(nil),     // 3: citewell.v1.DeleteOwnMessageRequest
 	(*SendQuestionToOwnerRequest)(nil),  // 4: citewell.v1.SendQuestionToOwnerRequest
-	(*ChatEvent)(nil),                   // 5: citewell.v1.ChatEvent
-	(*ConversationEvent)(nil),           // 6: citewell.v1.ConversationEvent
-	(*KeysNeededEvent)(nil),             // 7: citewell.v1.KeysNeededEvent
-	(*TokenEvent)(nil),                  // 8: citewell.v1.TokenEvent
-	(*CitationsEvent)(nil),              // 9: citewell.v1.CitationsEvent
-	(*DoneEvent)(nil),                   // 10: citewell.v1.DoneEvent
-	(*RecordKey)(nil),                   // 11: citewell.v1.RecordKey
-	(*Trace)(nil),                       // 12: citewell.v1.Trace
-	(*StreamError)(nil),                 // 13: citewell.v1.StreamError
-	(*EmbedReference)(nil),              // 14: citewell.v1.EmbedReference
-	(PrivacyMode)(0),                    // 15: citewell.v1.PrivacyMode
-	(*Citation)(nil),                    // 16: citewell.v1.Citation
-	(RefusalReason)(0),                  // 17: citewell.v1.RefusalReason
-	(Outcome)(0),                        // 18: citewell.v1.Outcome
-	(*GetWidgetConfigRequest)(nil),      // 19: citewell.v1.GetWidgetConfigRequest
-	(*GetAvatarRequest)(nil),            // 20: citewell.v1.GetAvatarRequest
-	(*ListOwnConversationsRequest)(nil), // 21: citewell.v1.ListOwnConversationsRequest
-	(*GetConversationRequest)(nil),      // 22: citewell.v1.GetConversationRequest
-	(*DeleteConversationRequest)(nil),   // 23: citewell.v1.DeleteConversationRequest
-	(*SendFeedbackRequest)(nil),         // 24: citewell.v1.SendFeedbackRequest
-	(*httpbody.HttpBody)(nil),           // 25: google.api.HttpBody
-	(*WidgetConfig)(nil),                // 26: citewell.v1.WidgetConfig
-	(*Conversation)(nil),                // 27: citewell.v1.Conversation
-	(*ListConversationsResponse)(nil),   // 28: citewell.v1.ListConversationsResponse
-	(*emptypb.Empty)(nil),               // 29: google.protobuf.Empty
-	(*Feedback)(nil),                    // 30: citewell.v1.Feedback
+	(*CreateHandoffRequest)(nil),        // 5: citewell.v1.CreateHandoffRequest
+	(*CreateHandoffResponse)(nil),       // 6: citewell.v1.CreateHandoffResponse
+	(*ChatEvent)(nil),                   // 7: citewell.v1.ChatEvent
+	(*ConversationEvent)(nil),           // 8: citewell.v1.ConversationEvent
+	(*KeysNeededEvent)(nil),             // 9: citewell.v1.KeysNeededEvent
+	(*TokenEvent)(nil),                  // 10: citewell.v1.TokenEvent
+	(*CitationsEvent)(nil),              // 11: citewell.v1.CitationsEvent
+	(*DoneEvent)(nil),                   // 12: citewell.v1.DoneEvent
+	(*RecordKey)(nil),                   // 13: citewell.v1.RecordKey
+	(*Trace)(nil),                       // 14: citewell.v1.Trace
+	(*StreamError)(nil),                 // 15: citewell.v1.StreamError
+	(*EmbedReference)(nil),              // 16: citewell.v1.EmbedReference
+	(PrivacyMode)(0),                    // 17: citewell.v1.PrivacyMode
+	(*Citation)(nil),                    // 18: citewell.v1.Citation
+	(RefusalReason)(0),                  // 19: citewell.v1.RefusalReason
+	(Outcome)(0),                        // 20: citewell.v1.Outcome
+	(*GetWidgetConfigRequest)(nil),      // 21: citewell.v1.GetWidgetConfigRequest
+	(*GetAvatarRequest)(nil),            // 22: citewell.v1.GetAvatarRequest
+	(*ListOwnConversationsRequest)(nil), // 23: citewell.v1.ListOwnConversationsRequest
+	(*GetConversationRequest)(nil),      // 24: citewell.v1.GetConversationRequest
+	(*DeleteConversationRequest)(nil),   // 25: citewell.v1.DeleteConversationRequest
+	(*SendFeedbackRequest)(nil),         // 26: citewell.v1.SendFeedbackRequest
+	(*httpbody.HttpBody)(nil),           // 27: google.api.HttpBody
+	(*WidgetConfig)(nil),                // 28: citewell.v1.WidgetConfig
+	(*Conversation)(nil),                // 29: citewell.v1.Conversation
+	(*ListConversationsResponse)(nil),   // 30: citewell.v1.ListConversationsResponse
+	(*emptypb.Empty)(nil),               // 31: google.protobuf.Empty
+	(*Feedback)(nil),                    // 32: citewell.v1.Feedback
 }
 var file_citewell_v1_chat_service_proto_depIdxs = []int32{
-	11, // 0: citewell.v1.ChatRequest.record_keys:type_name -> citewell.v1.RecordKey
-	6,  // 1: citewell.v1.ChatEvent.conversation:type_name -> citewell.v1.ConversationEvent
-	8,  // 2: citewell.v1.ChatEvent.token:type_name -> citewell.v1.TokenEvent
-	9,  // 3: citewell.v1.ChatEvent.citations:type_name -> citewell.v1.CitationsEvent
-	12, // 4: citewell.v1.ChatEvent.trace:type_name -> citewell.v1.Trace
-	10, // 5: citewell.v1.ChatEvent.done:type_name -> citewell.v1.DoneEvent
-	13, // 6: citewell.v1.ChatEvent.error:type_name -> citewell.v1.StreamError
-	14, // 7: citewell.v1.ChatEvent.embed:type_name -> citewell.v1.EmbedReference
-	7,  // 8: citewell.v1.ChatEvent.keys_needed:type_name -> citewell.v1.KeysNeededEvent
-	15, // 9: citewell.v1.ConversationEvent.privacy_mode:type_name -> citewell.v1.PrivacyMode
-	11, // 10: citewell.v1.KeysNeededEvent.records:type_name -> citewell.v1.RecordKey
-	16, // 11: citewell.v1.CitationsEvent.items:type_name -> citewell.v1.Citation
-	17, // 12: citewell.v1.DoneEvent.refusal_reason:type_name -> citewell.v1.RefusalReason
-	18, // 13: citewell.v1.DoneEvent.outcome:type_name -> citewell.v1.Outcome
-	1,  // 14: citewell.v1.ChatService.Chat:input_type -> citewell.v1.ChatRequest
-	1,  // 15: citewell.v1.ChatService.ChatEvents:input_type -> citewell.v1.ChatRequest
-	0,  // 16: citewell.v1.ChatService.GetPublicFile:input_type -> citewell.v1.GetPublicFileRequest
-	19, // 17: citewell.v1.ChatService.GetWidgetConfig:input_type -> citewell.v1.GetWidgetConfigRequest
-	20, // 18: citewell.v1.ChatService.GetAvatar:input_type -> citewell.v1.GetAvatarRequest
-	2,  // 19: citewell.v1.ChatService.BeginConversation:input_type -> citewell.v1.BeginConversationRequest
-	21, // 20: citewell.v1.ChatService.ListOwnConversations:input_type -> citewell.v1.ListOwnConversationsRequest
-	22, // 21: citewell.v1.ChatService.GetOwnConversation:input_type -> citewell.v1.GetConversationRequest
-	23, // 22: citewell.v1.ChatService.DeleteOwnConversation:input_type -> citewell.v1.DeleteConversationRequest
-	3,  // 23: citewell.v1.ChatService.DeleteOwnMessage:input_type -> citewell.v1.DeleteOwnMessageRequest
-	4,  // 24: citewell.v1.ChatService.SendQuestionToOwner:input_type -> citewell.v1.SendQuestionToOwnerRequest
-	24, // 25: citewell.v1.ChatService.SendFeedback:input_type -> citewell.v1.SendFeedbackRequest
-	5,  // 26: citewell.v1.ChatService.Chat:output_type -> citewell.v1.ChatEvent
-	25, // 27: citewell.v1.ChatService.ChatEvents:output_type -> google.api.HttpBody
-	25, // 28: citewell.v1.ChatService.GetPublicFile:output_type -> google.api.HttpBody
-	26, // 29: citewell.v1.ChatService.GetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	25, // 30: citewell.v1.ChatService.GetAvatar:output_type -> google.api.HttpBody
-	27, // 31: citewell.v1.ChatService.BeginConversation:output_type -> citewell.v1.Conversation
-	28, // 32: citewell.v1.ChatService.ListOwnConversations:output_type -> citewell.v1.ListConversationsResponse
-	27, // 33: citewell.v1.ChatService.GetOwnConversation:output_type -> citewell.v1.Conversation
-	29, // 34: citewell.v1.ChatService.DeleteOwnConversation:output_type -> google.protobuf.Empty
-	29, // 35: citewell.v1.ChatService.DeleteOwnMessage:output_type -> google.protobuf.Empty
-	29, // 36: citewell.v1.ChatService.SendQuestionToOwner:output_type -> google.protobuf.Empty
-	30, // 37: citewell.v1.ChatService.SendFeedback:output_type -> citewell.v1.Feedback
-	26, // [26:38] is the sub-list for method output_type
-	14, // [14:26] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	13, // 0: citewell.v1.ChatRequest.record_keys:type_name -> citewell.v1.RecordKey
+	13, // 1: citewell.v1.CreateHandoffRequest.record_keys:type_name -> citewell.v1.RecordKey
+	8,  // 2: citewell.v1.ChatEvent.conversation:type_name -> citewell.v1.ConversationEvent
+	10, // 3: citewell.v1.ChatEvent.token:type_name -> citewell.v1.TokenEvent
+	11, // 4: citewell.v1.ChatEvent.citations:type_name -> citewell.v1.CitationsEvent
+	14, // 5: citewell.v1.ChatEvent.trace:type_name -> citewell.v1.Trace
+	12, // 6: citewell.v1.ChatEvent.done:type_name -> citewell.v1.DoneEvent
+	15, // 7: citewell.v1.ChatEvent.error:type_name -> citewell.v1.StreamError
+	16, // 8: citewell.v1.ChatEvent.embed:type_name -> citewell.v1.EmbedReference
+	9,  // 9: citewell.v1.ChatEvent.keys_needed:type_name -> citewell.v1.KeysNeededEvent
+	17, // 10: citewell.v1.ConversationEvent.privacy_mode:type_name -> citewell.v1.PrivacyMode
+	13, // 11: citewell.v1.KeysNeededEvent.records:type_name -> citewell.v1.RecordKey
+	18, // 12: citewell.v1.CitationsEvent.items:type_name -> citewell.v1.Citation
+	19, // 13: citewell.v1.DoneEvent.refusal_reason:type_name -> citewell.v1.RefusalReason
+	20, // 14: citewell.v1.DoneEvent.outcome:type_name -> citewell.v1.Outcome
+	1,  // 15: citewell.v1.ChatService.Chat:input_type -> citewell.v1.ChatRequest
+	1,  // 16: citewell.v1.ChatService.ChatEvents:input_type -> citewell.v1.ChatRequest
+	0,  // 17: citewell.v1.ChatService.GetPublicFile:input_type -> citewell.v1.GetPublicFileRequest
+	21, // 18: citewell.v1.ChatService.GetWidgetConfig:input_type -> citewell.v1.GetWidgetConfigRequest
+	22, // 19: citewell.v1.ChatService.GetAvatar:input_type -> citewell.v1.GetAvatarRequest
+	2,  // 20: citewell.v1.ChatService.BeginConversation:input_type -> citewell.v1.BeginConversationRequest
+	23, // 21: citewell.v1.ChatService.ListOwnConversations:input_type -> citewell.v1.ListOwnConversationsRequest
+	24, // 22: citewell.v1.ChatService.GetOwnConversation:input_type -> citewell.v1.GetConversationRequest
+	25, // 23: citewell.v1.ChatService.DeleteOwnConversation:input_type -> citewell.v1.DeleteConversationRequest
+	3,  // 24: citewell.v1.ChatService.DeleteOwnMessage:input_type -> citewell.v1.DeleteOwnMessageRequest
+	4,  // 25: citewell.v1.ChatService.SendQuestionToOwner:input_type -> citewell.v1.SendQuestionToOwnerRequest
+	5,  // 26: citewell.v1.ChatService.CreateHandoff:input_type -> citewell.v1.CreateHandoffRequest
+	26, // 27: citewell.v1.ChatService.SendFeedback:input_type -> citewell.v1.SendFeedbackRequest
+	7,  // 28: citewell.v1.ChatService.Chat:output_type -> citewell.v1.ChatEvent
+	27, // 29: citewell.v1.ChatService.ChatEvents:output_type -> google.api.HttpBody
+	27, // 30: citewell.v1.ChatService.GetPublicFile:output_type -> google.api.HttpBody
+	28, // 31: citewell.v1.ChatService.GetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	27, // 32: citewell.v1.ChatService.GetAvatar:output_type -> google.api.HttpBody
+	29, // 33: citewell.v1.ChatService.BeginConversation:output_type -> citewell.v1.Conversation
+	30, // 34: citewell.v1.ChatService.ListOwnConversations:output_type -> citewell.v1.ListConversationsResponse
+	29, // 35: citewell.v1.ChatService.GetOwnConversation:output_type -> citewell.v1.Conversation
+	31, // 36: citewell.v1.ChatService.DeleteOwnConversation:output_type -> google.protobuf.Empty
+	31, // 37: citewell.v1.ChatService.DeleteOwnMessage:output_type -> google.protobuf.Empty
+	31, // 38: citewell.v1.ChatService.SendQuestionToOwner:output_type -> google.protobuf.Empty
+	6,  // 39: citewell.v1.ChatService.CreateHandoff:output_type -> citewell.v1.CreateHandoffResponse
+	32, // 40: citewell.v1.ChatService.SendFeedback:output_type -> citewell.v1.Feedback
+	28, // [28:41] is the sub-list for method output_type
+	15, // [15:28] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_chat_service_proto_init() }
@@ -1050,7 +1207,7 @@ func file_citewell_v1_chat_service_proto_init() {
 	file_citewell_v1_http_reply_proto_init()
 	file_citewell_v1_trace_proto_init()
 	file_citewell_v1_widget_proto_init()
-	file_citewell_v1_chat_service_proto_msgTypes[5].OneofWrappers = []any{
+	file_citewell_v1_chat_service_proto_msgTypes[7].OneofWrappers = []any{
 		(*ChatEvent_Conversation)(nil),
 		(*ChatEvent_Token)(nil),
 		(*ChatEvent_Citations)(nil),
@@ -1060,14 +1217,14 @@ func file_citewell_v1_chat_service_proto_init() {
 		(*ChatEvent_Embed)(nil),
 		(*ChatEvent_KeysNeeded)(nil),
 	}
-	file_citewell_v1_chat_service_proto_msgTypes[10].OneofWrappers = []any{}
+	file_citewell_v1_chat_service_proto_msgTypes[12].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_chat_service_proto_rawDesc), len(file_citewell_v1_chat_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -32,6 +32,7 @@ const (
 	ChatService_DeleteOwnConversation_FullMethodName = "/citewell.v1.ChatService/DeleteOwnConversation"
 	ChatService_DeleteOwnMessage_FullMethodName      = "/citewell.v1.ChatService/DeleteOwnMessage"
 	ChatService_SendQuestionToOwner_FullMethodName   = "/citewell.v1.ChatService/SendQuestionToOwner"
+	ChatService_CreateHandoff_FullMethodName         = "/citewell.v1.ChatService/CreateHandoff"
 	ChatService_SendFeedback_FullMethodName          = "/citewell.v1.ChatService/SendFeedback"
 )
 
@@ -80,6 +81,9 @@ type ChatServiceClient interface {
 	DeleteOwnMessage(ctx context.Context, in *DeleteOwnMessageRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
 	// Lets the owner read one refused question of a private conversation, as a gap. A repeat does nothing.
 	SendQuestionToOwner(ctx context.Context, in *SendQuestionToOwnerRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
+	// Leaves an address and a message for a person, if the project has `handoff_enabled`. They reach
+	// its inbox, webhooks and recipients, and are readable there in private mode too.
+	CreateHandoff(ctx context.Context, in *CreateHandoffRequest, opts ...grpc.CallOption) (*CreateHandoffResponse, error)
 	// Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or
 	// a member may rate any reply that it reaches.
 	SendFeedback(ctx context.Context, in *SendFeedbackRequest, opts ...grpc.CallOption) (*Feedback, error)
@@ -221,6 +225,16 @@ func (c *chatServiceClient) SendQuestionToOwner(ctx context.Context, in *SendQue
 	return out, nil
 }
 
+func (c *chatServiceClient) CreateHandoff(ctx context.Context, in *CreateHandoffRequest, opts ...grpc.CallOption) (*CreateHandoffResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreateHandoffResponse)
+	err := c.cc.Invoke(ctx, ChatService_CreateHandoff_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *chatServiceClient) SendFeedback(ctx context.Context, in *SendFeedbackRequest, opts ...grpc.CallOption) (*Feedback, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Feedback)
@@ -276,6 +290,9 @@ type ChatServiceServer interface {
 	DeleteOwnMessage(context.Context, *DeleteOwnMessageRequest) (*emptypb.Empty, error)
 	// Lets the owner read one refused question of a private conversation, as a gap. A repeat does nothing.
 	SendQuestionToOwner(context.Context, *SendQuestionToOwnerRequest) (*emptypb.Empty, error)
+	// Leaves an address and a message for a person, if the project has `handoff_enabled`. They reach
+	// its inbox, webhooks and recipients, and are readable there in private mode too.
+	CreateHandoff(context.Context, *CreateHandoffRequest) (*CreateHandoffResponse, error)
 	// Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or
 	// a member may rate any reply that it reaches.
 	SendFeedback(context.Context, *SendFeedbackRequest) (*Feedback, error)
@@ -321,6 +338,9 @@ func (UnimplementedChatServiceServer) DeleteOwnMessage(context.Context, *DeleteO
 }
 func (UnimplementedChatServiceServer) SendQuestionToOwner(context.Context, *SendQuestionToOwnerRequest) (*emptypb.Empty, error) {
 	return nil, status.Error(codes.Unimplemented, "method SendQuestionToOwner not implemented")
+}
+func (UnimplementedChatServiceServer) CreateHandoff(context.Context, *CreateHandoffRequest) (*CreateHandoffResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateHandoff not implemented")
 }
 func (UnimplementedChatServiceServer) SendFeedback(context.Context, *SendFeedbackRequest) (*Feedback, error) {
 	return nil, status.Error(codes.Unimplemented, "method SendFeedback not implemented")
@@ -530,6 +550,24 @@ func _ChatService_SendQuestionToOwner_Handler(srv interface{}, ctx context.Conte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ChatService_CreateHandoff_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateHandoffRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ChatServiceServer).CreateHandoff(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ChatService_CreateHandoff_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ChatServiceServer).CreateHandoff(ctx, req.(*CreateHandoffRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ChatService_SendFeedback_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(SendFeedbackRequest)
 	if err := dec(in); err != nil {
@@ -590,6 +628,10 @@ var ChatService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "SendQuestionToOwner",
 			Handler:    _ChatService_SendQuestionToOwner_Handler,
+		},
+		{
+			MethodName: "CreateHandoff",
+			Handler:    _ChatService_CreateHandoff_Handler,
 		},
 		{
 			MethodName: "SendFeedback",

@@ -1206,8 +1206,10 @@ type EraseVisitorResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// How many conversations were deleted. Zero if the visitor had none.
 	ConversationCount int32 `protobuf:"varint,1,opt,name=conversation_count,json=conversationCount,proto3" json:"conversation_count,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// How many handoffs were.
+	HandoffCount  int32 `protobuf:"varint,2,opt,name=handoff_count,json=handoffCount,proto3" json:"handoff_count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *EraseVisitorResponse) Reset() {
@@ -1243,6 +1245,13 @@ func (*EraseVisitorResponse) Descriptor() ([]byte, []int) {
 func (x *EraseVisitorResponse) GetConversationCount() int32 {
 	if x != nil {
 		return x.ConversationCount
+	}
+	return 0
+}
+
+func (x *EraseVisitorResponse) GetHandoffCount() int32 {
+	if x != nil {
+		return x.HandoffCount
 	}
 	return 0
 }
@@ -1545,9 +1554,10 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\x12\x18\n" +
 	"\asubject\x18\x02 \x01(\tR\asubject\x12#\n" +
 	"\rvisitor_token\x18\x03 \x01(\tR\fvisitorToken\x12'\n" +
-	"\x0fconversation_id\x18\x04 \x01(\tR\x0econversationId\"E\n" +
+	"\x0fconversation_id\x18\x04 \x01(\tR\x0econversationId\"j\n" +
 	"\x14EraseVisitorResponse\x12-\n" +
-	"\x12conversation_count\x18\x01 \x01(\x05R\x11conversationCount\"g\n" +
+	"\x12conversation_count\x18\x01 \x01(\x05R\x11conversationCount\x12#\n" +
+	"\rhandoff_count\x18\x02 \x01(\x05R\fhandoffCount\"g\n" +
 	"\x13SendFeedbackRequest\x12\x1d\n" +
 	"\n" +
 	"message_id\x18\x01 \x01(\tR\tmessageId\x121\n" +

@@ -71,8 +71,8 @@ const (
 	ErrorReason_ERROR_REASON_INTERNAL ErrorReason = 19
 	// INVALID_ARGUMENT, 400. An address is private, loopback or link-local, and is not allowed.
 	ErrorReason_ERROR_REASON_ADDRESS_NOT_ALLOWED ErrorReason = 20
-	// RESOURCE_EXHAUSTED, 429. The project has had all the questions or skill calls that its owner allows
-	// for now. Carries `retry_after_seconds`.
+	// RESOURCE_EXHAUSTED, 429. The project has had all the questions, skill calls or handoffs that its
+	// owner allows for now. Carries `retry_after_seconds`.
 	ErrorReason_ERROR_REASON_CAP_REACHED ErrorReason = 21
 	// UNAUTHENTICATED, 401. `x-visitor-identity` is unsigned, wrongly signed, incomplete or expired.
 	ErrorReason_ERROR_REASON_INVALID_IDENTITY ErrorReason = 22

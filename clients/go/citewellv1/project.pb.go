@@ -178,8 +178,16 @@ type Project struct {
 	// What all their files, edits and shares may take up together with their answers' pictures, from
 	// 1 to 1,000,000 MB.
 	VisitorStorageLimitMb *int32 `protobuf:"varint,53,opt,name=visitor_storage_limit_mb,json=visitorStorageLimitMb,proto3,oneof" json:"visitor_storage_limit_mb,omitempty"`
-	unknownFields         protoimpl.UnknownFields
-	sizeCache             protoimpl.SizeCache
+	// Whether visitors may leave a message for a person.
+	HandoffEnabled *bool `protobuf:"varint,70,opt,name=handoff_enabled,json=handoffEnabled,proto3,oneof" json:"handoff_enabled,omitempty"`
+	// Up to 10 addresses that are mailed each handoff.
+	HandoffRecipients []string `protobuf:"bytes,71,rep,name=handoff_recipients,json=handoffRecipients,proto3" json:"handoff_recipients,omitempty"`
+	// Handoffs in any 24 hours, from 1 to 10,000. Past it they fail with `ERROR_REASON_CAP_REACHED`.
+	DailyHandoffLimit *int32 `protobuf:"varint,72,opt,name=daily_handoff_limit,json=dailyHandoffLimit,proto3,oneof" json:"daily_handoff_limit,omitempty"`
+	// Output only. Whether the instance has an SMTP server. Without one, recipients get nothing.
+	MailConfigured bool `protobuf:"varint,73,opt,name=mail_configured,json=mailConfigured,proto3" json:"mail_configured,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Project) Reset() {
@@ -497,6 +505,34 @@ func (x *Project) GetVisitorStorageLimitMb() int32 {
 		return *x.VisitorStorageLimitMb
 	}
 	return 0
+}
+
+func (x *Project) GetHandoffEnabled() bool {
+	if x != nil && x.HandoffEnabled != nil {
+		return *x.HandoffEnabled
+	}
+	return false
+}
+
+func (x *Project) GetHandoffRecipients() []string {
+	if x != nil {
+		return x.HandoffRecipients
+	}
+	return nil
+}
+
+func (x *Project) GetDailyHandoffLimit() int32 {
+	if x != nil && x.DailyHandoffLimit != nil {
+		return *x.DailyHandoffLimit
+	}
+	return 0
+}
+
+func (x *Project) GetMailConfigured() bool {
+	if x != nil {
+		return x.MailConfigured
+	}
+	return false
 }
 
 // A starting point for a project.
@@ -1016,7 +1052,7 @@ var File_citewell_v1_project_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_project_proto_rawDesc = "" +
 	"\n" +
-	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xce\x16\n" +
+	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb5\x18\n" +
 	"\aProject\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12;\n" +
@@ -1065,7 +1101,11 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x17visitor_uploads_enabled\x182 \x01(\bH\x1bR\x15visitorUploadsEnabled\x88\x01\x01\x129\n" +
 	"\x16visitor_shares_enabled\x183 \x01(\bH\x1cR\x14visitorSharesEnabled\x88\x01\x01\x127\n" +
 	"\x15visitor_edits_enabled\x184 \x01(\bH\x1dR\x13visitorEditsEnabled\x88\x01\x01\x12<\n" +
-	"\x18visitor_storage_limit_mb\x185 \x01(\x05H\x1eR\x15visitorStorageLimitMb\x88\x01\x01\x1aB\n" +
+	"\x18visitor_storage_limit_mb\x185 \x01(\x05H\x1eR\x15visitorStorageLimitMb\x88\x01\x01\x12,\n" +
+	"\x0fhandoff_enabled\x18F \x01(\bH\x1fR\x0ehandoffEnabled\x88\x01\x01\x12-\n" +
+	"\x12handoff_recipients\x18G \x03(\tR\x11handoffRecipients\x123\n" +
+	"\x13daily_handoff_limit\x18H \x01(\x05H R\x11dailyHandoffLimit\x88\x01\x01\x12'\n" +
+	"\x0fmail_configured\x18I \x01(\bR\x0emailConfigured\x1aB\n" +
 	"\x14RefusalMessagesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x10\n" +
@@ -1099,7 +1139,9 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x18_visitor_uploads_enabledB\x19\n" +
 	"\x17_visitor_shares_enabledB\x18\n" +
 	"\x16_visitor_edits_enabledB\x1b\n" +
-	"\x19_visitor_storage_limit_mb\"\xbc\x01\n" +
+	"\x19_visitor_storage_limit_mbB\x12\n" +
+	"\x10_handoff_enabledB\x16\n" +
+	"\x14_daily_handoff_limit\"\xbc\x01\n" +
 	"\x0fProjectTemplate\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +

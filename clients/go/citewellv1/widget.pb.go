@@ -180,9 +180,11 @@ type WidgetConfig struct {
 	// Output only. Whether `StartPreview` runs applications.
 	PreviewsEnabled bool `protobuf:"varint,18,opt,name=previews_enabled,json=previewsEnabled,proto3" json:"previews_enabled,omitempty"`
 	// Output only. In private mode: the hosts to which skills may send what a visitor says.
-	SkillHosts    []string `protobuf:"bytes,19,rep,name=skill_hosts,json=skillHosts,proto3" json:"skill_hosts,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	SkillHosts []string `protobuf:"bytes,19,rep,name=skill_hosts,json=skillHosts,proto3" json:"skill_hosts,omitempty"`
+	// Output only. As in `Project`.
+	HandoffEnabled bool `protobuf:"varint,20,opt,name=handoff_enabled,json=handoffEnabled,proto3" json:"handoff_enabled,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *WidgetConfig) Reset() {
@@ -346,6 +348,13 @@ func (x *WidgetConfig) GetSkillHosts() []string {
 		return x.SkillHosts
 	}
 	return nil
+}
+
+func (x *WidgetConfig) GetHandoffEnabled() bool {
+	if x != nil {
+		return x.HandoffEnabled
+	}
+	return false
 }
 
 // What a site's server signs visitors' identities with.
@@ -866,7 +875,7 @@ var File_citewell_v1_widget_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_widget_proto_rawDesc = "" +
 	"\n" +
-	"\x18citewell/v1/widget.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x19google/api/httpbody.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xeb\x05\n" +
+	"\x18citewell/v1/widget.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x19google/api/httpbody.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x94\x06\n" +
 	"\fWidgetConfig\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bsubtitle\x18\x02 \x01(\tR\bsubtitle\x12\x1a\n" +
@@ -890,7 +899,8 @@ const file_citewell_v1_widget_proto_rawDesc = "" +
 	"\rrun_languages\x18\x11 \x03(\tR\frunLanguages\x12)\n" +
 	"\x10previews_enabled\x18\x12 \x01(\bR\x0fpreviewsEnabled\x12\x1f\n" +
 	"\vskill_hosts\x18\x13 \x03(\tR\n" +
-	"skillHosts\"\xc0\x01\n" +
+	"skillHosts\x12'\n" +
+	"\x0fhandoff_enabled\x18\x14 \x01(\bR\x0ehandoffEnabled\"\xc0\x01\n" +
 	"\x0eIdentitySecret\x12\x16\n" +
 	"\x06secret\x18\x01 \x01(\tR\x06secret\x12;\n" +
 	"\vcreate_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +

@@ -3,7 +3,7 @@ import { Box, Divider, Group, Paper, Stack, Text } from "@mantine/core";
 import { Lock, ThumbsDown, ThumbsUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { PassageLink } from "../documents/passage";
-import { Hint, Status, type StatusLook } from "../ui/bits";
+import { Hint, OutsideLink, Status, type StatusLook } from "../ui/bits";
 import { plural } from "../ui/format";
 import { Markdown } from "../ui/markdown";
 import { Caution } from "../ui/notices";
@@ -12,6 +12,7 @@ import { MessageEmbeds } from "./embeds/message-embeds";
 const OUTCOMES: Partial<Record<Outcome, StatusLook>> = {
   [Outcome.QUOTED]: ["Quoted from the content", "good"],
   [Outcome.GENERATED]: ["Written by the chat model", "good"],
+  [Outcome.REFUSED]: ["Refused", "caution"],
   [Outcome.SMALL_TALK]: ["Small talk", "plain"],
   [Outcome.INTERRUPTED]: ["Interrupted", "bad"],
 };
@@ -82,7 +83,12 @@ export function Reply({ message, isSealed, action }: Props & { action?: ReactNod
         {citations.map((citation) => (
           <div key={citation.number}>
             <Text component="div">
-              [{citation.number}] <PassageLink passage={citation} />
+              [{citation.number}]{" "}
+              {citation.documentId ? (
+                <PassageLink passage={citation} />
+              ) : (
+                <OutsideLink href={citation.url}>{citation.title}</OutsideLink>
+              )}
             </Text>
             {message.outcome === Outcome.GENERATED && <Hint lines={2}>{citation.quote}</Hint>}
           </div>

@@ -97,7 +97,7 @@ function EraseVisitor({ conversationId, then }: { conversationId: string; then: 
   const askToErase = () =>
     confirm({
       title: "Erase all that this visitor asked?",
-      body: "This conversation and their others go for good, with their files, shared links, feedback and part in any gap.",
+      body: "This conversation and their others go for good, with their files, shared links, feedback, part in any gap and messages in the inbox.",
       verb: "Erase",
       onConfirm: erase.mutate,
     });

@@ -5,6 +5,7 @@ import { TabbedView } from "../ui/filters";
 import { Page } from "../ui/page";
 import { Answers } from "./answers";
 import { General } from "./general";
+import { Handoff } from "./handoff";
 import { Limits } from "./limits";
 import { Models } from "./models";
 import { Privacy } from "./privacy";
@@ -14,6 +15,7 @@ const TABS = {
   general: "General",
   privacy: "Privacy",
   answers: "Answers",
+  handoff: "Handoff",
   models: "Models",
   retrieval: "Retrieval",
   limits: "Limits",
@@ -22,6 +24,7 @@ const SECTIONS = {
   general: General,
   privacy: Privacy,
   answers: Answers,
+  handoff: Handoff,
   models: Models,
   retrieval: Retrieval,
   limits: Limits,

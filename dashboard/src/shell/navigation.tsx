@@ -9,6 +9,7 @@ import {
   Cpu,
   FileText,
   Globe,
+  Inbox,
   MessageCircleQuestion,
   MessagesSquare,
   Palette,
@@ -44,6 +45,7 @@ export function Navigation() {
             )}
             <Item to={project} end icon={ChartLine} label="Analytics" />
             <Item to={`${project}/conversations`} icon={MessagesSquare} label="Conversations" />
+            <Item to={`${project}/inbox`} icon={Inbox} label="Inbox" />
             <Item to={`${project}/gaps`} icon={MessageCircleQuestion} label="Knowledge gaps" />
             <Item to={`${project}/shares`} icon={Share2} label="Shares" />
           </Part>

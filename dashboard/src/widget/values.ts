@@ -34,11 +34,11 @@ export function previewOf(values: WidgetValues, saved: WidgetConfig): WidgetConf
   const accentColor = /^#[\da-f]{6}$/i.test(values.accentColor)
     ? values.accentColor
     : saved.accentColor;
-  const { avatarUrl, projectId, privacyMode } = saved;
+  const { avatarUrl, projectId, privacyMode, handoffEnabled } = saved;
   const { visitorUploadsEnabled, visitorSharesEnabled, visitorEditsEnabled } = saved;
   return {
     ...configFrom(values),
-    ...{ accentColor, avatarUrl, projectId, privacyMode, persona: "" },
+    ...{ accentColor, avatarUrl, projectId, privacyMode, handoffEnabled, persona: "" },
     ...{ visitorUploadsEnabled, visitorSharesEnabled, visitorEditsEnabled },
   };
 }

@@ -12,7 +12,7 @@ from citewell.accounts.templates import Template
 from citewell.errors import InvalidArgumentError, TooLargeError
 from citewell.models.defaults import ENGLISH, MULTILINGUAL, local_models
 from citewell.provider import Provider
-from citewell.settings import NO_CHAT_MODEL, Settings, Tunables
+from citewell.settings import NO_CHAT_MODEL, MailAddress, Settings, Tunables
 from citewell.store.events import Events
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import EventKind, Project
@@ -30,6 +30,7 @@ class ProjectSettings(Tunables):
     system_prompt: str = Field("", max_length=8_000)
     refusal_messages: dict[_Language, _Refusal] = Field({}, max_length=50)
     checks_use_chat_model: bool = False
+    handoff_recipients: list[MailAddress] = Field([], max_length=10)
 
 
 EDITABLE_FIELDS = ("name", "embedding_provider", "embedding_model", *ProjectSettings.model_fields)

@@ -2,7 +2,7 @@
 
 import math
 
-from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerMinute
+from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerHour, RateLimitItemPerMinute
 
 from citewell.accounts.callers import KeyCaller, is_manager
 from citewell.accounts.counters import Counters
@@ -11,6 +11,7 @@ from citewell.errors import RateLimitedError
 WIDGET_CALLS_PER_ADDRESS = RateLimitItemPerMinute(600)
 PAGE_LOADS_PER_ADDRESS = RateLimitItemPerMinute(600)
 SHARE_READS_PER_ADDRESS = RateLimitItemPerMinute(300)
+HANDOFFS_PER_ADDRESS = RateLimitItemPerHour(20)
 SIGN_INS_PER_ADDRESS = RateLimitItemPerMinute(120)
 LOGINS_PER_EMAIL_AND_ADDRESS = RateLimitItemPerMinute(10)
 
@@ -48,6 +49,9 @@ class RateLimits:
     async def count_code_run(self, most: int, project_id: str, visitor: str) -> None:
         await self._count(RateLimitItemPerDay(most), "runs by this visitor", project_id, visitor)
 
+    async def count_handoff(self, project_id: str, address: str) -> None:
+        await self._count(HANDOFFS_PER_ADDRESS, "handoffs from this address", project_id, address)
+
     async def count_login(self, email: str, address: str) -> None:
         await self._count(
             LOGINS_PER_EMAIL_AND_ADDRESS, "attempts to log in as this member", email, address
@@ -59,8 +63,10 @@ class RateLimits:
         if (left := await self._counters.take(counter, limit.amount, limit.get_expiry())) is None:
             return
         wait = max(1, math.ceil(left))
+        period = limit.GRANULARITY.name
+        article = "an" if period == "hour" else "a"
         raise RateLimitedError(
-            f"Too many {what}: the limit is {limit.amount:,} a {limit.GRANULARITY.name}. "
+            f"Too many {what}: the limit is {limit.amount:,} {article} {period}. "
             f"Try again in {wait:,} s.",
             wait,
         )

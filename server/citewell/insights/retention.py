@@ -1,4 +1,4 @@
-"""Deletes conversations: when a project has kept them long enough, or when a visitor asks."""
+"""Deletes conversations and handoffs: when they were kept long enough, or when a visitor asks."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -15,7 +15,15 @@ from citewell.ids import first_id_at
 from citewell.insights.checks import definitions
 from citewell.jobs.job import Job
 from citewell.store.database import Database
-from citewell.store.tables import Conversation, Embed, LedgerEntry, PreviewSession, Project, now
+from citewell.store.tables import (
+    Conversation,
+    Embed,
+    Handoff,
+    LedgerEntry,
+    PreviewSession,
+    Project,
+    now,
+)
 
 _DELETED_AT_ONCE = 50
 _PREVIEWS_DELETED_AT_ONCE = 1_000
@@ -36,7 +44,9 @@ class Retention:
         expired = {
             project.id
             for project in projects
-            if self._expired(session, project, 1) or self._expired_previews(session, project, 1)
+            if self._expired(session, project, 1)
+            or self._expired_previews(session, project, 1)
+            or self._expired_handoffs(session, project, 1)
         }
         return sorted(
             expired.union(session.exec(select(Conversation.project_id).where(*_unused())))
@@ -53,6 +63,8 @@ class Retention:
                     self.removal.conversation(session, conversation)
                 old = self._expired_previews(session, project, _PREVIEWS_DELETED_AT_ONCE)
                 session.exec(delete(PreviewSession).where(col(PreviewSession.id).in_(old)))
+                old = self._expired_handoffs(session, project, _DELETED_AT_ONCE)
+                session.exec(delete(Handoff).where(col(Handoff.id).in_(old)))
 
     def _expired(self, session: Session, project: Project, most: int) -> list[Conversation]:
         if not (days := self.projects.settings_of(project).conversation_retention_days):
@@ -60,6 +72,13 @@ class Retention:
         its_own = select(Conversation).where(Conversation.project_id == project.id)
         oldest = session.exec(its_own.order_by(Conversation.id).limit(most))
         return [one for one in oldest if one.created_at < now() - timedelta(days=days)]
+
+    def _expired_handoffs(self, session: Session, project: Project, most: int) -> list[str]:
+        if not (days := self.projects.settings_of(project).conversation_retention_days):
+            return []
+        its_own = select(Handoff.id, Handoff.created_at).where(Handoff.project_id == project.id)
+        oldest = session.exec(its_own.order_by(Handoff.id).limit(most))
+        return [one for one, created_at in oldest if created_at < now() - timedelta(days=days)]
 
     def _expired_previews(self, session: Session, project: Project, most: int) -> list[str]:
         if not (days := self.projects.settings_of(project).conversation_retention_days):
@@ -76,6 +95,12 @@ def _unused() -> list[ColumnElement[bool]]:
     return [col(Conversation.question_count) == 0, col(Conversation.id) < before, ~used_elsewhere]
 
 
+@dataclass(frozen=True)
+class Erased:
+    conversation_count: int
+    handoff_count: int
+
+
 def erase_visitor(
     session: Session,
     removal: Removal,
@@ -84,8 +109,8 @@ def erase_visitor(
     subject: str,
     visitor_token: str,
     conversation_id: str,
-) -> int:
-    """Deletes all the conversations of the visitor whom one of the three names. Counts them."""
+) -> Erased:
+    """Deletes the conversations and handoffs of the visitor whom one of the three names."""
     if sum(map(bool, (subject, visitor_token, conversation_id))) != 1:
         raise InvalidArgumentError(
             "Give exactly one of subject, visitor_token and conversation_id."
@@ -97,16 +122,18 @@ def erase_visitor(
             raise NotFoundError("This project has no such conversation.")
         # People who share a browser share its token, and only their identities tell them apart.
         subject, visitor_hash = named.subject, "" if named.subject else named.visitor_hash
-    theirs = (
-        Conversation.subject == subject if subject else Conversation.visitor_hash == visitor_hash
-    )
-    found = select(Conversation).where(Conversation.project_id == project.id, theirs)
-    if conversation_id and not subject:
-        found = found.where(Conversation.subject == "")
-    erased = session.exec(found).all()
+
+    def theirs(table: type[Conversation | Handoff]) -> ColumnElement[bool]:
+        found = col(table.project_id) == project.id
+        if not subject:
+            found &= col(table.visitor_hash) == visitor_hash
+        return found if visitor_token else found & (col(table.subject) == subject)
+
+    handoff_count = session.exec(delete(Handoff).where(theirs(Handoff))).rowcount
+    erased = session.exec(select(Conversation).where(theirs(Conversation))).all()
     viewers = {visitor_hash, *(conversation.visitor_hash for conversation in erased)}
     previews.forget_viewers(session, project.id, viewers)
     definitions.erase_those_from(session, [conversation.id for conversation in erased])
     for conversation in erased:
         removal.conversation(session, conversation)
-    return len(erased)
+    return Erased(len(erased), handoff_count)

@@ -17,6 +17,7 @@ class EventType(StrEnum):
     DOCUMENT_INDEXED = "document.indexed"
     FEEDBACK_RECEIVED = "feedback.received"
     GAP_CREATED = "knowledge_gap.created"
+    HANDOFF_CREATED = "handoff.created"
     SOURCE_SYNCED = "source.synced"
 
 
@@ -28,6 +29,7 @@ DESCRIPTIONS = {
     EventType.DOCUMENT_INDEXED: "A new or changed document is ready to answer.",
     EventType.FEEDBACK_RECEIVED: "A visitor rated a reply, or added a comment.",
     EventType.GAP_CREATED: "A question was refused that is like no earlier one.",
+    EventType.HANDOFF_CREATED: "A visitor left a message for a person.",
     EventType.SOURCE_SYNCED: "A sync succeeded, failed or was cancelled.",
 }
 
@@ -38,14 +40,16 @@ def publish(
     event_type: EventType,
     *,
     quoting: str | None = None,
+    quoting_handoff: str | None = None,
     **data: Any,
 ) -> None:
-    """`quoting` is the conversation whose words the event holds, and with which it is deleted."""
+    """The event is deleted with the conversation, and the handoff, whose words it is quoting."""
     listening = select(Webhook).where(Webhook.project_id == project_id, Webhook.enabled)
     for webhook in session.exec(listening).all():
         if event_type in webhook.event_types or not webhook.event_types:
             delivery = new_delivery(webhook, event_type, **data)
             delivery.next_attempt_at, delivery.conversation_id = now(), quoting
+            delivery.handoff_id = quoting_handoff
             session.add(delivery)
 
 

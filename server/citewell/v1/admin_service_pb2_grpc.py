@@ -7,6 +7,7 @@ from citewell.v1 import analytics_pb2 as citewell_dot_v1_dot_analytics__pb2
 from citewell.v1 import api_key_pb2 as citewell_dot_v1_dot_api__key__pb2
 from citewell.v1 import check_pb2 as citewell_dot_v1_dot_check__pb2
 from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb2
+from citewell.v1 import handoff_pb2 as citewell_dot_v1_dot_handoff__pb2
 from citewell.v1 import knowledge_gap_pb2 as citewell_dot_v1_dot_knowledge__gap__pb2
 from citewell.v1 import member_pb2 as citewell_dot_v1_dot_member__pb2
 from citewell.v1 import model_provider_pb2 as citewell_dot_v1_dot_model__provider__pb2
@@ -274,6 +275,36 @@ class AdminServiceStub:
                 '/citewell.v1.AdminService/SuggestThreshold',
                 request_serializer=citewell_dot_v1_dot_check__pb2.SuggestThresholdRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_check__pb2.ThresholdSuggestion.FromString,
+                _registered_method=True)
+        self.ListHandoffs = channel.unary_unary(
+                '/citewell.v1.AdminService/ListHandoffs',
+                request_serializer=citewell_dot_v1_dot_handoff__pb2.ListHandoffsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_handoff__pb2.ListHandoffsResponse.FromString,
+                _registered_method=True)
+        self.GetHandoff = channel.unary_unary(
+                '/citewell.v1.AdminService/GetHandoff',
+                request_serializer=citewell_dot_v1_dot_handoff__pb2.GetHandoffRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_handoff__pb2.Handoff.FromString,
+                _registered_method=True)
+        self.CloseHandoff = channel.unary_unary(
+                '/citewell.v1.AdminService/CloseHandoff',
+                request_serializer=citewell_dot_v1_dot_handoff__pb2.CloseHandoffRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_handoff__pb2.Handoff.FromString,
+                _registered_method=True)
+        self.ReopenHandoff = channel.unary_unary(
+                '/citewell.v1.AdminService/ReopenHandoff',
+                request_serializer=citewell_dot_v1_dot_handoff__pb2.ReopenHandoffRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_handoff__pb2.Handoff.FromString,
+                _registered_method=True)
+        self.RetryHandoffMail = channel.unary_unary(
+                '/citewell.v1.AdminService/RetryHandoffMail',
+                request_serializer=citewell_dot_v1_dot_handoff__pb2.RetryHandoffMailRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_handoff__pb2.Handoff.FromString,
+                _registered_method=True)
+        self.DeleteHandoff = channel.unary_unary(
+                '/citewell.v1.AdminService/DeleteHandoff',
+                request_serializer=citewell_dot_v1_dot_handoff__pb2.DeleteHandoffRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
         self.GetProjectWidgetConfig = channel.unary_unary(
                 '/citewell.v1.AdminService/GetProjectWidgetConfig',
@@ -776,6 +807,49 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListHandoffs(self, request, context):
+        """Lists a project's inbox: the messages that visitors left for a person.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetHandoff(self, request, context):
+        """Returns a handoff with its transcript.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CloseHandoff(self, request, context):
+        """Marks a handoff as dealt with. The visitor is told nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReopenHandoff(self, request, context):
+        """Puts a handoff back on the open list.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RetryHandoffMail(self, request, context):
+        """Queues a handoff's mail, now, for those of the project's present recipients who have not had it.
+        Without recipients or an SMTP server it fails with `ERROR_REASON_FAILED_PRECONDITION`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteHandoff(self, request, context):
+        """Deletes a handoff for good, with the webhook deliveries that quote it. Its conversation stays.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetProjectWidgetConfig(self, request, context):
         """Returns how a project's widget looks and speaks.
         """
@@ -1244,6 +1318,36 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.SuggestThreshold,
                     request_deserializer=citewell_dot_v1_dot_check__pb2.SuggestThresholdRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_check__pb2.ThresholdSuggestion.SerializeToString,
+            ),
+            'ListHandoffs': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListHandoffs,
+                    request_deserializer=citewell_dot_v1_dot_handoff__pb2.ListHandoffsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_handoff__pb2.ListHandoffsResponse.SerializeToString,
+            ),
+            'GetHandoff': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetHandoff,
+                    request_deserializer=citewell_dot_v1_dot_handoff__pb2.GetHandoffRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_handoff__pb2.Handoff.SerializeToString,
+            ),
+            'CloseHandoff': grpc.unary_unary_rpc_method_handler(
+                    servicer.CloseHandoff,
+                    request_deserializer=citewell_dot_v1_dot_handoff__pb2.CloseHandoffRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_handoff__pb2.Handoff.SerializeToString,
+            ),
+            'ReopenHandoff': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReopenHandoff,
+                    request_deserializer=citewell_dot_v1_dot_handoff__pb2.ReopenHandoffRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_handoff__pb2.Handoff.SerializeToString,
+            ),
+            'RetryHandoffMail': grpc.unary_unary_rpc_method_handler(
+                    servicer.RetryHandoffMail,
+                    request_deserializer=citewell_dot_v1_dot_handoff__pb2.RetryHandoffMailRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_handoff__pb2.Handoff.SerializeToString,
+            ),
+            'DeleteHandoff': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteHandoff,
+                    request_deserializer=citewell_dot_v1_dot_handoff__pb2.DeleteHandoffRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
             'GetProjectWidgetConfig': grpc.unary_unary_rpc_method_handler(
                     servicer.GetProjectWidgetConfig,
@@ -2632,6 +2736,168 @@ class AdminService:
             '/citewell.v1.AdminService/SuggestThreshold',
             citewell_dot_v1_dot_check__pb2.SuggestThresholdRequest.SerializeToString,
             citewell_dot_v1_dot_check__pb2.ThresholdSuggestion.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListHandoffs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListHandoffs',
+            citewell_dot_v1_dot_handoff__pb2.ListHandoffsRequest.SerializeToString,
+            citewell_dot_v1_dot_handoff__pb2.ListHandoffsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetHandoff(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetHandoff',
+            citewell_dot_v1_dot_handoff__pb2.GetHandoffRequest.SerializeToString,
+            citewell_dot_v1_dot_handoff__pb2.Handoff.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CloseHandoff(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/CloseHandoff',
+            citewell_dot_v1_dot_handoff__pb2.CloseHandoffRequest.SerializeToString,
+            citewell_dot_v1_dot_handoff__pb2.Handoff.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReopenHandoff(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ReopenHandoff',
+            citewell_dot_v1_dot_handoff__pb2.ReopenHandoffRequest.SerializeToString,
+            citewell_dot_v1_dot_handoff__pb2.Handoff.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RetryHandoffMail(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/RetryHandoffMail',
+            citewell_dot_v1_dot_handoff__pb2.RetryHandoffMailRequest.SerializeToString,
+            citewell_dot_v1_dot_handoff__pb2.Handoff.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteHandoff(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DeleteHandoff',
+            citewell_dot_v1_dot_handoff__pb2.DeleteHandoffRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,
             insecure,

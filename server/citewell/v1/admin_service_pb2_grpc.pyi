@@ -7,6 +7,7 @@ from citewell.v1 import analytics_pb2 as _analytics_pb2
 from citewell.v1 import api_key_pb2 as _api_key_pb2
 from citewell.v1 import check_pb2 as _check_pb2
 from citewell.v1 import conversation_pb2 as _conversation_pb2
+from citewell.v1 import handoff_pb2 as _handoff_pb2
 from citewell.v1 import knowledge_gap_pb2 as _knowledge_gap_pb2
 from citewell.v1 import member_pb2 as _member_pb2
 from citewell.v1 import model_provider_pb2 as _model_provider_pb2
@@ -140,6 +141,20 @@ class AdminServiceStub:
     """Streams a project's checks as CSV, oldest first."""
     SuggestThreshold: _aio.UnaryUnaryMultiCallable[_check_pb2.SuggestThresholdRequest, _check_pb2.ThresholdSuggestion]
     """Suggests a `confidence_threshold` from the project's checks and its visitors' ratings."""
+    ListHandoffs: _aio.UnaryUnaryMultiCallable[_handoff_pb2.ListHandoffsRequest, _handoff_pb2.ListHandoffsResponse]
+    """Lists a project's inbox: the messages that visitors left for a person."""
+    GetHandoff: _aio.UnaryUnaryMultiCallable[_handoff_pb2.GetHandoffRequest, _handoff_pb2.Handoff]
+    """Returns a handoff with its transcript."""
+    CloseHandoff: _aio.UnaryUnaryMultiCallable[_handoff_pb2.CloseHandoffRequest, _handoff_pb2.Handoff]
+    """Marks a handoff as dealt with. The visitor is told nothing."""
+    ReopenHandoff: _aio.UnaryUnaryMultiCallable[_handoff_pb2.ReopenHandoffRequest, _handoff_pb2.Handoff]
+    """Puts a handoff back on the open list."""
+    RetryHandoffMail: _aio.UnaryUnaryMultiCallable[_handoff_pb2.RetryHandoffMailRequest, _handoff_pb2.Handoff]
+    """Queues a handoff's mail, now, for those of the project's present recipients who have not had it.
+    Without recipients or an SMTP server it fails with `ERROR_REASON_FAILED_PRECONDITION`.
+    """
+    DeleteHandoff: _aio.UnaryUnaryMultiCallable[_handoff_pb2.DeleteHandoffRequest, _empty_pb2.Empty]
+    """Deletes a handoff for good, with the webhook deliveries that quote it. Its conversation stays."""
     GetProjectWidgetConfig: _aio.UnaryUnaryMultiCallable[_widget_pb2.GetProjectWidgetConfigRequest, _widget_pb2.WidgetConfig]
     """Returns how a project's widget looks and speaks."""
     SetWidgetConfig: _aio.UnaryUnaryMultiCallable[_widget_pb2.SetWidgetConfigRequest, _widget_pb2.WidgetConfig]
@@ -596,6 +611,56 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_check_pb2.SuggestThresholdRequest, _abc.Awaitable[_check_pb2.ThresholdSuggestion]],
     ) -> _abc.Awaitable[_check_pb2.ThresholdSuggestion]:
         """Suggests a `confidence_threshold` from the project's checks and its visitors' ratings."""
+
+    @_abc_1.abstractmethod
+    def ListHandoffs(
+        self,
+        request: _handoff_pb2.ListHandoffsRequest,
+        context: _aio.ServicerContext[_handoff_pb2.ListHandoffsRequest, _abc.Awaitable[_handoff_pb2.ListHandoffsResponse]],
+    ) -> _abc.Awaitable[_handoff_pb2.ListHandoffsResponse]:
+        """Lists a project's inbox: the messages that visitors left for a person."""
+
+    @_abc_1.abstractmethod
+    def GetHandoff(
+        self,
+        request: _handoff_pb2.GetHandoffRequest,
+        context: _aio.ServicerContext[_handoff_pb2.GetHandoffRequest, _abc.Awaitable[_handoff_pb2.Handoff]],
+    ) -> _abc.Awaitable[_handoff_pb2.Handoff]:
+        """Returns a handoff with its transcript."""
+
+    @_abc_1.abstractmethod
+    def CloseHandoff(
+        self,
+        request: _handoff_pb2.CloseHandoffRequest,
+        context: _aio.ServicerContext[_handoff_pb2.CloseHandoffRequest, _abc.Awaitable[_handoff_pb2.Handoff]],
+    ) -> _abc.Awaitable[_handoff_pb2.Handoff]:
+        """Marks a handoff as dealt with. The visitor is told nothing."""
+
+    @_abc_1.abstractmethod
+    def ReopenHandoff(
+        self,
+        request: _handoff_pb2.ReopenHandoffRequest,
+        context: _aio.ServicerContext[_handoff_pb2.ReopenHandoffRequest, _abc.Awaitable[_handoff_pb2.Handoff]],
+    ) -> _abc.Awaitable[_handoff_pb2.Handoff]:
+        """Puts a handoff back on the open list."""
+
+    @_abc_1.abstractmethod
+    def RetryHandoffMail(
+        self,
+        request: _handoff_pb2.RetryHandoffMailRequest,
+        context: _aio.ServicerContext[_handoff_pb2.RetryHandoffMailRequest, _abc.Awaitable[_handoff_pb2.Handoff]],
+    ) -> _abc.Awaitable[_handoff_pb2.Handoff]:
+        """Queues a handoff's mail, now, for those of the project's present recipients who have not had it.
+        Without recipients or an SMTP server it fails with `ERROR_REASON_FAILED_PRECONDITION`.
+        """
+
+    @_abc_1.abstractmethod
+    def DeleteHandoff(
+        self,
+        request: _handoff_pb2.DeleteHandoffRequest,
+        context: _aio.ServicerContext[_handoff_pb2.DeleteHandoffRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Deletes a handoff for good, with the webhook deliveries that quote it. Its conversation stays."""
 
     @_abc_1.abstractmethod
     def GetProjectWidgetConfig(

@@ -196,6 +196,74 @@ class SendQuestionToOwnerRequest(_message.Message):
 Global___SendQuestionToOwnerRequest: _TypeAlias = SendQuestionToOwnerRequest  # noqa: Y015
 
 @_typing.final
+class CreateHandoffRequest(_message.Message):
+    """The request of `CreateHandoff`. It needs an `x-visitor-token`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROJECT_ID_FIELD_NUMBER: _builtins.int
+    EMAIL_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    CONVERSATION_ID_FIELD_NUMBER: _builtins.int
+    RECORD_KEYS_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    project_id: _builtins.str
+    """Required of members. A key's own project if empty."""
+    email: _builtins.str
+    """Required: where the visitor wants the reply, in up to 254 characters of ASCII."""
+    message: _builtins.str
+    """Required: up to 4,000 characters of plain text."""
+    conversation_id: _builtins.str
+    """The visitor's own conversation, whose latest 50 messages go along. Empty sends none."""
+    request_id: _builtins.str
+    """A unique value, such as a UUID. A repeat within 24 hours gets the first reply."""
+    @_builtins.property
+    def record_keys(self) -> _containers.RepeatedCompositeFieldContainer[_encryption_pb2.RecordKey]:
+        """Of a private conversation, only the messages go along whose data keys are here, up to 50. Send
+        them only if the visitor agrees. Without any, the handoff does not even name the conversation.
+        """
+
+    def __init__(
+        self,
+        *,
+        project_id: _builtins.str = ...,
+        email: _builtins.str = ...,
+        message: _builtins.str = ...,
+        conversation_id: _builtins.str = ...,
+        record_keys: _abc.Iterable[_encryption_pb2.RecordKey] | None = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "email", b"email", "message", b"message", "project_id", b"project_id", "record_keys", b"record_keys", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateHandoffRequest: _TypeAlias = CreateHandoffRequest  # noqa: Y015
+
+@_typing.final
+class CreateHandoffResponse(_message.Message):
+    """The reply of `CreateHandoff`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDOFF_ID_FIELD_NUMBER: _builtins.int
+    handoff_id: _builtins.str
+    """The handoff, which only its project can read."""
+    def __init__(
+        self,
+        *,
+        handoff_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["handoff_id", b"handoff_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateHandoffResponse: _TypeAlias = CreateHandoffResponse  # noqa: Y015
+
+@_typing.final
 class ChatEvent(_message.Message):
     """One step of a reply."""
 

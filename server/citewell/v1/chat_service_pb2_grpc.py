@@ -98,6 +98,11 @@ class ChatServiceStub:
                 request_serializer=citewell_dot_v1_dot_chat__service__pb2.SendQuestionToOwnerRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.CreateHandoff = channel.unary_unary(
+                '/citewell.v1.ChatService/CreateHandoff',
+                request_serializer=citewell_dot_v1_dot_chat__service__pb2.CreateHandoffRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_chat__service__pb2.CreateHandoffResponse.FromString,
+                _registered_method=True)
         self.SendFeedback = channel.unary_unary(
                 '/citewell.v1.ChatService/SendFeedback',
                 request_serializer=citewell_dot_v1_dot_conversation__pb2.SendFeedbackRequest.SerializeToString,
@@ -203,6 +208,14 @@ class ChatServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateHandoff(self, request, context):
+        """Leaves an address and a message for a person, if the project has `handoff_enabled`. They reach
+        its inbox, webhooks and recipients, and are readable there in private mode too.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SendFeedback(self, request, context):
         """Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or
         a member may rate any reply that it reaches.
@@ -268,6 +281,11 @@ def add_ChatServiceServicer_to_server(servicer, server):
                     servicer.SendQuestionToOwner,
                     request_deserializer=citewell_dot_v1_dot_chat__service__pb2.SendQuestionToOwnerRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'CreateHandoff': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateHandoff,
+                    request_deserializer=citewell_dot_v1_dot_chat__service__pb2.CreateHandoffRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_chat__service__pb2.CreateHandoffResponse.SerializeToString,
             ),
             'SendFeedback': grpc.unary_unary_rpc_method_handler(
                     servicer.SendFeedback,
@@ -577,6 +595,33 @@ class ChatService:
             '/citewell.v1.ChatService/SendQuestionToOwner',
             citewell_dot_v1_dot_chat__service__pb2.SendQuestionToOwnerRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateHandoff(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/CreateHandoff',
+            citewell_dot_v1_dot_chat__service__pb2.CreateHandoffRequest.SerializeToString,
+            citewell_dot_v1_dot_chat__service__pb2.CreateHandoffResponse.FromString,
             options,
             channel_credentials,
             insecure,

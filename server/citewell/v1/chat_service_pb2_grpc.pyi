@@ -65,6 +65,10 @@ class ChatServiceStub:
     """Deletes a question and its reply for good, by the id of either, with all that came of them."""
     SendQuestionToOwner: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.SendQuestionToOwnerRequest, _empty_pb2.Empty]
     """Lets the owner read one refused question of a private conversation, as a gap. A repeat does nothing."""
+    CreateHandoff: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.CreateHandoffRequest, _chat_service_pb2.CreateHandoffResponse]
+    """Leaves an address and a message for a person, if the project has `handoff_enabled`. They reach
+    its inbox, webhooks and recipients, and are readable there in private mode too.
+    """
     SendFeedback: _aio.UnaryUnaryMultiCallable[_conversation_pb2.SendFeedbackRequest, _conversation_pb2.Feedback]
     """Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or
     a member may rate any reply that it reaches.
@@ -183,6 +187,16 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_chat_service_pb2.SendQuestionToOwnerRequest, _abc.Awaitable[_empty_pb2.Empty]],
     ) -> _abc.Awaitable[_empty_pb2.Empty]:
         """Lets the owner read one refused question of a private conversation, as a gap. A repeat does nothing."""
+
+    @_abc_1.abstractmethod
+    def CreateHandoff(
+        self,
+        request: _chat_service_pb2.CreateHandoffRequest,
+        context: _aio.ServicerContext[_chat_service_pb2.CreateHandoffRequest, _abc.Awaitable[_chat_service_pb2.CreateHandoffResponse]],
+    ) -> _abc.Awaitable[_chat_service_pb2.CreateHandoffResponse]:
+        """Leaves an address and a message for a person, if the project has `handoff_enabled`. They reach
+        its inbox, webhooks and recipients, and are readable there in private mode too.
+        """
 
     @_abc_1.abstractmethod
     def SendFeedback(

@@ -627,16 +627,20 @@ class EraseVisitorResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CONVERSATION_COUNT_FIELD_NUMBER: _builtins.int
+    HANDOFF_COUNT_FIELD_NUMBER: _builtins.int
     conversation_count: _builtins.int
     """How many conversations were deleted. Zero if the visitor had none."""
+    handoff_count: _builtins.int
+    """How many handoffs were."""
     def __init__(
         self,
         *,
         conversation_count: _builtins.int = ...,
+        handoff_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_count", b"conversation_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_count", b"conversation_count", "handoff_count", b"handoff_count"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -70,8 +70,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_ADDRESS_NOT_ALLOWED: _ErrorReason.ValueType  # 20
     """INVALID_ARGUMENT, 400. An address is private, loopback or link-local, and is not allowed."""
     ERROR_REASON_CAP_REACHED: _ErrorReason.ValueType  # 21
-    """RESOURCE_EXHAUSTED, 429. The project has had all the questions or skill calls that its owner allows
-    for now. Carries `retry_after_seconds`.
+    """RESOURCE_EXHAUSTED, 429. The project has had all the questions, skill calls or handoffs that its
+    owner allows for now. Carries `retry_after_seconds`.
     """
     ERROR_REASON_INVALID_IDENTITY: _ErrorReason.ValueType  # 22
     """UNAUTHENTICATED, 401. `x-visitor-identity` is unsigned, wrongly signed, incomplete or expired."""
@@ -141,8 +141,8 @@ ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 19
 ERROR_REASON_ADDRESS_NOT_ALLOWED: ErrorReason.ValueType  # 20
 """INVALID_ARGUMENT, 400. An address is private, loopback or link-local, and is not allowed."""
 ERROR_REASON_CAP_REACHED: ErrorReason.ValueType  # 21
-"""RESOURCE_EXHAUSTED, 429. The project has had all the questions or skill calls that its owner allows
-for now. Carries `retry_after_seconds`.
+"""RESOURCE_EXHAUSTED, 429. The project has had all the questions, skill calls or handoffs that its
+owner allows for now. Carries `retry_after_seconds`.
 """
 ERROR_REASON_INVALID_IDENTITY: ErrorReason.ValueType  # 22
 """UNAUTHENTICATED, 401. `x-visitor-identity` is unsigned, wrongly signed, incomplete or expired."""

@@ -27,7 +27,7 @@ from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itewell/v1/widget.proto\x12\x0b\x63itewell.v1\x1a\x1c\x63itewell/v1/encryption.proto\x1a\x19google/api/httpbody.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xeb\x05\n\x0cWidgetConfig\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n\x08subtitle\x18\x02 \x01(\tR\x08subtitle\x12\x1a\n\x08greeting\x18\x03 \x01(\tR\x08greeting\x12\x18\n\x07persona\x18\x04 \x01(\tR\x07persona\x12!\n\x0c\x61\x63\x63\x65nt_color\x18\x05 \x01(\tR\x0b\x61\x63\x63\x65ntColor\x12+\n\x11starter_questions\x18\x06 \x03(\tR\x10starterQuestions\x12\x37\n\x08position\x18\x07 \x01(\x0e\x32\x1b.citewell.v1.WidgetPositionR\x08position\x12.\n\x05theme\x18\x08 \x01(\x0e\x32\x18.citewell.v1.WidgetThemeR\x05theme\x12\x1a\n\x08language\x18\t \x01(\tR\x08language\x12\x1d\n\navatar_url\x18\n \x01(\tR\tavatarUrl\x12\x12\n\x04\x65tag\x18\x0b \x01(\tR\x04\x65tag\x12\x1d\n\nproject_id\x18\x0c \x01(\tR\tprojectId\x12;\n\x0cprivacy_mode\x18\r \x01(\x0e\x32\x18.citewell.v1.PrivacyModeR\x0bprivacyMode\x12\x36\n\x17visitor_uploads_enabled\x18\x0e \x01(\x08R\x15visitorUploadsEnabled\x12\x34\n\x16visitor_shares_enabled\x18\x0f \x01(\x08R\x14visitorSharesEnabled\x12\x32\n\x15visitor_edits_enabled\x18\x10 \x01(\x08R\x13visitorEditsEnabled\x12#\n\rrun_languages\x18\x11 \x03(\tR\x0crunLanguages\x12)\n\x10previews_enabled\x18\x12 \x01(\x08R\x0fpreviewsEnabled\x12\x1f\n\x0bskill_hosts\x18\x13 \x03(\tR\nskillHosts\"\xc0\x01\n\x0eIdentitySecret\x12\x16\n\x06secret\x18\x01 \x01(\tR\x06secret\x12;\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12Y\n\x1bprevious_secret_expire_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x18previousSecretExpireTime\"7\n\x16GetWidgetConfigRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\">\n\x1dGetProjectWidgetConfigRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\"w\n\x16SetWidgetConfigRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12>\n\rwidget_config\x18\x02 \x01(\x0b\x32\x19.citewell.v1.WidgetConfigR\x0cwidgetConfig\"g\n\x16SetWidgetAvatarRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12.\n\x07picture\x18\x02 \x01(\x0b\x32\x14.google.api.HttpBodyR\x07picture\":\n\x19\x44\x65leteWidgetAvatarRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\"/\n\x10GetAvatarRequest\x12\x1b\n\tavatar_id\x18\x01 \x01(\tR\x08\x61vatarId\"\x84\x01\n\x1bRotateIdentitySecretRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\'\n\x0foverlap_seconds\x18\x02 \x01(\x05R\x0eoverlapSeconds\x12\x1d\n\nrequest_id\x18\x03 \x01(\tR\trequestId\"9\n\x18GetIdentitySecretRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\"<\n\x1b\x44\x65leteIdentitySecretRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId*\x80\x01\n\x0eWidgetPosition\x12\x1f\n\x1bWIDGET_POSITION_UNSPECIFIED\x10\x00\x12\x18\n\x14WIDGET_POSITION_AUTO\x10\x01\x12\x19\n\x15WIDGET_POSITION_RIGHT\x10\x02\x12\x18\n\x14WIDGET_POSITION_LEFT\x10\x03*q\n\x0bWidgetTheme\x12\x1c\n\x18WIDGET_THEME_UNSPECIFIED\x10\x00\x12\x15\n\x11WIDGET_THEME_AUTO\x10\x01\x12\x16\n\x12WIDGET_THEME_LIGHT\x10\x02\x12\x15\n\x11WIDGET_THEME_DARK\x10\x03\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itewell/v1/widget.proto\x12\x0b\x63itewell.v1\x1a\x1c\x63itewell/v1/encryption.proto\x1a\x19google/api/httpbody.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x94\x06\n\x0cWidgetConfig\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n\x08subtitle\x18\x02 \x01(\tR\x08subtitle\x12\x1a\n\x08greeting\x18\x03 \x01(\tR\x08greeting\x12\x18\n\x07persona\x18\x04 \x01(\tR\x07persona\x12!\n\x0c\x61\x63\x63\x65nt_color\x18\x05 \x01(\tR\x0b\x61\x63\x63\x65ntColor\x12+\n\x11starter_questions\x18\x06 \x03(\tR\x10starterQuestions\x12\x37\n\x08position\x18\x07 \x01(\x0e\x32\x1b.citewell.v1.WidgetPositionR\x08position\x12.\n\x05theme\x18\x08 \x01(\x0e\x32\x18.citewell.v1.WidgetThemeR\x05theme\x12\x1a\n\x08language\x18\t \x01(\tR\x08language\x12\x1d\n\navatar_url\x18\n \x01(\tR\tavatarUrl\x12\x12\n\x04\x65tag\x18\x0b \x01(\tR\x04\x65tag\x12\x1d\n\nproject_id\x18\x0c \x01(\tR\tprojectId\x12;\n\x0cprivacy_mode\x18\r \x01(\x0e\x32\x18.citewell.v1.PrivacyModeR\x0bprivacyMode\x12\x36\n\x17visitor_uploads_enabled\x18\x0e \x01(\x08R\x15visitorUploadsEnabled\x12\x34\n\x16visitor_shares_enabled\x18\x0f \x01(\x08R\x14visitorSharesEnabled\x12\x32\n\x15visitor_edits_enabled\x18\x10 \x01(\x08R\x13visitorEditsEnabled\x12#\n\rrun_languages\x18\x11 \x03(\tR\x0crunLanguages\x12)\n\x10previews_enabled\x18\x12 \x01(\x08R\x0fpreviewsEnabled\x12\x1f\n\x0bskill_hosts\x18\x13 \x03(\tR\nskillHosts\x12\'\n\x0fhandoff_enabled\x18\x14 \x01(\x08R\x0ehandoffEnabled\"\xc0\x01\n\x0eIdentitySecret\x12\x16\n\x06secret\x18\x01 \x01(\tR\x06secret\x12;\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12Y\n\x1bprevious_secret_expire_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x18previousSecretExpireTime\"7\n\x16GetWidgetConfigRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\">\n\x1dGetProjectWidgetConfigRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\"w\n\x16SetWidgetConfigRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12>\n\rwidget_config\x18\x02 \x01(\x0b\x32\x19.citewell.v1.WidgetConfigR\x0cwidgetConfig\"g\n\x16SetWidgetAvatarRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12.\n\x07picture\x18\x02 \x01(\x0b\x32\x14.google.api.HttpBodyR\x07picture\":\n\x19\x44\x65leteWidgetAvatarRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\"/\n\x10GetAvatarRequest\x12\x1b\n\tavatar_id\x18\x01 \x01(\tR\x08\x61vatarId\"\x84\x01\n\x1bRotateIdentitySecretRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\'\n\x0foverlap_seconds\x18\x02 \x01(\x05R\x0eoverlapSeconds\x12\x1d\n\nrequest_id\x18\x03 \x01(\tR\trequestId\"9\n\x18GetIdentitySecretRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\"<\n\x1b\x44\x65leteIdentitySecretRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId*\x80\x01\n\x0eWidgetPosition\x12\x1f\n\x1bWIDGET_POSITION_UNSPECIFIED\x10\x00\x12\x18\n\x14WIDGET_POSITION_AUTO\x10\x01\x12\x19\n\x15WIDGET_POSITION_RIGHT\x10\x02\x12\x18\n\x14WIDGET_POSITION_LEFT\x10\x03*q\n\x0bWidgetTheme\x12\x1c\n\x18WIDGET_THEME_UNSPECIFIED\x10\x00\x12\x15\n\x11WIDGET_THEME_AUTO\x10\x01\x12\x16\n\x12WIDGET_THEME_LIGHT\x10\x02\x12\x15\n\x11WIDGET_THEME_DARK\x10\x03\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,30 +35,30 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.widget_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
-  _globals['_WIDGETPOSITION']._serialized_start=1789
-  _globals['_WIDGETPOSITION']._serialized_end=1917
-  _globals['_WIDGETTHEME']._serialized_start=1919
-  _globals['_WIDGETTHEME']._serialized_end=2032
+  _globals['_WIDGETPOSITION']._serialized_start=1830
+  _globals['_WIDGETPOSITION']._serialized_end=1958
+  _globals['_WIDGETTHEME']._serialized_start=1960
+  _globals['_WIDGETTHEME']._serialized_end=2073
   _globals['_WIDGETCONFIG']._serialized_start=132
-  _globals['_WIDGETCONFIG']._serialized_end=879
-  _globals['_IDENTITYSECRET']._serialized_start=882
-  _globals['_IDENTITYSECRET']._serialized_end=1074
-  _globals['_GETWIDGETCONFIGREQUEST']._serialized_start=1076
-  _globals['_GETWIDGETCONFIGREQUEST']._serialized_end=1131
-  _globals['_GETPROJECTWIDGETCONFIGREQUEST']._serialized_start=1133
-  _globals['_GETPROJECTWIDGETCONFIGREQUEST']._serialized_end=1195
-  _globals['_SETWIDGETCONFIGREQUEST']._serialized_start=1197
-  _globals['_SETWIDGETCONFIGREQUEST']._serialized_end=1316
-  _globals['_SETWIDGETAVATARREQUEST']._serialized_start=1318
-  _globals['_SETWIDGETAVATARREQUEST']._serialized_end=1421
-  _globals['_DELETEWIDGETAVATARREQUEST']._serialized_start=1423
-  _globals['_DELETEWIDGETAVATARREQUEST']._serialized_end=1481
-  _globals['_GETAVATARREQUEST']._serialized_start=1483
-  _globals['_GETAVATARREQUEST']._serialized_end=1530
-  _globals['_ROTATEIDENTITYSECRETREQUEST']._serialized_start=1533
-  _globals['_ROTATEIDENTITYSECRETREQUEST']._serialized_end=1665
-  _globals['_GETIDENTITYSECRETREQUEST']._serialized_start=1667
-  _globals['_GETIDENTITYSECRETREQUEST']._serialized_end=1724
-  _globals['_DELETEIDENTITYSECRETREQUEST']._serialized_start=1726
-  _globals['_DELETEIDENTITYSECRETREQUEST']._serialized_end=1786
+  _globals['_WIDGETCONFIG']._serialized_end=920
+  _globals['_IDENTITYSECRET']._serialized_start=923
+  _globals['_IDENTITYSECRET']._serialized_end=1115
+  _globals['_GETWIDGETCONFIGREQUEST']._serialized_start=1117
+  _globals['_GETWIDGETCONFIGREQUEST']._serialized_end=1172
+  _globals['_GETPROJECTWIDGETCONFIGREQUEST']._serialized_start=1174
+  _globals['_GETPROJECTWIDGETCONFIGREQUEST']._serialized_end=1236
+  _globals['_SETWIDGETCONFIGREQUEST']._serialized_start=1238
+  _globals['_SETWIDGETCONFIGREQUEST']._serialized_end=1357
+  _globals['_SETWIDGETAVATARREQUEST']._serialized_start=1359
+  _globals['_SETWIDGETAVATARREQUEST']._serialized_end=1462
+  _globals['_DELETEWIDGETAVATARREQUEST']._serialized_start=1464
+  _globals['_DELETEWIDGETAVATARREQUEST']._serialized_end=1522
+  _globals['_GETAVATARREQUEST']._serialized_start=1524
+  _globals['_GETAVATARREQUEST']._serialized_end=1571
+  _globals['_ROTATEIDENTITYSECRETREQUEST']._serialized_start=1574
+  _globals['_ROTATEIDENTITYSECRETREQUEST']._serialized_end=1706
+  _globals['_GETIDENTITYSECRETREQUEST']._serialized_start=1708
+  _globals['_GETIDENTITYSECRETREQUEST']._serialized_end=1765
+  _globals['_DELETEIDENTITYSECRETREQUEST']._serialized_start=1767
+  _globals['_DELETEIDENTITYSECRETREQUEST']._serialized_end=1827
 # @@protoc_insertion_point(module_scope)

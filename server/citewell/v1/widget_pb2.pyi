@@ -103,6 +103,7 @@ class WidgetConfig(_message.Message):
     RUN_LANGUAGES_FIELD_NUMBER: _builtins.int
     PREVIEWS_ENABLED_FIELD_NUMBER: _builtins.int
     SKILL_HOSTS_FIELD_NUMBER: _builtins.int
+    HANDOFF_ENABLED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Up to 60 characters. If empty, "Assistant" in the visitor's language."""
     subtitle: _builtins.str
@@ -141,6 +142,8 @@ class WidgetConfig(_message.Message):
     """Output only. As in `Project`."""
     previews_enabled: _builtins.bool
     """Output only. Whether `StartPreview` runs applications."""
+    handoff_enabled: _builtins.bool
+    """Output only. As in `Project`."""
     @_builtins.property
     def starter_questions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 6, of up to 200 characters, offered before the first question."""
@@ -175,10 +178,11 @@ class WidgetConfig(_message.Message):
         run_languages: _abc.Iterable[_builtins.str] | None = ...,
         previews_enabled: _builtins.bool = ...,
         skill_hosts: _abc.Iterable[_builtins.str] | None = ...,
+        handoff_enabled: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accent_color", b"accent_color", "avatar_url", b"avatar_url", "etag", b"etag", "greeting", b"greeting", "language", b"language", "name", b"name", "persona", b"persona", "position", b"position", "previews_enabled", b"previews_enabled", "privacy_mode", b"privacy_mode", "project_id", b"project_id", "run_languages", b"run_languages", "skill_hosts", b"skill_hosts", "starter_questions", b"starter_questions", "subtitle", b"subtitle", "theme", b"theme", "visitor_edits_enabled", b"visitor_edits_enabled", "visitor_shares_enabled", b"visitor_shares_enabled", "visitor_uploads_enabled", b"visitor_uploads_enabled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accent_color", b"accent_color", "avatar_url", b"avatar_url", "etag", b"etag", "greeting", b"greeting", "handoff_enabled", b"handoff_enabled", "language", b"language", "name", b"name", "persona", b"persona", "position", b"position", "previews_enabled", b"previews_enabled", "privacy_mode", b"privacy_mode", "project_id", b"project_id", "run_languages", b"run_languages", "skill_hosts", b"skill_hosts", "starter_questions", b"starter_questions", "subtitle", b"subtitle", "theme", b"theme", "visitor_edits_enabled", b"visitor_edits_enabled", "visitor_shares_enabled", b"visitor_shares_enabled", "visitor_uploads_enabled", b"visitor_uploads_enabled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

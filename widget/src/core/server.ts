@@ -1,4 +1,4 @@
-import type { ChatEvent } from "@citewell/client/chat_service_pb";
+import type { ChatEvent, CreateHandoffRequest } from "@citewell/client/chat_service_pb";
 import type { Conversation, Message, Rating } from "@citewell/client/conversation_pb";
 import type { RecordKey } from "@citewell/client/encryption_pb";
 import { Code, ConnectError } from "@connectrpc/connect";
@@ -19,6 +19,10 @@ export interface Question {
   message: string;
   embedIds: string[];
 }
+
+export type HandoffRequest = Omit<CreateHandoffRequest, "$typeName" | "$unknown" | "recordKeys"> & {
+  recordKeys: Pick<RecordKey, "recordId" | "dataKey">[];
+};
 
 export interface StoredChat {
   chat: Chat;
@@ -126,6 +130,11 @@ export class Server {
     const seal = messages.find(({ id }) => id === messageId)?.record?.seal;
     const dataKey = await dataKeyOf(chat, messageId, seal);
     await this.client.sendQuestionToOwner({ messageId, dataKey }, await this.own(chat.id));
+  }
+
+  async createHandoff(request: HandoffRequest): Promise<string> {
+    const options = await this.own(request.conversationId);
+    return (await this.client.createHandoff(request, options)).handoffId;
   }
 
   async rate({ chat, messageId }: Exchange, rating: Rating, comment: string): Promise<void> {

@@ -33,11 +33,8 @@ export default {
   thanks: "Merci pour votre avis.",
   newConversation: "Nouvelle conversation",
   history: "Vos conversations",
-  noHistory: "Vous n’avez pas encore de conversation.",
   delete: "Supprimer",
-  confirmDelete: "Supprimer définitivement\u00a0?",
   cancel: "Annuler",
-  deleted: "La conversation a été supprimée.",
   earlier: "Afficher les messages précédents",
   results: "Afficher tous les résultats",
   deleteExchange: "Supprimer la question et la réponse",
@@ -59,19 +56,7 @@ export default {
   confirmSendToOwner:
     "Le propriétaire pourra lire cette question, et rien d’autre de ce que vous avez écrit.",
   sentToOwner: "Envoyée au propriétaire du site",
-  recovery: "Code de récupération",
-  recoveryMeans:
-    "Il ouvre vos conversations dans un autre navigateur, ou après l’effacement des données de celui-ci. Quiconque le possède peut les lire.",
-  unsavedKey: "Ce navigateur ne peut pas enregistrer votre clé\u00a0: elle sera perdue en quittant cette page. Conservez votre code.",
-  showCode: "Afficher mon code",
-  copyRecovery: "Copier le code de récupération",
-  enterCode: "Saisir un code",
-  useCode: "Utiliser",
-  wrongCode: "Ce code contient une erreur, ou concerne un autre assistant.",
-  confirmRecovery:
-    "Cela remplace les conversations de ce navigateur. Sans leur propre code, elles sont perdues.",
-  replace: "Remplacer",
-  recovered: "Vos conversations ont été récupérées.",
+  askForPerson: "Contacter une personne",
   retry: "Réessayer",
   tryAgain: (when) => `Réessayez ${when}.`,
   failures: {

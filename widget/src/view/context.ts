@@ -24,6 +24,8 @@ export interface Context {
   announce: (words: string) => void;
   /** Takes a question, unless it is a share's link, which is opened. */
   ask: (question: string, takeAttachments?: () => string[]) => void;
+  /** Opens the handoff form, with that question as a draft. */
+  askForPerson: (question?: string) => void;
   rate: (exchange: Exchange, rating: Rating, comment: string) => Promise<void>;
   deleteConversation: (conversationId: string) => Promise<void>;
   /** Makes this browser that of the visitor whose root key it is. */

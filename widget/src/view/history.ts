@@ -7,17 +7,27 @@ import { type Context, subheading } from "./context.js";
 import { icon } from "./icons.js";
 import { createNotice } from "./notice.js";
 import { Recovery } from "./recovery.js";
+import { type HistoryContext, loadWords } from "./words/index.js";
 
 const styled = new WeakSet<ShadowRoot>();
 
+export async function showHistory(
+  context: Context,
+  place: HTMLElement,
+  onChosen: (conversationId: string) => void,
+): Promise<void> {
+  const text = { ...context.text, ...(await loadWords(context.setup.language)) };
+  if (place.parentNode) new History({ ...context, text }, place, onChosen);
+}
+
 /** The visitor's own conversations, to open or to delete. */
-export class History {
+class History {
   private readonly status = element("div", { class: "history-status", "aria-live": "polite" });
   private readonly list = element("ul");
   private recovery?: HTMLElement;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: HistoryContext,
     private readonly place: HTMLElement,
     private readonly onChosen: (conversationId: string) => void,
   ) {

@@ -1,5 +1,6 @@
 import { failureOf } from "../core/failure.js";
 import { element } from "../dom.js";
+import type { HandoffForm } from "../handoff/form.js";
 import { lazy } from "../lazy.js";
 import { tellOwner } from "../owner-advice.js";
 import { createAnnouncer } from "./announcer.js";
@@ -12,6 +13,11 @@ import { createNotice } from "./notice.js";
 import { Transcript } from "./transcript.js";
 
 const loadHistory = lazy(() => import("./history.js"));
+const loadHandoff = lazy(() => import("../handoff/form.js"));
+
+type Screen = "history" | "handoff";
+/** Loads a screen into its place, unless that has gone meanwhile. */
+type Fill = (place: HTMLElement) => Promise<void>;
 
 /** What the chat holds, whichever frame it stands in. */
 export class Panel {
@@ -20,33 +26,41 @@ export class Panel {
   private readonly announcer: HTMLElement;
   private readonly composer: Composer;
   private readonly transcript: Transcript;
-  private readonly historyButton: HTMLElement;
-  private history?: HTMLElement;
+  private readonly openers: Record<Screen, HTMLElement>;
+  private covering?: { screen: Screen; place: HTMLElement };
+  /** Kept while it is out of sight, with what was typed. */
+  private handoff?: HandoffForm;
 
   constructor(
     private readonly context: Context,
     onClose?: () => void,
   ) {
-    const { text, conversation } = context;
+    const { text, setup, conversation } = context;
     this.composer = new Composer(context);
     this.attachments = this.composer.attachments;
     this.announcer = createAnnouncer(context);
     this.transcript = new Transcript(context, () => this.composer.focus());
-    this.historyButton = iconButton("history", text.history, () => this.showHistory(!this.history));
+    const toggle = (screen: Screen, show: () => void) => () =>
+      this.covering?.screen === screen ? this.cover() : show();
+    const { handoff, history } = (this.openers = {
+      handoff: iconButton("person", text.askForPerson, toggle("handoff", () => this.showHandoff())),
+      history: iconButton("history", text.history, toggle("history", () => this.showHistory())),
+    });
+    const openers = setup.appearance.handoff_enabled ? [handoff, history] : [history];
     const compose = iconButton("compose", text.newConversation, () => this.choose(""));
     const close = onClose ? [iconButton("close", text.close, onClose)] : [];
-    const header = this.createHeader(...this.createShareButton(), this.historyButton, compose, ...close);
+    const header = this.createHeader(...this.createShareButton(), ...openers, compose, ...close);
     this.parts = [header, this.transcript.element, this.composer.element, this.announcer];
     // A question from the host's page must not be answered out of sight.
     conversation.subscribe({
-      changed: ({ messageId }) => conversation.busy && !messageId && this.showHistory(false),
+      changed: ({ messageId }) => conversation.busy && !messageId && this.cover(),
     });
   }
 
   /** Shows a stored conversation, or with an empty id a new one. */
   show(conversationId: string): void {
     const { text, conversation, keychain } = this.context;
-    this.showHistory(false);
+    this.cover();
     keychain.expire();
     conversation.show(conversationId).catch((error: unknown) => {
       const failure = failureOf(error);
@@ -56,7 +70,16 @@ export class Panel {
     });
   }
 
+  showHandoff(question?: string): void {
+    this.cover("handoff", async (place) => {
+      const { createHandoffForm } = await loadHandoff();
+      const form = this.handoff ?? (await createHandoffForm(this.context, () => this.reveal(true)));
+      if (place.parentNode) (this.handoff = form).showIn(place, question);
+    });
+  }
+
   forgetDraft(): void {
+    this.handoff = undefined;
     this.composer.clear();
     this.attachments.take();
   }
@@ -67,7 +90,7 @@ export class Panel {
 
   /** For when its frame has appeared. */
   reveal(takesFocus: boolean): void {
-    this.showHistory(false);
+    this.cover();
     this.transcript.scrollToLatest();
     if (takesFocus) this.composer.focus();
   }
@@ -77,30 +100,39 @@ export class Panel {
     this.composer.focus();
   }
 
-  private showHistory(isShown: boolean): void {
-    const hadFocus = this.history?.matches(":focus-within");
-    this.history?.remove();
-    this.history = isShown ? element("div", { class: "history", tabindex: "-1" }) : undefined;
-    if (this.history) {
-      this.transcript.element.before(this.history);
-      this.fillHistory(this.history);
+  /** Puts a screen in the conversation's place or, given none, brings the conversation back. */
+  private cover(screen?: Screen, fill?: Fill): void {
+    const opener = this.covering?.place.matches(":focus-within") && this.covering.screen;
+    this.covering?.place.remove();
+    this.covering = undefined;
+    if (screen && fill) {
+      const place = element("div", { class: `cover ${screen}`, tabindex: "-1" });
+      this.covering = { screen, place };
+      this.transcript.element.before(place);
+      this.fill(place, fill);
     }
-    this.transcript.element.hidden = this.composer.element.hidden = isShown;
-    this.historyButton.setAttribute("aria-expanded", String(isShown));
-    if (hadFocus) this.historyButton.focus();
+    this.transcript.element.hidden = this.composer.element.hidden = Boolean(screen);
+    for (const [its, button] of Object.entries(this.openers))
+      button.setAttribute("aria-expanded", String(its === screen));
+    if (opener) this.openers[opener].focus();
   }
 
-  private fillHistory(place: HTMLElement): void {
+  private fill(place: HTMLElement, fill: Fill): void {
     const retry = () => {
       place.focus();
       place.replaceChildren();
-      this.fillHistory(place);
+      this.fill(place, fill);
     };
-    loadHistory().then(
-      ({ History }) =>
-        place === this.history && new History(this.context, place, (id) => this.choose(id)),
-      (error: unknown) => place.append(createNotice(this.context.text, failureOf(error), retry)),
+    fill(place).catch((error: unknown) =>
+      place.append(createNotice(this.context.text, failureOf(error), retry)),
     );
+  }
+
+  private showHistory(): void {
+    this.cover("history", async (place) => {
+      const { showHistory } = await loadHistory();
+      await showHistory(this.context, place, (id) => this.choose(id));
+    });
   }
 
   /** Shown once the conversation holds something, if the owner allows shares. */
@@ -108,7 +140,7 @@ export class Panel {
     const { text, setup, conversation, embeds } = this.context;
     if (!setup.appearance.visitor_shares_enabled) return [];
     const button = iconButton("share", text.share, () => {
-      this.showHistory(false);
+      this.cover();
       void embeds.use(this.attachments.element, (loaded) => loaded.shareChat());
     });
     const offer = (hasContent: boolean) => (button.hidden = !hasContent || !conversation.chat?.keys);

@@ -3,9 +3,9 @@ import { recoveryCode, rootOf } from "../crypto/recovery.js";
 import { element } from "../dom.js";
 import { copyButton, textButton } from "./buttons.js";
 import { askToConfirm } from "./confirmation.js";
-import type { Context } from "./context.js";
 import { icon } from "./icons.js";
 import { createNotice } from "./notice.js";
+import type { HistoryContext } from "./words/index.js";
 
 const LONGEST_INPUT = 500;
 
@@ -16,7 +16,7 @@ export class Recovery {
   private readonly own = element("div", { class: "recovery-own" });
 
   constructor(
-    private readonly context: Context,
+    private readonly context: HistoryContext,
     private readonly projectId: string,
     private readonly onRecovered: () => void,
   ) {

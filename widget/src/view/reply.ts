@@ -4,7 +4,7 @@ import { canRetry, type Exchange, hasEnded } from "../core/exchange.js";
 import { element } from "../dom.js";
 import { MarkdownStream } from "../markdown/stream.js";
 import { Actions } from "./actions.js";
-import { copyButton } from "./buttons.js";
+import { copyButton, textButton } from "./buttons.js";
 import { Citations } from "./citations.js";
 import type { Context } from "./context.js";
 import { icon, type IconName } from "./icons.js";
@@ -76,7 +76,7 @@ export class Reply {
   }
 
   private *showEnded(): Generator<void> {
-    const { text } = this.context;
+    const { text, setup, askForPerson } = this.context;
     const { exchange, around } = this;
     const { citations, unsupportedSentences, failure, outcome } = exchange;
     const answer = this.stream.element;
@@ -101,6 +101,12 @@ export class Reply {
     if (citations.length > 0) this.element.append(sources.element);
     if (outcome === Outcome.REFUSED && exchange.chat?.isPrivate && exchange.question)
       this.element.append(createSendToOwner(this.context, exchange));
+    if (outcome === Outcome.REFUSED && setup.appearance.handoff_enabled) {
+      // A private question must not be sent because the visitor overlooked it in the form.
+      const draft = exchange.chat?.isPrivate ? "" : exchange.question;
+      const offer = textButton(text.askForPerson, () => askForPerson(draft));
+      this.element.append(element("div", { class: "to-owner" }, offer));
+    }
 
     if (failure) {
       this.element.append(createNotice(text, failure, () => around.onRetry?.()));

@@ -46,6 +46,12 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.AdminService/ImportChecks",
     "/citewell.v1.AdminService/ExportChecks",
     "/citewell.v1.AdminService/SuggestThreshold",
+    "/citewell.v1.AdminService/ListHandoffs",
+    "/citewell.v1.AdminService/GetHandoff",
+    "/citewell.v1.AdminService/CloseHandoff",
+    "/citewell.v1.AdminService/ReopenHandoff",
+    "/citewell.v1.AdminService/RetryHandoffMail",
+    "/citewell.v1.AdminService/DeleteHandoff",
     "/citewell.v1.AdminService/GetProjectWidgetConfig",
     "/citewell.v1.AdminService/SetWidgetConfig",
     "/citewell.v1.AdminService/SetWidgetAvatar",
@@ -211,6 +217,14 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.AdminService",
      "method": "SuggestThreshold"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "ListHandoffs"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "GetHandoff"
     },
     {
      "service": "citewell.v1.AdminService",

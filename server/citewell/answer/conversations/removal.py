@@ -17,6 +17,7 @@ from citewell.store.tables import (
     Conversation,
     ConversationTerm,
     Embed,
+    Handoff,
     Message,
     Rating,
     Role,
@@ -61,8 +62,17 @@ class Removal:
         asked = [message.text for message in messages if message.role is Role.USER]
         cached = col(CachedAnswer.project_id) == conversation.project_id
         session.exec(delete(CachedAnswer).where(cached, col(CachedAnswer.question).in_(asked)))
+        _take_out_of_handoffs(session, conversation, messages)
         chat = conversation.project_id, conversation.hashed_id
         after_commit(session, partial(self.copies.forget_chat, *chat))
+
+
+def _take_out_of_handoffs(
+    session: Session, conversation: Conversation, messages: Sequence[Message]
+) -> None:
+    gone = {message.id for message in messages}
+    for handoff in session.exec(select(Handoff).where(Handoff.conversation_id == conversation.id)):
+        handoff.transcript = [said for said in handoff.transcript if said["id"] not in gone]
 
 
 def _embeds_of(

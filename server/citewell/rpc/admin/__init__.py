@@ -5,6 +5,7 @@ from citewell.rpc.admin.check_runs import CheckRunMethods
 from citewell.rpc.admin.checks import CheckMethods
 from citewell.rpc.admin.conversations import ConversationMethods
 from citewell.rpc.admin.gaps import GapMethods
+from citewell.rpc.admin.handoffs import InboxMethods
 from citewell.rpc.admin.keys import KeyMethods
 from citewell.rpc.admin.mcp_tools import McpMethods
 from citewell.rpc.admin.members import MemberMethods
@@ -25,6 +26,7 @@ class AdminService(
     AnalyticsMethods,
     CheckMethods,
     GapMethods,
+    InboxMethods,
     KeyMethods,
     ManagedShareMethods,
     McpMethods,

@@ -55,7 +55,7 @@ class ConversationMethods(StreamingServicer):
     @writes
     def EraseVisitor(self, request: pb.EraseVisitorRequest, call: Call) -> pb.EraseVisitorResponse:
         project = call.project(request.project_id)
-        count = retention.erase_visitor(
+        erased = retention.erase_visitor(
             call.session,
             self.services.removal,
             project,
@@ -63,8 +63,13 @@ class ConversationMethods(StreamingServicer):
             visitor_token=request.visitor_token,
             conversation_id=request.conversation_id,
         )
-        auditing.record(call, project, "visitor.erased", f"Conversations: {count:,}")
-        return pb.EraseVisitorResponse(conversation_count=count)
+        target = f"Conversations: {erased.conversation_count:,}"
+        if erased.handoff_count:
+            target += f", handoffs: {erased.handoff_count:,}"
+        auditing.record(call, project, "visitor.erased", target)
+        return pb.EraseVisitorResponse(
+            conversation_count=erased.conversation_count, handoff_count=erased.handoff_count
+        )
 
     @reads
     def GetTrace(self, request: pb.GetTraceRequest, call: Call) -> Trace:

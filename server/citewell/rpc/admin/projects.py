@@ -96,6 +96,7 @@ class ProjectMethods(Servicer):
             embedding_model=row.embedding_model,
             calibration=messages.enum(Calibration, calibration),
             etag=etags.of(row),
+            mail_configured=bool(self.services.settings.smtp_host),
             fusion=pb.Fusion.Value(f"FUSION_{settings.fusion.upper()}"),
             **settings.model_dump(exclude={"fusion", "privacy_mode"}),
         )

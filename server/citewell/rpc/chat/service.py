@@ -16,6 +16,7 @@ from citewell.answer.values import Exchange
 from citewell.ingest.documents import find_public
 from citewell.rpc import messages, transcripts
 from citewell.rpc.calls import Context, StreamingServicer, current_caller, header
+from citewell.rpc.chat.handoffs import HandoffMethods
 from citewell.rpc.chat.visitors import VisitorMethods
 from citewell.rpc.chat.widget import PublicWidgetMethods
 from citewell.rpc.downloads import send_file
@@ -32,7 +33,9 @@ from citewell.v1.encryption_pb2 import RecordKey
 _EMBED_WAIT_SECONDS = 1
 
 
-class ChatService(StreamingServicer, VisitorMethods, PublicWidgetMethods, ChatServiceServicer):
+class ChatService(
+    StreamingServicer, VisitorMethods, HandoffMethods, PublicWidgetMethods, ChatServiceServicer
+):
     async def Chat(
         self, request: pb.ChatRequest, context: Context
     ) -> AsyncGenerator[pb.ChatEvent, None]:

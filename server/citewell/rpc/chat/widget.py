@@ -109,6 +109,7 @@ def _config(services: Services, session: Session, project: Project) -> pb.Widget
     config.visitor_uploads_enabled = settings.visitor_uploads_enabled
     config.visitor_shares_enabled = settings.visitor_shares_enabled
     config.visitor_edits_enabled = settings.visitor_edits_enabled
+    config.handoff_enabled = settings.handoff_enabled
     _describe_skills(services.toolbox, session, settings, config)
     if avatar_id := appearance.avatar_id(session, project):
         config.avatar_url = f"/avatars/{avatar_id}"

@@ -49,6 +49,7 @@ from citewell.store.tables.embeds import (
     StorageUse,
 )
 from citewell.store.tables.events import Event, EventKind
+from citewell.store.tables.handoffs import Handoff, HandoffStatus, MailStatus
 from citewell.store.tables.insights import (
     DailyUsage,
     GapStatus,
@@ -107,6 +108,8 @@ __all__ = [
     "Event",
     "EventKind",
     "GapStatus",
+    "Handoff",
+    "HandoffStatus",
     "IdentitySecret",
     "IndexedDocument",
     "Instance",
@@ -116,6 +119,7 @@ __all__ = [
     "LedgerEntry",
     "LinkedAccount",
     "LoginSession",
+    "MailStatus",
     "Member",
     "MemberRole",
     "Message",

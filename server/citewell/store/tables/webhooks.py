@@ -38,6 +38,9 @@ class WebhookDelivery(SQLModel, table=True):
     conversation_id: str | None = Field(
         default=None, foreign_key="conversation.id", ondelete="CASCADE", index=True
     )
+    handoff_id: str | None = Field(
+        default=None, foreign_key="handoff.id", ondelete="CASCADE", index=True
+    )
     event_type: str
     payload: str
     status: DeliveryStatus = choice_column(DeliveryStatus, default=DeliveryStatus.PENDING)

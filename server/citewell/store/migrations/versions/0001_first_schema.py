@@ -804,10 +804,45 @@ def upgrade() -> None:
     op.create_index("ix_sync_run_source_id", "sync_run", ["source_id"])
     op.create_index("ix_sync_run_status", "sync_run", ["status"])
     op.create_table(
+        "handoff",
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("project_id", TEXT, nullable=False),
+        sa.Column("visitor_hash", TEXT, nullable=False),
+        sa.Column("subject", TEXT, nullable=False),
+        sa.Column("test", sa.Boolean(), nullable=False),
+        sa.Column("email", TEXT, nullable=False),
+        sa.Column("message", TEXT, nullable=False),
+        sa.Column("status", sa.String(40), nullable=False),
+        sa.Column("conversation_id", TEXT, nullable=True),
+        sa.Column("transcript", sa.JSON(), nullable=False),
+        sa.Column("mail_status", sa.String(40), nullable=True),
+        sa.Column("mail_error", TEXT, nullable=False),
+        sa.Column("mail_retries", sa.Integer(), nullable=False),
+        sa.Column("mailed_to", sa.JSON(), nullable=False),
+        sa.Column("next_mail_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"],
+            ["conversation.id"],
+            name=op.f("fk_handoff_conversation_id"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["project.id"], name=op.f("fk_handoff_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_handoff")),
+    )
+    op.create_index("ix_handoff_conversation_id", "handoff", ["conversation_id"])
+    op.create_index("ix_handoff_next_mail_at", "handoff", ["next_mail_at"])
+    op.create_index("ix_handoff_project_id_id", "handoff", ["project_id", "id"])
+    op.create_index("ix_handoff_project_id_status_id", "handoff", ["project_id", "status", "id"])
+    op.create_index("ix_handoff_visitor_hash", "handoff", ["visitor_hash"])
+    op.create_table(
         "webhook_delivery",
         sa.Column("id", TEXT, nullable=False),
         sa.Column("webhook_id", TEXT, nullable=False),
         sa.Column("conversation_id", TEXT, nullable=True),
+        sa.Column("handoff_id", TEXT, nullable=True),
         sa.Column("event_type", TEXT, nullable=False),
         sa.Column("payload", TEXT, nullable=False),
         sa.Column("status", sa.String(40), nullable=False),
@@ -827,10 +862,17 @@ def upgrade() -> None:
             name=op.f("fk_webhook_delivery_conversation_id"),
             ondelete="CASCADE",
         ),
+        sa.ForeignKeyConstraint(
+            ["handoff_id"],
+            ["handoff.id"],
+            name=op.f("fk_webhook_delivery_handoff_id"),
+            ondelete="CASCADE",
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_webhook_delivery")),
     )
     op.create_index("ix_webhook_delivery_conversation_id", "webhook_delivery", ["conversation_id"])
     op.create_index("ix_webhook_delivery_created_at", "webhook_delivery", ["created_at"])
+    op.create_index("ix_webhook_delivery_handoff_id", "webhook_delivery", ["handoff_id"])
     op.create_index("ix_webhook_delivery_webhook_id_id", "webhook_delivery", ["webhook_id", "id"])
     op.create_index(
         "ix_webhook_delivery_webhook_id_next_attempt_at",

@@ -27,7 +27,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/chat_service.proto.
  */
 export const file_citewell_v1_chat_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5jaXRld2VsbC92MS9jaGF0X3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxIisKFEdldFB1YmxpY0ZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIoYCCgtDaGF0UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSFwoPY29udmVyc2F0aW9uX2lkGAMgASgJEhoKEnZpc2l0b3JfcHVibGljX2tleRgEIAEoDBIPCgd0YWdfaWRzGAUgAygJEhsKE2VuY3J5cHRlZF9jaGF0X2tleXMYBiABKAwSFgoOaW5jbHVkZV9lbWJlZHMYByABKAgSEQoJZW1iZWRfaWRzGAggAygJEisKC3JlY29yZF9rZXlzGAkgAygLMhYuY2l0ZXdlbGwudjEuUmVjb3JkS2V5EhcKD3JlcXVpcmVfcHJpdmF0ZRgKIAEoCCKAAQoYQmVnaW5Db252ZXJzYXRpb25SZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSGgoSdmlzaXRvcl9wdWJsaWNfa2V5GAIgASgMEhsKE2VuY3J5cHRlZF9jaGF0X2tleXMYAyABKAwSFwoPcmVxdWlyZV9wcml2YXRlGAQgASgIIi0KF0RlbGV0ZU93bk1lc3NhZ2VSZXF1ZXN0EhIKCm1lc3NhZ2VfaWQYASABKAkiQgoaU2VuZFF1ZXN0aW9uVG9Pd25lclJlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCRIQCghkYXRhX2tleRgCIAEoDCKDAwoJQ2hhdEV2ZW50EjYKDGNvbnZlcnNhdGlvbhgBIAEoCzIeLmNpdGV3ZWxsLnYxLkNvbnZlcnNhdGlvbkV2ZW50SAASKAoFdG9rZW4YAiABKAsyFy5jaXRld2VsbC52MS5Ub2tlbkV2ZW50SAASMAoJY2l0YXRpb25zGAMgASgLMhsuY2l0ZXdlbGwudjEuQ2l0YXRpb25zRXZlbnRIABIjCgV0cmFjZRgEIAEoCzISLmNpdGV3ZWxsLnYxLlRyYWNlSAASJgoEZG9uZRgFIAEoCzIWLmNpdGV3ZWxsLnYxLkRvbmVFdmVudEgAEikKBWVycm9yGAYgASgLMhguY2l0ZXdlbGwudjEuU3RyZWFtRXJyb3JIABIsCgVlbWJlZBgHIAEoCzIbLmNpdGV3ZWxsLnYxLkVtYmVkUmVmZXJlbmNlSAASMwoLa2V5c19uZWVkZWQYCCABKAsyHC5jaXRld2VsbC52MS5LZXlzTmVlZGVkRXZlbnRIAEIHCgVldmVudCKcAQoRQ29udmVyc2F0aW9uRXZlbnQSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSFQoNdmlzaXRvcl90b2tlbhgDIAEoCRITCgtxdWVzdGlvbl9pZBgEIAEoCRIuCgxwcml2YWN5X21vZGUYBSABKA4yGC5jaXRld2VsbC52MS5Qcml2YWN5TW9kZSI6Cg9LZXlzTmVlZGVkRXZlbnQSJwoHcmVjb3JkcxgBIAMoCzIWLmNpdGV3ZWxsLnYxLlJlY29yZEtleSIaCgpUb2tlbkV2ZW50EgwKBHRleHQYASABKAkiVQoOQ2l0YXRpb25zRXZlbnQSJAoFaXRlbXMYASADKAsyFS5jaXRld2VsbC52MS5DaXRhdGlvbhIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYAiADKAkikAEKCURvbmVFdmVudBIQCghhbnN3ZXJlZBgBIAEoCBI3Cg5yZWZ1c2FsX3JlYXNvbhgCIAEoDjIaLmNpdGV3ZWxsLnYxLlJlZnVzYWxSZWFzb25IAIgBARIlCgdvdXRjb21lGAMgASgOMhQuY2l0ZXdlbGwudjEuT3V0Y29tZUIRCg9fcmVmdXNhbF9yZWFzb24yyggKC0NoYXRTZXJ2aWNlEkQKBENoYXQSGC5jaXRld2VsbC52MS5DaGF0UmVxdWVzdBoWLmNpdGV3ZWxsLnYxLkNoYXRFdmVudCIIyPMYAtDzGAIwARJICgpDaGF0RXZlbnRzEhguY2l0ZXdlbGwudjEuQ2hhdFJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5IgjI8xgC0PMYAjABElEKDUdldFB1YmxpY0ZpbGUSIS5jaXRld2VsbC52MS5HZXRQdWJsaWNGaWxlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESXgoPR2V0V2lkZ2V0Q29uZmlnEiMuY2l0ZXdlbGwudjEuR2V0V2lkZ2V0Q29uZmlnUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLldpZGdldENvbmZpZyILkAIByPMYAtDzGAESSQoJR2V0QXZhdGFyEh0uY2l0ZXdlbGwudjEuR2V0QXZhdGFyUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESXwoRQmVnaW5Db252ZXJzYXRpb24SJS5jaXRld2VsbC52MS5CZWdpbkNvbnZlcnNhdGlvblJlcXVlc3QaGS5jaXRld2VsbC52MS5Db252ZXJzYXRpb24iCMjzGALQ8xgCEnUKFExpc3RPd25Db252ZXJzYXRpb25zEiguY2l0ZXdlbGwudjEuTGlzdE93bkNvbnZlcnNhdGlvbnNSZXF1ZXN0GiYuY2l0ZXdlbGwudjEuTGlzdENvbnZlcnNhdGlvbnNSZXNwb25zZSILkAIByPMYAtDzGAESYQoSR2V0T3duQ29udmVyc2F0aW9uEiMuY2l0ZXdlbGwudjEuR2V0Q29udmVyc2F0aW9uUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLkNvbnZlcnNhdGlvbiILkAIByPMYAtDzGAESYQoVRGVsZXRlT3duQ29udmVyc2F0aW9uEiYuY2l0ZXdlbGwudjEuRGVsZXRlQ29udmVyc2F0aW9uUmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eSIIyPMYAtDzGAISWgoQRGVsZXRlT3duTWVzc2FnZRIkLmNpdGV3ZWxsLnYxLkRlbGV0ZU93bk1lc3NhZ2VSZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5IgjI8xgC0PMYAhJgChNTZW5kUXVlc3Rpb25Ub093bmVyEicuY2l0ZXdlbGwudjEuU2VuZFF1ZXN0aW9uVG9Pd25lclJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkiCMjzGALQ8xgCElEKDFNlbmRGZWVkYmFjaxIgLmNpdGV3ZWxsLnYxLlNlbmRGZWVkYmFja1JlcXVlc3QaFS5jaXRld2VsbC52MS5GZWVkYmFjayIIyPMYAtDzGAJCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_citewell_v1_access, file_citewell_v1_conversation, file_citewell_v1_embed_reference, file_citewell_v1_encryption, file_citewell_v1_errors, file_citewell_v1_trace, file_citewell_v1_widget, file_google_api_httpbody, file_google_protobuf_empty]);
+  fileDesc("Ch5jaXRld2VsbC92MS9jaGF0X3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxIisKFEdldFB1YmxpY0ZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIoYCCgtDaGF0UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSFwoPY29udmVyc2F0aW9uX2lkGAMgASgJEhoKEnZpc2l0b3JfcHVibGljX2tleRgEIAEoDBIPCgd0YWdfaWRzGAUgAygJEhsKE2VuY3J5cHRlZF9jaGF0X2tleXMYBiABKAwSFgoOaW5jbHVkZV9lbWJlZHMYByABKAgSEQoJZW1iZWRfaWRzGAggAygJEisKC3JlY29yZF9rZXlzGAkgAygLMhYuY2l0ZXdlbGwudjEuUmVjb3JkS2V5EhcKD3JlcXVpcmVfcHJpdmF0ZRgKIAEoCCKAAQoYQmVnaW5Db252ZXJzYXRpb25SZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSGgoSdmlzaXRvcl9wdWJsaWNfa2V5GAIgASgMEhsKE2VuY3J5cHRlZF9jaGF0X2tleXMYAyABKAwSFwoPcmVxdWlyZV9wcml2YXRlGAQgASgIIi0KF0RlbGV0ZU93bk1lc3NhZ2VSZXF1ZXN0EhIKCm1lc3NhZ2VfaWQYASABKAkiQgoaU2VuZFF1ZXN0aW9uVG9Pd25lclJlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCRIQCghkYXRhX2tleRgCIAEoDCKkAQoUQ3JlYXRlSGFuZG9mZlJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRINCgVlbWFpbBgCIAEoCRIPCgdtZXNzYWdlGAMgASgJEhcKD2NvbnZlcnNhdGlvbl9pZBgEIAEoCRIrCgtyZWNvcmRfa2V5cxgFIAMoCzIWLmNpdGV3ZWxsLnYxLlJlY29yZEtleRISCgpyZXF1ZXN0X2lkGAYgASgJIisKFUNyZWF0ZUhhbmRvZmZSZXNwb25zZRISCgpoYW5kb2ZmX2lkGAEgASgJIoMDCglDaGF0RXZlbnQSNgoMY29udmVyc2F0aW9uGAEgASgLMh4uY2l0ZXdlbGwudjEuQ29udmVyc2F0aW9uRXZlbnRIABIoCgV0b2tlbhgCIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuRXZlbnRIABIwCgljaXRhdGlvbnMYAyABKAsyGy5jaXRld2VsbC52MS5DaXRhdGlvbnNFdmVudEgAEiMKBXRyYWNlGAQgASgLMhIuY2l0ZXdlbGwudjEuVHJhY2VIABImCgRkb25lGAUgASgLMhYuY2l0ZXdlbGwudjEuRG9uZUV2ZW50SAASKQoFZXJyb3IYBiABKAsyGC5jaXRld2VsbC52MS5TdHJlYW1FcnJvckgAEiwKBWVtYmVkGAcgASgLMhsuY2l0ZXdlbGwudjEuRW1iZWRSZWZlcmVuY2VIABIzCgtrZXlzX25lZWRlZBgIIAEoCzIcLmNpdGV3ZWxsLnYxLktleXNOZWVkZWRFdmVudEgAQgcKBWV2ZW50IpwBChFDb252ZXJzYXRpb25FdmVudBIXCg9jb252ZXJzYXRpb25faWQYASABKAkSEgoKbWVzc2FnZV9pZBgCIAEoCRIVCg12aXNpdG9yX3Rva2VuGAMgASgJEhMKC3F1ZXN0aW9uX2lkGAQgASgJEi4KDHByaXZhY3lfbW9kZRgFIAEoDjIYLmNpdGV3ZWxsLnYxLlByaXZhY3lNb2RlIjoKD0tleXNOZWVkZWRFdmVudBInCgdyZWNvcmRzGAEgAygLMhYuY2l0ZXdlbGwudjEuUmVjb3JkS2V5IhoKClRva2VuRXZlbnQSDAoEdGV4dBgBIAEoCSJVCg5DaXRhdGlvbnNFdmVudBIkCgVpdGVtcxgBIAMoCzIVLmNpdGV3ZWxsLnYxLkNpdGF0aW9uEh0KFXVuc3VwcG9ydGVkX3NlbnRlbmNlcxgCIAMoCSKQAQoJRG9uZUV2ZW50EhAKCGFuc3dlcmVkGAEgASgIEjcKDnJlZnVzYWxfcmVhc29uGAIgASgOMhouY2l0ZXdlbGwudjEuUmVmdXNhbFJlYXNvbkgAiAEBEiUKB291dGNvbWUYAyABKA4yFC5jaXRld2VsbC52MS5PdXRjb21lQhEKD19yZWZ1c2FsX3JlYXNvbjKsCQoLQ2hhdFNlcnZpY2USRAoEQ2hhdBIYLmNpdGV3ZWxsLnYxLkNoYXRSZXF1ZXN0GhYuY2l0ZXdlbGwudjEuQ2hhdEV2ZW50IgjI8xgC0PMYAjABEkgKCkNoYXRFdmVudHMSGC5jaXRld2VsbC52MS5DaGF0UmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiCMjzGALQ8xgCMAESUQoNR2V0UHVibGljRmlsZRIhLmNpdGV3ZWxsLnYxLkdldFB1YmxpY0ZpbGVSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJeCg9HZXRXaWRnZXRDb25maWcSIy5jaXRld2VsbC52MS5HZXRXaWRnZXRDb25maWdSZXF1ZXN0GhkuY2l0ZXdlbGwudjEuV2lkZ2V0Q29uZmlnIguQAgHI8xgC0PMYARJJCglHZXRBdmF0YXISHS5jaXRld2VsbC52MS5HZXRBdmF0YXJSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJfChFCZWdpbkNvbnZlcnNhdGlvbhIlLmNpdGV3ZWxsLnYxLkJlZ2luQ29udmVyc2F0aW9uUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLkNvbnZlcnNhdGlvbiIIyPMYAtDzGAISdQoUTGlzdE93bkNvbnZlcnNhdGlvbnMSKC5jaXRld2VsbC52MS5MaXN0T3duQ29udmVyc2F0aW9uc1JlcXVlc3QaJi5jaXRld2VsbC52MS5MaXN0Q29udmVyc2F0aW9uc1Jlc3BvbnNlIguQAgHI8xgC0PMYARJhChJHZXRPd25Db252ZXJzYXRpb24SIy5jaXRld2VsbC52MS5HZXRDb252ZXJzYXRpb25SZXF1ZXN0GhkuY2l0ZXdlbGwudjEuQ29udmVyc2F0aW9uIguQAgHI8xgC0PMYARJhChVEZWxldGVPd25Db252ZXJzYXRpb24SJi5jaXRld2VsbC52MS5EZWxldGVDb252ZXJzYXRpb25SZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5IgjI8xgC0PMYAhJaChBEZWxldGVPd25NZXNzYWdlEiQuY2l0ZXdlbGwudjEuRGVsZXRlT3duTWVzc2FnZVJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkiCMjzGALQ8xgCEmAKE1NlbmRRdWVzdGlvblRvT3duZXISJy5jaXRld2VsbC52MS5TZW5kUXVlc3Rpb25Ub093bmVyUmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eSIIyPMYAtDzGAISYAoNQ3JlYXRlSGFuZG9mZhIhLmNpdGV3ZWxsLnYxLkNyZWF0ZUhhbmRvZmZSZXF1ZXN0GiIuY2l0ZXdlbGwudjEuQ3JlYXRlSGFuZG9mZlJlc3BvbnNlIgjI8xgC0PMYAhJRCgxTZW5kRmVlZGJhY2sSIC5jaXRld2VsbC52MS5TZW5kRmVlZGJhY2tSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRmVlZGJhY2siCMjzGALQ8xgCQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_access, file_citewell_v1_conversation, file_citewell_v1_embed_reference, file_citewell_v1_encryption, file_citewell_v1_errors, file_citewell_v1_trace, file_citewell_v1_widget, file_google_api_httpbody, file_google_protobuf_empty]);
 
 /**
  * The request of `GetPublicFile`.
@@ -228,6 +228,84 @@ export const SendQuestionToOwnerRequestSchema: GenMessage<SendQuestionToOwnerReq
   messageDesc(file_citewell_v1_chat_service, 4);
 
 /**
+ * The request of `CreateHandoff`. It needs an `x-visitor-token`.
+ *
+ * @generated from message citewell.v1.CreateHandoffRequest
+ */
+export type CreateHandoffRequest = Message<"citewell.v1.CreateHandoffRequest"> & {
+  /**
+   * Required of members. A key's own project if empty.
+   *
+   * @generated from field: string project_id = 1;
+   */
+  projectId: string;
+
+  /**
+   * Required: where the visitor wants the reply, in up to 254 characters of ASCII.
+   *
+   * @generated from field: string email = 2;
+   */
+  email: string;
+
+  /**
+   * Required: up to 4,000 characters of plain text.
+   *
+   * @generated from field: string message = 3;
+   */
+  message: string;
+
+  /**
+   * The visitor's own conversation, whose latest 50 messages go along. Empty sends none.
+   *
+   * @generated from field: string conversation_id = 4;
+   */
+  conversationId: string;
+
+  /**
+   * Of a private conversation, only the messages go along whose data keys are here, up to 50. Send
+   * them only if the visitor agrees. Without any, the handoff does not even name the conversation.
+   *
+   * @generated from field: repeated citewell.v1.RecordKey record_keys = 5;
+   */
+  recordKeys: RecordKey[];
+
+  /**
+   * A unique value, such as a UUID. A repeat within 24 hours gets the first reply.
+   *
+   * @generated from field: string request_id = 6;
+   */
+  requestId: string;
+};
+
+/**
+ * Describes the message citewell.v1.CreateHandoffRequest.
+ * Use `create(CreateHandoffRequestSchema)` to create a new message.
+ */
+export const CreateHandoffRequestSchema: GenMessage<CreateHandoffRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_chat_service, 5);
+
+/**
+ * The reply of `CreateHandoff`.
+ *
+ * @generated from message citewell.v1.CreateHandoffResponse
+ */
+export type CreateHandoffResponse = Message<"citewell.v1.CreateHandoffResponse"> & {
+  /**
+   * The handoff, which only its project can read.
+   *
+   * @generated from field: string handoff_id = 1;
+   */
+  handoffId: string;
+};
+
+/**
+ * Describes the message citewell.v1.CreateHandoffResponse.
+ * Use `create(CreateHandoffResponseSchema)` to create a new message.
+ */
+export const CreateHandoffResponseSchema: GenMessage<CreateHandoffResponse> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_chat_service, 6);
+
+/**
  * One step of a reply.
  *
  * @generated from message citewell.v1.ChatEvent
@@ -310,7 +388,7 @@ export type ChatEvent = Message<"citewell.v1.ChatEvent"> & {
  * Use `create(ChatEventSchema)` to create a new message.
  */
 export const ChatEventSchema: GenMessage<ChatEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 5);
+  messageDesc(file_citewell_v1_chat_service, 7);
 
 /**
  * Where the question was recorded.
@@ -360,7 +438,7 @@ export type ConversationEvent = Message<"citewell.v1.ConversationEvent"> & {
  * Use `create(ConversationEventSchema)` to create a new message.
  */
 export const ConversationEventSchema: GenMessage<ConversationEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 6);
+  messageDesc(file_citewell_v1_chat_service, 8);
 
 /**
  * The server no longer has what was said before in a private conversation, or has yet to see a file.
@@ -381,7 +459,7 @@ export type KeysNeededEvent = Message<"citewell.v1.KeysNeededEvent"> & {
  * Use `create(KeysNeededEventSchema)` to create a new message.
  */
 export const KeysNeededEventSchema: GenMessage<KeysNeededEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 7);
+  messageDesc(file_citewell_v1_chat_service, 9);
 
 /**
  * A piece of the reply.
@@ -403,7 +481,7 @@ export type TokenEvent = Message<"citewell.v1.TokenEvent"> & {
  * Use `create(TokenEventSchema)` to create a new message.
  */
 export const TokenEventSchema: GenMessage<TokenEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 8);
+  messageDesc(file_citewell_v1_chat_service, 10);
 
 /**
  * The sources of the reply.
@@ -433,7 +511,7 @@ export type CitationsEvent = Message<"citewell.v1.CitationsEvent"> & {
  * Use `create(CitationsEventSchema)` to create a new message.
  */
 export const CitationsEventSchema: GenMessage<CitationsEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 9);
+  messageDesc(file_citewell_v1_chat_service, 11);
 
 /**
  * The end of a whole reply.
@@ -468,7 +546,7 @@ export type DoneEvent = Message<"citewell.v1.DoneEvent"> & {
  * Use `create(DoneEventSchema)` to create a new message.
  */
 export const DoneEventSchema: GenMessage<DoneEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 10);
+  messageDesc(file_citewell_v1_chat_service, 12);
 
 /**
  * What a site's visitors call.
@@ -602,6 +680,17 @@ export const ChatService: GenService<{
     methodKind: "unary";
     input: typeof SendQuestionToOwnerRequestSchema;
     output: typeof EmptySchema;
+  },
+  /**
+   * Leaves an address and a message for a person, if the project has `handoff_enabled`. They reach
+   * its inbox, webhooks and recipients, and are readable there in private mode too.
+   *
+   * @generated from rpc citewell.v1.ChatService.CreateHandoff
+   */
+  createHandoff: {
+    methodKind: "unary";
+    input: typeof CreateHandoffRequestSchema;
+    output: typeof CreateHandoffResponseSchema;
   },
   /**
    * Rates a reply in one of those conversations, in place of any earlier feedback. A secret key or

@@ -198,8 +198,8 @@ export enum ErrorReason {
   ADDRESS_NOT_ALLOWED = 20,
 
   /**
-   * RESOURCE_EXHAUSTED, 429. The project has had all the questions or skill calls that its owner allows
-   * for now. Carries `retry_after_seconds`.
+   * RESOURCE_EXHAUSTED, 429. The project has had all the questions, skill calls or handoffs that its
+   * owner allows for now. Carries `retry_after_seconds`.
    *
    * @generated from enum value: ERROR_REASON_CAP_REACHED = 21;
    */

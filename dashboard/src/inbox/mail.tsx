@@ -1,0 +1,58 @@
+import { MailStatus, type Handoff } from "@citewell/client/handoff_pb";
+import { Button, Code, Text } from "@mantine/core";
+import { useAction } from "../api/actions";
+import { Admin, admin } from "../api/clients";
+import { useMay, useProject } from "../shell/context";
+import { Facts, Status, When, type StatusLook } from "../ui/bits";
+import { Caution } from "../ui/notices";
+import { Card } from "../ui/page";
+
+export function mailLook({ mail }: Handoff): StatusLook {
+  if (!mail) return ["Not mailed", "plain"];
+  if (mail.status === MailStatus.SENT) return ["Mailed", "good"];
+  if (mail.status === MailStatus.FAILED) return ["Failed", "bad"];
+  return mail.error ? ["Will be tried again", "caution"] : ["Sending", "busy"];
+}
+
+export function NoMailServer() {
+  return (
+    <Caution title="This server cannot send mail">
+      Messages reach the inbox and webhooks, but no recipient, until whoever runs the server sets{" "}
+      <Code>CITEWELL_SMTP_HOST</Code> and <Code>CITEWELL_SMTP_FROM</Code>.
+    </Caution>
+  );
+}
+
+export function MailCard({ handoff }: { handoff: Handoff }) {
+  const { id: handoffId, mail } = handoff;
+  const { mailConfigured, handoffRecipients } = useProject();
+  const isOwed = handoffRecipients.some((recipient) => !mail?.sentTo.includes(recipient));
+  const mayRetry = useMay()(Admin.retryHandoffMail) && mailConfigured && isOwed;
+  const retry = useAction(() => admin.retryHandoffMail({ handoffId }));
+  return (
+    <Card
+      title="Email to your team"
+      actions={
+        mayRetry && (
+          <Button variant="default" loading={retry.isPending} onClick={() => retry.mutate()}>
+            Send now
+          </Button>
+        )
+      }
+    >
+      {mail ? (
+        <Facts
+          facts={{
+            Status: <Status look={mailLook(handoff)} />,
+            "Sent to": mail.sentTo.join(", "),
+            "Last error": mail.error,
+            "Next attempt":
+              mail.error && mail.nextAttemptTime ? <When time={mail.nextAttemptTime} /> : "",
+          }}
+        />
+      ) : (
+        <Text c="dimmed">The project had no recipients when this came.</Text>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,1 @@
+"""Messages that visitors leave for a person: taking them, the inbox, and their mail."""

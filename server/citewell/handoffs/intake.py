@@ -1,0 +1,117 @@
+"""Takes a visitor's message, and queues its webhook and its mail in the same transaction."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
+
+from citewell.accounts.callers import is_sandbox
+from citewell.accounts.projects import ProjectSettings
+from citewell.answer.conversations.visitors import Visitor, required_hash
+from citewell.errors import (
+    CapReachedError,
+    FailedPreconditionError,
+    InvalidArgumentError,
+    RateLimitedError,
+)
+from citewell.handoffs import mailing, transcripts
+from citewell.ids import first_id_at
+from citewell.store import outbox
+from citewell.store.tables import Handoff, Project, now
+from citewell.validation import MAX_MAIL_ADDRESS_LENGTH, checked_text, is_mail_address
+
+MAX_MESSAGE_LENGTH = 4_000
+PER_VISITOR_AND_HOUR = 5
+
+
+@dataclass(frozen=True)
+class Note:
+    """What the visitor sent, unchecked."""
+
+    email: str
+    message: str
+    conversation_id: str
+    data_keys: Mapping[str, bytes]  # By message.
+
+
+def take(
+    session: Session, project: Project, settings: ProjectSettings, visitor: Visitor, note: Note
+) -> Handoff:
+    own = visitor.find(session, note.conversation_id, project.id) if note.conversation_id else None
+    if not settings.handoff_enabled:
+        raise FailedPreconditionError("This project takes no handoffs: handoff_enabled is off.")
+    if len(note.data_keys) > transcripts.MAX_MESSAGES:
+        raise InvalidArgumentError(f"record_keys may have up to {transcripts.MAX_MESSAGES} keys.")
+    handoff = Handoff(
+        project_id=project.id,
+        visitor_hash=required_hash(visitor.token),
+        subject=visitor.identities.subject_of(session, project.id, visitor.identity),
+        test=is_sandbox(visitor.caller),
+        email=_checked_email(note.email),
+        message=checked_text("message", note.message, max_length=MAX_MESSAGE_LENGTH, required=True),
+    )
+    _check_room(session, handoff, settings.daily_handoff_limit)
+    # Without a transcript, not even the id says which conversation is this person's.
+    if own and (transcript := transcripts.copy_of(session, own, note.data_keys)):
+        handoff.conversation_id, handoff.transcript = own.id, transcript
+    if settings.handoff_recipients:
+        mailing.queue(handoff)
+    session.add(handoff)
+    session.flush()
+    _announce(session, handoff)
+    return handoff
+
+
+def _checked_email(email: str) -> str:
+    email = checked_text("email", email, max_length=MAX_MAIL_ADDRESS_LENGTH, required=True)
+    if not is_mail_address(email) or "." not in email.partition("@")[2]:
+        raise InvalidArgumentError("email must be an address such as you@example.com.")
+    return email
+
+
+def _check_room(session: Session, new: Handoff, daily_limit: int) -> None:
+    """Counts rows, so that a restart grants no fresh start and deleting a flood makes room."""
+    in_project = col(Handoff.project_id) == new.project_id
+    by_visitor = in_project & (col(Handoff.visitor_hash) == new.visitor_hash)
+    if wait := _wait(session, by_visitor, PER_VISITOR_AND_HOUR, timedelta(hours=1)):
+        raise RateLimitedError(
+            f"Too many handoffs by this visitor: the limit is {PER_VISITOR_AND_HOUR} an hour. "
+            f"Try again in {wait:,} s.",
+            wait,
+        )
+    if wait := _wait(session, in_project, daily_limit, timedelta(days=1)):
+        raise CapReachedError(
+            f"The project has had its daily_handoff_limit of {daily_limit:,} in 24 hours. "
+            f"Try again in {wait:,} s.",
+            wait,
+        )
+
+
+def _wait(session: Session, counted: ColumnElement[bool], limit: int, window: timedelta) -> int:
+    """The seconds until fewer than `limit` handoffs are within the window."""
+    within = col(Handoff.id) >= first_id_at("hand", now() - window)
+    latest = select(Handoff.created_at).where(counted, within).order_by(col(Handoff.id).desc())
+    first_to_leave = session.exec(latest.offset(limit - 1).limit(1)).first()
+    if first_to_leave is None:
+        return 0
+    return max(1, math.ceil((first_to_leave + window - now()).total_seconds()))
+
+
+def _announce(session: Session, handoff: Handoff) -> None:
+    outbox.publish(
+        session,
+        handoff.project_id,
+        outbox.EventType.HANDOFF_CREATED,
+        quoting=handoff.conversation_id,
+        quoting_handoff=handoff.id,
+        handoff_id=handoff.id,
+        email=handoff.email,
+        message=handoff.message,
+        subject=handoff.subject,
+        test=handoff.test,
+        conversation_id=handoff.conversation_id or "",
+        transcript=handoff.transcript,
+    )

@@ -1,0 +1,39 @@
+"""The copy of a conversation that goes with a handoff."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from citewell.answer.conversations import sealing
+from citewell.store.tables import Conversation, Message
+
+MAX_MESSAGES = 50
+MAX_TEXT_LENGTH = 10_000
+
+
+def copy_of(
+    session: Session, conversation: Conversation, data_keys: Mapping[str, bytes]
+) -> list[dict[str, Any]]:
+    """Of a private conversation, only the messages whose keys the visitor gave."""
+    chosen = select(Message).where(Message.conversation_id == conversation.id)
+    if conversation.private:
+        chosen = chosen.where(col(Message.id).in_(data_keys))
+    latest = session.exec(chosen.order_by(col(Message.id).desc()).limit(MAX_MESSAGES)).all()
+    return [_copied(conversation, message, data_keys) for message in reversed(latest)]
+
+
+def _copied(
+    conversation: Conversation, message: Message, data_keys: Mapping[str, bytes]
+) -> dict[str, Any]:
+    text, citations = message.text, message.citations
+    if conversation.private:
+        said = sealing.open_message(conversation, message, data_keys[message.id])
+        text, citations = said["text"], said.get("citations", [])
+    return {
+        "id": message.id,
+        "role": message.role,
+        "text": text if len(text) <= MAX_TEXT_LENGTH else f"{text[:MAX_TEXT_LENGTH]}…",
+        "outcome": message.outcome,
+        "citations": [{key: one[key] for key in ("number", "title", "url")} for one in citations],
+    }

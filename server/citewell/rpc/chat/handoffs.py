@@ -1,0 +1,30 @@
+"""ChatService's method that leaves a message for a person."""
+
+from citewell.accounts.callers import KeyCaller, is_manager
+from citewell.handoffs import intake
+from citewell.rpc.calls import Call, Context, Servicer, address, current_caller, writes
+from citewell.rpc.repeats import once
+from citewell.v1 import chat_service_pb2 as pb
+
+
+class HandoffMethods(Servicer):
+    async def CreateHandoff(
+        self, request: pb.CreateHandoffRequest, context: Context
+    ) -> pb.CreateHandoffResponse:
+        caller = current_caller.get()
+        if isinstance(caller, KeyCaller) and not is_manager(caller):
+            await self.services.rate_limits.count_handoff(caller.key.project_id, address(context))
+        return await self._take_handoff(request, context)
+
+    @writes
+    @once
+    def _take_handoff(
+        self, request: pb.CreateHandoffRequest, call: Call
+    ) -> pb.CreateHandoffResponse:
+        project = call.project(request.project_id)
+        data_keys = {key.record_id: key.data_key for key in request.record_keys}
+        note = intake.Note(request.email, request.message, request.conversation_id, data_keys)
+        settings = self.services.projects.settings_of(project)
+        handoff = intake.take(call.session, project, settings, self.visitor(call.context), note)
+        # The reply is kept for repeats, out of an erasure's reach, so it holds nothing personal.
+        return pb.CreateHandoffResponse(handoff_id=handoff.id)

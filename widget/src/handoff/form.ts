@@ -1,0 +1,153 @@
+/** The form on which a visitor leaves a message for a person. It loads when it is first opened. */
+import { Code } from "@connectrpc/connect";
+import { failureOf, hasCode } from "../core/failure.js";
+import { addStyles, element } from "../dom.js";
+import { textButton } from "../view/buttons.js";
+import { type Context, subheading } from "../view/context.js";
+import { icon } from "../view/icons.js";
+import { describeFailure } from "../view/notice.js";
+import { Sender } from "./sender.js";
+import { loadWords, type Words } from "./words/index.js";
+
+const MESSAGE_LIMIT = 4000;
+
+type Input = HTMLInputElement | HTMLTextAreaElement;
+
+const styled = new WeakSet<ShadowRoot>();
+
+export async function createHandoffForm(context: Context, onBack: () => void) {
+  const { shadow, language } = context.setup;
+  if (!styled.has(shadow)) addStyles(shadow, HANDOFF_STYLES);
+  styled.add(shadow);
+  return new HandoffForm(context, await loadWords(language), onBack);
+}
+
+export class HandoffForm {
+  private readonly email = element("input", {
+    ...{ type: "email", name: "email", autocomplete: "email", dir: "ltr", required: "" },
+  });
+  private readonly message = element("textarea", { name: "message", rows: "5", required: "" });
+  private readonly agreed = element("input", { type: "checkbox", name: "transcript" });
+  private readonly agreement: HTMLElement;
+  private readonly goesAlong: HTMLElement;
+  private readonly problem = element("p", { id: "handoff-problem", role: "alert" });
+  private readonly form: HTMLFormElement;
+  private readonly sender: Sender;
+  /** The question that the message was begun with, which another may replace until it is edited. */
+  private suggested = "";
+  private conversationId = "";
+
+  constructor(
+    private readonly context: Context,
+    private readonly words: Words,
+    private readonly onBack: () => void,
+  ) {
+    const { text, server, conversation } = context;
+    this.sender = new Sender(server);
+    const meaning = element("span", {}, words.agree, element("small", {}, words.agreeMeans));
+    this.agreement = element("label", { class: "agreement" }, this.agreed, meaning);
+    this.goesAlong = element("span", {}, " ", words.goesAlong);
+    const send = element("button", { class: "action primary" }, text.send);
+    this.form = element(
+      "form",
+      { novalidate: "", "aria-labelledby": "handoff-title" },
+      subheading(context, { id: "handoff-title" }, text.askForPerson),
+      element("p", {}, words.intro),
+      element("label", {}, words.email, this.email),
+      element("label", {}, words.message, this.message),
+      element("small", {}, words.ownerReads, this.goesAlong),
+      this.agreement,
+      this.problem,
+      element("div", { class: "buttons" }, send, textButton(words.back, onBack)),
+    );
+    this.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      if (!this.form.hasAttribute("aria-busy") && this.check()) void this.send();
+    });
+    this.message.addEventListener("input", () => this.setDirection());
+    conversation.subscribe({ identified: () => this.showWhatGoesAlong() });
+  }
+
+  showIn(place: HTMLElement, question = ""): void {
+    if (this.message.value === this.suggested) this.message.value = this.suggested = question;
+    this.setDirection();
+    this.showWhatGoesAlong();
+    place.append(this.form);
+    (this.email.value ? this.message : this.email).focus();
+  }
+
+  private setDirection(): void {
+    this.message.dir = this.message.value ? "auto" : this.context.setup.root.dir;
+  }
+
+  private showWhatGoesAlong(): void {
+    const { id, isPrivate } = this.context.conversation;
+    if (id !== this.conversationId) this.agreed.checked = false;
+    this.conversationId = id;
+    this.agreement.hidden = !id || !isPrivate;
+    this.goesAlong.hidden = !id || Boolean(isPrivate);
+  }
+
+  /** Here, since the browser's own complaints are in the browser's language. */
+  private check(): boolean {
+    const { words, email, message } = this;
+    const { text } = this.context;
+    const number = (count: number) => count.toLocaleString(text.locale);
+    const { length } = [...message.value.trim()];
+    if (!email.validity.valid || !/@.+\./.test(email.value)) this.complain(words.wrongEmail, email);
+    else if (!length) this.complain(words.noMessage, message);
+    else if (length <= MESSAGE_LIMIT) this.complain("");
+    else this.complain(text.tooLong(number(length), number(MESSAGE_LIMIT)), message);
+    return !this.problem.textContent;
+  }
+
+  private complain(problem: string, atFault?: Input): void {
+    this.problem.textContent = problem;
+    for (const input of [this.email, this.message]) {
+      input.setAttribute("aria-invalid", String(input === atFault));
+      input.setAttribute("aria-describedby", input === atFault ? this.problem.id : "");
+    }
+    atFault?.focus();
+  }
+
+  private async send(): Promise<void> {
+    const { setup } = this.context;
+    const email = this.email.value;
+    this.form.setAttribute("aria-busy", "true");
+    try {
+      const handoffId = await this.sender.send({
+        ...{ projectId: setup.tag.projectId, email, message: this.message.value.trim() },
+        ...{ conversationId: this.conversationId, isAgreed: this.agreed.checked },
+      });
+      this.confirm(email);
+      setup.emit("handoff", { handoffId });
+    } catch (error) {
+      // All else that the server could refuse has been checked.
+      if (hasCode(error, Code.InvalidArgument) && failureOf(error).kind === "server")
+        this.complain(this.words.wrongEmail, this.email);
+      else this.complain(this.describe(error));
+    } finally {
+      this.form.removeAttribute("aria-busy");
+    }
+  }
+
+  private describe(error: unknown): string {
+    const { text } = this.context;
+    const { tooMany, turnedOff } = this.words;
+    if (hasCode(error, Code.FailedPrecondition)) return turnedOff;
+    const failures = { ...text.failures, "rate-limited": tooMany, capped: tooMany };
+    return describeFailure({ ...text, failures }, failureOf(error));
+  }
+
+  private confirm(email: string): void {
+    const { words, context } = this;
+    this.message.value = this.suggested = "";
+    this.agreed.checked = false;
+    const heading = subheading(context, { tabindex: "-1" }, words.sent);
+    const back = textButton(words.back, this.onBack);
+    const means = element("p", {}, words.sentMeans(email));
+    this.form.replaceWith(element("div", { class: "sent" }, icon("check"), heading, means, back));
+    if (heading.isConnected) heading.focus();
+    else context.announce(words.sent);
+  }
+}

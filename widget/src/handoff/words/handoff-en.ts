@@ -1,0 +1,16 @@
+export default {
+  intro: "Leave a message, and someone from this site can reply by email.",
+  email: "Your email address",
+  message: "Your message",
+  ownerReads: "This site’s owner can read your address and your message.",
+  goesAlong: "This conversation is sent with them.",
+  agree: "Also send this private conversation",
+  agreeMeans: "The owner can then read it. Otherwise it stays private.",
+  back: "Back to the chat",
+  sent: "Your message was sent",
+  sentMeans: (email: string) => `Any reply will go to ${email}.`,
+  wrongEmail: "Enter an address such as name@example.com.",
+  noMessage: "Write a message.",
+  tooMany: "That’s too many messages for now.",
+  turnedOff: "This site isn’t taking messages right now.",
+};
