@@ -1,9 +1,9 @@
 """The job that puts each refused question into the gap that asks the same, or into a new one."""
 
 import logging
-import threading
 import time
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 from sqlmodel import Session, col, select, update
@@ -11,7 +11,7 @@ from sqlmodel import Session, col, select, update
 from citewell.answer.conversations.gaps import summarize
 from citewell.errors import ModelUnavailableError
 from citewell.insights import gaps
-from citewell.insights.likeness import Likeness
+from citewell.insights.likeness import Likeness, UnpreparedModelError
 from citewell.insights.pacing import rest_after
 from citewell.jobs.job import Job
 from citewell.models.base import Vectors
@@ -33,7 +33,6 @@ _LONGEST_REST_SECONDS = 1
 class Grouping:
     database: Database
     library: ModelLibrary
-    _one_at_a_time: threading.Lock = field(default_factory=threading.Lock)
 
     def job(self) -> Job:
         return Job("group gaps", _projects_with_ungrouped_questions, self._step)
@@ -45,36 +44,33 @@ class Grouping:
         return min(_LONGEST_REST_SECONDS, rest_after(started))
 
     def catch_up(self, project_id: str) -> None:
-        """Lets a list show the question that was refused a moment ago."""
-        for _ in range(_CAUGHT_UP_AT_ONCE):
-            if not self._group_next(project_id):
-                return
+        """Lets a list show the question that was refused a moment ago. Downloads are the job's."""
+        with suppress(UnpreparedModelError):
+            for _ in range(_CAUGHT_UP_AT_ONCE):
+                if not self._group_next(project_id, may_download=False):
+                    return
 
-    def _group_next(self, project_id: str) -> bool:
+    def _group_next(self, project_id: str, *, may_download: bool = True) -> bool:
         waiting = select(RefusedQuestion).where(col(RefusedQuestion.gap_id).is_(None))
         waiting = waiting.where(RefusedQuestion.project_id == project_id)
-        oldest = waiting.order_by(col(RefusedQuestion.key)).limit(1)
         with self.database.read() as session:
-            if session.exec(oldest).first() is None:
+            question = session.exec(waiting.order_by(col(RefusedQuestion.key)).limit(1)).first()
+            if question is None:
                 return False
-        with self._one_at_a_time:
-            with self.database.read() as session:
-                if (question := session.exec(oldest).first()) is None:
-                    return False
-                project = session.get_one(Project, question.project_id)
-                twin = _with_same_words(session, question)
-            twin = twin or self._with_same_meaning(project, question)
-            with self.database.write(project_id) as session:
-                _file(session, question, twin)
+            multilingual = session.get_one(Project, project_id).multilingual
+            twin = _with_same_words(session, question)
+        likeness = Likeness(self.library, multilingual, may_download=may_download)
+        twin = twin or self._with_same_meaning(likeness, question)
+        with self.database.write(project_id) as session:
+            _file(session, question, twin)
         return True
 
-    def _with_same_meaning(self, project: Project, question: RefusedQuestion) -> int | None:
+    def _with_same_meaning(self, likeness: Likeness, question: RefusedQuestion) -> int | None:
         """The key of an anchor. Leaves the question's vector on it, in case it becomes one."""
         try:
-            likeness = Likeness(self.library, project.multilingual)
             (vector,) = likeness.embed([question.text])
             question.vector, question.vector_model = vector.tobytes(), likeness.model
-            keys, texts, vectors = self._anchors(project.id, likeness, len(vector))
+            keys, texts, vectors = self._anchors(question.project_id, likeness, len(vector))
             place = likeness.closest(question.text, vector, texts, vectors)
         except ModelUnavailableError as error:
             log.warning("A refused question is grouped by its words alone. %s", error)
@@ -116,7 +112,7 @@ def _with_same_words(session: Session, question: RefusedQuestion) -> int | None:
 
 
 def _file(session: Session, judged: RefusedQuestion, twin_key: int | None) -> None:
-    """While the models worked, either may have been deleted, or another process filed this one."""
+    """While the models worked, either may have been deleted, or another thread filed this one."""
     question = session.get(RefusedQuestion, judged.key)
     twin = session.get(RefusedQuestion, twin_key) if twin_key else None
     if question is None or question.gap_id or (twin_key and twin is None):

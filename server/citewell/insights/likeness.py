@@ -15,9 +15,10 @@ import numpy as np
 import regex
 
 from citewell.insights.wording import OPPOSITES, Wording, conflict, read
-from citewell.models.base import Embedder, Endpoint, Vectors
+from citewell.models.base import Classifier, Embedder, Endpoint, Vectors
 from citewell.models.defaults import INFERENCE, local_models
 from citewell.models.library import ModelLibrary
+from citewell.models.local.export_cache import Kind
 from citewell.models.vectors import unit_rows
 from citewell.provider import Provider
 from citewell.search.languages import detect
@@ -55,13 +56,20 @@ _MAX_OWN_WORDS = 12
 _NOT_LATIN = regex.compile(r"[^\p{Latin}\p{Common}\p{Inherited}]")
 
 
+class UnpreparedModelError(Exception):
+    """A model is needed that has yet to be downloaded, and the caller would not wait for that."""
+
+
 class Likeness:
     """Loads its models on first use."""
 
-    def __init__(self, library: ModelLibrary, multilingual: bool) -> None:
+    def __init__(
+        self, library: ModelLibrary, multilingual: bool, *, may_download: bool = True
+    ) -> None:
         self.model: str = local_models(multilingual).embedder
         self._library = library
         self._multilingual = multilingual
+        self._may_download = may_download
         self._weights = MULTILINGUAL_WEIGHTS if multilingual else WEIGHTS
         # Embedding words takes most of the time, and the same ones keep coming.
         self._word_vector = lru_cache(_CACHED_WORDS)(lambda word: self.embed([word])[0])
@@ -121,7 +129,7 @@ class Likeness:
     def _inferred(self, question: str, other: str) -> tuple[float, float]:
         if self._multilingual:
             return 0, 0
-        model = self._library.classifier(INFERENCE)
+        model = self._classifier
         logits = np.vstack([model.logits(question, [other]), model.logits(other, [question])])
         log_probabilities = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
         contradiction, entailment, _ = log_probabilities.sum(axis=0).tolist()
@@ -130,9 +138,20 @@ class Likeness:
     def _pull(self, words: list[str], direction: Vectors) -> float:
         return max([0, *(float(self._word_vector(word) @ direction) for word in words)])
 
+    # Not cached: before Python 3.12, all instances would wait behind one that is downloading.
     @property
     def _embedder(self) -> Embedder:
+        self._check_at_hand("embedder", self.model)
         return self._library.embedder(Endpoint(Provider.LOCAL), self.model)
+
+    @property
+    def _classifier(self) -> Classifier:
+        self._check_at_hand("classifier", INFERENCE)
+        return self._library.classifier(INFERENCE)
+
+    def _check_at_hand(self, kind: Kind, name: str) -> None:
+        if not (self._may_download or self._library.is_prepared(kind, name)):
+            raise UnpreparedModelError(name)
 
     @cached_property
     def _opposites(self) -> Vectors:

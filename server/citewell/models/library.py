@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import ChatModel, Classifier, Embedder, Endpoint, Reranker
-from citewell.models.local.export_cache import Report
+from citewell.models.local.export_cache import Kind, Report
 from citewell.models.local.loader import LocalLoader, Runtime
 from citewell.models.workers import Workers
 from citewell.provider import Provider
@@ -42,6 +42,10 @@ class ModelLibrary:
 
     def chat_model(self, endpoint: Endpoint, name: str) -> ChatModel:
         return self._chat_models.get(endpoint, name)
+
+    def is_prepared(self, kind: Kind, name: str) -> bool:
+        """Whether a local model would load without a download or an export, which take minutes."""
+        return self._local.is_prepared(kind, name)
 
     def close(self) -> None:
         """Drops queued work and stops exports. Their callers get a `ModelUnavailableError`."""

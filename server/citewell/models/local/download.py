@@ -39,6 +39,10 @@ def model_folder(name: str, report: Callable[[str], AbstractContextManager[None]
         ) from error
 
 
+def is_on_disk(name: str) -> bool:
+    return Path(name).is_dir() or _cached(name) is not None
+
+
 def _cached(name: str) -> Path | None:
     for weights in (_SAFETENSORS, _PICKLED_WEIGHTS):
         try:

@@ -56,6 +56,9 @@ class ExportCache:
         # Only torch can tell whether the device is usable, so the child has the last word.
         self._try_gpu = prefer_gpu and any(Path(device).exists() for device in _GPU_DEVICES)
 
+    def holds(self, kind: Kind, name: str) -> bool:
+        return (self._root / self._folder_name(kind, name)).exists()
+
     def prepared(self, kind: Kind, name: str) -> tuple[Path, Verdict]:
         folder = self._root / self._folder_name(kind, name)
         try:

@@ -62,6 +62,13 @@ class LocalLoader:
 
         return TransformersChat(folder, self._workers.closed)
 
+    def is_prepared(self, kind: Kind, name: str) -> bool:
+        if self._runtime != "torch":
+            return self._exports.holds(kind, name)
+        from citewell.models.local.download import is_on_disk
+
+        return is_on_disk(name)
+
     def _source(self, name: str) -> Path:
         from citewell.models.local.download import model_folder
 
