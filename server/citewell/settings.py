@@ -110,6 +110,12 @@ def _currency(code: str) -> str:
     return code
 
 
+def _embeds(provider: Provider) -> Provider:
+    if provider is Provider.ANTHROPIC:
+        raise ValueError("Anthropic has no embedding models. Choose local, openai or ollama")
+    return provider
+
+
 def _postgres_url(url: SecretStr) -> SecretStr:
     """As libpq reads it, without the driver that other programs' addresses name."""
     address = re.sub(r"^postgres(ql)?(\+\w+)?://", "postgresql://", url.get_secret_value())
@@ -194,6 +200,7 @@ class Settings(BaseSettings, Tunables):
 
     data_dir: Path = Path("citewell-data")
     database_url: Annotated[SecretStr, AfterValidator(_postgres_url)] = SecretStr("")
+    search_backend: Literal["sqlite", "postgres"] | None = None
     database_pool_size: int = Field(16, ge=2, le=200)
     queue_enabled: bool = False
     redis_url: Annotated[SecretStr, AfterValidator(_valkey_url)] = SecretStr("")
@@ -248,7 +255,7 @@ class Settings(BaseSettings, Tunables):
 
     default_chat_provider: Provider | Literal["none"] = "none"
     default_chat_model: str = ""
-    default_embedding_provider: Provider = Provider.LOCAL
+    default_embedding_provider: Annotated[Provider, AfterValidator(_embeds)] = Provider.LOCAL
     default_embedding_model: str = ""
     model_runtime: Literal["auto", "onnx", "torch"] = "auto"
     model_cache_dir: Path = platformdirs.user_cache_path("citewell") / "models"
@@ -313,6 +320,15 @@ class Settings(BaseSettings, Tunables):
             raise ValueError(f"{PREFIX}SMTP_SECURITY must be starttls or tls to send a password")
         if not (self.smtp_username + self.smtp_password.get_secret_value()).isascii():
             raise ValueError(f"{PREFIX}SMTP_USERNAME and {PREFIX}SMTP_PASSWORD must be ASCII")
+        return self
+
+    @model_validator(mode="after")
+    def _refuse_an_index_apart_from_its_rows(self) -> Self:
+        if self.search_backend not in (None, "postgres" if self.database_url else "sqlite"):
+            raise ValueError(
+                f"{PREFIX}SEARCH_BACKEND is {self.search_backend}, but the index lives with the "
+                f"rows. {'Unset' if self.database_url else 'Set'} {PREFIX}DATABASE_URL"
+            )
         return self
 
     @model_validator(mode="after")

@@ -87,6 +87,8 @@ def test_a_model_that_cannot_be_downloaded(tmp_path):
         {"CITEWELL_CONFIDENCE_THRESHOLD": "high"},
         {"CITEWELL_JWT_SECRET": "short"},
         {"OPENAI_BASE_URL": "example.com"},
+        {"CITEWELL_SEARCH_BACKEND": "postgres"},
+        {"CITEWELL_DEFAULT_EMBEDDING_PROVIDER": "anthropic"},
         {"CITEWELL_DATABASE_URL": "postgresql://localhost/citewell"},
         {"CITEWELL_JWT_SECRET": "", "CITEWELL_ENVIRONMENT": "production"},
         {"CITEWELL_JWT_SECRET": "change-me" * 5, "CITEWELL_ENVIRONMENT": "production"},

@@ -44,6 +44,12 @@ def test_a_failed_sync_fails_the_command(citewell, site):
     assert result.stderr.count("404") == 1
 
 
+def test_a_flag_for_files_is_refused_with_a_site(citewell, project, site):
+    result = citewell("ingest", site.url, "--base-url", "https://example.com/help/")
+    assert (result.returncode, project.list("sources")) == (1, [])
+    assert "--base-url is for files" in result.stderr
+
+
 def test_the_demo_answers_while_the_crawl_goes_on(start_server, site):
     release, slow_page = threading.Event(), site.pages["/b"]
     site.pages["/b"] = lambda: release.wait(100) and slow_page

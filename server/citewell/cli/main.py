@@ -103,6 +103,8 @@ def ingest(
 
     scope = _scope(sources, max_pages, include, exclude)
     paths = [Path(source) for source in sources if not sites.is_site(source)]
+    if base_url and not paths:
+        raise StartupError("--base-url is for files, not for sites. --url names the server.")
     selection = select_files(paths) if paths else None
 
     async def run() -> None:

@@ -1,6 +1,7 @@
 import type { Mode, Tag } from "../contract.js";
 
 const MODES: string[] = ["floating", "inline", "page"] satisfies Mode[];
+const THEMES = ["light", "dark", "auto"];
 
 /** Throws what the site's owner must change. */
 export function readTag({ src, dataset }: HTMLScriptElement): Tag {
@@ -10,6 +11,7 @@ export function readTag({ src, dataset }: HTMLScriptElement): Tag {
     fail("data-key is a secret key, which every visitor can read. Revoke it, and use a pub_ key.");
   if (!key) fail('The script tag needs data-key="pub_…".');
   if (!MODES.includes(mode)) fail(`data-mode must be one of: ${MODES.join(", ")}.`);
+  if (theme && !THEMES.includes(theme)) fail(`data-theme must be one of: ${THEMES.join(", ")}.`);
   if (mode === "inline" && !target) fail('An inline widget needs data-target="#an-element".');
   const address = apiUrl.replace(/\/+$/, "");
   const given = { key, target, language, theme };
