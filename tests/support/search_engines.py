@@ -2,6 +2,7 @@
 
 import html
 from dataclasses import dataclass
+from itertools import cycle
 from urllib.parse import parse_qsl
 
 from tests.support.fake_service import FakeService, Refusal
@@ -83,9 +84,11 @@ class FakeSearch(FakeService):
                 "title": html.escape(one.title),
                 "url": one.url,
                 "description": highlight.format(html.escape(one.snippet)),
-                **({"thumbnail": {"src": one.thumbnail, "logo": False}} if one.thumbnail else {}),
+                **({"thumbnail": {field: one.thumbnail, "logo": False}} if one.thumbnail else {}),
             }
-            for one in self.found[: int(params.get("count", 20))]
+            for one, field in zip(
+                self.found[: int(params.get("count", 20))], cycle(["original", "src"])
+            )
         ]
         web = {"web": {"type": "search", "results": results}} if results else {}
         return {"type": "search", "query": {"original": params["q"]}, **web}

@@ -99,7 +99,7 @@ async def _brave(skill: Configured[WebSearchSettings], query: str) -> list[Hit]:
         _hit(
             {**one, "title": html.unescape(_text(one, "title"))},
             html.unescape(_text(one, "description")),
-            _text(one.get("thumbnail"), "src"),
+            _text(one.get("thumbnail"), "src") or _text(one.get("thumbnail"), "original"),
             url,
         )
         for one in ([] if is_empty else _objects(_field(reply, "web"), "results"))
