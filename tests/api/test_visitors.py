@@ -91,13 +91,13 @@ def test_a_rotated_secret_ends_after_its_overlap_and_keeps_conversations(project
     path, first = f"{project.path}/identity-secret", create_secret(project)
     begun = Browser(key, "a", sign(first, "ana")).begin()
 
-    second = create_secret(project, overlap_seconds=600)
+    second = create_secret(project)
     assert all(Browser(key, "a", sign(one, "ana")).reaches(begun) for one in (first, second))
     assert ok(project.get(path)).keys() == {"secret", "create_time", "previous_secret_expire_time"}
     assert second not in project.get(path).text
     assert second.encode() not in project.server.stored_rows()
 
-    third = create_secret(project)
+    third = create_secret(project, overlap_seconds=0)
     for old in first, second:
         error_of(Browser(key, "a", sign(old, "ana")).ask("Hello"), 401, "INVALID_IDENTITY")
 

@@ -720,8 +720,8 @@ type RotateIdentitySecretRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The project to make a secret for.
 	ProjectId string `protobuf:"bytes,1,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
-	// For how long the present secret is still accepted, up to a week. Zero ends it at once.
-	OverlapSeconds int32 `protobuf:"varint,2,opt,name=overlap_seconds,json=overlapSeconds,proto3" json:"overlap_seconds,omitempty"`
+	// For how long the present secret still holds, up to a week: a day if unset. Zero ends it at once.
+	OverlapSeconds *int32 `protobuf:"varint,2,opt,name=overlap_seconds,json=overlapSeconds,proto3,oneof" json:"overlap_seconds,omitempty"`
 	// A unique value, such as a UUID. A repeat within 24 hours gets the first reply.
 	RequestId     string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -766,8 +766,8 @@ func (x *RotateIdentitySecretRequest) GetProjectId() string {
 }
 
 func (x *RotateIdentitySecretRequest) GetOverlapSeconds() int32 {
-	if x != nil {
-		return x.OverlapSeconds
+	if x != nil && x.OverlapSeconds != nil {
+		return *x.OverlapSeconds
 	}
 	return 0
 }
@@ -924,13 +924,14 @@ const file_citewell_v1_widget_proto_rawDesc = "" +
 	"\n" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\"/\n" +
 	"\x10GetAvatarRequest\x12\x1b\n" +
-	"\tavatar_id\x18\x01 \x01(\tR\bavatarId\"\x84\x01\n" +
+	"\tavatar_id\x18\x01 \x01(\tR\bavatarId\"\x9d\x01\n" +
 	"\x1bRotateIdentitySecretRequest\x12\x1d\n" +
 	"\n" +
-	"project_id\x18\x01 \x01(\tR\tprojectId\x12'\n" +
-	"\x0foverlap_seconds\x18\x02 \x01(\x05R\x0eoverlapSeconds\x12\x1d\n" +
+	"project_id\x18\x01 \x01(\tR\tprojectId\x12,\n" +
+	"\x0foverlap_seconds\x18\x02 \x01(\x05H\x00R\x0eoverlapSeconds\x88\x01\x01\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x03 \x01(\tR\trequestId\"9\n" +
+	"request_id\x18\x03 \x01(\tR\trequestIdB\x12\n" +
+	"\x10_overlap_seconds\"9\n" +
 	"\x18GetIdentitySecretRequest\x12\x1d\n" +
 	"\n" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\"<\n" +
@@ -1002,6 +1003,7 @@ func file_citewell_v1_widget_proto_init() {
 		return
 	}
 	file_citewell_v1_encryption_proto_init()
+	file_citewell_v1_widget_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

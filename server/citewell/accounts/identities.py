@@ -18,6 +18,7 @@ from citewell.errors import InvalidArgumentError, InvalidIdentityError
 from citewell.store.tables import IdentitySecret, now
 
 MAX_LIFETIME_SECONDS = 24 * 3_600
+USUAL_OVERLAP_SECONDS = 24 * 3_600
 MAX_OVERLAP_SECONDS = 7 * 24 * 3_600
 MAX_SUBJECT_LENGTH = 255
 
@@ -28,7 +29,7 @@ _CLOCK_SKEW_SECONDS = 60
 class Identities:
     cipher: Fernet
 
-    def rotate(self, session: Session, project_id: str, overlap_seconds: int) -> str:
+    def rotate(self, session: Session, project_id: str, overlap_seconds: int | None) -> str:
         overlap = checked_overlap(overlap_seconds)
         for old in _stored(session, project_id):
             if overlap and old.expires_at is None:
@@ -62,8 +63,10 @@ class Identities:
                 yield OctKey.import_key(self.cipher.decrypt(row.sealed_secret))
 
 
-def checked_overlap(seconds: int) -> timedelta:
+def checked_overlap(seconds: int | None) -> timedelta:
     """For how long a secret outlives its rotation."""
+    if seconds is None:
+        seconds = USUAL_OVERLAP_SECONDS
     if not 0 <= seconds <= MAX_OVERLAP_SECONDS:
         raise InvalidArgumentError(f"overlap_seconds must be from 0 to {MAX_OVERLAP_SECONDS:,}.")
     return timedelta(seconds=seconds)

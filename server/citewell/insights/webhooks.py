@@ -23,7 +23,6 @@ from citewell.validation import checked_text, checked_url
 
 EDITABLE_FIELDS = ("url", "event_types", "description", "enabled")
 MAX_WEBHOOKS = 20
-USUAL_OVERLAP_SECONDS = 86_400
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Webhooks:
         session.add(webhook)
         return webhook, self.rotate(webhook, overlap_seconds=0)
 
-    def rotate(self, webhook: Webhook, overlap_seconds: int) -> str:
+    def rotate(self, webhook: Webhook, overlap_seconds: int | None) -> str:
         overlap = checked_overlap(overlap_seconds)
         webhook.previous_sealed_secret = webhook.sealed_secret if overlap else ""
         webhook.previous_expires_at = now() + overlap if overlap else None

@@ -378,21 +378,23 @@ class RotateIdentitySecretRequest(_message.Message):
     project_id: _builtins.str
     """The project to make a secret for."""
     overlap_seconds: _builtins.int
-    """For how long the present secret is still accepted, up to a week. Zero ends it at once."""
+    """For how long the present secret still holds, up to a week: a day if unset. Zero ends it at once."""
     request_id: _builtins.str
     """A unique value, such as a UUID. A repeat within 24 hours gets the first reply."""
     def __init__(
         self,
         *,
         project_id: _builtins.str = ...,
-        overlap_seconds: _builtins.int = ...,
+        overlap_seconds: _builtins.int | None = ...,
         request_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_overlap_seconds", b"_overlap_seconds", "overlap_seconds", b"overlap_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["overlap_seconds", b"overlap_seconds", "project_id", b"project_id", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_overlap_seconds", b"_overlap_seconds", "overlap_seconds", b"overlap_seconds", "project_id", b"project_id", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__overlap_seconds: _TypeAlias = _typing.Literal["overlap_seconds"]  # noqa: Y015
+    _WhichOneofArgType__overlap_seconds: _TypeAlias = _typing.Literal["_overlap_seconds", b"_overlap_seconds"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__overlap_seconds) -> _WhichOneofReturnType__overlap_seconds | None: ...
 
 Global___RotateIdentitySecretRequest: _TypeAlias = RotateIdentitySecretRequest  # noqa: Y015
 

@@ -70,9 +70,7 @@ class WebhookMethods(Servicer):
     def RotateWebhookSecret(self, request: pb.RotateWebhookSecretRequest, call: Call) -> pb.Webhook:
         webhook = webhooks.find(call.session, call.caller, request.webhook_id)
         overlap = fields.value_of(request, "overlap_seconds")
-        secret = self.services.webhooks.rotate(
-            webhook, webhooks.USUAL_OVERLAP_SECONDS if overlap is None else overlap
-        )
+        secret = self.services.webhooks.rotate(webhook, overlap)
         project = call.project(webhook.project_id)
         auditing.record(call, project, "webhook.secret_rotated", _label(webhook))
         return _webhook(webhook, secret)

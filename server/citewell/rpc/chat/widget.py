@@ -77,7 +77,8 @@ class WidgetMethods(Servicer):
         self, request: pb.RotateIdentitySecretRequest, call: Call
     ) -> pb.IdentitySecret:
         project = call.project(request.project_id)
-        secret = self.services.identities.rotate(call.session, project.id, request.overlap_seconds)
+        overlap = fields.value_of(request, "overlap_seconds")
+        secret = self.services.identities.rotate(call.session, project.id, overlap)
         auditing.record(call, project, "identity_secret.rotated", project.name)
         return _identity_secret(call.session, project, secret)
 

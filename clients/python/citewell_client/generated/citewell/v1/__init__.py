@@ -9054,9 +9054,9 @@ class RotateIdentitySecretRequest(betterproto2.Message):
     The project to make a secret for.
     """
 
-    overlap_seconds: "int" = betterproto2.field(2, betterproto2.TYPE_INT32)
+    overlap_seconds: "int | None" = betterproto2.field(2, betterproto2.TYPE_INT32, optional=True)
     """
-    For how long the present secret is still accepted, up to a week. Zero ends it at once.
+    For how long the present secret still holds, up to a week: a day if unset. Zero ends it at once.
     """
 
     request_id: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
