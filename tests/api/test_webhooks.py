@@ -21,6 +21,7 @@ def deliveries(project, path):
 def test_every_event_arrives_signed(project, receiver, site):
     _, secret = register(project, receiver)
     listed = {one["type"] for one in ok(project.get("/v1/webhook-events"))["items"]}
+    listed -= {"check.failed", "check.recovered", "handoff.created"}  # Tested with their features.
     site.pages["/"] = page("Shipping", "Orders leave within two days.")
     source = project.crawl(site.url)
     ok(project.upload("scan.pdf", pdf_bytes([""])))
