@@ -16,6 +16,7 @@ from typing import Any
 
 from citewell.embeds.sandbox import layout, seccomp
 from citewell.embeds.sandbox.protocol import Language, Limit, Limits, Outcome, Printed, Program
+from citewell.embeds.sandbox.warden import memory_file
 from citewell.errors import UnavailableError
 from citewell.settings import Settings, variable_name
 
@@ -121,7 +122,7 @@ async def _ask_warden(
     plan: dict[str, Any], room: int, show: Callable[[Printed], None]
 ) -> tuple[dict[str, Any], bool]:
     """Its report, and whether the program printed more than there was room for."""
-    with os.fdopen(os.memfd_create("report"), "rb") as report:
+    with os.fdopen(memory_file("report"), "rb") as report:
         warden = await asyncio.create_subprocess_exec(
             *_WARDEN,
             str(report.fileno()),

@@ -7,6 +7,8 @@ import os
 import socket
 from functools import cache
 
+from citewell.embeds.sandbox.warden import memory_file
+
 # Left out on purpose: mounts, namespaces, tracing, keyrings, io_uring, BPF, and whatever holds
 # memory that no process is charged for, such as `memfd_create` and System V's IPC.
 _ALLOWED = {
@@ -82,7 +84,7 @@ def compiled_filter() -> bytes:
             add(name, _ALLOW)
         for rule in _SPECIAL:
             add(*rule)
-        with os.fdopen(os.memfd_create("filter"), "rb") as file:
+        with os.fdopen(memory_file("filter"), "rb") as file:
             _check(library.seccomp_export_bpf(rules, file.fileno()))
             file.seek(0)
             return file.read()

@@ -8,6 +8,7 @@ that its argument names. Every run waits for it to start, so it imports only wha
 
 # ruff: noqa: PTH123, PTH208, SIM105
 
+import _signal  # type: ignore[import-not-found]
 import marshal
 import os
 import resource
@@ -15,7 +16,12 @@ import select
 import stat
 import sys
 import time
-from _signal import SIGKILL, pidfd_send_signal  # type: ignore[import-not-found]
+
+# Conda's Python is built without these calls, which the C library then makes.
+_HAS_CALLS = hasattr(os, "memfd_create") and hasattr(os, "pidfd_open")
+if not _HAS_CALLS:
+    import ctypes
+_PIDFD_SEND_SIGNAL, _PIDFD_OPEN, _MFD_CLOEXEC = 424, 434, 1
 
 _NOBODY = 65_534
 _SAMPLE_SECONDS = 0.01
@@ -58,7 +64,7 @@ class Cell:
             with open(self.lines, "rb") as rest:
                 raise OSError((said + rest.read()).decode(errors="replace").strip())
         self.pid = int(os.read(info, 4_096).partition(b'"child-pid":')[2].partition(b",")[0])
-        self.handle = os.pidfd_open(self.pid)
+        self.handle = _handle_of(self.pid)
 
     def open_folder(self, path: str) -> int:
         """The descriptor outlasts the sandbox."""
@@ -81,7 +87,7 @@ class Cell:
     def end(self) -> tuple[int, int]:
         """The exit code and the largest process's peak in bytes, once no process is left."""
         try:
-            pidfd_send_signal(self.handle, SIGKILL)
+            _kill(self.handle)
         except ProcessLookupError:
             pass
         _, status, usage = os.wait4(self.bubblewrap, 0)
@@ -185,8 +191,32 @@ def _read(path: str, folder: int) -> bytes:
         return file.read()
 
 
+def _handle_of(pid: int) -> int:
+    return os.pidfd_open(pid) if _HAS_CALLS else _call("syscall", _PIDFD_OPEN, pid, 0)
+
+
+def _kill(handle: int) -> None:
+    if _HAS_CALLS:
+        _signal.pidfd_send_signal(handle, _signal.SIGKILL)
+    else:
+        _call("syscall", _PIDFD_SEND_SIGNAL, handle, _signal.SIGKILL, None, 0)
+
+
+def memory_file(name: str) -> int:
+    if _HAS_CALLS:
+        return os.memfd_create(name)
+    return _call("memfd_create", name.encode(), _MFD_CLOEXEC)
+
+
+def _call(function: str, *arguments: int | bytes | None) -> int:
+    result: int = ctypes.CDLL(None, use_errno=True)[function](*arguments)
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
+
+
 def _holding(data: bytes) -> int:
-    descriptor = os.memfd_create("input")
+    descriptor = memory_file("input")
     os.pwrite(descriptor, data, 0)
     return descriptor
 
