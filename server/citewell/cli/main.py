@@ -59,9 +59,10 @@ def _options(
 @app.command()
 def serve(data_dir: DataDir = None, host: Host = None, port: Port = None) -> None:
     """Run the server."""
-    from citewell.cli.serve import serve
+    settings = settings_from(data_dir=data_dir, host=host, port=port)
+    from citewell.cli.serve import serve  # Takes seconds, which a wrong setting need not wait for.
 
-    serve(settings_from(data_dir=data_dir, host=host, port=port))
+    serve(settings)
 
 
 @app.command()
