@@ -29,7 +29,11 @@ _OUTAGES = {
 class SqliteDatabase(Database):
     def __init__(self, path: Path) -> None:
         url = URL.create("sqlite", database=str(path))
-        engine = create_engine(url, pool_size=8, max_overflow=-1, hide_parameters=True)
+        # The connection last used comes first: any other may have to read the schema again,
+        # which each new index changes.
+        engine = create_engine(
+            url, pool_size=8, max_overflow=-1, pool_use_lifo=True, hide_parameters=True
+        )
         event.listen(engine, "connect", _configure)
         event.listen(engine, "begin", _begin)
         super().__init__(str(path), engine, engine)
