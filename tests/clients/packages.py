@@ -16,6 +16,8 @@ ROOT = Path(__file__).parents[2]
 CLIENTS = ROOT / "clients"
 SCENARIOS = Path(__file__).parent / "scenarios"
 GO_MODULE = "github.com/citewell/citewell/clients/go"
+# No JVM here lives long enough to repay its optimising compiler, or its collector's threads.
+BRIEF_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 
 
 @dataclass
@@ -93,12 +95,13 @@ def go(folder):
 
 def java(folder):
     need("java", "mvn")
-    run("mvn", "--batch-mode", "install", cwd=CLIENTS / "java")
+    options = " ".join([os.environ.get("MAVEN_OPTS", ""), *BRIEF_JVM])
+    run("mvn", "--batch-mode", "install", cwd=CLIENTS / "java", MAVEN_OPTS=options)
     for file in SCENARIOS / "pom.xml", SCENARIOS / "Scenario.java", CLIENTS / "java/Example.java":
         shutil.copy(file, folder)
     goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
-    run("mvn", "--batch-mode", goal, "-Dmdep.outputFile=classpath", cwd=folder)
-    command = ["java", "-cp", (folder / "classpath").read_text()]
+    run("mvn", "--batch-mode", goal, "-Dmdep.outputFile=classpath", cwd=folder, MAVEN_OPTS=options)
+    command = ["java", *BRIEF_JVM, "-cp", (folder / "classpath").read_text()]
     return Installed(folder, [*command, "Example.java"], [*command, "Scenario.java"])
 
 
