@@ -49,6 +49,7 @@ def test_a_file_as_spreadsheets_save_it_reads_like_a_clean_one(project):
         (";", "cp1252", ""),
         ("\t", "utf-16", ""),
         (";", "utf-8", "sep=;\r\n"),
+        (";", "utf-8", "Checks, spring\r\nAuthor;Ana\r\n\r\n"),
     ]:
         text = io.StringIO()
         header, *rows = csv.reader(io.StringIO(CLEAN))
@@ -57,6 +58,8 @@ def test_a_file_as_spreadsheets_save_it_reads_like_a_clean_one(project):
         csv.writer(text, delimiter=separator).writerows(padded)
         data = (opening + text.getvalue().replace("yes", "TRUE")).encode(encoding)
         assert counts_of(import_checks(project, data)) == {"unchanged": 2}, encoding
+    with_notes = "```csv\nNotes,question,expect_refusal\nAna,Qui a gagné la dernière coupe ?,y\n```"
+    assert counts_of(import_checks(project, with_notes)) == {"unchanged": 1}
 
 
 def test_an_import_changes_what_it_names_and_deletes_only_if_told(project):
@@ -73,6 +76,7 @@ def test_an_import_changes_what_it_names_and_deletes_only_if_told(project):
     [
         ("", "no column named question"),
         ("Why?,refunds.md\n", "no column named question"),
+        ("How?\nquestion\nWhy?\n", "no column named question"),
         ("question\n", "no checks below"),
         ("question,expected_phrase\nWhy?,so\n", "no column 'expected_phrase'"),
         ("question,Question\nWhy?,How?\n", "2 columns named question"),
@@ -80,6 +84,7 @@ def test_an_import_changes_what_it_names_and_deletes_only_if_told(project):
         ("question,expect_refusal\nWhy, then?,no\n", "Row 2: It has a cell in a column with no"),
         ("question,expected_document\n,refunds.md\n", "Row 2: question is empty"),
         ("question\nWhy?\nHow?\nwhy?\n", "Rows 2 and 4 ask the same"),
+        ("question\nWhat's tea?\nWhat’s\xa0tea?\n", "Rows 2 and 3 ask the same"),
         ('question\n"Why?\nHow?\n', "line 2 is never closed"),
         ("question\n" + "".join(f"Why {n}?\n" for n in range(2_001)), "may have 2,000 checks"),
         ("question\n" + "".join(f"Why {n}?\n" for n in range(2_000)), "may have 2,000 checks"),

@@ -10,6 +10,7 @@ from sqlmodel import Session, col, delete, func, select
 from citewell.accounts.callers import Caller
 from citewell.answer.questions import MAX_QUESTION_LENGTH, checked_question
 from citewell.errors import AlreadyExistsError, InvalidArgumentError, NotFoundError, TooLargeError
+from citewell.insights.checks.phrases import folded
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import Check, CheckEvidence, CheckStatus, Project
 from citewell.validation import MAX_URL_LENGTH, checked_text
@@ -77,8 +78,7 @@ def definition_of(check: Check) -> dict[str, Any]:
 
 
 def digest_of(questions: Sequence[str]) -> str:
-    folded = [" ".join(question.casefold().split()) for question in questions]
-    return hashlib.sha256(json.dumps(folded).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(list(map(folded, questions))).encode()).hexdigest()
 
 
 def twin_of(session: Session, draft: Check) -> Check | None:

@@ -17,13 +17,13 @@ _EDGE = rf"(?!(?<={_WORD}){_WORD}|(?<=\d)[.,]\d|(?<=\d[.,])\d)"
 def missing_from(answer: str, phrases: list[str]) -> list[str]:
     """The Markdown counts too, so that a phrase can be code or a link's address."""
     markdown = without_markers(answer)
-    forms = _folded(plain_text(markdown)), _folded(markdown)
+    forms = folded(plain_text(markdown)), folded(markdown)
     return [phrase for phrase in phrases if not any(_holds(form, phrase) for form in forms)]
 
 
 def _holds(text: str, phrase: str) -> bool:
-    return bool(regex.search(_EDGE + regex.escape(_folded(phrase)) + _EDGE, text, regex.VERSION1))
+    return bool(regex.search(_EDGE + regex.escape(folded(phrase)) + _EDGE, text, regex.VERSION1))
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).casefold().split())

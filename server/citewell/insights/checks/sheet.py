@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from sqlmodel import Session
@@ -18,6 +19,8 @@ from citewell.store.tables import Check
 MAX_FILE_BYTES = 10 * 1024 * 1024
 HEADER = f"{spreadsheet.BYTE_ORDER_MARK}{','.join(EDITABLE_FIELDS)}\r\n"
 
+_MAX_TITLE_ROWS = 10
+_NOTE_COLUMNS = {"note", "notes", "comment", "comments", "remark", "remarks"}
 _YES_OR_NO = {
     **dict.fromkeys(["yes", "y", "true", "1", "x"], True),
     **dict.fromkeys(["no", "n", "false", "0", ""], False),
@@ -37,7 +40,7 @@ def read(project_id: str, data: bytes) -> list[Check]:
     if len(data) > MAX_FILE_BYTES:
         raise TooLargeError(f"The file is too large. It may have {MAX_FILE_BYTES >> 20} MB.")
     rows = _filled_rows(data)
-    columns = _columns(next(rows, (0, {}))[1])
+    columns = _columns(_header(rows))
     checks: list[Check] = []
     row_numbers: dict[str, int] = {}
     for number, cells in rows:
@@ -53,7 +56,7 @@ def read(project_id: str, data: bytes) -> list[Check]:
         checks.append(check)
         definitions.check_count(len(checks))
     if not checks:
-        raise InvalidArgumentError("The file has no checks below its first row.")
+        raise InvalidArgumentError("The file has no checks below its header.")
     return checks
 
 
@@ -83,24 +86,40 @@ def _filled_rows(data: bytes) -> Iterator[tuple[int, dict[int, str]]]:
         texts = {
             column: spreadsheet.as_typed(clean(cell).strip()) for column, cell in cells.items()
         }
-        if filled := {column: text for column, text in texts.items() if text}:
+        filled = {column: text for column, text in texts.items() if text}
+        if filled and filled != {0: "```"}:  # The fence around CSV that was copied from a chat.
             yield number, filled
 
 
 def _separator(text: str) -> str:
-    """The first row tells, while questions may hold any sign. One column is split by none."""
-    header = text.lstrip().partition("\n")[0].partition("\r")[0]
-    return next((sign for sign in csv.SEPARATORS if sign in header), "\0")
+    """The header tells, while questions may hold any sign. One column is split by none."""
+    for line in re.split(r"[\r\n]+", f"{text.lstrip()}\n", maxsplit=_MAX_TITLE_ROWS + 1)[:-1]:
+        for sign in "\0", *csv.SEPARATORS:
+            if any(
+                cell.strip().strip('"').strip().lower() == "question" for cell in line.split(sign)
+            ):
+                return sign
+    return "\0"
+
+
+def _header(rows: Iterator[tuple[int, dict[int, str]]]) -> dict[int, str]:
+    """Passes over a title, but not over the questions that sorting may have put above it."""
+    for _, cells in islice(rows, _MAX_TITLE_ROWS + 1):
+        if any(cell.lower() == "question" for cell in cells.values()):
+            return cells
+        if any(cell.endswith(("?", "？", "؟")) for cell in cells.values()):
+            break
+    return {}
 
 
 def _columns(header: Mapping[int, str]) -> dict[int, str]:
     columns = {place: re.sub(r"[\s-]+", "_", name.lower()) for place, name in header.items()}
-    expected = f"The first row names the columns: {', '.join(EDITABLE_FIELDS)}."
+    expected = f"The first row names the columns: {', '.join(EDITABLE_FIELDS)}, notes."
     if "question" not in columns.values():
         raise InvalidArgumentError(f"The file has no column named question. {expected}")
     for name, count in Counter(columns.values()).items():
         # Passing over a misspelt column would leave checks that expect less than they seem to.
-        if name not in EDITABLE_FIELDS:
+        if name not in (*EDITABLE_FIELDS, *_NOTE_COLUMNS):
             raise InvalidArgumentError(f"There is no column {name[:100]!r}. {expected}")
         if count > 1:
             raise InvalidArgumentError(f"The file has {count} columns named {name}.")
