@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from citewell.insights.checks.phrases import missing_from
+from citewell.insights.checks.sentences import surely_quoted
 from citewell.insights.checks.threshold import Label, score, suggest
 
 
@@ -50,3 +51,18 @@ def test_no_threshold_beats_the_suggested_one(answerable, unanswerable, current)
 
 def test_a_suggestion_lies_midway_between_the_two_kinds():
     assert suggest([Label("", 0.8, True), Label("", 0.2, False)] * 10, current=0.9) == 0.51
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("Yes, from **five** kilos.", ["Yes, from five kilos."]),
+        ("Thanks for asking.\n\nWholesale begins at 5 kg.", ["Wholesale begins at 5 kg."]),
+        ("We sell wholesale by:\n\n- the tin\n- the chest", ["the tin", "the chest"]),
+        ("Wholesale is by the chest.\n\nRestaurants pay later.", []),  # Either may be quoted.
+        ("Wholesale begins at 5 kg. " + "It is sent by sea. " * 30, []),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_an_approval_expects_only_what_is_sure_to_be_quoted(answer, expected):
+    assert surely_quoted("Do restaurants get wholesale?", answer) == expected

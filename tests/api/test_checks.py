@@ -136,7 +136,8 @@ def test_a_run_streams_each_check_and_leaves_no_trace(project, refunds):
 def test_the_chat_model_is_asked_only_if_the_owner_opts_in(project, refunds, vendor):
     vendor.reply("You have a month. [1]")
     project.update(chat_provider="openai", chat_model="gpt-test")
-    check = add_check(project, shop.REFUND_QUESTION, expected_phrases=["a month"])
+    sentence = "Opened tins are fine."  # It is enough that the model cites it.
+    check = add_check(project, shop.REFUND_QUESTION, expected_phrases=["a month", sentence])
 
     assert run(project, check)["answer"]["outcome"] == "OUTCOME_QUOTED"
     assert vendor.requests == []
@@ -165,6 +166,16 @@ def test_an_approved_answer_is_watched(project, refunds):
     (check,) = project.list("checks")
     assert (check["expected_document"], check["expect_refusal"]) == (document_id, False)
     assert status_of(run(project, check)) == "PASSING"
+    rewrite(project, {"id": document_id}, "No, we do not.")
+    assert run(project, check)["problems"] == [
+        "The answer does not contain “Yes, from five kilos.”."
+    ]
+    ok(project.post(approve, answer="**Yes.** The least is six kilos."))
+    renewed = run(project, check)
+    assert (status_of(renewed), renewed["expected_phrases"]) == (
+        "PASSING",
+        ["Yes.", "The least is six kilos."],
+    )
     ok(project.patch(f"/v1/checks/{check['id']}", expected_phrases=["five kilos"]))
     ok(project.post(approve, answer="Yes, from ten kilos."))
     assert status_of(run(project, check)) == "FAILING"

@@ -89,6 +89,7 @@ class Answering:
         # "No, not before spring" is found only by the question that it answers.
         text = answer if title == question or question in answer else f"## {question}\n\n{answer}"
         submission = Submission.of_text(text, title, url="")
+        former_answer = gap.answer
         if gap.answer_document_id:
             document = session.get_one(Document, gap.answer_document_id)
             self.editor.update(session, document, {"title": title, "enabled": True})
@@ -98,5 +99,5 @@ class Answering:
             session.flush()
         gap.status, gap.resolving_document_id = GapStatus.ANSWERED, None
         gap.answer, gap.answer_document_id = answer, document.id
-        origins.from_approval(session, gap, question, document)
+        origins.from_approval(session, gap, question, former_answer)
         return document

@@ -6,6 +6,7 @@ from citewell.answer.values import Ending, Question
 from citewell.insights.checks import names
 from citewell.insights.checks.evidence import Answer
 from citewell.insights.checks.phrases import missing_from
+from citewell.insights.checks.sentences import sentences_of
 from citewell.store.tables import Check, Document, Outcome, RefusalReason
 
 
@@ -26,11 +27,20 @@ def problems_of(
         }
         problems = [f"It was refused. {causes[ending.refusal]}"]
     else:
-        missing = missing_from(answer.text, check.expected_phrases)
+        missing = _missing_phrases(check, answer)
         problems = [f"The answer does not contain “{phrase}”." for phrase in missing]
     if check.expected_document and (problem := _citation_problem(session, check, ending)):
         problems.append(problem)
     return problems
+
+
+def _missing_phrases(check: Check, answer: Answer) -> list[str]:
+    missing = missing_from(answer.text, check.expected_phrases)
+    if answer.outcome is Outcome.QUOTED:
+        return missing
+    # A chat model seldom repeats a whole sentence, so it is enough that it cites one.
+    cited = {sentence for one in answer.passages for sentence in sentences_of(one.content)}
+    return [phrase for phrase in missing if phrase not in cited]
 
 
 def _citation_problem(session: Session, check: Check, ending: Ending) -> str | None:

@@ -7,9 +7,12 @@ from sqlmodel import Session
 from citewell.answer import conversations
 from citewell.errors import FailedPreconditionError
 from citewell.insights.checks import definitions
+from citewell.insights.checks.evidence import Answer
 from citewell.insights.checks.names import lasting_name
+from citewell.insights.checks.sentences import sentences_of, surely_quoted
 from citewell.store.tables import (
     Check,
+    CheckEvidence,
     Conversation,
     Document,
     KnowledgeGap,
@@ -47,21 +50,35 @@ def from_reply(session: Session, reply: Message) -> Check:
     return definitions.twin_of(session, draft) or definitions.add(session, draft)
 
 
-def from_approval(session: Session, gap: KnowledgeGap, question: str, answer: Document) -> None:
+def from_approval(session: Session, gap: KnowledgeGap, question: str, former_answer: str) -> None:
     """Also past the limit on checks, which must not stand in the way of an answer.
 
     `question` is the published wording. It replaces the visitor's own, which may be personal.
     """
-    fields: dict[str, Any] = {"question": question, "expected_document": answer.id}
+    fields: dict[str, Any] = {
+        "question": question,
+        "expected_document": gap.answer_document_id,
+        "expected_phrases": surely_quoted(question, gap.answer),
+    }
     draft = definitions.drafted(gap.project_id, fields)
     as_asked = definitions.drafted(gap.project_id, {"question": gap.question})
     check = definitions.twin_of(session, draft) or definitions.twin_of(session, as_asked)
     if check is None:
         session.add(draft)
         return
-    if check.expected_document == answer.id:
+    if check.expected_document == draft.expected_document and _has_own_phrases(
+        session, check, former_answer
+    ):
         draft.expected_phrases = check.expected_phrases
     definitions.redefine(session, check, draft)
+
+
+def _has_own_phrases(session: Session, check: Check, former_answer: str) -> bool:
+    """Not just sentences of the answer, as it was last or before an edit broke the check."""
+    texts = [former_answer]
+    if (kept := session.get(CheckEvidence, check.id)) and kept.passing_answer:
+        texts += [one.content for one in Answer.model_validate(kept.passing_answer).passages]
+    return bool(set(check.expected_phrases).difference(*map(sentences_of, texts)))
 
 
 def _main_source(session: Session, reply: Message, ranked_ids: list[str]) -> Document:
