@@ -4,12 +4,14 @@ from playwright.sync_api import expect
 
 from tests.support import handoffs, shop
 from tests.support.api import ok
+from tests.support.checks import add_check, run
 from tests.support.server import wait_for
 from tests.support.site import page
 
 LISTS = [
     *["", "start", "conversations", "gaps", "shares", "sources", "documents", "tags", "playground"],
     *["inbox", "skills", "embed", "webhooks", "settings/answers", "/members", "/audit-log"],
+    "checks",
 ]
 FORMS = [
     *["sources/new", "widget", "/new", "/providers", "/account", "/nowhere", "gaps/gap_unknown"],
@@ -18,6 +20,7 @@ FORMS = [
 ]
 DIALOGS = {
     "documents": "Add text",
+    "checks": "New check",
     "embed": "New key",
     "webhooks": "New webhook",
     "/members": "Invite",
@@ -45,9 +48,15 @@ def fill(project, site):
     )
     ok(project.post(f"/v1/messages/{message}/feedback", rating="RATING_UP", comment="Thanks"))
     (gap,) = wait_for(lambda: project.list("knowledge-gaps"), "the gap")
+    check = add_check(project, shop.REFUND_QUESTION, expected_phrases=["30 days"])
+    run(project, check)
+    edited = shop.REFUNDS.replace("30 days", "14 days")
+    ok(project.put(f"/v1/documents/{document['id']}/text", text=edited))
     project.update(confidence_threshold=1, handoff_enabled=True, handoff_recipients=[owner.email])
     handoff = ok(handoffs.leave(visitor, after=reply))
+    run(project, check)
     return [
+        f"checks/{check['id']}",
         f"conversations/{conversation}",
         f"conversations/{conversation}/{message}",
         f"gaps/{gap['id']}",

@@ -1,9 +1,10 @@
 import { Role, type Conversation } from "@citewell/client/conversation_pb";
 import { useQuery } from "@connectrpc/connect-query";
-import { Anchor, Button } from "@mantine/core";
+import { Anchor, Button, Group } from "@mantine/core";
 import { Link, useParams } from "react-router";
 import { useDeletion } from "../api/actions";
 import { Admin, admin } from "../api/clients";
+import { MakeCheck } from "../checks/make-check";
 import { isPrivate, PrivateNote } from "../privacy/modes";
 import { useMay, useProject, useProjectPath } from "../shell/context";
 import { confirm } from "../ui/dialogs";
@@ -76,9 +77,12 @@ function Transcript({ conversation }: { conversation: Conversation }) {
             message={message}
             isSealed={isSealed}
             action={
-              <Anchor component={Link} to={message.id} fw={500}>
-                Why did it say that?
-              </Anchor>
+              <Group gap="4px 16px">
+                {!isSealed && <MakeCheck reply={message} />}
+                <Anchor component={Link} to={message.id} fw={500}>
+                  Why did it say that?
+                </Anchor>
+              </Group>
             }
           />
         ),
@@ -97,7 +101,7 @@ function EraseVisitor({ conversationId, then }: { conversationId: string; then: 
   const askToErase = () =>
     confirm({
       title: "Erase all that this visitor asked?",
-      body: "This conversation and their others go for good, with their files, shared links, feedback, part in any gap and messages in the inbox.",
+      body: "This conversation and their others go for good, with their files, shared links, feedback, part in any gap, messages in the inbox and the checks made from them.",
       verb: "Erase",
       onConfirm: erase.mutate,
     });

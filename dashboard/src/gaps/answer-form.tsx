@@ -19,7 +19,7 @@ export function AnswerForm({ gap }: { gap: KnowledgeGap }) {
     values: { answer: gap.answer, question: "", title: "" },
     etag: gap.etag,
     submit: (values, { etag }) => admin.approveGapAnswer({ gapId: gap.id, ...values, etag }),
-    done: "Approved. The next visitor gets this answer.",
+    done: "Approved. The next visitor gets this answer, and a check watches it.",
   });
   const draft = useAction(async () => {
     const drafted = await admin.draftGapAnswer({ gapId: gap.id });

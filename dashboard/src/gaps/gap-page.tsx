@@ -72,7 +72,8 @@ function Gap({ gap }: { gap: KnowledgeGap }) {
           <Card
             title="Answer"
             description={
-              mayEdit && "Once approved it joins your content, and the next visitor gets it."
+              mayEdit &&
+              "Once approved it joins your content, the next visitor gets it, and a check watches it."
             }
           >
             {mayEdit ? (

@@ -5,6 +5,7 @@ import { Card } from "../ui/page";
 import { refusalsFrom, RefusalsField } from "./refusals-field";
 import { numberFields, SettingsForm, useSettingsForm } from "./settings-form";
 import { ThresholdPreview } from "./threshold-preview";
+import { ThresholdSuggestion } from "./threshold-suggestion";
 
 const NUMBERS = numberFields("confidenceThreshold");
 
@@ -22,6 +23,10 @@ export function Answers() {
       refusalMessages: refusalsFrom(values.refusalMessages),
     }),
   );
+  const threshold = {
+    threshold: toNumber(form.values.confidenceThreshold),
+    onChange: (confidenceThreshold: number) => form.set({ confidenceThreshold }),
+  };
   return (
     <SettingsForm form={form}>
       <Card
@@ -34,11 +39,9 @@ export function Answers() {
           maw={180}
           description="From 0 to 1."
         />
-        <ThresholdPreview
-          threshold={toNumber(form.values.confidenceThreshold)}
-          onChange={(confidenceThreshold) => form.set({ confidenceThreshold })}
-        />
+        <ThresholdPreview {...threshold} />
       </Card>
+      <ThresholdSuggestion {...threshold} />
       <Card title="What to say">
         <Textarea
           {...form.field("systemPrompt", "System prompt")}

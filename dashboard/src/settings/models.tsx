@@ -29,6 +29,7 @@ function useModelsForm() {
   const {
     chatProvider = NO_CHAT_MODEL,
     chatModel = "",
+    checksUseChatModel = false,
     embeddingProvider = "",
     embeddingModel = "",
     contextualEmbeddingEnabled = false,
@@ -37,6 +38,7 @@ function useModelsForm() {
     {
       chatProvider,
       chatModel,
+      checksUseChatModel,
       embeddingProvider,
       embeddingModel,
       contextualEmbeddingEnabled,
@@ -91,6 +93,11 @@ function ChatModel({ form, providers }: Props) {
           spellCheck={false}
         />
       </SideBySide>
+      <Switch
+        {...form.field("checksUseChatModel", "Answer checks with the chat model", "checkbox")}
+        disabled={!chosen}
+        description="This spends tokens, which count against your limits: every check calls it after each change of content or settings. Off, checks test the quoted answer and make no such call."
+      />
       <Text c="dimmed">
         Addresses and keys are set under{" "}
         <Anchor component={Link} to="/providers">

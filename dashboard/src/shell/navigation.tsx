@@ -10,6 +10,7 @@ import {
   FileText,
   Globe,
   Inbox,
+  ListChecks,
   MessageCircleQuestion,
   MessagesSquare,
   Palette,
@@ -27,6 +28,7 @@ import {
 import type { ReactNode } from "react";
 import { Link, NavLink } from "react-router";
 import { Admin } from "../api/clients";
+import { FailingCount } from "../checks/failing-count";
 import { useMay, useMember } from "./context";
 import { useProjects } from "./projects";
 
@@ -53,6 +55,9 @@ export function Navigation() {
             <Item to={`${project}/sources`} icon={Globe} label="Sources" />
             <Item to={`${project}/documents`} icon={FileText} label="Documents" />
             <Item to={`${project}/playground`} icon={Search} label="Playground" />
+            <Item to={`${project}/checks`} icon={ListChecks} label="Checks">
+              <FailingCount projectId={current.id} />
+            </Item>
           </Part>
           <Part title="Assistant">
             <Item to={`${project}/skills`} icon={Puzzle} label="Skills" />
@@ -93,16 +98,18 @@ function Part({ title, children }: { title?: string; children: ReactNode }) {
 function Item({
   icon: Icon,
   label,
+  children,
   ...link
 }: {
   icon: LucideIcon;
   label: string;
   to: string;
   end?: boolean;
+  children?: ReactNode;
 }) {
   return (
     <NavLink className="nav-item" {...link}>
-      <Icon /> {label}
+      <Icon /> {label} {children}
     </NavLink>
   );
 }
