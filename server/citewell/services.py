@@ -48,9 +48,9 @@ from citewell.insights.checks.running import CheckRunner
 from citewell.insights.deliveries import Courier
 from citewell.insights.grouping import Grouping
 from citewell.insights.webhooks import Webhooks
+from citewell.models.base import Reporter
 from citewell.models.defaults import ENGLISH
 from citewell.models.library import ModelLibrary
-from citewell.models.local.export_cache import Report
 from citewell.outbound.addresses import AddressGuard
 from citewell.provider import Provider
 from citewell.search.catalog import Catalog
@@ -101,7 +101,7 @@ class Services:
 
 
 @contextmanager
-def open_services(settings: Settings, stores: Stores, report: Report) -> Iterator[Services]:
+def open_services(settings: Settings, stores: Stores, report: Reporter) -> Iterator[Services]:
     """Inside the block the database is migrated, and the default models are loaded."""
     migrate(stores.database)
     with open_models(settings, stores, report) as models:
@@ -110,7 +110,7 @@ def open_services(settings: Settings, stores: Stores, report: Report) -> Iterato
 
 
 @contextmanager
-def open_models(settings: Settings, stores: Stores, report: Report) -> Iterator[ProjectModels]:
+def open_models(settings: Settings, stores: Stores, report: Reporter) -> Iterator[ProjectModels]:
     with closing(ModelLibrary(settings.model_cache_dir, settings.model_runtime, report)) as library:
         yield ProjectModels(stores.database, Providers(settings, stores.cipher), library)
 

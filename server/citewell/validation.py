@@ -54,3 +54,11 @@ def first_problem(error: ValidationError) -> tuple[str, str]:
     problem = error.errors()[0]
     field = str(problem["loc"][0]) if problem["loc"] else ""
     return field, problem["msg"].removeprefix("Value error, ")
+
+
+def invalid_field(error: ValidationError, within: str = "") -> InvalidArgumentError:
+    """`within` names the field that holds the model's own."""
+    field, problem = first_problem(error)
+    return InvalidArgumentError(
+        f"{'.'.join(filter(None, [within, field]))} is not valid. {problem}."
+    )

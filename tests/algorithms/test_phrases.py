@@ -1,7 +1,7 @@
 import pytest
 
 from citewell.answer.phrasebook import PHRASEBOOK
-from citewell.answer.phrases import REFUSAL, refusal, small_talk_reply
+from citewell.answer.phrases import refusal, small_talk_reply
 from citewell.search.languages import detect
 
 SMALL_TALK = {
@@ -50,4 +50,4 @@ def test_chinese_refusal_follows_the_script_of_the_question():
 
 
 def test_other_languages_are_refused_in_english():
-    assert refusal("fi", "Paljonko se maksaa?") == REFUSAL
+    assert refusal("fi", "Paljonko se maksaa?") == PHRASEBOOK["en"].refusal

@@ -8,14 +8,13 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints, Valida
 from sqlmodel import Session, col, delete, select
 
 from citewell.errors import (
-    InvalidArgumentError,
     NotFoundError,
     TooLargeError,
     UnsupportedFormatError,
 )
 from citewell.store.content_version import forget_answers
 from citewell.store.tables import Avatar, Project
-from citewell.validation import first_problem
+from citewell.validation import invalid_field
 
 MAX_AVATAR_BYTES = 500_000
 
@@ -56,8 +55,7 @@ def replace(session: Session, project: Project, fields: Mapping[str, Any]) -> No
     try:
         new = Appearance.model_validate({name: value for name, value in fields.items() if value})
     except ValidationError as error:
-        field, problem = first_problem(error)
-        raise InvalidArgumentError(f"{field} is not valid. {problem}.") from None
+        raise invalid_field(error) from None
     if new.persona != of_project(project).persona:
         forget_answers(session, project.id)
     project.appearance = new.model_dump(exclude_defaults=True)

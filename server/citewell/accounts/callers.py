@@ -1,6 +1,7 @@
 """Who is calling, and which projects that lets them reach."""
 
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
@@ -30,6 +31,13 @@ class KeyCaller:
 Caller = MemberCaller | KeyCaller
 
 
+class _Identified(Protocol):
+    id: str
+
+
+_Row = TypeVar("_Row", bound=_Identified)
+
+
 def is_manager(caller: Caller) -> bool:
     """False for the keys that anyone can read in a page's source."""
     return isinstance(caller, MemberCaller) or caller.key.type is KeyType.SECRET
@@ -50,3 +58,13 @@ def find_project(session: Session, caller: Caller, project_id: str) -> Project:
     if project is None:
         raise NotFoundError("There is no such project, or this credential does not reach it.")
     return project
+
+
+def find_in_reach(
+    session: Session, caller: Caller, table: type[_Row], row_id: str, noun: str
+) -> _Row:
+    """A row of a table that belongs to projects. Another tenant's looks the same as none."""
+    reachable = select(table).join(Project).where(caller.reach())
+    if (row := session.exec(reachable.where(table.id == row_id)).first()) is None:
+        raise NotFoundError(f"There is no such {noun}, or this credential does not reach it.")
+    return row

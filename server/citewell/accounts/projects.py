@@ -16,7 +16,7 @@ from citewell.settings import NO_CHAT_MODEL, MailAddress, Settings, Tunables
 from citewell.store.events import Events
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import EventKind, Project
-from citewell.validation import checked_text, first_problem
+from citewell.validation import checked_text, invalid_field
 
 MAX_PROJECTS = 10_000
 
@@ -31,6 +31,10 @@ class ProjectSettings(Tunables):
     refusal_messages: dict[_Language, _Refusal] = Field({}, max_length=50)
     checks_use_chat_model: bool = False
     handoff_recipients: list[MailAddress] = Field([], max_length=10)
+
+    @property
+    def has_chat_model(self) -> bool:
+        return self.chat_provider != NO_CHAT_MODEL
 
 
 EDITABLE_FIELDS = ("name", "embedding_provider", "embedding_model", *ProjectSettings.model_fields)
@@ -49,7 +53,7 @@ class Projects:
 
     def settings_of(self, project: Project) -> ProjectSettings:
         settings = ProjectSettings.model_validate(self._defaults | project.overrides)
-        if settings.chat_provider != NO_CHAT_MODEL and not settings.chat_model:
+        if settings.has_chat_model and not settings.chat_model:
             provider = Provider(settings.chat_provider)
             settings.chat_model = self._providers.default_model("chat", provider)
         settings.rerank_model = settings.rerank_model or local_models(project.multilingual).reranker
@@ -106,8 +110,7 @@ class Projects:
         try:
             settings = ProjectSettings.model_validate(self._defaults | overrides)
         except ValidationError as error:
-            field, problem = first_problem(error)
-            raise InvalidArgumentError(f"{field} is not valid. {problem}.") from None
+            raise invalid_field(error) from None
         project.overrides = overrides
 
         if changes.get("rerank_model"):
@@ -115,10 +118,9 @@ class Projects:
             check_local_model(session, "rerank_model", settings.rerank_model, usual)
         if "embedding_dimensions" in changes:
             project.embedding_dimensions = settings.embedding_dimensions
-        has_chat_model = settings.chat_provider != NO_CHAT_MODEL
-        if changes.get("contextual_embedding_enabled") and not has_chat_model:
+        if changes.get("contextual_embedding_enabled") and not settings.has_chat_model:
             raise InvalidArgumentError("contextual_embedding_enabled needs a chat_provider.")
-        project.contextual = settings.contextual_embedding_enabled and has_chat_model
+        project.contextual = settings.contextual_embedding_enabled and settings.has_chat_model
 
     def _choose_embedder(
         self, session: Session, project: Project, changes: Mapping[str, Any]

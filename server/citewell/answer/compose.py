@@ -14,7 +14,6 @@ from citewell.answer.quote import with_marker
 from citewell.answer.trace import Trace
 from citewell.answer.values import Composed, Findings, Passage, Progress, Question
 from citewell.errors import AnswerInterruptedError, ModelUnavailableError
-from citewell.settings import NO_CHAT_MODEL
 from citewell.store.tables import Outcome
 
 
@@ -43,7 +42,7 @@ class Composer:
         calls: SkillCalls | None = None,
     ) -> AsyncGenerator[Progress | Composed, None]:
         """Without findings, only a skill can spare the question its refusal."""
-        has_chat_model = question.settings.chat_provider != NO_CHAT_MODEL
+        has_chat_model = question.settings.has_chat_model
         if findings and has_chat_model and question.reached_cap:
             trace.chat_model_error = question.reached_cap
         elif has_chat_model and (findings or calls):

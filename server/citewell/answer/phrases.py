@@ -9,8 +9,6 @@ from citewell.answer.phrasebook import PHRASEBOOK, Phrases
 from citewell.search import chinese
 from citewell.search.stemming import without_accents
 
-REFUSAL = PHRASEBOOK["en"].refusal
-
 _LONGEST_SMALL_TALK = 120
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
 _HAN = regex.compile(r"\p{Han}+")

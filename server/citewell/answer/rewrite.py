@@ -10,7 +10,6 @@ from citewell.answer.values import Question
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import Prompt, Turn
 from citewell.models.replies import whole_reply
-from citewell.settings import NO_CHAT_MODEL
 
 TIME_LIMIT_SECONDS = 3
 
@@ -31,7 +30,7 @@ class Rewriter:
 
     async def rewrite(self, question: Question, trace: Trace) -> Question:
         """Without a rewriting the question stays as it is, and its history steers the search."""
-        if not question.history or question.settings.chat_provider == NO_CHAT_MODEL:
+        if not question.history or not question.settings.has_chat_model:
             return question
         if question.reached_cap:
             trace.rewrite_error = question.reached_cap

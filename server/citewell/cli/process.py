@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from citewell.cli.terminal import working_on
-from citewell.models.local.export_cache import Report
+from citewell.models.base import Reporter
 from citewell.settings import Settings
 from citewell.telemetry import metrics, traces
 
@@ -40,7 +40,7 @@ def shorten_collections() -> None:
     gc.freeze()
 
 
-def reporter(settings: Settings) -> Report:
+def reporter(settings: Settings) -> Reporter:
     return _log_task if settings.logs_json else working_on
 
 

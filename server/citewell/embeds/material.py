@@ -21,7 +21,7 @@ from citewell.errors import (
 from citewell.ingest.chunking import Chunk, chunk_document
 from citewell.ingest.markdown.writing import escape, write_code, write_table
 from citewell.ingest.parsers import Format, Page, ParsedDocument, identify, parse
-from citewell.ingest.parsers.text import decode
+from citewell.ingest.parsers.characters import decode
 
 MAX_CHARACTERS = 300_000
 

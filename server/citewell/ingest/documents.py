@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from sqlmodel import Session, col, func, select, update
 
-from citewell.accounts.callers import Caller
+from citewell.accounts.callers import Caller, find_in_reach
 from citewell.errors import (
     NotFoundError,
     QueueFullError,
@@ -175,11 +175,7 @@ def title_of(document: Document, found_title: str) -> str:
 
 
 def find(session: Session, caller: Caller, document_id: str) -> Document:
-    reachable = select(Document).join(Project).where(caller.reach())
-    document = session.exec(reachable.where(Document.id == document_id)).first()
-    if document is None:
-        raise NotFoundError("There is no such document, or this credential does not reach it.")
-    return document
+    return find_in_reach(session, caller, Document, document_id, "document")
 
 
 def find_public(session: Session, document_id: str) -> Document:

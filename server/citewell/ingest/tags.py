@@ -9,7 +9,7 @@ from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, delete, func, insert, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from citewell.accounts.callers import Caller
+from citewell.accounts.callers import Caller, find_in_reach
 from citewell.errors import AlreadyExistsError, InvalidArgumentError, NotFoundError, TooLargeError
 from citewell.search import trust
 from citewell.store.content_version import forget_answers
@@ -54,10 +54,7 @@ def remove(session: Session, tag: Tag) -> None:
 
 
 def find(session: Session, caller: Caller, tag_id: str) -> Tag:
-    tag = session.exec(select(Tag).join(Project).where(caller.reach(), Tag.id == tag_id)).first()
-    if tag is None:
-        raise NotFoundError("There is no such tag, or this credential does not reach it.")
-    return tag
+    return find_in_reach(session, caller, Tag, tag_id, "tag")
 
 
 def list_page(session: Session, project: Project, request: PageRequest) -> Page[Tag]:

@@ -21,7 +21,6 @@ from citewell.ingest.submissions import MAX_TITLE_LENGTH, Submission
 from citewell.insights.checks import origins
 from citewell.models.base import Prompt
 from citewell.models.replies import whole_reply
-from citewell.settings import NO_CHAT_MODEL
 from citewell.store.tables import Document, GapStatus, KnowledgeGap
 from citewell.validation import checked_text
 
@@ -52,7 +51,7 @@ class Answering:
     editor: Editor
 
     async def draft(self, question: Question) -> Draft:
-        if question.settings.chat_provider == NO_CHAT_MODEL:
+        if not question.settings.has_chat_model:
             raise FailedPreconditionError(
                 "Drafting needs a chat model. Set the project's chat_provider, or write the answer."
             )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select, update
 
-from citewell.accounts.callers import Caller
+from citewell.accounts.callers import Caller, find_in_reach
 from citewell.answer.conversations.gaps import summarize
 from citewell.errors import FailedPreconditionError, InvalidArgumentError, NotFoundError
 from citewell.store.paging import Page, PageRequest, paginate
@@ -16,11 +16,7 @@ _READ_PER_EXAMPLE = 5  # Most repeats have the same words.
 
 
 def find(session: Session, caller: Caller, gap_id: str) -> KnowledgeGap:
-    reachable = select(KnowledgeGap).join(Project).where(caller.reach())
-    gap = session.exec(reachable.where(KnowledgeGap.id == gap_id)).first()
-    if gap is None:
-        raise NotFoundError("There is no such gap, or this credential does not reach it.")
-    return gap
+    return find_in_reach(session, caller, KnowledgeGap, gap_id, "gap")
 
 
 def list_page(

@@ -11,7 +11,7 @@ import ada_url
 from cryptography.fernet import Fernet, InvalidToken
 from sqlmodel import Session, func, select
 
-from citewell.accounts.callers import Caller
+from citewell.accounts.callers import Caller, find_in_reach
 from citewell.accounts.identities import checked_overlap
 from citewell.errors import InvalidArgumentError, NotFoundError, TooLargeError
 from citewell.outbound.addresses import AddressGuard
@@ -84,11 +84,7 @@ def update(webhook: Webhook, changes: Mapping[str, Any]) -> None:
 
 
 def find(session: Session, caller: Caller, webhook_id: str) -> Webhook:
-    reachable = select(Webhook).join(Project).where(caller.reach())
-    webhook = session.exec(reachable.where(Webhook.id == webhook_id)).first()
-    if webhook is None:
-        raise NotFoundError("There is no such webhook, or this credential does not reach it.")
-    return webhook
+    return find_in_reach(session, caller, Webhook, webhook_id, "webhook")
 
 
 def list_page(session: Session, project: Project, request: PageRequest) -> Page[Webhook]:

@@ -1,6 +1,7 @@
 """What the rest of Citewell knows about models. Every failure is a `ModelUnavailableError`."""
 
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from citewell.provider import Provider
 
 Vectors = NDArray[np.float32]
+# Wraps a slow first step, such as a download, with a line that describes it.
+Reporter = Callable[[str], AbstractContextManager[None]]
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from citewell.errors import ModelUnavailableError
-from citewell.models.base import ChatModel, Classifier, Embedder, Endpoint, Reranker
-from citewell.models.local.export_cache import Kind, Report
+from citewell.models.local.export_cache import Kind
+from citewell.models.base import ChatModel, Classifier, Embedder, Endpoint, Reporter, Reranker
 from citewell.models.local.loader import LocalLoader, Runtime
 from citewell.models.workers import Workers
 from citewell.provider import Provider
@@ -18,12 +18,9 @@ _LOCAL = Endpoint(Provider.LOCAL)
 
 
 class ModelLibrary:
-    """Safe to call from several threads. A call blocks while its own model loads, and no other.
+    """Safe to call from several threads. A call blocks while its own model loads, and no other."""
 
-    `report` wraps each slow first step, a download or an export, with a line that describes it.
-    """
-
-    def __init__(self, cache_dir: Path, runtime: Runtime, report: Report) -> None:
+    def __init__(self, cache_dir: Path, runtime: Runtime, report: Reporter) -> None:
         self._workers = Workers()
         self._local = LocalLoader(cache_dir, runtime, report, self._workers)
         self._embedders = _Shelf(self._load_embedder)

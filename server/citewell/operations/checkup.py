@@ -21,7 +21,7 @@ from citewell.ids import new_id
 from citewell.ingest.documents import blob_names
 from citewell.operations.archive import count_unopenable
 from citewell.provider import Provider
-from citewell.settings import NO_CHAT_MODEL, Settings
+from citewell.settings import Settings
 from citewell.store.events import Events
 from citewell.store.stores import Stores
 from citewell.store.tables import Document, DocumentStatus, Project
@@ -104,7 +104,7 @@ def check_models(settings: Settings, models: ProjectModels) -> Iterator[Finding]
         chosen, provider = projects.settings_of(project), project.embedding_provider
         model = project.embedding_model or models.providers.default_model("embedding", provider)
         called.add(("embedding", provider, model))
-        if chosen.chat_provider != NO_CHAT_MODEL:
+        if chosen.has_chat_model:
             called.add(("chat", Provider(chosen.chat_provider), chosen.chat_model))
         if chosen.rerank_enabled:
             rerankers.add(chosen.rerank_model)

@@ -1,22 +1,19 @@
 """HTTP through the address guard, with limits on size and time, and patience for busy servers."""
 
 import io
-import json
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from typing import Any
 
-import ada_url
-import httpcore2
 import httpx2
 
 from citewell.errors import TooLargeError, UnavailableError
 from citewell.outbound.addresses import AddressGuard
-from citewell.outbound.tls import tls_context
+from citewell.outbound.guarded import GuardedTransport
+from citewell.outbound.response import Response
 from citewell.outbound.urls import ROBOT_NAME
 
 USER_AGENT = f"{ROBOT_NAME}/{version('citewell')} (indexes a site for its owner's assistant)"
@@ -40,46 +37,6 @@ class Patience:
 NO_RETRIES = Patience(())
 
 
-@dataclass(frozen=True)
-class Response:
-    url: str
-    status: int
-    headers: httpx2.Headers
-    body: bytes
-
-    @property
-    def media_type(self) -> str:
-        return str(self.headers.get("content-type", "")).partition(";")[0].strip().lower()
-
-    def json_object(self) -> dict[str, Any]:
-        """Empty if the body is something else, such as a gateway's error page."""
-        try:
-            value = json.loads(self.body)
-        except ValueError:
-            return {}
-        return value if isinstance(value, dict) else {}
-
-    @property
-    def location(self) -> str:
-        """Where it redirects to. Empty if it does not, or names no address."""
-        if self.status not in (301, 302, 303, 307, 308) or "location" not in self.headers:
-            return ""
-        try:
-            return ada_url.join_url(self.url, self.headers["location"])
-        except ValueError:
-            return ""
-
-    @property
-    def retry_after(self) -> float | None:
-        value = self.headers.get("retry-after", "").strip()
-        try:
-            if value.isdecimal():
-                return float(value)
-            return max(0, parsedate_to_datetime(value).timestamp() - time.time())
-        except (ValueError, OverflowError):
-            return None
-
-
 class Fetcher:
     """Uses no proxy, because the guard could not see where a proxy connects."""
 
@@ -89,7 +46,7 @@ class Fetcher:
         self._pause = pause
         self._max_seconds = max_seconds
         self._client = httpx2.Client(
-            transport=_GuardedTransport(guard),
+            transport=GuardedTransport(guard),
             headers={"user-agent": USER_AGENT},
             timeout=_TIMEOUT,
             trust_env=False,
@@ -161,30 +118,3 @@ def _explained() -> Iterator[None]:
 def _check_size(size: int, max_bytes: int) -> None:
     if size > max_bytes:
         raise TooLargeError(f"It is larger than the limit of {max_bytes / 1024**2:g} MB.")
-
-
-class _GuardedTransport(httpx2.HTTPTransport):
-    def __init__(self, guard: AddressGuard) -> None:
-        # HTTPTransport has no argument for its pool's network backend.
-        self._pool = httpcore2.ConnectionPool(
-            ssl_context=tls_context(),
-            keepalive_expiry=5,
-            network_backend=_GuardedNetwork(guard),
-        )
-
-
-class _GuardedNetwork(httpcore2.SyncBackend):
-    def __init__(self, guard: AddressGuard) -> None:
-        self._guard = guard
-
-    def connect_tcp(self, host: str, *args: Any, **options: Any) -> httpcore2.NetworkStream:
-        try:
-            *others, last = self._guard.resolve(host)
-        except (OSError, UnicodeError):
-            raise httpcore2.ConnectError(f"the name {host} was not found") from None
-        for address in others:
-            try:
-                return super().connect_tcp(address, *args, **options)
-            except (httpcore2.ConnectError, httpcore2.ConnectTimeout):
-                continue
-        return super().connect_tcp(last, *args, **options)

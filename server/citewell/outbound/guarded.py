@@ -1,4 +1,4 @@
-"""An asynchronous HTTP client that connects only where the address guard allows."""
+"""HTTP that connects only where the address guard allows."""
 
 import asyncio
 from importlib.metadata import version
@@ -18,19 +18,48 @@ _TIMEOUT = httpx2.Timeout(None, connect=10)
 def async_client(guard: AddressGuard, **options: Any) -> httpx2.AsyncClient:
     """It uses no proxy, and once connected waits for as long as its caller does."""
     client = httpx2.AsyncClient(
-        transport=_Transport(guard), timeout=_TIMEOUT, trust_env=False, **options
+        transport=_AsyncTransport(guard), timeout=_TIMEOUT, trust_env=False, **options
     )
     client.headers["user-agent"] = _USER_AGENT
     return client
 
 
-class _Transport(httpx2.AsyncHTTPTransport):
+class GuardedTransport(httpx2.HTTPTransport):
+    def __init__(self, guard: AddressGuard) -> None:
+        # HTTPTransport has no argument for its pool's network backend.
+        self._pool = httpcore2.ConnectionPool(
+            ssl_context=tls_context(),
+            keepalive_expiry=5,
+            network_backend=_Network(guard),
+        )
+
+
+class _Network(httpcore2.SyncBackend):
+    def __init__(self, guard: AddressGuard) -> None:
+        self._guard = guard
+
+    def connect_tcp(self, host: str, *args: Any, **options: Any) -> httpcore2.NetworkStream:
+        try:
+            *others, last = self._guard.resolve(host)
+        except (OSError, UnicodeError):
+            raise httpcore2.ConnectError(f"the name {host} was not found") from None
+        for address in others:
+            try:
+                return super().connect_tcp(address, *args, **options)
+            except (httpcore2.ConnectError, httpcore2.ConnectTimeout):
+                continue
+        return super().connect_tcp(last, *args, **options)
+
+
+class _AsyncTransport(httpx2.AsyncHTTPTransport):
     def __init__(self, guard: AddressGuard) -> None:
         # AsyncHTTPTransport has no argument for its pool's network backend.
-        self._pool = httpcore2.AsyncConnectionPool(tls_context(), network_backend=_Network(guard))
+        self._pool = httpcore2.AsyncConnectionPool(
+            tls_context(), network_backend=_AsyncNetwork(guard)
+        )
 
 
-class _Network(httpcore2.AnyIOBackend):
+class _AsyncNetwork(httpcore2.AnyIOBackend):
     def __init__(self, guard: AddressGuard) -> None:
         self._guard = guard
 

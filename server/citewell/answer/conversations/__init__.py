@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
-from citewell.accounts.callers import Caller
+from citewell.accounts.callers import Caller, find_in_reach
 from citewell.errors import NotFoundError, TooLargeError
 from citewell.store.tables import (
     Conversation,
@@ -24,11 +24,7 @@ def check_room(conversation: Conversation) -> None:
 
 
 def find(session: Session, caller: Caller, conversation_id: str) -> Conversation:
-    reachable = select(Conversation).join(Project).where(caller.reach())
-    conversation = session.exec(reachable.where(Conversation.id == conversation_id)).first()
-    if conversation is None:
-        raise NotFoundError("There is no such conversation, or this credential does not reach it.")
-    return conversation
+    return find_in_reach(session, caller, Conversation, conversation_id, "conversation")
 
 
 def find_reply(session: Session, caller: Caller, message_id: str) -> Message:

@@ -10,7 +10,6 @@ from sqlmodel.sql.expression import SelectOfScalar
 
 from citewell.accounts.callers import Caller, is_manager, is_sandbox
 from citewell.accounts.identities import Identities
-from citewell.accounts.keys import digest
 from citewell.accounts.projects import ProjectSettings
 from citewell.answer import conversations
 from citewell.answer.conversations import feedback
@@ -41,7 +40,7 @@ def new_token() -> str:
 def required_hash(token: str) -> str:
     if not 16 <= len(token) <= 256:
         raise InvalidArgumentError("x-visitor-token must be 16 to 256 random characters.")
-    return digest(token)
+    return formats.hashed(token)
 
 
 class Terms(Protocol):

@@ -12,7 +12,6 @@ from citewell.ingest.chunking import Chunk
 from citewell.search import tokenizer
 from citewell.search.catalog import active_index
 from citewell.search.vector_cache import shortened
-from citewell.settings import NO_CHAT_MODEL
 from citewell.store.database import Database
 
 CANDIDATES = 4
@@ -76,7 +75,7 @@ def _passage(question: Question, found: _Candidate, cosine: float, leader: Ranki
     is_new = material.embed_id in question.attached_ids
     lead = 1 + cosine - leader.vector_score
     score = leader.fused_score * (1 + max(cosine, 0) if is_new else lead)
-    has_chat_model = question.settings.chat_provider != NO_CHAT_MODEL and not question.reached_cap
+    has_chat_model = question.settings.has_chat_model and not question.reached_cap
     ranking = Ranking(
         chunk_id="",
         document_id="",

@@ -1,6 +1,6 @@
 """Gives every candidate every score, whichever search found it, then fuses and weighs them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -47,6 +47,16 @@ class Candidates:
 def scored(
     candidates: Candidates, settings: ProjectSettings, scales: Scales, public_url: str
 ) -> Findings:
+    ranked = zip(candidates.rows, _rankings(candidates, settings), strict=True)
+    passages = [_passage(row, ranking, public_url) for row, ranking in ranked]
+    passages.sort(key=lambda passage: -passage.ranking.score)
+    for rank, passage in enumerate(passages, 1):
+        passage.ranking.fused_rank = rank
+    term_weights = candidates.rarities(candidates.texts[0].all_terms)
+    return Findings(passages, term_weights, candidates.index.chunk_count, scales)
+
+
+def _rankings(candidates: Candidates, settings: ProjectSettings) -> Iterator[Ranking]:
     rows, asked = candidates.rows, candidates.texts[0]
     cosines, steered_cosines = candidates.vectors @ unpack_vectors([row.vector for row in rows]).T
     words, document_words = _word_scores(candidates)
@@ -65,10 +75,9 @@ def scored(
 
     vector_ranks = {key: rank for rank, key in enumerate(candidates.by_vector, 1)}
     word_ranks = {key: rank for rank, key in enumerate(candidates.by_words, 1)}
-    passages = []
     for place, row in enumerate(rows):
         weight = trust.weight(row, row.content, settings.document_staleness_days)
-        ranking = Ranking(
+        yield Ranking(
             chunk_id=row.id,
             document_id=row.document_id,
             vector_rank=vector_ranks.get(row.key),
@@ -81,24 +90,6 @@ def scored(
             trust_weight=weight,
             score=float(fused[place]) * weight,
         )
-        passages.append(
-            Passage(
-                row.title,
-                _address(row, public_url),
-                row.content,
-                row.search_text,
-                row.headings,
-                row.page,
-                row.language,
-                ranking,
-            )
-        )
-    passages.sort(key=lambda passage: -passage.ranking.score)
-    for rank, passage in enumerate(passages, 1):
-        passage.ranking.fused_rank = rank
-    return Findings(
-        passages, candidates.rarities(asked.all_terms), candidates.index.chunk_count, scales
-    )
 
 
 def _word_scores(candidates: Candidates) -> tuple[Scores, Scores]:
@@ -132,5 +123,14 @@ def _phrase_shares(
     return held * sum(pairs.values()) / (sum(rarities.values()) or 1)
 
 
-def _address(row: Any, public_url: str) -> str:
-    return str(row.url or (f"{public_url}/files/{row.document_id}" if row.downloadable else ""))
+def _passage(row: Any, ranking: Ranking, public_url: str) -> Passage:
+    return Passage(
+        title=row.title,
+        url=row.url or (f"{public_url}/files/{row.document_id}" if row.downloadable else ""),
+        content=row.content,
+        search_text=row.search_text,
+        headings=row.headings,
+        page=row.page,
+        language=row.language,
+        ranking=ranking,
+    )

@@ -8,7 +8,7 @@ from citewell.accounts.projects import ProjectSettings
 from citewell.embeds import quota
 from citewell.embeds.editing import drafts
 from citewell.embeds.encryption import encrypted
-from citewell.embeds.encryption.vault import Opened, Vault, open_version
+from citewell.embeds.encryption.vault import Opened, Vault
 from citewell.embeds.owned import OwnedEmbed
 from citewell.errors import (
     ConflictError,
@@ -70,9 +70,7 @@ class Revision:
         return latest
 
     def _open(self, version: EmbedVersion) -> Opened:
-        if not (key := self.data_key or self.vault.data_key(self.owned, version)):
-            raise InvalidArgumentError(f"Send the data_key of version {version.version}.")
-        opened = open_version(self.owned, version, key)
+        opened = self.vault.open(self.owned, version, self.data_key)
         if opened.type not in drafts.EDITABLE:
             raise FailedPreconditionError(_NOT_EDITABLE)
         return opened

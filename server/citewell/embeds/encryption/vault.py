@@ -92,6 +92,12 @@ class Vault:
             return formats.unbox(self._project_key(place), binding, version.project_wrapper)
         return b""
 
+    def open(self, owned: OwnedEmbed, version: EmbedVersion, sent_key: bytes) -> Opened:
+        """With the data key that the client sent, or else with the project's."""
+        if not (key := sent_key or self.data_key(owned, version)):
+            raise InvalidArgumentError(f"Send the data_key of version {version.version}.")
+        return open_version(owned, version, key)
+
     def _project_key(self, place: Place) -> bytes:
         return formats.derive(self.secret, f"project/{place.project_id}")
 

@@ -3,12 +3,12 @@
 from citewell.embeds.editing.texts import document_preview
 from citewell.embeds.gallery import PdfPage
 from citewell.embeds.knowledge.sources import Cited
-from citewell.embeds.knowledge.values import Bearing, Draft
+from citewell.embeds.knowledge.values import Bearing, Candidate
 from citewell.embeds.results import EmbedType
 from citewell.outbound.urls import host
 
 
-def passage_of(cited: Cited, *, is_first_on_its_page: bool) -> Draft:
+def passage_of(cited: Cited, *, is_first_on_its_page: bool) -> Candidate:
     citation = cited.citation
     preview = {"title": citation.title, **document_preview(citation.quote), **cited.origin}
     download = {"download_url": cited.download_url}
@@ -18,7 +18,9 @@ def passage_of(cited: Cited, *, is_first_on_its_page: bool) -> Draft:
         is_drawn = cited.pdf_blob and is_first_on_its_page
         picture = PdfPage(cited.pdf_blob, citation.page) if is_drawn else None
         preview |= page | download
-        return Draft(EmbedType.PDF, preview, quoted | page, citation.number, Bearing.CITED, picture)
+        return Candidate(
+            EmbedType.PDF, preview, quoted | page, citation.number, Bearing.CITED, picture
+        )
     if cited.page_url:
         preview["site_name"] = cited.facts.get("site_name") or host(cited.page_url)
         content = {
@@ -27,5 +29,5 @@ def passage_of(cited: Cited, *, is_first_on_its_page: bool) -> Draft:
             "description": cited.facts.get("description"),
             "headings": list(citation.headings),
         }
-        return Draft(EmbedType.WEBSITE, preview, content, citation.number)
-    return Draft(EmbedType.DOCUMENT, preview | download, cited.passage, citation.number)
+        return Candidate(EmbedType.WEBSITE, preview, content, citation.number)
+    return Candidate(EmbedType.DOCUMENT, preview | download, cited.passage, citation.number)

@@ -1,4 +1,4 @@
-"""From citations to results: draft them, get their pictures, and choose the cards."""
+"""From citations to results: find candidates, get their pictures, and choose the cards."""
 
 import asyncio
 from collections.abc import Iterable, Mapping
@@ -12,7 +12,7 @@ from citewell.embeds.knowledge.sources import read_cited
 from citewell.embeds.knowledge.structures import structures
 from citewell.embeds.knowledge.things import things
 from citewell.embeds.knowledge.topic import Topic
-from citewell.embeds.knowledge.values import Bearing, CitedAnswer, Draft
+from citewell.embeds.knowledge.values import Bearing, Candidate, CitedAnswer
 from citewell.embeds.owned import new_embed_id
 from citewell.embeds.results import EmbedType, Result
 from citewell.embeds.skills import calling
@@ -49,18 +49,18 @@ class Knowledge:
 
     async def _output(self, cited: CitedAnswer) -> Output:
         """The cards come first, the most helpful at their head."""
-        drafts = await on_thread_of(cited.project_id, self._drafts, cited)
-        pictured = [draft.picture for draft in drafts if draft.picture]
+        candidates = await on_thread_of(cited.project_id, self._candidates, cited)
+        pictured = [candidate.picture for candidate in candidates if candidate.picture]
         wanted = [one for one in pictured if cited.may_fetch or not isinstance(one, WebPicture)]
         wanted = wanted[:MAX_PICTURES]
         made = await asyncio.gather(*(self._gallery.picture(cited.project_id, w) for w in wanted))
         pictures: dict[object, Picture | None] = dict(zip(wanted, made, strict=True))
-        finished = (_result(draft, pictures.get(draft.picture)) for draft in drafts)
+        finished = (_result(candidate, pictures.get(candidate.picture)) for candidate in candidates)
         results = sorted(filter(None, finished), key=lambda result: not result.is_card)
         rest = [replace(one, is_card=False) for one in results[MAX_CARDS:]]
         return Output(None, results[:MAX_CARDS] + rest)
 
-    def _drafts(self, cited: CitedAnswer) -> list[Draft]:
+    def _candidates(self, cited: CitedAnswer) -> list[Candidate]:
         with self._database.read() as session:
             sources = [
                 read_cited(session, cited.project_id, citation, self._public_url)
@@ -79,27 +79,31 @@ class Knowledge:
         return _by_bearing([*passages, *_distinct(extras)[: MAX_RESULTS - len(passages)]])
 
 
-def _by_bearing(drafts: Iterable[Draft]) -> list[Draft]:
-    return sorted(drafts, key=lambda draft: -draft.bearing)
+def _by_bearing(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda candidate: -candidate.bearing)
 
 
-def _distinct(drafts: Iterable[Draft]) -> list[Draft]:
-    kept: dict[object, Draft] = {}
-    for draft in _by_bearing(drafts):
-        kept.setdefault((draft.type, draft.identity), draft)
+def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
+    kept: dict[object, Candidate] = {}
+    for candidate in _by_bearing(candidates):
+        kept.setdefault((candidate.type, candidate.identity), candidate)
     return list(kept.values())
 
 
-def _result(draft: Draft, picture: Picture | None) -> Result | None:
-    preview = _filled(draft.preview)
-    content = draft.content if isinstance(draft.content, str) else _filled(draft.content)
-    is_card = draft.bearing > Bearing.NONE
+def _result(candidate: Candidate, picture: Picture | None) -> Result | None:
+    preview = _filled(candidate.preview)
+    content = (
+        candidate.content if isinstance(candidate.content, str) else _filled(candidate.content)
+    )
+    is_card = candidate.bearing > Bearing.NONE
     if picture:
         preview |= picture_fields(picture)
-        return Result(draft.type, preview, content, picture.data, is_card)
-    if draft.type is EmbedType.IMAGE:
+        return Result(candidate.type, preview, content, picture.data, is_card)
+    if candidate.type is EmbedType.IMAGE:
         return None
-    return Result(draft.type, preview, content, is_card=is_card and draft.type is not EmbedType.PDF)
+    return Result(
+        candidate.type, preview, content, is_card=is_card and candidate.type is not EmbedType.PDF
+    )
 
 
 def _filled(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 from citewell.embeds.editing.texts import code_preview, sheet_content, sheet_preview
 from citewell.embeds.knowledge.sources import Cited
 from citewell.embeds.knowledge.topic import Topic, squeezed
-from citewell.embeds.knowledge.values import Bearing, Draft
+from citewell.embeds.knowledge.values import Bearing, Candidate
 from citewell.embeds.results import EmbedType
 from citewell.ingest.markdown import Block, split_blocks
 from citewell.ingest.markdown.blocks import MAX_NESTING, code_parts, list_items, table_rows, unquote
@@ -33,10 +33,10 @@ class _Table:
     def holds(self, other: "_Structure") -> bool:
         return isinstance(other, _Table) and set(other.rows) <= set(self.rows)
 
-    def draft(self, preview: Mapping[str, Any], bearing: Bearing) -> Draft:
+    def candidate(self, preview: Mapping[str, Any], bearing: Bearing) -> Candidate:
         preview = {**preview, **sheet_preview(self.columns, self.rows)}
         content = sheet_content(self.columns, self.rows)
-        return Draft(EmbedType.SHEET, preview, content, self, bearing)
+        return Candidate(EmbedType.SHEET, preview, content, self, bearing)
 
 
 @dataclass(frozen=True)
@@ -47,15 +47,15 @@ class _Code:
     def holds(self, other: "_Structure") -> bool:
         return isinstance(other, _Code) and squeezed(other.text) in squeezed(self.text)
 
-    def draft(self, preview: Mapping[str, Any], bearing: Bearing) -> Draft:
+    def candidate(self, preview: Mapping[str, Any], bearing: Bearing) -> Candidate:
         preview = {**preview, "language": self.language, **code_preview(self.text)}
-        return Draft(EmbedType.CODE, preview, self.text, self.text, bearing)
+        return Candidate(EmbedType.CODE, preview, self.text, self.text, bearing)
 
 
 _Structure = _Table | _Code
 
 
-def structures(sources: Sequence[Cited], answer: str, topic: Topic) -> Iterator[Draft]:
+def structures(sources: Sequence[Cited], answer: str, topic: Topic) -> Iterator[Candidate]:
     """What the answer quotes of a passage comes once, and whole."""
     quoted = [found for block in _blocks(answer) if (found := _read(_without_markers(block)))]
     shown: list[_Structure] = []
@@ -69,10 +69,10 @@ def structures(sources: Sequence[Cited], answer: str, topic: Topic) -> Iterator[
             else:
                 bearing = Bearing.ASKED if topic.asks_about(part.text) else Bearing.NONE
             repeats = {"in_answer": True} if bearing is Bearing.QUOTED else {}
-            yield whole.draft({"title": cited.heading, **cited.origin, **repeats}, bearing)
+            yield whole.candidate({"title": cited.heading, **cited.origin, **repeats}, bearing)
     for written in quoted:
         if not any(structure.holds(written) for structure in shown):
-            yield written.draft({"in_answer": True}, Bearing.QUOTED)
+            yield written.candidate({"in_answer": True}, Bearing.QUOTED)
 
 
 def _of_passage(cited: Cited) -> Iterator[tuple[_Structure, _Structure]]:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from citewell.embeds.gallery import WebPicture
 from citewell.embeds.knowledge.sources import Cited
 from citewell.embeds.knowledge.topic import Topic, squeezed
-from citewell.embeds.knowledge.values import Bearing, Draft
+from citewell.embeds.knowledge.values import Bearing, Candidate
 from citewell.embeds.results import EmbedType
 from citewell.ingest.markdown import plain_text
 from citewell.ingest.parsers.facts import EventFact, PictureFact, PlaceFact, VideoFact
@@ -32,15 +32,15 @@ _ASKS_TO_VISIT = re.compile(
 )
 
 
-def things(cited: Cited, topic: Topic) -> Iterator[Draft]:
+def things(cited: Cited, topic: Topic) -> Iterator[Candidate]:
     page, facts = _Page(cited, topic), cited.facts
-    drafts = (
+    candidates = (
         *map(page.place, facts.get("places", ())),
         *map(page.event, facts.get("events", ())),
         *map(page.video, facts.get("videos", ())),
         *map(page.picture, facts.get("pictures", ())),
     )
-    return filter(None, drafts)
+    return filter(None, candidates)
 
 
 class _Page:
@@ -54,7 +54,7 @@ class _Page:
             if not self._is_site_wide("places", place, "name", "address")
         ]
 
-    def place(self, place: PlaceFact) -> Draft | None:
+    def place(self, place: PlaceFact) -> Candidate | None:
         is_own, is_only = place in self._own_places, self._own_places == [place]
         if self._answer_gives(place):
             bearing = Bearing.QUOTED
@@ -66,17 +66,19 @@ class _Page:
             return None
         preview = self._preview(place, address=place["address"], phone=place["phone"])
         content = self._content(place, without="street")
-        return Draft(EmbedType.PLACE, preview, content, (place["name"], place["address"]), bearing)
+        return Candidate(
+            EmbedType.PLACE, preview, content, (place["name"], place["address"]), bearing
+        )
 
-    def event(self, event: EventFact) -> Draft | None:
+    def event(self, event: EventFact) -> Candidate | None:
         if (bearing := self._bearing("events", event)) is None:
             return None
         when = {"start": event["start"], "end": event["end"], "location": event["location"]}
         identity = event["name"], event["start"]
         preview = self._preview(event, **when)
-        return Draft(EmbedType.EVENT, preview, self._content(event), identity, bearing)
+        return Candidate(EmbedType.EVENT, preview, self._content(event), identity, bearing)
 
-    def video(self, video: VideoFact) -> Draft | None:
+    def video(self, video: VideoFact) -> Candidate | None:
         url, poster = self._address(video["url"]), self._address(video["poster"])
         if not url or (bearing := self._bearing("videos", video)) is None:
             return None
@@ -84,9 +86,9 @@ class _Page:
         content = {"title": video["name"], "url": url, "description": video["description"]} | length
         picture = self._picture_at(poster) if poster else None
         preview = self._preview(video, **length)
-        return Draft(EmbedType.VIDEO, preview, content, url, bearing, picture)
+        return Candidate(EmbedType.VIDEO, preview, content, url, bearing, picture)
 
-    def picture(self, picture: PictureFact) -> Draft | None:
+    def picture(self, picture: PictureFact) -> Candidate | None:
         url, alt, caption = self._address(picture["url"]), picture["alt"], picture["caption"]
         if not url or self._is_site_wide("pictures", picture, "url"):
             return None
@@ -98,7 +100,7 @@ class _Page:
         preview = {"title": title, "text": alt if caption else "", **self._cited.origin}
         content = {"title": title, "alt": alt, "url": url}
         bearing = Bearing.ASKED if is_asked_for or self._is_quoted(caption) else Bearing.NONE
-        return Draft(EmbedType.IMAGE, preview, content, url, bearing, self._picture_at(url))
+        return Candidate(EmbedType.IMAGE, preview, content, url, bearing, self._picture_at(url))
 
     def _bearing(
         self, kind: Literal["events", "videos"], thing: EventFact | VideoFact

@@ -55,12 +55,12 @@ class Bearing(IntEnum):
 
 
 @dataclass(frozen=True)
-class Draft:
+class Candidate:
     """A result that does not have its picture yet."""
 
     type: EmbedType
     preview: Mapping[str, Any]
     content: str | Mapping[str, Any]
-    identity: object  # Of two drafts with the same type and identity, one is shown.
+    identity: object  # Of two candidates with the same type and identity, one is shown.
     bearing: Bearing = Bearing.NONE
     picture: WebPicture | PdfPage | None = None

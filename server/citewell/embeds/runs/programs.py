@@ -3,11 +3,11 @@
 from sqlmodel import Session
 
 from citewell.embeds import uploads
-from citewell.embeds.encryption.vault import Vault, open_version
+from citewell.embeds.encryption.vault import Vault
 from citewell.embeds.owned import OwnedEmbed
 from citewell.embeds.results import EmbedType
 from citewell.embeds.sandbox.protocol import Language, Program
-from citewell.errors import ConflictError, FailedPreconditionError, InvalidArgumentError
+from citewell.errors import ConflictError, FailedPreconditionError
 from citewell.store.tables import Embed
 
 # A run can write code that is run in turn, and deletion follows parents only so far.
@@ -28,9 +28,7 @@ def program_of(
         raise FailedPreconditionError(_NOT_RUNNABLE)
     if latest.version != expected_version:
         raise ConflictError(f"The embed is at version {latest.version}. Read it again.")
-    if not (key := data_key or vault.data_key(owned, latest)):
-        raise InvalidArgumentError(f"Send the data_key of version {latest.version}.")
-    opened = open_version(owned, latest, key)
+    opened = vault.open(owned, latest, data_key)
     language = _LANGUAGES.get(str(opened.preview().get("language")).lower())
     if opened.type != EmbedType.CODE or language is None:
         raise FailedPreconditionError(_NOT_RUNNABLE)

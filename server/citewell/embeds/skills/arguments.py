@@ -4,15 +4,17 @@ import json
 import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
-from typing import Any
+from typing import Annotated, Any
 
 import regex
 from jsonschema import Draft202012Validator, FormatChecker, SchemaError, ValidationError, validators
 from jsonschema.exceptions import best_match
+from pydantic import AfterValidator
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from citewell.errors import InvalidArgumentError
+from citewell.surrogates import sendable_json
 
 MAX_ARGUMENTS_CHARACTERS = 200_000
 MAX_SCHEMA_CHARACTERS = 20_000
@@ -42,13 +44,21 @@ def check_schema(schema: Mapping[str, Any]) -> None:
             raise ValueError(f"It may not use {keyword}")
 
 
+def _checked_parameters(schema: dict[str, Any]) -> dict[str, Any]:
+    schema = schema or {"type": "object", "properties": {}}
+    check_schema(schema)
+    return schema
+
+
+# The setting in which an owner gives a tool's schema. Empty means that it takes no argument.
+Parameters = Annotated[dict[str, Any], AfterValidator(_checked_parameters)]
+
+
 def checked_arguments(schema: Mapping[str, Any], text: str) -> dict[str, Any]:
     if len(text) > MAX_ARGUMENTS_CHARACTERS:
         raise InvalidArgumentError(f"They may have up to {MAX_ARGUMENTS_CHARACTERS:,} characters.")
     try:
-        arguments = json.loads(text.strip() or "{}")
-        # Python reads NaN and half a character, which nothing after this could send.
-        json.dumps(arguments, ensure_ascii=False, allow_nan=False).encode()
+        arguments = sendable_json(text.strip() or "{}")
     except (ValueError, RecursionError):
         raise InvalidArgumentError("They are not valid JSON.") from None
     if not isinstance(arguments, dict):

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from citewell.embeds.skills import remote
 from citewell.embeds.skills.protocol import Configured, InDoubtError, SkillError
-from citewell.outbound.fetcher import Response
+from citewell.outbound.response import Response
 from citewell.validation import MAX_URL_LENGTH, is_web_address
 
 _DETAIL_CHARACTERS = 500

@@ -7,8 +7,8 @@ from typing import Any
 import httpx2
 
 from citewell.embeds.skills.protocol import Configured, InDoubtError, SkillError
-from citewell.outbound.fetcher import Response
 from citewell.outbound.guarded import async_client
+from citewell.outbound.response import Response
 
 MAX_REPLY_BYTES = 1_000_000
 MAX_REPLY_DEPTH = 100

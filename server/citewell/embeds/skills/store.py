@@ -10,10 +10,10 @@ import ada_url
 from pydantic import ValidationError
 from sqlmodel import Session, select
 
-from citewell.accounts.callers import Caller
+from citewell.accounts.callers import Caller, find_in_reach
 from citewell.embeds.skills.protocol import SkillSettings
 from citewell.embeds.skills.toolbox import Toolbox, all_kinds
-from citewell.errors import AlreadyExistsError, InvalidArgumentError, NotFoundError, TooLargeError
+from citewell.errors import AlreadyExistsError, InvalidArgumentError, TooLargeError
 from citewell.outbound.addresses import AddressGuard
 from citewell.outbound.urls import host
 from citewell.store.content_version import forget_answers
@@ -78,11 +78,7 @@ def delete(session: Session, skill: Skill) -> None:
 
 
 def find(session: Session, caller: Caller, skill_id: str) -> Skill:
-    reachable = select(Skill).join(Project).where(caller.reach())
-    skill = session.exec(reachable.where(Skill.id == skill_id)).first()
-    if skill is None:
-        raise NotFoundError("There is no such skill, or this credential does not reach it.")
-    return skill
+    return find_in_reach(session, caller, Skill, skill_id, "skill")
 
 
 def list_page(session: Session, project: Project, request: PageRequest) -> Page[Skill]:

@@ -37,6 +37,13 @@ def write_code(language: str, code: str) -> str:
     return f"{fence}{language}\n{code}\n{fence}"
 
 
+def code_span_marks(code: str) -> tuple[str, str]:
+    """What goes before and after code within a line."""
+    ticks = "`" * (max(map(len, re.findall("`+", code)), default=0) + 1)
+    padding = " " * ("`" in code)
+    return ticks + padding, padding + ticks
+
+
 def write_item(marker: str, markdown: str) -> str:
     indent = " " * (len(marker) + 1)
     return f"{marker} " + re.sub(r"\n(?=.)", "\n" + indent, markdown)

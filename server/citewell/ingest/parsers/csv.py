@@ -9,9 +9,9 @@ from itertools import chain, islice
 
 from citewell.errors import UnreadableFileError
 from citewell.ingest.parsers import limits
+from citewell.ingest.parsers.characters import decode
 from citewell.ingest.parsers.document import Page, ParsedDocument
 from citewell.ingest.parsers.sheets import SheetWriter
-from citewell.ingest.parsers.text import decode
 
 SEPARATORS = "\t;,|"
 

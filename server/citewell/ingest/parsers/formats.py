@@ -13,8 +13,8 @@ from citewell.errors import (
 )
 from citewell.ingest.markdown.blocks import iter_blocks
 from citewell.ingest.parsers import limits
+from citewell.ingest.parsers.characters import decode
 from citewell.ingest.parsers.document import Format
-from citewell.ingest.parsers.text import decode
 
 _BY_SUFFIX = {
     **dict.fromkeys([".md", ".markdown"], Format.MARKDOWN),

@@ -21,7 +21,7 @@ from citewell.ingest.parsers import limits
 from citewell.ingest.parsers.document import Format, Page, ParsedDocument, Picture, WebPage
 from citewell.tether import tethered
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 # -P keeps files in the working directory from being imported.
 _COMMAND = (sys.executable, "-P", "-m", "citewell.ingest.parsers.child")
@@ -71,7 +71,7 @@ class Reader:
                 )
             reply: dict[str, Any] = json.loads(child.replies.recv_bytes())
         except (EOFError, OSError):
-            logger.warning("The %s reader ended: %s", format.name, child.last_words())
+            log.warning("The %s reader ended: %s", format.name, child.last_words())
             self.close()
             raise UnreadableFileError(
                 f"The {format.name} file could not be read and may be corrupt. Export it again."

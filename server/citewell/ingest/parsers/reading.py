@@ -6,9 +6,10 @@ from citewell.errors import EmptyDocumentError
 from citewell.ingest.markdown.blocks import iter_blocks
 from citewell.ingest.markdown.plain import block_text
 from citewell.ingest.parsers import limits
+from citewell.ingest.parsers.characters import decode
 from citewell.ingest.parsers.document import Format, ParsedDocument
 from citewell.ingest.parsers.isolation import read_in_child
-from citewell.ingest.parsers.text import decode, read_markdown, read_text
+from citewell.ingest.parsers.text import read_markdown, read_text
 
 _NO_TEXT = {
     Format.HTML: "The page has no text. If scripts draw it, save it from a browser first.",

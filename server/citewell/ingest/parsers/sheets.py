@@ -9,7 +9,7 @@ from statistics import median_high
 from citewell.errors import TooLargeError
 from citewell.ingest.markdown.writing import escape, escape_inline, write_heading, write_table
 from citewell.ingest.parsers import limits
-from citewell.ingest.parsers.text import clean
+from citewell.ingest.parsers.characters import clean
 
 # An amount, date or time: what a header seldom holds, and a row of data often does.
 _FIGURE = re.compile(r"[\W_]*+\d[\W\d]*+")

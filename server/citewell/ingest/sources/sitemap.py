@@ -11,7 +11,7 @@ from datetime import date, timedelta
 from xml.etree import ElementTree
 
 from citewell.errors import CitewellError, TooLargeError, UnreadableFileError
-from citewell.ingest.parsers.text import decode
+from citewell.ingest.parsers.characters import decode
 from citewell.ingest.sources.protocol import Finding, Sync, SyncFailedError
 from citewell.ingest.sources.web.manners import PATIENCE, checked
 from citewell.ingest.sources.web.options import SiteOptions

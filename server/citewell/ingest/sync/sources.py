@@ -10,8 +10,8 @@ from cryptography.fernet import Fernet, InvalidToken
 from pydantic import SecretStr, ValidationError
 from sqlmodel import Session, col, func, select, update
 
-from citewell.accounts.callers import Caller
-from citewell.errors import InvalidArgumentError, NotFoundError, TooLargeError
+from citewell.accounts.callers import Caller, find_in_reach
+from citewell.errors import InvalidArgumentError, TooLargeError
 from citewell.ingest import tags
 from citewell.ingest.documents import Documents
 from citewell.ingest.sources.kinds import KINDS
@@ -23,7 +23,7 @@ from citewell.search import trust
 from citewell.store.content_version import forget_answers
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import Document, Project, Source
-from citewell.validation import checked_text, first_problem
+from citewell.validation import checked_text, invalid_field
 
 EDITABLE_FIELDS = ("name", "trust_score", "sync_interval_seconds", "tag_ids", *KINDS)
 MAX_SOURCES = 100
@@ -97,9 +97,7 @@ class Sources:
                 before[1] | _given({**source.options, **changes})
             )
         except ValidationError as error:
-            field, problem = first_problem(error)
-            name = f"{source.kind}.{field}".rstrip(".")
-            raise InvalidArgumentError(f"{name} is not valid. {problem}.") from None
+            raise invalid_field(error, source.kind) from None
         secrets = {
             name: value.get_secret_value()
             for name, value in connector
@@ -122,11 +120,7 @@ def name_of(source: Source) -> str:
 
 
 def find(session: Session, caller: Caller, source_id: str) -> Source:
-    reachable = select(Source).join(Project).where(caller.reach())
-    source = session.exec(reachable.where(Source.id == source_id)).first()
-    if source is None:
-        raise NotFoundError("There is no such source, or this credential does not reach it.")
-    return source
+    return find_in_reach(session, caller, Source, source_id, "source")
 
 
 def of_project(session: Session, project_id: str) -> Sequence[Source]:

@@ -73,6 +73,6 @@ def count(session: Session, project_id: str, basis: Basis) -> tuple[Counter[Chec
     groups = select(Check.status, Check.basis, func.count()).where(Check.project_id == project_id)
     by_status, due = Counter[CheckStatus](), 0
     for status, digest, size in session.exec(groups.group_by(col(Check.status), Check.basis)):
-        by_status[status] += size
+        by_status[CheckStatus(status)] += size
         due += size * (digest != basis.digest)
     return by_status, due

@@ -10,7 +10,7 @@ from sqlmodel import Session
 
 from citewell.errors import InvalidArgumentError, TooLargeError
 from citewell.ingest.parsers import csv
-from citewell.ingest.parsers.text import clean
+from citewell.ingest.parsers.characters import clean
 from citewell.insights import spreadsheet
 from citewell.insights.checks import definitions
 from citewell.insights.checks.definitions import EDITABLE_FIELDS

@@ -1,7 +1,5 @@
 """Finds a model's files: in a folder, in Hugging Face's cache, or on its hub."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 import httpx2
@@ -9,6 +7,7 @@ import huggingface_hub
 from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 
 from citewell.errors import ModelUnavailableError
+from citewell.models.base import Reporter
 from citewell.models.failures import first_line
 
 _HUB_TIMEOUT_SECONDS = 10
@@ -18,7 +17,7 @@ _OTHER_FRAMEWORKS = ["onnx/*", "openvino/*"]
 _SAFETENSORS, _PICKLED_WEIGHTS = "*.safetensors", "*pytorch_model*.bin"
 
 
-def model_folder(name: str, report: Callable[[str], AbstractContextManager[None]]) -> Path:
+def model_folder(name: str, report: Reporter) -> Path:
     """Uses the network only for a model that is not on this machine yet."""
     if Path(name).is_dir():
         return Path(name)

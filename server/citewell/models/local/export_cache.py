@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -17,13 +16,13 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from citewell.errors import ModelUnavailableError
+from citewell.models.base import Reporter
 from citewell.models.failures import first_line
 from citewell.models.workers import SHUTTING_DOWN
 from citewell.tether import tethered
 
 Kind = Literal["embedder", "reranker", "classifier"]
 Form = Literal["int8", "int8-reduced", "int8-words", "float32", "torch"]
-Report = Callable[[str], AbstractContextManager[None]]
 
 # Raise this when exports made by earlier code must not be used.
 _FORMAT = 2
@@ -48,7 +47,7 @@ class Verdict:
 
 class ExportCache:
     def __init__(
-        self, root: Path, report: Report, closed: threading.Event, *, prefer_gpu: bool
+        self, root: Path, report: Reporter, closed: threading.Event, *, prefer_gpu: bool
     ) -> None:
         self._root = root
         self._report = report

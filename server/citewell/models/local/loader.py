@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from citewell.errors import ModelUnavailableError
-from citewell.models.base import ChatModel, Classifier, Embedder, Reranker
+from citewell.models.base import ChatModel, Classifier, Embedder, Reporter, Reranker
 from citewell.models.failures import first_line
-from citewell.models.local.export_cache import ExportCache, Kind, Report
+from citewell.models.local.export_cache import ExportCache, Kind
 from citewell.models.local.onnx_models import (
     RUNTIME_ERRORS,
     OnnxClassifier,
@@ -22,11 +22,13 @@ Model = TypeVar("Model")
 
 _DAMAGED_EXPORT: tuple[type[Exception], ...] = (OSError, ValueError, *RUNTIME_ERRORS)
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 class LocalLoader:
-    def __init__(self, cache_dir: Path, runtime: Runtime, report: Report, workers: Workers) -> None:
+    def __init__(
+        self, cache_dir: Path, runtime: Runtime, report: Reporter, workers: Workers
+    ) -> None:
         self._runtime = runtime
         self._report = report
         self._workers = workers
@@ -84,7 +86,7 @@ class LocalLoader:
         if verdict.form == "torch" and self._runtime == "onnx":
             raise ModelUnavailableError(f"{name} needs the torch runtime: {verdict.problem}.")
         if verdict.problem:
-            logger.warning("%s runs more slowly, on %s: %s.", name, verdict.form, verdict.problem)
+            log.warning("%s runs more slowly, on %s: %s.", name, verdict.form, verdict.problem)
         if verdict.form == "torch":
             return None
         try:

@@ -11,6 +11,7 @@ from anthropic.types import MessageParam, RawMessageStreamEvent, ToolParam
 from citewell.models.base import Endpoint, Piece, Prompt, ToolDefinition, ToolStep, Turn, Usage
 from citewell.models.failures import CUT_SHORT, FILTERED, TOO_LONG, failure
 from citewell.models.remote import calls, tool_calls
+from citewell.surrogates import mended
 
 _VENDOR = "Anthropic"
 _VENDOR_URL = "https://api.anthropic.com"
@@ -147,7 +148,7 @@ def _said(step: ToolStep) -> list[Any]:
         blocks.append({"type": "tool_use", "id": call.id, "name": call.name, "input": arguments})
     # The API sends blank text blocks, and refuses them.
     return [
-        block | {"text": tool_calls.mended(block["text"])} if "text" in block else block
+        block | {"text": mended(block["text"])} if "text" in block else block
         for block in blocks
         if "text" not in block or block["text"].strip()
     ]

@@ -13,6 +13,7 @@ from citewell.models.base import Embedder, Endpoint, Piece, Prompt, ToolStep, Us
 from citewell.models.failures import CUT_SHORT, TOO_LONG, failure
 from citewell.models.remote import calls, tool_calls
 from citewell.models.remote.embedder import RemoteEmbedder, estimate_tokens
+from citewell.surrogates import mended
 
 _VENDOR = "Ollama"
 _VENDOR_URL = "http://127.0.0.1:11434"
@@ -88,7 +89,7 @@ def _exchange(step: ToolStep) -> Iterator[dict[str, Any]]:
     yield {
         "role": "assistant",
         "content": step.text,
-        "thinking": tool_calls.mended("".join(call.echo.get("thinking", "") for call in made)),
+        "thinking": mended("".join(call.echo.get("thinking", "") for call in made)),
         "tool_calls": [
             {"function": {"name": call.name, "arguments": tool_calls.arguments_of(call)}}
             for call in made

@@ -15,6 +15,7 @@ from citewell.models.base import Embedder, Endpoint, Piece, Prompt, ToolCall, To
 from citewell.models.failures import CUT_SHORT, FILTERED, TOO_LONG, failure
 from citewell.models.remote import calls, tool_calls
 from citewell.models.remote.embedder import RemoteEmbedder
+from citewell.surrogates import mended
 
 _VENDOR = "OpenAI"
 _VENDOR_URL = "https://api.openai.com/v1"
@@ -136,7 +137,7 @@ def _said(step: ToolStep) -> Any:
     made = [result.call for result in step.results]
     message = {"role": "assistant", "content": step.text, "tool_calls": list(map(_call, made))}
     if reasoning := "".join(call.echo.get("reasoning", "") for call in made):
-        message["reasoning_content"] = tool_calls.mended(reasoning)
+        message["reasoning_content"] = mended(reasoning)
     return message
 
 

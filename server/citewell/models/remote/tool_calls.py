@@ -8,6 +8,7 @@ from typing import Any
 
 from citewell.models.base import Prompt, ToolCall, ToolDefinition, ToolResult
 from citewell.models.failures import failure
+from citewell.surrogates import mended, sendable_json
 
 MAX_CALLS = 100
 MAX_CHARACTERS = 1_000_000
@@ -80,8 +81,7 @@ def as_function(tool: ToolDefinition) -> Any:
 def arguments_of(call: ToolCall) -> dict[str, Any]:
     """Vendors take back only an object, so broken arguments go back as an empty one."""
     try:
-        arguments = json.loads(call.arguments)
-        json.dumps(arguments, ensure_ascii=False, allow_nan=False).encode()
+        arguments = sendable_json(call.arguments)
     except (ValueError, RecursionError):
         return {}
     return arguments if isinstance(arguments, dict) else {}
@@ -90,11 +90,6 @@ def arguments_of(call: ToolCall) -> dict[str, Any]:
 def marked_text(result: ToolResult) -> str:
     """For a format that has no flag for errors."""
     return f"Error: {result.text}" if result.is_error else result.text
-
-
-def mended(text: str) -> str:
-    """Joins the halves of a character that came in two pieces, and replaces a lone half."""
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def _is_json(text: str) -> bool:

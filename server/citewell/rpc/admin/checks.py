@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from google.api.httpbody_pb2 import HttpBody
 from google.protobuf.empty_pb2 import Empty
@@ -106,7 +106,9 @@ class CheckMethods(Servicer):
             unanswerable_count=len(labels) - answerable,
             needed_count=threshold.NEEDED_OF_EACH_KIND,
             questions=(
-                pb.LabelledQuestion(**asdict(one) | {"question": one.question[:_LISTED_CHARACTERS]})
+                pb.LabelledQuestion(
+                    **asdict(replace(one, question=one.question[:_LISTED_CHARACTERS]))
+                )
                 for one in labels
             ),
         )

@@ -7,7 +7,7 @@ import jmespath
 
 from citewell.embeds.skills import endpoints, remote
 from citewell.embeds.skills.protocol import Configured, SkillError
-from citewell.outbound.fetcher import Response
+from citewell.outbound.response import Response
 
 _REASON_CHARACTERS = 300
 _DETAIL_CHARACTERS = 500

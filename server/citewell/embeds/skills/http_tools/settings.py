@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from citewell.embeds.skills.arguments import check_schema
+from citewell.embeds.skills.arguments import Parameters
 from citewell.embeds.skills.endpoints import Url
 from citewell.embeds.skills.http_tools.paths import MAX_PATH_LENGTH, check_path
 from citewell.embeds.skills.protocol import MAX_SECONDS, USUAL_SECONDS, SkillSettings
@@ -84,7 +84,7 @@ class HttpSettings(SkillSettings):
         Literal["GET", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(str.upper)
     ] = "GET"
     url: Url = Field(min_length=1)
-    parameters: dict[str, Any] = Field({"type": "object", "properties": {}})
+    parameters: Parameters = Field({"type": "object", "properties": {}})
     query_parameters: list[str] = Field([], max_length=200)
     headers: dict[HeaderName, _HeaderValue] = Field({}, max_length=MAX_HEADERS)
     secret_header: HeaderName = "Authorization"
@@ -131,13 +131,6 @@ class HttpSettings(SkillSettings):
         if re.search(r"%.?\{", parts.path):  # An argument could complete the escape.
             raise ValueError("A % in its path must be followed by two digits")
         return url
-
-    @field_validator("parameters")
-    @classmethod
-    def _check_parameters(cls, schema: dict[str, Any]) -> dict[str, Any]:
-        schema = schema or {"type": "object", "properties": {}}
-        check_schema(schema)
-        return schema
 
     @model_validator(mode="after")
     def _check_identity(self) -> Self:

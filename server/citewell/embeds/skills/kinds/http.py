@@ -9,7 +9,7 @@ from citewell.embeds.skills.http_tools.requests import headers_of, request_of
 from citewell.embeds.skills.http_tools.results import output_of
 from citewell.embeds.skills.http_tools.settings import HttpSettings
 from citewell.embeds.skills.protocol import Configured, Invocation, Kind, Output, SkillError, Tool
-from citewell.outbound.fetcher import Response
+from citewell.outbound.response import Response
 from citewell.outbound.urls import host
 
 

@@ -22,7 +22,7 @@ from citewell.embeds.skills.protocol import (
     Tool,
 )
 from citewell.errors import TooLargeError, UnreadableFileError
-from citewell.outbound.fetcher import Response
+from citewell.outbound.response import Response
 from citewell.outbound.urls import host, page_url
 
 MAX_PROMPT_CHARACTERS = 4_000

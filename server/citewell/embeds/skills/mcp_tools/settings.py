@@ -3,11 +3,11 @@
 import hashlib
 import re
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
-from citewell.embeds.skills.arguments import check_schema
+from citewell.embeds.skills.arguments import Parameters
 from citewell.embeds.skills.endpoints import Url
 from citewell.embeds.skills.http_tools.settings import HeaderName
 from citewell.embeds.skills.protocol import MAX_SECONDS, USUAL_SECONDS, SkillSettings
@@ -26,7 +26,7 @@ class AllowedTool(SkillSettings):
     name: str = Field(min_length=1, max_length=MAX_NAME_LENGTH)
     title: str = Field("", max_length=MAX_TITLE_LENGTH)
     description: str = Field("", max_length=MAX_DESCRIPTION_LENGTH)
-    parameters: dict[str, Any] = Field({}, validate_default=True)
+    parameters: Parameters = Field({}, validate_default=True)
     read_only: bool = False
 
     def name_in(self, skill_name: str) -> str:
@@ -37,13 +37,6 @@ class AllowedTool(SkillSettings):
             return whole
         digest = hashlib.sha256(self.name.encode()).hexdigest()[:_DIGEST_LENGTH]
         return f"{plain[: _VENDORS_NAME_LENGTH - _DIGEST_LENGTH - 1]}_{digest}"
-
-    @field_validator("parameters")
-    @classmethod
-    def _check_parameters(cls, schema: dict[str, Any]) -> dict[str, Any]:
-        schema = schema or {"type": "object", "properties": {}}
-        check_schema(schema)
-        return schema
 
 
 class McpSettings(SkillSettings):

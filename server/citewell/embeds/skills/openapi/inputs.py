@@ -6,7 +6,8 @@ from typing import Any
 
 from citewell.embeds.skills.http_tools.settings import METHODS_WITH_BODY
 from citewell.embeds.skills.openapi.parts import Body, Parameter, UnusableError
-from citewell.embeds.skills.openapi.schemas import Schema, Schemas, described
+from citewell.embeds.skills.openapi.schemas import Schemas, described
+from citewell.embeds.skills.schemas import Schema
 
 _HEADERS_SET_ELSEWHERE = "accept", "content-type", "authorization", "idempotency-key"
 _SEPARATORS = {"": "commas", "form": "commas", "spaceDelimited": "spaces", "pipeDelimited": "|"}

@@ -5,6 +5,7 @@ from typing import Any
 
 from citewell.embeds.skills.arguments import MAX_SCHEMA_CHARACTERS
 from citewell.embeds.skills.openapi.parts import References, UnusableError
+from citewell.embeds.skills.schemas import Schema
 
 MAX_NESTING = 7
 MAX_TOTAL_CHARACTERS = 2_000_000
@@ -21,8 +22,6 @@ _STRUCTURAL = (
     *("description", "properties", "required", "additionalProperties", "items"),
     *("allOf", "anyOf", "oneOf", "nullable", "readOnly"),
 )
-
-Schema = dict[str, Any]
 
 
 class TooDeepError(UnusableError):

@@ -4,11 +4,11 @@ from lxml import etree
 
 from citewell.errors import TooLargeError
 from citewell.ingest.parsers import limits
+from citewell.ingest.parsers.characters import clean, decode
 from citewell.ingest.parsers.document import Page, ParsedDocument
 from citewell.ingest.parsers.html.facts import FactFinder
 from citewell.ingest.parsers.html.furniture import remove_furniture
 from citewell.ingest.parsers.html.rendering import Element, render
-from citewell.ingest.parsers.text import clean, decode
 
 
 def read(data: bytes) -> ParsedDocument:

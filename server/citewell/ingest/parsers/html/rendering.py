@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from citewell.ingest.markdown.blocks import MAX_NESTING
 from citewell.ingest.markdown.writing import (
+    code_span_marks,
     escape_inline,
     escape_line_starts,
     write_code,
@@ -15,8 +16,8 @@ from citewell.ingest.markdown.writing import (
     write_quote,
     write_table,
 )
+from citewell.ingest.parsers.characters import clean, superscript
 from citewell.ingest.parsers.html.tables import cell_grid, is_layout, number, one_line
-from citewell.ingest.parsers.text import clean
 
 Element: TypeAlias = Any  # lxml ships no types.
 
@@ -29,7 +30,6 @@ _BLOCK_TAGS = frozenset(
     | {"table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"}
 )
 _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~"}
-_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SPACE = re.compile(r"[ \t\n\xa0]+")
 _LANGUAGE = re.compile(r"\b(?:language|lang)-([\w+#-]{1,30})")
 _TOGGLES = ("aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle")
@@ -132,7 +132,7 @@ class _Renderer:
             return f" {one_line(element, lambda cell: self._line(cell, styled))} "
         text = self._contents(element, styled and tag not in _EMPHASIS)
         if tag == "sup" and text.isdigit():
-            return text.translate(_SUPERSCRIPT)  # Or "$49" with footnote 1 would read "$491".
+            return superscript(text)
         if tag == "li" and element.getnext() is not None:
             return f" {text.strip()}; "  # A list inside a cell has only this to part its items.
         if tag in _BLOCK_TAGS or tag in ("button", "label"):
@@ -213,6 +213,4 @@ def _code_text(element: Element) -> Iterator[str]:
 
 
 def _code_span(code: str) -> str:
-    ticks = "`" * max([1, *(len(run) + 1 for run in re.findall("`+", code))])
-    padding = " " * (len(ticks) > 1)
-    return _wrap(code.replace("\n", " "), ticks + padding, padding + ticks)
+    return _wrap(code.replace("\n", " "), *code_span_marks(code))

@@ -11,11 +11,11 @@ import pypdfium2.raw as raw
 
 from citewell.errors import EmptyDocumentError, TooLargeError, UnreadableFileError
 from citewell.ingest.parsers import limits
+from citewell.ingest.parsers.characters import clean
 from citewell.ingest.parsers.document import Page, ParsedDocument
 from citewell.ingest.parsers.pdf.margins import without_running_text
 from citewell.ingest.parsers.pdf.rendering import outline_key, render
 from citewell.ingest.parsers.pdf.spans import Span, read_spans
-from citewell.ingest.parsers.text import clean
 
 _RECOGNISE = "Run text recognition (OCR) on the file and upload the result."
 _NOT_A_TITLE = re.compile(r"^(?:untitled|\(anonymous\)|microsoft \w+ - )|\.[a-z]{3,4}$", re.I)

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
-from citewell.ingest.parsers.text import clean
+from citewell.ingest.parsers.characters import clean, superscript
+from citewell.surrogates import mended
 
 # Stands for a hyphen at the end of a line, which may or may not belong to the word.
 LINE_HYPHEN = "\u2027"
@@ -23,7 +24,6 @@ _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx", re.IGNORECASE)
 _CODE_FONT = re.compile(rb"courier|consol|mono(?!type)|menlo|monaco|cmtt|sftt", re.IGNORECASE)
 _WIDE_GAP_EMS = 0.9
 _RAISED_EMS = 0.2
-_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Style(NamedTuple):
@@ -113,7 +113,7 @@ def _continues(span: Span, word: Span) -> bool:
 
 def _extend(span: Span, word: Span) -> None:
     if word.text.isdigit() and word.size < span.size and word.y > span.y + span.size * _RAISED_EMS:
-        word.text = word.text.translate(_SUPERSCRIPT)
+        word.text = superscript(word.text)
     span.size_lead += word.size_lead if word.size == span.size else -word.size_lead
     if span.size_lead < 0 or _MARKER.fullmatch(span.text):
         span.size, span.y, span.size_lead = word.size, word.y, abs(span.size_lead)
@@ -176,7 +176,6 @@ def _measure(handle: Any, text: str, first: int) -> tuple[Span, bool]:
 
 
 def _with_raised_end(handle: Any, text: str, first: int, angle: float, height: float) -> str:
-    """Or "$49" with footnote 1 would read "$491"."""
     x, y = ctypes.c_double(), ctypes.c_double()
     end = len(text)
     while end and text[end - 1].isdigit():
@@ -184,11 +183,10 @@ def _with_raised_end(handle: Any, text: str, first: int, angle: float, height: f
         if y.value * math.cos(angle) - x.value * math.sin(angle) < height:
             break
         end -= 1
-    return text[:end] + text[end:].translate(_SUPERSCRIPT)
+    return text[:end] + superscript(text[end:])
 
 
 def _word_text(word: str) -> str:
     if word.isascii() and word.isprintable():
         return word
-    paired = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return clean(re.sub("[\x02\ufffe\xad]$", LINE_HYPHEN, paired)).strip()
+    return clean(re.sub("[\x02\ufffe\xad]$", LINE_HYPHEN, mended(word))).strip()

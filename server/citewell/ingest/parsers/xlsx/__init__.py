@@ -10,9 +10,9 @@ from openpyxl.reader.excel import ExcelReader
 
 from citewell.errors import EmptyDocumentError, UnreadableFileError
 from citewell.ingest.markdown.writing import escape_inline, write_heading
+from citewell.ingest.parsers.characters import clean
 from citewell.ingest.parsers.document import Page, ParsedDocument
 from citewell.ingest.parsers.sheets import SheetWriter
-from citewell.ingest.parsers.text import clean
 from citewell.ingest.parsers.xlsx.layout import Layout, Merge, read_layout
 from citewell.ingest.parsers.xlsx.values import shown
 

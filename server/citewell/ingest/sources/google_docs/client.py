@@ -7,7 +7,7 @@ from typing import Any
 from citewell.errors import NotFoundError, PermissionDeniedError, TooLargeError, UnavailableError
 from citewell.ingest.sources.google_docs.account import NEW_KEY_ADVICE, PATIENCE, Account
 from citewell.ingest.sources.protocol import Sync, SyncFailedError
-from citewell.outbound.fetcher import Response
+from citewell.outbound.response import Response
 
 FILE_ID = r"[A-Za-z0-9_-]{10,200}"
 

@@ -15,7 +15,8 @@ from citewell.errors import (
     UnreadableFileError,
 )
 from citewell.ingest.sources.protocol import Sync, SyncFailedError
-from citewell.outbound.fetcher import Patience, Response
+from citewell.outbound.fetcher import Patience
+from citewell.outbound.response import Response
 
 API_VERSION = "2026-03-11"
 SITE = "https://www.notion.so"

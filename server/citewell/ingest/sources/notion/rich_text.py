@@ -1,11 +1,10 @@
 """Notion's runs of styled text, as Markdown."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 from urllib.parse import quote
 
-from citewell.ingest.markdown.writing import escape_inline, escape_line_starts
+from citewell.ingest.markdown.writing import code_span_marks, escape_inline, escape_line_starts
 from citewell.ingest.sources.notion.client import SITE, Item
 
 
@@ -49,6 +48,5 @@ def _styled(text: str, address: str, is_code: bool, is_struck: bool) -> str:
 
 
 def _code_span(code: str) -> str:
-    ticks = "`" * (max(map(len, re.findall("`+", code)), default=0) + 1)
-    padding = " " * ("`" in code)
-    return f"{ticks}{padding}{' '.join(code.splitlines())}{padding}{ticks}"
+    before, after = code_span_marks(code)
+    return before + " ".join(code.splitlines()) + after

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citewell.errors import CitewellError, UnavailableError
-from citewell.outbound.fetcher import NO_RETRIES, USER_AGENT, Fetcher, Response
+from citewell.outbound.fetcher import NO_RETRIES, USER_AGENT, Fetcher
+from citewell.outbound.response import Response
 
 if TYPE_CHECKING:
     from playwright import sync_api

@@ -13,7 +13,8 @@ from citewell.errors import (
     UnavailableError,
 )
 from citewell.ingest.sources.protocol import Sync, SyncFailedError
-from citewell.outbound.fetcher import Patience, Response
+from citewell.outbound.fetcher import Patience
+from citewell.outbound.response import Response
 from citewell.outbound.urls import ROBOT_NAME, origin
 
 PATIENCE = Patience(pauses=(1,), named_waits=3, longest_wait=60)

@@ -13,7 +13,7 @@ from citewell.ingest.parsers.document import WebPage
 from citewell.ingest.parsers.isolation import Reader
 from citewell.ingest.sources.web.browser import Browser, BrowserError
 from citewell.ingest.submissions import MAX_FILE_NAME_LENGTH, Submission
-from citewell.outbound.fetcher import Response
+from citewell.outbound.response import Response
 from citewell.outbound.urls import ROBOT_NAME, host, origin
 
 # In characters of text. With scripts, a thinner page may be waiting for them to draw it,

@@ -22,7 +22,8 @@ from citewell.ingest.sources.web.browser import Browser
 from citewell.ingest.sources.web.frontier import MAX_ADDRESSES, Frontier, Visit
 from citewell.ingest.sources.web.manners import Manners
 from citewell.ingest.sources.web.options import SiteOptions
-from citewell.outbound.fetcher import MAX_REDIRECTS, Response
+from citewell.outbound.fetcher import MAX_REDIRECTS
+from citewell.outbound.response import Response
 from citewell.outbound.urls import origin, page_url
 from citewell.store.tables import SkipReason
 

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from citewell.ingest.parsers.text import clean
+from citewell.ingest.parsers.characters import clean
 from citewell.validation import MAX_URL_LENGTH
 
 MAX_NAME = 200
