@@ -24,8 +24,7 @@ QUESTION = "How do I do nothing in Python?"
 async def cited_code(api: Api, visitor: dict[str, str]) -> str:
     """The id of the code embed that the answer brings."""
     asked = {"message": QUESTION, "include_embeds": True}
-    stream = api.events("POST", "/v1/chat", json=asked, headers=visitor)
-    events = {name: payload async for name, payload in stream}
+    events = await measure.last_events(api, "/v1/chat", json=asked, headers=visitor)
 
     async def read(*embed_ids: str) -> list[Json]:
         found = await api.call(
@@ -43,8 +42,7 @@ async def cited_code(api: Api, visitor: dict[str, str]) -> str:
 async def time_run(api: Api, visitor: dict[str, str], embed_id: str) -> float:
     """From the request until the run is stored and `done` has come, in milliseconds."""
     started, path = time.perf_counter(), f"/v1/embeds/{embed_id}/run"
-    stream = api.events("POST", path, json={"expected_version": 1}, headers=visitor)
-    events = {name: payload async for name, payload in stream}
+    events = await measure.last_events(api, path, json={"expected_version": 1}, headers=visitor)
     if events["done"]["exit_code"]:
         raise StartupError(f"The program failed: {events}")
     return (time.perf_counter() - started) * 1_000

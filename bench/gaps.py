@@ -16,7 +16,7 @@ import platformdirs
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
-from bench.labelled_sets import print_table
+from bench.measure import print_table
 from citewell.insights.likeness import Evidence, Likeness
 from citewell.models.library import ModelLibrary
 

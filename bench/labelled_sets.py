@@ -1,6 +1,6 @@
-"""The questions of an evaluation set that have a written answer, and a table to report on them."""
+"""The questions of an evaluation set that have a written answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,8 +22,3 @@ def read_answered(folder: Path) -> tuple[list[Page], list[Answered]]:
         for row in labelled.questions
         if row.gold and row.answers
     ]
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    for cells in header, ["---"] * len(header), *rows:
-        print(f"| {' | '.join(cells)} |")

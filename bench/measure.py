@@ -8,6 +8,7 @@ from collections.abc import Coroutine, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from citewell.cli import terminal
 from citewell.cli.api import Api, Json
@@ -57,10 +58,14 @@ async def count_chunks(api: Api) -> int:
     return sum(document["chunk_count"] for document in documents)
 
 
+async def last_events(api: Api, path: str, **options: Any) -> Json:
+    """Reads a stream to its end, and gives the last payload under each event's name."""
+    return {name: payload async for name, payload in api.events("POST", path, **options)}
+
+
 async def chat(api: Api, question: str) -> Reply:
     started = time.perf_counter()
-    stream = api.events("POST", "/v1/chat", json={"message": question})
-    events = {name: payload async for name, payload in stream}
+    events = await last_events(api, "/v1/chat", json={"message": question})
     milliseconds = (time.perf_counter() - started) * 1_000
     return Reply(milliseconds, events["done"]["answered"], events["trace"])
 

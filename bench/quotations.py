@@ -16,7 +16,8 @@ from pathlib import Path
 from statistics import mean, median
 from typing import TypeVar
 
-from bench.labelled_sets import Answered, print_table, read_answered
+from bench.labelled_sets import Answered, read_answered
+from bench.measure import print_table
 from citewell.answer.quote import quotation
 from citewell.cli.evaluation.sets import Page
 from citewell.ingest.chunking import Chunk, chunk_document

@@ -13,6 +13,7 @@ from citewell.cli.api import Json
 from citewell.models.base import Endpoint, Vectors
 from citewell.models.library import ModelLibrary
 from citewell.provider import Provider
+from citewell.search.vectors import unpack_vectors
 from citewell.settings import Settings, load_settings
 from citewell.store.stores import visit_stores
 from citewell.store.tables import Chunk, SearchIndex
@@ -43,7 +44,7 @@ def _stored_vectors(data_dir: Path) -> tuple[list[str], Vectors]:
     ):
         stored = select(Chunk.id, Chunk.vector).join(SearchIndex).where(SearchIndex.active)
         rows = session.exec(stored).all()
-    vectors = np.stack([np.frombuffer(vector, "<f2") for _, vector in rows], dtype=np.float32)
+    vectors = unpack_vectors([vector for _, vector in rows])
     return [chunk_id for chunk_id, _ in rows], vectors
 
 

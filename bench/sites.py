@@ -15,8 +15,7 @@ _QUESTIONS = Path(__file__).with_name("site_questions.toml")
 
 
 async def cites_one_of(api: Api, question: str, pages: list[str], site: str) -> bool:
-    stream = api.events("POST", "/v1/chat", json={"message": question})
-    events = {name: payload async for name, payload in stream}
+    events = await measure.last_events(api, "/v1/chat", json={"message": question})
     citations = events.get("citations", {}).get("items", [])
     cited = [citation["url"].removeprefix(site).partition("#")[0] for citation in citations]
     if set(cited).isdisjoint(pages):

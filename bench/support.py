@@ -15,7 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
 
-from bench.labelled_sets import Answered, print_table, read_answered
+from bench.labelled_sets import Answered, read_answered
+from bench.measure import print_table
 from citewell.answer.support import unsupported_sentences
 from citewell.answer.support.claims import find_claims
 from citewell.cli.evaluation.sets import Page

@@ -1,20 +1,19 @@
 """Streams a 50,000-character answer into the widget, and times the browser's main thread."""
 
 import argparse
+import asyncio
 import json
 import shutil
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import AsyncIterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.async_api import Browser, async_playwright
 
 from bench import measure
+from bench.providers import providing
 from bench.server import serving
+from citewell.cli.api import Json
 from citewell.cli.evaluation.sets import Page
 
 LENGTH = 50_000
@@ -40,35 +39,15 @@ SHAPES = {
 }
 
 
-class Writer(BaseHTTPRequestHandler):
-    """Answers as OpenAI's chat completions do, at some thousands of tokens a second."""
-
-    def do_POST(self) -> None:
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        start, repeated = SHAPES[request["model"]]
-        text = start + repeated * (LENGTH // len(repeated) + 1)
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
-        for at in range(0, len(text), TOKEN_LENGTH):
-            self._send({"delta": {"content": text[at : at + TOKEN_LENGTH]}})
-            time.sleep(0.0005)
-        self._send({"delta": {}, "finish_reason": "stop"})
-        self.wfile.write(b"data: [DONE]\n\n")
-
-    def _send(self, choice: dict[str, object]) -> None:
-        self.wfile.write(f"data: {json.dumps({'choices': [{'index': 0, **choice}]})}\n\n".encode())
-
-    def log_message(self, *_: object) -> None:
-        pass
-
-
-@contextmanager
-def writing() -> Iterator[str]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), Writer) as vendor:
-        threading.Thread(target=vendor.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{vendor.server_port}/v1"
-        vendor.shutdown()
+async def write(request: Json) -> AsyncIterator[tuple[Json, str | None]]:
+    """Over a thousand tokens a second."""
+    start, repeated = SHAPES[request["model"]]
+    text = start + repeated * (LENGTH // len(repeated) + 1)
+    for number, at in enumerate(range(0, len(text), TOKEN_LENGTH)):
+        yield {"content": text[at : at + TOKEN_LENGTH]}, None
+        if number % 2:  # The event loop sleeps for no less than a millisecond.
+            await asyncio.sleep(0.001)
+    yield {}, "stop"
 
 
 async def watch_answer(browser: Browser, url: str) -> list[str]:
@@ -99,9 +78,9 @@ async def watch_answer(browser: Browser, url: str) -> list[str]:
 
 async def main(options: argparse.Namespace) -> None:
     rows = []
-    with TemporaryDirectory() as folder, writing() as vendor:
-        variables = {"OPENAI_BASE_URL": vendor, "OPENAI_API_KEY": "unused"}
+    with TemporaryDirectory() as folder:
         async with (
+            providing(write) as variables,
             serving(Path(folder), variables=variables) as server,
             server.client(await server.key_for("widget")) as api,
             async_playwright() as playwright,

@@ -18,7 +18,7 @@ from citewell.ingest.documents import UNFINISHED
 from citewell.jobs.job import Job
 from citewell.search.catalog import Catalog, active_index
 from citewell.search.scales import Calibration, Scale, scales_of
-from citewell.search.vector_cache import shortened, unpack_vectors
+from citewell.search.vectors import shortened, unpack_vectors
 from citewell.store.content_version import forget_answers
 from citewell.store.database import Database
 from citewell.store.tables import Chunk, Document, ModelScale, Project, SearchIndex

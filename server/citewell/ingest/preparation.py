@@ -17,7 +17,7 @@ from citewell.models.base import Embedder
 from citewell.search import languages, tokenizer
 from citewell.search.bm25 import pack_counts, pack_phrases
 from citewell.search.catalog import Entry
-from citewell.search.vector_cache import pack_vector, shortened
+from citewell.search.vectors import pack_vector, shortened
 from citewell.store.blobs import Blobs
 from citewell.store.database import Database
 from citewell.store.tables import Chunk, Document, SearchIndex

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from citewell.errors import ModelUnavailableError
-from citewell.models.local.export_cache import Kind
 from citewell.models.base import ChatModel, Classifier, Embedder, Endpoint, Reporter, Reranker
+from citewell.models.local.export_cache import Kind
 from citewell.models.local.loader import LocalLoader, Runtime
 from citewell.models.workers import Workers
 from citewell.provider import Provider

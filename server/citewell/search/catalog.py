@@ -11,7 +11,7 @@ from citewell.errors import ModelUnavailableError
 from citewell.search.bm25 import pack_counts
 from citewell.search.index import Backend, Index, Posting
 from citewell.search.tokenizer import terms
-from citewell.search.vector_cache import unpack_vectors
+from citewell.search.vectors import unpack_vectors
 from citewell.settings import MAX_DIMENSIONS
 from citewell.store.tables import Chunk, IndexedDocument, Project, SearchIndex
 

@@ -14,7 +14,7 @@ from sqlmodel import Session, select
 from citewell.models.base import Vectors
 from citewell.search import bm25
 from citewell.search.index import Among, Posting
-from citewell.search.vector_cache import unpack_vectors
+from citewell.search.vectors import unpack_vectors
 from citewell.store.database import Database
 from citewell.store.tables import SearchIndex
 

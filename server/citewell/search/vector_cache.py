@@ -11,10 +11,9 @@ import numpy as np
 from sqlmodel import col, select
 from usearch.index import Index as Graph
 
-from citewell.errors import ModelUnavailableError
 from citewell.models.base import Vectors
-from citewell.models.vectors import unit_rows
 from citewell.search.index import Among
+from citewell.search.vectors import unpack_vectors
 from citewell.store.database import Database
 from citewell.store.tables import Chunk, IndexedDocument
 
@@ -31,23 +30,6 @@ _OVERFETCH = 30
 _BATCH = 32
 # Rebuilding fewer than this at the next start is quicker than writing the file now.
 _UNSAVED_LIMIT = 1_000
-
-
-def pack_vector(vector: Vectors) -> bytes:
-    return vector.astype("<f2").tobytes()
-
-
-def shortened(vectors: Vectors, dimensions: int) -> Vectors:
-    """The leading dimensions at length 1 again, as vendors shorten theirs. Zero keeps all."""
-    if dimensions > vectors.shape[1]:
-        raise ModelUnavailableError(
-            f"embedding_dimensions is {dimensions}, and the model has only {vectors.shape[1]}."
-        )
-    return unit_rows(list(vectors[:, :dimensions])) if dimensions else vectors
-
-
-def unpack_vectors(packed: Sequence[bytes]) -> Vectors:
-    return np.frombuffer(b"".join(packed), dtype="<f2").reshape(len(packed), -1).astype(np.float32)
 
 
 class VectorCache:

@@ -11,7 +11,7 @@ from citewell.embeds.material import Material
 from citewell.ingest.chunking import Chunk
 from citewell.search import tokenizer
 from citewell.search.catalog import active_index
-from citewell.search.vector_cache import shortened
+from citewell.search.vectors import shortened
 from citewell.store.database import Database
 
 CANDIDATES = 4

@@ -19,7 +19,7 @@ from citewell.models.base import Endpoint, Vectors
 from citewell.search.catalog import Catalog, active_index
 from citewell.search.index import Among
 from citewell.search.scales import scales_of
-from citewell.search.vector_cache import shortened
+from citewell.search.vectors import shortened
 from citewell.store.database import Database
 from citewell.store.tables import Chunk, Document, DocumentTag, IndexedDocument, SearchIndex
 

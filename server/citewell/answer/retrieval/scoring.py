@@ -15,7 +15,7 @@ from citewell.models.base import Vectors
 from citewell.search import bm25, fusion, trust
 from citewell.search.bm25 import Scores
 from citewell.search.scales import Scales
-from citewell.search.vector_cache import unpack_vectors
+from citewell.search.vectors import unpack_vectors
 from citewell.store.tables import SearchIndex
 
 VECTOR_WEIGHT = 0.6
