@@ -22,7 +22,7 @@ const COLUMNS: Column<Handoff>[] = [
     cell: ({ id, email, message, test }) => (
       <>
         <RowLink to={id}>{email}</RowLink>
-        <Hint lines={1}>{test ? `Test · ${message}` : message}</Hint>
+        <Hint lines={1}>{(test ? "Test · " : "") + message.replace(/\s+/g, " ")}</Hint>
       </>
     ),
   },
