@@ -44,7 +44,7 @@ def test_erasing_a_visitor_leaves_none_of_their_words(server, project, receiver)
 
     erased = ok(project.post(f"{project.path}/visitors/erase", conversation_id=id_of(refused)))
 
-    assert list(erased.values()) == [2]
+    assert erased == {"conversation_count": 2, "handoff_count": 0}
     assert [exists(project, reply) for reply in (refused, answered, other)] == [False, False, True]
     assert project.list("knowledge-gaps") == []
     assert [table for table, rows in server.tables().items() if word in str(rows)] == []

@@ -58,6 +58,7 @@ class Runs:
             source.project_id,
             outbox.EventType.SOURCE_SYNCED,
             quoting=None,
+            quoting_handoff=None,
             source_id=source.id,
             run_id=run.id,
             status=status,
