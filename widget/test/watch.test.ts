@@ -1,26 +1,28 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
 import { EmbedStatus } from "@citewell/client/embed_reference_pb";
-import { EmbedService } from "@citewell/client/embed_service_pb";
+import { type EmbedEventSchema, EmbedService } from "@citewell/client/embed_service_pb";
 import { Code, ConnectError, createRouterTransport } from "@connectrpc/connect";
 import { expect, test, vi } from "vitest";
 import { connectRemote } from "../src/embeds/remote.js";
 import { Watch } from "../src/embeds/watch.js";
 
 type Step = [embedId: string, status: EmbedStatus, changeNumber: number] | "done" | Code;
+type Events = AsyncGenerator<MessageInitShape<typeof EmbedEventSchema>>;
 
 /** A watch whose streams play these scripts in turn. */
 function scripted(...scripts: Step[][]) {
   const resumedAfter: number[] = [];
-  async function* watchEmbeds({ afterChangeNumber }: { afterChangeNumber: number }) {
+  async function* watchEmbeds({ afterChangeNumber }: { afterChangeNumber: number }): Events {
     resumedAfter.push(afterChangeNumber);
     for (const step of scripts.shift() ?? []) {
       await Promise.resolve();
       if (step === "done") {
-        yield { event: { case: "done" as const, value: {} } };
+        yield { event: { case: "done", value: {} } };
         return;
       }
       if (!Array.isArray(step)) throw new ConnectError("Failed.", step);
       const [embedId, status, changeNumber] = step;
-      yield { event: { case: "embed" as const, value: { embedId, status } }, changeNumber };
+      yield { event: { case: "embed", value: { embedId, status } }, changeNumber };
     }
   }
   const transport = createRouterTransport((router) =>
