@@ -33,8 +33,8 @@ CONTRACT ?= $(patsubst %,tests/api/test_%.py,documents chat search languages cac
 
 setup: .venv/installed widget/dist/widget.js dashboard/dist/index.html ## Install, and build the pages
 
-run: setup ## Index the manual, or DOCS=folder or site, and serve a page with the widget
-	@$(BIN)/citewell demo $(if $(DOCS),"$(DOCS)")
+run: setup ## Index the manual, or DOCS=folder or site, and serve a page with the widget. ARGS=options
+	@$(BIN)/citewell demo $(if $(DOCS),"$(DOCS)") $(ARGS)
 
 models: .venv/installed ## Download and export the default models
 	$(BIN)/python -m tests.support.prepare_models

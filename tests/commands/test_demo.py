@@ -24,6 +24,7 @@ def test_the_demo_mirrors_a_folder_and_keeps_its_tag(start_server, tmp_path):
     assert printed(first, "pub").credential in page
     assert printed(first, "sk").credential not in page
     assert "<b>help" not in page
+    assert "It works only on this computer" in first.output
     assert "30 days" in printed(first, "pub").ask(shop.REFUND_QUESTION).text
     first.stop()
 
@@ -61,3 +62,5 @@ def test_an_installed_demo_answers_from_the_manual(start_server, tmp_path):
     assert "script" in reply.text
     assert reply.citations
     assert "attachShadow" in server.http.get("/widget.js").text
+    script = re.search(r'src="(/dashboard/[^"]+)"', server.http.get("/dashboard/").text)[1]
+    assert "javascript" in server.http.get(script).headers["content-type"]

@@ -12,9 +12,10 @@ from tests.support.site import page, plain
 
 @pytest.fixture
 def site(site):
+    another_origin = site.url.replace("127.0.0.1", "localhost")
     site.pages = {
         "/": page("Refunds", "You can return any order within 30 days.", "/a", "/b", "/gone"),
-        "/a": page("Hours", "We open at nine."),
+        "/a": page("Hours", "We open at nine.", another_origin),
         "/b": page("Staff", "Ana runs the shop."),
     }
     return site

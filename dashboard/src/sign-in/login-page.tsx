@@ -29,7 +29,7 @@ export default function LoginPage() {
       <ProviderNotice />
       {options?.needsSetup && (
         <Alert role="status" title="This server has no owner yet">
-          To create the first account, open the setup link that <Code>citewell serve</Code> printed
+          To create the first account, open the setup link that Citewell printed in the terminal
           when it started.
         </Alert>
       )}

@@ -32,6 +32,7 @@ _MANUAL_WIDGET = {
         "How do I crawl a website?",
     ],
 }
+_ONLY_HERE = "It works only on this computer. For a public site, set CITEWELL_PUBLIC_URL.\n"
 _SECRET_KEY_NAME = "Printed by citewell demo"
 
 # Indexes the content, and calls its second argument as soon as there is something to ask about.
@@ -141,6 +142,7 @@ def _announce(instance: Instance, made: Demo) -> None:
         "\nTo put this assistant on your own site, add:\n"
         f'  <script src="{url}/widget.js" data-key="{made.publishable_key}" '
         f'data-project="{made.project_id}" async></script>\n'
+        f"{_ONLY_HERE if host(url) == '127.0.0.1' else ''}"
         f"\n{instance.way_in()}\n"
         "\nThe secret key, for `citewell ingest`, `ask` and the API, until the next start:\n"
         f"  export CITEWELL_URL={url} CITEWELL_API_KEY={made.secret_key}\n"

@@ -78,8 +78,10 @@ async def follow_sync(
 async def print_sync_report(api: Api, source: Json) -> None:
     run = source["last_run"]
     skipped: Counter[str] = Counter()
+    links_elsewhere = 0
     async for entry in api.items(f"/v1/sources/{source['id']}/runs/{run['id']}/entries"):
         reason = entry["reason"].removeprefix("SKIP_REASON_")
+        links_elsewhere += reason == "OTHER_ORIGIN"
         if entry["outcome"] == "SYNC_OUTCOME_SKIPPED" and reason not in _ROUTINE:
             skipped[reason] += 1
             if skipped[reason] <= _EXAMPLES_OF_A_REASON and not run["error"].count(entry["url"]):
@@ -90,7 +92,10 @@ async def print_sync_report(api: Api, source: Json) -> None:
     for warning in filter(None, [*run["warnings"], run["error"]]):
         terminal.warn(warning.replace("max_pages", "--max-pages"))
     summary = f"Indexed {terminal.count_of(run['added'] + run['changed'], 'page')}"
-    others = [f"{run[name]:,} {name}" for name in ("unchanged", "removed", "skipped") if run[name]]
+    # Links to other sites often outnumber the pages, and would read as content that is missing.
+    counts = run | {"skipped": run["skipped"] - links_elsewhere}
+    outcomes = ("unchanged", "removed", "skipped")
+    others = [f"{counts[name]:,} {name}" for name in outcomes if counts[name]]
     terminal.say("; ".join([f"{summary} of {source['name']}", *others]) + ".")
 
 
