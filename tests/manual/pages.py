@@ -1,7 +1,7 @@
 """The README and the pages of the manual, as a reader's Markdown renderer sees them."""
 
 import re
-from dataclasses import dataclass
+from collections import Counter
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -13,28 +13,31 @@ README = CHECKOUT / "README.md"
 PAGES = [README, *sorted(CHECKOUT.glob("docs/*.md"))]
 
 
-@dataclass(frozen=True)
-class Block:
-    place: str  # The page and the heading above the block, as in a link.
-    language: str
-    text: str
-
-
 def anchors(page):
     return {anchor for anchor, _ in _tokens(page)}
 
 
 def links(page):
-    inline = (child for _, token in _tokens(page) for child in token.children or [])
-    return [target for one in inline if (target := one.attrGet("href") or one.attrGet("src"))]
+    return [url for one in _inline(page) if (url := one.attrGet("href") or one.attrGet("src"))]
 
 
-def blocks(page):
-    return [
-        Block(f"{page.name}#{anchor}", token.info, token.content)
-        for anchor, token in _tokens(page)
-        if token.type == "fence"
-    ]
+def code_spans(page):
+    return [one.content for one in _inline(page) if one.type == "code_inline"]
+
+
+def examples(page):
+    """Each fenced block, named like a link to its section. A section's second ends in `/2`."""
+    counts, found = Counter(), {}
+    for anchor, token in _tokens(page):
+        if token.type == "fence":
+            counts[anchor] += 1
+            number = f"/{counts[anchor]}" if counts[anchor] > 1 else ""
+            found[f"{page.name}#{anchor}{number}"] = token.content
+    return found
+
+
+def _inline(page):
+    return [child for _, token in _tokens(page) for child in token.children or []]
 
 
 @cache
