@@ -17,8 +17,8 @@ from citewell.ingest.markdown.blocks import (
 # Every repeat is possessive, and ends at a bound or at the next opener, which keeps a scan linear.
 CODE_SPAN = r"(?<!`)(?P<ticks>`{1,8}+)(?!`)(?P<code>(?s:.){1,1000}?)(?<!`)(?P=ticks)(?!`)"
 LINK = (
-    r"!?\[(?P<label>(?:[^\[\]\\]++|\\.|\[[^\[\]]*+\]){0,200}+)\]"
-    r"(?:\((?:[^()\\\n]++|\\.|\([^()\n]*+\)){0,200}+\)|(?<=[^\d\]]\])\[(?:[^\[\]\n]{0,100}+)\])"
+    r"!?\[(?P<label>(?>(?:[^\[\]\\]++|\\.|\[[^\[\]]*+\]){0,200}))\]"
+    r"(?:\((?>(?:[^()\\\n]++|\\.|\([^()\n]*+\)){0,200})\)|(?<=[^\d\]]\])\[(?:[^\[\]\n]{0,100}+)\])"
 )
 # Only real tags go: manuals write placeholders such as <region> and types such as List<String>.
 _INLINE_TAGS = "a|abbr|b|code|del|em|font|i|ins|kbd|mark|s|small|span|strong|sub|sup|tt|u"
@@ -32,13 +32,13 @@ _MARKUP = re.compile(
     rf"|{CODE_SPAN}"
     rf"|(?:(?<!\w)|(?!\[[^\]\[]{{0,200}}+\]\[)){LINK}"
     r"|<(?P<address>[a-zA-Z][\w+.-]{1,30}+[:@][^\s<>]++)>"
-    r"|<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->"
+    r"|<!--(?>(?:[^<-]++|<(?!!--)|-(?!->))*)-->"
     rf"|</?(?:{_INLINE_TAGS}|(?P<gap>{_BLOCK_TAGS}))(?:\s[^<>]*+)?/?>"
     r"|(?P<entity>&#?\w{1,32}+;)"
     # Not emphasis by the standard, but generated reference pages write their labels so.
     r"|(?<![\w)] )(?<!\S)\*\* (?P<padded>[^*\n]{1,500}) \*\*"
-    r"|(?P<marks>\*{1,3}+|(?<!\w)_{1,3}+|~~)(?P<stressed>[^\s*_~](?:[^*_~\\`]++|\\.|`[^`]*+`|`"
-    r"|(?<=[^\W_])_++(?=[^\W_])|(?!(?P=marks))[*_~](?<![*_~]{3})){0,40}+)(?P=marks)"
+    r"|(?P<marks>\*{1,3}+|(?<!\w)_{1,3}+|~~)(?P<stressed>[^\s*_~](?>(?:[^*_~\\`]++|\\.|`[^`]*+`|`"
+    r"|(?<=[^\W_])_++(?=[^\W_])|(?!(?P=marks))[*_~](?<![*_~]{3})){0,40}))(?P=marks)"
     r"(?:(?<!_)|(?!\w))"
     r")"
 )

@@ -11,7 +11,7 @@ _BLOCK_MARKUP = re.compile(
     r"|(?=#{1,6}(?:\s|$)|>|[-+*](?:\s|$)|[-=:|*_][-=:|*_ \t]*+$|```|~~~|<!--|<s(?:cript|tyle)))",
     re.MULTILINE,
 )
-_BARE_BAR = re.compile(r"(?<!\\)((?:\\\\)*+)\|")
+_BARE_BAR = re.compile(r"(?<!\\)((?>(?:\\\\)*))\|")
 
 
 def escape_inline(text: str) -> str:

@@ -73,7 +73,7 @@ _OLE_STREAMS = [
     ("PowerPoint Document", "an old PowerPoint presentation (.ppt)", _EXPORT),
 ]
 _HTML_START = re.compile(
-    r"\s*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+){0,5}+<(?:!doctype\s+html|html[\s>])", re.I | re.S
+    r"\s*+(?>(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+){0,5})<(?:!doctype\s+html|html[\s>])", re.I | re.S
 )
 _OFFICE_PARTS = {r"word/document\d*\.xml": Format.DOCX, r"xl/workbook\d*\.xml": Format.XLSX}
 # Docusaurus and Mintlify read .md as MDX: an import, a component's end tag or an admonition.

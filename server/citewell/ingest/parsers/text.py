@@ -8,10 +8,10 @@ from citewell.ingest.parsers.characters import clean
 from citewell.ingest.parsers.document import Page, ParsedDocument
 
 _FRONT_MATTER = re.compile(
-    r"\s*+(---|\+\+\+)[ \t]*+\n(?=(?:[ \t]*+(?:#.*+)?\n)*+[\w\"'.-]++ *+[:=])"
+    r"\s*+(---|\+\+\+)[ \t]*+\n(?=(?>(?:[ \t]*+(?:#.*+)?\n)*)[\w\"'.-]++ *+[:=])"
     r"(?P<fields>(?:.*+\n){1,2000}?)(?:\1|\.\.\.)[ \t]*+(?:\n|$)"
 )
-_TITLE_FIELD = re.compile(r"^title *+[:=] *+(?:[>|][-+]?$)?(.*+(?:\n +.*+)*+)", re.I | re.M)
+_TITLE_FIELD = re.compile(r"^title *+[:=] *+(?:[>|][-+]?$)?(.*+(?>(?:\n +.*+)*))", re.I | re.M)
 _QUOTED = re.compile(r"""(["'])(.*)\1(?: +#.*)?""")
 _EMBEDDED_IMAGE = re.compile(r"!\[([^\[\]]*+)\]\(data:[^()]*+\)")
 _TEXT_ITEM = re.compile(r"(?:[-*+•]|([0-9]{1,3}[.)])) +(?![-*+] )(?=\S)")

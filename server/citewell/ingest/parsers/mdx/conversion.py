@@ -10,13 +10,13 @@ from citewell.ingest.parsers.html import parse_tree
 from citewell.ingest.parsers.html.rendering import render
 from citewell.ingest.parsers.mdx import components, syntax
 
-_FENCE = re.compile(r"((?:[-*+] ++|\d{1,9}[.)] ++|> ?)*+)(`{3,}+(?!.*`)|~{3,}+)(.*+)")
+_FENCE = re.compile(r"((?>(?:[-*+] ++|\d{1,9}[.)] ++|> ?)*))(`{3,}+(?!.*`)|~{3,}+)(.*+)")
 _STATEMENT = re.compile(syntax.STATEMENT)
 _CONSTANT = re.compile(rf"export const (\w++) *+= *+({syntax.STRING}|[\d.]++) *+;? *+$", re.M)
 _ADMONITION = re.compile(r":{3,}+ *+(?P<kind>[\w-]*+)(?:\[(?P<title>.*)\])?(?:\{.*\})?(?P<rest>.*)")
 _INLINE = re.compile(
     rf"(?=[\\`<{{\n])(?:\\.|(?=`[^`]*+`)(?!`++[^`]*?\n[ \t]*+\n){CODE_SPAN}"
-    r"|(?P<comment><!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->)"
+    r"|(?P<comment><!--(?>(?:[^<-]++|<(?!!--)|-(?!->))*)-->)"
     rf"|{syntax.TAG}|(?P<expression>{syntax.BRACES})|(?P<end>\n))|(?P<last>\Z)"
 )
 _CLOSING_NAME = re.compile(r"</([\w.-]*+)\s*+>")

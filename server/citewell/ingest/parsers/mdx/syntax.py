@@ -4,22 +4,22 @@ import functools
 import html
 import re
 
-STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\[\s\S])*+`"""
+STRING = r""""(?>(?:[^"\\\n]++|\\.)*)"|'(?>(?:[^'\\\n]++|\\.)*)'|`(?>(?:[^`\\]++|\\[\s\S])*)`"""
 # It ends at the next opener too, which keeps a scan linear.
-_COMMENT = r"/\*(?:[^*/]++|\*(?!/)|/(?!\*))*+\*/"
+_COMMENT = r"/\*(?>(?:[^*/]++|\*(?!/)|/(?!\*))*)\*/"
 _MAX_DEPTH = 10
 
 
 def _braces_around(inner: str) -> str:
     # A quotation mark after a letter is an apostrophe in the text of a nested element.
-    return rf"\{{(?:[^{{}}\"'`/]++|{_COMMENT}|(?<!\w)(?:{STRING})|[\"'`/]|{inner})*+\}}"
+    return rf"\{{(?>(?:[^{{}}\"'`/]++|{_COMMENT}|(?<!\w)(?:{STRING})|[\"'`/]|{inner})*)\}}"
 
 
 BRACES = functools.reduce(lambda inner, _: _braces_around(inner), range(_MAX_DEPTH), "(?!)")
 _VALUE = rf""""[^"]*+"|'[^']*+'|{BRACES}"""
 TAG = (
     r"<(?P<closing>/)?(?:(?P<name>[A-Za-z][\w.-]*+)"
-    rf"(?P<attributes>(?:\s++(?:[\w:-]++(?:\s*+=\s*+(?:{_VALUE}))?|{BRACES}))*+)\s*+)?"
+    rf"(?P<attributes>(?>(?:\s++(?:[\w:-]++(?:\s*+=\s*+(?:{_VALUE}))?|{BRACES}))*))\s*+)?"
     r"(?P<empty>/)?>"
 )
 # Runs to the first empty line that is outside braces, brackets and strings.

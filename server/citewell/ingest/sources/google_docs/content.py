@@ -14,7 +14,7 @@ _DOCUMENT = f"{GOOGLE_TYPE}document"
 _SHEET = f"{GOOGLE_TYPE}spreadsheet"
 _IMAGE_DEFINITION = re.compile(r"^\[([^\[\]\n]++)\]: *+<?data:[^\s>]*+>?[ \t\r]*+$", re.MULTILINE)
 _IMAGE = re.compile(
-    r"!\[(?P<description>(?:[^\[\]\\]|\\.){0,2000}+)\]"
+    r"!\[(?P<description>(?>(?:[^\[\]\\]|\\.){0,2000}))\]"
     r"(?:\(<?data:[^()]*+\)|\[(?P<label>[^\[\]\n]++)\])"
 )
 
