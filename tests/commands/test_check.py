@@ -34,6 +34,10 @@ def test_a_docs_repository_learns_which_edit_broke_which_answer(citewell, projec
     assert failed.find("failure").get("message") == "The answer does not contain “30 days”."
     assert (passed.get("name"), len(passed)) == ("Who won the <2018> World Cup?", 0)
 
+    page.rename(page.with_name("returns.md"))
+    assert "1 old removed" in citewell("ingest", "docs", "--prune").stdout
+    assert [one["file_name"] for one in project.list("documents")] == ["docs/returns.md"]
+
 
 def test_checking_nothing_is_no_success(citewell):
     nothing, missing = citewell("check"), citewell("check", "checks.csv")

@@ -82,7 +82,7 @@ def _mirror_of(paths: list[Path], folder_name: str) -> Mirror:
     selection = select_files(paths, folder_name)
 
     async def mirror(api: Api, announce: Callable[[], None]) -> None:
-        print_report(await ingest(api, selection, prune_under=folder_name), selection)
+        print_report(await ingest(api, selection, prune=True), selection)
         announce()
 
     return mirror

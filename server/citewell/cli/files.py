@@ -17,6 +17,7 @@ _SKIPPED_PREFIXES = (".", "~$", "node_modules", "__pycache__", "__MACOSX")
 class Selection:
     files: dict[str, Path]  # By the name that the server knows each under.
     passed_over: Counter[str]  # The endings of files in formats that are not read.
+    folders: set[str]  # Those that were named whole, as the files' names begin.
 
     def under_known_names(self, known: Collection[str]) -> dict[str, str]:
         """The name to upload each file under: `x/a.md` is `docs/x/a.md` if that came before."""
@@ -32,7 +33,7 @@ class Selection:
 
 def select_files(paths: Sequence[Path], folder_name: str = "") -> Selection:
     """Names start at `folder_name`, else at the folder that was given or that holds the file."""
-    selection = Selection({}, Counter())
+    selection = Selection({}, Counter(), set())
     for root in (path.expanduser() for path in paths):
         if not root.exists():
             raise StartupError(f"There is no file or folder at {root}.")
@@ -45,6 +46,8 @@ def select_files(paths: Sequence[Path], folder_name: str = "") -> Selection:
                 folder_name or folder.resolve().name, file.relative_to(folder)
             ).as_posix()
             name = os.fsencode(relative).decode(errors="replace")
+            if folder_name or file != root:
+                selection.folders.add(name.partition("/")[0])
             if not selection.files.setdefault(name, file).samefile(file):
                 raise StartupError(
                     f"{selection.files[name]} and {file} would both be named {name}. Name the "

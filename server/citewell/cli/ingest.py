@@ -29,9 +29,9 @@ class Report:
 
 
 async def ingest(
-    api: Api, selection: Selection, *, base_url: str = "", prune_under: str = ""
+    api: Api, selection: Selection, *, base_url: str = "", prune: bool = False
 ) -> Report:
-    """Deletes the documents whose files have left the folder named `prune_under`."""
+    """To prune is to delete the documents whose files have left the selected folders."""
     documents = f"{await api.project_path()}/documents"
     earlier = [
         doc async for doc in api.items(documents) if doc["file_name"] and not doc["source_id"]
@@ -61,7 +61,7 @@ async def ingest(
         if current.get(document["file_name"]) == document["id"]:
             _count(report, document, is_new=_identity(document) not in intact)
     for document in earlier:
-        if _is_superseded(document, current, report, prune_under):
+        if _is_superseded(document, current, report, selection.folders if prune else set()):
             await api.call("DELETE", f"/v1/documents/{document['id']}")
             report.removed += 1
     return report
@@ -123,10 +123,10 @@ def _count(report: Report, document: Json, *, is_new: bool) -> None:
         report.unchanged += 1
 
 
-def _is_superseded(old: Json, current: dict[str, str], report: Report, prune_under: str) -> bool:
+def _is_superseded(old: Json, current: dict[str, str], report: Report, pruned: set[str]) -> bool:
     name = old["file_name"]
     if name in report.problems and old["status"] != _FAILED:
         return False  # An old version goes only once its replacement answers.
     if name in current:
         return bool(current[name] != old["id"])
-    return bool(prune_under and name.startswith(f"{prune_under}/"))
+    return any(name.startswith(f"{folder}/") for folder in pruned)

@@ -94,6 +94,9 @@ def ingest(
     base_url: Annotated[
         str, typer.Option(help="Where the folder is published, for citations' links.")
     ] = "",
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Delete the documents whose files have left a folder.")
+    ] = False,
     url: Url = "",
     key: Key = "",
     project: ProjectId = "",
@@ -107,12 +110,14 @@ def ingest(
     if base_url and not paths:
         raise StartupError("--base-url is for files, not for sites. --url names the server.")
     selection = select_files(paths) if paths else None
+    if prune and not (selection and selection.folders):
+        raise StartupError("--prune is for folders. A site's sync removes lost pages by itself.")
 
     async def run() -> None:
         has_problems = False
         async with connect(_connection(url, key, project)) as api:
             if selection:
-                report = await ingest(api, selection, base_url=base_url)
+                report = await ingest(api, selection, base_url=base_url, prune=prune)
                 print_report(report, selection)
                 has_problems = bool(report.problems)
             for address in filter(sites.is_site, sources):
