@@ -186,6 +186,16 @@ def test_an_approved_answer_is_watched(project, refunds):
         ["five kilos"],
     )
 
+    def published_after(**changes):
+        gap = ok(project.post(approve, answer="Yes, from five kilos.", **changes))
+        (check,) = project.list("checks")
+        assert check["question"] == gap["published_question"]
+        return check["question"], ok(project.get(f"/v1/documents/{document_id}"))["title"]
+
+    assert published_after() == ("Do you sell wholesale?", "Do you sell wholesale?")
+    assert published_after(title="Trade") == ("Do you sell wholesale?", "Trade")
+    assert published_after(question="Do you sell in bulk?") == ("Do you sell in bulk?", "Trade")
+
 
 def test_one_call_makes_a_check_of_a_reply(project, refunds):
     visitor = project.visitor()
@@ -213,10 +223,12 @@ def test_erasing_a_visitor_takes_the_checks_in_their_words(project, refunds):
     visitor = project.visitor()
     first, other = visitor.ask(shop.REFUND_QUESTION), visitor.ask("How do I track a parcel?")
     second = visitor.ask("Do gift cards expire?", after=first)
-    _, reworded, kept = (ok(from_reply(project, one)) for one in (first, second, other))
-    ok(project.patch(f"/v1/checks/{reworded['id']}", earlier_questions=[]))
+    reworded, shortened, kept = (ok(from_reply(project, one)) for one in (first, second, other))
+    ok(project.patch(f"/v1/checks/{reworded['id']}", question="Can I return an order?"))
+    ok(project.patch(f"/v1/checks/{shortened['id']}", earlier_questions=[]))
 
-    ok(project.delete(f"/v1/conversations/{other['conversation']['conversation_id']}"))
+    for reply in first, other:
+        ok(project.delete(f"/v1/conversations/{reply['conversation']['conversation_id']}"))
     ok(project.post(f"{project.path}/visitors/erase", visitor_token=first.visitor_token))
 
     assert [check["id"] for check in project.list("checks")] == [kept["id"], reworded["id"]]

@@ -1,5 +1,6 @@
 """Messages for a person: who may leave one, what goes with it, and when it is deleted."""
 
+import json
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -115,7 +116,7 @@ def test_bad_input_is_refused_by_name(project):
     assert left(project, email="o'neil+shop@mail.example.com", message="\0" + "😀" * 3_999)
 
 
-def test_a_visitor_an_address_and_a_project_each_have_a_limit(project):
+def test_a_visitor_and_an_address_each_have_a_limit(project):
     visitor, token = project.visitor(), secrets.token_hex(16)
     for _ in range(5):
         left(visitor, token=token)
@@ -127,10 +128,15 @@ def test_a_visitor_an_address_and_a_project_each_have_a_limit(project):
         left(visitor)
     assert "20 an hour" in error_of(leave(visitor), 429, "RATE_LIMITED")
 
-    project.update(daily_handoff_limit=20)
-    last = left(project)  # An owner's server calls for many visitors from one address.
-    assert "daily_handoff_limit" in error_of(leave(project), 429, "CAP_REACHED")
-    ok(project.delete(f"/v1/handoffs/{last}"))
+    assert left(project, token=token)  # An owner's server calls for many visitors.
+
+
+def test_a_project_has_a_daily_limit_for_its_public_keys(project):
+    project.update(daily_handoff_limit=1)
+    first = left(visitor := project.visitor())
+    assert "daily_handoff_limit" in error_of(leave(visitor), 429, "CAP_REACHED")
+    ok(project.delete(f"/v1/handoffs/{first}"))
+    assert left(visitor)
     assert left(project)
 
 
@@ -177,7 +183,8 @@ def test_what_a_visitor_deletes_leaves_the_transcript_and_the_request_stays(proj
 
     ok(visitor.request("DELETE", f"/v1/visitor/messages/{asked['message_id']}", own))
     assert [one["text"] for one in read(project, handoff_id)["transcript"][::2]] == ["Where am I?"]
-    assert ok(project.get(f"{hook}/deliveries"))["items"] == []
+    (delivery,) = ok(project.get(f"{hook}/deliveries"))["items"]
+    assert len(json.loads(delivery["payload"])["data"]["transcript"]) == 2
 
     ok(visitor.request("DELETE", f"/v1/visitor/conversations/{asked['conversation_id']}", own))
     handoff = read(project, handoff_id)

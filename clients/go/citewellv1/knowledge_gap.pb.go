@@ -110,9 +110,11 @@ type KnowledgeGap struct {
 	// When it was last refused.
 	LastAskedTime *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=last_asked_time,json=lastAskedTime,proto3" json:"last_asked_time,omitempty"`
 	// For `ApproveGapAnswer`.
-	Etag          string `protobuf:"bytes,12,opt,name=etag,proto3" json:"etag,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Etag string `protobuf:"bytes,12,opt,name=etag,proto3" json:"etag,omitempty"`
+	// The wording that was published with `answer`.
+	PublishedQuestion string `protobuf:"bytes,13,opt,name=published_question,json=publishedQuestion,proto3" json:"published_question,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *KnowledgeGap) Reset() {
@@ -225,6 +227,13 @@ func (x *KnowledgeGap) GetLastAskedTime() *timestamppb.Timestamp {
 func (x *KnowledgeGap) GetEtag() string {
 	if x != nil {
 		return x.Etag
+	}
+	return ""
+}
+
+func (x *KnowledgeGap) GetPublishedQuestion() string {
+	if x != nil {
+		return x.PublishedQuestion
 	}
 	return ""
 }
@@ -731,13 +740,15 @@ type ApproveGapAnswerRequest struct {
 	GapId string `protobuf:"bytes,1,opt,name=gap_id,json=gapId,proto3" json:"gap_id,omitempty"`
 	// Required: up to 20,000 characters of Markdown, with no `[TODO` blank left.
 	Answer string `protobuf:"bytes,2,opt,name=answer,proto3" json:"answer,omitempty"`
-	// Up to 500 characters, which visitors see as the source's title. If empty, `question`.
+	// Up to 500 characters, which visitors see as the source's title. If empty, the title that was
+	// chosen before, or else `question`.
 	Title string `protobuf:"bytes,3,opt,name=title,proto3" json:"title,omitempty"`
 	// The gap's. The call then fails with `ERROR_REASON_CONFLICT` if someone else has answered or
 	// dismissed it since. Empty overwrites.
 	Etag string `protobuf:"bytes,4,opt,name=etag,proto3" json:"etag,omitempty"`
 	// Up to 500 characters: the wording that is published with the answer, which is found by it. It
-	// stays when a visitor is erased, so leave out what is personal. If empty, the gap's question.
+	// stays when a visitor is erased, so leave out what is personal. If empty, the gap's
+	// `published_question`, or else its `question`.
 	Question      string `protobuf:"bytes,5,opt,name=question,proto3" json:"question,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -812,7 +823,7 @@ var File_citewell_v1_knowledge_gap_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_knowledge_gap_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/knowledge_gap.proto\x12\vcitewell.v1\x1a\x1ecitewell/v1/conversation.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe6\x03\n" +
+	"\x1fcitewell/v1/knowledge_gap.proto\x12\vcitewell.v1\x1a\x1ecitewell/v1/conversation.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x95\x04\n" +
 	"\fKnowledgeGap\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
 	"\n" +
@@ -829,7 +840,8 @@ const file_citewell_v1_knowledge_gap_proto_rawDesc = "" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12B\n" +
 	"\x0flast_asked_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\rlastAskedTime\x12\x12\n" +
-	"\x04etag\x18\f \x01(\tR\x04etag\"p\n" +
+	"\x04etag\x18\f \x01(\tR\x04etag\x12-\n" +
+	"\x12published_question\x18\r \x01(\tR\x11publishedQuestion\"p\n" +
 	"\n" +
 	"GapExample\x12\x1a\n" +
 	"\bquestion\x18\x01 \x01(\tR\bquestion\x12'\n" +

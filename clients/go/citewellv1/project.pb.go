@@ -182,7 +182,8 @@ type Project struct {
 	HandoffEnabled *bool `protobuf:"varint,70,opt,name=handoff_enabled,json=handoffEnabled,proto3,oneof" json:"handoff_enabled,omitempty"`
 	// Up to 10 addresses that are mailed each handoff.
 	HandoffRecipients []string `protobuf:"bytes,71,rep,name=handoff_recipients,json=handoffRecipients,proto3" json:"handoff_recipients,omitempty"`
-	// Handoffs in any 24 hours, from 1 to 10,000. Past it they fail with `ERROR_REASON_CAP_REACHED`.
+	// Handoffs in any 24 hours, from 1 to 10,000. Past it, those with a public key fail with
+	// `ERROR_REASON_CAP_REACHED`.
 	DailyHandoffLimit *int32 `protobuf:"varint,72,opt,name=daily_handoff_limit,json=dailyHandoffLimit,proto3,oneof" json:"daily_handoff_limit,omitempty"`
 	// Output only. Whether the instance has an SMTP server. Without one, recipients get nothing.
 	MailConfigured bool `protobuf:"varint,73,opt,name=mail_configured,json=mailConfigured,proto3" json:"mail_configured,omitempty"`

@@ -35,6 +35,7 @@ export function AnswerForm({ gap }: { gap: KnowledgeGap }) {
       onConfirm: draft.mutate,
     });
   };
+  const wording = gap.publishedQuestion || gap.question;
   const drafted = form.isDirty ? draft.data : undefined;
   return (
     <Form form={form}>
@@ -52,13 +53,13 @@ export function AnswerForm({ gap }: { gap: KnowledgeGap }) {
       )}
       <TextInput
         {...form.field("question", "Published wording")}
-        placeholder={gap.question}
+        placeholder={wording}
         description="The question is published with the answer, and stays if its visitor is erased. Reword it if it holds anything personal."
       />
       <TextInput
         {...form.field("title", "Title")}
-        placeholder={form.values.question || gap.question}
-        description="Visitors see it as the answer’s source. If empty, the question."
+        placeholder={gap.publishedQuestion ? "As before" : form.values.question || wording}
+        description="Visitors see it as the answer’s source. Without one, they see the question."
       />
       <Group gap="xs">
         <Button type="submit" loading={form.isSaving}>

@@ -11,7 +11,7 @@ from citewell.errors import RateLimitedError
 WIDGET_CALLS_PER_ADDRESS = RateLimitItemPerMinute(600)
 PAGE_LOADS_PER_ADDRESS = RateLimitItemPerMinute(600)
 SHARE_READS_PER_ADDRESS = RateLimitItemPerMinute(300)
-HANDOFFS_PER_ADDRESS = RateLimitItemPerHour(20)
+HANDOFFS_PER_ADDRESS = RateLimitItemPerHour(20), RateLimitItemPerDay(40)
 SIGN_INS_PER_ADDRESS = RateLimitItemPerMinute(120)
 LOGINS_PER_EMAIL_AND_ADDRESS = RateLimitItemPerMinute(10)
 
@@ -50,7 +50,10 @@ class RateLimits:
         await self._count(RateLimitItemPerDay(most), "runs by this visitor", project_id, visitor)
 
     async def count_handoff(self, project_id: str, address: str) -> None:
-        await self._count(HANDOFFS_PER_ADDRESS, "handoffs from this address", project_id, address)
+        """By the day too, or one address could fill a project's daily limit."""
+        for limit in HANDOFFS_PER_ADDRESS:
+            period = limit.GRANULARITY.name
+            await self._count(limit, "handoffs from this address", project_id, address, period)
 
     async def count_login(self, email: str, address: str) -> None:
         await self._count(

@@ -8,7 +8,7 @@ from datetime import timedelta
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
-from citewell.accounts.callers import is_sandbox
+from citewell.accounts.callers import is_manager, is_sandbox
 from citewell.accounts.projects import ProjectSettings
 from citewell.answer.conversations.visitors import Visitor, required_hash
 from citewell.errors import (
@@ -53,7 +53,8 @@ def take(
         email=_checked_email(note.email),
         message=checked_text("message", note.message, max_length=MAX_MESSAGE_LENGTH, required=True),
     )
-    _check_room(session, handoff, settings.daily_handoff_limit)
+    if not is_manager(visitor.caller):
+        _check_room(session, handoff, settings.daily_handoff_limit)
     # Without a transcript, not even the id says which conversation is this person's.
     if own and (transcript := transcripts.copy_of(session, own, note.data_keys)):
         handoff.conversation_id, handoff.transcript = own.id, transcript
@@ -105,7 +106,6 @@ def _announce(session: Session, handoff: Handoff) -> None:
         session,
         handoff.project_id,
         outbox.EventType.HANDOFF_CREATED,
-        quoting=handoff.conversation_id,
         quoting_handoff=handoff.id,
         handoff_id=handoff.id,
         email=handoff.email,

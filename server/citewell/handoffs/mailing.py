@@ -48,10 +48,14 @@ class Mailing:
         with self.database.write(project_id) as session:
             if (current := session.get(Handoff, handoff.id)) is None:
                 return
+            if not obstacle:
+                current.mailed_to = sorted({*current.mailed_to, *set(waiting).difference(failures)})
+            if current.next_mail_at != handoff.next_mail_at:
+                return  # It was queued again meanwhile, perhaps for a new recipient.
             if obstacle:
                 _end(current, MailStatus.FAILED, obstacle)
             else:
-                _record(current, waiting, failures)
+                _record(current, failures)
 
 
 def queue(handoff: Handoff) -> None:
@@ -77,8 +81,7 @@ def _due(session: Session) -> Sequence[str]:
     return session.exec(due.distinct()).all()
 
 
-def _record(handoff: Handoff, tried: Sequence[str], failures: Mapping[str, str]) -> None:
-    handoff.mailed_to = sorted({*handoff.mailed_to, *set(tried).difference(failures)})
+def _record(handoff: Handoff, failures: Mapping[str, str]) -> None:
     error = " ".join(dict.fromkeys(failures.values()))
     if not failures:
         _end(handoff, MailStatus.SENT)

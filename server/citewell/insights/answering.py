@@ -82,21 +82,25 @@ class Answering:
         answer = checked_text("answer", answer, max_length=MAX_ANSWER_LENGTH, required=True)
         if BLANK in answer:
             raise InvalidArgumentError(f"answer still has a {BLANK}…] blank. Fill it in first.")
-        question = checked_text("question", question, max_length=MAX_TITLE_LENGTH) or gap.question
-        question = " ".join(question.split())[:MAX_TITLE_LENGTH]
-        title = title.strip() or question
+        former = origins.Approval(gap.published_question, gap.answer)
+        question = checked_text("question", question, max_length=MAX_TITLE_LENGTH)
+        question = " ".join((question or former.question or gap.question).split())
+        question = question[:MAX_TITLE_LENGTH]
+        document = session.get(Document, gap.answer_document_id) if gap.answer_document_id else None
+        chosen_title = document.title if document and document.title != former.question else ""
+        title = title.strip() or chosen_title or question
         # "No, not before spring" is found only by the question that it answers.
         text = answer if title == question or question in answer else f"## {question}\n\n{answer}"
         submission = Submission.of_text(text, title, url="")
-        former_answer = gap.answer
-        if gap.answer_document_id:
-            document = session.get_one(Document, gap.answer_document_id)
+        if document:
             self.editor.update(session, document, {"title": title, "enabled": True})
             self.editor.rewrite(session, document, submission)
         else:
             document = self.editor.documents.add_within(session, gap.project_id, submission)
             session.flush()
         gap.status, gap.resolving_document_id = GapStatus.ANSWERED, None
-        gap.answer, gap.answer_document_id = answer, document.id
-        origins.from_approval(session, gap, question, former_answer)
+        gap.published_question, gap.answer, gap.answer_document_id = question, answer, document.id
+        origins.from_approval(session, gap, former)
+        if not gap.occurrence_count:
+            gap.question = title
         return document

@@ -51,6 +51,7 @@ def merge(session: Session, gap: KnowledgeGap, other_ids: Sequence[str]) -> None
         )
     for one in answered:
         gap.answer, gap.answer_document_id = one.answer, one.answer_document_id
+        gap.published_question = one.published_question
     theirs = update(RefusedQuestion).where(col(RefusedQuestion.gap_id).in_(list(other_ids)))
     session.exec(theirs.values(gap_id=gap.id))
     for other in others:

@@ -12,10 +12,10 @@ from citewell.answer.conversations.removal import Removal
 from citewell.embeds.applications import previews
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.ids import first_id_at
-from citewell.insights.checks import definitions
 from citewell.jobs.job import Job
 from citewell.store.database import Database
 from citewell.store.tables import (
+    Check,
     Conversation,
     Embed,
     Handoff,
@@ -110,7 +110,7 @@ def erase_visitor(
     visitor_token: str,
     conversation_id: str,
 ) -> Erased:
-    """Deletes the conversations and handoffs of the visitor whom one of the three names."""
+    """Deletes the conversations, handoffs and checks of the visitor whom one of the three names."""
     if sum(map(bool, (subject, visitor_token, conversation_id))) != 1:
         raise InvalidArgumentError(
             "Give exactly one of subject, visitor_token and conversation_id."
@@ -123,7 +123,7 @@ def erase_visitor(
         # People who share a browser share its token, and only their identities tell them apart.
         subject, visitor_hash = named.subject, "" if named.subject else named.visitor_hash
 
-    def theirs(table: type[Conversation | Handoff]) -> ColumnElement[bool]:
+    def theirs(table: type[Conversation | Handoff | Check]) -> ColumnElement[bool]:
         found = col(table.project_id) == project.id
         if not subject:
             found &= col(table.visitor_hash) == visitor_hash
@@ -133,7 +133,7 @@ def erase_visitor(
     erased = session.exec(select(Conversation).where(theirs(Conversation))).all()
     viewers = {visitor_hash, *(conversation.visitor_hash for conversation in erased)}
     previews.forget_viewers(session, project.id, viewers)
-    definitions.erase_those_from(session, [conversation.id for conversation in erased])
+    session.exec(delete(Check).where(theirs(Check)))
     for conversation in erased:
         removal.conversation(session, conversation)
     return Erased(len(erased), handoff_count)

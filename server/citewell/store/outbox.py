@@ -62,3 +62,9 @@ def new_delivery(webhook: Webhook, event_type: str, **data: Any) -> WebhookDeliv
     return WebhookDelivery(
         webhook_id=webhook.id, event_type=event_type, payload=json.dumps(payload)
     )
+
+
+def amend(delivery: WebhookDelivery, **data: Any) -> None:
+    payload = json.loads(delivery.payload)
+    payload["data"] |= data
+    delivery.payload = json.dumps(payload)

@@ -71,6 +71,7 @@ class KnowledgeGap(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     LAST_ASKED_TIME_FIELD_NUMBER: _builtins.int
     ETAG_FIELD_NUMBER: _builtins.int
+    PUBLISHED_QUESTION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `gap_`."""
     project_id: _builtins.str
@@ -91,6 +92,8 @@ class KnowledgeGap(_message.Message):
     """The answer as it was last approved, as Markdown."""
     etag: _builtins.str
     """For `ApproveGapAnswer`."""
+    published_question: _builtins.str
+    """The wording that was published with `answer`."""
     @_builtins.property
     def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___GapExample]:
         """Its latest wordings, newest first: up to 3 in a list, and otherwise up to 20."""
@@ -118,10 +121,11 @@ class KnowledgeGap(_message.Message):
         create_time: _timestamp_pb2.Timestamp | None = ...,
         last_asked_time: _timestamp_pb2.Timestamp | None = ...,
         etag: _builtins.str = ...,
+        published_question: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "last_asked_time", b"last_asked_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "conversation_count", b"conversation_count", "create_time", b"create_time", "document_id", b"document_id", "etag", b"etag", "examples", b"examples", "id", b"id", "last_asked_time", b"last_asked_time", "occurrence_count", b"occurrence_count", "project_id", b"project_id", "question", b"question", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "conversation_count", b"conversation_count", "create_time", b"create_time", "document_id", b"document_id", "etag", b"etag", "examples", b"examples", "id", b"id", "last_asked_time", b"last_asked_time", "occurrence_count", b"occurrence_count", "project_id", b"project_id", "published_question", b"published_question", "question", b"question", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -385,14 +389,17 @@ class ApproveGapAnswerRequest(_message.Message):
     answer: _builtins.str
     """Required: up to 20,000 characters of Markdown, with no `[TODO` blank left."""
     title: _builtins.str
-    """Up to 500 characters, which visitors see as the source's title. If empty, `question`."""
+    """Up to 500 characters, which visitors see as the source's title. If empty, the title that was
+    chosen before, or else `question`.
+    """
     etag: _builtins.str
     """The gap's. The call then fails with `ERROR_REASON_CONFLICT` if someone else has answered or
     dismissed it since. Empty overwrites.
     """
     question: _builtins.str
     """Up to 500 characters: the wording that is published with the answer, which is found by it. It
-    stays when a visitor is erased, so leave out what is personal. If empty, the gap's question.
+    stays when a visitor is erased, so leave out what is personal. If empty, the gap's
+    `published_question`, or else its `question`.
     """
     def __init__(
         self,

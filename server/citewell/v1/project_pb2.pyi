@@ -230,7 +230,9 @@ class Project(_message.Message):
     handoff_enabled: _builtins.bool
     """Whether visitors may leave a message for a person."""
     daily_handoff_limit: _builtins.int
-    """Handoffs in any 24 hours, from 1 to 10,000. Past it they fail with `ERROR_REASON_CAP_REACHED`."""
+    """Handoffs in any 24 hours, from 1 to 10,000. Past it, those with a public key fail with
+    `ERROR_REASON_CAP_REACHED`.
+    """
     mail_configured: _builtins.bool
     """Output only. Whether the instance has an SMTP server. Without one, recipients get nothing."""
     @_builtins.property

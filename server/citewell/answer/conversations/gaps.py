@@ -46,6 +46,8 @@ def summarize(session: Session, gap: KnowledgeGap) -> None:
         else:
             session.delete(gap)
         return
+    if not gap.answer_document_id:  # It may be the words of a visitor who has just been erased.
+        gap.published_question = ""
     first.is_anchor = True
     gap.question = first.text
     gap.last_asked_at = session.exec(questions.order_by(key.desc())).one().created_at

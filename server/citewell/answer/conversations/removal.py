@@ -11,6 +11,7 @@ from citewell.answer.conversations import gaps, sealing, words
 from citewell.embeds import shares
 from citewell.embeds.encryption import formats
 from citewell.embeds.encryption.working_copies import WorkingCopies
+from citewell.store import outbox
 from citewell.store.database import after_commit
 from citewell.store.tables import (
     CachedAnswer,
@@ -73,6 +74,10 @@ def _take_out_of_handoffs(
     gone = {message.id for message in messages}
     for handoff in session.exec(select(Handoff).where(Handoff.conversation_id == conversation.id)):
         handoff.transcript = [said for said in handoff.transcript if said["id"] not in gone]
+        # These stay, since one that is still to be sent may be all that tells the team.
+        quoting = select(WebhookDelivery).where(WebhookDelivery.handoff_id == handoff.id)
+        for delivery in session.exec(quoting):
+            outbox.amend(delivery, transcript=handoff.transcript)
 
 
 def _embeds_of(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from sqlmodel import Session, col, delete, func, select
 
@@ -53,17 +54,16 @@ class Runs:
         source = session.get_one(Source, run.source_id)
         schedule(session, source)
         self.announce(session, source)
+        counts: dict[str, Any] = {outcome: run.counts.get(outcome, 0) for outcome in SyncOutcome}
         outbox.publish(
             session,
             source.project_id,
             outbox.EventType.SOURCE_SYNCED,
-            quoting=None,
-            quoting_handoff=None,
             source_id=source.id,
             run_id=run.id,
             status=status,
             error=run.error,
-            **{outcome: run.counts.get(outcome, 0) for outcome in SyncOutcome},
+            **counts,
         )
 
     def announce(self, session: Session, source: Source) -> None:

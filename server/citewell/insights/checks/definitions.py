@@ -2,14 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlmodel import Session, col, delete, func, select
 
-from citewell.accounts.callers import Caller
+from citewell.accounts.callers import Caller, find_in_reach
 from citewell.answer.questions import MAX_QUESTION_LENGTH, checked_question
-from citewell.errors import AlreadyExistsError, InvalidArgumentError, NotFoundError, TooLargeError
+from citewell.errors import AlreadyExistsError, InvalidArgumentError, TooLargeError
 from citewell.insights.checks.phrases import folded
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import Check, CheckEvidence, CheckStatus, Project
@@ -29,11 +29,7 @@ MAX_PHRASE_LENGTH = 500
 
 
 def find(session: Session, caller: Caller, check_id: str) -> Check:
-    reachable = select(Check).join(Project).where(caller.reach())
-    check = session.exec(reachable.where(Check.id == check_id)).first()
-    if check is None:
-        raise NotFoundError("There is no such check, or this credential does not reach it.")
-    return check
+    return find_in_reach(session, caller, Check, check_id, "check")
 
 
 def list_page(
@@ -106,7 +102,9 @@ def redefine(session: Session, check: Check, draft: Check) -> bool:
         return False
     if draft.question_digest != check.question_digest:
         _refuse_twin(session, draft)
-        check.question_digest, check.conversation_id = draft.question_digest, None
+        check.question_digest = draft.question_digest
+    if _wordings(draft).isdisjoint(_wordings(check)):
+        check.conversation_id = check.visitor_hash = check.subject = None
     check.sqlmodel_update(definition_of(draft))
     check.status, check.basis, check.ran_at = CheckStatus.PENDING, "", None
     check.error, check.problems, check.confidence = "", [], None
@@ -114,9 +112,8 @@ def redefine(session: Session, check: Check, draft: Check) -> bool:
     return True
 
 
-def erase_those_from(session: Session, conversation_ids: Collection[str]) -> None:
-    """They hold a visitor's own words."""
-    session.exec(delete(Check).where(col(Check.conversation_id).in_(conversation_ids)))
+def _wordings(check: Check) -> set[str]:
+    return set(map(folded, (*check.earlier_questions, check.question)))
 
 
 def _refuse_twin(session: Session, draft: Check) -> None:

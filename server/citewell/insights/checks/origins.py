@@ -1,6 +1,6 @@
 """Checks that are made from what the assistant has said, or has been taught."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlmodel import Session
 
@@ -21,6 +21,11 @@ from citewell.store.tables import (
     Outcome,
     Role,
 )
+
+
+class Approval(NamedTuple):
+    question: str
+    answer: str
 
 
 def from_reply(session: Session, reply: Message) -> Check:
@@ -47,27 +52,29 @@ def from_reply(session: Session, reply: Message) -> Check:
         fields["expected_document"] = lasting_name(_main_source(session, reply, ranked))
     draft = definitions.drafted(conversation.project_id, fields)
     draft.conversation_id = conversation.id
+    draft.visitor_hash, draft.subject = conversation.visitor_hash, conversation.subject
     return definitions.twin_of(session, draft) or definitions.add(session, draft)
 
 
-def from_approval(session: Session, gap: KnowledgeGap, question: str, former_answer: str) -> None:
+def from_approval(session: Session, gap: KnowledgeGap, former: Approval) -> None:
     """Also past the limit on checks, which must not stand in the way of an answer.
 
-    `question` is the published wording. It replaces the visitor's own, which may be personal.
+    The published wording replaces the visitor's own, which may be personal.
     """
     fields: dict[str, Any] = {
-        "question": question,
+        "question": gap.published_question,
         "expected_document": gap.answer_document_id,
-        "expected_phrases": surely_quoted(question, gap.answer),
+        "expected_phrases": surely_quoted(gap.published_question, gap.answer),
     }
     draft = definitions.drafted(gap.project_id, fields)
-    as_asked = definitions.drafted(gap.project_id, {"question": gap.question})
-    check = definitions.twin_of(session, draft) or definitions.twin_of(session, as_asked)
-    if check is None:
+    wordings = filter(None, (gap.published_question, former.question, gap.question))
+    drafts = (definitions.drafted(gap.project_id, {"question": one}) for one in wordings)
+    twins = (definitions.twin_of(session, one) for one in drafts)
+    if (check := next(filter(None, twins), None)) is None:
         session.add(draft)
         return
     if check.expected_document == draft.expected_document and _has_own_phrases(
-        session, check, former_answer
+        session, check, former.answer
     ):
         draft.expected_phrases = check.expected_phrases
     definitions.redefine(session, check, draft)

@@ -111,6 +111,7 @@ def _gap(call: Call, row: KnowledgeGap, most_examples: int = EXAMPLES) -> pb.Kno
         ),
         document_id=row.resolving_document_id or row.answer_document_id or "",
         answer=row.answer,
+        published_question=row.published_question,
         create_time=timestamp(row.created_at),
         last_asked_time=timestamp(row.last_asked_at),
         etag=etags.of(row),

@@ -29,6 +29,9 @@ class Check(SQLModel, table=True):
     conversation_id: str | None = Field(
         default=None, foreign_key="conversation.id", ondelete="SET NULL", index=True
     )
+    # Whose words it holds, so that erasure finds it once their conversation is gone.
+    visitor_hash: str | None = None
+    subject: str | None = None
     question: str = ""
     earlier_questions: list[str] = json_column(list)
     question_digest: str = ""

@@ -59,6 +59,7 @@ class KnowledgeGap(SQLModel, table=True):
     occurrence_count: int = 0
     checked_version: int  # The project's content version that was last found not to answer it.
     answer: str = ""
+    published_question: str = ""
     answer_document_id: str | None = Field(
         default=None, foreign_key="document.id", ondelete="SET NULL", index=True
     )

@@ -2466,7 +2466,8 @@ class ApproveGapAnswerRequest(betterproto2.Message):
 
     title: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
     """
-    Up to 500 characters, which visitors see as the source's title. If empty, `question`.
+    Up to 500 characters, which visitors see as the source's title. If empty, the title that was
+    chosen before, or else `question`.
     """
 
     etag: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
@@ -2478,7 +2479,8 @@ class ApproveGapAnswerRequest(betterproto2.Message):
     question: "str" = betterproto2.field(5, betterproto2.TYPE_STRING)
     """
     Up to 500 characters: the wording that is published with the answer, which is found by it. It
-    stays when a visitor is erased, so leave out what is personal. If empty, the gap's question.
+    stays when a visitor is erased, so leave out what is personal. If empty, the gap's
+    `published_question`, or else its `question`.
     """
 
 
@@ -6386,6 +6388,11 @@ class KnowledgeGap(betterproto2.Message):
     For `ApproveGapAnswer`.
     """
 
+    published_question: "str" = betterproto2.field(13, betterproto2.TYPE_STRING)
+    """
+    The wording that was published with `answer`.
+    """
+
 
 default_message_pool.register_message("citewell.v1", "KnowledgeGap", KnowledgeGap)
 
@@ -8548,7 +8555,8 @@ class Project(betterproto2.Message):
         72, betterproto2.TYPE_INT32, optional=True
     )
     """
-    Handoffs in any 24 hours, from 1 to 10,000. Past it they fail with `ERROR_REASON_CAP_REACHED`.
+    Handoffs in any 24 hours, from 1 to 10,000. Past it, those with a public key fail with
+    `ERROR_REASON_CAP_REACHED`.
     """
 
     mail_configured: "bool" = betterproto2.field(73, betterproto2.TYPE_BOOL)

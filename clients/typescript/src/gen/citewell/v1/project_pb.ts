@@ -345,7 +345,8 @@ export type Project = Message<"citewell.v1.Project"> & {
   handoffRecipients: string[];
 
   /**
-   * Handoffs in any 24 hours, from 1 to 10,000. Past it they fail with `ERROR_REASON_CAP_REACHED`.
+   * Handoffs in any 24 hours, from 1 to 10,000. Past it, those with a public key fail with
+   * `ERROR_REASON_CAP_REACHED`.
    *
    * @generated from field: optional int32 daily_handoff_limit = 72;
    */
