@@ -22,11 +22,12 @@ COMPONENTS ?= $(if $(filter 0,$(shell id -u)),/opt/citewell-components,$(CURDIR)
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 # What a store could get wrong. CONTRACT="tests/api tests/sources" runs all that a cluster can.
 CONTRACT ?= $(patsubst %,tests/api/test_%.py,documents chat search languages cache tags trust \
-	embedding_models analytics checks retention repeats embeds private_mode uploads versions shares erasure) \
+	embedding_models analytics checks handoffs retention repeats embeds private_mode uploads versions \
+	shares erasure) \
 	tests/skills/test_writes.py
 
 .PHONY: setup models components bubblewrap run test test-skills test-cluster test-clients \
-	lint lint-python lint-protos lint-web generate check-generated freeze-api lock wheel \
+	lint lint-python lint-protos lint-web generate check-generated freeze-api record-release lock wheel \
 	bench bench-scale bench-streams bench-soak bench-quality bench-plot \
 	bench-sync bench-sites bench-files bench-widget bench-embeds bench-placeholders \
 	bench-code-runs bench-console bench-gaps
@@ -52,7 +53,7 @@ bubblewrap:
 	command -v bwrap >/dev/null || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq bubblewrap; }
 
 test-cluster: setup models components ## Test two servers and two workers on the real components
-	$(BIN)/pytest --cluster $(COMPONENTS)/bin tests/cluster $(CONTRACT)
+	$(BIN)/pytest --cluster $(COMPONENTS)/bin tests/cluster tests/releases $(CONTRACT)
 
 test-clients: setup models ## Build each client's package and use it. Needs Go, Java with Maven, and jq
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup tests/clients
@@ -88,6 +89,9 @@ check-generated: generate ## Fail if the committed code differs from what proto/
 
 freeze-api: build/googleapis ## At a release: record the API, which `make lint` then keeps unbroken
 	$(BIN)/buf build proto --exclude-source-info --output $(RELEASED_API)
+
+record-release: setup models components ## At a release: keep what it stores, for every later one to open
+	$(BIN)/pytest --cluster $(COMPONENTS)/bin tests/releases/record.py
 
 lock: $(UV) ## Pin the versions in both requirements.txt files
 	$(UV) pip compile pyproject.toml --group dev --universal --python-version 3.11 --quiet \

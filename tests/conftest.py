@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.releases")
 
 from tests.support import chromium  # noqa: E402
 from tests.support.api import Member  # noqa: E402

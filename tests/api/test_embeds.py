@@ -1,4 +1,3 @@
-import secrets
 import signal
 import threading
 
@@ -8,7 +7,7 @@ from citewell.embeds.encryption import formats
 from citewell.v1 import embed_reference_pb2 as pb
 from tests.support import shop, tea_site
 from tests.support.api import Member, ok
-from tests.support.keyholder import Keyholder, refused
+from tests.support.keyholder import Keyholder, keyring, refused
 from tests.support.server import wait_for
 
 TEAPOT_QUESTION = "What does the red kyusu teapot look like?"
@@ -34,18 +33,6 @@ def picture_gate(site):
     }
     yield gate
     gate.set()
-
-
-def keyring(embed_id, *data_keys):
-    keys = [
-        {"key_type": f"EMBED_KEY_TYPE_{kind}", "encrypted_embed_key": secrets.token_bytes(61)}
-        for kind in ("MASTER", "CHAT")
-    ]
-    wrapped = [
-        {"embed_id": one, "version": 1, "encrypted_data_key": secrets.token_bytes(61)}
-        for one in data_keys
-    ]
-    return {"embed_id": embed_id, "keys": keys, "data_keys": wrapped}
 
 
 def test_an_answer_has_a_parent_whose_children_are_what_it_cited(chat):

@@ -41,6 +41,19 @@ def call(server, name, headers=None, /, **fields):
     return messages if method.server_streaming else messages[0]
 
 
+def keyring(embed_id, *data_keys):
+    """Random bytes will do, since the server cannot open wrappers."""
+    keys = [
+        {"key_type": f"EMBED_KEY_TYPE_{kind}", "encrypted_embed_key": secrets.token_bytes(61)}
+        for kind in ("MASTER", "CHAT")
+    ]
+    wrapped = [
+        {"embed_id": one, "version": 1, "encrypted_data_key": secrets.token_bytes(61)}
+        for one in data_keys
+    ]
+    return {"embed_id": embed_id, "keys": keys, "data_keys": wrapped}
+
+
 class Keyholder:
     def __init__(self, project, identity=None, key=None):
         self.server, self.project = project.server, project

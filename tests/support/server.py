@@ -150,7 +150,10 @@ class Instance:
 class Server(Process, Instance):
     def __init__(self, folder: Path, *args, command="serve", **options):
         self.data_dir = folder / "data"
-        self.database_url = f"sqlite:///{self.data_dir}/citewell.sqlite?timeout=60"
+        self.database_url = (
+            options.get("CITEWELL_DATABASE_URL", "").replace("postgresql", "postgresql+psycopg")
+            or f"sqlite:///{self.data_dir}/citewell.sqlite?timeout=60"
+        )
         super().__init__(
             folder, command, "--data-dir", self.data_dir, "--port", 0, *args, **options
         )

@@ -1,0 +1,77 @@
+"""What a release stored, beside all that it could read of it at the time."""
+
+import json
+import shutil
+from pathlib import Path
+
+from tests.releases import contents, replies
+from tests.support import identities, shop
+from tests.support.api import PASSWORD, Client, ok
+from tests.support.server import wait_for
+
+FOLDER = Path(__file__).parent
+RELEASES = sorted(file.parent.name for file in FOLDER.glob("*/sqlite.zip"))
+# Replies hold links, which would otherwise have each run's port.
+PUBLIC_URL = "http://localhost:8080"
+
+
+class Recording:
+    def __init__(self, release, store, folder):
+        shutil.unpack_archive(FOLDER / release / f"{store}.zip", folder)
+        self._recorded = json.loads((folder / "recording.json").read_text())
+        self._handles = self._recorded["handles"]
+
+    def check(self, server, vendor, receiver):
+        owner, _editor = (_sign_in(server, email) for email in self._recorded["emails"])
+        self._check_whole(server, owner)
+        self._check_secrets(server, owner, vendor, receiver)
+        self._check_going_on(server)
+        assert "Traceback" not in server.output, server.output
+
+    def _check_whole(self, server, owner):
+        for path, recorded in self._recorded["replies"].items():
+            now = replies.read(owner, path)
+            if "audit-log" in path:  # It has grown by today's sign-ins.
+                now["items"] = now["items"][-len(recorded["items"]) :]
+            assert replies.as_recorded(now, recorded) == recorded, path
+        for keys, recorded in self._recorded["chats"]:
+            now = replies.decrypted(replies.chat_with(server, keys))
+            assert replies.as_recorded(now, recorded) == recorded
+
+    def _check_secrets(self, server, owner, vendor, receiver):
+        """No reply shows them, so each is put to work."""
+        handles = self._handles
+        ok(owner.patch(handles["webhook"], url=receiver.url))
+        ok(owner.post(f"{handles['webhook']}/test"))
+        assert receiver.events(handles["webhook_secret"])
+
+        # Through the API, a new address would clear the skill's secret.
+        moved = json.dumps({"url": f"{receiver.url}/orders"})
+        change = "UPDATE skill SET settings = :moved WHERE id = :id"
+        server.sql(change, moved=moved, id=handles["skill_id"])
+        ok(owner.post(f"/v1/skills/{handles['skill_id']}/test", arguments={}))
+        assert receiver.requests[-1].headers["authorization"] == contents.SHOP_KEY
+
+        vendor.reply("Hello")
+        assert not ok(owner.post("/v1/model-providers/anthropic/test"))["error"]
+        assert contents.VENDOR_KEY in str([request.headers for request in vendor.requests])
+
+        signed = {"x-visitor-identity": identities.sign(handles["identity_secret"], "customer-1")}
+        visitor = Client(server, handles["publishable_key"])
+        assert "five kilos" in visitor.ask(contents.WHOLESALE, headers=signed).text
+
+    def _check_going_on(self, server):
+        for keys, _ in self._recorded["chats"]:
+            if keys["project_id"] == self._handles["project_id"]:
+                assert "30 days" in replies.chat_with(server, keys).ask(shop.REFUND_QUESTION).text
+        project = Client(server, self._handles["secret_key"])
+        text = {"title": "Teapots", "text": "A teapot has a warranty of five years."}
+        added = ok(project.post(f"/v1/projects/{self._handles['project_id']}/documents", **text))
+        path = f"/v1/documents/{added['id']}"
+        wait_for(lambda: ok(project.get(path))["status"].endswith("READY"), "indexing")
+        assert "five years" in project.ask("How long is a teapot's warranty?").text
+
+
+def _sign_in(server, email):
+    session = ok(server.http.post("/auth/login", json={"email": email, "password": PASSWORD}))
+    return Client(server, session["access_token"])
