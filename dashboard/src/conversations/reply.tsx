@@ -65,7 +65,13 @@ function Written({ message: { text, embeds }, isSealed }: Props) {
   return <Sealed attached={cards > 0 && plural(cards, "result")}>A private reply</Sealed>;
 }
 
-export function Reply({ message, isSealed, action }: Props & { action?: ReactNode }) {
+interface ReplyProps extends Props {
+  action?: ReactNode;
+  /** A handoff's copy knows its sources only by title and address. */
+  isCopy?: boolean;
+}
+
+export function Reply({ message, isSealed, action, isCopy }: ReplyProps) {
   const { citations, unsupportedSentences, feedback } = message;
   return (
     <Paper withBorder p="md">
@@ -84,10 +90,10 @@ export function Reply({ message, isSealed, action }: Props & { action?: ReactNod
           <div key={citation.number}>
             <Text component="div">
               [{citation.number}]{" "}
-              {citation.documentId ? (
-                <PassageLink passage={citation} />
-              ) : (
+              {isCopy ? (
                 <OutsideLink href={citation.url}>{citation.title}</OutsideLink>
+              ) : (
+                <PassageLink passage={citation} />
               )}
             </Text>
             {message.outcome === Outcome.GENERATED && <Hint lines={2}>{citation.quote}</Hint>}

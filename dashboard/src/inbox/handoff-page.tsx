@@ -122,7 +122,7 @@ function Transcript({ handoff: { conversationId, transcript } }: { handoff: Hand
         message.role === Role.USER ? (
           <Question key={message.id} message={message} isSealed={false} />
         ) : (
-          <Reply key={message.id} message={message} isSealed={false} />
+          <Reply key={message.id} message={message} isSealed={false} isCopy />
         ),
       )}
     </Section>
