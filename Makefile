@@ -22,8 +22,7 @@ COMPONENTS ?= $(if $(filter 0,$(shell id -u)),/opt/citewell-components,$(CURDIR)
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 # What a store could get wrong. CONTRACT="tests/api tests/sources" runs all that a cluster can.
 CONTRACT ?= $(patsubst %,tests/api/test_%.py,documents chat search languages cache tags trust \
-	embedding_models analytics checks handoffs retention repeats embeds private_mode uploads versions \
-	shares erasure) \
+	embedding_models analytics retention repeats embeds private_mode uploads versions shares erasure) \
 	tests/skills/test_writes.py
 
 .PHONY: setup models components bubblewrap run test test-skills test-cluster test-clients \

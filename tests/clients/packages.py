@@ -106,7 +106,9 @@ def java(folder):
 
 
 def grpcurl(folder):
-    need("go", "jq")
-    run("make", "build/bin/grpcurl", cwd=ROOT)
+    need("jq")
+    if not shutil.which("grpcurl"):
+        need("go")
+        run("make", "build/bin/grpcurl", cwd=ROOT)
     shutil.copytree(CLIENTS / "grpcurl", folder, dirs_exist_ok=True)
     return Installed(folder, [folder / "example.sh"], [])

@@ -137,8 +137,10 @@ class Instance:
             return result.all() if result.returns_rows else None
 
     def tables(self):
-        names = inspect(create_engine(self.database_url, poolclass=NullPool)).get_table_names()
-        return {name: self.sql(f'SELECT * FROM "{name}"') for name in names if "index_" not in name}
+        # One connection, since each new one reads the schema of every project's index.
+        with create_engine(self.database_url, poolclass=NullPool).connect() as connection:
+            names = [one for one in inspect(connection).get_table_names() if "index_" not in one]
+            return {one: connection.execute(text(f'SELECT * FROM "{one}"')).all() for one in names}
 
     def backdate(self, table, age, **where):
         ((column, value),) = where.items()
