@@ -21,9 +21,11 @@ DASHBOARD_SOURCES := $(shell find dashboard/src -type f) $(wildcard dashboard/*.
 COMPONENTS ?= $(if $(filter 0,$(shell id -u)),/opt/citewell-components,$(CURDIR)/build/components)
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 # What a store could get wrong. CONTRACT="tests/api tests/sources" runs all that a cluster can.
-CONTRACT ?= $(patsubst %,tests/api/test_%.py,documents chat search languages cache tags trust \
-	embedding_models analytics retention repeats embeds private_mode uploads versions shares erasure) \
-	tests/skills/test_writes.py
+CONTRACT ?= $(patsubst %,tests/api/test_%.py,$(CORE_CONTRACT) $(WIDER_CONTRACT)) tests/skills/test_writes.py
+CORE_CONTRACT := documents chat search languages tags embedding_models analytics retention repeats \
+	embeds private_mode versions shares erasure
+WIDER_CONTRACT ?= cache trust uploads checks handoffs
+TEST_WORKERS ?= 2
 
 .PHONY: setup models components bubblewrap run test test-skills test-cluster test-clients \
 	lint lint-python lint-protos lint-web generate check-generated freeze-api record-release lock wheel \
@@ -43,7 +45,7 @@ components: $(COMPONENTS)/bin/weed ## Install Postgres, Valkey and SeaweedFS. Ne
 
 test: setup models ## Test one server, the widget and the dashboard. Needs Chromium or Chrome
 	npm test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(addprefix --ignore tests/,clients cluster skills)
+	$(BIN)/pytest --numprocesses $(TEST_WORKERS) --dist loadfile $(addprefix --ignore tests/,clients cluster skills)
 
 test-skills: setup models bubblewrap ## Test skills with the example shop, an MCP server and the sandbox
 	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/skills
