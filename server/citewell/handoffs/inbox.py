@@ -2,18 +2,13 @@
 
 from sqlmodel import Session, select
 
-from citewell.accounts.callers import Caller
-from citewell.errors import NotFoundError
+from citewell.accounts.callers import Caller, find_in_reach
 from citewell.store.paging import Page, PageRequest, paginate
 from citewell.store.tables import Handoff, HandoffStatus, Project
 
 
 def find(session: Session, caller: Caller, handoff_id: str) -> Handoff:
-    reachable = select(Handoff).join(Project).where(caller.reach())
-    handoff = session.exec(reachable.where(Handoff.id == handoff_id)).first()
-    if handoff is None:
-        raise NotFoundError("There is no such handoff, or this credential does not reach it.")
-    return handoff
+    return find_in_reach(session, caller, Handoff, handoff_id, "handoff")
 
 
 def list_page(
