@@ -6,10 +6,10 @@ from datetime import timedelta
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, delete, exists, select
 
-from citewell.accounts.keys import digest
 from citewell.accounts.projects import Projects
 from citewell.answer.conversations.removal import Removal
 from citewell.embeds.applications import previews
+from citewell.embeds.encryption import formats
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.ids import first_id_at
 from citewell.jobs.job import Job
@@ -115,7 +115,7 @@ def erase_visitor(
         raise InvalidArgumentError(
             "Give exactly one of subject, visitor_token and conversation_id."
         )
-    visitor_hash = visitor_token and digest(visitor_token)
+    visitor_hash = visitor_token and formats.hashed(visitor_token)
     if conversation_id:
         named = session.get(Conversation, conversation_id)
         if named is None or named.project_id != project.id:
