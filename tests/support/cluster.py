@@ -8,10 +8,6 @@ from tests.support.server import Instance, Process, free_port, wait_for
 
 
 class OnPostgres(Instance):
-    @property
-    def database_url(self):
-        return self.variables["CITEWELL_DATABASE_URL"].replace("postgresql", "postgresql+psycopg")
-
     def stored_files(self):
         ((instance_id,),) = self.sql("SELECT id FROM instance")
         return self.components.s3.objects(instance_id)

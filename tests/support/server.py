@@ -120,6 +120,12 @@ class Instance:
     def port(self):
         return httpx2.URL(self.url).port
 
+    @property
+    def database_url(self):
+        if url := self.variables.get("CITEWELL_DATABASE_URL"):
+            return url.replace("postgresql", "postgresql+psycopg")
+        return f"sqlite:///{self.data_dir}/citewell.sqlite?timeout=60"
+
     def channel(self):
         return grpc.insecure_channel(f"127.0.0.1:{self.port}", [("grpc.enable_http_proxy", 0)])
 
@@ -152,10 +158,6 @@ class Instance:
 class Server(Process, Instance):
     def __init__(self, folder: Path, *args, command="serve", **options):
         self.data_dir = folder / "data"
-        self.database_url = (
-            options.get("CITEWELL_DATABASE_URL", "").replace("postgresql", "postgresql+psycopg")
-            or f"sqlite:///{self.data_dir}/citewell.sqlite?timeout=60"
-        )
         super().__init__(
             folder, command, "--data-dir", self.data_dir, "--port", 0, *args, **options
         )
