@@ -26,6 +26,8 @@ CORE_CONTRACT := documents chat search languages tags embedding_models analytics
 	embeds private_mode versions shares erasure
 WIDER_CONTRACT ?= cache trust uploads checks handoffs
 TEST_WORKERS ?= 2
+# Files keep their order, so that one browser serves a whole folder of them.
+BY_FILE := --dist loadfile --no-loadscope-reorder
 
 .PHONY: setup models components bubblewrap run test test-skills test-cluster test-clients \
 	lint lint-python lint-protos lint-web generate check-generated freeze-api record-release lock wheel \
@@ -45,10 +47,10 @@ components: $(COMPONENTS)/bin/weed ## Install Postgres, Valkey and SeaweedFS. Ne
 
 test: setup models ## Test one server, the widget and the dashboard. Needs Chromium or Chrome
 	npm test
-	$(BIN)/pytest --numprocesses $(TEST_WORKERS) --dist loadfile $(addprefix --ignore tests/,clients cluster skills)
+	$(BIN)/pytest --numprocesses $(TEST_WORKERS) $(BY_FILE) $(addprefix --ignore tests/,clients cluster skills)
 
 test-skills: setup models bubblewrap ## Test skills with the example shop, an MCP server and the sandbox
-	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/skills
+	$(BIN)/pytest --numprocesses 2 $(BY_FILE) tests/skills
 
 bubblewrap:
 	command -v bwrap >/dev/null || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq bubblewrap; }

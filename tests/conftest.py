@@ -179,3 +179,5 @@ def pytest_collection_modifyitems(config, items):
             for item in items
             if "start_server" not in item.fixturenames or "components" in item.fixturenames
         ]
+        # Even an idle cluster takes a quarter of a core, so it starts as late as it can.
+        items.sort(key=lambda item: "server" in item.fixturenames)

@@ -11,8 +11,12 @@ from playwright.sync_api import sync_playwright
 # The shell is the same engine without a browser's own pages, and takes half the time.
 NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
-# A page lives for a second or two, which never repays the optimising of its scripts.
-THRIFTY_FLAGS = ["--disable-gpu", "--js-flags=--no-maglev --no-turbofan"]
+# A page lives for a second or two, which never repays optimising its scripts or emulating a GPU.
+THRIFTY_FLAGS = [
+    *("--js-flags=--no-maglev --no-turbofan", "--num-raster-threads=1"),
+    *("--disable-gpu", "--disable-gpu-compositing", "--disable-software-rasterizer"),
+    "--in-process-gpu",
+]
 
 _running = ExitStack()
 
