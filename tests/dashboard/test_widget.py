@@ -2,8 +2,10 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import Widget
 from tests.support.api import Client, error_of, ok
+from tests.support.image_endpoint import FakeImages
 from tests.support.pictures import PIXEL
 from tests.support.shop import OFF_TOPIC_QUESTION
+from tests.support.skills import WITH_MODEL
 
 
 def test_the_preview_shows_changes_that_visitors_get_only_once_saved(dashboard, project):
@@ -24,6 +26,14 @@ def test_the_preview_shows_changes_that_visitors_get_only_once_saved(dashboard, 
 
     dashboard.save()
     assert saved()["starter_questions"] == ["How hot?", "How long?"]
+
+
+def test_the_preview_names_the_hosts_of_a_private_projects_skills(dashboard, project):
+    project.update(privacy_mode="PRIVACY_MODE_PRIVATE", **WITH_MODEL)
+    with FakeImages() as service:
+        service.add_to(project)
+        dashboard.open("widget")
+        expect(dashboard.framed_widget().panel).to_contain_text("what you write to 127.0.0.1")
 
 
 def test_the_test_bot_leaves_a_test_conversation_and_no_gap(dashboard, page, project):

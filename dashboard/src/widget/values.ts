@@ -20,13 +20,17 @@ export function valuesOf(config: WidgetConfig) {
 
 export type WidgetValues = ReturnType<typeof valuesOf>;
 
-export function configFrom(values: WidgetValues): WidgetConfig {
-  return create(WidgetConfigSchema, {
+function fieldsFrom(values: WidgetValues) {
+  return {
     ...values,
     starterQuestions: toLines(values.starterQuestions),
     position: Number(values.position),
     theme: Number(values.theme),
-  });
+  };
+}
+
+export function configFrom(values: WidgetValues): WidgetConfig {
+  return create(WidgetConfigSchema, fieldsFrom(values));
 }
 
 /** What the widget would be sent. A colour that is half typed leaves the saved one. */
@@ -34,11 +38,5 @@ export function previewOf(values: WidgetValues, saved: WidgetConfig): WidgetConf
   const accentColor = /^#[\da-f]{6}$/i.test(values.accentColor)
     ? values.accentColor
     : saved.accentColor;
-  const { avatarUrl, projectId, privacyMode, handoffEnabled } = saved;
-  const { visitorUploadsEnabled, visitorSharesEnabled, visitorEditsEnabled } = saved;
-  return {
-    ...configFrom(values),
-    ...{ accentColor, avatarUrl, projectId, privacyMode, handoffEnabled, persona: "" },
-    ...{ visitorUploadsEnabled, visitorSharesEnabled, visitorEditsEnabled },
-  };
+  return { ...saved, ...fieldsFrom(values), accentColor, persona: "", etag: "" };
 }
