@@ -51,6 +51,15 @@ def test_leaving_unsaved_changes_asks_first(dashboard, page):
     expect(dashboard.field("Name")).to_have_value("Half a thought")
 
 
+def test_deleting_what_has_unsaved_changes_asks_no_second_time(dashboard):
+    dashboard.open("settings")
+    dashboard.field("Name").fill("Half a thought")
+    dashboard.button("Delete project").click()
+    dashboard.field("Type the project’s name to confirm").fill("Shop")
+    dashboard.confirm("Delete for good")
+    expect(dashboard.title).to_have_text("New project")
+
+
 def test_a_list_that_cannot_be_loaded_says_so_and_can_be_tried_again(dashboard, page):
     page.route("**/ListSources", lambda route: route.abort())
     dashboard.open("sources")

@@ -1,6 +1,6 @@
 import { Button, Group, Modal, Text } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
-import { useBlocker } from "react-router";
+import { NavigationType, useBlocker } from "react-router";
 import type { FormState } from "./use-server-form";
 
 /** Ends a form that edits something. It stays in view while there is something to save. */
@@ -23,8 +23,11 @@ export function SaveBar({ form }: { form: FormState }) {
 /** Asks before what was typed is left behind. A screen can have only one. */
 export function LeaveGuard({ isDirty }: { isDirty: boolean }) {
   const blocker = useBlocker(
-    ({ currentLocation, nextLocation }) =>
-      isDirty && currentLocation.pathname !== nextLocation.pathname,
+    ({ currentLocation, nextLocation, historyAction }) =>
+      isDirty &&
+      currentLocation.pathname !== nextLocation.pathname &&
+      // A screen is replaced when its subject is deleted, and then nothing is left to save to.
+      historyAction !== NavigationType.Replace,
   );
   useWindowEvent("beforeunload", (event) => isDirty && event.preventDefault());
   return (
