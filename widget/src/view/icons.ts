@@ -1,4 +1,4 @@
-import { drawing } from "../dom.js";
+import { drawing, element } from "../dom.js";
 import { CHAT, DOWN } from "../icon-paths.js";
 
 const THUMB = "M8 11v9H4v-9zM8 11l3.5-7c2 0 3 1.2 2.5 3.5L13.5 10H18c1.5 0 2.3 1 2 2.5l-1.3 5.7c-.3 1.2-1 1.8-2.2 1.8H8";
@@ -33,4 +33,8 @@ export type IconName = keyof typeof PATHS;
 
 export function icon(name: IconName): SVGElement {
   return drawing(PATHS[name], `icon-${name}`);
+}
+
+export function label(name: IconName, words: string): HTMLElement {
+  return element("p", { class: `label label-${name}` }, icon(name), words);
 }

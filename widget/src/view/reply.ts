@@ -7,7 +7,7 @@ import { Actions } from "./actions.js";
 import { copyButton, textButton } from "./buttons.js";
 import { Citations } from "./citations.js";
 import type { Context } from "./context.js";
-import { icon, type IconName } from "./icons.js";
+import { label } from "./icons.js";
 import { createNotice } from "./notice.js";
 import { createSendToOwner } from "./send-to-owner.js";
 import { markSentences } from "./unsupported.js";
@@ -117,8 +117,4 @@ export class Reply {
     if (failure) this.element.dataset.outcome = exchange.text ? "interrupted" : "failed";
     else this.element.dataset.outcome = (outcome && OUTCOME_NAMES[outcome]) || "generated";
   }
-}
-
-function label(name: IconName, words: string): HTMLElement {
-  return element("p", { class: `label label-${name}` }, icon(name), words);
 }

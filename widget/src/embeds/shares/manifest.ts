@@ -48,7 +48,7 @@ export async function unlockManifest(locked: Uint8Array, lock: Lock): Promise<Ma
   return new Map(Object.entries(keys).map(([id, key]) => [id, fromBase64(key)]));
 }
 
-export async function shareKey({ secret, password }: Pick<Lock, "secret" | "password">) {
+async function shareKey({ secret, password }: Pick<Lock, "secret" | "password">) {
   return derive(joined(secret, password ? await stretch(password, secret) : []), "share");
 }
 

@@ -5,7 +5,7 @@ import { element } from "../../dom.js";
 import type { Words as PanelWords } from "../../languages/index.js";
 import { renderMarkdown } from "../../markdown/render.js";
 import { Citations } from "../../view/citations.js";
-import { icon, type IconName } from "../../view/icons.js";
+import { label } from "../../view/icons.js";
 import { markSentences } from "../../view/unsupported.js";
 import type { Views } from "../views/contract.js";
 import { formatTime, type Words } from "../words/index.js";
@@ -79,8 +79,4 @@ function drawReply(
   if (citations.length > 0) reply.append(sources.element);
   reply.dataset.outcome = Outcome[outcome]?.toLowerCase();
   return reply;
-}
-
-function label(name: IconName, words: string): HTMLElement {
-  return element("p", { class: `label label-${name}` }, icon(name), words);
 }

@@ -1,10 +1,10 @@
 /** The words of the handoff form. Every language but English is machine-made. */
-import type { Language } from "../../loader/language.js";
+import { wordsLoader } from "../../languages/translations.js";
 import english from "./handoff-en.js";
 
 export type Words = typeof english;
 
-const TRANSLATIONS: Record<Exclude<Language, "en">, () => Promise<{ default: Words }>> = {
+export const loadWords = wordsLoader(english, {
   de: () => import("./handoff-de.js"),
   fr: () => import("./handoff-fr.js"),
   es: () => import("./handoff-es.js"),
@@ -14,9 +14,4 @@ const TRANSLATIONS: Record<Exclude<Language, "en">, () => Promise<{ default: Wor
   "zh-Hans": () => import("./handoff-zh-hans.js"),
   "zh-Hant": () => import("./handoff-zh-hant.js"),
   ar: () => import("./handoff-ar.js"),
-};
-
-export async function loadWords(language: Language): Promise<Words> {
-  if (language === "en") return english;
-  return (await TRANSLATIONS[language]().catch(() => ({ default: english }))).default;
-}
+});

@@ -1,12 +1,12 @@
 /** The words of the history and of recovery. Every language but English is machine-made. */
-import type { Language } from "../../loader/language.js";
+import { wordsLoader } from "../../languages/translations.js";
 import type { Context } from "../context.js";
 import english from "./history-en.js";
 
 export type Words = typeof english;
 export type HistoryContext = Context & { text: Words };
 
-const TRANSLATIONS: Record<Exclude<Language, "en">, () => Promise<{ default: Words }>> = {
+export const loadWords = wordsLoader(english, {
   de: () => import("./history-de.js"),
   fr: () => import("./history-fr.js"),
   es: () => import("./history-es.js"),
@@ -16,9 +16,4 @@ const TRANSLATIONS: Record<Exclude<Language, "en">, () => Promise<{ default: Wor
   "zh-Hans": () => import("./history-zh-hans.js"),
   "zh-Hant": () => import("./history-zh-hant.js"),
   ar: () => import("./history-ar.js"),
-};
-
-export async function loadWords(language: Language): Promise<Words> {
-  if (language === "en") return english;
-  return (await TRANSLATIONS[language]().catch(() => ({ default: english }))).default;
-}
+});

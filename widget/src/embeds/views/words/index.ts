@@ -1,10 +1,10 @@
 /** The views' words. Every language but English is machine-made, and loads when it is used. */
-import type { Language } from "../../../loader/language.js";
+import { wordsLoader } from "../../../languages/translations.js";
 import english from "./views-en.js";
 
 export type Words = typeof english;
 
-const TRANSLATIONS: Record<Exclude<Language, "en">, () => Promise<{ default: Words }>> = {
+export const loadWords = wordsLoader(english, {
   de: () => import("./views-de.js"),
   fr: () => import("./views-fr.js"),
   es: () => import("./views-es.js"),
@@ -14,9 +14,4 @@ const TRANSLATIONS: Record<Exclude<Language, "en">, () => Promise<{ default: Wor
   "zh-Hans": () => import("./views-zh-hans.js"),
   "zh-Hant": () => import("./views-zh-hant.js"),
   ar: () => import("./views-ar.js"),
-};
-
-export async function loadWords(language: Language): Promise<Words> {
-  if (language === "en") return english;
-  return (await TRANSLATIONS[language]().catch(() => ({ default: english }))).default;
-}
+});
