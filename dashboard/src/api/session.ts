@@ -18,7 +18,7 @@ export function beginSession(session: Session): void {
 /** Loads the page afresh, so that nothing of the session stays in memory. */
 export function leaveSession(returnTo = ""): void {
   sessionStorage.clear();
-  // The widget files its token under the sandbox key that the test bot used.
+  // What the test bot filed under its sandbox key. Its root key stays: the chat page shares it.
   for (const name of Object.keys(localStorage))
     if (name.startsWith("citewell:sbx_")) localStorage.removeItem(name);
   const query = returnTo.length > 1 ? `?${new URLSearchParams({ next: returnTo })}` : "";

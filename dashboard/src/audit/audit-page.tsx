@@ -74,7 +74,7 @@ function describe({ field, before, after }: FieldChange): string {
 
 /** An enum's value without its type: `"MEMBER_ROLE_EDITOR"` is "editor". */
 function shown(value: string): string {
-  return /^"[A-Z]+_[A-Z]+_([A-Z_]+)"$/.exec(value)?.[1]?.toLowerCase() ?? value;
+  return /^"(?:FUSION|[A-Z]+_[A-Z]+)_([A-Z_]+)"$/.exec(value)?.[1]?.toLowerCase() ?? value;
 }
 
 function Entry({ entry: { action, target, actor, changes } }: { entry: AuditEntry }) {

@@ -6,9 +6,9 @@ import { useAction } from "../api/actions";
 import { Admin, admin } from "../api/clients";
 import { saveFile } from "../api/files";
 import { reload, useList } from "../api/queries";
+import { usePublicUrl } from "../api/sign-in-options";
 import { FormDialog } from "../forms/form-dialog";
 import { useMay, useProject } from "../shell/context";
-import { useSignInOptions } from "../sign-in/entrance";
 import { Hint, MoreMenu, RowLink, Status, When } from "../ui/bits";
 import { PagedTable, type Column } from "../ui/data-table";
 import { daysAgo } from "../ui/days";
@@ -180,7 +180,7 @@ function Checks({ summary }: { summary: CheckSummary }) {
 }
 
 function CommandCard() {
-  const server = useSignInOptions().data?.publicUrl || location.origin;
+  const server = usePublicUrl();
   return (
     <Card
       title="Run them in CI"

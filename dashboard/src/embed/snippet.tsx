@@ -1,12 +1,12 @@
 import { Text } from "@mantine/core";
-import { useSignInOptions } from "../sign-in/entrance";
+import { usePublicUrl } from "../api/sign-in-options";
 import { Hint, OutsideLink } from "../ui/bits";
 import { Copyable } from "../ui/dialogs";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export function Snippet({ projectId, apiKey }: { projectId: string; apiKey: string }) {
-  const server = useSignInOptions().data?.publicUrl || location.origin;
+  const server = usePublicUrl();
   return (
     <>
       <Copyable

@@ -63,7 +63,7 @@ function Details({ handoff }: { handoff: Handoff }) {
           </Button>
         }
       >
-        <Text className="verbatim" dir="auto" style={{ whiteSpace: "pre-wrap" }}>
+        <Text className="verbatim" dir="auto">
           {message}
         </Text>
       </Card>

@@ -18,7 +18,7 @@ export function InviteForm({ onClose }: { onClose: () => void }) {
       onClose();
       showOnce(
         `Send this link to ${email}`,
-        "Citewell sends no mail. The link works once, and for a week.",
+        "Citewell does not mail it. The link works once, and for a week.",
         <Copyable label="link" text={url} />,
       );
     },

@@ -1,5 +1,6 @@
-import { ActionIcon, Button, Group, Input, Stack, Textarea, TextInput } from "@mantine/core";
+import { ActionIcon, Button, Group, Stack, Textarea, TextInput } from "@mantine/core";
 import { Plus, X } from "lucide-react";
+import { FieldGroup } from "../forms/rows-field";
 
 type Refusal = [language: string, text: string];
 
@@ -29,13 +30,12 @@ export function RefusalsField({ label, error, value: rows, onChange }: Props) {
       [rows.some(([language]) => language === ANY_LANGUAGE) ? "" : ANY_LANGUAGE, ""],
     ]);
   return (
-    <Input.Wrapper
+    <FieldGroup
       label={label}
-      labelElement="div"
       error={error}
       description="By the two-letter code of the question’s language, or * for all others. Without one, Citewell uses its own words."
     >
-      <Stack gap="xs" mb={6} align="flex-start">
+      <Stack gap="xs" align="flex-start">
         {rows.map(([language, text], index) => (
           <Group key={index} gap="xs" wrap="nowrap" align="flex-start" w="100%">
             <TextInput
@@ -67,6 +67,6 @@ export function RefusalsField({ label, error, value: rows, onChange }: Props) {
           Add a message
         </Button>
       </Stack>
-    </Input.Wrapper>
+    </FieldGroup>
   );
 }

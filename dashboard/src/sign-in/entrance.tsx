@@ -1,13 +1,12 @@
 /** What the pages for people who are not signed in share. */
 import type { Session } from "@citewell/client/auth_service_pb";
-import { useQuery } from "@connectrpc/connect-query";
 import { Box, Button, Divider, Paper, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { useAction } from "../api/actions";
-import { Auth } from "../api/clients";
-import { CONSTANT, queryClient } from "../api/queries";
-import { anonymous, anonymousTransport, beginSession } from "../api/session";
+import { queryClient } from "../api/queries";
+import { anonymous, beginSession } from "../api/session";
+import { useSignInOptions } from "../api/sign-in-options";
 import { Logo } from "../shell/logo";
 import { Page } from "../ui/page";
 import { keepReturnPath } from "./return-path";
@@ -42,10 +41,6 @@ export function Entrance({
       </Stack>
     </Box>
   );
-}
-
-export function useSignInOptions() {
-  return useQuery(Auth.getSignInOptions, {}, { ...CONSTANT, transport: anonymousTransport });
 }
 
 export function useEnter(path = "/") {

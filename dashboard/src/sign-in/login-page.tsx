@@ -1,10 +1,11 @@
 import { Alert, Anchor, Button, Code, Text, TextInput } from "@mantine/core";
 import { Link } from "react-router";
 import { anonymous } from "../api/session";
+import { useSignInOptions } from "../api/sign-in-options";
 import { Form } from "../forms/form";
 import { useServerForm } from "../forms/use-server-form";
 import { useUrlState } from "../ui/url-state";
-import { Entrance, ProviderButtons, useEnter, useSignInOptions } from "./entrance";
+import { Entrance, ProviderButtons, useEnter } from "./entrance";
 import { ProviderNotice } from "./notice";
 import { safePath } from "./return-path";
 

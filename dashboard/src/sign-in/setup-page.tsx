@@ -1,11 +1,12 @@
 import { Anchor, Button, Code, TextInput } from "@mantine/core";
 import { Link, useLocation } from "react-router";
 import { anonymous } from "../api/session";
+import { useSignInOptions } from "../api/sign-in-options";
 import { Form } from "../forms/form";
 import { useServerForm } from "../forms/use-server-form";
 import { Loaded } from "../ui/loaded";
 import { Caution } from "../ui/notices";
-import { Entrance, NEW_PASSWORD, ProviderButtons, useEnter, useSignInOptions } from "./entrance";
+import { Entrance, NEW_PASSWORD, ProviderButtons, useEnter } from "./entrance";
 
 /** The first sign-up, and any later one where sign-up is open. */
 export default function SetupPage() {

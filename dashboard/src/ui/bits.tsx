@@ -60,7 +60,7 @@ export function CodeBlock({ children }: { children: string }) {
   );
 }
 
-export function isSafeLink(address: string): boolean {
+function isSafeLink(address: string): boolean {
   return /^(https?:\/\/|mailto:)/i.test(address);
 }
 

@@ -1,6 +1,6 @@
 /** Days as `2026-01-31`, in the viewer's time zone. */
 
-export function dayOf(date: Date): string {
+function dayOf(date: Date): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 

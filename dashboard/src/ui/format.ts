@@ -12,8 +12,8 @@ export function count(value: number | bigint): string {
   return value.toLocaleString();
 }
 
-export function plural(value: number, one: string, many = `${one}s`): string {
-  return `${count(value)} ${value === 1 ? one : many}`;
+export function plural(value: number, one: string): string {
+  return `${count(value)} ${one}${value === 1 ? "" : "s"}`;
 }
 
 export function percent(share: number): string {
@@ -35,9 +35,9 @@ export function dateTime(time: Timestamp): string {
 }
 
 /** "3 hours ago" or "in 2 days", and a date from a month on. */
-export function relative(time: Timestamp, now = Date.now()): string {
+export function relative(time: Timestamp): string {
   const date = timestampDate(time);
-  const seconds = (date.getTime() - now) / 1000;
+  const seconds = (date.getTime() - Date.now()) / 1000;
   if (Math.abs(seconds) > 30 * 86_400)
     return date.toLocaleDateString(undefined, { dateStyle: "medium" });
   const [unit, length] = UNITS.find(([, length]) => Math.abs(seconds) >= length) ?? [];
