@@ -68,7 +68,7 @@ lint-python: .venv/installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/shellcheck --external-sources --source-path SCRIPTDIR clients/grpcurl/*.sh deploy/*.sh
+	$(BIN)/shellcheck --external-sources --source-path SCRIPTDIR clients/grpcurl/*.sh deploy/*.sh .ci/run
 
 lint-protos: build/googleapis
 	$(BIN)/buf lint

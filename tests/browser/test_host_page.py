@@ -1,5 +1,8 @@
 """The widget is a guest: it neither suffers from its host nor harms it."""
 
+import io
+
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.driver import REFUND_POLICY, REFUND_QUESTION
@@ -25,6 +28,7 @@ COMPUTED_STYLES = """nodes => nodes.map(node => {
 
 def test_hostile_css_changes_no_pixel_of_the_widget(visit, script_tag):
     plain = visit(script_tag()).open().panel.screenshot()
+    assert Image.open(io.BytesIO(plain)).convert("L").entropy() > 0, "It is blank."
 
     assert visit(script_tag(), head=HOSTILE_CSS).open().panel.screenshot() == plain
 

@@ -66,12 +66,6 @@ def test_a_name_that_is_no_model_is_refused(library):
         library.reranker("/no/such/folder")
 
 
-def test_a_folder_that_holds_no_model_gives_one_line(tmp_path):
-    library = ModelLibrary(tmp_path, "torch", contextlib.nullcontext)
-    with pytest.raises(ModelUnavailableError, match=r"\ACannot load .* another model\.\Z"):
-        library.embedder(LOCAL, str(tmp_path))
-
-
 def test_a_hub_that_is_down_gives_one_line(tmp_path):
     with FakeVendor() as stopped:
         hub = {"HF_ENDPOINT": stopped.base_url("ollama"), "HF_HOME": str(tmp_path)}

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from citewell.errors import ModelUnavailableError
 from citewell.models.base import Endpoint
 from citewell.models.library import ModelLibrary
 from citewell.models.local.download import model_folder
@@ -142,3 +143,9 @@ print(os.environ["ORT_DISABLE_TELEMETRY"], *sys.modules)
     heavy = {"torch", "transformers", "huggingface_hub", "anthropic", "openai", "ollama"}
     assert telemetry_disabled == "1"
     assert heavy.isdisjoint(modules)
+
+
+def test_a_folder_that_holds_no_model_gives_one_line(tmp_path):
+    library = ModelLibrary(tmp_path, "torch", contextlib.nullcontext)
+    with pytest.raises(ModelUnavailableError, match=r"\ACannot load .* another model\.\Z"):
+        library.embedder(LOCAL, str(tmp_path))
