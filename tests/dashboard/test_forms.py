@@ -78,3 +78,11 @@ def test_deleting_a_project_takes_its_name(dashboard, project, owner):
 
     expect(dashboard.title).to_have_text("New project")
     error_of(owner.get(project.path), 404, "NOT_FOUND")
+
+
+def test_the_audit_log_shortens_a_choice_and_leaves_typed_text_alone(dashboard, project):
+    project.update(name="ACME_HELP_CENTRE", fusion="FUSION_RANK")
+    dashboard.open("/audit-log")
+    entry = dashboard.row("Project updated")
+    expect(entry).to_contain_text("Fusion: score → rank")
+    expect(entry).to_contain_text('→ "ACME_HELP_CENTRE"')

@@ -1,6 +1,8 @@
 /** Colours as red, green and blue from 0 to 255. */
 export type Color = number[];
 
+export const PLAIN_ACCENT = "#3a4fd8";
+
 /** WCAG asks for 4.5. The margin covers rounding. */
 const READABLE = 4.6;
 const BLACK = [0, 0, 0];

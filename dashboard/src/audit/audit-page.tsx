@@ -1,4 +1,8 @@
+import { MemberRoleSchema } from "@citewell/client/access_pb";
+import { PrivacyModeSchema } from "@citewell/client/encryption_pb";
 import type { AuditEntry, FieldChange } from "@citewell/client/member_pb";
+import { FusionSchema } from "@citewell/client/project_pb";
+import { WidgetPositionSchema, WidgetThemeSchema } from "@citewell/client/widget_pb";
 import { Box } from "@mantine/core";
 import { ScrollText } from "lucide-react";
 import { Admin } from "../api/clients";
@@ -72,9 +76,15 @@ function describe({ field, before, after }: FieldChange): string {
   return `${sentenceCase(field)}: ${before ? `${shown(before)} → ` : ""}${shown(after) || "none"}`;
 }
 
-/** An enum's value without its type: `"MEMBER_ROLE_EDITOR"` is "editor". */
+/** The audited enums' values without their type: `"MEMBER_ROLE_EDITOR"` is "editor". */
+const PLAIN_NAMES = new Map(
+  [MemberRoleSchema, PrivacyModeSchema, FusionSchema, WidgetPositionSchema, WidgetThemeSchema]
+    .flatMap(({ values }) => values)
+    .map(({ name, localName }) => [JSON.stringify(name), localName.toLowerCase()]),
+);
+
 function shown(value: string): string {
-  return /^"(?:FUSION|[A-Z]+_[A-Z]+)_([A-Z_]+)"$/.exec(value)?.[1]?.toLowerCase() ?? value;
+  return PLAIN_NAMES.get(value) ?? value;
 }
 
 function Entry({ entry: { action, target, actor, changes } }: { entry: AuditEntry }) {

@@ -4,13 +4,13 @@ import { Group } from "@mantine/core";
 import { useProject } from "../shell/context";
 import { startOf } from "../ui/days";
 import { DayFilter, Filter, SearchBox } from "../ui/filters";
-import { useUrlState, yesOrNo } from "../ui/url-state";
+import { useUrlFilters, yesOrNo } from "../ui/url-state";
 
 const RATINGS: Record<string, Rating> = { up: Rating.UP, down: Rating.DOWN };
 
 /** The filters in the address, and what they mean to the list and to the export. */
 export function useConversationFilters() {
-  const [values, update] = useUrlState("q", "refused", "rating", "test", "from", "to");
+  const { values, ...filters } = useUrlFilters("q", "refused", "rating", "test", "from", "to");
   const [start, end] = [startOf(values.from), startOf(values.to, 1)];
   const request = {
     projectId: useProject().id,
@@ -21,15 +21,11 @@ export function useConversationFilters() {
     startTime: start && timestampFromDate(start),
     endTime: end && timestampFromDate(end),
   };
-  return { values, update, request, isFiltered: Object.values(values).some(Boolean) };
+  return { ...filters, request };
 }
 
 export function ConversationFilters() {
-  const { values, update } = useConversationFilters();
-  const bind = (name: keyof typeof values) => ({
-    value: values[name],
-    onChange: (value: string) => update({ [name]: value }),
-  });
+  const { bind } = useConversationFilters();
   return (
     <Group gap="xs">
       <SearchBox label="Search conversations" {...bind("q")} />

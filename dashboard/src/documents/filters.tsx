@@ -4,7 +4,7 @@ import { Ingest } from "../api/clients";
 import { ALL, useList } from "../api/queries";
 import { useProject } from "../shell/context";
 import { Filter, SearchBox } from "../ui/filters";
-import { useUrlState } from "../ui/url-state";
+import { useUrlFilters } from "../ui/url-state";
 import { useTagChoices } from "./tags";
 
 const STATUSES: Record<string, DocumentStatus> = {
@@ -20,7 +20,7 @@ const USES: Record<string, { cited?: boolean; stale?: boolean }> = {
 };
 
 export function useDocumentFilters() {
-  const [values, update] = useUrlState("q", "status", "use", "source", "tag");
+  const { values, ...filters } = useUrlFilters("q", "status", "use", "source", "tag");
   const request = {
     projectId: useProject().id,
     query: values.q,
@@ -29,18 +29,14 @@ export function useDocumentFilters() {
     tagId: values.tag,
     ...USES[values.use],
   };
-  return { values, update, request, isFiltered: Object.values(values).some(Boolean) };
+  return { ...filters, request };
 }
 
 export function DocumentFilters() {
-  const { values, update, request } = useDocumentFilters();
+  const { bind, request } = useDocumentFilters();
   const { data: sources = [] } = useList(Ingest.listSources, {
     projectId: request.projectId,
     pageSize: ALL,
-  });
-  const bind = (name: keyof typeof values) => ({
-    value: values[name],
-    onChange: (value: string) => update({ [name]: value }),
   });
   return (
     <Group gap="xs">

@@ -15,6 +15,16 @@ export function useUrlState<Name extends string>(...names: Name[]) {
   return [values as Record<Name, string>, update] as const;
 }
 
+/** A list's filters as such state. `bind` gives a control the value and the handler of one. */
+export function useUrlFilters<Name extends string>(...names: Name[]) {
+  const [values, update] = useUrlState(...names);
+  const bind = (name: Name) => ({
+    value: values[name],
+    onChange: (value: string) => update({ [name]: value } as Record<Name, string>),
+  });
+  return { values, bind, isFiltered: names.some((name) => values[name]) };
+}
+
 /** A filter that is "yes", "no" or not set. */
 export function yesOrNo(value: string): boolean | undefined {
   return value ? value === "yes" : undefined;

@@ -19,17 +19,23 @@ export class Failed extends Error {
   }
 }
 
+/** Such as `CONFLICT`. Empty if the server gave none. */
+export function reasonOf(thrown: unknown): string {
+  const reason = ConnectError.from(thrown).metadata.get("x-error-reason") ?? "";
+  return reason.replace("ERROR_REASON_", "");
+}
+
 export function failureOf(thrown: unknown): Failure {
   if (thrown instanceof Failed)
     return { kind: thrown.kind, advice: thrown.kind === "insecure" ? INSECURE_ADVICE : undefined };
   const { code, metadata, rawMessage, cause } = ConnectError.from(thrown);
-  const reason = metadata.get("x-error-reason");
-  if (reason === "ERROR_REASON_INVALID_IDENTITY") return { kind: "identity", advice: rawMessage };
-  if (reason === "ERROR_REASON_DECRYPTION_FAILED") return { kind: "unreadable" };
+  const reason = reasonOf(thrown);
+  if (reason === "INVALID_IDENTITY") return { kind: "identity", advice: rawMessage };
+  if (reason === "DECRYPTION_FAILED") return { kind: "unreadable" };
   switch (code) {
     case Code.ResourceExhausted:
       return {
-        kind: reason === "ERROR_REASON_CAP_REACHED" ? "capped" : "rate-limited",
+        kind: reason === "CAP_REACHED" ? "capped" : "rate-limited",
         retryAfterSeconds: Number(metadata.get("retry-after")),
       };
     case Code.Unauthenticated:
@@ -49,6 +55,5 @@ export function hasCode(thrown: unknown, ...codes: Code[]): boolean {
 
 /** Whether the conversation was deleted, is another visitor's, or is full. */
 export function isUnusable(thrown: unknown): boolean {
-  const { code, metadata } = ConnectError.from(thrown);
-  return code === Code.NotFound || metadata.get("x-error-reason") === "ERROR_REASON_TOO_LARGE";
+  return hasCode(thrown, Code.NotFound) || reasonOf(thrown) === "TOO_LARGE";
 }

@@ -1,10 +1,10 @@
 /** Why an upload, an edit or a share did not work, in the terms that matter to a visitor. */
-import { Failed } from "../core/failure.js";
+import { Failed, reasonOf } from "../core/failure.js";
 import { element } from "../dom.js";
 import type { FailureKind } from "../page-api.js";
 import { textButton } from "../view/buttons.js";
 import { icon } from "../view/icons.js";
-import { reasonOf, troubleOfCall } from "./remote.js";
+import { troubleOfCall } from "./remote.js";
 import type { Words } from "./words/index.js";
 
 export type Cause = keyof Words["problems"];

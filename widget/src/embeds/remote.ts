@@ -45,12 +45,6 @@ export async function readFile(piece: (offset: number) => Promise<EmbedFile>): P
   }
 }
 
-/** Such as `CONFLICT`. Empty if the server gave none. */
-export function reasonOf(thrown: unknown): string {
-  const reason = ConnectError.from(thrown).metadata.get("x-error-reason") ?? "";
-  return reason.replace("ERROR_REASON_", "");
-}
-
 export function troubleOfCall(thrown: unknown): Trouble {
   if (thrown instanceof EmbedTrouble) return thrown.trouble;
   const { code, cause } = ConnectError.from(thrown);

@@ -1,10 +1,10 @@
 /** An embed's history, and the visitor's edits, which are encrypted here. */
 import type { Embed } from "@citewell/client/embed_pb";
+import { reasonOf } from "../core/failure.js";
 import { utf8 } from "../crypto/formats.js";
 import type { Context } from "./context.js";
 import { Problem } from "./problems.js";
 import { decryptEmbed, encryptDraft, type Plain, throwUnreadable } from "./records.js";
-import { reasonOf } from "./remote.js";
 import { EmbedTrouble, type Opened } from "./views/contract.js";
 
 const MOST_CONTENT_BYTES = 500 * 1024;

@@ -1,7 +1,8 @@
+import { PLAIN_ACCENT } from "../colors.js";
 import type { Appearance, Tag } from "../contract.js";
 import { adviceFor, tellOwner } from "../owner-advice.js";
 
-const PLAIN: Appearance = { accent_color: "#3a4fd8" };
+const PLAIN: Appearance = { accent_color: PLAIN_ACCENT };
 const PATIENCE_MS = 5000;
 const MISCONFIGURED = [401, 403, 404];
 

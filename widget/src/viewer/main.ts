@@ -1,7 +1,7 @@
 /** The page at a share's link. The secret after `#` is read here, and goes into no request. */
 import { WidgetTheme, type WidgetConfig } from "@citewell/client/widget_pb";
-import { createGrpcWebTransport } from "@connectrpc/connect-web";
-import { fromHex, textOn, toCss } from "../colors.js";
+import { fromHex, PLAIN_ACCENT, textOn, toCss } from "../colors.js";
+import { connect } from "../core/transport.js";
 import { addStyles, element } from "../dom.js";
 import { connectRemote } from "../embeds/remote.js";
 import { ShareReader } from "../embeds/shares/reader.js";
@@ -12,8 +12,6 @@ import { loadText } from "../languages/index.js";
 import { chooseLanguage } from "../loader/language.js";
 import { icon } from "../view/icons.js";
 import { applyTheme } from "../view/theme.js";
-
-const PLAIN_ACCENT = "#3a4fd8";
 
 const host = document.body.appendChild(document.createElement("citewell-share"));
 const shadow = host.attachShadow({ mode: "open" });
@@ -59,10 +57,7 @@ async function dress(config?: WidgetConfig): Promise<Look> {
 
 addStyles(shadow, VIEWER_STYLES);
 paint();
-const transport = createGrpcWebTransport({
-  baseUrl: location.origin,
-  fetch: (address, options) => fetch(address, { ...options, credentials: "omit" }),
-});
+const { transport } = connect(location.origin);
 const remote = connectRemote(transport, () => Promise.resolve(new Headers()));
 const reader = new ShareReader(remote, location.href, dress, "named", forGood);
 root.append(header, element("main", {}, reader.element));

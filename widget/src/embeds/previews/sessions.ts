@@ -1,7 +1,8 @@
 /** Asks the server for a session of the viewer's own. */
 import type { PreviewSession } from "@citewell/client/preview_pb";
+import { reasonOf } from "../../core/failure.js";
 import { Stored } from "../../storage.js";
-import { reasonOf, type Remote, throwAsTrouble } from "../remote.js";
+import { type Remote, throwAsTrouble } from "../remote.js";
 import { type Obstacle, PreviewRefused, type Session, type StartPreview } from "./contract.js";
 
 const OBSTACLES: Record<string, Obstacle> = {
