@@ -6,6 +6,7 @@ Arguments: the kind of model, the model's folder, the folder to fill, and gpu or
 import shutil
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import onnx
@@ -23,6 +24,7 @@ from citewell.models.local.onnx_models import (
     OnnxEmbedder,
 )
 from citewell.models.local.torch_models import TorchClassifier, TorchEmbedder, TorchReranker
+from citewell.models.local.unigram import lightest
 from citewell.models.workers import Workers
 
 Original = TorchEmbedder | TorchClassifier
@@ -74,7 +76,7 @@ def export(kind: str, source: Path, target: Path) -> Verdict:
         if kind == "embedder"
         else cross_encoder(source, **options)
     )
-    original.reader.save(target)
+    replace(original.reader, splitter=lightest(original.reader.splitter)).save(target)
     try:
         with tempfile.TemporaryDirectory(dir=target) as scratch:
             traced = Path(scratch) / GRAPH_FILE
@@ -86,10 +88,10 @@ def export(kind: str, source: Path, target: Path) -> Verdict:
 
 def _trace(original: Original, path: Path) -> None:
     tokens = original.reader.encode_pair("Any question", "Any passage will do for tracing.")
-    names = ["input_ids", "token_type_ids"]
+    names = list(tokens._fields)
     torch.onnx.export(
         _Unpadded(original).eval(),
-        (torch.tensor([tokens.ids]), torch.tensor([tokens.type_ids])),
+        tuple(torch.tensor([ids]) for ids in tokens),
         str(path),
         input_names=names,
         dynamic_axes={name: {1: "tokens"} for name in names},

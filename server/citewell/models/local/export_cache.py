@@ -25,7 +25,7 @@ Kind = Literal["embedder", "reranker", "classifier"]
 Form = Literal["int8", "int8-reduced", "int8-words", "float32", "torch"]
 
 # Raise this when exports made by earlier code must not be used.
-_FORMAT = 2
+_FORMAT = 3
 _POLL_SECONDS = 0.1
 _GPU_DEVICES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
 

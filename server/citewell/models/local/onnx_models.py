@@ -10,10 +10,9 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as status
-from tokenizers import Encoding
 
 from citewell.models.base import Vectors
-from citewell.models.local.reader import Reader
+from citewell.models.local.reader import Reader, Tokens
 from citewell.models.vectors import unit_rows
 from citewell.models.workers import Pool, Workers
 
@@ -46,8 +45,8 @@ class _Graph:
         )
         self._input_names = [node.name for node in self._session.get_inputs()]
 
-    def run(self, tokens: Encoding) -> Vectors:
-        inputs = {"input_ids": tokens.ids, "token_type_ids": tokens.type_ids}
+    def run(self, tokens: Tokens) -> Vectors:
+        inputs = tokens._asdict()
         feed = {name: np.array([inputs[name]], np.int64) for name in self._input_names}
         output: Vectors = self._session.run(None, feed)[0]
         return output

@@ -1,61 +1,93 @@
-"""How a local model reads text: its tokenizer, length limit and prompts, for both runtimes."""
+"""How a local model reads text: its tokens, length limit and prompts, for both runtimes."""
 
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from tokenizers import Encoding, Tokenizer
 
+from citewell.models.local.splitters import Splitter, shared_splitter
+
 # A query may fill this share of a reranker's window. The rest is kept for the passage.
 _QUERY_SHARE = 0.25
+_SETTINGS_FILE, _SPLITTER_FILE = "reader.json", "splitter"
+
+# The special tokens around one text or a pair, each with its type. None stands for a text.
+Frame = list[tuple[int | None, int]]
+
+
+class Tokens(NamedTuple):
+    input_ids: list[int]
+    token_type_ids: list[int]
 
 
 @dataclass(frozen=True)
 class Reader:
-    """The tokenizer neither pads nor truncates, so one copy serves counting and encoding."""
-
-    tokenizer: Tokenizer
+    splitter: Splitter
+    frame: Frame
+    pair_frame: Frame
     window: int
-    query_prompt: str = ""
-    passage_prompt: str = ""
+    query_prompt: str
+    passage_prompt: str
+
+    @classmethod
+    def of(cls, original: Tokenizer, window: int, query_prompt: str, passage_prompt: str) -> Self:
+        tokenizer = Tokenizer.from_str(original.to_str())
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        splitter = shared_splitter("tokenizers", tokenizer.to_str().encode())
+        one_token = tokenizer.encode("a", add_special_tokens=False)
+        one_token.truncate(1)
+        frame = _frame_of(tokenizer.post_process(one_token))
+        pair_frame = _frame_of(tokenizer.post_process(one_token, one_token))
+        return cls(splitter, frame, pair_frame, window, query_prompt, passage_prompt)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        settings = json.loads((folder / "reader.json").read_bytes())
-        return cls(Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes()), **settings)
+        settings = json.loads((folder / _SETTINGS_FILE).read_bytes())
+        splitter = shared_splitter(settings.pop("splitter"), (folder / _SPLITTER_FILE).read_bytes())
+        return cls(splitter, **settings)
 
     def save(self, folder: Path) -> None:
-        self.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-        settings = {name: value for name, value in vars(self).items() if name != "tokenizer"}
-        (folder / "reader.json").write_text(json.dumps(settings))
+        (folder / _SPLITTER_FILE).write_bytes(self.splitter.definition)
+        settings = vars(self) | {"splitter": self.splitter.library}
+        (folder / _SETTINGS_FILE).write_text(json.dumps(settings))
 
     @property
     def max_tokens(self) -> int:
         prompt = max(self.count(self.query_prompt), self.count(self.passage_prompt))
-        return self._room(is_pair=False) - prompt
+        return self._room(self.frame) - prompt
 
     def count(self, text: str) -> int:
-        return len(self._split(text))
+        return len(self.splitter.ids(text))
 
     def clip_query(self, query: str) -> str:
-        offsets = self.tokenizer.encode(query, add_special_tokens=False).offsets
+        ends = self.splitter.ends(query)
         limit = int(self.window * _QUERY_SHARE)
-        return query if len(offsets) <= limit else query[: offsets[limit - 1][1]]
+        return query if len(ends) <= limit else query[: ends[limit - 1]]
 
-    def encode(self, text: str) -> Encoding:
-        tokens = self._split(text)
-        tokens.truncate(self._room(is_pair=False))
-        return self.tokenizer.post_process(tokens)
+    def encode(self, text: str) -> Tokens:
+        return _framed(self.frame, self.splitter.ids(text)[: self._room(self.frame)])
 
-    def encode_pair(self, clipped_query: str, passage: str) -> Encoding:
-        first, second = self._split(clipped_query), self._split(passage)
-        second.truncate(self._room(is_pair=True) - len(first))
-        return self.tokenizer.post_process(first, second)
+    def encode_pair(self, clipped_query: str, passage: str) -> Tokens:
+        first = self.splitter.ids(clipped_query)
+        second = self.splitter.ids(passage)[: self._room(self.pair_frame) - len(first)]
+        return _framed(self.pair_frame, first, second)
 
-    def _room(self, *, is_pair: bool) -> int:
-        return self.window - int(self.tokenizer.num_special_tokens_to_add(is_pair))
+    def _room(self, frame: Frame) -> int:
+        return self.window - sum(special is not None for special, _ in frame)
 
-    def _split(self, text: str) -> Encoding:
-        # Unlike `encode`, this skips the offsets and releases the GIL.
-        return self.tokenizer.encode_batch_fast([text], add_special_tokens=False)[0]
+
+def _frame_of(framed: Encoding) -> Frame:
+    places = zip(framed.ids, framed.special_tokens_mask, framed.type_ids, strict=True)
+    return [(token if is_special else None, kind) for token, is_special, kind in places]
+
+
+def _framed(frame: Frame, *texts: list[int]) -> Tokens:
+    tokens, waiting = Tokens([], []), iter(texts)
+    for special, kind in frame:
+        ids = next(waiting) if special is None else [special]
+        tokens.input_ids.extend(ids)
+        tokens.token_type_ids.extend([kind] * len(ids))
+    return tokens

@@ -12,7 +12,6 @@ import torch
 import transformers
 from safetensors import SafetensorError
 from sentence_transformers import CrossEncoder, SentenceTransformer
-from tokenizers import Tokenizer
 
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import Vectors
@@ -122,15 +121,12 @@ class TorchReranker(TorchClassifier):
 def _reader(model: SentenceTransformer | CrossEncoder) -> Reader:
     window = min(model.max_seq_length or _MAX_WINDOW, _MAX_WINDOW)
     model.max_seq_length = window
-    tokenizer = Tokenizer.from_str(model.tokenizer.backend_tokenizer.to_str())
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
 
     def prompt(*names: str | None) -> str:
         return next(filter(None, (model.prompts.get(name or "") for name in names)), "")
 
-    return Reader(
-        tokenizer,
+    return Reader.of(
+        model.tokenizer.backend_tokenizer,
         window,
         query_prompt=prompt("query", model.default_prompt_name),
         passage_prompt=prompt("document", "passage", "corpus", model.default_prompt_name),
