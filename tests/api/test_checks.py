@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import shop
-from tests.support.api import error_of, ok
+from tests.support.api import Member, error_of, ok
 from tests.support.checks import add_check, ran, run, run_events, status_of
 from tests.support.keyholder import Keyholder
 from tests.support.receiver import register
@@ -153,6 +153,23 @@ def test_the_chat_model_is_asked_only_if_the_owner_opts_in(project, refunds, ven
         ["The project's daily_token_limit has been reached."],
     )
     ok(project.delete(f"/v1/checks/{check['id']}"))  # Or it would call the shared vendor later.
+
+
+def test_a_fault_is_shown_and_holds_up_no_other_check(start_server):
+    server = start_server(CITEWELL_OPEN_SIGNUP="true")
+    project = Member(server).create_project()
+    refunds = shop.stock(project)
+    damage = "UPDATE document SET chunk_trust_scores = :scores WHERE id = :id"
+    server.sql(damage, scores="[1]", id=refunds["id"])
+    checks = [add_check(project, question) for question in (shop.REFUND_QUESTION, WHOLESALE)]
+
+    first, second = (ran(project, check) for check in checks)
+
+    assert status_of(first) == status_of(second) == "ERROR"
+    assert "a fault in Citewell" in first["problems"][0]
+    assert "AttributeError" in server.output
+    server.sql(damage, scores="{}", id=refunds["id"])
+    assert status_of(run(project, checks[0])) == "PASSING"
 
 
 def test_an_approved_answer_is_watched(project, refunds):

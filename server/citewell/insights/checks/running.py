@@ -1,6 +1,7 @@
 """Asks checks' questions, in the background and on demand. It leaves no trace in analytics."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
@@ -15,7 +16,7 @@ from citewell.answer.pipeline import Pipeline
 from citewell.answer.questions import question_for
 from citewell.answer.trace import Trace
 from citewell.answer.values import Ending, Question
-from citewell.errors import AnswerInterruptedError, ModelUnavailableError
+from citewell.errors import AnswerInterruptedError, ModelUnavailableError, UnavailableError
 from citewell.ingest import watch
 from citewell.insights.checks import definitions, evidence, results
 from citewell.insights.checks.basis import Basis, basis_of, is_settled, uses_chat_model
@@ -26,8 +27,12 @@ from citewell.models.base import Turn
 from citewell.settings import NO_CHAT_MODEL
 from citewell.store.database import Database
 from citewell.store.tables import Check, Event, Project, now
+from citewell.telemetry.logs import without_message
 from citewell.threads import on_thread_of
 
+log = logging.getLogger(__name__)
+
+_FAULT = "Answering failed through a fault in Citewell. Its log has the cause."
 # A script that deletes a page and adds it again must not raise an alarm in between.
 _QUIET = timedelta(seconds=2)
 
@@ -131,6 +136,11 @@ class CheckRunner:
                         text += piece
         except (ModelUnavailableError, AnswerInterruptedError) as error:
             return replace(attempt, error=trace.chat_model_error or str(error))
+        except UnavailableError:
+            raise  # It says nothing of this check, which stays due.
+        except Exception as error:  # noqa: BLE001 - Left due, it would hold up the other checks.
+            log.error("The check %s could not run. %s", attempt.check.id, without_message(error))
+            return replace(attempt, error=_FAULT)
         # The quotation that stands in for a failed model is not what was to be checked.
         return replace(attempt, text=text, ending=ending, error=trace.chat_model_error)
 
