@@ -3,6 +3,7 @@
 import contextlib
 import shutil
 import threading
+import unicodedata
 
 import pytest
 from hypothesis import given, settings
@@ -65,6 +66,14 @@ def test_large_vocabularies_are_kept_small_and_once(export_of):
     reranker, classifier = (Reader.load(export_of(*model)) for model in MODELS[1:])
     assert embedder.splitter is reranker.splitter
     assert reranker.splitter.library == classifier.splitter.library == "sentencepiece"
+
+
+def test_sentencepiece_composes_accents_and_keeps_a_special_tokens_name_as_text(export_of):
+    reader = Reader.load(export_of("reranker", MULTILINGUAL.reranker))
+    composed = "Tiếng Việt 한국어"
+    assert reader.encode(unicodedata.normalize("NFD", composed)) == reader.encode(composed)
+    start, *inner, end = reader.encode("Was <s>9 €</s>").input_ids
+    assert {start, end}.isdisjoint(inner)
 
 
 def small_unigram(*steps, pieces=("▁", "R", "r", "▁take"), added=()):

@@ -20,6 +20,7 @@ from citewell.models.workers import Workers
 Runtime = Literal["auto", "onnx", "torch"]
 Model = TypeVar("Model")
 
+# RuntimeError is SentencePiece's.
 _DAMAGED_EXPORT: tuple[type[Exception], ...] = (OSError, ValueError, RuntimeError, *RUNTIME_ERRORS)
 
 log = logging.getLogger(__name__)

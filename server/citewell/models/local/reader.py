@@ -13,7 +13,7 @@ from citewell.models.local.splitters import Splitter, shared_splitter
 _QUERY_SHARE = 0.25
 _SETTINGS_FILE, _SPLITTER_FILE = "reader.json", "splitter"
 
-# The special tokens around one text or a pair, each with its type. None stands for a text.
+# The special tokens around one text or a pair, each with its type. None is the next text.
 Frame = list[tuple[int | None, int]]
 
 
@@ -72,7 +72,7 @@ class Reader:
 
     def encode_pair(self, clipped_query: str, passage: str) -> Tokens:
         first = self.splitter.ids(clipped_query)
-        second = self.splitter.ids(passage)[: self._room(self.pair_frame) - len(first)]
+        second = self.splitter.ids(passage)[: max(0, self._room(self.pair_frame) - len(first))]
         return _framed(self.pair_frame, first, second)
 
     def _room(self, frame: Frame) -> int:

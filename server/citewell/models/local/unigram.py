@@ -12,7 +12,7 @@ from sentencepiece import sentencepiece_model_pb2
 
 from citewell.models.local.splitters import PieceSplitter, Splitter
 
-# Whatever else a tokenizer may do to text shows in one of these, and it then stays as it is.
+# A tokenizer that treats case, spaces, accents or unknown characters its own way differs on these.
 _SAMPLES = [
     "",
     "Refunds take 5–7 days (error ERR-42), don't they?",
@@ -23,13 +23,13 @@ _SAMPLES = [
 
 
 def lightest(splitter: Splitter) -> Splitter:
-    """One that gives the same tokens, except where two ways to split a word are equally likely."""
+    """SentencePiece if it agrees on the samples. docs/models.md says where it still differs."""
     tokenizer = json.loads(splitter.definition)
     if tokenizer["model"]["type"] != "Unigram":
         return splitter
     try:
         pieces = PieceSplitter(_sentencepiece_model(tokenizer))
-    except (RuntimeError, ValueError):  # It is stricter, about a repeated piece for one.
+    except (RuntimeError, ValueError):  # It refuses some vocabularies, as with a repeated piece.
         return splitter
     added = [token["content"] for token in tokenizer["added_tokens"] if not token["special"]]
     agrees = all(pieces.ids(text) == splitter.ids(text) for text in _SAMPLES + added)
