@@ -45,7 +45,7 @@ def record(
         reply.input_tokens, reply.output_tokens = usage.input_tokens, usage.output_tokens
     conversation.refused |= ending.refusal is not None
 
-    traced = asdict(trace)
+    traced = trace.as_dict()
     if conversation.private:
         traced = {name: traced[name] for name in _TRACED_IN_PRIVATE}
         traced["skill_calls"] = [

@@ -3,9 +3,9 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from citewell.embeds.skills.protocol import SkillError
 from citewell.models.base import ToolCall, Usage
@@ -83,6 +83,11 @@ class Trace:
     language: str = ""
     unsupported_sentences: list[str] = field(default_factory=list)
     skill_calls: list[TracedCall] = field(default_factory=list)
+
+    def as_dict(self) -> dict[str, Any]:
+        # `asdict` deep-copies each number, and the passages hold hundreds.
+        passages = [vars(passage).copy() for passage in self.passages]
+        return asdict(replace(self, passages=[])) | {"passages": passages}
 
     def add_usage(self, usage: Usage | None) -> None:
         if usage:

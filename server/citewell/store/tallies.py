@@ -16,14 +16,15 @@ SPANS = (86_400, 14_400, 3_600, 900)
 
 
 def add(session: Session, project_id: str, moment: datetime, counts: Mapping[str, int]) -> None:
-    with session.no_autoflush:
-        for span in SPANS:
-            start = _floor(moment, span)
-            tally = session.get(Tally, (project_id, span, start))
-            tally = tally or Tally(project_id=project_id, span=span, start=start)
-            sums = {name: tally.counts.get(name, 0) + count for name, count in counts.items()}
-            tally.counts = tally.counts | sums
-            session.add(tally)
+    starts = {span: _floor(moment, span) for span in SPANS}
+    near = col(Tally.span).in_(SPANS), col(Tally.start).in_(starts.values())
+    rows = session.exec(select(Tally).where(Tally.project_id == project_id, *near))
+    stored = {(row.span, row.start): row for row in rows}
+    for span, start in starts.items():
+        tally = stored.get((span, start)) or Tally(project_id=project_id, span=span, start=start)
+        sums = {name: tally.counts.get(name, 0) + count for name, count in counts.items()}
+        tally.counts = tally.counts | sums
+        session.add(tally)
     session.flush()
 
 

@@ -93,7 +93,7 @@ class ChatService(
 async def _closing_events(
     exchange: Exchange, recorded: Recorded
 ) -> AsyncGenerator[pb.ChatEvent, None]:
-    ending, trace = recorded.ending, asdict(exchange.trace)
+    ending, trace = recorded.ending, exchange.trace.as_dict()
     yield pb.ChatEvent(
         citations=pb.CitationsEvent(
             items=[Citation(**asdict(citation)) for citation in ending.citations],

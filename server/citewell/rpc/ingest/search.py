@@ -1,7 +1,6 @@
 """IngestService's search."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from citewell.answer import records
 from citewell.answer.questions import checked_question, question_for
@@ -30,7 +29,7 @@ class SearchMethods(Servicer):
             hits=map(_hit, findings.passages[: request.limit or DEFAULT_HITS] if findings else ()),
             confidence=verdict.confidence,
             answerable=verdict.refusal is None,
-            trace=messages.trace(asdict(trace)) if request.include_trace else None,
+            trace=messages.trace(trace.as_dict()) if request.include_trace else None,
         )
 
     @reads
