@@ -105,8 +105,11 @@ def test_a_skill_is_switched_changed_by_two_read_by_an_editor_and_deleted(
     dashboard.open("skills")
     expect(dashboard.main).to_contain_text("It needs a chat model")
     assert faults(page) == []
+    switch = dashboard.field("Turned on: Stock")
+    expect(switch).to_be_checked()
     with page.expect_response("**/UpdateSkill"):
-        dashboard.field("Turned on: Stock").uncheck(force=True)
+        switch.click(force=True)  # It moves a task after the click, and `uncheck` does not wait.
+    expect(switch).not_to_be_checked()
     assert not skill.read()["enabled"]
 
     dashboard.link("Stock").click()
