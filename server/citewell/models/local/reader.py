@@ -32,10 +32,8 @@ class Reader:
     passage_prompt: str
 
     @classmethod
-    def of(cls, original: Tokenizer, window: int, query_prompt: str, passage_prompt: str) -> Self:
-        tokenizer = Tokenizer.from_str(original.to_str())
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
+    def of(cls, tokenizer: Tokenizer, window: int, query_prompt: str, passage_prompt: str) -> Self:
+        """The tokenizer must neither pad nor truncate. The reader keeps a copy of it."""
         splitter = shared_splitter("tokenizers", tokenizer.to_str().encode())
         one_token = tokenizer.encode("a", add_special_tokens=False)
         one_token.truncate(1)

@@ -121,12 +121,16 @@ class TorchReranker(TorchClassifier):
 def _reader(model: SentenceTransformer | CrossEncoder) -> Reader:
     window = min(model.max_seq_length or _MAX_WINDOW, _MAX_WINDOW)
     model.max_seq_length = window
+    # transformers sets both again on each call.
+    tokenizer = model.tokenizer.backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
 
     def prompt(*names: str | None) -> str:
         return next(filter(None, (model.prompts.get(name or "") for name in names)), "")
 
     return Reader.of(
-        model.tokenizer.backend_tokenizer,
+        tokenizer,
         window,
         query_prompt=prompt("query", model.default_prompt_name),
         passage_prompt=prompt("document", "passage", "corpus", model.default_prompt_name),
