@@ -15,6 +15,11 @@ REPORT = f"""print("<b>Counted</b> 2 teas")
 open("sales.csv", "w").write("Tea,Tins\\nAssam,12\\nSencha,7\\n")
 open("sales.png", "wb").write(bytes.fromhex("{PIXEL.hex()}"))"""
 PAGE = f"## Sales report\n\nMake a sales report with this Python code:\n\n```python\n{REPORT}\n```"
+COMPLAINT = """import sys, time
+print("Looking")
+sys.stderr.write("No ")
+time.sleep(0.1)
+sys.exit("tea")"""
 
 
 def open_sample(project, open_widget):
@@ -66,10 +71,11 @@ def test_output_streams_and_a_run_says_how_it_ended(project, open_widget):
     widget = open_sample(project, open_widget)
     widget.cards.locator(".embed-opener").click()
 
-    widget.edit("raise ValueError('No tea')")
+    widget.edit(COMPLAINT)
     widget.press("Run")
     expect(widget.run_status).to_contain_text("Ended with exit code 1")
-    expect(widget.output.locator(".embed-stderr").last).to_contain_text("No tea")
+    # Output arrives in pieces, which may end anywhere.
+    assert "".join(widget.output.locator(".embed-stderr").all_text_contents()) == "No tea\n"
 
     widget.edit("import time\nprint('Brewing')\ntime.sleep(60)")
     expect(widget.run_status).to_contain_text("From version 2")
