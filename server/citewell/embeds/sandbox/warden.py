@@ -29,7 +29,7 @@ _START_SECONDS = 30
 _NICENESS = 10
 _OPEN_FILES = 128
 # The kernel's own limits lie further out, so that a sample can tell which one was passed.
-_SPARE_PROCESSES = 8
+_SPARE_PROCESSES = 16  # More than Node.js has threads, which are gone by the last sample.
 _SPARE_BYTES = 2 * 1024**3  # Runtimes reserve much that they never touch.
 _BYTES_PER_INODE = 1_024
 _CHARGED = b"RssAnon", b"RssShmem", b"VmPTE", b"VmSwap"
