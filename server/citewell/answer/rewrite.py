@@ -37,8 +37,9 @@ class Rewriter:
             return question
         try:
             with trace.timing("rewrite"):
+                # Outside the limit, since a vendor's first use imports its library.
+                model = await asyncio.to_thread(self.models.chat_model, question.settings)
                 async with asyncio.timeout(TIME_LIMIT_SECONDS):
-                    model = await asyncio.to_thread(self.models.chat_model, question.settings)
                     rewriting, usage = await whole_reply(model, _prompt(question))
         except TimeoutError:
             trace.rewrite_error = f"The model took more than {TIME_LIMIT_SECONDS} s."
