@@ -7,7 +7,7 @@ import type {
 } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { callUnaryMethod, createConnectQueryKey } from "@connectrpc/connect-query";
-import { QueryClient, useInfiniteQuery } from "@tanstack/react-query";
+import { type Query, QueryClient, useInfiniteQuery } from "@tanstack/react-query";
 import { transport } from "./clients";
 
 /** The largest page that the server gives, for lists that fill a menu. */
@@ -31,12 +31,17 @@ export const queryClient = new QueryClient({
 /** Reads again whatever is on the screen, or only what these methods returned. */
 export async function reload(...methods: DescMethod[]): Promise<void> {
   const names = methods.map(({ name }) => name);
-  await queryClient.invalidateQueries({
-    predicate: ({ queryKey, meta }) =>
-      names.length
-        ? names.includes((queryKey[1] as { methodName: string }).methodName)
-        : !meta?.constant,
-  });
+  const predicate = ({ queryKey, meta }: Query) =>
+    names.length
+      ? names.includes((queryKey[1] as { methodName: string }).methodName)
+      : !meta?.constant;
+  // A first reading is left to finish, though it may have seen what was there before the change.
+  const firstReadings = queryClient
+    .getQueryCache()
+    .findAll({ predicate, fetchStatus: "fetching" })
+    .filter(({ state }) => state.data === undefined);
+  await queryClient.invalidateQueries({ predicate });
+  await queryClient.invalidateQueries({ predicate: (query) => firstReadings.includes(query) });
 }
 
 /** For a query that no change bears on, or that costs too much to repeat unasked. */
