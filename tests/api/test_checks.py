@@ -97,8 +97,9 @@ def test_a_failure_says_what_became_of_the_cited_passage(project, refunds):
         "“Refund policy” is disabled.",
     )
 
-    ok(project.patch(path, enabled=True, trust_score=0))
+    # In this order, so that no run in the background finds the check passing.
     project.add_text("Old terms", "You can return any order within 7 days of delivery.")
+    ok(project.patch(path, enabled=True, trust_score=0))
     outranked = run(project, check)
     assert changes_of(outranked) == ["DISTRUSTED", "ADDED"]
     assert outranked["problems"] == ["The answer cites “Old terms”, and not “Refund policy”."]

@@ -7,7 +7,7 @@ from citewell.embeds.encryption import formats
 from citewell.v1 import embed_reference_pb2 as pb
 from tests.support import shop, tea_site
 from tests.support.api import Member, ok
-from tests.support.keyholder import Keyholder, keyring, refused
+from tests.support.keyholder import Keyholder, keyring, refused, stream
 from tests.support.server import wait_for
 
 TEAPOT_QUESTION = "What does the red kyusu teapot look like?"
@@ -114,9 +114,11 @@ def test_a_slow_embed_outlives_its_stream_and_a_watch_resumes(project, site, pic
     chat = Keyholder.on_the_site(project).chat()
     answer = chat.ask(TEAPOT_QUESTION)
     assert answer["embed"].status == pb.EMBED_STATUS_PROCESSING
-    threading.Timer(0.5, picture_gate.set).start()
 
-    placeholder, ended = chat.watch()
+    watch = stream(project.server, "WatchEmbeds", chat.visitor.headers, conversation_id=chat.id)
+    placeholder = next(watch)
+    picture_gate.set()
+    ended, _done = watch
 
     assert (ended.embed.status, ended.embed.card_count) == (pb.EMBED_STATUS_FINISHED, 1)
     assert chat.watch(after_change_number=placeholder.change_number) == [ended]

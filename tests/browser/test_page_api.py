@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.driver import OFF_TOPIC_QUESTION, REFUND_POLICY, REFUND_QUESTION
+from tests.support.api import messages
+from tests.support.server import wait_for
 
 RECORDER = """<script>
   window.heard = [];
@@ -39,7 +41,7 @@ def test_focus_returns_to_the_button_that_opened_it(page, visit, script_tag):
     expect(page.get_by_role("button", name="Help")).to_be_focused()
 
 
-def test_destroy_ends_the_answer_and_a_new_tag_starts_again(widget, model, resume):
+def test_destroy_ends_the_answer_and_a_new_tag_starts_again(shop, widget, model, resume):
     model.reply("Counting from the day of delivery, you have ", resume, "30 days [1].")
     widget.ask(REFUND_QUESTION)
     expect(widget.reply).to_contain_text("Counting")
@@ -48,6 +50,7 @@ def test_destroy_ends_the_answer_and_a_new_tag_starts_again(widget, model, resum
 
     expect(widget.page.locator("citewell-widget")).to_have_count(0)
     assert model.disconnected.wait(30)
+    wait_for(lambda: "Counting" in str(messages(shop)), "the half answer to be stored")
     widget.page.evaluate("""() => {
       const { src, dataset } = document.querySelector("script[data-key]");
       const script = Object.assign(document.createElement("script"), { src });

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import violations
 from tests.browser.driver import REFUND_QUESTION
-from tests.support.api import ok
+from tests.support.api import messages
 from tests.support.server import wait_for
 from tests.support.vendors import CUT_SHORT
 
@@ -24,11 +24,6 @@ COUNT_COPIES = """project => new Promise(resolve => {
     counting.onsuccess = () => resolve(counting.result);
   };
 })"""
-
-
-def messages(project):
-    (listed,) = ok(project.get("/v1/conversations"))["items"]
-    return ok(project.get(f"/v1/conversations/{listed['id']}"))["messages"]
 
 
 def test_a_one_line_answer_loads_no_more_code_until_its_results_are_asked_for(page, widget):
@@ -87,7 +82,7 @@ def test_deleting_an_exchange_takes_its_earlier_attempts_too(shop, widget, model
     widget.expect_outcome("generated")
     bin_ = widget.button("Delete question and answer").last
     bin_.click()
-    widget.button("Cancel").click()
+    widget.panel.locator(".confirm").get_by_role("button", name="Cancel").click()
     expect(bin_).to_be_focused()
     assert len(messages(shop)) == 6
 

@@ -54,12 +54,14 @@ def test_while_s3_is_away_questions_are_answered_and_documents_wait(cluster, led
     ledger.check()
     hold_mid_indexing(ledger, vendor)
     ledger.offer(4)
+    failure = "The job index failed"
+    earlier = cluster.output.count(failure)
     with cluster.components.s3.away():
         vendor.embedding_gate.set()
         ledger.offer(1)
         assert "store of files" in ledger.refusals[0]
         assert "lot1x" in ledger.project.ask("lot1x tea").text
-        wait_for(lambda: "The job index failed" in cluster.output, "a step that needs a file")
+        wait_for(lambda: cluster.output.count(failure) > earlier, "a step that needs a file")
     ledger.check()
 
 

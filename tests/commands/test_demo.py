@@ -11,7 +11,7 @@ UV = Path(sys.executable).with_name("uv")
 
 
 def printed(server, prefix):
-    return Client(server, re.search(rf"{prefix}_\w+", server.output)[0])
+    return Client(server, re.search(rf"{prefix}_[0-9a-f]{{48}}", server.output)[0])
 
 
 def test_the_demo_mirrors_a_folder_and_keeps_its_tag(start_server, tmp_path):

@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import shop
 from tests.support.api import Member, Reply
-from tests.support.server import run_citewell, wait_for
+from tests.support.server import descendants, run_citewell, wait_for
 
 
 def one_line_from(tmp_path, *args, **variables):
@@ -19,16 +19,6 @@ def one_line_from(tmp_path, *args, **variables):
     assert result.returncode == 1
     (line,) = (result.stdout + result.stderr).splitlines()
     return line
-
-
-def descendants(pid):
-    """Each as (pid, command), parents first."""
-    table = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,ppid=,command="], text=True)
-    rows = [row.split(maxsplit=2) for row in table.splitlines()]
-    found = [(pid, "")]
-    for parent, _ in found:
-        found += [(int(row[0]), row[2]) for row in rows if int(row[1]) == parent]
-    return found[1:]
 
 
 def have_ended(processes):
@@ -139,7 +129,7 @@ def test_stopping_lets_an_answer_finish(start_server, vendor, with_vendor, numbe
 
 
 def test_an_answer_that_outlasts_the_grace_ends_with_an_error(start_server, vendor, with_vendor):
-    server = start_server(**with_vendor, CITEWELL_SHUTDOWN_GRACE_SECONDS=0.2)
+    server = start_server("--port", 0, **with_vendor, CITEWELL_SHUTDOWN_GRACE_SECONDS=0.2)
     project = Member(server).create_project(chat_provider="openai")
     shop.stock(project)
     vendor.reply("You have", threading.Event())

@@ -171,7 +171,7 @@ def test_embeds(steps, terminal, project):
     ask, read = steps
     stream = terminal.run(ask, "echo $VISITOR_TOKEN")
     ids = {"VISITOR_TOKEN": stream.split()[-1], "EMBED_ID": events_in(stream)["embed"]["embed_id"]}
-    assert "knowledge_search" in terminal.run(read, **ids)
+    wait_for(lambda: "knowledge_search" in terminal.run(read, **ids), "the embed to be finished")
 
 
 @runs("sources.md#add-a-site", "sources.md#find-out-why-a-page-is-missing")

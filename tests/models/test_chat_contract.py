@@ -111,15 +111,14 @@ def test_a_reply_that_is_not_whole_raises_after_its_text(model, vendor, fault, c
     assert cause in error
 
 
-def test_silence_fails_and_closes_the_connection(model, vendor, monkeypatch):
+def test_silence_fails(model, vendor, monkeypatch):
     monkeypatch.setattr(calls, "SILENCE_SECONDS", 0.5)
     vendor.reply(threading.Event())
     assert "took too long" in read(model)[1]
-    assert vendor.disconnected.wait(10)
 
 
-@pytest.mark.parametrize("ending", ["close", "cancel"])
-def test_leaving_closes_the_connection(model, vendor, ending):
+@pytest.mark.parametrize("ending", ["close", "cancel", "silence"])
+def test_leaving_closes_the_connection(model, vendor, ending, monkeypatch):
     vendor.reply("First", threading.Event())
 
     async def scenario():
@@ -127,6 +126,10 @@ def test_leaving_closes_the_connection(model, vendor, ending):
         await anext(stream)
         if ending == "close":
             await stream.aclose()
+        elif ending == "silence":
+            monkeypatch.setattr(calls, "SILENCE_SECONDS", 0.1)
+            with pytest.raises(ModelUnavailableError, match="took too long"):
+                await anext(stream)
         else:
             waiting = asyncio.ensure_future(anext(stream))
             await asyncio.sleep(0)

@@ -14,7 +14,7 @@ from tests.support.api import ok
 from tests.support.code_runs import Sample, needs_bubblewrap, project_with_code
 from tests.support.keyholder import MODES, PRIVATE, Keyholder, call, refused
 from tests.support.pictures import PIXEL
-from tests.support.server import wait_for
+from tests.support.server import descendants, wait_for
 
 pytestmark = needs_bubblewrap
 
@@ -180,5 +180,6 @@ def test_visitors_share_the_places_and_a_closed_stream_ends_its_program(server):
         with refused("OVERLOADED", "on this server"):
             neighbour.run()
     wait_for(lambda: not sleepers(), "the programs to end", seconds=30)
+    wait_for(lambda: "warden.py" not in str(descendants(server.process.pid)), "their places")
     assert not sample.chat.latest(sample.id).embed.embed_ids
     assert neighbour.run()["done"].exit_code == 1

@@ -165,7 +165,7 @@ def test_no_argument_changes_the_origin_or_leaves_its_segment():
 
 
 def test_a_failure_says_why_and_holds_no_secret(server, api, tool):
-    skill, replies, released = tool(time_limit_seconds=1), [], threading.Event()
+    skill, replies, released = tool(), [], threading.Event()
     echo = json.dumps({"error": {"message": f"No {SECRET}"}}).replace("/", "\\/").encode()
     for reply, cause in [
         (Refusal(422, echo), "refused the request (422). No [secret]"),
@@ -178,11 +178,13 @@ def test_a_failure_says_why_and_holds_no_secret(server, api, tool):
         (b"[" * 300 + b"]" * 300, "100 levels"),
         (b" " * 1_000_001, "larger than 1 MB"),
         (Refusal(200, gzip.compress(b" " * 2_000_000), {"content-encoding": "gzip"}), "larger"),
-        (lambda: released.wait() and b"{}", "more than 1 seconds"),
     ]:
         api.reply = reply
         replies.append(skill.test())
         assert cause in replies[-1]["error"]
+    api.reply = lambda: released.wait() and b"{}"
+    replies.append(tool(time_limit_seconds=1).test())
+    assert "more than 1 seconds" in replies[-1]["error"]
     released.set()
     api.reply = echo
     replies.append(skill.test())

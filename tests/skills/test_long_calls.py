@@ -6,7 +6,7 @@ from tests.support.api import Member
 from tests.support.example_shop import ExampleShop
 from tests.support.image_endpoint import FakeImages
 from tests.support.keyholder import MODES
-from tests.support.server import free_port, wait_for
+from tests.support.server import wait_for
 from tests.support.skills import WITH_MODEL, calls_in, chat_of, status_of, statuses
 from tests.support.vendors import Call
 
@@ -33,7 +33,7 @@ def test_one_of_two_calls_is_cancelled_and_the_answer_goes_on(project, vendor, e
 
 
 def test_a_restart_resumes_a_read_in_standard_mode_alone(start_server, vendor, with_fake_vendors):
-    server = start_server(CITEWELL_PORT=free_port(), **with_fake_vendors)
+    server = start_server(**with_fake_vendors)
     member = Member(server)
     with FakeImages() as images, ExampleShop(member.create_project(**WITH_MODEL)) as shop:
         images.gate.clear()

@@ -136,8 +136,8 @@ def test_a_slow_or_oversized_tool_is_ended(project, room, url):
     too_long = skill.test({"characters": 10_000_001}, tool="room_recite")
     assert too_long["error"] == "The reply is larger than 10 MB."
 
-    skill.update(mcp={"time_limit_seconds": 1})
-    assert "more than 1 second" in skill.test(tool="room_steep")["error"]
+    skill.update(mcp={"time_limit_seconds": 3})  # The handshake has to fit.
+    assert "more than 3 seconds" in skill.test(tool="room_steep")["error"]
     assert room.hung_up.wait(20)
 
 

@@ -1,6 +1,6 @@
 """What a crawl finds, what it leaves out, and that it says why."""
 
-import threading
+import time
 
 import pytest
 
@@ -216,13 +216,12 @@ def test_a_pages_declared_encoding_is_used(project, site, content_type, head):
 
 
 def test_retry_after_is_waited_out(project, site):
-    has_waited = threading.Event()
+    asked_at = []
 
     def busy_at_first():
-        if has_waited.is_set():
+        asked_at.append(time.monotonic())
+        if asked_at[-1] - asked_at[0] > 0.9:
             return page("Home", "Welcome.")
-        if len(site.paths) == 1:
-            threading.Timer(0.9, has_waited.set).start()
         return Served(status=429, headers={"retry-after": "1"})
 
     site.pages = {"/": busy_at_first}

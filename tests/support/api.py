@@ -259,5 +259,11 @@ class Source:
         }
 
 
+def messages(project):
+    """Of its only conversation."""
+    (listed,) = ok(project.get("/v1/conversations"))["items"]
+    return ok(project.get(f"/v1/conversations/{listed['id']}"))["messages"]
+
+
 def text_of(document):
     return "\n\n".join(chunk["content"] for chunk in document["chunks"])

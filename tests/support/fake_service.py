@@ -84,12 +84,15 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         target = urlsplit(self.path)
+        length = int(self.headers.get("content-length", 0))
+        if len(sent := self.rfile.read(length)) < length:
+            return  # Its sender was killed halfway.
         request = Request(
             self.command,
             target.path,
             dict(parse_qsl(target.query)),
             {name.lower(): value for name, value in self.headers.items()},
-            self.rfile.read(int(self.headers.get("content-length", 0))),
+            sent,
         )
         try:
             status, body, headers = 200, self.server.service.serve(request), {}

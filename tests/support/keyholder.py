@@ -31,14 +31,19 @@ def refused(reason, words=""):
     assert words in failure.value.details()
 
 
-def call(server, name, headers=None, /, **fields):
+def stream(server, name, headers=None, /, **fields):
+    """Yields the replies as they arrive."""
     method = METHODS[name]
     request = GetMessageClass(method.input_type)(**fields).SerializeToString()
     with server.channel() as channel:
         send = channel.unary_stream(f"/{method.containing_service.full_name}/{name}")
-        replies = list(send(request, 120, list((headers or {}).items())))
-    messages = list(map(GetMessageClass(method.output_type).FromString, replies))
-    return messages if method.server_streaming else messages[0]
+        replies = send(request, 120, list((headers or {}).items()))
+        yield from map(GetMessageClass(method.output_type).FromString, replies)
+
+
+def call(server, name, headers=None, /, **fields):
+    messages = list(stream(server, name, headers, **fields))
+    return messages if METHODS[name].server_streaming else messages[0]
 
 
 def keyring(embed_id, *data_keys):

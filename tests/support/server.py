@@ -24,7 +24,7 @@ READY_LINES = {
     "balance": r"(?s) at (\S+).*Ctrl-C",
 }
 _OWN_VARIABLES = ("CITEWELL_", "OPENAI_", "ANTHROPIC_", "OLLAMA_")
-_given_ports = set()
+_reservations = []
 CITEWELL = (sys.executable, "-m", "citewell")
 
 
@@ -54,14 +54,30 @@ def run_citewell(*args, cwd, **variables):
     )
 
 
+def descendants(pid):
+    """Each as (pid, command), parents first."""
+    table = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,ppid=,command="], text=True)
+    rows = [row.split(maxsplit=2) for row in table.splitlines()]
+    found = [(pid, "")]
+    for parent, _ in found:
+        found += [(int(row[0]), row[2]) for row in rows if int(row[1]) == parent]
+    return found[1:]
+
+
 def free_port():
-    """Never the same one twice, since its first holder may not be listening yet."""
-    while True:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        if port not in _given_ports:
-            _given_ports.add(port)
-            return port
+    """One that stays free while its server is starting or down.
+
+    Linux gives a bound port to nobody who asks for any, yet lets a server that names it listen.
+    """
+    reservation = socket.socket()
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("127.0.0.1", 0))
+    port = reservation.getsockname()[1]
+    if sys.platform == "linux":
+        _reservations.append(reservation)
+    else:
+        reservation.close()
+    return port
 
 
 class Process:
@@ -159,7 +175,7 @@ class Server(Process, Instance):
     def __init__(self, folder: Path, *args, command="serve", **options):
         self.data_dir = folder / "data"
         super().__init__(
-            folder, command, "--data-dir", self.data_dir, "--port", 0, *args, **options
+            folder, command, "--data-dir", self.data_dir, "--port", free_port(), *args, **options
         )
         self.listen_at(self.ready()[1])
 
