@@ -118,8 +118,9 @@ def test_a_slow_embed_outlives_its_stream_and_a_watch_resumes(project, site, pic
     watch = stream(project.server, "WatchEmbeds", chat.visitor.headers, conversation_id=chat.id)
     placeholder = next(watch)
     picture_gate.set()
-    ended, _done = watch
+    ended, last = watch
 
+    assert last.WhichOneof("event") == "done"
     assert (ended.embed.status, ended.embed.card_count) == (pb.EMBED_STATUS_FINISHED, 1)
     assert chat.watch(after_change_number=placeholder.change_number) == [ended]
     assert chat.watch(after_change_number=ended.change_number) == []

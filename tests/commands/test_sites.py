@@ -42,7 +42,7 @@ def test_a_sitemap_is_known_by_its_address(citewell, project, site):
 def test_a_failed_sync_fails_the_command(citewell, site):
     result = citewell("ingest", f"{site.url}/gone")
     assert result.returncode == 1
-    assert result.stderr.count("answered 404") == 1
+    assert result.stderr.replace(site.url, "").count("404") == 1  # The port may hold it too.
 
 
 def test_a_flag_for_files_is_refused_with_a_site(citewell, project, site):

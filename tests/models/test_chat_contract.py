@@ -111,10 +111,11 @@ def test_a_reply_that_is_not_whole_raises_after_its_text(model, vendor, fault, c
     assert cause in error
 
 
-def test_silence_fails(model, vendor, monkeypatch):
+def test_silence_fails_and_closes_the_connection(model, vendor, monkeypatch):
     monkeypatch.setattr(calls, "SILENCE_SECONDS", 0.5)
     vendor.reply(threading.Event())
     assert "took too long" in read(model)[1]
+    assert vendor.disconnected.wait(10)
 
 
 @pytest.mark.parametrize("ending", ["close", "cancel", "silence"])

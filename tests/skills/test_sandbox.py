@@ -173,10 +173,10 @@ def test_time_ends_a_program_and_its_files_are_kept(server):
     project = project_with_code(server.owner)
     project.add_skill("code_run", {"time_limit_seconds": 3})
     sample = Sample.cited_in(project)
-    run = sample.rewrite("import time; print(1, file=open('a.txt', 'w')); time.sleep(9)").run()
+    run = sample.rewrite("import time; print(1, file=open('a.txt', 'w')); time.sleep(5)").run()
     assert (run.limit, run["done"].exit_code) == ("TIME", 137)
     assert [child.content for child in sample.children()[1:]] == ["1\n"]
-    assert sample.rewrite("setTimeout(() => {}, 9000)", "js").run().limit == "TIME"
+    assert sample.rewrite("setTimeout(() => {}, 5000)", "js").run().limit == "TIME"
 
 
 def test_only_so_many_regular_files_are_collected(server, sample):
