@@ -4,7 +4,7 @@ import time
 from playwright.sync_api import expect
 
 from tests.browser.driver import OFF_TOPIC_QUESTION, REFUND_POLICY, REFUND_QUESTION
-from tests.support.api import ok
+from tests.support.api import messages
 
 
 def test_a_quoted_answer_leads_to_its_source(widget):
@@ -113,9 +113,7 @@ def test_an_answer_of_50_000_characters_is_shown_whole(widget, model):
 
 def test_feedback_reaches_the_owner_and_can_be_taken_back(project, widget):
     def feedback():
-        (conversation,) = ok(project.get("/v1/conversations"))["items"]
-        messages = ok(project.get(f"/v1/conversations/{conversation['id']}"))["messages"]
-        return messages[-1].get("feedback")
+        return messages(project)[-1].get("feedback")
 
     widget.ask(REFUND_QUESTION)
     widget.button("Not helpful").click()

@@ -4,14 +4,10 @@ import sys
 from pathlib import Path
 
 from tests.support import shop
-from tests.support.api import Client, Member, ok
+from tests.support.api import Member, ok, printed_key
 
 CHECKOUT = Path(__file__).parents[2]
 UV = Path(sys.executable).with_name("uv")
-
-
-def printed(server, prefix):
-    return Client(server, re.search(rf"{prefix}_[0-9a-f]{{48}}", server.output)[0])
 
 
 def test_the_demo_mirrors_a_folder_and_keeps_its_tag(start_server, tmp_path):
@@ -21,17 +17,17 @@ def test_the_demo_mirrors_a_folder_and_keeps_its_tag(start_server, tmp_path):
     (folder / "shipping.md").write_text(shop.SHIPPING)
     first = start_server(folder, command="demo")
     page = first.http.get("/").text
-    assert printed(first, "pub").credential in page
-    assert printed(first, "sk").credential not in page
+    assert printed_key(first, "pub").credential in page
+    assert printed_key(first, "sk").credential not in page
     assert "<b>help" not in page
     assert "It works only on this computer" in first.output
-    assert "30 days" in printed(first, "pub").ask(shop.REFUND_QUESTION).text
+    assert "30 days" in printed_key(first, "pub").ask(shop.REFUND_QUESTION).text
     first.stop()
 
     (folder / "refunds.md").unlink()
     second = start_server(folder, command="demo")
-    assert printed(second, "pub").credential == printed(first, "pub").credential
-    assert "30 days" not in printed(second, "sk").ask(shop.REFUND_QUESTION).text
+    assert printed_key(second, "pub").credential == printed_key(first, "pub").credential
+    assert "30 days" not in printed_key(second, "sk").ask(shop.REFUND_QUESTION).text
     second.stop()
 
     owner = Member(start_server(CITEWELL_OPEN_SIGNUP="true"))
@@ -58,7 +54,7 @@ def test_an_installed_demo_answers_from_the_manual(start_server, tmp_path):
 
     server = start_server(command="demo", program=[tmp_path / "venv/bin/citewell"])
 
-    reply = printed(server, "pub").ask("How do I add the widget to my site?")
+    reply = printed_key(server, "pub").ask("How do I add the widget to my site?")
     assert "script" in reply.text
     assert reply.citations
     assert "attachShadow" in server.http.get("/widget.js").text

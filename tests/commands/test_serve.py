@@ -129,6 +129,7 @@ def test_stopping_lets_an_answer_finish(start_server, vendor, with_vendor, numbe
 
 
 def test_an_answer_that_outlasts_the_grace_ends_with_an_error(start_server, vendor, with_vendor):
+    # The one server that picks its own port.
     server = start_server("--port", 0, **with_vendor, CITEWELL_SHUTDOWN_GRACE_SECONDS=0.2)
     project = Member(server).create_project(chat_provider="openai")
     shop.stock(project)

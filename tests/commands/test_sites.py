@@ -1,11 +1,10 @@
 """`citewell ingest URL` and `citewell demo URL`."""
 
-import re
 import threading
 
 import pytest
 
-from tests.support.api import Client
+from tests.support.api import printed_key
 from tests.support.server import run_citewell, wait_for
 from tests.support.site import page, plain
 
@@ -57,7 +56,7 @@ def test_the_demo_answers_while_the_crawl_goes_on(start_server, site):
 
     server = start_server(site.url, command="demo", CITEWELL_ALLOW_PRIVATE_NETWORKS="127.0.0.1")
 
-    visitor = Client(server, re.search(r"pub_\w+", server.output)[0])
+    visitor = printed_key(server, "pub")
     assert "30 days" in visitor.ask("How long do I have to return an order?").text
     release.set()
     wait_for(lambda: "Indexed 3 pages" in server.output, "the report")

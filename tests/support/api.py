@@ -1,6 +1,7 @@
 """The JSON API, as an owner's script would call it."""
 
 import json
+import re
 import uuid
 from dataclasses import dataclass
 
@@ -257,6 +258,11 @@ class Source:
             item["url"].removeprefix(without): ok(self.project.get(f"/v1/documents/{item['id']}"))
             for item in listed
         }
+
+
+def printed_key(server, prefix):
+    """A client with the key of that kind that `citewell demo` printed."""
+    return Client(server, re.search(rf"{prefix}_[0-9a-f]{{48}}", server.output)[0])
 
 
 def messages(project):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.axe import violations
 from tests.browser.embeds.driver import id_of
 from tests.skills.browser.driver import SkillWidget
-from tests.support.api import ok
+from tests.support.api import messages, ok
 from tests.support.vendors import Call
 
 PLEASE_CONFIRM = ["Please confirm the request."]
@@ -162,8 +162,7 @@ def test_a_write_says_when_it_is_declined_lost_or_expired(
 
     expect(widget.calls("declined")).to_contain_text("Nothing was sent.")
 
-    (listed,) = ok(example_shop.project.get("/v1/conversations"))["items"]
-    reply = ok(example_shop.project.get(f"/v1/conversations/{listed['id']}"))["messages"][-1]
+    reply = messages(example_shop.project)[-1]
     _, elsewhere, lost, last = (one["embed_id"] for one in reply["embeds"])
     decline_elsewhere = f"/v1/embeds/{elsewhere}/cancel"
     ok(server.http.post(decline_elsewhere, json={}, headers=visitor_of(declining.value)))
