@@ -17,7 +17,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
 from bench.measure import print_table
-from citewell.gaps.matcher import PairFeatures, QuestionMatcher
+from citewell.answer.matching.matcher import PairFeatures, QuestionMatcher
 from citewell.models.library import ModelLibrary
 
 FOLDER = Path(__file__).parent / "gap_pairs"

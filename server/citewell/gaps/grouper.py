@@ -12,10 +12,10 @@ import numpy as np
 from sqlmodel import Session, col, func, select, update
 
 from citewell.accounts.model_preparer import ModelPreparer
+from citewell.answer.matching.matcher import QuestionMatcher
 from citewell.conversations.unanswered import summarize
 from citewell.errors import ModelUnavailableError
 from citewell.gaps import catalog
-from citewell.gaps.matcher import QuestionMatcher
 from citewell.jobs.job import Job
 from citewell.jobs.pacing import rest_after
 from citewell.models.base import Vectors

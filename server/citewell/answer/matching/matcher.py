@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from citewell.gaps.wording import OPPOSITES, Wording, conflict, read
+from citewell.answer.matching.wording import OPPOSITES, Wording, conflict, read
 from citewell.models.base import Classifier, Embedder, Endpoint, Vectors
 from citewell.models.defaults import ENGLISH, INFERENCE, PARAPHRASES
 from citewell.models.library import ModelLibrary

@@ -3,7 +3,7 @@ import contextlib
 import platformdirs
 import pytest
 
-from citewell.gaps.matcher import QuestionMatcher
+from citewell.answer.matching.matcher import QuestionMatcher
 from citewell.models.library import ModelLibrary
 
 

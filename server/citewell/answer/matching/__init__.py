@@ -1,0 +1,1 @@
+"""Decides whether two questions ask the same thing."""
