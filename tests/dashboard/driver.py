@@ -1,5 +1,7 @@
 """Drives the dashboard as a member does, by roles and labels."""
 
+import re
+
 from playwright.sync_api import Locator, Page, expect
 
 from tests.support.api import PASSWORD
@@ -33,7 +35,14 @@ class Dashboard:
         expect(self.page.locator("[aria-label=Loading], main[aria-busy=true]")).to_have_count(0)
 
     def go_to(self, screen: str) -> None:
-        self.page.get_by_role("navigation").get_by_role("link", name=screen, exact=True).click()
+        """Follows a link in the navigation, after opening its group if that is folded."""
+        navigation = self.page.get_by_role("navigation")
+        is_link = self.page.locator("a", has_text=re.compile(rf"^\s*{screen}\b"))
+        link = navigation.locator(is_link)
+        link.wait_for(state="attached")
+        if not link.is_visible():
+            navigation.locator("details").filter(has=is_link).locator("summary").click()
+        link.click()
         expect(self.title).to_have_text(screen)
 
     def button(self, name: str) -> Locator:
@@ -70,6 +79,12 @@ class Dashboard:
         self.confirm("Done")
         expect(self.dialog).to_be_hidden()
         return secret
+
+    def open_test_bot(self) -> Widget:
+        self.button("Test the assistant").click()
+        widget = Widget(self.page)
+        expect(widget.input).to_be_focused()
+        return widget
 
     def framed_widget(self) -> Widget:
         return Widget(self.page.frame_locator("iframe"))

@@ -40,6 +40,7 @@ def test_from_an_empty_instance_to_an_approved_answer_on_another_site(
     widget.expect_outcome("not-sure")
 
     dashboard.open("/")
+    expect(page.get_by_role("link", name="Get started")).to_have_count(0)
     dashboard.link(UNANSWERED).click()
     dashboard.field("Your answer").fill(ANSWER)
     dashboard.button("Approve answer").click()

@@ -10,7 +10,6 @@ from tests.support import tea_site
 from tests.support.api import error_of, ok
 from tests.support.keyholder import Keyholder
 from tests.support.shop import OFF_TOPIC_QUESTION, REFUND_QUESTION, stock
-from tests.widget.driver import Widget
 
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg"><text>Rooibos</text></svg>'
 
@@ -83,7 +82,7 @@ def test_the_widget_answers_in_a_private_projects_dashboard(dashboard, page, pro
     stock(project)
     project.update(privacy_mode="PRIVACY_MODE_PRIVATE")
     dashboard.open(screen)
-    widget = dashboard.framed_widget() if screen == "widget" else Widget(page).open()
+    widget = dashboard.framed_widget() if screen == "widget" else dashboard.open_test_bot()
     widget.ask(REFUND_QUESTION)
     expect(widget.reply).to_contain_text("30 days")
     (conversation,) = ok(project.get("/v1/conversations", project_id=project.id))["items"]

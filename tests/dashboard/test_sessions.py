@@ -72,7 +72,7 @@ def test_an_invited_viewer_can_read_and_change_nothing(dashboard, page, owner, p
     dashboard.go_to("Documents")
     expect(dashboard.row("Refund policy")).to_be_visible()
     expect(dashboard.main.get_by_role("button").or_(page.get_by_role("checkbox"))).to_have_count(0)
-    expect(page.get_by_role("link", name=re.compile("Audit log|Webhooks"))).to_have_count(0)
+    expect(page.locator("a", has_text=re.compile("Audit log|Webhooks"))).to_have_count(0)
     dashboard.go_to("Settings")
     expect(dashboard.field("Name")).to_be_disabled()
     expect(dashboard.main.get_by_role("button")).to_have_count(0)

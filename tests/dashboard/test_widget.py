@@ -1,11 +1,12 @@
 from playwright.sync_api import expect
 
+from tests.dashboard.faults import PHONE
 from tests.support.api import Client, error_of, ok
 from tests.support.image_endpoint import FakeImages
 from tests.support.pictures import PIXEL
 from tests.support.shop import OFF_TOPIC_QUESTION
 from tests.support.skills import WITH_MODEL
-from tests.widget.driver import Widget
+from tests.widget.axe import violations
 
 
 def test_the_preview_shows_changes_that_visitors_get_only_once_saved(dashboard, project):
@@ -38,10 +39,21 @@ def test_the_preview_names_the_hosts_of_a_private_projects_skills(dashboard, pro
 
 def test_the_test_bot_leaves_a_test_conversation_and_no_gap(dashboard, page, project):
     dashboard.open("conversations")
-    Widget(page).open().ask(OFF_TOPIC_QUESTION)
+    dashboard.open_test_bot().ask(OFF_TOPIC_QUESTION)
 
     expect(dashboard.row(OFF_TOPIC_QUESTION)).to_contain_text("Test")
     assert project.list("knowledge-gaps") == []
+
+    screen, bot = dashboard.main.bounding_box(), page.locator("#test-bot").bounding_box()
+    assert screen["x"] + screen["width"] <= bot["x"]
+    assert violations(page) == []
+    dashboard.button("Close the test bot").click()
+    expect(dashboard.button("Test the assistant")).to_be_focused()
+
+    page.set_viewport_size(PHONE)
+    button = dashboard.button("Test the assistant").bounding_box()
+    assert button["y"] + button["height"] <= dashboard.main.bounding_box()["y"]
+    expect(dashboard.open_test_bot().questions).to_contain_text(OFF_TOPIC_QUESTION)
 
 
 def test_a_key_keeps_to_its_origins_until_it_is_revoked(dashboard, server):

@@ -56,7 +56,7 @@ type ItemOf<Reply extends DescMessage> =
 export function useList<Request extends DescMessage, Reply extends DescMessage>(
   method: DescMethodUnary<Request, Reply>,
   input: MessageInitShape<Request>,
-  options: { refetchInterval?: number } = {},
+  options: { refetchInterval?: number; enabled?: boolean } = {},
 ) {
   return useInfiniteQuery({
     ...options,

@@ -1,14 +1,7 @@
-import { Badge, VisuallyHidden } from "@mantine/core";
-import { count } from "../ui/format";
+import { NavCount } from "../shell/nav-parts";
 import { useCheckSummary } from "./summary";
 
 export function FailingCount({ projectId }: { projectId: string }) {
   const failing = useCheckSummary(projectId).data?.failingCount;
-  if (!failing) return null;
-  return (
-    <Badge component="span" variant="filled" color="red" ml="auto">
-      {count(failing)}
-      <VisuallyHidden> failing</VisuallyHidden>
-    </Badge>
-  );
+  return <NavCount value={failing} meaning="failing" urgent />;
 }

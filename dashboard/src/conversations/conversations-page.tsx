@@ -107,7 +107,8 @@ export default function ConversationsPage() {
             </Empty>
           ) : (
             <Empty icon={MessagesSquare} title="No conversations yet">
-              They appear here as soon as someone asks. Try the test bot in the corner.
+              They appear here as soon as someone asks. Choose “Test the assistant” to ask one
+              yourself.
             </Empty>
           )
         }

@@ -6,7 +6,7 @@ import { Link } from "react-router";
 import type { Asked } from "../../../widget/src/page/api";
 import { Admin } from "../api/clients";
 import { useIngestion } from "../api/ingestion";
-import { useList } from "../api/queries";
+import { reload, useList } from "../api/queries";
 import { isLivePublishable, useKeys } from "../embed/keys";
 import { ScriptTag } from "../embed/script-tag";
 import { useMay, useProject, useProjectPath } from "../shell/context";
@@ -53,6 +53,10 @@ function TryQuestion({ hasContent }: { hasContent: boolean }) {
   const path = useProjectPath();
   const [asked, setAsked] = useState<Asked>();
   const earlier = useList(Admin.listConversations, { projectId: useProject().id, pageSize: 1 });
+  const noteReply = (reply: Asked) => {
+    setAsked(reply);
+    void reload(Admin.listConversations);
+  };
   const why = asked && (
     <Anchor component={Link} to={path(`conversations/${asked.conversationId}/${asked.messageId}`)}>
       Why did it say that?
@@ -65,7 +69,7 @@ function TryQuestion({ hasContent }: { hasContent: boolean }) {
       mark={<Mark number={2} isDone={!!asked || !!earlier.data?.length} />}
     >
       {hasContent ? (
-        <WidgetFrame title="Try a question" mode="inline" onReply={setAsked} h={540} />
+        <WidgetFrame title="Try a question" mode="inline" onReply={noteReply} h={540} />
       ) : (
         <Center bg="var(--sunken)" bdrs="lg" p="xl" h={{ md: 440 }}>
           <Text c="dimmed" ta="center">

@@ -1,9 +1,6 @@
-import { Menu, Stack, Text, UnstyledButton } from "@mantine/core";
+import { Stack } from "@mantine/core";
 import {
-  BookOpen,
   ChartLine,
-  Check,
-  ChevronsUpDown,
   CircleUser,
   CodeXml,
   Cpu,
@@ -14,7 +11,6 @@ import {
   MessageCircleQuestion,
   MessagesSquare,
   Palette,
-  Plus,
   Puzzle,
   Rocket,
   ScrollText,
@@ -23,138 +19,76 @@ import {
   Share2,
   Users,
   Webhook,
-  type LucideIcon,
 } from "lucide-react";
-import type { ReactNode } from "react";
-import { Link, NavLink } from "react-router";
+import { useMatch } from "react-router";
 import { Admin } from "../api/clients";
 import { FailingCount } from "../checks/failing-count";
-import { useMay, useMember } from "./context";
+import { useIsStarting } from "../first-run/progress";
+import { ProjectContext, useMay, useProject } from "./context";
+import { NavGroup, NavItem } from "./nav-parts";
+import { ProjectSwitcher } from "./project-switcher";
 import { useProjects } from "./projects";
 
 export function Navigation() {
   const may = useMay();
   const { current } = useProjects();
-  const project = `/projects/${current?.id}`;
   return (
-    <Stack component="nav" aria-label="Main" gap={14}>
+    <Stack component="nav" aria-label="Main" gap={12}>
       <ProjectSwitcher />
       {current && (
-        <>
-          <Part>
-            {may(Admin.createApiKey) && (
-              <Item to={`${project}/start`} icon={Rocket} label="Get started" />
-            )}
-            <Item to={project} end icon={ChartLine} label="Analytics" />
-            <Item to={`${project}/conversations`} icon={MessagesSquare} label="Conversations" />
-            <Item to={`${project}/inbox`} icon={Inbox} label="Inbox" />
-            <Item to={`${project}/gaps`} icon={MessageCircleQuestion} label="Knowledge gaps" />
-            <Item to={`${project}/shares`} icon={Share2} label="Shares" />
-          </Part>
-          <Part title="Knowledge">
-            <Item to={`${project}/sources`} icon={Globe} label="Sources" />
-            <Item to={`${project}/documents`} icon={FileText} label="Documents" />
-            <Item to={`${project}/playground`} icon={Search} label="Playground" />
-            <Item to={`${project}/checks`} icon={ListChecks} label="Checks">
-              <FailingCount projectId={current.id} />
-            </Item>
-          </Part>
-          <Part title="Assistant">
-            <Item to={`${project}/skills`} icon={Puzzle} label="Skills" />
-            <Item to={`${project}/widget`} icon={Palette} label="Widget studio" />
-            <Item to={`${project}/embed`} icon={CodeXml} label="Embed" />
-            {may(Admin.listWebhooks) && (
-              <Item to={`${project}/webhooks`} icon={Webhook} label="Webhooks" />
-            )}
-            <Item to={`${project}/settings`} icon={Settings} label="Settings" />
-          </Part>
-        </>
+        <ProjectContext key={current.id} value={current}>
+          <ProjectLinks />
+        </ProjectContext>
       )}
-      <Part title="Organisation">
-        <Item to="/members" icon={Users} label="Members" />
-        <Item to="/providers" icon={Cpu} label="Model providers" />
+      <NavGroup title="Organisation" folded={!!current}>
+        <NavItem to="/members" icon={Users} label="Members" />
+        <NavItem to="/providers" icon={Cpu} label="Model providers" />
         {may(Admin.listAuditEntries) && (
-          <Item to="/audit-log" icon={ScrollText} label="Audit log" />
+          <NavItem to="/audit-log" icon={ScrollText} label="Audit log" />
         )}
-        <Item to="/account" icon={CircleUser} label="Your account" />
-      </Part>
+        <NavItem to="/account" icon={CircleUser} label="Your account" />
+      </NavGroup>
     </Stack>
   );
 }
 
-function Part({ title, children }: { title?: string; children: ReactNode }) {
-  return (
-    <Stack gap={1}>
-      {title && (
-        <Text size="xs" c="dimmed" fw={500} px={8} pb={4}>
-          {title}
-        </Text>
-      )}
-      {children}
-    </Stack>
-  );
-}
-
-function Item({
-  icon: Icon,
-  label,
-  children,
-  ...link
-}: {
-  icon: LucideIcon;
-  label: string;
-  to: string;
-  end?: boolean;
-  children?: ReactNode;
-}) {
-  return (
-    <NavLink className="nav-item" {...link}>
-      <Icon /> {label} {children}
-    </NavLink>
-  );
-}
-
-function ProjectSwitcher() {
-  const { organizationName } = useMember();
+function ProjectLinks() {
   const may = useMay();
-  const { list, current } = useProjects();
+  const { id } = useProject();
   return (
-    <Menu width="target" shadow="md" withinPortal={false} withInitialFocusPlaceholder={false}>
-      <Menu.Target>
-        <UnstyledButton className="nav-item" py={6} title="Switch project">
-          <img src="/static/favicon.svg" alt="" width={28} height={28} />
-          <Stack component="span" gap={0} flex={1} miw={0}>
-            <Text span fw={600} lh={1.3} truncate>
-              {current?.name ?? "Citewell"}
-            </Text>
-            <Text span size="xs" c="dimmed" truncate>
-              {organizationName}
-            </Text>
-          </Stack>
-          <ChevronsUpDown />
-        </UnstyledButton>
-      </Menu.Target>
-      <Menu.Dropdown mah="60dvh" style={{ overflowY: "auto" }}>
-        {list.data?.map(({ id, name }) => (
-          <Menu.Item
-            key={id}
-            component={Link}
-            to={`/projects/${id}`}
-            leftSection={id === current?.id ? <Check /> : <BookOpen />}
-            className="verbatim"
-          >
-            {name}
-          </Menu.Item>
-        ))}
-        <Menu.Item
-          component={Link}
-          to="/new"
-          leftSection={<Plus />}
-          disabled={!may(Admin.createProject)}
-        >
-          New project
-        </Menu.Item>
-      </Menu.Dropdown>
-    </Menu>
+    <>
+      <Stack gap={1}>
+        {may(Admin.createApiKey) && <GetStarted />}
+        <NavItem to="" icon={ChartLine} label="Analytics" />
+        <NavItem to="conversations" icon={MessagesSquare} label="Conversations" />
+        <NavItem to="inbox" icon={Inbox} label="Inbox" />
+      </Stack>
+      <NavGroup title="Improve answers">
+        <NavItem to="gaps" icon={MessageCircleQuestion} label="Knowledge gaps" />
+        <NavItem to="checks" icon={ListChecks} label="Checks">
+          <FailingCount projectId={id} />
+        </NavItem>
+        <NavItem to="playground" icon={Search} label="Playground" />
+      </NavGroup>
+      <NavGroup title="Content">
+        <NavItem to="sources" icon={Globe} label="Sources" />
+        <NavItem to="documents" icon={FileText} label="Documents" />
+      </NavGroup>
+      <NavGroup title="Set up" folded>
+        <NavItem to="widget" icon={Palette} label="Widget studio" />
+        <NavItem to="embed" icon={CodeXml} label="Embed" />
+        <NavItem to="skills" icon={Puzzle} label="Skills" />
+        <NavItem to="shares" icon={Share2} label="Shares" />
+        {may(Admin.listWebhooks) && <NavItem to="webhooks" icon={Webhook} label="Webhooks" />}
+        <NavItem to="settings" icon={Settings} label="Settings" />
+      </NavGroup>
+    </>
   );
+}
+
+/** The link retires once its steps are done, but not while its screen is open. */
+function GetStarted() {
+  const isOpen = useMatch("/projects/:projectId/start");
+  if (!useIsStarting() && !isOpen) return null;
+  return <NavItem to="start" icon={Rocket} label="Get started" />;
 }

@@ -145,7 +145,7 @@ export function SelectionBar<Row>({
       pl="md"
       mx="auto"
       pos="sticky"
-      bottom={88}
+      bottom={16}
     >
       <Group gap="xs">
         <Text fw={500} mr="xs">
