@@ -25,8 +25,8 @@ def changes_of(check):
     return [kind.removeprefix("CONTENT_CHANGE_KIND_") for kind in kinds]
 
 
-def from_reply(project, reply):
-    return project.post(f"/v1/messages/{reply['conversation']['message_id']}/check")
+def from_reply(project, reply, **expected):
+    return project.post(f"/v1/messages/{reply['conversation']['message_id']}/check", **expected)
 
 
 def test_an_edit_fails_a_check_by_itself_and_undoing_it_mends_it(project, refunds, receiver):
@@ -228,6 +228,45 @@ def test_one_call_makes_a_check_of_a_reply(project, refunds):
     assert dict(run_events(project))["done"]["passing_count"] == 2
     greeting = from_reply(project, visitor.ask("Hello!"))
     assert "cites no document" in error_of(greeting, 400, "FAILED_PRECONDITION")
+
+
+def test_a_check_from_a_reply_fails_when_its_fact_changes(project, refunds):
+    proposal = ok(project.post(f"{project.path}/checks/propose", question=shop.REFUND_QUESTION))
+    assert "within 30 days" in proposal["answer"]
+    assert proposal["check"]["document_title"] == "Refund policy"
+    assert project.list("checks") == ok(project.get("/v1/conversations"))["items"] == []
+
+    reply = project.visitor().ask(shop.REFUND_QUESTION)
+    check = ok(from_reply(project, reply))
+    assert check["expected_phrases"] == proposal["check"]["expected_phrases"] == ["30 days"]
+    error_of(from_reply(project, reply, expected_phrases=["a month"]), 409, "ALREADY_EXISTS")
+
+    rewrite(project, refunds, shop.REFUNDS.replace("30 days", "7 days"))
+    assert run(project, check)["problems"] == ["The answer does not contain “30 days”."]
+
+
+def test_a_reply_that_was_rated_down_is_not_guarded(project, refunds):
+    answer, refusal = map(project.visitor().ask, (shop.REFUND_QUESTION, WHOLESALE))
+    for reply in answer, refusal:
+        project.rate(reply, "DOWN")
+    path = f"/v1/messages/{answer['conversation']['message_id']}/check-proposal"
+    assert ok(project.get(path))["rated_down"]
+
+    assert "rated this reply down" in error_of(
+        from_reply(project, answer), 400, "FAILED_PRECONDITION"
+    )
+    corrected = ok(from_reply(project, answer, expected_phrases=["60 days"]))
+    assert (corrected["expected_phrases"], corrected["expected_document"]) == (["60 days"], "")
+    assert ok(project.get(path))["existing_check_id"] == corrected["id"]
+    assert not ok(from_reply(project, refusal))["expect_refusal"]
+    assert dict(run_events(project))["done"]["failing_count"] == 2
+
+
+def test_a_chat_models_own_wording_is_not_expected(project, refunds, vendor):
+    vendor.reply("Yes, you can return any order within 30 days of delivery. [1]")
+    project.update(chat_provider="openai", chat_model="gpt-test")
+    check = ok(from_reply(project, project.visitor().ask(shop.REFUND_QUESTION)))
+    assert (check["expected_phrases"], status_of(run(project, check))) == (["30 days"], "PASSING")
 
 
 def test_a_private_conversation_makes_no_check(project, refunds):

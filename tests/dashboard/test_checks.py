@@ -71,7 +71,9 @@ def test_a_check_is_added_run_changed_and_deleted(dashboard, page, project):
     refunds = shop.stock(project)
     dashboard.open("checks")
     dashboard.button("New check").click()
-    dashboard.fill({"Question": shop.REFUND_QUESTION, "Expected phrases": "30 days\n<b>free</b>"})
+    dashboard.field("Question").fill(shop.REFUND_QUESTION)
+    expect(dashboard.field("Expected phrases")).to_have_value("30 days")
+    dashboard.field("Expected phrases").fill("30 days\n<b>free</b>")
     dashboard.field("Document to cite").first.fill("Refund")
     page.get_by_role("option", name="Refund policy").click()
     dashboard.confirm("Add check")
@@ -103,6 +105,7 @@ def test_checks_come_from_a_transcript_and_a_file_and_are_exported(dashboard, pa
     reply = project.visitor().ask(shop.OFF_TOPIC_QUESTION)
     dashboard.open(f"conversations/{reply['conversation']['conversation_id']}")
     dashboard.button("Make a check").click()
+    dashboard.confirm("Add check")
     dashboard.link("Open the check").click()
     expect(dashboard.main).to_contain_text("Be refused")
 
@@ -120,6 +123,22 @@ def test_checks_come_from_a_transcript_and_a_file_and_are_exported(dashboard, pa
         (shop.OFF_TOPIC_QUESTION, "yes"),
         ("Why?", "no"),
     ]
+
+
+def test_a_reply_that_was_rated_down_asks_for_the_right_words(dashboard, page, project):
+    shop.stock(project)
+    reply = project.visitor().ask(shop.REFUND_QUESTION)
+    project.rate(reply, "DOWN")
+    dashboard.open(f"conversations/{reply['conversation']['conversation_id']}")
+    dashboard.button("Make a check").click()
+    dashboard.confirm("Add check")
+    expect(dashboard.dialog).to_contain_text("Expected phrases must say what a right answer")
+    assert faults(page) == []
+
+    dashboard.button("It is right: use its words").click()
+    dashboard.confirm("Add check")
+    expect(dashboard.link("Open the check")).to_be_focused()
+    assert project.list("checks")[0]["expected_phrases"] == ["30 days"]
 
 
 def test_a_threshold_is_suggested_and_the_chat_model_is_opted_into(dashboard, page, project):

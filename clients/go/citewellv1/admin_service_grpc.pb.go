@@ -56,6 +56,8 @@ const (
 	AdminService_DraftGapAnswer_FullMethodName            = "/citewell.v1.AdminService/DraftGapAnswer"
 	AdminService_ApproveGapAnswer_FullMethodName          = "/citewell.v1.AdminService/ApproveGapAnswer"
 	AdminService_CreateCheck_FullMethodName               = "/citewell.v1.AdminService/CreateCheck"
+	AdminService_ProposeCheck_FullMethodName              = "/citewell.v1.AdminService/ProposeCheck"
+	AdminService_ProposeCheckFromMessage_FullMethodName   = "/citewell.v1.AdminService/ProposeCheckFromMessage"
 	AdminService_CreateCheckFromMessage_FullMethodName    = "/citewell.v1.AdminService/CreateCheckFromMessage"
 	AdminService_GetCheck_FullMethodName                  = "/citewell.v1.AdminService/GetCheck"
 	AdminService_ListChecks_FullMethodName                = "/citewell.v1.AdminService/ListChecks"
@@ -194,8 +196,15 @@ type AdminServiceClient interface {
 	ApproveGapAnswer(ctx context.Context, in *ApproveGapAnswerRequest, opts ...grpc.CallOption) (*KnowledgeGap, error)
 	// Adds a check, which then runs by itself. A project may have 2,000.
 	CreateCheck(ctx context.Context, in *CreateCheckRequest, opts ...grpc.CallOption) (*Check, error)
-	// Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
-	// question has a check already, that is returned unchanged.
+	// Asks a question, and proposes what a check should expect of its answer. It stores nothing, and
+	// never uses the chat model.
+	ProposeCheck(ctx context.Context, in *ProposeCheckRequest, opts ...grpc.CallOption) (*CheckProposal, error)
+	// Proposes a check that a reply stays as it is. It stores nothing.
+	ProposeCheckFromMessage(ctx context.Context, in *ProposeCheckFromMessageRequest, opts ...grpc.CallOption) (*CheckProposal, error)
+	// Adds a check on a reply's question. What the request leaves out is as `ProposeCheckFromMessage`
+	// proposes, unless the reply was rated down: a refusal must then become an answer, and an answer
+	// needs `expected_phrases` or `expect_refusal`. If the question has a check already and the request
+	// expects nothing else, that is returned unchanged.
 	CreateCheckFromMessage(ctx context.Context, in *CreateCheckFromMessageRequest, opts ...grpc.CallOption) (*Check, error)
 	// Returns a check with its latest answer and, if it is failing, what has changed since it passed.
 	GetCheck(ctx context.Context, in *GetCheckRequest, opts ...grpc.CallOption) (*Check, error)
@@ -669,6 +678,26 @@ func (c *adminServiceClient) CreateCheck(ctx context.Context, in *CreateCheckReq
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Check)
 	err := c.cc.Invoke(ctx, AdminService_CreateCheck_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ProposeCheck(ctx context.Context, in *ProposeCheckRequest, opts ...grpc.CallOption) (*CheckProposal, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CheckProposal)
+	err := c.cc.Invoke(ctx, AdminService_ProposeCheck_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ProposeCheckFromMessage(ctx context.Context, in *ProposeCheckFromMessageRequest, opts ...grpc.CallOption) (*CheckProposal, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CheckProposal)
+	err := c.cc.Invoke(ctx, AdminService_ProposeCheckFromMessage_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -1297,8 +1326,15 @@ type AdminServiceServer interface {
 	ApproveGapAnswer(context.Context, *ApproveGapAnswerRequest) (*KnowledgeGap, error)
 	// Adds a check, which then runs by itself. A project may have 2,000.
 	CreateCheck(context.Context, *CreateCheckRequest) (*Check, error)
-	// Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
-	// question has a check already, that is returned unchanged.
+	// Asks a question, and proposes what a check should expect of its answer. It stores nothing, and
+	// never uses the chat model.
+	ProposeCheck(context.Context, *ProposeCheckRequest) (*CheckProposal, error)
+	// Proposes a check that a reply stays as it is. It stores nothing.
+	ProposeCheckFromMessage(context.Context, *ProposeCheckFromMessageRequest) (*CheckProposal, error)
+	// Adds a check on a reply's question. What the request leaves out is as `ProposeCheckFromMessage`
+	// proposes, unless the reply was rated down: a refusal must then become an answer, and an answer
+	// needs `expected_phrases` or `expect_refusal`. If the question has a check already and the request
+	// expects nothing else, that is returned unchanged.
 	CreateCheckFromMessage(context.Context, *CreateCheckFromMessageRequest) (*Check, error)
 	// Returns a check with its latest answer and, if it is failing, what has changed since it passed.
 	GetCheck(context.Context, *GetCheckRequest) (*Check, error)
@@ -1523,6 +1559,12 @@ func (UnimplementedAdminServiceServer) ApproveGapAnswer(context.Context, *Approv
 }
 func (UnimplementedAdminServiceServer) CreateCheck(context.Context, *CreateCheckRequest) (*Check, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateCheck not implemented")
+}
+func (UnimplementedAdminServiceServer) ProposeCheck(context.Context, *ProposeCheckRequest) (*CheckProposal, error) {
+	return nil, status.Error(codes.Unimplemented, "method ProposeCheck not implemented")
+}
+func (UnimplementedAdminServiceServer) ProposeCheckFromMessage(context.Context, *ProposeCheckFromMessageRequest) (*CheckProposal, error) {
+	return nil, status.Error(codes.Unimplemented, "method ProposeCheckFromMessage not implemented")
 }
 func (UnimplementedAdminServiceServer) CreateCheckFromMessage(context.Context, *CreateCheckFromMessageRequest) (*Check, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateCheckFromMessage not implemented")
@@ -2320,6 +2362,42 @@ func _AdminService_CreateCheck_Handler(srv interface{}, ctx context.Context, dec
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AdminServiceServer).CreateCheck(ctx, req.(*CreateCheckRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ProposeCheck_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ProposeCheckRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ProposeCheck(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ProposeCheck_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ProposeCheck(ctx, req.(*ProposeCheckRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ProposeCheckFromMessage_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ProposeCheckFromMessageRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ProposeCheckFromMessage(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ProposeCheckFromMessage_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ProposeCheckFromMessage(ctx, req.(*ProposeCheckFromMessageRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -3388,6 +3466,14 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CreateCheck",
 			Handler:    _AdminService_CreateCheck_Handler,
+		},
+		{
+			MethodName: "ProposeCheck",
+			Handler:    _AdminService_ProposeCheck_Handler,
+		},
+		{
+			MethodName: "ProposeCheckFromMessage",
+			Handler:    _AdminService_ProposeCheckFromMessage_Handler,
 		},
 		{
 			MethodName: "CreateCheckFromMessage",

@@ -1110,7 +1110,13 @@ type CreateCheckFromMessageRequest struct {
 	// A reply that cites a document, or a refusal, of a conversation that is not private.
 	MessageId string `protobuf:"bytes,1,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
 	// A unique value, such as a UUID. A repeat within 24 hours gets the first reply.
-	RequestId     string `protobuf:"bytes,2,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,2,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// As in `Check`. If empty, the proposed ones.
+	ExpectedPhrases []string `protobuf:"bytes,3,rep,name=expected_phrases,json=expectedPhrases,proto3" json:"expected_phrases,omitempty"`
+	// As in `Check`. If unset, the proposed one.
+	ExpectedDocument *string `protobuf:"bytes,4,opt,name=expected_document,json=expectedDocument,proto3,oneof" json:"expected_document,omitempty"`
+	// As in `Check`. If unset, it follows from the other fields, or else from the reply.
+	ExpectRefusal *bool `protobuf:"varint,5,opt,name=expect_refusal,json=expectRefusal,proto3,oneof" json:"expect_refusal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1159,6 +1165,210 @@ func (x *CreateCheckFromMessageRequest) GetRequestId() string {
 	return ""
 }
 
+func (x *CreateCheckFromMessageRequest) GetExpectedPhrases() []string {
+	if x != nil {
+		return x.ExpectedPhrases
+	}
+	return nil
+}
+
+func (x *CreateCheckFromMessageRequest) GetExpectedDocument() string {
+	if x != nil && x.ExpectedDocument != nil {
+		return *x.ExpectedDocument
+	}
+	return ""
+}
+
+func (x *CreateCheckFromMessageRequest) GetExpectRefusal() bool {
+	if x != nil && x.ExpectRefusal != nil {
+		return *x.ExpectRefusal
+	}
+	return false
+}
+
+// The request of `ProposeCheck`.
+type ProposeCheckRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The project to ask.
+	ProjectId string `protobuf:"bytes,1,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
+	// Required: up to 4,000 characters.
+	Question string `protobuf:"bytes,2,opt,name=question,proto3" json:"question,omitempty"`
+	// As in `Check`.
+	EarlierQuestions []string `protobuf:"bytes,3,rep,name=earlier_questions,json=earlierQuestions,proto3" json:"earlier_questions,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
+}
+
+func (x *ProposeCheckRequest) Reset() {
+	*x = ProposeCheckRequest{}
+	mi := &file_citewell_v1_check_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ProposeCheckRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ProposeCheckRequest) ProtoMessage() {}
+
+func (x *ProposeCheckRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_check_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ProposeCheckRequest.ProtoReflect.Descriptor instead.
+func (*ProposeCheckRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *ProposeCheckRequest) GetProjectId() string {
+	if x != nil {
+		return x.ProjectId
+	}
+	return ""
+}
+
+func (x *ProposeCheckRequest) GetQuestion() string {
+	if x != nil {
+		return x.Question
+	}
+	return ""
+}
+
+func (x *ProposeCheckRequest) GetEarlierQuestions() []string {
+	if x != nil {
+		return x.EarlierQuestions
+	}
+	return nil
+}
+
+// The request of `ProposeCheckFromMessage`.
+type ProposeCheckFromMessageRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in `CreateCheckFromMessageRequest`.
+	MessageId     string `protobuf:"bytes,1,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ProposeCheckFromMessageRequest) Reset() {
+	*x = ProposeCheckFromMessageRequest{}
+	mi := &file_citewell_v1_check_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ProposeCheckFromMessageRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ProposeCheckFromMessageRequest) ProtoMessage() {}
+
+func (x *ProposeCheckFromMessageRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_check_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ProposeCheckFromMessageRequest.ProtoReflect.Descriptor instead.
+func (*ProposeCheckFromMessageRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ProposeCheckFromMessageRequest) GetMessageId() string {
+	if x != nil {
+		return x.MessageId
+	}
+	return ""
+}
+
+// What a check would expect so that an answer stays as it is.
+type CheckProposal struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unsaved. It has up to 6 phrases: the answer's yes or no, figures, names and key words.
+	Check *Check `protobuf:"bytes,1,opt,name=check,proto3" json:"check,omitempty"`
+	// The answer that it is taken from, as Markdown.
+	Answer string `protobuf:"bytes,2,opt,name=answer,proto3" json:"answer,omitempty"`
+	// Whether a visitor rated that answer down, so that it may be wrong.
+	RatedDown bool `protobuf:"varint,3,opt,name=rated_down,json=ratedDown,proto3" json:"rated_down,omitempty"`
+	// The check that the question has already, if it has one.
+	ExistingCheckId string `protobuf:"bytes,4,opt,name=existing_check_id,json=existingCheckId,proto3" json:"existing_check_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *CheckProposal) Reset() {
+	*x = CheckProposal{}
+	mi := &file_citewell_v1_check_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckProposal) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckProposal) ProtoMessage() {}
+
+func (x *CheckProposal) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_check_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckProposal.ProtoReflect.Descriptor instead.
+func (*CheckProposal) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *CheckProposal) GetCheck() *Check {
+	if x != nil {
+		return x.Check
+	}
+	return nil
+}
+
+func (x *CheckProposal) GetAnswer() string {
+	if x != nil {
+		return x.Answer
+	}
+	return ""
+}
+
+func (x *CheckProposal) GetRatedDown() bool {
+	if x != nil {
+		return x.RatedDown
+	}
+	return false
+}
+
+func (x *CheckProposal) GetExistingCheckId() string {
+	if x != nil {
+		return x.ExistingCheckId
+	}
+	return ""
+}
+
 // The request of `GetCheck`.
 type GetCheckRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1170,7 +1380,7 @@ type GetCheckRequest struct {
 
 func (x *GetCheckRequest) Reset() {
 	*x = GetCheckRequest{}
-	mi := &file_citewell_v1_check_proto_msgTypes[11]
+	mi := &file_citewell_v1_check_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1182,7 +1392,7 @@ func (x *GetCheckRequest) String() string {
 func (*GetCheckRequest) ProtoMessage() {}
 
 func (x *GetCheckRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_check_proto_msgTypes[11]
+	mi := &file_citewell_v1_check_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1195,7 +1405,7 @@ func (x *GetCheckRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCheckRequest.ProtoReflect.Descriptor instead.
 func (*GetCheckRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_check_proto_rawDescGZIP(), []int{11}
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GetCheckRequest) GetCheckId() string {
@@ -1222,7 +1432,7 @@ type ListChecksRequest struct {
 
 func (x *ListChecksRequest) Reset() {
 	*x = ListChecksRequest{}
-	mi := &file_citewell_v1_check_proto_msgTypes[12]
+	mi := &file_citewell_v1_check_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1234,7 +1444,7 @@ func (x *ListChecksRequest) String() string {
 func (*ListChecksRequest) ProtoMessage() {}
 
 func (x *ListChecksRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_check_proto_msgTypes[12]
+	mi := &file_citewell_v1_check_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1247,7 +1457,7 @@ func (x *ListChecksRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListChecksRequest.ProtoReflect.Descriptor instead.
 func (*ListChecksRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_check_proto_rawDescGZIP(), []int{12}
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListChecksRequest) GetProjectId() string {
@@ -1291,7 +1501,7 @@ type ListChecksResponse struct {
 
 func (x *ListChecksResponse) Reset() {
 	*x = ListChecksResponse{}
-	mi := &file_citewell_v1_check_proto_msgTypes[13]
+	mi := &file_citewell_v1_check_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1303,7 +1513,7 @@ func (x *ListChecksResponse) String() string {
 func (*ListChecksResponse) ProtoMessage() {}
 
 func (x *ListChecksResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_check_proto_msgTypes[13]
+	mi := &file_citewell_v1_check_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1316,7 +1526,7 @@ func (x *ListChecksResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListChecksResponse.ProtoReflect.Descriptor instead.
 func (*ListChecksResponse) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_check_proto_rawDescGZIP(), []int{13}
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListChecksResponse) GetItems() []*Check {
@@ -1348,7 +1558,7 @@ type UpdateCheckRequest struct {
 
 func (x *UpdateCheckRequest) Reset() {
 	*x = UpdateCheckRequest{}
-	mi := &file_citewell_v1_check_proto_msgTypes[14]
+	mi := &file_citewell_v1_check_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1360,7 +1570,7 @@ func (x *UpdateCheckRequest) String() string {
 func (*UpdateCheckRequest) ProtoMessage() {}
 
 func (x *UpdateCheckRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_check_proto_msgTypes[14]
+	mi := &file_citewell_v1_check_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1373,7 +1583,7 @@ func (x *UpdateCheckRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateCheckRequest.ProtoReflect.Descriptor instead.
 func (*UpdateCheckRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_check_proto_rawDescGZIP(), []int{14}
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *UpdateCheckRequest) GetCheckId() string {
@@ -1408,7 +1618,7 @@ type DeleteCheckRequest struct {
 
 func (x *DeleteCheckRequest) Reset() {
 	*x = DeleteCheckRequest{}
-	mi := &file_citewell_v1_check_proto_msgTypes[15]
+	mi := &file_citewell_v1_check_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1420,7 +1630,7 @@ func (x *DeleteCheckRequest) String() string {
 func (*DeleteCheckRequest) ProtoMessage() {}
 
 func (x *DeleteCheckRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_check_proto_msgTypes[15]
+	mi := &file_citewell_v1_check_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1433,7 +1643,7 @@ func (x *DeleteCheckRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteCheckRequest.ProtoReflect.Descriptor instead.
 func (*DeleteCheckRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_check_proto_rawDescGZIP(), []int{15}
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *DeleteCheckRequest) GetCheckId() string {
@@ -1454,7 +1664,7 @@ type GetCheckSummaryRequest struct {
 
 func (x *GetCheckSummaryRequest) Reset() {
 	*x = GetCheckSummaryRequest{}
-	mi := &file_citewell_v1_check_proto_msgTypes[16]
+	mi := &file_citewell_v1_check_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1466,7 +1676,7 @@ func (x *GetCheckSummaryRequest) String() string {
 func (*GetCheckSummaryRequest) ProtoMessage() {}
 
 func (x *GetCheckSummaryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_check_proto_msgTypes[16]
+	mi := &file_citewell_v1_check_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1479,7 +1689,7 @@ func (x *GetCheckSummaryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCheckSummaryRequest.ProtoReflect.Descriptor instead.
 func (*GetCheckSummaryRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_check_proto_rawDescGZIP(), []int{16}
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *GetCheckSummaryRequest) GetProjectId() string {
@@ -1502,7 +1712,7 @@ type RunChecksRequest struct {
 
 func (x *RunChecksRequest) Reset() {
 	*x = RunChecksRequest{}
-	mi := &file_citewell_v1_check_proto_msgTypes[17]
+	mi := &file_citewell_v1_check_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1514,7 +1724,7 @@ func (x *RunChecksRequest) String() string {
 func (*RunChecksRequest) ProtoMessage() {}
 
 func (x *RunChecksRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_check_proto_msgTypes[17]
+	mi := &file_citewell_v1_check_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1527,7 +1737,7 @@ func (x *RunChecksRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunChecksRequest.ProtoReflect.Descriptor instead.
 func (*RunChecksRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_check_proto_rawDescGZIP(), []int{17}
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *RunChecksRequest) GetProjectId() string {
@@ -1560,7 +1770,7 @@ type ImportChecksRequest struct {
 
 func (x *ImportChecksRequest) Reset() {
 	*x = ImportChecksRequest{}
-	mi := &file_citewell_v1_check_proto_msgTypes[18]
+	mi := &file_citewell_v1_check_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1572,7 +1782,7 @@ func (x *ImportChecksRequest) String() string {
 func (*ImportChecksRequest) ProtoMessage() {}
 
 func (x *ImportChecksRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_check_proto_msgTypes[18]
+	mi := &file_citewell_v1_check_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1585,7 +1795,7 @@ func (x *ImportChecksRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportChecksRequest.ProtoReflect.Descriptor instead.
 func (*ImportChecksRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_check_proto_rawDescGZIP(), []int{18}
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ImportChecksRequest) GetProjectId() string {
@@ -1626,7 +1836,7 @@ type ImportChecksResponse struct {
 
 func (x *ImportChecksResponse) Reset() {
 	*x = ImportChecksResponse{}
-	mi := &file_citewell_v1_check_proto_msgTypes[19]
+	mi := &file_citewell_v1_check_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1638,7 +1848,7 @@ func (x *ImportChecksResponse) String() string {
 func (*ImportChecksResponse) ProtoMessage() {}
 
 func (x *ImportChecksResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_check_proto_msgTypes[19]
+	mi := &file_citewell_v1_check_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1651,7 +1861,7 @@ func (x *ImportChecksResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportChecksResponse.ProtoReflect.Descriptor instead.
 func (*ImportChecksResponse) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_check_proto_rawDescGZIP(), []int{19}
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ImportChecksResponse) GetCreatedCount() int32 {
@@ -1693,7 +1903,7 @@ type ExportChecksRequest struct {
 
 func (x *ExportChecksRequest) Reset() {
 	*x = ExportChecksRequest{}
-	mi := &file_citewell_v1_check_proto_msgTypes[20]
+	mi := &file_citewell_v1_check_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1705,7 +1915,7 @@ func (x *ExportChecksRequest) String() string {
 func (*ExportChecksRequest) ProtoMessage() {}
 
 func (x *ExportChecksRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_check_proto_msgTypes[20]
+	mi := &file_citewell_v1_check_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1718,7 +1928,7 @@ func (x *ExportChecksRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportChecksRequest.ProtoReflect.Descriptor instead.
 func (*ExportChecksRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_check_proto_rawDescGZIP(), []int{20}
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ExportChecksRequest) GetProjectId() string {
@@ -1739,7 +1949,7 @@ type SuggestThresholdRequest struct {
 
 func (x *SuggestThresholdRequest) Reset() {
 	*x = SuggestThresholdRequest{}
-	mi := &file_citewell_v1_check_proto_msgTypes[21]
+	mi := &file_citewell_v1_check_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1751,7 +1961,7 @@ func (x *SuggestThresholdRequest) String() string {
 func (*SuggestThresholdRequest) ProtoMessage() {}
 
 func (x *SuggestThresholdRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_check_proto_msgTypes[21]
+	mi := &file_citewell_v1_check_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1764,7 +1974,7 @@ func (x *SuggestThresholdRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SuggestThresholdRequest.ProtoReflect.Descriptor instead.
 func (*SuggestThresholdRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_check_proto_rawDescGZIP(), []int{21}
+	return file_citewell_v1_check_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *SuggestThresholdRequest) GetProjectId() string {
@@ -1866,12 +2076,31 @@ const file_citewell_v1_check_proto_rawDesc = "" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\x12(\n" +
 	"\x05check\x18\x02 \x01(\v2\x12.citewell.v1.CheckR\x05check\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x03 \x01(\tR\trequestId\"]\n" +
+	"request_id\x18\x03 \x01(\tR\trequestId\"\x8f\x02\n" +
 	"\x1dCreateCheckFromMessageRequest\x12\x1d\n" +
 	"\n" +
 	"message_id\x18\x01 \x01(\tR\tmessageId\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x02 \x01(\tR\trequestId\",\n" +
+	"request_id\x18\x02 \x01(\tR\trequestId\x12)\n" +
+	"\x10expected_phrases\x18\x03 \x03(\tR\x0fexpectedPhrases\x120\n" +
+	"\x11expected_document\x18\x04 \x01(\tH\x00R\x10expectedDocument\x88\x01\x01\x12*\n" +
+	"\x0eexpect_refusal\x18\x05 \x01(\bH\x01R\rexpectRefusal\x88\x01\x01B\x14\n" +
+	"\x12_expected_documentB\x11\n" +
+	"\x0f_expect_refusal\"}\n" +
+	"\x13ProposeCheckRequest\x12\x1d\n" +
+	"\n" +
+	"project_id\x18\x01 \x01(\tR\tprojectId\x12\x1a\n" +
+	"\bquestion\x18\x02 \x01(\tR\bquestion\x12+\n" +
+	"\x11earlier_questions\x18\x03 \x03(\tR\x10earlierQuestions\"?\n" +
+	"\x1eProposeCheckFromMessageRequest\x12\x1d\n" +
+	"\n" +
+	"message_id\x18\x01 \x01(\tR\tmessageId\"\x9c\x01\n" +
+	"\rCheckProposal\x12(\n" +
+	"\x05check\x18\x01 \x01(\v2\x12.citewell.v1.CheckR\x05check\x12\x16\n" +
+	"\x06answer\x18\x02 \x01(\tR\x06answer\x12\x1d\n" +
+	"\n" +
+	"rated_down\x18\x03 \x01(\bR\tratedDown\x12*\n" +
+	"\x11existing_check_id\x18\x04 \x01(\tR\x0fexistingCheckId\",\n" +
 	"\x0fGetCheckRequest\x12\x19\n" +
 	"\bcheck_id\x18\x01 \x01(\tR\acheckId\"\xa0\x01\n" +
 	"\x11ListChecksRequest\x12\x1d\n" +
@@ -1942,70 +2171,74 @@ func file_citewell_v1_check_proto_rawDescGZIP() []byte {
 }
 
 var file_citewell_v1_check_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_citewell_v1_check_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_citewell_v1_check_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
 var file_citewell_v1_check_proto_goTypes = []any{
-	(CheckStatus)(0),                      // 0: citewell.v1.CheckStatus
-	(ContentChangeKind)(0),                // 1: citewell.v1.ContentChangeKind
-	(*Check)(nil),                         // 2: citewell.v1.Check
-	(*CheckAnswer)(nil),                   // 3: citewell.v1.CheckAnswer
-	(*ContentChange)(nil),                 // 4: citewell.v1.ContentChange
-	(*CheckSummary)(nil),                  // 5: citewell.v1.CheckSummary
-	(*CheckEvent)(nil),                    // 6: citewell.v1.CheckEvent
-	(*CheckProgress)(nil),                 // 7: citewell.v1.CheckProgress
-	(*ThresholdSuggestion)(nil),           // 8: citewell.v1.ThresholdSuggestion
-	(*ThresholdScore)(nil),                // 9: citewell.v1.ThresholdScore
-	(*LabelledQuestion)(nil),              // 10: citewell.v1.LabelledQuestion
-	(*CreateCheckRequest)(nil),            // 11: citewell.v1.CreateCheckRequest
-	(*CreateCheckFromMessageRequest)(nil), // 12: citewell.v1.CreateCheckFromMessageRequest
-	(*GetCheckRequest)(nil),               // 13: citewell.v1.GetCheckRequest
-	(*ListChecksRequest)(nil),             // 14: citewell.v1.ListChecksRequest
-	(*ListChecksResponse)(nil),            // 15: citewell.v1.ListChecksResponse
-	(*UpdateCheckRequest)(nil),            // 16: citewell.v1.UpdateCheckRequest
-	(*DeleteCheckRequest)(nil),            // 17: citewell.v1.DeleteCheckRequest
-	(*GetCheckSummaryRequest)(nil),        // 18: citewell.v1.GetCheckSummaryRequest
-	(*RunChecksRequest)(nil),              // 19: citewell.v1.RunChecksRequest
-	(*ImportChecksRequest)(nil),           // 20: citewell.v1.ImportChecksRequest
-	(*ImportChecksResponse)(nil),          // 21: citewell.v1.ImportChecksResponse
-	(*ExportChecksRequest)(nil),           // 22: citewell.v1.ExportChecksRequest
-	(*SuggestThresholdRequest)(nil),       // 23: citewell.v1.SuggestThresholdRequest
-	(*timestamppb.Timestamp)(nil),         // 24: google.protobuf.Timestamp
-	(*FieldChange)(nil),                   // 25: citewell.v1.FieldChange
-	(Outcome)(0),                          // 26: citewell.v1.Outcome
-	(*Citation)(nil),                      // 27: citewell.v1.Citation
-	(*StreamError)(nil),                   // 28: citewell.v1.StreamError
-	(*fieldmaskpb.FieldMask)(nil),         // 29: google.protobuf.FieldMask
-	(*httpbody.HttpBody)(nil),             // 30: google.api.HttpBody
+	(CheckStatus)(0),                       // 0: citewell.v1.CheckStatus
+	(ContentChangeKind)(0),                 // 1: citewell.v1.ContentChangeKind
+	(*Check)(nil),                          // 2: citewell.v1.Check
+	(*CheckAnswer)(nil),                    // 3: citewell.v1.CheckAnswer
+	(*ContentChange)(nil),                  // 4: citewell.v1.ContentChange
+	(*CheckSummary)(nil),                   // 5: citewell.v1.CheckSummary
+	(*CheckEvent)(nil),                     // 6: citewell.v1.CheckEvent
+	(*CheckProgress)(nil),                  // 7: citewell.v1.CheckProgress
+	(*ThresholdSuggestion)(nil),            // 8: citewell.v1.ThresholdSuggestion
+	(*ThresholdScore)(nil),                 // 9: citewell.v1.ThresholdScore
+	(*LabelledQuestion)(nil),               // 10: citewell.v1.LabelledQuestion
+	(*CreateCheckRequest)(nil),             // 11: citewell.v1.CreateCheckRequest
+	(*CreateCheckFromMessageRequest)(nil),  // 12: citewell.v1.CreateCheckFromMessageRequest
+	(*ProposeCheckRequest)(nil),            // 13: citewell.v1.ProposeCheckRequest
+	(*ProposeCheckFromMessageRequest)(nil), // 14: citewell.v1.ProposeCheckFromMessageRequest
+	(*CheckProposal)(nil),                  // 15: citewell.v1.CheckProposal
+	(*GetCheckRequest)(nil),                // 16: citewell.v1.GetCheckRequest
+	(*ListChecksRequest)(nil),              // 17: citewell.v1.ListChecksRequest
+	(*ListChecksResponse)(nil),             // 18: citewell.v1.ListChecksResponse
+	(*UpdateCheckRequest)(nil),             // 19: citewell.v1.UpdateCheckRequest
+	(*DeleteCheckRequest)(nil),             // 20: citewell.v1.DeleteCheckRequest
+	(*GetCheckSummaryRequest)(nil),         // 21: citewell.v1.GetCheckSummaryRequest
+	(*RunChecksRequest)(nil),               // 22: citewell.v1.RunChecksRequest
+	(*ImportChecksRequest)(nil),            // 23: citewell.v1.ImportChecksRequest
+	(*ImportChecksResponse)(nil),           // 24: citewell.v1.ImportChecksResponse
+	(*ExportChecksRequest)(nil),            // 25: citewell.v1.ExportChecksRequest
+	(*SuggestThresholdRequest)(nil),        // 26: citewell.v1.SuggestThresholdRequest
+	(*timestamppb.Timestamp)(nil),          // 27: google.protobuf.Timestamp
+	(*FieldChange)(nil),                    // 28: citewell.v1.FieldChange
+	(Outcome)(0),                           // 29: citewell.v1.Outcome
+	(*Citation)(nil),                       // 30: citewell.v1.Citation
+	(*StreamError)(nil),                    // 31: citewell.v1.StreamError
+	(*fieldmaskpb.FieldMask)(nil),          // 32: google.protobuf.FieldMask
+	(*httpbody.HttpBody)(nil),              // 33: google.api.HttpBody
 }
 var file_citewell_v1_check_proto_depIdxs = []int32{
-	24, // 0: citewell.v1.Check.create_time:type_name -> google.protobuf.Timestamp
+	27, // 0: citewell.v1.Check.create_time:type_name -> google.protobuf.Timestamp
 	0,  // 1: citewell.v1.Check.status:type_name -> citewell.v1.CheckStatus
-	24, // 2: citewell.v1.Check.run_time:type_name -> google.protobuf.Timestamp
+	27, // 2: citewell.v1.Check.run_time:type_name -> google.protobuf.Timestamp
 	3,  // 3: citewell.v1.Check.answer:type_name -> citewell.v1.CheckAnswer
 	3,  // 4: citewell.v1.Check.passing_answer:type_name -> citewell.v1.CheckAnswer
 	4,  // 5: citewell.v1.Check.content_changes:type_name -> citewell.v1.ContentChange
-	25, // 6: citewell.v1.Check.setting_changes:type_name -> citewell.v1.FieldChange
-	26, // 7: citewell.v1.CheckAnswer.outcome:type_name -> citewell.v1.Outcome
-	27, // 8: citewell.v1.CheckAnswer.citations:type_name -> citewell.v1.Citation
-	24, // 9: citewell.v1.CheckAnswer.create_time:type_name -> google.protobuf.Timestamp
+	28, // 6: citewell.v1.Check.setting_changes:type_name -> citewell.v1.FieldChange
+	29, // 7: citewell.v1.CheckAnswer.outcome:type_name -> citewell.v1.Outcome
+	30, // 8: citewell.v1.CheckAnswer.citations:type_name -> citewell.v1.Citation
+	27, // 9: citewell.v1.CheckAnswer.create_time:type_name -> google.protobuf.Timestamp
 	1,  // 10: citewell.v1.ContentChange.kind:type_name -> citewell.v1.ContentChangeKind
 	7,  // 11: citewell.v1.CheckEvent.progress:type_name -> citewell.v1.CheckProgress
 	2,  // 12: citewell.v1.CheckEvent.check:type_name -> citewell.v1.Check
 	5,  // 13: citewell.v1.CheckEvent.done:type_name -> citewell.v1.CheckSummary
-	28, // 14: citewell.v1.CheckEvent.error:type_name -> citewell.v1.StreamError
+	31, // 14: citewell.v1.CheckEvent.error:type_name -> citewell.v1.StreamError
 	9,  // 15: citewell.v1.ThresholdSuggestion.current:type_name -> citewell.v1.ThresholdScore
 	9,  // 16: citewell.v1.ThresholdSuggestion.suggested:type_name -> citewell.v1.ThresholdScore
 	10, // 17: citewell.v1.ThresholdSuggestion.questions:type_name -> citewell.v1.LabelledQuestion
 	2,  // 18: citewell.v1.CreateCheckRequest.check:type_name -> citewell.v1.Check
-	0,  // 19: citewell.v1.ListChecksRequest.status:type_name -> citewell.v1.CheckStatus
-	2,  // 20: citewell.v1.ListChecksResponse.items:type_name -> citewell.v1.Check
-	2,  // 21: citewell.v1.UpdateCheckRequest.check:type_name -> citewell.v1.Check
-	29, // 22: citewell.v1.UpdateCheckRequest.update_mask:type_name -> google.protobuf.FieldMask
-	30, // 23: citewell.v1.ImportChecksRequest.file:type_name -> google.api.HttpBody
-	24, // [24:24] is the sub-list for method output_type
-	24, // [24:24] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	2,  // 19: citewell.v1.CheckProposal.check:type_name -> citewell.v1.Check
+	0,  // 20: citewell.v1.ListChecksRequest.status:type_name -> citewell.v1.CheckStatus
+	2,  // 21: citewell.v1.ListChecksResponse.items:type_name -> citewell.v1.Check
+	2,  // 22: citewell.v1.UpdateCheckRequest.check:type_name -> citewell.v1.Check
+	32, // 23: citewell.v1.UpdateCheckRequest.update_mask:type_name -> google.protobuf.FieldMask
+	33, // 24: citewell.v1.ImportChecksRequest.file:type_name -> google.api.HttpBody
+	25, // [25:25] is the sub-list for method output_type
+	25, // [25:25] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_check_proto_init() }
@@ -2022,13 +2255,14 @@ func file_citewell_v1_check_proto_init() {
 		(*CheckEvent_Done)(nil),
 		(*CheckEvent_Error)(nil),
 	}
+	file_citewell_v1_check_proto_msgTypes[10].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_check_proto_rawDesc), len(file_citewell_v1_check_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   22,
+			NumMessages:   25,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

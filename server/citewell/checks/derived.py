@@ -1,4 +1,4 @@
-"""Creates checks from the assistant's replies, and from approved answers to gaps."""
+"""Creates checks from approved answers to gaps."""
 
 from typing import Any, NamedTuple
 
@@ -6,53 +6,17 @@ from sqlmodel import Session
 
 from citewell.checks import definitions
 from citewell.checks.evidence import CheckAnswer
-from citewell.checks.names import lasting_name
 from citewell.checks.phrases import sentences_of, surely_quoted
-from citewell.conversations import lookup
-from citewell.errors import FailedPreconditionError
 from citewell.store.tables import (
     Check,
     CheckEvidence,
-    Conversation,
-    Document,
     KnowledgeGap,
-    Message,
-    MessageTrace,
-    Role,
 )
 
 
 class Approval(NamedTuple):
     question: str
     answer: str
-
-
-def from_reply(session: Session, reply: Message) -> Check:
-    """Creates a check that expects the same result, or returns the question's existing one."""
-    conversation = session.get_one(Conversation, reply.conversation_id)
-    if conversation.private:
-        raise FailedPreconditionError("Only its visitor can read a private conversation.")
-    stored = session.get(MessageTrace, reply.id)
-    trace = stored.trace if stored else {}
-    *earlier, question = [
-        message.text
-        for message in lookup.messages_of(session, conversation)
-        if message.role is Role.USER and message.id < reply.id
-    ]
-    if trace.get("query", "") not in ("", question):  # A chat model made it stand alone.
-        earlier, question = [], trace["query"]
-    fields = {
-        "question": question,
-        "earlier_questions": earlier[-definitions.MAX_EARLIER_QUESTIONS :],
-        "expect_refusal": reply.refusal_reason is not None,
-    }
-    if reply.refusal_reason is None:
-        ranked = [passage["document_id"] for passage in trace.get("passages", ())]
-        fields["expected_document"] = lasting_name(_main_source(session, reply, ranked))
-    draft = definitions.build(conversation.project_id, fields)
-    draft.conversation_id = conversation.id
-    draft.visitor_hash, draft.subject = conversation.visitor_hash, conversation.subject
-    return definitions.find_duplicate(session, draft) or definitions.add(session, draft)
 
 
 def from_approval(session: Session, gap: KnowledgeGap, former: Approval) -> None:
@@ -85,15 +49,3 @@ def _has_own_phrases(session: Session, check: Check, former_answer: str) -> bool
     if (kept := session.get(CheckEvidence, check.id)) and kept.passing_answer:
         texts += [one.content for one in CheckAnswer.model_validate(kept.passing_answer).passages]
     return bool(set(check.expected_phrases).difference(*map(sentences_of, texts)))
-
-
-def _main_source(session: Session, reply: Message, ranked_ids: list[str]) -> Document:
-    """Returns the best-ranked cited document, which is the one that a quotation would cite."""
-    cited = [citation["document_id"] for citation in reply.citations]
-    for document_id in (*(one for one in ranked_ids if one in cited), *cited):
-        if document := session.get(Document, document_id):
-            return document
-    raise FailedPreconditionError(
-        "This reply is no refusal, and cites no document that the project still has. Write a "
-        "check for its question instead."
-    )

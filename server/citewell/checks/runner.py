@@ -78,6 +78,13 @@ class CheckRunner:
                         yield WaitingForIndex()
             yield check_id
 
+    async def quote(self, draft: Check) -> tuple[str, Ending]:
+        """Answers an unsaved check's question by quotation, so that it costs no tokens."""
+        attempt = await self._answered(await on_thread_of(draft.project_id, self._try_out, draft))
+        if attempt.ending is None:
+            raise ModelUnavailableError(attempt.error)
+        return attempt.text, attempt.ending
+
     def _due(self, session: Session) -> list[str]:
         has_checks = exists().where(col(Check.project_id) == Project.id)
         is_changing = exists().where(
@@ -121,11 +128,19 @@ class CheckRunner:
                 return True
             if not is_settled(session, check.project_id):
                 return False
-            project = session.get_one(Project, check.project_id)
-            history = [ChatTurn("user", text) for text in check.earlier_questions]
-            question = question_for(session, self.projects, project, check.question, history, [])
-            question = replace(question, settings=for_checks(question.settings))
-            return _Attempt(check, self.basis_of(session, project), question, Trace())
+            return self._attempt(session, check)
+
+    def _try_out(self, draft: Check) -> _Attempt:
+        with self.database.read() as session:
+            return self._attempt(session, draft, checks_use_chat_model=False)
+
+    def _attempt(self, session: Session, check: Check, **overrides: bool) -> _Attempt:
+        project = session.get_one(Project, check.project_id)
+        history = [ChatTurn("user", text) for text in check.earlier_questions]
+        question = question_for(session, self.projects, project, check.question, history, [])
+        settings = for_checks(question.settings.model_copy(update=overrides))
+        question = replace(question, settings=settings)
+        return _Attempt(check, self.basis_of(session, project), question, Trace())
 
     async def _answered(self, attempt: _Attempt) -> _Attempt:
         text, ending, trace = "", None, attempt.trace

@@ -29,9 +29,13 @@ class Clause:
     hints: frozenset[str]
 
 
-def split_clauses(text: str, language: str, words_of: Callable[[str], list[str]]) -> list[Clause]:
+def negation_pattern(language: str) -> re.Pattern[str]:
     spaced = lexicon_of(language).negations or LEXICONS["en"].negations
-    negation = re.compile(rf"\b(?:{spaced})\b|{_UNSPACED_NEGATION}", re.IGNORECASE)
+    return re.compile(rf"\b(?:{spaced})\b|{_UNSPACED_NEGATION}", re.IGNORECASE)
+
+
+def split_clauses(text: str, language: str, words_of: Callable[[str], list[str]]) -> list[Clause]:
+    negation = negation_pattern(language)
     clauses = []
     for clause in _BORDER.split(text):
         before, *scopes = map(words_of, negation.split(clause))

@@ -226,6 +226,16 @@ class AdminServiceStub:
                 request_serializer=citewell_dot_v1_dot_check__pb2.CreateCheckRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_check__pb2.Check.FromString,
                 _registered_method=True)
+        self.ProposeCheck = channel.unary_unary(
+                '/citewell.v1.AdminService/ProposeCheck',
+                request_serializer=citewell_dot_v1_dot_check__pb2.ProposeCheckRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_check__pb2.CheckProposal.FromString,
+                _registered_method=True)
+        self.ProposeCheckFromMessage = channel.unary_unary(
+                '/citewell.v1.AdminService/ProposeCheckFromMessage',
+                request_serializer=citewell_dot_v1_dot_check__pb2.ProposeCheckFromMessageRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_check__pb2.CheckProposal.FromString,
+                _registered_method=True)
         self.CreateCheckFromMessage = channel.unary_unary(
                 '/citewell.v1.AdminService/CreateCheckFromMessage',
                 request_serializer=citewell_dot_v1_dot_check__pb2.CreateCheckFromMessageRequest.SerializeToString,
@@ -745,9 +755,26 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ProposeCheck(self, request, context):
+        """Asks a question, and proposes what a check should expect of its answer. It stores nothing, and
+        never uses the chat model.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ProposeCheckFromMessage(self, request, context):
+        """Proposes a check that a reply stays as it is. It stores nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CreateCheckFromMessage(self, request, context):
-        """Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
-        question has a check already, that is returned unchanged.
+        """Adds a check on a reply's question. What the request leaves out is as `ProposeCheckFromMessage`
+        proposes, unless the reply was rated down: a refusal must then become an answer, and an answer
+        needs `expected_phrases` or `expect_refusal`. If the question has a check already and the request
+        expects nothing else, that is returned unchanged.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -1294,6 +1321,16 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.CreateCheck,
                     request_deserializer=citewell_dot_v1_dot_check__pb2.CreateCheckRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_check__pb2.Check.SerializeToString,
+            ),
+            'ProposeCheck': grpc.unary_unary_rpc_method_handler(
+                    servicer.ProposeCheck,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.ProposeCheckRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_check__pb2.CheckProposal.SerializeToString,
+            ),
+            'ProposeCheckFromMessage': grpc.unary_unary_rpc_method_handler(
+                    servicer.ProposeCheckFromMessage,
+                    request_deserializer=citewell_dot_v1_dot_check__pb2.ProposeCheckFromMessageRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_check__pb2.CheckProposal.SerializeToString,
             ),
             'CreateCheckFromMessage': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateCheckFromMessage,
@@ -2502,6 +2539,60 @@ class AdminService:
             '/citewell.v1.AdminService/CreateCheck',
             citewell_dot_v1_dot_check__pb2.CreateCheckRequest.SerializeToString,
             citewell_dot_v1_dot_check__pb2.Check.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ProposeCheck(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ProposeCheck',
+            citewell_dot_v1_dot_check__pb2.ProposeCheckRequest.SerializeToString,
+            citewell_dot_v1_dot_check__pb2.CheckProposal.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ProposeCheckFromMessage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ProposeCheckFromMessage',
+            citewell_dot_v1_dot_check__pb2.ProposeCheckFromMessageRequest.SerializeToString,
+            citewell_dot_v1_dot_check__pb2.CheckProposal.FromString,
             options,
             channel_credentials,
             insecure,

@@ -117,9 +117,17 @@ class AdminServiceStub:
     """
     CreateCheck: _aio.UnaryUnaryMultiCallable[_check_pb2.CreateCheckRequest, _check_pb2.Check]
     """Adds a check, which then runs by itself. A project may have 2,000."""
+    ProposeCheck: _aio.UnaryUnaryMultiCallable[_check_pb2.ProposeCheckRequest, _check_pb2.CheckProposal]
+    """Asks a question, and proposes what a check should expect of its answer. It stores nothing, and
+    never uses the chat model.
+    """
+    ProposeCheckFromMessage: _aio.UnaryUnaryMultiCallable[_check_pb2.ProposeCheckFromMessageRequest, _check_pb2.CheckProposal]
+    """Proposes a check that a reply stays as it is. It stores nothing."""
     CreateCheckFromMessage: _aio.UnaryUnaryMultiCallable[_check_pb2.CreateCheckFromMessageRequest, _check_pb2.Check]
-    """Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
-    question has a check already, that is returned unchanged.
+    """Adds a check on a reply's question. What the request leaves out is as `ProposeCheckFromMessage`
+    proposes, unless the reply was rated down: a refusal must then become an answer, and an answer
+    needs `expected_phrases` or `expect_refusal`. If the question has a check already and the request
+    expects nothing else, that is returned unchanged.
     """
     GetCheck: _aio.UnaryUnaryMultiCallable[_check_pb2.GetCheckRequest, _check_pb2.Check]
     """Returns a check with its latest answer and, if it is failing, what has changed since it passed."""
@@ -537,13 +545,33 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """Adds a check, which then runs by itself. A project may have 2,000."""
 
     @_abc_1.abstractmethod
+    def ProposeCheck(
+        self,
+        request: _check_pb2.ProposeCheckRequest,
+        context: _aio.ServicerContext[_check_pb2.ProposeCheckRequest, _abc.Awaitable[_check_pb2.CheckProposal]],
+    ) -> _abc.Awaitable[_check_pb2.CheckProposal]:
+        """Asks a question, and proposes what a check should expect of its answer. It stores nothing, and
+        never uses the chat model.
+        """
+
+    @_abc_1.abstractmethod
+    def ProposeCheckFromMessage(
+        self,
+        request: _check_pb2.ProposeCheckFromMessageRequest,
+        context: _aio.ServicerContext[_check_pb2.ProposeCheckFromMessageRequest, _abc.Awaitable[_check_pb2.CheckProposal]],
+    ) -> _abc.Awaitable[_check_pb2.CheckProposal]:
+        """Proposes a check that a reply stays as it is. It stores nothing."""
+
+    @_abc_1.abstractmethod
     def CreateCheckFromMessage(
         self,
         request: _check_pb2.CreateCheckFromMessageRequest,
         context: _aio.ServicerContext[_check_pb2.CreateCheckFromMessageRequest, _abc.Awaitable[_check_pb2.Check]],
     ) -> _abc.Awaitable[_check_pb2.Check]:
-        """Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
-        question has a check already, that is returned unchanged.
+        """Adds a check on a reply's question. What the request leaves out is as `ProposeCheckFromMessage`
+        proposes, unless the reply was rated down: a refusal must then become an answer, and an answer
+        needs `expected_phrases` or `expect_refusal`. If the question has a check already and the request
+        expects nothing else, that is returned unchanged.
         """
 
     @_abc_1.abstractmethod

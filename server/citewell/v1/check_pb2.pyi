@@ -567,23 +567,134 @@ class CreateCheckFromMessageRequest(_message.Message):
 
     MESSAGE_ID_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    EXPECTED_PHRASES_FIELD_NUMBER: _builtins.int
+    EXPECTED_DOCUMENT_FIELD_NUMBER: _builtins.int
+    EXPECT_REFUSAL_FIELD_NUMBER: _builtins.int
     message_id: _builtins.str
     """A reply that cites a document, or a refusal, of a conversation that is not private."""
     request_id: _builtins.str
     """A unique value, such as a UUID. A repeat within 24 hours gets the first reply."""
+    expected_document: _builtins.str
+    """As in `Check`. If unset, the proposed one."""
+    expect_refusal: _builtins.bool
+    """As in `Check`. If unset, it follows from the other fields, or else from the reply."""
+    @_builtins.property
+    def expected_phrases(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in `Check`. If empty, the proposed ones."""
+
     def __init__(
         self,
         *,
         message_id: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        expected_phrases: _abc.Iterable[_builtins.str] | None = ...,
+        expected_document: _builtins.str | None = ...,
+        expect_refusal: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_expect_refusal", b"_expect_refusal", "_expected_document", b"_expected_document", "expect_refusal", b"expect_refusal", "expected_document", b"expected_document"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expect_refusal", b"_expect_refusal", "_expected_document", b"_expected_document", "expect_refusal", b"expect_refusal", "expected_document", b"expected_document", "expected_phrases", b"expected_phrases", "message_id", b"message_id", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__expect_refusal: _TypeAlias = _typing.Literal["expect_refusal"]  # noqa: Y015
+    _WhichOneofArgType__expect_refusal: _TypeAlias = _typing.Literal["_expect_refusal", b"_expect_refusal"]  # noqa: Y015
+    _WhichOneofReturnType__expected_document: _TypeAlias = _typing.Literal["expected_document"]  # noqa: Y015
+    _WhichOneofArgType__expected_document: _TypeAlias = _typing.Literal["_expected_document", b"_expected_document"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__expect_refusal) -> _WhichOneofReturnType__expect_refusal | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__expected_document) -> _WhichOneofReturnType__expected_document | None: ...
+
+Global___CreateCheckFromMessageRequest: _TypeAlias = CreateCheckFromMessageRequest  # noqa: Y015
+
+@_typing.final
+class ProposeCheckRequest(_message.Message):
+    """The request of `ProposeCheck`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROJECT_ID_FIELD_NUMBER: _builtins.int
+    QUESTION_FIELD_NUMBER: _builtins.int
+    EARLIER_QUESTIONS_FIELD_NUMBER: _builtins.int
+    project_id: _builtins.str
+    """The project to ask."""
+    question: _builtins.str
+    """Required: up to 4,000 characters."""
+    @_builtins.property
+    def earlier_questions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in `Check`."""
+
+    def __init__(
+        self,
+        *,
+        project_id: _builtins.str = ...,
+        question: _builtins.str = ...,
+        earlier_questions: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["message_id", b"message_id", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["earlier_questions", b"earlier_questions", "project_id", b"project_id", "question", b"question"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___CreateCheckFromMessageRequest: _TypeAlias = CreateCheckFromMessageRequest  # noqa: Y015
+Global___ProposeCheckRequest: _TypeAlias = ProposeCheckRequest  # noqa: Y015
+
+@_typing.final
+class ProposeCheckFromMessageRequest(_message.Message):
+    """The request of `ProposeCheckFromMessage`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MESSAGE_ID_FIELD_NUMBER: _builtins.int
+    message_id: _builtins.str
+    """As in `CreateCheckFromMessageRequest`."""
+    def __init__(
+        self,
+        *,
+        message_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["message_id", b"message_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProposeCheckFromMessageRequest: _TypeAlias = ProposeCheckFromMessageRequest  # noqa: Y015
+
+@_typing.final
+class CheckProposal(_message.Message):
+    """What a check would expect so that an answer stays as it is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHECK_FIELD_NUMBER: _builtins.int
+    ANSWER_FIELD_NUMBER: _builtins.int
+    RATED_DOWN_FIELD_NUMBER: _builtins.int
+    EXISTING_CHECK_ID_FIELD_NUMBER: _builtins.int
+    answer: _builtins.str
+    """The answer that it is taken from, as Markdown."""
+    rated_down: _builtins.bool
+    """Whether a visitor rated that answer down, so that it may be wrong."""
+    existing_check_id: _builtins.str
+    """The check that the question has already, if it has one."""
+    @_builtins.property
+    def check(self) -> Global___Check:
+        """Unsaved. It has up to 6 phrases: the answer's yes or no, figures, names and key words."""
+
+    def __init__(
+        self,
+        *,
+        check: Global___Check | None = ...,
+        answer: _builtins.str = ...,
+        rated_down: _builtins.bool = ...,
+        existing_check_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "check", b"check", "existing_check_id", b"existing_check_id", "rated_down", b"rated_down"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckProposal: _TypeAlias = CheckProposal  # noqa: Y015
 
 @_typing.final
 class GetCheckRequest(_message.Message):

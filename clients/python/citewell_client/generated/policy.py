@@ -36,6 +36,8 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.AdminService/DraftGapAnswer",
     "/citewell.v1.AdminService/ApproveGapAnswer",
     "/citewell.v1.AdminService/CreateCheck",
+    "/citewell.v1.AdminService/ProposeCheck",
+    "/citewell.v1.AdminService/ProposeCheckFromMessage",
     "/citewell.v1.AdminService/CreateCheckFromMessage",
     "/citewell.v1.AdminService/GetCheck",
     "/citewell.v1.AdminService/ListChecks",
@@ -200,6 +202,10 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.AdminService",
      "method": "GetKnowledgeGap"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "ProposeCheckFromMessage"
     },
     {
      "service": "citewell.v1.AdminService",

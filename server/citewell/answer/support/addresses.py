@@ -20,7 +20,11 @@ _SCHEME = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 
 def find_addresses(text: str) -> set[str]:
-    return {_normalized(address) for address in _ADDRESS.findall(text.replace("\\_", "_"))}
+    return set(map(_normalized, written_addresses(text)))
+
+
+def written_addresses(text: str) -> list[str]:
+    return _ADDRESS.findall(text.replace("\\_", "_"))
 
 
 def without_scheme(address: str) -> str:

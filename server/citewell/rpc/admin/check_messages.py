@@ -57,6 +57,21 @@ def whole(runner: CheckRunner, session: Session, row: Check) -> pb.Check:
     return check
 
 
+def proposal(session: Session, draft: Check, answer: str) -> pb.CheckProposal:
+    name = draft.expected_document
+    document = names.resolve(session, draft.project_id, [name]).get(name)
+    existing = definitions.find_duplicate(session, draft)
+    return pb.CheckProposal(
+        check=pb.Check(
+            document_id=document.id if document else "",
+            document_title=document.title if document else "",
+            **definitions.definition_of(draft),
+        ),
+        answer=answer,
+        existing_check_id=existing.id if existing else "",
+    )
+
+
 def summary(by_status: Counter[CheckStatus], due: int) -> pb.CheckSummary:
     counts = {f"{status}_count": count for status, count in by_status.items()}
     return pb.CheckSummary(due_count=due, **counts)

@@ -9,7 +9,8 @@ from google.protobuf.empty_pb2 import Empty
 
 from citewell.accounts.projects import Projects
 from citewell.accounts.receipts import Receipts
-from citewell.checks import basis, csv_file, definitions, derived, threshold
+from citewell.answer.values import Ending
+from citewell.checks import basis, csv_file, definitions, replies, threshold
 from citewell.checks.runner import CheckRunner
 from citewell.conversations import lookup
 from citewell.rpc import etags, fields
@@ -17,7 +18,7 @@ from citewell.rpc.admin import check_messages
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
 from citewell.rpc.idempotency import idempotent
 from citewell.rpc.ingest.uploads import ReceivedUpload
-from citewell.store.tables import Check, CheckStatus
+from citewell.store.tables import Check, CheckStatus, Rating
 from citewell.v1 import check_pb2 as pb
 
 _LISTED_CHARACTERS = 300
@@ -43,7 +44,26 @@ class CheckMethods(Servicer):
         self, request: pb.CreateCheckFromMessageRequest, call: Call
     ) -> pb.Check:
         reply = lookup.find_reply(call.session, call.caller, request.message_id)
-        return self._check(call, derived.from_reply(call.session, reply))
+        given = {name: fields.value_of(request, name) for name in replies.EXPECTATIONS}
+        return self._check(call, replies.make_check(call.session, reply, given))
+
+    @reads
+    def ProposeCheckFromMessage(
+        self, request: pb.ProposeCheckFromMessageRequest, call: Call
+    ) -> pb.CheckProposal:
+        reply = lookup.find_reply(call.session, call.caller, request.message_id)
+        draft = replies.draft_like(call.session, reply)
+        proposal = check_messages.proposal(call.session, draft, reply.text)
+        proposal.rated_down = reply.rating is Rating.DOWN
+        return proposal
+
+    async def ProposeCheck(
+        self, request: pb.ProposeCheckRequest, context: Context
+    ) -> pb.CheckProposal:
+        project = await self.reachable_project(request.project_id)
+        asked = {"question": request.question, "earlier_questions": request.earlier_questions}
+        draft = definitions.build(project.id, asked)
+        return await self._proposal((draft, *await self.check_runner.quote(draft)), context)
 
     @reads
     def GetCheck(self, request: pb.GetCheckRequest, call: Call) -> pb.Check:
@@ -120,6 +140,12 @@ class CheckMethods(Servicer):
                 for one in labels
             ),
         )
+
+    @reads
+    def _proposal(self, quoted: tuple[Check, str, Ending], call: Call) -> pb.CheckProposal:
+        draft, text, ending = quoted
+        replies.expect_quotation(call.session, draft, text, ending)
+        return check_messages.proposal(call.session, draft, text)
 
     @writes
     def _import_checks(

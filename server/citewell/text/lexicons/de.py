@@ -20,6 +20,7 @@ LEXICON = Phrasebook(
     governing_an_article=word_set("an auf hinter in neben unter vor zwischen über"),
     agreeing_forms={"sind": "ist", "können": "kann", "haben": "hat"},
     plural_endings={r"(?<=.{4})e[nt]$": "e"},
+    yes_or_no="ja|nein|doch",
     negations=r"nicht(?! nur)|kein\w{0,2}|nie(?:mals|mand)?|nichts|weder",
     implied_negations="ohne",
     conjunctions="aber|sondern",

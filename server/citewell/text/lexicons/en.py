@@ -47,6 +47,7 @@ LEXICON = Phrasebook(
     },
     never_plural=word_set("""news windows https ones tens hundreds thousands millions billions
     seconds thirds"""),
+    yes_or_no="yes|no",
     negations=r"not(?! (?:only|just)\b)|no(?! (?:more|less|later|fewer|matter)\b|\.)|never|cannot"
     r"|none|nothing|nobody|neither|nor|\w* ?n['’]t|unable",
     implied_negations=r"without|except\w*|exclu\w+|only|instead|rather|lack\w*|fail\w*|avoid\w*"

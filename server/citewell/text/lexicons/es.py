@@ -14,6 +14,7 @@ LEXICON = Phrasebook(
     politeness=polite("hola|buenos días|buenas tardes", "(?:muchas )?gracias", "por favor"),
     articles=word_set("el la los las"),
     plural_endings={r"(?<=.{3}[^s])s$": ""},
+    yes_or_no="sí",
     negations="no|nunca|jamás|ning[uú]n[oa]?|tampoco",
     implied_negations="sin",
     conjunctions="pero|sino",

@@ -16,6 +16,7 @@ LEXICON = Phrasebook(
     ),
     articles=word_set("le la les"),
     plural_endings={r"(?<=.{3}[^s])s$": ""},
+    yes_or_no="oui|non",
     negations="ne|n(?=['’])|pas|jamais|aucune?",
     implied_negations="sans",
     conjunctions="mais",

@@ -13,6 +13,7 @@ LEXICON = Phrasebook(
     clue_letters="àèéìòù",
     politeness=polite("ciao|salve|buongiorno", "grazie(?: mille)?", "per (?:favore|piacere)"),
     articles=word_set("il lo la i gli le"),
+    yes_or_no="sì",
     negations="non|mai|nessun[oa]?",
     implied_negations="senza",
     refusal="Non ho trovato una risposta nei contenuti di questo sito.",

@@ -4,6 +4,7 @@ from citewell.text.lexicons.schema import Phrasebook
 
 LEXICON = Phrasebook(
     politeness="^(?:(?:こんにちは|すみません) )+| (?:よろしく)?お願いします$",
+    yes_or_no="はい|いいえ",
     unspaced_negations="ません|ない",
     refusal="このサイトの内容からは、その質問への回答が見つかりませんでした。",
     not_sure="確かではありませんが、次の箇所が参考になるかもしれません。",

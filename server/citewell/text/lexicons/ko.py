@@ -4,6 +4,7 @@ from citewell.text.lexicons.schema import Phrasebook, polite
 
 LEXICON = Phrasebook(
     politeness=polite("안녕하세요", "감사합니다|고맙습니다", "혹시"),
+    yes_or_no="네|아니요",
     unspaced_negations="않|없",
     refusal="이 사이트의 내용에서 해당 질문에 대한 답을 찾지 못했습니다.",
     not_sure="확실하지 않지만 다음 내용이 도움이 될 수 있습니다.",

@@ -11,6 +11,7 @@ LEXICON = Phrasebook(
     wil zonder"""),
     politeness=polite("hallo|hoi", "bedankt|dank (?:je|u)(?: wel)?", "als(?:je|tu)blieft"),
     articles=word_set("de het"),
+    yes_or_no="nee",
     negations="niet|geen|nooit",
     implied_negations="zonder",
     refusal="Ik heb daar geen antwoord op gevonden in de inhoud van deze site.",

@@ -10,6 +10,7 @@ LEXICON = Phrasebook(
     clue_words=word_set("bez chcę już kosztuje macie nie także tylko"),
     clue_letters="ąćęłńóśźż",
     politeness=polite("cześć|witam|dzień dobry", "dziękuję|dzięki", "proszę"),
+    yes_or_no="tak|nie",
     refusal="Nie udało mi się znaleźć odpowiedzi na to pytanie w treści tej witryny.",
     not_sure="Nie mam pewności, ale te fragmenty mogą pomóc.",
     hello="Dzień dobry! Zadaj pytanie, a odpowiem na podstawie treści tej witryny.",

@@ -14,6 +14,7 @@ LEXICON = Phrasebook(
     politeness=polite("olá|oi|bom dia|boa tarde", "(?:muito )?obrigad[oa]", "por favor"),
     articles=word_set("o os as"),
     plural_endings={r"(?<=.{3}[^s])s$": ""},
+    yes_or_no="sim|não",
     negations="não|nunca|nenhuma?",
     implied_negations="sem",
     refusal="Não encontrei uma resposta para isso no conteúdo deste site.",

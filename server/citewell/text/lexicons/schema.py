@@ -60,6 +60,7 @@ class Lexicon:
     # The rest apply to text in any language.
     unspaced_negations: str = ""  # Found inside words too.
     implied_negations: str = ""  # A paraphrase may use these for a negation, as with "without".
+    yes_or_no: str = ""  # These answer a question by themselves.
     conjunctions: str = ""  # These start a new clause.
     # Patterns of an action and of its opposite, under a key that the English lexicon has.
     opposites: Mapping[str, tuple[str, str]] = field(default_factory=dict)

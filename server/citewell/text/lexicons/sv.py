@@ -10,6 +10,7 @@ LEXICON = Phrasebook(
     clue_words=word_set("finns får gör ingen inte kostar mycket många också utan vill"),
     clue_letters="åäö",
     politeness=polite("hej|hejsan", "tack(?: så mycket)?", "snälla"),
+    yes_or_no="nej",
     negations="inte|ingen|inga|aldrig",
     refusal="Jag hittade inget svar på det i innehållet på den här webbplatsen.",
     not_sure="Jag är inte säker, men de här avsnitten kan vara till hjälp.",

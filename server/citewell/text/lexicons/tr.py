@@ -9,6 +9,7 @@ LEXICON = Phrasebook(
     clue_words=word_set("değil edebilirim istiyorum sonra yok zaman çok"),
     clue_letters="çğıöşü",
     politeness=polite("merhaba|selam", "teşekkürler|teşekkür ederim", "lütfen"),
+    yes_or_no="evet|hayır",
     refusal="Bu sitenin içeriğinde buna bir yanıt bulamadım.",
     not_sure="Emin değilim, ancak bu bölümler yardımcı olabilir.",
     hello="Merhaba! Bir soru sorun, bu sitenin içeriğine göre yanıtlayayım.",

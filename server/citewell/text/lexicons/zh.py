@@ -4,6 +4,7 @@ from citewell.text.lexicons.schema import Grammar, Phrasebook
 
 LEXICON = Phrasebook(
     politeness="^(?:[你您]好 |请问|請問)+|[呢啊呀]?(?: 谢谢| 謝謝)?$",
+    yes_or_no="是的|不是|可以|不可以|不行",
     unspaced_negations="不(?![同过過仅僅但少断斷久])|[没沒]有?|[无無]法?|未(?![来來])",
     refusal="我在本网站的内容中没有找到这个问题的答案。",
     not_sure="我不太确定，但这些段落可能有帮助。",

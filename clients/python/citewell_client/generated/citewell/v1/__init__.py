@@ -36,6 +36,7 @@ __all__ = (
     "CheckAnswer",
     "CheckEvent",
     "CheckProgress",
+    "CheckProposal",
     "CheckStatus",
     "CheckSummary",
     "ChooseSuggestionRequest",
@@ -263,6 +264,8 @@ __all__ = (
     "PrivacyMode",
     "Project",
     "ProjectTemplate",
+    "ProposeCheckFromMessageRequest",
+    "ProposeCheckRequest",
     "ProtocolServiceAsyncStub",
     "ProtocolServiceStub",
     "Rating",
@@ -3178,6 +3181,36 @@ default_message_pool.register_message("citewell.v1", "CheckProgress", CheckProgr
 
 
 @dataclass(eq=False, repr=False)
+class CheckProposal(betterproto2.Message):
+    """
+    What a check would expect so that an answer stays as it is.
+    """
+
+    check: "Check | None" = betterproto2.field(1, betterproto2.TYPE_MESSAGE, optional=True)
+    """
+    Unsaved. It has up to 6 phrases: the answer's yes or no, figures, names and key words.
+    """
+
+    answer: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+    """
+    The answer that it is taken from, as Markdown.
+    """
+
+    rated_down: "bool" = betterproto2.field(3, betterproto2.TYPE_BOOL)
+    """
+    Whether a visitor rated that answer down, so that it may be wrong.
+    """
+
+    existing_check_id: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
+    """
+    The check that the question has already, if it has one.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "CheckProposal", CheckProposal)
+
+
+@dataclass(eq=False, repr=False)
 class CheckSummary(betterproto2.Message):
     """
     Checks, counted by their status.
@@ -3839,6 +3872,21 @@ class CreateCheckFromMessageRequest(betterproto2.Message):
     request_id: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
     """
     A unique value, such as a UUID. A repeat within 24 hours gets the first reply.
+    """
+
+    expected_phrases: "list[str]" = betterproto2.field(3, betterproto2.TYPE_STRING, repeated=True)
+    """
+    As in `Check`. If empty, the proposed ones.
+    """
+
+    expected_document: "str | None" = betterproto2.field(4, betterproto2.TYPE_STRING, optional=True)
+    """
+    As in `Check`. If unset, the proposed one.
+    """
+
+    expect_refusal: "bool | None" = betterproto2.field(5, betterproto2.TYPE_BOOL, optional=True)
+    """
+    As in `Check`. If unset, it follows from the other fields, or else from the reply.
     """
 
 
@@ -9009,6 +9057,48 @@ default_message_pool.register_message("citewell.v1", "ProjectTemplate", ProjectT
 
 
 @dataclass(eq=False, repr=False)
+class ProposeCheckFromMessageRequest(betterproto2.Message):
+    """
+    The request of `ProposeCheckFromMessage`.
+    """
+
+    message_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    As in `CreateCheckFromMessageRequest`.
+    """
+
+
+default_message_pool.register_message(
+    "citewell.v1", "ProposeCheckFromMessageRequest", ProposeCheckFromMessageRequest
+)
+
+
+@dataclass(eq=False, repr=False)
+class ProposeCheckRequest(betterproto2.Message):
+    """
+    The request of `ProposeCheck`.
+    """
+
+    project_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    The project to ask.
+    """
+
+    question: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+    """
+    Required: up to 4,000 characters.
+    """
+
+    earlier_questions: "list[str]" = betterproto2.field(3, betterproto2.TYPE_STRING, repeated=True)
+    """
+    As in `Check`.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "ProposeCheckRequest", ProposeCheckRequest)
+
+
+@dataclass(eq=False, repr=False)
 class ReadOpenApiRequest(betterproto2.Message):
     """
     The request of `ReadOpenApi`. It needs exactly one of `document` and `url`.
@@ -12565,10 +12655,37 @@ class AdminServiceStub:
             Check.FromString,
         )(message)
 
+    def propose_check(self, message: "ProposeCheckRequest") -> "CheckProposal":
+        """
+        Asks a question, and proposes what a check should expect of its answer. It stores nothing, and
+        never uses the chat model.
+        """
+
+        return self._channel.unary_unary(
+            "/citewell.v1.AdminService/ProposeCheck",
+            ProposeCheckRequest.SerializeToString,
+            CheckProposal.FromString,
+        )(message)
+
+    def propose_check_from_message(
+        self, message: "ProposeCheckFromMessageRequest"
+    ) -> "CheckProposal":
+        """
+        Proposes a check that a reply stays as it is. It stores nothing.
+        """
+
+        return self._channel.unary_unary(
+            "/citewell.v1.AdminService/ProposeCheckFromMessage",
+            ProposeCheckFromMessageRequest.SerializeToString,
+            CheckProposal.FromString,
+        )(message)
+
     def create_check_from_message(self, message: "CreateCheckFromMessageRequest") -> "Check":
         """
-        Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
-        question has a check already, that is returned unchanged.
+        Adds a check on a reply's question. What the request leaves out is as `ProposeCheckFromMessage`
+        proposes, unless the reply was rated down: a refusal must then become an answer, and an answer
+        needs `expected_phrases` or `expect_refusal`. If the question has a check already and the request
+        expects nothing else, that is returned unchanged.
         """
 
         return self._channel.unary_unary(
@@ -13905,6 +14022,49 @@ class AdminServiceAsyncStub(betterproto2_grpclib.ServiceStub):
             metadata=metadata,
         )
 
+    async def propose_check(
+        self,
+        message: "ProposeCheckRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "CheckProposal":
+        """
+        Asks a question, and proposes what a check should expect of its answer. It stores nothing, and
+        never uses the chat model.
+        """
+
+        return await self._unary_unary(
+            "/citewell.v1.AdminService/ProposeCheck",
+            message,
+            CheckProposal,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def propose_check_from_message(
+        self,
+        message: "ProposeCheckFromMessageRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "CheckProposal":
+        """
+        Proposes a check that a reply stays as it is. It stores nothing.
+        """
+
+        return await self._unary_unary(
+            "/citewell.v1.AdminService/ProposeCheckFromMessage",
+            message,
+            CheckProposal,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
     async def create_check_from_message(
         self,
         message: "CreateCheckFromMessageRequest",
@@ -13914,8 +14074,10 @@ class AdminServiceAsyncStub(betterproto2_grpclib.ServiceStub):
         metadata: "MetadataLike | None" = None,
     ) -> "Check":
         """
-        Adds a check that a reply stays as it is: that it cites the same document, or is refused. If its
-        question has a check already, that is returned unchanged.
+        Adds a check on a reply's question. What the request leaves out is as `ProposeCheckFromMessage`
+        proposes, unless the reply was rated down: a refusal must then become an answer, and an answer
+        needs `expected_phrases` or `expect_refusal`. If the question has a check already and the request
+        expects nothing else, that is returned unchanged.
         """
 
         return await self._unary_unary(

@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/check.proto.
  */
 export const file_citewell_v1_check: GenFile = /*@__PURE__*/
-  fileDesc("ChdjaXRld2VsbC92MS9jaGVjay5wcm90bxILY2l0ZXdlbGwudjEi4QQKBUNoZWNrEgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSGQoRZWFybGllcl9xdWVzdGlvbnMYBCADKAkSGQoRZXhwZWN0ZWRfZG9jdW1lbnQYBSABKAkSGAoQZXhwZWN0ZWRfcGhyYXNlcxgGIAMoCRIWCg5leHBlY3RfcmVmdXNhbBgHIAEoCBIMCgRldGFnGAggASgJEi8KC2NyZWF0ZV90aW1lGAkgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIXCg9jb252ZXJzYXRpb25faWQYCiABKAkSEwoLZG9jdW1lbnRfaWQYCyABKAkSFgoOZG9jdW1lbnRfdGl0bGUYDCABKAkSKAoGc3RhdHVzGBQgASgOMhguY2l0ZXdlbGwudjEuQ2hlY2tTdGF0dXMSCwoDZHVlGBUgASgIEhAKCHByb2JsZW1zGBYgAygJEiwKCHJ1bl90aW1lGBcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIoCgZhbnN3ZXIYGCABKAsyGC5jaXRld2VsbC52MS5DaGVja0Fuc3dlchIwCg5wYXNzaW5nX2Fuc3dlchgZIAEoCzIYLmNpdGV3ZWxsLnYxLkNoZWNrQW5zd2VyEjMKD2NvbnRlbnRfY2hhbmdlcxgaIAMoCzIaLmNpdGV3ZWxsLnYxLkNvbnRlbnRDaGFuZ2USMQoPc2V0dGluZ19jaGFuZ2VzGBsgAygLMhguY2l0ZXdlbGwudjEuRmllbGRDaGFuZ2UisQEKC0NoZWNrQW5zd2VyEgwKBHRleHQYASABKAkSJQoHb3V0Y29tZRgCIAEoDjIULmNpdGV3ZWxsLnYxLk91dGNvbWUSKAoJY2l0YXRpb25zGAMgAygLMhUuY2l0ZXdlbGwudjEuQ2l0YXRpb24SEgoKY29uZmlkZW5jZRgEIAEoARIvCgtjcmVhdGVfdGltZRgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAigAEKDUNvbnRlbnRDaGFuZ2USLAoEa2luZBgBIAEoDjIeLmNpdGV3ZWxsLnYxLkNvbnRlbnRDaGFuZ2VLaW5kEhMKC2RvY3VtZW50X2lkGAIgASgJEg0KBXRpdGxlGAMgASgJEg4KBmJlZm9yZRgEIAEoCRINCgVhZnRlchgFIAEoCSJ7CgxDaGVja1N1bW1hcnkSFQoNcGVuZGluZ19jb3VudBgBIAEoBRIVCg1wYXNzaW5nX2NvdW50GAIgASgFEhUKDWZhaWxpbmdfY291bnQYAyABKAUSEwoLZXJyb3JfY291bnQYBCABKAUSEQoJZHVlX2NvdW50GAUgASgFIsABCgpDaGVja0V2ZW50Ei4KCHByb2dyZXNzGAEgASgLMhouY2l0ZXdlbGwudjEuQ2hlY2tQcm9ncmVzc0gAEiMKBWNoZWNrGAIgASgLMhIuY2l0ZXdlbGwudjEuQ2hlY2tIABIpCgRkb25lGAMgASgLMhkuY2l0ZXdlbGwudjEuQ2hlY2tTdW1tYXJ5SAASKQoFZXJyb3IYBCABKAsyGC5jaXRld2VsbC52MS5TdHJlYW1FcnJvckgAQgcKBWV2ZW50Ik0KDUNoZWNrUHJvZ3Jlc3MSEwoLdG90YWxfY291bnQYASABKAUSFgoOZmluaXNoZWRfY291bnQYAiABKAUSDwoHd2FpdGluZxgDIAEoCCLxAQoTVGhyZXNob2xkU3VnZ2VzdGlvbhIsCgdjdXJyZW50GAEgASgLMhsuY2l0ZXdlbGwudjEuVGhyZXNob2xkU2NvcmUSLgoJc3VnZ2VzdGVkGAIgASgLMhsuY2l0ZXdlbGwudjEuVGhyZXNob2xkU2NvcmUSGAoQYW5zd2VyYWJsZV9jb3VudBgDIAEoBRIaChJ1bmFuc3dlcmFibGVfY291bnQYBCABKAUSFAoMbmVlZGVkX2NvdW50GAUgASgFEjAKCXF1ZXN0aW9ucxgGIAMoCzIdLmNpdGV3ZWxsLnYxLkxhYmVsbGVkUXVlc3Rpb24iWQoOVGhyZXNob2xkU2NvcmUSHAoUY29uZmlkZW5jZV90aHJlc2hvbGQYASABKAESEgoKa2VwdF9jb3VudBgCIAEoBRIVCg1yZWZ1c2VkX2NvdW50GAMgASgFIncKEExhYmVsbGVkUXVlc3Rpb24SEAoIcXVlc3Rpb24YASABKAkSEgoKY29uZmlkZW5jZRgCIAEoARISCgphbnN3ZXJhYmxlGAMgASgIEhAKCGNoZWNrX2lkGAQgASgJEhcKD2NvbnZlcnNhdGlvbl9pZBgFIAEoCSJfChJDcmVhdGVDaGVja1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIhCgVjaGVjaxgCIAEoCzISLmNpdGV3ZWxsLnYxLkNoZWNrEhIKCnJlcXVlc3RfaWQYAyABKAkiRwodQ3JlYXRlQ2hlY2tGcm9tTWVzc2FnZVJlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJIiMKD0dldENoZWNrUmVxdWVzdBIQCghjaGVja19pZBgBIAEoCSJ4ChFMaXN0Q2hlY2tzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJEigKBnN0YXR1cxgEIAEoDjIYLmNpdGV3ZWxsLnYxLkNoZWNrU3RhdHVzIlAKEkxpc3RDaGVja3NSZXNwb25zZRIhCgVpdGVtcxgBIAMoCzISLmNpdGV3ZWxsLnYxLkNoZWNrEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJ6ChJVcGRhdGVDaGVja1JlcXVlc3QSEAoIY2hlY2tfaWQYASABKAkSIQoFY2hlY2sYAiABKAsyEi5jaXRld2VsbC52MS5DaGVjaxIvCgt1cGRhdGVfbWFzaxgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2siJgoSRGVsZXRlQ2hlY2tSZXF1ZXN0EhAKCGNoZWNrX2lkGAEgASgJIiwKFkdldENoZWNrU3VtbWFyeVJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSI5ChBSdW5DaGVja3NSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJY2hlY2tfaWRzGAIgAygJIl4KE0ltcG9ydENoZWNrc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIiCgRmaWxlGAIgASgLMhQuZ29vZ2xlLmFwaS5IdHRwQm9keRIPCgdyZXBsYWNlGAMgASgIInQKFEltcG9ydENoZWNrc1Jlc3BvbnNlEhUKDWNyZWF0ZWRfY291bnQYASABKAUSFQoNdXBkYXRlZF9jb3VudBgCIAEoBRIXCg91bmNoYW5nZWRfY291bnQYAyABKAUSFQoNZGVsZXRlZF9jb3VudBgEIAEoBSIpChNFeHBvcnRDaGVja3NSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkiLQoXU3VnZ2VzdFRocmVzaG9sZFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSqRAQoLQ2hlY2tTdGF0dXMSHAoYQ0hFQ0tfU1RBVFVTX1VOU1BFQ0lGSUVEEAASGAoUQ0hFQ0tfU1RBVFVTX1BFTkRJTkcQARIYChRDSEVDS19TVEFUVVNfUEFTU0lORxACEhgKFENIRUNLX1NUQVRVU19GQUlMSU5HEAMSFgoSQ0hFQ0tfU1RBVFVTX0VSUk9SEAQq3gEKEUNvbnRlbnRDaGFuZ2VLaW5kEiMKH0NPTlRFTlRfQ0hBTkdFX0tJTkRfVU5TUEVDSUZJRUQQABIeChpDT05URU5UX0NIQU5HRV9LSU5EX0VESVRFRBABEh8KG0NPTlRFTlRfQ0hBTkdFX0tJTkRfUkVNT1ZFRBACEiAKHENPTlRFTlRfQ0hBTkdFX0tJTkRfRElTQUJMRUQQAxIiCh5DT05URU5UX0NIQU5HRV9LSU5EX0RJU1RSVVNURUQQBBIdChlDT05URU5UX0NIQU5HRV9LSU5EX0FEREVEEAVCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_citewell_v1_conversation, file_citewell_v1_errors, file_citewell_v1_member, file_google_api_httpbody, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
+  fileDesc("ChdjaXRld2VsbC92MS9jaGVjay5wcm90bxILY2l0ZXdlbGwudjEi4QQKBUNoZWNrEgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSGQoRZWFybGllcl9xdWVzdGlvbnMYBCADKAkSGQoRZXhwZWN0ZWRfZG9jdW1lbnQYBSABKAkSGAoQZXhwZWN0ZWRfcGhyYXNlcxgGIAMoCRIWCg5leHBlY3RfcmVmdXNhbBgHIAEoCBIMCgRldGFnGAggASgJEi8KC2NyZWF0ZV90aW1lGAkgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIXCg9jb252ZXJzYXRpb25faWQYCiABKAkSEwoLZG9jdW1lbnRfaWQYCyABKAkSFgoOZG9jdW1lbnRfdGl0bGUYDCABKAkSKAoGc3RhdHVzGBQgASgOMhguY2l0ZXdlbGwudjEuQ2hlY2tTdGF0dXMSCwoDZHVlGBUgASgIEhAKCHByb2JsZW1zGBYgAygJEiwKCHJ1bl90aW1lGBcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIoCgZhbnN3ZXIYGCABKAsyGC5jaXRld2VsbC52MS5DaGVja0Fuc3dlchIwCg5wYXNzaW5nX2Fuc3dlchgZIAEoCzIYLmNpdGV3ZWxsLnYxLkNoZWNrQW5zd2VyEjMKD2NvbnRlbnRfY2hhbmdlcxgaIAMoCzIaLmNpdGV3ZWxsLnYxLkNvbnRlbnRDaGFuZ2USMQoPc2V0dGluZ19jaGFuZ2VzGBsgAygLMhguY2l0ZXdlbGwudjEuRmllbGRDaGFuZ2UisQEKC0NoZWNrQW5zd2VyEgwKBHRleHQYASABKAkSJQoHb3V0Y29tZRgCIAEoDjIULmNpdGV3ZWxsLnYxLk91dGNvbWUSKAoJY2l0YXRpb25zGAMgAygLMhUuY2l0ZXdlbGwudjEuQ2l0YXRpb24SEgoKY29uZmlkZW5jZRgEIAEoARIvCgtjcmVhdGVfdGltZRgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAigAEKDUNvbnRlbnRDaGFuZ2USLAoEa2luZBgBIAEoDjIeLmNpdGV3ZWxsLnYxLkNvbnRlbnRDaGFuZ2VLaW5kEhMKC2RvY3VtZW50X2lkGAIgASgJEg0KBXRpdGxlGAMgASgJEg4KBmJlZm9yZRgEIAEoCRINCgVhZnRlchgFIAEoCSJ7CgxDaGVja1N1bW1hcnkSFQoNcGVuZGluZ19jb3VudBgBIAEoBRIVCg1wYXNzaW5nX2NvdW50GAIgASgFEhUKDWZhaWxpbmdfY291bnQYAyABKAUSEwoLZXJyb3JfY291bnQYBCABKAUSEQoJZHVlX2NvdW50GAUgASgFIsABCgpDaGVja0V2ZW50Ei4KCHByb2dyZXNzGAEgASgLMhouY2l0ZXdlbGwudjEuQ2hlY2tQcm9ncmVzc0gAEiMKBWNoZWNrGAIgASgLMhIuY2l0ZXdlbGwudjEuQ2hlY2tIABIpCgRkb25lGAMgASgLMhkuY2l0ZXdlbGwudjEuQ2hlY2tTdW1tYXJ5SAASKQoFZXJyb3IYBCABKAsyGC5jaXRld2VsbC52MS5TdHJlYW1FcnJvckgAQgcKBWV2ZW50Ik0KDUNoZWNrUHJvZ3Jlc3MSEwoLdG90YWxfY291bnQYASABKAUSFgoOZmluaXNoZWRfY291bnQYAiABKAUSDwoHd2FpdGluZxgDIAEoCCLxAQoTVGhyZXNob2xkU3VnZ2VzdGlvbhIsCgdjdXJyZW50GAEgASgLMhsuY2l0ZXdlbGwudjEuVGhyZXNob2xkU2NvcmUSLgoJc3VnZ2VzdGVkGAIgASgLMhsuY2l0ZXdlbGwudjEuVGhyZXNob2xkU2NvcmUSGAoQYW5zd2VyYWJsZV9jb3VudBgDIAEoBRIaChJ1bmFuc3dlcmFibGVfY291bnQYBCABKAUSFAoMbmVlZGVkX2NvdW50GAUgASgFEjAKCXF1ZXN0aW9ucxgGIAMoCzIdLmNpdGV3ZWxsLnYxLkxhYmVsbGVkUXVlc3Rpb24iWQoOVGhyZXNob2xkU2NvcmUSHAoUY29uZmlkZW5jZV90aHJlc2hvbGQYASABKAESEgoKa2VwdF9jb3VudBgCIAEoBRIVCg1yZWZ1c2VkX2NvdW50GAMgASgFIncKEExhYmVsbGVkUXVlc3Rpb24SEAoIcXVlc3Rpb24YASABKAkSEgoKY29uZmlkZW5jZRgCIAEoARISCgphbnN3ZXJhYmxlGAMgASgIEhAKCGNoZWNrX2lkGAQgASgJEhcKD2NvbnZlcnNhdGlvbl9pZBgFIAEoCSJfChJDcmVhdGVDaGVja1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIhCgVjaGVjaxgCIAEoCzISLmNpdGV3ZWxsLnYxLkNoZWNrEhIKCnJlcXVlc3RfaWQYAyABKAkixwEKHUNyZWF0ZUNoZWNrRnJvbU1lc3NhZ2VSZXF1ZXN0EhIKCm1lc3NhZ2VfaWQYASABKAkSEgoKcmVxdWVzdF9pZBgCIAEoCRIYChBleHBlY3RlZF9waHJhc2VzGAMgAygJEh4KEWV4cGVjdGVkX2RvY3VtZW50GAQgASgJSACIAQESGwoOZXhwZWN0X3JlZnVzYWwYBSABKAhIAYgBAUIUChJfZXhwZWN0ZWRfZG9jdW1lbnRCEQoPX2V4cGVjdF9yZWZ1c2FsIlYKE1Byb3Bvc2VDaGVja1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIQCghxdWVzdGlvbhgCIAEoCRIZChFlYXJsaWVyX3F1ZXN0aW9ucxgDIAMoCSI0Ch5Qcm9wb3NlQ2hlY2tGcm9tTWVzc2FnZVJlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCSJxCg1DaGVja1Byb3Bvc2FsEiEKBWNoZWNrGAEgASgLMhIuY2l0ZXdlbGwudjEuQ2hlY2sSDgoGYW5zd2VyGAIgASgJEhIKCnJhdGVkX2Rvd24YAyABKAgSGQoRZXhpc3RpbmdfY2hlY2tfaWQYBCABKAkiIwoPR2V0Q2hlY2tSZXF1ZXN0EhAKCGNoZWNrX2lkGAEgASgJIngKEUxpc3RDaGVja3NSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkSKAoGc3RhdHVzGAQgASgOMhguY2l0ZXdlbGwudjEuQ2hlY2tTdGF0dXMiUAoSTGlzdENoZWNrc1Jlc3BvbnNlEiEKBWl0ZW1zGAEgAygLMhIuY2l0ZXdlbGwudjEuQ2hlY2sSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJInoKElVwZGF0ZUNoZWNrUmVxdWVzdBIQCghjaGVja19pZBgBIAEoCRIhCgVjaGVjaxgCIAEoCzISLmNpdGV3ZWxsLnYxLkNoZWNrEi8KC3VwZGF0ZV9tYXNrGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLkZpZWxkTWFzayImChJEZWxldGVDaGVja1JlcXVlc3QSEAoIY2hlY2tfaWQYASABKAkiLAoWR2V0Q2hlY2tTdW1tYXJ5UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJIjkKEFJ1bkNoZWNrc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCgljaGVja19pZHMYAiADKAkiXgoTSW1wb3J0Q2hlY2tzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEiIKBGZpbGUYAiABKAsyFC5nb29nbGUuYXBpLkh0dHBCb2R5Eg8KB3JlcGxhY2UYAyABKAgidAoUSW1wb3J0Q2hlY2tzUmVzcG9uc2USFQoNY3JlYXRlZF9jb3VudBgBIAEoBRIVCg11cGRhdGVkX2NvdW50GAIgASgFEhcKD3VuY2hhbmdlZF9jb3VudBgDIAEoBRIVCg1kZWxldGVkX2NvdW50GAQgASgFIikKE0V4cG9ydENoZWNrc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSItChdTdWdnZXN0VGhyZXNob2xkUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJKpEBCgtDaGVja1N0YXR1cxIcChhDSEVDS19TVEFUVVNfVU5TUEVDSUZJRUQQABIYChRDSEVDS19TVEFUVVNfUEVORElORxABEhgKFENIRUNLX1NUQVRVU19QQVNTSU5HEAISGAoUQ0hFQ0tfU1RBVFVTX0ZBSUxJTkcQAxIWChJDSEVDS19TVEFUVVNfRVJST1IQBCreAQoRQ29udGVudENoYW5nZUtpbmQSIwofQ09OVEVOVF9DSEFOR0VfS0lORF9VTlNQRUNJRklFRBAAEh4KGkNPTlRFTlRfQ0hBTkdFX0tJTkRfRURJVEVEEAESHwobQ09OVEVOVF9DSEFOR0VfS0lORF9SRU1PVkVEEAISIAocQ09OVEVOVF9DSEFOR0VfS0lORF9ESVNBQkxFRBADEiIKHkNPTlRFTlRfQ0hBTkdFX0tJTkRfRElTVFJVU1RFRBAEEh0KGUNPTlRFTlRfQ0hBTkdFX0tJTkRfQURERUQQBUJHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_citewell_v1_conversation, file_citewell_v1_errors, file_citewell_v1_member, file_google_api_httpbody, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * A question, with what must hold of its answer. If it expects nothing else, it must be answered.
@@ -610,6 +610,27 @@ export type CreateCheckFromMessageRequest = Message<"citewell.v1.CreateCheckFrom
    * @generated from field: string request_id = 2;
    */
   requestId: string;
+
+  /**
+   * As in `Check`. If empty, the proposed ones.
+   *
+   * @generated from field: repeated string expected_phrases = 3;
+   */
+  expectedPhrases: string[];
+
+  /**
+   * As in `Check`. If unset, the proposed one.
+   *
+   * @generated from field: optional string expected_document = 4;
+   */
+  expectedDocument?: string | undefined;
+
+  /**
+   * As in `Check`. If unset, it follows from the other fields, or else from the reply.
+   *
+   * @generated from field: optional bool expect_refusal = 5;
+   */
+  expectRefusal?: boolean | undefined;
 };
 
 /**
@@ -618,6 +639,104 @@ export type CreateCheckFromMessageRequest = Message<"citewell.v1.CreateCheckFrom
  */
 export const CreateCheckFromMessageRequestSchema: GenMessage<CreateCheckFromMessageRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_check, 10);
+
+/**
+ * The request of `ProposeCheck`.
+ *
+ * @generated from message citewell.v1.ProposeCheckRequest
+ */
+export type ProposeCheckRequest = Message<"citewell.v1.ProposeCheckRequest"> & {
+  /**
+   * The project to ask.
+   *
+   * @generated from field: string project_id = 1;
+   */
+  projectId: string;
+
+  /**
+   * Required: up to 4,000 characters.
+   *
+   * @generated from field: string question = 2;
+   */
+  question: string;
+
+  /**
+   * As in `Check`.
+   *
+   * @generated from field: repeated string earlier_questions = 3;
+   */
+  earlierQuestions: string[];
+};
+
+/**
+ * Describes the message citewell.v1.ProposeCheckRequest.
+ * Use `create(ProposeCheckRequestSchema)` to create a new message.
+ */
+export const ProposeCheckRequestSchema: GenMessage<ProposeCheckRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_check, 11);
+
+/**
+ * The request of `ProposeCheckFromMessage`.
+ *
+ * @generated from message citewell.v1.ProposeCheckFromMessageRequest
+ */
+export type ProposeCheckFromMessageRequest = Message<"citewell.v1.ProposeCheckFromMessageRequest"> & {
+  /**
+   * As in `CreateCheckFromMessageRequest`.
+   *
+   * @generated from field: string message_id = 1;
+   */
+  messageId: string;
+};
+
+/**
+ * Describes the message citewell.v1.ProposeCheckFromMessageRequest.
+ * Use `create(ProposeCheckFromMessageRequestSchema)` to create a new message.
+ */
+export const ProposeCheckFromMessageRequestSchema: GenMessage<ProposeCheckFromMessageRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_check, 12);
+
+/**
+ * What a check would expect so that an answer stays as it is.
+ *
+ * @generated from message citewell.v1.CheckProposal
+ */
+export type CheckProposal = Message<"citewell.v1.CheckProposal"> & {
+  /**
+   * Unsaved. It has up to 6 phrases: the answer's yes or no, figures, names and key words.
+   *
+   * @generated from field: citewell.v1.Check check = 1;
+   */
+  check?: Check | undefined;
+
+  /**
+   * The answer that it is taken from, as Markdown.
+   *
+   * @generated from field: string answer = 2;
+   */
+  answer: string;
+
+  /**
+   * Whether a visitor rated that answer down, so that it may be wrong.
+   *
+   * @generated from field: bool rated_down = 3;
+   */
+  ratedDown: boolean;
+
+  /**
+   * The check that the question has already, if it has one.
+   *
+   * @generated from field: string existing_check_id = 4;
+   */
+  existingCheckId: string;
+};
+
+/**
+ * Describes the message citewell.v1.CheckProposal.
+ * Use `create(CheckProposalSchema)` to create a new message.
+ */
+export const CheckProposalSchema: GenMessage<CheckProposal> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_check, 13);
 
 /**
  * The request of `GetCheck`.
@@ -638,7 +757,7 @@ export type GetCheckRequest = Message<"citewell.v1.GetCheckRequest"> & {
  * Use `create(GetCheckRequestSchema)` to create a new message.
  */
 export const GetCheckRequestSchema: GenMessage<GetCheckRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_check, 11);
+  messageDesc(file_citewell_v1_check, 14);
 
 /**
  * The request of `ListChecks`.
@@ -680,7 +799,7 @@ export type ListChecksRequest = Message<"citewell.v1.ListChecksRequest"> & {
  * Use `create(ListChecksRequestSchema)` to create a new message.
  */
 export const ListChecksRequestSchema: GenMessage<ListChecksRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_check, 12);
+  messageDesc(file_citewell_v1_check, 15);
 
 /**
  * One page of checks.
@@ -708,7 +827,7 @@ export type ListChecksResponse = Message<"citewell.v1.ListChecksResponse"> & {
  * Use `create(ListChecksResponseSchema)` to create a new message.
  */
 export const ListChecksResponseSchema: GenMessage<ListChecksResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_check, 13);
+  messageDesc(file_citewell_v1_check, 16);
 
 /**
  * The request of `UpdateCheck`.
@@ -743,7 +862,7 @@ export type UpdateCheckRequest = Message<"citewell.v1.UpdateCheckRequest"> & {
  * Use `create(UpdateCheckRequestSchema)` to create a new message.
  */
 export const UpdateCheckRequestSchema: GenMessage<UpdateCheckRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_check, 14);
+  messageDesc(file_citewell_v1_check, 17);
 
 /**
  * The request of `DeleteCheck`.
@@ -764,7 +883,7 @@ export type DeleteCheckRequest = Message<"citewell.v1.DeleteCheckRequest"> & {
  * Use `create(DeleteCheckRequestSchema)` to create a new message.
  */
 export const DeleteCheckRequestSchema: GenMessage<DeleteCheckRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_check, 15);
+  messageDesc(file_citewell_v1_check, 18);
 
 /**
  * The request of `GetCheckSummary`.
@@ -785,7 +904,7 @@ export type GetCheckSummaryRequest = Message<"citewell.v1.GetCheckSummaryRequest
  * Use `create(GetCheckSummaryRequestSchema)` to create a new message.
  */
 export const GetCheckSummaryRequestSchema: GenMessage<GetCheckSummaryRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_check, 16);
+  messageDesc(file_citewell_v1_check, 19);
 
 /**
  * The request of `RunChecks`.
@@ -813,7 +932,7 @@ export type RunChecksRequest = Message<"citewell.v1.RunChecksRequest"> & {
  * Use `create(RunChecksRequestSchema)` to create a new message.
  */
 export const RunChecksRequestSchema: GenMessage<RunChecksRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_check, 17);
+  messageDesc(file_citewell_v1_check, 20);
 
 /**
  * The request of `ImportChecks`.
@@ -849,7 +968,7 @@ export type ImportChecksRequest = Message<"citewell.v1.ImportChecksRequest"> & {
  * Use `create(ImportChecksRequestSchema)` to create a new message.
  */
 export const ImportChecksRequestSchema: GenMessage<ImportChecksRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_check, 18);
+  messageDesc(file_citewell_v1_check, 21);
 
 /**
  * What an import did.
@@ -891,7 +1010,7 @@ export type ImportChecksResponse = Message<"citewell.v1.ImportChecksResponse"> &
  * Use `create(ImportChecksResponseSchema)` to create a new message.
  */
 export const ImportChecksResponseSchema: GenMessage<ImportChecksResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_check, 19);
+  messageDesc(file_citewell_v1_check, 22);
 
 /**
  * The request of `ExportChecks`.
@@ -912,7 +1031,7 @@ export type ExportChecksRequest = Message<"citewell.v1.ExportChecksRequest"> & {
  * Use `create(ExportChecksRequestSchema)` to create a new message.
  */
 export const ExportChecksRequestSchema: GenMessage<ExportChecksRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_check, 20);
+  messageDesc(file_citewell_v1_check, 23);
 
 /**
  * The request of `SuggestThreshold`.
@@ -933,7 +1052,7 @@ export type SuggestThresholdRequest = Message<"citewell.v1.SuggestThresholdReque
  * Use `create(SuggestThresholdRequestSchema)` to create a new message.
  */
 export const SuggestThresholdRequestSchema: GenMessage<SuggestThresholdRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_check, 21);
+  messageDesc(file_citewell_v1_check, 24);
 
 /**
  * How a check's latest run went.
