@@ -70,6 +70,7 @@ def test_checks_and_handoffs(server, project, refunds, receiver):
     first = visitor.ask(f"{shop.REFUND_QUESTION} I am {asked}.")
     second = visitor.ask(f"{shop.OFF_TOPIC_QUESTION} {reworded}", after=first)
     project.rate(first, "DOWN", comment=comment)
+    assert asked in str(project.list("review-items"))
     ok(handoffs.leave(visitor, after=first, message=note, email=f"{address}@example.com"))
     check, other = make_check(project, first), make_check(project, second)
     ok(project.delete(path_of(first)))
@@ -140,6 +141,7 @@ def test_deletion(server, project, refunds, receiver, vendor, way):
     first = visitor.ask(f"{shop.REFUND_QUESTION} I am {asked}.")
     second = visitor.ask(f"Who won the {refused} marathon in 1998?", after=first)
     project.rate(first, "DOWN", comment=comment)
+    assert asked in str(project.list("review-items"))
     project.update(chat_provider="openai", chat_model="any")
     rewriting = f"May {asked} return a kettle from {refused}?"
     vendor.reply(lambda request: [rewriting if "Last message" in str(request) else "NO_ANSWER"])

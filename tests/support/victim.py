@@ -56,6 +56,7 @@ class Victim:
             "chunk_id": document["chunks"][0]["id"],
             "provider_id": "openai",
             "gap_id": project.list("knowledge-gaps")[0]["id"],
+            "review_item_id": project.list("review-items")[0]["id"],
             "handoff_id": left.handoff_id,
             "webhook_id": webhook["id"],
             "delivery_id": delivery["id"],
@@ -78,6 +79,7 @@ class Victim:
                 for name in ("members", "invitations", "audit-log")
             ],
             lists,
+            self.project.list("review-items"),
             self.project.get(f"{self.project.path}/checks/export").text,
             self.chat.visitor.embeds(self.ids["embed_id"]),
         ]

@@ -27,7 +27,7 @@ var File_citewell_v1_admin_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x17citewell/v1/check.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x19citewell/v1/handoff.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/preview.proto\x1a\x19citewell/v1/project.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/skill.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xde_\n" +
+	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x17citewell/v1/check.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x19citewell/v1/handoff.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/preview.proto\x1a\x19citewell/v1/project.proto\x1a\x18citewell/v1/review.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/skill.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xa1d\n" +
 	"\fAdminService\x12o\n" +
 	"\rCreateProject\x12!.citewell.v1.CreateProjectRequest\x1a\x14.citewell.v1.Project\"%\xc8\xf3\x18\x04\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x17:\aproject\"\f/v1/projects\x12p\n" +
 	"\n" +
@@ -59,7 +59,11 @@ const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\bGetTrace\x12\x1c.citewell.v1.GetTraceRequest\x1a\x12.citewell.v1.Trace\"2\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02!\x12\x1f/v1/messages/{message_id}/trace\x90\x02\x01\x12\x80\x01\n" +
 	"\fGetAnalytics\x12 .citewell.v1.GetAnalyticsRequest\x1a\x16.citewell.v1.Analytics\"6\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02%\x12#/v1/projects/{project_id}/analytics\x90\x02\x01\x12p\n" +
 	"\bGetUsage\x12\x1c.citewell.v1.GetUsageRequest\x1a\x12.citewell.v1.Usage\"2\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02!\x12\x1f/v1/projects/{project_id}/usage\x90\x02\x01\x12\x97\x01\n" +
-	"\x10PreviewThreshold\x12$.citewell.v1.PreviewThresholdRequest\x1a\x1d.citewell.v1.ThresholdPreview\">\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02-\x12+/v1/projects/{project_id}/threshold-preview\x90\x02\x01\x12\x9f\x01\n" +
+	"\x10PreviewThreshold\x12$.citewell.v1.PreviewThresholdRequest\x1a\x1d.citewell.v1.ThresholdPreview\">\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02-\x12+/v1/projects/{project_id}/threshold-preview\x90\x02\x01\x12\x97\x01\n" +
+	"\x0fListReviewItems\x12#.citewell.v1.ListReviewItemsRequest\x1a$.citewell.v1.ListReviewItemsResponse\"9\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02(\x12&/v1/projects/{project_id}/review-items\x90\x02\x01\x12\x81\x01\n" +
+	"\rGetReviewItem\x12!.citewell.v1.GetReviewItemRequest\x1a\x17.citewell.v1.ReviewItem\"4\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02#\x12!/v1/review-items/{review_item_id}\x90\x02\x01\x12\x91\x01\n" +
+	"\x11DismissReviewItem\x12%.citewell.v1.DismissReviewItemRequest\x1a\x17.citewell.v1.ReviewItem\"<\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02.:\x01*\")/v1/review-items/{review_item_id}/dismiss\x12\x8e\x01\n" +
+	"\x10ReopenReviewItem\x12$.citewell.v1.ReopenReviewItemRequest\x1a\x17.citewell.v1.ReviewItem\";\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-:\x01*\"(/v1/review-items/{review_item_id}/reopen\x12\x9f\x01\n" +
 	"\x11ListKnowledgeGaps\x12%.citewell.v1.ListKnowledgeGapsRequest\x1a&.citewell.v1.ListKnowledgeGapsResponse\";\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02*\x12(/v1/projects/{project_id}/knowledge-gaps\x90\x02\x01\x12\x81\x01\n" +
 	"\x0fGetKnowledgeGap\x12#.citewell.v1.GetKnowledgeGapRequest\x1a\x19.citewell.v1.KnowledgeGap\".\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/knowledge-gaps/{gap_id}\x90\x02\x01\x12\x8d\x01\n" +
 	"\x12MergeKnowledgeGaps\x12&.citewell.v1.MergeKnowledgeGapsRequest\x1a\x19.citewell.v1.KnowledgeGap\"4\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02&:\x01*\"!/v1/knowledge-gaps/{gap_id}/merge\x12\x86\x01\n" +
@@ -159,119 +163,125 @@ var file_citewell_v1_admin_service_proto_goTypes = []any{
 	(*GetAnalyticsRequest)(nil),              // 24: citewell.v1.GetAnalyticsRequest
 	(*GetUsageRequest)(nil),                  // 25: citewell.v1.GetUsageRequest
 	(*PreviewThresholdRequest)(nil),          // 26: citewell.v1.PreviewThresholdRequest
-	(*ListKnowledgeGapsRequest)(nil),         // 27: citewell.v1.ListKnowledgeGapsRequest
-	(*GetKnowledgeGapRequest)(nil),           // 28: citewell.v1.GetKnowledgeGapRequest
-	(*MergeKnowledgeGapsRequest)(nil),        // 29: citewell.v1.MergeKnowledgeGapsRequest
-	(*DismissKnowledgeGapRequest)(nil),       // 30: citewell.v1.DismissKnowledgeGapRequest
-	(*ReopenKnowledgeGapRequest)(nil),        // 31: citewell.v1.ReopenKnowledgeGapRequest
-	(*DraftGapAnswerRequest)(nil),            // 32: citewell.v1.DraftGapAnswerRequest
-	(*ApproveGapAnswerRequest)(nil),          // 33: citewell.v1.ApproveGapAnswerRequest
-	(*CreateCheckRequest)(nil),               // 34: citewell.v1.CreateCheckRequest
-	(*ProposeCheckRequest)(nil),              // 35: citewell.v1.ProposeCheckRequest
-	(*ProposeCheckFromMessageRequest)(nil),   // 36: citewell.v1.ProposeCheckFromMessageRequest
-	(*CreateCheckFromMessageRequest)(nil),    // 37: citewell.v1.CreateCheckFromMessageRequest
-	(*GetCheckRequest)(nil),                  // 38: citewell.v1.GetCheckRequest
-	(*ListChecksRequest)(nil),                // 39: citewell.v1.ListChecksRequest
-	(*UpdateCheckRequest)(nil),               // 40: citewell.v1.UpdateCheckRequest
-	(*DeleteCheckRequest)(nil),               // 41: citewell.v1.DeleteCheckRequest
-	(*GetCheckSummaryRequest)(nil),           // 42: citewell.v1.GetCheckSummaryRequest
-	(*RunChecksRequest)(nil),                 // 43: citewell.v1.RunChecksRequest
-	(*ImportChecksRequest)(nil),              // 44: citewell.v1.ImportChecksRequest
-	(*ExportChecksRequest)(nil),              // 45: citewell.v1.ExportChecksRequest
-	(*SuggestThresholdRequest)(nil),          // 46: citewell.v1.SuggestThresholdRequest
-	(*ListHandoffsRequest)(nil),              // 47: citewell.v1.ListHandoffsRequest
-	(*GetHandoffRequest)(nil),                // 48: citewell.v1.GetHandoffRequest
-	(*CloseHandoffRequest)(nil),              // 49: citewell.v1.CloseHandoffRequest
-	(*ReopenHandoffRequest)(nil),             // 50: citewell.v1.ReopenHandoffRequest
-	(*RetryHandoffMailRequest)(nil),          // 51: citewell.v1.RetryHandoffMailRequest
-	(*DeleteHandoffRequest)(nil),             // 52: citewell.v1.DeleteHandoffRequest
-	(*ListHandoffRecipientsRequest)(nil),     // 53: citewell.v1.ListHandoffRecipientsRequest
-	(*SendRecipientConfirmationRequest)(nil), // 54: citewell.v1.SendRecipientConfirmationRequest
-	(*GetProjectWidgetConfigRequest)(nil),    // 55: citewell.v1.GetProjectWidgetConfigRequest
-	(*SetWidgetConfigRequest)(nil),           // 56: citewell.v1.SetWidgetConfigRequest
-	(*SetWidgetAvatarRequest)(nil),           // 57: citewell.v1.SetWidgetAvatarRequest
-	(*DeleteWidgetAvatarRequest)(nil),        // 58: citewell.v1.DeleteWidgetAvatarRequest
-	(*RotateIdentitySecretRequest)(nil),      // 59: citewell.v1.RotateIdentitySecretRequest
-	(*GetIdentitySecretRequest)(nil),         // 60: citewell.v1.GetIdentitySecretRequest
-	(*DeleteIdentitySecretRequest)(nil),      // 61: citewell.v1.DeleteIdentitySecretRequest
-	(*ListWebhookEventTypesRequest)(nil),     // 62: citewell.v1.ListWebhookEventTypesRequest
-	(*CreateWebhookRequest)(nil),             // 63: citewell.v1.CreateWebhookRequest
-	(*GetWebhookRequest)(nil),                // 64: citewell.v1.GetWebhookRequest
-	(*ListWebhooksRequest)(nil),              // 65: citewell.v1.ListWebhooksRequest
-	(*UpdateWebhookRequest)(nil),             // 66: citewell.v1.UpdateWebhookRequest
-	(*DeleteWebhookRequest)(nil),             // 67: citewell.v1.DeleteWebhookRequest
-	(*RotateWebhookSecretRequest)(nil),       // 68: citewell.v1.RotateWebhookSecretRequest
-	(*TestWebhookRequest)(nil),               // 69: citewell.v1.TestWebhookRequest
-	(*ListWebhookDeliveriesRequest)(nil),     // 70: citewell.v1.ListWebhookDeliveriesRequest
-	(*RedeliverWebhookEventRequest)(nil),     // 71: citewell.v1.RedeliverWebhookEventRequest
-	(*ListMembersRequest)(nil),               // 72: citewell.v1.ListMembersRequest
-	(*UpdateMemberRequest)(nil),              // 73: citewell.v1.UpdateMemberRequest
-	(*DeleteMemberRequest)(nil),              // 74: citewell.v1.DeleteMemberRequest
-	(*CreateInvitationRequest)(nil),          // 75: citewell.v1.CreateInvitationRequest
-	(*ListInvitationsRequest)(nil),           // 76: citewell.v1.ListInvitationsRequest
-	(*DeleteInvitationRequest)(nil),          // 77: citewell.v1.DeleteInvitationRequest
-	(*ListAuditEntriesRequest)(nil),          // 78: citewell.v1.ListAuditEntriesRequest
-	(*ListSkillKindsRequest)(nil),            // 79: citewell.v1.ListSkillKindsRequest
-	(*CreateSkillRequest)(nil),               // 80: citewell.v1.CreateSkillRequest
-	(*GetSkillRequest)(nil),                  // 81: citewell.v1.GetSkillRequest
-	(*ListSkillsRequest)(nil),                // 82: citewell.v1.ListSkillsRequest
-	(*UpdateSkillRequest)(nil),               // 83: citewell.v1.UpdateSkillRequest
-	(*DeleteSkillRequest)(nil),               // 84: citewell.v1.DeleteSkillRequest
-	(*TestSkillRequest)(nil),                 // 85: citewell.v1.TestSkillRequest
-	(*ReadOpenApiRequest)(nil),               // 86: citewell.v1.ReadOpenApiRequest
-	(*DiscoverMcpToolsRequest)(nil),          // 87: citewell.v1.DiscoverMcpToolsRequest
-	(*ListPreviewUsageRequest)(nil),          // 88: citewell.v1.ListPreviewUsageRequest
-	(*Project)(nil),                          // 89: citewell.v1.Project
-	(*ListProjectsResponse)(nil),             // 90: citewell.v1.ListProjectsResponse
-	(*emptypb.Empty)(nil),                    // 91: google.protobuf.Empty
-	(*ListProjectTemplatesResponse)(nil),     // 92: citewell.v1.ListProjectTemplatesResponse
-	(*ApiKey)(nil),                           // 93: citewell.v1.ApiKey
-	(*ListApiKeysResponse)(nil),              // 94: citewell.v1.ListApiKeysResponse
-	(*ModelProvider)(nil),                    // 95: citewell.v1.ModelProvider
-	(*ListModelProvidersResponse)(nil),       // 96: citewell.v1.ListModelProvidersResponse
-	(*ModelProviderTest)(nil),                // 97: citewell.v1.ModelProviderTest
-	(*ListConversationsResponse)(nil),        // 98: citewell.v1.ListConversationsResponse
-	(*Conversation)(nil),                     // 99: citewell.v1.Conversation
-	(*EraseVisitorResponse)(nil),             // 100: citewell.v1.EraseVisitorResponse
-	(*httpbody.HttpBody)(nil),                // 101: google.api.HttpBody
-	(*ListSharesResponse)(nil),               // 102: citewell.v1.ListSharesResponse
-	(*Trace)(nil),                            // 103: citewell.v1.Trace
-	(*Analytics)(nil),                        // 104: citewell.v1.Analytics
-	(*Usage)(nil),                            // 105: citewell.v1.Usage
-	(*ThresholdPreview)(nil),                 // 106: citewell.v1.ThresholdPreview
-	(*ListKnowledgeGapsResponse)(nil),        // 107: citewell.v1.ListKnowledgeGapsResponse
-	(*KnowledgeGap)(nil),                     // 108: citewell.v1.KnowledgeGap
-	(*GapDraft)(nil),                         // 109: citewell.v1.GapDraft
-	(*Check)(nil),                            // 110: citewell.v1.Check
-	(*CheckProposal)(nil),                    // 111: citewell.v1.CheckProposal
-	(*ListChecksResponse)(nil),               // 112: citewell.v1.ListChecksResponse
-	(*CheckSummary)(nil),                     // 113: citewell.v1.CheckSummary
-	(*CheckEvent)(nil),                       // 114: citewell.v1.CheckEvent
-	(*ImportChecksResponse)(nil),             // 115: citewell.v1.ImportChecksResponse
-	(*ThresholdSuggestion)(nil),              // 116: citewell.v1.ThresholdSuggestion
-	(*ListHandoffsResponse)(nil),             // 117: citewell.v1.ListHandoffsResponse
-	(*Handoff)(nil),                          // 118: citewell.v1.Handoff
-	(*ListHandoffRecipientsResponse)(nil),    // 119: citewell.v1.ListHandoffRecipientsResponse
-	(*HandoffRecipient)(nil),                 // 120: citewell.v1.HandoffRecipient
-	(*WidgetConfig)(nil),                     // 121: citewell.v1.WidgetConfig
-	(*IdentitySecret)(nil),                   // 122: citewell.v1.IdentitySecret
-	(*ListWebhookEventTypesResponse)(nil),    // 123: citewell.v1.ListWebhookEventTypesResponse
-	(*Webhook)(nil),                          // 124: citewell.v1.Webhook
-	(*ListWebhooksResponse)(nil),             // 125: citewell.v1.ListWebhooksResponse
-	(*WebhookDelivery)(nil),                  // 126: citewell.v1.WebhookDelivery
-	(*ListWebhookDeliveriesResponse)(nil),    // 127: citewell.v1.ListWebhookDeliveriesResponse
-	(*ListMembersResponse)(nil),              // 128: citewell.v1.ListMembersResponse
-	(*Member)(nil),                           // 129: citewell.v1.Member
-	(*Invitation)(nil),                       // 130: citewell.v1.Invitation
-	(*ListInvitationsResponse)(nil),          // 131: citewell.v1.ListInvitationsResponse
-	(*ListAuditEntriesResponse)(nil),         // 132: citewell.v1.ListAuditEntriesResponse
-	(*ListSkillKindsResponse)(nil),           // 133: citewell.v1.ListSkillKindsResponse
-	(*Skill)(nil),                            // 134: citewell.v1.Skill
-	(*ListSkillsResponse)(nil),               // 135: citewell.v1.ListSkillsResponse
-	(*TestSkillResponse)(nil),                // 136: citewell.v1.TestSkillResponse
-	(*ReadOpenApiResponse)(nil),              // 137: citewell.v1.ReadOpenApiResponse
-	(*DiscoverMcpToolsResponse)(nil),         // 138: citewell.v1.DiscoverMcpToolsResponse
-	(*ListPreviewUsageResponse)(nil),         // 139: citewell.v1.ListPreviewUsageResponse
+	(*ListReviewItemsRequest)(nil),           // 27: citewell.v1.ListReviewItemsRequest
+	(*GetReviewItemRequest)(nil),             // 28: citewell.v1.GetReviewItemRequest
+	(*DismissReviewItemRequest)(nil),         // 29: citewell.v1.DismissReviewItemRequest
+	(*ReopenReviewItemRequest)(nil),          // 30: citewell.v1.ReopenReviewItemRequest
+	(*ListKnowledgeGapsRequest)(nil),         // 31: citewell.v1.ListKnowledgeGapsRequest
+	(*GetKnowledgeGapRequest)(nil),           // 32: citewell.v1.GetKnowledgeGapRequest
+	(*MergeKnowledgeGapsRequest)(nil),        // 33: citewell.v1.MergeKnowledgeGapsRequest
+	(*DismissKnowledgeGapRequest)(nil),       // 34: citewell.v1.DismissKnowledgeGapRequest
+	(*ReopenKnowledgeGapRequest)(nil),        // 35: citewell.v1.ReopenKnowledgeGapRequest
+	(*DraftGapAnswerRequest)(nil),            // 36: citewell.v1.DraftGapAnswerRequest
+	(*ApproveGapAnswerRequest)(nil),          // 37: citewell.v1.ApproveGapAnswerRequest
+	(*CreateCheckRequest)(nil),               // 38: citewell.v1.CreateCheckRequest
+	(*ProposeCheckRequest)(nil),              // 39: citewell.v1.ProposeCheckRequest
+	(*ProposeCheckFromMessageRequest)(nil),   // 40: citewell.v1.ProposeCheckFromMessageRequest
+	(*CreateCheckFromMessageRequest)(nil),    // 41: citewell.v1.CreateCheckFromMessageRequest
+	(*GetCheckRequest)(nil),                  // 42: citewell.v1.GetCheckRequest
+	(*ListChecksRequest)(nil),                // 43: citewell.v1.ListChecksRequest
+	(*UpdateCheckRequest)(nil),               // 44: citewell.v1.UpdateCheckRequest
+	(*DeleteCheckRequest)(nil),               // 45: citewell.v1.DeleteCheckRequest
+	(*GetCheckSummaryRequest)(nil),           // 46: citewell.v1.GetCheckSummaryRequest
+	(*RunChecksRequest)(nil),                 // 47: citewell.v1.RunChecksRequest
+	(*ImportChecksRequest)(nil),              // 48: citewell.v1.ImportChecksRequest
+	(*ExportChecksRequest)(nil),              // 49: citewell.v1.ExportChecksRequest
+	(*SuggestThresholdRequest)(nil),          // 50: citewell.v1.SuggestThresholdRequest
+	(*ListHandoffsRequest)(nil),              // 51: citewell.v1.ListHandoffsRequest
+	(*GetHandoffRequest)(nil),                // 52: citewell.v1.GetHandoffRequest
+	(*CloseHandoffRequest)(nil),              // 53: citewell.v1.CloseHandoffRequest
+	(*ReopenHandoffRequest)(nil),             // 54: citewell.v1.ReopenHandoffRequest
+	(*RetryHandoffMailRequest)(nil),          // 55: citewell.v1.RetryHandoffMailRequest
+	(*DeleteHandoffRequest)(nil),             // 56: citewell.v1.DeleteHandoffRequest
+	(*ListHandoffRecipientsRequest)(nil),     // 57: citewell.v1.ListHandoffRecipientsRequest
+	(*SendRecipientConfirmationRequest)(nil), // 58: citewell.v1.SendRecipientConfirmationRequest
+	(*GetProjectWidgetConfigRequest)(nil),    // 59: citewell.v1.GetProjectWidgetConfigRequest
+	(*SetWidgetConfigRequest)(nil),           // 60: citewell.v1.SetWidgetConfigRequest
+	(*SetWidgetAvatarRequest)(nil),           // 61: citewell.v1.SetWidgetAvatarRequest
+	(*DeleteWidgetAvatarRequest)(nil),        // 62: citewell.v1.DeleteWidgetAvatarRequest
+	(*RotateIdentitySecretRequest)(nil),      // 63: citewell.v1.RotateIdentitySecretRequest
+	(*GetIdentitySecretRequest)(nil),         // 64: citewell.v1.GetIdentitySecretRequest
+	(*DeleteIdentitySecretRequest)(nil),      // 65: citewell.v1.DeleteIdentitySecretRequest
+	(*ListWebhookEventTypesRequest)(nil),     // 66: citewell.v1.ListWebhookEventTypesRequest
+	(*CreateWebhookRequest)(nil),             // 67: citewell.v1.CreateWebhookRequest
+	(*GetWebhookRequest)(nil),                // 68: citewell.v1.GetWebhookRequest
+	(*ListWebhooksRequest)(nil),              // 69: citewell.v1.ListWebhooksRequest
+	(*UpdateWebhookRequest)(nil),             // 70: citewell.v1.UpdateWebhookRequest
+	(*DeleteWebhookRequest)(nil),             // 71: citewell.v1.DeleteWebhookRequest
+	(*RotateWebhookSecretRequest)(nil),       // 72: citewell.v1.RotateWebhookSecretRequest
+	(*TestWebhookRequest)(nil),               // 73: citewell.v1.TestWebhookRequest
+	(*ListWebhookDeliveriesRequest)(nil),     // 74: citewell.v1.ListWebhookDeliveriesRequest
+	(*RedeliverWebhookEventRequest)(nil),     // 75: citewell.v1.RedeliverWebhookEventRequest
+	(*ListMembersRequest)(nil),               // 76: citewell.v1.ListMembersRequest
+	(*UpdateMemberRequest)(nil),              // 77: citewell.v1.UpdateMemberRequest
+	(*DeleteMemberRequest)(nil),              // 78: citewell.v1.DeleteMemberRequest
+	(*CreateInvitationRequest)(nil),          // 79: citewell.v1.CreateInvitationRequest
+	(*ListInvitationsRequest)(nil),           // 80: citewell.v1.ListInvitationsRequest
+	(*DeleteInvitationRequest)(nil),          // 81: citewell.v1.DeleteInvitationRequest
+	(*ListAuditEntriesRequest)(nil),          // 82: citewell.v1.ListAuditEntriesRequest
+	(*ListSkillKindsRequest)(nil),            // 83: citewell.v1.ListSkillKindsRequest
+	(*CreateSkillRequest)(nil),               // 84: citewell.v1.CreateSkillRequest
+	(*GetSkillRequest)(nil),                  // 85: citewell.v1.GetSkillRequest
+	(*ListSkillsRequest)(nil),                // 86: citewell.v1.ListSkillsRequest
+	(*UpdateSkillRequest)(nil),               // 87: citewell.v1.UpdateSkillRequest
+	(*DeleteSkillRequest)(nil),               // 88: citewell.v1.DeleteSkillRequest
+	(*TestSkillRequest)(nil),                 // 89: citewell.v1.TestSkillRequest
+	(*ReadOpenApiRequest)(nil),               // 90: citewell.v1.ReadOpenApiRequest
+	(*DiscoverMcpToolsRequest)(nil),          // 91: citewell.v1.DiscoverMcpToolsRequest
+	(*ListPreviewUsageRequest)(nil),          // 92: citewell.v1.ListPreviewUsageRequest
+	(*Project)(nil),                          // 93: citewell.v1.Project
+	(*ListProjectsResponse)(nil),             // 94: citewell.v1.ListProjectsResponse
+	(*emptypb.Empty)(nil),                    // 95: google.protobuf.Empty
+	(*ListProjectTemplatesResponse)(nil),     // 96: citewell.v1.ListProjectTemplatesResponse
+	(*ApiKey)(nil),                           // 97: citewell.v1.ApiKey
+	(*ListApiKeysResponse)(nil),              // 98: citewell.v1.ListApiKeysResponse
+	(*ModelProvider)(nil),                    // 99: citewell.v1.ModelProvider
+	(*ListModelProvidersResponse)(nil),       // 100: citewell.v1.ListModelProvidersResponse
+	(*ModelProviderTest)(nil),                // 101: citewell.v1.ModelProviderTest
+	(*ListConversationsResponse)(nil),        // 102: citewell.v1.ListConversationsResponse
+	(*Conversation)(nil),                     // 103: citewell.v1.Conversation
+	(*EraseVisitorResponse)(nil),             // 104: citewell.v1.EraseVisitorResponse
+	(*httpbody.HttpBody)(nil),                // 105: google.api.HttpBody
+	(*ListSharesResponse)(nil),               // 106: citewell.v1.ListSharesResponse
+	(*Trace)(nil),                            // 107: citewell.v1.Trace
+	(*Analytics)(nil),                        // 108: citewell.v1.Analytics
+	(*Usage)(nil),                            // 109: citewell.v1.Usage
+	(*ThresholdPreview)(nil),                 // 110: citewell.v1.ThresholdPreview
+	(*ListReviewItemsResponse)(nil),          // 111: citewell.v1.ListReviewItemsResponse
+	(*ReviewItem)(nil),                       // 112: citewell.v1.ReviewItem
+	(*ListKnowledgeGapsResponse)(nil),        // 113: citewell.v1.ListKnowledgeGapsResponse
+	(*KnowledgeGap)(nil),                     // 114: citewell.v1.KnowledgeGap
+	(*GapDraft)(nil),                         // 115: citewell.v1.GapDraft
+	(*Check)(nil),                            // 116: citewell.v1.Check
+	(*CheckProposal)(nil),                    // 117: citewell.v1.CheckProposal
+	(*ListChecksResponse)(nil),               // 118: citewell.v1.ListChecksResponse
+	(*CheckSummary)(nil),                     // 119: citewell.v1.CheckSummary
+	(*CheckEvent)(nil),                       // 120: citewell.v1.CheckEvent
+	(*ImportChecksResponse)(nil),             // 121: citewell.v1.ImportChecksResponse
+	(*ThresholdSuggestion)(nil),              // 122: citewell.v1.ThresholdSuggestion
+	(*ListHandoffsResponse)(nil),             // 123: citewell.v1.ListHandoffsResponse
+	(*Handoff)(nil),                          // 124: citewell.v1.Handoff
+	(*ListHandoffRecipientsResponse)(nil),    // 125: citewell.v1.ListHandoffRecipientsResponse
+	(*HandoffRecipient)(nil),                 // 126: citewell.v1.HandoffRecipient
+	(*WidgetConfig)(nil),                     // 127: citewell.v1.WidgetConfig
+	(*IdentitySecret)(nil),                   // 128: citewell.v1.IdentitySecret
+	(*ListWebhookEventTypesResponse)(nil),    // 129: citewell.v1.ListWebhookEventTypesResponse
+	(*Webhook)(nil),                          // 130: citewell.v1.Webhook
+	(*ListWebhooksResponse)(nil),             // 131: citewell.v1.ListWebhooksResponse
+	(*WebhookDelivery)(nil),                  // 132: citewell.v1.WebhookDelivery
+	(*ListWebhookDeliveriesResponse)(nil),    // 133: citewell.v1.ListWebhookDeliveriesResponse
+	(*ListMembersResponse)(nil),              // 134: citewell.v1.ListMembersResponse
+	(*Member)(nil),                           // 135: citewell.v1.Member
+	(*Invitation)(nil),                       // 136: citewell.v1.Invitation
+	(*ListInvitationsResponse)(nil),          // 137: citewell.v1.ListInvitationsResponse
+	(*ListAuditEntriesResponse)(nil),         // 138: citewell.v1.ListAuditEntriesResponse
+	(*ListSkillKindsResponse)(nil),           // 139: citewell.v1.ListSkillKindsResponse
+	(*Skill)(nil),                            // 140: citewell.v1.Skill
+	(*ListSkillsResponse)(nil),               // 141: citewell.v1.ListSkillsResponse
+	(*TestSkillResponse)(nil),                // 142: citewell.v1.TestSkillResponse
+	(*ReadOpenApiResponse)(nil),              // 143: citewell.v1.ReadOpenApiResponse
+	(*DiscoverMcpToolsResponse)(nil),         // 144: citewell.v1.DiscoverMcpToolsResponse
+	(*ListPreviewUsageResponse)(nil),         // 145: citewell.v1.ListPreviewUsageResponse
 }
 var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	0,   // 0: citewell.v1.AdminService.CreateProject:input_type -> citewell.v1.CreateProjectRequest
@@ -301,159 +311,167 @@ var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	24,  // 24: citewell.v1.AdminService.GetAnalytics:input_type -> citewell.v1.GetAnalyticsRequest
 	25,  // 25: citewell.v1.AdminService.GetUsage:input_type -> citewell.v1.GetUsageRequest
 	26,  // 26: citewell.v1.AdminService.PreviewThreshold:input_type -> citewell.v1.PreviewThresholdRequest
-	27,  // 27: citewell.v1.AdminService.ListKnowledgeGaps:input_type -> citewell.v1.ListKnowledgeGapsRequest
-	28,  // 28: citewell.v1.AdminService.GetKnowledgeGap:input_type -> citewell.v1.GetKnowledgeGapRequest
-	29,  // 29: citewell.v1.AdminService.MergeKnowledgeGaps:input_type -> citewell.v1.MergeKnowledgeGapsRequest
-	30,  // 30: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
-	31,  // 31: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
-	32,  // 32: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
-	33,  // 33: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
-	34,  // 34: citewell.v1.AdminService.CreateCheck:input_type -> citewell.v1.CreateCheckRequest
-	35,  // 35: citewell.v1.AdminService.ProposeCheck:input_type -> citewell.v1.ProposeCheckRequest
-	36,  // 36: citewell.v1.AdminService.ProposeCheckFromMessage:input_type -> citewell.v1.ProposeCheckFromMessageRequest
-	37,  // 37: citewell.v1.AdminService.CreateCheckFromMessage:input_type -> citewell.v1.CreateCheckFromMessageRequest
-	38,  // 38: citewell.v1.AdminService.GetCheck:input_type -> citewell.v1.GetCheckRequest
-	39,  // 39: citewell.v1.AdminService.ListChecks:input_type -> citewell.v1.ListChecksRequest
-	40,  // 40: citewell.v1.AdminService.UpdateCheck:input_type -> citewell.v1.UpdateCheckRequest
-	41,  // 41: citewell.v1.AdminService.DeleteCheck:input_type -> citewell.v1.DeleteCheckRequest
-	42,  // 42: citewell.v1.AdminService.GetCheckSummary:input_type -> citewell.v1.GetCheckSummaryRequest
-	43,  // 43: citewell.v1.AdminService.RunChecks:input_type -> citewell.v1.RunChecksRequest
-	44,  // 44: citewell.v1.AdminService.ImportChecks:input_type -> citewell.v1.ImportChecksRequest
-	45,  // 45: citewell.v1.AdminService.ExportChecks:input_type -> citewell.v1.ExportChecksRequest
-	46,  // 46: citewell.v1.AdminService.SuggestThreshold:input_type -> citewell.v1.SuggestThresholdRequest
-	47,  // 47: citewell.v1.AdminService.ListHandoffs:input_type -> citewell.v1.ListHandoffsRequest
-	48,  // 48: citewell.v1.AdminService.GetHandoff:input_type -> citewell.v1.GetHandoffRequest
-	49,  // 49: citewell.v1.AdminService.CloseHandoff:input_type -> citewell.v1.CloseHandoffRequest
-	50,  // 50: citewell.v1.AdminService.ReopenHandoff:input_type -> citewell.v1.ReopenHandoffRequest
-	51,  // 51: citewell.v1.AdminService.RetryHandoffMail:input_type -> citewell.v1.RetryHandoffMailRequest
-	52,  // 52: citewell.v1.AdminService.DeleteHandoff:input_type -> citewell.v1.DeleteHandoffRequest
-	53,  // 53: citewell.v1.AdminService.ListHandoffRecipients:input_type -> citewell.v1.ListHandoffRecipientsRequest
-	54,  // 54: citewell.v1.AdminService.SendRecipientConfirmation:input_type -> citewell.v1.SendRecipientConfirmationRequest
-	55,  // 55: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
-	56,  // 56: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
-	57,  // 57: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
-	58,  // 58: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
-	59,  // 59: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
-	60,  // 60: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
-	61,  // 61: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
-	62,  // 62: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
-	63,  // 63: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
-	64,  // 64: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
-	65,  // 65: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
-	66,  // 66: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
-	67,  // 67: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
-	68,  // 68: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
-	69,  // 69: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
-	70,  // 70: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
-	71,  // 71: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
-	72,  // 72: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
-	73,  // 73: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
-	74,  // 74: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
-	75,  // 75: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
-	76,  // 76: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
-	77,  // 77: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
-	78,  // 78: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
-	79,  // 79: citewell.v1.AdminService.ListSkillKinds:input_type -> citewell.v1.ListSkillKindsRequest
-	80,  // 80: citewell.v1.AdminService.CreateSkill:input_type -> citewell.v1.CreateSkillRequest
-	81,  // 81: citewell.v1.AdminService.GetSkill:input_type -> citewell.v1.GetSkillRequest
-	82,  // 82: citewell.v1.AdminService.ListSkills:input_type -> citewell.v1.ListSkillsRequest
-	83,  // 83: citewell.v1.AdminService.UpdateSkill:input_type -> citewell.v1.UpdateSkillRequest
-	84,  // 84: citewell.v1.AdminService.DeleteSkill:input_type -> citewell.v1.DeleteSkillRequest
-	85,  // 85: citewell.v1.AdminService.TestSkill:input_type -> citewell.v1.TestSkillRequest
-	86,  // 86: citewell.v1.AdminService.ReadOpenApi:input_type -> citewell.v1.ReadOpenApiRequest
-	87,  // 87: citewell.v1.AdminService.DiscoverMcpTools:input_type -> citewell.v1.DiscoverMcpToolsRequest
-	88,  // 88: citewell.v1.AdminService.ListPreviewUsage:input_type -> citewell.v1.ListPreviewUsageRequest
-	89,  // 89: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
-	89,  // 90: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
-	90,  // 91: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
-	89,  // 92: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
-	91,  // 93: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
-	92,  // 94: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
-	93,  // 95: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
-	93,  // 96: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
-	94,  // 97: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
-	93,  // 98: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
-	93,  // 99: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
-	93,  // 100: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
-	95,  // 101: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
-	96,  // 102: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
-	95,  // 103: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
-	97,  // 104: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
-	98,  // 105: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
-	99,  // 106: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
-	91,  // 107: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
-	100, // 108: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
-	101, // 109: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
-	102, // 110: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
-	91,  // 111: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
-	103, // 112: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
-	104, // 113: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
-	105, // 114: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
-	106, // 115: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
-	107, // 116: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
-	108, // 117: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	108, // 118: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
-	108, // 119: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	108, // 120: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	109, // 121: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
-	108, // 122: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
-	110, // 123: citewell.v1.AdminService.CreateCheck:output_type -> citewell.v1.Check
-	111, // 124: citewell.v1.AdminService.ProposeCheck:output_type -> citewell.v1.CheckProposal
-	111, // 125: citewell.v1.AdminService.ProposeCheckFromMessage:output_type -> citewell.v1.CheckProposal
-	110, // 126: citewell.v1.AdminService.CreateCheckFromMessage:output_type -> citewell.v1.Check
-	110, // 127: citewell.v1.AdminService.GetCheck:output_type -> citewell.v1.Check
-	112, // 128: citewell.v1.AdminService.ListChecks:output_type -> citewell.v1.ListChecksResponse
-	110, // 129: citewell.v1.AdminService.UpdateCheck:output_type -> citewell.v1.Check
-	91,  // 130: citewell.v1.AdminService.DeleteCheck:output_type -> google.protobuf.Empty
-	113, // 131: citewell.v1.AdminService.GetCheckSummary:output_type -> citewell.v1.CheckSummary
-	114, // 132: citewell.v1.AdminService.RunChecks:output_type -> citewell.v1.CheckEvent
-	115, // 133: citewell.v1.AdminService.ImportChecks:output_type -> citewell.v1.ImportChecksResponse
-	101, // 134: citewell.v1.AdminService.ExportChecks:output_type -> google.api.HttpBody
-	116, // 135: citewell.v1.AdminService.SuggestThreshold:output_type -> citewell.v1.ThresholdSuggestion
-	117, // 136: citewell.v1.AdminService.ListHandoffs:output_type -> citewell.v1.ListHandoffsResponse
-	118, // 137: citewell.v1.AdminService.GetHandoff:output_type -> citewell.v1.Handoff
-	118, // 138: citewell.v1.AdminService.CloseHandoff:output_type -> citewell.v1.Handoff
-	118, // 139: citewell.v1.AdminService.ReopenHandoff:output_type -> citewell.v1.Handoff
-	118, // 140: citewell.v1.AdminService.RetryHandoffMail:output_type -> citewell.v1.Handoff
-	91,  // 141: citewell.v1.AdminService.DeleteHandoff:output_type -> google.protobuf.Empty
-	119, // 142: citewell.v1.AdminService.ListHandoffRecipients:output_type -> citewell.v1.ListHandoffRecipientsResponse
-	120, // 143: citewell.v1.AdminService.SendRecipientConfirmation:output_type -> citewell.v1.HandoffRecipient
-	121, // 144: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	121, // 145: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	121, // 146: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	121, // 147: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	122, // 148: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	122, // 149: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	91,  // 150: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
-	123, // 151: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
-	124, // 152: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
-	124, // 153: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
-	125, // 154: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
-	124, // 155: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
-	91,  // 156: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
-	124, // 157: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
-	126, // 158: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
-	127, // 159: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
-	126, // 160: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
-	128, // 161: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
-	129, // 162: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
-	91,  // 163: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
-	130, // 164: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
-	131, // 165: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
-	91,  // 166: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
-	132, // 167: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
-	133, // 168: citewell.v1.AdminService.ListSkillKinds:output_type -> citewell.v1.ListSkillKindsResponse
-	134, // 169: citewell.v1.AdminService.CreateSkill:output_type -> citewell.v1.Skill
-	134, // 170: citewell.v1.AdminService.GetSkill:output_type -> citewell.v1.Skill
-	135, // 171: citewell.v1.AdminService.ListSkills:output_type -> citewell.v1.ListSkillsResponse
-	134, // 172: citewell.v1.AdminService.UpdateSkill:output_type -> citewell.v1.Skill
-	91,  // 173: citewell.v1.AdminService.DeleteSkill:output_type -> google.protobuf.Empty
-	136, // 174: citewell.v1.AdminService.TestSkill:output_type -> citewell.v1.TestSkillResponse
-	137, // 175: citewell.v1.AdminService.ReadOpenApi:output_type -> citewell.v1.ReadOpenApiResponse
-	138, // 176: citewell.v1.AdminService.DiscoverMcpTools:output_type -> citewell.v1.DiscoverMcpToolsResponse
-	139, // 177: citewell.v1.AdminService.ListPreviewUsage:output_type -> citewell.v1.ListPreviewUsageResponse
-	89,  // [89:178] is the sub-list for method output_type
-	0,   // [0:89] is the sub-list for method input_type
+	27,  // 27: citewell.v1.AdminService.ListReviewItems:input_type -> citewell.v1.ListReviewItemsRequest
+	28,  // 28: citewell.v1.AdminService.GetReviewItem:input_type -> citewell.v1.GetReviewItemRequest
+	29,  // 29: citewell.v1.AdminService.DismissReviewItem:input_type -> citewell.v1.DismissReviewItemRequest
+	30,  // 30: citewell.v1.AdminService.ReopenReviewItem:input_type -> citewell.v1.ReopenReviewItemRequest
+	31,  // 31: citewell.v1.AdminService.ListKnowledgeGaps:input_type -> citewell.v1.ListKnowledgeGapsRequest
+	32,  // 32: citewell.v1.AdminService.GetKnowledgeGap:input_type -> citewell.v1.GetKnowledgeGapRequest
+	33,  // 33: citewell.v1.AdminService.MergeKnowledgeGaps:input_type -> citewell.v1.MergeKnowledgeGapsRequest
+	34,  // 34: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
+	35,  // 35: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
+	36,  // 36: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
+	37,  // 37: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
+	38,  // 38: citewell.v1.AdminService.CreateCheck:input_type -> citewell.v1.CreateCheckRequest
+	39,  // 39: citewell.v1.AdminService.ProposeCheck:input_type -> citewell.v1.ProposeCheckRequest
+	40,  // 40: citewell.v1.AdminService.ProposeCheckFromMessage:input_type -> citewell.v1.ProposeCheckFromMessageRequest
+	41,  // 41: citewell.v1.AdminService.CreateCheckFromMessage:input_type -> citewell.v1.CreateCheckFromMessageRequest
+	42,  // 42: citewell.v1.AdminService.GetCheck:input_type -> citewell.v1.GetCheckRequest
+	43,  // 43: citewell.v1.AdminService.ListChecks:input_type -> citewell.v1.ListChecksRequest
+	44,  // 44: citewell.v1.AdminService.UpdateCheck:input_type -> citewell.v1.UpdateCheckRequest
+	45,  // 45: citewell.v1.AdminService.DeleteCheck:input_type -> citewell.v1.DeleteCheckRequest
+	46,  // 46: citewell.v1.AdminService.GetCheckSummary:input_type -> citewell.v1.GetCheckSummaryRequest
+	47,  // 47: citewell.v1.AdminService.RunChecks:input_type -> citewell.v1.RunChecksRequest
+	48,  // 48: citewell.v1.AdminService.ImportChecks:input_type -> citewell.v1.ImportChecksRequest
+	49,  // 49: citewell.v1.AdminService.ExportChecks:input_type -> citewell.v1.ExportChecksRequest
+	50,  // 50: citewell.v1.AdminService.SuggestThreshold:input_type -> citewell.v1.SuggestThresholdRequest
+	51,  // 51: citewell.v1.AdminService.ListHandoffs:input_type -> citewell.v1.ListHandoffsRequest
+	52,  // 52: citewell.v1.AdminService.GetHandoff:input_type -> citewell.v1.GetHandoffRequest
+	53,  // 53: citewell.v1.AdminService.CloseHandoff:input_type -> citewell.v1.CloseHandoffRequest
+	54,  // 54: citewell.v1.AdminService.ReopenHandoff:input_type -> citewell.v1.ReopenHandoffRequest
+	55,  // 55: citewell.v1.AdminService.RetryHandoffMail:input_type -> citewell.v1.RetryHandoffMailRequest
+	56,  // 56: citewell.v1.AdminService.DeleteHandoff:input_type -> citewell.v1.DeleteHandoffRequest
+	57,  // 57: citewell.v1.AdminService.ListHandoffRecipients:input_type -> citewell.v1.ListHandoffRecipientsRequest
+	58,  // 58: citewell.v1.AdminService.SendRecipientConfirmation:input_type -> citewell.v1.SendRecipientConfirmationRequest
+	59,  // 59: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
+	60,  // 60: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
+	61,  // 61: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
+	62,  // 62: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
+	63,  // 63: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
+	64,  // 64: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
+	65,  // 65: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
+	66,  // 66: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
+	67,  // 67: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
+	68,  // 68: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
+	69,  // 69: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
+	70,  // 70: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
+	71,  // 71: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
+	72,  // 72: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
+	73,  // 73: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
+	74,  // 74: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
+	75,  // 75: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
+	76,  // 76: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
+	77,  // 77: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
+	78,  // 78: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
+	79,  // 79: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
+	80,  // 80: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
+	81,  // 81: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
+	82,  // 82: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
+	83,  // 83: citewell.v1.AdminService.ListSkillKinds:input_type -> citewell.v1.ListSkillKindsRequest
+	84,  // 84: citewell.v1.AdminService.CreateSkill:input_type -> citewell.v1.CreateSkillRequest
+	85,  // 85: citewell.v1.AdminService.GetSkill:input_type -> citewell.v1.GetSkillRequest
+	86,  // 86: citewell.v1.AdminService.ListSkills:input_type -> citewell.v1.ListSkillsRequest
+	87,  // 87: citewell.v1.AdminService.UpdateSkill:input_type -> citewell.v1.UpdateSkillRequest
+	88,  // 88: citewell.v1.AdminService.DeleteSkill:input_type -> citewell.v1.DeleteSkillRequest
+	89,  // 89: citewell.v1.AdminService.TestSkill:input_type -> citewell.v1.TestSkillRequest
+	90,  // 90: citewell.v1.AdminService.ReadOpenApi:input_type -> citewell.v1.ReadOpenApiRequest
+	91,  // 91: citewell.v1.AdminService.DiscoverMcpTools:input_type -> citewell.v1.DiscoverMcpToolsRequest
+	92,  // 92: citewell.v1.AdminService.ListPreviewUsage:input_type -> citewell.v1.ListPreviewUsageRequest
+	93,  // 93: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
+	93,  // 94: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
+	94,  // 95: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
+	93,  // 96: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
+	95,  // 97: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
+	96,  // 98: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
+	97,  // 99: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
+	97,  // 100: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
+	98,  // 101: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
+	97,  // 102: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
+	97,  // 103: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
+	97,  // 104: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
+	99,  // 105: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
+	100, // 106: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
+	99,  // 107: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
+	101, // 108: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
+	102, // 109: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
+	103, // 110: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
+	95,  // 111: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
+	104, // 112: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
+	105, // 113: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
+	106, // 114: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
+	95,  // 115: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
+	107, // 116: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
+	108, // 117: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
+	109, // 118: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
+	110, // 119: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
+	111, // 120: citewell.v1.AdminService.ListReviewItems:output_type -> citewell.v1.ListReviewItemsResponse
+	112, // 121: citewell.v1.AdminService.GetReviewItem:output_type -> citewell.v1.ReviewItem
+	112, // 122: citewell.v1.AdminService.DismissReviewItem:output_type -> citewell.v1.ReviewItem
+	112, // 123: citewell.v1.AdminService.ReopenReviewItem:output_type -> citewell.v1.ReviewItem
+	113, // 124: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
+	114, // 125: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	114, // 126: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
+	114, // 127: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	114, // 128: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	115, // 129: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
+	114, // 130: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
+	116, // 131: citewell.v1.AdminService.CreateCheck:output_type -> citewell.v1.Check
+	117, // 132: citewell.v1.AdminService.ProposeCheck:output_type -> citewell.v1.CheckProposal
+	117, // 133: citewell.v1.AdminService.ProposeCheckFromMessage:output_type -> citewell.v1.CheckProposal
+	116, // 134: citewell.v1.AdminService.CreateCheckFromMessage:output_type -> citewell.v1.Check
+	116, // 135: citewell.v1.AdminService.GetCheck:output_type -> citewell.v1.Check
+	118, // 136: citewell.v1.AdminService.ListChecks:output_type -> citewell.v1.ListChecksResponse
+	116, // 137: citewell.v1.AdminService.UpdateCheck:output_type -> citewell.v1.Check
+	95,  // 138: citewell.v1.AdminService.DeleteCheck:output_type -> google.protobuf.Empty
+	119, // 139: citewell.v1.AdminService.GetCheckSummary:output_type -> citewell.v1.CheckSummary
+	120, // 140: citewell.v1.AdminService.RunChecks:output_type -> citewell.v1.CheckEvent
+	121, // 141: citewell.v1.AdminService.ImportChecks:output_type -> citewell.v1.ImportChecksResponse
+	105, // 142: citewell.v1.AdminService.ExportChecks:output_type -> google.api.HttpBody
+	122, // 143: citewell.v1.AdminService.SuggestThreshold:output_type -> citewell.v1.ThresholdSuggestion
+	123, // 144: citewell.v1.AdminService.ListHandoffs:output_type -> citewell.v1.ListHandoffsResponse
+	124, // 145: citewell.v1.AdminService.GetHandoff:output_type -> citewell.v1.Handoff
+	124, // 146: citewell.v1.AdminService.CloseHandoff:output_type -> citewell.v1.Handoff
+	124, // 147: citewell.v1.AdminService.ReopenHandoff:output_type -> citewell.v1.Handoff
+	124, // 148: citewell.v1.AdminService.RetryHandoffMail:output_type -> citewell.v1.Handoff
+	95,  // 149: citewell.v1.AdminService.DeleteHandoff:output_type -> google.protobuf.Empty
+	125, // 150: citewell.v1.AdminService.ListHandoffRecipients:output_type -> citewell.v1.ListHandoffRecipientsResponse
+	126, // 151: citewell.v1.AdminService.SendRecipientConfirmation:output_type -> citewell.v1.HandoffRecipient
+	127, // 152: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	127, // 153: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	127, // 154: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	127, // 155: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	128, // 156: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	128, // 157: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	95,  // 158: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
+	129, // 159: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
+	130, // 160: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
+	130, // 161: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
+	131, // 162: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
+	130, // 163: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
+	95,  // 164: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
+	130, // 165: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
+	132, // 166: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
+	133, // 167: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
+	132, // 168: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
+	134, // 169: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
+	135, // 170: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
+	95,  // 171: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
+	136, // 172: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
+	137, // 173: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
+	95,  // 174: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
+	138, // 175: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
+	139, // 176: citewell.v1.AdminService.ListSkillKinds:output_type -> citewell.v1.ListSkillKindsResponse
+	140, // 177: citewell.v1.AdminService.CreateSkill:output_type -> citewell.v1.Skill
+	140, // 178: citewell.v1.AdminService.GetSkill:output_type -> citewell.v1.Skill
+	141, // 179: citewell.v1.AdminService.ListSkills:output_type -> citewell.v1.ListSkillsResponse
+	140, // 180: citewell.v1.AdminService.UpdateSkill:output_type -> citewell.v1.Skill
+	95,  // 181: citewell.v1.AdminService.DeleteSkill:output_type -> google.protobuf.Empty
+	142, // 182: citewell.v1.AdminService.TestSkill:output_type -> citewell.v1.TestSkillResponse
+	143, // 183: citewell.v1.AdminService.ReadOpenApi:output_type -> citewell.v1.ReadOpenApiResponse
+	144, // 184: citewell.v1.AdminService.DiscoverMcpTools:output_type -> citewell.v1.DiscoverMcpToolsResponse
+	145, // 185: citewell.v1.AdminService.ListPreviewUsage:output_type -> citewell.v1.ListPreviewUsageResponse
+	93,  // [93:186] is the sub-list for method output_type
+	0,   // [0:93] is the sub-list for method input_type
 	0,   // [0:0] is the sub-list for extension type_name
 	0,   // [0:0] is the sub-list for extension extendee
 	0,   // [0:0] is the sub-list for field type_name
@@ -476,6 +494,7 @@ func file_citewell_v1_admin_service_proto_init() {
 	file_citewell_v1_model_provider_proto_init()
 	file_citewell_v1_preview_proto_init()
 	file_citewell_v1_project_proto_init()
+	file_citewell_v1_review_proto_init()
 	file_citewell_v1_share_proto_init()
 	file_citewell_v1_skill_proto_init()
 	file_citewell_v1_trace_proto_init()

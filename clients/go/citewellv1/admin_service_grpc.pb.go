@@ -48,6 +48,10 @@ const (
 	AdminService_GetAnalytics_FullMethodName              = "/citewell.v1.AdminService/GetAnalytics"
 	AdminService_GetUsage_FullMethodName                  = "/citewell.v1.AdminService/GetUsage"
 	AdminService_PreviewThreshold_FullMethodName          = "/citewell.v1.AdminService/PreviewThreshold"
+	AdminService_ListReviewItems_FullMethodName           = "/citewell.v1.AdminService/ListReviewItems"
+	AdminService_GetReviewItem_FullMethodName             = "/citewell.v1.AdminService/GetReviewItem"
+	AdminService_DismissReviewItem_FullMethodName         = "/citewell.v1.AdminService/DismissReviewItem"
+	AdminService_ReopenReviewItem_FullMethodName          = "/citewell.v1.AdminService/ReopenReviewItem"
 	AdminService_ListKnowledgeGaps_FullMethodName         = "/citewell.v1.AdminService/ListKnowledgeGaps"
 	AdminService_GetKnowledgeGap_FullMethodName           = "/citewell.v1.AdminService/GetKnowledgeGap"
 	AdminService_MergeKnowledgeGaps_FullMethodName        = "/citewell.v1.AdminService/MergeKnowledgeGaps"
@@ -177,6 +181,15 @@ type AdminServiceClient interface {
 	GetUsage(ctx context.Context, in *GetUsageRequest, opts ...grpc.CallOption) (*Usage, error)
 	// Says how recent questions would have fared at another threshold. It changes nothing.
 	PreviewThreshold(ctx context.Context, in *PreviewThresholdRequest, opts ...grpc.CallOption) (*ThresholdPreview, error)
+	// Lists the review queue: the questions that visitors had trouble with, grouped by meaning.
+	ListReviewItems(ctx context.Context, in *ListReviewItemsRequest, opts ...grpc.CallOption) (*ListReviewItemsResponse, error)
+	// Returns a review item, with more wordings and comments than the list gives.
+	GetReviewItem(ctx context.Context, in *GetReviewItemRequest, opts ...grpc.CallOption) (*ReviewItem, error)
+	// Takes an item off the queue until a visitor has trouble again. Its gap stays as it is.
+	DismissReviewItem(ctx context.Context, in *DismissReviewItemRequest, opts ...grpc.CallOption) (*ReviewItem, error)
+	// Undoes the dismissal of an item, or of its gap. For a fixed item it fails with
+	// `ERROR_REASON_FAILED_PRECONDITION`.
+	ReopenReviewItem(ctx context.Context, in *ReopenReviewItemRequest, opts ...grpc.CallOption) (*ReviewItem, error)
 	// Lists the questions that the project refused, grouped by meaning.
 	ListKnowledgeGaps(ctx context.Context, in *ListKnowledgeGapsRequest, opts ...grpc.CallOption) (*ListKnowledgeGapsResponse, error)
 	// Returns a gap. `Search` with its question gives the nearest passages.
@@ -598,6 +611,46 @@ func (c *adminServiceClient) PreviewThreshold(ctx context.Context, in *PreviewTh
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ThresholdPreview)
 	err := c.cc.Invoke(ctx, AdminService_PreviewThreshold_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ListReviewItems(ctx context.Context, in *ListReviewItemsRequest, opts ...grpc.CallOption) (*ListReviewItemsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListReviewItemsResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListReviewItems_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetReviewItem(ctx context.Context, in *GetReviewItemRequest, opts ...grpc.CallOption) (*ReviewItem, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReviewItem)
+	err := c.cc.Invoke(ctx, AdminService_GetReviewItem_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) DismissReviewItem(ctx context.Context, in *DismissReviewItemRequest, opts ...grpc.CallOption) (*ReviewItem, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReviewItem)
+	err := c.cc.Invoke(ctx, AdminService_DismissReviewItem_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ReopenReviewItem(ctx context.Context, in *ReopenReviewItemRequest, opts ...grpc.CallOption) (*ReviewItem, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReviewItem)
+	err := c.cc.Invoke(ctx, AdminService_ReopenReviewItem_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -1307,6 +1360,15 @@ type AdminServiceServer interface {
 	GetUsage(context.Context, *GetUsageRequest) (*Usage, error)
 	// Says how recent questions would have fared at another threshold. It changes nothing.
 	PreviewThreshold(context.Context, *PreviewThresholdRequest) (*ThresholdPreview, error)
+	// Lists the review queue: the questions that visitors had trouble with, grouped by meaning.
+	ListReviewItems(context.Context, *ListReviewItemsRequest) (*ListReviewItemsResponse, error)
+	// Returns a review item, with more wordings and comments than the list gives.
+	GetReviewItem(context.Context, *GetReviewItemRequest) (*ReviewItem, error)
+	// Takes an item off the queue until a visitor has trouble again. Its gap stays as it is.
+	DismissReviewItem(context.Context, *DismissReviewItemRequest) (*ReviewItem, error)
+	// Undoes the dismissal of an item, or of its gap. For a fixed item it fails with
+	// `ERROR_REASON_FAILED_PRECONDITION`.
+	ReopenReviewItem(context.Context, *ReopenReviewItemRequest) (*ReviewItem, error)
 	// Lists the questions that the project refused, grouped by meaning.
 	ListKnowledgeGaps(context.Context, *ListKnowledgeGapsRequest) (*ListKnowledgeGapsResponse, error)
 	// Returns a gap. `Search` with its question gives the nearest passages.
@@ -1535,6 +1597,18 @@ func (UnimplementedAdminServiceServer) GetUsage(context.Context, *GetUsageReques
 }
 func (UnimplementedAdminServiceServer) PreviewThreshold(context.Context, *PreviewThresholdRequest) (*ThresholdPreview, error) {
 	return nil, status.Error(codes.Unimplemented, "method PreviewThreshold not implemented")
+}
+func (UnimplementedAdminServiceServer) ListReviewItems(context.Context, *ListReviewItemsRequest) (*ListReviewItemsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListReviewItems not implemented")
+}
+func (UnimplementedAdminServiceServer) GetReviewItem(context.Context, *GetReviewItemRequest) (*ReviewItem, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetReviewItem not implemented")
+}
+func (UnimplementedAdminServiceServer) DismissReviewItem(context.Context, *DismissReviewItemRequest) (*ReviewItem, error) {
+	return nil, status.Error(codes.Unimplemented, "method DismissReviewItem not implemented")
+}
+func (UnimplementedAdminServiceServer) ReopenReviewItem(context.Context, *ReopenReviewItemRequest) (*ReviewItem, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReopenReviewItem not implemented")
 }
 func (UnimplementedAdminServiceServer) ListKnowledgeGaps(context.Context, *ListKnowledgeGapsRequest) (*ListKnowledgeGapsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListKnowledgeGaps not implemented")
@@ -2218,6 +2292,78 @@ func _AdminService_PreviewThreshold_Handler(srv interface{}, ctx context.Context
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AdminServiceServer).PreviewThreshold(ctx, req.(*PreviewThresholdRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ListReviewItems_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListReviewItemsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListReviewItems(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListReviewItems_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListReviewItems(ctx, req.(*ListReviewItemsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetReviewItem_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetReviewItemRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetReviewItem(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetReviewItem_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetReviewItem(ctx, req.(*GetReviewItemRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_DismissReviewItem_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DismissReviewItemRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).DismissReviewItem(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_DismissReviewItem_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).DismissReviewItem(ctx, req.(*DismissReviewItemRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ReopenReviewItem_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReopenReviewItemRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ReopenReviewItem(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ReopenReviewItem_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ReopenReviewItem(ctx, req.(*ReopenReviewItemRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -3434,6 +3580,22 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "PreviewThreshold",
 			Handler:    _AdminService_PreviewThreshold_Handler,
+		},
+		{
+			MethodName: "ListReviewItems",
+			Handler:    _AdminService_ListReviewItems_Handler,
+		},
+		{
+			MethodName: "GetReviewItem",
+			Handler:    _AdminService_GetReviewItem_Handler,
+		},
+		{
+			MethodName: "DismissReviewItem",
+			Handler:    _AdminService_DismissReviewItem_Handler,
+		},
+		{
+			MethodName: "ReopenReviewItem",
+			Handler:    _AdminService_ReopenReviewItem_Handler,
 		},
 		{
 			MethodName: "ListKnowledgeGaps",

@@ -55,6 +55,7 @@ def _jobs(services: Services, stopping: threading.Event) -> list[Job]:
         services.gap_grouper.job(),
         GapCloser(database, projects, services.pipeline).job(),
         services.check_runner.job(),
+        services.review_updater.job(),
         services.webhook_sender.job(),
         HandoffMailer(services.settings, database, projects, services.recipients).job(),
         services.confirmation_mailer.job(),

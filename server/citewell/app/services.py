@@ -53,6 +53,7 @@ from citewell.models.defaults import ENGLISH
 from citewell.models.library import ModelLibrary
 from citewell.models.local.loader import LocalModel
 from citewell.outbound.addresses import AddressGuard
+from citewell.review.job import ReviewUpdater
 from citewell.sandbox.bubblewrap import Bubblewrap
 from citewell.sandbox.protocol import Sandbox
 from citewell.search.catalog import Catalog
@@ -118,6 +119,7 @@ class Services:
     gap_grouper: GapGrouper
     gap_answers: GapAnswers
     check_runner: CheckRunner
+    review_updater: ReviewUpdater
     webhooks: Webhooks
     webhook_sender: WebhookSender
     recipients: Recipients
@@ -225,6 +227,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         gap_grouper=GapGrouper(database, prepared.library, preparer),
         gap_answers=GapAnswers(models, pipeline, editor),
         check_runner=CheckRunner(database, projects, pipeline),
+        review_updater=ReviewUpdater(database, prepared.library, preparer),
         webhooks=webhooks,
         webhook_sender=WebhookSender(database, webhooks),
         recipients=Recipients(settings, counters),

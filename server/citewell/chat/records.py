@@ -8,7 +8,7 @@ from sqlmodel import Session
 from citewell.answer.trace import Trace
 from citewell.answer.values import Ending, Exchange, Question
 from citewell.chat import concealment
-from citewell.conversations import sealing, search_terms, unanswered
+from citewell.conversations import sealing, search_terms, signals, unanswered
 from citewell.conversations.activity import JUDGED, Count, band_of
 from citewell.conversations.removal import forget_cached_answers
 from citewell.crypto.working_copies import WorkingCopies
@@ -48,6 +48,7 @@ def record(
             reply.input_tokens, reply.output_tokens = usage.input_tokens, usage.output_tokens
         _record_subject(session, conversation, question, ending, reply)
     session.add(MessageTrace(message_id=reply.id, trace=traced))
+    signals.note_reply(session, conversation, reply)
     if not conversation.test:
         is_first = exchange.conversation.question_count == 1
         counts = counts_of(ending, usage, is_first=is_first)

@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, select
 
-from citewell.conversations import activity
+from citewell.conversations import activity, signals
 from citewell.errors import InvalidArgumentError
 from citewell.store import outbox, tallies
 from citewell.store.tables import Conversation, Message, Rating
@@ -28,6 +28,7 @@ def give(session: Session, reply: Message, rating: Rating | None, comment: str) 
     conversation.rated_up, conversation.rated_down = Rating.UP in given, Rating.DOWN in given
     if conversation.test:
         return
+    signals.note_rating(session, conversation, reply)
     tallies.add(session, conversation.project_id, reply.created_at, counts)
     if rating:
         outbox.publish(

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlmodel import Session, col, delete, select
 
-from citewell.conversations import lookup, sealing, search_terms, unanswered
+from citewell.conversations import lookup, sealing, search_terms, signals, unanswered
 from citewell.crypto import formats
 from citewell.crypto.working_copies import WorkingCopies
 from citewell.embeds import shares
@@ -67,6 +67,7 @@ class ConversationRemover:
         asked = [message.text for message in messages if message.role is Role.USER]
         forget_cached_answers(session, conversation.project_id, asked)
         _take_out_of_handoffs(session, conversation, messages)
+        signals.note_deletion(session, messages)
         chat = conversation.project_id, conversation.hashed_id
         after_commit(session, partial(self.copies.forget_chat, *chat))
 
@@ -99,6 +100,7 @@ def _take_out_of_follow_ups(session: Session, later: Sequence[Message]) -> None:
             searched = {"query": question.text, "searches": [], "second_query": ""}
             stored.trace = stored.trace | searched | {"skill_calls": calls}
             unanswered.reword(session, reply, question.text)
+            signals.reword(session, reply, question.text)
 
 
 def _embeds_of(

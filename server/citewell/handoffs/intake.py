@@ -12,7 +12,7 @@ from sqlmodel import Session, col, func, select
 from citewell.accounts.callers import is_manager, is_sandbox
 from citewell.accounts.fair_share import FairShare, SharedQuota
 from citewell.accounts.projects import ProjectSettings
-from citewell.conversations import sealing
+from citewell.conversations import sealing, signals
 from citewell.conversations.visitors import Visitor, required_hash
 from citewell.errors import (
     CapReachedError,
@@ -70,6 +70,7 @@ def create(
     # Without a transcript, not even the id says which conversation is this person's.
     if own and (transcript := _transcript_of(session, own, note.data_keys)):
         handoff.conversation_id, handoff.transcript = own.id, transcript
+        signals.note_handoff(session, own)
     _take_daily_quota(session, project.id, settings.daily_handoff_limit, visitor.fair_share)
     if settings.handoff_recipients:
         mail_queue.queue(handoff)

@@ -19,6 +19,7 @@ from citewell.rpc.admin.previews import PreviewUsageMethods
 from citewell.rpc.admin.projects import ProjectMethods
 from citewell.rpc.admin.providers import ProviderMethods
 from citewell.rpc.admin.recipients import RecipientMethods
+from citewell.rpc.admin.review import ReviewMethods
 from citewell.rpc.admin.skills import SkillMethods
 from citewell.rpc.admin.webhooks import WebhookMethods
 from citewell.rpc.auth.recipients import RecipientLinkMethods
@@ -69,6 +70,7 @@ def method_groups(s: Services, replies: Streams, watches: Streams) -> list[Servi
         ProjectMethods(db, s.deleter, s.projects, s.receipts, s.recipients, s.settings),
         ProviderMethods(db, s.preparer, s.projects, s.provider_tester, s.providers),
         RecipientMethods(db, s.projects, s.recipients),
+        ReviewMethods(db, s.gap_grouper, s.review_updater),
         SkillMethods(db, s.guard, s.projects, s.receipts, s.toolbox),
         WebhookMethods(db, s.webhook_sender, s.receipts, s.webhooks),
         RecipientLinkMethods(db, s.confirmation_mailer),

@@ -34,7 +34,7 @@ def summary(row: Conversation) -> pb.Conversation:
 def for_manager(row: Conversation, messages: Sequence[Message], embeds: Embeds) -> pb.Conversation:
     transcript = summary(row)
     for one in messages:
-        transcript.messages.append(_readable(one, embeds))
+        transcript.messages.append(readable(one, embeds))
         if one.input_tokens is not None:
             usage = TokenUsage(input_tokens=one.input_tokens, output_tokens=one.output_tokens or 0)
             transcript.messages[-1].usage.CopyFrom(usage)
@@ -51,7 +51,7 @@ def for_visitor(row: Conversation) -> pb.Conversation:
 
 
 def for_author(row: Message, ciphertext: bytes, embeds: Embeds) -> pb.Message:
-    message = _readable(row, embeds)
+    message = readable(row, embeds)
     if row.seal:
         message.record.CopyFrom(SealedRecord(ciphertext=ciphertext, seal=row.seal))
     return message
@@ -85,7 +85,7 @@ def privacy_mode(*, is_private: bool) -> encryption_pb2.PrivacyMode.ValueType:
     )
 
 
-def _readable(row: Message, embeds: Embeds) -> pb.Message:
+def readable(row: Message, embeds: Embeds) -> pb.Message:
     return pb.Message(
         id=row.id,
         role=enum(pb.Role, row.role),

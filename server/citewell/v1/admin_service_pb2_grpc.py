@@ -13,6 +13,7 @@ from citewell.v1 import member_pb2 as citewell_dot_v1_dot_member__pb2
 from citewell.v1 import model_provider_pb2 as citewell_dot_v1_dot_model__provider__pb2
 from citewell.v1 import preview_pb2 as citewell_dot_v1_dot_preview__pb2
 from citewell.v1 import project_pb2 as citewell_dot_v1_dot_project__pb2
+from citewell.v1 import review_pb2 as citewell_dot_v1_dot_review__pb2
 from citewell.v1 import share_pb2 as citewell_dot_v1_dot_share__pb2
 from citewell.v1 import skill_pb2 as citewell_dot_v1_dot_skill__pb2
 from citewell.v1 import trace_pb2 as citewell_dot_v1_dot_trace__pb2
@@ -185,6 +186,26 @@ class AdminServiceStub:
                 '/citewell.v1.AdminService/PreviewThreshold',
                 request_serializer=citewell_dot_v1_dot_analytics__pb2.PreviewThresholdRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_analytics__pb2.ThresholdPreview.FromString,
+                _registered_method=True)
+        self.ListReviewItems = channel.unary_unary(
+                '/citewell.v1.AdminService/ListReviewItems',
+                request_serializer=citewell_dot_v1_dot_review__pb2.ListReviewItemsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_review__pb2.ListReviewItemsResponse.FromString,
+                _registered_method=True)
+        self.GetReviewItem = channel.unary_unary(
+                '/citewell.v1.AdminService/GetReviewItem',
+                request_serializer=citewell_dot_v1_dot_review__pb2.GetReviewItemRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_review__pb2.ReviewItem.FromString,
+                _registered_method=True)
+        self.DismissReviewItem = channel.unary_unary(
+                '/citewell.v1.AdminService/DismissReviewItem',
+                request_serializer=citewell_dot_v1_dot_review__pb2.DismissReviewItemRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_review__pb2.ReviewItem.FromString,
+                _registered_method=True)
+        self.ReopenReviewItem = channel.unary_unary(
+                '/citewell.v1.AdminService/ReopenReviewItem',
+                request_serializer=citewell_dot_v1_dot_review__pb2.ReopenReviewItemRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_review__pb2.ReviewItem.FromString,
                 _registered_method=True)
         self.ListKnowledgeGaps = channel.unary_unary(
                 '/citewell.v1.AdminService/ListKnowledgeGaps',
@@ -691,6 +712,35 @@ class AdminServiceServicer:
 
     def PreviewThreshold(self, request, context):
         """Says how recent questions would have fared at another threshold. It changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListReviewItems(self, request, context):
+        """Lists the review queue: the questions that visitors had trouble with, grouped by meaning.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetReviewItem(self, request, context):
+        """Returns a review item, with more wordings and comments than the list gives.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DismissReviewItem(self, request, context):
+        """Takes an item off the queue until a visitor has trouble again. Its gap stays as it is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReopenReviewItem(self, request, context):
+        """Undoes the dismissal of an item, or of its gap. For a fixed item it fails with
+        `ERROR_REASON_FAILED_PRECONDITION`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -1281,6 +1331,26 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.PreviewThreshold,
                     request_deserializer=citewell_dot_v1_dot_analytics__pb2.PreviewThresholdRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_analytics__pb2.ThresholdPreview.SerializeToString,
+            ),
+            'ListReviewItems': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListReviewItems,
+                    request_deserializer=citewell_dot_v1_dot_review__pb2.ListReviewItemsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_review__pb2.ListReviewItemsResponse.SerializeToString,
+            ),
+            'GetReviewItem': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetReviewItem,
+                    request_deserializer=citewell_dot_v1_dot_review__pb2.GetReviewItemRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_review__pb2.ReviewItem.SerializeToString,
+            ),
+            'DismissReviewItem': grpc.unary_unary_rpc_method_handler(
+                    servicer.DismissReviewItem,
+                    request_deserializer=citewell_dot_v1_dot_review__pb2.DismissReviewItemRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_review__pb2.ReviewItem.SerializeToString,
+            ),
+            'ReopenReviewItem': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReopenReviewItem,
+                    request_deserializer=citewell_dot_v1_dot_review__pb2.ReopenReviewItemRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_review__pb2.ReviewItem.SerializeToString,
             ),
             'ListKnowledgeGaps': grpc.unary_unary_rpc_method_handler(
                     servicer.ListKnowledgeGaps,
@@ -2323,6 +2393,114 @@ class AdminService:
             '/citewell.v1.AdminService/PreviewThreshold',
             citewell_dot_v1_dot_analytics__pb2.PreviewThresholdRequest.SerializeToString,
             citewell_dot_v1_dot_analytics__pb2.ThresholdPreview.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListReviewItems(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListReviewItems',
+            citewell_dot_v1_dot_review__pb2.ListReviewItemsRequest.SerializeToString,
+            citewell_dot_v1_dot_review__pb2.ListReviewItemsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetReviewItem(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetReviewItem',
+            citewell_dot_v1_dot_review__pb2.GetReviewItemRequest.SerializeToString,
+            citewell_dot_v1_dot_review__pb2.ReviewItem.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DismissReviewItem(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DismissReviewItem',
+            citewell_dot_v1_dot_review__pb2.DismissReviewItemRequest.SerializeToString,
+            citewell_dot_v1_dot_review__pb2.ReviewItem.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReopenReviewItem(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ReopenReviewItem',
+            citewell_dot_v1_dot_review__pb2.ReopenReviewItemRequest.SerializeToString,
+            citewell_dot_v1_dot_review__pb2.ReviewItem.FromString,
             options,
             channel_credentials,
             insecure,

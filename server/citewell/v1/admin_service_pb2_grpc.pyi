@@ -13,6 +13,7 @@ from citewell.v1 import member_pb2 as _member_pb2
 from citewell.v1 import model_provider_pb2 as _model_provider_pb2
 from citewell.v1 import preview_pb2 as _preview_pb2
 from citewell.v1 import project_pb2 as _project_pb2
+from citewell.v1 import review_pb2 as _review_pb2
 from citewell.v1 import share_pb2 as _share_pb2
 from citewell.v1 import skill_pb2 as _skill_pb2
 from citewell.v1 import trace_pb2 as _trace_pb2
@@ -96,6 +97,16 @@ class AdminServiceStub:
     """Returns how much of its limits a project has used."""
     PreviewThreshold: _aio.UnaryUnaryMultiCallable[_analytics_pb2.PreviewThresholdRequest, _analytics_pb2.ThresholdPreview]
     """Says how recent questions would have fared at another threshold. It changes nothing."""
+    ListReviewItems: _aio.UnaryUnaryMultiCallable[_review_pb2.ListReviewItemsRequest, _review_pb2.ListReviewItemsResponse]
+    """Lists the review queue: the questions that visitors had trouble with, grouped by meaning."""
+    GetReviewItem: _aio.UnaryUnaryMultiCallable[_review_pb2.GetReviewItemRequest, _review_pb2.ReviewItem]
+    """Returns a review item, with more wordings and comments than the list gives."""
+    DismissReviewItem: _aio.UnaryUnaryMultiCallable[_review_pb2.DismissReviewItemRequest, _review_pb2.ReviewItem]
+    """Takes an item off the queue until a visitor has trouble again. Its gap stays as it is."""
+    ReopenReviewItem: _aio.UnaryUnaryMultiCallable[_review_pb2.ReopenReviewItemRequest, _review_pb2.ReviewItem]
+    """Undoes the dismissal of an item, or of its gap. For a fixed item it fails with
+    `ERROR_REASON_FAILED_PRECONDITION`.
+    """
     ListKnowledgeGaps: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.ListKnowledgeGapsRequest, _knowledge_gap_pb2.ListKnowledgeGapsResponse]
     """Lists the questions that the project refused, grouped by meaning."""
     GetKnowledgeGap: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.GetKnowledgeGapRequest, _knowledge_gap_pb2.KnowledgeGap]
@@ -474,6 +485,40 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_analytics_pb2.PreviewThresholdRequest, _abc.Awaitable[_analytics_pb2.ThresholdPreview]],
     ) -> _abc.Awaitable[_analytics_pb2.ThresholdPreview]:
         """Says how recent questions would have fared at another threshold. It changes nothing."""
+
+    @_abc_1.abstractmethod
+    def ListReviewItems(
+        self,
+        request: _review_pb2.ListReviewItemsRequest,
+        context: _aio.ServicerContext[_review_pb2.ListReviewItemsRequest, _abc.Awaitable[_review_pb2.ListReviewItemsResponse]],
+    ) -> _abc.Awaitable[_review_pb2.ListReviewItemsResponse]:
+        """Lists the review queue: the questions that visitors had trouble with, grouped by meaning."""
+
+    @_abc_1.abstractmethod
+    def GetReviewItem(
+        self,
+        request: _review_pb2.GetReviewItemRequest,
+        context: _aio.ServicerContext[_review_pb2.GetReviewItemRequest, _abc.Awaitable[_review_pb2.ReviewItem]],
+    ) -> _abc.Awaitable[_review_pb2.ReviewItem]:
+        """Returns a review item, with more wordings and comments than the list gives."""
+
+    @_abc_1.abstractmethod
+    def DismissReviewItem(
+        self,
+        request: _review_pb2.DismissReviewItemRequest,
+        context: _aio.ServicerContext[_review_pb2.DismissReviewItemRequest, _abc.Awaitable[_review_pb2.ReviewItem]],
+    ) -> _abc.Awaitable[_review_pb2.ReviewItem]:
+        """Takes an item off the queue until a visitor has trouble again. Its gap stays as it is."""
+
+    @_abc_1.abstractmethod
+    def ReopenReviewItem(
+        self,
+        request: _review_pb2.ReopenReviewItemRequest,
+        context: _aio.ServicerContext[_review_pb2.ReopenReviewItemRequest, _abc.Awaitable[_review_pb2.ReviewItem]],
+    ) -> _abc.Awaitable[_review_pb2.ReviewItem]:
+        """Undoes the dismissal of an item, or of its gap. For a fixed item it fails with
+        `ERROR_REASON_FAILED_PRECONDITION`.
+        """
 
     @_abc_1.abstractmethod
     def ListKnowledgeGaps(

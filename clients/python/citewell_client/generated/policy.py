@@ -28,6 +28,10 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.AdminService/GetAnalytics",
     "/citewell.v1.AdminService/GetUsage",
     "/citewell.v1.AdminService/PreviewThreshold",
+    "/citewell.v1.AdminService/ListReviewItems",
+    "/citewell.v1.AdminService/GetReviewItem",
+    "/citewell.v1.AdminService/DismissReviewItem",
+    "/citewell.v1.AdminService/ReopenReviewItem",
     "/citewell.v1.AdminService/ListKnowledgeGaps",
     "/citewell.v1.AdminService/GetKnowledgeGap",
     "/citewell.v1.AdminService/MergeKnowledgeGaps",
@@ -194,6 +198,14 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.AdminService",
      "method": "PreviewThreshold"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "ListReviewItems"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "GetReviewItem"
     },
     {
      "service": "citewell.v1.AdminService",

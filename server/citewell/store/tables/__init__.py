@@ -81,6 +81,13 @@ from citewell.store.tables.members import (
 )
 from citewell.store.tables.previews import PreviewSession
 from citewell.store.tables.receipts import Receipt
+from citewell.store.tables.review import (
+    FollowUp,
+    ReviewItem,
+    ReviewReason,
+    ReviewSignal,
+    ReviewStatus,
+)
 from citewell.store.tables.skills import Skill
 from citewell.store.tables.sources import (
     RemovedPage,

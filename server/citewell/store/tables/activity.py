@@ -49,6 +49,7 @@ class KnowledgeGap(SQLModel, table=True):
     __table_args__ = (
         Index(None, "project_id", "status", "conversation_count", "id"),
         Index(None, "project_id", "status", "checked_version"),
+        Index(None, "is_review_due", "project_id"),
     )
 
     id: str = id_column("gap")
@@ -68,6 +69,8 @@ class KnowledgeGap(SQLModel, table=True):
     )
     created_at: datetime = Field(default_factory=now)
     last_asked_at: datetime = Field(default_factory=now)
+    # Any change to the row sets this, and the review queue clears it once it has caught up.
+    is_review_due: bool = Field(default=True, sa_column_kwargs={"onupdate": True})
 
 
 class RefusedQuestion(SQLModel, table=True):
