@@ -22,6 +22,7 @@ MAY_BE_EMPTY = {
     "hidden_chunk",
     "model_failure",
     "discarded_file",
+    "follow_up",
 }
 
 # For each collection of a project, what there is to read of an item.

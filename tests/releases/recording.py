@@ -29,6 +29,7 @@ class Recording:
         self._check_secrets(server, owner, vendor, receiver)
         self._check_going_on(server)
         self._check_recipients(owner)
+        self._check_review_queue(owner)
         self._check_erasure(server, owner)
         assert "Traceback" not in server.output, server.output
 
@@ -81,6 +82,19 @@ class Recording:
         """The instance's owner chose them, so their mail goes on."""
         listed = ok(owner.get(f"/v1/projects/{self.handles['project_id']}/handoff-recipients"))
         assert [one["confirmed"] for one in listed["items"]] == [True]
+
+    def _check_review_queue(self, owner):
+        """It begins with the open gaps and the replies that were rated down."""
+        path = f"/v1/projects/{self.handles['project_id']}"
+
+        def listed():
+            page = ok(owner.get(f"{path}/review-items"))
+            return not page["ungrouped_count"] and page["items"]
+
+        items = wait_for(listed, "the review queue")
+        assert [one["text"] for item in items for one in item["comments"]] == ["Too short"]
+        gaps = ok(owner.get(f"{path}/knowledge-gaps"))["items"]
+        assert {gap["id"] for gap in gaps} <= {item["gap_id"] for item in items}
 
     def _check_erasure(self, server, owner):
         """Its conversations are found by their words, and it is known whose words are published."""

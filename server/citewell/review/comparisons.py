@@ -7,7 +7,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from sqlmodel import Session, col, select
@@ -38,6 +38,7 @@ EARLIER_QUESTIONS = 3
 COMPARED_ANCHORS = 5_000  # The latest ones. An older item is matched only by the same words.
 
 _Row = ReviewSignal | RefusedQuestion
+_Table = TypeVar("_Table", ReviewSignal, RefusedQuestion)
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Comparisons:
         with self._unless_model_fails():
             (vector,) = self.matcher.embed([text])
             fields |= {"vector": vector.tobytes(), "vector_model": self.matcher.model}
-            anchors = (
+            anchors: list[_Row] = (
                 [] if match else [*self._anchors(ReviewSignal), *self._anchors(RefusedQuestion)]
             )
             match = match or self._closest(text, vector, anchors)
@@ -147,7 +148,7 @@ class Comparisons:
                     summaries.absorb(session, item, other)
         return True
 
-    def _anchors(self, row: type[_Row], *conditions: Any) -> Sequence[_Row]:
+    def _anchors(self, row: type[_Table], *conditions: Any) -> Sequence[_Table]:
         its_own = select(row).filter_by(project_id=self.project_id, is_anchor=True)
         its_own = its_own.where(row.vector_model == self.matcher.model, *conditions)
         with self.database.read() as session:

@@ -42,7 +42,7 @@ def latest(session: Session, item: ReviewItem, most: int) -> list[Trouble]:
 
     def read(*, with_fixed: bool) -> list[Trouble]:
         return [
-            Trouble(*row)
+            Trouble._make(row)
             for rows, key in _sources(item, with_fixed=with_fixed)
             for row in session.connection().execute(rows.order_by(key.desc()).limit(most))
         ]
