@@ -1,11 +1,13 @@
 -- Bounds the memory that one address holds with requests that are still arriving. Each request
 -- claims what it may come to hold, until it is whole.
 
+local addresses = require "addresses"
+
 local MB = 1024 * 1024
 local LARGE = 1 * MB
 -- Apart, so that an upload holds up no question. The first request always fits.
 local ALLOWANCE = { small = 16 * MB, large = 24 * MB }
-local BYTES_OF_A_CALL = 16 * 1024
+local BYTES_OF_A_CALL = 40 * 1024
 local BYTES_IN_TRANSIT = 128 * 1024
 
 -- A script is not told that its caller has gone. The keys are weak, so its claim then goes too.
@@ -13,13 +15,9 @@ local claims = setmetatable({}, { __mode = "k" })
 local COLLECTION_MILLISECONDS = 200
 local collected_at = 0
 
--- An IPv4 address, or one IPv6 subscriber's range.
 local function caller_of(request)
   local address = request:streamInfo():downstreamRemoteAddress():match("^%[?(.-)%]?:%d+$")
-  if address:find(".", 1, true) then return address end
-  local _, written = address:gsub("%x+", "")
-  local groups = address:gsub("::", string.rep(":0", 8 - written) .. ":"):gmatch("%x+")
-  return table.concat({ groups(), groups(), groups(), (groups()) }, ":")
+  return addresses.caller_at(address)
 end
 
 local function fits(claim)
@@ -101,8 +99,8 @@ function arrivals.receive(request, read)
   set_size(claim, expected_bytes(limits, declared, read))
   if not admit(claim, request) then return refuse(request, "429") end
 
-  -- A small request waits here, where it costs least.
-  if read or (claim.kind == "small" and not limits.is_management and not limits.is_stream) then
+  -- A visitor's request waits here, since its key is public and the transcoder would need twice the memory.
+  if read or not (limits.is_management or limits.is_stream) then
     local body = request:body()
     if read and body then read(body) end
   else

@@ -122,7 +122,16 @@ local function word_refusal(response, edge)
   end
 end
 
+-- A busy address keeps no HTTP/1 connection between calls, so its limit counts only calls in progress.
+local function close_after_reply_if_busy(request)
+  local info = request:streamInfo()
+  if request:filterContext():get("chain") == "busy_address" and info:protocol() ~= "HTTP/2" then
+    info:drainConnectionUponCompletion()
+  end
+end
+
 function envoy_on_request(request)
+  close_after_reply_if_busy(request)
   fit_for_grpc(request:headers())
   if EXPECTS_PROXY then warn_of_silent_proxy(request) end
   local rpc_type = (request:headers():get("content-type") or ""):match("^application/grpc.*")

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import socket
 import sys
 import threading
 from contextlib import ExitStack, closing, suppress
@@ -14,7 +15,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from tests.support import shop
 from tests.support.api import Member, Reply, error_of, ok
-from tests.support.callers import Unfinished
+from tests.support.callers import Unfinished, new_address
 from tests.support.nginx import nginx_before
 from tests.support.server import Server, wait_for
 
@@ -94,6 +95,31 @@ def test_connections_in_use_give_up_their_places_near_the_limit(server):
         ]
         assert not is_closed_after_a_call(connections[0])
         wait_for(lambda: any(map(is_closed_after_a_call, connections)), "a connection to close")
+
+
+def test_a_busy_address_may_hold_half_the_open_calls_and_shuts_nobody_out(server):
+    busy, other = new_address(), new_address()
+
+    def is_kept_after_a_call(address):
+        connection = http.client.HTTPConnection("127.0.0.1", server.port, 30, (address, 0))
+        with closing(connection):
+            connection.request("GET", "/mcp")
+            with connection.getresponse() as reply:
+                return json.load(reply) and not reply.will_close
+
+    for address in "127.0.0.1", busy:
+        assert all(is_kept_after_a_call(address) for _ in range(100))
+    assert is_kept_after_a_call("127.0.0.1")
+    wait_for(lambda: not is_kept_after_a_call(busy), "the address to be busy")
+    with Unfinished(server, busy, "/v1/chat", 1_000_000) as large:
+        assert "128 kB" in error_of(large.response(), 413, "TOO_LARGE")
+
+    with ExitStack() as stack:
+        for _ in range(25):
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 30, (busy, 0)))
+        with pytest.raises(ConnectionError):
+            is_kept_after_a_call(busy)
+        assert all(is_kept_after_a_call(other) for _ in range(101))
 
 
 def test_only_so_many_callers_may_watch_its_health(server):

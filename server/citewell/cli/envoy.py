@@ -36,6 +36,7 @@ def envoy_command(settings: Settings, listener: Listener, server_socket: Path) -
         preview_host=urlsplit(settings.preview_origin).hostname,
         expects_proxy=listener.trusted_proxies is None and not _is_local(settings.public_url),
         max_connections=max(settings.max_open_calls + _SPARE_CONNECTIONS, _FEWEST_CONNECTIONS),
+        max_connections_of_busy_address=max(settings.max_open_calls // 2, 1),
         cors_origins=settings.cors_origins,
         routes=envoy_routes.grouped(contract.routes),
         usual_route=envoy_routes.USUAL,
@@ -49,7 +50,7 @@ def envoy_command(settings: Settings, listener: Listener, server_socket: Path) -
     )
     config_file = server_socket.with_name("envoy.yaml")
     config_file.write_text(config)
-    # Use one thread, so that one counter in `arrivals.lua` covers all of an address's connections.
+    # Use one thread, so that one counter in each Lua script covers all of an address's connections.
     return _command(settings, "--config-path", str(config_file), "--concurrency", "1")
 
 
