@@ -4,6 +4,8 @@ import pytest
 
 from tests.support import shop
 from tests.support.api import error_of, ok
+from tests.support.keyholder import Keyholder
+from tests.support.vendors import Call
 
 
 def analytics(project, **params):
@@ -86,3 +88,29 @@ def test_a_threshold_is_previewed_on_recent_questions(project):
     assert fates() == [(shop.OFF_TOPIC_QUESTION, False, False), (shop.REFUND_QUESTION, True, True)]
     assert [fate[2] for fate in fates(confidence_threshold=0)] == [True, True]
     assert [fate[2] for fate in fates(confidence_threshold=1)] == [False, False]
+
+
+def test_the_preview_moves_only_what_the_threshold_decides(project, vendor):
+    project.ask(shop.REFUND_QUESTION)
+    shop.stock(project)
+    project.update(chat_provider="openai", chat_model="any")
+    vendor.reply("You can return any order within 30 days of delivery [1].")
+    project.ask(shop.REFUND_QUESTION)
+    project.add_skill("application")
+    files = [{"path": "index.html", "content": "<h1>Timer</h1>"}]
+    vendor.script([Call("application_create", {"name": "Timer", "files": files})], ["Here it is."])
+    Keyholder(project).chat().ask("Make me a stopwatch")
+
+    def fates(threshold):
+        preview = project.get(f"{project.path}/threshold-preview", confidence_threshold=threshold)
+        return [
+            (one["decider"].removeprefix("DECIDER_"), one["passes_now"], one["would_pass"])
+            for one in ok(preview)["questions"]
+        ]
+
+    unmoved = [("SKILL", True, True), ("CHAT_MODEL", True, True), ("NO_CONTENT", False, False)]
+    assert fates(0) == fates(0.35) == fates(1) == unmoved
+    project.update(chat_when_unsure=False)
+    assert fates(1)[1] == ("THRESHOLD", True, False)
+    project.update(confidence_threshold=1)
+    assert fates(1)[1] == ("THRESHOLD", False, False)

@@ -41,6 +41,54 @@ def test_conversations_are_found_by_words_outcome_rating_and_time(project):
     assert titles(project, start_time=between) == ["Hello", off_topic]
 
 
+def test_conversations_are_found_by_the_start_of_a_word_and_by_id(project):
+    questions = shipping, order, german, chinese = [
+        "Is international shipping cancellable?",
+        "My internal order is ORD-20240001234, from Zoë.",
+        "Ist das versandkostenfrei?",
+        "iPhone手机可以退款吗",
+    ]
+    ids = [project.ask(question)["conversation"] for question in questions]
+
+    def found(query):
+        return titles(project, query=query, match_prefixes=True)
+
+    for word, question in ("shipping", shipping), ("cancellable", shipping), ("20240001234", order):
+        for length in range(3, len(word) + 1):
+            assert found(word[:length]) == [question], word[:length]
+    assert found("intern") == [order, shipping]
+    assert found("internat SHIP") == [shipping]
+    assert found("the ord-2024 zoe") == [order]
+    assert found("versandkosten") == [german]
+    assert found("ipho 退款") == [chinese]
+    for query in "20240001235", "hipping", "shipment", "sh", "ipho 价格", "?":
+        assert found(query) == [], query
+    assert titles(project, query="versand") == titles(project, query="versandk") == []
+    conversation_id, message_id = ids[1]["conversation_id"], ids[1]["message_id"]
+    for query in conversation_id, conversation_id[:-3].upper(), f"see /{message_id}":
+        assert found(query) == [order]
+    assert titles(project.member.create_project(), query=conversation_id) == []
+
+
+def test_a_list_previews_replies_and_gives_a_conversations_neighbours(project):
+    shop.stock(project)
+    first = project.ask(shop.REFUND_QUESTION)
+    project.ask(shop.OFF_TOPIC_QUESTION, after=first)
+    middle = project.ask("Hello")["conversation"]["conversation_id"]
+    project.ask("Thanks")
+    project.ask("Who wrote Hamlet?")
+
+    oldest = ok(project.get("/v1/conversations", oldest_first=True))["items"][0]
+
+    assert oldest["outcomes"] == ["OUTCOME_QUOTED", "OUTCOME_REFUSED"]
+    assert "You can return any order within 30 days" in oldest["reply_preview"]
+    assert not set("[*#\n") & set(oldest["reply_preview"])
+    assert titles(project, start_after=middle) == [shop.REFUND_QUESTION]
+    newer = {"start_after": middle, "oldest_first": True}
+    assert titles(project, **newer) == ["Thanks", "Who wrote Hamlet?"]
+    assert titles(project, **newer, refused=True) == ["Who wrote Hamlet?"]
+
+
 def test_a_search_is_paged(project):
     questions = [f"Is parcel {number} late?" for number in range(3)]
     for question in questions:
@@ -72,6 +120,17 @@ def test_a_trace_shows_its_passages_for_as_long_as_they_exist(project):
     ok(project.delete(f"/v1/documents/{refunds['id']}"))
 
     assert ok(project.get(path))["passages"][0] == {**best, "title": "", "text": ""}
+
+
+def test_a_trace_gives_each_question_its_own_passage_and_confidence(project):
+    shop.stock(project)
+    reply = project.ask("Do gift cards expire? How do I track a parcel?")
+    trace = ok(project.get(f"/v1/messages/{reply['conversation']['message_id']}/trace"))
+
+    for judgement, citation in zip(trace["judgements"], reply.citations, strict=True):
+        passage = trace["passages"][judgement["passage_indexes"][0]]
+        assert (passage["chunk_id"], judgement["passed"]) == (citation["chunk_id"], True)
+        assert passage["confidence"] == pytest.approx(judgement["confidence"], abs=0.006)
 
 
 def test_json_lines_hold_every_conversation_as_the_api_gives_it(project):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -41,6 +43,61 @@ def test_ticked_documents_are_disabled_together(dashboard, project):
 
     expect(dashboard.row("Disabled")).to_have_count(2)
     assert project.search(REFUND_QUESTION)["hits"] == []
+
+
+def test_documents_are_sorted_and_all_matches_are_selected(dashboard, project):
+    for number in range(52):
+        project.post_text(f"Note {number:02}", "Tea is a leaf.")
+    project.add_text("Almanac", "Tea is picked in spring.")
+    first = dashboard.main.get_by_role("row").nth(1)
+    dashboard.open("documents")
+    expect(first).to_contain_text("Almanac")
+    dashboard.button("Added").click()
+    expect(first).to_contain_text("Note 00")
+    dashboard.button("Title").click()
+    expect(first).to_contain_text("Almanac")
+
+    dashboard.field("Search titles").fill("note")
+    expect(first).to_contain_text("Note 00")
+    dashboard.field("Select all").check()
+    dashboard.button("Select all matches").click()
+    expect(dashboard.main).to_contain_text("52 selected")
+    dashboard.field("Select Note 00").uncheck()
+    dashboard.button("Disable").click()
+    expect(dashboard.page.get_by_text("Disabled 51 documents.")).to_be_visible(timeout=30_000)
+
+    assert [one["title"] for one in project.list("documents", enabled=True)] == [
+        "Note 00",
+        "Almanac",
+    ]
+    dashboard.field("Status").select_option("Disabled")
+    expect(first).to_contain_text("Note 01")
+
+
+def test_an_upload_says_what_failed_and_its_text_can_be_corrected(dashboard, page, project):
+    contents = {
+        "broken.pdf": b"%PDF-1.7 and nothing more",
+        "empty.txt": b"",
+        "hours.html": b"<h1>Hours</h1><p>We open at nine.</p><p>We close at five.</p>",
+    }
+    files = [{"name": name, "mimeType": "", "buffer": data} for name, data in contents.items()]
+    dashboard.open("documents")
+    dashboard.button("Upload").click()
+    dashboard.field("Files to upload").set_input_files(files)
+
+    expect(page.get_by_role("alert").filter(has_text="broken.pdf: ")).to_be_visible(timeout=30_000)
+    expect(page.get_by_role("alert").filter(has_text="empty.txt: ")).to_be_visible()
+    expect(page.get_by_text(re.compile("Uploaded|(is|are) ready"))).to_have_count(0)
+
+    dashboard.open("documents")
+    dashboard.link("Hours").click()
+    dashboard.choose("More actions", "Replace content")
+    expect(dashboard.field("Text")).to_have_value(re.compile("open at nine"))
+    dashboard.field("Text").fill(dashboard.field("Text").input_value().replace("nine", "ten"))
+    dashboard.confirm("Replace")
+    expect(page.get_by_text("“Hours” is ready.")).to_be_visible(timeout=30_000)
+    for text in "We open at ten.", "We close at five.":
+        expect(dashboard.main).to_contain_text(text)
 
 
 def test_get_started_offers_to_read_the_rest_of_a_site(dashboard, project, site):

@@ -38,6 +38,56 @@ def test_an_export_holds_what_the_filters_match(dashboard, page, project):
     assert [row["question"] for row in rows] == ["'=1+1 planets"]
 
 
+def test_a_search_is_walked_from_one_transcript_to_the_next(dashboard, project):
+    stock(project)
+    project.ask(OFF_TOPIC_QUESTION, after=project.ask(REFUND_QUESTION))
+    project.ask("Hello")
+    project.ask("Can I get a refund on opened tins?")
+    dashboard.open("conversations")
+    expect(dashboard.row("Hello")).to_contain_text("Small talk")
+    for text in "You can return any order", "1 answered", "1 refused":
+        expect(dashboard.row(REFUND_QUESTION)).to_contain_text(text)
+    dashboard.field("Search by words or id").fill("refu")
+    expect(dashboard.row("Hello")).to_be_hidden()
+
+    dashboard.link("Can I get a refund on opened tins?").click()
+    dashboard.link("Next conversation").click()
+    expect(dashboard.main).to_contain_text(OFF_TOPIC_QUESTION)
+    expect(dashboard.link("Previous conversation")).to_be_visible()
+    expect(dashboard.button("Next conversation")).to_be_disabled()
+    dashboard.link("Conversations").click()
+    expect(dashboard.field("Search by words or id")).to_have_value("refu")
+
+
+def test_the_trace_says_what_the_visitor_got(dashboard, project, vendor):
+    def steps(question, *said, never="was shown a quotation"):
+        path = "conversations/{conversation_id}/{message_id}"
+        dashboard.open(path.format(**project.ask(question)["conversation"]))
+        for text in said:
+            expect(dashboard.main).to_contain_text(text)
+        expect(dashboard.main).not_to_contain_text(never)
+
+    steps(REFUND_QUESTION, "No passage was found", "no content to answer from")
+    stock(project)
+    steps("Hello", "This was small talk")
+    steps(REFUND_QUESTION, "quotation from “Refund policy” would answer", never="cache")
+    expect(dashboard.row("30 days")).to_contain_text("Quoted")
+    steps(REFUND_QUESTION, "came from the cache", "was shown a quotation", never="Confident")
+    steps(
+        "How do I track a parcel? Do you sell bicycles?",
+        "Not confident enough to quote for “Do you sell bicycles?”",
+        "Part of the message was answered",
+        never="The question was answered",
+    )
+    project.update(chat_provider="openai", chat_model="any", semantic_cache_enabled=False)
+    vendor.reply("You can return any order within 30 days of delivery [1].")
+    steps(REFUND_QUESTION, "what the chat model wrote, which cites “Refund policy”")
+    vendor.reply("")
+    steps(REFUND_QUESTION, "gave no usable reply", "In place of a written reply", never="cites")
+    make_unsure(project)
+    steps(REFUND_QUESTION, "gave no usable reply", "offered the nearest passages")
+
+
 def test_the_trace_says_why_a_question_was_refused(dashboard, project):
     stock(project)
     project.visitor().ask(OFF_TOPIC_QUESTION)

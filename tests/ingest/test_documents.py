@@ -199,3 +199,39 @@ def test_a_watch_follows_documents_from_upload_to_deletion(project):
 
     ok(project.member.delete(project.path))
     assert list(events)[-1]["error"]["code"] == "ERROR_REASON_NOT_FOUND"
+
+
+def test_documents_are_sorted_across_pages_and_filtered_by_use(project):
+    titles = ["Éclairs", "apples", "茶", "Bread"]
+    ids = [project.add_text(title, f"All about {title}.")["id"] for title in titles]
+    ok(project.post(f"/v1/documents/{ids[1]}/verify"))
+    ok(project.patch(f"/v1/documents/{ids[2]}", enabled=False))
+
+    def listed(page_token="", **params):
+        params |= {"page_size": 1, "page_token": page_token}
+        page = ok(project.get(f"{project.path}/documents", **params))
+        params["page_token"] = page["next_page_token"]
+        rest = listed(**params) if page["next_page_token"] else []
+        return [one["title"] for one in page["items"]] + rest
+
+    assert listed() == listed(order_by="citation_count") == titles
+    assert listed(order_by="create_time desc") == titles[::-1]
+    assert listed(order_by="title") == ["apples", "Bread", "Éclairs", "茶"]
+    assert listed(order_by="verify_time desc") == ["apples", "Bread", "茶", "Éclairs"]
+    assert listed(enabled=False) == ["茶"]
+    for order_by in "size", "title down":
+        refused = project.get(f"{project.path}/documents", order_by=order_by)
+        assert "order_by" in error_of(refused, 400, "INVALID_ARGUMENT")
+
+
+def test_a_document_of_any_format_gives_its_text(project):
+    markdown = "---\ntitle: Tea\n---\n<!-- To check. -->\nSteep it."
+    given = project.settled(ok(project.upload("tea.md", markdown.encode())))
+    page = ok(project.upload("tea.html", b"<h1>Tea</h1><p>Steep it for two minutes.</p>"))
+
+    read = ok(project.get(f"/v1/documents/{given['id']}/text"))
+    converted = ok(project.get(f"/v1/documents/{page['id']}/text"))["text"]
+
+    assert read == {"text": markdown, "etag": given["etag"]}
+    assert "Steep it for" in converted
+    assert "<p>" not in converted

@@ -22,6 +22,71 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// What decides whether a question is answered.
+type Decider int32
+
+const (
+	// Never sent.
+	Decider_DECIDER_UNSPECIFIED Decider = 0
+	// Its confidence against the threshold.
+	Decider_DECIDER_THRESHOLD Decider = 1
+	// The chat model, which is asked at any threshold.
+	Decider_DECIDER_CHAT_MODEL Decider = 2
+	// A skill answered it.
+	Decider_DECIDER_SKILL Decider = 3
+	// A curated answer was given.
+	Decider_DECIDER_CURATED_ANSWER Decider = 4
+	// There was nothing to quote.
+	Decider_DECIDER_NO_CONTENT Decider = 5
+)
+
+// Enum value maps for Decider.
+var (
+	Decider_name = map[int32]string{
+		0: "DECIDER_UNSPECIFIED",
+		1: "DECIDER_THRESHOLD",
+		2: "DECIDER_CHAT_MODEL",
+		3: "DECIDER_SKILL",
+		4: "DECIDER_CURATED_ANSWER",
+		5: "DECIDER_NO_CONTENT",
+	}
+	Decider_value = map[string]int32{
+		"DECIDER_UNSPECIFIED":    0,
+		"DECIDER_THRESHOLD":      1,
+		"DECIDER_CHAT_MODEL":     2,
+		"DECIDER_SKILL":          3,
+		"DECIDER_CURATED_ANSWER": 4,
+		"DECIDER_NO_CONTENT":     5,
+	}
+)
+
+func (x Decider) Enum() *Decider {
+	p := new(Decider)
+	*p = x
+	return p
+}
+
+func (x Decider) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Decider) Descriptor() protoreflect.EnumDescriptor {
+	return file_citewell_v1_analytics_proto_enumTypes[0].Descriptor()
+}
+
+func (Decider) Type() protoreflect.EnumType {
+	return &file_citewell_v1_analytics_proto_enumTypes[0]
+}
+
+func (x Decider) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Decider.Descriptor instead.
+func (Decider) EnumDescriptor() ([]byte, []int) {
+	return file_citewell_v1_analytics_proto_rawDescGZIP(), []int{0}
+}
+
 // What a project's visitors did in a window of days. Tests are left out. The counts hold no text,
 // and stay as they are when a conversation is deleted.
 type Analytics struct {
@@ -566,8 +631,12 @@ type PreviewedQuestion struct {
 	Confidence float64 `protobuf:"fixed64,4,opt,name=confidence,proto3" json:"confidence,omitempty"`
 	// Whether it passed the gate then. A chat model may still have declined it.
 	Passed bool `protobuf:"varint,5,opt,name=passed,proto3" json:"passed,omitempty"`
-	// Whether it would pass at the threshold.
-	WouldPass     bool `protobuf:"varint,6,opt,name=would_pass,json=wouldPass,proto3" json:"would_pass,omitempty"`
+	// Whether it would pass at the threshold. The same as `passed`, unless the threshold decides it.
+	WouldPass bool `protobuf:"varint,6,opt,name=would_pass,json=wouldPass,proto3" json:"would_pass,omitempty"`
+	// The same at the project's present threshold, which may have changed since it was asked.
+	PassesNow bool `protobuf:"varint,7,opt,name=passes_now,json=passesNow,proto3" json:"passes_now,omitempty"`
+	// What decides whether it is answered, under the project's present settings.
+	Decider       Decider `protobuf:"varint,8,opt,name=decider,proto3,enum=citewell.v1.Decider" json:"decider,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -642,6 +711,20 @@ func (x *PreviewedQuestion) GetWouldPass() bool {
 		return x.WouldPass
 	}
 	return false
+}
+
+func (x *PreviewedQuestion) GetPassesNow() bool {
+	if x != nil {
+		return x.PassesNow
+	}
+	return false
+}
+
+func (x *PreviewedQuestion) GetDecider() Decider {
+	if x != nil {
+		return x.Decider
+	}
+	return Decider_DECIDER_UNSPECIFIED
 }
 
 // The request of `GetAnalytics`.
@@ -874,7 +957,7 @@ const file_citewell_v1_analytics_proto_rawDesc = "" +
 	"\x11skill_calls_today\x18\x05 \x01(\x05R\x0fskillCallsToday\x123\n" +
 	"\x16skill_calls_this_month\x18\x06 \x01(\x05R\x13skillCallsThisMonth\"P\n" +
 	"\x10ThresholdPreview\x12<\n" +
-	"\tquestions\x18\x01 \x03(\v2\x1e.citewell.v1.PreviewedQuestionR\tquestions\"\xce\x01\n" +
+	"\tquestions\x18\x01 \x03(\v2\x1e.citewell.v1.PreviewedQuestionR\tquestions\"\x9d\x02\n" +
 	"\x11PreviewedQuestion\x12'\n" +
 	"\x0fconversation_id\x18\x01 \x01(\tR\x0econversationId\x12\x1d\n" +
 	"\n" +
@@ -885,7 +968,10 @@ const file_citewell_v1_analytics_proto_rawDesc = "" +
 	"confidence\x12\x16\n" +
 	"\x06passed\x18\x05 \x01(\bR\x06passed\x12\x1d\n" +
 	"\n" +
-	"would_pass\x18\x06 \x01(\bR\twouldPass\"\x8b\x01\n" +
+	"would_pass\x18\x06 \x01(\bR\twouldPass\x12\x1d\n" +
+	"\n" +
+	"passes_now\x18\a \x01(\bR\tpassesNow\x12.\n" +
+	"\adecider\x18\b \x01(\x0e2\x14.citewell.v1.DeciderR\adecider\"\x8b\x01\n" +
 	"\x13GetAnalyticsRequest\x12\x1d\n" +
 	"\n" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\x12\x1d\n" +
@@ -900,7 +986,14 @@ const file_citewell_v1_analytics_proto_rawDesc = "" +
 	"\n" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\x126\n" +
 	"\x14confidence_threshold\x18\x02 \x01(\x01H\x00R\x13confidenceThreshold\x88\x01\x01B\x17\n" +
-	"\x15_confidence_thresholdBG\n" +
+	"\x15_confidence_threshold*\x98\x01\n" +
+	"\aDecider\x12\x17\n" +
+	"\x13DECIDER_UNSPECIFIED\x10\x00\x12\x15\n" +
+	"\x11DECIDER_THRESHOLD\x10\x01\x12\x16\n" +
+	"\x12DECIDER_CHAT_MODEL\x10\x02\x12\x11\n" +
+	"\rDECIDER_SKILL\x10\x03\x12\x1a\n" +
+	"\x16DECIDER_CURATED_ANSWER\x10\x04\x12\x16\n" +
+	"\x12DECIDER_NO_CONTENT\x10\x05BG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
 
 var (
@@ -915,33 +1008,36 @@ func file_citewell_v1_analytics_proto_rawDescGZIP() []byte {
 	return file_citewell_v1_analytics_proto_rawDescData
 }
 
+var file_citewell_v1_analytics_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_citewell_v1_analytics_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_citewell_v1_analytics_proto_goTypes = []any{
-	(*Analytics)(nil),               // 0: citewell.v1.Analytics
-	(*Activity)(nil),                // 1: citewell.v1.Activity
-	(*CitedDocument)(nil),           // 2: citewell.v1.CitedDocument
-	(*Usage)(nil),                   // 3: citewell.v1.Usage
-	(*ThresholdPreview)(nil),        // 4: citewell.v1.ThresholdPreview
-	(*PreviewedQuestion)(nil),       // 5: citewell.v1.PreviewedQuestion
-	(*GetAnalyticsRequest)(nil),     // 6: citewell.v1.GetAnalyticsRequest
-	(*GetUsageRequest)(nil),         // 7: citewell.v1.GetUsageRequest
-	(*PreviewThresholdRequest)(nil), // 8: citewell.v1.PreviewThresholdRequest
-	(*timestamppb.Timestamp)(nil),   // 9: google.protobuf.Timestamp
+	(Decider)(0),                    // 0: citewell.v1.Decider
+	(*Analytics)(nil),               // 1: citewell.v1.Analytics
+	(*Activity)(nil),                // 2: citewell.v1.Activity
+	(*CitedDocument)(nil),           // 3: citewell.v1.CitedDocument
+	(*Usage)(nil),                   // 4: citewell.v1.Usage
+	(*ThresholdPreview)(nil),        // 5: citewell.v1.ThresholdPreview
+	(*PreviewedQuestion)(nil),       // 6: citewell.v1.PreviewedQuestion
+	(*GetAnalyticsRequest)(nil),     // 7: citewell.v1.GetAnalyticsRequest
+	(*GetUsageRequest)(nil),         // 8: citewell.v1.GetUsageRequest
+	(*PreviewThresholdRequest)(nil), // 9: citewell.v1.PreviewThresholdRequest
+	(*timestamppb.Timestamp)(nil),   // 10: google.protobuf.Timestamp
 }
 var file_citewell_v1_analytics_proto_depIdxs = []int32{
-	1, // 0: citewell.v1.Analytics.total:type_name -> citewell.v1.Activity
-	1, // 1: citewell.v1.Analytics.previous_total:type_name -> citewell.v1.Activity
-	1, // 2: citewell.v1.Analytics.periods:type_name -> citewell.v1.Activity
-	2, // 3: citewell.v1.Analytics.most_cited_documents:type_name -> citewell.v1.CitedDocument
-	2, // 4: citewell.v1.Analytics.never_cited_documents:type_name -> citewell.v1.CitedDocument
-	9, // 5: citewell.v1.Activity.start_time:type_name -> google.protobuf.Timestamp
-	9, // 6: citewell.v1.Activity.end_time:type_name -> google.protobuf.Timestamp
-	5, // 7: citewell.v1.ThresholdPreview.questions:type_name -> citewell.v1.PreviewedQuestion
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	2,  // 0: citewell.v1.Analytics.total:type_name -> citewell.v1.Activity
+	2,  // 1: citewell.v1.Analytics.previous_total:type_name -> citewell.v1.Activity
+	2,  // 2: citewell.v1.Analytics.periods:type_name -> citewell.v1.Activity
+	3,  // 3: citewell.v1.Analytics.most_cited_documents:type_name -> citewell.v1.CitedDocument
+	3,  // 4: citewell.v1.Analytics.never_cited_documents:type_name -> citewell.v1.CitedDocument
+	10, // 5: citewell.v1.Activity.start_time:type_name -> google.protobuf.Timestamp
+	10, // 6: citewell.v1.Activity.end_time:type_name -> google.protobuf.Timestamp
+	6,  // 7: citewell.v1.ThresholdPreview.questions:type_name -> citewell.v1.PreviewedQuestion
+	0,  // 8: citewell.v1.PreviewedQuestion.decider:type_name -> citewell.v1.Decider
+	9,  // [9:9] is the sub-list for method output_type
+	9,  // [9:9] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_analytics_proto_init() }
@@ -956,13 +1052,14 @@ func file_citewell_v1_analytics_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_analytics_proto_rawDesc), len(file_citewell_v1_analytics_proto_rawDesc)),
-			NumEnums:      0,
+			NumEnums:      1,
 			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_citewell_v1_analytics_proto_goTypes,
 		DependencyIndexes: file_citewell_v1_analytics_proto_depIdxs,
+		EnumInfos:         file_citewell_v1_analytics_proto_enumTypes,
 		MessageInfos:      file_citewell_v1_analytics_proto_msgTypes,
 	}.Build()
 	File_citewell_v1_analytics_proto = out.File

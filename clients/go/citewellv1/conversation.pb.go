@@ -347,7 +347,12 @@ type Conversation struct {
 	// The title in private mode. Only the visitor is sent it.
 	TitleRecord *SealedRecord `protobuf:"bytes,15,opt,name=title_record,json=titleRecord,proto3" json:"title_record,omitempty"`
 	// Whether any question was met with "not sure".
-	NotSure       bool `protobuf:"varint,16,opt,name=not_sure,json=notSure,proto3" json:"not_sure,omitempty"`
+	NotSure bool `protobuf:"varint,16,opt,name=not_sure,json=notSure,proto3" json:"not_sure,omitempty"`
+	// The first 200 characters of the first reply, as plain text. Set by `ListConversations` only, and
+	// empty in private mode.
+	ReplyPreview string `protobuf:"bytes,20,opt,name=reply_preview,json=replyPreview,proto3" json:"reply_preview,omitempty"`
+	// How each reply ended, oldest first. Set by `ListConversations` only.
+	Outcomes      []Outcome `protobuf:"varint,21,rep,packed,name=outcomes,proto3,enum=citewell.v1.Outcome" json:"outcomes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -492,6 +497,20 @@ func (x *Conversation) GetNotSure() bool {
 		return x.NotSure
 	}
 	return false
+}
+
+func (x *Conversation) GetReplyPreview() string {
+	if x != nil {
+		return x.ReplyPreview
+	}
+	return ""
+}
+
+func (x *Conversation) GetOutcomes() []Outcome {
+	if x != nil {
+		return x.Outcomes
+	}
+	return nil
 }
 
 // A question or a reply.
@@ -843,7 +862,8 @@ type ListConversationsRequest struct {
 	// The previous reply's `next_page_token`.
 	PageToken string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	// Only conversations whose questions and replies hold all these words, in any form. Up to 200
-	// characters. Words as common as "the" are passed over.
+	// characters. Words as common as "the" are passed over. The id of a conversation or a message,
+	// or at least its first 6 characters after `conv_` or `msg_`, finds that conversation instead.
 	Query string `protobuf:"bytes,4,opt,name=query,proto3" json:"query,omitempty"`
 	// Only tests, or only those that are not.
 	Test *bool `protobuf:"varint,5,opt,name=test,proto3,oneof" json:"test,omitempty"`
@@ -856,7 +876,13 @@ type ListConversationsRequest struct {
 	// Only conversations begun before this time.
 	EndTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
 	// Only conversations with a "not sure", or only those without.
-	NotSure       *bool `protobuf:"varint,10,opt,name=not_sure,json=notSure,proto3,oneof" json:"not_sure,omitempty"`
+	NotSure *bool `protobuf:"varint,10,opt,name=not_sure,json=notSure,proto3,oneof" json:"not_sure,omitempty"`
+	// Whether a word of `query` with 3 characters or more also matches the words that begin with it.
+	MatchPrefixes bool `protobuf:"varint,11,opt,name=match_prefixes,json=matchPrefixes,proto3" json:"match_prefixes,omitempty"`
+	// Reverses the order.
+	OldestFirst bool `protobuf:"varint,12,opt,name=oldest_first,json=oldestFirst,proto3" json:"oldest_first,omitempty"`
+	// A conversation's id. Only those that come after it in the order.
+	StartAfter    string `protobuf:"bytes,13,opt,name=start_after,json=startAfter,proto3" json:"start_after,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -961,6 +987,27 @@ func (x *ListConversationsRequest) GetNotSure() bool {
 	return false
 }
 
+func (x *ListConversationsRequest) GetMatchPrefixes() bool {
+	if x != nil {
+		return x.MatchPrefixes
+	}
+	return false
+}
+
+func (x *ListConversationsRequest) GetOldestFirst() bool {
+	if x != nil {
+		return x.OldestFirst
+	}
+	return false
+}
+
+func (x *ListConversationsRequest) GetStartAfter() string {
+	if x != nil {
+		return x.StartAfter
+	}
+	return ""
+}
+
 // The request of `ListOwnConversations`.
 type ListOwnConversationsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1028,7 +1075,7 @@ func (x *ListOwnConversationsRequest) GetPageToken() string {
 // One page of conversations.
 type ListConversationsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Newest first, without their messages.
+	// Newest first unless `oldest_first` is set, without their messages.
 	Items []*Conversation `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
@@ -1422,7 +1469,9 @@ type ExportConversationsRequest struct {
 	// As in `ListConversationsRequest`.
 	EndTime *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
 	// As in `ListConversationsRequest`.
-	NotSure       *bool `protobuf:"varint,9,opt,name=not_sure,json=notSure,proto3,oneof" json:"not_sure,omitempty"`
+	NotSure *bool `protobuf:"varint,9,opt,name=not_sure,json=notSure,proto3,oneof" json:"not_sure,omitempty"`
+	// As in `ListConversationsRequest`.
+	MatchPrefixes bool `protobuf:"varint,10,opt,name=match_prefixes,json=matchPrefixes,proto3" json:"match_prefixes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1520,11 +1569,18 @@ func (x *ExportConversationsRequest) GetNotSure() bool {
 	return false
 }
 
+func (x *ExportConversationsRequest) GetMatchPrefixes() bool {
+	if x != nil {
+		return x.MatchPrefixes
+	}
+	return false
+}
+
 var File_citewell_v1_conversation_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"\n" +
-	"\x1ecitewell/v1/conversation.proto\x12\vcitewell.v1\x1a!citewell/v1/embed_reference.proto\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xdf\x04\n" +
+	"\x1ecitewell/v1/conversation.proto\x12\vcitewell.v1\x1a!citewell/v1/embed_reference.proto\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb6\x05\n" +
 	"\fConversation\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
 	"\n" +
@@ -1545,7 +1601,9 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"\x12visitor_public_key\x18\r \x01(\fR\x10visitorPublicKey\x12.\n" +
 	"\x13encrypted_chat_keys\x18\x0e \x01(\fR\x11encryptedChatKeys\x12<\n" +
 	"\ftitle_record\x18\x0f \x01(\v2\x19.citewell.v1.SealedRecordR\vtitleRecord\x12\x19\n" +
-	"\bnot_sure\x18\x10 \x01(\bR\anotSure\"\xc4\x05\n" +
+	"\bnot_sure\x18\x10 \x01(\bR\anotSure\x12#\n" +
+	"\rreply_preview\x18\x14 \x01(\tR\freplyPreview\x120\n" +
+	"\boutcomes\x18\x15 \x03(\x0e2\x14.citewell.v1.OutcomeR\boutcomes\"\xc4\x05\n" +
 	"\aMessage\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12%\n" +
 	"\x04role\x18\x02 \x01(\x0e2\x11.citewell.v1.RoleR\x04role\x12\x12\n" +
@@ -1576,7 +1634,7 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"\x05quote\x18\x05 \x01(\tR\x05quote\x12\x12\n" +
 	"\x04page\x18\x06 \x01(\x05R\x04page\x12\x1a\n" +
 	"\bheadings\x18\a \x03(\tR\bheadings\x12\x19\n" +
-	"\bchunk_id\x18\b \x01(\tR\achunkId\"\xa4\x03\n" +
+	"\bchunk_id\x18\b \x01(\tR\achunkId\"\x8f\x04\n" +
 	"\x18ListConversationsRequest\x12\x1d\n" +
 	"\n" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n" +
@@ -1591,7 +1649,11 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"start_time\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\tstartTime\x125\n" +
 	"\bend_time\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\x12\x1e\n" +
 	"\bnot_sure\x18\n" +
-	" \x01(\bH\x02R\anotSure\x88\x01\x01B\a\n" +
+	" \x01(\bH\x02R\anotSure\x88\x01\x01\x12%\n" +
+	"\x0ematch_prefixes\x18\v \x01(\bR\rmatchPrefixes\x12!\n" +
+	"\foldest_first\x18\f \x01(\bR\voldestFirst\x12\x1f\n" +
+	"\vstart_after\x18\r \x01(\tR\n" +
+	"startAfterB\a\n" +
 	"\x05_testB\n" +
 	"\n" +
 	"\b_refusedB\v\n" +
@@ -1624,7 +1686,7 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"\bfeedback\x18\x02 \x01(\v2\x15.citewell.v1.FeedbackR\bfeedback\"0\n" +
 	"\x0fGetTraceRequest\x12\x1d\n" +
 	"\n" +
-	"message_id\x18\x01 \x01(\tR\tmessageId\"\x9d\x03\n" +
+	"message_id\x18\x01 \x01(\tR\tmessageId\"\xc4\x03\n" +
 	"\x1aExportConversationsRequest\x12\x1d\n" +
 	"\n" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\x121\n" +
@@ -1636,7 +1698,9 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"\n" +
 	"start_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\tstartTime\x125\n" +
 	"\bend_time\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\x12\x1e\n" +
-	"\bnot_sure\x18\t \x01(\bH\x02R\anotSure\x88\x01\x01B\a\n" +
+	"\bnot_sure\x18\t \x01(\bH\x02R\anotSure\x88\x01\x01\x12%\n" +
+	"\x0ematch_prefixes\x18\n" +
+	" \x01(\bR\rmatchPrefixesB\a\n" +
 	"\x05_testB\n" +
 	"\n" +
 	"\b_refusedB\v\n" +
@@ -1714,31 +1778,32 @@ var file_citewell_v1_conversation_proto_depIdxs = []int32{
 	6,  // 1: citewell.v1.Conversation.messages:type_name -> citewell.v1.Message
 	20, // 2: citewell.v1.Conversation.privacy_mode:type_name -> citewell.v1.PrivacyMode
 	21, // 3: citewell.v1.Conversation.title_record:type_name -> citewell.v1.SealedRecord
-	1,  // 4: citewell.v1.Message.role:type_name -> citewell.v1.Role
-	2,  // 5: citewell.v1.Message.outcome:type_name -> citewell.v1.Outcome
-	3,  // 6: citewell.v1.Message.refusal_reason:type_name -> citewell.v1.RefusalReason
-	8,  // 7: citewell.v1.Message.citations:type_name -> citewell.v1.Citation
-	22, // 8: citewell.v1.Message.usage:type_name -> citewell.v1.TokenUsage
-	19, // 9: citewell.v1.Message.create_time:type_name -> google.protobuf.Timestamp
-	7,  // 10: citewell.v1.Message.feedback:type_name -> citewell.v1.Feedback
-	23, // 11: citewell.v1.Message.embeds:type_name -> citewell.v1.EmbedReference
-	21, // 12: citewell.v1.Message.record:type_name -> citewell.v1.SealedRecord
-	8,  // 13: citewell.v1.Message.suggestions:type_name -> citewell.v1.Citation
-	0,  // 14: citewell.v1.Feedback.rating:type_name -> citewell.v1.Rating
-	0,  // 15: citewell.v1.ListConversationsRequest.rating:type_name -> citewell.v1.Rating
-	19, // 16: citewell.v1.ListConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
-	19, // 17: citewell.v1.ListConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
-	5,  // 18: citewell.v1.ListConversationsResponse.items:type_name -> citewell.v1.Conversation
-	7,  // 19: citewell.v1.SendFeedbackRequest.feedback:type_name -> citewell.v1.Feedback
-	4,  // 20: citewell.v1.ExportConversationsRequest.format:type_name -> citewell.v1.ExportFormat
-	0,  // 21: citewell.v1.ExportConversationsRequest.rating:type_name -> citewell.v1.Rating
-	19, // 22: citewell.v1.ExportConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
-	19, // 23: citewell.v1.ExportConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
-	24, // [24:24] is the sub-list for method output_type
-	24, // [24:24] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	2,  // 4: citewell.v1.Conversation.outcomes:type_name -> citewell.v1.Outcome
+	1,  // 5: citewell.v1.Message.role:type_name -> citewell.v1.Role
+	2,  // 6: citewell.v1.Message.outcome:type_name -> citewell.v1.Outcome
+	3,  // 7: citewell.v1.Message.refusal_reason:type_name -> citewell.v1.RefusalReason
+	8,  // 8: citewell.v1.Message.citations:type_name -> citewell.v1.Citation
+	22, // 9: citewell.v1.Message.usage:type_name -> citewell.v1.TokenUsage
+	19, // 10: citewell.v1.Message.create_time:type_name -> google.protobuf.Timestamp
+	7,  // 11: citewell.v1.Message.feedback:type_name -> citewell.v1.Feedback
+	23, // 12: citewell.v1.Message.embeds:type_name -> citewell.v1.EmbedReference
+	21, // 13: citewell.v1.Message.record:type_name -> citewell.v1.SealedRecord
+	8,  // 14: citewell.v1.Message.suggestions:type_name -> citewell.v1.Citation
+	0,  // 15: citewell.v1.Feedback.rating:type_name -> citewell.v1.Rating
+	0,  // 16: citewell.v1.ListConversationsRequest.rating:type_name -> citewell.v1.Rating
+	19, // 17: citewell.v1.ListConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
+	19, // 18: citewell.v1.ListConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
+	5,  // 19: citewell.v1.ListConversationsResponse.items:type_name -> citewell.v1.Conversation
+	7,  // 20: citewell.v1.SendFeedbackRequest.feedback:type_name -> citewell.v1.Feedback
+	4,  // 21: citewell.v1.ExportConversationsRequest.format:type_name -> citewell.v1.ExportFormat
+	0,  // 22: citewell.v1.ExportConversationsRequest.rating:type_name -> citewell.v1.Rating
+	19, // 23: citewell.v1.ExportConversationsRequest.start_time:type_name -> google.protobuf.Timestamp
+	19, // 24: citewell.v1.ExportConversationsRequest.end_time:type_name -> google.protobuf.Timestamp
+	25, // [25:25] is the sub-list for method output_type
+	25, // [25:25] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_conversation_proto_init() }

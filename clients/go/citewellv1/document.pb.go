@@ -704,7 +704,12 @@ type ListDocumentsRequest struct {
 	// Only documents that an answer has cited, or only those that none has.
 	Cited *bool `protobuf:"varint,9,opt,name=cited,proto3,oneof" json:"cited,omitempty"`
 	// Only documents with exactly this `file_name`.
-	FileName      string `protobuf:"bytes,10,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
+	FileName string `protobuf:"bytes,10,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
+	// Only enabled documents, or only disabled ones.
+	Enabled *bool `protobuf:"varint,11,opt,name=enabled,proto3,oneof" json:"enabled,omitempty"`
+	// One of `create_time`, `title`, `verify_time`, `chunk_count` and `citation_count`, which ` desc`
+	// after it reverses. `create_time` if empty.
+	OrderBy       string `protobuf:"bytes,12,opt,name=order_by,json=orderBy,proto3" json:"order_by,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -809,10 +814,24 @@ func (x *ListDocumentsRequest) GetFileName() string {
 	return ""
 }
 
+func (x *ListDocumentsRequest) GetEnabled() bool {
+	if x != nil && x.Enabled != nil {
+		return *x.Enabled
+	}
+	return false
+}
+
+func (x *ListDocumentsRequest) GetOrderBy() string {
+	if x != nil {
+		return x.OrderBy
+	}
+	return ""
+}
+
 // One page of documents.
 type ListDocumentsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Oldest first, without their chunks.
+	// In the order of `order_by`, without their chunks.
 	Items []*Document `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
@@ -1239,6 +1258,107 @@ func (x *ReplaceDocumentFileRequest) GetEtag() string {
 	return ""
 }
 
+// The request of `GetDocumentText`.
+type GetDocumentTextRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The document whose text to read.
+	DocumentId    string `protobuf:"bytes,1,opt,name=document_id,json=documentId,proto3" json:"document_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetDocumentTextRequest) Reset() {
+	*x = GetDocumentTextRequest{}
+	mi := &file_citewell_v1_document_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetDocumentTextRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetDocumentTextRequest) ProtoMessage() {}
+
+func (x *GetDocumentTextRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_document_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetDocumentTextRequest.ProtoReflect.Descriptor instead.
+func (*GetDocumentTextRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_document_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *GetDocumentTextRequest) GetDocumentId() string {
+	if x != nil {
+		return x.DocumentId
+	}
+	return ""
+}
+
+// A document's content, in the form that `ReplaceDocumentText` takes.
+type DocumentText struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Markdown as it was given, and any other format as it is read.
+	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	// The document's, as it was with this text.
+	Etag          string `protobuf:"bytes,2,opt,name=etag,proto3" json:"etag,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DocumentText) Reset() {
+	*x = DocumentText{}
+	mi := &file_citewell_v1_document_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DocumentText) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DocumentText) ProtoMessage() {}
+
+func (x *DocumentText) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_document_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DocumentText.ProtoReflect.Descriptor instead.
+func (*DocumentText) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_document_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *DocumentText) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *DocumentText) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
 // The request of `GetDocumentFile`.
 type GetDocumentFileRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1250,7 +1370,7 @@ type GetDocumentFileRequest struct {
 
 func (x *GetDocumentFileRequest) Reset() {
 	*x = GetDocumentFileRequest{}
-	mi := &file_citewell_v1_document_proto_msgTypes[13]
+	mi := &file_citewell_v1_document_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1262,7 +1382,7 @@ func (x *GetDocumentFileRequest) String() string {
 func (*GetDocumentFileRequest) ProtoMessage() {}
 
 func (x *GetDocumentFileRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_document_proto_msgTypes[13]
+	mi := &file_citewell_v1_document_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1275,7 +1395,7 @@ func (x *GetDocumentFileRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetDocumentFileRequest.ProtoReflect.Descriptor instead.
 func (*GetDocumentFileRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_document_proto_rawDescGZIP(), []int{13}
+	return file_citewell_v1_document_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GetDocumentFileRequest) GetDocumentId() string {
@@ -1357,7 +1477,7 @@ const file_citewell_v1_document_proto_rawDesc = "" +
 	"request_id\x18\x06 \x01(\tR\trequestId\"5\n" +
 	"\x12GetDocumentRequest\x12\x1f\n" +
 	"\vdocument_id\x18\x01 \x01(\tR\n" +
-	"documentId\"\xd7\x02\n" +
+	"documentId\"\x9d\x03\n" +
 	"\x14ListDocumentsRequest\x12\x1d\n" +
 	"\n" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n" +
@@ -1371,9 +1491,13 @@ const file_citewell_v1_document_proto_rawDesc = "" +
 	"\x05query\x18\b \x01(\tR\x05query\x12\x19\n" +
 	"\x05cited\x18\t \x01(\bH\x01R\x05cited\x88\x01\x01\x12\x1b\n" +
 	"\tfile_name\x18\n" +
-	" \x01(\tR\bfileNameB\b\n" +
+	" \x01(\tR\bfileName\x12\x1d\n" +
+	"\aenabled\x18\v \x01(\bH\x02R\aenabled\x88\x01\x01\x12\x19\n" +
+	"\border_by\x18\f \x01(\tR\aorderByB\b\n" +
 	"\x06_staleB\b\n" +
-	"\x06_cited\"l\n" +
+	"\x06_citedB\n" +
+	"\n" +
+	"\b_enabled\"l\n" +
 	"\x15ListDocumentsResponse\x12+\n" +
 	"\x05items\x18\x01 \x03(\v2\x15.citewell.v1.DocumentR\x05items\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"8\n" +
@@ -1409,6 +1533,12 @@ const file_citewell_v1_document_proto_rawDesc = "" +
 	"\tfile_name\x18\x02 \x01(\tR\bfileName\x12(\n" +
 	"\x04file\x18\x03 \x01(\v2\x14.google.api.HttpBodyR\x04file\x12\x12\n" +
 	"\x04etag\x18\x04 \x01(\tR\x04etag\"9\n" +
+	"\x16GetDocumentTextRequest\x12\x1f\n" +
+	"\vdocument_id\x18\x01 \x01(\tR\n" +
+	"documentId\"6\n" +
+	"\fDocumentText\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x12\n" +
+	"\x04etag\x18\x02 \x01(\tR\x04etag\"9\n" +
 	"\x16GetDocumentFileRequest\x12\x1f\n" +
 	"\vdocument_id\x18\x01 \x01(\tR\n" +
 	"documentId*\xa5\x01\n" +
@@ -1433,7 +1563,7 @@ func file_citewell_v1_document_proto_rawDescGZIP() []byte {
 }
 
 var file_citewell_v1_document_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_citewell_v1_document_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_citewell_v1_document_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_citewell_v1_document_proto_goTypes = []any{
 	(DocumentStatus)(0),                // 0: citewell.v1.DocumentStatus
 	(*Document)(nil),                   // 1: citewell.v1.Document
@@ -1449,27 +1579,29 @@ var file_citewell_v1_document_proto_goTypes = []any{
 	(*VerifyDocumentRequest)(nil),      // 11: citewell.v1.VerifyDocumentRequest
 	(*ReplaceDocumentTextRequest)(nil), // 12: citewell.v1.ReplaceDocumentTextRequest
 	(*ReplaceDocumentFileRequest)(nil), // 13: citewell.v1.ReplaceDocumentFileRequest
-	(*GetDocumentFileRequest)(nil),     // 14: citewell.v1.GetDocumentFileRequest
-	(ErrorReason)(0),                   // 15: citewell.v1.ErrorReason
-	(*timestamppb.Timestamp)(nil),      // 16: google.protobuf.Timestamp
-	(*httpbody.HttpBody)(nil),          // 17: google.api.HttpBody
-	(*fieldmaskpb.FieldMask)(nil),      // 18: google.protobuf.FieldMask
+	(*GetDocumentTextRequest)(nil),     // 14: citewell.v1.GetDocumentTextRequest
+	(*DocumentText)(nil),               // 15: citewell.v1.DocumentText
+	(*GetDocumentFileRequest)(nil),     // 16: citewell.v1.GetDocumentFileRequest
+	(ErrorReason)(0),                   // 17: citewell.v1.ErrorReason
+	(*timestamppb.Timestamp)(nil),      // 18: google.protobuf.Timestamp
+	(*httpbody.HttpBody)(nil),          // 19: google.api.HttpBody
+	(*fieldmaskpb.FieldMask)(nil),      // 20: google.protobuf.FieldMask
 }
 var file_citewell_v1_document_proto_depIdxs = []int32{
 	0,  // 0: citewell.v1.Document.status:type_name -> citewell.v1.DocumentStatus
-	15, // 1: citewell.v1.Document.error_reason:type_name -> citewell.v1.ErrorReason
+	17, // 1: citewell.v1.Document.error_reason:type_name -> citewell.v1.ErrorReason
 	2,  // 2: citewell.v1.Document.chunks:type_name -> citewell.v1.Chunk
-	16, // 3: citewell.v1.Document.create_time:type_name -> google.protobuf.Timestamp
-	16, // 4: citewell.v1.Document.verify_time:type_name -> google.protobuf.Timestamp
-	17, // 5: citewell.v1.UploadDocumentRequest.file:type_name -> google.api.HttpBody
+	18, // 3: citewell.v1.Document.create_time:type_name -> google.protobuf.Timestamp
+	18, // 4: citewell.v1.Document.verify_time:type_name -> google.protobuf.Timestamp
+	19, // 5: citewell.v1.UploadDocumentRequest.file:type_name -> google.api.HttpBody
 	0,  // 6: citewell.v1.ListDocumentsRequest.status:type_name -> citewell.v1.DocumentStatus
 	1,  // 7: citewell.v1.ListDocumentsResponse.items:type_name -> citewell.v1.Document
 	1,  // 8: citewell.v1.UpdateDocumentRequest.document:type_name -> citewell.v1.Document
-	18, // 9: citewell.v1.UpdateDocumentRequest.update_mask:type_name -> google.protobuf.FieldMask
+	20, // 9: citewell.v1.UpdateDocumentRequest.update_mask:type_name -> google.protobuf.FieldMask
 	2,  // 10: citewell.v1.UpdateChunkRequest.chunk:type_name -> citewell.v1.Chunk
-	18, // 11: citewell.v1.UpdateChunkRequest.update_mask:type_name -> google.protobuf.FieldMask
-	16, // 12: citewell.v1.VerifyDocumentRequest.verify_time:type_name -> google.protobuf.Timestamp
-	17, // 13: citewell.v1.ReplaceDocumentFileRequest.file:type_name -> google.api.HttpBody
+	20, // 11: citewell.v1.UpdateChunkRequest.update_mask:type_name -> google.protobuf.FieldMask
+	18, // 12: citewell.v1.VerifyDocumentRequest.verify_time:type_name -> google.protobuf.Timestamp
+	19, // 13: citewell.v1.ReplaceDocumentFileRequest.file:type_name -> google.api.HttpBody
 	14, // [14:14] is the sub-list for method output_type
 	14, // [14:14] is the sub-list for method input_type
 	14, // [14:14] is the sub-list for extension type_name
@@ -1492,7 +1624,7 @@ func file_citewell_v1_document_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_document_proto_rawDesc), len(file_citewell_v1_document_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   14,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -877,7 +877,7 @@ const file_citewell_v1_ingest_service_proto_rawDesc = "" +
 	"\x05score\x18\x05 \x01(\x01R\x05score\x12\x19\n" +
 	"\bchunk_id\x18\x06 \x01(\tR\achunkId\x12\x1a\n" +
 	"\bheadings\x18\a \x03(\tR\bheadings\x12\x12\n" +
-	"\x04page\x18\b \x01(\x05R\x04page2\xef\x1f\n" +
+	"\x04page\x18\b \x01(\x05R\x04page2\xf8 \n" +
 	"\rIngestService\x12\x89\x01\n" +
 	"\x0eCreateDocument\x12\".citewell.v1.CreateDocumentRequest\x1a\x15.citewell.v1.Document\"<\xc8\xf3\x18\x03\xd0\xf3\x18\x02\xe0\xf3\x18\x80\x80\x02\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/projects/{project_id}/documents\x12\x95\x01\n" +
 	"\x0eUploadDocument\x12\".citewell.v1.UploadDocumentRequest\x1a\x15.citewell.v1.Document\"F\xc8\xf3\x18\x03\xd0\xf3\x18\x02\xe0\xf3\x18\x80\x80\x02\x82\xd3\xe4\x93\x022:\x04file\"*/v1/projects/{project_id}/documents/upload(\x01\x12u\n" +
@@ -885,7 +885,8 @@ const file_citewell_v1_ingest_service_proto_rawDesc = "" +
 	"\rListDocuments\x12!.citewell.v1.ListDocumentsRequest\x1a\".citewell.v1.ListDocumentsResponse\"6\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02%\x12#/v1/projects/{project_id}/documents\x90\x02\x01\x12\x82\x01\n" +
 	"\x0eUpdateDocument\x12\".citewell.v1.UpdateDocumentRequest\x1a\x15.citewell.v1.Document\"5\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02':\bdocument2\x1b/v1/documents/{document_id}\x12\x88\x01\n" +
 	"\vUpdateChunk\x12\x1f.citewell.v1.UpdateChunkRequest\x1a\x12.citewell.v1.Chunk\"D\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x026:\x05chunk2-/v1/documents/{document_id}/chunks/{chunk_id}\x12\x82\x01\n" +
-	"\x0eVerifyDocument\x12\".citewell.v1.VerifyDocumentRequest\x1a\x15.citewell.v1.Document\"5\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02':\x01*\"\"/v1/documents/{document_id}/verify\x12\x90\x01\n" +
+	"\x0eVerifyDocument\x12\".citewell.v1.VerifyDocumentRequest\x1a\x15.citewell.v1.Document\"5\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02':\x01*\"\"/v1/documents/{document_id}/verify\x12\x86\x01\n" +
+	"\x0fGetDocumentText\x12#.citewell.v1.GetDocumentTextRequest\x1a\x19.citewell.v1.DocumentText\"3\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\"\x12 /v1/documents/{document_id}/text\x90\x02\x01\x12\x90\x01\n" +
 	"\x13ReplaceDocumentText\x12'.citewell.v1.ReplaceDocumentTextRequest\x1a\x15.citewell.v1.Document\"9\xc8\xf3\x18\x03\xd0\xf3\x18\x02\xe0\xf3\x18\x80\x80\x02\x82\xd3\xe4\x93\x02%:\x01*\x1a /v1/documents/{document_id}/text\x12\x95\x01\n" +
 	"\x13ReplaceDocumentFile\x12'.citewell.v1.ReplaceDocumentFileRequest\x1a\x15.citewell.v1.Document\"<\xc8\xf3\x18\x03\xd0\xf3\x18\x02\xe0\xf3\x18\x80\x80\x02\x82\xd3\xe4\x93\x02(:\x04file\x1a /v1/documents/{document_id}/file(\x01\x12\x8a\x01\n" +
 	"\x0fGetDocumentFile\x12#.citewell.v1.GetDocumentFileRequest\x1a\x14.google.api.HttpBody\"<\xc8\xf3\x18\x03\xd0\xf3\x18\x01\xda\xf3\x18\x05\n" +
@@ -949,37 +950,39 @@ var file_citewell_v1_ingest_service_proto_goTypes = []any{
 	(*UpdateDocumentRequest)(nil),       // 18: citewell.v1.UpdateDocumentRequest
 	(*UpdateChunkRequest)(nil),          // 19: citewell.v1.UpdateChunkRequest
 	(*VerifyDocumentRequest)(nil),       // 20: citewell.v1.VerifyDocumentRequest
-	(*ReplaceDocumentTextRequest)(nil),  // 21: citewell.v1.ReplaceDocumentTextRequest
-	(*ReplaceDocumentFileRequest)(nil),  // 22: citewell.v1.ReplaceDocumentFileRequest
-	(*GetDocumentFileRequest)(nil),      // 23: citewell.v1.GetDocumentFileRequest
-	(*DeleteDocumentRequest)(nil),       // 24: citewell.v1.DeleteDocumentRequest
-	(*CreateSourceRequest)(nil),         // 25: citewell.v1.CreateSourceRequest
-	(*GetSourceRequest)(nil),            // 26: citewell.v1.GetSourceRequest
-	(*ListSourcesRequest)(nil),          // 27: citewell.v1.ListSourcesRequest
-	(*UpdateSourceRequest)(nil),         // 28: citewell.v1.UpdateSourceRequest
-	(*DeleteSourceRequest)(nil),         // 29: citewell.v1.DeleteSourceRequest
-	(*ReindexSourceRequest)(nil),        // 30: citewell.v1.ReindexSourceRequest
-	(*ReindexProjectRequest)(nil),       // 31: citewell.v1.ReindexProjectRequest
-	(*CancelSyncRequest)(nil),           // 32: citewell.v1.CancelSyncRequest
-	(*ConfirmRemovalRequest)(nil),       // 33: citewell.v1.ConfirmRemovalRequest
-	(*ListSyncRunsRequest)(nil),         // 34: citewell.v1.ListSyncRunsRequest
-	(*ListSyncEntriesRequest)(nil),      // 35: citewell.v1.ListSyncEntriesRequest
-	(*CreateTagRequest)(nil),            // 36: citewell.v1.CreateTagRequest
-	(*GetTagRequest)(nil),               // 37: citewell.v1.GetTagRequest
-	(*ListTagsRequest)(nil),             // 38: citewell.v1.ListTagsRequest
-	(*UpdateTagRequest)(nil),            // 39: citewell.v1.UpdateTagRequest
-	(*DeleteTagRequest)(nil),            // 40: citewell.v1.DeleteTagRequest
-	(*SetDocumentTagsRequest)(nil),      // 41: citewell.v1.SetDocumentTagsRequest
-	(*ListDocumentsResponse)(nil),       // 42: citewell.v1.ListDocumentsResponse
-	(*Chunk)(nil),                       // 43: citewell.v1.Chunk
-	(*httpbody.HttpBody)(nil),           // 44: google.api.HttpBody
-	(*emptypb.Empty)(nil),               // 45: google.protobuf.Empty
-	(*ListSourcesResponse)(nil),         // 46: citewell.v1.ListSourcesResponse
-	(*ReindexProjectResponse)(nil),      // 47: citewell.v1.ReindexProjectResponse
-	(*ListSyncRunsResponse)(nil),        // 48: citewell.v1.ListSyncRunsResponse
-	(*ListSyncEntriesResponse)(nil),     // 49: citewell.v1.ListSyncEntriesResponse
-	(*Tag)(nil),                         // 50: citewell.v1.Tag
-	(*ListTagsResponse)(nil),            // 51: citewell.v1.ListTagsResponse
+	(*GetDocumentTextRequest)(nil),      // 21: citewell.v1.GetDocumentTextRequest
+	(*ReplaceDocumentTextRequest)(nil),  // 22: citewell.v1.ReplaceDocumentTextRequest
+	(*ReplaceDocumentFileRequest)(nil),  // 23: citewell.v1.ReplaceDocumentFileRequest
+	(*GetDocumentFileRequest)(nil),      // 24: citewell.v1.GetDocumentFileRequest
+	(*DeleteDocumentRequest)(nil),       // 25: citewell.v1.DeleteDocumentRequest
+	(*CreateSourceRequest)(nil),         // 26: citewell.v1.CreateSourceRequest
+	(*GetSourceRequest)(nil),            // 27: citewell.v1.GetSourceRequest
+	(*ListSourcesRequest)(nil),          // 28: citewell.v1.ListSourcesRequest
+	(*UpdateSourceRequest)(nil),         // 29: citewell.v1.UpdateSourceRequest
+	(*DeleteSourceRequest)(nil),         // 30: citewell.v1.DeleteSourceRequest
+	(*ReindexSourceRequest)(nil),        // 31: citewell.v1.ReindexSourceRequest
+	(*ReindexProjectRequest)(nil),       // 32: citewell.v1.ReindexProjectRequest
+	(*CancelSyncRequest)(nil),           // 33: citewell.v1.CancelSyncRequest
+	(*ConfirmRemovalRequest)(nil),       // 34: citewell.v1.ConfirmRemovalRequest
+	(*ListSyncRunsRequest)(nil),         // 35: citewell.v1.ListSyncRunsRequest
+	(*ListSyncEntriesRequest)(nil),      // 36: citewell.v1.ListSyncEntriesRequest
+	(*CreateTagRequest)(nil),            // 37: citewell.v1.CreateTagRequest
+	(*GetTagRequest)(nil),               // 38: citewell.v1.GetTagRequest
+	(*ListTagsRequest)(nil),             // 39: citewell.v1.ListTagsRequest
+	(*UpdateTagRequest)(nil),            // 40: citewell.v1.UpdateTagRequest
+	(*DeleteTagRequest)(nil),            // 41: citewell.v1.DeleteTagRequest
+	(*SetDocumentTagsRequest)(nil),      // 42: citewell.v1.SetDocumentTagsRequest
+	(*ListDocumentsResponse)(nil),       // 43: citewell.v1.ListDocumentsResponse
+	(*Chunk)(nil),                       // 44: citewell.v1.Chunk
+	(*DocumentText)(nil),                // 45: citewell.v1.DocumentText
+	(*httpbody.HttpBody)(nil),           // 46: google.api.HttpBody
+	(*emptypb.Empty)(nil),               // 47: google.protobuf.Empty
+	(*ListSourcesResponse)(nil),         // 48: citewell.v1.ListSourcesResponse
+	(*ReindexProjectResponse)(nil),      // 49: citewell.v1.ReindexProjectResponse
+	(*ListSyncRunsResponse)(nil),        // 50: citewell.v1.ListSyncRunsResponse
+	(*ListSyncEntriesResponse)(nil),     // 51: citewell.v1.ListSyncEntriesResponse
+	(*Tag)(nil),                         // 52: citewell.v1.Tag
+	(*ListTagsResponse)(nil),            // 53: citewell.v1.ListTagsResponse
 }
 var file_citewell_v1_ingest_service_proto_depIdxs = []int32{
 	4,  // 0: citewell.v1.IngestionEvent.progress:type_name -> citewell.v1.IngestionProgress
@@ -998,63 +1001,65 @@ var file_citewell_v1_ingest_service_proto_depIdxs = []int32{
 	18, // 13: citewell.v1.IngestService.UpdateDocument:input_type -> citewell.v1.UpdateDocumentRequest
 	19, // 14: citewell.v1.IngestService.UpdateChunk:input_type -> citewell.v1.UpdateChunkRequest
 	20, // 15: citewell.v1.IngestService.VerifyDocument:input_type -> citewell.v1.VerifyDocumentRequest
-	21, // 16: citewell.v1.IngestService.ReplaceDocumentText:input_type -> citewell.v1.ReplaceDocumentTextRequest
-	22, // 17: citewell.v1.IngestService.ReplaceDocumentFile:input_type -> citewell.v1.ReplaceDocumentFileRequest
-	23, // 18: citewell.v1.IngestService.GetDocumentFile:input_type -> citewell.v1.GetDocumentFileRequest
-	0,  // 19: citewell.v1.IngestService.EstimateContextCalls:input_type -> citewell.v1.EstimateContextCallsRequest
-	24, // 20: citewell.v1.IngestService.DeleteDocument:input_type -> citewell.v1.DeleteDocumentRequest
-	25, // 21: citewell.v1.IngestService.CreateSource:input_type -> citewell.v1.CreateSourceRequest
-	26, // 22: citewell.v1.IngestService.GetSource:input_type -> citewell.v1.GetSourceRequest
-	27, // 23: citewell.v1.IngestService.ListSources:input_type -> citewell.v1.ListSourcesRequest
-	28, // 24: citewell.v1.IngestService.UpdateSource:input_type -> citewell.v1.UpdateSourceRequest
-	29, // 25: citewell.v1.IngestService.DeleteSource:input_type -> citewell.v1.DeleteSourceRequest
-	30, // 26: citewell.v1.IngestService.ReindexSource:input_type -> citewell.v1.ReindexSourceRequest
-	31, // 27: citewell.v1.IngestService.ReindexProject:input_type -> citewell.v1.ReindexProjectRequest
-	32, // 28: citewell.v1.IngestService.CancelSync:input_type -> citewell.v1.CancelSyncRequest
-	33, // 29: citewell.v1.IngestService.ConfirmRemoval:input_type -> citewell.v1.ConfirmRemovalRequest
-	34, // 30: citewell.v1.IngestService.ListSyncRuns:input_type -> citewell.v1.ListSyncRunsRequest
-	35, // 31: citewell.v1.IngestService.ListSyncEntries:input_type -> citewell.v1.ListSyncEntriesRequest
-	36, // 32: citewell.v1.IngestService.CreateTag:input_type -> citewell.v1.CreateTagRequest
-	37, // 33: citewell.v1.IngestService.GetTag:input_type -> citewell.v1.GetTagRequest
-	38, // 34: citewell.v1.IngestService.ListTags:input_type -> citewell.v1.ListTagsRequest
-	39, // 35: citewell.v1.IngestService.UpdateTag:input_type -> citewell.v1.UpdateTagRequest
-	40, // 36: citewell.v1.IngestService.DeleteTag:input_type -> citewell.v1.DeleteTagRequest
-	41, // 37: citewell.v1.IngestService.SetDocumentTags:input_type -> citewell.v1.SetDocumentTagsRequest
-	2,  // 38: citewell.v1.IngestService.WatchIngestion:input_type -> citewell.v1.WatchIngestionRequest
-	5,  // 39: citewell.v1.IngestService.Search:input_type -> citewell.v1.SearchRequest
-	9,  // 40: citewell.v1.IngestService.CreateDocument:output_type -> citewell.v1.Document
-	9,  // 41: citewell.v1.IngestService.UploadDocument:output_type -> citewell.v1.Document
-	9,  // 42: citewell.v1.IngestService.GetDocument:output_type -> citewell.v1.Document
-	42, // 43: citewell.v1.IngestService.ListDocuments:output_type -> citewell.v1.ListDocumentsResponse
-	9,  // 44: citewell.v1.IngestService.UpdateDocument:output_type -> citewell.v1.Document
-	43, // 45: citewell.v1.IngestService.UpdateChunk:output_type -> citewell.v1.Chunk
-	9,  // 46: citewell.v1.IngestService.VerifyDocument:output_type -> citewell.v1.Document
-	9,  // 47: citewell.v1.IngestService.ReplaceDocumentText:output_type -> citewell.v1.Document
-	9,  // 48: citewell.v1.IngestService.ReplaceDocumentFile:output_type -> citewell.v1.Document
-	44, // 49: citewell.v1.IngestService.GetDocumentFile:output_type -> google.api.HttpBody
-	1,  // 50: citewell.v1.IngestService.EstimateContextCalls:output_type -> citewell.v1.ContextEstimate
-	45, // 51: citewell.v1.IngestService.DeleteDocument:output_type -> google.protobuf.Empty
-	11, // 52: citewell.v1.IngestService.CreateSource:output_type -> citewell.v1.Source
-	11, // 53: citewell.v1.IngestService.GetSource:output_type -> citewell.v1.Source
-	46, // 54: citewell.v1.IngestService.ListSources:output_type -> citewell.v1.ListSourcesResponse
-	11, // 55: citewell.v1.IngestService.UpdateSource:output_type -> citewell.v1.Source
-	45, // 56: citewell.v1.IngestService.DeleteSource:output_type -> google.protobuf.Empty
-	11, // 57: citewell.v1.IngestService.ReindexSource:output_type -> citewell.v1.Source
-	47, // 58: citewell.v1.IngestService.ReindexProject:output_type -> citewell.v1.ReindexProjectResponse
-	11, // 59: citewell.v1.IngestService.CancelSync:output_type -> citewell.v1.Source
-	11, // 60: citewell.v1.IngestService.ConfirmRemoval:output_type -> citewell.v1.Source
-	48, // 61: citewell.v1.IngestService.ListSyncRuns:output_type -> citewell.v1.ListSyncRunsResponse
-	49, // 62: citewell.v1.IngestService.ListSyncEntries:output_type -> citewell.v1.ListSyncEntriesResponse
-	50, // 63: citewell.v1.IngestService.CreateTag:output_type -> citewell.v1.Tag
-	50, // 64: citewell.v1.IngestService.GetTag:output_type -> citewell.v1.Tag
-	51, // 65: citewell.v1.IngestService.ListTags:output_type -> citewell.v1.ListTagsResponse
-	50, // 66: citewell.v1.IngestService.UpdateTag:output_type -> citewell.v1.Tag
-	45, // 67: citewell.v1.IngestService.DeleteTag:output_type -> google.protobuf.Empty
-	9,  // 68: citewell.v1.IngestService.SetDocumentTags:output_type -> citewell.v1.Document
-	3,  // 69: citewell.v1.IngestService.WatchIngestion:output_type -> citewell.v1.IngestionEvent
-	7,  // 70: citewell.v1.IngestService.Search:output_type -> citewell.v1.SearchResponse
-	40, // [40:71] is the sub-list for method output_type
-	9,  // [9:40] is the sub-list for method input_type
+	21, // 16: citewell.v1.IngestService.GetDocumentText:input_type -> citewell.v1.GetDocumentTextRequest
+	22, // 17: citewell.v1.IngestService.ReplaceDocumentText:input_type -> citewell.v1.ReplaceDocumentTextRequest
+	23, // 18: citewell.v1.IngestService.ReplaceDocumentFile:input_type -> citewell.v1.ReplaceDocumentFileRequest
+	24, // 19: citewell.v1.IngestService.GetDocumentFile:input_type -> citewell.v1.GetDocumentFileRequest
+	0,  // 20: citewell.v1.IngestService.EstimateContextCalls:input_type -> citewell.v1.EstimateContextCallsRequest
+	25, // 21: citewell.v1.IngestService.DeleteDocument:input_type -> citewell.v1.DeleteDocumentRequest
+	26, // 22: citewell.v1.IngestService.CreateSource:input_type -> citewell.v1.CreateSourceRequest
+	27, // 23: citewell.v1.IngestService.GetSource:input_type -> citewell.v1.GetSourceRequest
+	28, // 24: citewell.v1.IngestService.ListSources:input_type -> citewell.v1.ListSourcesRequest
+	29, // 25: citewell.v1.IngestService.UpdateSource:input_type -> citewell.v1.UpdateSourceRequest
+	30, // 26: citewell.v1.IngestService.DeleteSource:input_type -> citewell.v1.DeleteSourceRequest
+	31, // 27: citewell.v1.IngestService.ReindexSource:input_type -> citewell.v1.ReindexSourceRequest
+	32, // 28: citewell.v1.IngestService.ReindexProject:input_type -> citewell.v1.ReindexProjectRequest
+	33, // 29: citewell.v1.IngestService.CancelSync:input_type -> citewell.v1.CancelSyncRequest
+	34, // 30: citewell.v1.IngestService.ConfirmRemoval:input_type -> citewell.v1.ConfirmRemovalRequest
+	35, // 31: citewell.v1.IngestService.ListSyncRuns:input_type -> citewell.v1.ListSyncRunsRequest
+	36, // 32: citewell.v1.IngestService.ListSyncEntries:input_type -> citewell.v1.ListSyncEntriesRequest
+	37, // 33: citewell.v1.IngestService.CreateTag:input_type -> citewell.v1.CreateTagRequest
+	38, // 34: citewell.v1.IngestService.GetTag:input_type -> citewell.v1.GetTagRequest
+	39, // 35: citewell.v1.IngestService.ListTags:input_type -> citewell.v1.ListTagsRequest
+	40, // 36: citewell.v1.IngestService.UpdateTag:input_type -> citewell.v1.UpdateTagRequest
+	41, // 37: citewell.v1.IngestService.DeleteTag:input_type -> citewell.v1.DeleteTagRequest
+	42, // 38: citewell.v1.IngestService.SetDocumentTags:input_type -> citewell.v1.SetDocumentTagsRequest
+	2,  // 39: citewell.v1.IngestService.WatchIngestion:input_type -> citewell.v1.WatchIngestionRequest
+	5,  // 40: citewell.v1.IngestService.Search:input_type -> citewell.v1.SearchRequest
+	9,  // 41: citewell.v1.IngestService.CreateDocument:output_type -> citewell.v1.Document
+	9,  // 42: citewell.v1.IngestService.UploadDocument:output_type -> citewell.v1.Document
+	9,  // 43: citewell.v1.IngestService.GetDocument:output_type -> citewell.v1.Document
+	43, // 44: citewell.v1.IngestService.ListDocuments:output_type -> citewell.v1.ListDocumentsResponse
+	9,  // 45: citewell.v1.IngestService.UpdateDocument:output_type -> citewell.v1.Document
+	44, // 46: citewell.v1.IngestService.UpdateChunk:output_type -> citewell.v1.Chunk
+	9,  // 47: citewell.v1.IngestService.VerifyDocument:output_type -> citewell.v1.Document
+	45, // 48: citewell.v1.IngestService.GetDocumentText:output_type -> citewell.v1.DocumentText
+	9,  // 49: citewell.v1.IngestService.ReplaceDocumentText:output_type -> citewell.v1.Document
+	9,  // 50: citewell.v1.IngestService.ReplaceDocumentFile:output_type -> citewell.v1.Document
+	46, // 51: citewell.v1.IngestService.GetDocumentFile:output_type -> google.api.HttpBody
+	1,  // 52: citewell.v1.IngestService.EstimateContextCalls:output_type -> citewell.v1.ContextEstimate
+	47, // 53: citewell.v1.IngestService.DeleteDocument:output_type -> google.protobuf.Empty
+	11, // 54: citewell.v1.IngestService.CreateSource:output_type -> citewell.v1.Source
+	11, // 55: citewell.v1.IngestService.GetSource:output_type -> citewell.v1.Source
+	48, // 56: citewell.v1.IngestService.ListSources:output_type -> citewell.v1.ListSourcesResponse
+	11, // 57: citewell.v1.IngestService.UpdateSource:output_type -> citewell.v1.Source
+	47, // 58: citewell.v1.IngestService.DeleteSource:output_type -> google.protobuf.Empty
+	11, // 59: citewell.v1.IngestService.ReindexSource:output_type -> citewell.v1.Source
+	49, // 60: citewell.v1.IngestService.ReindexProject:output_type -> citewell.v1.ReindexProjectResponse
+	11, // 61: citewell.v1.IngestService.CancelSync:output_type -> citewell.v1.Source
+	11, // 62: citewell.v1.IngestService.ConfirmRemoval:output_type -> citewell.v1.Source
+	50, // 63: citewell.v1.IngestService.ListSyncRuns:output_type -> citewell.v1.ListSyncRunsResponse
+	51, // 64: citewell.v1.IngestService.ListSyncEntries:output_type -> citewell.v1.ListSyncEntriesResponse
+	52, // 65: citewell.v1.IngestService.CreateTag:output_type -> citewell.v1.Tag
+	52, // 66: citewell.v1.IngestService.GetTag:output_type -> citewell.v1.Tag
+	53, // 67: citewell.v1.IngestService.ListTags:output_type -> citewell.v1.ListTagsResponse
+	52, // 68: citewell.v1.IngestService.UpdateTag:output_type -> citewell.v1.Tag
+	47, // 69: citewell.v1.IngestService.DeleteTag:output_type -> google.protobuf.Empty
+	9,  // 70: citewell.v1.IngestService.SetDocumentTags:output_type -> citewell.v1.Document
+	3,  // 71: citewell.v1.IngestService.WatchIngestion:output_type -> citewell.v1.IngestionEvent
+	7,  // 72: citewell.v1.IngestService.Search:output_type -> citewell.v1.SearchResponse
+	41, // [41:73] is the sub-list for method output_type
+	9,  // [9:41] is the sub-list for method input_type
 	9,  // [9:9] is the sub-list for extension type_name
 	9,  // [9:9] is the sub-list for extension extendee
 	0,  // [0:9] is the sub-list for field type_name

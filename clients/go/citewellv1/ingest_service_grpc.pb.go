@@ -28,6 +28,7 @@ const (
 	IngestService_UpdateDocument_FullMethodName       = "/citewell.v1.IngestService/UpdateDocument"
 	IngestService_UpdateChunk_FullMethodName          = "/citewell.v1.IngestService/UpdateChunk"
 	IngestService_VerifyDocument_FullMethodName       = "/citewell.v1.IngestService/VerifyDocument"
+	IngestService_GetDocumentText_FullMethodName      = "/citewell.v1.IngestService/GetDocumentText"
 	IngestService_ReplaceDocumentText_FullMethodName  = "/citewell.v1.IngestService/ReplaceDocumentText"
 	IngestService_ReplaceDocumentFile_FullMethodName  = "/citewell.v1.IngestService/ReplaceDocumentFile"
 	IngestService_GetDocumentFile_FullMethodName      = "/citewell.v1.IngestService/GetDocumentFile"
@@ -76,6 +77,8 @@ type IngestServiceClient interface {
 	UpdateChunk(ctx context.Context, in *UpdateChunkRequest, opts ...grpc.CallOption) (*Chunk, error)
 	// Records that a document was checked and is still true, which ends its staleness.
 	VerifyDocument(ctx context.Context, in *VerifyDocumentRequest, opts ...grpc.CallOption) (*Document, error)
+	// Returns a document's content as Markdown. It fails for a file that cannot be read.
+	GetDocumentText(ctx context.Context, in *GetDocumentTextRequest, opts ...grpc.CallOption) (*DocumentText, error)
 	// Replaces a document's content. The old text answers until the new is ready, for which the call
 	// waits up to 10 seconds, and never after the call has returned. A source's document is refused.
 	ReplaceDocumentText(ctx context.Context, in *ReplaceDocumentTextRequest, opts ...grpc.CallOption) (*Document, error)
@@ -208,6 +211,16 @@ func (c *ingestServiceClient) VerifyDocument(ctx context.Context, in *VerifyDocu
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Document)
 	err := c.cc.Invoke(ctx, IngestService_VerifyDocument_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *ingestServiceClient) GetDocumentText(ctx context.Context, in *GetDocumentTextRequest, opts ...grpc.CallOption) (*DocumentText, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DocumentText)
+	err := c.cc.Invoke(ctx, IngestService_GetDocumentText_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -488,6 +501,8 @@ type IngestServiceServer interface {
 	UpdateChunk(context.Context, *UpdateChunkRequest) (*Chunk, error)
 	// Records that a document was checked and is still true, which ends its staleness.
 	VerifyDocument(context.Context, *VerifyDocumentRequest) (*Document, error)
+	// Returns a document's content as Markdown. It fails for a file that cannot be read.
+	GetDocumentText(context.Context, *GetDocumentTextRequest) (*DocumentText, error)
 	// Replaces a document's content. The old text answers until the new is ready, for which the call
 	// waits up to 10 seconds, and never after the call has returned. A source's document is refused.
 	ReplaceDocumentText(context.Context, *ReplaceDocumentTextRequest) (*Document, error)
@@ -573,6 +588,9 @@ func (UnimplementedIngestServiceServer) UpdateChunk(context.Context, *UpdateChun
 }
 func (UnimplementedIngestServiceServer) VerifyDocument(context.Context, *VerifyDocumentRequest) (*Document, error) {
 	return nil, status.Error(codes.Unimplemented, "method VerifyDocument not implemented")
+}
+func (UnimplementedIngestServiceServer) GetDocumentText(context.Context, *GetDocumentTextRequest) (*DocumentText, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetDocumentText not implemented")
 }
 func (UnimplementedIngestServiceServer) ReplaceDocumentText(context.Context, *ReplaceDocumentTextRequest) (*Document, error) {
 	return nil, status.Error(codes.Unimplemented, "method ReplaceDocumentText not implemented")
@@ -778,6 +796,24 @@ func _IngestService_VerifyDocument_Handler(srv interface{}, ctx context.Context,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(IngestServiceServer).VerifyDocument(ctx, req.(*VerifyDocumentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _IngestService_GetDocumentText_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetDocumentTextRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IngestServiceServer).GetDocumentText(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IngestService_GetDocumentText_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IngestServiceServer).GetDocumentText(ctx, req.(*GetDocumentTextRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1226,6 +1262,10 @@ var IngestService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "VerifyDocument",
 			Handler:    _IngestService_VerifyDocument_Handler,
+		},
+		{
+			MethodName: "GetDocumentText",
+			Handler:    _IngestService_GetDocumentText_Handler,
 		},
 		{
 			MethodName: "ReplaceDocumentText",

@@ -121,7 +121,9 @@ type Trace struct {
 	// What was searched for: each question in `query`, without greetings and with typos corrected.
 	Searches []string `protobuf:"bytes,21,rep,name=searches,proto3" json:"searches,omitempty"`
 	// True if the question was read together with the subject of an earlier one.
-	FollowUp      bool `protobuf:"varint,22,opt,name=follow_up,json=followUp,proto3" json:"follow_up,omitempty"`
+	FollowUp bool `protobuf:"varint,22,opt,name=follow_up,json=followUp,proto3" json:"follow_up,omitempty"`
+	// What the gate made of each search, in the order of `searches`. Empty in traces of 0.1.0.
+	Judgements    []*TracedJudgement `protobuf:"bytes,31,rep,name=judgements,proto3" json:"judgements,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -289,6 +291,78 @@ func (x *Trace) GetFollowUp() bool {
 	return false
 }
 
+func (x *Trace) GetJudgements() []*TracedJudgement {
+	if x != nil {
+		return x.Judgements
+	}
+	return nil
+}
+
+// The gate's judgement of one search.
+type TracedJudgement struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How sure it was that a quotation of the passages below answers the search, from 0 to 1.
+	Confidence float64 `protobuf:"fixed64,1,opt,name=confidence,proto3" json:"confidence,omitempty"`
+	// Their places in the trace's `passages`, from 0, the likeliest first. Empty if nothing could be
+	// quoted.
+	PassageIndexes []int32 `protobuf:"varint,2,rep,packed,name=passage_indexes,json=passageIndexes,proto3" json:"passage_indexes,omitempty"`
+	// Whether that was enough. Once one search reaches the threshold, the others need half of it.
+	Passed        bool `protobuf:"varint,3,opt,name=passed,proto3" json:"passed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TracedJudgement) Reset() {
+	*x = TracedJudgement{}
+	mi := &file_citewell_v1_trace_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TracedJudgement) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TracedJudgement) ProtoMessage() {}
+
+func (x *TracedJudgement) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_trace_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TracedJudgement.ProtoReflect.Descriptor instead.
+func (*TracedJudgement) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *TracedJudgement) GetConfidence() float64 {
+	if x != nil {
+		return x.Confidence
+	}
+	return 0
+}
+
+func (x *TracedJudgement) GetPassageIndexes() []int32 {
+	if x != nil {
+		return x.PassageIndexes
+	}
+	return nil
+}
+
+func (x *TracedJudgement) GetPassed() bool {
+	if x != nil {
+		return x.Passed
+	}
+	return false
+}
+
 // One call of a tool, as it stood when the reply ended. In private mode only `step`, `embed_id`
 // and `status` are kept.
 type TracedSkillCall struct {
@@ -313,7 +387,7 @@ type TracedSkillCall struct {
 
 func (x *TracedSkillCall) Reset() {
 	*x = TracedSkillCall{}
-	mi := &file_citewell_v1_trace_proto_msgTypes[1]
+	mi := &file_citewell_v1_trace_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -325,7 +399,7 @@ func (x *TracedSkillCall) String() string {
 func (*TracedSkillCall) ProtoMessage() {}
 
 func (x *TracedSkillCall) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_trace_proto_msgTypes[1]
+	mi := &file_citewell_v1_trace_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -338,7 +412,7 @@ func (x *TracedSkillCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TracedSkillCall.ProtoReflect.Descriptor instead.
 func (*TracedSkillCall) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{1}
+	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *TracedSkillCall) GetTool() string {
@@ -405,7 +479,7 @@ type StageTiming struct {
 
 func (x *StageTiming) Reset() {
 	*x = StageTiming{}
-	mi := &file_citewell_v1_trace_proto_msgTypes[2]
+	mi := &file_citewell_v1_trace_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -417,7 +491,7 @@ func (x *StageTiming) String() string {
 func (*StageTiming) ProtoMessage() {}
 
 func (x *StageTiming) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_trace_proto_msgTypes[2]
+	mi := &file_citewell_v1_trace_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -430,7 +504,7 @@ func (x *StageTiming) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StageTiming.ProtoReflect.Descriptor instead.
 func (*StageTiming) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{2}
+	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *StageTiming) GetStage() string {
@@ -484,8 +558,8 @@ type TracedPassage struct {
 	SteeredVectorScore float64 `protobuf:"fixed64,12,opt,name=steered_vector_score,json=steeredVectorScore,proto3" json:"steered_vector_score,omitempty"`
 	// The share of the question's words, by rarity, that the passage's document holds.
 	WordCoverage float64 `protobuf:"fixed64,13,opt,name=word_coverage,json=wordCoverage,proto3" json:"word_coverage,omitempty"`
-	// The question's confidence for the likeliest passage, and for the others less in proportion to
-	// their chance of holding the answer. Unset if it was not judged.
+	// The question's confidence for the passage that a quotation would begin with, and for the others
+	// less in proportion to their chance of holding the answer. Unset if it was not judged.
 	Confidence *float64 `protobuf:"fixed64,14,opt,name=confidence,proto3,oneof" json:"confidence,omitempty"`
 	// Its document's present title. Set by `GetTrace` only, and empty if that was deleted.
 	Title string `protobuf:"bytes,15,opt,name=title,proto3" json:"title,omitempty"`
@@ -497,7 +571,7 @@ type TracedPassage struct {
 
 func (x *TracedPassage) Reset() {
 	*x = TracedPassage{}
-	mi := &file_citewell_v1_trace_proto_msgTypes[3]
+	mi := &file_citewell_v1_trace_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -509,7 +583,7 @@ func (x *TracedPassage) String() string {
 func (*TracedPassage) ProtoMessage() {}
 
 func (x *TracedPassage) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_trace_proto_msgTypes[3]
+	mi := &file_citewell_v1_trace_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -522,7 +596,7 @@ func (x *TracedPassage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TracedPassage.ProtoReflect.Descriptor instead.
 func (*TracedPassage) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{3}
+	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *TracedPassage) GetChunkId() string {
@@ -650,7 +724,7 @@ type TokenUsage struct {
 
 func (x *TokenUsage) Reset() {
 	*x = TokenUsage{}
-	mi := &file_citewell_v1_trace_proto_msgTypes[4]
+	mi := &file_citewell_v1_trace_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -662,7 +736,7 @@ func (x *TokenUsage) String() string {
 func (*TokenUsage) ProtoMessage() {}
 
 func (x *TokenUsage) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_trace_proto_msgTypes[4]
+	mi := &file_citewell_v1_trace_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -675,7 +749,7 @@ func (x *TokenUsage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TokenUsage.ProtoReflect.Descriptor instead.
 func (*TokenUsage) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{4}
+	return file_citewell_v1_trace_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *TokenUsage) GetInputTokens() int32 {
@@ -696,7 +770,7 @@ var File_citewell_v1_trace_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_trace_proto_rawDesc = "" +
 	"\n" +
-	"\x17citewell/v1/trace.proto\x12\vcitewell.v1\x1a!citewell/v1/embed_reference.proto\"\x9f\x06\n" +
+	"\x17citewell/v1/trace.proto\x12\vcitewell.v1\x1a!citewell/v1/embed_reference.proto\"\xdd\x06\n" +
 	"\x05Trace\x122\n" +
 	"\atimings\x18\x01 \x03(\v2\x18.citewell.v1.StageTimingR\atimings\x12\x14\n" +
 	"\x05query\x18\x02 \x01(\tR\x05query\x126\n" +
@@ -721,8 +795,17 @@ const file_citewell_v1_trace_proto_rawDesc = "" +
 	"skillCalls\x12!\n" +
 	"\fsecond_query\x18\x14 \x01(\tR\vsecondQuery\x12\x1a\n" +
 	"\bsearches\x18\x15 \x03(\tR\bsearches\x12\x1b\n" +
-	"\tfollow_up\x18\x16 \x01(\bR\bfollowUpB\x0e\n" +
-	"\f_calibration\"\xde\x01\n" +
+	"\tfollow_up\x18\x16 \x01(\bR\bfollowUp\x12<\n" +
+	"\n" +
+	"judgements\x18\x1f \x03(\v2\x1c.citewell.v1.TracedJudgementR\n" +
+	"judgementsB\x0e\n" +
+	"\f_calibration\"r\n" +
+	"\x0fTracedJudgement\x12\x1e\n" +
+	"\n" +
+	"confidence\x18\x01 \x01(\x01R\n" +
+	"confidence\x12'\n" +
+	"\x0fpassage_indexes\x18\x02 \x03(\x05R\x0epassageIndexes\x12\x16\n" +
+	"\x06passed\x18\x03 \x01(\bR\x06passed\"\xde\x01\n" +
 	"\x0fTracedSkillCall\x12\x12\n" +
 	"\x04tool\x18\x01 \x01(\tR\x04tool\x12\x12\n" +
 	"\x04step\x18\x02 \x01(\x05R\x04step\x12\x1c\n" +
@@ -789,28 +872,30 @@ func file_citewell_v1_trace_proto_rawDescGZIP() []byte {
 }
 
 var file_citewell_v1_trace_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_citewell_v1_trace_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_citewell_v1_trace_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_citewell_v1_trace_proto_goTypes = []any{
 	(Calibration)(0),        // 0: citewell.v1.Calibration
 	(*Trace)(nil),           // 1: citewell.v1.Trace
-	(*TracedSkillCall)(nil), // 2: citewell.v1.TracedSkillCall
-	(*StageTiming)(nil),     // 3: citewell.v1.StageTiming
-	(*TracedPassage)(nil),   // 4: citewell.v1.TracedPassage
-	(*TokenUsage)(nil),      // 5: citewell.v1.TokenUsage
-	(EmbedStatus)(0),        // 6: citewell.v1.EmbedStatus
+	(*TracedJudgement)(nil), // 2: citewell.v1.TracedJudgement
+	(*TracedSkillCall)(nil), // 3: citewell.v1.TracedSkillCall
+	(*StageTiming)(nil),     // 4: citewell.v1.StageTiming
+	(*TracedPassage)(nil),   // 5: citewell.v1.TracedPassage
+	(*TokenUsage)(nil),      // 6: citewell.v1.TokenUsage
+	(EmbedStatus)(0),        // 7: citewell.v1.EmbedStatus
 }
 var file_citewell_v1_trace_proto_depIdxs = []int32{
-	3, // 0: citewell.v1.Trace.timings:type_name -> citewell.v1.StageTiming
-	4, // 1: citewell.v1.Trace.passages:type_name -> citewell.v1.TracedPassage
-	5, // 2: citewell.v1.Trace.usage:type_name -> citewell.v1.TokenUsage
+	4, // 0: citewell.v1.Trace.timings:type_name -> citewell.v1.StageTiming
+	5, // 1: citewell.v1.Trace.passages:type_name -> citewell.v1.TracedPassage
+	6, // 2: citewell.v1.Trace.usage:type_name -> citewell.v1.TokenUsage
 	0, // 3: citewell.v1.Trace.calibration:type_name -> citewell.v1.Calibration
-	2, // 4: citewell.v1.Trace.skill_calls:type_name -> citewell.v1.TracedSkillCall
-	6, // 5: citewell.v1.TracedSkillCall.status:type_name -> citewell.v1.EmbedStatus
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	3, // 4: citewell.v1.Trace.skill_calls:type_name -> citewell.v1.TracedSkillCall
+	2, // 5: citewell.v1.Trace.judgements:type_name -> citewell.v1.TracedJudgement
+	7, // 6: citewell.v1.TracedSkillCall.status:type_name -> citewell.v1.EmbedStatus
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_trace_proto_init() }
@@ -820,14 +905,14 @@ func file_citewell_v1_trace_proto_init() {
 	}
 	file_citewell_v1_embed_reference_proto_init()
 	file_citewell_v1_trace_proto_msgTypes[0].OneofWrappers = []any{}
-	file_citewell_v1_trace_proto_msgTypes[3].OneofWrappers = []any{}
+	file_citewell_v1_trace_proto_msgTypes[4].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_trace_proto_rawDesc), len(file_citewell_v1_trace_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

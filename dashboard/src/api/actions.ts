@@ -44,7 +44,7 @@ export function useDeletion(remove: () => Promise<unknown>, then: string, done: 
 export async function actOnEach<Item>(
   items: Item[],
   act: (item: Item) => Promise<unknown>,
-  { nameOf, done }: { nameOf: (item: Item) => string; done: string },
+  { nameOf, done }: { nameOf: (item: Item) => string; done?: string },
 ): Promise<Item[]> {
   const waiting = items.values();
   const failures = new Map<Item, string>();
@@ -56,6 +56,6 @@ export async function actOnEach<Item>(
   const lines = [...failures.values()].slice(0, FAILURES_NAMED);
   if (failures.size > FAILURES_NAMED) lines.push(`And ${failures.size - FAILURES_NAMED} more.`);
   if (failures.size) warn(`${failures.size} of ${items.length} failed`, lines.join("\n"));
-  else announce(done);
+  else if (done) announce(done);
   return [...failures.keys()];
 }

@@ -1,5 +1,5 @@
 import type { Conversation } from "@citewell/client/conversation_pb";
-import { Badge, Button, Group } from "@mantine/core";
+import { Badge, Button, Group, Stack } from "@mantine/core";
 import { Lock, MessagesSquare, SearchX, ThumbsDown, ThumbsUp } from "lucide-react";
 import { Link } from "react-router";
 import { actOnEach, useAction } from "../api/actions";
@@ -7,7 +7,7 @@ import { Admin, admin } from "../api/clients";
 import { useList } from "../api/queries";
 import { isPrivate, PrivateNote } from "../privacy/modes";
 import { useMay, useProject } from "../shell/context";
-import { RowLink, Status, When } from "../ui/primitives";
+import { Hint, RowLink, Status, When } from "../ui/primitives";
 import { PagedTable, SelectionBar, type Column } from "../ui/data-table";
 import { confirm } from "../ui/dialogs";
 import { plural } from "../ui/format";
@@ -16,28 +16,34 @@ import { Page } from "../ui/page";
 import { useSelection } from "../ui/url-state";
 import { ExportMenu } from "./export-menu";
 import { ConversationFilters, useConversationFilters } from "./filters";
+import { statusesOf } from "./status";
 
 const nameOf = (conversation: Conversation) =>
   isPrivate(conversation) ? "Private conversation" : conversation.title;
 
+function Opening({ conversation }: { conversation: Conversation }) {
+  const { id, test, replyPreview } = conversation;
+  const { search } = useConversationFilters();
+  return (
+    <>
+      {isPrivate(conversation) && <Lock style={{ verticalAlign: -2, marginRight: 6 }} />}
+      <RowLink to={id + search}>{nameOf(conversation)}</RowLink>{" "}
+      {test && <Badge ml={4}>Test</Badge>}
+      {replyPreview && <Hint lines={1}>{replyPreview}</Hint>}
+    </>
+  );
+}
+
 const COLUMNS: Column<Conversation>[] = [
-  {
-    title: "First question",
-    cell: (it) => (
-      <>
-        {isPrivate(it) && <Lock style={{ verticalAlign: -2, marginRight: 6 }} />}
-        <RowLink to={it.id}>{nameOf(it)}</RowLink> {it.test && <Badge ml={4}>Test</Badge>}
-      </>
-    ),
-  },
+  { title: "First question", cell: (it) => <Opening conversation={it} /> },
   {
     title: "Outcome",
     cell: (it) => (
-      <Group gap="0 12px">
-        {it.notSure && <Status look={["Not sure", "caution"]} />}
-        {it.refused && <Status look={["Refused", "caution"]} />}
-        {!it.notSure && !it.refused && <Status look={["Replied", "good"]} />}
-      </Group>
+      <Stack gap={0}>
+        {statusesOf(it.outcomes).map((look) => (
+          <Status key={look[0]} look={look} />
+        ))}
+      </Stack>
     ),
   },
   {
@@ -103,7 +109,7 @@ export default function ConversationsPage() {
                 </Button>
               }
             >
-              Try fewer words or other days.
+              Try fewer words or other days. The start of a word needs three letters.
             </Empty>
           ) : (
             <Empty icon={MessagesSquare} title="No conversations yet">

@@ -20,27 +20,30 @@ export function useConversationFilters() {
   const request = {
     projectId: useProject().id,
     query: values.q,
+    matchPrefixes: true,
     ...OUTCOMES[values.outcome],
     test: yesOrNo(values.test),
     rating: RATINGS[values.rating],
     startTime: start && timestampFromDate(start),
     endTime: end && timestampFromDate(end),
   };
-  return { ...filters, request };
+  // Links carry the filters, so that a transcript knows its neighbours and its way back.
+  const search = String(new URLSearchParams(Object.entries(values).filter(([, value]) => value)));
+  return { ...filters, request, search: search && `?${search}` };
 }
 
 export function ConversationFilters() {
   const { bind } = useConversationFilters();
   return (
     <Group gap="xs">
-      <SearchBox label="Search conversations" {...bind("q")} />
+      <SearchBox label="Search by words or id" {...bind("q")} />
       <Filter
         label="Outcome"
         choices={{
           "": "Any outcome",
-          replied: "Replied",
           "not-sure": "Not sure",
           refused: "Refused",
+          replied: "Neither of those",
         }}
         {...bind("outcome")}
       />

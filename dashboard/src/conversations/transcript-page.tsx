@@ -11,6 +11,9 @@ import { confirm } from "../ui/dialogs";
 import { dateTime, plural } from "../ui/format";
 import { LoadedPage } from "../ui/loaded";
 import { Page } from "../ui/page";
+import { Hint } from "../ui/primitives";
+import { useConversationFilters } from "./filters";
+import { Neighbours } from "./neighbours";
 import { Question, Reply } from "./reply";
 
 export default function TranscriptPage() {
@@ -18,14 +21,15 @@ export default function TranscriptPage() {
   const query = useQuery(Admin.getConversation, { conversationId });
   return (
     <LoadedPage title="Conversation" query={query}>
-      {(conversation) => <Transcript conversation={conversation} />}
+      {(conversation) => <Transcript key={conversation.id} conversation={conversation} />}
     </LoadedPage>
   );
 }
 
 function Transcript({ conversation }: { conversation: Conversation }) {
   const { id, createTime, subject, test, questionCount, messages } = conversation;
-  const list = useProjectPath()("conversations");
+  const { search } = useConversationFilters();
+  const list = useProjectPath()(`conversations${search}`);
   const mayDelete = useMay()(Admin.deleteConversation);
   const remove = useDeletion(
     () => admin.deleteConversation({ conversationId: id }),
@@ -46,20 +50,28 @@ function Transcript({ conversation }: { conversation: Conversation }) {
       narrow
       title="Conversation"
       back={{ to: list, label: "Conversations" }}
-      description={[
-        createTime && dateTime(createTime),
-        test ? "Test" : visitor,
-        plural(questionCount, "question"),
-      ].join(" · ")}
+      description={
+        <>
+          {[
+            createTime && dateTime(createTime),
+            test ? "Test" : visitor,
+            plural(questionCount, "question"),
+          ].join(" · ")}
+          <Hint>{id}</Hint>
+        </>
+      }
       actions={
-        mayDelete && (
-          <>
-            <EraseVisitor conversationId={id} then={list} />
-            <Button variant="default" loading={remove.isPending} onClick={askToDelete}>
-              Delete
-            </Button>
-          </>
-        )
+        <>
+          <Neighbours conversationId={id} />
+          {mayDelete && (
+            <>
+              <EraseVisitor conversationId={id} then={list} />
+              <Button variant="default" loading={remove.isPending} onClick={askToDelete}>
+                Delete
+              </Button>
+            </>
+          )}
+        </>
       }
     >
       {isSealed && (
@@ -79,7 +91,7 @@ function Transcript({ conversation }: { conversation: Conversation }) {
             action={
               <Group gap="4px 16px">
                 {!isSealed && <MakeCheck reply={message} />}
-                <Anchor component={Link} to={message.id} fw={500}>
+                <Anchor component={Link} to={message.id + search} fw={500}>
                   Why did it say that?
                 </Anchor>
               </Group>

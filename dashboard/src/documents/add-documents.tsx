@@ -6,6 +6,7 @@ import { Form, Submit } from "../forms/form";
 import { useServerForm } from "../forms/use-server-form";
 import { useProject } from "../shell/context";
 import { FileDrop } from "./file-drop";
+import { reportIndexing } from "./indexing";
 
 export function AddDocuments() {
   const projectId = useProject().id;
@@ -38,7 +39,10 @@ function TextForm({ projectId }: { projectId: string }) {
   const form = useServerForm({
     values: { title: "", text: "", url: "" },
     submit: (values) => ingest.createDocument({ projectId, ...values }),
-    onDone: () => modals.closeAll(),
+    onDone: (document) => {
+      modals.closeAll();
+      void reportIndexing([document]);
+    },
   });
   return (
     <Form form={form}>

@@ -1,13 +1,15 @@
 import type { Document } from "@citewell/client/document_pb";
 import { Button, Menu } from "@mantine/core";
 import { ChevronDown } from "lucide-react";
+import { useState } from "react";
 import { actOnEach, useAction } from "../api/actions";
 import { ingest } from "../api/clients";
 import { SelectionBar } from "../ui/data-table";
 import { confirm } from "../ui/dialogs";
 import { options } from "../ui/filters";
-import { plural } from "../ui/format";
-import type { Selection } from "../ui/url-state";
+import { count, plural } from "../ui/format";
+import { Status } from "../ui/primitives";
+import type { DocumentSelection } from "./selection";
 import { useTagChoices } from "./tags";
 
 type Act = (document: Document) => Promise<unknown>;
@@ -37,14 +39,26 @@ function setTag(tagId: string, isOn: boolean): Act {
   };
 }
 
-export function BulkActions({ selection }: { selection: Selection<Document> }) {
+interface Props {
+  selection: DocumentSelection;
+  /** Whether there are matches beyond the loaded rows that are not selected. */
+  isPartial: boolean;
+}
+
+export function BulkActions({ selection, isPartial }: Props) {
   const tags = options(useTagChoices());
   const chosen = plural(selection.items.length, "document");
-  // Those that failed stay ticked, to be tried again.
-  const { mutate, isPending } = useAction(async ([past, act]: [string, Act]) =>
-    selection.set(await actOnEach(selection.items, act, { nameOf, done: `${past} ${chosen}.` })),
-  );
-  const button = { size: "xs", variant: "default", disabled: isPending };
+  const [doneCount, setDoneCount] = useState(0);
+  const { mutate, isPending } = useAction(async ([past, act]: [string, Act]) => {
+    setDoneCount(0);
+    const counted: Act = (document) => act(document).finally(() => setDoneCount((n) => n + 1));
+    // Those that failed stay ticked, to be tried again.
+    selection.set(
+      await actOnEach(selection.items, counted, { nameOf, done: `${past} ${chosen}.` }),
+    );
+  });
+  const extend = useAction(selection.selectAllMatches);
+  const button = { size: "xs", variant: "default", disabled: isPending || extend.isPending };
   const askToDelete = () =>
     confirm({
       title: `Delete ${chosen}?`,
@@ -54,6 +68,17 @@ export function BulkActions({ selection }: { selection: Selection<Document> }) {
     });
   return (
     <SelectionBar selection={selection}>
+      {isPending && <Status look={[`${count(doneCount)} done`, "busy"]} />}
+      {isPartial && !isPending && (
+        <Button
+          size="xs"
+          variant="light"
+          loading={extend.isPending}
+          onClick={() => extend.mutate()}
+        >
+          Select all matches
+        </Button>
+      )}
       <Button {...button} onClick={() => mutate(["Verified", verify])}>
         Verify
       </Button>
@@ -87,7 +112,7 @@ export function BulkActions({ selection }: { selection: Selection<Document> }) {
           </Menu.Dropdown>
         </Menu>
       )}
-      <Button size="xs" color="red" disabled={isPending} onClick={askToDelete}>
+      <Button size="xs" color="red" disabled={button.disabled} onClick={askToDelete}>
         Delete
       </Button>
     </SelectionBar>

@@ -12,10 +12,11 @@ import type { Choices } from "../ui/filters";
 import { count, plural } from "../ui/format";
 import { Empty } from "../ui/notices";
 import { Page } from "../ui/page";
-import { useSelection } from "../ui/url-state";
 import { AddDocuments } from "./add-documents";
 import { BulkActions, nameOf } from "./bulk-actions";
 import { DocumentFilters, useDocumentFilters } from "./filters";
+import { useDocumentOrder } from "./order";
+import { useDocumentSelection } from "./selection";
 import { DocumentState, IngestionSummary } from "./status";
 import { useTagChoices } from "./tags";
 
@@ -23,10 +24,12 @@ export default function DocumentsPage() {
   const path = useProjectPath();
   const { request, isFiltered } = useDocumentFilters();
   const progress = useIngestion(request.projectId);
-  const list = useList(Ingest.listDocuments, request);
-  const selection = useSelection(list.data);
+  const { orderBy, sortBy } = useDocumentOrder();
+  const list = useList(Ingest.listDocuments, { ...request, orderBy });
+  const selection = useDocumentSelection(request, list.data);
   const tags = useTagChoices();
   const mayEdit = useMay()(Ingest.updateDocument);
+  const isPartial = list.hasNextPage && selection.items.length <= (list.data?.length ?? 0);
   return (
     <Page
       title="Documents"
@@ -44,18 +47,40 @@ export default function DocumentsPage() {
       <PagedTable
         label="Documents"
         list={list}
-        selection={mayEdit && { ...selection, nameOf }}
+        selection={mayEdit && { ...selection.rows, nameOf }}
         columns={[
-          { title: "Title", cell: (it) => <TitleCell document={it} tags={tags} /> },
+          {
+            title: "Title",
+            sort: sortBy("title"),
+            cell: (it) => <TitleCell document={it} tags={tags} />,
+          },
           { title: "Status", cell: (it) => <DocumentState document={it} /> },
-          { title: "Chunks", kind: "number", minor: true, cell: (it) => count(it.chunkCount) },
+          {
+            title: "Chunks",
+            sort: sortBy("chunk_count"),
+            kind: "number",
+            minor: true,
+            cell: (it) => count(it.chunkCount),
+          },
           {
             title: "Citations",
+            sort: sortBy("citation_count"),
             kind: "number",
             minor: true,
             cell: (it) => count(it.citationCount),
           },
-          { title: "Verified", minor: true, cell: (it) => <When time={it.verifyTime} /> },
+          {
+            title: "Verified",
+            sort: sortBy("verify_time"),
+            minor: true,
+            cell: (it) => <When time={it.verifyTime} />,
+          },
+          {
+            title: "Added",
+            sort: sortBy("create_time"),
+            minor: true,
+            cell: (it) => <When time={it.createTime} />,
+          },
         ]}
         empty={
           isFiltered ? (
@@ -88,7 +113,7 @@ export default function DocumentsPage() {
           )
         }
       />
-      {mayEdit && <BulkActions selection={selection} />}
+      {mayEdit && <BulkActions selection={selection} isPartial={isPartial} />}
     </Page>
   );
 }

@@ -1,3 +1,4 @@
+import type { Document } from "@citewell/client/document_pb";
 import { Stack, Text } from "@mantine/core";
 import { Dropzone } from "@mantine/dropzone";
 import { Upload } from "lucide-react";
@@ -5,8 +6,8 @@ import { useState } from "react";
 import { actOnEach, useAction } from "../api/actions";
 import { replaceDocumentFile, uploadDocument } from "../api/files";
 import { Hint } from "../ui/primitives";
-import { plural } from "../ui/format";
 import { ReplacePrompt, findDuplicate, type Upload as FileUpload } from "./duplicate-names";
+import { reportIndexing } from "./indexing";
 
 /**
  * A drop zone for uploads. It accepts any file, and the server reports those that it cannot read.
@@ -15,16 +16,16 @@ export function FileDrop({ projectId, onAdded }: { projectId: string; onAdded?: 
   const [undecided, setUndecided] = useState<FileUpload[]>();
   const upload = useAction(async (uploads: FileUpload[]) => {
     setUndecided(undefined);
-    const summary = {
-      nameOf: ({ file }: FileUpload) => file.name,
-      done: `Uploaded ${plural(uploads.length, "file")}.`,
-    };
-    const send = ({ file, existing }: FileUpload) =>
-      existing
-        ? replaceDocumentFile(existing.id, file, existing.etag)
-        : uploadDocument(projectId, file);
-    const failed = await actOnEach(uploads, send, summary);
-    if (failed.length < uploads.length) onAdded?.();
+    const accepted: Document[] = [];
+    const send = async ({ file, existing }: FileUpload) =>
+      accepted.push(
+        await (existing
+          ? replaceDocumentFile(existing.id, file, existing.etag)
+          : uploadDocument(projectId, file)),
+      );
+    await actOnEach(uploads, send, { nameOf: ({ file }) => file.name });
+    void reportIndexing(accepted);
+    if (accepted.length) onAdded?.();
   });
   const check = useAction(async (files: File[]) => {
     const uploads = await Promise.all(files.map((file) => findDuplicate(projectId, file)));

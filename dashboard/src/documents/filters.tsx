@@ -5,13 +5,15 @@ import { ALL, useList } from "../api/queries";
 import { useProject } from "../shell/context";
 import { Filter, SearchBox } from "../ui/filters";
 import { useUrlFilters } from "../ui/url-state";
+import { OrderChoice } from "./order";
 import { useTagChoices } from "./tags";
 
-const STATUSES: Record<string, DocumentStatus> = {
-  ready: DocumentStatus.READY,
-  waiting: DocumentStatus.PENDING,
-  indexing: DocumentStatus.PROCESSING,
-  failed: DocumentStatus.FAILED,
+const STATUSES: Record<string, { status?: DocumentStatus; enabled?: boolean }> = {
+  ready: { status: DocumentStatus.READY, enabled: true },
+  waiting: { status: DocumentStatus.PENDING },
+  indexing: { status: DocumentStatus.PROCESSING },
+  failed: { status: DocumentStatus.FAILED },
+  disabled: { enabled: false },
 };
 const USES: Record<string, { cited?: boolean; stale?: boolean }> = {
   cited: { cited: true },
@@ -24,7 +26,7 @@ export function useDocumentFilters() {
   const request = {
     projectId: useProject().id,
     query: values.q,
-    status: STATUSES[values.status],
+    ...STATUSES[values.status],
     sourceId: values.source,
     tagId: values.tag,
     ...USES[values.use],
@@ -49,6 +51,7 @@ export function DocumentFilters() {
           waiting: "Waiting",
           indexing: "Indexing",
           failed: "Failed",
+          disabled: "Disabled",
         }}
         {...bind("status")}
       />
@@ -66,6 +69,7 @@ export function DocumentFilters() {
         {...bind("source")}
       />
       <Filter label="Tag" choices={{ "": "Any tag", ...useTagChoices() }} {...bind("tag")} />
+      <OrderChoice />
     </Group>
   );
 }

@@ -1,11 +1,12 @@
-import type { PreviewedQuestion } from "@citewell/client/analytics_pb";
+import { Decider, type PreviewedQuestion } from "@citewell/client/analytics_pb";
 import { useQuery } from "@connectrpc/connect-query";
 import { Box, Group, Slider, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData } from "@tanstack/react-query";
 import { Admin } from "../api/clients";
+import { NO_CHAT_MODEL } from "../providers/names";
 import { useMay, useProject, useProjectPath } from "../shell/context";
-import { RowLink, Status } from "../ui/primitives";
+import { Hint, RowLink, Status } from "../ui/primitives";
 import { DataTable } from "../ui/data-table";
 import { TYPING_PAUSE_MS } from "../ui/filters";
 import { count, plural } from "../ui/format";
@@ -13,6 +14,15 @@ import { Loaded } from "../ui/loaded";
 
 const BARS = 25;
 const CHANGES_SHOWN = 8;
+
+const OTHER_DECIDERS: [Decider, string][] = [
+  [Decider.CURATED_ANSWER, "given a curated answer"],
+  [Decider.SKILL, "answered by a skill"],
+  [Decider.CHAT_MODEL, "put to the chat model, which decides for itself"],
+  [Decider.NO_CONTENT, "with nothing to quote"],
+];
+
+const byThreshold = ({ decider }: PreviewedQuestion) => decider === Decider.THRESHOLD;
 
 interface Props {
   threshold: number | undefined;
@@ -30,10 +40,11 @@ export function ThresholdPreview({ threshold, onChange }: Props) {
     { projectId: project.id, confidenceThreshold },
     { placeholderData: keepPreviousData },
   );
+  const decided = query.data?.questions.filter(byThreshold) ?? [];
   return (
     <>
       <div>
-        {!!query.data?.questions.length && <Histogram questions={query.data.questions} />}
+        {decided.length > 0 && <Histogram questions={decided} />}
         <Slider
           thumbLabel="Threshold"
           min={0}
@@ -89,19 +100,41 @@ function Histogram({ questions }: { questions: PreviewedQuestion[] }) {
   );
 }
 
+function Summary({ questions, changed }: { questions: PreviewedQuestion[]; changed: number }) {
+  const decided = questions.filter(byThreshold);
+  const others = OTHER_DECIDERS.flatMap(([decider, words]) => {
+    const { length } = questions.filter((question) => question.decider === decider);
+    return length ? `${count(length)} ${words}` : [];
+  });
+  return (
+    <div role="status">
+      <Text>
+        Of the last {plural(questions.length, "question")},{" "}
+        {others.length > 0 &&
+          `the threshold decides ${decided.length ? `${count(decided.length)}, and ` : "none."}`}
+        {decided.length > 0 && (
+          <>
+            <b className="name">
+              {count(decided.filter(({ wouldPass }) => wouldPass).length)} would pass
+            </b>
+            . Compared with the saved threshold, that changes{" "}
+            {changed ? plural(changed, "outcome") : "nothing"}.
+          </>
+        )}
+      </Text>
+      {others.length > 0 && <Hint>The same at any threshold: {others.join("; ")}.</Hint>}
+    </div>
+  );
+}
+
 function Changes({ questions }: { questions: PreviewedQuestion[] }) {
   const path = useProjectPath();
-  const passing = questions.filter(({ wouldPass }) => wouldPass);
-  const changed = questions.filter(({ passed, wouldPass }) => passed !== wouldPass);
+  const passing =
+    useProject().chatProvider === NO_CHAT_MODEL ? "Answered" : "Put to the chat model";
+  const changed = questions.filter(({ passesNow, wouldPass }) => passesNow !== wouldPass);
   return (
     <>
-      <Text role="status">
-        Of the last {plural(questions.length, "question")},{" "}
-        <b className="name">{count(passing.length)} would pass</b>.{" "}
-        {changed.length
-          ? `That changes the outcome of ${count(changed.length)}.`
-          : "That changes no outcome."}
-      </Text>
+      <Summary questions={questions} changed={changed.length} />
       {changed.length > 0 && (
         <DataTable
           label="Questions whose outcome changes"
@@ -112,7 +145,7 @@ function Changes({ questions }: { questions: PreviewedQuestion[] }) {
               cell: (it) => (
                 <Text lineClamp={2}>
                   <RowLink to={path(`conversations/${it.conversationId}/${it.messageId}`)}>
-                    {it.question || "A private question"}
+                    {it.question}
                   </RowLink>
                 </Text>
               ),
@@ -126,11 +159,14 @@ function Changes({ questions }: { questions: PreviewedQuestion[] }) {
             {
               title: "Would be",
               cell: (it) => (
-                <Status look={it.wouldPass ? ["Answered", "good"] : ["Not answered", "caution"]} />
+                <Status look={it.wouldPass ? [passing, "good"] : ["Not answered", "caution"]} />
               ),
             },
           ]}
         />
+      )}
+      {changed.length > CHANGES_SHOWN && (
+        <Hint>And {count(changed.length - CHANGES_SHOWN)} more.</Hint>
       )}
     </>
   );

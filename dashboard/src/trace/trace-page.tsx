@@ -1,5 +1,5 @@
 import { useQuery } from "@connectrpc/connect-query";
-import { useParams } from "react-router";
+import { useLocation, useParams } from "react-router";
 import { Admin } from "../api/clients";
 import { Question, Reply } from "../conversations/reply";
 import { isPrivate, PrivateNote } from "../privacy/modes";
@@ -12,7 +12,11 @@ export default function TracePage() {
   const { conversationId, messageId } = useParams();
   const query = useQuery(Admin.getConversation, { conversationId });
   const trace = useQuery(Admin.getTrace, { messageId });
-  const back = { to: useProjectPath()(`conversations/${conversationId}`), label: "Conversation" };
+  const { search } = useLocation();
+  const back = {
+    to: useProjectPath()(`conversations/${conversationId}${search}`),
+    label: "Conversation",
+  };
   return (
     <Page title="Why did it say that?" back={back}>
       <Loaded query={query}>
@@ -39,7 +43,7 @@ export default function TracePage() {
                 {(trace) => (
                   <TraceView
                     trace={trace}
-                    outcome={reply?.outcome}
+                    reply={reply}
                     question={isSealed ? undefined : (question?.text ?? "")}
                   />
                 )}

@@ -1,10 +1,10 @@
-import type { Outcome } from "@citewell/client/conversation_pb";
+import type { Message } from "@citewell/client/conversation_pb";
 import type { Trace } from "@citewell/client/trace_pb";
 import { Box, Grid, Text, Timeline } from "@mantine/core";
 import { Card } from "../ui/page";
 import { Ranks } from "./ranks";
 import { SkillCalls } from "./skill-calls";
-import { ending, describeTrace, describePrivateTrace } from "./steps";
+import { stepsOf } from "./steps";
 import { Waterfall } from "./waterfall";
 
 interface Props {
@@ -12,21 +12,20 @@ interface Props {
   /** Undefined in a private conversation. */
   question: string | undefined;
   /** Undefined for a search, which has no reply. */
-  outcome?: Outcome;
+  reply?: Message;
 }
 
-export function TraceView({ trace, question, outcome }: Props) {
-  const way = question === undefined ? describePrivateTrace(trace) : describeTrace(trace, question);
-  const steps = [...way, ...ending(outcome)];
+export function TraceView({ trace, question, reply }: Props) {
+  const steps = stepsOf(trace, question, reply);
   return (
     <>
       <Grid gutter="lg">
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Card title="Step by step">
             <Timeline bulletSize={22} lineWidth={1}>
-              {steps.map(({ title, text, trouble, hasGauge }, index) => (
+              {steps.map(({ title, text, trouble, confidence }, index) => (
                 <Timeline.Item
-                  key={title}
+                  key={index}
                   title={title}
                   bullet={
                     <Text span size="xs" c="var(--mantine-color-text)">
@@ -43,7 +42,7 @@ export function TraceView({ trace, question, outcome }: Props) {
                       {trouble}
                     </Text>
                   )}
-                  {hasGauge && <Gauge trace={trace} />}
+                  {confidence && <Gauge {...confidence} />}
                 </Timeline.Item>
               ))}
             </Timeline>
@@ -58,27 +57,27 @@ export function TraceView({ trace, question, outcome }: Props) {
         )}
       </Grid>
       {trace.skillCalls.length > 0 && <SkillCalls calls={trace.skillCalls} />}
-      {trace.passages.length > 0 && <Ranks passages={trace.passages} />}
+      {trace.passages.length > 0 && <Ranks trace={trace} reply={reply} />}
     </>
   );
 }
 
 /** Draws the confidence against the threshold. The step's text gives the same figures. */
-function Gauge({ trace: { confidence, confidenceThreshold } }: { trace: Trace }) {
+function Gauge({ value, needed }: { value: number; needed: number }) {
   return (
     <Box aria-hidden pos="relative" mt="sm" mb={6} bg="var(--line)" bdrs={4}>
       <Box
         h={8}
         bdrs={4}
-        w={`${confidence * 100}%`}
-        bg={confidence >= confidenceThreshold ? "var(--good)" : "var(--caution)"}
+        w={`${value * 100}%`}
+        bg={value >= needed ? "var(--good)" : "var(--caution)"}
       />
       <Box
         pos="absolute"
         top={-5}
         h={18}
         w={2}
-        left={`${confidenceThreshold * 100}%`}
+        left={`${needed * 100}%`}
         bg="var(--mantine-color-text)"
       />
     </Box>

@@ -1,4 +1,14 @@
-import { Button, Checkbox, Group, Paper, Table, Text, VisuallyHidden } from "@mantine/core";
+import {
+  Button,
+  Checkbox,
+  Group,
+  Paper,
+  Table,
+  Text,
+  UnstyledButton,
+  VisuallyHidden,
+} from "@mantine/core";
+import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { Loaded, type Query } from "./loaded";
 import type { Selection } from "./url-state";
@@ -11,6 +21,8 @@ export interface Column<Row> {
   /** Left out on narrow screens. */
   minor?: boolean;
   kind?: "number" | "actions";
+  /** Makes its title a button. `direction` is set while the rows are sorted by this column. */
+  sort?: { direction?: "ascending" | "descending"; onClick: () => void };
 }
 
 interface Props<Row> {
@@ -48,12 +60,8 @@ export function DataTable<Row extends object>({
               </Table.Td>
             )}
             {columns.map((column) => (
-              <Table.Th key={column.title} {...layout(column)}>
-                {column.kind === "actions" ? (
-                  <VisuallyHidden>{column.title}</VisuallyHidden>
-                ) : (
-                  column.title
-                )}
+              <Table.Th key={column.title} aria-sort={column.sort?.direction} {...layout(column)}>
+                <ColumnTitle column={column} />
               </Table.Th>
             ))}
           </Table.Tr>
@@ -91,6 +99,18 @@ export function DataTable<Row extends object>({
         </Table.Tbody>
       </Table>
     </Paper>
+  );
+}
+
+function ColumnTitle<Row>({ column: { title, kind, sort } }: { column: Column<Row> }) {
+  if (kind === "actions") return <VisuallyHidden>{title}</VisuallyHidden>;
+  if (!sort) return title;
+  const Arrow = sort.direction === "ascending" ? ArrowUp : ArrowDown;
+  return (
+    <UnstyledButton className="sort-button" onClick={sort.onClick}>
+      {title}
+      <Arrow />
+    </UnstyledButton>
   );
 }
 
@@ -149,7 +169,7 @@ export function SelectionBar<Row>({
     >
       <Group gap="xs">
         <Text fw={500} mr="xs">
-          {selection.items.length} selected
+          {selection.items.length.toLocaleString()} selected
         </Text>
         {children}
       </Group>

@@ -16,7 +16,7 @@ from citewell.answer.ranking.rank import Rerank, rank
 from citewell.answer.ranking.weights import FITTED
 from citewell.answer.retrieval.attachments import AttachmentSearch
 from citewell.answer.retrieval.retrieve import Retriever
-from citewell.answer.trace import Trace, TracedPassage
+from citewell.answer.trace import Trace, TracedJudgement, TracedPassage
 from citewell.answer.values import Question
 from citewell.jobs.threads import computing
 from citewell.models.library import UnpreparedModelError
@@ -173,8 +173,20 @@ def _write_trace(trace: Trace, question: Question, verdict: SearchVerdict) -> No
     trace.follow_up = bool(findings[0].query.subject)
     trace.embedding_model = findings[0].embedding_model
     trace.calibration = findings[0].scales.calibration
-    traced = {passage: row for one in verdict.judgements for passage, row in _traced(one).items()}
-    trace.passages = [traced[passage] for passage in verdict.hits]
+    # A passage that several searches found is shown as the one that it suited best found it.
+    rows = [row for one in verdict.judgements for row in _traced(one).items()]
+    rows.sort(key=lambda row: row[1].confidence or 0)
+    traced = {passage.identity: row for passage, row in rows}
+    trace.passages = [traced[passage.identity] for passage in verdict.hits]
+    places = {passage.identity: place for place, passage in enumerate(verdict.hits)}
+    trace.judgements = [
+        TracedJudgement(
+            one.confidence,
+            [places[selection.passage.identity] for selection in one.selections],
+            passed=one in verdict.sure,
+        )
+        for one in verdict.judgements
+    ]
 
 
 def _traced(judgement: GateJudgement) -> dict[Passage, TracedPassage]:
@@ -182,10 +194,10 @@ def _traced(judgement: GateJudgement) -> dict[Passage, TracedPassage]:
     for one in ranking.excerpts:
         if (logit := one.rerank_score) is not None:
             logits[one.excerpt.passage] = max(logit, logits.get(one.excerpt.passage, logit))
-    top_chance = max(ranking.chances.values(), default=1)
+    # A quotation begins with the likeliest excerpt, so passages are compared by their best ones.
     confidences = {
-        passage: judgement.confidence * chance / top_chance
-        for passage, chance in ranking.chances.items()
+        one.excerpt.passage: judgement.confidence * one.chance / ranking.excerpts[0].chance
+        for one in reversed(ranking.excerpts)
     }
     return {
         passage: TracedPassage(

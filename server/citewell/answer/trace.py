@@ -15,6 +15,7 @@ from citewell.telemetry import traces
 
 _TRACED_CHARACTERS = 2_000
 _DECIMALS = 2  # As the dashboard shows them.
+_CONFIDENCE_DECIMALS = 4
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,13 @@ class TracedPassage:
     score: float
     rerank_score: float | None
     confidence: float | None
+
+
+@dataclass(frozen=True)
+class TracedJudgement:
+    confidence: float
+    passage_indexes: list[int]  # Of what would be quoted, in the trace's passages.
+    passed: bool
 
 
 @dataclass
@@ -78,6 +86,7 @@ class Trace:
     usage: Usage | None = None
     rewrite_error: str = ""
     searches: list[str] = field(default_factory=list)
+    judgements: list[TracedJudgement] = field(default_factory=list)
     follow_up: bool = False
     second_query: str = ""
     cache_hit: bool = False
@@ -96,6 +105,8 @@ class Trace:
         traced = self.as_dict()
         for passage in traced["passages"]:
             passage |= {k: round(v, _DECIMALS) for k, v in passage.items() if isinstance(v, float)}
+        for judgement in traced["judgements"]:
+            judgement["confidence"] = round(judgement["confidence"], _CONFIDENCE_DECIMALS)
         return traced
 
     def add_usage(self, usage: Usage | None) -> None:

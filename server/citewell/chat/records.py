@@ -71,7 +71,8 @@ def _record_subject(
     session: Session, conversation: Conversation, question: Question, ending: Ending, reply: Message
 ) -> None:
     """Records the search terms, refusal and citations, all of which reveal the subject."""
-    search_terms.add(session, conversation, search_terms.terms_of(f"{question.text}\n{reply.text}"))
+    terms = search_terms.terms_of(question.text) | search_terms.terms_of(reply.text, reply.role)
+    search_terms.add(session, conversation, terms)
     if conversation.test:
         return
     if reply.refusal_reason:

@@ -1,36 +1,41 @@
 """Lists, searches and bulk-loads a project's conversations."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
 from sqlalchemy import ColumnElement
-from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, exists, func, select
+from sqlmodel import Session, col, func, select
 
+from citewell.conversations import search
 from citewell.conversations.activity import JUDGED
-from citewell.conversations.search_terms import digests_of, terms_of
 from citewell.ids import first_id_at
 from citewell.store.paging import ListPage, PageRequest, paginate
 from citewell.store.tables import (
     Chunk,
     Conversation,
-    ConversationKey,
-    ConversationTerm,
     Document,
     Message,
     MessageTrace,
+    Outcome,
     Rating,
+    Role,
 )
+from citewell.text.markdown.plain import plain_text
 from citewell.validation import checked_text
 
 MAX_QUERY_LENGTH = 200
 RECENT_QUESTIONS = 200
+PREVIEW_LENGTH = 200
 
-_RARITY_SAMPLE = 1_000
+_PREVIEWED_MARKDOWN = 1_000
+_MAX_ID_LENGTH = 100
+_MARKER = re.compile(r"\s(?:\[\d+\])+(?!\()")  # Of a citation.
+_UNPUNCTUATED_BREAK = re.compile(r"(?<=\w)\n")  # As after a heading.
 
 Transcript = tuple[Conversation, Sequence[Message]]
 
@@ -46,21 +51,29 @@ class ConversationFilter:
     rating: Rating | None = None
     start: datetime | None = None
     end: datetime | None = None
+    match_prefixes: bool = False
+    oldest_first: bool = False
+    start_after: str = ""  # A conversation's id.
+
+
+@dataclass
+class Overview:
+    """What a list shows of a conversation's replies. It is read, so that no copy needs erasing."""
+
+    reply_preview: str = ""
+    outcomes: list[Outcome] = field(default_factory=list)
 
 
 def list_page(
     session: Session, project_id: str, wanted: ConversationFilter, request: PageRequest
 ) -> ListPage[Conversation]:
-    """Lists newest first. Ids sort by time, so each filter reads one index from its end."""
-    query = checked_text("query", wanted.query, max_length=MAX_QUERY_LENGTH)
+    """Ids sort by time, so each filter reads one index from its end."""
     conditions = _conditions(project_id, wanted)
-    if not query:
-        found = select(Conversation).where(*conditions)
-        return paginate(session, found, request, Conversation.id, descending=True)
-    keys = _with_terms(session, digests_of(project_id, terms_of(query)), conditions, request)
-    named = col(Conversation.id).in_([key.conversation_id for key in keys.items])
-    by_id = {one.id: one for one in session.exec(select(Conversation).where(named))}
-    return ListPage([by_id[key.conversation_id] for key in keys.items], keys.next_page_token)
+    if query := checked_text("query", wanted.query, max_length=MAX_QUERY_LENGTH):
+        prefixes = wanted.match_prefixes
+        conditions += search.conditions(session, project_id, query, match_prefixes=prefixes)
+    found = select(Conversation).where(*conditions)
+    return paginate(session, found, request, Conversation.id, descending=not wanted.oldest_first)
 
 
 def _conditions(project_id: str, wanted: ConversationFilter) -> list[ColumnElement[bool]]:
@@ -78,27 +91,29 @@ def _conditions(project_id: str, wanted: ConversationFilter) -> list[ColumnEleme
         conditions.append(col(Conversation.id) >= first_id_at("conv", wanted.start))
     if wanted.end:
         conditions.append(col(Conversation.id) < first_id_at("conv", wanted.end))
+    if last := checked_text("start_after", wanted.start_after, max_length=_MAX_ID_LENGTH):
+        position = col(Conversation.id)
+        conditions.append(position > last if wanted.oldest_first else position < last)
     return conditions
 
 
-def _with_terms(
-    session: Session, digests: set[int], conditions: list[ColumnElement[bool]], request: PageRequest
-) -> ListPage[ConversationKey]:
-    """Finds the conversations that have all the terms, starting from the rarest term."""
-    if not digests:
-        return ListPage([], "")
-    rarest, *others = sorted(digests, key=lambda digest: _frequency(session, digest))
-    position, other = col(ConversationTerm.conversation_key), aliased(ConversationTerm)
-    # As a subquery, the conditions cannot tempt the planner to start from the conversations.
-    is_wanted = exists().where(col(Conversation.id) == ConversationKey.conversation_id, *conditions)
-    found = select(ConversationKey).join(ConversationTerm)
-    found = found.where(ConversationTerm.digest == rarest)
-    for digest in others:
-        same = col(other.digest) == digest, col(other.conversation_key) == position
-        found = found.where(exists().where(*same))
-    return paginate(
-        session, found.where(is_wanted), request, position.label("key"), descending=True
-    )
+def overviews(session: Session, conversations: Sequence[Conversation]) -> dict[str, Overview]:
+    """Reads the outcomes of these conversations' replies, and the start of each one's first."""
+    found = {one.id: Overview() for one in conversations}
+    theirs = col(Message.conversation_id).in_(found), col(Message.role) == Role.ASSISTANT
+    outcomes = select(Message.conversation_id, Message.outcome).where(*theirs)
+    for conversation_id, outcome in session.exec(outcomes.order_by(Message.id)):
+        found[conversation_id].outcomes.append(Outcome(outcome or Outcome.INTERRUPTED))
+    first = select(func.min(Message.id)).where(*theirs).group_by(Message.conversation_id)
+    starts = select(Message.conversation_id, func.substr(Message.text, 1, _PREVIEWED_MARKDOWN))
+    for conversation_id, start in session.exec(starts.where(col(Message.id).in_(first))):
+        found[conversation_id].reply_preview = _preview(start)
+    return found
+
+
+def _preview(markdown: str) -> str:
+    text = _UNPUNCTUATED_BREAK.sub(" · ", plain_text(_MARKER.sub("", markdown)))
+    return " ".join(text.split())[:PREVIEW_LENGTH]
 
 
 def transcripts(session: Session, conversations: Sequence[Conversation]) -> list[Transcript]:
@@ -145,9 +160,3 @@ def trace_of(session: Session, reply: Message) -> dict[str, Any]:
         for one in passages
     ]
     return {**trace, "passages": shown}
-
-
-def _frequency(session: Session, digest: int) -> int:
-    holding = select(ConversationTerm.conversation_key).where(ConversationTerm.digest == digest)
-    sample = holding.limit(_RARITY_SAMPLE).subquery()
-    return session.exec(select(func.count()).select_from(sample)).one()

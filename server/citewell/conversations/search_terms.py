@@ -1,28 +1,28 @@
-"""The search index of conversations, which stores their terms as hashes."""
+"""The search index of conversations, which stores their terms as digests."""
 
-import hashlib
 from collections.abc import Iterable
 
 from sqlalchemy import insert
 from sqlmodel import Session, col, delete, select
 
-from citewell.store.tables import Conversation, ConversationKey, ConversationTerm, Message
-from citewell.text import tokenizer
+from citewell.store.tables import Conversation, ConversationKey, ConversationTerm, Message, Role
+from citewell.text import term_digests, tokenizer
+from citewell.text.markdown.plain import plain_text
 
-MAX_CHARACTERS = 8_000  # Of one question with its reply.
-
-_DIGEST_BYTES = 6
+MAX_CHARACTERS = 8_000  # Of one message.
 
 
-def terms_of(text: str) -> set[str]:
-    """Stems all languages alike, since a query of a word or two reveals no language."""
-    return set(tokenizer.terms(text[:MAX_CHARACTERS]))
+def terms_of(text: str, role: Role = Role.USER) -> set[str]:
+    """Returns the terms that a reader sees, which leaves out the targets of a reply's links.
+
+    All languages are stemmed alike, since a query of a word or two reveals no language.
+    """
+    start = text[:MAX_CHARACTERS]
+    return set(tokenizer.terms(start if role is Role.USER else plain_text(start)))
 
 
 def digests_of(project_id: str, terms: Iterable[str]) -> set[int]:
-    spelled = (f"{project_id} {term}".encode(errors="replace") for term in terms)
-    digests = (hashlib.blake2b(one, digest_size=_DIGEST_BYTES).digest() for one in spelled)
-    return {int.from_bytes(digest, signed=True) for digest in digests}
+    return {digest for term in terms for digest in term_digests.digests_of(project_id, term)}
 
 
 def add(session: Session, conversation: Conversation, terms: set[str]) -> None:
@@ -36,7 +36,7 @@ def add(session: Session, conversation: Conversation, terms: set[str]) -> None:
 def renew(session: Session, conversation: Conversation, messages: Iterable[Message]) -> None:
     its_own = col(ConversationTerm.conversation_key) == _key_of(session, conversation)
     session.exec(delete(ConversationTerm).where(its_own))
-    add(session, conversation, set().union(*(terms_of(message.text) for message in messages)))
+    add(session, conversation, set().union(*(terms_of(one.text, one.role) for one in messages)))
 
 
 def _key_of(session: Session, conversation: Conversation) -> int:

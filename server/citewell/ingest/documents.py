@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -10,9 +10,11 @@ from pathlib import PurePosixPath
 from sqlmodel import Session, col, delete, func, select, update
 
 from citewell.accounts.callers import Caller, find_in_reach
-from citewell.errors import NotFoundError, QueueFullError
+from citewell.errors import InvalidArgumentError, NotFoundError, QueueFullError
 from citewell.ingest import originals
 from citewell.ingest.submissions import MAX_TITLE_LENGTH, Submission, checked_title
+from citewell.parsing.document import FileFormat
+from citewell.parsing.reading import parse_stored
 from citewell.search import trust
 from citewell.search.catalog import Catalog, indexes_of
 from citewell.search.hidden import is_current
@@ -43,6 +45,15 @@ _ENDINGS = {
     DocumentStatus.FAILED: outbox.EventType.DOCUMENT_FAILED,
 }
 
+# The columns to sort by before the id, which sorts by creation time.
+_ORDERS = {
+    "create_time": (),
+    "title": (Document.folded_title,),
+    "verify_time": (Document.verified_at,),
+    "chunk_count": (Document.chunk_count,),
+    "citation_count": (Document.citation_count,),
+}
+
 
 @dataclass(frozen=True)
 class DocumentFilter:
@@ -55,6 +66,7 @@ class DocumentFilter:
     title: str
     cited: bool | None
     file_name: str = ""
+    enabled: bool | None = None
 
 
 class Documents:
@@ -142,6 +154,17 @@ class Documents:
     def file_of(self, document: Document) -> bytes:
         return self._blobs.get(blob_name(document))
 
+    def text_of(self, document: Document) -> str:
+        """Returns Markdown as it was given, and any other format as it is read."""
+        data = self.file_of(document)
+        if not document.file_name or document.content_type == FileFormat.MARKDOWN:
+            with suppress(UnicodeDecodeError):
+                # UTF-16 without a mark decodes too, with a zero after each letter.
+                if "\0" not in (text := data.decode("utf-8-sig")):
+                    return text
+        parsed = parse_stored(data, FileFormat(document.content_type), document.file_name)
+        return "\n\n".join(page.markdown for page in parsed.pages)
+
     def sweep_files(self, written_before: datetime) -> None:
         """Deletes the files that a crash or an outage left without a row."""
         stored = set(self._blobs.names(written_before))
@@ -215,6 +238,7 @@ def list_page(
     wanted: DocumentFilter,
     staleness_days: int,
     request: PageRequest,
+    order_by: str = "",
 ) -> ListPage[Document]:
     documents = select(Document).where(Document.project_id == project.id)
     if wanted.status is not None:
@@ -227,6 +251,8 @@ def list_page(
         documents = documents.where(Document.source_id == wanted.source_id)
     if wanted.file_name:
         documents = documents.where(Document.file_name == wanted.file_name)
+    if wanted.enabled is not None:
+        documents = documents.where(Document.enabled == wanted.enabled)
     if wanted.tag_id:
         documents = documents.join(DocumentTag).where(DocumentTag.tag_id == wanted.tag_id)
     if wanted.stale is not None:
@@ -239,7 +265,13 @@ def list_page(
         documents = documents.where(
             col(Document.folded_title).contains(title.casefold(), autoescape=True)
         )
-    return paginate(session, documents, request, Document.id)
+    name, *direction = order_by.split() or ["create_time"]
+    if name not in _ORDERS or direction not in ([], ["asc"], ["desc"]):
+        raise InvalidArgumentError(
+            f"order_by must be one of {', '.join(_ORDERS)}, with or without desc after it."
+        )
+    order = *_ORDERS[name], Document.id
+    return paginate(session, documents, request, *order, descending=direction == ["desc"])
 
 
 def count(session: Session, project_id: str, status: DocumentStatus) -> int:

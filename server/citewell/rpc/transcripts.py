@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from citewell.conversations.browsing import Overview
 from citewell.rpc.messages import enum, timestamp
 from citewell.store.tables import Conversation, Embed, Message
 from citewell.v1 import conversation_pb2 as pb
@@ -29,6 +30,13 @@ def summary(row: Conversation) -> pb.Conversation:
         visitor_public_key=row.public_key,
         create_time=timestamp(row.created_at),
     )
+
+
+def listed(row: Conversation, overview: Overview) -> pb.Conversation:
+    item = summary(row)
+    item.reply_preview = overview.reply_preview
+    item.outcomes.extend(enum(pb.Outcome, outcome) for outcome in overview.outcomes)
+    return item
 
 
 def for_manager(row: Conversation, messages: Sequence[Message], embeds: Embeds) -> pb.Conversation:

@@ -4,9 +4,10 @@ import base64
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any, Generic, Protocol, TypeVar
 
-from sqlalchemy import Integer, tuple_
+from sqlalchemy import DateTime, Integer, tuple_
 from sqlmodel import Session
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -39,8 +40,8 @@ def paginate(
     """Returns one page of rows. The columns in `order` must be unique together."""
     size = _page_size(request)
     if request.page_token:
-        kinds: list[type] = [int if isinstance(column.type, Integer) else str for column in order]
-        position, last = tuple_(*order), tuple_(*_decode(request.page_token, kinds))
+        values = _decode(request.page_token, [_kind_of(column) for column in order])
+        position, last = tuple_(*order), tuple_(*values, types=[one.type for one in order])
         rows = rows.where(position < last if descending else position > last)
     ordering = [column.desc() if descending else column for column in order]
     items = session.exec(rows.order_by(*ordering).limit(size + 1)).all()
@@ -64,20 +65,30 @@ def _page_size(request: PageRequest) -> int:
     return min(request.page_size or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
 
 
+def _kind_of(column: Any) -> type:
+    stored = getattr(column.type, "impl", column.type)
+    return int if isinstance(stored, Integer) else datetime if isinstance(stored, DateTime) else str
+
+
 def _encode(values: list[Any]) -> str:
-    return base64.b32encode(json.dumps(values).encode()).decode().replace("=", "_")
+    text = json.dumps(values, ensure_ascii=False, default=datetime.isoformat)
+    return base64.b32encode(text.encode()).decode().replace("=", "_")
 
 
 def _decode(token: str, kinds: list[type]) -> list[Any]:
     try:
         values = json.loads(base64.b32decode(token.replace("_", "=")))
-    except (ValueError, RecursionError):
-        values = None
-    is_alike = isinstance(values, list) and list(map(type, values)) == kinds
-    if not is_alike or not all(map(_is_position, values)):
-        raise InvalidArgumentError("page_token is not one that this list returned.")
-    return list(values)
+        if isinstance(values, list):
+            return [_position(value, kind) for value, kind in zip(values, kinds, strict=True)]
+    except (ValueError, OverflowError, RecursionError):
+        pass
+    raise InvalidArgumentError("page_token is not one that this list returned.")
 
 
-def _is_position(value: str | int) -> bool:
-    return value.isascii() if isinstance(value, str) else abs(value) < 2**63
+def _position(value: object, kind: type) -> object:
+    """Returns a token's value as its column takes it. Raises `ValueError` if it cannot be one."""
+    if kind is int and type(value) is int and abs(value) < 2**63:
+        return value
+    if kind is not int and isinstance(value, str) and b"\0" not in value.encode():
+        return datetime.fromisoformat(value).astimezone(UTC) if kind is datetime else value
+    raise ValueError

@@ -53,6 +53,18 @@ def terms(text: str, language: str = "en") -> list[str]:
     return [term[:MAX_TERM_LENGTH] for term in found]
 
 
+def words(text: str) -> list[str]:
+    """Returns the unstemmed words of the scripts that put spaces between them."""
+    tokens = _TOKEN.findall(_normalised(text))
+    found = (_WORDS.findall(word + continuation) for word, continuation, _, _ in tokens)
+    return [word[:MAX_TERM_LENGTH] for parts in found for word in parts]
+
+
+def is_identifier(term: str) -> bool:
+    """Tells whether a term is the whole of something like `err-42`, rather than one word."""
+    return not _WORDS.fullmatch(term)
+
+
 def _normalised(text: str) -> str:
     if text.isascii():
         return text.lower()

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,6 +19,42 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Decider:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _DeciderEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Decider.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    DECIDER_UNSPECIFIED: _Decider.ValueType  # 0
+    """Never sent."""
+    DECIDER_THRESHOLD: _Decider.ValueType  # 1
+    """Its confidence against the threshold."""
+    DECIDER_CHAT_MODEL: _Decider.ValueType  # 2
+    """The chat model, which is asked at any threshold."""
+    DECIDER_SKILL: _Decider.ValueType  # 3
+    """A skill answered it."""
+    DECIDER_CURATED_ANSWER: _Decider.ValueType  # 4
+    """A curated answer was given."""
+    DECIDER_NO_CONTENT: _Decider.ValueType  # 5
+    """There was nothing to quote."""
+
+class Decider(_Decider, metaclass=_DeciderEnumTypeWrapper):
+    """What decides whether a question is answered."""
+
+DECIDER_UNSPECIFIED: Decider.ValueType  # 0
+"""Never sent."""
+DECIDER_THRESHOLD: Decider.ValueType  # 1
+"""Its confidence against the threshold."""
+DECIDER_CHAT_MODEL: Decider.ValueType  # 2
+"""The chat model, which is asked at any threshold."""
+DECIDER_SKILL: Decider.ValueType  # 3
+"""A skill answered it."""
+DECIDER_CURATED_ANSWER: Decider.ValueType  # 4
+"""A curated answer was given."""
+DECIDER_NO_CONTENT: Decider.ValueType  # 5
+"""There was nothing to quote."""
+Global___Decider: _TypeAlias = Decider  # noqa: Y015
 
 @_typing.final
 class Analytics(_message.Message):
@@ -320,6 +357,8 @@ class PreviewedQuestion(_message.Message):
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     PASSED_FIELD_NUMBER: _builtins.int
     WOULD_PASS_FIELD_NUMBER: _builtins.int
+    PASSES_NOW_FIELD_NUMBER: _builtins.int
+    DECIDER_FIELD_NUMBER: _builtins.int
     conversation_id: _builtins.str
     """Its conversation."""
     message_id: _builtins.str
@@ -331,7 +370,11 @@ class PreviewedQuestion(_message.Message):
     passed: _builtins.bool
     """Whether it passed the gate then. A chat model may still have declined it."""
     would_pass: _builtins.bool
-    """Whether it would pass at the threshold."""
+    """Whether it would pass at the threshold. The same as `passed`, unless the threshold decides it."""
+    passes_now: _builtins.bool
+    """The same at the project's present threshold, which may have changed since it was asked."""
+    decider: Global___Decider.ValueType
+    """What decides whether it is answered, under the project's present settings."""
     def __init__(
         self,
         *,
@@ -341,10 +384,12 @@ class PreviewedQuestion(_message.Message):
         confidence: _builtins.float = ...,
         passed: _builtins.bool = ...,
         would_pass: _builtins.bool = ...,
+        passes_now: _builtins.bool = ...,
+        decider: Global___Decider.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "conversation_id", b"conversation_id", "message_id", b"message_id", "passed", b"passed", "question", b"question", "would_pass", b"would_pass"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "conversation_id", b"conversation_id", "decider", b"decider", "message_id", b"message_id", "passed", b"passed", "passes_now", b"passes_now", "question", b"question", "would_pass", b"would_pass"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

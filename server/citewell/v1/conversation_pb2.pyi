@@ -197,6 +197,8 @@ class Conversation(_message.Message):
     ENCRYPTED_CHAT_KEYS_FIELD_NUMBER: _builtins.int
     TITLE_RECORD_FIELD_NUMBER: _builtins.int
     NOT_SURE_FIELD_NUMBER: _builtins.int
+    REPLY_PREVIEW_FIELD_NUMBER: _builtins.int
+    OUTCOMES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `conv_`. The id alone does not let anyone continue it."""
     project_id: _builtins.str
@@ -223,6 +225,10 @@ class Conversation(_message.Message):
     """As it was begun with. Only the visitor is sent it."""
     not_sure: _builtins.bool
     """Whether any question was met with "not sure"."""
+    reply_preview: _builtins.str
+    """The first 200 characters of the first reply, as plain text. Set by `ListConversations` only, and
+    empty in private mode.
+    """
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When the first question was asked."""
@@ -234,6 +240,10 @@ class Conversation(_message.Message):
     @_builtins.property
     def title_record(self) -> _encryption_pb2.SealedRecord:
         """The title in private mode. Only the visitor is sent it."""
+
+    @_builtins.property
+    def outcomes(self) -> _containers.RepeatedScalarFieldContainer[Global___Outcome.ValueType]:
+        """How each reply ended, oldest first. Set by `ListConversations` only."""
 
     def __init__(
         self,
@@ -254,10 +264,12 @@ class Conversation(_message.Message):
         encrypted_chat_keys: _builtins.bytes = ...,
         title_record: _encryption_pb2.SealedRecord | None = ...,
         not_sure: _builtins.bool = ...,
+        reply_preview: _builtins.str = ...,
+        outcomes: _abc.Iterable[Global___Outcome.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "title_record", b"title_record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "encrypted_chat_keys", b"encrypted_chat_keys", "id", b"id", "messages", b"messages", "not_sure", b"not_sure", "privacy_mode", b"privacy_mode", "project_id", b"project_id", "question_count", b"question_count", "rated_down", b"rated_down", "rated_up", b"rated_up", "refused", b"refused", "subject", b"subject", "test", b"test", "title", b"title", "title_record", b"title_record", "visitor_public_key", b"visitor_public_key"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "encrypted_chat_keys", b"encrypted_chat_keys", "id", b"id", "messages", b"messages", "not_sure", b"not_sure", "outcomes", b"outcomes", "privacy_mode", b"privacy_mode", "project_id", b"project_id", "question_count", b"question_count", "rated_down", b"rated_down", "rated_up", b"rated_up", "refused", b"refused", "reply_preview", b"reply_preview", "subject", b"subject", "test", b"test", "title", b"title", "title_record", b"title_record", "visitor_public_key", b"visitor_public_key"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -459,6 +471,9 @@ class ListConversationsRequest(_message.Message):
     START_TIME_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
     NOT_SURE_FIELD_NUMBER: _builtins.int
+    MATCH_PREFIXES_FIELD_NUMBER: _builtins.int
+    OLDEST_FIRST_FIELD_NUMBER: _builtins.int
+    START_AFTER_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """Required of members. A key's own project if empty."""
     page_size: _builtins.int
@@ -467,7 +482,8 @@ class ListConversationsRequest(_message.Message):
     """The previous reply's `next_page_token`."""
     query: _builtins.str
     """Only conversations whose questions and replies hold all these words, in any form. Up to 200
-    characters. Words as common as "the" are passed over.
+    characters. Words as common as "the" are passed over. The id of a conversation or a message,
+    or at least its first 6 characters after `conv_` or `msg_`, finds that conversation instead.
     """
     test: _builtins.bool
     """Only tests, or only those that are not."""
@@ -477,6 +493,12 @@ class ListConversationsRequest(_message.Message):
     """Only conversations with a reply that is rated so."""
     not_sure: _builtins.bool
     """Only conversations with a "not sure", or only those without."""
+    match_prefixes: _builtins.bool
+    """Whether a word of `query` with 3 characters or more also matches the words that begin with it."""
+    oldest_first: _builtins.bool
+    """Reverses the order."""
+    start_after: _builtins.str
+    """A conversation's id. Only those that come after it in the order."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
         """Only conversations begun at or after this time."""
@@ -498,10 +520,13 @@ class ListConversationsRequest(_message.Message):
         start_time: _timestamp_pb2.Timestamp | None = ...,
         end_time: _timestamp_pb2.Timestamp | None = ...,
         not_sure: _builtins.bool | None = ...,
+        match_prefixes: _builtins.bool = ...,
+        oldest_first: _builtins.bool = ...,
+        start_after: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_not_sure", b"_not_sure", "_refused", b"_refused", "_test", b"_test", "end_time", b"end_time", "not_sure", b"not_sure", "refused", b"refused", "start_time", b"start_time", "test", b"test"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_not_sure", b"_not_sure", "_refused", b"_refused", "_test", b"_test", "end_time", b"end_time", "not_sure", b"not_sure", "page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id", "query", b"query", "rating", b"rating", "refused", b"refused", "start_time", b"start_time", "test", b"test"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_not_sure", b"_not_sure", "_refused", b"_refused", "_test", b"_test", "end_time", b"end_time", "match_prefixes", b"match_prefixes", "not_sure", b"not_sure", "oldest_first", b"oldest_first", "page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id", "query", b"query", "rating", b"rating", "refused", b"refused", "start_after", b"start_after", "start_time", b"start_time", "test", b"test"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__not_sure: _TypeAlias = _typing.Literal["not_sure"]  # noqa: Y015
     _WhichOneofArgType__not_sure: _TypeAlias = _typing.Literal["_not_sure", b"_not_sure"]  # noqa: Y015
@@ -560,7 +585,7 @@ class ListConversationsResponse(_message.Message):
     """Empty on the last page."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Conversation]:
-        """Newest first, without their messages."""
+        """Newest first unless `oldest_first` is set, without their messages."""
 
     def __init__(
         self,
@@ -747,6 +772,7 @@ class ExportConversationsRequest(_message.Message):
     START_TIME_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
     NOT_SURE_FIELD_NUMBER: _builtins.int
+    MATCH_PREFIXES_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """Required of members. A key's own project if empty."""
     format: Global___ExportFormat.ValueType
@@ -760,6 +786,8 @@ class ExportConversationsRequest(_message.Message):
     rating: Global___Rating.ValueType
     """As in `ListConversationsRequest`."""
     not_sure: _builtins.bool
+    """As in `ListConversationsRequest`."""
+    match_prefixes: _builtins.bool
     """As in `ListConversationsRequest`."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
@@ -781,10 +809,11 @@ class ExportConversationsRequest(_message.Message):
         start_time: _timestamp_pb2.Timestamp | None = ...,
         end_time: _timestamp_pb2.Timestamp | None = ...,
         not_sure: _builtins.bool | None = ...,
+        match_prefixes: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_not_sure", b"_not_sure", "_refused", b"_refused", "_test", b"_test", "end_time", b"end_time", "not_sure", b"not_sure", "refused", b"refused", "start_time", b"start_time", "test", b"test"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_not_sure", b"_not_sure", "_refused", b"_refused", "_test", b"_test", "end_time", b"end_time", "format", b"format", "not_sure", b"not_sure", "project_id", b"project_id", "query", b"query", "rating", b"rating", "refused", b"refused", "start_time", b"start_time", "test", b"test"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_not_sure", b"_not_sure", "_refused", b"_refused", "_test", b"_test", "end_time", b"end_time", "format", b"format", "match_prefixes", b"match_prefixes", "not_sure", b"not_sure", "project_id", b"project_id", "query", b"query", "rating", b"rating", "refused", b"refused", "start_time", b"start_time", "test", b"test"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__not_sure: _TypeAlias = _typing.Literal["not_sure"]  # noqa: Y015
     _WhichOneofArgType__not_sure: _TypeAlias = _typing.Literal["_not_sure", b"_not_sure"]  # noqa: Y015

@@ -377,6 +377,8 @@ class ListDocumentsRequest(_message.Message):
     QUERY_FIELD_NUMBER: _builtins.int
     CITED_FIELD_NUMBER: _builtins.int
     FILE_NAME_FIELD_NUMBER: _builtins.int
+    ENABLED_FIELD_NUMBER: _builtins.int
+    ORDER_BY_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project whose documents to list."""
     page_size: _builtins.int
@@ -397,6 +399,12 @@ class ListDocumentsRequest(_message.Message):
     """Only documents that an answer has cited, or only those that none has."""
     file_name: _builtins.str
     """Only documents with exactly this `file_name`."""
+    enabled: _builtins.bool
+    """Only enabled documents, or only disabled ones."""
+    order_by: _builtins.str
+    """One of `create_time`, `title`, `verify_time`, `chunk_count` and `citation_count`, which ` desc`
+    after it reverses. `create_time` if empty.
+    """
     def __init__(
         self,
         *,
@@ -410,17 +418,23 @@ class ListDocumentsRequest(_message.Message):
         query: _builtins.str = ...,
         cited: _builtins.bool | None = ...,
         file_name: _builtins.str = ...,
+        enabled: _builtins.bool | None = ...,
+        order_by: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_cited", b"_cited", "_stale", b"_stale", "cited", b"cited", "stale", b"stale"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cited", b"_cited", "_enabled", b"_enabled", "_stale", b"_stale", "cited", b"cited", "enabled", b"enabled", "stale", b"stale"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cited", b"_cited", "_stale", b"_stale", "cited", b"cited", "file_name", b"file_name", "page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id", "query", b"query", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_id", b"tag_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cited", b"_cited", "_enabled", b"_enabled", "_stale", b"_stale", "cited", b"cited", "enabled", b"enabled", "file_name", b"file_name", "order_by", b"order_by", "page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id", "query", b"query", "source_id", b"source_id", "stale", b"stale", "status", b"status", "tag_id", b"tag_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cited: _TypeAlias = _typing.Literal["cited"]  # noqa: Y015
     _WhichOneofArgType__cited: _TypeAlias = _typing.Literal["_cited", b"_cited"]  # noqa: Y015
+    _WhichOneofReturnType__enabled: _TypeAlias = _typing.Literal["enabled"]  # noqa: Y015
+    _WhichOneofArgType__enabled: _TypeAlias = _typing.Literal["_enabled", b"_enabled"]  # noqa: Y015
     _WhichOneofReturnType__stale: _TypeAlias = _typing.Literal["stale"]  # noqa: Y015
     _WhichOneofArgType__stale: _TypeAlias = _typing.Literal["_stale", b"_stale"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__cited) -> _WhichOneofReturnType__cited | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__enabled) -> _WhichOneofReturnType__enabled | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__stale) -> _WhichOneofReturnType__stale | None: ...
 
@@ -438,7 +452,7 @@ class ListDocumentsResponse(_message.Message):
     """Empty on the last page."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Document]:
-        """Oldest first, without their chunks."""
+        """In the order of `order_by`, without their chunks."""
 
     def __init__(
         self,
@@ -641,6 +655,54 @@ class ReplaceDocumentFileRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReplaceDocumentFileRequest: _TypeAlias = ReplaceDocumentFileRequest  # noqa: Y015
+
+@_typing.final
+class GetDocumentTextRequest(_message.Message):
+    """The request of `GetDocumentText`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_ID_FIELD_NUMBER: _builtins.int
+    document_id: _builtins.str
+    """The document whose text to read."""
+    def __init__(
+        self,
+        *,
+        document_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetDocumentTextRequest: _TypeAlias = GetDocumentTextRequest  # noqa: Y015
+
+@_typing.final
+class DocumentText(_message.Message):
+    """A document's content, in the form that `ReplaceDocumentText` takes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """Markdown as it was given, and any other format as it is read."""
+    etag: _builtins.str
+    """The document's, as it was with this text."""
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        etag: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DocumentText: _TypeAlias = DocumentText  # noqa: Y015
 
 @_typing.final
 class GetDocumentFileRequest(_message.Message):

@@ -75,6 +75,11 @@ class IngestServiceStub:
                 request_serializer=citewell_dot_v1_dot_document__pb2.VerifyDocumentRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_document__pb2.Document.FromString,
                 _registered_method=True)
+        self.GetDocumentText = channel.unary_unary(
+                '/citewell.v1.IngestService/GetDocumentText',
+                request_serializer=citewell_dot_v1_dot_document__pb2.GetDocumentTextRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_document__pb2.DocumentText.FromString,
+                _registered_method=True)
         self.ReplaceDocumentText = channel.unary_unary(
                 '/citewell.v1.IngestService/ReplaceDocumentText',
                 request_serializer=citewell_dot_v1_dot_document__pb2.ReplaceDocumentTextRequest.SerializeToString,
@@ -247,6 +252,13 @@ class IngestServiceServicer:
 
     def VerifyDocument(self, request, context):
         """Records that a document was checked and is still true, which ends its staleness.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetDocumentText(self, request, context):
+        """Returns a document's content as Markdown. It fails for a file that cannot be read.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -464,6 +476,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.VerifyDocument,
                     request_deserializer=citewell_dot_v1_dot_document__pb2.VerifyDocumentRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_document__pb2.Document.SerializeToString,
+            ),
+            'GetDocumentText': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetDocumentText,
+                    request_deserializer=citewell_dot_v1_dot_document__pb2.GetDocumentTextRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_document__pb2.DocumentText.SerializeToString,
             ),
             'ReplaceDocumentText': grpc.unary_unary_rpc_method_handler(
                     servicer.ReplaceDocumentText,
@@ -776,6 +793,33 @@ class IngestService:
             '/citewell.v1.IngestService/VerifyDocument',
             citewell_dot_v1_dot_document__pb2.VerifyDocumentRequest.SerializeToString,
             citewell_dot_v1_dot_document__pb2.Document.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetDocumentText(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.IngestService/GetDocumentText',
+            citewell_dot_v1_dot_document__pb2.GetDocumentTextRequest.SerializeToString,
+            citewell_dot_v1_dot_document__pb2.DocumentText.FromString,
             options,
             channel_credentials,
             insecure,

@@ -38,6 +38,8 @@ class IngestServiceStub:
     """Gives one chunk a trust score of its own, from the next question on."""
     VerifyDocument: _aio.UnaryUnaryMultiCallable[_document_pb2.VerifyDocumentRequest, _document_pb2.Document]
     """Records that a document was checked and is still true, which ends its staleness."""
+    GetDocumentText: _aio.UnaryUnaryMultiCallable[_document_pb2.GetDocumentTextRequest, _document_pb2.DocumentText]
+    """Returns a document's content as Markdown. It fails for a file that cannot be read."""
     ReplaceDocumentText: _aio.UnaryUnaryMultiCallable[_document_pb2.ReplaceDocumentTextRequest, _document_pb2.Document]
     """Replaces a document's content. The old text answers until the new is ready, for which the call
     waits up to 10 seconds, and never after the call has returned. A source's document is refused.
@@ -161,6 +163,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_document_pb2.VerifyDocumentRequest, _abc.Awaitable[_document_pb2.Document]],
     ) -> _abc.Awaitable[_document_pb2.Document]:
         """Records that a document was checked and is still true, which ends its staleness."""
+
+    @_abc_1.abstractmethod
+    def GetDocumentText(
+        self,
+        request: _document_pb2.GetDocumentTextRequest,
+        context: _aio.ServicerContext[_document_pb2.GetDocumentTextRequest, _abc.Awaitable[_document_pb2.DocumentText]],
+    ) -> _abc.Awaitable[_document_pb2.DocumentText]:
+        """Returns a document's content as Markdown. It fails for a file that cannot be read."""
 
     @_abc_1.abstractmethod
     def ReplaceDocumentText(

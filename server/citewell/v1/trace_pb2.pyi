@@ -76,6 +76,7 @@ class Trace(_message.Message):
     SECOND_QUERY_FIELD_NUMBER: _builtins.int
     SEARCHES_FIELD_NUMBER: _builtins.int
     FOLLOW_UP_FIELD_NUMBER: _builtins.int
+    JUDGEMENTS_FIELD_NUMBER: _builtins.int
     query: _builtins.str
     """The question, or its rewriting."""
     confidence: _builtins.float
@@ -128,6 +129,10 @@ class Trace(_message.Message):
     def searches(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was searched for: each question in `query`, without greetings and with typos corrected."""
 
+    @_builtins.property
+    def judgements(self) -> _containers.RepeatedCompositeFieldContainer[Global___TracedJudgement]:
+        """What the gate made of each search, in the order of `searches`. Empty in traces of 0.1.0."""
+
     def __init__(
         self,
         *,
@@ -150,16 +155,51 @@ class Trace(_message.Message):
         second_query: _builtins.str = ...,
         searches: _abc.Iterable[_builtins.str] | None = ...,
         follow_up: _builtins.bool = ...,
+        judgements: _abc.Iterable[Global___TracedJudgement] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "calibration", b"calibration", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "cache_hit", b"cache_hit", "calibration", b"calibration", "chat_model", b"chat_model", "chat_model_error", b"chat_model_error", "confidence", b"confidence", "confidence_threshold", b"confidence_threshold", "embedding_model", b"embedding_model", "follow_up", b"follow_up", "language", b"language", "passages", b"passages", "query", b"query", "rerank_model", b"rerank_model", "rewrite_error", b"rewrite_error", "searches", b"searches", "second_query", b"second_query", "skill_calls", b"skill_calls", "timings", b"timings", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "cache_hit", b"cache_hit", "calibration", b"calibration", "chat_model", b"chat_model", "chat_model_error", b"chat_model_error", "confidence", b"confidence", "confidence_threshold", b"confidence_threshold", "embedding_model", b"embedding_model", "follow_up", b"follow_up", "judgements", b"judgements", "language", b"language", "passages", b"passages", "query", b"query", "rerank_model", b"rerank_model", "rewrite_error", b"rewrite_error", "searches", b"searches", "second_query", b"second_query", "skill_calls", b"skill_calls", "timings", b"timings", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__calibration: _TypeAlias = _typing.Literal["calibration"]  # noqa: Y015
     _WhichOneofArgType__calibration: _TypeAlias = _typing.Literal["_calibration", b"_calibration"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__calibration) -> _WhichOneofReturnType__calibration | None: ...
 
 Global___Trace: _TypeAlias = Trace  # noqa: Y015
+
+@_typing.final
+class TracedJudgement(_message.Message):
+    """The gate's judgement of one search."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    PASSAGE_INDEXES_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    confidence: _builtins.float
+    """How sure it was that a quotation of the passages below answers the search, from 0 to 1."""
+    passed: _builtins.bool
+    """Whether that was enough. Once one search reaches the threshold, the others need half of it."""
+    @_builtins.property
+    def passage_indexes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Their places in the trace's `passages`, from 0, the likeliest first. Empty if nothing could be
+        quoted.
+        """
+
+    def __init__(
+        self,
+        *,
+        confidence: _builtins.float = ...,
+        passage_indexes: _abc.Iterable[_builtins.int] | None = ...,
+        passed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "passage_indexes", b"passage_indexes", "passed", b"passed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TracedJudgement: _TypeAlias = TracedJudgement  # noqa: Y015
 
 @_typing.final
 class TracedSkillCall(_message.Message):
@@ -290,8 +330,8 @@ class TracedPassage(_message.Message):
     word_coverage: _builtins.float
     """The share of the question's words, by rarity, that the passage's document holds."""
     confidence: _builtins.float
-    """The question's confidence for the likeliest passage, and for the others less in proportion to
-    their chance of holding the answer. Unset if it was not judged.
+    """The question's confidence for the passage that a quotation would begin with, and for the others
+    less in proportion to their chance of holding the answer. Unset if it was not judged.
     """
     title: _builtins.str
     """Its document's present title. Set by `GetTrace` only, and empty if that was deleted."""

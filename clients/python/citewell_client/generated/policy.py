@@ -106,6 +106,7 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.IngestService/UpdateDocument",
     "/citewell.v1.IngestService/UpdateChunk",
     "/citewell.v1.IngestService/VerifyDocument",
+    "/citewell.v1.IngestService/GetDocumentText",
     "/citewell.v1.IngestService/ReplaceDocumentText",
     "/citewell.v1.IngestService/ReplaceDocumentFile",
     "/citewell.v1.IngestService/GetDocumentFile",
@@ -426,6 +427,10 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.IngestService",
      "method": "ListDocuments"
+    },
+    {
+     "service": "citewell.v1.IngestService",
+     "method": "GetDocumentText"
     },
     {
      "service": "citewell.v1.IngestService",

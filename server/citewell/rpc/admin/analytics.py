@@ -5,17 +5,14 @@ from typing import Any
 
 from citewell.accounts import caps
 from citewell.accounts.projects import Projects
-from citewell.analytics import reports
-from citewell.conversations import browsing
+from citewell.analytics import reports, threshold_preview
 from citewell.errors import InvalidArgumentError
 from citewell.rpc import fields
 from citewell.rpc.calls import Call, Servicer, reads
-from citewell.rpc.messages import timestamp
+from citewell.rpc.messages import enum, timestamp
 from citewell.settings import Tunables
-from citewell.store.tables import Document, RefusalReason
+from citewell.store.tables import Document
 from citewell.v1 import analytics_pb2 as pb
-
-_STOPPED_AT_THE_GATE = RefusalReason.NO_CONTENT, RefusalReason.LOW_CONFIDENCE
 
 
 @dataclass
@@ -58,22 +55,24 @@ class AnalyticsMethods(Servicer):
         self, request: pb.PreviewThresholdRequest, call: Call
     ) -> pb.ThresholdPreview:
         project = call.project(request.project_id)
+        settings = self.projects.settings_of(project)
         if (threshold := fields.value_of(request, "confidence_threshold")) is None:
-            threshold = self.projects.settings_of(project).confidence_threshold
+            threshold = settings.confidence_threshold
         if not 0 <= threshold <= 1:
             raise InvalidArgumentError("confidence_threshold must be from 0 to 1.")
         return pb.ThresholdPreview(
             questions=(
                 pb.PreviewedQuestion(
-                    conversation_id=reply.conversation_id,
-                    message_id=reply.id,
-                    question=question.text,
-                    confidence=reply.confidence or 0,
-                    passed=reply.refusal_reason not in _STOPPED_AT_THE_GATE,
-                    would_pass=reply.refusal_reason is not RefusalReason.NO_CONTENT
-                    and (reply.confidence or 0) >= threshold,
+                    conversation_id=one.reply.conversation_id,
+                    message_id=one.reply.id,
+                    question=one.question.text,
+                    confidence=one.reply.confidence or 0,
+                    passed=one.passed,
+                    would_pass=one.passes(threshold),
+                    passes_now=one.passes(settings.confidence_threshold),
+                    decider=enum(pb.Decider, one.decider),
                 )
-                for question, reply in browsing.recent_questions(call.session, project.id)
+                for one in threshold_preview.recent(call.session, project.id, settings)
             )
         )
 

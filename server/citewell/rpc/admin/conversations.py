@@ -3,7 +3,7 @@
 import json
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from google.api.httpbody_pb2 import HttpBody
 from google.protobuf.empty_pb2 import Empty
@@ -47,9 +47,14 @@ class ConversationMethods(Servicer):
         self, request: pb.ListConversationsRequest, call: Call
     ) -> pb.ListConversationsResponse:
         project = call.project(request.project_id)
-        page = browsing.list_page(call.session, project.id, _filter(request), request)
+        wanted = replace(
+            _filter(request), oldest_first=request.oldest_first, start_after=request.start_after
+        )
+        page = browsing.list_page(call.session, project.id, wanted, request)
+        overviews = browsing.overviews(call.session, page.items)
         return pb.ListConversationsResponse(
-            items=map(transcripts.summary, page.items), next_page_token=page.next_page_token
+            items=[transcripts.listed(one, overviews[one.id]) for one in page.items],
+            next_page_token=page.next_page_token,
         )
 
     @reads
@@ -124,6 +129,7 @@ def _filter(
         rating=fields.choice("rating", pb.Rating, Rating, request.rating),
         start=fields.moment(request, "start_time"),
         end=fields.moment(request, "end_time"),
+        match_prefixes=request.match_prefixes,
     )
 
 

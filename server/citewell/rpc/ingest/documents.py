@@ -85,6 +85,13 @@ class DocumentMethods(Servicer):
             lambda session: documents.find(session, current_caller.get(), request.document_id),
         )
 
+    async def GetDocumentText(
+        self, request: pb.GetDocumentTextRequest, context: Context
+    ) -> pb.DocumentText:
+        document, etag = await self._find_with_etag(request.document_id, context)
+        text = await asyncio.to_thread(self.documents.text_of, document)
+        return pb.DocumentText(text=text, etag=etag)
+
     @reads
     def ListDocuments(
         self, request: pb.ListDocumentsRequest, call: Call
@@ -98,9 +105,10 @@ class DocumentMethods(Servicer):
             checked_text("query", request.query, max_length=MAX_TITLE_LENGTH),
             fields.value_of(request, "cited"),
             checked_text("file_name", request.file_name, max_length=MAX_FILE_NAME_LENGTH),
+            fields.value_of(request, "enabled"),
         )
         days = self.projects.settings_of(project).document_staleness_days
-        page = documents.list_page(call.session, project, wanted, days, request)
+        page = documents.list_page(call.session, project, wanted, days, request, request.order_by)
         return pb.ListDocumentsResponse(
             items=as_messages(self.projects, call.session, project, page.items),
             next_page_token=page.next_page_token,
@@ -184,6 +192,11 @@ class DocumentMethods(Servicer):
     @reads
     def _find(self, document_id: str, call: Call) -> Document:
         return documents.find(call.session, call.caller, document_id)
+
+    @reads
+    def _find_with_etag(self, document_id: str, call: Call) -> tuple[Document, str]:
+        document = documents.find(call.session, call.caller, document_id)
+        return document, self._document(call, document).etag
 
     @writes
     def _rewrite(self, request: tuple[str, str, Submission], call: Call) -> None:

@@ -74,6 +74,7 @@ __all__ = (
     "CreateSourceRequest",
     "CreateTagRequest",
     "CreateWebhookRequest",
+    "Decider",
     "DeleteCheckRequest",
     "DeleteConversationRequest",
     "DeleteDocumentRequest",
@@ -96,6 +97,7 @@ __all__ = (
     "DismissReviewItemRequest",
     "Document",
     "DocumentStatus",
+    "DocumentText",
     "DoneEvent",
     "DraftGapAnswerRequest",
     "Embed",
@@ -136,6 +138,7 @@ __all__ = (
     "GetDashboardRequest",
     "GetDocumentFileRequest",
     "GetDocumentRequest",
+    "GetDocumentTextRequest",
     "GetEmbedFileRequest",
     "GetHandoffRequest",
     "GetHealthRequest",
@@ -359,6 +362,7 @@ __all__ = (
     "TokenEvent",
     "TokenUsage",
     "Trace",
+    "TracedJudgement",
     "TracedPassage",
     "TracedSkillCall",
     "Turn",
@@ -715,6 +719,64 @@ class ContentChangeKind(betterproto2.Enum):
             "CONTENT_CHANGE_KIND_DISABLED": 3,
             "CONTENT_CHANGE_KIND_DISTRUSTED": 4,
             "CONTENT_CHANGE_KIND_ADDED": 5,
+        }
+
+
+class Decider(betterproto2.Enum):
+    """
+    What decides whether a question is answered.
+    """
+
+    UNSPECIFIED = 0
+    """
+    Never sent.
+    """
+
+    THRESHOLD = 1
+    """
+    Its confidence against the threshold.
+    """
+
+    CHAT_MODEL = 2
+    """
+    The chat model, which is asked at any threshold.
+    """
+
+    SKILL = 3
+    """
+    A skill answered it.
+    """
+
+    CURATED_ANSWER = 4
+    """
+    A curated answer was given.
+    """
+
+    NO_CONTENT = 5
+    """
+    There was nothing to quote.
+    """
+
+    @classmethod
+    def betterproto_value_to_renamed_proto_names(cls) -> dict[int, str]:
+        return {
+            0: "DECIDER_UNSPECIFIED",
+            1: "DECIDER_THRESHOLD",
+            2: "DECIDER_CHAT_MODEL",
+            3: "DECIDER_SKILL",
+            4: "DECIDER_CURATED_ANSWER",
+            5: "DECIDER_NO_CONTENT",
+        }
+
+    @classmethod
+    def betterproto_renamed_proto_names_to_value(cls) -> dict[str, int]:
+        return {
+            "DECIDER_UNSPECIFIED": 0,
+            "DECIDER_THRESHOLD": 1,
+            "DECIDER_CHAT_MODEL": 2,
+            "DECIDER_SKILL": 3,
+            "DECIDER_CURATED_ANSWER": 4,
+            "DECIDER_NO_CONTENT": 5,
         }
 
 
@@ -3867,6 +3929,17 @@ class Conversation(betterproto2.Message):
     Whether any question was met with "not sure".
     """
 
+    reply_preview: "str" = betterproto2.field(20, betterproto2.TYPE_STRING)
+    """
+    The first 200 characters of the first reply, as plain text. Set by `ListConversations` only, and
+    empty in private mode.
+    """
+
+    outcomes: "list[Outcome]" = betterproto2.field(21, betterproto2.TYPE_ENUM, repeated=True)
+    """
+    How each reply ended, oldest first. Set by `ListConversations` only.
+    """
+
 
 default_message_pool.register_message("citewell.v1", "Conversation", Conversation)
 
@@ -4817,6 +4890,26 @@ default_message_pool.register_message("citewell.v1", "Document", Document)
 
 
 @dataclass(eq=False, repr=False)
+class DocumentText(betterproto2.Message):
+    """
+    A document's content, in the form that `ReplaceDocumentText` takes.
+    """
+
+    text: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    Markdown as it was given, and any other format as it is read.
+    """
+
+    etag: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+    """
+    The document's, as it was with this text.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "DocumentText", DocumentText)
+
+
+@dataclass(eq=False, repr=False)
 class DoneEvent(betterproto2.Message):
     """
     The end of a whole reply.
@@ -5334,6 +5427,11 @@ class ExportConversationsRequest(betterproto2.Message):
     As in `ListConversationsRequest`.
     """
 
+    match_prefixes: "bool" = betterproto2.field(10, betterproto2.TYPE_BOOL)
+    """
+    As in `ListConversationsRequest`.
+    """
+
 
 default_message_pool.register_message(
     "citewell.v1", "ExportConversationsRequest", ExportConversationsRequest
@@ -5657,6 +5755,23 @@ class GetDocumentRequest(betterproto2.Message):
 
 
 default_message_pool.register_message("citewell.v1", "GetDocumentRequest", GetDocumentRequest)
+
+
+@dataclass(eq=False, repr=False)
+class GetDocumentTextRequest(betterproto2.Message):
+    """
+    The request of `GetDocumentText`.
+    """
+
+    document_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    The document whose text to read.
+    """
+
+
+default_message_pool.register_message(
+    "citewell.v1", "GetDocumentTextRequest", GetDocumentTextRequest
+)
 
 
 @dataclass(eq=False, repr=False)
@@ -7021,7 +7136,8 @@ class ListConversationsRequest(betterproto2.Message):
     query: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
     """
     Only conversations whose questions and replies hold all these words, in any form. Up to 200
-    characters. Words as common as "the" are passed over.
+    characters. Words as common as "the" are passed over. The id of a conversation or a message,
+    or at least its first 6 characters after `conv_` or `msg_`, finds that conversation instead.
     """
 
     test: "bool | None" = betterproto2.field(5, betterproto2.TYPE_BOOL, optional=True)
@@ -7060,6 +7176,21 @@ class ListConversationsRequest(betterproto2.Message):
     Only conversations with a "not sure", or only those without.
     """
 
+    match_prefixes: "bool" = betterproto2.field(11, betterproto2.TYPE_BOOL)
+    """
+    Whether a word of `query` with 3 characters or more also matches the words that begin with it.
+    """
+
+    oldest_first: "bool" = betterproto2.field(12, betterproto2.TYPE_BOOL)
+    """
+    Reverses the order.
+    """
+
+    start_after: "str" = betterproto2.field(13, betterproto2.TYPE_STRING)
+    """
+    A conversation's id. Only those that come after it in the order.
+    """
+
 
 default_message_pool.register_message(
     "citewell.v1", "ListConversationsRequest", ListConversationsRequest
@@ -7074,7 +7205,7 @@ class ListConversationsResponse(betterproto2.Message):
 
     items: "list[Conversation]" = betterproto2.field(1, betterproto2.TYPE_MESSAGE, repeated=True)
     """
-    Newest first, without their messages.
+    Newest first unless `oldest_first` is set, without their messages.
     """
 
     next_page_token: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
@@ -7146,6 +7277,17 @@ class ListDocumentsRequest(betterproto2.Message):
     Only documents with exactly this `file_name`.
     """
 
+    enabled: "bool | None" = betterproto2.field(11, betterproto2.TYPE_BOOL, optional=True)
+    """
+    Only enabled documents, or only disabled ones.
+    """
+
+    order_by: "str" = betterproto2.field(12, betterproto2.TYPE_STRING)
+    """
+    One of `create_time`, `title`, `verify_time`, `chunk_count` and `citation_count`, which ` desc`
+    after it reverses. `create_time` if empty.
+    """
+
 
 default_message_pool.register_message("citewell.v1", "ListDocumentsRequest", ListDocumentsRequest)
 
@@ -7158,7 +7300,7 @@ class ListDocumentsResponse(betterproto2.Message):
 
     items: "list[Document]" = betterproto2.field(1, betterproto2.TYPE_MESSAGE, repeated=True)
     """
-    Oldest first, without their chunks.
+    In the order of `order_by`, without their chunks.
     """
 
     next_page_token: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
@@ -8814,7 +8956,19 @@ class PreviewedQuestion(betterproto2.Message):
 
     would_pass: "bool" = betterproto2.field(6, betterproto2.TYPE_BOOL)
     """
-    Whether it would pass at the threshold.
+    Whether it would pass at the threshold. The same as `passed`, unless the threshold decides it.
+    """
+
+    passes_now: "bool" = betterproto2.field(7, betterproto2.TYPE_BOOL)
+    """
+    The same at the project's present threshold, which may have changed since it was asked.
+    """
+
+    decider: "Decider" = betterproto2.field(
+        8, betterproto2.TYPE_ENUM, default_factory=lambda: Decider(0)
+    )
+    """
+    What decides whether it is answered, under the project's present settings.
     """
 
 
@@ -11699,8 +11853,41 @@ class Trace(betterproto2.Message):
     True if the question was read together with the subject of an earlier one.
     """
 
+    judgements: "list[TracedJudgement]" = betterproto2.field(
+        31, betterproto2.TYPE_MESSAGE, repeated=True
+    )
+    """
+    What the gate made of each search, in the order of `searches`. Empty in traces of 0.1.0.
+    """
+
 
 default_message_pool.register_message("citewell.v1", "Trace", Trace)
+
+
+@dataclass(eq=False, repr=False)
+class TracedJudgement(betterproto2.Message):
+    """
+    The gate's judgement of one search.
+    """
+
+    confidence: "float" = betterproto2.field(1, betterproto2.TYPE_DOUBLE)
+    """
+    How sure it was that a quotation of the passages below answers the search, from 0 to 1.
+    """
+
+    passage_indexes: "list[int]" = betterproto2.field(2, betterproto2.TYPE_INT32, repeated=True)
+    """
+    Their places in the trace's `passages`, from 0, the likeliest first. Empty if nothing could be
+    quoted.
+    """
+
+    passed: "bool" = betterproto2.field(3, betterproto2.TYPE_BOOL)
+    """
+    Whether that was enough. Once one search reaches the threshold, the others need half of it.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "TracedJudgement", TracedJudgement)
 
 
 @dataclass(eq=False, repr=False)
@@ -11777,8 +11964,8 @@ class TracedPassage(betterproto2.Message):
 
     confidence: "float | None" = betterproto2.field(14, betterproto2.TYPE_DOUBLE, optional=True)
     """
-    The question's confidence for the likeliest passage, and for the others less in proportion to
-    their chance of holding the answer. Unset if it was not judged.
+    The question's confidence for the passage that a quotation would begin with, and for the others
+    less in proportion to their chance of holding the answer. Unset if it was not judged.
     """
 
     title: "str" = betterproto2.field(15, betterproto2.TYPE_STRING)
@@ -17916,6 +18103,17 @@ class IngestServiceStub:
             Document.FromString,
         )(message)
 
+    def get_document_text(self, message: "GetDocumentTextRequest") -> "DocumentText":
+        """
+        Returns a document's content as Markdown. It fails for a file that cannot be read.
+        """
+
+        return self._channel.unary_unary(
+            "/citewell.v1.IngestService/GetDocumentText",
+            GetDocumentTextRequest.SerializeToString,
+            DocumentText.FromString,
+        )(message)
+
     def replace_document_text(self, message: "ReplaceDocumentTextRequest") -> "Document":
         """
         Replaces a document's content. The old text answers until the new is ready, for which the call
@@ -18338,6 +18536,27 @@ class IngestServiceAsyncStub(betterproto2_grpclib.ServiceStub):
             "/citewell.v1.IngestService/VerifyDocument",
             message,
             Document,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def get_document_text(
+        self,
+        message: "GetDocumentTextRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "DocumentText":
+        """
+        Returns a document's content as Markdown. It fails for a file that cannot be read.
+        """
+
+        return await self._unary_unary(
+            "/citewell.v1.IngestService/GetDocumentText",
+            message,
+            DocumentText,
             timeout=timeout,
             deadline=deadline,
             metadata=metadata,

@@ -2,8 +2,8 @@
 // @generated from file citewell/v1/analytics.proto (package citewell.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/analytics.proto.
  */
 export const file_citewell_v1_analytics: GenFile = /*@__PURE__*/
-  fileDesc("ChtjaXRld2VsbC92MS9hbmFseXRpY3MucHJvdG8SC2NpdGV3ZWxsLnYxIukCCglBbmFseXRpY3MSJAoFdG90YWwYASABKAsyFS5jaXRld2VsbC52MS5BY3Rpdml0eRItCg5wcmV2aW91c190b3RhbBgCIAEoCzIVLmNpdGV3ZWxsLnYxLkFjdGl2aXR5EiYKB3BlcmlvZHMYAyADKAsyFS5jaXRld2VsbC52MS5BY3Rpdml0eRIQCghjdXJyZW5jeRgEIAEoCRIWCg5kb2N1bWVudF9jb3VudBgFIAEoBRIcChRzdGFsZV9kb2N1bWVudF9jb3VudBgGIAEoBRIiChpuZXZlcl9jaXRlZF9kb2N1bWVudF9jb3VudBgHIAEoBRI4ChRtb3N0X2NpdGVkX2RvY3VtZW50cxgIIAMoCzIaLmNpdGV3ZWxsLnYxLkNpdGVkRG9jdW1lbnQSOQoVbmV2ZXJfY2l0ZWRfZG9jdW1lbnRzGAkgAygLMhouY2l0ZXdlbGwudjEuQ2l0ZWREb2N1bWVudCKXBQoIQWN0aXZpdHkSLgoKc3RhcnRfdGltZRgBIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhoKEmNvbnZlcnNhdGlvbl9jb3VudBgDIAEoBRIWCg5xdWVzdGlvbl9jb3VudBgEIAEoBRIUCgxhbnN3ZXJfY291bnQYBSABKAUSFQoNcmVmdXNhbF9jb3VudBgGIAEoBRIWCg5yYXRlZF91cF9jb3VudBgHIAEoBRIYChByYXRlZF9kb3duX2NvdW50GAggASgFEhkKDHNhdGlzZmFjdGlvbhgJIAEoAUgAiAEBEhkKDHJlZnVzYWxfcmF0ZRgKIAEoAUgBiAEBEhsKDmNhY2hlX2hpdF9yYXRlGAsgASgBSAKIAQESHAoPbWVhbl9jb25maWRlbmNlGAwgASgBSAOIAQESIAoTbWVkaWFuX21pbGxpc2Vjb25kcxgNIAEoAUgEiAEBEh0KEHA5NV9taWxsaXNlY29uZHMYDiABKAFIBYgBARIUCgxpbnB1dF90b2tlbnMYDyABKAMSFQoNb3V0cHV0X3Rva2VucxgQIAEoAxIMCgRjb3N0GBEgASgBEhYKDm5vdF9zdXJlX2NvdW50GBIgASgFEh8KF2Nob3Nlbl9zdWdnZXN0aW9uX2NvdW50GBMgASgFQg8KDV9zYXRpc2ZhY3Rpb25CDwoNX3JlZnVzYWxfcmF0ZUIRCg9fY2FjaGVfaGl0X3JhdGVCEgoQX21lYW5fY29uZmlkZW5jZUIWChRfbWVkaWFuX21pbGxpc2Vjb25kc0ITChFfcDk1X21pbGxpc2Vjb25kcyJLCg1DaXRlZERvY3VtZW50EhMKC2RvY3VtZW50X2lkGAEgASgJEg0KBXRpdGxlGAIgASgJEhYKDmNpdGF0aW9uX2NvdW50GAMgASgFIqoBCgVVc2FnZRIXCg9xdWVzdGlvbnNfdG9kYXkYASABKAUSHAoUcXVlc3Rpb25zX3RoaXNfbW9udGgYAiABKAUSFAoMdG9rZW5zX3RvZGF5GAMgASgDEhkKEXRva2Vuc190aGlzX21vbnRoGAQgASgDEhkKEXNraWxsX2NhbGxzX3RvZGF5GAUgASgFEh4KFnNraWxsX2NhbGxzX3RoaXNfbW9udGgYBiABKAUiRQoQVGhyZXNob2xkUHJldmlldxIxCglxdWVzdGlvbnMYASADKAsyHi5jaXRld2VsbC52MS5QcmV2aWV3ZWRRdWVzdGlvbiKKAQoRUHJldmlld2VkUXVlc3Rpb24SFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSEgoKY29uZmlkZW5jZRgEIAEoARIOCgZwYXNzZWQYBSABKAgSEgoKd291bGRfcGFzcxgGIAEoCCJiChNHZXRBbmFseXRpY3NSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEgoKc3RhcnRfZGF0ZRgCIAEoCRIQCghlbmRfZGF0ZRgDIAEoCRIRCgl0aW1lX3pvbmUYBCABKAkiJQoPR2V0VXNhZ2VSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkiaQoXUHJldmlld1RocmVzaG9sZFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIhChRjb25maWRlbmNlX3RocmVzaG9sZBgCIAEoAUgAiAEBQhcKFV9jb25maWRlbmNlX3RocmVzaG9sZEJHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_google_protobuf_timestamp]);
+  fileDesc("ChtjaXRld2VsbC92MS9hbmFseXRpY3MucHJvdG8SC2NpdGV3ZWxsLnYxIukCCglBbmFseXRpY3MSJAoFdG90YWwYASABKAsyFS5jaXRld2VsbC52MS5BY3Rpdml0eRItCg5wcmV2aW91c190b3RhbBgCIAEoCzIVLmNpdGV3ZWxsLnYxLkFjdGl2aXR5EiYKB3BlcmlvZHMYAyADKAsyFS5jaXRld2VsbC52MS5BY3Rpdml0eRIQCghjdXJyZW5jeRgEIAEoCRIWCg5kb2N1bWVudF9jb3VudBgFIAEoBRIcChRzdGFsZV9kb2N1bWVudF9jb3VudBgGIAEoBRIiChpuZXZlcl9jaXRlZF9kb2N1bWVudF9jb3VudBgHIAEoBRI4ChRtb3N0X2NpdGVkX2RvY3VtZW50cxgIIAMoCzIaLmNpdGV3ZWxsLnYxLkNpdGVkRG9jdW1lbnQSOQoVbmV2ZXJfY2l0ZWRfZG9jdW1lbnRzGAkgAygLMhouY2l0ZXdlbGwudjEuQ2l0ZWREb2N1bWVudCKXBQoIQWN0aXZpdHkSLgoKc3RhcnRfdGltZRgBIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLAoIZW5kX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhoKEmNvbnZlcnNhdGlvbl9jb3VudBgDIAEoBRIWCg5xdWVzdGlvbl9jb3VudBgEIAEoBRIUCgxhbnN3ZXJfY291bnQYBSABKAUSFQoNcmVmdXNhbF9jb3VudBgGIAEoBRIWCg5yYXRlZF91cF9jb3VudBgHIAEoBRIYChByYXRlZF9kb3duX2NvdW50GAggASgFEhkKDHNhdGlzZmFjdGlvbhgJIAEoAUgAiAEBEhkKDHJlZnVzYWxfcmF0ZRgKIAEoAUgBiAEBEhsKDmNhY2hlX2hpdF9yYXRlGAsgASgBSAKIAQESHAoPbWVhbl9jb25maWRlbmNlGAwgASgBSAOIAQESIAoTbWVkaWFuX21pbGxpc2Vjb25kcxgNIAEoAUgEiAEBEh0KEHA5NV9taWxsaXNlY29uZHMYDiABKAFIBYgBARIUCgxpbnB1dF90b2tlbnMYDyABKAMSFQoNb3V0cHV0X3Rva2VucxgQIAEoAxIMCgRjb3N0GBEgASgBEhYKDm5vdF9zdXJlX2NvdW50GBIgASgFEh8KF2Nob3Nlbl9zdWdnZXN0aW9uX2NvdW50GBMgASgFQg8KDV9zYXRpc2ZhY3Rpb25CDwoNX3JlZnVzYWxfcmF0ZUIRCg9fY2FjaGVfaGl0X3JhdGVCEgoQX21lYW5fY29uZmlkZW5jZUIWChRfbWVkaWFuX21pbGxpc2Vjb25kc0ITChFfcDk1X21pbGxpc2Vjb25kcyJLCg1DaXRlZERvY3VtZW50EhMKC2RvY3VtZW50X2lkGAEgASgJEg0KBXRpdGxlGAIgASgJEhYKDmNpdGF0aW9uX2NvdW50GAMgASgFIqoBCgVVc2FnZRIXCg9xdWVzdGlvbnNfdG9kYXkYASABKAUSHAoUcXVlc3Rpb25zX3RoaXNfbW9udGgYAiABKAUSFAoMdG9rZW5zX3RvZGF5GAMgASgDEhkKEXRva2Vuc190aGlzX21vbnRoGAQgASgDEhkKEXNraWxsX2NhbGxzX3RvZGF5GAUgASgFEh4KFnNraWxsX2NhbGxzX3RoaXNfbW9udGgYBiABKAUiRQoQVGhyZXNob2xkUHJldmlldxIxCglxdWVzdGlvbnMYASADKAsyHi5jaXRld2VsbC52MS5QcmV2aWV3ZWRRdWVzdGlvbiLFAQoRUHJldmlld2VkUXVlc3Rpb24SFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSEgoKY29uZmlkZW5jZRgEIAEoARIOCgZwYXNzZWQYBSABKAgSEgoKd291bGRfcGFzcxgGIAEoCBISCgpwYXNzZXNfbm93GAcgASgIEiUKB2RlY2lkZXIYCCABKA4yFC5jaXRld2VsbC52MS5EZWNpZGVyImIKE0dldEFuYWx5dGljc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRISCgpzdGFydF9kYXRlGAIgASgJEhAKCGVuZF9kYXRlGAMgASgJEhEKCXRpbWVfem9uZRgEIAEoCSIlCg9HZXRVc2FnZVJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCSJpChdQcmV2aWV3VGhyZXNob2xkUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEiEKFGNvbmZpZGVuY2VfdGhyZXNob2xkGAIgASgBSACIAQFCFwoVX2NvbmZpZGVuY2VfdGhyZXNob2xkKpgBCgdEZWNpZGVyEhcKE0RFQ0lERVJfVU5TUEVDSUZJRUQQABIVChFERUNJREVSX1RIUkVTSE9MRBABEhYKEkRFQ0lERVJfQ0hBVF9NT0RFTBACEhEKDURFQ0lERVJfU0tJTEwQAxIaChZERUNJREVSX0NVUkFURURfQU5TV0VSEAQSFgoSREVDSURFUl9OT19DT05URU5UEAVCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_google_protobuf_timestamp]);
 
 /**
  * What a project's visitors did in a window of days. Tests are left out. The counts hold no text,
@@ -396,11 +396,25 @@ export type PreviewedQuestion = Message<"citewell.v1.PreviewedQuestion"> & {
   passed: boolean;
 
   /**
-   * Whether it would pass at the threshold.
+   * Whether it would pass at the threshold. The same as `passed`, unless the threshold decides it.
    *
    * @generated from field: bool would_pass = 6;
    */
   wouldPass: boolean;
+
+  /**
+   * The same at the project's present threshold, which may have changed since it was asked.
+   *
+   * @generated from field: bool passes_now = 7;
+   */
+  passesNow: boolean;
+
+  /**
+   * What decides whether it is answered, under the project's present settings.
+   *
+   * @generated from field: citewell.v1.Decider decider = 8;
+   */
+  decider: Decider;
 };
 
 /**
@@ -500,4 +514,59 @@ export type PreviewThresholdRequest = Message<"citewell.v1.PreviewThresholdReque
  */
 export const PreviewThresholdRequestSchema: GenMessage<PreviewThresholdRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_analytics, 8);
+
+/**
+ * What decides whether a question is answered.
+ *
+ * @generated from enum citewell.v1.Decider
+ */
+export enum Decider {
+  /**
+   * Never sent.
+   *
+   * @generated from enum value: DECIDER_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Its confidence against the threshold.
+   *
+   * @generated from enum value: DECIDER_THRESHOLD = 1;
+   */
+  THRESHOLD = 1,
+
+  /**
+   * The chat model, which is asked at any threshold.
+   *
+   * @generated from enum value: DECIDER_CHAT_MODEL = 2;
+   */
+  CHAT_MODEL = 2,
+
+  /**
+   * A skill answered it.
+   *
+   * @generated from enum value: DECIDER_SKILL = 3;
+   */
+  SKILL = 3,
+
+  /**
+   * A curated answer was given.
+   *
+   * @generated from enum value: DECIDER_CURATED_ANSWER = 4;
+   */
+  CURATED_ANSWER = 4,
+
+  /**
+   * There was nothing to quote.
+   *
+   * @generated from enum value: DECIDER_NO_CONTENT = 5;
+   */
+  NO_CONTENT = 5,
+}
+
+/**
+ * Describes the enum citewell.v1.Decider.
+ */
+export const DeciderSchema: GenEnum<Decider> = /*@__PURE__*/
+  enumDesc(file_citewell_v1_analytics, 0);
 

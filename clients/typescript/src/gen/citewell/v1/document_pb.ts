@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/document.proto.
  */
 export const file_citewell_v1_document: GenFile = /*@__PURE__*/
-  fileDesc("ChpjaXRld2VsbC92MS9kb2N1bWVudC5wcm90bxILY2l0ZXdlbGwudjEiywUKCERvY3VtZW50EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSDQoFdGl0bGUYAyABKAkSCwoDdXJsGAQgASgJEisKBnN0YXR1cxgFIAEoDjIbLmNpdGV3ZWxsLnYxLkRvY3VtZW50U3RhdHVzEg0KBWVycm9yGAYgASgJEi4KDGVycm9yX3JlYXNvbhgHIAEoDjIYLmNpdGV3ZWxsLnYxLkVycm9yUmVhc29uEhAKCHdhcm5pbmdzGAggAygJEhEKCWZpbGVfbmFtZRgJIAEoCRIUCgxjb250ZW50X3R5cGUYCiABKAkSEgoKc2l6ZV9ieXRlcxgLIAEoBRIWCg5jb250ZW50X2RpZ2VzdBgMIAEoCRITCgtjaHVua19jb3VudBgNIAEoBRIiCgZjaHVua3MYDiADKAsyEi5jaXRld2VsbC52MS5DaHVuaxIvCgtjcmVhdGVfdGltZRgPIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFAoHZW5hYmxlZBgQIAEoCEgAiAEBEhgKC3RydXN0X3Njb3JlGBEgASgBSAGIAQESLwoLdmVyaWZ5X3RpbWUYEiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg0KBXN0YWxlGBMgASgIEhEKCXNvdXJjZV9pZBgUIAEoCRIPCgd0YWdfaWRzGBUgAygJEhQKDGRvd25sb2FkYWJsZRgWIAEoCBIWCg5jaXRhdGlvbl9jb3VudBgXIAEoBRIMCgRldGFnGBggASgJEhMKC3Rva2VuX2NvdW50GBkgASgFEhcKD2NodW5rc190b19pbmRleBgaIAEoBRIWCg5jaHVua3NfaW5kZXhlZBgbIAEoBRIUCgxsYXN0aW5nX25hbWUYHCABKAlCCgoIX2VuYWJsZWRCDgoMX3RydXN0X3Njb3JlIm4KBUNodW5rEgoKAmlkGAEgASgJEg8KB2NvbnRlbnQYAiABKAkSEAoIaGVhZGluZ3MYAyADKAkSDAoEcGFnZRgEIAEoBRIYCgt0cnVzdF9zY29yZRgFIAEoAUgAiAEBQg4KDF90cnVzdF9zY29yZSJpChVDcmVhdGVEb2N1bWVudFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRINCgV0aXRsZRgCIAEoCRIMCgR0ZXh0GAMgASgJEgsKA3VybBgEIAEoCRISCgpyZXF1ZXN0X2lkGAUgASgJIpIBChVVcGxvYWREb2N1bWVudFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglmaWxlX25hbWUYAiABKAkSIgoEZmlsZRgDIAEoCzIULmdvb2dsZS5hcGkuSHR0cEJvZHkSDQoFdGl0bGUYBCABKAkSCwoDdXJsGAUgASgJEhIKCnJlcXVlc3RfaWQYBiABKAkiKQoSR2V0RG9jdW1lbnRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIv8BChRMaXN0RG9jdW1lbnRzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJEisKBnN0YXR1cxgEIAEoDjIbLmNpdGV3ZWxsLnYxLkRvY3VtZW50U3RhdHVzEhEKCXNvdXJjZV9pZBgFIAEoCRIOCgZ0YWdfaWQYBiABKAkSEgoFc3RhbGUYByABKAhIAIgBARINCgVxdWVyeRgIIAEoCRISCgVjaXRlZBgJIAEoCEgBiAEBEhEKCWZpbGVfbmFtZRgKIAEoCUIICgZfc3RhbGVCCAoGX2NpdGVkIlYKFUxpc3REb2N1bWVudHNSZXNwb25zZRIkCgVpdGVtcxgBIAMoCzIVLmNpdGV3ZWxsLnYxLkRvY3VtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIsChVEZWxldGVEb2N1bWVudFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkihgEKFVVwZGF0ZURvY3VtZW50UmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRInCghkb2N1bWVudBgCIAEoCzIVLmNpdGV3ZWxsLnYxLkRvY3VtZW50Ei8KC3VwZGF0ZV9tYXNrGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLkZpZWxkTWFzayKPAQoSVXBkYXRlQ2h1bmtSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEhAKCGNodW5rX2lkGAIgASgJEiEKBWNodW5rGAMgASgLMhIuY2l0ZXdlbGwudjEuQ2h1bmsSLwoLdXBkYXRlX21hc2sYBCABKAsyGi5nb29nbGUucHJvdG9idWYuRmllbGRNYXNrIl0KFVZlcmlmeURvY3VtZW50UmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRIvCgt2ZXJpZnlfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiTQoaUmVwbGFjZURvY3VtZW50VGV4dFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkSDAoEdGV4dBgCIAEoCRIMCgRldGFnGAMgASgJInYKGlJlcGxhY2VEb2N1bWVudEZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEhEKCWZpbGVfbmFtZRgCIAEoCRIiCgRmaWxlGAMgASgLMhQuZ29vZ2xlLmFwaS5IdHRwQm9keRIMCgRldGFnGAQgASgJIi0KFkdldERvY3VtZW50RmlsZVJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkqpQEKDkRvY3VtZW50U3RhdHVzEh8KG0RPQ1VNRU5UX1NUQVRVU19VTlNQRUNJRklFRBAAEhsKF0RPQ1VNRU5UX1NUQVRVU19QRU5ESU5HEAESHgoaRE9DVU1FTlRfU1RBVFVTX1BST0NFU1NJTkcQAhIZChVET0NVTUVOVF9TVEFUVVNfUkVBRFkQAxIaChZET0NVTUVOVF9TVEFUVVNfRkFJTEVEEARCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_citewell_v1_errors, file_google_api_httpbody, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
+  fileDesc("ChpjaXRld2VsbC92MS9kb2N1bWVudC5wcm90bxILY2l0ZXdlbGwudjEiywUKCERvY3VtZW50EgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSDQoFdGl0bGUYAyABKAkSCwoDdXJsGAQgASgJEisKBnN0YXR1cxgFIAEoDjIbLmNpdGV3ZWxsLnYxLkRvY3VtZW50U3RhdHVzEg0KBWVycm9yGAYgASgJEi4KDGVycm9yX3JlYXNvbhgHIAEoDjIYLmNpdGV3ZWxsLnYxLkVycm9yUmVhc29uEhAKCHdhcm5pbmdzGAggAygJEhEKCWZpbGVfbmFtZRgJIAEoCRIUCgxjb250ZW50X3R5cGUYCiABKAkSEgoKc2l6ZV9ieXRlcxgLIAEoBRIWCg5jb250ZW50X2RpZ2VzdBgMIAEoCRITCgtjaHVua19jb3VudBgNIAEoBRIiCgZjaHVua3MYDiADKAsyEi5jaXRld2VsbC52MS5DaHVuaxIvCgtjcmVhdGVfdGltZRgPIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFAoHZW5hYmxlZBgQIAEoCEgAiAEBEhgKC3RydXN0X3Njb3JlGBEgASgBSAGIAQESLwoLdmVyaWZ5X3RpbWUYEiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg0KBXN0YWxlGBMgASgIEhEKCXNvdXJjZV9pZBgUIAEoCRIPCgd0YWdfaWRzGBUgAygJEhQKDGRvd25sb2FkYWJsZRgWIAEoCBIWCg5jaXRhdGlvbl9jb3VudBgXIAEoBRIMCgRldGFnGBggASgJEhMKC3Rva2VuX2NvdW50GBkgASgFEhcKD2NodW5rc190b19pbmRleBgaIAEoBRIWCg5jaHVua3NfaW5kZXhlZBgbIAEoBRIUCgxsYXN0aW5nX25hbWUYHCABKAlCCgoIX2VuYWJsZWRCDgoMX3RydXN0X3Njb3JlIm4KBUNodW5rEgoKAmlkGAEgASgJEg8KB2NvbnRlbnQYAiABKAkSEAoIaGVhZGluZ3MYAyADKAkSDAoEcGFnZRgEIAEoBRIYCgt0cnVzdF9zY29yZRgFIAEoAUgAiAEBQg4KDF90cnVzdF9zY29yZSJpChVDcmVhdGVEb2N1bWVudFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRINCgV0aXRsZRgCIAEoCRIMCgR0ZXh0GAMgASgJEgsKA3VybBgEIAEoCRISCgpyZXF1ZXN0X2lkGAUgASgJIpIBChVVcGxvYWREb2N1bWVudFJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglmaWxlX25hbWUYAiABKAkSIgoEZmlsZRgDIAEoCzIULmdvb2dsZS5hcGkuSHR0cEJvZHkSDQoFdGl0bGUYBCABKAkSCwoDdXJsGAUgASgJEhIKCnJlcXVlc3RfaWQYBiABKAkiKQoSR2V0RG9jdW1lbnRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIrMCChRMaXN0RG9jdW1lbnRzUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJEisKBnN0YXR1cxgEIAEoDjIbLmNpdGV3ZWxsLnYxLkRvY3VtZW50U3RhdHVzEhEKCXNvdXJjZV9pZBgFIAEoCRIOCgZ0YWdfaWQYBiABKAkSEgoFc3RhbGUYByABKAhIAIgBARINCgVxdWVyeRgIIAEoCRISCgVjaXRlZBgJIAEoCEgBiAEBEhEKCWZpbGVfbmFtZRgKIAEoCRIUCgdlbmFibGVkGAsgASgISAKIAQESEAoIb3JkZXJfYnkYDCABKAlCCAoGX3N0YWxlQggKBl9jaXRlZEIKCghfZW5hYmxlZCJWChVMaXN0RG9jdW1lbnRzUmVzcG9uc2USJAoFaXRlbXMYASADKAsyFS5jaXRld2VsbC52MS5Eb2N1bWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiLAoVRGVsZXRlRG9jdW1lbnRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIoYBChVVcGRhdGVEb2N1bWVudFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkSJwoIZG9jdW1lbnQYAiABKAsyFS5jaXRld2VsbC52MS5Eb2N1bWVudBIvCgt1cGRhdGVfbWFzaxgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE1hc2sijwEKElVwZGF0ZUNodW5rUmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRIQCghjaHVua19pZBgCIAEoCRIhCgVjaHVuaxgDIAEoCzISLmNpdGV3ZWxsLnYxLkNodW5rEi8KC3VwZGF0ZV9tYXNrGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLkZpZWxkTWFzayJdChVWZXJpZnlEb2N1bWVudFJlcXVlc3QSEwoLZG9jdW1lbnRfaWQYASABKAkSLwoLdmVyaWZ5X3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIk0KGlJlcGxhY2VEb2N1bWVudFRleHRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJEgwKBHRleHQYAiABKAkSDAoEZXRhZxgDIAEoCSJ2ChpSZXBsYWNlRG9jdW1lbnRGaWxlUmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCRIRCglmaWxlX25hbWUYAiABKAkSIgoEZmlsZRgDIAEoCzIULmdvb2dsZS5hcGkuSHR0cEJvZHkSDAoEZXRhZxgEIAEoCSItChZHZXREb2N1bWVudFRleHRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIioKDERvY3VtZW50VGV4dBIMCgR0ZXh0GAEgASgJEgwKBGV0YWcYAiABKAkiLQoWR2V0RG9jdW1lbnRGaWxlUmVxdWVzdBITCgtkb2N1bWVudF9pZBgBIAEoCSqlAQoORG9jdW1lbnRTdGF0dXMSHwobRE9DVU1FTlRfU1RBVFVTX1VOU1BFQ0lGSUVEEAASGwoXRE9DVU1FTlRfU1RBVFVTX1BFTkRJTkcQARIeChpET0NVTUVOVF9TVEFUVVNfUFJPQ0VTU0lORxACEhkKFURPQ1VNRU5UX1NUQVRVU19SRUFEWRADEhoKFkRPQ1VNRU5UX1NUQVRVU19GQUlMRUQQBEJHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_citewell_v1_errors, file_google_api_httpbody, file_google_protobuf_field_mask, file_google_protobuf_timestamp]);
 
 /**
  * A piece of the owner's content.
@@ -485,6 +485,21 @@ export type ListDocumentsRequest = Message<"citewell.v1.ListDocumentsRequest"> &
    * @generated from field: string file_name = 10;
    */
   fileName: string;
+
+  /**
+   * Only enabled documents, or only disabled ones.
+   *
+   * @generated from field: optional bool enabled = 11;
+   */
+  enabled?: boolean | undefined;
+
+  /**
+   * One of `create_time`, `title`, `verify_time`, `chunk_count` and `citation_count`, which ` desc`
+   * after it reverses. `create_time` if empty.
+   *
+   * @generated from field: string order_by = 12;
+   */
+  orderBy: string;
 };
 
 /**
@@ -501,7 +516,7 @@ export const ListDocumentsRequestSchema: GenMessage<ListDocumentsRequest> = /*@_
  */
 export type ListDocumentsResponse = Message<"citewell.v1.ListDocumentsResponse"> & {
   /**
-   * Oldest first, without their chunks.
+   * In the order of `order_by`, without their chunks.
    *
    * @generated from field: repeated citewell.v1.Document items = 1;
    */
@@ -726,6 +741,55 @@ export const ReplaceDocumentFileRequestSchema: GenMessage<ReplaceDocumentFileReq
   messageDesc(file_citewell_v1_document, 12);
 
 /**
+ * The request of `GetDocumentText`.
+ *
+ * @generated from message citewell.v1.GetDocumentTextRequest
+ */
+export type GetDocumentTextRequest = Message<"citewell.v1.GetDocumentTextRequest"> & {
+  /**
+   * The document whose text to read.
+   *
+   * @generated from field: string document_id = 1;
+   */
+  documentId: string;
+};
+
+/**
+ * Describes the message citewell.v1.GetDocumentTextRequest.
+ * Use `create(GetDocumentTextRequestSchema)` to create a new message.
+ */
+export const GetDocumentTextRequestSchema: GenMessage<GetDocumentTextRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_document, 13);
+
+/**
+ * A document's content, in the form that `ReplaceDocumentText` takes.
+ *
+ * @generated from message citewell.v1.DocumentText
+ */
+export type DocumentText = Message<"citewell.v1.DocumentText"> & {
+  /**
+   * Markdown as it was given, and any other format as it is read.
+   *
+   * @generated from field: string text = 1;
+   */
+  text: string;
+
+  /**
+   * The document's, as it was with this text.
+   *
+   * @generated from field: string etag = 2;
+   */
+  etag: string;
+};
+
+/**
+ * Describes the message citewell.v1.DocumentText.
+ * Use `create(DocumentTextSchema)` to create a new message.
+ */
+export const DocumentTextSchema: GenMessage<DocumentText> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_document, 14);
+
+/**
  * The request of `GetDocumentFile`.
  *
  * @generated from message citewell.v1.GetDocumentFileRequest
@@ -744,7 +808,7 @@ export type GetDocumentFileRequest = Message<"citewell.v1.GetDocumentFileRequest
  * Use `create(GetDocumentFileRequestSchema)` to create a new message.
  */
 export const GetDocumentFileRequestSchema: GenMessage<GetDocumentFileRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_document, 13);
+  messageDesc(file_citewell_v1_document, 15);
 
 /**
  * How far a document's indexing has come.

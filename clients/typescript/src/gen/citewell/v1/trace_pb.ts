@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/trace.proto.
  */
 export const file_citewell_v1_trace: GenFile = /*@__PURE__*/
-  fileDesc("ChdjaXRld2VsbC92MS90cmFjZS5wcm90bxILY2l0ZXdlbGwudjEiswQKBVRyYWNlEikKB3RpbWluZ3MYASADKAsyGC5jaXRld2VsbC52MS5TdGFnZVRpbWluZxINCgVxdWVyeRgCIAEoCRIsCghwYXNzYWdlcxgDIAMoCzIaLmNpdGV3ZWxsLnYxLlRyYWNlZFBhc3NhZ2USEgoKY29uZmlkZW5jZRgEIAEoARIcChRjb25maWRlbmNlX3RocmVzaG9sZBgFIAEoARIXCg9lbWJlZGRpbmdfbW9kZWwYBiABKAkSFAoMcmVyYW5rX21vZGVsGAcgASgJEhIKCmNoYXRfbW9kZWwYCCABKAkSGAoQY2hhdF9tb2RlbF9lcnJvchgJIAEoCRImCgV1c2FnZRgKIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuVXNhZ2USFQoNcmV3cml0ZV9lcnJvchgLIAEoCRIRCgljYWNoZV9oaXQYDCABKAgSMgoLY2FsaWJyYXRpb24YDSABKA4yGC5jaXRld2VsbC52MS5DYWxpYnJhdGlvbkgAiAEBEhAKCGxhbmd1YWdlGA4gASgJEh0KFXVuc3VwcG9ydGVkX3NlbnRlbmNlcxgPIAMoCRIxCgtza2lsbF9jYWxscxgQIAMoCzIcLmNpdGV3ZWxsLnYxLlRyYWNlZFNraWxsQ2FsbBIUCgxzZWNvbmRfcXVlcnkYFCABKAkSEAoIc2VhcmNoZXMYFSADKAkSEQoJZm9sbG93X3VwGBYgASgIQg4KDF9jYWxpYnJhdGlvbiKhAQoPVHJhY2VkU2tpbGxDYWxsEgwKBHRvb2wYASABKAkSDAoEc3RlcBgCIAEoBRIRCglhcmd1bWVudHMYAyABKAkSEAoIZW1iZWRfaWQYBCABKAkSKAoGc3RhdHVzGAUgASgOMhguY2l0ZXdlbGwudjEuRW1iZWRTdGF0dXMSDQoFZXJyb3IYBiABKAkSFAoMbWlsbGlzZWNvbmRzGAcgASgBIk4KC1N0YWdlVGltaW5nEg0KBXN0YWdlGAEgASgJEhQKDG1pbGxpc2Vjb25kcxgCIAEoARIaChJzdGFydF9taWxsaXNlY29uZHMYAyABKAEipAMKDVRyYWNlZFBhc3NhZ2USEAoIY2h1bmtfaWQYASABKAkSEwoLZG9jdW1lbnRfaWQYAiABKAkSGAoLdmVjdG9yX3JhbmsYAyABKAVIAIgBARIUCgx2ZWN0b3Jfc2NvcmUYBCABKAESFgoJd29yZF9yYW5rGAUgASgFSAGIAQESEgoKd29yZF9zY29yZRgGIAEoARITCgtmdXNlZF9zY29yZRgHIAEoARIZCgxyZXJhbmtfc2NvcmUYCCABKAFIAogBARINCgVzY29yZRgJIAEoARIUCgx0cnVzdF93ZWlnaHQYCiABKAESEgoKZnVzZWRfcmFuaxgLIAEoBRIcChRzdGVlcmVkX3ZlY3Rvcl9zY29yZRgMIAEoARIVCg13b3JkX2NvdmVyYWdlGA0gASgBEhcKCmNvbmZpZGVuY2UYDiABKAFIA4gBARINCgV0aXRsZRgPIAEoCRIMCgR0ZXh0GBAgASgJQg4KDF92ZWN0b3JfcmFua0IMCgpfd29yZF9yYW5rQg8KDV9yZXJhbmtfc2NvcmVCDQoLX2NvbmZpZGVuY2UiOQoKVG9rZW5Vc2FnZRIUCgxpbnB1dF90b2tlbnMYASABKAUSFQoNb3V0cHV0X3Rva2VucxgCIAEoBSp4CgtDYWxpYnJhdGlvbhIbChdDQUxJQlJBVElPTl9VTlNQRUNJRklFRBAAEhgKFENBTElCUkFUSU9OX0JVSUxUX0lOEAESHAoYQ0FMSUJSQVRJT05fRlJPTV9DT05URU5UEAISFAoQQ0FMSUJSQVRJT05fTk9ORRADQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_embed_reference]);
+  fileDesc("ChdjaXRld2VsbC92MS90cmFjZS5wcm90bxILY2l0ZXdlbGwudjEi5QQKBVRyYWNlEikKB3RpbWluZ3MYASADKAsyGC5jaXRld2VsbC52MS5TdGFnZVRpbWluZxINCgVxdWVyeRgCIAEoCRIsCghwYXNzYWdlcxgDIAMoCzIaLmNpdGV3ZWxsLnYxLlRyYWNlZFBhc3NhZ2USEgoKY29uZmlkZW5jZRgEIAEoARIcChRjb25maWRlbmNlX3RocmVzaG9sZBgFIAEoARIXCg9lbWJlZGRpbmdfbW9kZWwYBiABKAkSFAoMcmVyYW5rX21vZGVsGAcgASgJEhIKCmNoYXRfbW9kZWwYCCABKAkSGAoQY2hhdF9tb2RlbF9lcnJvchgJIAEoCRImCgV1c2FnZRgKIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuVXNhZ2USFQoNcmV3cml0ZV9lcnJvchgLIAEoCRIRCgljYWNoZV9oaXQYDCABKAgSMgoLY2FsaWJyYXRpb24YDSABKA4yGC5jaXRld2VsbC52MS5DYWxpYnJhdGlvbkgAiAEBEhAKCGxhbmd1YWdlGA4gASgJEh0KFXVuc3VwcG9ydGVkX3NlbnRlbmNlcxgPIAMoCRIxCgtza2lsbF9jYWxscxgQIAMoCzIcLmNpdGV3ZWxsLnYxLlRyYWNlZFNraWxsQ2FsbBIUCgxzZWNvbmRfcXVlcnkYFCABKAkSEAoIc2VhcmNoZXMYFSADKAkSEQoJZm9sbG93X3VwGBYgASgIEjAKCmp1ZGdlbWVudHMYHyADKAsyHC5jaXRld2VsbC52MS5UcmFjZWRKdWRnZW1lbnRCDgoMX2NhbGlicmF0aW9uIk4KD1RyYWNlZEp1ZGdlbWVudBISCgpjb25maWRlbmNlGAEgASgBEhcKD3Bhc3NhZ2VfaW5kZXhlcxgCIAMoBRIOCgZwYXNzZWQYAyABKAgioQEKD1RyYWNlZFNraWxsQ2FsbBIMCgR0b29sGAEgASgJEgwKBHN0ZXAYAiABKAUSEQoJYXJndW1lbnRzGAMgASgJEhAKCGVtYmVkX2lkGAQgASgJEigKBnN0YXR1cxgFIAEoDjIYLmNpdGV3ZWxsLnYxLkVtYmVkU3RhdHVzEg0KBWVycm9yGAYgASgJEhQKDG1pbGxpc2Vjb25kcxgHIAEoASJOCgtTdGFnZVRpbWluZxINCgVzdGFnZRgBIAEoCRIUCgxtaWxsaXNlY29uZHMYAiABKAESGgoSc3RhcnRfbWlsbGlzZWNvbmRzGAMgASgBIqQDCg1UcmFjZWRQYXNzYWdlEhAKCGNodW5rX2lkGAEgASgJEhMKC2RvY3VtZW50X2lkGAIgASgJEhgKC3ZlY3Rvcl9yYW5rGAMgASgFSACIAQESFAoMdmVjdG9yX3Njb3JlGAQgASgBEhYKCXdvcmRfcmFuaxgFIAEoBUgBiAEBEhIKCndvcmRfc2NvcmUYBiABKAESEwoLZnVzZWRfc2NvcmUYByABKAESGQoMcmVyYW5rX3Njb3JlGAggASgBSAKIAQESDQoFc2NvcmUYCSABKAESFAoMdHJ1c3Rfd2VpZ2h0GAogASgBEhIKCmZ1c2VkX3JhbmsYCyABKAUSHAoUc3RlZXJlZF92ZWN0b3Jfc2NvcmUYDCABKAESFQoNd29yZF9jb3ZlcmFnZRgNIAEoARIXCgpjb25maWRlbmNlGA4gASgBSAOIAQESDQoFdGl0bGUYDyABKAkSDAoEdGV4dBgQIAEoCUIOCgxfdmVjdG9yX3JhbmtCDAoKX3dvcmRfcmFua0IPCg1fcmVyYW5rX3Njb3JlQg0KC19jb25maWRlbmNlIjkKClRva2VuVXNhZ2USFAoMaW5wdXRfdG9rZW5zGAEgASgFEhUKDW91dHB1dF90b2tlbnMYAiABKAUqeAoLQ2FsaWJyYXRpb24SGwoXQ0FMSUJSQVRJT05fVU5TUEVDSUZJRUQQABIYChRDQUxJQlJBVElPTl9CVUlMVF9JThABEhwKGENBTElCUkFUSU9OX0ZST01fQ09OVEVOVBACEhQKEENBTElCUkFUSU9OX05PTkUQA0JHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_citewell_v1_embed_reference]);
 
 /**
  * How one reply came about. Publishable and sandbox keys receive `timings` and nothing else.
@@ -155,6 +155,13 @@ export type Trace = Message<"citewell.v1.Trace"> & {
    * @generated from field: bool follow_up = 22;
    */
   followUp: boolean;
+
+  /**
+   * What the gate made of each search, in the order of `searches`. Empty in traces of 0.1.0.
+   *
+   * @generated from field: repeated citewell.v1.TracedJudgement judgements = 31;
+   */
+  judgements: TracedJudgement[];
 };
 
 /**
@@ -163,6 +170,42 @@ export type Trace = Message<"citewell.v1.Trace"> & {
  */
 export const TraceSchema: GenMessage<Trace> = /*@__PURE__*/
   messageDesc(file_citewell_v1_trace, 0);
+
+/**
+ * The gate's judgement of one search.
+ *
+ * @generated from message citewell.v1.TracedJudgement
+ */
+export type TracedJudgement = Message<"citewell.v1.TracedJudgement"> & {
+  /**
+   * How sure it was that a quotation of the passages below answers the search, from 0 to 1.
+   *
+   * @generated from field: double confidence = 1;
+   */
+  confidence: number;
+
+  /**
+   * Their places in the trace's `passages`, from 0, the likeliest first. Empty if nothing could be
+   * quoted.
+   *
+   * @generated from field: repeated int32 passage_indexes = 2;
+   */
+  passageIndexes: number[];
+
+  /**
+   * Whether that was enough. Once one search reaches the threshold, the others need half of it.
+   *
+   * @generated from field: bool passed = 3;
+   */
+  passed: boolean;
+};
+
+/**
+ * Describes the message citewell.v1.TracedJudgement.
+ * Use `create(TracedJudgementSchema)` to create a new message.
+ */
+export const TracedJudgementSchema: GenMessage<TracedJudgement> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_trace, 1);
 
 /**
  * One call of a tool, as it stood when the reply ended. In private mode only `step`, `embed_id`
@@ -226,7 +269,7 @@ export type TracedSkillCall = Message<"citewell.v1.TracedSkillCall"> & {
  * Use `create(TracedSkillCallSchema)` to create a new message.
  */
 export const TracedSkillCallSchema: GenMessage<TracedSkillCall> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_trace, 1);
+  messageDesc(file_citewell_v1_trace, 2);
 
 /**
  * The time that one stage took.
@@ -261,7 +304,7 @@ export type StageTiming = Message<"citewell.v1.StageTiming"> & {
  * Use `create(StageTimingSchema)` to create a new message.
  */
 export const StageTimingSchema: GenMessage<StageTiming> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_trace, 2);
+  messageDesc(file_citewell_v1_trace, 3);
 
 /**
  * One passage's way through the stages. Ranks start at 1.
@@ -362,8 +405,8 @@ export type TracedPassage = Message<"citewell.v1.TracedPassage"> & {
   wordCoverage: number;
 
   /**
-   * The question's confidence for the likeliest passage, and for the others less in proportion to
-   * their chance of holding the answer. Unset if it was not judged.
+   * The question's confidence for the passage that a quotation would begin with, and for the others
+   * less in proportion to their chance of holding the answer. Unset if it was not judged.
    *
    * @generated from field: optional double confidence = 14;
    */
@@ -389,7 +432,7 @@ export type TracedPassage = Message<"citewell.v1.TracedPassage"> & {
  * Use `create(TracedPassageSchema)` to create a new message.
  */
 export const TracedPassageSchema: GenMessage<TracedPassage> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_trace, 3);
+  messageDesc(file_citewell_v1_trace, 4);
 
 /**
  * What a chat model read and wrote, rewriting included.
@@ -417,7 +460,7 @@ export type TokenUsage = Message<"citewell.v1.TokenUsage"> & {
  * Use `create(TokenUsageSchema)` to create a new message.
  */
 export const TokenUsageSchema: GenMessage<TokenUsage> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_trace, 4);
+  messageDesc(file_citewell_v1_trace, 5);
 
 /**
  * What turns a model's scores into a confidence. With two models, the weaker ground is given.
