@@ -32,7 +32,7 @@ from citewell.errors import StartupError
 from citewell.settings import MAX_RATE_PER_MINUTE, PREFIX
 
 # Every question comes from one address, and waiting out its limit would count as time.
-_NO_ADDRESS_LIMIT = {f"{PREFIX}RATE_LIMIT_PER_ADDRESS": str(MAX_RATE_PER_MINUTE)}
+NO_ADDRESS_LIMIT = {f"{PREFIX}RATE_LIMIT_PER_ADDRESS": str(MAX_RATE_PER_MINUTE)}
 _PASSAGE_TAG = "<passage"
 
 
@@ -146,7 +146,7 @@ async def main(options: argparse.Namespace) -> None:
         data_dir = options.data_dir or Path(folder)
         async with (
             providing(model.deltas) as variables,
-            serving(data_dir, variables=variables | _NO_ADDRESS_LIMIT) as server,
+            serving(data_dir, variables=variables | NO_ADDRESS_LIMIT) as server,
         ):
             by_site = {one.name: await score_set(server, one, model, options) for one in sets}
 

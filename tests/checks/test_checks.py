@@ -198,17 +198,16 @@ def test_an_approved_answer_is_watched(project, refunds):
     ok(project.post(approve, answer="Yes, from ten kilos."))
     assert status_of(run(project, check)) == "FAILING"
     ok(project.post(approve, answer="Yes, from five kilos.", question="Do you sell wholesale?"))
-    (reworded,) = project.list("checks")
-    assert (reworded["question"], reworded["expected_phrases"]) == (
-        "Do you sell wholesale?",
-        ["five kilos"],
-    )
+    assert {one["question"]: one["expected_phrases"] for one in project.list("checks")} == {
+        WHOLESALE: ["five kilos"],
+        "Do you sell wholesale?": ["Yes, from five kilos."],
+    }
 
     def published_after(**changes):
         gap = ok(project.post(approve, answer="Yes, from five kilos.", **changes))
-        (check,) = project.list("checks")
-        assert check["question"] == gap["published_question"]
-        return check["question"], ok(project.get(f"/v1/documents/{document_id}"))["title"]
+        (question,) = {one["question"] for one in project.list("checks")} - {WHOLESALE}
+        assert question == gap["published_question"]
+        return question, ok(project.get(f"/v1/documents/{document_id}"))["title"]
 
     assert published_after() == ("Do you sell wholesale?", "Do you sell wholesale?")
     assert published_after(title="Trade") == ("Do you sell wholesale?", "Trade")

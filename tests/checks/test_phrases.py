@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from citewell.checks.phrases import missing_from, surely_quoted
+from citewell.checks.phrases import missing_from, opening_sentences
 from citewell.checks.threshold import Label, score, suggest
 
 
@@ -58,10 +58,10 @@ def test_a_suggestion_lies_midway_between_the_two_kinds():
         ("Yes, from **five** kilos.", ["Yes, from five kilos."]),
         ("It is by the chest.\n\nYou pay later.", ["It is by the chest.", "You pay later."]),
         ("We sell wholesale by:\n\n- the tin\n- the chest", ["the tin", "the chest"]),
-        ("Wholesale is by the chest.\n\n## Paying\n\nPay later.", []),  # Either may be quoted.
-        ("Wholesale begins at 5 kg. " + "It is sent by sea. " * 30, []),
+        ("By the chest.\n\n## Paying\n\nPay later.", ["By the chest.", "Pay later."]),
+        ("From 5 kg. " + "It is sent by sea and " * 30 + "land.", ["From 5 kg."]),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
-def test_an_approval_expects_only_what_is_sure_to_be_quoted(answer, expected):
-    assert surely_quoted(answer) == expected
+def test_an_approval_expects_its_sentences(answer, expected):
+    assert opening_sentences(answer) == expected

@@ -7,6 +7,7 @@ import pytest
 from tests.support import handoffs, shop
 from tests.support.api import ok
 from tests.support.checks import add_check, run, status_of
+from tests.support.curated import curate
 from tests.support.keyholder import Keyholder
 from tests.support.leaks import holds_any, new_words
 from tests.support.receiver import register
@@ -129,9 +130,24 @@ def test_a_wording_goes_with_the_last_of_its_visitors_or_when_it_is_replaced(ser
 
     reply = project.visitor().ask(f"Who won the {replaced} marathon in 1998?")
     gap = approve(project, gap_with(project, replaced))
-    approve(project, gap, question="Who won the marathon?")
+    approve(project, gap, question="Who won the marathon?", left_out_questions=[gap["question"]])
     ok(project.delete(path_of(reply)))
     wait_for(lambda: not places_with(server, [replaced]), "the words to go", seconds=30)
+
+
+def test_a_correction_loses_its_visitors_wording_and_keeps_the_owners(server, project, refunds):
+    words = (name,) = new_words(1)
+    question = f"I am {name}, do you sell wholesale?"
+    reply, own = project.visitor().ask(question), "Do you sell wholesale?"
+    corrected = reply["conversation"]["message_id"]
+    curate(project, question, own, text=ANSWER, message_id=corrected)
+    assert project.visitor().ask(own).text == ANSWER
+    ok(project.delete(path_of(reply)))
+
+    erase(project, reply)
+
+    assert places_with(server, words) == set()
+    assert [one["questions"] for one in project.list("curated-answers")] == [[own]]
 
 
 @pytest.mark.parametrize("way", ["question", "conversation", "retention"])

@@ -71,19 +71,46 @@ def test_the_next_visitor_gets_an_approved_answer_and_then_its_correction(projec
     assert "25%" in visitor.ask(WHOLESALE).text
 
 
+def test_an_approved_answer_is_given_whole_for_every_wording_and_no_look_alike(project, visitor):
+    wordings = "What is your phone number in Porto?", "Can I ring the Porto shop?", JOBS
+    path, *others = refuse(project, visitor, *wordings).values()
+    ok(project.post(f"{path}/merge", other_gap_ids=[one.rpartition("/")[2] for one in others]))
+    answer = "Yes, on 555 0100. After six o'clock we don't pick up."
+
+    gap = ok(project.post(f"{path}/approve", answer=answer, question=wordings[0]))
+
+    assert [visitor.ask(question).text for question in wordings] == [answer] * 3
+    assert {check["question"] for check in project.list("checks")} == set(wordings)
+    assert "555" not in visitor.ask("What is your phone number in Madrid?").text
+    curated = f"/v1/curated-answers/{gap['curated_answer_id']}"
+    ok(project.patch(curated, text="Yes, on 555 0199.", questions=wordings[:2]))
+    assert ok(project.get(path))["answer"] == "Yes, on 555 0199."
+    assert [one["expected_phrases"] for one in project.list("checks")] == [
+        ["Yes, on 555 0199."]
+    ] * 2
+
+
+@pytest.mark.parametrize("resource", ["documents", "curated-answers"])
+def test_a_gap_reopens_when_its_answer_is_disabled_or_deleted(project, visitor, resource):
+    path = refuse(project, visitor, WHOLESALE)[WHOLESALE]
+    gap = ok(project.post(f"{path}/approve", answer=WHOLESALE_ANSWER))
+    ids = {"documents": gap["document_id"], "curated-answers": gap["curated_answer_id"]}
+    for enabled, status in (False, "OPEN"), (True, "ANSWERED"):
+        ok(project.patch(f"/v1/{resource}/{ids[resource]}", enabled=enabled))
+        assert status_of(project, path) == status
+        assert project.visitor("SANDBOX").ask(WHOLESALE).answered == enabled
+    ok(project.delete(f"/v1/{resource}/{ids[resource]}"))
+    assert status_of(project, path) == "OPEN"
+    assert {project.get(f"/v1/{name}/{one}").status_code for name, one in ids.items()} == {404}
+    assert refuse(project, visitor, WHOLESALE) == {WHOLESALE: path}
+
+
 def test_an_answer_under_a_title_of_its_own_is_still_found_by_its_question(project, visitor):
     path = refuse(project, visitor, JOBS)[JOBS]
     ok(project.post(f"{path}/approve", answer="No, not before spring.", title="Company news"))
     reply = visitor.ask(JOBS)
     assert "No, not before spring." in reply.text
     assert reply.citations[0]["title"] == "Company news"
-
-
-def test_a_gap_opens_again_when_its_answer_is_gone(project, visitor):
-    path = refuse(project, visitor, WHOLESALE)[WHOLESALE]
-    gap = ok(project.post(f"{path}/approve", answer=WHOLESALE_ANSWER))
-    ok(project.delete(f"/v1/documents/{gap['document_id']}"))
-    assert refuse(project, visitor, WHOLESALE) == {WHOLESALE: path}
 
 
 def test_a_gap_closes_by_itself_when_new_content_answers_it(project, visitor):

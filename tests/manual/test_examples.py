@@ -150,6 +150,12 @@ def test_the_first_steps(steps, server, project, tmp_path):
     assert printed.split()[-1] == project.id
 
 
+@runs("curated-answers.md#curated-answers")
+def test_curating_an_answer(example, terminal, project):
+    terminal.run(example)
+    assert project.ask("Can I call you?").text == "Call us on 555 0100."
+
+
 @runs("answers.md#answers")
 def test_raising_the_threshold(example, terminal):
     assert json.loads(terminal.run(example))["confidence_threshold"] == 0.5

@@ -76,7 +76,9 @@ class Recording:
 
         signed = {"x-visitor-identity": identities.sign(handles["identity_secret"], "customer-1")}
         visitor = Client(server, handles["publishable_key"])
-        assert "five kilos" in visitor.ask(contents.WHOLESALE, headers=signed).text
+        assert visitor.ask(contents.WHOLESALE, headers=signed).text == "Yes, from five kilos."
+        (curated,) = ok(owner.get(f"/v1/projects/{handles['project_id']}/curated-answers"))["items"]
+        assert curated["questions"] == [contents.WHOLESALE]
 
     def _check_recipients(self, owner):
         """The instance's owner chose them, so their mail goes on."""

@@ -41,7 +41,7 @@ ABOUT_THE_CALLER = {
 # A viewer may read, apart from what is for owners, and besides that call only these.
 ALSO_FOR_VIEWERS = {
     *("Search", "WatchIngestion", "EstimateContextCalls", "PreviewThreshold", "CreatePreviewKey"),
-    *("BatchGetEmbeds", "WatchEmbeds", "ExportChecks", "SuggestThreshold"),
+    *("BatchGetEmbeds", "WatchEmbeds", "ExportChecks", "ExportCuratedAnswers", "SuggestThreshold"),
     *("ExportConversations", "LogOut", "ChangePassword", "BeginProviderLink", "UnlinkProvider"),
 }
 FOR_OWNERS = {

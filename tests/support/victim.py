@@ -5,6 +5,7 @@ import json
 from google.protobuf.message_factory import GetMessageClass
 
 from tests.support.api import Member, ok
+from tests.support.curated import curate
 from tests.support.keyholder import ALL_ALLOWED, Keyholder
 from tests.support.site import Site, page
 
@@ -44,6 +45,7 @@ class Victim:
             "share_id": self.chat.share(embed_id, share_mode="SHARE_MODE_PRIVATE").id,
             "avatar_id": "ava_0",
             "check_id": check["id"],
+            "curated_answer_id": curate(project, f"Is {SECRET} open?", text=SECRET)["id"],
             "tag_id": tag["id"],
             "source_id": source.id,
             "skill_id": skill.id,
@@ -80,6 +82,7 @@ class Victim:
             ],
             lists,
             self.project.list("review-items"),
+            self.project.list("curated-answers"),
             self.project.get(f"{self.project.path}/checks/export").text,
             self.chat.visitor.embeds(self.ids["embed_id"]),
         ]

@@ -27,7 +27,7 @@ var File_citewell_v1_admin_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x17citewell/v1/check.proto\x1a\x1ecitewell/v1/conversation.proto\x1a\x19citewell/v1/handoff.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/preview.proto\x1a\x19citewell/v1/project.proto\x1a\x18citewell/v1/review.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/skill.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xa1d\n" +
+	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x17citewell/v1/check.proto\x1a\x1ecitewell/v1/conversation.proto\x1a citewell/v1/curated_answer.proto\x1a\x19citewell/v1/handoff.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/preview.proto\x1a\x19citewell/v1/project.proto\x1a\x18citewell/v1/review.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/skill.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xdfn\n" +
 	"\fAdminService\x12o\n" +
 	"\rCreateProject\x12!.citewell.v1.CreateProjectRequest\x1a\x14.citewell.v1.Project\"%\xc8\xf3\x18\x04\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x17:\aproject\"\f/v1/projects\x12p\n" +
 	"\n" +
@@ -70,7 +70,17 @@ const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\x13DismissKnowledgeGap\x12'.citewell.v1.DismissKnowledgeGapRequest\x1a\x19.citewell.v1.KnowledgeGap\"+\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x1d*\x1b/v1/knowledge-gaps/{gap_id}\x12\x8e\x01\n" +
 	"\x12ReopenKnowledgeGap\x12&.citewell.v1.ReopenKnowledgeGapRequest\x1a\x19.citewell.v1.KnowledgeGap\"5\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02':\x01*\"\"/v1/knowledge-gaps/{gap_id}/reopen\x12\x88\x01\n" +
 	"\x0eDraftGapAnswer\x12\".citewell.v1.DraftGapAnswerRequest\x1a\x15.citewell.v1.GapDraft\";\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-:\x01*\"(/v1/knowledge-gaps/{gap_id}/draft-answer\x12\x8b\x01\n" +
-	"\x10ApproveGapAnswer\x12$.citewell.v1.ApproveGapAnswerRequest\x1a\x19.citewell.v1.KnowledgeGap\"6\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/knowledge-gaps/{gap_id}/approve\x12{\n" +
+	"\x10ApproveGapAnswer\x12$.citewell.v1.ApproveGapAnswerRequest\x1a\x19.citewell.v1.KnowledgeGap\"6\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/knowledge-gaps/{gap_id}/approve\x12\xaa\x01\n" +
+	"\x13CreateCuratedAnswer\x12'.citewell.v1.CreateCuratedAnswerRequest\x1a\x1a.citewell.v1.CuratedAnswer\"N\xc8\xf3\x18\x03\xd0\xf3\x18\x02\xe0\xf3\x18\x80\b\x82\xd3\xe4\x93\x02;:\x0ecurated_answer\")/v1/projects/{project_id}/curated-answers\x12\x90\x01\n" +
+	"\x10GetCuratedAnswer\x12$.citewell.v1.GetCuratedAnswerRequest\x1a\x1a.citewell.v1.CuratedAnswer\":\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02)\x12'/v1/curated-answers/{curated_answer_id}\x90\x02\x01\x12\xa3\x01\n" +
+	"\x12ListCuratedAnswers\x12&.citewell.v1.ListCuratedAnswersRequest\x1a'.citewell.v1.ListCuratedAnswersResponse\"<\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02+\x12)/v1/projects/{project_id}/curated-answers\x90\x02\x01\x12\xa8\x01\n" +
+	"\x13UpdateCuratedAnswer\x12'.citewell.v1.UpdateCuratedAnswerRequest\x1a\x1a.citewell.v1.CuratedAnswer\"L\xc8\xf3\x18\x03\xd0\xf3\x18\x02\xe0\xf3\x18\x80\b\x82\xd3\xe4\x93\x029:\x0ecurated_answer2'/v1/curated-answers/{curated_answer_id}\x12\x8f\x01\n" +
+	"\x13DeleteCuratedAnswer\x12'.citewell.v1.DeleteCuratedAnswerRequest\x1a\x16.google.protobuf.Empty\"7\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02)*'/v1/curated-answers/{curated_answer_id}\x12\xae\x01\n" +
+	"\x14PreviewCuratedAnswer\x12(.citewell.v1.PreviewCuratedAnswerRequest\x1a!.citewell.v1.CuratedAnswerPreview\"I\xc8\xf3\x18\x03\xd0\xf3\x18\x02\xe0\xf3\x18\x80\b\x82\xd3\xe4\x93\x026:\x01*\"1/v1/projects/{project_id}/curated-answers/preview\x12\xb9\x01\n" +
+	"\x14ImportCuratedAnswers\x12(.citewell.v1.ImportCuratedAnswersRequest\x1a).citewell.v1.ImportCuratedAnswersResponse\"L\xc8\xf3\x18\x03\xd0\xf3\x18\x02\xe0\xf3\x18\x80\x80\x01\x82\xd3\xe4\x93\x028:\x04file\"0/v1/projects/{project_id}/curated-answers/import\x12\xab\x01\n" +
+	"\x14ExportCuratedAnswers\x12(.citewell.v1.ExportCuratedAnswersRequest\x1a\x14.google.api.HttpBody\"Q\xc8\xf3\x18\x03\xd0\xf3\x18\x01\xda\xf3\x18\n" +
+	"\n" +
+	"\btext/csv\x82\xd3\xe4\x93\x022\x120/v1/projects/{project_id}/curated-answers/export\x90\x02\x010\x01\x12{\n" +
 	"\vCreateCheck\x12\x1f.citewell.v1.CreateCheckRequest\x1a\x12.citewell.v1.Check\"7\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02):\x05check\" /v1/projects/{project_id}/checks\x12\x89\x01\n" +
 	"\fProposeCheck\x12 .citewell.v1.ProposeCheckRequest\x1a\x1a.citewell.v1.CheckProposal\";\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-:\x01*\"(/v1/projects/{project_id}/checks/propose\x12\x9f\x01\n" +
 	"\x17ProposeCheckFromMessage\x12+.citewell.v1.ProposeCheckFromMessageRequest\x1a\x1a.citewell.v1.CheckProposal\";\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02*\x12(/v1/messages/{message_id}/check-proposal\x90\x02\x01\x12\x8c\x01\n" +
@@ -174,114 +184,126 @@ var file_citewell_v1_admin_service_proto_goTypes = []any{
 	(*ReopenKnowledgeGapRequest)(nil),        // 35: citewell.v1.ReopenKnowledgeGapRequest
 	(*DraftGapAnswerRequest)(nil),            // 36: citewell.v1.DraftGapAnswerRequest
 	(*ApproveGapAnswerRequest)(nil),          // 37: citewell.v1.ApproveGapAnswerRequest
-	(*CreateCheckRequest)(nil),               // 38: citewell.v1.CreateCheckRequest
-	(*ProposeCheckRequest)(nil),              // 39: citewell.v1.ProposeCheckRequest
-	(*ProposeCheckFromMessageRequest)(nil),   // 40: citewell.v1.ProposeCheckFromMessageRequest
-	(*CreateCheckFromMessageRequest)(nil),    // 41: citewell.v1.CreateCheckFromMessageRequest
-	(*GetCheckRequest)(nil),                  // 42: citewell.v1.GetCheckRequest
-	(*ListChecksRequest)(nil),                // 43: citewell.v1.ListChecksRequest
-	(*UpdateCheckRequest)(nil),               // 44: citewell.v1.UpdateCheckRequest
-	(*DeleteCheckRequest)(nil),               // 45: citewell.v1.DeleteCheckRequest
-	(*GetCheckSummaryRequest)(nil),           // 46: citewell.v1.GetCheckSummaryRequest
-	(*RunChecksRequest)(nil),                 // 47: citewell.v1.RunChecksRequest
-	(*ImportChecksRequest)(nil),              // 48: citewell.v1.ImportChecksRequest
-	(*ExportChecksRequest)(nil),              // 49: citewell.v1.ExportChecksRequest
-	(*SuggestThresholdRequest)(nil),          // 50: citewell.v1.SuggestThresholdRequest
-	(*ListHandoffsRequest)(nil),              // 51: citewell.v1.ListHandoffsRequest
-	(*GetHandoffRequest)(nil),                // 52: citewell.v1.GetHandoffRequest
-	(*CloseHandoffRequest)(nil),              // 53: citewell.v1.CloseHandoffRequest
-	(*ReopenHandoffRequest)(nil),             // 54: citewell.v1.ReopenHandoffRequest
-	(*RetryHandoffMailRequest)(nil),          // 55: citewell.v1.RetryHandoffMailRequest
-	(*DeleteHandoffRequest)(nil),             // 56: citewell.v1.DeleteHandoffRequest
-	(*ListHandoffRecipientsRequest)(nil),     // 57: citewell.v1.ListHandoffRecipientsRequest
-	(*SendRecipientConfirmationRequest)(nil), // 58: citewell.v1.SendRecipientConfirmationRequest
-	(*GetProjectWidgetConfigRequest)(nil),    // 59: citewell.v1.GetProjectWidgetConfigRequest
-	(*SetWidgetConfigRequest)(nil),           // 60: citewell.v1.SetWidgetConfigRequest
-	(*SetWidgetAvatarRequest)(nil),           // 61: citewell.v1.SetWidgetAvatarRequest
-	(*DeleteWidgetAvatarRequest)(nil),        // 62: citewell.v1.DeleteWidgetAvatarRequest
-	(*RotateIdentitySecretRequest)(nil),      // 63: citewell.v1.RotateIdentitySecretRequest
-	(*GetIdentitySecretRequest)(nil),         // 64: citewell.v1.GetIdentitySecretRequest
-	(*DeleteIdentitySecretRequest)(nil),      // 65: citewell.v1.DeleteIdentitySecretRequest
-	(*ListWebhookEventTypesRequest)(nil),     // 66: citewell.v1.ListWebhookEventTypesRequest
-	(*CreateWebhookRequest)(nil),             // 67: citewell.v1.CreateWebhookRequest
-	(*GetWebhookRequest)(nil),                // 68: citewell.v1.GetWebhookRequest
-	(*ListWebhooksRequest)(nil),              // 69: citewell.v1.ListWebhooksRequest
-	(*UpdateWebhookRequest)(nil),             // 70: citewell.v1.UpdateWebhookRequest
-	(*DeleteWebhookRequest)(nil),             // 71: citewell.v1.DeleteWebhookRequest
-	(*RotateWebhookSecretRequest)(nil),       // 72: citewell.v1.RotateWebhookSecretRequest
-	(*TestWebhookRequest)(nil),               // 73: citewell.v1.TestWebhookRequest
-	(*ListWebhookDeliveriesRequest)(nil),     // 74: citewell.v1.ListWebhookDeliveriesRequest
-	(*RedeliverWebhookEventRequest)(nil),     // 75: citewell.v1.RedeliverWebhookEventRequest
-	(*ListMembersRequest)(nil),               // 76: citewell.v1.ListMembersRequest
-	(*UpdateMemberRequest)(nil),              // 77: citewell.v1.UpdateMemberRequest
-	(*DeleteMemberRequest)(nil),              // 78: citewell.v1.DeleteMemberRequest
-	(*CreateInvitationRequest)(nil),          // 79: citewell.v1.CreateInvitationRequest
-	(*ListInvitationsRequest)(nil),           // 80: citewell.v1.ListInvitationsRequest
-	(*DeleteInvitationRequest)(nil),          // 81: citewell.v1.DeleteInvitationRequest
-	(*ListAuditEntriesRequest)(nil),          // 82: citewell.v1.ListAuditEntriesRequest
-	(*ListSkillKindsRequest)(nil),            // 83: citewell.v1.ListSkillKindsRequest
-	(*CreateSkillRequest)(nil),               // 84: citewell.v1.CreateSkillRequest
-	(*GetSkillRequest)(nil),                  // 85: citewell.v1.GetSkillRequest
-	(*ListSkillsRequest)(nil),                // 86: citewell.v1.ListSkillsRequest
-	(*UpdateSkillRequest)(nil),               // 87: citewell.v1.UpdateSkillRequest
-	(*DeleteSkillRequest)(nil),               // 88: citewell.v1.DeleteSkillRequest
-	(*TestSkillRequest)(nil),                 // 89: citewell.v1.TestSkillRequest
-	(*ReadOpenApiRequest)(nil),               // 90: citewell.v1.ReadOpenApiRequest
-	(*DiscoverMcpToolsRequest)(nil),          // 91: citewell.v1.DiscoverMcpToolsRequest
-	(*ListPreviewUsageRequest)(nil),          // 92: citewell.v1.ListPreviewUsageRequest
-	(*Project)(nil),                          // 93: citewell.v1.Project
-	(*ListProjectsResponse)(nil),             // 94: citewell.v1.ListProjectsResponse
-	(*emptypb.Empty)(nil),                    // 95: google.protobuf.Empty
-	(*ListProjectTemplatesResponse)(nil),     // 96: citewell.v1.ListProjectTemplatesResponse
-	(*ApiKey)(nil),                           // 97: citewell.v1.ApiKey
-	(*ListApiKeysResponse)(nil),              // 98: citewell.v1.ListApiKeysResponse
-	(*ModelProvider)(nil),                    // 99: citewell.v1.ModelProvider
-	(*ListModelProvidersResponse)(nil),       // 100: citewell.v1.ListModelProvidersResponse
-	(*ModelProviderTest)(nil),                // 101: citewell.v1.ModelProviderTest
-	(*ListConversationsResponse)(nil),        // 102: citewell.v1.ListConversationsResponse
-	(*Conversation)(nil),                     // 103: citewell.v1.Conversation
-	(*EraseVisitorResponse)(nil),             // 104: citewell.v1.EraseVisitorResponse
-	(*httpbody.HttpBody)(nil),                // 105: google.api.HttpBody
-	(*ListSharesResponse)(nil),               // 106: citewell.v1.ListSharesResponse
-	(*Trace)(nil),                            // 107: citewell.v1.Trace
-	(*Analytics)(nil),                        // 108: citewell.v1.Analytics
-	(*Usage)(nil),                            // 109: citewell.v1.Usage
-	(*ThresholdPreview)(nil),                 // 110: citewell.v1.ThresholdPreview
-	(*ListReviewItemsResponse)(nil),          // 111: citewell.v1.ListReviewItemsResponse
-	(*ReviewItem)(nil),                       // 112: citewell.v1.ReviewItem
-	(*ListKnowledgeGapsResponse)(nil),        // 113: citewell.v1.ListKnowledgeGapsResponse
-	(*KnowledgeGap)(nil),                     // 114: citewell.v1.KnowledgeGap
-	(*GapDraft)(nil),                         // 115: citewell.v1.GapDraft
-	(*Check)(nil),                            // 116: citewell.v1.Check
-	(*CheckProposal)(nil),                    // 117: citewell.v1.CheckProposal
-	(*ListChecksResponse)(nil),               // 118: citewell.v1.ListChecksResponse
-	(*CheckSummary)(nil),                     // 119: citewell.v1.CheckSummary
-	(*CheckEvent)(nil),                       // 120: citewell.v1.CheckEvent
-	(*ImportChecksResponse)(nil),             // 121: citewell.v1.ImportChecksResponse
-	(*ThresholdSuggestion)(nil),              // 122: citewell.v1.ThresholdSuggestion
-	(*ListHandoffsResponse)(nil),             // 123: citewell.v1.ListHandoffsResponse
-	(*Handoff)(nil),                          // 124: citewell.v1.Handoff
-	(*ListHandoffRecipientsResponse)(nil),    // 125: citewell.v1.ListHandoffRecipientsResponse
-	(*HandoffRecipient)(nil),                 // 126: citewell.v1.HandoffRecipient
-	(*WidgetConfig)(nil),                     // 127: citewell.v1.WidgetConfig
-	(*IdentitySecret)(nil),                   // 128: citewell.v1.IdentitySecret
-	(*ListWebhookEventTypesResponse)(nil),    // 129: citewell.v1.ListWebhookEventTypesResponse
-	(*Webhook)(nil),                          // 130: citewell.v1.Webhook
-	(*ListWebhooksResponse)(nil),             // 131: citewell.v1.ListWebhooksResponse
-	(*WebhookDelivery)(nil),                  // 132: citewell.v1.WebhookDelivery
-	(*ListWebhookDeliveriesResponse)(nil),    // 133: citewell.v1.ListWebhookDeliveriesResponse
-	(*ListMembersResponse)(nil),              // 134: citewell.v1.ListMembersResponse
-	(*Member)(nil),                           // 135: citewell.v1.Member
-	(*Invitation)(nil),                       // 136: citewell.v1.Invitation
-	(*ListInvitationsResponse)(nil),          // 137: citewell.v1.ListInvitationsResponse
-	(*ListAuditEntriesResponse)(nil),         // 138: citewell.v1.ListAuditEntriesResponse
-	(*ListSkillKindsResponse)(nil),           // 139: citewell.v1.ListSkillKindsResponse
-	(*Skill)(nil),                            // 140: citewell.v1.Skill
-	(*ListSkillsResponse)(nil),               // 141: citewell.v1.ListSkillsResponse
-	(*TestSkillResponse)(nil),                // 142: citewell.v1.TestSkillResponse
-	(*ReadOpenApiResponse)(nil),              // 143: citewell.v1.ReadOpenApiResponse
-	(*DiscoverMcpToolsResponse)(nil),         // 144: citewell.v1.DiscoverMcpToolsResponse
-	(*ListPreviewUsageResponse)(nil),         // 145: citewell.v1.ListPreviewUsageResponse
+	(*CreateCuratedAnswerRequest)(nil),       // 38: citewell.v1.CreateCuratedAnswerRequest
+	(*GetCuratedAnswerRequest)(nil),          // 39: citewell.v1.GetCuratedAnswerRequest
+	(*ListCuratedAnswersRequest)(nil),        // 40: citewell.v1.ListCuratedAnswersRequest
+	(*UpdateCuratedAnswerRequest)(nil),       // 41: citewell.v1.UpdateCuratedAnswerRequest
+	(*DeleteCuratedAnswerRequest)(nil),       // 42: citewell.v1.DeleteCuratedAnswerRequest
+	(*PreviewCuratedAnswerRequest)(nil),      // 43: citewell.v1.PreviewCuratedAnswerRequest
+	(*ImportCuratedAnswersRequest)(nil),      // 44: citewell.v1.ImportCuratedAnswersRequest
+	(*ExportCuratedAnswersRequest)(nil),      // 45: citewell.v1.ExportCuratedAnswersRequest
+	(*CreateCheckRequest)(nil),               // 46: citewell.v1.CreateCheckRequest
+	(*ProposeCheckRequest)(nil),              // 47: citewell.v1.ProposeCheckRequest
+	(*ProposeCheckFromMessageRequest)(nil),   // 48: citewell.v1.ProposeCheckFromMessageRequest
+	(*CreateCheckFromMessageRequest)(nil),    // 49: citewell.v1.CreateCheckFromMessageRequest
+	(*GetCheckRequest)(nil),                  // 50: citewell.v1.GetCheckRequest
+	(*ListChecksRequest)(nil),                // 51: citewell.v1.ListChecksRequest
+	(*UpdateCheckRequest)(nil),               // 52: citewell.v1.UpdateCheckRequest
+	(*DeleteCheckRequest)(nil),               // 53: citewell.v1.DeleteCheckRequest
+	(*GetCheckSummaryRequest)(nil),           // 54: citewell.v1.GetCheckSummaryRequest
+	(*RunChecksRequest)(nil),                 // 55: citewell.v1.RunChecksRequest
+	(*ImportChecksRequest)(nil),              // 56: citewell.v1.ImportChecksRequest
+	(*ExportChecksRequest)(nil),              // 57: citewell.v1.ExportChecksRequest
+	(*SuggestThresholdRequest)(nil),          // 58: citewell.v1.SuggestThresholdRequest
+	(*ListHandoffsRequest)(nil),              // 59: citewell.v1.ListHandoffsRequest
+	(*GetHandoffRequest)(nil),                // 60: citewell.v1.GetHandoffRequest
+	(*CloseHandoffRequest)(nil),              // 61: citewell.v1.CloseHandoffRequest
+	(*ReopenHandoffRequest)(nil),             // 62: citewell.v1.ReopenHandoffRequest
+	(*RetryHandoffMailRequest)(nil),          // 63: citewell.v1.RetryHandoffMailRequest
+	(*DeleteHandoffRequest)(nil),             // 64: citewell.v1.DeleteHandoffRequest
+	(*ListHandoffRecipientsRequest)(nil),     // 65: citewell.v1.ListHandoffRecipientsRequest
+	(*SendRecipientConfirmationRequest)(nil), // 66: citewell.v1.SendRecipientConfirmationRequest
+	(*GetProjectWidgetConfigRequest)(nil),    // 67: citewell.v1.GetProjectWidgetConfigRequest
+	(*SetWidgetConfigRequest)(nil),           // 68: citewell.v1.SetWidgetConfigRequest
+	(*SetWidgetAvatarRequest)(nil),           // 69: citewell.v1.SetWidgetAvatarRequest
+	(*DeleteWidgetAvatarRequest)(nil),        // 70: citewell.v1.DeleteWidgetAvatarRequest
+	(*RotateIdentitySecretRequest)(nil),      // 71: citewell.v1.RotateIdentitySecretRequest
+	(*GetIdentitySecretRequest)(nil),         // 72: citewell.v1.GetIdentitySecretRequest
+	(*DeleteIdentitySecretRequest)(nil),      // 73: citewell.v1.DeleteIdentitySecretRequest
+	(*ListWebhookEventTypesRequest)(nil),     // 74: citewell.v1.ListWebhookEventTypesRequest
+	(*CreateWebhookRequest)(nil),             // 75: citewell.v1.CreateWebhookRequest
+	(*GetWebhookRequest)(nil),                // 76: citewell.v1.GetWebhookRequest
+	(*ListWebhooksRequest)(nil),              // 77: citewell.v1.ListWebhooksRequest
+	(*UpdateWebhookRequest)(nil),             // 78: citewell.v1.UpdateWebhookRequest
+	(*DeleteWebhookRequest)(nil),             // 79: citewell.v1.DeleteWebhookRequest
+	(*RotateWebhookSecretRequest)(nil),       // 80: citewell.v1.RotateWebhookSecretRequest
+	(*TestWebhookRequest)(nil),               // 81: citewell.v1.TestWebhookRequest
+	(*ListWebhookDeliveriesRequest)(nil),     // 82: citewell.v1.ListWebhookDeliveriesRequest
+	(*RedeliverWebhookEventRequest)(nil),     // 83: citewell.v1.RedeliverWebhookEventRequest
+	(*ListMembersRequest)(nil),               // 84: citewell.v1.ListMembersRequest
+	(*UpdateMemberRequest)(nil),              // 85: citewell.v1.UpdateMemberRequest
+	(*DeleteMemberRequest)(nil),              // 86: citewell.v1.DeleteMemberRequest
+	(*CreateInvitationRequest)(nil),          // 87: citewell.v1.CreateInvitationRequest
+	(*ListInvitationsRequest)(nil),           // 88: citewell.v1.ListInvitationsRequest
+	(*DeleteInvitationRequest)(nil),          // 89: citewell.v1.DeleteInvitationRequest
+	(*ListAuditEntriesRequest)(nil),          // 90: citewell.v1.ListAuditEntriesRequest
+	(*ListSkillKindsRequest)(nil),            // 91: citewell.v1.ListSkillKindsRequest
+	(*CreateSkillRequest)(nil),               // 92: citewell.v1.CreateSkillRequest
+	(*GetSkillRequest)(nil),                  // 93: citewell.v1.GetSkillRequest
+	(*ListSkillsRequest)(nil),                // 94: citewell.v1.ListSkillsRequest
+	(*UpdateSkillRequest)(nil),               // 95: citewell.v1.UpdateSkillRequest
+	(*DeleteSkillRequest)(nil),               // 96: citewell.v1.DeleteSkillRequest
+	(*TestSkillRequest)(nil),                 // 97: citewell.v1.TestSkillRequest
+	(*ReadOpenApiRequest)(nil),               // 98: citewell.v1.ReadOpenApiRequest
+	(*DiscoverMcpToolsRequest)(nil),          // 99: citewell.v1.DiscoverMcpToolsRequest
+	(*ListPreviewUsageRequest)(nil),          // 100: citewell.v1.ListPreviewUsageRequest
+	(*Project)(nil),                          // 101: citewell.v1.Project
+	(*ListProjectsResponse)(nil),             // 102: citewell.v1.ListProjectsResponse
+	(*emptypb.Empty)(nil),                    // 103: google.protobuf.Empty
+	(*ListProjectTemplatesResponse)(nil),     // 104: citewell.v1.ListProjectTemplatesResponse
+	(*ApiKey)(nil),                           // 105: citewell.v1.ApiKey
+	(*ListApiKeysResponse)(nil),              // 106: citewell.v1.ListApiKeysResponse
+	(*ModelProvider)(nil),                    // 107: citewell.v1.ModelProvider
+	(*ListModelProvidersResponse)(nil),       // 108: citewell.v1.ListModelProvidersResponse
+	(*ModelProviderTest)(nil),                // 109: citewell.v1.ModelProviderTest
+	(*ListConversationsResponse)(nil),        // 110: citewell.v1.ListConversationsResponse
+	(*Conversation)(nil),                     // 111: citewell.v1.Conversation
+	(*EraseVisitorResponse)(nil),             // 112: citewell.v1.EraseVisitorResponse
+	(*httpbody.HttpBody)(nil),                // 113: google.api.HttpBody
+	(*ListSharesResponse)(nil),               // 114: citewell.v1.ListSharesResponse
+	(*Trace)(nil),                            // 115: citewell.v1.Trace
+	(*Analytics)(nil),                        // 116: citewell.v1.Analytics
+	(*Usage)(nil),                            // 117: citewell.v1.Usage
+	(*ThresholdPreview)(nil),                 // 118: citewell.v1.ThresholdPreview
+	(*ListReviewItemsResponse)(nil),          // 119: citewell.v1.ListReviewItemsResponse
+	(*ReviewItem)(nil),                       // 120: citewell.v1.ReviewItem
+	(*ListKnowledgeGapsResponse)(nil),        // 121: citewell.v1.ListKnowledgeGapsResponse
+	(*KnowledgeGap)(nil),                     // 122: citewell.v1.KnowledgeGap
+	(*GapDraft)(nil),                         // 123: citewell.v1.GapDraft
+	(*CuratedAnswer)(nil),                    // 124: citewell.v1.CuratedAnswer
+	(*ListCuratedAnswersResponse)(nil),       // 125: citewell.v1.ListCuratedAnswersResponse
+	(*CuratedAnswerPreview)(nil),             // 126: citewell.v1.CuratedAnswerPreview
+	(*ImportCuratedAnswersResponse)(nil),     // 127: citewell.v1.ImportCuratedAnswersResponse
+	(*Check)(nil),                            // 128: citewell.v1.Check
+	(*CheckProposal)(nil),                    // 129: citewell.v1.CheckProposal
+	(*ListChecksResponse)(nil),               // 130: citewell.v1.ListChecksResponse
+	(*CheckSummary)(nil),                     // 131: citewell.v1.CheckSummary
+	(*CheckEvent)(nil),                       // 132: citewell.v1.CheckEvent
+	(*ImportChecksResponse)(nil),             // 133: citewell.v1.ImportChecksResponse
+	(*ThresholdSuggestion)(nil),              // 134: citewell.v1.ThresholdSuggestion
+	(*ListHandoffsResponse)(nil),             // 135: citewell.v1.ListHandoffsResponse
+	(*Handoff)(nil),                          // 136: citewell.v1.Handoff
+	(*ListHandoffRecipientsResponse)(nil),    // 137: citewell.v1.ListHandoffRecipientsResponse
+	(*HandoffRecipient)(nil),                 // 138: citewell.v1.HandoffRecipient
+	(*WidgetConfig)(nil),                     // 139: citewell.v1.WidgetConfig
+	(*IdentitySecret)(nil),                   // 140: citewell.v1.IdentitySecret
+	(*ListWebhookEventTypesResponse)(nil),    // 141: citewell.v1.ListWebhookEventTypesResponse
+	(*Webhook)(nil),                          // 142: citewell.v1.Webhook
+	(*ListWebhooksResponse)(nil),             // 143: citewell.v1.ListWebhooksResponse
+	(*WebhookDelivery)(nil),                  // 144: citewell.v1.WebhookDelivery
+	(*ListWebhookDeliveriesResponse)(nil),    // 145: citewell.v1.ListWebhookDeliveriesResponse
+	(*ListMembersResponse)(nil),              // 146: citewell.v1.ListMembersResponse
+	(*Member)(nil),                           // 147: citewell.v1.Member
+	(*Invitation)(nil),                       // 148: citewell.v1.Invitation
+	(*ListInvitationsResponse)(nil),          // 149: citewell.v1.ListInvitationsResponse
+	(*ListAuditEntriesResponse)(nil),         // 150: citewell.v1.ListAuditEntriesResponse
+	(*ListSkillKindsResponse)(nil),           // 151: citewell.v1.ListSkillKindsResponse
+	(*Skill)(nil),                            // 152: citewell.v1.Skill
+	(*ListSkillsResponse)(nil),               // 153: citewell.v1.ListSkillsResponse
+	(*TestSkillResponse)(nil),                // 154: citewell.v1.TestSkillResponse
+	(*ReadOpenApiResponse)(nil),              // 155: citewell.v1.ReadOpenApiResponse
+	(*DiscoverMcpToolsResponse)(nil),         // 156: citewell.v1.DiscoverMcpToolsResponse
+	(*ListPreviewUsageResponse)(nil),         // 157: citewell.v1.ListPreviewUsageResponse
 }
 var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	0,   // 0: citewell.v1.AdminService.CreateProject:input_type -> citewell.v1.CreateProjectRequest
@@ -322,156 +344,172 @@ var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	35,  // 35: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
 	36,  // 36: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
 	37,  // 37: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
-	38,  // 38: citewell.v1.AdminService.CreateCheck:input_type -> citewell.v1.CreateCheckRequest
-	39,  // 39: citewell.v1.AdminService.ProposeCheck:input_type -> citewell.v1.ProposeCheckRequest
-	40,  // 40: citewell.v1.AdminService.ProposeCheckFromMessage:input_type -> citewell.v1.ProposeCheckFromMessageRequest
-	41,  // 41: citewell.v1.AdminService.CreateCheckFromMessage:input_type -> citewell.v1.CreateCheckFromMessageRequest
-	42,  // 42: citewell.v1.AdminService.GetCheck:input_type -> citewell.v1.GetCheckRequest
-	43,  // 43: citewell.v1.AdminService.ListChecks:input_type -> citewell.v1.ListChecksRequest
-	44,  // 44: citewell.v1.AdminService.UpdateCheck:input_type -> citewell.v1.UpdateCheckRequest
-	45,  // 45: citewell.v1.AdminService.DeleteCheck:input_type -> citewell.v1.DeleteCheckRequest
-	46,  // 46: citewell.v1.AdminService.GetCheckSummary:input_type -> citewell.v1.GetCheckSummaryRequest
-	47,  // 47: citewell.v1.AdminService.RunChecks:input_type -> citewell.v1.RunChecksRequest
-	48,  // 48: citewell.v1.AdminService.ImportChecks:input_type -> citewell.v1.ImportChecksRequest
-	49,  // 49: citewell.v1.AdminService.ExportChecks:input_type -> citewell.v1.ExportChecksRequest
-	50,  // 50: citewell.v1.AdminService.SuggestThreshold:input_type -> citewell.v1.SuggestThresholdRequest
-	51,  // 51: citewell.v1.AdminService.ListHandoffs:input_type -> citewell.v1.ListHandoffsRequest
-	52,  // 52: citewell.v1.AdminService.GetHandoff:input_type -> citewell.v1.GetHandoffRequest
-	53,  // 53: citewell.v1.AdminService.CloseHandoff:input_type -> citewell.v1.CloseHandoffRequest
-	54,  // 54: citewell.v1.AdminService.ReopenHandoff:input_type -> citewell.v1.ReopenHandoffRequest
-	55,  // 55: citewell.v1.AdminService.RetryHandoffMail:input_type -> citewell.v1.RetryHandoffMailRequest
-	56,  // 56: citewell.v1.AdminService.DeleteHandoff:input_type -> citewell.v1.DeleteHandoffRequest
-	57,  // 57: citewell.v1.AdminService.ListHandoffRecipients:input_type -> citewell.v1.ListHandoffRecipientsRequest
-	58,  // 58: citewell.v1.AdminService.SendRecipientConfirmation:input_type -> citewell.v1.SendRecipientConfirmationRequest
-	59,  // 59: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
-	60,  // 60: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
-	61,  // 61: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
-	62,  // 62: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
-	63,  // 63: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
-	64,  // 64: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
-	65,  // 65: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
-	66,  // 66: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
-	67,  // 67: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
-	68,  // 68: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
-	69,  // 69: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
-	70,  // 70: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
-	71,  // 71: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
-	72,  // 72: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
-	73,  // 73: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
-	74,  // 74: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
-	75,  // 75: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
-	76,  // 76: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
-	77,  // 77: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
-	78,  // 78: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
-	79,  // 79: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
-	80,  // 80: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
-	81,  // 81: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
-	82,  // 82: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
-	83,  // 83: citewell.v1.AdminService.ListSkillKinds:input_type -> citewell.v1.ListSkillKindsRequest
-	84,  // 84: citewell.v1.AdminService.CreateSkill:input_type -> citewell.v1.CreateSkillRequest
-	85,  // 85: citewell.v1.AdminService.GetSkill:input_type -> citewell.v1.GetSkillRequest
-	86,  // 86: citewell.v1.AdminService.ListSkills:input_type -> citewell.v1.ListSkillsRequest
-	87,  // 87: citewell.v1.AdminService.UpdateSkill:input_type -> citewell.v1.UpdateSkillRequest
-	88,  // 88: citewell.v1.AdminService.DeleteSkill:input_type -> citewell.v1.DeleteSkillRequest
-	89,  // 89: citewell.v1.AdminService.TestSkill:input_type -> citewell.v1.TestSkillRequest
-	90,  // 90: citewell.v1.AdminService.ReadOpenApi:input_type -> citewell.v1.ReadOpenApiRequest
-	91,  // 91: citewell.v1.AdminService.DiscoverMcpTools:input_type -> citewell.v1.DiscoverMcpToolsRequest
-	92,  // 92: citewell.v1.AdminService.ListPreviewUsage:input_type -> citewell.v1.ListPreviewUsageRequest
-	93,  // 93: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
-	93,  // 94: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
-	94,  // 95: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
-	93,  // 96: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
-	95,  // 97: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
-	96,  // 98: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
-	97,  // 99: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
-	97,  // 100: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
-	98,  // 101: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
-	97,  // 102: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
-	97,  // 103: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
-	97,  // 104: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
-	99,  // 105: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
-	100, // 106: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
-	99,  // 107: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
-	101, // 108: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
-	102, // 109: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
-	103, // 110: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
-	95,  // 111: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
-	104, // 112: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
-	105, // 113: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
-	106, // 114: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
-	95,  // 115: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
-	107, // 116: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
-	108, // 117: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
-	109, // 118: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
-	110, // 119: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
-	111, // 120: citewell.v1.AdminService.ListReviewItems:output_type -> citewell.v1.ListReviewItemsResponse
-	112, // 121: citewell.v1.AdminService.GetReviewItem:output_type -> citewell.v1.ReviewItem
-	112, // 122: citewell.v1.AdminService.DismissReviewItem:output_type -> citewell.v1.ReviewItem
-	112, // 123: citewell.v1.AdminService.ReopenReviewItem:output_type -> citewell.v1.ReviewItem
-	113, // 124: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
-	114, // 125: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	114, // 126: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
-	114, // 127: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	114, // 128: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	115, // 129: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
-	114, // 130: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
-	116, // 131: citewell.v1.AdminService.CreateCheck:output_type -> citewell.v1.Check
-	117, // 132: citewell.v1.AdminService.ProposeCheck:output_type -> citewell.v1.CheckProposal
-	117, // 133: citewell.v1.AdminService.ProposeCheckFromMessage:output_type -> citewell.v1.CheckProposal
-	116, // 134: citewell.v1.AdminService.CreateCheckFromMessage:output_type -> citewell.v1.Check
-	116, // 135: citewell.v1.AdminService.GetCheck:output_type -> citewell.v1.Check
-	118, // 136: citewell.v1.AdminService.ListChecks:output_type -> citewell.v1.ListChecksResponse
-	116, // 137: citewell.v1.AdminService.UpdateCheck:output_type -> citewell.v1.Check
-	95,  // 138: citewell.v1.AdminService.DeleteCheck:output_type -> google.protobuf.Empty
-	119, // 139: citewell.v1.AdminService.GetCheckSummary:output_type -> citewell.v1.CheckSummary
-	120, // 140: citewell.v1.AdminService.RunChecks:output_type -> citewell.v1.CheckEvent
-	121, // 141: citewell.v1.AdminService.ImportChecks:output_type -> citewell.v1.ImportChecksResponse
-	105, // 142: citewell.v1.AdminService.ExportChecks:output_type -> google.api.HttpBody
-	122, // 143: citewell.v1.AdminService.SuggestThreshold:output_type -> citewell.v1.ThresholdSuggestion
-	123, // 144: citewell.v1.AdminService.ListHandoffs:output_type -> citewell.v1.ListHandoffsResponse
-	124, // 145: citewell.v1.AdminService.GetHandoff:output_type -> citewell.v1.Handoff
-	124, // 146: citewell.v1.AdminService.CloseHandoff:output_type -> citewell.v1.Handoff
-	124, // 147: citewell.v1.AdminService.ReopenHandoff:output_type -> citewell.v1.Handoff
-	124, // 148: citewell.v1.AdminService.RetryHandoffMail:output_type -> citewell.v1.Handoff
-	95,  // 149: citewell.v1.AdminService.DeleteHandoff:output_type -> google.protobuf.Empty
-	125, // 150: citewell.v1.AdminService.ListHandoffRecipients:output_type -> citewell.v1.ListHandoffRecipientsResponse
-	126, // 151: citewell.v1.AdminService.SendRecipientConfirmation:output_type -> citewell.v1.HandoffRecipient
-	127, // 152: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	127, // 153: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	127, // 154: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	127, // 155: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	128, // 156: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	128, // 157: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	95,  // 158: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
-	129, // 159: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
-	130, // 160: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
-	130, // 161: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
-	131, // 162: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
-	130, // 163: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
-	95,  // 164: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
-	130, // 165: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
-	132, // 166: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
-	133, // 167: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
-	132, // 168: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
-	134, // 169: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
-	135, // 170: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
-	95,  // 171: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
-	136, // 172: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
-	137, // 173: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
-	95,  // 174: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
-	138, // 175: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
-	139, // 176: citewell.v1.AdminService.ListSkillKinds:output_type -> citewell.v1.ListSkillKindsResponse
-	140, // 177: citewell.v1.AdminService.CreateSkill:output_type -> citewell.v1.Skill
-	140, // 178: citewell.v1.AdminService.GetSkill:output_type -> citewell.v1.Skill
-	141, // 179: citewell.v1.AdminService.ListSkills:output_type -> citewell.v1.ListSkillsResponse
-	140, // 180: citewell.v1.AdminService.UpdateSkill:output_type -> citewell.v1.Skill
-	95,  // 181: citewell.v1.AdminService.DeleteSkill:output_type -> google.protobuf.Empty
-	142, // 182: citewell.v1.AdminService.TestSkill:output_type -> citewell.v1.TestSkillResponse
-	143, // 183: citewell.v1.AdminService.ReadOpenApi:output_type -> citewell.v1.ReadOpenApiResponse
-	144, // 184: citewell.v1.AdminService.DiscoverMcpTools:output_type -> citewell.v1.DiscoverMcpToolsResponse
-	145, // 185: citewell.v1.AdminService.ListPreviewUsage:output_type -> citewell.v1.ListPreviewUsageResponse
-	93,  // [93:186] is the sub-list for method output_type
-	0,   // [0:93] is the sub-list for method input_type
+	38,  // 38: citewell.v1.AdminService.CreateCuratedAnswer:input_type -> citewell.v1.CreateCuratedAnswerRequest
+	39,  // 39: citewell.v1.AdminService.GetCuratedAnswer:input_type -> citewell.v1.GetCuratedAnswerRequest
+	40,  // 40: citewell.v1.AdminService.ListCuratedAnswers:input_type -> citewell.v1.ListCuratedAnswersRequest
+	41,  // 41: citewell.v1.AdminService.UpdateCuratedAnswer:input_type -> citewell.v1.UpdateCuratedAnswerRequest
+	42,  // 42: citewell.v1.AdminService.DeleteCuratedAnswer:input_type -> citewell.v1.DeleteCuratedAnswerRequest
+	43,  // 43: citewell.v1.AdminService.PreviewCuratedAnswer:input_type -> citewell.v1.PreviewCuratedAnswerRequest
+	44,  // 44: citewell.v1.AdminService.ImportCuratedAnswers:input_type -> citewell.v1.ImportCuratedAnswersRequest
+	45,  // 45: citewell.v1.AdminService.ExportCuratedAnswers:input_type -> citewell.v1.ExportCuratedAnswersRequest
+	46,  // 46: citewell.v1.AdminService.CreateCheck:input_type -> citewell.v1.CreateCheckRequest
+	47,  // 47: citewell.v1.AdminService.ProposeCheck:input_type -> citewell.v1.ProposeCheckRequest
+	48,  // 48: citewell.v1.AdminService.ProposeCheckFromMessage:input_type -> citewell.v1.ProposeCheckFromMessageRequest
+	49,  // 49: citewell.v1.AdminService.CreateCheckFromMessage:input_type -> citewell.v1.CreateCheckFromMessageRequest
+	50,  // 50: citewell.v1.AdminService.GetCheck:input_type -> citewell.v1.GetCheckRequest
+	51,  // 51: citewell.v1.AdminService.ListChecks:input_type -> citewell.v1.ListChecksRequest
+	52,  // 52: citewell.v1.AdminService.UpdateCheck:input_type -> citewell.v1.UpdateCheckRequest
+	53,  // 53: citewell.v1.AdminService.DeleteCheck:input_type -> citewell.v1.DeleteCheckRequest
+	54,  // 54: citewell.v1.AdminService.GetCheckSummary:input_type -> citewell.v1.GetCheckSummaryRequest
+	55,  // 55: citewell.v1.AdminService.RunChecks:input_type -> citewell.v1.RunChecksRequest
+	56,  // 56: citewell.v1.AdminService.ImportChecks:input_type -> citewell.v1.ImportChecksRequest
+	57,  // 57: citewell.v1.AdminService.ExportChecks:input_type -> citewell.v1.ExportChecksRequest
+	58,  // 58: citewell.v1.AdminService.SuggestThreshold:input_type -> citewell.v1.SuggestThresholdRequest
+	59,  // 59: citewell.v1.AdminService.ListHandoffs:input_type -> citewell.v1.ListHandoffsRequest
+	60,  // 60: citewell.v1.AdminService.GetHandoff:input_type -> citewell.v1.GetHandoffRequest
+	61,  // 61: citewell.v1.AdminService.CloseHandoff:input_type -> citewell.v1.CloseHandoffRequest
+	62,  // 62: citewell.v1.AdminService.ReopenHandoff:input_type -> citewell.v1.ReopenHandoffRequest
+	63,  // 63: citewell.v1.AdminService.RetryHandoffMail:input_type -> citewell.v1.RetryHandoffMailRequest
+	64,  // 64: citewell.v1.AdminService.DeleteHandoff:input_type -> citewell.v1.DeleteHandoffRequest
+	65,  // 65: citewell.v1.AdminService.ListHandoffRecipients:input_type -> citewell.v1.ListHandoffRecipientsRequest
+	66,  // 66: citewell.v1.AdminService.SendRecipientConfirmation:input_type -> citewell.v1.SendRecipientConfirmationRequest
+	67,  // 67: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
+	68,  // 68: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
+	69,  // 69: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
+	70,  // 70: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
+	71,  // 71: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
+	72,  // 72: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
+	73,  // 73: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
+	74,  // 74: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
+	75,  // 75: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
+	76,  // 76: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
+	77,  // 77: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
+	78,  // 78: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
+	79,  // 79: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
+	80,  // 80: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
+	81,  // 81: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
+	82,  // 82: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
+	83,  // 83: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
+	84,  // 84: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
+	85,  // 85: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
+	86,  // 86: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
+	87,  // 87: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
+	88,  // 88: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
+	89,  // 89: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
+	90,  // 90: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
+	91,  // 91: citewell.v1.AdminService.ListSkillKinds:input_type -> citewell.v1.ListSkillKindsRequest
+	92,  // 92: citewell.v1.AdminService.CreateSkill:input_type -> citewell.v1.CreateSkillRequest
+	93,  // 93: citewell.v1.AdminService.GetSkill:input_type -> citewell.v1.GetSkillRequest
+	94,  // 94: citewell.v1.AdminService.ListSkills:input_type -> citewell.v1.ListSkillsRequest
+	95,  // 95: citewell.v1.AdminService.UpdateSkill:input_type -> citewell.v1.UpdateSkillRequest
+	96,  // 96: citewell.v1.AdminService.DeleteSkill:input_type -> citewell.v1.DeleteSkillRequest
+	97,  // 97: citewell.v1.AdminService.TestSkill:input_type -> citewell.v1.TestSkillRequest
+	98,  // 98: citewell.v1.AdminService.ReadOpenApi:input_type -> citewell.v1.ReadOpenApiRequest
+	99,  // 99: citewell.v1.AdminService.DiscoverMcpTools:input_type -> citewell.v1.DiscoverMcpToolsRequest
+	100, // 100: citewell.v1.AdminService.ListPreviewUsage:input_type -> citewell.v1.ListPreviewUsageRequest
+	101, // 101: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
+	101, // 102: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
+	102, // 103: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
+	101, // 104: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
+	103, // 105: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
+	104, // 106: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
+	105, // 107: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
+	105, // 108: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
+	106, // 109: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
+	105, // 110: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
+	105, // 111: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
+	105, // 112: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
+	107, // 113: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
+	108, // 114: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
+	107, // 115: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
+	109, // 116: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
+	110, // 117: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
+	111, // 118: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
+	103, // 119: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
+	112, // 120: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
+	113, // 121: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
+	114, // 122: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
+	103, // 123: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
+	115, // 124: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
+	116, // 125: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
+	117, // 126: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
+	118, // 127: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
+	119, // 128: citewell.v1.AdminService.ListReviewItems:output_type -> citewell.v1.ListReviewItemsResponse
+	120, // 129: citewell.v1.AdminService.GetReviewItem:output_type -> citewell.v1.ReviewItem
+	120, // 130: citewell.v1.AdminService.DismissReviewItem:output_type -> citewell.v1.ReviewItem
+	120, // 131: citewell.v1.AdminService.ReopenReviewItem:output_type -> citewell.v1.ReviewItem
+	121, // 132: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
+	122, // 133: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	122, // 134: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
+	122, // 135: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	122, // 136: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	123, // 137: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
+	122, // 138: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
+	124, // 139: citewell.v1.AdminService.CreateCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
+	124, // 140: citewell.v1.AdminService.GetCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
+	125, // 141: citewell.v1.AdminService.ListCuratedAnswers:output_type -> citewell.v1.ListCuratedAnswersResponse
+	124, // 142: citewell.v1.AdminService.UpdateCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
+	103, // 143: citewell.v1.AdminService.DeleteCuratedAnswer:output_type -> google.protobuf.Empty
+	126, // 144: citewell.v1.AdminService.PreviewCuratedAnswer:output_type -> citewell.v1.CuratedAnswerPreview
+	127, // 145: citewell.v1.AdminService.ImportCuratedAnswers:output_type -> citewell.v1.ImportCuratedAnswersResponse
+	113, // 146: citewell.v1.AdminService.ExportCuratedAnswers:output_type -> google.api.HttpBody
+	128, // 147: citewell.v1.AdminService.CreateCheck:output_type -> citewell.v1.Check
+	129, // 148: citewell.v1.AdminService.ProposeCheck:output_type -> citewell.v1.CheckProposal
+	129, // 149: citewell.v1.AdminService.ProposeCheckFromMessage:output_type -> citewell.v1.CheckProposal
+	128, // 150: citewell.v1.AdminService.CreateCheckFromMessage:output_type -> citewell.v1.Check
+	128, // 151: citewell.v1.AdminService.GetCheck:output_type -> citewell.v1.Check
+	130, // 152: citewell.v1.AdminService.ListChecks:output_type -> citewell.v1.ListChecksResponse
+	128, // 153: citewell.v1.AdminService.UpdateCheck:output_type -> citewell.v1.Check
+	103, // 154: citewell.v1.AdminService.DeleteCheck:output_type -> google.protobuf.Empty
+	131, // 155: citewell.v1.AdminService.GetCheckSummary:output_type -> citewell.v1.CheckSummary
+	132, // 156: citewell.v1.AdminService.RunChecks:output_type -> citewell.v1.CheckEvent
+	133, // 157: citewell.v1.AdminService.ImportChecks:output_type -> citewell.v1.ImportChecksResponse
+	113, // 158: citewell.v1.AdminService.ExportChecks:output_type -> google.api.HttpBody
+	134, // 159: citewell.v1.AdminService.SuggestThreshold:output_type -> citewell.v1.ThresholdSuggestion
+	135, // 160: citewell.v1.AdminService.ListHandoffs:output_type -> citewell.v1.ListHandoffsResponse
+	136, // 161: citewell.v1.AdminService.GetHandoff:output_type -> citewell.v1.Handoff
+	136, // 162: citewell.v1.AdminService.CloseHandoff:output_type -> citewell.v1.Handoff
+	136, // 163: citewell.v1.AdminService.ReopenHandoff:output_type -> citewell.v1.Handoff
+	136, // 164: citewell.v1.AdminService.RetryHandoffMail:output_type -> citewell.v1.Handoff
+	103, // 165: citewell.v1.AdminService.DeleteHandoff:output_type -> google.protobuf.Empty
+	137, // 166: citewell.v1.AdminService.ListHandoffRecipients:output_type -> citewell.v1.ListHandoffRecipientsResponse
+	138, // 167: citewell.v1.AdminService.SendRecipientConfirmation:output_type -> citewell.v1.HandoffRecipient
+	139, // 168: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	139, // 169: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	139, // 170: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	139, // 171: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	140, // 172: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	140, // 173: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	103, // 174: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
+	141, // 175: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
+	142, // 176: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
+	142, // 177: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
+	143, // 178: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
+	142, // 179: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
+	103, // 180: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
+	142, // 181: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
+	144, // 182: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
+	145, // 183: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
+	144, // 184: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
+	146, // 185: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
+	147, // 186: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
+	103, // 187: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
+	148, // 188: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
+	149, // 189: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
+	103, // 190: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
+	150, // 191: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
+	151, // 192: citewell.v1.AdminService.ListSkillKinds:output_type -> citewell.v1.ListSkillKindsResponse
+	152, // 193: citewell.v1.AdminService.CreateSkill:output_type -> citewell.v1.Skill
+	152, // 194: citewell.v1.AdminService.GetSkill:output_type -> citewell.v1.Skill
+	153, // 195: citewell.v1.AdminService.ListSkills:output_type -> citewell.v1.ListSkillsResponse
+	152, // 196: citewell.v1.AdminService.UpdateSkill:output_type -> citewell.v1.Skill
+	103, // 197: citewell.v1.AdminService.DeleteSkill:output_type -> google.protobuf.Empty
+	154, // 198: citewell.v1.AdminService.TestSkill:output_type -> citewell.v1.TestSkillResponse
+	155, // 199: citewell.v1.AdminService.ReadOpenApi:output_type -> citewell.v1.ReadOpenApiResponse
+	156, // 200: citewell.v1.AdminService.DiscoverMcpTools:output_type -> citewell.v1.DiscoverMcpToolsResponse
+	157, // 201: citewell.v1.AdminService.ListPreviewUsage:output_type -> citewell.v1.ListPreviewUsageResponse
+	101, // [101:202] is the sub-list for method output_type
+	0,   // [0:101] is the sub-list for method input_type
 	0,   // [0:0] is the sub-list for extension type_name
 	0,   // [0:0] is the sub-list for extension extendee
 	0,   // [0:0] is the sub-list for field type_name
@@ -487,6 +525,7 @@ func file_citewell_v1_admin_service_proto_init() {
 	file_citewell_v1_api_key_proto_init()
 	file_citewell_v1_check_proto_init()
 	file_citewell_v1_conversation_proto_init()
+	file_citewell_v1_curated_answer_proto_init()
 	file_citewell_v1_handoff_proto_init()
 	file_citewell_v1_http_reply_proto_init()
 	file_citewell_v1_knowledge_gap_proto_init()

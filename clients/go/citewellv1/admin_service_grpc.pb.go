@@ -59,6 +59,14 @@ const (
 	AdminService_ReopenKnowledgeGap_FullMethodName        = "/citewell.v1.AdminService/ReopenKnowledgeGap"
 	AdminService_DraftGapAnswer_FullMethodName            = "/citewell.v1.AdminService/DraftGapAnswer"
 	AdminService_ApproveGapAnswer_FullMethodName          = "/citewell.v1.AdminService/ApproveGapAnswer"
+	AdminService_CreateCuratedAnswer_FullMethodName       = "/citewell.v1.AdminService/CreateCuratedAnswer"
+	AdminService_GetCuratedAnswer_FullMethodName          = "/citewell.v1.AdminService/GetCuratedAnswer"
+	AdminService_ListCuratedAnswers_FullMethodName        = "/citewell.v1.AdminService/ListCuratedAnswers"
+	AdminService_UpdateCuratedAnswer_FullMethodName       = "/citewell.v1.AdminService/UpdateCuratedAnswer"
+	AdminService_DeleteCuratedAnswer_FullMethodName       = "/citewell.v1.AdminService/DeleteCuratedAnswer"
+	AdminService_PreviewCuratedAnswer_FullMethodName      = "/citewell.v1.AdminService/PreviewCuratedAnswer"
+	AdminService_ImportCuratedAnswers_FullMethodName      = "/citewell.v1.AdminService/ImportCuratedAnswers"
+	AdminService_ExportCuratedAnswers_FullMethodName      = "/citewell.v1.AdminService/ExportCuratedAnswers"
 	AdminService_CreateCheck_FullMethodName               = "/citewell.v1.AdminService/CreateCheck"
 	AdminService_ProposeCheck_FullMethodName              = "/citewell.v1.AdminService/ProposeCheck"
 	AdminService_ProposeCheckFromMessage_FullMethodName   = "/citewell.v1.AdminService/ProposeCheckFromMessage"
@@ -203,10 +211,29 @@ type AdminServiceClient interface {
 	// Has the project's chat model draft an answer from the nearest passages. Without a chat model
 	// it fails with `ERROR_REASON_FAILED_PRECONDITION`. Its tokens count against the project's limits.
 	DraftGapAnswer(ctx context.Context, in *DraftGapAnswerRequest, opts ...grpc.CallOption) (*GapDraft, error)
-	// Adds an answer to the project's content, in place of one approved for this gap before. It waits
-	// up to 10 seconds until that is indexed, so that the next visitor gets it. From then on a check
-	// holds that the gap's question cites it.
+	// Makes a curated answer of all the gap's wordings, in place of one approved for it before. The next
+	// visitor gets it, citing a document of the same text. It waits up to 10 seconds until that is
+	// ready. From then on each wording has a check.
 	ApproveGapAnswer(ctx context.Context, in *ApproveGapAnswerRequest, opts ...grpc.CallOption) (*KnowledgeGap, error)
+	// Adds a curated answer, which is given from the next question on. A project's answers may have
+	// 10,000 wordings in all.
+	CreateCuratedAnswer(ctx context.Context, in *CreateCuratedAnswerRequest, opts ...grpc.CallOption) (*CuratedAnswer, error)
+	// Returns a curated answer.
+	GetCuratedAnswer(ctx context.Context, in *GetCuratedAnswerRequest, opts ...grpc.CallOption) (*CuratedAnswer, error)
+	// Lists a project's curated answers.
+	ListCuratedAnswers(ctx context.Context, in *ListCuratedAnswersRequest, opts ...grpc.CallOption) (*ListCuratedAnswersResponse, error)
+	// Changes a curated answer, from the next question on. Disabling it reopens the gaps that it closed.
+	UpdateCuratedAnswer(ctx context.Context, in *UpdateCuratedAnswerRequest, opts ...grpc.CallOption) (*CuratedAnswer, error)
+	// Deletes a curated answer, with its document if it has one, and reopens the gaps that it closed.
+	DeleteCuratedAnswer(ctx context.Context, in *DeleteCuratedAnswerRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
+	// Tells which of the visitors' latest 500 different questions an answer with these wordings would
+	// take. It saves nothing. Tests and private conversations are left out.
+	PreviewCuratedAnswer(ctx context.Context, in *PreviewCuratedAnswerRequest, opts ...grpc.CallOption) (*CuratedAnswerPreview, error)
+	// Adds the answers in a CSV file, and changes those that share a wording with a row. If any row is
+	// wrong, nothing changes.
+	ImportCuratedAnswers(ctx context.Context, in *ImportCuratedAnswersRequest, opts ...grpc.CallOption) (*ImportCuratedAnswersResponse, error)
+	// Streams a project's curated answers as CSV, oldest first.
+	ExportCuratedAnswers(ctx context.Context, in *ExportCuratedAnswersRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
 	// Adds a check, which then runs by itself. A project may have 2,000.
 	CreateCheck(ctx context.Context, in *CreateCheckRequest, opts ...grpc.CallOption) (*Check, error)
 	// Asks a question, and proposes what a check should expect of its answer. It stores nothing, and
@@ -727,6 +754,95 @@ func (c *adminServiceClient) ApproveGapAnswer(ctx context.Context, in *ApproveGa
 	return out, nil
 }
 
+func (c *adminServiceClient) CreateCuratedAnswer(ctx context.Context, in *CreateCuratedAnswerRequest, opts ...grpc.CallOption) (*CuratedAnswer, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CuratedAnswer)
+	err := c.cc.Invoke(ctx, AdminService_CreateCuratedAnswer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetCuratedAnswer(ctx context.Context, in *GetCuratedAnswerRequest, opts ...grpc.CallOption) (*CuratedAnswer, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CuratedAnswer)
+	err := c.cc.Invoke(ctx, AdminService_GetCuratedAnswer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ListCuratedAnswers(ctx context.Context, in *ListCuratedAnswersRequest, opts ...grpc.CallOption) (*ListCuratedAnswersResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListCuratedAnswersResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListCuratedAnswers_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) UpdateCuratedAnswer(ctx context.Context, in *UpdateCuratedAnswerRequest, opts ...grpc.CallOption) (*CuratedAnswer, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CuratedAnswer)
+	err := c.cc.Invoke(ctx, AdminService_UpdateCuratedAnswer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) DeleteCuratedAnswer(ctx context.Context, in *DeleteCuratedAnswerRequest, opts ...grpc.CallOption) (*emptypb.Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(emptypb.Empty)
+	err := c.cc.Invoke(ctx, AdminService_DeleteCuratedAnswer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) PreviewCuratedAnswer(ctx context.Context, in *PreviewCuratedAnswerRequest, opts ...grpc.CallOption) (*CuratedAnswerPreview, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CuratedAnswerPreview)
+	err := c.cc.Invoke(ctx, AdminService_PreviewCuratedAnswer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ImportCuratedAnswers(ctx context.Context, in *ImportCuratedAnswersRequest, opts ...grpc.CallOption) (*ImportCuratedAnswersResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ImportCuratedAnswersResponse)
+	err := c.cc.Invoke(ctx, AdminService_ImportCuratedAnswers_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ExportCuratedAnswers(ctx context.Context, in *ExportCuratedAnswersRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &AdminService_ServiceDesc.Streams[1], AdminService_ExportCuratedAnswers_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[ExportCuratedAnswersRequest, httpbody.HttpBody]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_ExportCuratedAnswersClient = grpc.ServerStreamingClient[httpbody.HttpBody]
+
 func (c *adminServiceClient) CreateCheck(ctx context.Context, in *CreateCheckRequest, opts ...grpc.CallOption) (*Check, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Check)
@@ -819,7 +935,7 @@ func (c *adminServiceClient) GetCheckSummary(ctx context.Context, in *GetCheckSu
 
 func (c *adminServiceClient) RunChecks(ctx context.Context, in *RunChecksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[CheckEvent], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &AdminService_ServiceDesc.Streams[1], AdminService_RunChecks_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &AdminService_ServiceDesc.Streams[2], AdminService_RunChecks_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -848,7 +964,7 @@ func (c *adminServiceClient) ImportChecks(ctx context.Context, in *ImportChecksR
 
 func (c *adminServiceClient) ExportChecks(ctx context.Context, in *ExportChecksRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &AdminService_ServiceDesc.Streams[2], AdminService_ExportChecks_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &AdminService_ServiceDesc.Streams[3], AdminService_ExportChecks_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -1382,10 +1498,29 @@ type AdminServiceServer interface {
 	// Has the project's chat model draft an answer from the nearest passages. Without a chat model
 	// it fails with `ERROR_REASON_FAILED_PRECONDITION`. Its tokens count against the project's limits.
 	DraftGapAnswer(context.Context, *DraftGapAnswerRequest) (*GapDraft, error)
-	// Adds an answer to the project's content, in place of one approved for this gap before. It waits
-	// up to 10 seconds until that is indexed, so that the next visitor gets it. From then on a check
-	// holds that the gap's question cites it.
+	// Makes a curated answer of all the gap's wordings, in place of one approved for it before. The next
+	// visitor gets it, citing a document of the same text. It waits up to 10 seconds until that is
+	// ready. From then on each wording has a check.
 	ApproveGapAnswer(context.Context, *ApproveGapAnswerRequest) (*KnowledgeGap, error)
+	// Adds a curated answer, which is given from the next question on. A project's answers may have
+	// 10,000 wordings in all.
+	CreateCuratedAnswer(context.Context, *CreateCuratedAnswerRequest) (*CuratedAnswer, error)
+	// Returns a curated answer.
+	GetCuratedAnswer(context.Context, *GetCuratedAnswerRequest) (*CuratedAnswer, error)
+	// Lists a project's curated answers.
+	ListCuratedAnswers(context.Context, *ListCuratedAnswersRequest) (*ListCuratedAnswersResponse, error)
+	// Changes a curated answer, from the next question on. Disabling it reopens the gaps that it closed.
+	UpdateCuratedAnswer(context.Context, *UpdateCuratedAnswerRequest) (*CuratedAnswer, error)
+	// Deletes a curated answer, with its document if it has one, and reopens the gaps that it closed.
+	DeleteCuratedAnswer(context.Context, *DeleteCuratedAnswerRequest) (*emptypb.Empty, error)
+	// Tells which of the visitors' latest 500 different questions an answer with these wordings would
+	// take. It saves nothing. Tests and private conversations are left out.
+	PreviewCuratedAnswer(context.Context, *PreviewCuratedAnswerRequest) (*CuratedAnswerPreview, error)
+	// Adds the answers in a CSV file, and changes those that share a wording with a row. If any row is
+	// wrong, nothing changes.
+	ImportCuratedAnswers(context.Context, *ImportCuratedAnswersRequest) (*ImportCuratedAnswersResponse, error)
+	// Streams a project's curated answers as CSV, oldest first.
+	ExportCuratedAnswers(*ExportCuratedAnswersRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
 	// Adds a check, which then runs by itself. A project may have 2,000.
 	CreateCheck(context.Context, *CreateCheckRequest) (*Check, error)
 	// Asks a question, and proposes what a check should expect of its answer. It stores nothing, and
@@ -1630,6 +1765,30 @@ func (UnimplementedAdminServiceServer) DraftGapAnswer(context.Context, *DraftGap
 }
 func (UnimplementedAdminServiceServer) ApproveGapAnswer(context.Context, *ApproveGapAnswerRequest) (*KnowledgeGap, error) {
 	return nil, status.Error(codes.Unimplemented, "method ApproveGapAnswer not implemented")
+}
+func (UnimplementedAdminServiceServer) CreateCuratedAnswer(context.Context, *CreateCuratedAnswerRequest) (*CuratedAnswer, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateCuratedAnswer not implemented")
+}
+func (UnimplementedAdminServiceServer) GetCuratedAnswer(context.Context, *GetCuratedAnswerRequest) (*CuratedAnswer, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetCuratedAnswer not implemented")
+}
+func (UnimplementedAdminServiceServer) ListCuratedAnswers(context.Context, *ListCuratedAnswersRequest) (*ListCuratedAnswersResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListCuratedAnswers not implemented")
+}
+func (UnimplementedAdminServiceServer) UpdateCuratedAnswer(context.Context, *UpdateCuratedAnswerRequest) (*CuratedAnswer, error) {
+	return nil, status.Error(codes.Unimplemented, "method UpdateCuratedAnswer not implemented")
+}
+func (UnimplementedAdminServiceServer) DeleteCuratedAnswer(context.Context, *DeleteCuratedAnswerRequest) (*emptypb.Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteCuratedAnswer not implemented")
+}
+func (UnimplementedAdminServiceServer) PreviewCuratedAnswer(context.Context, *PreviewCuratedAnswerRequest) (*CuratedAnswerPreview, error) {
+	return nil, status.Error(codes.Unimplemented, "method PreviewCuratedAnswer not implemented")
+}
+func (UnimplementedAdminServiceServer) ImportCuratedAnswers(context.Context, *ImportCuratedAnswersRequest) (*ImportCuratedAnswersResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ImportCuratedAnswers not implemented")
+}
+func (UnimplementedAdminServiceServer) ExportCuratedAnswers(*ExportCuratedAnswersRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
+	return status.Error(codes.Unimplemented, "method ExportCuratedAnswers not implemented")
 }
 func (UnimplementedAdminServiceServer) CreateCheck(context.Context, *CreateCheckRequest) (*Check, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateCheck not implemented")
@@ -2493,6 +2652,143 @@ func _AdminService_ApproveGapAnswer_Handler(srv interface{}, ctx context.Context
 	}
 	return interceptor(ctx, in, info, handler)
 }
+
+func _AdminService_CreateCuratedAnswer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateCuratedAnswerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).CreateCuratedAnswer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_CreateCuratedAnswer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).CreateCuratedAnswer(ctx, req.(*CreateCuratedAnswerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetCuratedAnswer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetCuratedAnswerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetCuratedAnswer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetCuratedAnswer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetCuratedAnswer(ctx, req.(*GetCuratedAnswerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ListCuratedAnswers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListCuratedAnswersRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListCuratedAnswers(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListCuratedAnswers_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListCuratedAnswers(ctx, req.(*ListCuratedAnswersRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_UpdateCuratedAnswer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UpdateCuratedAnswerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).UpdateCuratedAnswer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_UpdateCuratedAnswer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).UpdateCuratedAnswer(ctx, req.(*UpdateCuratedAnswerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_DeleteCuratedAnswer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteCuratedAnswerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).DeleteCuratedAnswer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_DeleteCuratedAnswer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).DeleteCuratedAnswer(ctx, req.(*DeleteCuratedAnswerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_PreviewCuratedAnswer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PreviewCuratedAnswerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).PreviewCuratedAnswer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_PreviewCuratedAnswer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).PreviewCuratedAnswer(ctx, req.(*PreviewCuratedAnswerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ImportCuratedAnswers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ImportCuratedAnswersRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ImportCuratedAnswers(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ImportCuratedAnswers_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ImportCuratedAnswers(ctx, req.(*ImportCuratedAnswersRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ExportCuratedAnswers_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(ExportCuratedAnswersRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(AdminServiceServer).ExportCuratedAnswers(m, &grpc.GenericServerStream[ExportCuratedAnswersRequest, httpbody.HttpBody]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_ExportCuratedAnswersServer = grpc.ServerStreamingServer[httpbody.HttpBody]
 
 func _AdminService_CreateCheck_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(CreateCheckRequest)
@@ -3626,6 +3922,34 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _AdminService_ApproveGapAnswer_Handler,
 		},
 		{
+			MethodName: "CreateCuratedAnswer",
+			Handler:    _AdminService_CreateCuratedAnswer_Handler,
+		},
+		{
+			MethodName: "GetCuratedAnswer",
+			Handler:    _AdminService_GetCuratedAnswer_Handler,
+		},
+		{
+			MethodName: "ListCuratedAnswers",
+			Handler:    _AdminService_ListCuratedAnswers_Handler,
+		},
+		{
+			MethodName: "UpdateCuratedAnswer",
+			Handler:    _AdminService_UpdateCuratedAnswer_Handler,
+		},
+		{
+			MethodName: "DeleteCuratedAnswer",
+			Handler:    _AdminService_DeleteCuratedAnswer_Handler,
+		},
+		{
+			MethodName: "PreviewCuratedAnswer",
+			Handler:    _AdminService_PreviewCuratedAnswer_Handler,
+		},
+		{
+			MethodName: "ImportCuratedAnswers",
+			Handler:    _AdminService_ImportCuratedAnswers_Handler,
+		},
+		{
 			MethodName: "CreateCheck",
 			Handler:    _AdminService_CreateCheck_Handler,
 		},
@@ -3842,6 +4166,11 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "ExportConversations",
 			Handler:       _AdminService_ExportConversations_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "ExportCuratedAnswers",
+			Handler:       _AdminService_ExportCuratedAnswers_Handler,
 			ServerStreams: true,
 		},
 		{

@@ -134,7 +134,7 @@ type Outcome int32
 const (
 	// Not a reply.
 	Outcome_OUTCOME_UNSPECIFIED Outcome = 0
-	// Answered with the content's own words.
+	// Answered with the content's own words, or with a curated answer.
 	Outcome_OUTCOME_QUOTED Outcome = 1
 	// Answered in a chat model's words, from the content.
 	Outcome_OUTCOME_GENERATED Outcome = 2
@@ -214,6 +214,8 @@ const (
 	RefusalReason_REFUSAL_REASON_LOW_CONFIDENCE RefusalReason = 2
 	// The chat model read the passages and found no answer in them.
 	RefusalReason_REFUSAL_REASON_NOT_IN_PASSAGES RefusalReason = 3
+	// A curated answer says that the site has none. The question is not recorded as a gap.
+	RefusalReason_REFUSAL_REASON_CURATED RefusalReason = 4
 )
 
 // Enum value maps for RefusalReason.
@@ -223,12 +225,14 @@ var (
 		1: "REFUSAL_REASON_NO_CONTENT",
 		2: "REFUSAL_REASON_LOW_CONFIDENCE",
 		3: "REFUSAL_REASON_NOT_IN_PASSAGES",
+		4: "REFUSAL_REASON_CURATED",
 	}
 	RefusalReason_value = map[string]int32{
 		"REFUSAL_REASON_UNSPECIFIED":     0,
 		"REFUSAL_REASON_NO_CONTENT":      1,
 		"REFUSAL_REASON_LOW_CONFIDENCE":  2,
 		"REFUSAL_REASON_NOT_IN_PASSAGES": 3,
+		"REFUSAL_REASON_CURATED":         4,
 	}
 )
 
@@ -548,8 +552,10 @@ type Message struct {
 	Suggestions []*Citation `protobuf:"bytes,14,rep,name=suggestions,proto3" json:"suggestions,omitempty"`
 	// The numbers of those that the visitor opened, in that order.
 	ChosenSuggestions []int32 `protobuf:"varint,15,rep,packed,name=chosen_suggestions,json=chosenSuggestions,proto3" json:"chosen_suggestions,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// The curated answer that was given, if one was. Empty in private mode, and for visitors.
+	CuratedAnswerId string `protobuf:"bytes,16,opt,name=curated_answer_id,json=curatedAnswerId,proto3" json:"curated_answer_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Message) Reset() {
@@ -685,6 +691,13 @@ func (x *Message) GetChosenSuggestions() []int32 {
 		return x.ChosenSuggestions
 	}
 	return nil
+}
+
+func (x *Message) GetCuratedAnswerId() string {
+	if x != nil {
+		return x.CuratedAnswerId
+	}
+	return ""
 }
 
 // What a visitor thought of a reply.
@@ -1603,7 +1616,7 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"\ftitle_record\x18\x0f \x01(\v2\x19.citewell.v1.SealedRecordR\vtitleRecord\x12\x19\n" +
 	"\bnot_sure\x18\x10 \x01(\bR\anotSure\x12#\n" +
 	"\rreply_preview\x18\x14 \x01(\tR\freplyPreview\x120\n" +
-	"\boutcomes\x18\x15 \x03(\x0e2\x14.citewell.v1.OutcomeR\boutcomes\"\xc4\x05\n" +
+	"\boutcomes\x18\x15 \x03(\x0e2\x14.citewell.v1.OutcomeR\boutcomes\"\xf0\x05\n" +
 	"\aMessage\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12%\n" +
 	"\x04role\x18\x02 \x01(\x0e2\x11.citewell.v1.RoleR\x04role\x12\x12\n" +
@@ -1621,7 +1634,8 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"\x06record\x18\f \x01(\v2\x19.citewell.v1.SealedRecordR\x06record\x12\"\n" +
 	"\rsent_to_owner\x18\r \x01(\bR\vsentToOwner\x127\n" +
 	"\vsuggestions\x18\x0e \x03(\v2\x15.citewell.v1.CitationR\vsuggestions\x12-\n" +
-	"\x12chosen_suggestions\x18\x0f \x03(\x05R\x11chosenSuggestions\"Q\n" +
+	"\x12chosen_suggestions\x18\x0f \x03(\x05R\x11chosenSuggestions\x12*\n" +
+	"\x11curated_answer_id\x18\x10 \x01(\tR\x0fcuratedAnswerId\"Q\n" +
 	"\bFeedback\x12+\n" +
 	"\x06rating\x18\x01 \x01(\x0e2\x13.citewell.v1.RatingR\x06rating\x12\x18\n" +
 	"\acomment\x18\x02 \x01(\tR\acomment\"\xcc\x01\n" +
@@ -1721,12 +1735,13 @@ const file_citewell_v1_conversation_proto_rawDesc = "" +
 	"\x12OUTCOME_SMALL_TALK\x10\x04\x12\x17\n" +
 	"\x13OUTCOME_INTERRUPTED\x10\x05\x12\x14\n" +
 	"\x10OUTCOME_NOT_SURE\x10\x06\x12\x13\n" +
-	"\x0fOUTCOME_HANDOFF\x10\a*\x95\x01\n" +
+	"\x0fOUTCOME_HANDOFF\x10\a*\xb1\x01\n" +
 	"\rRefusalReason\x12\x1e\n" +
 	"\x1aREFUSAL_REASON_UNSPECIFIED\x10\x00\x12\x1d\n" +
 	"\x19REFUSAL_REASON_NO_CONTENT\x10\x01\x12!\n" +
 	"\x1dREFUSAL_REASON_LOW_CONFIDENCE\x10\x02\x12\"\n" +
-	"\x1eREFUSAL_REASON_NOT_IN_PASSAGES\x10\x03*]\n" +
+	"\x1eREFUSAL_REASON_NOT_IN_PASSAGES\x10\x03\x12\x1a\n" +
+	"\x16REFUSAL_REASON_CURATED\x10\x04*]\n" +
 	"\fExportFormat\x12\x1d\n" +
 	"\x19EXPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13EXPORT_FORMAT_JSONL\x10\x01\x12\x15\n" +

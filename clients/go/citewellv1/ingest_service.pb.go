@@ -716,9 +716,11 @@ type SearchHit struct {
 	// The headings above it, outermost first.
 	Headings []string `protobuf:"bytes,7,rep,name=headings,proto3" json:"headings,omitempty"`
 	// The PDF page, from 1. Zero for other formats.
-	Page          int32 `protobuf:"varint,8,opt,name=page,proto3" json:"page,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Page int32 `protobuf:"varint,8,opt,name=page,proto3" json:"page,omitempty"`
+	// Set if this is a curated answer, which comes first. It may have no document.
+	CuratedAnswerId string `protobuf:"bytes,9,opt,name=curated_answer_id,json=curatedAnswerId,proto3" json:"curated_answer_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *SearchHit) Reset() {
@@ -807,6 +809,13 @@ func (x *SearchHit) GetPage() int32 {
 	return 0
 }
 
+func (x *SearchHit) GetCuratedAnswerId() string {
+	if x != nil {
+		return x.CuratedAnswerId
+	}
+	return ""
+}
+
 var File_citewell_v1_ingest_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_ingest_service_proto_rawDesc = "" +
@@ -867,7 +876,7 @@ const file_citewell_v1_ingest_service_proto_rawDesc = "" +
 	"answerable\x12(\n" +
 	"\x05trace\x18\x04 \x01(\v2\x12.citewell.v1.TraceR\x05trace\x12\x1d\n" +
 	"\n" +
-	"on_subject\x18\x05 \x01(\bR\tonSubject\"\xc9\x01\n" +
+	"on_subject\x18\x05 \x01(\bR\tonSubject\"\xf5\x01\n" +
 	"\tSearchHit\x12\x1f\n" +
 	"\vdocument_id\x18\x01 \x01(\tR\n" +
 	"documentId\x12\x14\n" +
@@ -877,7 +886,8 @@ const file_citewell_v1_ingest_service_proto_rawDesc = "" +
 	"\x05score\x18\x05 \x01(\x01R\x05score\x12\x19\n" +
 	"\bchunk_id\x18\x06 \x01(\tR\achunkId\x12\x1a\n" +
 	"\bheadings\x18\a \x03(\tR\bheadings\x12\x12\n" +
-	"\x04page\x18\b \x01(\x05R\x04page2\xf8 \n" +
+	"\x04page\x18\b \x01(\x05R\x04page\x12*\n" +
+	"\x11curated_answer_id\x18\t \x01(\tR\x0fcuratedAnswerId2\xf8 \n" +
 	"\rIngestService\x12\x89\x01\n" +
 	"\x0eCreateDocument\x12\".citewell.v1.CreateDocumentRequest\x1a\x15.citewell.v1.Document\"<\xc8\xf3\x18\x03\xd0\xf3\x18\x02\xe0\xf3\x18\x80\x80\x02\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/projects/{project_id}/documents\x12\x95\x01\n" +
 	"\x0eUploadDocument\x12\".citewell.v1.UploadDocumentRequest\x1a\x15.citewell.v1.Document\"F\xc8\xf3\x18\x03\xd0\xf3\x18\x02\xe0\xf3\x18\x80\x80\x02\x82\xd3\xe4\x93\x022:\x04file\"*/v1/projects/{project_id}/documents/upload(\x01\x12u\n" +

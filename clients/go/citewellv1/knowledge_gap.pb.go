@@ -28,9 +28,10 @@ type GapStatus int32
 const (
 	// Never sent. As a filter, it means `GAP_STATUS_OPEN`.
 	GapStatus_GAP_STATUS_UNSPECIFIED GapStatus = 0
-	// It needs an answer. An answered or resolved gap opens again when it is refused again.
+	// It needs an answer. An answered or resolved gap opens again when it is refused again, or when
+	// its answer is disabled or deleted.
 	GapStatus_GAP_STATUS_OPEN GapStatus = 1
-	// An answer was approved.
+	// An answer was approved, or a curated answer takes its questions.
 	GapStatus_GAP_STATUS_ANSWERED GapStatus = 2
 	// It closed by itself, because the content now answers it.
 	GapStatus_GAP_STATUS_RESOLVED GapStatus = 3
@@ -113,8 +114,10 @@ type KnowledgeGap struct {
 	Etag string `protobuf:"bytes,12,opt,name=etag,proto3" json:"etag,omitempty"`
 	// The wording that was published with `answer`.
 	PublishedQuestion string `protobuf:"bytes,13,opt,name=published_question,json=publishedQuestion,proto3" json:"published_question,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// The curated answer that closed it, if one did.
+	CuratedAnswerId string `protobuf:"bytes,14,opt,name=curated_answer_id,json=curatedAnswerId,proto3" json:"curated_answer_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *KnowledgeGap) Reset() {
@@ -234,6 +237,13 @@ func (x *KnowledgeGap) GetEtag() string {
 func (x *KnowledgeGap) GetPublishedQuestion() string {
 	if x != nil {
 		return x.PublishedQuestion
+	}
+	return ""
+}
+
+func (x *KnowledgeGap) GetCuratedAnswerId() string {
+	if x != nil {
+		return x.CuratedAnswerId
 	}
 	return ""
 }
@@ -755,12 +765,14 @@ type ApproveGapAnswerRequest struct {
 	// The gap's. The call then fails with `ERROR_REASON_CONFLICT` if someone else has answered or
 	// dismissed it since. Empty overwrites.
 	Etag string `protobuf:"bytes,4,opt,name=etag,proto3" json:"etag,omitempty"`
-	// Up to 500 characters: the wording that is published with the answer, which is found by it. A
+	// Up to 500 characters: the wording that titles the answer, unless it has a `title`. A
 	// visitor's own wording goes when they are erased, and any other stays. If empty, the gap's
 	// `published_question`, or else its `question`.
-	Question      string `protobuf:"bytes,5,opt,name=question,proto3" json:"question,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Question string `protobuf:"bytes,5,opt,name=question,proto3" json:"question,omitempty"`
+	// The gap's wordings that are not to get the answer.
+	LeftOutQuestions []string `protobuf:"bytes,6,rep,name=left_out_questions,json=leftOutQuestions,proto3" json:"left_out_questions,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *ApproveGapAnswerRequest) Reset() {
@@ -828,11 +840,18 @@ func (x *ApproveGapAnswerRequest) GetQuestion() string {
 	return ""
 }
 
+func (x *ApproveGapAnswerRequest) GetLeftOutQuestions() []string {
+	if x != nil {
+		return x.LeftOutQuestions
+	}
+	return nil
+}
+
 var File_citewell_v1_knowledge_gap_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_knowledge_gap_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/knowledge_gap.proto\x12\vcitewell.v1\x1a\x1ecitewell/v1/conversation.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x95\x04\n" +
+	"\x1fcitewell/v1/knowledge_gap.proto\x12\vcitewell.v1\x1a\x1ecitewell/v1/conversation.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc1\x04\n" +
 	"\fKnowledgeGap\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
 	"\n" +
@@ -850,7 +869,8 @@ const file_citewell_v1_knowledge_gap_proto_rawDesc = "" +
 	"createTime\x12B\n" +
 	"\x0flast_asked_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\rlastAskedTime\x12\x12\n" +
 	"\x04etag\x18\f \x01(\tR\x04etag\x12-\n" +
-	"\x12published_question\x18\r \x01(\tR\x11publishedQuestion\"p\n" +
+	"\x12published_question\x18\r \x01(\tR\x11publishedQuestion\x12*\n" +
+	"\x11curated_answer_id\x18\x0e \x01(\tR\x0fcuratedAnswerId\"p\n" +
 	"\n" +
 	"GapExample\x12\x1a\n" +
 	"\bquestion\x18\x01 \x01(\tR\bquestion\x12'\n" +
@@ -882,13 +902,14 @@ const file_citewell_v1_knowledge_gap_proto_rawDesc = "" +
 	"\x19ReopenKnowledgeGapRequest\x12\x15\n" +
 	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\".\n" +
 	"\x15DraftGapAnswerRequest\x12\x15\n" +
-	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\"\x8e\x01\n" +
+	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\"\xbc\x01\n" +
 	"\x17ApproveGapAnswerRequest\x12\x15\n" +
 	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\x12\x16\n" +
 	"\x06answer\x18\x02 \x01(\tR\x06answer\x12\x14\n" +
 	"\x05title\x18\x03 \x01(\tR\x05title\x12\x12\n" +
 	"\x04etag\x18\x04 \x01(\tR\x04etag\x12\x1a\n" +
-	"\bquestion\x18\x05 \x01(\tR\bquestion*\x88\x01\n" +
+	"\bquestion\x18\x05 \x01(\tR\bquestion\x12,\n" +
+	"\x12left_out_questions\x18\x06 \x03(\tR\x10leftOutQuestions*\x88\x01\n" +
 	"\tGapStatus\x12\x1a\n" +
 	"\x16GAP_STATUS_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fGAP_STATUS_OPEN\x10\x01\x12\x17\n" +

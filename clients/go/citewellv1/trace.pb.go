@@ -122,6 +122,8 @@ type Trace struct {
 	Searches []string `protobuf:"bytes,21,rep,name=searches,proto3" json:"searches,omitempty"`
 	// True if the question was read together with the subject of an earlier one.
 	FollowUp bool `protobuf:"varint,22,opt,name=follow_up,json=followUp,proto3" json:"follow_up,omitempty"`
+	// The curated answer that was given in place of a search, if one was. Not kept in private mode.
+	CuratedAnswerId string `protobuf:"bytes,30,opt,name=curated_answer_id,json=curatedAnswerId,proto3" json:"curated_answer_id,omitempty"`
 	// What the gate made of each search, in the order of `searches`. Empty in traces of 0.1.0.
 	Judgements    []*TracedJudgement `protobuf:"bytes,31,rep,name=judgements,proto3" json:"judgements,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -289,6 +291,13 @@ func (x *Trace) GetFollowUp() bool {
 		return x.FollowUp
 	}
 	return false
+}
+
+func (x *Trace) GetCuratedAnswerId() string {
+	if x != nil {
+		return x.CuratedAnswerId
+	}
+	return ""
 }
 
 func (x *Trace) GetJudgements() []*TracedJudgement {
@@ -770,7 +779,7 @@ var File_citewell_v1_trace_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_trace_proto_rawDesc = "" +
 	"\n" +
-	"\x17citewell/v1/trace.proto\x12\vcitewell.v1\x1a!citewell/v1/embed_reference.proto\"\xdd\x06\n" +
+	"\x17citewell/v1/trace.proto\x12\vcitewell.v1\x1a!citewell/v1/embed_reference.proto\"\x89\a\n" +
 	"\x05Trace\x122\n" +
 	"\atimings\x18\x01 \x03(\v2\x18.citewell.v1.StageTimingR\atimings\x12\x14\n" +
 	"\x05query\x18\x02 \x01(\tR\x05query\x126\n" +
@@ -795,7 +804,8 @@ const file_citewell_v1_trace_proto_rawDesc = "" +
 	"skillCalls\x12!\n" +
 	"\fsecond_query\x18\x14 \x01(\tR\vsecondQuery\x12\x1a\n" +
 	"\bsearches\x18\x15 \x03(\tR\bsearches\x12\x1b\n" +
-	"\tfollow_up\x18\x16 \x01(\bR\bfollowUp\x12<\n" +
+	"\tfollow_up\x18\x16 \x01(\bR\bfollowUp\x12*\n" +
+	"\x11curated_answer_id\x18\x1e \x01(\tR\x0fcuratedAnswerId\x12<\n" +
 	"\n" +
 	"judgements\x18\x1f \x03(\v2\x1c.citewell.v1.TracedJudgementR\n" +
 	"judgementsB\x0e\n" +

@@ -10,7 +10,7 @@ from citewell.accounts.projects import Projects, ProjectSettings
 from citewell.models.defaults import ENGLISH, INFERENCE, MULTILINGUAL, PARAPHRASES
 from citewell.models.local.loader import LocalModel
 from citewell.settings import Provider
-from citewell.store.tables import Project, SearchIndex
+from citewell.store.tables import CuratedAnswer, Project, SearchIndex
 
 _MODEL_SETTINGS = "chat_provider", "chat_model", "rerank_enabled", "rerank_model"
 
@@ -40,7 +40,7 @@ class ModelsInUse:
         return [model for model, is_used in used.items() if is_used]
 
     def optional_local_models(self) -> list[LocalModel]:
-        """Returns the models for cross-language questions and for grouping gaps."""
+        """Returns the models for cross-language questions and for matching questions."""
         used = {
             LocalModel("embedder", MULTILINGUAL.embedder): self.embedding_model == ENGLISH.embedder,
             LocalModel("embedder", PARAPHRASES): self.multilingual,
@@ -53,9 +53,11 @@ class ModelsInUse:
 def choices(session: Session, projects: Projects) -> list[ModelsInUse]:
     """Returns each distinct choice of models once, however many projects share it."""
     its_content = col(SearchIndex.project_id) == Project.id, col(SearchIndex.chunk_count) > 0
+    is_curated = exists().where(col(CuratedAnswer.project_id) == Project.id)
+    has_any = exists().where(*its_content) | is_curated
     columns = Project.embedding_provider, Project.embedding_model, Project.multilingual
     # Postgres cannot look into JSON that holds a NUL, as a system prompt may.
-    rows = select(*map(col, columns), exists().where(*its_content), col(Project.overrides))
+    rows = select(*map(col, columns), has_any, col(Project.overrides))
     distinct: dict[tuple[Any, ...], None] = dict.fromkeys(
         (*row, tuple((name, overrides[name]) for name in _MODEL_SETTINGS if name in overrides))
         for *row, overrides in session.connection().execute(rows)

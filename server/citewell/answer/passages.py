@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from citewell.models.base import ChatTurn
 from citewell.search.scales import Scales
@@ -61,12 +62,23 @@ class Passage:
     is_overview: bool = False  # It introduces the site, and that is what was asked for.
     reference: str = ""  # Of the attachment that it is from.
     is_new_attachment: bool = False
+    curated_answer_id: str = ""
     toon: str = ""  # What a chat model reads in place of `content`.
 
     @property
     def identity(self) -> tuple[str, str, str]:
         """A key that is equal for the same passage in two searches."""
         return self.chunk_id, self.reference, self.content
+
+
+class _Linked(Protocol):
+    url: str
+    downloadable: bool
+
+
+def address_of(document_id: str, document: _Linked, public_url: str) -> str:
+    """Returns where a visitor can open the document, or "" if nowhere."""
+    return document.url or (f"{public_url}/files/{document_id}" if document.downloadable else "")
 
 
 @dataclass(frozen=True)

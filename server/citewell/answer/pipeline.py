@@ -1,4 +1,4 @@
-"""Runs a question through the stages: cache, rewrite, search, then a chat model or a quote."""
+"""Runs a question through the stages: curated answers, cache, search, then a model or a quote."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -9,9 +9,12 @@ from citewell.accounts import backlog
 from citewell.answer.cache import AnswerCache
 from citewell.answer.cite import cite
 from citewell.answer.compose import Composer
+from citewell.answer.curated.finder import CuratedFinder
+from citewell.answer.curated.reply import curated_reply
 from citewell.answer.generation.skill_calls import SkillCalls
 from citewell.answer.message.fixed_replies import small_talk
 from citewell.answer.passages import Passage
+from citewell.answer.quote.writing import question_label
 from citewell.answer.quoter import Quoter
 from citewell.answer.refusals import unanswered_text
 from citewell.answer.retrieval.sections import SectionLoader
@@ -27,6 +30,7 @@ from citewell.text import languages
 
 @dataclass(frozen=True)
 class Pipeline:
+    curated: CuratedFinder
     cache: AnswerCache
     rewriter: Rewriter
     searcher: Searcher
@@ -41,18 +45,53 @@ class Pipeline:
 
         Raises `ModelUnavailableError` if the chat model fails where only a skill could answer.
         """
+        curated = await on_thread_of(question.project_id, self.curated.find, question, trace)
+        ending = None
+        if curated is None or curated.other_questions:
+            if curated:
+                yield f"{question_label(curated.other_questions)}\n\n"
+            asked = replace(question, text=curated.other_questions) if curated else question
+            async with aclosing(self._from_content(asked, trace, calls)) as pieces:
+                async for piece in pieces:
+                    if isinstance(piece, Ending):
+                        ending = piece
+                    else:
+                        yield piece
+        if curated:
+            text, ending = curated_reply(question, curated, trace, ending)
+            yield text
+        assert ending is not None
+        yield ending
+
+    async def search(self, question: Question, trace: Trace) -> SearchVerdict:
+        """Searches as `answer` does. A curated answer is the first hit."""
+        question = await self.rewriter.rewrite(question, trace)
+        verdict = await self._search(question, trace)
+        curated = await on_thread_of(question.project_id, self.curated.find, question, trace)
+        return replace(verdict, curated=curated.found) if curated else verdict
+
+    async def _from_content(
+        self, question: Question, trace: Trace, calls: SkillCalls | None
+    ) -> AsyncGenerator[Progress | Ending, None]:
         project_id = question.project_id
         if fixed := small_talk(question.text, can_hand_off=question.settings.handoff_enabled):
             outcome, text = fixed
             yield text
             yield Ending(outcome)
             return
-        if cached := await on_thread_of(project_id, self.cache.recall, question, trace):
-            for part in cached:
+        ready = await on_thread_of(project_id, self.cache.recall, question, trace)
+        if ready is None:
+            question = await self.rewriter.rewrite(question, trace)
+        if question.rewriting:
+            curated = await on_thread_of(project_id, self.curated.find, question, trace)
+            if curated and not curated.other_questions:
+                ready = curated_reply(question, curated, trace)
+        if ready:
+            for part in ready:
                 yield part
             return
 
-        verdict = await self.search(question, trace)
+        verdict = await self._search(question, trace)
         passages, written = await self.passages_for_model(question, verdict), None
         if passages or (calls and question.settings.has_chat_model):
             search_again = partial(self._search_again, question, passages[0]) if passages else None
@@ -70,8 +109,7 @@ class Pipeline:
             yield rest
         yield ending
 
-    async def search(self, question: Question, trace: Trace) -> SearchVerdict:
-        question = await self.rewriter.rewrite(question, trace)
+    async def _search(self, question: Question, trace: Trace) -> SearchVerdict:
         verdict = await on_thread_of(question.project_id, self.searcher.search, question, trace)
         backlog.searched()
         return verdict
@@ -90,7 +128,7 @@ class Pipeline:
         """Searches for the model's own query, which it writes in the passages' language."""
         language = languages.detect(words, best.language)
         again = replace(question, history=(), rewriting=words, language=language)
-        return await self._widened(question, await self.search(again, Trace()))
+        return await self._widened(question, await self._search(again, Trace()))
 
     async def _widened(self, question: Question, verdict: SearchVerdict) -> list[Passage]:
         limit = question.settings.retrieval_top_k
@@ -135,7 +173,8 @@ class Pipeline:
     def _quoted(self, question: Question, verdict: SearchVerdict) -> tuple[str, Ending]:
         if not verdict.judgements:
             return self._unanswered(question, verdict, RefusalReason.NO_CONTENT)
-        if not (quoted := self.quoter.answer(verdict)):
+        approved = self.curated.published(question, verdict.hits)
+        if not (quoted := self.quoter.answer(verdict, approved)):
             return self._unanswered(question, verdict, RefusalReason.LOW_CONFIDENCE)
         suggestions = self.quoter.suggestions(verdict, quoted.passages)
         return quoted.text, Ending(Outcome.QUOTED, quoted.citations, suggestions=suggestions)

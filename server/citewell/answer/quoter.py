@@ -1,7 +1,7 @@
 """Writes the replies that need no chat model: a quoted answer, and suggested passages."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 
@@ -12,13 +12,12 @@ from citewell.answer.parts import says_something
 from citewell.answer.passages import Passage
 from citewell.answer.quote.quotation import Quotation, quotation_of, reaches_past_passage
 from citewell.answer.quote.selection import REPLY_SIZE, QuoteSelection, select
-from citewell.answer.quote.writing import as_markdown, heading_of, under_heading
+from citewell.answer.quote.writing import as_markdown, heading_of, question_label, under_heading
 from citewell.answer.relative_links import with_working_links
 from citewell.answer.retrieval.sections import SectionChunks, SectionLoader
 from citewell.answer.search import SearchVerdict
 from citewell.answer.values import Citation
 from citewell.conversations.suggestions import MAX_SUGGESTIONS
-from citewell.text.markdown.writing import escape_inline
 
 # Beside an answer, a passage is suggested only with this chance of holding the answer instead.
 LEAST_CHANCE_BESIDE_ANSWER = 0.005
@@ -37,22 +36,23 @@ class Quoted:
 class Quoter:
     sections: SectionLoader
 
-    def answer(self, verdict: SearchVerdict) -> Quoted | None:
-        """Quotes the answer to each question that passed the gate, and lists the others."""
-        quotations = list(self._quotations(verdict.sure))
+    def answer(self, verdict: SearchVerdict, approved: Mapping[str, str | None]) -> Quoted | None:
+        """Quotes the answer to each question that passed the gate, and lists the others.
+
+        A document in `approved` is quoted with the whole text that it has there, or not at all.
+        """
+        quotations = list(self._quotations(verdict.sure, approved))
         if not quotations:
             return None
-        pieces = [
-            under_heading(
-                heading, with_working_links(as_markdown(one.parts, one.marked), one.passage), number
-            )
-            for number, (one, heading) in enumerate(_with_headings(quotations), 1)
-        ]
+        pieces = []
+        for number, (one, heading) in enumerate(_with_headings(quotations), 1):
+            text = approved.get(one.passage.document_id) or as_markdown(one.parts, one.marked)
+            pieces.append(under_heading(heading, with_working_links(text, one.passage), number))
         for judgement in verdict.judgements:
             if judgement not in verdict.sure:
                 query = judgement.ranking.findings.query
-                asked = escape_inline(" ".join((query.as_typed or query.text).split()))
-                pieces.append(f"**{asked}**\n\n{not_sure(query.language, query.text)}")
+                label = question_label(query.as_typed or query.text)
+                pieces.append(f"{label}\n\n{not_sure(query.language, query.text)}")
         return Quoted("\n\n".join(pieces), _cited(quotations), [one.passage for one in quotations])
 
     def suggestions(self, verdict: SearchVerdict, shown: Sequence[Passage] = ()) -> list[Citation]:
@@ -79,15 +79,20 @@ class Quoter:
                 pages[best.document_id] += 1
         return _cited(quotations)
 
-    def _quotations(self, judgements: Sequence[GateJudgement]) -> Iterator[Quotation]:
+    def _quotations(
+        self, judgements: Sequence[GateJudgement], approved: Mapping[str, str | None]
+    ) -> Iterator[Quotation]:
         shown: set[str] = set()
+        barred = {document_id for document_id, text in approved.items() if text is None}
         for judgement in judgements:
             selections = judgement.selections
             if len(judgements) > 1:
                 selections = select(judgement.ranking.excerpts, REPLY_SIZE // len(judgements), 1)
             for selection in selections:
-                quotation = self._quotation(selection, judgement, shown)
-                if quotation:
+                document_id = selection.passage.document_id
+                is_barred = document_id in barred
+                if not is_barred and (quotation := self._quotation(selection, judgement, shown)):
+                    barred |= approved.keys() & {document_id}
                     shown.update(part.text for part in quotation.parts)
                     yield quotation
                 elif selection is selections[0]:

@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 from typing import TypeVar
 
 from citewell.accounts.project_models import ProjectModels
+from citewell.answer.curated.finder import CuratedMatch
 from citewell.answer.gate import GateJudgement, judge
 from citewell.answer.message.comparison import compared
 from citewell.answer.passages import Passage, Query
@@ -20,6 +21,7 @@ from citewell.answer.trace import Trace, TracedJudgement, TracedPassage
 from citewell.answer.values import Question
 from citewell.jobs.threads import computing
 from citewell.models.library import UnpreparedModelError
+from citewell.store.tables import CuratedKind
 from citewell.text import tokenizer
 
 # The share of the threshold that one question of a message needs once another has reached it.
@@ -35,6 +37,13 @@ class SearchVerdict:
     judgements: Sequence[GateJudgement]  # One for each question. Empty if there is no content.
     threshold: float
     query: str  # The message, or its rewriting.
+    curated: Sequence[CuratedMatch] = ()
+
+    @property
+    def is_answerable(self) -> bool:
+        if self.curated:
+            return any(one.kind is not CuratedKind.NO_ANSWER for one in self.curated)
+        return bool(self.sure)
 
     @property
     def sure(self) -> list[GateJudgement]:
@@ -68,7 +77,8 @@ class SearchVerdict:
             for one in self.judgements
         )
         hits: dict[object, tuple[Passage, float]] = {}
-        for passage, score in _interleaved(scored):
+        curated = [(one.passage, 1.0) for one in self.curated if one.passage.content]
+        for passage, score in (*curated, *_interleaved(scored)):
             hits.setdefault(passage.identity, (passage, score))
         return dict(hits.values())
 

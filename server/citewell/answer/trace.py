@@ -90,6 +90,7 @@ class Trace:
     follow_up: bool = False
     second_query: str = ""
     cache_hit: bool = False
+    curated_answer_id: str = ""
     calibration: Calibration | None = None
     language: str = ""
     unsupported_sentences: list[str] = field(default_factory=list)

@@ -103,4 +103,5 @@ class Ending:
     confidence: float = 0
     query: str = ""  # The question, or its rewriting.
     from_cache: bool = False
+    curated_answer_id: str = ""
     model_error: str = ""  # As in `ComposedReply`.

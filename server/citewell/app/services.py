@@ -21,6 +21,8 @@ from citewell.accounts.signups import Signups
 from citewell.accounts.single_sign_on import SignInClient, SignInProvider, SingleSignOn
 from citewell.answer.cache import AnswerCache
 from citewell.answer.compose import Composer
+from citewell.answer.curated.finder import CuratedFinder
+from citewell.answer.curated.wordings import WordingIndexes
 from citewell.answer.pipeline import Pipeline
 from citewell.answer.quoter import Quoter
 from citewell.answer.retrieval.attachments import AttachmentSearch
@@ -36,6 +38,8 @@ from citewell.checks.runner import CheckRunner
 from citewell.conversations.erasure import VisitorEraser
 from citewell.conversations.removal import ConversationRemover
 from citewell.crypto.working_copies import MemoryWorkingCopyStore, WorkingCopies
+from citewell.curated import origins
+from citewell.curated.editing import CuratedEditor
 from citewell.embeds.vault import Vault
 from citewell.errors import InvalidArgumentError, ModelUnavailableError, StartupError
 from citewell.gaps import published
@@ -102,6 +106,8 @@ class Services:
     sources: Sources
     sync_runs: SyncQueue
     deleter: BatchDeleter
+    wording_indexes: WordingIndexes
+    curated_editor: CuratedEditor
     pipeline: Pipeline
     vault: Vault
     copies: WorkingCopies
@@ -169,7 +175,9 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         Retriever(database, catalog, prepared, settings.public_url),
         SectionLoader(database),
     )
+    wording_indexes = WordingIndexes(database, prepared.library)
     pipeline = Pipeline(
+        CuratedFinder(database, wording_indexes, settings.public_url),
         AnswerCache(database, prepared, settings.public_url),
         Rewriter(prepared),
         Searcher(retriever, AttachmentSearch(database, prepared), prepared),
@@ -210,6 +218,8 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         sources=Sources(runs, guard, cipher),
         sync_runs=runs,
         deleter=BatchDeleter(database, documents, runs, copies.forget_project),
+        wording_indexes=wording_indexes,
+        curated_editor=CuratedEditor(editor),
         pipeline=pipeline,
         vault=vault,
         copies=copies,
@@ -223,7 +233,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         admission=Admission(database, projects, ContextLoader(database, vault, copies), toolbox),
         chat=ChatRunner(database, pipeline, vault, copies, knowledge, executor),
         remover=remover,
-        eraser=VisitorEraser(database, remover, partial(published.retract, editor)),
+        eraser=VisitorEraser(database, remover, partial(published.retract, editor), origins.erase),
         gap_grouper=GapGrouper(database, prepared.library, preparer),
         gap_answers=GapAnswers(models, pipeline, editor),
         check_runner=CheckRunner(database, projects, pipeline),

@@ -9,6 +9,7 @@ from typing import Any
 
 from citewell.answer.trace import Trace
 from citewell.models.base import Usage
+from citewell.store.tables import RefusalReason
 
 # These are allowlists, so that a new field of the trace is private until someone decides.
 _TRACED = "confidence_threshold", "embedding_model", "chat_model"
@@ -20,6 +21,11 @@ _OUTPUT_STEP = 1_000
 def traced(trace: Trace) -> dict[str, Any]:
     calls = [{name: getattr(call, name) for name in _TRACED_OF_CALLS} for call in trace.skill_calls]
     return {name: getattr(trace, name) for name in _TRACED} | {"skill_calls": calls}
+
+
+def refusal(reason: RefusalReason | None) -> RefusalReason | None:
+    """Hides that the question was one of the few that the owner has marked as having no answer."""
+    return RefusalReason.LOW_CONFIDENCE if reason is RefusalReason.CURATED else reason
 
 
 def counted(usage: Usage) -> Usage:

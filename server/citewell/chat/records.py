@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import asdict
 
-from sqlmodel import Session
+from sqlmodel import Session, col, update
 
 from citewell.answer.trace import Trace
 from citewell.answer.values import Ending, Exchange, Question
@@ -15,7 +15,15 @@ from citewell.crypto.working_copies import WorkingCopies
 from citewell.ingest import documents
 from citewell.models.base import Usage
 from citewell.store import tallies
-from citewell.store.tables import Conversation, Message, MessageTrace, Outcome, Project
+from citewell.store.tables import (
+    Conversation,
+    CuratedAnswer,
+    Message,
+    MessageTrace,
+    Outcome,
+    Project,
+    RefusalReason,
+)
 
 
 def record(
@@ -42,6 +50,7 @@ def record(
 
     if conversation.private:
         traced = concealment.traced(trace)
+        reply.refusal_reason = concealment.refusal(ending.refusal)
     else:
         traced, reply.confidence = trace.as_stored(), ending.confidence
         if usage:
@@ -73,9 +82,13 @@ def _record_subject(
     """Records the search terms, refusal and citations, all of which reveal the subject."""
     terms = search_terms.terms_of(question.text) | search_terms.terms_of(reply.text, reply.role)
     search_terms.add(session, conversation, terms)
+    reply.curated_answer_id = ending.curated_answer_id
     if conversation.test:
         return
-    if reply.refusal_reason:
+    if ending.curated_answer_id:
+        given = update(CuratedAnswer).where(col(CuratedAnswer.id) == ending.curated_answer_id)
+        session.exec(given.values(reply_count=CuratedAnswer.reply_count + 1))
+    if reply.refusal_reason not in (None, RefusalReason.CURATED):
         text = ending.query or question.text
         unanswered.record(session, question.project_id, question.content_version, text, reply)
     documents.count_citation(session, [citation["document_id"] for citation in reply.citations])

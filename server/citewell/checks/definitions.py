@@ -9,7 +9,7 @@ from sqlmodel import Session, col, delete, func, select
 
 from citewell.accounts.callers import Caller, find_in_reach
 from citewell.answer.questions import MAX_QUESTION_LENGTH, checked_question
-from citewell.checks.phrases import MAX_PHRASES, folded
+from citewell.checks.phrases import MAX_PHRASE_LENGTH, MAX_PHRASES, folded
 from citewell.errors import AlreadyExistsError, InvalidArgumentError, TooLargeError
 from citewell.store.paging import ListPage, PageRequest, paginate
 from citewell.store.tables import (
@@ -31,7 +31,6 @@ EDITABLE_FIELDS = (
 )
 MAX_CHECKS = 2_000
 MAX_EARLIER_QUESTIONS = 5
-MAX_PHRASE_LENGTH = 500
 
 
 def find(session: Session, caller: Caller, check_id: str) -> Check:

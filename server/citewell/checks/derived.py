@@ -1,46 +1,44 @@
 """Creates checks from approved answers to gaps."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
 
 from sqlmodel import Session
 
 from citewell.checks import definitions
 from citewell.checks.evidence import CheckAnswer
-from citewell.checks.phrases import sentences_of, surely_quoted
-from citewell.store.tables import (
-    Check,
-    CheckEvidence,
-    KnowledgeGap,
-)
+from citewell.checks.phrases import opening_sentences, sentences_of
+from citewell.store.tables import Check, CheckEvidence, CuratedAnswer
 
 
-class Approval(NamedTuple):
-    question: str
-    answer: str
+def from_approval(
+    session: Session, answer: CuratedAnswer, wordings: Sequence[str], former_text: str
+) -> None:
+    """Gives each wording of an approved answer a check.
 
-
-def from_approval(session: Session, gap: KnowledgeGap, former: Approval) -> None:
-    """Creates or updates the check for an approved answer.
-
-    The limit on checks is ignored, since it must not block an answer. The published wording
-    replaces the visitor's own, which may be personal.
+    The limit on checks is ignored, since it must not block an answer.
     """
-    fields: dict[str, Any] = {
-        "question": gap.published_question,
-        "expected_document": gap.answer_document_id,
-        "expected_phrases": surely_quoted(gap.answer),
+    expected = {
+        "expected_document": answer.document_id,
+        "expected_phrases": opening_sentences(answer.text),
     }
-    draft = definitions.build(gap.project_id, fields)
-    wordings = filter(None, (gap.published_question, former.question, gap.question))
-    drafts = (definitions.build(gap.project_id, {"question": one}) for one in wordings)
-    twins = (definitions.find_duplicate(session, one) for one in drafts)
-    if (check := next(filter(None, twins), None)) is None:
-        session.add(draft)
-        return
-    is_same_document = check.expected_document == draft.expected_document
-    if is_same_document and _has_own_phrases(session, check, former.answer):
-        draft.expected_phrases = check.expected_phrases
-    definitions.redefine(session, check, draft)
+    for wording in wordings:
+        draft = definitions.build(answer.project_id, {"question": wording, **expected})
+        if (check := definitions.find_duplicate(session, draft)) is None:
+            session.add(draft)
+            continue
+        is_same_document = check.expected_document == draft.expected_document
+        if is_same_document and _has_own_phrases(session, check, former_text):
+            draft.expected_phrases = check.expected_phrases
+        definitions.redefine(session, check, draft)
+
+
+def delete_approved(session: Session, answer: CuratedAnswer, wordings: Iterable[str]) -> None:
+    """Deletes the checks that hold these wordings to an approved answer."""
+    for wording in wordings if answer.document_id else ():
+        draft = definitions.build(answer.project_id, {"question": wording})
+        check = definitions.find_duplicate(session, draft)
+        if check and check.expected_document == answer.document_id:
+            session.delete(check)
 
 
 def _has_own_phrases(session: Session, check: Check, former_answer: str) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from difflib import SequenceMatcher
 from enum import StrEnum
 from typing import Any
 
@@ -10,13 +9,12 @@ from pydantic import BaseModel
 from sqlmodel import Session, select
 
 from citewell.answer.values import Citation
-from citewell.checks import names
+from citewell.ingest import names
 from citewell.ingest.documents import chunks_of
 from citewell.search import trust
 from citewell.store import outbox
 from citewell.store.tables import Check, CheckEvidence, CheckStatus, Chunk, Document, Outcome
-
-_MIN_SIMILARITY = 0.3  # Below it, a passage is another one and not an edit.
+from citewell.text.edits import edited_version
 
 
 class CitedPassage(BaseModel):
@@ -57,7 +55,7 @@ def cited_passages(
     for citation in citations:
         document = session.get_one(Document, citation.document_id)
         its_own = Chunk.document_id == document.id, Chunk.id == citation.chunk_id
-        content = session.exec(select(Chunk.content).where(*its_own)).one()
+        content = session.exec(select(Chunk.content).where(*its_own)).first() or citation.quote
         yield CitedPassage(
             citation=citation,
             document_name=names.lasting_name(document),
@@ -97,27 +95,14 @@ def _change_to(
     elif not contents:
         kind = ChangeKind.REMOVED
     elif old.content not in contents:
-        kind, after = ChangeKind.EDITED, _edited_version(old.content, contents)
+        kind = ChangeKind.EDITED
+        after = contents[0] if len(contents) == 1 else edited_version(old.content, contents)
     elif trust.weight(document, old.content, staleness_days) < old.trust_weight:
         kind, after = ChangeKind.DISTRUSTED, old.content
     else:
         return None
     title = document.title
     return Change(kind=kind, document_id=document.id, title=title, before=old.content, after=after)
-
-
-def _edited_version(old: str, contents: Sequence[str]) -> str:
-    """Finds the edited version of a passage. Shingles keep this fast in a long document."""
-    if len(contents) == 1:
-        return contents[0]
-    shingles = _shingles(old)
-    likeliest = max(contents, key=lambda content: len(shingles & _shingles(content)))
-    similarity = SequenceMatcher(None, old, likeliest, autojunk=False).ratio()
-    return likeliest if similarity >= _MIN_SIMILARITY else ""
-
-
-def _shingles(text: str) -> set[str]:
-    return {text[start : start + 4] for start in range(len(text))}
 
 
 def record(

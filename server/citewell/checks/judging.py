@@ -3,9 +3,9 @@
 from sqlmodel import Session
 
 from citewell.answer.values import Ending, Question
-from citewell.checks import names
 from citewell.checks.evidence import CheckAnswer
 from citewell.checks.phrases import missing_from, sentences_of
+from citewell.ingest import names
 from citewell.store.tables import Check, Document, Outcome, RefusalReason
 
 
@@ -25,6 +25,7 @@ def problems_of(
             RefusalReason.NO_CONTENT: "The project has no content.",
             RefusalReason.LOW_CONFIDENCE: gate,
             RefusalReason.NOT_IN_PASSAGES: "The chat model found no answer in the passages.",
+            RefusalReason.CURATED: "A curated answer says that the site has none.",
         }
         fate = "only offered passages" if ending.suggestions else "refused"
         problems = [f"It was {fate}. {causes[ending.refusal]}"]

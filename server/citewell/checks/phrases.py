@@ -6,10 +6,10 @@ import regex
 
 from citewell.answer.markers import without_markers
 from citewell.answer.parts import parts_of
-from citewell.answer.ranking.excerpts import cut
 from citewell.text.markdown.plain import plain_text
 
 MAX_PHRASES = 20
+MAX_PHRASE_LENGTH = 500
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑–—", "''\"\"----")
 # Where words are not set apart, or take endings freely, a phrase may begin and end anywhere.
 _WORD = r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー]]"
@@ -37,15 +37,10 @@ def sentences_of(markdown: str) -> list[str]:
     return [part.text for part in parts_of(markdown) if not part.announces]
 
 
-def surely_quoted(answer: str) -> list[str]:
-    """Returns the sentences of an approved answer, if it is short enough to be quoted whole.
+def opening_sentences(answer: str) -> list[str]:
+    """Returns the phrases that a check expects of an approved answer, which is shown whole.
 
-    Checking the citation is not enough: the answer is titled by its question, so it is cited
-    whatever it says.
+    Checking the citation is not enough, since the answer is cited whatever it says.
     """
-    parts = parts_of(answer)
-    # A heading or a question may start another passage, and only a search can tell which answers.
-    has_sections = any(part.role in ("label", "question") for part in parts[1:])
-    if has_sections or len(cut(parts)) > 1:
-        return []
-    return list(dict.fromkeys(sentences_of(answer)))[:MAX_PHRASES]
+    sentences = dict.fromkeys(sentences_of(answer))
+    return [one for one in sentences if len(one) <= MAX_PHRASE_LENGTH][:MAX_PHRASES]

@@ -8,11 +8,11 @@ from sqlmodel import Session
 from citewell.answer.markers import find_markers
 from citewell.answer.values import Ending
 from citewell.checks import definitions
-from citewell.checks.names import lasting_name
 from citewell.checks.phrases import missing_from
 from citewell.checks.proposal import propose_phrases
 from citewell.conversations import lookup
 from citewell.errors import FailedPreconditionError
+from citewell.ingest.names import lasting_name
 from citewell.store.tables import (
     Check,
     Conversation,

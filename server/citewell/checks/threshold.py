@@ -7,8 +7,9 @@ from itertools import groupby
 from sqlmodel import Session, col, select
 
 from citewell.accounts.projects import ProjectSettings
-from citewell.checks import definitions, names
+from citewell.checks import definitions
 from citewell.conversations import lookup
+from citewell.ingest import names
 from citewell.store.tables import (
     Conversation,
     Message,
@@ -52,7 +53,8 @@ def labels_of(session: Session, project: Project, settings: ProjectSettings) -> 
     # No threshold would mend a check whose document is gone.
     present = {"", *(name for name, document in documents.items() if document.may_answer)}
     for check in checks:
-        if check.confidence and check.expected_document in present:
+        # A curated answer's confidence is 1 or 0, and no threshold applies to it.
+        if check.confidence and check.confidence < 1 and check.expected_document in present:
             label = Label(check.question, check.confidence, not check.expect_refusal, check.id)
             by_question[check.question_digest] = label
     return sorted(by_question.values(), key=lambda label: label.confidence)

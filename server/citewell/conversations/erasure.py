@@ -19,6 +19,7 @@ from citewell.store.tables import (
     PreviewSession,
     Project,
     PublishedWording,
+    WordingOrigin,
 )
 
 _BATCH_SIZE = 10
@@ -51,7 +52,7 @@ class _Visitor:
     visitor_hash: str
 
     def owns(
-        self, table: type[Conversation | Handoff | Check | PublishedWording]
+        self, table: type[Conversation | Handoff | Check | PublishedWording | WordingOrigin]
     ) -> ColumnElement[bool]:
         found = col(table.project_id) == self.project_id
         if not self.subject:
@@ -65,6 +66,8 @@ class VisitorEraser:
     remover: ConversationRemover
     # Takes the matching wordings out of the approved answers that publish them.
     retract_wordings: Callable[[Session, ColumnElement[bool]], None]
+    # Takes the wordings with the matching origins out of the curated answers.
+    erase_origins: Callable[[Session, ColumnElement[bool]], None]
 
     def erase(self, project: Project, target: ErasureTarget, actor: str) -> ErasureCounts:
         """Erases in batches. A named conversation goes last, so a failed call can be retried."""
@@ -90,9 +93,10 @@ class VisitorEraser:
         return erased
 
     def _erase_the_rest(self, session: Session, visitor: _Visitor) -> int:
-        """Deletes checks, published wordings and handoffs. Returns the handoffs' count."""
+        """Deletes checks, answers' wordings and handoffs. Returns the handoffs' count."""
         session.exec(delete(Check).where(visitor.owns(Check)))
         self.retract_wordings(session, visitor.owns(PublishedWording))
+        self.erase_origins(session, visitor.owns(WordingOrigin))
         return session.exec(delete(Handoff).where(visitor.owns(Handoff))).rowcount
 
 

@@ -1,4 +1,4 @@
-"""Drafts answers to gaps with a chat model, and publishes approved ones as documents."""
+"""Drafts answers to gaps with a chat model, and makes approved ones curated answers."""
 
 import asyncio
 from collections.abc import Sequence
@@ -16,16 +16,19 @@ from citewell.answer.trace import Trace
 from citewell.answer.values import Citation, Question
 from citewell.chat import records
 from citewell.checks import derived
+from citewell.conversations.unanswered import digest
+from citewell.curated import origins, wordings
 from citewell.errors import FailedPreconditionError, InvalidArgumentError
-from citewell.gaps import published
+from citewell.gaps import catalog, published
+from citewell.ingest.dependents import MAX_ANSWER_LENGTH, answer_in, question_heading
 from citewell.ingest.editing import Editor
 from citewell.ingest.submissions import MAX_TITLE_LENGTH, Submission
 from citewell.models.base import Prompt
 from citewell.models.replies import whole_reply
-from citewell.store.tables import Document, GapStatus, KnowledgeGap
+from citewell.store.content_version import clear_answer_cache
+from citewell.store.tables import CuratedAnswer, Document, GapStatus, KnowledgeGap, now
 from citewell.validation import checked_text
 
-MAX_ANSWER_LENGTH = 20_000
 BLANK = "[TODO"
 
 _INSTRUCTIONS = f"""\
@@ -43,6 +46,14 @@ class DraftAnswer:
     answer: str
     unsupported_sentences: Sequence[str]
     passages: Sequence[Citation]
+
+
+@dataclass(frozen=True)
+class Approval:
+    answer: str
+    question: str  # The wording to publish.
+    title: str
+    left_out: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -77,21 +88,35 @@ class GapAnswers:
 
         return await asyncio.to_thread(finish)
 
-    def approve(
+    def approve(self, session: Session, gap: KnowledgeGap, approval: Approval) -> Document:
+        """Makes a curated answer of the gap's wordings, and publishes it as a document."""
+        text = checked_text("answer", approval.answer, max_length=MAX_ANSWER_LENGTH, required=True)
+        if BLANK in text:
+            raise InvalidArgumentError(f"answer still has a {BLANK}…] blank. Fill it in first.")
+        former_question, former_text = gap.published_question, gap.answer
+        question = checked_text("question", approval.question, max_length=MAX_TITLE_LENGTH)
+        question = published.as_published(question or former_question or gap.question)
+        document = self._publish(session, gap, question, text, approval.title.strip())
+
+        if (answer := answer_in(session, document)) is None:
+            answer = CuratedAnswer(project_id=gap.project_id, document_id=document.id)
+            session.add(answer)
+        answer.text, answer.enabled, answer.updated_at = text, True, now()
+        gap.status, gap.resolving_document_id = GapStatus.ANSWERED, None
+        gap.curated_answer_id = answer.id
+        kept = [one for one in wordings.of_answer(session, answer) if one != former_question]
+        give_wordings(session, gap, answer, [question, *kept], approval.left_out, former_text)
+        return document
+
+    def _publish(
         self, session: Session, gap: KnowledgeGap, question: str, answer: str, title: str
     ) -> Document:
-        answer = checked_text("answer", answer, max_length=MAX_ANSWER_LENGTH, required=True)
-        if BLANK in answer:
-            raise InvalidArgumentError(f"answer still has a {BLANK}…] blank. Fill it in first.")
-        former = derived.Approval(gap.published_question, gap.answer)
-        question = checked_text("question", question, max_length=MAX_TITLE_LENGTH)
-        question = published.as_published(question or former.question or gap.question)
         document = session.get(Document, gap.answer_document_id) if gap.answer_document_id else None
-        chosen_title = document.title if document and document.title != former.question else ""
-        title = title.strip() or chosen_title or question
-        # "No, not before spring" is found only by the question that it answers.
+        is_retitled = document and document.title != gap.published_question
+        title = title or (document.title if document and is_retitled else question)
+        # A search finds "No, not before spring" only by the question that it answers.
         is_shown = title == question or question in answer
-        text = answer if is_shown else published.heading(question) + answer
+        text = answer if is_shown else question_heading(question) + answer
         submission = Submission.of_text(text, title, url="")
         if document:
             self.editor.update(session, document, {"title": title, "enabled": True})
@@ -99,10 +124,31 @@ class GapAnswers:
         else:
             document = self.editor.documents.add_within(session, gap.project_id, submission)
             session.flush()
-        gap.status, gap.resolving_document_id = GapStatus.ANSWERED, None
         gap.published_question, gap.answer, gap.answer_document_id = question, answer, document.id
-        derived.from_approval(session, gap, former)
         published.track(session, self.editor, gap, document, {question, title})
         if not gap.occurrence_count:
             gap.question = title
         return document
+
+
+def give_wordings(
+    session: Session,
+    gap: KnowledgeGap,
+    answer: CuratedAnswer,
+    own: Sequence[str],
+    left_out: Sequence[str],
+    former_text: str,
+) -> None:
+    """Gives the answer its own wordings and the gap's latest, with a check on each."""
+    asked = [one.text for one in catalog.examples(session, gap, wordings.MAX_WORDINGS)]
+    unwanted = {digest(""), *map(digest, left_out)}
+    different: dict[str, str] = {}
+    for text in *own, *asked:
+        different.setdefault(digest(text), text)
+    texts = [text for key, text in different.items() if key not in unwanted]
+    wanted = wordings.checked(texts[: wordings.MAX_WORDINGS])
+    wordings.store(session, answer, wanted, takes_over=True)
+    origins.record(session, gap.project_id, wanted.keys() & set(map(digest, asked)))
+    if answer.document_id:
+        derived.from_approval(session, answer, list(wanted.values()), former_text)
+    clear_answer_cache(session, gap.project_id)

@@ -1,4 +1,4 @@
-"""The job that closes a gap once changed content answers it."""
+"""The job that closes a gap once changed content, or a curated answer, answers it."""
 
 import asyncio
 import logging
@@ -23,6 +23,7 @@ from citewell.jobs.job import Job
 from citewell.jobs.pacing import rest_after
 from citewell.store.database import Database
 from citewell.store.tables import (
+    CuratedAnswer,
     Document,
     GapStatus,
     KnowledgeGap,
@@ -64,25 +65,26 @@ class GapCloser:
             questions = [
                 question_for(session, self.projects, project, one.text, [], []) for one in examples
             ]
-        document = None
+        found = None
         try:
             for example, question in zip(examples, questions, strict=True):
-                if not (document := asyncio.run(self._document_for(example, question))):
+                if not (found := asyncio.run(self._answer_for(example, question))):
                     break
         except (ModelUnavailableError, AnswerInterruptedError) as error:
             log.warning("The gap %s stays open, since it could not be checked. %s", gap.id, error)
-            document = None
+            found = None
         with self.database.write(project_id) as session:
             current = session.get(KnowledgeGap, gap.id)
             if current and current.last_asked_at == gap.last_asked_at:
                 current.checked_version = project.content_version
-                is_open = current.status is GapStatus.OPEN
-                if document and is_open and session.get(Document, document):
-                    current.status, current.resolving_document_id = GapStatus.RESOLVED, document
+                if found and current.status is GapStatus.OPEN:
+                    _close(session, current, found)
 
-    async def _document_for(self, refused: RefusedQuestion, question: Question) -> str | None:
-        """Returns the id of the document that now answers the question, if one does."""
+    async def _answer_for(self, refused: RefusedQuestion, question: Question) -> str | None:
+        """Returns the id of the curated answer or the document that now answers the question."""
         verdict = await self.pipeline.search(question, Trace())
+        if verdict.curated:
+            return verdict.curated[0].passage.curated_answer_id
         if refused.declined_by_model and question.settings.has_chat_model:
             # The model is asked again, but only about new text.
             passages = await self.pipeline.passages_for_model(question, verdict)
@@ -107,6 +109,14 @@ class GapCloser:
         if ending.outcome is Outcome.REFUSED or ending.model_error:
             return None
         return (ending.used or passages)[0].document_id
+
+
+def _close(session: Session, gap: KnowledgeGap, found_id: str) -> None:
+    """Closes the gap, unless what answers it was disabled or deleted while it was checked."""
+    if (answer := session.get(CuratedAnswer, found_id)) and answer.enabled:
+        gap.status, gap.curated_answer_id = GapStatus.ANSWERED, answer.id
+    elif (document := session.get(Document, found_id)) and document.may_answer:
+        gap.status, gap.resolving_document_id = GapStatus.RESOLVED, document.id
 
 
 def _projects_with_unchecked_gaps(session: Session) -> Sequence[str]:

@@ -14,6 +14,7 @@ from sqlmodel import Session, col, delete, select
 from citewell.checks import definitions
 from citewell.conversations import lookup, search_terms, unanswered
 from citewell.conversations.removal import amend_transcript
+from citewell.ingest.dependents import question_heading
 from citewell.ingest.documents import UNTITLED
 from citewell.ingest.editing import Editor
 from citewell.ingest.submissions import MAX_TITLE_LENGTH, Submission
@@ -41,10 +42,6 @@ _PROSE = frozenset({"text", "title", "headings", "quote", "citations", "suggesti
 
 def as_published(question: str) -> str:
     return " ".join(question.split())[:MAX_TITLE_LENGTH]
-
-
-def heading(question: str) -> str:
-    return f"## {question}\n\n"
 
 
 def track(
@@ -89,10 +86,6 @@ def retract(editor: Editor, session: Session, which: ColumnElement[bool]) -> Non
 
 
 def _retract_wording(session: Session, editor: Editor, wording: PublishedWording) -> None:
-    its_check = definitions.build(wording.project_id, {"question": wording.text})
-    check = definitions.find_duplicate(session, its_check)
-    if check and check.expected_document == wording.document_id:
-        session.delete(check)
     if document := session.get(Document, wording.document_id):
         _remove_from_document(session, editor, document, wording.text)
     showing = select(KnowledgeGap).where(
@@ -113,7 +106,7 @@ def _remove_from_document(
 ) -> None:
     """Removes the question from the document. If it was the title, the opening words become it."""
     text = "" if document.file_name else editor.documents.file_of(document).decode()
-    answer = text.replace(heading(question), "", 1)
+    answer = text.replace(question_heading(question), "", 1)
     if document.title == question:
         title = textwrap.shorten(plain_text(answer), _TITLE_LENGTH, placeholder="…")
         editor.update(session, document, {"title": title or UNTITLED})

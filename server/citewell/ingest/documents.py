@@ -11,7 +11,7 @@ from sqlmodel import Session, col, delete, func, select, update
 
 from citewell.accounts.callers import Caller, find_in_reach
 from citewell.errors import InvalidArgumentError, NotFoundError, QueueFullError
-from citewell.ingest import originals
+from citewell.ingest import dependents, originals
 from citewell.ingest.submissions import MAX_TITLE_LENGTH, Submission, checked_title
 from citewell.parsing.document import FileFormat
 from citewell.parsing.reading import parse_stored
@@ -113,6 +113,7 @@ class Documents:
         self.forget_progress(session, document)
         for index in indexes_of(session, document.project_id):
             self._catalog.remove(session, index, document.id)
+        dependents.deleted(session, document)
         session.delete(document)
         self.announce(session, document)
         clear_answer_cache(session, document.project_id)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import Session, col, update
+from sqlmodel import Session
 
 from citewell.errors import InvalidArgumentError, NotFoundError
-from citewell.ingest import originals, tags
+from citewell.ingest import dependents, originals, tags
 from citewell.ingest.documents import Documents, blob_name, chunks_of
 from citewell.ingest.submissions import Submission, checked_title
 from citewell.search import trust
@@ -20,7 +20,6 @@ from citewell.store.tables import (
     Document,
     DocumentStatus,
     IndexedDocument,
-    KnowledgeGap,
     Source,
     now,
 )
@@ -53,7 +52,9 @@ class Editor:
             document.set_title(document.given_title or document.title)
             self._requeue(session, document)
         if "enabled" in changes:
-            document.enabled = changes["enabled"] is not False
+            was_enabled, document.enabled = document.enabled, changes["enabled"] is not False
+            if document.enabled != was_enabled:
+                dependents.switched(session, document)
             self._update_indexes(session, document)
         self._changed(session, document)
 
@@ -104,11 +105,7 @@ class Editor:
         document.content_digest, document.size_bytes = submission.digest, len(submission.data)
         document.file_name, document.content_type = submission.file_name, submission.format
         document.written_at = document.verified_at = now()
-        # A gap shows its answer for editing, and must not offer an outdated one.
-        its_gap = update(KnowledgeGap).where(col(KnowledgeGap.answer_document_id) == document.id)
-        session.exec(
-            its_gap.values(answer="" if submission.file_name else submission.data.decode())
-        )
+        dependents.rewritten(session, document, submission)
         self._requeue(session, document)
         self._changed(session, document)
         if blob_name(document) != old_blob:

@@ -1,7 +1,7 @@
 """Sends a document's file, with headers that stop it from running scripts on Citewell's origin."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
@@ -33,3 +33,10 @@ async def send_file(
         headers.append(("content-security-policy", "sandbox; default-src 'none'"))
     await context.send_initial_metadata(tuple(headers))
     return HttpBody(content_type=document.content_type, data=data)
+
+
+async def csv_download(context: Context, file_name: str, rows: Iterable[str]) -> list[HttpBody]:
+    """Sends the headers of a CSV download, and returns its parts."""
+    disposition = f"attachment; filename={file_name}"
+    await context.send_initial_metadata((("content-disposition", disposition),))
+    return [HttpBody(content_type="text/csv; charset=utf-8", data=row.encode()) for row in rows]

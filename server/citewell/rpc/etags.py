@@ -14,6 +14,7 @@ from citewell.store import tables
 _EDITED: dict[type[SQLModel], str] = {
     tables.ApiKey: "name allowed_origins rate_limit_per_minute",
     tables.Check: "question earlier_questions expected_document expected_phrases expect_refusal",
+    tables.CuratedAnswer: "kind text enabled passage_document_id",
     tables.Document: "given_title url enabled downloadable trust_score content_digest",
     tables.KnowledgeGap: "status answer",
     tables.Project: "name overrides embedding_provider embedding_model",

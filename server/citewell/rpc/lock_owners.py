@@ -12,6 +12,7 @@ from citewell.store.database import Database
 from citewell.store.tables import (
     Check,
     Conversation,
+    CuratedAnswer,
     Document,
     Embed,
     Handoff,
@@ -31,6 +32,7 @@ _JOINS: dict[str, tuple[Any, ...]] = {
     "project_id": (),
     "check_id": (Check,),
     "conversation_id": (Conversation,),
+    "curated_answer_id": (CuratedAnswer,),
     "document_id": (Document,),
     "embed_id": (Conversation, Embed),
     "gap_id": (KnowledgeGap,),

@@ -13,7 +13,7 @@ from sqlmodel import Session
 from citewell.accounts import members
 from citewell.accounts.appearance import Appearance
 from citewell.accounts.projects import ProjectSettings
-from citewell.checks.names import lasting_name
+from citewell.ingest.names import lasting_name
 from citewell.rpc import etags
 from citewell.rpc.status import reason_name
 from citewell.search import trust

@@ -9,6 +9,7 @@ from citewell.rpc.admin.analytics import AnalyticsMethods
 from citewell.rpc.admin.check_runs import CheckRunMethods
 from citewell.rpc.admin.checks import CheckMethods
 from citewell.rpc.admin.conversations import ConversationMethods
+from citewell.rpc.admin.curated_answers import CuratedAnswerMethods
 from citewell.rpc.admin.gaps import GapMethods
 from citewell.rpc.admin.handoffs import InboxMethods
 from citewell.rpc.admin.keys import KeyMethods
@@ -60,6 +61,7 @@ def method_groups(s: Services, replies: Streams, watches: Streams) -> list[Servi
         CheckRunMethods(db, s.check_runner, replies),
         CheckMethods(db, s.check_runner, s.projects, s.receipts),
         ConversationMethods(db, s.eraser, s.remover, replies),
+        CuratedAnswerMethods(db, s.curated_editor, s.receipts, s.wording_indexes),
         GapMethods(db, s.gap_answers, s.gap_grouper, s.projects),
         InboxMethods(db, s.projects, s.settings),
         KeyMethods(db, s.receipts, s.settings),

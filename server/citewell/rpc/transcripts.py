@@ -43,6 +43,7 @@ def for_manager(row: Conversation, messages: Sequence[Message], embeds: Embeds) 
     transcript = summary(row)
     for one in messages:
         transcript.messages.append(readable(one, embeds))
+        transcript.messages[-1].curated_answer_id = one.curated_answer_id
         if one.input_tokens is not None:
             usage = TokenUsage(input_tokens=one.input_tokens, output_tokens=one.output_tokens or 0)
             transcript.messages[-1].usage.CopyFrom(usage)

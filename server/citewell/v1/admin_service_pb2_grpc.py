@@ -7,6 +7,7 @@ from citewell.v1 import analytics_pb2 as citewell_dot_v1_dot_analytics__pb2
 from citewell.v1 import api_key_pb2 as citewell_dot_v1_dot_api__key__pb2
 from citewell.v1 import check_pb2 as citewell_dot_v1_dot_check__pb2
 from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb2
+from citewell.v1 import curated_answer_pb2 as citewell_dot_v1_dot_curated__answer__pb2
 from citewell.v1 import handoff_pb2 as citewell_dot_v1_dot_handoff__pb2
 from citewell.v1 import knowledge_gap_pb2 as citewell_dot_v1_dot_knowledge__gap__pb2
 from citewell.v1 import member_pb2 as citewell_dot_v1_dot_member__pb2
@@ -241,6 +242,46 @@ class AdminServiceStub:
                 '/citewell.v1.AdminService/ApproveGapAnswer',
                 request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.ApproveGapAnswerRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+                _registered_method=True)
+        self.CreateCuratedAnswer = channel.unary_unary(
+                '/citewell.v1.AdminService/CreateCuratedAnswer',
+                request_serializer=citewell_dot_v1_dot_curated__answer__pb2.CreateCuratedAnswerRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswer.FromString,
+                _registered_method=True)
+        self.GetCuratedAnswer = channel.unary_unary(
+                '/citewell.v1.AdminService/GetCuratedAnswer',
+                request_serializer=citewell_dot_v1_dot_curated__answer__pb2.GetCuratedAnswerRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswer.FromString,
+                _registered_method=True)
+        self.ListCuratedAnswers = channel.unary_unary(
+                '/citewell.v1.AdminService/ListCuratedAnswers',
+                request_serializer=citewell_dot_v1_dot_curated__answer__pb2.ListCuratedAnswersRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_curated__answer__pb2.ListCuratedAnswersResponse.FromString,
+                _registered_method=True)
+        self.UpdateCuratedAnswer = channel.unary_unary(
+                '/citewell.v1.AdminService/UpdateCuratedAnswer',
+                request_serializer=citewell_dot_v1_dot_curated__answer__pb2.UpdateCuratedAnswerRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswer.FromString,
+                _registered_method=True)
+        self.DeleteCuratedAnswer = channel.unary_unary(
+                '/citewell.v1.AdminService/DeleteCuratedAnswer',
+                request_serializer=citewell_dot_v1_dot_curated__answer__pb2.DeleteCuratedAnswerRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.PreviewCuratedAnswer = channel.unary_unary(
+                '/citewell.v1.AdminService/PreviewCuratedAnswer',
+                request_serializer=citewell_dot_v1_dot_curated__answer__pb2.PreviewCuratedAnswerRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswerPreview.FromString,
+                _registered_method=True)
+        self.ImportCuratedAnswers = channel.unary_unary(
+                '/citewell.v1.AdminService/ImportCuratedAnswers',
+                request_serializer=citewell_dot_v1_dot_curated__answer__pb2.ImportCuratedAnswersRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_curated__answer__pb2.ImportCuratedAnswersResponse.FromString,
+                _registered_method=True)
+        self.ExportCuratedAnswers = channel.unary_stream(
+                '/citewell.v1.AdminService/ExportCuratedAnswers',
+                request_serializer=citewell_dot_v1_dot_curated__answer__pb2.ExportCuratedAnswersRequest.SerializeToString,
+                response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
                 _registered_method=True)
         self.CreateCheck = channel.unary_unary(
                 '/citewell.v1.AdminService/CreateCheck',
@@ -790,9 +831,68 @@ class AdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ApproveGapAnswer(self, request, context):
-        """Adds an answer to the project's content, in place of one approved for this gap before. It waits
-        up to 10 seconds until that is indexed, so that the next visitor gets it. From then on a check
-        holds that the gap's question cites it.
+        """Makes a curated answer of all the gap's wordings, in place of one approved for it before. The next
+        visitor gets it, citing a document of the same text. It waits up to 10 seconds until that is
+        ready. From then on each wording has a check.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateCuratedAnswer(self, request, context):
+        """Adds a curated answer, which is given from the next question on. A project's answers may have
+        10,000 wordings in all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCuratedAnswer(self, request, context):
+        """Returns a curated answer.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCuratedAnswers(self, request, context):
+        """Lists a project's curated answers.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateCuratedAnswer(self, request, context):
+        """Changes a curated answer, from the next question on. Disabling it reopens the gaps that it closed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteCuratedAnswer(self, request, context):
+        """Deletes a curated answer, with its document if it has one, and reopens the gaps that it closed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PreviewCuratedAnswer(self, request, context):
+        """Tells which of the visitors' latest 500 different questions an answer with these wordings would
+        take. It saves nothing. Tests and private conversations are left out.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImportCuratedAnswers(self, request, context):
+        """Adds the answers in a CSV file, and changes those that share a wording with a row. If any row is
+        wrong, nothing changes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportCuratedAnswers(self, request, context):
+        """Streams a project's curated answers as CSV, oldest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -1386,6 +1486,46 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.ApproveGapAnswer,
                     request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.ApproveGapAnswerRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.SerializeToString,
+            ),
+            'CreateCuratedAnswer': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateCuratedAnswer,
+                    request_deserializer=citewell_dot_v1_dot_curated__answer__pb2.CreateCuratedAnswerRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswer.SerializeToString,
+            ),
+            'GetCuratedAnswer': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCuratedAnswer,
+                    request_deserializer=citewell_dot_v1_dot_curated__answer__pb2.GetCuratedAnswerRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswer.SerializeToString,
+            ),
+            'ListCuratedAnswers': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCuratedAnswers,
+                    request_deserializer=citewell_dot_v1_dot_curated__answer__pb2.ListCuratedAnswersRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_curated__answer__pb2.ListCuratedAnswersResponse.SerializeToString,
+            ),
+            'UpdateCuratedAnswer': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateCuratedAnswer,
+                    request_deserializer=citewell_dot_v1_dot_curated__answer__pb2.UpdateCuratedAnswerRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswer.SerializeToString,
+            ),
+            'DeleteCuratedAnswer': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteCuratedAnswer,
+                    request_deserializer=citewell_dot_v1_dot_curated__answer__pb2.DeleteCuratedAnswerRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'PreviewCuratedAnswer': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewCuratedAnswer,
+                    request_deserializer=citewell_dot_v1_dot_curated__answer__pb2.PreviewCuratedAnswerRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswerPreview.SerializeToString,
+            ),
+            'ImportCuratedAnswers': grpc.unary_unary_rpc_method_handler(
+                    servicer.ImportCuratedAnswers,
+                    request_deserializer=citewell_dot_v1_dot_curated__answer__pb2.ImportCuratedAnswersRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_curated__answer__pb2.ImportCuratedAnswersResponse.SerializeToString,
+            ),
+            'ExportCuratedAnswers': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportCuratedAnswers,
+                    request_deserializer=citewell_dot_v1_dot_curated__answer__pb2.ExportCuratedAnswersRequest.FromString,
+                    response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
             ),
             'CreateCheck': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateCheck,
@@ -2690,6 +2830,222 @@ class AdminService:
             '/citewell.v1.AdminService/ApproveGapAnswer',
             citewell_dot_v1_dot_knowledge__gap__pb2.ApproveGapAnswerRequest.SerializeToString,
             citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateCuratedAnswer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/CreateCuratedAnswer',
+            citewell_dot_v1_dot_curated__answer__pb2.CreateCuratedAnswerRequest.SerializeToString,
+            citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswer.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCuratedAnswer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetCuratedAnswer',
+            citewell_dot_v1_dot_curated__answer__pb2.GetCuratedAnswerRequest.SerializeToString,
+            citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswer.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCuratedAnswers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListCuratedAnswers',
+            citewell_dot_v1_dot_curated__answer__pb2.ListCuratedAnswersRequest.SerializeToString,
+            citewell_dot_v1_dot_curated__answer__pb2.ListCuratedAnswersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateCuratedAnswer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/UpdateCuratedAnswer',
+            citewell_dot_v1_dot_curated__answer__pb2.UpdateCuratedAnswerRequest.SerializeToString,
+            citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswer.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteCuratedAnswer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DeleteCuratedAnswer',
+            citewell_dot_v1_dot_curated__answer__pb2.DeleteCuratedAnswerRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewCuratedAnswer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/PreviewCuratedAnswer',
+            citewell_dot_v1_dot_curated__answer__pb2.PreviewCuratedAnswerRequest.SerializeToString,
+            citewell_dot_v1_dot_curated__answer__pb2.CuratedAnswerPreview.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportCuratedAnswers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ImportCuratedAnswers',
+            citewell_dot_v1_dot_curated__answer__pb2.ImportCuratedAnswersRequest.SerializeToString,
+            citewell_dot_v1_dot_curated__answer__pb2.ImportCuratedAnswersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportCuratedAnswers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/citewell.v1.AdminService/ExportCuratedAnswers',
+            citewell_dot_v1_dot_curated__answer__pb2.ExportCuratedAnswersRequest.SerializeToString,
+            google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
             options,
             channel_credentials,
             insecure,

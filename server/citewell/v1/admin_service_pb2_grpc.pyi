@@ -7,6 +7,7 @@ from citewell.v1 import analytics_pb2 as _analytics_pb2
 from citewell.v1 import api_key_pb2 as _api_key_pb2
 from citewell.v1 import check_pb2 as _check_pb2
 from citewell.v1 import conversation_pb2 as _conversation_pb2
+from citewell.v1 import curated_answer_pb2 as _curated_answer_pb2
 from citewell.v1 import handoff_pb2 as _handoff_pb2
 from citewell.v1 import knowledge_gap_pb2 as _knowledge_gap_pb2
 from citewell.v1 import member_pb2 as _member_pb2
@@ -122,10 +123,32 @@ class AdminServiceStub:
     it fails with `ERROR_REASON_FAILED_PRECONDITION`. Its tokens count against the project's limits.
     """
     ApproveGapAnswer: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.ApproveGapAnswerRequest, _knowledge_gap_pb2.KnowledgeGap]
-    """Adds an answer to the project's content, in place of one approved for this gap before. It waits
-    up to 10 seconds until that is indexed, so that the next visitor gets it. From then on a check
-    holds that the gap's question cites it.
+    """Makes a curated answer of all the gap's wordings, in place of one approved for it before. The next
+    visitor gets it, citing a document of the same text. It waits up to 10 seconds until that is
+    ready. From then on each wording has a check.
     """
+    CreateCuratedAnswer: _aio.UnaryUnaryMultiCallable[_curated_answer_pb2.CreateCuratedAnswerRequest, _curated_answer_pb2.CuratedAnswer]
+    """Adds a curated answer, which is given from the next question on. A project's answers may have
+    10,000 wordings in all.
+    """
+    GetCuratedAnswer: _aio.UnaryUnaryMultiCallable[_curated_answer_pb2.GetCuratedAnswerRequest, _curated_answer_pb2.CuratedAnswer]
+    """Returns a curated answer."""
+    ListCuratedAnswers: _aio.UnaryUnaryMultiCallable[_curated_answer_pb2.ListCuratedAnswersRequest, _curated_answer_pb2.ListCuratedAnswersResponse]
+    """Lists a project's curated answers."""
+    UpdateCuratedAnswer: _aio.UnaryUnaryMultiCallable[_curated_answer_pb2.UpdateCuratedAnswerRequest, _curated_answer_pb2.CuratedAnswer]
+    """Changes a curated answer, from the next question on. Disabling it reopens the gaps that it closed."""
+    DeleteCuratedAnswer: _aio.UnaryUnaryMultiCallable[_curated_answer_pb2.DeleteCuratedAnswerRequest, _empty_pb2.Empty]
+    """Deletes a curated answer, with its document if it has one, and reopens the gaps that it closed."""
+    PreviewCuratedAnswer: _aio.UnaryUnaryMultiCallable[_curated_answer_pb2.PreviewCuratedAnswerRequest, _curated_answer_pb2.CuratedAnswerPreview]
+    """Tells which of the visitors' latest 500 different questions an answer with these wordings would
+    take. It saves nothing. Tests and private conversations are left out.
+    """
+    ImportCuratedAnswers: _aio.UnaryUnaryMultiCallable[_curated_answer_pb2.ImportCuratedAnswersRequest, _curated_answer_pb2.ImportCuratedAnswersResponse]
+    """Adds the answers in a CSV file, and changes those that share a wording with a row. If any row is
+    wrong, nothing changes.
+    """
+    ExportCuratedAnswers: _aio.UnaryStreamMultiCallable[_curated_answer_pb2.ExportCuratedAnswersRequest, _httpbody_pb2.HttpBody]
+    """Streams a project's curated answers as CSV, oldest first."""
     CreateCheck: _aio.UnaryUnaryMultiCallable[_check_pb2.CreateCheckRequest, _check_pb2.Check]
     """Adds a check, which then runs by itself. A project may have 2,000."""
     ProposeCheck: _aio.UnaryUnaryMultiCallable[_check_pb2.ProposeCheckRequest, _check_pb2.CheckProposal]
@@ -576,10 +599,80 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _knowledge_gap_pb2.ApproveGapAnswerRequest,
         context: _aio.ServicerContext[_knowledge_gap_pb2.ApproveGapAnswerRequest, _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]],
     ) -> _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]:
-        """Adds an answer to the project's content, in place of one approved for this gap before. It waits
-        up to 10 seconds until that is indexed, so that the next visitor gets it. From then on a check
-        holds that the gap's question cites it.
+        """Makes a curated answer of all the gap's wordings, in place of one approved for it before. The next
+        visitor gets it, citing a document of the same text. It waits up to 10 seconds until that is
+        ready. From then on each wording has a check.
         """
+
+    @_abc_1.abstractmethod
+    def CreateCuratedAnswer(
+        self,
+        request: _curated_answer_pb2.CreateCuratedAnswerRequest,
+        context: _aio.ServicerContext[_curated_answer_pb2.CreateCuratedAnswerRequest, _abc.Awaitable[_curated_answer_pb2.CuratedAnswer]],
+    ) -> _abc.Awaitable[_curated_answer_pb2.CuratedAnswer]:
+        """Adds a curated answer, which is given from the next question on. A project's answers may have
+        10,000 wordings in all.
+        """
+
+    @_abc_1.abstractmethod
+    def GetCuratedAnswer(
+        self,
+        request: _curated_answer_pb2.GetCuratedAnswerRequest,
+        context: _aio.ServicerContext[_curated_answer_pb2.GetCuratedAnswerRequest, _abc.Awaitable[_curated_answer_pb2.CuratedAnswer]],
+    ) -> _abc.Awaitable[_curated_answer_pb2.CuratedAnswer]:
+        """Returns a curated answer."""
+
+    @_abc_1.abstractmethod
+    def ListCuratedAnswers(
+        self,
+        request: _curated_answer_pb2.ListCuratedAnswersRequest,
+        context: _aio.ServicerContext[_curated_answer_pb2.ListCuratedAnswersRequest, _abc.Awaitable[_curated_answer_pb2.ListCuratedAnswersResponse]],
+    ) -> _abc.Awaitable[_curated_answer_pb2.ListCuratedAnswersResponse]:
+        """Lists a project's curated answers."""
+
+    @_abc_1.abstractmethod
+    def UpdateCuratedAnswer(
+        self,
+        request: _curated_answer_pb2.UpdateCuratedAnswerRequest,
+        context: _aio.ServicerContext[_curated_answer_pb2.UpdateCuratedAnswerRequest, _abc.Awaitable[_curated_answer_pb2.CuratedAnswer]],
+    ) -> _abc.Awaitable[_curated_answer_pb2.CuratedAnswer]:
+        """Changes a curated answer, from the next question on. Disabling it reopens the gaps that it closed."""
+
+    @_abc_1.abstractmethod
+    def DeleteCuratedAnswer(
+        self,
+        request: _curated_answer_pb2.DeleteCuratedAnswerRequest,
+        context: _aio.ServicerContext[_curated_answer_pb2.DeleteCuratedAnswerRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Deletes a curated answer, with its document if it has one, and reopens the gaps that it closed."""
+
+    @_abc_1.abstractmethod
+    def PreviewCuratedAnswer(
+        self,
+        request: _curated_answer_pb2.PreviewCuratedAnswerRequest,
+        context: _aio.ServicerContext[_curated_answer_pb2.PreviewCuratedAnswerRequest, _abc.Awaitable[_curated_answer_pb2.CuratedAnswerPreview]],
+    ) -> _abc.Awaitable[_curated_answer_pb2.CuratedAnswerPreview]:
+        """Tells which of the visitors' latest 500 different questions an answer with these wordings would
+        take. It saves nothing. Tests and private conversations are left out.
+        """
+
+    @_abc_1.abstractmethod
+    def ImportCuratedAnswers(
+        self,
+        request: _curated_answer_pb2.ImportCuratedAnswersRequest,
+        context: _aio.ServicerContext[_curated_answer_pb2.ImportCuratedAnswersRequest, _abc.Awaitable[_curated_answer_pb2.ImportCuratedAnswersResponse]],
+    ) -> _abc.Awaitable[_curated_answer_pb2.ImportCuratedAnswersResponse]:
+        """Adds the answers in a CSV file, and changes those that share a wording with a row. If any row is
+        wrong, nothing changes.
+        """
+
+    @_abc_1.abstractmethod
+    def ExportCuratedAnswers(
+        self,
+        request: _curated_answer_pb2.ExportCuratedAnswersRequest,
+        context: _aio.ServicerContext[_curated_answer_pb2.ExportCuratedAnswersRequest, _abc.AsyncIterator[_httpbody_pb2.HttpBody]],
+    ) -> _abc.AsyncIterator[_httpbody_pb2.HttpBody]:
+        """Streams a project's curated answers as CSV, oldest first."""
 
     @_abc_1.abstractmethod
     def CreateCheck(

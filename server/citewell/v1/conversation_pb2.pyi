@@ -80,7 +80,7 @@ class _OutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Outcome.Value
     OUTCOME_UNSPECIFIED: _Outcome.ValueType  # 0
     """Not a reply."""
     OUTCOME_QUOTED: _Outcome.ValueType  # 1
-    """Answered with the content's own words."""
+    """Answered with the content's own words, or with a curated answer."""
     OUTCOME_GENERATED: _Outcome.ValueType  # 2
     """Answered in a chat model's words, from the content."""
     OUTCOME_REFUSED: _Outcome.ValueType  # 3
@@ -102,7 +102,7 @@ class Outcome(_Outcome, metaclass=_OutcomeEnumTypeWrapper):
 OUTCOME_UNSPECIFIED: Outcome.ValueType  # 0
 """Not a reply."""
 OUTCOME_QUOTED: Outcome.ValueType  # 1
-"""Answered with the content's own words."""
+"""Answered with the content's own words, or with a curated answer."""
 OUTCOME_GENERATED: Outcome.ValueType  # 2
 """Answered in a chat model's words, from the content."""
 OUTCOME_REFUSED: Outcome.ValueType  # 3
@@ -133,6 +133,8 @@ class _RefusalReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Refusal
     """No passage was relevant enough."""
     REFUSAL_REASON_NOT_IN_PASSAGES: _RefusalReason.ValueType  # 3
     """The chat model read the passages and found no answer in them."""
+    REFUSAL_REASON_CURATED: _RefusalReason.ValueType  # 4
+    """A curated answer says that the site has none. The question is not recorded as a gap."""
 
 class RefusalReason(_RefusalReason, metaclass=_RefusalReasonEnumTypeWrapper):
     """Why a question was refused, or met with "not sure"."""
@@ -145,6 +147,8 @@ REFUSAL_REASON_LOW_CONFIDENCE: RefusalReason.ValueType  # 2
 """No passage was relevant enough."""
 REFUSAL_REASON_NOT_IN_PASSAGES: RefusalReason.ValueType  # 3
 """The chat model read the passages and found no answer in them."""
+REFUSAL_REASON_CURATED: RefusalReason.ValueType  # 4
+"""A curated answer says that the site has none. The question is not recorded as a gap."""
 Global___RefusalReason: _TypeAlias = RefusalReason  # noqa: Y015
 
 class _ExportFormat:
@@ -296,6 +300,7 @@ class Message(_message.Message):
     SENT_TO_OWNER_FIELD_NUMBER: _builtins.int
     SUGGESTIONS_FIELD_NUMBER: _builtins.int
     CHOSEN_SUGGESTIONS_FIELD_NUMBER: _builtins.int
+    CURATED_ANSWER_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `msg_`."""
     role: Global___Role.ValueType
@@ -310,6 +315,8 @@ class Message(_message.Message):
     """Set when the outcome is `OUTCOME_REFUSED` or `OUTCOME_NOT_SURE`."""
     sent_to_owner: _builtins.bool
     """Whether the visitor has let the owner read this question of a private conversation."""
+    curated_answer_id: _builtins.str
+    """The curated answer that was given, if one was. Empty in private mode, and for visitors."""
     @_builtins.property
     def citations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Citation]:
         """The passages that a reply used, as they read at the time."""
@@ -366,10 +373,11 @@ class Message(_message.Message):
         sent_to_owner: _builtins.bool = ...,
         suggestions: _abc.Iterable[Global___Citation] | None = ...,
         chosen_suggestions: _abc.Iterable[_builtins.int] | None = ...,
+        curated_answer_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "feedback", b"feedback", "record", b"record", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chosen_suggestions", b"chosen_suggestions", "citations", b"citations", "create_time", b"create_time", "embeds", b"embeds", "feedback", b"feedback", "id", b"id", "outcome", b"outcome", "record", b"record", "refusal_reason", b"refusal_reason", "role", b"role", "sent_to_owner", b"sent_to_owner", "suggestions", b"suggestions", "text", b"text", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chosen_suggestions", b"chosen_suggestions", "citations", b"citations", "create_time", b"create_time", "curated_answer_id", b"curated_answer_id", "embeds", b"embeds", "feedback", b"feedback", "id", b"id", "outcome", b"outcome", "record", b"record", "refusal_reason", b"refusal_reason", "role", b"role", "sent_to_owner", b"sent_to_owner", "suggestions", b"suggestions", "text", b"text", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -337,6 +337,7 @@ class SearchHit(_message.Message):
     CHUNK_ID_FIELD_NUMBER: _builtins.int
     HEADINGS_FIELD_NUMBER: _builtins.int
     PAGE_FIELD_NUMBER: _builtins.int
+    CURATED_ANSWER_ID_FIELD_NUMBER: _builtins.int
     document_id: _builtins.str
     """The passage's document."""
     title: _builtins.str
@@ -351,6 +352,8 @@ class SearchHit(_message.Message):
     """The passage."""
     page: _builtins.int
     """The PDF page, from 1. Zero for other formats."""
+    curated_answer_id: _builtins.str
+    """Set if this is a curated answer, which comes first. It may have no document."""
     @_builtins.property
     def headings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The headings above it, outermost first."""
@@ -366,10 +369,11 @@ class SearchHit(_message.Message):
         chunk_id: _builtins.str = ...,
         headings: _abc.Iterable[_builtins.str] | None = ...,
         page: _builtins.int = ...,
+        curated_answer_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk_id", b"chunk_id", "document_id", b"document_id", "headings", b"headings", "page", b"page", "score", b"score", "text", b"text", "title", b"title", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk_id", b"chunk_id", "curated_answer_id", b"curated_answer_id", "document_id", b"document_id", "headings", b"headings", "page", b"page", "score", b"score", "text", b"text", "title", b"title", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -30,9 +30,11 @@ class _GapStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_GapStatus.V
     GAP_STATUS_UNSPECIFIED: _GapStatus.ValueType  # 0
     """Never sent. As a filter, it means `GAP_STATUS_OPEN`."""
     GAP_STATUS_OPEN: _GapStatus.ValueType  # 1
-    """It needs an answer. An answered or resolved gap opens again when it is refused again."""
+    """It needs an answer. An answered or resolved gap opens again when it is refused again, or when
+    its answer is disabled or deleted.
+    """
     GAP_STATUS_ANSWERED: _GapStatus.ValueType  # 2
-    """An answer was approved."""
+    """An answer was approved, or a curated answer takes its questions."""
     GAP_STATUS_RESOLVED: _GapStatus.ValueType  # 3
     """It closed by itself, because the content now answers it."""
     GAP_STATUS_DISMISSED: _GapStatus.ValueType  # 4
@@ -44,9 +46,11 @@ class GapStatus(_GapStatus, metaclass=_GapStatusEnumTypeWrapper):
 GAP_STATUS_UNSPECIFIED: GapStatus.ValueType  # 0
 """Never sent. As a filter, it means `GAP_STATUS_OPEN`."""
 GAP_STATUS_OPEN: GapStatus.ValueType  # 1
-"""It needs an answer. An answered or resolved gap opens again when it is refused again."""
+"""It needs an answer. An answered or resolved gap opens again when it is refused again, or when
+its answer is disabled or deleted.
+"""
 GAP_STATUS_ANSWERED: GapStatus.ValueType  # 2
-"""An answer was approved."""
+"""An answer was approved, or a curated answer takes its questions."""
 GAP_STATUS_RESOLVED: GapStatus.ValueType  # 3
 """It closed by itself, because the content now answers it."""
 GAP_STATUS_DISMISSED: GapStatus.ValueType  # 4
@@ -72,6 +76,7 @@ class KnowledgeGap(_message.Message):
     LAST_ASKED_TIME_FIELD_NUMBER: _builtins.int
     ETAG_FIELD_NUMBER: _builtins.int
     PUBLISHED_QUESTION_FIELD_NUMBER: _builtins.int
+    CURATED_ANSWER_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `gap_`."""
     project_id: _builtins.str
@@ -94,6 +99,8 @@ class KnowledgeGap(_message.Message):
     """For `ApproveGapAnswer`."""
     published_question: _builtins.str
     """The wording that was published with `answer`."""
+    curated_answer_id: _builtins.str
+    """The curated answer that closed it, if one did."""
     @_builtins.property
     def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___GapExample]:
         """Its latest wordings, newest first: up to 3 in a list, and otherwise up to 20."""
@@ -122,10 +129,11 @@ class KnowledgeGap(_message.Message):
         last_asked_time: _timestamp_pb2.Timestamp | None = ...,
         etag: _builtins.str = ...,
         published_question: _builtins.str = ...,
+        curated_answer_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "last_asked_time", b"last_asked_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "conversation_count", b"conversation_count", "create_time", b"create_time", "document_id", b"document_id", "etag", b"etag", "examples", b"examples", "id", b"id", "last_asked_time", b"last_asked_time", "occurrence_count", b"occurrence_count", "project_id", b"project_id", "published_question", b"published_question", "question", b"question", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "conversation_count", b"conversation_count", "create_time", b"create_time", "curated_answer_id", b"curated_answer_id", "document_id", b"document_id", "etag", b"etag", "examples", b"examples", "id", b"id", "last_asked_time", b"last_asked_time", "occurrence_count", b"occurrence_count", "project_id", b"project_id", "published_question", b"published_question", "question", b"question", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -388,6 +396,7 @@ class ApproveGapAnswerRequest(_message.Message):
     TITLE_FIELD_NUMBER: _builtins.int
     ETAG_FIELD_NUMBER: _builtins.int
     QUESTION_FIELD_NUMBER: _builtins.int
+    LEFT_OUT_QUESTIONS_FIELD_NUMBER: _builtins.int
     gap_id: _builtins.str
     """The gap that it answers."""
     answer: _builtins.str
@@ -401,10 +410,14 @@ class ApproveGapAnswerRequest(_message.Message):
     dismissed it since. Empty overwrites.
     """
     question: _builtins.str
-    """Up to 500 characters: the wording that is published with the answer, which is found by it. A
+    """Up to 500 characters: the wording that titles the answer, unless it has a `title`. A
     visitor's own wording goes when they are erased, and any other stays. If empty, the gap's
     `published_question`, or else its `question`.
     """
+    @_builtins.property
+    def left_out_questions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The gap's wordings that are not to get the answer."""
+
     def __init__(
         self,
         *,
@@ -413,10 +426,11 @@ class ApproveGapAnswerRequest(_message.Message):
         title: _builtins.str = ...,
         etag: _builtins.str = ...,
         question: _builtins.str = ...,
+        left_out_questions: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "etag", b"etag", "gap_id", b"gap_id", "question", b"question", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "etag", b"etag", "gap_id", b"gap_id", "left_out_questions", b"left_out_questions", "question", b"question", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

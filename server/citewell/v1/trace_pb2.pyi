@@ -76,6 +76,7 @@ class Trace(_message.Message):
     SECOND_QUERY_FIELD_NUMBER: _builtins.int
     SEARCHES_FIELD_NUMBER: _builtins.int
     FOLLOW_UP_FIELD_NUMBER: _builtins.int
+    CURATED_ANSWER_ID_FIELD_NUMBER: _builtins.int
     JUDGEMENTS_FIELD_NUMBER: _builtins.int
     query: _builtins.str
     """The question, or its rewriting."""
@@ -105,6 +106,8 @@ class Trace(_message.Message):
     """
     follow_up: _builtins.bool
     """True if the question was read together with the subject of an earlier one."""
+    curated_answer_id: _builtins.str
+    """The curated answer that was given in place of a search, if one was. Not kept in private mode."""
     @_builtins.property
     def timings(self) -> _containers.RepeatedCompositeFieldContainer[Global___StageTiming]:
         """Each stage that ran, in the order they finished. Vector and word search overlap."""
@@ -155,11 +158,12 @@ class Trace(_message.Message):
         second_query: _builtins.str = ...,
         searches: _abc.Iterable[_builtins.str] | None = ...,
         follow_up: _builtins.bool = ...,
+        curated_answer_id: _builtins.str = ...,
         judgements: _abc.Iterable[Global___TracedJudgement] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "calibration", b"calibration", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "cache_hit", b"cache_hit", "calibration", b"calibration", "chat_model", b"chat_model", "chat_model_error", b"chat_model_error", "confidence", b"confidence", "confidence_threshold", b"confidence_threshold", "embedding_model", b"embedding_model", "follow_up", b"follow_up", "judgements", b"judgements", "language", b"language", "passages", b"passages", "query", b"query", "rerank_model", b"rerank_model", "rewrite_error", b"rewrite_error", "searches", b"searches", "second_query", b"second_query", "skill_calls", b"skill_calls", "timings", b"timings", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_calibration", b"_calibration", "cache_hit", b"cache_hit", "calibration", b"calibration", "chat_model", b"chat_model", "chat_model_error", b"chat_model_error", "confidence", b"confidence", "confidence_threshold", b"confidence_threshold", "curated_answer_id", b"curated_answer_id", "embedding_model", b"embedding_model", "follow_up", b"follow_up", "judgements", b"judgements", "language", b"language", "passages", b"passages", "query", b"query", "rerank_model", b"rerank_model", "rewrite_error", b"rewrite_error", "searches", b"searches", "second_query", b"second_query", "skill_calls", b"skill_calls", "timings", b"timings", "unsupported_sentences", b"unsupported_sentences", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__calibration: _TypeAlias = _typing.Literal["calibration"]  # noqa: Y015
     _WhichOneofArgType__calibration: _TypeAlias = _typing.Literal["_calibration", b"_calibration"]  # noqa: Y015

@@ -39,6 +39,14 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.AdminService/ReopenKnowledgeGap",
     "/citewell.v1.AdminService/DraftGapAnswer",
     "/citewell.v1.AdminService/ApproveGapAnswer",
+    "/citewell.v1.AdminService/CreateCuratedAnswer",
+    "/citewell.v1.AdminService/GetCuratedAnswer",
+    "/citewell.v1.AdminService/ListCuratedAnswers",
+    "/citewell.v1.AdminService/UpdateCuratedAnswer",
+    "/citewell.v1.AdminService/DeleteCuratedAnswer",
+    "/citewell.v1.AdminService/PreviewCuratedAnswer",
+    "/citewell.v1.AdminService/ImportCuratedAnswers",
+    "/citewell.v1.AdminService/ExportCuratedAnswers",
     "/citewell.v1.AdminService/CreateCheck",
     "/citewell.v1.AdminService/ProposeCheck",
     "/citewell.v1.AdminService/ProposeCheckFromMessage",
@@ -215,6 +223,18 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.AdminService",
      "method": "GetKnowledgeGap"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "GetCuratedAnswer"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "ListCuratedAnswers"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "ExportCuratedAnswers"
     },
     {
      "service": "citewell.v1.AdminService",

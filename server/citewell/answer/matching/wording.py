@@ -13,7 +13,7 @@ from citewell.text.tokenizer import terms
 
 # The commonest English opposites. `QuestionMatcher` finds their synonyms through the embedder.
 _OPPOSITES = """in/out up/down before/after within/after add/remove start/end open/close
-buy/sell send/receive import/export enable/disable increase/decrease minimum/maximum early/late
+send/receive import/export enable/disable increase/decrease minimum/maximum early/late
 public/private with/without upload/download upgrade/downgrade"""
 OPPOSITES = [pair.split("/") for pair in _OPPOSITES.split()]
 # These two are too often mere prepositions to give the embedder a direction.

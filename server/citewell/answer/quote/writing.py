@@ -32,6 +32,11 @@ def heading_of(passage: Passage) -> str:
     return " › ".join(below[-_HEADINGS_SHOWN:]) or passage.title
 
 
+def question_label(question: str) -> str:
+    """Names one of a message's questions, above the reply to it."""
+    return f"**{escape_inline(' '.join(question.split()))}**"
+
+
 def under_heading(heading: str, quote: str, number: int) -> str:
     """Formats one quoted passage with its heading and its citation marker."""
     blocks = split_blocks(quote)

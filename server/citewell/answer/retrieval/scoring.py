@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from citewell.accounts.projects import AnswerSettings
-from citewell.answer.passages import Findings, Passage, Query, SearchScores
+from citewell.answer.passages import Findings, Passage, Query, SearchScores, address_of
 from citewell.answer.retrieval.query import QueryText
 from citewell.models.base import Vectors
 from citewell.search import bm25, fusion, trust
@@ -146,7 +146,7 @@ def _phrase_shares(
 def _passage(row: Any, scores: SearchScores, is_overview: bool, public_url: str) -> Passage:
     return Passage(
         title=row.title,
-        url=row.url or (f"{public_url}/files/{row.document_id}" if row.downloadable else ""),
+        url=address_of(row.document_id, row, public_url),
         content=row.content,
         search_text=row.search_text,
         headings=row.headings,

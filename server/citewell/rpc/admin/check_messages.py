@@ -7,9 +7,10 @@ from dataclasses import asdict
 
 from sqlmodel import Session
 
-from citewell.checks import definitions, names
+from citewell.checks import definitions
 from citewell.checks.evidence import Change, CheckAnswer
 from citewell.checks.runner import CheckRunner
+from citewell.ingest import names
 from citewell.rpc import etags
 from citewell.rpc.messages import enum, timestamp
 from citewell.store.tables import Check, CheckEvidence, CheckStatus, Project

@@ -16,6 +16,7 @@ from citewell.conversations import lookup
 from citewell.rpc import etags, fields
 from citewell.rpc.admin import check_messages
 from citewell.rpc.calls import Call, Context, Servicer, reads, writes
+from citewell.rpc.downloads import csv_download
 from citewell.rpc.idempotency import idempotent
 from citewell.rpc.ingest.uploads import ReceivedUpload
 from citewell.store.tables import Check, CheckStatus, Rating
@@ -113,10 +114,8 @@ class CheckMethods(Servicer):
         self, request: pb.ExportChecksRequest, context: Context
     ) -> AsyncGenerator[HttpBody, None]:
         rows = await self._exported_checks(request, context)
-        disposition = "attachment; filename=checks.csv"
-        await context.send_initial_metadata((("content-disposition", disposition),))
-        for row in (csv_file.HEADER, *rows):
-            yield HttpBody(content_type="text/csv; charset=utf-8", data=row.encode())
+        for part in await csv_download(context, "checks.csv", [csv_file.HEADER, *rows]):
+            yield part
 
     @reads
     def SuggestThreshold(

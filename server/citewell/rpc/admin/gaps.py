@@ -6,7 +6,7 @@ from citewell.accounts.projects import Projects
 from citewell.answer.questions import question_for
 from citewell.answer.values import Question
 from citewell.gaps import catalog
-from citewell.gaps.answers import GapAnswers
+from citewell.gaps.answers import Approval, GapAnswers
 from citewell.gaps.grouper import GapGrouper
 from citewell.ingest import watch
 from citewell.rpc import etags, fields
@@ -97,9 +97,10 @@ class GapMethods(Servicer):
     ) -> tuple[pb.KnowledgeGap, Document]:
         gap = catalog.find(call.session, call.caller, request.gap_id)
         etags.check(request.etag, etags.of(gap))
-        document = self.gap_answers.approve(
-            call.session, gap, request.question, request.answer, request.title
+        approval = Approval(
+            request.answer, request.question, request.title, request.left_out_questions
         )
+        document = self.gap_answers.approve(call.session, gap, approval)
         return _gap(call, gap), document
 
 
@@ -119,6 +120,7 @@ def _gap(call: Call, row: KnowledgeGap, most_examples: int = EXAMPLES) -> pb.Kno
         ),
         document_id=row.resolving_document_id or row.answer_document_id or "",
         answer=row.answer,
+        curated_answer_id=row.curated_answer_id,
         published_question=row.published_question,
         create_time=timestamp(row.created_at),
         last_asked_time=timestamp(row.last_asked_at),

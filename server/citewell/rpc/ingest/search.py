@@ -37,7 +37,7 @@ class SearchMethods(Servicer):
         return pb.SearchResponse(
             hits=starmap(_hit, islice(verdict.hits.items(), request.limit or DEFAULT_HITS)),
             confidence=verdict.confidence,
-            answerable=bool(verdict.sure),
+            answerable=verdict.is_answerable,
             on_subject=verdict.is_on_subject,
             trace=messages.trace(trace.as_dict()) if request.include_trace else None,
         )
@@ -81,4 +81,5 @@ def _hit(passage: Passage, score: float) -> pb.SearchHit:
         chunk_id=passage.chunk_id,
         headings=passage.headings,
         page=passage.page,
+        curated_answer_id=passage.curated_answer_id,
     )

@@ -87,7 +87,7 @@ class McpTools:
             {"id": it.document_id, "title": it.title, "url": it.url, "text": it.content}
             for it in list(verdict.hits)[: int(limit)]
         ]
-        return {"results": results, "answerable": bool(verdict.sure)}
+        return {"results": results, "answerable": verdict.is_answerable}
 
     async def _fetch(self, id: str, offset: float = 0) -> Json:
         return await asyncio.to_thread(self._read, id, int(offset))

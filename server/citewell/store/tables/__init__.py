@@ -48,6 +48,7 @@ from citewell.store.tables.conversations import (
     RefusalReason,
     Role,
 )
+from citewell.store.tables.curated import CuratedAnswer, CuratedKind, CuratedWording, WordingOrigin
 from citewell.store.tables.embeds import (
     Embed,
     EmbedAuthor,

@@ -64,6 +64,7 @@ class KnowledgeGap(SQLModel, table=True):
     answer_document_id: str | None = Field(
         default=None, foreign_key="document.id", ondelete="SET NULL", index=True
     )
+    curated_answer_id: str = ""  # The one that closed it, or was approved for it.
     resolving_document_id: str | None = Field(
         default=None, foreign_key="document.id", ondelete="SET NULL", index=True
     )

@@ -106,6 +106,7 @@ class RefusalReason(StrEnum):
     NO_CONTENT = "no_content"
     LOW_CONFIDENCE = "low_confidence"
     NOT_IN_PASSAGES = "not_in_passages"
+    CURATED = "curated"  # The owner says that the site has no answer.
 
 
 class Rating(StrEnum):
@@ -124,6 +125,7 @@ class Message(SQLModel, table=True):
     suggestions: list[dict[str, Any]] = packed_column(list)
     document_ids: str = ""  # Of the citations and suggestions, separated by spaces.
     chosen_suggestions: list[int] = json_column(list)  # Their numbers.
+    curated_answer_id: str = ""
     confidence: float | None = None
     unsupported_sentences: list[str] = json_column(list)
     input_tokens: int | None = None

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/knowledge_gap.proto.
  */
 export const file_citewell_v1_knowledge_gap: GenFile = /*@__PURE__*/
-  fileDesc("Ch9jaXRld2VsbC92MS9rbm93bGVkZ2VfZ2FwLnByb3RvEgtjaXRld2VsbC52MSL+AgoMS25vd2xlZGdlR2FwEgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSJgoGc3RhdHVzGAQgASgOMhYuY2l0ZXdlbGwudjEuR2FwU3RhdHVzEhoKEmNvbnZlcnNhdGlvbl9jb3VudBgFIAEoBRIYChBvY2N1cnJlbmNlX2NvdW50GAYgASgFEikKCGV4YW1wbGVzGAcgAygLMhcuY2l0ZXdlbGwudjEuR2FwRXhhbXBsZRITCgtkb2N1bWVudF9pZBgIIAEoCRIOCgZhbnN3ZXIYCSABKAkSLwoLY3JlYXRlX3RpbWUYCiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjMKD2xhc3RfYXNrZWRfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEZXRhZxgMIAEoCRIaChJwdWJsaXNoZWRfcXVlc3Rpb24YDSABKAkiSwoKR2FwRXhhbXBsZRIQCghxdWVzdGlvbhgBIAEoCRIXCg9jb252ZXJzYXRpb25faWQYAiABKAkSEgoKbWVzc2FnZV9pZBgDIAEoCSJiCghHYXBEcmFmdBIOCgZhbnN3ZXIYASABKAkSHQoVdW5zdXBwb3J0ZWRfc2VudGVuY2VzGAIgAygJEicKCHBhc3NhZ2VzGAMgAygLMhUuY2l0ZXdlbGwudjEuQ2l0YXRpb24ifQoYTGlzdEtub3dsZWRnZUdhcHNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkSJgoGc3RhdHVzGAQgASgOMhYuY2l0ZXdlbGwudjEuR2FwU3RhdHVzIncKGUxpc3RLbm93bGVkZ2VHYXBzUmVzcG9uc2USKAoFaXRlbXMYASADKAsyGS5jaXRld2VsbC52MS5Lbm93bGVkZ2VHYXASFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEhcKD3VuZ3JvdXBlZF9jb3VudBgDIAEoBSIoChZHZXRLbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSJCChlNZXJnZUtub3dsZWRnZUdhcHNSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCRIVCg1vdGhlcl9nYXBfaWRzGAIgAygJIiwKGkRpc21pc3NLbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSIrChlSZW9wZW5Lbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSInChVEcmFmdEdhcEFuc3dlclJlcXVlc3QSDgoGZ2FwX2lkGAEgASgJImgKF0FwcHJvdmVHYXBBbnN3ZXJSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCRIOCgZhbnN3ZXIYAiABKAkSDQoFdGl0bGUYAyABKAkSDAoEZXRhZxgEIAEoCRIQCghxdWVzdGlvbhgFIAEoCSqIAQoJR2FwU3RhdHVzEhoKFkdBUF9TVEFUVVNfVU5TUEVDSUZJRUQQABITCg9HQVBfU1RBVFVTX09QRU4QARIXChNHQVBfU1RBVFVTX0FOU1dFUkVEEAISFwoTR0FQX1NUQVRVU19SRVNPTFZFRBADEhgKFEdBUF9TVEFUVVNfRElTTUlTU0VEEARCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_citewell_v1_conversation, file_google_protobuf_timestamp]);
+  fileDesc("Ch9jaXRld2VsbC92MS9rbm93bGVkZ2VfZ2FwLnByb3RvEgtjaXRld2VsbC52MSKZAwoMS25vd2xlZGdlR2FwEgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSJgoGc3RhdHVzGAQgASgOMhYuY2l0ZXdlbGwudjEuR2FwU3RhdHVzEhoKEmNvbnZlcnNhdGlvbl9jb3VudBgFIAEoBRIYChBvY2N1cnJlbmNlX2NvdW50GAYgASgFEikKCGV4YW1wbGVzGAcgAygLMhcuY2l0ZXdlbGwudjEuR2FwRXhhbXBsZRITCgtkb2N1bWVudF9pZBgIIAEoCRIOCgZhbnN3ZXIYCSABKAkSLwoLY3JlYXRlX3RpbWUYCiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjMKD2xhc3RfYXNrZWRfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEZXRhZxgMIAEoCRIaChJwdWJsaXNoZWRfcXVlc3Rpb24YDSABKAkSGQoRY3VyYXRlZF9hbnN3ZXJfaWQYDiABKAkiSwoKR2FwRXhhbXBsZRIQCghxdWVzdGlvbhgBIAEoCRIXCg9jb252ZXJzYXRpb25faWQYAiABKAkSEgoKbWVzc2FnZV9pZBgDIAEoCSJiCghHYXBEcmFmdBIOCgZhbnN3ZXIYASABKAkSHQoVdW5zdXBwb3J0ZWRfc2VudGVuY2VzGAIgAygJEicKCHBhc3NhZ2VzGAMgAygLMhUuY2l0ZXdlbGwudjEuQ2l0YXRpb24ifQoYTGlzdEtub3dsZWRnZUdhcHNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkSJgoGc3RhdHVzGAQgASgOMhYuY2l0ZXdlbGwudjEuR2FwU3RhdHVzIncKGUxpc3RLbm93bGVkZ2VHYXBzUmVzcG9uc2USKAoFaXRlbXMYASADKAsyGS5jaXRld2VsbC52MS5Lbm93bGVkZ2VHYXASFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEhcKD3VuZ3JvdXBlZF9jb3VudBgDIAEoBSIoChZHZXRLbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSJCChlNZXJnZUtub3dsZWRnZUdhcHNSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCRIVCg1vdGhlcl9nYXBfaWRzGAIgAygJIiwKGkRpc21pc3NLbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSIrChlSZW9wZW5Lbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSInChVEcmFmdEdhcEFuc3dlclJlcXVlc3QSDgoGZ2FwX2lkGAEgASgJIoQBChdBcHByb3ZlR2FwQW5zd2VyUmVxdWVzdBIOCgZnYXBfaWQYASABKAkSDgoGYW5zd2VyGAIgASgJEg0KBXRpdGxlGAMgASgJEgwKBGV0YWcYBCABKAkSEAoIcXVlc3Rpb24YBSABKAkSGgoSbGVmdF9vdXRfcXVlc3Rpb25zGAYgAygJKogBCglHYXBTdGF0dXMSGgoWR0FQX1NUQVRVU19VTlNQRUNJRklFRBAAEhMKD0dBUF9TVEFUVVNfT1BFThABEhcKE0dBUF9TVEFUVVNfQU5TV0VSRUQQAhIXChNHQVBfU1RBVFVTX1JFU09MVkVEEAMSGAoUR0FQX1NUQVRVU19ESVNNSVNTRUQQBEJHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_citewell_v1_conversation, file_google_protobuf_timestamp]);
 
 /**
  * Refused questions that ask the same thing. Here "not sure" counts as a refusal. Tests leave none.
@@ -113,6 +113,13 @@ export type KnowledgeGap = Message<"citewell.v1.KnowledgeGap"> & {
    * @generated from field: string published_question = 13;
    */
   publishedQuestion: string;
+
+  /**
+   * The curated answer that closed it, if one did.
+   *
+   * @generated from field: string curated_answer_id = 14;
+   */
+  curatedAnswerId: string;
 };
 
 /**
@@ -418,13 +425,20 @@ export type ApproveGapAnswerRequest = Message<"citewell.v1.ApproveGapAnswerReque
   etag: string;
 
   /**
-   * Up to 500 characters: the wording that is published with the answer, which is found by it. A
+   * Up to 500 characters: the wording that titles the answer, unless it has a `title`. A
    * visitor's own wording goes when they are erased, and any other stays. If empty, the gap's
    * `published_question`, or else its `question`.
    *
    * @generated from field: string question = 5;
    */
   question: string;
+
+  /**
+   * The gap's wordings that are not to get the answer.
+   *
+   * @generated from field: repeated string left_out_questions = 6;
+   */
+  leftOutQuestions: string[];
 };
 
 /**
@@ -448,14 +462,15 @@ export enum GapStatus {
   UNSPECIFIED = 0,
 
   /**
-   * It needs an answer. An answered or resolved gap opens again when it is refused again.
+   * It needs an answer. An answered or resolved gap opens again when it is refused again, or when
+   * its answer is disabled or deleted.
    *
    * @generated from enum value: GAP_STATUS_OPEN = 1;
    */
   OPEN = 1,
 
   /**
-   * An answer was approved.
+   * An answer was approved, or a curated answer takes its questions.
    *
    * @generated from enum value: GAP_STATUS_ANSWERED = 2;
    */

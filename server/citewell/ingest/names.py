@@ -1,4 +1,4 @@
-"""The names by which a check refers to a document.
+"""The names by which a check or a curated answer refers to a document.
 
 An id is not enough, because `citewell ingest` and a sync may replace a document with a new one.
 """

@@ -1,0 +1,1 @@
+"""Finds the owner's curated answer to a question, and writes the reply."""

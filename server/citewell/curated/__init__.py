@@ -1,0 +1,1 @@
+"""Curated answers as the owner manages them. `answer/curated/` gives them to visitors."""
