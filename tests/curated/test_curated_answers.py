@@ -52,6 +52,14 @@ def test_a_project_without_content_gives_it_and_no_chat_model_is_asked(project, 
     vendor.reply(CANADA)  # It rewrites the follow-up.
     assert project.ask("And what about up north?", after=reply).text == ANSWER
 
+    ok(project.patch(path_of(answer), text="Not any more."))
+    vendor.requests.clear()
+    project.add_text("Shipping", shop.SHIPPING)
+    vendor.reply("From Lisbon. [1]")
+    project.ask("Where do orders leave from?", after=reply)
+    assert "orders leave" in str(vendor.requests)
+    assert "14 days" not in str(vendor.requests)
+
 
 def test_it_answers_its_part_of_a_message_and_the_content_answers_the_rest(project, refunds):
     curate(project, CANADA, text="Yes, by sea.")

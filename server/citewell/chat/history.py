@@ -10,7 +10,15 @@ from sqlmodel import Session, col, select
 from citewell.answer.parts import parts_of
 from citewell.models.base import ChatTurn
 from citewell.search.hidden import is_current
-from citewell.store.tables import Chunk, Conversation, Document, Message, Outcome, Role
+from citewell.store.tables import (
+    Chunk,
+    Conversation,
+    CuratedAnswer,
+    Document,
+    Message,
+    Outcome,
+    Role,
+)
 from citewell.text.markdown.plain import inline_text
 
 WHOLE_EXCHANGES = 4
@@ -63,6 +71,10 @@ def _as_answer(reply: Message, said: Said) -> Said:
 def _is_still_valid(session: Session, reply: Message, citations: Sequence[Said]) -> bool:
     """Tells whether all the cited content is still current."""
     # Deleted, disabled or replaced content must not reach a model through an earlier answer.
+    if reply.curated_answer_id:
+        answer = session.get(CuratedAnswer, reply.curated_answer_id)
+        if answer is None or answer.updated_at > reply.created_at:
+            return False
     return all(
         (document := session.get(Document, citation["document_id"]))
         and document.may_answer

@@ -62,11 +62,14 @@ def _add(session: Session, project_id: str, asked: Collection[tuple[str, str]]) 
     known = _stored(session, project_id, {key for key, _ in asked})
     for key, conversation_id in asked:
         conversation = session.get_one(Conversation, conversation_id)
-        whose = {"visitor_hash": conversation.visitor_hash, "subject": conversation.subject}
-        identity = key, conversation.visitor_hash, conversation.subject
-        if identity not in known and not conversation.test:
-            known.add(identity)
-            session.add(WordingOrigin(project_id=project_id, digest=key, **whose))
+        hashed, subject = conversation.visitor_hash, conversation.subject
+        if (key, hashed, subject) not in known and not conversation.test:
+            known.add((key, hashed, subject))
+            session.add(
+                WordingOrigin(
+                    project_id=project_id, digest=key, visitor_hash=hashed, subject=subject
+                )
+            )
 
 
 def _stored(session: Session, project_id: str, digests: Iterable[str]) -> set[tuple[str, str, str]]:

@@ -71,9 +71,8 @@ def store(
         else:
             remove(session, row)
     session.flush()
-    owners = {"project_id": answer.project_id, "answer_id": answer.id}
     session.add_all(
-        CuratedWording(**owners, digest=key, text=text)
+        CuratedWording(project_id=answer.project_id, answer_id=answer.id, digest=key, text=text)
         for key, text in wordings.items()
         if key in added
     )
