@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.support import handoffs, shop
 from tests.support.api import ok
 from tests.support.checks import add_check, run
+from tests.support.curated import curate, passage_with
 from tests.support.server import wait_for
 from tests.support.site import page
 
@@ -12,6 +13,7 @@ LISTS = [
     *["", "start", "conversations", "gaps", "shares", "sources", "documents", "tags", "playground"],
     *["inbox", "skills", "embed", "webhooks", "settings/answers", "/members", "/audit-log"],
     "checks",
+    "answers",
 ]
 FORMS = [
     *["sources/new", "widget", "/new", "/providers", "/account", "/nowhere", "gaps/gap_unknown"],
@@ -21,6 +23,7 @@ FORMS = [
 DIALOGS = {
     "documents": "Add text",
     "checks": "New check",
+    "answers": "New answer",
     "embed": "New key",
     "webhooks": "New webhook",
     "/members": "Invite",
@@ -50,12 +53,16 @@ def fill(project, site):
     (gap,) = wait_for(lambda: project.list("knowledge-gaps"), "the gap")
     check = add_check(project, shop.REFUND_QUESTION, expected_phrases=["30 days"])
     run(project, check)
+    curated = curate(
+        project, "Is an opened tin fine?", passage=passage_with(project, document, "30 days")
+    )
     edited = shop.REFUNDS.replace("30 days", "14 days")
     ok(project.put(f"/v1/documents/{document['id']}/text", text=edited))
     project.update(confidence_threshold=1, handoff_enabled=True, handoff_recipients=[owner.email])
     handoff = ok(handoffs.leave(visitor, after=reply))
     run(project, check)
     return [
+        f"answers/{curated['id']}",
         f"checks/{check['id']}",
         f"conversations/{conversation}",
         f"conversations/{conversation}/{message}",

@@ -70,6 +70,7 @@ def test_a_private_conversation_shows_how_it_went_and_why_there_is_no_text(
     dashboard.link("Private conversation").click()
     for text in "no stored key", "Quoted from the content", "Rated helpful", "Refused: no passage":
         expect(dashboard.main).to_contain_text(text)
+    expect(dashboard.button("Correct this answer")).to_have_count(0)
     assert faults(page) == []
     dashboard.link("Why did it say that?").last.click()
     for text in "This conversation is private", "was searched", "The question was refused":

@@ -1,37 +1,10 @@
-import type { ImportChecksResponse } from "@citewell/client/check_pb";
-import { Checkbox, Code, FileInput, Text } from "@mantine/core";
+import { Checkbox, Code, Text } from "@mantine/core";
 import { useState } from "react";
-import { announce } from "../api/actions";
 import { admin } from "../api/clients";
+import { announceImport, contentOf, CsvInput } from "../forms/csv-import";
 import { Form, Submit } from "../forms/form";
 import { useServerForm } from "../forms/use-server-form";
 import { useProject } from "../shell/context";
-import { count } from "../ui/format";
-
-const MAX_FILE_MEGABYTES = 10;
-
-function countsOf(imported: ImportChecksResponse): string {
-  const { createdCount, updatedCount, unchangedCount, deletedCount } = imported;
-  return Object.entries({
-    created: createdCount,
-    updated: updatedCount,
-    unchanged: unchangedCount,
-    deleted: deletedCount,
-  })
-    .flatMap(([fate, number]) => (number ? `${count(number)} ${fate}` : []))
-    .join(", ");
-}
-
-async function contentOf(file: File | null) {
-  if (!file) throw new Error("Choose a file.");
-  if (file.size > MAX_FILE_MEGABYTES * 2 ** 20)
-    throw new Error(`The file is too large. It may have ${MAX_FILE_MEGABYTES} MB.`);
-  // A browser cannot read a chosen file that was saved again since, as after correcting a row.
-  const bytes = await file.arrayBuffer().catch(() => {
-    throw new Error("The file has changed or gone. Choose it again.");
-  });
-  return { contentType: "text/csv", data: new Uint8Array(bytes) };
-}
 
 export function ImportForm({ onClose }: { onClose: () => void }) {
   const projectId = useProject().id;
@@ -41,7 +14,7 @@ export function ImportForm({ onClose }: { onClose: () => void }) {
     submit: async ({ replace }) =>
       admin.importChecks({ projectId, replace, file: await contentOf(file) }),
     onDone: (imported) => {
-      announce(`Imported: ${countsOf(imported)}.`);
+      announceImport(imported);
       onClose();
     },
   });
@@ -53,15 +26,10 @@ export function ImportForm({ onClose }: { onClose: () => void }) {
         <Code>expected_phrases</Code> and <Code>expect_refusal</Code> (yes or no). Each phrase or
         earlier question has a line of its own in its cell.
       </Text>
-      <FileInput
-        label="CSV file"
-        placeholder="Choose a file"
-        accept=".csv,.tsv,.txt"
+      <CsvInput
         description="A question that has a check already changes it. If any row is wrong, nothing changes."
         value={file}
         onChange={setFile}
-        // Clear the input, or choosing the same file again would fire no event.
-        fileInputProps={{ onClick: ({ currentTarget }) => (currentTarget.value = "") }}
       />
       <Checkbox
         {...form.field("replace", "Delete the checks that the file lacks", "checkbox")}

@@ -23,9 +23,11 @@ const REASONS: Partial<Record<RefusalReason, string>> = {
   [RefusalReason.NO_CONTENT]: "the project had no content",
   [RefusalReason.LOW_CONFIDENCE]: "no passage was relevant enough",
   [RefusalReason.NOT_IN_PASSAGES]: "the chat model found no answer",
+  [RefusalReason.CURATED]: "a curated answer says that the site has none",
 };
 
-function lookOf({ outcome, refusalReason }: Message): StatusLook | undefined {
+function lookOf({ outcome, refusalReason, curatedAnswerId }: Message): StatusLook | undefined {
+  if (curatedAnswerId && outcome === Outcome.QUOTED) return ["A curated answer", "good"];
   const [look, reason] = [OUTCOMES[outcome], REASONS[refusalReason]];
   if (!look || !reason) return look;
   const isNearMiss = outcome === Outcome.NOT_SURE && refusalReason === RefusalReason.LOW_CONFIDENCE;

@@ -2,6 +2,7 @@ import { Role, type Conversation } from "@citewell/client/conversation_pb";
 import { useQuery } from "@connectrpc/connect-query";
 import { Anchor, Button, Group } from "@mantine/core";
 import { Link, useParams } from "react-router";
+import { CorrectReply } from "../answers/correct-reply";
 import { useDeletion } from "../api/actions";
 import { Admin, admin } from "../api/clients";
 import { MakeCheck } from "../checks/make-check";
@@ -90,6 +91,7 @@ function Transcript({ conversation }: { conversation: Conversation }) {
             isSealed={isSealed}
             action={
               <Group gap="4px 16px">
+                <CorrectReply reply={message} messages={messages} />
                 {!isSealed && <MakeCheck reply={message} />}
                 <Anchor component={Link} to={message.id + search} fw={500}>
                   Why did it say that?

@@ -73,7 +73,8 @@ function Gap({ gap }: { gap: KnowledgeGap }) {
             title="Answer"
             description={
               mayEdit &&
-              "Once approved it joins your content, the next visitor gets it, and a check watches it."
+              gap.status !== GapStatus.ANSWERED &&
+              "Once approved it is a curated answer, and the next visitor gets it."
             }
           >
             {mayEdit ? (

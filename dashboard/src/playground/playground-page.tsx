@@ -2,20 +2,20 @@ import { Role } from "@citewell/client/conversation_pb";
 import type { SearchResponse } from "@citewell/client/ingest_service_pb";
 import type { Trace } from "@citewell/client/trace_pb";
 import { skipToken, useQuery } from "@connectrpc/connect-query";
-import { Alert, Button, Group, Stack, TextInput } from "@mantine/core";
+import { Button, Group, Stack, TextInput } from "@mantine/core";
 import { Search, SearchX } from "lucide-react";
+import { isChunk } from "../answers/values";
 import { Ingest } from "../api/clients";
 import { PassageCard } from "../documents/passage";
 import { useTagChoices } from "../documents/tags";
 import { useProject } from "../shell/context";
-import { useSkills } from "../skills/catalogue";
 import { TraceView } from "../trace/trace-view";
 import { Filter, TabbedView } from "../ui/filters";
-import { percent } from "../ui/format";
 import { Loaded } from "../ui/loaded";
 import { Empty } from "../ui/notices";
 import { Page } from "../ui/page";
 import { useUrlState } from "../ui/url-state";
+import { Verdict } from "./verdict";
 
 const MOST_HITS = 50;
 const HITS_SHOWN = 10;
@@ -81,7 +81,14 @@ export default function PlaygroundPage() {
         </Group>
       </form>
       {q ? (
-        <Loaded query={query}>{(found) => <Results found={found} question={q} />}</Loaded>
+        <Loaded query={query}>
+          {(found) => (
+            <>
+              <Verdict found={found} question={q} earlierQuestion={after} />
+              <Results found={found} question={q} />
+            </>
+          )}
+        </Loaded>
       ) : (
         <Empty icon={Search} title="Ask as a visitor would">
           You will see the passages that the assistant would work from, and whether it would answer.
@@ -105,50 +112,39 @@ function withTexts(trace: Trace, { hits }: SearchResponse): Trace {
   return { ...trace, passages };
 }
 
-function verdictOf({ answerable, onSubject }: SearchResponse): string {
-  if (answerable) return "This would be answered";
-  return onSubject ? "This would get “not sure”, with suggested passages" : "This would be refused";
-}
-
 function Results({ found, question }: { found: SearchResponse; question: string }) {
   const [{ view }, update] = useUrlState("view");
-  const hasSkills = useSkills().data?.some((it) => it.enabled && !it.unavailableReason);
-  const { hits, trace, answerable, confidence } = found;
-  if (!hits.length || !trace)
+  const { hits, trace } = found;
+  const passages = hits.filter(isChunk);
+  if (!passages.length || !trace)
     return (
-      <Empty icon={SearchX} title="Nothing was found">
-        No ready, enabled document could be searched.
-      </Empty>
+      !trace?.curatedAnswerId && (
+        <Empty icon={SearchX} title="Nothing was found">
+          No ready, enabled document could be searched.
+        </Empty>
+      )
     );
   return (
-    <>
-      <Alert role="status" color={answerable ? "green" : "yellow"} title={verdictOf(found)}>
-        The confidence is {percent(confidence)}, and the threshold is{" "}
-        {percent(trace.confidenceThreshold)}.
-        {hasSkills &&
-          " That is by the content alone: the chat model may also use a skill. Ask the test bot to see that."}
-      </Alert>
-      <TabbedView
-        label="Results"
-        choices={{ passages: "Passages", trace: "How they were found" }}
-        value={view === "trace" ? view : "passages"}
-        onChange={(view) => update({ view })}
-      >
-        {view === "trace" ? (
-          <TraceView trace={withTexts(trace, found)} question={question} />
-        ) : (
-          <Stack gap="sm">
-            {hits.slice(0, HITS_SHOWN).map((hit) => (
-              <PassageCard
-                key={hit.chunkId}
-                passage={hit}
-                text={hit.text}
-                aside={`Score ${hit.score.toFixed(2)}`}
-              />
-            ))}
-          </Stack>
-        )}
-      </TabbedView>
-    </>
+    <TabbedView
+      label="Results"
+      choices={{ passages: "Passages", trace: "How they were found" }}
+      value={view === "trace" ? view : "passages"}
+      onChange={(view) => update({ view })}
+    >
+      {view === "trace" ? (
+        <TraceView trace={withTexts(trace, found)} question={question} />
+      ) : (
+        <Stack gap="sm">
+          {passages.slice(0, HITS_SHOWN).map((hit) => (
+            <PassageCard
+              key={hit.chunkId}
+              passage={hit}
+              text={hit.text}
+              aside={`Score ${hit.score.toFixed(2)}`}
+            />
+          ))}
+        </Stack>
+      )}
+    </TabbedView>
   );
 }

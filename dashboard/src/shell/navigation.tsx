@@ -1,5 +1,6 @@
 import { Stack } from "@mantine/core";
 import {
+  BadgeCheck,
   ChartLine,
   CircleUser,
   CodeXml,
@@ -21,6 +22,7 @@ import {
   Webhook,
 } from "lucide-react";
 import { useMatch } from "react-router";
+import { FlaggedCount } from "../answers/flagged-count";
 import { Admin } from "../api/clients";
 import { FailingCount } from "../checks/failing-count";
 import { useIsStarting } from "../first-run/progress";
@@ -65,6 +67,9 @@ function ProjectLinks() {
       </Stack>
       <NavGroup title="Improve answers">
         <NavItem to="gaps" icon={MessageCircleQuestion} label="Knowledge gaps" />
+        <NavItem to="answers" icon={BadgeCheck} label="Curated answers">
+          <FlaggedCount projectId={id} />
+        </NavItem>
         <NavItem to="checks" icon={ListChecks} label="Checks">
           <FailingCount projectId={id} />
         </NavItem>
