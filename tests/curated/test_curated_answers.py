@@ -83,11 +83,12 @@ def test_a_change_applies_from_the_next_question(project, refunds):
 
 
 def test_the_owner_can_say_that_the_site_has_no_answer(project, refunds):
-    curate(project, shop.REFUND_QUESTION, no_answer=True)
+    answer = curate(project, shop.REFUND_QUESTION, no_answer=True)
     reply = project.visitor().ask(shop.REFUND_QUESTION)
     assert reply["done"]["refusal_reason"] == "REFUSAL_REASON_CURATED"
     assert (reply.answered, reply.citations, project.list("knowledge-gaps")) == (False, [], [])
-    assert not ok(project.post(f"{project.path}/search", query=shop.REFUND_QUESTION))["answerable"]
+    found = project.search(shop.REFUND_QUESTION)
+    assert (found["answerable"], found["trace"]["curated_answer_id"]) == (False, answer["id"])
 
 
 def test_a_passage_follows_its_page_and_is_flagged(project, refunds):

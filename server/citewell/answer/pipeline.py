@@ -68,7 +68,10 @@ class Pipeline:
         question = await self.rewriter.rewrite(question, trace)
         verdict = await self._search(question, trace)
         curated = await on_thread_of(question.project_id, self.curated.find, question, trace)
-        return replace(verdict, curated=curated.found) if curated else verdict
+        if curated is None:
+            return verdict
+        trace.curated_answer_id = curated.found[0].passage.curated_answer_id
+        return replace(verdict, curated=curated.found)
 
     async def _from_content(
         self, question: Question, trace: Trace, calls: SkillCalls | None
