@@ -39,6 +39,8 @@ function sourcesOf({ citations }: Message): string {
 }
 
 function quoted({ chatModel, chatModelError, judgements }: Trace, reply: Message): Step {
+  if (reply.curatedAnswerId)
+    return { title: ANSWERED, text: "The visitor was shown the curated answer, whole." };
   const instead = chatModel || chatModelError ? "In place of a written reply, the" : "The";
   const text = `${instead} visitor was shown a quotation from ${sourcesOf(reply) || "the content"}.`;
   if (judgements.every(({ passed }) => passed)) return { title: ANSWERED, text };
@@ -62,6 +64,8 @@ function declined({ refusalReason }: Message): string {
 }
 
 function refused(reply: Message): string {
+  if (reply.refusalReason === RefusalReason.CURATED)
+    return "The curated answer says that the site has none.";
   if (reply.refusalReason === RefusalReason.NO_CONTENT)
     return "There was no content to answer from.";
   return `${declined(reply)}Nothing in the content was near enough to ${declined(reply) ? "" : "quote or to "}suggest.`;

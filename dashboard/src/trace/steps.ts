@@ -6,9 +6,15 @@ import { ending } from "./ending";
 import { searchSteps } from "./search-steps";
 import type { Step } from "./step";
 
+const CURATED: Step = {
+  title: "A curated answer takes the question",
+  text: "It is one of that answer’s wordings, or means the same. A curated answer comes before the content and the chat model.",
+};
+
 /** `question` is undefined in a private conversation, and `reply` for a search alone. */
 export function stepsOf(trace: Trace, question: string | undefined, reply?: Message): Step[] {
   const steps = [...finding(trace, question), ...writing(trace, reply), ...calling(trace)];
+  if (trace.curatedAnswerId) steps.unshift(CURATED);
   return reply ? [...steps, ending(trace, reply)] : steps;
 }
 
@@ -31,7 +37,7 @@ function finding(trace: Trace, question: string | undefined): Step[] {
     ];
   // The threshold is recorded when a search ends, and so is the query unless it is private.
   const hasSearched = trace.query || trace.confidenceThreshold;
-  if (!hasSearched) return [];
+  if (!hasSearched || trace.curatedAnswerId) return [];
   return [{ title: "No passage was found", text: "No ready, enabled document could be searched." }];
 }
 

@@ -3,6 +3,7 @@ import { Box, Group, Stack, Text } from "@mantine/core";
 import { duration, sentenceCase } from "../ui/format";
 
 const STAGES: Record<string, string> = {
+  curated: "Curated answers",
   cache: "Cache lookup",
   spelling: "Spelling check",
   embed: "Embedding",
