@@ -195,6 +195,7 @@ class Tunables(AnswerTunables):
     visitor_storage_limit_mb: int = Field(1_000, ge=1, le=1_000_000)
     handoff_enabled: bool = False
     daily_handoff_limit: int = Field(200, ge=1, le=10_000)
+    weekly_summary_enabled: bool = True
 
 
 class Settings(BaseSettings, Tunables):

@@ -19,6 +19,7 @@ FORMS = [
     *["sources/new", "widget", "/new", "/providers", "/account", "/nowhere", "gaps/gap_unknown"],
     *[f"settings/{name}" for name in ("general", "privacy", "models", "retrieval", "limits")],
     "settings/handoff",
+    "settings/summary",
 ]
 DIALOGS = {
     "documents": "Add text",

@@ -168,8 +168,10 @@ def test_not_sure_is_told_apart_on_every_screen(dashboard, project):
     ok(visitor.request("POST", path, {"x-visitor-token": reply.visitor_token}, json={"number": 1}))
 
     dashboard.open("")
-    for tile, figure in ("Not sure", "50%"), ("Refusal rate", "50%"), ("Suggestions opened", "1"):
-        expect(dashboard.main.get_by_role("button", name=tile)).to_contain_text(figure)
+    for outcome, share in ("Answered", "0%"), ("Not sure", "50%"), ("Refused", "50%"):
+        figure = dashboard.main.get_by_role("group", name=outcome)
+        expect(figure.get_by_text(share, exact=True)).to_be_visible()
+    expect(dashboard.main.get_by_role("button", name="Suggestions opened")).to_contain_text("1")
     dashboard.open(f"playground?q={REFUND_QUESTION}")
     expect(dashboard.main).to_contain_text("This would get “not sure”")
     dashboard.open("conversations")

@@ -42,6 +42,7 @@ ABOUT_THE_CALLER = {
 ALSO_FOR_VIEWERS = {
     *("Search", "WatchIngestion", "EstimateContextCalls", "PreviewThreshold", "CreatePreviewKey"),
     *("BatchGetEmbeds", "WatchEmbeds", "ExportChecks", "ExportCuratedAnswers", "SuggestThreshold"),
+    *("SubscribeToSummary", "UnsubscribeFromSummary"),
     *("ExportConversations", "LogOut", "ChangePassword", "BeginProviderLink", "UnlinkProvider"),
 }
 FOR_OWNERS = {

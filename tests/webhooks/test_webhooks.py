@@ -21,7 +21,8 @@ def deliveries(project, path):
 def test_every_event_arrives_signed(project, receiver, site):
     _, secret = register(project, receiver)
     listed = {one["type"] for one in ok(project.get("/v1/webhook-events"))["items"]}
-    listed -= {"check.failed", "check.recovered", "handoff.created"}  # Tested with their features.
+    # These are tested with their features.
+    listed -= {"check.failed", "check.recovered", "handoff.created", "weekly_summary.created"}
     site.pages["/"] = page("Shipping", "Orders leave within two days.")
     source = project.crawl(site.url)
     ok(project.upload("scan.pdf", pdf_bytes([""])))

@@ -27,7 +27,7 @@ var File_citewell_v1_admin_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x17citewell/v1/check.proto\x1a\x1ecitewell/v1/conversation.proto\x1a citewell/v1/curated_answer.proto\x1a\x19citewell/v1/handoff.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x19citewell/v1/preview.proto\x1a\x19citewell/v1/project.proto\x1a\x18citewell/v1/review.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/skill.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xdfn\n" +
+	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x17citewell/v1/check.proto\x1a\x1ecitewell/v1/conversation.proto\x1a citewell/v1/curated_answer.proto\x1a\x19citewell/v1/handoff.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x18citewell/v1/notice.proto\x1a\x19citewell/v1/preview.proto\x1a\x19citewell/v1/project.proto\x1a\x18citewell/v1/review.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/skill.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xfds\n" +
 	"\fAdminService\x12o\n" +
 	"\rCreateProject\x12!.citewell.v1.CreateProjectRequest\x1a\x14.citewell.v1.Project\"%\xc8\xf3\x18\x04\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x17:\aproject\"\f/v1/projects\x12p\n" +
 	"\n" +
@@ -57,7 +57,11 @@ const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"ListShares\x12\x1e.citewell.v1.ListSharesRequest\x1a\x1f.citewell.v1.ListSharesResponse\"3\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\"\x12 /v1/projects/{project_id}/shares\x90\x02\x01\x12m\n" +
 	"\vRevokeShare\x12\x1f.citewell.v1.RevokeShareRequest\x1a\x16.google.protobuf.Empty\"%\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x17*\x15/v1/shares/{share_id}\x12p\n" +
 	"\bGetTrace\x12\x1c.citewell.v1.GetTraceRequest\x1a\x12.citewell.v1.Trace\"2\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02!\x12\x1f/v1/messages/{message_id}/trace\x90\x02\x01\x12\x80\x01\n" +
-	"\fGetAnalytics\x12 .citewell.v1.GetAnalyticsRequest\x1a\x16.citewell.v1.Analytics\"6\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02%\x12#/v1/projects/{project_id}/analytics\x90\x02\x01\x12p\n" +
+	"\fGetAnalytics\x12 .citewell.v1.GetAnalyticsRequest\x1a\x16.citewell.v1.Analytics\"6\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02%\x12#/v1/projects/{project_id}/analytics\x90\x02\x01\x12\x89\x01\n" +
+	"\x10GetProjectStatus\x12$.citewell.v1.GetProjectStatusRequest\x1a\x1a.citewell.v1.ProjectStatus\"3\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\"\x12 /v1/projects/{project_id}/status\x90\x02\x01\x12\xa9\x01\n" +
+	"\x16GetSummarySubscription\x12*.citewell.v1.GetSummarySubscriptionRequest\x1a .citewell.v1.SummarySubscription\"A\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x020\x12./v1/projects/{project_id}/summary-subscription\x90\x02\x01\x12\xab\x01\n" +
+	"\x12SubscribeToSummary\x12&.citewell.v1.SubscribeToSummaryRequest\x1a .citewell.v1.SummarySubscription\"K\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02=:\x01*\"8/v1/projects/{project_id}/summary-subscription/subscribe\x12\xb5\x01\n" +
+	"\x16UnsubscribeFromSummary\x12*.citewell.v1.UnsubscribeFromSummaryRequest\x1a .citewell.v1.SummarySubscription\"M\xc8\xf3\x18\x04\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02?:\x01*\":/v1/projects/{project_id}/summary-subscription/unsubscribe\x12p\n" +
 	"\bGetUsage\x12\x1c.citewell.v1.GetUsageRequest\x1a\x12.citewell.v1.Usage\"2\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02!\x12\x1f/v1/projects/{project_id}/usage\x90\x02\x01\x12\x97\x01\n" +
 	"\x10PreviewThreshold\x12$.citewell.v1.PreviewThresholdRequest\x1a\x1d.citewell.v1.ThresholdPreview\">\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02-\x12+/v1/projects/{project_id}/threshold-preview\x90\x02\x01\x12\x97\x01\n" +
 	"\x0fListReviewItems\x12#.citewell.v1.ListReviewItemsRequest\x1a$.citewell.v1.ListReviewItemsResponse\"9\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02(\x12&/v1/projects/{project_id}/review-items\x90\x02\x01\x12\x81\x01\n" +
@@ -171,139 +175,145 @@ var file_citewell_v1_admin_service_proto_goTypes = []any{
 	(*RevokeShareRequest)(nil),               // 22: citewell.v1.RevokeShareRequest
 	(*GetTraceRequest)(nil),                  // 23: citewell.v1.GetTraceRequest
 	(*GetAnalyticsRequest)(nil),              // 24: citewell.v1.GetAnalyticsRequest
-	(*GetUsageRequest)(nil),                  // 25: citewell.v1.GetUsageRequest
-	(*PreviewThresholdRequest)(nil),          // 26: citewell.v1.PreviewThresholdRequest
-	(*ListReviewItemsRequest)(nil),           // 27: citewell.v1.ListReviewItemsRequest
-	(*GetReviewItemRequest)(nil),             // 28: citewell.v1.GetReviewItemRequest
-	(*DismissReviewItemRequest)(nil),         // 29: citewell.v1.DismissReviewItemRequest
-	(*ReopenReviewItemRequest)(nil),          // 30: citewell.v1.ReopenReviewItemRequest
-	(*ListKnowledgeGapsRequest)(nil),         // 31: citewell.v1.ListKnowledgeGapsRequest
-	(*GetKnowledgeGapRequest)(nil),           // 32: citewell.v1.GetKnowledgeGapRequest
-	(*MergeKnowledgeGapsRequest)(nil),        // 33: citewell.v1.MergeKnowledgeGapsRequest
-	(*DismissKnowledgeGapRequest)(nil),       // 34: citewell.v1.DismissKnowledgeGapRequest
-	(*ReopenKnowledgeGapRequest)(nil),        // 35: citewell.v1.ReopenKnowledgeGapRequest
-	(*DraftGapAnswerRequest)(nil),            // 36: citewell.v1.DraftGapAnswerRequest
-	(*ApproveGapAnswerRequest)(nil),          // 37: citewell.v1.ApproveGapAnswerRequest
-	(*CreateCuratedAnswerRequest)(nil),       // 38: citewell.v1.CreateCuratedAnswerRequest
-	(*GetCuratedAnswerRequest)(nil),          // 39: citewell.v1.GetCuratedAnswerRequest
-	(*ListCuratedAnswersRequest)(nil),        // 40: citewell.v1.ListCuratedAnswersRequest
-	(*UpdateCuratedAnswerRequest)(nil),       // 41: citewell.v1.UpdateCuratedAnswerRequest
-	(*DeleteCuratedAnswerRequest)(nil),       // 42: citewell.v1.DeleteCuratedAnswerRequest
-	(*PreviewCuratedAnswerRequest)(nil),      // 43: citewell.v1.PreviewCuratedAnswerRequest
-	(*ImportCuratedAnswersRequest)(nil),      // 44: citewell.v1.ImportCuratedAnswersRequest
-	(*ExportCuratedAnswersRequest)(nil),      // 45: citewell.v1.ExportCuratedAnswersRequest
-	(*CreateCheckRequest)(nil),               // 46: citewell.v1.CreateCheckRequest
-	(*ProposeCheckRequest)(nil),              // 47: citewell.v1.ProposeCheckRequest
-	(*ProposeCheckFromMessageRequest)(nil),   // 48: citewell.v1.ProposeCheckFromMessageRequest
-	(*CreateCheckFromMessageRequest)(nil),    // 49: citewell.v1.CreateCheckFromMessageRequest
-	(*GetCheckRequest)(nil),                  // 50: citewell.v1.GetCheckRequest
-	(*ListChecksRequest)(nil),                // 51: citewell.v1.ListChecksRequest
-	(*UpdateCheckRequest)(nil),               // 52: citewell.v1.UpdateCheckRequest
-	(*DeleteCheckRequest)(nil),               // 53: citewell.v1.DeleteCheckRequest
-	(*GetCheckSummaryRequest)(nil),           // 54: citewell.v1.GetCheckSummaryRequest
-	(*RunChecksRequest)(nil),                 // 55: citewell.v1.RunChecksRequest
-	(*ImportChecksRequest)(nil),              // 56: citewell.v1.ImportChecksRequest
-	(*ExportChecksRequest)(nil),              // 57: citewell.v1.ExportChecksRequest
-	(*SuggestThresholdRequest)(nil),          // 58: citewell.v1.SuggestThresholdRequest
-	(*ListHandoffsRequest)(nil),              // 59: citewell.v1.ListHandoffsRequest
-	(*GetHandoffRequest)(nil),                // 60: citewell.v1.GetHandoffRequest
-	(*CloseHandoffRequest)(nil),              // 61: citewell.v1.CloseHandoffRequest
-	(*ReopenHandoffRequest)(nil),             // 62: citewell.v1.ReopenHandoffRequest
-	(*RetryHandoffMailRequest)(nil),          // 63: citewell.v1.RetryHandoffMailRequest
-	(*DeleteHandoffRequest)(nil),             // 64: citewell.v1.DeleteHandoffRequest
-	(*ListHandoffRecipientsRequest)(nil),     // 65: citewell.v1.ListHandoffRecipientsRequest
-	(*SendRecipientConfirmationRequest)(nil), // 66: citewell.v1.SendRecipientConfirmationRequest
-	(*GetProjectWidgetConfigRequest)(nil),    // 67: citewell.v1.GetProjectWidgetConfigRequest
-	(*SetWidgetConfigRequest)(nil),           // 68: citewell.v1.SetWidgetConfigRequest
-	(*SetWidgetAvatarRequest)(nil),           // 69: citewell.v1.SetWidgetAvatarRequest
-	(*DeleteWidgetAvatarRequest)(nil),        // 70: citewell.v1.DeleteWidgetAvatarRequest
-	(*RotateIdentitySecretRequest)(nil),      // 71: citewell.v1.RotateIdentitySecretRequest
-	(*GetIdentitySecretRequest)(nil),         // 72: citewell.v1.GetIdentitySecretRequest
-	(*DeleteIdentitySecretRequest)(nil),      // 73: citewell.v1.DeleteIdentitySecretRequest
-	(*ListWebhookEventTypesRequest)(nil),     // 74: citewell.v1.ListWebhookEventTypesRequest
-	(*CreateWebhookRequest)(nil),             // 75: citewell.v1.CreateWebhookRequest
-	(*GetWebhookRequest)(nil),                // 76: citewell.v1.GetWebhookRequest
-	(*ListWebhooksRequest)(nil),              // 77: citewell.v1.ListWebhooksRequest
-	(*UpdateWebhookRequest)(nil),             // 78: citewell.v1.UpdateWebhookRequest
-	(*DeleteWebhookRequest)(nil),             // 79: citewell.v1.DeleteWebhookRequest
-	(*RotateWebhookSecretRequest)(nil),       // 80: citewell.v1.RotateWebhookSecretRequest
-	(*TestWebhookRequest)(nil),               // 81: citewell.v1.TestWebhookRequest
-	(*ListWebhookDeliveriesRequest)(nil),     // 82: citewell.v1.ListWebhookDeliveriesRequest
-	(*RedeliverWebhookEventRequest)(nil),     // 83: citewell.v1.RedeliverWebhookEventRequest
-	(*ListMembersRequest)(nil),               // 84: citewell.v1.ListMembersRequest
-	(*UpdateMemberRequest)(nil),              // 85: citewell.v1.UpdateMemberRequest
-	(*DeleteMemberRequest)(nil),              // 86: citewell.v1.DeleteMemberRequest
-	(*CreateInvitationRequest)(nil),          // 87: citewell.v1.CreateInvitationRequest
-	(*ListInvitationsRequest)(nil),           // 88: citewell.v1.ListInvitationsRequest
-	(*DeleteInvitationRequest)(nil),          // 89: citewell.v1.DeleteInvitationRequest
-	(*ListAuditEntriesRequest)(nil),          // 90: citewell.v1.ListAuditEntriesRequest
-	(*ListSkillKindsRequest)(nil),            // 91: citewell.v1.ListSkillKindsRequest
-	(*CreateSkillRequest)(nil),               // 92: citewell.v1.CreateSkillRequest
-	(*GetSkillRequest)(nil),                  // 93: citewell.v1.GetSkillRequest
-	(*ListSkillsRequest)(nil),                // 94: citewell.v1.ListSkillsRequest
-	(*UpdateSkillRequest)(nil),               // 95: citewell.v1.UpdateSkillRequest
-	(*DeleteSkillRequest)(nil),               // 96: citewell.v1.DeleteSkillRequest
-	(*TestSkillRequest)(nil),                 // 97: citewell.v1.TestSkillRequest
-	(*ReadOpenApiRequest)(nil),               // 98: citewell.v1.ReadOpenApiRequest
-	(*DiscoverMcpToolsRequest)(nil),          // 99: citewell.v1.DiscoverMcpToolsRequest
-	(*ListPreviewUsageRequest)(nil),          // 100: citewell.v1.ListPreviewUsageRequest
-	(*Project)(nil),                          // 101: citewell.v1.Project
-	(*ListProjectsResponse)(nil),             // 102: citewell.v1.ListProjectsResponse
-	(*emptypb.Empty)(nil),                    // 103: google.protobuf.Empty
-	(*ListProjectTemplatesResponse)(nil),     // 104: citewell.v1.ListProjectTemplatesResponse
-	(*ApiKey)(nil),                           // 105: citewell.v1.ApiKey
-	(*ListApiKeysResponse)(nil),              // 106: citewell.v1.ListApiKeysResponse
-	(*ModelProvider)(nil),                    // 107: citewell.v1.ModelProvider
-	(*ListModelProvidersResponse)(nil),       // 108: citewell.v1.ListModelProvidersResponse
-	(*ModelProviderTest)(nil),                // 109: citewell.v1.ModelProviderTest
-	(*ListConversationsResponse)(nil),        // 110: citewell.v1.ListConversationsResponse
-	(*Conversation)(nil),                     // 111: citewell.v1.Conversation
-	(*EraseVisitorResponse)(nil),             // 112: citewell.v1.EraseVisitorResponse
-	(*httpbody.HttpBody)(nil),                // 113: google.api.HttpBody
-	(*ListSharesResponse)(nil),               // 114: citewell.v1.ListSharesResponse
-	(*Trace)(nil),                            // 115: citewell.v1.Trace
-	(*Analytics)(nil),                        // 116: citewell.v1.Analytics
-	(*Usage)(nil),                            // 117: citewell.v1.Usage
-	(*ThresholdPreview)(nil),                 // 118: citewell.v1.ThresholdPreview
-	(*ListReviewItemsResponse)(nil),          // 119: citewell.v1.ListReviewItemsResponse
-	(*ReviewItem)(nil),                       // 120: citewell.v1.ReviewItem
-	(*ListKnowledgeGapsResponse)(nil),        // 121: citewell.v1.ListKnowledgeGapsResponse
-	(*KnowledgeGap)(nil),                     // 122: citewell.v1.KnowledgeGap
-	(*GapDraft)(nil),                         // 123: citewell.v1.GapDraft
-	(*CuratedAnswer)(nil),                    // 124: citewell.v1.CuratedAnswer
-	(*ListCuratedAnswersResponse)(nil),       // 125: citewell.v1.ListCuratedAnswersResponse
-	(*CuratedAnswerPreview)(nil),             // 126: citewell.v1.CuratedAnswerPreview
-	(*ImportCuratedAnswersResponse)(nil),     // 127: citewell.v1.ImportCuratedAnswersResponse
-	(*Check)(nil),                            // 128: citewell.v1.Check
-	(*CheckProposal)(nil),                    // 129: citewell.v1.CheckProposal
-	(*ListChecksResponse)(nil),               // 130: citewell.v1.ListChecksResponse
-	(*CheckSummary)(nil),                     // 131: citewell.v1.CheckSummary
-	(*CheckEvent)(nil),                       // 132: citewell.v1.CheckEvent
-	(*ImportChecksResponse)(nil),             // 133: citewell.v1.ImportChecksResponse
-	(*ThresholdSuggestion)(nil),              // 134: citewell.v1.ThresholdSuggestion
-	(*ListHandoffsResponse)(nil),             // 135: citewell.v1.ListHandoffsResponse
-	(*Handoff)(nil),                          // 136: citewell.v1.Handoff
-	(*ListHandoffRecipientsResponse)(nil),    // 137: citewell.v1.ListHandoffRecipientsResponse
-	(*HandoffRecipient)(nil),                 // 138: citewell.v1.HandoffRecipient
-	(*WidgetConfig)(nil),                     // 139: citewell.v1.WidgetConfig
-	(*IdentitySecret)(nil),                   // 140: citewell.v1.IdentitySecret
-	(*ListWebhookEventTypesResponse)(nil),    // 141: citewell.v1.ListWebhookEventTypesResponse
-	(*Webhook)(nil),                          // 142: citewell.v1.Webhook
-	(*ListWebhooksResponse)(nil),             // 143: citewell.v1.ListWebhooksResponse
-	(*WebhookDelivery)(nil),                  // 144: citewell.v1.WebhookDelivery
-	(*ListWebhookDeliveriesResponse)(nil),    // 145: citewell.v1.ListWebhookDeliveriesResponse
-	(*ListMembersResponse)(nil),              // 146: citewell.v1.ListMembersResponse
-	(*Member)(nil),                           // 147: citewell.v1.Member
-	(*Invitation)(nil),                       // 148: citewell.v1.Invitation
-	(*ListInvitationsResponse)(nil),          // 149: citewell.v1.ListInvitationsResponse
-	(*ListAuditEntriesResponse)(nil),         // 150: citewell.v1.ListAuditEntriesResponse
-	(*ListSkillKindsResponse)(nil),           // 151: citewell.v1.ListSkillKindsResponse
-	(*Skill)(nil),                            // 152: citewell.v1.Skill
-	(*ListSkillsResponse)(nil),               // 153: citewell.v1.ListSkillsResponse
-	(*TestSkillResponse)(nil),                // 154: citewell.v1.TestSkillResponse
-	(*ReadOpenApiResponse)(nil),              // 155: citewell.v1.ReadOpenApiResponse
-	(*DiscoverMcpToolsResponse)(nil),         // 156: citewell.v1.DiscoverMcpToolsResponse
-	(*ListPreviewUsageResponse)(nil),         // 157: citewell.v1.ListPreviewUsageResponse
+	(*GetProjectStatusRequest)(nil),          // 25: citewell.v1.GetProjectStatusRequest
+	(*GetSummarySubscriptionRequest)(nil),    // 26: citewell.v1.GetSummarySubscriptionRequest
+	(*SubscribeToSummaryRequest)(nil),        // 27: citewell.v1.SubscribeToSummaryRequest
+	(*UnsubscribeFromSummaryRequest)(nil),    // 28: citewell.v1.UnsubscribeFromSummaryRequest
+	(*GetUsageRequest)(nil),                  // 29: citewell.v1.GetUsageRequest
+	(*PreviewThresholdRequest)(nil),          // 30: citewell.v1.PreviewThresholdRequest
+	(*ListReviewItemsRequest)(nil),           // 31: citewell.v1.ListReviewItemsRequest
+	(*GetReviewItemRequest)(nil),             // 32: citewell.v1.GetReviewItemRequest
+	(*DismissReviewItemRequest)(nil),         // 33: citewell.v1.DismissReviewItemRequest
+	(*ReopenReviewItemRequest)(nil),          // 34: citewell.v1.ReopenReviewItemRequest
+	(*ListKnowledgeGapsRequest)(nil),         // 35: citewell.v1.ListKnowledgeGapsRequest
+	(*GetKnowledgeGapRequest)(nil),           // 36: citewell.v1.GetKnowledgeGapRequest
+	(*MergeKnowledgeGapsRequest)(nil),        // 37: citewell.v1.MergeKnowledgeGapsRequest
+	(*DismissKnowledgeGapRequest)(nil),       // 38: citewell.v1.DismissKnowledgeGapRequest
+	(*ReopenKnowledgeGapRequest)(nil),        // 39: citewell.v1.ReopenKnowledgeGapRequest
+	(*DraftGapAnswerRequest)(nil),            // 40: citewell.v1.DraftGapAnswerRequest
+	(*ApproveGapAnswerRequest)(nil),          // 41: citewell.v1.ApproveGapAnswerRequest
+	(*CreateCuratedAnswerRequest)(nil),       // 42: citewell.v1.CreateCuratedAnswerRequest
+	(*GetCuratedAnswerRequest)(nil),          // 43: citewell.v1.GetCuratedAnswerRequest
+	(*ListCuratedAnswersRequest)(nil),        // 44: citewell.v1.ListCuratedAnswersRequest
+	(*UpdateCuratedAnswerRequest)(nil),       // 45: citewell.v1.UpdateCuratedAnswerRequest
+	(*DeleteCuratedAnswerRequest)(nil),       // 46: citewell.v1.DeleteCuratedAnswerRequest
+	(*PreviewCuratedAnswerRequest)(nil),      // 47: citewell.v1.PreviewCuratedAnswerRequest
+	(*ImportCuratedAnswersRequest)(nil),      // 48: citewell.v1.ImportCuratedAnswersRequest
+	(*ExportCuratedAnswersRequest)(nil),      // 49: citewell.v1.ExportCuratedAnswersRequest
+	(*CreateCheckRequest)(nil),               // 50: citewell.v1.CreateCheckRequest
+	(*ProposeCheckRequest)(nil),              // 51: citewell.v1.ProposeCheckRequest
+	(*ProposeCheckFromMessageRequest)(nil),   // 52: citewell.v1.ProposeCheckFromMessageRequest
+	(*CreateCheckFromMessageRequest)(nil),    // 53: citewell.v1.CreateCheckFromMessageRequest
+	(*GetCheckRequest)(nil),                  // 54: citewell.v1.GetCheckRequest
+	(*ListChecksRequest)(nil),                // 55: citewell.v1.ListChecksRequest
+	(*UpdateCheckRequest)(nil),               // 56: citewell.v1.UpdateCheckRequest
+	(*DeleteCheckRequest)(nil),               // 57: citewell.v1.DeleteCheckRequest
+	(*GetCheckSummaryRequest)(nil),           // 58: citewell.v1.GetCheckSummaryRequest
+	(*RunChecksRequest)(nil),                 // 59: citewell.v1.RunChecksRequest
+	(*ImportChecksRequest)(nil),              // 60: citewell.v1.ImportChecksRequest
+	(*ExportChecksRequest)(nil),              // 61: citewell.v1.ExportChecksRequest
+	(*SuggestThresholdRequest)(nil),          // 62: citewell.v1.SuggestThresholdRequest
+	(*ListHandoffsRequest)(nil),              // 63: citewell.v1.ListHandoffsRequest
+	(*GetHandoffRequest)(nil),                // 64: citewell.v1.GetHandoffRequest
+	(*CloseHandoffRequest)(nil),              // 65: citewell.v1.CloseHandoffRequest
+	(*ReopenHandoffRequest)(nil),             // 66: citewell.v1.ReopenHandoffRequest
+	(*RetryHandoffMailRequest)(nil),          // 67: citewell.v1.RetryHandoffMailRequest
+	(*DeleteHandoffRequest)(nil),             // 68: citewell.v1.DeleteHandoffRequest
+	(*ListHandoffRecipientsRequest)(nil),     // 69: citewell.v1.ListHandoffRecipientsRequest
+	(*SendRecipientConfirmationRequest)(nil), // 70: citewell.v1.SendRecipientConfirmationRequest
+	(*GetProjectWidgetConfigRequest)(nil),    // 71: citewell.v1.GetProjectWidgetConfigRequest
+	(*SetWidgetConfigRequest)(nil),           // 72: citewell.v1.SetWidgetConfigRequest
+	(*SetWidgetAvatarRequest)(nil),           // 73: citewell.v1.SetWidgetAvatarRequest
+	(*DeleteWidgetAvatarRequest)(nil),        // 74: citewell.v1.DeleteWidgetAvatarRequest
+	(*RotateIdentitySecretRequest)(nil),      // 75: citewell.v1.RotateIdentitySecretRequest
+	(*GetIdentitySecretRequest)(nil),         // 76: citewell.v1.GetIdentitySecretRequest
+	(*DeleteIdentitySecretRequest)(nil),      // 77: citewell.v1.DeleteIdentitySecretRequest
+	(*ListWebhookEventTypesRequest)(nil),     // 78: citewell.v1.ListWebhookEventTypesRequest
+	(*CreateWebhookRequest)(nil),             // 79: citewell.v1.CreateWebhookRequest
+	(*GetWebhookRequest)(nil),                // 80: citewell.v1.GetWebhookRequest
+	(*ListWebhooksRequest)(nil),              // 81: citewell.v1.ListWebhooksRequest
+	(*UpdateWebhookRequest)(nil),             // 82: citewell.v1.UpdateWebhookRequest
+	(*DeleteWebhookRequest)(nil),             // 83: citewell.v1.DeleteWebhookRequest
+	(*RotateWebhookSecretRequest)(nil),       // 84: citewell.v1.RotateWebhookSecretRequest
+	(*TestWebhookRequest)(nil),               // 85: citewell.v1.TestWebhookRequest
+	(*ListWebhookDeliveriesRequest)(nil),     // 86: citewell.v1.ListWebhookDeliveriesRequest
+	(*RedeliverWebhookEventRequest)(nil),     // 87: citewell.v1.RedeliverWebhookEventRequest
+	(*ListMembersRequest)(nil),               // 88: citewell.v1.ListMembersRequest
+	(*UpdateMemberRequest)(nil),              // 89: citewell.v1.UpdateMemberRequest
+	(*DeleteMemberRequest)(nil),              // 90: citewell.v1.DeleteMemberRequest
+	(*CreateInvitationRequest)(nil),          // 91: citewell.v1.CreateInvitationRequest
+	(*ListInvitationsRequest)(nil),           // 92: citewell.v1.ListInvitationsRequest
+	(*DeleteInvitationRequest)(nil),          // 93: citewell.v1.DeleteInvitationRequest
+	(*ListAuditEntriesRequest)(nil),          // 94: citewell.v1.ListAuditEntriesRequest
+	(*ListSkillKindsRequest)(nil),            // 95: citewell.v1.ListSkillKindsRequest
+	(*CreateSkillRequest)(nil),               // 96: citewell.v1.CreateSkillRequest
+	(*GetSkillRequest)(nil),                  // 97: citewell.v1.GetSkillRequest
+	(*ListSkillsRequest)(nil),                // 98: citewell.v1.ListSkillsRequest
+	(*UpdateSkillRequest)(nil),               // 99: citewell.v1.UpdateSkillRequest
+	(*DeleteSkillRequest)(nil),               // 100: citewell.v1.DeleteSkillRequest
+	(*TestSkillRequest)(nil),                 // 101: citewell.v1.TestSkillRequest
+	(*ReadOpenApiRequest)(nil),               // 102: citewell.v1.ReadOpenApiRequest
+	(*DiscoverMcpToolsRequest)(nil),          // 103: citewell.v1.DiscoverMcpToolsRequest
+	(*ListPreviewUsageRequest)(nil),          // 104: citewell.v1.ListPreviewUsageRequest
+	(*Project)(nil),                          // 105: citewell.v1.Project
+	(*ListProjectsResponse)(nil),             // 106: citewell.v1.ListProjectsResponse
+	(*emptypb.Empty)(nil),                    // 107: google.protobuf.Empty
+	(*ListProjectTemplatesResponse)(nil),     // 108: citewell.v1.ListProjectTemplatesResponse
+	(*ApiKey)(nil),                           // 109: citewell.v1.ApiKey
+	(*ListApiKeysResponse)(nil),              // 110: citewell.v1.ListApiKeysResponse
+	(*ModelProvider)(nil),                    // 111: citewell.v1.ModelProvider
+	(*ListModelProvidersResponse)(nil),       // 112: citewell.v1.ListModelProvidersResponse
+	(*ModelProviderTest)(nil),                // 113: citewell.v1.ModelProviderTest
+	(*ListConversationsResponse)(nil),        // 114: citewell.v1.ListConversationsResponse
+	(*Conversation)(nil),                     // 115: citewell.v1.Conversation
+	(*EraseVisitorResponse)(nil),             // 116: citewell.v1.EraseVisitorResponse
+	(*httpbody.HttpBody)(nil),                // 117: google.api.HttpBody
+	(*ListSharesResponse)(nil),               // 118: citewell.v1.ListSharesResponse
+	(*Trace)(nil),                            // 119: citewell.v1.Trace
+	(*Analytics)(nil),                        // 120: citewell.v1.Analytics
+	(*ProjectStatus)(nil),                    // 121: citewell.v1.ProjectStatus
+	(*SummarySubscription)(nil),              // 122: citewell.v1.SummarySubscription
+	(*Usage)(nil),                            // 123: citewell.v1.Usage
+	(*ThresholdPreview)(nil),                 // 124: citewell.v1.ThresholdPreview
+	(*ListReviewItemsResponse)(nil),          // 125: citewell.v1.ListReviewItemsResponse
+	(*ReviewItem)(nil),                       // 126: citewell.v1.ReviewItem
+	(*ListKnowledgeGapsResponse)(nil),        // 127: citewell.v1.ListKnowledgeGapsResponse
+	(*KnowledgeGap)(nil),                     // 128: citewell.v1.KnowledgeGap
+	(*GapDraft)(nil),                         // 129: citewell.v1.GapDraft
+	(*CuratedAnswer)(nil),                    // 130: citewell.v1.CuratedAnswer
+	(*ListCuratedAnswersResponse)(nil),       // 131: citewell.v1.ListCuratedAnswersResponse
+	(*CuratedAnswerPreview)(nil),             // 132: citewell.v1.CuratedAnswerPreview
+	(*ImportCuratedAnswersResponse)(nil),     // 133: citewell.v1.ImportCuratedAnswersResponse
+	(*Check)(nil),                            // 134: citewell.v1.Check
+	(*CheckProposal)(nil),                    // 135: citewell.v1.CheckProposal
+	(*ListChecksResponse)(nil),               // 136: citewell.v1.ListChecksResponse
+	(*CheckSummary)(nil),                     // 137: citewell.v1.CheckSummary
+	(*CheckEvent)(nil),                       // 138: citewell.v1.CheckEvent
+	(*ImportChecksResponse)(nil),             // 139: citewell.v1.ImportChecksResponse
+	(*ThresholdSuggestion)(nil),              // 140: citewell.v1.ThresholdSuggestion
+	(*ListHandoffsResponse)(nil),             // 141: citewell.v1.ListHandoffsResponse
+	(*Handoff)(nil),                          // 142: citewell.v1.Handoff
+	(*ListHandoffRecipientsResponse)(nil),    // 143: citewell.v1.ListHandoffRecipientsResponse
+	(*HandoffRecipient)(nil),                 // 144: citewell.v1.HandoffRecipient
+	(*WidgetConfig)(nil),                     // 145: citewell.v1.WidgetConfig
+	(*IdentitySecret)(nil),                   // 146: citewell.v1.IdentitySecret
+	(*ListWebhookEventTypesResponse)(nil),    // 147: citewell.v1.ListWebhookEventTypesResponse
+	(*Webhook)(nil),                          // 148: citewell.v1.Webhook
+	(*ListWebhooksResponse)(nil),             // 149: citewell.v1.ListWebhooksResponse
+	(*WebhookDelivery)(nil),                  // 150: citewell.v1.WebhookDelivery
+	(*ListWebhookDeliveriesResponse)(nil),    // 151: citewell.v1.ListWebhookDeliveriesResponse
+	(*ListMembersResponse)(nil),              // 152: citewell.v1.ListMembersResponse
+	(*Member)(nil),                           // 153: citewell.v1.Member
+	(*Invitation)(nil),                       // 154: citewell.v1.Invitation
+	(*ListInvitationsResponse)(nil),          // 155: citewell.v1.ListInvitationsResponse
+	(*ListAuditEntriesResponse)(nil),         // 156: citewell.v1.ListAuditEntriesResponse
+	(*ListSkillKindsResponse)(nil),           // 157: citewell.v1.ListSkillKindsResponse
+	(*Skill)(nil),                            // 158: citewell.v1.Skill
+	(*ListSkillsResponse)(nil),               // 159: citewell.v1.ListSkillsResponse
+	(*TestSkillResponse)(nil),                // 160: citewell.v1.TestSkillResponse
+	(*ReadOpenApiResponse)(nil),              // 161: citewell.v1.ReadOpenApiResponse
+	(*DiscoverMcpToolsResponse)(nil),         // 162: citewell.v1.DiscoverMcpToolsResponse
+	(*ListPreviewUsageResponse)(nil),         // 163: citewell.v1.ListPreviewUsageResponse
 }
 var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	0,   // 0: citewell.v1.AdminService.CreateProject:input_type -> citewell.v1.CreateProjectRequest
@@ -331,185 +341,193 @@ var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	22,  // 22: citewell.v1.AdminService.RevokeShare:input_type -> citewell.v1.RevokeShareRequest
 	23,  // 23: citewell.v1.AdminService.GetTrace:input_type -> citewell.v1.GetTraceRequest
 	24,  // 24: citewell.v1.AdminService.GetAnalytics:input_type -> citewell.v1.GetAnalyticsRequest
-	25,  // 25: citewell.v1.AdminService.GetUsage:input_type -> citewell.v1.GetUsageRequest
-	26,  // 26: citewell.v1.AdminService.PreviewThreshold:input_type -> citewell.v1.PreviewThresholdRequest
-	27,  // 27: citewell.v1.AdminService.ListReviewItems:input_type -> citewell.v1.ListReviewItemsRequest
-	28,  // 28: citewell.v1.AdminService.GetReviewItem:input_type -> citewell.v1.GetReviewItemRequest
-	29,  // 29: citewell.v1.AdminService.DismissReviewItem:input_type -> citewell.v1.DismissReviewItemRequest
-	30,  // 30: citewell.v1.AdminService.ReopenReviewItem:input_type -> citewell.v1.ReopenReviewItemRequest
-	31,  // 31: citewell.v1.AdminService.ListKnowledgeGaps:input_type -> citewell.v1.ListKnowledgeGapsRequest
-	32,  // 32: citewell.v1.AdminService.GetKnowledgeGap:input_type -> citewell.v1.GetKnowledgeGapRequest
-	33,  // 33: citewell.v1.AdminService.MergeKnowledgeGaps:input_type -> citewell.v1.MergeKnowledgeGapsRequest
-	34,  // 34: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
-	35,  // 35: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
-	36,  // 36: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
-	37,  // 37: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
-	38,  // 38: citewell.v1.AdminService.CreateCuratedAnswer:input_type -> citewell.v1.CreateCuratedAnswerRequest
-	39,  // 39: citewell.v1.AdminService.GetCuratedAnswer:input_type -> citewell.v1.GetCuratedAnswerRequest
-	40,  // 40: citewell.v1.AdminService.ListCuratedAnswers:input_type -> citewell.v1.ListCuratedAnswersRequest
-	41,  // 41: citewell.v1.AdminService.UpdateCuratedAnswer:input_type -> citewell.v1.UpdateCuratedAnswerRequest
-	42,  // 42: citewell.v1.AdminService.DeleteCuratedAnswer:input_type -> citewell.v1.DeleteCuratedAnswerRequest
-	43,  // 43: citewell.v1.AdminService.PreviewCuratedAnswer:input_type -> citewell.v1.PreviewCuratedAnswerRequest
-	44,  // 44: citewell.v1.AdminService.ImportCuratedAnswers:input_type -> citewell.v1.ImportCuratedAnswersRequest
-	45,  // 45: citewell.v1.AdminService.ExportCuratedAnswers:input_type -> citewell.v1.ExportCuratedAnswersRequest
-	46,  // 46: citewell.v1.AdminService.CreateCheck:input_type -> citewell.v1.CreateCheckRequest
-	47,  // 47: citewell.v1.AdminService.ProposeCheck:input_type -> citewell.v1.ProposeCheckRequest
-	48,  // 48: citewell.v1.AdminService.ProposeCheckFromMessage:input_type -> citewell.v1.ProposeCheckFromMessageRequest
-	49,  // 49: citewell.v1.AdminService.CreateCheckFromMessage:input_type -> citewell.v1.CreateCheckFromMessageRequest
-	50,  // 50: citewell.v1.AdminService.GetCheck:input_type -> citewell.v1.GetCheckRequest
-	51,  // 51: citewell.v1.AdminService.ListChecks:input_type -> citewell.v1.ListChecksRequest
-	52,  // 52: citewell.v1.AdminService.UpdateCheck:input_type -> citewell.v1.UpdateCheckRequest
-	53,  // 53: citewell.v1.AdminService.DeleteCheck:input_type -> citewell.v1.DeleteCheckRequest
-	54,  // 54: citewell.v1.AdminService.GetCheckSummary:input_type -> citewell.v1.GetCheckSummaryRequest
-	55,  // 55: citewell.v1.AdminService.RunChecks:input_type -> citewell.v1.RunChecksRequest
-	56,  // 56: citewell.v1.AdminService.ImportChecks:input_type -> citewell.v1.ImportChecksRequest
-	57,  // 57: citewell.v1.AdminService.ExportChecks:input_type -> citewell.v1.ExportChecksRequest
-	58,  // 58: citewell.v1.AdminService.SuggestThreshold:input_type -> citewell.v1.SuggestThresholdRequest
-	59,  // 59: citewell.v1.AdminService.ListHandoffs:input_type -> citewell.v1.ListHandoffsRequest
-	60,  // 60: citewell.v1.AdminService.GetHandoff:input_type -> citewell.v1.GetHandoffRequest
-	61,  // 61: citewell.v1.AdminService.CloseHandoff:input_type -> citewell.v1.CloseHandoffRequest
-	62,  // 62: citewell.v1.AdminService.ReopenHandoff:input_type -> citewell.v1.ReopenHandoffRequest
-	63,  // 63: citewell.v1.AdminService.RetryHandoffMail:input_type -> citewell.v1.RetryHandoffMailRequest
-	64,  // 64: citewell.v1.AdminService.DeleteHandoff:input_type -> citewell.v1.DeleteHandoffRequest
-	65,  // 65: citewell.v1.AdminService.ListHandoffRecipients:input_type -> citewell.v1.ListHandoffRecipientsRequest
-	66,  // 66: citewell.v1.AdminService.SendRecipientConfirmation:input_type -> citewell.v1.SendRecipientConfirmationRequest
-	67,  // 67: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
-	68,  // 68: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
-	69,  // 69: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
-	70,  // 70: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
-	71,  // 71: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
-	72,  // 72: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
-	73,  // 73: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
-	74,  // 74: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
-	75,  // 75: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
-	76,  // 76: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
-	77,  // 77: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
-	78,  // 78: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
-	79,  // 79: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
-	80,  // 80: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
-	81,  // 81: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
-	82,  // 82: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
-	83,  // 83: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
-	84,  // 84: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
-	85,  // 85: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
-	86,  // 86: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
-	87,  // 87: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
-	88,  // 88: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
-	89,  // 89: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
-	90,  // 90: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
-	91,  // 91: citewell.v1.AdminService.ListSkillKinds:input_type -> citewell.v1.ListSkillKindsRequest
-	92,  // 92: citewell.v1.AdminService.CreateSkill:input_type -> citewell.v1.CreateSkillRequest
-	93,  // 93: citewell.v1.AdminService.GetSkill:input_type -> citewell.v1.GetSkillRequest
-	94,  // 94: citewell.v1.AdminService.ListSkills:input_type -> citewell.v1.ListSkillsRequest
-	95,  // 95: citewell.v1.AdminService.UpdateSkill:input_type -> citewell.v1.UpdateSkillRequest
-	96,  // 96: citewell.v1.AdminService.DeleteSkill:input_type -> citewell.v1.DeleteSkillRequest
-	97,  // 97: citewell.v1.AdminService.TestSkill:input_type -> citewell.v1.TestSkillRequest
-	98,  // 98: citewell.v1.AdminService.ReadOpenApi:input_type -> citewell.v1.ReadOpenApiRequest
-	99,  // 99: citewell.v1.AdminService.DiscoverMcpTools:input_type -> citewell.v1.DiscoverMcpToolsRequest
-	100, // 100: citewell.v1.AdminService.ListPreviewUsage:input_type -> citewell.v1.ListPreviewUsageRequest
-	101, // 101: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
-	101, // 102: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
-	102, // 103: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
-	101, // 104: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
-	103, // 105: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
-	104, // 106: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
-	105, // 107: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
-	105, // 108: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
-	106, // 109: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
-	105, // 110: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
-	105, // 111: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
-	105, // 112: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
-	107, // 113: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
-	108, // 114: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
-	107, // 115: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
-	109, // 116: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
-	110, // 117: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
-	111, // 118: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
-	103, // 119: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
-	112, // 120: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
-	113, // 121: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
-	114, // 122: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
-	103, // 123: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
-	115, // 124: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
-	116, // 125: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
-	117, // 126: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
-	118, // 127: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
-	119, // 128: citewell.v1.AdminService.ListReviewItems:output_type -> citewell.v1.ListReviewItemsResponse
-	120, // 129: citewell.v1.AdminService.GetReviewItem:output_type -> citewell.v1.ReviewItem
-	120, // 130: citewell.v1.AdminService.DismissReviewItem:output_type -> citewell.v1.ReviewItem
-	120, // 131: citewell.v1.AdminService.ReopenReviewItem:output_type -> citewell.v1.ReviewItem
-	121, // 132: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
-	122, // 133: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	122, // 134: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
-	122, // 135: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	122, // 136: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	123, // 137: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
-	122, // 138: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
-	124, // 139: citewell.v1.AdminService.CreateCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
-	124, // 140: citewell.v1.AdminService.GetCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
-	125, // 141: citewell.v1.AdminService.ListCuratedAnswers:output_type -> citewell.v1.ListCuratedAnswersResponse
-	124, // 142: citewell.v1.AdminService.UpdateCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
-	103, // 143: citewell.v1.AdminService.DeleteCuratedAnswer:output_type -> google.protobuf.Empty
-	126, // 144: citewell.v1.AdminService.PreviewCuratedAnswer:output_type -> citewell.v1.CuratedAnswerPreview
-	127, // 145: citewell.v1.AdminService.ImportCuratedAnswers:output_type -> citewell.v1.ImportCuratedAnswersResponse
-	113, // 146: citewell.v1.AdminService.ExportCuratedAnswers:output_type -> google.api.HttpBody
-	128, // 147: citewell.v1.AdminService.CreateCheck:output_type -> citewell.v1.Check
-	129, // 148: citewell.v1.AdminService.ProposeCheck:output_type -> citewell.v1.CheckProposal
-	129, // 149: citewell.v1.AdminService.ProposeCheckFromMessage:output_type -> citewell.v1.CheckProposal
-	128, // 150: citewell.v1.AdminService.CreateCheckFromMessage:output_type -> citewell.v1.Check
-	128, // 151: citewell.v1.AdminService.GetCheck:output_type -> citewell.v1.Check
-	130, // 152: citewell.v1.AdminService.ListChecks:output_type -> citewell.v1.ListChecksResponse
-	128, // 153: citewell.v1.AdminService.UpdateCheck:output_type -> citewell.v1.Check
-	103, // 154: citewell.v1.AdminService.DeleteCheck:output_type -> google.protobuf.Empty
-	131, // 155: citewell.v1.AdminService.GetCheckSummary:output_type -> citewell.v1.CheckSummary
-	132, // 156: citewell.v1.AdminService.RunChecks:output_type -> citewell.v1.CheckEvent
-	133, // 157: citewell.v1.AdminService.ImportChecks:output_type -> citewell.v1.ImportChecksResponse
-	113, // 158: citewell.v1.AdminService.ExportChecks:output_type -> google.api.HttpBody
-	134, // 159: citewell.v1.AdminService.SuggestThreshold:output_type -> citewell.v1.ThresholdSuggestion
-	135, // 160: citewell.v1.AdminService.ListHandoffs:output_type -> citewell.v1.ListHandoffsResponse
-	136, // 161: citewell.v1.AdminService.GetHandoff:output_type -> citewell.v1.Handoff
-	136, // 162: citewell.v1.AdminService.CloseHandoff:output_type -> citewell.v1.Handoff
-	136, // 163: citewell.v1.AdminService.ReopenHandoff:output_type -> citewell.v1.Handoff
-	136, // 164: citewell.v1.AdminService.RetryHandoffMail:output_type -> citewell.v1.Handoff
-	103, // 165: citewell.v1.AdminService.DeleteHandoff:output_type -> google.protobuf.Empty
-	137, // 166: citewell.v1.AdminService.ListHandoffRecipients:output_type -> citewell.v1.ListHandoffRecipientsResponse
-	138, // 167: citewell.v1.AdminService.SendRecipientConfirmation:output_type -> citewell.v1.HandoffRecipient
-	139, // 168: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	139, // 169: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	139, // 170: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	139, // 171: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	140, // 172: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	140, // 173: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	103, // 174: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
-	141, // 175: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
-	142, // 176: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
-	142, // 177: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
-	143, // 178: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
-	142, // 179: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
-	103, // 180: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
-	142, // 181: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
-	144, // 182: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
-	145, // 183: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
-	144, // 184: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
-	146, // 185: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
-	147, // 186: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
-	103, // 187: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
-	148, // 188: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
-	149, // 189: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
-	103, // 190: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
-	150, // 191: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
-	151, // 192: citewell.v1.AdminService.ListSkillKinds:output_type -> citewell.v1.ListSkillKindsResponse
-	152, // 193: citewell.v1.AdminService.CreateSkill:output_type -> citewell.v1.Skill
-	152, // 194: citewell.v1.AdminService.GetSkill:output_type -> citewell.v1.Skill
-	153, // 195: citewell.v1.AdminService.ListSkills:output_type -> citewell.v1.ListSkillsResponse
-	152, // 196: citewell.v1.AdminService.UpdateSkill:output_type -> citewell.v1.Skill
-	103, // 197: citewell.v1.AdminService.DeleteSkill:output_type -> google.protobuf.Empty
-	154, // 198: citewell.v1.AdminService.TestSkill:output_type -> citewell.v1.TestSkillResponse
-	155, // 199: citewell.v1.AdminService.ReadOpenApi:output_type -> citewell.v1.ReadOpenApiResponse
-	156, // 200: citewell.v1.AdminService.DiscoverMcpTools:output_type -> citewell.v1.DiscoverMcpToolsResponse
-	157, // 201: citewell.v1.AdminService.ListPreviewUsage:output_type -> citewell.v1.ListPreviewUsageResponse
-	101, // [101:202] is the sub-list for method output_type
-	0,   // [0:101] is the sub-list for method input_type
+	25,  // 25: citewell.v1.AdminService.GetProjectStatus:input_type -> citewell.v1.GetProjectStatusRequest
+	26,  // 26: citewell.v1.AdminService.GetSummarySubscription:input_type -> citewell.v1.GetSummarySubscriptionRequest
+	27,  // 27: citewell.v1.AdminService.SubscribeToSummary:input_type -> citewell.v1.SubscribeToSummaryRequest
+	28,  // 28: citewell.v1.AdminService.UnsubscribeFromSummary:input_type -> citewell.v1.UnsubscribeFromSummaryRequest
+	29,  // 29: citewell.v1.AdminService.GetUsage:input_type -> citewell.v1.GetUsageRequest
+	30,  // 30: citewell.v1.AdminService.PreviewThreshold:input_type -> citewell.v1.PreviewThresholdRequest
+	31,  // 31: citewell.v1.AdminService.ListReviewItems:input_type -> citewell.v1.ListReviewItemsRequest
+	32,  // 32: citewell.v1.AdminService.GetReviewItem:input_type -> citewell.v1.GetReviewItemRequest
+	33,  // 33: citewell.v1.AdminService.DismissReviewItem:input_type -> citewell.v1.DismissReviewItemRequest
+	34,  // 34: citewell.v1.AdminService.ReopenReviewItem:input_type -> citewell.v1.ReopenReviewItemRequest
+	35,  // 35: citewell.v1.AdminService.ListKnowledgeGaps:input_type -> citewell.v1.ListKnowledgeGapsRequest
+	36,  // 36: citewell.v1.AdminService.GetKnowledgeGap:input_type -> citewell.v1.GetKnowledgeGapRequest
+	37,  // 37: citewell.v1.AdminService.MergeKnowledgeGaps:input_type -> citewell.v1.MergeKnowledgeGapsRequest
+	38,  // 38: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
+	39,  // 39: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
+	40,  // 40: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
+	41,  // 41: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
+	42,  // 42: citewell.v1.AdminService.CreateCuratedAnswer:input_type -> citewell.v1.CreateCuratedAnswerRequest
+	43,  // 43: citewell.v1.AdminService.GetCuratedAnswer:input_type -> citewell.v1.GetCuratedAnswerRequest
+	44,  // 44: citewell.v1.AdminService.ListCuratedAnswers:input_type -> citewell.v1.ListCuratedAnswersRequest
+	45,  // 45: citewell.v1.AdminService.UpdateCuratedAnswer:input_type -> citewell.v1.UpdateCuratedAnswerRequest
+	46,  // 46: citewell.v1.AdminService.DeleteCuratedAnswer:input_type -> citewell.v1.DeleteCuratedAnswerRequest
+	47,  // 47: citewell.v1.AdminService.PreviewCuratedAnswer:input_type -> citewell.v1.PreviewCuratedAnswerRequest
+	48,  // 48: citewell.v1.AdminService.ImportCuratedAnswers:input_type -> citewell.v1.ImportCuratedAnswersRequest
+	49,  // 49: citewell.v1.AdminService.ExportCuratedAnswers:input_type -> citewell.v1.ExportCuratedAnswersRequest
+	50,  // 50: citewell.v1.AdminService.CreateCheck:input_type -> citewell.v1.CreateCheckRequest
+	51,  // 51: citewell.v1.AdminService.ProposeCheck:input_type -> citewell.v1.ProposeCheckRequest
+	52,  // 52: citewell.v1.AdminService.ProposeCheckFromMessage:input_type -> citewell.v1.ProposeCheckFromMessageRequest
+	53,  // 53: citewell.v1.AdminService.CreateCheckFromMessage:input_type -> citewell.v1.CreateCheckFromMessageRequest
+	54,  // 54: citewell.v1.AdminService.GetCheck:input_type -> citewell.v1.GetCheckRequest
+	55,  // 55: citewell.v1.AdminService.ListChecks:input_type -> citewell.v1.ListChecksRequest
+	56,  // 56: citewell.v1.AdminService.UpdateCheck:input_type -> citewell.v1.UpdateCheckRequest
+	57,  // 57: citewell.v1.AdminService.DeleteCheck:input_type -> citewell.v1.DeleteCheckRequest
+	58,  // 58: citewell.v1.AdminService.GetCheckSummary:input_type -> citewell.v1.GetCheckSummaryRequest
+	59,  // 59: citewell.v1.AdminService.RunChecks:input_type -> citewell.v1.RunChecksRequest
+	60,  // 60: citewell.v1.AdminService.ImportChecks:input_type -> citewell.v1.ImportChecksRequest
+	61,  // 61: citewell.v1.AdminService.ExportChecks:input_type -> citewell.v1.ExportChecksRequest
+	62,  // 62: citewell.v1.AdminService.SuggestThreshold:input_type -> citewell.v1.SuggestThresholdRequest
+	63,  // 63: citewell.v1.AdminService.ListHandoffs:input_type -> citewell.v1.ListHandoffsRequest
+	64,  // 64: citewell.v1.AdminService.GetHandoff:input_type -> citewell.v1.GetHandoffRequest
+	65,  // 65: citewell.v1.AdminService.CloseHandoff:input_type -> citewell.v1.CloseHandoffRequest
+	66,  // 66: citewell.v1.AdminService.ReopenHandoff:input_type -> citewell.v1.ReopenHandoffRequest
+	67,  // 67: citewell.v1.AdminService.RetryHandoffMail:input_type -> citewell.v1.RetryHandoffMailRequest
+	68,  // 68: citewell.v1.AdminService.DeleteHandoff:input_type -> citewell.v1.DeleteHandoffRequest
+	69,  // 69: citewell.v1.AdminService.ListHandoffRecipients:input_type -> citewell.v1.ListHandoffRecipientsRequest
+	70,  // 70: citewell.v1.AdminService.SendRecipientConfirmation:input_type -> citewell.v1.SendRecipientConfirmationRequest
+	71,  // 71: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
+	72,  // 72: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
+	73,  // 73: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
+	74,  // 74: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
+	75,  // 75: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
+	76,  // 76: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
+	77,  // 77: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
+	78,  // 78: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
+	79,  // 79: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
+	80,  // 80: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
+	81,  // 81: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
+	82,  // 82: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
+	83,  // 83: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
+	84,  // 84: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
+	85,  // 85: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
+	86,  // 86: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
+	87,  // 87: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
+	88,  // 88: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
+	89,  // 89: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
+	90,  // 90: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
+	91,  // 91: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
+	92,  // 92: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
+	93,  // 93: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
+	94,  // 94: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
+	95,  // 95: citewell.v1.AdminService.ListSkillKinds:input_type -> citewell.v1.ListSkillKindsRequest
+	96,  // 96: citewell.v1.AdminService.CreateSkill:input_type -> citewell.v1.CreateSkillRequest
+	97,  // 97: citewell.v1.AdminService.GetSkill:input_type -> citewell.v1.GetSkillRequest
+	98,  // 98: citewell.v1.AdminService.ListSkills:input_type -> citewell.v1.ListSkillsRequest
+	99,  // 99: citewell.v1.AdminService.UpdateSkill:input_type -> citewell.v1.UpdateSkillRequest
+	100, // 100: citewell.v1.AdminService.DeleteSkill:input_type -> citewell.v1.DeleteSkillRequest
+	101, // 101: citewell.v1.AdminService.TestSkill:input_type -> citewell.v1.TestSkillRequest
+	102, // 102: citewell.v1.AdminService.ReadOpenApi:input_type -> citewell.v1.ReadOpenApiRequest
+	103, // 103: citewell.v1.AdminService.DiscoverMcpTools:input_type -> citewell.v1.DiscoverMcpToolsRequest
+	104, // 104: citewell.v1.AdminService.ListPreviewUsage:input_type -> citewell.v1.ListPreviewUsageRequest
+	105, // 105: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
+	105, // 106: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
+	106, // 107: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
+	105, // 108: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
+	107, // 109: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
+	108, // 110: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
+	109, // 111: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
+	109, // 112: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
+	110, // 113: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
+	109, // 114: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
+	109, // 115: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
+	109, // 116: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
+	111, // 117: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
+	112, // 118: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
+	111, // 119: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
+	113, // 120: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
+	114, // 121: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
+	115, // 122: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
+	107, // 123: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
+	116, // 124: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
+	117, // 125: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
+	118, // 126: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
+	107, // 127: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
+	119, // 128: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
+	120, // 129: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
+	121, // 130: citewell.v1.AdminService.GetProjectStatus:output_type -> citewell.v1.ProjectStatus
+	122, // 131: citewell.v1.AdminService.GetSummarySubscription:output_type -> citewell.v1.SummarySubscription
+	122, // 132: citewell.v1.AdminService.SubscribeToSummary:output_type -> citewell.v1.SummarySubscription
+	122, // 133: citewell.v1.AdminService.UnsubscribeFromSummary:output_type -> citewell.v1.SummarySubscription
+	123, // 134: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
+	124, // 135: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
+	125, // 136: citewell.v1.AdminService.ListReviewItems:output_type -> citewell.v1.ListReviewItemsResponse
+	126, // 137: citewell.v1.AdminService.GetReviewItem:output_type -> citewell.v1.ReviewItem
+	126, // 138: citewell.v1.AdminService.DismissReviewItem:output_type -> citewell.v1.ReviewItem
+	126, // 139: citewell.v1.AdminService.ReopenReviewItem:output_type -> citewell.v1.ReviewItem
+	127, // 140: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
+	128, // 141: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	128, // 142: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
+	128, // 143: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	128, // 144: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	129, // 145: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
+	128, // 146: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
+	130, // 147: citewell.v1.AdminService.CreateCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
+	130, // 148: citewell.v1.AdminService.GetCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
+	131, // 149: citewell.v1.AdminService.ListCuratedAnswers:output_type -> citewell.v1.ListCuratedAnswersResponse
+	130, // 150: citewell.v1.AdminService.UpdateCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
+	107, // 151: citewell.v1.AdminService.DeleteCuratedAnswer:output_type -> google.protobuf.Empty
+	132, // 152: citewell.v1.AdminService.PreviewCuratedAnswer:output_type -> citewell.v1.CuratedAnswerPreview
+	133, // 153: citewell.v1.AdminService.ImportCuratedAnswers:output_type -> citewell.v1.ImportCuratedAnswersResponse
+	117, // 154: citewell.v1.AdminService.ExportCuratedAnswers:output_type -> google.api.HttpBody
+	134, // 155: citewell.v1.AdminService.CreateCheck:output_type -> citewell.v1.Check
+	135, // 156: citewell.v1.AdminService.ProposeCheck:output_type -> citewell.v1.CheckProposal
+	135, // 157: citewell.v1.AdminService.ProposeCheckFromMessage:output_type -> citewell.v1.CheckProposal
+	134, // 158: citewell.v1.AdminService.CreateCheckFromMessage:output_type -> citewell.v1.Check
+	134, // 159: citewell.v1.AdminService.GetCheck:output_type -> citewell.v1.Check
+	136, // 160: citewell.v1.AdminService.ListChecks:output_type -> citewell.v1.ListChecksResponse
+	134, // 161: citewell.v1.AdminService.UpdateCheck:output_type -> citewell.v1.Check
+	107, // 162: citewell.v1.AdminService.DeleteCheck:output_type -> google.protobuf.Empty
+	137, // 163: citewell.v1.AdminService.GetCheckSummary:output_type -> citewell.v1.CheckSummary
+	138, // 164: citewell.v1.AdminService.RunChecks:output_type -> citewell.v1.CheckEvent
+	139, // 165: citewell.v1.AdminService.ImportChecks:output_type -> citewell.v1.ImportChecksResponse
+	117, // 166: citewell.v1.AdminService.ExportChecks:output_type -> google.api.HttpBody
+	140, // 167: citewell.v1.AdminService.SuggestThreshold:output_type -> citewell.v1.ThresholdSuggestion
+	141, // 168: citewell.v1.AdminService.ListHandoffs:output_type -> citewell.v1.ListHandoffsResponse
+	142, // 169: citewell.v1.AdminService.GetHandoff:output_type -> citewell.v1.Handoff
+	142, // 170: citewell.v1.AdminService.CloseHandoff:output_type -> citewell.v1.Handoff
+	142, // 171: citewell.v1.AdminService.ReopenHandoff:output_type -> citewell.v1.Handoff
+	142, // 172: citewell.v1.AdminService.RetryHandoffMail:output_type -> citewell.v1.Handoff
+	107, // 173: citewell.v1.AdminService.DeleteHandoff:output_type -> google.protobuf.Empty
+	143, // 174: citewell.v1.AdminService.ListHandoffRecipients:output_type -> citewell.v1.ListHandoffRecipientsResponse
+	144, // 175: citewell.v1.AdminService.SendRecipientConfirmation:output_type -> citewell.v1.HandoffRecipient
+	145, // 176: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	145, // 177: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	145, // 178: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	145, // 179: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	146, // 180: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	146, // 181: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	107, // 182: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
+	147, // 183: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
+	148, // 184: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
+	148, // 185: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
+	149, // 186: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
+	148, // 187: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
+	107, // 188: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
+	148, // 189: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
+	150, // 190: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
+	151, // 191: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
+	150, // 192: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
+	152, // 193: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
+	153, // 194: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
+	107, // 195: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
+	154, // 196: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
+	155, // 197: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
+	107, // 198: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
+	156, // 199: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
+	157, // 200: citewell.v1.AdminService.ListSkillKinds:output_type -> citewell.v1.ListSkillKindsResponse
+	158, // 201: citewell.v1.AdminService.CreateSkill:output_type -> citewell.v1.Skill
+	158, // 202: citewell.v1.AdminService.GetSkill:output_type -> citewell.v1.Skill
+	159, // 203: citewell.v1.AdminService.ListSkills:output_type -> citewell.v1.ListSkillsResponse
+	158, // 204: citewell.v1.AdminService.UpdateSkill:output_type -> citewell.v1.Skill
+	107, // 205: citewell.v1.AdminService.DeleteSkill:output_type -> google.protobuf.Empty
+	160, // 206: citewell.v1.AdminService.TestSkill:output_type -> citewell.v1.TestSkillResponse
+	161, // 207: citewell.v1.AdminService.ReadOpenApi:output_type -> citewell.v1.ReadOpenApiResponse
+	162, // 208: citewell.v1.AdminService.DiscoverMcpTools:output_type -> citewell.v1.DiscoverMcpToolsResponse
+	163, // 209: citewell.v1.AdminService.ListPreviewUsage:output_type -> citewell.v1.ListPreviewUsageResponse
+	105, // [105:210] is the sub-list for method output_type
+	0,   // [0:105] is the sub-list for method input_type
 	0,   // [0:0] is the sub-list for extension type_name
 	0,   // [0:0] is the sub-list for extension extendee
 	0,   // [0:0] is the sub-list for field type_name
@@ -531,6 +549,7 @@ func file_citewell_v1_admin_service_proto_init() {
 	file_citewell_v1_knowledge_gap_proto_init()
 	file_citewell_v1_member_proto_init()
 	file_citewell_v1_model_provider_proto_init()
+	file_citewell_v1_notice_proto_init()
 	file_citewell_v1_preview_proto_init()
 	file_citewell_v1_project_proto_init()
 	file_citewell_v1_review_proto_init()

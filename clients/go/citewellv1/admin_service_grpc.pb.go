@@ -46,6 +46,10 @@ const (
 	AdminService_RevokeShare_FullMethodName               = "/citewell.v1.AdminService/RevokeShare"
 	AdminService_GetTrace_FullMethodName                  = "/citewell.v1.AdminService/GetTrace"
 	AdminService_GetAnalytics_FullMethodName              = "/citewell.v1.AdminService/GetAnalytics"
+	AdminService_GetProjectStatus_FullMethodName          = "/citewell.v1.AdminService/GetProjectStatus"
+	AdminService_GetSummarySubscription_FullMethodName    = "/citewell.v1.AdminService/GetSummarySubscription"
+	AdminService_SubscribeToSummary_FullMethodName        = "/citewell.v1.AdminService/SubscribeToSummary"
+	AdminService_UnsubscribeFromSummary_FullMethodName    = "/citewell.v1.AdminService/UnsubscribeFromSummary"
 	AdminService_GetUsage_FullMethodName                  = "/citewell.v1.AdminService/GetUsage"
 	AdminService_PreviewThreshold_FullMethodName          = "/citewell.v1.AdminService/PreviewThreshold"
 	AdminService_ListReviewItems_FullMethodName           = "/citewell.v1.AdminService/ListReviewItems"
@@ -185,6 +189,15 @@ type AdminServiceClient interface {
 	GetTrace(ctx context.Context, in *GetTraceRequest, opts ...grpc.CallOption) (*Trace, error)
 	// Returns a project's activity in a window of days, and how its documents are used.
 	GetAnalytics(ctx context.Context, in *GetAnalyticsRequest, opts ...grpc.CallOption) (*Analytics, error)
+	// Returns what needs attention in a project now. It is cheap enough to poll.
+	GetProjectStatus(ctx context.Context, in *GetProjectStatusRequest, opts ...grpc.CallOption) (*ProjectStatus, error)
+	// Says whether the caller is mailed the project's weekly summary.
+	GetSummarySubscription(ctx context.Context, in *GetSummarySubscriptionRequest, opts ...grpc.CallOption) (*SummarySubscription, error)
+	// Has the weekly summary mailed to the caller. Until their address is confirmed, each call mails
+	// them a link for that, within the limits on confirmation mails.
+	SubscribeToSummary(ctx context.Context, in *SubscribeToSummaryRequest, opts ...grpc.CallOption) (*SummarySubscription, error)
+	// Stops mailing the weekly summary to the caller.
+	UnsubscribeFromSummary(ctx context.Context, in *UnsubscribeFromSummaryRequest, opts ...grpc.CallOption) (*SummarySubscription, error)
 	// Returns how much of its limits a project has used.
 	GetUsage(ctx context.Context, in *GetUsageRequest, opts ...grpc.CallOption) (*Usage, error)
 	// Says how recent questions would have fared at another threshold. It changes nothing.
@@ -618,6 +631,46 @@ func (c *adminServiceClient) GetAnalytics(ctx context.Context, in *GetAnalyticsR
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Analytics)
 	err := c.cc.Invoke(ctx, AdminService_GetAnalytics_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetProjectStatus(ctx context.Context, in *GetProjectStatusRequest, opts ...grpc.CallOption) (*ProjectStatus, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ProjectStatus)
+	err := c.cc.Invoke(ctx, AdminService_GetProjectStatus_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetSummarySubscription(ctx context.Context, in *GetSummarySubscriptionRequest, opts ...grpc.CallOption) (*SummarySubscription, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SummarySubscription)
+	err := c.cc.Invoke(ctx, AdminService_GetSummarySubscription_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) SubscribeToSummary(ctx context.Context, in *SubscribeToSummaryRequest, opts ...grpc.CallOption) (*SummarySubscription, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SummarySubscription)
+	err := c.cc.Invoke(ctx, AdminService_SubscribeToSummary_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) UnsubscribeFromSummary(ctx context.Context, in *UnsubscribeFromSummaryRequest, opts ...grpc.CallOption) (*SummarySubscription, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SummarySubscription)
+	err := c.cc.Invoke(ctx, AdminService_UnsubscribeFromSummary_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -1472,6 +1525,15 @@ type AdminServiceServer interface {
 	GetTrace(context.Context, *GetTraceRequest) (*Trace, error)
 	// Returns a project's activity in a window of days, and how its documents are used.
 	GetAnalytics(context.Context, *GetAnalyticsRequest) (*Analytics, error)
+	// Returns what needs attention in a project now. It is cheap enough to poll.
+	GetProjectStatus(context.Context, *GetProjectStatusRequest) (*ProjectStatus, error)
+	// Says whether the caller is mailed the project's weekly summary.
+	GetSummarySubscription(context.Context, *GetSummarySubscriptionRequest) (*SummarySubscription, error)
+	// Has the weekly summary mailed to the caller. Until their address is confirmed, each call mails
+	// them a link for that, within the limits on confirmation mails.
+	SubscribeToSummary(context.Context, *SubscribeToSummaryRequest) (*SummarySubscription, error)
+	// Stops mailing the weekly summary to the caller.
+	UnsubscribeFromSummary(context.Context, *UnsubscribeFromSummaryRequest) (*SummarySubscription, error)
 	// Returns how much of its limits a project has used.
 	GetUsage(context.Context, *GetUsageRequest) (*Usage, error)
 	// Says how recent questions would have fared at another threshold. It changes nothing.
@@ -1726,6 +1788,18 @@ func (UnimplementedAdminServiceServer) GetTrace(context.Context, *GetTraceReques
 }
 func (UnimplementedAdminServiceServer) GetAnalytics(context.Context, *GetAnalyticsRequest) (*Analytics, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetAnalytics not implemented")
+}
+func (UnimplementedAdminServiceServer) GetProjectStatus(context.Context, *GetProjectStatusRequest) (*ProjectStatus, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetProjectStatus not implemented")
+}
+func (UnimplementedAdminServiceServer) GetSummarySubscription(context.Context, *GetSummarySubscriptionRequest) (*SummarySubscription, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetSummarySubscription not implemented")
+}
+func (UnimplementedAdminServiceServer) SubscribeToSummary(context.Context, *SubscribeToSummaryRequest) (*SummarySubscription, error) {
+	return nil, status.Error(codes.Unimplemented, "method SubscribeToSummary not implemented")
+}
+func (UnimplementedAdminServiceServer) UnsubscribeFromSummary(context.Context, *UnsubscribeFromSummaryRequest) (*SummarySubscription, error) {
+	return nil, status.Error(codes.Unimplemented, "method UnsubscribeFromSummary not implemented")
 }
 func (UnimplementedAdminServiceServer) GetUsage(context.Context, *GetUsageRequest) (*Usage, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetUsage not implemented")
@@ -2415,6 +2489,78 @@ func _AdminService_GetAnalytics_Handler(srv interface{}, ctx context.Context, de
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AdminServiceServer).GetAnalytics(ctx, req.(*GetAnalyticsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetProjectStatus_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetProjectStatusRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetProjectStatus(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetProjectStatus_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetProjectStatus(ctx, req.(*GetProjectStatusRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetSummarySubscription_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetSummarySubscriptionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetSummarySubscription(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetSummarySubscription_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetSummarySubscription(ctx, req.(*GetSummarySubscriptionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_SubscribeToSummary_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SubscribeToSummaryRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).SubscribeToSummary(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_SubscribeToSummary_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).SubscribeToSummary(ctx, req.(*SubscribeToSummaryRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_UnsubscribeFromSummary_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UnsubscribeFromSummaryRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).UnsubscribeFromSummary(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_UnsubscribeFromSummary_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).UnsubscribeFromSummary(ctx, req.(*UnsubscribeFromSummaryRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -3868,6 +4014,22 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetAnalytics",
 			Handler:    _AdminService_GetAnalytics_Handler,
+		},
+		{
+			MethodName: "GetProjectStatus",
+			Handler:    _AdminService_GetProjectStatus_Handler,
+		},
+		{
+			MethodName: "GetSummarySubscription",
+			Handler:    _AdminService_GetSummarySubscription_Handler,
+		},
+		{
+			MethodName: "SubscribeToSummary",
+			Handler:    _AdminService_SubscribeToSummary_Handler,
+		},
+		{
+			MethodName: "UnsubscribeFromSummary",
+			Handler:    _AdminService_UnsubscribeFromSummary_Handler,
 		},
 		{
 			MethodName: "GetUsage",

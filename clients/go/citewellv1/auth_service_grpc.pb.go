@@ -63,7 +63,8 @@ type AuthServiceClient interface {
 	LookUpInvitation(ctx context.Context, in *LookUpInvitationRequest, opts ...grpc.CallOption) (*Invitation, error)
 	// Says what the link in a recipient's confirmation mail is for, and confirms nothing.
 	LookUpRecipient(ctx context.Context, in *LookUpRecipientRequest, opts ...grpc.CallOption) (*RecipientLink, error)
-	// Agrees that the organisation may mail its handoffs to the address, and sends those that waited.
+	// Agrees that the organisation may mail handoffs and summaries to the address, and sends the
+	// handoffs that waited.
 	ConfirmRecipient(ctx context.Context, in *ConfirmRecipientRequest, opts ...grpc.CallOption) (*RecipientLink, error)
 	// Says how people can sign in and sign up here.
 	GetSignInOptions(ctx context.Context, in *GetSignInOptionsRequest, opts ...grpc.CallOption) (*SignInOptions, error)
@@ -265,7 +266,8 @@ type AuthServiceServer interface {
 	LookUpInvitation(context.Context, *LookUpInvitationRequest) (*Invitation, error)
 	// Says what the link in a recipient's confirmation mail is for, and confirms nothing.
 	LookUpRecipient(context.Context, *LookUpRecipientRequest) (*RecipientLink, error)
-	// Agrees that the organisation may mail its handoffs to the address, and sends those that waited.
+	// Agrees that the organisation may mail handoffs and summaries to the address, and sends the
+	// handoffs that waited.
 	ConfirmRecipient(context.Context, *ConfirmRecipientRequest) (*RecipientLink, error)
 	// Says how people can sign in and sign up here.
 	GetSignInOptions(context.Context, *GetSignInOptionsRequest) (*SignInOptions, error)

@@ -197,8 +197,10 @@ type Project struct {
 	DailyHandoffLimit *int32 `protobuf:"varint,72,opt,name=daily_handoff_limit,json=dailyHandoffLimit,proto3,oneof" json:"daily_handoff_limit,omitempty"`
 	// Output only. Whether the instance has an SMTP server. Without one, recipients get nothing.
 	MailConfigured bool `protobuf:"varint,73,opt,name=mail_configured,json=mailConfigured,proto3" json:"mail_configured,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Whether each Monday a summary of the week goes to its webhooks and subscribed members.
+	WeeklySummaryEnabled *bool `protobuf:"varint,74,opt,name=weekly_summary_enabled,json=weeklySummaryEnabled,proto3,oneof" json:"weekly_summary_enabled,omitempty"`
+	unknownFields        protoimpl.UnknownFields
+	sizeCache            protoimpl.SizeCache
 }
 
 func (x *Project) Reset() {
@@ -563,6 +565,13 @@ func (x *Project) GetDailyHandoffLimit() int32 {
 func (x *Project) GetMailConfigured() bool {
 	if x != nil {
 		return x.MailConfigured
+	}
+	return false
+}
+
+func (x *Project) GetWeeklySummaryEnabled() bool {
+	if x != nil && x.WeeklySummaryEnabled != nil {
+		return *x.WeeklySummaryEnabled
 	}
 	return false
 }
@@ -1084,7 +1093,7 @@ var File_citewell_v1_project_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_project_proto_rawDesc = "" +
 	"\n" +
-	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x99\x1a\n" +
+	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xef\x1a\n" +
 	"\aProject\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12;\n" +
@@ -1140,7 +1149,8 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x0fhandoff_enabled\x18F \x01(\bH\"R\x0ehandoffEnabled\x88\x01\x01\x12-\n" +
 	"\x12handoff_recipients\x18G \x03(\tR\x11handoffRecipients\x123\n" +
 	"\x13daily_handoff_limit\x18H \x01(\x05H#R\x11dailyHandoffLimit\x88\x01\x01\x12'\n" +
-	"\x0fmail_configured\x18I \x01(\bR\x0emailConfigured\x1aB\n" +
+	"\x0fmail_configured\x18I \x01(\bR\x0emailConfigured\x129\n" +
+	"\x16weekly_summary_enabled\x18J \x01(\bH$R\x14weeklySummaryEnabled\x88\x01\x01\x1aB\n" +
 	"\x14RefusalMessagesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x10\n" +
@@ -1179,7 +1189,8 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x16_visitor_edits_enabledB\x1b\n" +
 	"\x19_visitor_storage_limit_mbB\x12\n" +
 	"\x10_handoff_enabledB\x16\n" +
-	"\x14_daily_handoff_limit\"\xbc\x01\n" +
+	"\x14_daily_handoff_limitB\x19\n" +
+	"\x17_weekly_summary_enabled\"\xbc\x01\n" +
 	"\x0fProjectTemplate\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +

@@ -1,6 +1,6 @@
 import type { Analytics } from "@citewell/client/analytics_pb";
 import { useQuery } from "@connectrpc/connect-query";
-import { Button, Group, Paper, Stack, Text } from "@mantine/core";
+import { Button, Paper } from "@mantine/core";
 import { keepPreviousData } from "@tanstack/react-query";
 import { Rocket } from "lucide-react";
 import { Link } from "react-router";
@@ -10,9 +10,11 @@ import { Loaded } from "../ui/loaded";
 import { Empty } from "../ui/notices";
 import { Page } from "../ui/page";
 import { useUrlState } from "../ui/url-state";
-import { isWeekly, MetricChart } from "./chart";
+import { ChartPanel } from "./chart-panel";
 import { ContentCards } from "./content-cards";
+import { FixNext } from "./fix-next";
 import { METRICS } from "./metrics";
+import { Outcomes } from "./outcomes";
 import { Tiles } from "./tiles";
 import { useWindow, WindowPicker } from "./window";
 
@@ -30,6 +32,10 @@ export default function AnalyticsPage() {
         {(analytics) =>
           analytics.documentCount || analytics.total?.questionCount ? (
             <>
+              <div className="analytics-lead">
+                <Outcomes analytics={analytics} />
+                <FixNext />
+              </div>
               <Activity analytics={analytics} />
               <ContentCards analytics={analytics} />
             </>
@@ -43,34 +49,12 @@ export default function AnalyticsPage() {
 }
 
 function Activity({ analytics }: { analytics: Analytics }) {
-  const [view, update] = useUrlState("metric", "as");
+  const [view, update] = useUrlState("metric");
   const metric = METRICS.find(({ id }) => id === view.metric) ?? METRICS[0];
-  const asTable = view.as === "table";
   return (
     <Paper withBorder style={{ overflow: "hidden" }}>
       <Tiles analytics={analytics} chosen={metric} onChoose={(id) => update({ metric: id })} />
-      {analytics.total?.questionCount ? (
-        <Stack p={{ base: "sm", sm: "lg" }}>
-          <Group justify="space-between" wrap="nowrap">
-            <Text c="dimmed">
-              {metric.meaning} {isWeekly(analytics.periods) && "By week."}
-            </Text>
-            <Button
-              variant="default"
-              size="xs"
-              flex="none"
-              onClick={() => update({ as: asTable ? "" : "table" })}
-            >
-              {asTable ? "Show chart" : "Show table"}
-            </Button>
-          </Group>
-          <MetricChart analytics={analytics} metric={metric} asTable={asTable} />
-        </Stack>
-      ) : (
-        <Text c="dimmed" ta="center" py={64} px="md">
-          No visitor asked anything in these days.
-        </Text>
-      )}
+      <ChartPanel analytics={analytics} metric={metric} viewKey="as" />
     </Paper>
   );
 }

@@ -54,15 +54,15 @@ export function MetricChart({
       />
     );
   const chart = {
-    h: 260,
+    h: 220,
     dataKey: "period",
     data: periods.map((it) => ({
       period: period(it),
       ...Object.fromEntries(readers.map(([name, read]) => [name, read(it)])),
     })),
-    series: readers.map(([name], index) => ({ name, color: COLORS[index] })),
+    series: readers.map(([name], index) => ({ name, color: (metric.colors ?? COLORS)[index] })),
     valueFormatter: format,
-    withLegend: readers.length > 1,
+    withLegend: readers.length > 1 && !metric.colors,
     tickLine: "none",
     strokeDasharray: 0,
     gridColor: "var(--line)",

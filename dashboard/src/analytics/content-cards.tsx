@@ -1,58 +1,25 @@
 import type { Analytics } from "@citewell/client/analytics_pb";
 import { Anchor, Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import { Link } from "react-router";
-import { Admin } from "../api/clients";
-import { useList } from "../api/queries";
-import { isPrivate } from "../privacy/modes";
-import { useProject, useProjectPath } from "../shell/context";
+import { useProjectPath } from "../shell/context";
 import { RowLink } from "../ui/primitives";
 import { count, plural } from "../ui/format";
-import { Loaded } from "../ui/loaded";
 import { Card } from "../ui/page";
 
-const GAPS_SHOWN = 6;
-
-/** Shows the top knowledge gaps and how documents are used. These do not depend on the period. */
+/** Shows how documents are used. This does not depend on the period. */
 export function ContentCards({ analytics }: { analytics: Analytics }) {
   const path = useProjectPath();
-  const project = useProject();
-  const gaps = useList(Admin.listKnowledgeGaps, {
-    projectId: project.id,
-    pageSize: GAPS_SHOWN,
-  });
   const { documentCount, staleDocumentCount, neverCitedDocumentCount } = analytics;
-  const link = (to: string, text: string) => (
-    <Anchor component={Link} to={path(to)}>
-      {text}
+  const link = (to: string, name: string) => (
+    <Anchor component={Link} to={path(to)} aria-label={name}>
+      All
     </Anchor>
   );
   return (
-    <SimpleGrid cols={{ base: 1, md: 2 }} spacing="lg">
-      <Card
-        title="What to write next"
-        description="Open gaps, by conversations."
-        actions={link("gaps", "All gaps")}
-      >
-        <Loaded query={gaps}>
-          {(items) => (
-            <Ranking
-              empty={
-                isPrivate(project)
-                  ? "No visitor has sent you an unanswered question. The others stay private."
-                  : "No question is waiting for an answer."
-              }
-              rows={items.map((gap) => ({
-                to: path(`gaps/${gap.id}`),
-                name: gap.question,
-                value: gap.conversationCount,
-              }))}
-            />
-          )}
-        </Loaded>
-      </Card>
+    <SimpleGrid cols={{ base: 1, md: 3 }} spacing="lg">
       <Card
         title="Most cited"
-        description="Documents, by answers of all time."
+        description="By answers of all time."
         actions={link("documents?use=cited", "All cited")}
       >
         <Ranking

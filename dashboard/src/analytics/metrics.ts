@@ -15,6 +15,8 @@ export interface Metric {
   better?: "up" | "down";
   /** What the chart draws, if not the figure alone. */
   series?: Record<string, Read>;
+  /** The series' colours, if the screen shows their legend itself. */
+  colors?: string[];
 }
 
 function money(value: number, currency: string): string {
@@ -34,6 +36,51 @@ function shareOfQuestions(activity: Activity, part: number): number | undefined 
   const whole = activity.answerCount + activity.notSureCount + activity.refusalCount;
   return whole ? part / whole : undefined;
 }
+
+export const OUTCOMES = (
+  [
+    {
+      id: "answered",
+      label: "Answered",
+      meaning: "The share of questions that got an answer.",
+      count: (it: Activity) => it.answerCount,
+      color: "teal.6",
+      better: "up",
+    },
+    {
+      id: "not-sure",
+      label: "Not sure",
+      meaning: "The share of questions that got suggested passages in place of an answer.",
+      count: (it: Activity) => it.notSureCount,
+      color: "yellow.5",
+      better: "down",
+    },
+    {
+      id: "refused",
+      label: "Refused",
+      meaning: "The share of questions that got neither an answer nor a suggested passage.",
+      count: (it: Activity) => it.refusalCount,
+      color: "gray.6",
+      better: "down",
+    },
+  ] as const
+).map((outcome) => ({
+  ...outcome,
+  read: (it: Activity) => shareOfQuestions(it, outcome.count(it)),
+  format: percent,
+  kind: "share" as const,
+}));
+
+export const OUTCOME_CHART: Metric = {
+  id: "outcomes",
+  label: "Questions",
+  meaning: "How questions ended. Small talk is left out.",
+  read: (it) => it.answerCount + it.notSureCount + it.refusalCount,
+  format: count,
+  kind: "count",
+  series: Object.fromEntries(OUTCOMES.map((it) => [it.label, it.count])),
+  colors: OUTCOMES.map((it) => it.color),
+};
 
 export const METRICS: [Metric, ...Metric[]] = [
   {
@@ -64,30 +111,12 @@ export const METRICS: [Metric, ...Metric[]] = [
     better: "up",
   },
   {
-    id: "not-sure",
-    label: "Not sure",
-    meaning: "The share of questions that got suggested passages in place of an answer.",
-    read: (it) => shareOfQuestions(it, it.notSureCount),
-    format: percent,
-    kind: "share",
-    better: "down",
-  },
-  {
     id: "suggestions",
     label: "Suggestions opened",
     meaning: "Suggested passages that visitors opened, under “not sure” or under an answer.",
     read: (it) => it.chosenSuggestionCount,
     format: count,
     kind: "count",
-  },
-  {
-    id: "refusals",
-    label: "Refusal rate",
-    meaning: "The share of questions that got neither an answer nor a suggested passage.",
-    read: (it) => shareOfQuestions(it, it.refusalCount),
-    format: percent,
-    kind: "share",
-    better: "down",
   },
   {
     id: "confidence",

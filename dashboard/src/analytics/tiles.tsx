@@ -13,34 +13,47 @@ export function Tiles({
   chosen: Metric;
   onChoose: (id: string) => void;
 }) {
-  const { total, previousTotal, currency } = analytics;
   return (
     <div className="tiles" role="group" aria-label="What the chart shows">
-      {METRICS.map((metric) => {
-        const value = total && metric.read(total);
-        return (
-          <UnstyledButton
-            key={metric.id}
-            className="tile"
-            aria-pressed={metric === chosen}
-            onClick={() => onChoose(metric.id)}
-          >
-            <Text span display="block" size="xs" c="dimmed" fw={500}>
-              {metric.label}
-            </Text>
-            <Group component="span" gap="0 8px" align="baseline" mt={2} className="figure">
-              <Text span fz={22} fw={600}>
-                {value === undefined ? NONE : metric.format(value, currency)}
-              </Text>
-              <Change
-                metric={metric}
-                amount={total && previousTotal && change(metric, total, previousTotal)}
-              />
-            </Group>
-          </UnstyledButton>
-        );
-      })}
+      {METRICS.map((metric) => (
+        <UnstyledButton
+          key={metric.id}
+          className="tile"
+          aria-pressed={metric === chosen}
+          onClick={() => onChoose(metric.id)}
+        >
+          <Text span display="block" size="xs" c="dimmed" fw={500}>
+            {metric.label}
+          </Text>
+          <Figure analytics={analytics} metric={metric} size={20} />
+        </UnstyledButton>
+      ))}
     </div>
+  );
+}
+
+/** A metric's value for the whole window, and how it has changed. */
+export function Figure({
+  analytics,
+  metric,
+  size,
+}: {
+  analytics: Analytics;
+  metric: Metric;
+  size: number;
+}) {
+  const { total, previousTotal, currency } = analytics;
+  const value = total && metric.read(total);
+  return (
+    <Group component="span" gap="0 8px" align="baseline" mt={2} className="figure">
+      <Text span fz={size} fw={600}>
+        {value === undefined ? NONE : metric.format(value, currency)}
+      </Text>
+      <Change
+        metric={metric}
+        amount={total && previousTotal && change(metric, total, previousTotal)}
+      />
+    </Group>
   );
 }
 

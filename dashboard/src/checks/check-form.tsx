@@ -74,17 +74,16 @@ export function CheckForm({ check, onClose }: { check?: Check; onClose: () => vo
         check={check}
         phrases={{ value: phrases, onChange: ({ target }) => setPhrases(target.value) }}
       />
-      <Submit form={form} onCancel={onClose}>
-        {check ? "Save" : "Add check"}
-      </Submit>
-      {proposal && isAnswered && (
-        // It is last, so that no button moves when it arrives.
+      {isAnswered && (
         <ProposedFrom
           title="The answer today"
-          proposal={proposal}
+          answer={proposal?.answer}
           onUse={proposed && proposed !== phrases ? () => setPhrases(proposed) : undefined}
         />
       )}
+      <Submit form={form} onCancel={onClose}>
+        {check ? "Save" : "Add check"}
+      </Submit>
     </Form>
   );
 }

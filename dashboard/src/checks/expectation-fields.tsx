@@ -45,7 +45,7 @@ export function ExpectationFields({ form, check, phrases }: Props) {
         <>
           <Textarea
             {...form.field("expectedPhrases", "Expected phrases")}
-            description="The words that must be in the answer, one phrase on each line. Without any, a changed fact goes unnoticed."
+            description="Words that must be in the answer, a phrase on each line. Without any, a changed fact is missed."
             {...phrases}
           />
           <DocumentPicker

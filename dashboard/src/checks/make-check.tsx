@@ -114,7 +114,7 @@ function ReplyCheckForm({
       )}
       <ProposedFrom
         title="The reply"
-        proposal={proposal}
+        answer={proposal.answer}
         onUse={mayTakeOver ? () => form.set(proposed) : undefined}
       />
       <ExpectationFields

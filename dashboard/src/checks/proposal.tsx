@@ -1,6 +1,5 @@
-import type { CheckProposal } from "@citewell/client/check_pb";
 import { useQuery } from "@connectrpc/connect-query";
-import { Box, Button, Stack, Text } from "@mantine/core";
+import { Box, Button, Group, Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { Admin } from "../api/clients";
 import { useProject } from "../shell/context";
@@ -25,28 +24,32 @@ export function useProposal(question: string, earlierQuestions: string[], enable
 
 interface Props {
   title: string;
-  proposal: CheckProposal;
+  answer: string | undefined;
   /** Takes over the proposed words. Without it, no button offers them. */
   onUse?: () => void;
 }
 
-/** The answer that a proposal's words were taken from. */
-export function ProposedFrom({ title, proposal, onUse }: Props) {
+/** The answer that words are proposed from. Its height is fixed, so nothing moves as it arrives. */
+export function ProposedFrom({ title, answer, onUse }: Props) {
   return (
-    <Stack gap={6} bg="var(--sunken)" p="sm" bdrs="md" align="flex-start">
-      <Text size="xs" c="dimmed" fw={500}>
-        {title}
-      </Text>
-      <Box role="region" aria-label={title} tabIndex={0} mah={160} w="100%" style={SCROLLS}>
-        <Markdown>{proposal.answer}</Markdown>
+    <Stack gap={4} bg="var(--sunken)" px="sm" py="xs" bdrs="md">
+      <Group justify="space-between" gap="xs" mih={24}>
+        <Text size="xs" c="dimmed" fw={500}>
+          {title}
+        </Text>
+        {onUse && (
+          <Button variant="default" size="compact-xs" onClick={onUse}>
+            It is right: use its words
+          </Button>
+        )}
+      </Group>
+      <Box role="region" aria-label={title} tabIndex={0} h={72} style={{ overflow: "auto" }}>
+        {answer ? (
+          <Markdown>{answer}</Markdown>
+        ) : (
+          <Text c="dimmed">Phrases are proposed from it, once you have typed a question.</Text>
+        )}
       </Box>
-      {onUse && (
-        <Button variant="default" size="compact-xs" onClick={onUse}>
-          It is right: use its words
-        </Button>
-      )}
     </Stack>
   );
 }
-
-const SCROLLS = { overflow: "auto" };

@@ -21,8 +21,8 @@ export default function ConfirmRecipientPage() {
     <SignInLayout title={query.data?.confirmed ? "Address confirmed" : "Confirm your address"}>
       {query.error?.code === Code.NotFound ? (
         <Caution title="This link does not work">
-          A link works for a week, while your address is on the project’s list. Ask whoever added
-          you to send it again.
+          A link works for a week, while your address is on the project’s list. Have it sent again
+          from the project’s settings.
         </Caution>
       ) : (
         <Loaded query={query}>
@@ -33,8 +33,8 @@ export default function ConfirmRecipientPage() {
               />
               <Text role="status">
                 {confirmed
-                  ? "Messages that visitors leave, and any that were waiting, will be mailed to you."
-                  : "This organisation asks to mail you the messages that its sites’ visitors leave. If you do not know it, close this page."}
+                  ? "You will be mailed what you are signed up for: visitors’ messages, with any that were waiting, or the weekly summary."
+                  : "This organisation asks to mail you the messages that its sites’ visitors leave, or a weekly summary. If you do not know it, close this page."}
               </Text>
               {!confirmed && (
                 <Button loading={confirm.isPending} onClick={() => confirm.mutate()}>

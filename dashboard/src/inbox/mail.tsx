@@ -16,11 +16,13 @@ export function mailLook({ mail }: Handoff): StatusLook {
   return mail.error ? ["Will be tried again", "caution"] : ["Sending", "busy"];
 }
 
-export function NoMailServer() {
+export function NoMailServer({
+  children = "Messages reach the inbox and webhooks, but no recipient",
+}) {
   return (
     <Caution title="This server cannot send mail">
-      Messages reach the inbox and webhooks, but no recipient, until whoever runs the server sets{" "}
-      <Code>CITEWELL_SMTP_HOST</Code> and <Code>CITEWELL_SMTP_FROM</Code>.
+      {children}, until whoever runs the server sets <Code>CITEWELL_SMTP_HOST</Code> and{" "}
+      <Code>CITEWELL_SMTP_FROM</Code>.
     </Caution>
   );
 }

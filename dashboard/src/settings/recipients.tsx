@@ -9,7 +9,9 @@ import { PagedTable } from "../ui/data-table";
 
 const REFRESH_MS = 3_000;
 
-function lookOf({ confirmed, mailStatus, mailError }: HandoffRecipient): StatusLook {
+type Confirmation = Pick<HandoffRecipient, "confirmed" | "mailStatus" | "mailError">;
+
+export function confirmationLook({ confirmed, mailStatus, mailError }: Confirmation): StatusLook {
   if (confirmed) return ["Confirmed", "good"];
   if (mailStatus === MailStatus.SENT) return ["Awaiting confirmation", "caution"];
   if (mailStatus === MailStatus.FAILED) return ["Link not sent", "bad"];
@@ -40,7 +42,7 @@ export function Recipients() {
             </>
           ),
         },
-        { title: "Status", cell: (one) => <Status look={lookOf(one)} /> },
+        { title: "Status", cell: (one) => <Status look={confirmationLook(one)} /> },
         maySend && {
           title: "Actions",
           kind: "actions",

@@ -10,6 +10,7 @@ import { Limits } from "./limits";
 import { Models } from "./models";
 import { Privacy } from "./privacy";
 import { Retrieval } from "./retrieval";
+import { Summary } from "./summary";
 
 const TABS = {
   general: "General",
@@ -19,6 +20,7 @@ const TABS = {
   models: "Models",
   retrieval: "Retrieval",
   limits: "Limits",
+  summary: "Summary",
 };
 const SECTIONS = {
   general: General,
@@ -28,6 +30,7 @@ const SECTIONS = {
   models: Models,
   retrieval: Retrieval,
   limits: Limits,
+  summary: Summary,
 };
 
 export default function SettingsPage() {

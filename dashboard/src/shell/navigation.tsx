@@ -26,6 +26,7 @@ import { FlaggedCount } from "../answers/flagged-count";
 import { Admin } from "../api/clients";
 import { FailingCount } from "../checks/failing-count";
 import { useIsStarting } from "../first-run/progress";
+import { OpenMessageCount } from "../inbox/open-count";
 import { ProjectContext, useMay, useProject } from "./context";
 import { NavGroup, NavItem } from "./nav-parts";
 import { ProjectSwitcher } from "./project-switcher";
@@ -63,7 +64,9 @@ function ProjectLinks() {
         {may(Admin.createApiKey) && <GetStarted />}
         <NavItem to="" icon={ChartLine} label="Analytics" />
         <NavItem to="conversations" icon={MessagesSquare} label="Conversations" />
-        <NavItem to="inbox" icon={Inbox} label="Inbox" />
+        <NavItem to="inbox" icon={Inbox} label="Inbox">
+          <OpenMessageCount projectId={id} />
+        </NavItem>
       </Stack>
       <NavGroup title="Improve answers">
         <NavItem to="gaps" icon={MessageCircleQuestion} label="Knowledge gaps" />

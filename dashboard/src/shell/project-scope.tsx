@@ -1,6 +1,7 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { Outlet, useParams } from "react-router";
 import { Admin } from "../api/clients";
+import { ProjectNotices } from "../notices/project-notices";
 import { LoadedPage } from "../ui/loaded";
 import { ProjectContext } from "./context";
 
@@ -17,6 +18,7 @@ export function ProjectScope() {
     <LoadedPage title="Project" query={query}>
       {(project) => (
         <ProjectContext key={project.id} value={project}>
+          <ProjectNotices />
           <Outlet />
         </ProjectContext>
       )}

@@ -46,6 +46,10 @@ class Caps:
                 return f"This address has had its share of the project's {cap.name}."
         return ""
 
+    def exhausted(self, session: Session, unit: Unit) -> SharedQuota | None:
+        """Returns the limit that is used up for everyone, the monthly one if both are."""
+        return next((cap for cap in self._allowances(session, unit) if cap.used >= cap.limit), None)
+
     def admit(self, session: Session, unit: Unit) -> None:
         """Counts one unit, or raises `CapReachedError`."""
         allowances = list(self._allowances(session, unit))

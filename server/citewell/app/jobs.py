@@ -28,6 +28,7 @@ from citewell.jobs.dispatch import dispatching
 from citewell.jobs.job import Job, Queue
 from citewell.jobs.local_queue import LocalQueue
 from citewell.jobs.runner import JobRunner
+from citewell.summaries.sender import SummarySender
 
 
 @contextmanager
@@ -59,6 +60,7 @@ def _jobs(services: Services, stopping: threading.Event) -> list[Job]:
         services.webhook_sender.job(),
         HandoffMailer(services.settings, database, projects, services.recipients).job(),
         services.confirmation_mailer.job(),
+        SummarySender(services.settings, database, projects).job(),
         RetentionEnforcer(database, projects, services.remover).job(),
         *services.call_resumer.jobs(),
         FileDeletionJob(database, services.stores.blobs).job(),

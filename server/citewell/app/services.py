@@ -56,6 +56,7 @@ from citewell.models.base import Reporter
 from citewell.models.defaults import ENGLISH
 from citewell.models.library import ModelLibrary
 from citewell.models.local.loader import LocalModel
+from citewell.notices.finder import NoticeFinder
 from citewell.outbound.addresses import AddressGuard
 from citewell.review.job import ReviewUpdater
 from citewell.sandbox.bubblewrap import Bubblewrap
@@ -130,6 +131,7 @@ class Services:
     webhook_sender: WebhookSender
     recipients: Recipients
     confirmation_mailer: ConfirmationMailer
+    notice_finder: NoticeFinder
 
 
 @contextmanager
@@ -242,6 +244,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         webhook_sender=WebhookSender(database, webhooks),
         recipients=Recipients(settings, counters),
         confirmation_mailer=ConfirmationMailer(settings, database, stores.cipher_for("recipients")),
+        notice_finder=NoticeFinder(projects, preparer),
     )
 
 

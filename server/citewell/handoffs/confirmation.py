@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from email.message import EmailMessage
-from email.utils import format_datetime, make_msgid
 
 from cryptography.fernet import Fernet, InvalidToken
 from sqlmodel import Session, col, select
 
 from citewell.errors import NotFoundError
 from citewell.handoffs import mail_queue, smtp
+from citewell.handoffs.composing import new_mail
+from citewell.ids import new_id
 from citewell.jobs.job import Job
 from citewell.settings import Settings
 from citewell.store.database import Database
@@ -21,14 +22,14 @@ LINK_LIFETIME = timedelta(days=7)
 _NO_PUBLIC_URL = "The link needs the server's address. Set CITEWELL_PUBLIC_URL for the workers too."
 # Anyone who can sign up can have this sent to any address, so it holds no text that they wrote.
 _TEXT = """\
-Someone asked for this address to be sent the messages that a website's
-visitors leave with its Citewell assistant.
+Someone asked for this address to be sent mail from a website's Citewell
+assistant: the messages that its visitors leave, or its weekly summary.
 
 To see who asked, and to agree, open this link within {days} days:
 
 {link}
 
-If you did not expect this, ignore it. You are sent no visitor's message
+If you did not expect this, ignore it. You are sent neither
 unless you agree.
 """
 
@@ -80,14 +81,14 @@ class ConfirmationMailer:
         # A fragment reaches no server's log, and opening the page confirms nothing.
         token = self.cipher.encrypt(recipient.id.encode()).decode().rstrip("=")
         link = f"{self.settings.public_url}/dashboard/confirm-recipient#{token}"
-        mail = EmailMessage()
-        mail["From"], mail["To"] = self.settings.smtp_from, recipient.email
-        mail["Subject"] = "Confirm that you want visitors' messages"
-        mail["Date"] = format_datetime(now())
-        mail["Message-ID"] = make_msgid(domain=self.settings.smtp_from.partition("@")[2])
-        mail["Auto-Submitted"] = "auto-generated"
-        mail.set_content(_TEXT.format(days=LINK_LIFETIME.days, link=link), cte="quoted-printable")
-        return mail
+        return new_mail(
+            self.settings,
+            to=recipient.email,
+            subject="Confirm that you want mail from a Citewell assistant",
+            body=_TEXT.format(days=LINK_LIFETIME.days, link=link),
+            date=now(),
+            key=new_id("mail"),
+        )
 
 
 def _due(session: Session) -> Sequence[str]:

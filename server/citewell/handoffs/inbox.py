@@ -1,6 +1,6 @@
 """Finds and lists a project's handoffs."""
 
-from sqlmodel import Session, select
+from sqlmodel import Session, func, select
 
 from citewell.accounts.callers import Caller, find_in_reach
 from citewell.store.paging import ListPage, PageRequest, paginate
@@ -18,3 +18,8 @@ def list_page(
     if status:
         listed = listed.where(Handoff.status == status)
     return paginate(session, listed, request, Handoff.id, descending=True)
+
+
+def count_open(session: Session, project_id: str) -> int:
+    is_open = Handoff.project_id == project_id, Handoff.status == HandoffStatus.OPEN
+    return session.exec(select(func.count()).where(*is_open)).one()

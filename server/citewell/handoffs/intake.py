@@ -80,6 +80,11 @@ def create(
     return handoff
 
 
+def daily_wait(session: Session, project_id: str, daily_limit: int) -> int:
+    """Returns the seconds until the project takes another handoff, or 0 if it does now."""
+    return _wait(session, col(Handoff.project_id) == project_id, daily_limit, _DAY)
+
+
 def _checked_email(email: str) -> str:
     email = checked_text("email", email, max_length=MAX_MAIL_ADDRESS_LENGTH, required=True)
     if not is_mail_address(email) or "." not in email.partition("@")[2]:
@@ -103,7 +108,7 @@ def _take_daily_quota(
 ) -> None:
     """Enforces the daily limit by counting rows, so restarts keep it and deletions free it."""
     in_project = col(Handoff.project_id) == project_id
-    if wait := _wait(session, in_project, daily_limit, _DAY):
+    if wait := daily_wait(session, project_id, daily_limit):
         raise CapReachedError(
             f"The project has had its daily_handoff_limit of {daily_limit:,} in 24 hours. "
             f"Try again in {wait:,} s.",

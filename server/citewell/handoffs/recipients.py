@@ -37,6 +37,13 @@ def confirmed(session: Session, project_id: str, emails: Sequence[str]) -> list[
     return [email for email in emails if email in rows and rows[email].confirmed]
 
 
+def has_confirmed(session: Session, organization_id: str, email: str) -> bool:
+    """Tells whether the address was confirmed for any of the organisation's projects."""
+    same = HandoffRecipient.email == email, col(HandoffRecipient.confirmed)
+    rows = select(HandoffRecipient.id).join(Project).where(*same)
+    return bool(session.exec(rows.where(Project.organization_id == organization_id)).first())
+
+
 def confirm(session: Session, recipient: HandoffRecipient) -> None:
     if not recipient.confirmed:
         recipient.confirmed, recipient.next_mail_at = True, None
@@ -49,9 +56,14 @@ class Recipients:
     counters: Counters
 
     def replace(self, session: Session, project: Project, emails: Collection[str]) -> None:
-        """Deletes the recipients that are not in `emails`, and asks new ones to confirm."""
+        """Deletes the recipients that are not in `emails`, and asks new ones to confirm.
+
+        A member's row stays, since their weekly summary needs the same confirmation.
+        """
+        members = select(Member.email).where(Member.organization_id == project.organization_id)
+        kept = {*emails, *session.exec(members)}
         for email, row in of_project(session, project.id).items():
-            if email not in emails:
+            if email not in kept:
                 session.delete(row)
         self.ask_new(session, project, emails)
         _queue_held_mail(session, project.id)
@@ -85,10 +97,7 @@ class Recipients:
 
     def _ask(self, session: Session, project: Project, recipient: HandoffRecipient) -> None:
         """Queues the mail, unless the address is confirmed elsewhere in the organisation."""
-        same = HandoffRecipient.email == recipient.email, col(HandoffRecipient.confirmed)
-        elsewhere = select(HandoffRecipient.id).join(Project).where(*same)
-        elsewhere = elsewhere.where(Project.organization_id == project.organization_id)
-        if session.exec(elsewhere).first():
+        if has_confirmed(session, project.organization_id, recipient.email):
             confirm(session, recipient)
             return
         rate_limits.take(self.counters, *_rates(session, project.organization_id, recipient.email))

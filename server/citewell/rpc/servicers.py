@@ -15,6 +15,7 @@ from citewell.rpc.admin.handoffs import InboxMethods
 from citewell.rpc.admin.keys import KeyMethods
 from citewell.rpc.admin.mcp_tools import McpDiscoveryMethods
 from citewell.rpc.admin.members import MemberMethods
+from citewell.rpc.admin.notices import NoticeMethods
 from citewell.rpc.admin.openapi import OpenApiMethods
 from citewell.rpc.admin.previews import PreviewUsageMethods
 from citewell.rpc.admin.projects import ProjectMethods
@@ -22,6 +23,7 @@ from citewell.rpc.admin.providers import ProviderMethods
 from citewell.rpc.admin.recipients import RecipientMethods
 from citewell.rpc.admin.review import ReviewMethods
 from citewell.rpc.admin.skills import SkillMethods
+from citewell.rpc.admin.summaries import SummaryMethods
 from citewell.rpc.admin.webhooks import WebhookMethods
 from citewell.rpc.auth.recipients import RecipientLinkMethods
 from citewell.rpc.auth.sessions import SessionMethods
@@ -67,6 +69,7 @@ def method_groups(s: Services, replies: Streams, watches: Streams) -> list[Servi
         KeyMethods(db, s.receipts, s.settings),
         McpDiscoveryMethods(db, s.toolbox),
         MemberMethods(db, s.receipts, s.settings),
+        NoticeMethods(db, s.notice_finder),
         OpenApiMethods(db, s.guard),
         PreviewUsageMethods(db),
         ProjectMethods(db, s.deleter, s.projects, s.receipts, s.recipients, s.settings),
@@ -74,6 +77,7 @@ def method_groups(s: Services, replies: Streams, watches: Streams) -> list[Servi
         RecipientMethods(db, s.projects, s.recipients),
         ReviewMethods(db, s.gap_grouper, s.review_updater),
         SkillMethods(db, s.guard, s.projects, s.receipts, s.toolbox),
+        SummaryMethods(db, s.recipients),
         WebhookMethods(db, s.webhook_sender, s.receipts, s.webhooks),
         RecipientLinkMethods(db, s.confirmation_mailer),
         SessionMethods(db, s.rate_limits, s.sessions, s.settings, s.signups),

@@ -19,6 +19,7 @@ class EventType(StrEnum):
     GAP_CREATED = "knowledge_gap.created"
     HANDOFF_CREATED = "handoff.created"
     SOURCE_SYNCED = "source.synced"
+    SUMMARY_CREATED = "weekly_summary.created"
 
 
 DESCRIPTIONS = {
@@ -31,6 +32,7 @@ DESCRIPTIONS = {
     EventType.GAP_CREATED: "A question was refused that is like no earlier one.",
     EventType.HANDOFF_CREATED: "A visitor left a message for a person.",
     EventType.SOURCE_SYNCED: "A sync succeeded, failed, held documents back or was cancelled.",
+    EventType.SUMMARY_CREATED: "A week with questions has ended: its figures, and what to fix.",
 }
 
 

@@ -12,6 +12,7 @@ from citewell.v1 import handoff_pb2 as citewell_dot_v1_dot_handoff__pb2
 from citewell.v1 import knowledge_gap_pb2 as citewell_dot_v1_dot_knowledge__gap__pb2
 from citewell.v1 import member_pb2 as citewell_dot_v1_dot_member__pb2
 from citewell.v1 import model_provider_pb2 as citewell_dot_v1_dot_model__provider__pb2
+from citewell.v1 import notice_pb2 as citewell_dot_v1_dot_notice__pb2
 from citewell.v1 import preview_pb2 as citewell_dot_v1_dot_preview__pb2
 from citewell.v1 import project_pb2 as citewell_dot_v1_dot_project__pb2
 from citewell.v1 import review_pb2 as citewell_dot_v1_dot_review__pb2
@@ -177,6 +178,26 @@ class AdminServiceStub:
                 '/citewell.v1.AdminService/GetAnalytics',
                 request_serializer=citewell_dot_v1_dot_analytics__pb2.GetAnalyticsRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_analytics__pb2.Analytics.FromString,
+                _registered_method=True)
+        self.GetProjectStatus = channel.unary_unary(
+                '/citewell.v1.AdminService/GetProjectStatus',
+                request_serializer=citewell_dot_v1_dot_notice__pb2.GetProjectStatusRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_notice__pb2.ProjectStatus.FromString,
+                _registered_method=True)
+        self.GetSummarySubscription = channel.unary_unary(
+                '/citewell.v1.AdminService/GetSummarySubscription',
+                request_serializer=citewell_dot_v1_dot_notice__pb2.GetSummarySubscriptionRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_notice__pb2.SummarySubscription.FromString,
+                _registered_method=True)
+        self.SubscribeToSummary = channel.unary_unary(
+                '/citewell.v1.AdminService/SubscribeToSummary',
+                request_serializer=citewell_dot_v1_dot_notice__pb2.SubscribeToSummaryRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_notice__pb2.SummarySubscription.FromString,
+                _registered_method=True)
+        self.UnsubscribeFromSummary = channel.unary_unary(
+                '/citewell.v1.AdminService/UnsubscribeFromSummary',
+                request_serializer=citewell_dot_v1_dot_notice__pb2.UnsubscribeFromSummaryRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_notice__pb2.SummarySubscription.FromString,
                 _registered_method=True)
         self.GetUsage = channel.unary_unary(
                 '/citewell.v1.AdminService/GetUsage',
@@ -739,6 +760,35 @@ class AdminServiceServicer:
 
     def GetAnalytics(self, request, context):
         """Returns a project's activity in a window of days, and how its documents are used.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetProjectStatus(self, request, context):
+        """Returns what needs attention in a project now. It is cheap enough to poll.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSummarySubscription(self, request, context):
+        """Says whether the caller is mailed the project's weekly summary.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SubscribeToSummary(self, request, context):
+        """Has the weekly summary mailed to the caller. Until their address is confirmed, each call mails
+        them a link for that, within the limits on confirmation mails.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UnsubscribeFromSummary(self, request, context):
+        """Stops mailing the weekly summary to the caller.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -1421,6 +1471,26 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.GetAnalytics,
                     request_deserializer=citewell_dot_v1_dot_analytics__pb2.GetAnalyticsRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_analytics__pb2.Analytics.SerializeToString,
+            ),
+            'GetProjectStatus': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetProjectStatus,
+                    request_deserializer=citewell_dot_v1_dot_notice__pb2.GetProjectStatusRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_notice__pb2.ProjectStatus.SerializeToString,
+            ),
+            'GetSummarySubscription': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSummarySubscription,
+                    request_deserializer=citewell_dot_v1_dot_notice__pb2.GetSummarySubscriptionRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_notice__pb2.SummarySubscription.SerializeToString,
+            ),
+            'SubscribeToSummary': grpc.unary_unary_rpc_method_handler(
+                    servicer.SubscribeToSummary,
+                    request_deserializer=citewell_dot_v1_dot_notice__pb2.SubscribeToSummaryRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_notice__pb2.SummarySubscription.SerializeToString,
+            ),
+            'UnsubscribeFromSummary': grpc.unary_unary_rpc_method_handler(
+                    servicer.UnsubscribeFromSummary,
+                    request_deserializer=citewell_dot_v1_dot_notice__pb2.UnsubscribeFromSummaryRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_notice__pb2.SummarySubscription.SerializeToString,
             ),
             'GetUsage': grpc.unary_unary_rpc_method_handler(
                     servicer.GetUsage,
@@ -2479,6 +2549,114 @@ class AdminService:
             '/citewell.v1.AdminService/GetAnalytics',
             citewell_dot_v1_dot_analytics__pb2.GetAnalyticsRequest.SerializeToString,
             citewell_dot_v1_dot_analytics__pb2.Analytics.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetProjectStatus(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetProjectStatus',
+            citewell_dot_v1_dot_notice__pb2.GetProjectStatusRequest.SerializeToString,
+            citewell_dot_v1_dot_notice__pb2.ProjectStatus.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSummarySubscription(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/GetSummarySubscription',
+            citewell_dot_v1_dot_notice__pb2.GetSummarySubscriptionRequest.SerializeToString,
+            citewell_dot_v1_dot_notice__pb2.SummarySubscription.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SubscribeToSummary(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/SubscribeToSummary',
+            citewell_dot_v1_dot_notice__pb2.SubscribeToSummaryRequest.SerializeToString,
+            citewell_dot_v1_dot_notice__pb2.SummarySubscription.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UnsubscribeFromSummary(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/UnsubscribeFromSummary',
+            citewell_dot_v1_dot_notice__pb2.UnsubscribeFromSummaryRequest.SerializeToString,
+            citewell_dot_v1_dot_notice__pb2.SummarySubscription.FromString,
             options,
             channel_credentials,
             insecure,

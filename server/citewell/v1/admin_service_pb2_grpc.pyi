@@ -12,6 +12,7 @@ from citewell.v1 import handoff_pb2 as _handoff_pb2
 from citewell.v1 import knowledge_gap_pb2 as _knowledge_gap_pb2
 from citewell.v1 import member_pb2 as _member_pb2
 from citewell.v1 import model_provider_pb2 as _model_provider_pb2
+from citewell.v1 import notice_pb2 as _notice_pb2
 from citewell.v1 import preview_pb2 as _preview_pb2
 from citewell.v1 import project_pb2 as _project_pb2
 from citewell.v1 import review_pb2 as _review_pb2
@@ -94,6 +95,16 @@ class AdminServiceStub:
     """
     GetAnalytics: _aio.UnaryUnaryMultiCallable[_analytics_pb2.GetAnalyticsRequest, _analytics_pb2.Analytics]
     """Returns a project's activity in a window of days, and how its documents are used."""
+    GetProjectStatus: _aio.UnaryUnaryMultiCallable[_notice_pb2.GetProjectStatusRequest, _notice_pb2.ProjectStatus]
+    """Returns what needs attention in a project now. It is cheap enough to poll."""
+    GetSummarySubscription: _aio.UnaryUnaryMultiCallable[_notice_pb2.GetSummarySubscriptionRequest, _notice_pb2.SummarySubscription]
+    """Says whether the caller is mailed the project's weekly summary."""
+    SubscribeToSummary: _aio.UnaryUnaryMultiCallable[_notice_pb2.SubscribeToSummaryRequest, _notice_pb2.SummarySubscription]
+    """Has the weekly summary mailed to the caller. Until their address is confirmed, each call mails
+    them a link for that, within the limits on confirmation mails.
+    """
+    UnsubscribeFromSummary: _aio.UnaryUnaryMultiCallable[_notice_pb2.UnsubscribeFromSummaryRequest, _notice_pb2.SummarySubscription]
+    """Stops mailing the weekly summary to the caller."""
     GetUsage: _aio.UnaryUnaryMultiCallable[_analytics_pb2.GetUsageRequest, _analytics_pb2.Usage]
     """Returns how much of its limits a project has used."""
     PreviewThreshold: _aio.UnaryUnaryMultiCallable[_analytics_pb2.PreviewThresholdRequest, _analytics_pb2.ThresholdPreview]
@@ -492,6 +503,40 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_analytics_pb2.GetAnalyticsRequest, _abc.Awaitable[_analytics_pb2.Analytics]],
     ) -> _abc.Awaitable[_analytics_pb2.Analytics]:
         """Returns a project's activity in a window of days, and how its documents are used."""
+
+    @_abc_1.abstractmethod
+    def GetProjectStatus(
+        self,
+        request: _notice_pb2.GetProjectStatusRequest,
+        context: _aio.ServicerContext[_notice_pb2.GetProjectStatusRequest, _abc.Awaitable[_notice_pb2.ProjectStatus]],
+    ) -> _abc.Awaitable[_notice_pb2.ProjectStatus]:
+        """Returns what needs attention in a project now. It is cheap enough to poll."""
+
+    @_abc_1.abstractmethod
+    def GetSummarySubscription(
+        self,
+        request: _notice_pb2.GetSummarySubscriptionRequest,
+        context: _aio.ServicerContext[_notice_pb2.GetSummarySubscriptionRequest, _abc.Awaitable[_notice_pb2.SummarySubscription]],
+    ) -> _abc.Awaitable[_notice_pb2.SummarySubscription]:
+        """Says whether the caller is mailed the project's weekly summary."""
+
+    @_abc_1.abstractmethod
+    def SubscribeToSummary(
+        self,
+        request: _notice_pb2.SubscribeToSummaryRequest,
+        context: _aio.ServicerContext[_notice_pb2.SubscribeToSummaryRequest, _abc.Awaitable[_notice_pb2.SummarySubscription]],
+    ) -> _abc.Awaitable[_notice_pb2.SummarySubscription]:
+        """Has the weekly summary mailed to the caller. Until their address is confirmed, each call mails
+        them a link for that, within the limits on confirmation mails.
+        """
+
+    @_abc_1.abstractmethod
+    def UnsubscribeFromSummary(
+        self,
+        request: _notice_pb2.UnsubscribeFromSummaryRequest,
+        context: _aio.ServicerContext[_notice_pb2.UnsubscribeFromSummaryRequest, _abc.Awaitable[_notice_pb2.SummarySubscription]],
+    ) -> _abc.Awaitable[_notice_pb2.SummarySubscription]:
+        """Stops mailing the weekly summary to the caller."""
 
     @_abc_1.abstractmethod
     def GetUsage(

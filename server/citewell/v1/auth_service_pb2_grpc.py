@@ -180,7 +180,8 @@ class AuthServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ConfirmRecipient(self, request, context):
-        """Agrees that the organisation may mail its handoffs to the address, and sends those that waited.
+        """Agrees that the organisation may mail handoffs and summaries to the address, and sends the
+        handoffs that waited.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -42,7 +42,9 @@ class AuthServiceStub:
     LookUpRecipient: _aio.UnaryUnaryMultiCallable[_handoff_pb2.LookUpRecipientRequest, _handoff_pb2.RecipientLink]
     """Says what the link in a recipient's confirmation mail is for, and confirms nothing."""
     ConfirmRecipient: _aio.UnaryUnaryMultiCallable[_handoff_pb2.ConfirmRecipientRequest, _handoff_pb2.RecipientLink]
-    """Agrees that the organisation may mail its handoffs to the address, and sends those that waited."""
+    """Agrees that the organisation may mail handoffs and summaries to the address, and sends the
+    handoffs that waited.
+    """
     GetSignInOptions: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.GetSignInOptionsRequest, _auth_service_pb2.SignInOptions]
     """Says how people can sign in and sign up here."""
     BeginSignIn: _aio.UnaryUnaryMultiCallable[_auth_service_pb2.BeginSignInRequest, _auth_service_pb2.SignInRedirect]
@@ -140,7 +142,9 @@ class AuthServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _handoff_pb2.ConfirmRecipientRequest,
         context: _aio.ServicerContext[_handoff_pb2.ConfirmRecipientRequest, _abc.Awaitable[_handoff_pb2.RecipientLink]],
     ) -> _abc.Awaitable[_handoff_pb2.RecipientLink]:
-        """Agrees that the organisation may mail its handoffs to the address, and sends those that waited."""
+        """Agrees that the organisation may mail handoffs and summaries to the address, and sends the
+        handoffs that waited.
+        """
 
     @_abc_1.abstractmethod
     def GetSignInOptions(

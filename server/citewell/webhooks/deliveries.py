@@ -29,6 +29,7 @@ CONCURRENT_WEBHOOKS = 16
 
 _POLL_SECONDS = 0.5
 _ROUND_SECONDS = 5
+_RECENT_DELIVERIES = 20
 _USER_AGENT = f"Citewell/{version('citewell')} (webhooks)"
 
 
@@ -38,6 +39,10 @@ class DeliveryAttempt:
     status_code: int
     error: str
     milliseconds: float
+
+    @property
+    def succeeded(self) -> bool:
+        return 200 <= self.status_code < 300
 
 
 class WebhookSender:
@@ -109,6 +114,18 @@ class WebhookSender:
         return Fetcher(self._webhooks.guard, time.sleep)
 
 
+def latest_attempt(session: Session, webhook_id: str) -> DeliveryAttempt | None:
+    """Returns the last attempt among the webhook's newest deliveries that have had one."""
+    status, retries = col(WebhookDelivery.status), col(WebhookDelivery.retries)
+    was_tried = (status != DeliveryStatus.PENDING) | (retries > 0)
+    tried = select(WebhookDelivery.attempts).where(
+        WebhookDelivery.webhook_id == webhook_id, was_tried
+    )
+    newest = session.exec(tried.order_by(col(WebhookDelivery.id).desc()).limit(_RECENT_DELIVERIES))
+    last_of_each = (DeliveryAttempt(**attempts[-1]) for attempts in newest if attempts)
+    return max(last_of_each, key=lambda attempt: attempt.time, default=None)
+
+
 def prune(session: Session) -> None:
     session.exec(delete(WebhookDelivery).where(col(WebhookDelivery.created_at) < now() - KEPT_FOR))
 
@@ -126,7 +143,7 @@ def _record(
     if (delivery := session.get(WebhookDelivery, delivery_id)) is None:
         return None
     delivery.attempts = [*delivery.attempts, asdict(attempt)][-KEPT_ATTEMPTS:]
-    if 200 <= attempt.status_code < 300:
+    if attempt.succeeded:
         delivery.status, delivery.next_attempt_at = DeliveryStatus.SUCCEEDED, None
     elif attempt.status_code == HTTPStatus.GONE:
         delivery.status, delivery.next_attempt_at = DeliveryStatus.FAILED, None

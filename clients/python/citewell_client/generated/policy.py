@@ -26,6 +26,10 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.AdminService/RevokeShare",
     "/citewell.v1.AdminService/GetTrace",
     "/citewell.v1.AdminService/GetAnalytics",
+    "/citewell.v1.AdminService/GetProjectStatus",
+    "/citewell.v1.AdminService/GetSummarySubscription",
+    "/citewell.v1.AdminService/SubscribeToSummary",
+    "/citewell.v1.AdminService/UnsubscribeFromSummary",
     "/citewell.v1.AdminService/GetUsage",
     "/citewell.v1.AdminService/PreviewThreshold",
     "/citewell.v1.AdminService/ListReviewItems",
@@ -199,6 +203,14 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.AdminService",
      "method": "GetAnalytics"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "GetProjectStatus"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "GetSummarySubscription"
     },
     {
      "service": "citewell.v1.AdminService",

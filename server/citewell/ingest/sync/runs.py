@@ -6,6 +6,7 @@ from datetime import timedelta
 from itertools import takewhile
 from typing import Any
 
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, delete, func, select
 
 from citewell.errors import NotFoundError
@@ -91,6 +92,17 @@ def schedule(session: Session, source: Source) -> None:
 def latest(session: Session, source_id: str) -> SyncRun | None:
     its_runs = select(SyncRun).where(SyncRun.source_id == source_id)
     return session.exec(its_runs.order_by(col(SyncRun.id).desc()).limit(1)).first()
+
+
+def failing(session: Session, project_id: str, limit: int) -> Sequence[tuple[Source, str]]:
+    """Returns the sources that have failed since they last succeeded, each with its error."""
+    run = aliased(SyncRun)
+    has_ended = col(run.status).in_((SyncStatus.SUCCEEDED, SyncStatus.FAILED))
+    last = select(func.max(run.id)).where(run.source_id == Source.id, has_ended).correlate(Source)
+    failed = select(Source, SyncRun.error).join(SyncRun, col(SyncRun.id) == last.scalar_subquery())
+    its_own = Source.project_id == project_id, ~col(Source.is_being_deleted)
+    failed = failed.where(*its_own, SyncRun.status == SyncStatus.FAILED)
+    return session.exec(failed.order_by(Source.id).limit(limit)).all()
 
 
 def unfinished(session: Session, source_id: str) -> Sequence[SyncRun]:

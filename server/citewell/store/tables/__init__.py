@@ -100,5 +100,6 @@ from citewell.store.tables.sources import (
     SyncRun,
     SyncStatus,
 )
+from citewell.store.tables.summaries import SummarySubscription
 from citewell.store.tables.webhooks import DeliveryStatus, Webhook, WebhookDelivery
 from citewell.store.tables.widgets import Avatar, IdentitySecret

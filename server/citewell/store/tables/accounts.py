@@ -7,7 +7,14 @@ from typing import Any
 from sqlmodel import Field, SQLModel
 
 from citewell.settings import Provider
-from citewell.store.tables.columns import choice_column, id_column, json_column, now, owner_column
+from citewell.store.tables.columns import (
+    choice_column,
+    id_column,
+    json_column,
+    next_monday,
+    now,
+    owner_column,
+)
 
 DEFAULT_ADDRESS_SHARE_PERCENT = 20
 
@@ -55,6 +62,7 @@ class Project(SQLModel, table=True):
     is_being_deleted: bool = False
     overrides: dict[str, Any] = json_column(dict)
     appearance: dict[str, Any] = json_column(dict)
+    next_summary_at: datetime | None = Field(default_factory=next_monday, index=True)
     created_at: datetime = Field(default_factory=now)
 
 

@@ -1,6 +1,6 @@
 """The kinds of column that the tables share."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time, timedelta
 from enum import StrEnum
 from typing import Any
 
@@ -26,6 +26,12 @@ LONG: Any = BigInteger().with_variant(Integer(), "sqlite")
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def next_monday() -> datetime:
+    """Returns the moment at which the next week begins, by UTC."""
+    today = now().date()
+    return datetime.combine(today + timedelta(days=7 - today.weekday()), time.min, UTC)
 
 
 def id_column(prefix: str) -> Any:

@@ -52,7 +52,7 @@ class Handoff(MailState, table=True):
 
 
 class HandoffRecipient(MailState, table=True):
-    """An address that handoffs are mailed to. Its own mail is the request to confirm it."""
+    """An address for handoffs or summaries. Its own mail is the request to confirm it."""
 
     __tablename__ = "handoff_recipient"
     __table_args__ = (UniqueConstraint("project_id", "email"),)

@@ -598,7 +598,8 @@ export const AuthService: GenService<{
     output: typeof RecipientLinkSchema;
   },
   /**
-   * Agrees that the organisation may mail its handoffs to the address, and sends those that waited.
+   * Agrees that the organisation may mail handoffs and summaries to the address, and sends the
+   * handoffs that waited.
    *
    * @generated from rpc citewell.v1.AuthService.ConfirmRecipient
    */

@@ -1,0 +1,1 @@
+"""The weekly summary of a project, by mail and by webhook."""
