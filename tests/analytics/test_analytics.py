@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import shop
 from tests.support.api import error_of, ok
+from tests.support.curated import curate
 from tests.support.keyholder import Keyholder
 from tests.support.vendors import Call
 
@@ -93,6 +94,8 @@ def test_a_threshold_is_previewed_on_recent_questions(project):
 def test_the_preview_moves_only_what_the_threshold_decides(project, vendor):
     project.ask(shop.REFUND_QUESTION)
     shop.stock(project)
+    curate(project, "Do you ship to Canada?", text="Yes.")
+    project.ask("Do you ship to Canada?")
     project.update(chat_provider="openai", chat_model="any")
     vendor.reply("You can return any order within 30 days of delivery [1].")
     project.ask(shop.REFUND_QUESTION)
@@ -108,7 +111,12 @@ def test_the_preview_moves_only_what_the_threshold_decides(project, vendor):
             for one in ok(preview)["questions"]
         ]
 
-    unmoved = [("SKILL", True, True), ("CHAT_MODEL", True, True), ("NO_CONTENT", False, False)]
+    unmoved = [
+        ("SKILL", True, True),
+        ("CHAT_MODEL", True, True),
+        ("CURATED_ANSWER", True, True),
+        ("NO_CONTENT", False, False),
+    ]
     assert fates(0) == fates(0.35) == fates(1) == unmoved
     project.update(chat_when_unsure=False)
     assert fates(1)[1] == ("THRESHOLD", True, False)

@@ -127,7 +127,7 @@ def test_a_curated_reply_is_given_a_separate_answer_or_edited(dashboard, project
     open_transcript(dashboard, visitor.ask(CALL))
     expect(dashboard.main).to_contain_text("Refused: a curated answer says that the site has none")
     dashboard.link("Why did it say that?").click()
-    expect(dashboard.main).to_contain_text("A curated answer takes the question")
+    expect(dashboard.main).to_contain_text("It says that the site has no answer")
     expect(dashboard.main).not_to_contain_text("No passage was found")
 
     dashboard.open(f"playground?q={PHONE}")

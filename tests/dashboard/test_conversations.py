@@ -3,6 +3,7 @@ import csv
 from playwright.sync_api import expect
 
 from tests.support.api import ok
+from tests.support.curated import curate
 from tests.support.shop import OFF_TOPIC_QUESTION, REFUND_QUESTION, make_unsure, stock
 from tests.widget.axe import violations
 
@@ -79,6 +80,13 @@ def test_the_trace_says_what_the_visitor_got(dashboard, project, vendor):
         "Part of the message was answered",
         never="The question was answered",
     )
+    curate(project, "Do you ship to Canada?", text="Yes.")
+    steps("Do you ship to Canada?", "Your curated answer was given", never="No passage")
+    steps(
+        "Do you ship to Canada? Do you sell bicycles?",
+        "A curated answer took part of the message",
+        "0%, is below the threshold",
+    )
     project.update(chat_provider="openai", chat_model="any", semantic_cache_enabled=False)
     vendor.reply("You can return any order within 30 days of delivery [1].")
     steps(REFUND_QUESTION, "what the chat model wrote, which cites “Refund policy”")
@@ -86,6 +94,9 @@ def test_the_trace_says_what_the_visitor_got(dashboard, project, vendor):
     steps(REFUND_QUESTION, "gave no usable reply", "In place of a written reply", never="cites")
     make_unsure(project)
     steps(REFUND_QUESTION, "gave no usable reply", "offered the nearest passages")
+    dashboard.open("settings/answers")
+    for text in "The same at any threshold", "2 given a curated answer":
+        expect(dashboard.main).to_contain_text(text)
 
 
 def test_the_trace_says_why_a_question_was_refused(dashboard, project):

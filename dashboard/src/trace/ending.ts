@@ -5,7 +5,14 @@ import type { Step } from "./step";
 
 const ANSWERED = "The question was answered";
 
+/** A private trace does not name the curated answer, but nothing else answers without a search. */
+export function isCurated(trace: Trace, { outcome, refusalReason }: Message): boolean {
+  if (trace.curatedAnswerId || refusalReason === RefusalReason.CURATED) return true;
+  return outcome === Outcome.QUOTED && !trace.embeddingModel && !trace.cacheHit;
+}
+
 export function ending(trace: Trace, reply: Message): Step {
+  if (isCurated(trace, reply)) return curated(trace, reply);
   switch (reply.outcome) {
     case Outcome.QUOTED:
       return quoted(trace, reply);
@@ -38,9 +45,21 @@ function sourcesOf({ citations }: Message): string {
   return new Intl.ListFormat("en").format(titles);
 }
 
+function curated(trace: Trace, { refusalReason }: Message): Step {
+  const title = "Your curated answer was given";
+  if (trace.embeddingModel || trace.cacheHit)
+    return { title, text: "It ends the reply. What comes before it came about as above." };
+  const result =
+    refusalReason === RefusalReason.CURATED
+      ? "It says that the site has no answer, so the question was refused."
+      : "The visitor was shown it whole.";
+  return {
+    title,
+    text: `The question matched one of its wordings, so nothing was searched and no threshold applied. ${result}`,
+  };
+}
+
 function quoted({ chatModel, chatModelError, judgements }: Trace, reply: Message): Step {
-  if (reply.curatedAnswerId)
-    return { title: ANSWERED, text: "The visitor was shown the curated answer, whole." };
   const instead = chatModel || chatModelError ? "In place of a written reply, the" : "The";
   const text = `${instead} visitor was shown a quotation from ${sourcesOf(reply) || "the content"}.`;
   if (judgements.every(({ passed }) => passed)) return { title: ANSWERED, text };
@@ -64,8 +83,6 @@ function declined({ refusalReason }: Message): string {
 }
 
 function refused(reply: Message): string {
-  if (reply.refusalReason === RefusalReason.CURATED)
-    return "The curated answer says that the site has none.";
   if (reply.refusalReason === RefusalReason.NO_CONTENT)
     return "There was no content to answer from.";
   return `${declined(reply)}Nothing in the content was near enough to ${declined(reply) ? "" : "quote or to "}suggest.`;

@@ -12,9 +12,10 @@ const CALIBRATION_NOTES: Partial<Record<Calibration, string>> = {
   [Calibration.NONE]: " These models are not calibrated, so the confidence is a guess.",
 };
 
-export function searchSteps(trace: Trace, question: string): Step[] {
+/** `isRest` says that only what a curated answer left of the message was searched for. */
+export function searchSteps(trace: Trace, question: string, isRest: boolean): Step[] {
   const steps = [search(trace), fusion(trace), trust(trace), ranking(trace)];
-  return [...reading(trace, question), ...steps, ...gate(trace)];
+  return [...reading(trace, question, isRest), ...steps, ...gate(trace)];
 }
 
 function sourceOf(passage: TracedPassage | undefined): string {
@@ -25,9 +26,15 @@ function sourceOf(passage: TracedPassage | undefined): string {
 const quoted = (texts: string[]) => texts.map((text) => `“${text}”`).join(" and ");
 
 /** Describes how the question was rewritten before the search. */
-function reading({ query, rewriteError, searches, followUp }: Trace, question: string): Step[] {
+function reading(trace: Trace, question: string, isRest: boolean): Step[] {
+  const { query, rewriteError, searches, followUp } = trace;
   const steps: Step[] = [];
-  if (query.trim() !== question.trim())
+  if (isRest)
+    steps.push({
+      title: "A curated answer took part of the message",
+      text: `That left “${query}” to search for.`,
+    });
+  else if (query.trim() !== question.trim())
     steps.push({
       title: "The question was rewritten",
       text: `To stand without the conversation, it became “${query}”.`,
@@ -106,10 +113,17 @@ function compared(value: number, needed: number): [string, string] {
   return [exactly(value), exactly(needed)];
 }
 
+/** Whether any search was sure enough. A curated answer beside it replaces the trace's confidence. */
+export function hasPassed({ judgements, confidence, confidenceThreshold }: Trace): boolean {
+  return judgements.length
+    ? judgements.some(({ passed }) => passed)
+    : confidence >= confidenceThreshold;
+}
+
 /** One step for each part of the message. Older traces do not say which passages were judged. */
 function gate(trace: Trace): Step[] {
   const { confidence, confidenceThreshold: threshold, judgements, passages, searches } = trace;
-  const whole = { confidence, passed: confidence >= threshold, passageIndexes: undefined };
+  const whole = { confidence, passed: hasPassed(trace), passageIndexes: undefined };
   const hasParts = judgements.length > 1;
   const note = CALIBRATION_NOTES[trace.calibration ?? Calibration.UNSPECIFIED] ?? "";
   return (judgements.length ? judgements : [whole]).map(({ passed, ...judgement }, index) => {
@@ -118,7 +132,7 @@ function gate(trace: Trace): Step[] {
     const title = `${passed ? "Confident" : "Not confident"} enough to ${aim}`;
     const sources = judgement.passageIndexes?.map((place) => sourceOf(passages[place]));
     if (sources?.length === 0) return { title, text: "No passage had anything to quote." };
-    const value = hasParts ? judgement.confidence : confidence;
+    const value = hasParts || trace.curatedAnswerId ? judgement.confidence : confidence;
     const needsLess = hasParts && whole.passed && value < threshold;
     const needed = needsLess ? threshold * BESIDE_ANSWER : threshold;
     const [shown, bar] = compared(value, needed);

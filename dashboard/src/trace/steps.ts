@@ -2,8 +2,8 @@
 import { Outcome, type Message } from "@citewell/client/conversation_pb";
 import type { Trace } from "@citewell/client/trace_pb";
 import { count, plural } from "../ui/format";
-import { ending } from "./ending";
-import { searchSteps } from "./search-steps";
+import { ending, isCurated } from "./ending";
+import { hasPassed, searchSteps } from "./search-steps";
 import type { Step } from "./step";
 
 const CURATED: Step = {
@@ -13,12 +13,12 @@ const CURATED: Step = {
 
 /** `question` is undefined in a private conversation, and `reply` for a search alone. */
 export function stepsOf(trace: Trace, question: string | undefined, reply?: Message): Step[] {
-  const steps = [...finding(trace, question), ...writing(trace, reply), ...calling(trace)];
-  if (trace.curatedAnswerId) steps.unshift(CURATED);
-  return reply ? [...steps, ending(trace, reply)] : steps;
+  const steps = [...finding(trace, question, reply), ...writing(trace, reply), ...calling(trace)];
+  if (reply) return [...steps, ending(trace, reply)];
+  return trace.curatedAnswerId ? [CURATED, ...steps] : steps;
 }
 
-function finding(trace: Trace, question: string | undefined): Step[] {
+function finding(trace: Trace, question: string | undefined, reply?: Message): Step[] {
   const { cacheHit, embeddingModel, passages } = trace;
   if (cacheHit)
     return [
@@ -27,7 +27,7 @@ function finding(trace: Trace, question: string | undefined): Step[] {
         text: "The same question was answered earlier, and neither content nor settings had changed since. Nothing was searched, and no chat model was asked.",
       },
     ];
-  if (passages.length) return searchSteps(trace, question ?? "");
+  if (passages.length) return searchSteps(trace, question ?? "", !!reply?.curatedAnswerId);
   if (question === undefined && embeddingModel)
     return [
       {
@@ -37,7 +37,7 @@ function finding(trace: Trace, question: string | undefined): Step[] {
     ];
   // The threshold is recorded when a search ends, and so is the query unless it is private.
   const hasSearched = trace.query || trace.confidenceThreshold;
-  if (!hasSearched || trace.curatedAnswerId) return [];
+  if (!hasSearched || (reply && isCurated(trace, reply))) return [];
   return [{ title: "No passage was found", text: "No ready, enabled document could be searched." }];
 }
 
@@ -46,7 +46,7 @@ function writing(trace: Trace, reply?: Message): Step[] {
   if (!chatModel && !trouble) return [];
   if (!chatModel)
     return [{ title: "The chat model was not asked", text: "A limit had been reached.", trouble }];
-  const isUnsure = trace.passages.length > 0 && trace.confidence < trace.confidenceThreshold;
+  const isUnsure = trace.passages.length > 0 && !hasPassed(trace);
   const sentences = [
     `It was ${chatModel}.`,
     isUnsure &&

@@ -41,8 +41,8 @@ class RecentQuestion:
 
 def recent(session: Session, project_id: str, settings: ProjectSettings) -> list[RecentQuestion]:
     exchanges = browsing.recent_questions(session, project_id)
-    passed = [one.id for _, one in exchanges if one.refusal_reason not in _STOPPED_AT_THE_GATE]
-    stored = select(MessageTrace).where(col(MessageTrace.message_id).in_(passed))
+    written = [reply.id for _, reply in exchanges if reply.outcome is Outcome.GENERATED]
+    stored = select(MessageTrace).where(col(MessageTrace.message_id).in_(written))
     traces = {one.message_id: one.trace for one in session.exec(stored)}
     return [
         RecentQuestion(asked, reply, _decider(asked, reply, traces.get(reply.id, {}), settings))
@@ -53,10 +53,10 @@ def recent(session: Session, project_id: str, settings: ProjectSettings) -> list
 def _decider(
     question: Message, reply: Message, trace: Mapping[str, Any], settings: ProjectSettings
 ) -> Decider:
-    if trace.get("curated_answer_id"):
+    """`trace` is empty unless a chat model wrote the reply."""
+    if reply.curated_answer_id:
         return Decider.CURATED_ANSWER
-    has_called = any(call["embed_id"] for call in trace.get("skill_calls", ()))
-    if has_called and reply.outcome is Outcome.GENERATED:
+    if any(call["embed_id"] for call in trace.get("skill_calls", ())):
         return Decider.SKILL
     if reply.refusal_reason is RefusalReason.NO_CONTENT or (
         reply.refusal_reason is RefusalReason.LOW_CONFIDENCE and not reply.confidence
