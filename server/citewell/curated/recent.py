@@ -32,7 +32,7 @@ def recent_exchanges(session: Session, project_id: str) -> list[RecentExchange]:
     latest = latest.order_by(col(Conversation.id).desc(), col(Message.id).desc())
     rows = session.exec(latest.limit(_READ_MESSAGES))
     return [
-        RecentExchange(text, conversation_id, reply[3])
+        RecentExchange(text, conversation_id, Outcome(reply[3]) if reply[3] else None)
         for reply, (role, text, conversation_id, _) in pairwise(rows)
         if role is Role.USER and text
     ]
