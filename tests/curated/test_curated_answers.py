@@ -158,16 +158,21 @@ def test_a_preview_lists_the_recent_questions_that_it_would_take(project, refund
     assert (preview["tried_count"], project.list("curated-answers")) == (3, [])
 
 
-def test_a_private_conversation_gets_it_without_a_trace_of_which(server, project):
+def test_a_private_conversation_gets_it_and_stores_what_any_answer_would(server, project, refunds):
     answer = curate(project, CANADA, text="Yes, by sea.")
     project.update(privacy_mode="PRIVACY_MODE_PRIVATE")
-    reply = Keyholder(project).chat().ask(CANADA)
-    assert reply.text == "Yes, by sea."
-    message_id = reply["conversation"].message_id
-    assert answer["id"] not in str(
-        server.sql("SELECT * FROM message WHERE id = :id", id=message_id)
-    )
-    assert answer["id"] not in project.get(f"/v1/messages/{message_id}/trace").text
+
+    def stored(question, expected):
+        reply = Keyholder(project).chat().ask(question)
+        assert expected in reply.text
+        ids = reply["conversation"]
+        row = "SELECT outcome, curated_answer_id, length(ciphertext) FROM message WHERE id = :id"
+        embeds = "SELECT count(*) FROM embed JOIN conversation ON hashed_id = hashed_chat_id"
+        embeds += " WHERE conversation.id = :id"
+        trace = ok(project.get(f"/v1/messages/{ids.message_id}/trace"))
+        return server.sql(row, id=ids.message_id), server.sql(embeds, id=ids.conversation_id), trace
+
+    assert stored(CANADA, "Yes, by sea.") == stored(shop.REFUND_QUESTION, "30 days")
     assert ok(project.get(path_of(answer)))["reply_count"] == 0
 
 

@@ -7,9 +7,13 @@ read, so each would tell which they were.
 import secrets
 from typing import Any
 
+from sqlmodel import Session
+
 from citewell.answer.trace import Trace
+from citewell.answer.values import Question
 from citewell.models.base import Usage
-from citewell.store.tables import RefusalReason
+from citewell.search.catalog import active_index
+from citewell.store.tables import Message, Outcome, RefusalReason
 
 # These are allowlists, so that a new field of the trace is private until someone decides.
 _TRACED = "confidence_threshold", "embedding_model", "chat_model"
@@ -23,9 +27,17 @@ def traced(trace: Trace) -> dict[str, Any]:
     return {name: getattr(trace, name) for name in _TRACED} | {"skill_calls": calls}
 
 
-def refusal(reason: RefusalReason | None) -> RefusalReason | None:
-    """Hides that the question was one of the few that the owner has marked as having no answer."""
-    return RefusalReason.LOW_CONFIDENCE if reason is RefusalReason.CURATED else reason
+def disguise_curated(session: Session, question: Question, reply: Message, trace: Trace) -> None:
+    """Makes a curated reply's readable fields those of a reply from the content.
+
+    A project has few curated answers, so knowing that one was given would nearly tell which.
+    """
+    index = active_index(session, question.project_id)
+    trace.embedding_model = index.model if index else ""
+    if reply.refusal_reason is RefusalReason.CURATED:
+        reply.refusal_reason = RefusalReason.LOW_CONFIDENCE
+    elif reply.outcome is Outcome.QUOTED and question.settings.has_chat_model:
+        reply.outcome, trace.chat_model = Outcome.GENERATED, question.settings.chat_model
 
 
 def counted(usage: Usage) -> Usage:

@@ -49,8 +49,9 @@ def record(
     conversation.not_sure |= ending.outcome is Outcome.NOT_SURE
 
     if conversation.private:
+        if ending.curated_answer_id:
+            concealment.disguise_curated(session, question, reply, trace)
         traced = concealment.traced(trace)
-        reply.refusal_reason = concealment.refusal(ending.refusal)
     else:
         traced, reply.confidence = trace.as_stored(), ending.confidence
         if usage:

@@ -70,7 +70,9 @@ class ChatRunner:
         cited = [citation for citation in ending.citations if citation.document_id]
         with self.database.write(question.project_id) as session:
             reply = records.record(session, self.copies, exchange, text, ending)
-            if not (reply and cited and exchange.has_embeds):
+            # Having no results would show that a private reply was a curated one.
+            needs_blanks = question.is_private and ending.curated_answer_id and not ending.refusal
+            if not (reply and (cited or needs_blanks) and exchange.has_embeds):
                 return []
             answer = CitedAnswer(
                 project_id=question.project_id,
