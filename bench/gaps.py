@@ -1,12 +1,16 @@
 """How well `QuestionMatcher` tells questions that ask the same from those that only look alike.
 
-Every pair is model-written and model-labelled. The rule was chosen and fitted on `tuning.tsv`, and
-`multilingual.tsv` checks the multilingual constant. Never tune on the `held_out` files.
+Every pair is model-written and model-labelled. The weights are fitted on `tuning.tsv`, which is
+half paraphrases and half look-alikes, and on `neighbours.tsv`, which pairs questions with the
+nearest of many others, as a real site does. `multilingual.tsv` checks the multilingual constant.
+Never tune on `held_out.tsv`.
 """
 
 import argparse
 import contextlib
+import json
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -17,13 +21,20 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
 from bench.measure import print_table
-from citewell.answer.matching.matcher import PairFeatures, QuestionMatcher
+from citewell.answer.matching.features import WEIGHTS_FILE, Features
+from citewell.answer.matching.matcher import (
+    ANSWERING_CHANCE,
+    GROUPING_CHANCE,
+    SUGGESTING_CHANCE,
+    QuestionMatcher,
+)
 from citewell.models.library import ModelLibrary
 
 FOLDER = Path(__file__).parent / "gap_pairs"
-TUNING = FOLDER / "tuning.tsv"
-# The log-odds that a match needs. Above zero, because precision matters more than recall.
-BAR, MULTILINGUAL_BAR = 0.6, 2.4
+TUNING, NEIGHBOURS = FOLDER / "tuning.tsv", FOLDER / "neighbours.tsv"
+BARS = {"suggesting": SUGGESTING_CHANCE, "grouping": GROUPING_CHANCE, "answering": ANSWERING_CHANCE}
+# The multilingual weights are fitted on English pairs too, so their log-odds are lowered.
+MULTILINGUAL_CAUTION = 1.0
 FOLDS = 10
 
 
@@ -38,67 +49,92 @@ def read_pairs(path: Path) -> list[Pair]:
     return [Pair(label == "same", first, second) for label, first, second in rows]
 
 
-def scores(pairs: list[Pair], matched: list[Pair]) -> list[str]:
-    right, same = (sum(pair.is_same for pair in group) for group in (matched, pairs))
-    shares = [f"{right / max(whole, 1):.3f} ({right} of {whole})" for whole in (len(matched), same)]
-    return [str(len(pairs)), *shares]
+def scores(pairs: list[Pair], chances: dict[Pair, float]) -> Iterator[list[str]]:
+    """Yields the precision and the recall at each bar."""
+    same = sum(pair.is_same for pair in pairs)
+    for name, bar in BARS.items():
+        matched = [pair for pair in pairs if chances.get(pair, 0) >= bar]
+        right = sum(pair.is_same for pair in matched)
+        shares = (f"{right / max(of, 1):.3f} ({right} of {of})" for of in (len(matched), same))
+        yield [str(len(pairs)), name, *shares]
 
 
-def table_row(matcher: QuestionMatcher, path: Path) -> list[str]:
-    pairs, matched, milliseconds = read_pairs(path), [], []
+def table_rows(matcher: QuestionMatcher, path: Path) -> list[list[str]]:
+    pairs, chances, milliseconds = read_pairs(path), {}, []
     for pair in pairs:
         vectors = matcher.embed([pair.first, pair.second])
-        start = time.perf_counter()
-        if matcher.closest(pair.first, vectors[0], [pair.second], vectors[1:]) is not None:
-            matched.append(pair)
-        milliseconds.append((time.perf_counter() - start) * 1000)
-    return [path.stem, *scores(pairs, matched), f"{median(milliseconds):.1f}"]
+        start = time.process_time()
+        match = matcher.best(pair.first, vectors[0], [pair.second], vectors[1:], SUGGESTING_CHANCE)
+        milliseconds.append((time.process_time() - start) * 1000)
+        chances[pair] = match.chance if match else 0
+    return [[path.stem, *row, f"{median(milliseconds):.1f}"] for row in scores(pairs, chances)]
 
 
-def refit(matcher: QuestionMatcher, bar: float) -> None:
-    pairs, judged, evidence = read_pairs(TUNING), [], []
-    for pair in pairs:
+def fit(stage: str, evidence: dict[Pair, Features], caution: float = 0) -> Features:
+    """Returns a stage's weights, and prints its cross-validated figures on the tuning pairs."""
+    names = list(next(iter(evidence.values())))
+    table = np.array([list(facts.values()) for facts in evidence.values()], float)
+    labels, spread = [pair.is_same for pair in evidence], table.std(axis=0).clip(1e-9)
+    model = LogisticRegression(C=0.5, max_iter=1000).fit(table / spread, labels)
+    # Unshuffled, so that neighbouring pairs, which share a question, stay in one fold.
+    odds = cross_val_predict(
+        model, table / spread, labels, cv=KFold(FOLDS), method="decision_function"
+    )
+    chances = dict(zip(evidence, 1 / (1 + np.exp(caution - odds)), strict=True))
+    header = [f"Pairs ({stage}, cross-validated)", "Bar", "Precision", "Recall"]
+    print_table(header, scores(read_pairs(TUNING), chances))
+    weights = np.array([*model.coef_[0] / spread, model.intercept_[0] - caution])
+    return dict(zip([*names, "constant"], weights.round(3).tolist(), strict=True))
+
+
+def evidence_of(matcher: QuestionMatcher) -> dict[Pair, Features]:
+    evidence = {}
+    for pair in read_pairs(TUNING) + read_pairs(NEIGHBOURS):
         vectors = matcher.embed([pair.first, pair.second])
         if facts := matcher.evidence(pair.first, vectors[0], pair.second, vectors[1]):
-            judged.append(pair)
-            evidence.append(facts[:-1])
-    labels = [pair.is_same for pair in judged]
-    spread = np.std(evidence, axis=0).clip(1e-9)  # The multilingual model infers nothing.
-    scaled = np.array(evidence) / spread
-    model = LogisticRegression(C=0.5).fit(scaled, labels)
-    weights = np.array([*model.coef_[0] / spread, model.intercept_[0] - bar])
-    print(PairFeatures(*weights.round(2).tolist()), end="\n\n")
+            evidence[pair] = facts
+    return evidence
 
-    # Unshuffled, so that neighbouring pairs, which share a question, stay in one fold.
-    odds = cross_val_predict(model, scaled, labels, cv=KFold(FOLDS), method="decision_function")
-    rows = (
-        [f"{tried:.1f}", *scores(pairs, [judged[place] for place in np.flatnonzero(odds > tried)])]
-        for tried in (bar - 0.6, bar - 0.3, bar, bar + 0.3, bar + 0.6)
-    )
-    print_table(["Bar, cross-validated", "Pairs", "Precision", "Recall"], rows)
+
+def refit(library: ModelLibrary) -> None:
+    english = QuestionMatcher(library, multilingual=False)
+    screened = evidence_of(english)
+    inferred = {
+        pair: facts | english.inferred(pair.first, pair.second) for pair, facts in screened.items()
+    }
+    multilingual = evidence_of(QuestionMatcher(library, multilingual=True))
+    weights = {
+        "screening": fit("screening", screened),
+        "english": fit("english", inferred),
+        "multilingual": fit("multilingual", multilingual, MULTILINGUAL_CAUTION),
+    }
+    WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
+
+
+def local_library() -> contextlib.closing[ModelLibrary]:
+    cache = platformdirs.user_cache_path("citewell") / "models"
+    return contextlib.closing(ModelLibrary(cache, "onnx", lambda _: contextlib.nullcontext()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="by default, every pairs file")
     parser.add_argument("--multilingual", action="store_true", help="use the multilingual model")
-    parser.add_argument("--fit", action="store_true", help="print weights from the tuning file")
+    parser.add_argument("--fit", action="store_true", help=f"write {WEIGHTS_FILE.name}")
     arguments = parser.parse_args()
-    cache = platformdirs.user_cache_path("citewell") / "models"
-    library = ModelLibrary(cache, "onnx", lambda _: contextlib.nullcontext())
-    with contextlib.closing(library):
+    with local_library() as library:
         if arguments.fit:
-            bar = MULTILINGUAL_BAR if arguments.multilingual else BAR
-            refit(QuestionMatcher(library, arguments.multilingual), bar)
+            refit(library)
             return
         rows = (
-            table_row(
+            row
+            for path in arguments.files or sorted(FOLDER.glob("*.tsv"))
+            for row in table_rows(
                 QuestionMatcher(library, arguments.multilingual or path.stem == "multilingual"),
                 path,
             )
-            for path in arguments.files or sorted(FOLDER.glob("*.tsv"))
         )
-        print_table(["Set", "Pairs", "Precision", "Recall", "ms"], rows)
+        print_table(["Set", "Pairs", "Bar", "Precision", "Recall", "Processor ms"], rows)
 
 
 if __name__ == "__main__":

@@ -29,6 +29,8 @@ To track a parcel:
 """
 
 REFUND_QUESTION = "How long do I have to return an order?"
+# Two questions that are too far apart to be grouped, but are suggested for a merge.
+NEARLY_THE_SAME_QUESTIONS = "Do you sell gift cards?", "Can I send someone a present?"
 OFF_TOPIC_QUESTION = "Who won the 2018 World Cup?"
 
 

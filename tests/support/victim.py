@@ -59,6 +59,7 @@ class Victim:
             "provider_id": "openai",
             "gap_id": project.list("knowledge-gaps")[0]["id"],
             "review_item_id": project.list("review-items")[0]["id"],
+            "other_gap_id": "gap_0",
             "handoff_id": left.handoff_id,
             "webhook_id": webhook["id"],
             "delivery_id": delivery["id"],

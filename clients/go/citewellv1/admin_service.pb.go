@@ -27,7 +27,7 @@ var File_citewell_v1_admin_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x17citewell/v1/check.proto\x1a\x1ecitewell/v1/conversation.proto\x1a citewell/v1/curated_answer.proto\x1a\x19citewell/v1/handoff.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x18citewell/v1/notice.proto\x1a\x19citewell/v1/preview.proto\x1a\x19citewell/v1/project.proto\x1a\x18citewell/v1/review.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/skill.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xfds\n" +
+	"\x1fcitewell/v1/admin_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1bcitewell/v1/analytics.proto\x1a\x19citewell/v1/api_key.proto\x1a\x17citewell/v1/check.proto\x1a\x1ecitewell/v1/conversation.proto\x1a citewell/v1/curated_answer.proto\x1a\x19citewell/v1/handoff.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x1fcitewell/v1/knowledge_gap.proto\x1a\x18citewell/v1/member.proto\x1a citewell/v1/model_provider.proto\x1a\x18citewell/v1/notice.proto\x1a\x19citewell/v1/preview.proto\x1a\x19citewell/v1/project.proto\x1a\x18citewell/v1/review.proto\x1a\x17citewell/v1/share.proto\x1a\x17citewell/v1/skill.proto\x1a\x17citewell/v1/trace.proto\x1a\x19citewell/v1/webhook.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto2\xd3w\n" +
 	"\fAdminService\x12o\n" +
 	"\rCreateProject\x12!.citewell.v1.CreateProjectRequest\x1a\x14.citewell.v1.Project\"%\xc8\xf3\x18\x04\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x17:\aproject\"\f/v1/projects\x12p\n" +
 	"\n" +
@@ -71,6 +71,9 @@ const file_citewell_v1_admin_service_proto_rawDesc = "" +
 	"\x11ListKnowledgeGaps\x12%.citewell.v1.ListKnowledgeGapsRequest\x1a&.citewell.v1.ListKnowledgeGapsResponse\";\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02*\x12(/v1/projects/{project_id}/knowledge-gaps\x90\x02\x01\x12\x81\x01\n" +
 	"\x0fGetKnowledgeGap\x12#.citewell.v1.GetKnowledgeGapRequest\x1a\x19.citewell.v1.KnowledgeGap\".\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/knowledge-gaps/{gap_id}\x90\x02\x01\x12\x8d\x01\n" +
 	"\x12MergeKnowledgeGaps\x12&.citewell.v1.MergeKnowledgeGapsRequest\x1a\x19.citewell.v1.KnowledgeGap\"4\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02&:\x01*\"!/v1/knowledge-gaps/{gap_id}/merge\x12\x86\x01\n" +
+	"\fUndoGapMerge\x12 .citewell.v1.UndoGapMergeRequest\x1a\x19.citewell.v1.KnowledgeGap\"9\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02+:\x01*\"&/v1/knowledge-gaps/{gap_id}/undo-merge\x12\xb8\x01\n" +
+	"\x17ListGapMergeSuggestions\x12+.citewell.v1.ListGapMergeSuggestionsRequest\x1a,.citewell.v1.ListGapMergeSuggestionsResponse\"B\xc8\xf3\x18\x03\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x021\x12//v1/projects/{project_id}/gap-merge-suggestions\x90\x02\x01\x12\x8f\x01\n" +
+	"\x0fDeclineGapMerge\x12#.citewell.v1.DeclineGapMergeRequest\x1a\x19.citewell.v1.KnowledgeGap\"<\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02.:\x01*\")/v1/knowledge-gaps/{gap_id}/decline-merge\x12\x86\x01\n" +
 	"\x13DismissKnowledgeGap\x12'.citewell.v1.DismissKnowledgeGapRequest\x1a\x19.citewell.v1.KnowledgeGap\"+\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x1d*\x1b/v1/knowledge-gaps/{gap_id}\x12\x8e\x01\n" +
 	"\x12ReopenKnowledgeGap\x12&.citewell.v1.ReopenKnowledgeGapRequest\x1a\x19.citewell.v1.KnowledgeGap\"5\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02':\x01*\"\"/v1/knowledge-gaps/{gap_id}/reopen\x12\x88\x01\n" +
 	"\x0eDraftGapAnswer\x12\".citewell.v1.DraftGapAnswerRequest\x1a\x15.citewell.v1.GapDraft\";\xc8\xf3\x18\x03\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-:\x01*\"(/v1/knowledge-gaps/{gap_id}/draft-answer\x12\x8b\x01\n" +
@@ -188,132 +191,136 @@ var file_citewell_v1_admin_service_proto_goTypes = []any{
 	(*ListKnowledgeGapsRequest)(nil),         // 35: citewell.v1.ListKnowledgeGapsRequest
 	(*GetKnowledgeGapRequest)(nil),           // 36: citewell.v1.GetKnowledgeGapRequest
 	(*MergeKnowledgeGapsRequest)(nil),        // 37: citewell.v1.MergeKnowledgeGapsRequest
-	(*DismissKnowledgeGapRequest)(nil),       // 38: citewell.v1.DismissKnowledgeGapRequest
-	(*ReopenKnowledgeGapRequest)(nil),        // 39: citewell.v1.ReopenKnowledgeGapRequest
-	(*DraftGapAnswerRequest)(nil),            // 40: citewell.v1.DraftGapAnswerRequest
-	(*ApproveGapAnswerRequest)(nil),          // 41: citewell.v1.ApproveGapAnswerRequest
-	(*CreateCuratedAnswerRequest)(nil),       // 42: citewell.v1.CreateCuratedAnswerRequest
-	(*GetCuratedAnswerRequest)(nil),          // 43: citewell.v1.GetCuratedAnswerRequest
-	(*ListCuratedAnswersRequest)(nil),        // 44: citewell.v1.ListCuratedAnswersRequest
-	(*UpdateCuratedAnswerRequest)(nil),       // 45: citewell.v1.UpdateCuratedAnswerRequest
-	(*DeleteCuratedAnswerRequest)(nil),       // 46: citewell.v1.DeleteCuratedAnswerRequest
-	(*PreviewCuratedAnswerRequest)(nil),      // 47: citewell.v1.PreviewCuratedAnswerRequest
-	(*ImportCuratedAnswersRequest)(nil),      // 48: citewell.v1.ImportCuratedAnswersRequest
-	(*ExportCuratedAnswersRequest)(nil),      // 49: citewell.v1.ExportCuratedAnswersRequest
-	(*CreateCheckRequest)(nil),               // 50: citewell.v1.CreateCheckRequest
-	(*ProposeCheckRequest)(nil),              // 51: citewell.v1.ProposeCheckRequest
-	(*ProposeCheckFromMessageRequest)(nil),   // 52: citewell.v1.ProposeCheckFromMessageRequest
-	(*CreateCheckFromMessageRequest)(nil),    // 53: citewell.v1.CreateCheckFromMessageRequest
-	(*GetCheckRequest)(nil),                  // 54: citewell.v1.GetCheckRequest
-	(*ListChecksRequest)(nil),                // 55: citewell.v1.ListChecksRequest
-	(*UpdateCheckRequest)(nil),               // 56: citewell.v1.UpdateCheckRequest
-	(*DeleteCheckRequest)(nil),               // 57: citewell.v1.DeleteCheckRequest
-	(*GetCheckSummaryRequest)(nil),           // 58: citewell.v1.GetCheckSummaryRequest
-	(*RunChecksRequest)(nil),                 // 59: citewell.v1.RunChecksRequest
-	(*ImportChecksRequest)(nil),              // 60: citewell.v1.ImportChecksRequest
-	(*ExportChecksRequest)(nil),              // 61: citewell.v1.ExportChecksRequest
-	(*SuggestThresholdRequest)(nil),          // 62: citewell.v1.SuggestThresholdRequest
-	(*ListHandoffsRequest)(nil),              // 63: citewell.v1.ListHandoffsRequest
-	(*GetHandoffRequest)(nil),                // 64: citewell.v1.GetHandoffRequest
-	(*CloseHandoffRequest)(nil),              // 65: citewell.v1.CloseHandoffRequest
-	(*ReopenHandoffRequest)(nil),             // 66: citewell.v1.ReopenHandoffRequest
-	(*RetryHandoffMailRequest)(nil),          // 67: citewell.v1.RetryHandoffMailRequest
-	(*DeleteHandoffRequest)(nil),             // 68: citewell.v1.DeleteHandoffRequest
-	(*ListHandoffRecipientsRequest)(nil),     // 69: citewell.v1.ListHandoffRecipientsRequest
-	(*SendRecipientConfirmationRequest)(nil), // 70: citewell.v1.SendRecipientConfirmationRequest
-	(*GetProjectWidgetConfigRequest)(nil),    // 71: citewell.v1.GetProjectWidgetConfigRequest
-	(*SetWidgetConfigRequest)(nil),           // 72: citewell.v1.SetWidgetConfigRequest
-	(*SetWidgetAvatarRequest)(nil),           // 73: citewell.v1.SetWidgetAvatarRequest
-	(*DeleteWidgetAvatarRequest)(nil),        // 74: citewell.v1.DeleteWidgetAvatarRequest
-	(*RotateIdentitySecretRequest)(nil),      // 75: citewell.v1.RotateIdentitySecretRequest
-	(*GetIdentitySecretRequest)(nil),         // 76: citewell.v1.GetIdentitySecretRequest
-	(*DeleteIdentitySecretRequest)(nil),      // 77: citewell.v1.DeleteIdentitySecretRequest
-	(*ListWebhookEventTypesRequest)(nil),     // 78: citewell.v1.ListWebhookEventTypesRequest
-	(*CreateWebhookRequest)(nil),             // 79: citewell.v1.CreateWebhookRequest
-	(*GetWebhookRequest)(nil),                // 80: citewell.v1.GetWebhookRequest
-	(*ListWebhooksRequest)(nil),              // 81: citewell.v1.ListWebhooksRequest
-	(*UpdateWebhookRequest)(nil),             // 82: citewell.v1.UpdateWebhookRequest
-	(*DeleteWebhookRequest)(nil),             // 83: citewell.v1.DeleteWebhookRequest
-	(*RotateWebhookSecretRequest)(nil),       // 84: citewell.v1.RotateWebhookSecretRequest
-	(*TestWebhookRequest)(nil),               // 85: citewell.v1.TestWebhookRequest
-	(*ListWebhookDeliveriesRequest)(nil),     // 86: citewell.v1.ListWebhookDeliveriesRequest
-	(*RedeliverWebhookEventRequest)(nil),     // 87: citewell.v1.RedeliverWebhookEventRequest
-	(*ListMembersRequest)(nil),               // 88: citewell.v1.ListMembersRequest
-	(*UpdateMemberRequest)(nil),              // 89: citewell.v1.UpdateMemberRequest
-	(*DeleteMemberRequest)(nil),              // 90: citewell.v1.DeleteMemberRequest
-	(*CreateInvitationRequest)(nil),          // 91: citewell.v1.CreateInvitationRequest
-	(*ListInvitationsRequest)(nil),           // 92: citewell.v1.ListInvitationsRequest
-	(*DeleteInvitationRequest)(nil),          // 93: citewell.v1.DeleteInvitationRequest
-	(*ListAuditEntriesRequest)(nil),          // 94: citewell.v1.ListAuditEntriesRequest
-	(*ListSkillKindsRequest)(nil),            // 95: citewell.v1.ListSkillKindsRequest
-	(*CreateSkillRequest)(nil),               // 96: citewell.v1.CreateSkillRequest
-	(*GetSkillRequest)(nil),                  // 97: citewell.v1.GetSkillRequest
-	(*ListSkillsRequest)(nil),                // 98: citewell.v1.ListSkillsRequest
-	(*UpdateSkillRequest)(nil),               // 99: citewell.v1.UpdateSkillRequest
-	(*DeleteSkillRequest)(nil),               // 100: citewell.v1.DeleteSkillRequest
-	(*TestSkillRequest)(nil),                 // 101: citewell.v1.TestSkillRequest
-	(*ReadOpenApiRequest)(nil),               // 102: citewell.v1.ReadOpenApiRequest
-	(*DiscoverMcpToolsRequest)(nil),          // 103: citewell.v1.DiscoverMcpToolsRequest
-	(*ListPreviewUsageRequest)(nil),          // 104: citewell.v1.ListPreviewUsageRequest
-	(*Project)(nil),                          // 105: citewell.v1.Project
-	(*ListProjectsResponse)(nil),             // 106: citewell.v1.ListProjectsResponse
-	(*emptypb.Empty)(nil),                    // 107: google.protobuf.Empty
-	(*ListProjectTemplatesResponse)(nil),     // 108: citewell.v1.ListProjectTemplatesResponse
-	(*ApiKey)(nil),                           // 109: citewell.v1.ApiKey
-	(*ListApiKeysResponse)(nil),              // 110: citewell.v1.ListApiKeysResponse
-	(*ModelProvider)(nil),                    // 111: citewell.v1.ModelProvider
-	(*ListModelProvidersResponse)(nil),       // 112: citewell.v1.ListModelProvidersResponse
-	(*ModelProviderTest)(nil),                // 113: citewell.v1.ModelProviderTest
-	(*ListConversationsResponse)(nil),        // 114: citewell.v1.ListConversationsResponse
-	(*Conversation)(nil),                     // 115: citewell.v1.Conversation
-	(*EraseVisitorResponse)(nil),             // 116: citewell.v1.EraseVisitorResponse
-	(*httpbody.HttpBody)(nil),                // 117: google.api.HttpBody
-	(*ListSharesResponse)(nil),               // 118: citewell.v1.ListSharesResponse
-	(*Trace)(nil),                            // 119: citewell.v1.Trace
-	(*Analytics)(nil),                        // 120: citewell.v1.Analytics
-	(*ProjectStatus)(nil),                    // 121: citewell.v1.ProjectStatus
-	(*SummarySubscription)(nil),              // 122: citewell.v1.SummarySubscription
-	(*Usage)(nil),                            // 123: citewell.v1.Usage
-	(*ThresholdPreview)(nil),                 // 124: citewell.v1.ThresholdPreview
-	(*ListReviewItemsResponse)(nil),          // 125: citewell.v1.ListReviewItemsResponse
-	(*ReviewItem)(nil),                       // 126: citewell.v1.ReviewItem
-	(*ListKnowledgeGapsResponse)(nil),        // 127: citewell.v1.ListKnowledgeGapsResponse
-	(*KnowledgeGap)(nil),                     // 128: citewell.v1.KnowledgeGap
-	(*GapDraft)(nil),                         // 129: citewell.v1.GapDraft
-	(*CuratedAnswer)(nil),                    // 130: citewell.v1.CuratedAnswer
-	(*ListCuratedAnswersResponse)(nil),       // 131: citewell.v1.ListCuratedAnswersResponse
-	(*CuratedAnswerPreview)(nil),             // 132: citewell.v1.CuratedAnswerPreview
-	(*ImportCuratedAnswersResponse)(nil),     // 133: citewell.v1.ImportCuratedAnswersResponse
-	(*Check)(nil),                            // 134: citewell.v1.Check
-	(*CheckProposal)(nil),                    // 135: citewell.v1.CheckProposal
-	(*ListChecksResponse)(nil),               // 136: citewell.v1.ListChecksResponse
-	(*CheckSummary)(nil),                     // 137: citewell.v1.CheckSummary
-	(*CheckEvent)(nil),                       // 138: citewell.v1.CheckEvent
-	(*ImportChecksResponse)(nil),             // 139: citewell.v1.ImportChecksResponse
-	(*ThresholdSuggestion)(nil),              // 140: citewell.v1.ThresholdSuggestion
-	(*ListHandoffsResponse)(nil),             // 141: citewell.v1.ListHandoffsResponse
-	(*Handoff)(nil),                          // 142: citewell.v1.Handoff
-	(*ListHandoffRecipientsResponse)(nil),    // 143: citewell.v1.ListHandoffRecipientsResponse
-	(*HandoffRecipient)(nil),                 // 144: citewell.v1.HandoffRecipient
-	(*WidgetConfig)(nil),                     // 145: citewell.v1.WidgetConfig
-	(*IdentitySecret)(nil),                   // 146: citewell.v1.IdentitySecret
-	(*ListWebhookEventTypesResponse)(nil),    // 147: citewell.v1.ListWebhookEventTypesResponse
-	(*Webhook)(nil),                          // 148: citewell.v1.Webhook
-	(*ListWebhooksResponse)(nil),             // 149: citewell.v1.ListWebhooksResponse
-	(*WebhookDelivery)(nil),                  // 150: citewell.v1.WebhookDelivery
-	(*ListWebhookDeliveriesResponse)(nil),    // 151: citewell.v1.ListWebhookDeliveriesResponse
-	(*ListMembersResponse)(nil),              // 152: citewell.v1.ListMembersResponse
-	(*Member)(nil),                           // 153: citewell.v1.Member
-	(*Invitation)(nil),                       // 154: citewell.v1.Invitation
-	(*ListInvitationsResponse)(nil),          // 155: citewell.v1.ListInvitationsResponse
-	(*ListAuditEntriesResponse)(nil),         // 156: citewell.v1.ListAuditEntriesResponse
-	(*ListSkillKindsResponse)(nil),           // 157: citewell.v1.ListSkillKindsResponse
-	(*Skill)(nil),                            // 158: citewell.v1.Skill
-	(*ListSkillsResponse)(nil),               // 159: citewell.v1.ListSkillsResponse
-	(*TestSkillResponse)(nil),                // 160: citewell.v1.TestSkillResponse
-	(*ReadOpenApiResponse)(nil),              // 161: citewell.v1.ReadOpenApiResponse
-	(*DiscoverMcpToolsResponse)(nil),         // 162: citewell.v1.DiscoverMcpToolsResponse
-	(*ListPreviewUsageResponse)(nil),         // 163: citewell.v1.ListPreviewUsageResponse
+	(*UndoGapMergeRequest)(nil),              // 38: citewell.v1.UndoGapMergeRequest
+	(*ListGapMergeSuggestionsRequest)(nil),   // 39: citewell.v1.ListGapMergeSuggestionsRequest
+	(*DeclineGapMergeRequest)(nil),           // 40: citewell.v1.DeclineGapMergeRequest
+	(*DismissKnowledgeGapRequest)(nil),       // 41: citewell.v1.DismissKnowledgeGapRequest
+	(*ReopenKnowledgeGapRequest)(nil),        // 42: citewell.v1.ReopenKnowledgeGapRequest
+	(*DraftGapAnswerRequest)(nil),            // 43: citewell.v1.DraftGapAnswerRequest
+	(*ApproveGapAnswerRequest)(nil),          // 44: citewell.v1.ApproveGapAnswerRequest
+	(*CreateCuratedAnswerRequest)(nil),       // 45: citewell.v1.CreateCuratedAnswerRequest
+	(*GetCuratedAnswerRequest)(nil),          // 46: citewell.v1.GetCuratedAnswerRequest
+	(*ListCuratedAnswersRequest)(nil),        // 47: citewell.v1.ListCuratedAnswersRequest
+	(*UpdateCuratedAnswerRequest)(nil),       // 48: citewell.v1.UpdateCuratedAnswerRequest
+	(*DeleteCuratedAnswerRequest)(nil),       // 49: citewell.v1.DeleteCuratedAnswerRequest
+	(*PreviewCuratedAnswerRequest)(nil),      // 50: citewell.v1.PreviewCuratedAnswerRequest
+	(*ImportCuratedAnswersRequest)(nil),      // 51: citewell.v1.ImportCuratedAnswersRequest
+	(*ExportCuratedAnswersRequest)(nil),      // 52: citewell.v1.ExportCuratedAnswersRequest
+	(*CreateCheckRequest)(nil),               // 53: citewell.v1.CreateCheckRequest
+	(*ProposeCheckRequest)(nil),              // 54: citewell.v1.ProposeCheckRequest
+	(*ProposeCheckFromMessageRequest)(nil),   // 55: citewell.v1.ProposeCheckFromMessageRequest
+	(*CreateCheckFromMessageRequest)(nil),    // 56: citewell.v1.CreateCheckFromMessageRequest
+	(*GetCheckRequest)(nil),                  // 57: citewell.v1.GetCheckRequest
+	(*ListChecksRequest)(nil),                // 58: citewell.v1.ListChecksRequest
+	(*UpdateCheckRequest)(nil),               // 59: citewell.v1.UpdateCheckRequest
+	(*DeleteCheckRequest)(nil),               // 60: citewell.v1.DeleteCheckRequest
+	(*GetCheckSummaryRequest)(nil),           // 61: citewell.v1.GetCheckSummaryRequest
+	(*RunChecksRequest)(nil),                 // 62: citewell.v1.RunChecksRequest
+	(*ImportChecksRequest)(nil),              // 63: citewell.v1.ImportChecksRequest
+	(*ExportChecksRequest)(nil),              // 64: citewell.v1.ExportChecksRequest
+	(*SuggestThresholdRequest)(nil),          // 65: citewell.v1.SuggestThresholdRequest
+	(*ListHandoffsRequest)(nil),              // 66: citewell.v1.ListHandoffsRequest
+	(*GetHandoffRequest)(nil),                // 67: citewell.v1.GetHandoffRequest
+	(*CloseHandoffRequest)(nil),              // 68: citewell.v1.CloseHandoffRequest
+	(*ReopenHandoffRequest)(nil),             // 69: citewell.v1.ReopenHandoffRequest
+	(*RetryHandoffMailRequest)(nil),          // 70: citewell.v1.RetryHandoffMailRequest
+	(*DeleteHandoffRequest)(nil),             // 71: citewell.v1.DeleteHandoffRequest
+	(*ListHandoffRecipientsRequest)(nil),     // 72: citewell.v1.ListHandoffRecipientsRequest
+	(*SendRecipientConfirmationRequest)(nil), // 73: citewell.v1.SendRecipientConfirmationRequest
+	(*GetProjectWidgetConfigRequest)(nil),    // 74: citewell.v1.GetProjectWidgetConfigRequest
+	(*SetWidgetConfigRequest)(nil),           // 75: citewell.v1.SetWidgetConfigRequest
+	(*SetWidgetAvatarRequest)(nil),           // 76: citewell.v1.SetWidgetAvatarRequest
+	(*DeleteWidgetAvatarRequest)(nil),        // 77: citewell.v1.DeleteWidgetAvatarRequest
+	(*RotateIdentitySecretRequest)(nil),      // 78: citewell.v1.RotateIdentitySecretRequest
+	(*GetIdentitySecretRequest)(nil),         // 79: citewell.v1.GetIdentitySecretRequest
+	(*DeleteIdentitySecretRequest)(nil),      // 80: citewell.v1.DeleteIdentitySecretRequest
+	(*ListWebhookEventTypesRequest)(nil),     // 81: citewell.v1.ListWebhookEventTypesRequest
+	(*CreateWebhookRequest)(nil),             // 82: citewell.v1.CreateWebhookRequest
+	(*GetWebhookRequest)(nil),                // 83: citewell.v1.GetWebhookRequest
+	(*ListWebhooksRequest)(nil),              // 84: citewell.v1.ListWebhooksRequest
+	(*UpdateWebhookRequest)(nil),             // 85: citewell.v1.UpdateWebhookRequest
+	(*DeleteWebhookRequest)(nil),             // 86: citewell.v1.DeleteWebhookRequest
+	(*RotateWebhookSecretRequest)(nil),       // 87: citewell.v1.RotateWebhookSecretRequest
+	(*TestWebhookRequest)(nil),               // 88: citewell.v1.TestWebhookRequest
+	(*ListWebhookDeliveriesRequest)(nil),     // 89: citewell.v1.ListWebhookDeliveriesRequest
+	(*RedeliverWebhookEventRequest)(nil),     // 90: citewell.v1.RedeliverWebhookEventRequest
+	(*ListMembersRequest)(nil),               // 91: citewell.v1.ListMembersRequest
+	(*UpdateMemberRequest)(nil),              // 92: citewell.v1.UpdateMemberRequest
+	(*DeleteMemberRequest)(nil),              // 93: citewell.v1.DeleteMemberRequest
+	(*CreateInvitationRequest)(nil),          // 94: citewell.v1.CreateInvitationRequest
+	(*ListInvitationsRequest)(nil),           // 95: citewell.v1.ListInvitationsRequest
+	(*DeleteInvitationRequest)(nil),          // 96: citewell.v1.DeleteInvitationRequest
+	(*ListAuditEntriesRequest)(nil),          // 97: citewell.v1.ListAuditEntriesRequest
+	(*ListSkillKindsRequest)(nil),            // 98: citewell.v1.ListSkillKindsRequest
+	(*CreateSkillRequest)(nil),               // 99: citewell.v1.CreateSkillRequest
+	(*GetSkillRequest)(nil),                  // 100: citewell.v1.GetSkillRequest
+	(*ListSkillsRequest)(nil),                // 101: citewell.v1.ListSkillsRequest
+	(*UpdateSkillRequest)(nil),               // 102: citewell.v1.UpdateSkillRequest
+	(*DeleteSkillRequest)(nil),               // 103: citewell.v1.DeleteSkillRequest
+	(*TestSkillRequest)(nil),                 // 104: citewell.v1.TestSkillRequest
+	(*ReadOpenApiRequest)(nil),               // 105: citewell.v1.ReadOpenApiRequest
+	(*DiscoverMcpToolsRequest)(nil),          // 106: citewell.v1.DiscoverMcpToolsRequest
+	(*ListPreviewUsageRequest)(nil),          // 107: citewell.v1.ListPreviewUsageRequest
+	(*Project)(nil),                          // 108: citewell.v1.Project
+	(*ListProjectsResponse)(nil),             // 109: citewell.v1.ListProjectsResponse
+	(*emptypb.Empty)(nil),                    // 110: google.protobuf.Empty
+	(*ListProjectTemplatesResponse)(nil),     // 111: citewell.v1.ListProjectTemplatesResponse
+	(*ApiKey)(nil),                           // 112: citewell.v1.ApiKey
+	(*ListApiKeysResponse)(nil),              // 113: citewell.v1.ListApiKeysResponse
+	(*ModelProvider)(nil),                    // 114: citewell.v1.ModelProvider
+	(*ListModelProvidersResponse)(nil),       // 115: citewell.v1.ListModelProvidersResponse
+	(*ModelProviderTest)(nil),                // 116: citewell.v1.ModelProviderTest
+	(*ListConversationsResponse)(nil),        // 117: citewell.v1.ListConversationsResponse
+	(*Conversation)(nil),                     // 118: citewell.v1.Conversation
+	(*EraseVisitorResponse)(nil),             // 119: citewell.v1.EraseVisitorResponse
+	(*httpbody.HttpBody)(nil),                // 120: google.api.HttpBody
+	(*ListSharesResponse)(nil),               // 121: citewell.v1.ListSharesResponse
+	(*Trace)(nil),                            // 122: citewell.v1.Trace
+	(*Analytics)(nil),                        // 123: citewell.v1.Analytics
+	(*ProjectStatus)(nil),                    // 124: citewell.v1.ProjectStatus
+	(*SummarySubscription)(nil),              // 125: citewell.v1.SummarySubscription
+	(*Usage)(nil),                            // 126: citewell.v1.Usage
+	(*ThresholdPreview)(nil),                 // 127: citewell.v1.ThresholdPreview
+	(*ListReviewItemsResponse)(nil),          // 128: citewell.v1.ListReviewItemsResponse
+	(*ReviewItem)(nil),                       // 129: citewell.v1.ReviewItem
+	(*ListKnowledgeGapsResponse)(nil),        // 130: citewell.v1.ListKnowledgeGapsResponse
+	(*KnowledgeGap)(nil),                     // 131: citewell.v1.KnowledgeGap
+	(*ListGapMergeSuggestionsResponse)(nil),  // 132: citewell.v1.ListGapMergeSuggestionsResponse
+	(*GapDraft)(nil),                         // 133: citewell.v1.GapDraft
+	(*CuratedAnswer)(nil),                    // 134: citewell.v1.CuratedAnswer
+	(*ListCuratedAnswersResponse)(nil),       // 135: citewell.v1.ListCuratedAnswersResponse
+	(*CuratedAnswerPreview)(nil),             // 136: citewell.v1.CuratedAnswerPreview
+	(*ImportCuratedAnswersResponse)(nil),     // 137: citewell.v1.ImportCuratedAnswersResponse
+	(*Check)(nil),                            // 138: citewell.v1.Check
+	(*CheckProposal)(nil),                    // 139: citewell.v1.CheckProposal
+	(*ListChecksResponse)(nil),               // 140: citewell.v1.ListChecksResponse
+	(*CheckSummary)(nil),                     // 141: citewell.v1.CheckSummary
+	(*CheckEvent)(nil),                       // 142: citewell.v1.CheckEvent
+	(*ImportChecksResponse)(nil),             // 143: citewell.v1.ImportChecksResponse
+	(*ThresholdSuggestion)(nil),              // 144: citewell.v1.ThresholdSuggestion
+	(*ListHandoffsResponse)(nil),             // 145: citewell.v1.ListHandoffsResponse
+	(*Handoff)(nil),                          // 146: citewell.v1.Handoff
+	(*ListHandoffRecipientsResponse)(nil),    // 147: citewell.v1.ListHandoffRecipientsResponse
+	(*HandoffRecipient)(nil),                 // 148: citewell.v1.HandoffRecipient
+	(*WidgetConfig)(nil),                     // 149: citewell.v1.WidgetConfig
+	(*IdentitySecret)(nil),                   // 150: citewell.v1.IdentitySecret
+	(*ListWebhookEventTypesResponse)(nil),    // 151: citewell.v1.ListWebhookEventTypesResponse
+	(*Webhook)(nil),                          // 152: citewell.v1.Webhook
+	(*ListWebhooksResponse)(nil),             // 153: citewell.v1.ListWebhooksResponse
+	(*WebhookDelivery)(nil),                  // 154: citewell.v1.WebhookDelivery
+	(*ListWebhookDeliveriesResponse)(nil),    // 155: citewell.v1.ListWebhookDeliveriesResponse
+	(*ListMembersResponse)(nil),              // 156: citewell.v1.ListMembersResponse
+	(*Member)(nil),                           // 157: citewell.v1.Member
+	(*Invitation)(nil),                       // 158: citewell.v1.Invitation
+	(*ListInvitationsResponse)(nil),          // 159: citewell.v1.ListInvitationsResponse
+	(*ListAuditEntriesResponse)(nil),         // 160: citewell.v1.ListAuditEntriesResponse
+	(*ListSkillKindsResponse)(nil),           // 161: citewell.v1.ListSkillKindsResponse
+	(*Skill)(nil),                            // 162: citewell.v1.Skill
+	(*ListSkillsResponse)(nil),               // 163: citewell.v1.ListSkillsResponse
+	(*TestSkillResponse)(nil),                // 164: citewell.v1.TestSkillResponse
+	(*ReadOpenApiResponse)(nil),              // 165: citewell.v1.ReadOpenApiResponse
+	(*DiscoverMcpToolsResponse)(nil),         // 166: citewell.v1.DiscoverMcpToolsResponse
+	(*ListPreviewUsageResponse)(nil),         // 167: citewell.v1.ListPreviewUsageResponse
 }
 var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	0,   // 0: citewell.v1.AdminService.CreateProject:input_type -> citewell.v1.CreateProjectRequest
@@ -354,180 +361,186 @@ var file_citewell_v1_admin_service_proto_depIdxs = []int32{
 	35,  // 35: citewell.v1.AdminService.ListKnowledgeGaps:input_type -> citewell.v1.ListKnowledgeGapsRequest
 	36,  // 36: citewell.v1.AdminService.GetKnowledgeGap:input_type -> citewell.v1.GetKnowledgeGapRequest
 	37,  // 37: citewell.v1.AdminService.MergeKnowledgeGaps:input_type -> citewell.v1.MergeKnowledgeGapsRequest
-	38,  // 38: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
-	39,  // 39: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
-	40,  // 40: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
-	41,  // 41: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
-	42,  // 42: citewell.v1.AdminService.CreateCuratedAnswer:input_type -> citewell.v1.CreateCuratedAnswerRequest
-	43,  // 43: citewell.v1.AdminService.GetCuratedAnswer:input_type -> citewell.v1.GetCuratedAnswerRequest
-	44,  // 44: citewell.v1.AdminService.ListCuratedAnswers:input_type -> citewell.v1.ListCuratedAnswersRequest
-	45,  // 45: citewell.v1.AdminService.UpdateCuratedAnswer:input_type -> citewell.v1.UpdateCuratedAnswerRequest
-	46,  // 46: citewell.v1.AdminService.DeleteCuratedAnswer:input_type -> citewell.v1.DeleteCuratedAnswerRequest
-	47,  // 47: citewell.v1.AdminService.PreviewCuratedAnswer:input_type -> citewell.v1.PreviewCuratedAnswerRequest
-	48,  // 48: citewell.v1.AdminService.ImportCuratedAnswers:input_type -> citewell.v1.ImportCuratedAnswersRequest
-	49,  // 49: citewell.v1.AdminService.ExportCuratedAnswers:input_type -> citewell.v1.ExportCuratedAnswersRequest
-	50,  // 50: citewell.v1.AdminService.CreateCheck:input_type -> citewell.v1.CreateCheckRequest
-	51,  // 51: citewell.v1.AdminService.ProposeCheck:input_type -> citewell.v1.ProposeCheckRequest
-	52,  // 52: citewell.v1.AdminService.ProposeCheckFromMessage:input_type -> citewell.v1.ProposeCheckFromMessageRequest
-	53,  // 53: citewell.v1.AdminService.CreateCheckFromMessage:input_type -> citewell.v1.CreateCheckFromMessageRequest
-	54,  // 54: citewell.v1.AdminService.GetCheck:input_type -> citewell.v1.GetCheckRequest
-	55,  // 55: citewell.v1.AdminService.ListChecks:input_type -> citewell.v1.ListChecksRequest
-	56,  // 56: citewell.v1.AdminService.UpdateCheck:input_type -> citewell.v1.UpdateCheckRequest
-	57,  // 57: citewell.v1.AdminService.DeleteCheck:input_type -> citewell.v1.DeleteCheckRequest
-	58,  // 58: citewell.v1.AdminService.GetCheckSummary:input_type -> citewell.v1.GetCheckSummaryRequest
-	59,  // 59: citewell.v1.AdminService.RunChecks:input_type -> citewell.v1.RunChecksRequest
-	60,  // 60: citewell.v1.AdminService.ImportChecks:input_type -> citewell.v1.ImportChecksRequest
-	61,  // 61: citewell.v1.AdminService.ExportChecks:input_type -> citewell.v1.ExportChecksRequest
-	62,  // 62: citewell.v1.AdminService.SuggestThreshold:input_type -> citewell.v1.SuggestThresholdRequest
-	63,  // 63: citewell.v1.AdminService.ListHandoffs:input_type -> citewell.v1.ListHandoffsRequest
-	64,  // 64: citewell.v1.AdminService.GetHandoff:input_type -> citewell.v1.GetHandoffRequest
-	65,  // 65: citewell.v1.AdminService.CloseHandoff:input_type -> citewell.v1.CloseHandoffRequest
-	66,  // 66: citewell.v1.AdminService.ReopenHandoff:input_type -> citewell.v1.ReopenHandoffRequest
-	67,  // 67: citewell.v1.AdminService.RetryHandoffMail:input_type -> citewell.v1.RetryHandoffMailRequest
-	68,  // 68: citewell.v1.AdminService.DeleteHandoff:input_type -> citewell.v1.DeleteHandoffRequest
-	69,  // 69: citewell.v1.AdminService.ListHandoffRecipients:input_type -> citewell.v1.ListHandoffRecipientsRequest
-	70,  // 70: citewell.v1.AdminService.SendRecipientConfirmation:input_type -> citewell.v1.SendRecipientConfirmationRequest
-	71,  // 71: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
-	72,  // 72: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
-	73,  // 73: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
-	74,  // 74: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
-	75,  // 75: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
-	76,  // 76: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
-	77,  // 77: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
-	78,  // 78: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
-	79,  // 79: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
-	80,  // 80: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
-	81,  // 81: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
-	82,  // 82: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
-	83,  // 83: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
-	84,  // 84: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
-	85,  // 85: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
-	86,  // 86: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
-	87,  // 87: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
-	88,  // 88: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
-	89,  // 89: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
-	90,  // 90: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
-	91,  // 91: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
-	92,  // 92: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
-	93,  // 93: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
-	94,  // 94: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
-	95,  // 95: citewell.v1.AdminService.ListSkillKinds:input_type -> citewell.v1.ListSkillKindsRequest
-	96,  // 96: citewell.v1.AdminService.CreateSkill:input_type -> citewell.v1.CreateSkillRequest
-	97,  // 97: citewell.v1.AdminService.GetSkill:input_type -> citewell.v1.GetSkillRequest
-	98,  // 98: citewell.v1.AdminService.ListSkills:input_type -> citewell.v1.ListSkillsRequest
-	99,  // 99: citewell.v1.AdminService.UpdateSkill:input_type -> citewell.v1.UpdateSkillRequest
-	100, // 100: citewell.v1.AdminService.DeleteSkill:input_type -> citewell.v1.DeleteSkillRequest
-	101, // 101: citewell.v1.AdminService.TestSkill:input_type -> citewell.v1.TestSkillRequest
-	102, // 102: citewell.v1.AdminService.ReadOpenApi:input_type -> citewell.v1.ReadOpenApiRequest
-	103, // 103: citewell.v1.AdminService.DiscoverMcpTools:input_type -> citewell.v1.DiscoverMcpToolsRequest
-	104, // 104: citewell.v1.AdminService.ListPreviewUsage:input_type -> citewell.v1.ListPreviewUsageRequest
-	105, // 105: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
-	105, // 106: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
-	106, // 107: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
-	105, // 108: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
-	107, // 109: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
-	108, // 110: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
-	109, // 111: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
-	109, // 112: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
-	110, // 113: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
-	109, // 114: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
-	109, // 115: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
-	109, // 116: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
-	111, // 117: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
-	112, // 118: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
-	111, // 119: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
-	113, // 120: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
-	114, // 121: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
-	115, // 122: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
-	107, // 123: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
-	116, // 124: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
-	117, // 125: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
-	118, // 126: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
-	107, // 127: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
-	119, // 128: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
-	120, // 129: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
-	121, // 130: citewell.v1.AdminService.GetProjectStatus:output_type -> citewell.v1.ProjectStatus
-	122, // 131: citewell.v1.AdminService.GetSummarySubscription:output_type -> citewell.v1.SummarySubscription
-	122, // 132: citewell.v1.AdminService.SubscribeToSummary:output_type -> citewell.v1.SummarySubscription
-	122, // 133: citewell.v1.AdminService.UnsubscribeFromSummary:output_type -> citewell.v1.SummarySubscription
-	123, // 134: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
-	124, // 135: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
-	125, // 136: citewell.v1.AdminService.ListReviewItems:output_type -> citewell.v1.ListReviewItemsResponse
-	126, // 137: citewell.v1.AdminService.GetReviewItem:output_type -> citewell.v1.ReviewItem
-	126, // 138: citewell.v1.AdminService.DismissReviewItem:output_type -> citewell.v1.ReviewItem
-	126, // 139: citewell.v1.AdminService.ReopenReviewItem:output_type -> citewell.v1.ReviewItem
-	127, // 140: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
-	128, // 141: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	128, // 142: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
-	128, // 143: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	128, // 144: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
-	129, // 145: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
-	128, // 146: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
-	130, // 147: citewell.v1.AdminService.CreateCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
-	130, // 148: citewell.v1.AdminService.GetCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
-	131, // 149: citewell.v1.AdminService.ListCuratedAnswers:output_type -> citewell.v1.ListCuratedAnswersResponse
-	130, // 150: citewell.v1.AdminService.UpdateCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
-	107, // 151: citewell.v1.AdminService.DeleteCuratedAnswer:output_type -> google.protobuf.Empty
-	132, // 152: citewell.v1.AdminService.PreviewCuratedAnswer:output_type -> citewell.v1.CuratedAnswerPreview
-	133, // 153: citewell.v1.AdminService.ImportCuratedAnswers:output_type -> citewell.v1.ImportCuratedAnswersResponse
-	117, // 154: citewell.v1.AdminService.ExportCuratedAnswers:output_type -> google.api.HttpBody
-	134, // 155: citewell.v1.AdminService.CreateCheck:output_type -> citewell.v1.Check
-	135, // 156: citewell.v1.AdminService.ProposeCheck:output_type -> citewell.v1.CheckProposal
-	135, // 157: citewell.v1.AdminService.ProposeCheckFromMessage:output_type -> citewell.v1.CheckProposal
-	134, // 158: citewell.v1.AdminService.CreateCheckFromMessage:output_type -> citewell.v1.Check
-	134, // 159: citewell.v1.AdminService.GetCheck:output_type -> citewell.v1.Check
-	136, // 160: citewell.v1.AdminService.ListChecks:output_type -> citewell.v1.ListChecksResponse
-	134, // 161: citewell.v1.AdminService.UpdateCheck:output_type -> citewell.v1.Check
-	107, // 162: citewell.v1.AdminService.DeleteCheck:output_type -> google.protobuf.Empty
-	137, // 163: citewell.v1.AdminService.GetCheckSummary:output_type -> citewell.v1.CheckSummary
-	138, // 164: citewell.v1.AdminService.RunChecks:output_type -> citewell.v1.CheckEvent
-	139, // 165: citewell.v1.AdminService.ImportChecks:output_type -> citewell.v1.ImportChecksResponse
-	117, // 166: citewell.v1.AdminService.ExportChecks:output_type -> google.api.HttpBody
-	140, // 167: citewell.v1.AdminService.SuggestThreshold:output_type -> citewell.v1.ThresholdSuggestion
-	141, // 168: citewell.v1.AdminService.ListHandoffs:output_type -> citewell.v1.ListHandoffsResponse
-	142, // 169: citewell.v1.AdminService.GetHandoff:output_type -> citewell.v1.Handoff
-	142, // 170: citewell.v1.AdminService.CloseHandoff:output_type -> citewell.v1.Handoff
-	142, // 171: citewell.v1.AdminService.ReopenHandoff:output_type -> citewell.v1.Handoff
-	142, // 172: citewell.v1.AdminService.RetryHandoffMail:output_type -> citewell.v1.Handoff
-	107, // 173: citewell.v1.AdminService.DeleteHandoff:output_type -> google.protobuf.Empty
-	143, // 174: citewell.v1.AdminService.ListHandoffRecipients:output_type -> citewell.v1.ListHandoffRecipientsResponse
-	144, // 175: citewell.v1.AdminService.SendRecipientConfirmation:output_type -> citewell.v1.HandoffRecipient
-	145, // 176: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	145, // 177: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	145, // 178: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	145, // 179: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
-	146, // 180: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	146, // 181: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
-	107, // 182: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
-	147, // 183: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
-	148, // 184: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
-	148, // 185: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
-	149, // 186: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
-	148, // 187: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
-	107, // 188: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
-	148, // 189: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
-	150, // 190: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
-	151, // 191: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
-	150, // 192: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
-	152, // 193: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
-	153, // 194: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
-	107, // 195: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
-	154, // 196: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
-	155, // 197: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
-	107, // 198: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
-	156, // 199: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
-	157, // 200: citewell.v1.AdminService.ListSkillKinds:output_type -> citewell.v1.ListSkillKindsResponse
-	158, // 201: citewell.v1.AdminService.CreateSkill:output_type -> citewell.v1.Skill
-	158, // 202: citewell.v1.AdminService.GetSkill:output_type -> citewell.v1.Skill
-	159, // 203: citewell.v1.AdminService.ListSkills:output_type -> citewell.v1.ListSkillsResponse
-	158, // 204: citewell.v1.AdminService.UpdateSkill:output_type -> citewell.v1.Skill
-	107, // 205: citewell.v1.AdminService.DeleteSkill:output_type -> google.protobuf.Empty
-	160, // 206: citewell.v1.AdminService.TestSkill:output_type -> citewell.v1.TestSkillResponse
-	161, // 207: citewell.v1.AdminService.ReadOpenApi:output_type -> citewell.v1.ReadOpenApiResponse
-	162, // 208: citewell.v1.AdminService.DiscoverMcpTools:output_type -> citewell.v1.DiscoverMcpToolsResponse
-	163, // 209: citewell.v1.AdminService.ListPreviewUsage:output_type -> citewell.v1.ListPreviewUsageResponse
-	105, // [105:210] is the sub-list for method output_type
-	0,   // [0:105] is the sub-list for method input_type
+	38,  // 38: citewell.v1.AdminService.UndoGapMerge:input_type -> citewell.v1.UndoGapMergeRequest
+	39,  // 39: citewell.v1.AdminService.ListGapMergeSuggestions:input_type -> citewell.v1.ListGapMergeSuggestionsRequest
+	40,  // 40: citewell.v1.AdminService.DeclineGapMerge:input_type -> citewell.v1.DeclineGapMergeRequest
+	41,  // 41: citewell.v1.AdminService.DismissKnowledgeGap:input_type -> citewell.v1.DismissKnowledgeGapRequest
+	42,  // 42: citewell.v1.AdminService.ReopenKnowledgeGap:input_type -> citewell.v1.ReopenKnowledgeGapRequest
+	43,  // 43: citewell.v1.AdminService.DraftGapAnswer:input_type -> citewell.v1.DraftGapAnswerRequest
+	44,  // 44: citewell.v1.AdminService.ApproveGapAnswer:input_type -> citewell.v1.ApproveGapAnswerRequest
+	45,  // 45: citewell.v1.AdminService.CreateCuratedAnswer:input_type -> citewell.v1.CreateCuratedAnswerRequest
+	46,  // 46: citewell.v1.AdminService.GetCuratedAnswer:input_type -> citewell.v1.GetCuratedAnswerRequest
+	47,  // 47: citewell.v1.AdminService.ListCuratedAnswers:input_type -> citewell.v1.ListCuratedAnswersRequest
+	48,  // 48: citewell.v1.AdminService.UpdateCuratedAnswer:input_type -> citewell.v1.UpdateCuratedAnswerRequest
+	49,  // 49: citewell.v1.AdminService.DeleteCuratedAnswer:input_type -> citewell.v1.DeleteCuratedAnswerRequest
+	50,  // 50: citewell.v1.AdminService.PreviewCuratedAnswer:input_type -> citewell.v1.PreviewCuratedAnswerRequest
+	51,  // 51: citewell.v1.AdminService.ImportCuratedAnswers:input_type -> citewell.v1.ImportCuratedAnswersRequest
+	52,  // 52: citewell.v1.AdminService.ExportCuratedAnswers:input_type -> citewell.v1.ExportCuratedAnswersRequest
+	53,  // 53: citewell.v1.AdminService.CreateCheck:input_type -> citewell.v1.CreateCheckRequest
+	54,  // 54: citewell.v1.AdminService.ProposeCheck:input_type -> citewell.v1.ProposeCheckRequest
+	55,  // 55: citewell.v1.AdminService.ProposeCheckFromMessage:input_type -> citewell.v1.ProposeCheckFromMessageRequest
+	56,  // 56: citewell.v1.AdminService.CreateCheckFromMessage:input_type -> citewell.v1.CreateCheckFromMessageRequest
+	57,  // 57: citewell.v1.AdminService.GetCheck:input_type -> citewell.v1.GetCheckRequest
+	58,  // 58: citewell.v1.AdminService.ListChecks:input_type -> citewell.v1.ListChecksRequest
+	59,  // 59: citewell.v1.AdminService.UpdateCheck:input_type -> citewell.v1.UpdateCheckRequest
+	60,  // 60: citewell.v1.AdminService.DeleteCheck:input_type -> citewell.v1.DeleteCheckRequest
+	61,  // 61: citewell.v1.AdminService.GetCheckSummary:input_type -> citewell.v1.GetCheckSummaryRequest
+	62,  // 62: citewell.v1.AdminService.RunChecks:input_type -> citewell.v1.RunChecksRequest
+	63,  // 63: citewell.v1.AdminService.ImportChecks:input_type -> citewell.v1.ImportChecksRequest
+	64,  // 64: citewell.v1.AdminService.ExportChecks:input_type -> citewell.v1.ExportChecksRequest
+	65,  // 65: citewell.v1.AdminService.SuggestThreshold:input_type -> citewell.v1.SuggestThresholdRequest
+	66,  // 66: citewell.v1.AdminService.ListHandoffs:input_type -> citewell.v1.ListHandoffsRequest
+	67,  // 67: citewell.v1.AdminService.GetHandoff:input_type -> citewell.v1.GetHandoffRequest
+	68,  // 68: citewell.v1.AdminService.CloseHandoff:input_type -> citewell.v1.CloseHandoffRequest
+	69,  // 69: citewell.v1.AdminService.ReopenHandoff:input_type -> citewell.v1.ReopenHandoffRequest
+	70,  // 70: citewell.v1.AdminService.RetryHandoffMail:input_type -> citewell.v1.RetryHandoffMailRequest
+	71,  // 71: citewell.v1.AdminService.DeleteHandoff:input_type -> citewell.v1.DeleteHandoffRequest
+	72,  // 72: citewell.v1.AdminService.ListHandoffRecipients:input_type -> citewell.v1.ListHandoffRecipientsRequest
+	73,  // 73: citewell.v1.AdminService.SendRecipientConfirmation:input_type -> citewell.v1.SendRecipientConfirmationRequest
+	74,  // 74: citewell.v1.AdminService.GetProjectWidgetConfig:input_type -> citewell.v1.GetProjectWidgetConfigRequest
+	75,  // 75: citewell.v1.AdminService.SetWidgetConfig:input_type -> citewell.v1.SetWidgetConfigRequest
+	76,  // 76: citewell.v1.AdminService.SetWidgetAvatar:input_type -> citewell.v1.SetWidgetAvatarRequest
+	77,  // 77: citewell.v1.AdminService.DeleteWidgetAvatar:input_type -> citewell.v1.DeleteWidgetAvatarRequest
+	78,  // 78: citewell.v1.AdminService.RotateIdentitySecret:input_type -> citewell.v1.RotateIdentitySecretRequest
+	79,  // 79: citewell.v1.AdminService.GetIdentitySecret:input_type -> citewell.v1.GetIdentitySecretRequest
+	80,  // 80: citewell.v1.AdminService.DeleteIdentitySecret:input_type -> citewell.v1.DeleteIdentitySecretRequest
+	81,  // 81: citewell.v1.AdminService.ListWebhookEventTypes:input_type -> citewell.v1.ListWebhookEventTypesRequest
+	82,  // 82: citewell.v1.AdminService.CreateWebhook:input_type -> citewell.v1.CreateWebhookRequest
+	83,  // 83: citewell.v1.AdminService.GetWebhook:input_type -> citewell.v1.GetWebhookRequest
+	84,  // 84: citewell.v1.AdminService.ListWebhooks:input_type -> citewell.v1.ListWebhooksRequest
+	85,  // 85: citewell.v1.AdminService.UpdateWebhook:input_type -> citewell.v1.UpdateWebhookRequest
+	86,  // 86: citewell.v1.AdminService.DeleteWebhook:input_type -> citewell.v1.DeleteWebhookRequest
+	87,  // 87: citewell.v1.AdminService.RotateWebhookSecret:input_type -> citewell.v1.RotateWebhookSecretRequest
+	88,  // 88: citewell.v1.AdminService.TestWebhook:input_type -> citewell.v1.TestWebhookRequest
+	89,  // 89: citewell.v1.AdminService.ListWebhookDeliveries:input_type -> citewell.v1.ListWebhookDeliveriesRequest
+	90,  // 90: citewell.v1.AdminService.RedeliverWebhookEvent:input_type -> citewell.v1.RedeliverWebhookEventRequest
+	91,  // 91: citewell.v1.AdminService.ListMembers:input_type -> citewell.v1.ListMembersRequest
+	92,  // 92: citewell.v1.AdminService.UpdateMember:input_type -> citewell.v1.UpdateMemberRequest
+	93,  // 93: citewell.v1.AdminService.DeleteMember:input_type -> citewell.v1.DeleteMemberRequest
+	94,  // 94: citewell.v1.AdminService.CreateInvitation:input_type -> citewell.v1.CreateInvitationRequest
+	95,  // 95: citewell.v1.AdminService.ListInvitations:input_type -> citewell.v1.ListInvitationsRequest
+	96,  // 96: citewell.v1.AdminService.DeleteInvitation:input_type -> citewell.v1.DeleteInvitationRequest
+	97,  // 97: citewell.v1.AdminService.ListAuditEntries:input_type -> citewell.v1.ListAuditEntriesRequest
+	98,  // 98: citewell.v1.AdminService.ListSkillKinds:input_type -> citewell.v1.ListSkillKindsRequest
+	99,  // 99: citewell.v1.AdminService.CreateSkill:input_type -> citewell.v1.CreateSkillRequest
+	100, // 100: citewell.v1.AdminService.GetSkill:input_type -> citewell.v1.GetSkillRequest
+	101, // 101: citewell.v1.AdminService.ListSkills:input_type -> citewell.v1.ListSkillsRequest
+	102, // 102: citewell.v1.AdminService.UpdateSkill:input_type -> citewell.v1.UpdateSkillRequest
+	103, // 103: citewell.v1.AdminService.DeleteSkill:input_type -> citewell.v1.DeleteSkillRequest
+	104, // 104: citewell.v1.AdminService.TestSkill:input_type -> citewell.v1.TestSkillRequest
+	105, // 105: citewell.v1.AdminService.ReadOpenApi:input_type -> citewell.v1.ReadOpenApiRequest
+	106, // 106: citewell.v1.AdminService.DiscoverMcpTools:input_type -> citewell.v1.DiscoverMcpToolsRequest
+	107, // 107: citewell.v1.AdminService.ListPreviewUsage:input_type -> citewell.v1.ListPreviewUsageRequest
+	108, // 108: citewell.v1.AdminService.CreateProject:output_type -> citewell.v1.Project
+	108, // 109: citewell.v1.AdminService.GetProject:output_type -> citewell.v1.Project
+	109, // 110: citewell.v1.AdminService.ListProjects:output_type -> citewell.v1.ListProjectsResponse
+	108, // 111: citewell.v1.AdminService.UpdateProject:output_type -> citewell.v1.Project
+	110, // 112: citewell.v1.AdminService.DeleteProject:output_type -> google.protobuf.Empty
+	111, // 113: citewell.v1.AdminService.ListProjectTemplates:output_type -> citewell.v1.ListProjectTemplatesResponse
+	112, // 114: citewell.v1.AdminService.CreateApiKey:output_type -> citewell.v1.ApiKey
+	112, // 115: citewell.v1.AdminService.GetApiKey:output_type -> citewell.v1.ApiKey
+	113, // 116: citewell.v1.AdminService.ListApiKeys:output_type -> citewell.v1.ListApiKeysResponse
+	112, // 117: citewell.v1.AdminService.UpdateApiKey:output_type -> citewell.v1.ApiKey
+	112, // 118: citewell.v1.AdminService.RevokeApiKey:output_type -> citewell.v1.ApiKey
+	112, // 119: citewell.v1.AdminService.CreatePreviewKey:output_type -> citewell.v1.ApiKey
+	114, // 120: citewell.v1.AdminService.GetModelProvider:output_type -> citewell.v1.ModelProvider
+	115, // 121: citewell.v1.AdminService.ListModelProviders:output_type -> citewell.v1.ListModelProvidersResponse
+	114, // 122: citewell.v1.AdminService.UpdateModelProvider:output_type -> citewell.v1.ModelProvider
+	116, // 123: citewell.v1.AdminService.TestModelProvider:output_type -> citewell.v1.ModelProviderTest
+	117, // 124: citewell.v1.AdminService.ListConversations:output_type -> citewell.v1.ListConversationsResponse
+	118, // 125: citewell.v1.AdminService.GetConversation:output_type -> citewell.v1.Conversation
+	110, // 126: citewell.v1.AdminService.DeleteConversation:output_type -> google.protobuf.Empty
+	119, // 127: citewell.v1.AdminService.EraseVisitor:output_type -> citewell.v1.EraseVisitorResponse
+	120, // 128: citewell.v1.AdminService.ExportConversations:output_type -> google.api.HttpBody
+	121, // 129: citewell.v1.AdminService.ListShares:output_type -> citewell.v1.ListSharesResponse
+	110, // 130: citewell.v1.AdminService.RevokeShare:output_type -> google.protobuf.Empty
+	122, // 131: citewell.v1.AdminService.GetTrace:output_type -> citewell.v1.Trace
+	123, // 132: citewell.v1.AdminService.GetAnalytics:output_type -> citewell.v1.Analytics
+	124, // 133: citewell.v1.AdminService.GetProjectStatus:output_type -> citewell.v1.ProjectStatus
+	125, // 134: citewell.v1.AdminService.GetSummarySubscription:output_type -> citewell.v1.SummarySubscription
+	125, // 135: citewell.v1.AdminService.SubscribeToSummary:output_type -> citewell.v1.SummarySubscription
+	125, // 136: citewell.v1.AdminService.UnsubscribeFromSummary:output_type -> citewell.v1.SummarySubscription
+	126, // 137: citewell.v1.AdminService.GetUsage:output_type -> citewell.v1.Usage
+	127, // 138: citewell.v1.AdminService.PreviewThreshold:output_type -> citewell.v1.ThresholdPreview
+	128, // 139: citewell.v1.AdminService.ListReviewItems:output_type -> citewell.v1.ListReviewItemsResponse
+	129, // 140: citewell.v1.AdminService.GetReviewItem:output_type -> citewell.v1.ReviewItem
+	129, // 141: citewell.v1.AdminService.DismissReviewItem:output_type -> citewell.v1.ReviewItem
+	129, // 142: citewell.v1.AdminService.ReopenReviewItem:output_type -> citewell.v1.ReviewItem
+	130, // 143: citewell.v1.AdminService.ListKnowledgeGaps:output_type -> citewell.v1.ListKnowledgeGapsResponse
+	131, // 144: citewell.v1.AdminService.GetKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	131, // 145: citewell.v1.AdminService.MergeKnowledgeGaps:output_type -> citewell.v1.KnowledgeGap
+	131, // 146: citewell.v1.AdminService.UndoGapMerge:output_type -> citewell.v1.KnowledgeGap
+	132, // 147: citewell.v1.AdminService.ListGapMergeSuggestions:output_type -> citewell.v1.ListGapMergeSuggestionsResponse
+	131, // 148: citewell.v1.AdminService.DeclineGapMerge:output_type -> citewell.v1.KnowledgeGap
+	131, // 149: citewell.v1.AdminService.DismissKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	131, // 150: citewell.v1.AdminService.ReopenKnowledgeGap:output_type -> citewell.v1.KnowledgeGap
+	133, // 151: citewell.v1.AdminService.DraftGapAnswer:output_type -> citewell.v1.GapDraft
+	131, // 152: citewell.v1.AdminService.ApproveGapAnswer:output_type -> citewell.v1.KnowledgeGap
+	134, // 153: citewell.v1.AdminService.CreateCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
+	134, // 154: citewell.v1.AdminService.GetCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
+	135, // 155: citewell.v1.AdminService.ListCuratedAnswers:output_type -> citewell.v1.ListCuratedAnswersResponse
+	134, // 156: citewell.v1.AdminService.UpdateCuratedAnswer:output_type -> citewell.v1.CuratedAnswer
+	110, // 157: citewell.v1.AdminService.DeleteCuratedAnswer:output_type -> google.protobuf.Empty
+	136, // 158: citewell.v1.AdminService.PreviewCuratedAnswer:output_type -> citewell.v1.CuratedAnswerPreview
+	137, // 159: citewell.v1.AdminService.ImportCuratedAnswers:output_type -> citewell.v1.ImportCuratedAnswersResponse
+	120, // 160: citewell.v1.AdminService.ExportCuratedAnswers:output_type -> google.api.HttpBody
+	138, // 161: citewell.v1.AdminService.CreateCheck:output_type -> citewell.v1.Check
+	139, // 162: citewell.v1.AdminService.ProposeCheck:output_type -> citewell.v1.CheckProposal
+	139, // 163: citewell.v1.AdminService.ProposeCheckFromMessage:output_type -> citewell.v1.CheckProposal
+	138, // 164: citewell.v1.AdminService.CreateCheckFromMessage:output_type -> citewell.v1.Check
+	138, // 165: citewell.v1.AdminService.GetCheck:output_type -> citewell.v1.Check
+	140, // 166: citewell.v1.AdminService.ListChecks:output_type -> citewell.v1.ListChecksResponse
+	138, // 167: citewell.v1.AdminService.UpdateCheck:output_type -> citewell.v1.Check
+	110, // 168: citewell.v1.AdminService.DeleteCheck:output_type -> google.protobuf.Empty
+	141, // 169: citewell.v1.AdminService.GetCheckSummary:output_type -> citewell.v1.CheckSummary
+	142, // 170: citewell.v1.AdminService.RunChecks:output_type -> citewell.v1.CheckEvent
+	143, // 171: citewell.v1.AdminService.ImportChecks:output_type -> citewell.v1.ImportChecksResponse
+	120, // 172: citewell.v1.AdminService.ExportChecks:output_type -> google.api.HttpBody
+	144, // 173: citewell.v1.AdminService.SuggestThreshold:output_type -> citewell.v1.ThresholdSuggestion
+	145, // 174: citewell.v1.AdminService.ListHandoffs:output_type -> citewell.v1.ListHandoffsResponse
+	146, // 175: citewell.v1.AdminService.GetHandoff:output_type -> citewell.v1.Handoff
+	146, // 176: citewell.v1.AdminService.CloseHandoff:output_type -> citewell.v1.Handoff
+	146, // 177: citewell.v1.AdminService.ReopenHandoff:output_type -> citewell.v1.Handoff
+	146, // 178: citewell.v1.AdminService.RetryHandoffMail:output_type -> citewell.v1.Handoff
+	110, // 179: citewell.v1.AdminService.DeleteHandoff:output_type -> google.protobuf.Empty
+	147, // 180: citewell.v1.AdminService.ListHandoffRecipients:output_type -> citewell.v1.ListHandoffRecipientsResponse
+	148, // 181: citewell.v1.AdminService.SendRecipientConfirmation:output_type -> citewell.v1.HandoffRecipient
+	149, // 182: citewell.v1.AdminService.GetProjectWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	149, // 183: citewell.v1.AdminService.SetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	149, // 184: citewell.v1.AdminService.SetWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	149, // 185: citewell.v1.AdminService.DeleteWidgetAvatar:output_type -> citewell.v1.WidgetConfig
+	150, // 186: citewell.v1.AdminService.RotateIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	150, // 187: citewell.v1.AdminService.GetIdentitySecret:output_type -> citewell.v1.IdentitySecret
+	110, // 188: citewell.v1.AdminService.DeleteIdentitySecret:output_type -> google.protobuf.Empty
+	151, // 189: citewell.v1.AdminService.ListWebhookEventTypes:output_type -> citewell.v1.ListWebhookEventTypesResponse
+	152, // 190: citewell.v1.AdminService.CreateWebhook:output_type -> citewell.v1.Webhook
+	152, // 191: citewell.v1.AdminService.GetWebhook:output_type -> citewell.v1.Webhook
+	153, // 192: citewell.v1.AdminService.ListWebhooks:output_type -> citewell.v1.ListWebhooksResponse
+	152, // 193: citewell.v1.AdminService.UpdateWebhook:output_type -> citewell.v1.Webhook
+	110, // 194: citewell.v1.AdminService.DeleteWebhook:output_type -> google.protobuf.Empty
+	152, // 195: citewell.v1.AdminService.RotateWebhookSecret:output_type -> citewell.v1.Webhook
+	154, // 196: citewell.v1.AdminService.TestWebhook:output_type -> citewell.v1.WebhookDelivery
+	155, // 197: citewell.v1.AdminService.ListWebhookDeliveries:output_type -> citewell.v1.ListWebhookDeliveriesResponse
+	154, // 198: citewell.v1.AdminService.RedeliverWebhookEvent:output_type -> citewell.v1.WebhookDelivery
+	156, // 199: citewell.v1.AdminService.ListMembers:output_type -> citewell.v1.ListMembersResponse
+	157, // 200: citewell.v1.AdminService.UpdateMember:output_type -> citewell.v1.Member
+	110, // 201: citewell.v1.AdminService.DeleteMember:output_type -> google.protobuf.Empty
+	158, // 202: citewell.v1.AdminService.CreateInvitation:output_type -> citewell.v1.Invitation
+	159, // 203: citewell.v1.AdminService.ListInvitations:output_type -> citewell.v1.ListInvitationsResponse
+	110, // 204: citewell.v1.AdminService.DeleteInvitation:output_type -> google.protobuf.Empty
+	160, // 205: citewell.v1.AdminService.ListAuditEntries:output_type -> citewell.v1.ListAuditEntriesResponse
+	161, // 206: citewell.v1.AdminService.ListSkillKinds:output_type -> citewell.v1.ListSkillKindsResponse
+	162, // 207: citewell.v1.AdminService.CreateSkill:output_type -> citewell.v1.Skill
+	162, // 208: citewell.v1.AdminService.GetSkill:output_type -> citewell.v1.Skill
+	163, // 209: citewell.v1.AdminService.ListSkills:output_type -> citewell.v1.ListSkillsResponse
+	162, // 210: citewell.v1.AdminService.UpdateSkill:output_type -> citewell.v1.Skill
+	110, // 211: citewell.v1.AdminService.DeleteSkill:output_type -> google.protobuf.Empty
+	164, // 212: citewell.v1.AdminService.TestSkill:output_type -> citewell.v1.TestSkillResponse
+	165, // 213: citewell.v1.AdminService.ReadOpenApi:output_type -> citewell.v1.ReadOpenApiResponse
+	166, // 214: citewell.v1.AdminService.DiscoverMcpTools:output_type -> citewell.v1.DiscoverMcpToolsResponse
+	167, // 215: citewell.v1.AdminService.ListPreviewUsage:output_type -> citewell.v1.ListPreviewUsageResponse
+	108, // [108:216] is the sub-list for method output_type
+	0,   // [0:108] is the sub-list for method input_type
 	0,   // [0:0] is the sub-list for extension type_name
 	0,   // [0:0] is the sub-list for extension extendee
 	0,   // [0:0] is the sub-list for field type_name

@@ -59,6 +59,9 @@ const (
 	AdminService_ListKnowledgeGaps_FullMethodName         = "/citewell.v1.AdminService/ListKnowledgeGaps"
 	AdminService_GetKnowledgeGap_FullMethodName           = "/citewell.v1.AdminService/GetKnowledgeGap"
 	AdminService_MergeKnowledgeGaps_FullMethodName        = "/citewell.v1.AdminService/MergeKnowledgeGaps"
+	AdminService_UndoGapMerge_FullMethodName              = "/citewell.v1.AdminService/UndoGapMerge"
+	AdminService_ListGapMergeSuggestions_FullMethodName   = "/citewell.v1.AdminService/ListGapMergeSuggestions"
+	AdminService_DeclineGapMerge_FullMethodName           = "/citewell.v1.AdminService/DeclineGapMerge"
 	AdminService_DismissKnowledgeGap_FullMethodName       = "/citewell.v1.AdminService/DismissKnowledgeGap"
 	AdminService_ReopenKnowledgeGap_FullMethodName        = "/citewell.v1.AdminService/ReopenKnowledgeGap"
 	AdminService_DraftGapAnswer_FullMethodName            = "/citewell.v1.AdminService/DraftGapAnswer"
@@ -217,6 +220,13 @@ type AdminServiceClient interface {
 	GetKnowledgeGap(ctx context.Context, in *GetKnowledgeGapRequest, opts ...grpc.CallOption) (*KnowledgeGap, error)
 	// Moves other gaps' questions into a gap. Questions like theirs go to it from then on.
 	MergeKnowledgeGaps(ctx context.Context, in *MergeKnowledgeGapsRequest, opts ...grpc.CallOption) (*KnowledgeGap, error)
+	// Restores a merged gap, and returns it. It gets back its id, its answer, its questions, and
+	// those that have matched them since.
+	UndoGapMerge(ctx context.Context, in *UndoGapMergeRequest, opts ...grpc.CallOption) (*KnowledgeGap, error)
+	// Lists pairs of open gaps that may ask the same thing. `MergeKnowledgeGaps` accepts one.
+	ListGapMergeSuggestions(ctx context.Context, in *ListGapMergeSuggestionsRequest, opts ...grpc.CallOption) (*ListGapMergeSuggestionsResponse, error)
+	// Keeps two gaps apart: their merge is not suggested again.
+	DeclineGapMerge(ctx context.Context, in *DeclineGapMergeRequest, opts ...grpc.CallOption) (*KnowledgeGap, error)
 	// Takes a gap off the open list until it is reopened.
 	DismissKnowledgeGap(ctx context.Context, in *DismissKnowledgeGapRequest, opts ...grpc.CallOption) (*KnowledgeGap, error)
 	// Puts a gap back on the open list. An approved answer's document stays.
@@ -761,6 +771,36 @@ func (c *adminServiceClient) MergeKnowledgeGaps(ctx context.Context, in *MergeKn
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(KnowledgeGap)
 	err := c.cc.Invoke(ctx, AdminService_MergeKnowledgeGaps_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) UndoGapMerge(ctx context.Context, in *UndoGapMergeRequest, opts ...grpc.CallOption) (*KnowledgeGap, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(KnowledgeGap)
+	err := c.cc.Invoke(ctx, AdminService_UndoGapMerge_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ListGapMergeSuggestions(ctx context.Context, in *ListGapMergeSuggestionsRequest, opts ...grpc.CallOption) (*ListGapMergeSuggestionsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListGapMergeSuggestionsResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListGapMergeSuggestions_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) DeclineGapMerge(ctx context.Context, in *DeclineGapMergeRequest, opts ...grpc.CallOption) (*KnowledgeGap, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(KnowledgeGap)
+	err := c.cc.Invoke(ctx, AdminService_DeclineGapMerge_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -1553,6 +1593,13 @@ type AdminServiceServer interface {
 	GetKnowledgeGap(context.Context, *GetKnowledgeGapRequest) (*KnowledgeGap, error)
 	// Moves other gaps' questions into a gap. Questions like theirs go to it from then on.
 	MergeKnowledgeGaps(context.Context, *MergeKnowledgeGapsRequest) (*KnowledgeGap, error)
+	// Restores a merged gap, and returns it. It gets back its id, its answer, its questions, and
+	// those that have matched them since.
+	UndoGapMerge(context.Context, *UndoGapMergeRequest) (*KnowledgeGap, error)
+	// Lists pairs of open gaps that may ask the same thing. `MergeKnowledgeGaps` accepts one.
+	ListGapMergeSuggestions(context.Context, *ListGapMergeSuggestionsRequest) (*ListGapMergeSuggestionsResponse, error)
+	// Keeps two gaps apart: their merge is not suggested again.
+	DeclineGapMerge(context.Context, *DeclineGapMergeRequest) (*KnowledgeGap, error)
 	// Takes a gap off the open list until it is reopened.
 	DismissKnowledgeGap(context.Context, *DismissKnowledgeGapRequest) (*KnowledgeGap, error)
 	// Puts a gap back on the open list. An approved answer's document stays.
@@ -1827,6 +1874,15 @@ func (UnimplementedAdminServiceServer) GetKnowledgeGap(context.Context, *GetKnow
 }
 func (UnimplementedAdminServiceServer) MergeKnowledgeGaps(context.Context, *MergeKnowledgeGapsRequest) (*KnowledgeGap, error) {
 	return nil, status.Error(codes.Unimplemented, "method MergeKnowledgeGaps not implemented")
+}
+func (UnimplementedAdminServiceServer) UndoGapMerge(context.Context, *UndoGapMergeRequest) (*KnowledgeGap, error) {
+	return nil, status.Error(codes.Unimplemented, "method UndoGapMerge not implemented")
+}
+func (UnimplementedAdminServiceServer) ListGapMergeSuggestions(context.Context, *ListGapMergeSuggestionsRequest) (*ListGapMergeSuggestionsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListGapMergeSuggestions not implemented")
+}
+func (UnimplementedAdminServiceServer) DeclineGapMerge(context.Context, *DeclineGapMergeRequest) (*KnowledgeGap, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeclineGapMerge not implemented")
 }
 func (UnimplementedAdminServiceServer) DismissKnowledgeGap(context.Context, *DismissKnowledgeGapRequest) (*KnowledgeGap, error) {
 	return nil, status.Error(codes.Unimplemented, "method DismissKnowledgeGap not implemented")
@@ -2723,6 +2779,60 @@ func _AdminService_MergeKnowledgeGaps_Handler(srv interface{}, ctx context.Conte
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AdminServiceServer).MergeKnowledgeGaps(ctx, req.(*MergeKnowledgeGapsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_UndoGapMerge_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UndoGapMergeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).UndoGapMerge(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_UndoGapMerge_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).UndoGapMerge(ctx, req.(*UndoGapMergeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ListGapMergeSuggestions_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListGapMergeSuggestionsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListGapMergeSuggestions(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListGapMergeSuggestions_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListGapMergeSuggestions(ctx, req.(*ListGapMergeSuggestionsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_DeclineGapMerge_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeclineGapMergeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).DeclineGapMerge(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_DeclineGapMerge_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).DeclineGapMerge(ctx, req.(*DeclineGapMergeRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -4066,6 +4176,18 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "MergeKnowledgeGaps",
 			Handler:    _AdminService_MergeKnowledgeGaps_Handler,
+		},
+		{
+			MethodName: "UndoGapMerge",
+			Handler:    _AdminService_UndoGapMerge_Handler,
+		},
+		{
+			MethodName: "ListGapMergeSuggestions",
+			Handler:    _AdminService_ListGapMergeSuggestions_Handler,
+		},
+		{
+			MethodName: "DeclineGapMerge",
+			Handler:    _AdminService_DeclineGapMerge_Handler,
 		},
 		{
 			MethodName: "DismissKnowledgeGap",

@@ -116,8 +116,10 @@ type KnowledgeGap struct {
 	PublishedQuestion string `protobuf:"bytes,13,opt,name=published_question,json=publishedQuestion,proto3" json:"published_question,omitempty"`
 	// The curated answer that closed it, if one did.
 	CuratedAnswerId string `protobuf:"bytes,14,opt,name=curated_answer_id,json=curatedAnswerId,proto3" json:"curated_answer_id,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The latest 100 merges into it, newest first, which `UndoGapMerge` undoes. Left out in a list.
+	MergedGaps    []*MergedGap `protobuf:"bytes,15,rep,name=merged_gaps,json=mergedGaps,proto3" json:"merged_gaps,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *KnowledgeGap) Reset() {
@@ -248,6 +250,141 @@ func (x *KnowledgeGap) GetCuratedAnswerId() string {
 	return ""
 }
 
+func (x *KnowledgeGap) GetMergedGaps() []*MergedGap {
+	if x != nil {
+		return x.MergedGaps
+	}
+	return nil
+}
+
+// A gap that was merged into another.
+type MergedGap struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The id that it had, and gets back if the merge is undone.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Its earliest question. Empty if all are deleted, and only its answer is left.
+	Question string `protobuf:"bytes,2,opt,name=question,proto3" json:"question,omitempty"`
+	// How many of the gap's refusals would go back to it.
+	OccurrenceCount int32 `protobuf:"varint,3,opt,name=occurrence_count,json=occurrenceCount,proto3" json:"occurrence_count,omitempty"`
+	// When it was merged.
+	MergeTime     *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=merge_time,json=mergeTime,proto3" json:"merge_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MergedGap) Reset() {
+	*x = MergedGap{}
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MergedGap) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MergedGap) ProtoMessage() {}
+
+func (x *MergedGap) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MergedGap.ProtoReflect.Descriptor instead.
+func (*MergedGap) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *MergedGap) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *MergedGap) GetQuestion() string {
+	if x != nil {
+		return x.Question
+	}
+	return ""
+}
+
+func (x *MergedGap) GetOccurrenceCount() int32 {
+	if x != nil {
+		return x.OccurrenceCount
+	}
+	return 0
+}
+
+func (x *MergedGap) GetMergeTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.MergeTime
+	}
+	return nil
+}
+
+// Two open gaps that may ask the same thing, though not so surely that they were grouped.
+type GapMergeSuggestion struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The gap to keep.
+	Gap *KnowledgeGap `protobuf:"bytes,1,opt,name=gap,proto3" json:"gap,omitempty"`
+	// The gap to merge into it.
+	OtherGap      *KnowledgeGap `protobuf:"bytes,2,opt,name=other_gap,json=otherGap,proto3" json:"other_gap,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GapMergeSuggestion) Reset() {
+	*x = GapMergeSuggestion{}
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GapMergeSuggestion) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GapMergeSuggestion) ProtoMessage() {}
+
+func (x *GapMergeSuggestion) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GapMergeSuggestion.ProtoReflect.Descriptor instead.
+func (*GapMergeSuggestion) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *GapMergeSuggestion) GetGap() *KnowledgeGap {
+	if x != nil {
+		return x.Gap
+	}
+	return nil
+}
+
+func (x *GapMergeSuggestion) GetOtherGap() *KnowledgeGap {
+	if x != nil {
+		return x.OtherGap
+	}
+	return nil
+}
+
 // One refused question.
 type GapExample struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -263,7 +400,7 @@ type GapExample struct {
 
 func (x *GapExample) Reset() {
 	*x = GapExample{}
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[1]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -275,7 +412,7 @@ func (x *GapExample) String() string {
 func (*GapExample) ProtoMessage() {}
 
 func (x *GapExample) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[1]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -288,7 +425,7 @@ func (x *GapExample) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GapExample.ProtoReflect.Descriptor instead.
 func (*GapExample) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{1}
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *GapExample) GetQuestion() string {
@@ -327,7 +464,7 @@ type GapDraft struct {
 
 func (x *GapDraft) Reset() {
 	*x = GapDraft{}
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[2]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -339,7 +476,7 @@ func (x *GapDraft) String() string {
 func (*GapDraft) ProtoMessage() {}
 
 func (x *GapDraft) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[2]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -352,7 +489,7 @@ func (x *GapDraft) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GapDraft.ProtoReflect.Descriptor instead.
 func (*GapDraft) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{2}
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *GapDraft) GetAnswer() string {
@@ -393,7 +530,7 @@ type ListKnowledgeGapsRequest struct {
 
 func (x *ListKnowledgeGapsRequest) Reset() {
 	*x = ListKnowledgeGapsRequest{}
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[3]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -405,7 +542,7 @@ func (x *ListKnowledgeGapsRequest) String() string {
 func (*ListKnowledgeGapsRequest) ProtoMessage() {}
 
 func (x *ListKnowledgeGapsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[3]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -418,7 +555,7 @@ func (x *ListKnowledgeGapsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListKnowledgeGapsRequest.ProtoReflect.Descriptor instead.
 func (*ListKnowledgeGapsRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{3}
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ListKnowledgeGapsRequest) GetProjectId() string {
@@ -464,7 +601,7 @@ type ListKnowledgeGapsResponse struct {
 
 func (x *ListKnowledgeGapsResponse) Reset() {
 	*x = ListKnowledgeGapsResponse{}
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[4]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -476,7 +613,7 @@ func (x *ListKnowledgeGapsResponse) String() string {
 func (*ListKnowledgeGapsResponse) ProtoMessage() {}
 
 func (x *ListKnowledgeGapsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[4]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -489,7 +626,7 @@ func (x *ListKnowledgeGapsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListKnowledgeGapsResponse.ProtoReflect.Descriptor instead.
 func (*ListKnowledgeGapsResponse) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{4}
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ListKnowledgeGapsResponse) GetItems() []*KnowledgeGap {
@@ -524,7 +661,7 @@ type GetKnowledgeGapRequest struct {
 
 func (x *GetKnowledgeGapRequest) Reset() {
 	*x = GetKnowledgeGapRequest{}
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[5]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -536,7 +673,7 @@ func (x *GetKnowledgeGapRequest) String() string {
 func (*GetKnowledgeGapRequest) ProtoMessage() {}
 
 func (x *GetKnowledgeGapRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[5]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -549,7 +686,7 @@ func (x *GetKnowledgeGapRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetKnowledgeGapRequest.ProtoReflect.Descriptor instead.
 func (*GetKnowledgeGapRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{5}
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetKnowledgeGapRequest) GetGapId() string {
@@ -572,7 +709,7 @@ type MergeKnowledgeGapsRequest struct {
 
 func (x *MergeKnowledgeGapsRequest) Reset() {
 	*x = MergeKnowledgeGapsRequest{}
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[6]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -584,7 +721,7 @@ func (x *MergeKnowledgeGapsRequest) String() string {
 func (*MergeKnowledgeGapsRequest) ProtoMessage() {}
 
 func (x *MergeKnowledgeGapsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[6]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -597,7 +734,7 @@ func (x *MergeKnowledgeGapsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MergeKnowledgeGapsRequest.ProtoReflect.Descriptor instead.
 func (*MergeKnowledgeGapsRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{6}
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *MergeKnowledgeGapsRequest) GetGapId() string {
@@ -614,6 +751,244 @@ func (x *MergeKnowledgeGapsRequest) GetOtherGapIds() []string {
 	return nil
 }
 
+// The request of `UndoGapMerge`.
+type UndoGapMergeRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The gap that stayed. It is deleted if this leaves it with no question and no answer.
+	GapId string `protobuf:"bytes,1,opt,name=gap_id,json=gapId,proto3" json:"gap_id,omitempty"`
+	// Required: the id of one of its `merged_gaps`.
+	OtherGapId    string `protobuf:"bytes,2,opt,name=other_gap_id,json=otherGapId,proto3" json:"other_gap_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UndoGapMergeRequest) Reset() {
+	*x = UndoGapMergeRequest{}
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UndoGapMergeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UndoGapMergeRequest) ProtoMessage() {}
+
+func (x *UndoGapMergeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UndoGapMergeRequest.ProtoReflect.Descriptor instead.
+func (*UndoGapMergeRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *UndoGapMergeRequest) GetGapId() string {
+	if x != nil {
+		return x.GapId
+	}
+	return ""
+}
+
+func (x *UndoGapMergeRequest) GetOtherGapId() string {
+	if x != nil {
+		return x.OtherGapId
+	}
+	return ""
+}
+
+// The request of `ListGapMergeSuggestions`.
+type ListGapMergeSuggestionsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The project whose suggestions to list.
+	ProjectId string `protobuf:"bytes,1,opt,name=project_id,json=projectId,proto3" json:"project_id,omitempty"`
+	// At most this many items: 50 if unset, and never more than 1,000.
+	PageSize int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The previous reply's `next_page_token`.
+	PageToken string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// If set, only suggestions with this gap on either side.
+	GapId         string `protobuf:"bytes,4,opt,name=gap_id,json=gapId,proto3" json:"gap_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListGapMergeSuggestionsRequest) Reset() {
+	*x = ListGapMergeSuggestionsRequest{}
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListGapMergeSuggestionsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListGapMergeSuggestionsRequest) ProtoMessage() {}
+
+func (x *ListGapMergeSuggestionsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListGapMergeSuggestionsRequest.ProtoReflect.Descriptor instead.
+func (*ListGapMergeSuggestionsRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *ListGapMergeSuggestionsRequest) GetProjectId() string {
+	if x != nil {
+		return x.ProjectId
+	}
+	return ""
+}
+
+func (x *ListGapMergeSuggestionsRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListGapMergeSuggestionsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListGapMergeSuggestionsRequest) GetGapId() string {
+	if x != nil {
+		return x.GapId
+	}
+	return ""
+}
+
+// One page of suggested merges.
+type ListGapMergeSuggestionsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The likeliest come first.
+	Items []*GapMergeSuggestion `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListGapMergeSuggestionsResponse) Reset() {
+	*x = ListGapMergeSuggestionsResponse{}
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListGapMergeSuggestionsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListGapMergeSuggestionsResponse) ProtoMessage() {}
+
+func (x *ListGapMergeSuggestionsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListGapMergeSuggestionsResponse.ProtoReflect.Descriptor instead.
+func (*ListGapMergeSuggestionsResponse) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *ListGapMergeSuggestionsResponse) GetItems() []*GapMergeSuggestion {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+func (x *ListGapMergeSuggestionsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+// The request of `DeclineGapMerge`.
+type DeclineGapMergeRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Either gap of the suggestion.
+	GapId string `protobuf:"bytes,1,opt,name=gap_id,json=gapId,proto3" json:"gap_id,omitempty"`
+	// Required: the other one.
+	OtherGapId    string `protobuf:"bytes,2,opt,name=other_gap_id,json=otherGapId,proto3" json:"other_gap_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeclineGapMergeRequest) Reset() {
+	*x = DeclineGapMergeRequest{}
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeclineGapMergeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeclineGapMergeRequest) ProtoMessage() {}
+
+func (x *DeclineGapMergeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeclineGapMergeRequest.ProtoReflect.Descriptor instead.
+func (*DeclineGapMergeRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *DeclineGapMergeRequest) GetGapId() string {
+	if x != nil {
+		return x.GapId
+	}
+	return ""
+}
+
+func (x *DeclineGapMergeRequest) GetOtherGapId() string {
+	if x != nil {
+		return x.OtherGapId
+	}
+	return ""
+}
+
 // The request of `DismissKnowledgeGap`.
 type DismissKnowledgeGapRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -625,7 +1000,7 @@ type DismissKnowledgeGapRequest struct {
 
 func (x *DismissKnowledgeGapRequest) Reset() {
 	*x = DismissKnowledgeGapRequest{}
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[7]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -637,7 +1012,7 @@ func (x *DismissKnowledgeGapRequest) String() string {
 func (*DismissKnowledgeGapRequest) ProtoMessage() {}
 
 func (x *DismissKnowledgeGapRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[7]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -650,7 +1025,7 @@ func (x *DismissKnowledgeGapRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DismissKnowledgeGapRequest.ProtoReflect.Descriptor instead.
 func (*DismissKnowledgeGapRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{7}
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *DismissKnowledgeGapRequest) GetGapId() string {
@@ -671,7 +1046,7 @@ type ReopenKnowledgeGapRequest struct {
 
 func (x *ReopenKnowledgeGapRequest) Reset() {
 	*x = ReopenKnowledgeGapRequest{}
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[8]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -683,7 +1058,7 @@ func (x *ReopenKnowledgeGapRequest) String() string {
 func (*ReopenKnowledgeGapRequest) ProtoMessage() {}
 
 func (x *ReopenKnowledgeGapRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[8]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -696,7 +1071,7 @@ func (x *ReopenKnowledgeGapRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReopenKnowledgeGapRequest.ProtoReflect.Descriptor instead.
 func (*ReopenKnowledgeGapRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{8}
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ReopenKnowledgeGapRequest) GetGapId() string {
@@ -717,7 +1092,7 @@ type DraftGapAnswerRequest struct {
 
 func (x *DraftGapAnswerRequest) Reset() {
 	*x = DraftGapAnswerRequest{}
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[9]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -729,7 +1104,7 @@ func (x *DraftGapAnswerRequest) String() string {
 func (*DraftGapAnswerRequest) ProtoMessage() {}
 
 func (x *DraftGapAnswerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[9]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -742,7 +1117,7 @@ func (x *DraftGapAnswerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DraftGapAnswerRequest.ProtoReflect.Descriptor instead.
 func (*DraftGapAnswerRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{9}
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *DraftGapAnswerRequest) GetGapId() string {
@@ -777,7 +1152,7 @@ type ApproveGapAnswerRequest struct {
 
 func (x *ApproveGapAnswerRequest) Reset() {
 	*x = ApproveGapAnswerRequest{}
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[10]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -789,7 +1164,7 @@ func (x *ApproveGapAnswerRequest) String() string {
 func (*ApproveGapAnswerRequest) ProtoMessage() {}
 
 func (x *ApproveGapAnswerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[10]
+	mi := &file_citewell_v1_knowledge_gap_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -802,7 +1177,7 @@ func (x *ApproveGapAnswerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApproveGapAnswerRequest.ProtoReflect.Descriptor instead.
 func (*ApproveGapAnswerRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{10}
+	return file_citewell_v1_knowledge_gap_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ApproveGapAnswerRequest) GetGapId() string {
@@ -851,7 +1226,7 @@ var File_citewell_v1_knowledge_gap_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_knowledge_gap_proto_rawDesc = "" +
 	"\n" +
-	"\x1fcitewell/v1/knowledge_gap.proto\x12\vcitewell.v1\x1a\x1ecitewell/v1/conversation.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc1\x04\n" +
+	"\x1fcitewell/v1/knowledge_gap.proto\x12\vcitewell.v1\x1a\x1ecitewell/v1/conversation.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfa\x04\n" +
 	"\fKnowledgeGap\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
 	"\n" +
@@ -870,7 +1245,18 @@ const file_citewell_v1_knowledge_gap_proto_rawDesc = "" +
 	"\x0flast_asked_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\rlastAskedTime\x12\x12\n" +
 	"\x04etag\x18\f \x01(\tR\x04etag\x12-\n" +
 	"\x12published_question\x18\r \x01(\tR\x11publishedQuestion\x12*\n" +
-	"\x11curated_answer_id\x18\x0e \x01(\tR\x0fcuratedAnswerId\"p\n" +
+	"\x11curated_answer_id\x18\x0e \x01(\tR\x0fcuratedAnswerId\x127\n" +
+	"\vmerged_gaps\x18\x0f \x03(\v2\x16.citewell.v1.MergedGapR\n" +
+	"mergedGaps\"\x9d\x01\n" +
+	"\tMergedGap\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1a\n" +
+	"\bquestion\x18\x02 \x01(\tR\bquestion\x12)\n" +
+	"\x10occurrence_count\x18\x03 \x01(\x05R\x0foccurrenceCount\x129\n" +
+	"\n" +
+	"merge_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tmergeTime\"y\n" +
+	"\x12GapMergeSuggestion\x12+\n" +
+	"\x03gap\x18\x01 \x01(\v2\x19.citewell.v1.KnowledgeGapR\x03gap\x126\n" +
+	"\tother_gap\x18\x02 \x01(\v2\x19.citewell.v1.KnowledgeGapR\botherGap\"p\n" +
 	"\n" +
 	"GapExample\x12\x1a\n" +
 	"\bquestion\x18\x01 \x01(\tR\bquestion\x12'\n" +
@@ -896,7 +1282,25 @@ const file_citewell_v1_knowledge_gap_proto_rawDesc = "" +
 	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\"V\n" +
 	"\x19MergeKnowledgeGapsRequest\x12\x15\n" +
 	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\x12\"\n" +
-	"\rother_gap_ids\x18\x02 \x03(\tR\votherGapIds\"3\n" +
+	"\rother_gap_ids\x18\x02 \x03(\tR\votherGapIds\"N\n" +
+	"\x13UndoGapMergeRequest\x12\x15\n" +
+	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\x12 \n" +
+	"\fother_gap_id\x18\x02 \x01(\tR\n" +
+	"otherGapId\"\x92\x01\n" +
+	"\x1eListGapMergeSuggestionsRequest\x12\x1d\n" +
+	"\n" +
+	"project_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\x12\x15\n" +
+	"\x06gap_id\x18\x04 \x01(\tR\x05gapId\"\x80\x01\n" +
+	"\x1fListGapMergeSuggestionsResponse\x125\n" +
+	"\x05items\x18\x01 \x03(\v2\x1f.citewell.v1.GapMergeSuggestionR\x05items\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"Q\n" +
+	"\x16DeclineGapMergeRequest\x12\x15\n" +
+	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\x12 \n" +
+	"\fother_gap_id\x18\x02 \x01(\tR\n" +
+	"otherGapId\"3\n" +
 	"\x1aDismissKnowledgeGapRequest\x12\x15\n" +
 	"\x06gap_id\x18\x01 \x01(\tR\x05gapId\"2\n" +
 	"\x19ReopenKnowledgeGapRequest\x12\x15\n" +
@@ -931,36 +1335,47 @@ func file_citewell_v1_knowledge_gap_proto_rawDescGZIP() []byte {
 }
 
 var file_citewell_v1_knowledge_gap_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_citewell_v1_knowledge_gap_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_citewell_v1_knowledge_gap_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_citewell_v1_knowledge_gap_proto_goTypes = []any{
-	(GapStatus)(0),                     // 0: citewell.v1.GapStatus
-	(*KnowledgeGap)(nil),               // 1: citewell.v1.KnowledgeGap
-	(*GapExample)(nil),                 // 2: citewell.v1.GapExample
-	(*GapDraft)(nil),                   // 3: citewell.v1.GapDraft
-	(*ListKnowledgeGapsRequest)(nil),   // 4: citewell.v1.ListKnowledgeGapsRequest
-	(*ListKnowledgeGapsResponse)(nil),  // 5: citewell.v1.ListKnowledgeGapsResponse
-	(*GetKnowledgeGapRequest)(nil),     // 6: citewell.v1.GetKnowledgeGapRequest
-	(*MergeKnowledgeGapsRequest)(nil),  // 7: citewell.v1.MergeKnowledgeGapsRequest
-	(*DismissKnowledgeGapRequest)(nil), // 8: citewell.v1.DismissKnowledgeGapRequest
-	(*ReopenKnowledgeGapRequest)(nil),  // 9: citewell.v1.ReopenKnowledgeGapRequest
-	(*DraftGapAnswerRequest)(nil),      // 10: citewell.v1.DraftGapAnswerRequest
-	(*ApproveGapAnswerRequest)(nil),    // 11: citewell.v1.ApproveGapAnswerRequest
-	(*timestamppb.Timestamp)(nil),      // 12: google.protobuf.Timestamp
-	(*Citation)(nil),                   // 13: citewell.v1.Citation
+	(GapStatus)(0),                          // 0: citewell.v1.GapStatus
+	(*KnowledgeGap)(nil),                    // 1: citewell.v1.KnowledgeGap
+	(*MergedGap)(nil),                       // 2: citewell.v1.MergedGap
+	(*GapMergeSuggestion)(nil),              // 3: citewell.v1.GapMergeSuggestion
+	(*GapExample)(nil),                      // 4: citewell.v1.GapExample
+	(*GapDraft)(nil),                        // 5: citewell.v1.GapDraft
+	(*ListKnowledgeGapsRequest)(nil),        // 6: citewell.v1.ListKnowledgeGapsRequest
+	(*ListKnowledgeGapsResponse)(nil),       // 7: citewell.v1.ListKnowledgeGapsResponse
+	(*GetKnowledgeGapRequest)(nil),          // 8: citewell.v1.GetKnowledgeGapRequest
+	(*MergeKnowledgeGapsRequest)(nil),       // 9: citewell.v1.MergeKnowledgeGapsRequest
+	(*UndoGapMergeRequest)(nil),             // 10: citewell.v1.UndoGapMergeRequest
+	(*ListGapMergeSuggestionsRequest)(nil),  // 11: citewell.v1.ListGapMergeSuggestionsRequest
+	(*ListGapMergeSuggestionsResponse)(nil), // 12: citewell.v1.ListGapMergeSuggestionsResponse
+	(*DeclineGapMergeRequest)(nil),          // 13: citewell.v1.DeclineGapMergeRequest
+	(*DismissKnowledgeGapRequest)(nil),      // 14: citewell.v1.DismissKnowledgeGapRequest
+	(*ReopenKnowledgeGapRequest)(nil),       // 15: citewell.v1.ReopenKnowledgeGapRequest
+	(*DraftGapAnswerRequest)(nil),           // 16: citewell.v1.DraftGapAnswerRequest
+	(*ApproveGapAnswerRequest)(nil),         // 17: citewell.v1.ApproveGapAnswerRequest
+	(*timestamppb.Timestamp)(nil),           // 18: google.protobuf.Timestamp
+	(*Citation)(nil),                        // 19: citewell.v1.Citation
 }
 var file_citewell_v1_knowledge_gap_proto_depIdxs = []int32{
 	0,  // 0: citewell.v1.KnowledgeGap.status:type_name -> citewell.v1.GapStatus
-	2,  // 1: citewell.v1.KnowledgeGap.examples:type_name -> citewell.v1.GapExample
-	12, // 2: citewell.v1.KnowledgeGap.create_time:type_name -> google.protobuf.Timestamp
-	12, // 3: citewell.v1.KnowledgeGap.last_asked_time:type_name -> google.protobuf.Timestamp
-	13, // 4: citewell.v1.GapDraft.passages:type_name -> citewell.v1.Citation
-	0,  // 5: citewell.v1.ListKnowledgeGapsRequest.status:type_name -> citewell.v1.GapStatus
-	1,  // 6: citewell.v1.ListKnowledgeGapsResponse.items:type_name -> citewell.v1.KnowledgeGap
-	7,  // [7:7] is the sub-list for method output_type
-	7,  // [7:7] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	4,  // 1: citewell.v1.KnowledgeGap.examples:type_name -> citewell.v1.GapExample
+	18, // 2: citewell.v1.KnowledgeGap.create_time:type_name -> google.protobuf.Timestamp
+	18, // 3: citewell.v1.KnowledgeGap.last_asked_time:type_name -> google.protobuf.Timestamp
+	2,  // 4: citewell.v1.KnowledgeGap.merged_gaps:type_name -> citewell.v1.MergedGap
+	18, // 5: citewell.v1.MergedGap.merge_time:type_name -> google.protobuf.Timestamp
+	1,  // 6: citewell.v1.GapMergeSuggestion.gap:type_name -> citewell.v1.KnowledgeGap
+	1,  // 7: citewell.v1.GapMergeSuggestion.other_gap:type_name -> citewell.v1.KnowledgeGap
+	19, // 8: citewell.v1.GapDraft.passages:type_name -> citewell.v1.Citation
+	0,  // 9: citewell.v1.ListKnowledgeGapsRequest.status:type_name -> citewell.v1.GapStatus
+	1,  // 10: citewell.v1.ListKnowledgeGapsResponse.items:type_name -> citewell.v1.KnowledgeGap
+	3,  // 11: citewell.v1.ListGapMergeSuggestionsResponse.items:type_name -> citewell.v1.GapMergeSuggestion
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_knowledge_gap_proto_init() }
@@ -975,7 +1390,7 @@ func file_citewell_v1_knowledge_gap_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_knowledge_gap_proto_rawDesc), len(file_citewell_v1_knowledge_gap_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   11,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -12,6 +12,7 @@ import { Loaded, LoadedPage } from "../ui/loaded";
 import { Markdown } from "../ui/markdown";
 import { Card, Page } from "../ui/page";
 import { AnswerForm } from "./answer-form";
+import { MergedGaps, SuggestedMerges } from "./merges";
 import { GAP_STATUSES } from "./status";
 
 const NEAREST_SHOWN = 3;
@@ -101,6 +102,8 @@ function Gap({ gap }: { gap: KnowledgeGap }) {
                 ))}
               </Stack>
             </Card>
+            <SuggestedMerges shownGap={gap} />
+            <MergedGaps gap={gap} />
             <NearestPassages gap={gap} />
           </Stack>
         </Grid.Col>

@@ -6,7 +6,7 @@ import { useEffect } from "react";
 import { Link } from "react-router";
 import { actOnEach, useAction } from "../api/actions";
 import { Admin, admin } from "../api/clients";
-import { useList } from "../api/queries";
+import { reload, useList } from "../api/queries";
 import { isPrivate, PrivateNote } from "../privacy/modes";
 import { useMay, useProject } from "../shell/context";
 import { Hint, RowLink, Status, When } from "../ui/primitives";
@@ -17,6 +17,7 @@ import { count, plural } from "../ui/format";
 import { Empty } from "../ui/notices";
 import { Page } from "../ui/page";
 import { useSelection, useUrlState, type Selection } from "../ui/url-state";
+import { SuggestedMerges } from "./merges";
 
 const TABS = { open: "Open", answered: "Answered", resolved: "Resolved", dismissed: "Dismissed" };
 const VIEWS = {
@@ -83,6 +84,7 @@ export default function GapsPage() {
         value={view}
         onChange={(status) => update({ status, selected: "" })}
       >
+        {view === "open" && <SuggestedMerges />}
         <PagedTable
           label="Gaps"
           list={list}
@@ -110,7 +112,10 @@ function Backlog({ projectId, onChange }: { projectId: string; onChange: () => u
     { refetchInterval: ({ state }) => (state.data?.ungroupedCount ? 3_000 : false) },
   );
   const left = data?.ungroupedCount ?? 0;
-  useEffect(() => (left ? () => void onChange() : undefined), [left, onChange]);
+  useEffect(() => {
+    if (!left) return;
+    return () => void Promise.all([onChange(), reload(Admin.listGapMergeSuggestions)]);
+  }, [left, onChange]);
   return left > 0 && <Status look={[`Grouping ${plural(left, "new question")}`, "busy"]} />;
 }
 
@@ -141,7 +146,7 @@ function BulkActions({
   const askToMerge = () =>
     confirm({
       title: `Merge ${chosen}?`,
-      body: `Their questions will count under “${first?.question}”. They cannot be split again.`,
+      body: `Their questions will count under “${first?.question}”. You can undo this on its page.`,
       verb: "Merge",
       onConfirm: merge.mutate,
     });

@@ -236,7 +236,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         chat=ChatRunner(database, pipeline, vault, copies, knowledge, executor),
         remover=remover,
         eraser=VisitorEraser(database, remover, partial(published.retract, editor), origins.erase),
-        gap_grouper=GapGrouper(database, prepared.library, preparer),
+        gap_grouper=GapGrouper(database, prepared.library, preparer.is_expected),
         gap_answers=GapAnswers(models, pipeline, editor),
         check_runner=CheckRunner(database, projects, pipeline),
         review_updater=ReviewUpdater(database, prepared.library, preparer),

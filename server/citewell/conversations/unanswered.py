@@ -42,7 +42,7 @@ def reword(session: Session, reply: Message, text: str) -> None:
     )
     for question in session.exec(its_own.where(RefusedQuestion.text != text)).all():
         question.text, question.digest = text, digest(text)
-        question.vector, question.vector_model = b"", ""
+        question.vector, question.vector_model, question.similar_key = b"", "", None
         if question.gap_id:
             summarize(session, session.get_one(KnowledgeGap, question.gap_id))
 

@@ -4,33 +4,31 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-import numpy as np
-from sqlmodel import Session, col, func, select, update
+from sqlmodel import Session, col, func, select
 
-from citewell.accounts.model_preparer import ModelPreparer
-from citewell.answer.matching.matcher import QuestionMatcher
+from citewell.answer.matching.matcher import GROUPING_CHANCE, QuestionMatcher
 from citewell.conversations.unanswered import summarize
 from citewell.errors import ModelUnavailableError
 from citewell.gaps import catalog
+from citewell.gaps.anchors import Anchors
 from citewell.jobs.job import Job
 from citewell.jobs.pacing import rest_after
-from citewell.models.base import Vectors
 from citewell.models.library import ModelLibrary, UnpreparedModelError
+from citewell.models.local.loader import LocalModel
 from citewell.store import outbox
 from citewell.store.database import Database
 from citewell.store.tables import GapStatus, KnowledgeGap, Project, RefusedQuestion, now
 
 log = logging.getLogger(__name__)
 
-COMPARED_GAPS = 5_000  # The latest ones. An older gap is matched only by the same words.
-
 # Grouping slows the questions beside it, so it waits for a pause between them.
 _PAUSE, _LONGEST_WAIT = timedelta(seconds=1), timedelta(seconds=30)
-_STEP_SECONDS = 0.1
+# A backlog is worked off for two thirds of the time, by models that run at a low priority.
+_STEP_SECONDS, _BACKLOG_REST_SECONDS = 0.5, 0.25
 _LONGEST_REST_SECONDS = 1
 # A request for the list of gaps waits this long for the job, if at most this many are ungrouped.
 AWAITED_QUESTIONS, AWAITED_SECONDS = 5, 2
@@ -41,7 +39,7 @@ _AWAITED_POLL_SECONDS = 0.03
 class GapGrouper:
     database: Database
     library: ModelLibrary
-    preparer: ModelPreparer
+    is_expected: Callable[[LocalModel], bool]  # Whether a missing model is worth waiting for.
     _awaited: list[str] = field(default_factory=list)  # A project's id for each waiting list.
     _lacking_model: set[str] = field(default_factory=set)
     _wake: threading.Event = field(default_factory=threading.Event)
@@ -73,64 +71,63 @@ class GapGrouper:
     def _step(self, project_id: str) -> float:
         started = time.monotonic()
         try:
-            while self._group_next(project_id) and time.monotonic() < started + _STEP_SECONDS:
-                pass
+            has_more = self.group_some(project_id)
         except UnpreparedModelError:
             self._lacking_model.add(project_id)
             return _LONGEST_REST_SECONDS
         self._lacking_model.discard(project_id)
-        return 0 if project_id in self._awaited else min(_LONGEST_REST_SECONDS, rest_after(started))
+        if project_id in self._awaited:
+            return 0
+        return _BACKLOG_REST_SECONDS if has_more else min(_STEP_SECONDS, rest_after(started))
 
-    def _group_next(self, project_id: str) -> bool:
+    def group_some(self, project_id: str) -> bool:
+        """Groups the oldest waiting questions for one step's time. Tells whether more may wait."""
+        deadline = time.monotonic() + _STEP_SECONDS
+        with self.database.read() as session:
+            if (project := session.get(Project, project_id)) is None:
+                return False
+        matcher = QuestionMatcher(self.library, project.multilingual, for_grouping=True)
+        anchors = Anchors(self.database, project_id, matcher)
+        while self._group_next(project_id, anchors):
+            if time.monotonic() > deadline:
+                return True
+        return False
+
+    def _group_next(self, project_id: str, anchors: Anchors) -> bool:
         waiting = select(RefusedQuestion).where(col(RefusedQuestion.gap_id).is_(None))
         waiting = waiting.where(RefusedQuestion.project_id == project_id)
         with self.database.read() as session:
             question = session.exec(waiting.order_by(col(RefusedQuestion.key)).limit(1)).first()
             if question is None:
                 return False
-            multilingual = session.get_one(Project, project_id).multilingual
             match = _with_same_words(session, question)
-        matcher = QuestionMatcher(self.library, multilingual)
-        match = match or self._with_same_meaning(matcher, question)
+        match = match or self._with_same_meaning(anchors, question)
         with self.database.write(project_id) as session:
-            _add_to_gap(session, question, match)
+            is_grouped = _add_to_gap(session, question, match)
+        if not is_grouped:
+            anchors.forget()
+        elif not match:
+            anchors.add(question)
         return True
 
-    def _with_same_meaning(self, matcher: QuestionMatcher, question: RefusedQuestion) -> int | None:
-        """Returns the key of a matching anchor: a question that represents its gap."""
-        # The question keeps its vector, in case it becomes an anchor itself.
+    def _with_same_meaning(self, anchors: Anchors, question: RefusedQuestion) -> int | None:
+        """Returns the key of a matching anchor. A near miss is noted on the question instead."""
         try:
-            (vector,) = matcher.embed([question.text])
-            question.vector, question.vector_model = vector.tobytes(), matcher.model
-            keys, texts, vectors = self._anchors(question.project_id, matcher, len(vector))
-            index = matcher.closest(question.text, vector, texts, vectors)
+            nearest = anchors.nearest(question)
         except UnpreparedModelError as error:
-            if self.preparer.is_expected(error.model):
+            if self.is_expected(error.model):
                 raise
             return None
         except ModelUnavailableError as error:
             log.warning("A refused question is grouped by its words alone. %s", error)
             return None
-        return None if index is None else keys[index]
-
-    def _anchors(
-        self, project_id: str, matcher: QuestionMatcher, dimensions: int
-    ) -> tuple[list[int], list[str], Vectors]:
-        row = RefusedQuestion
-        anchors = select(row.key, row.text, row.vector, row.vector_model)
-        anchors = anchors.where(row.project_id == project_id, col(row.is_anchor).is_(True))
-        with self.database.read() as session:
-            rows = session.exec(anchors.order_by(col(row.key).desc()).limit(COMPARED_GAPS)).all()
-        vectors = {key: vector for key, _, vector, _ in rows}
-        if outdated := {key: text for key, text, _, model in rows if model != matcher.model}:
-            fresh = matcher.embed(list(outdated.values()))
-            vectors |= {key: one.tobytes() for key, one in zip(outdated, fresh, strict=True)}
-            with self.database.write(project_id) as session:
-                for key in outdated:
-                    its_row = update(row).where(col(row.key) == key)
-                    session.exec(its_row.values(vector=vectors[key], vector_model=matcher.model))
-        matrix = np.frombuffer(b"".join(vectors.values()), np.float32).reshape(-1, dimensions)
-        return list(vectors), [text for _, text, _, _ in rows], matrix
+        if nearest is None:
+            return None
+        key, chance = nearest
+        if chance >= GROUPING_CHANCE:
+            return key
+        question.similar_key, question.similar_percent = key, round(100 * chance)
+        return None
 
 
 def _projects_with_ungrouped_questions(session: Session, awaited: Sequence[str]) -> set[str]:
@@ -150,19 +147,21 @@ def _with_same_words(session: Session, question: RefusedQuestion) -> int | None:
     return session.exec(matches.limit(1)).first()
 
 
-def _add_to_gap(session: Session, judged: RefusedQuestion, match_key: int | None) -> None:
-    """Adds the question to its match's gap, or to a new gap if it has no match."""
+def _add_to_gap(session: Session, judged: RefusedQuestion, match_key: int | None) -> bool:
+    """Adds the question to its match's gap, or else to a new gap. Tells whether it could."""
     # While the models ran, either row may have been deleted, or grouped by another thread.
     question = session.get(RefusedQuestion, judged.key)
     match = session.get(RefusedQuestion, match_key) if match_key else None
     if question is None or question.gap_id or (match_key and match is None):
-        return
+        return False
     if match:
+        question.merged_from = match.merged_from
         gap = session.get_one(KnowledgeGap, match.gap_id)
         if gap.status in (GapStatus.ANSWERED, GapStatus.RESOLVED):
             catalog.reopen(gap, question.content_version)
     else:
         question.vector, question.vector_model = judged.vector, judged.vector_model
+        question.similar_key, question.similar_percent = judged.similar_key, judged.similar_percent
         gap = KnowledgeGap(
             project_id=question.project_id,
             question=question.text,
@@ -181,3 +180,4 @@ def _add_to_gap(session: Session, judged: RefusedQuestion, match_key: int | None
         )
     question.gap_id = gap.id
     summarize(session, gap)
+    return True

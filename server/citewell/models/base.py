@@ -45,8 +45,11 @@ class Embedder(Protocol):
 class Classifier(Protocol):
     """A thread-safe model that labels pairs of texts."""
 
-    def logits(self, query: str, passages: Sequence[str]) -> Vectors:
-        """Returns a row for each passage, with a column for each of the model's labels."""
+    def logits(self, query: str, passages: Sequence[str], *, urgent: bool = False) -> Vectors:
+        """Returns a row for each passage, with a column for each of the model's labels.
+
+        It runs at the priority of indexing or, if it is `urgent`, of questions.
+        """
 
 
 class Reranker(Protocol):

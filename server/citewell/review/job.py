@@ -79,7 +79,7 @@ class ReviewUpdater:
         with self.database.read() as session:
             if (project := session.get(Project, project_id)) is None:
                 return False
-        matcher = QuestionMatcher(self.library, project.multilingual)
+        matcher = QuestionMatcher(self.library, project.multilingual, for_grouping=True)
         comparisons = Comparisons(self.database, self.preparer, matcher, project_id)
         while self._refresh_some(project_id) or comparisons.do_next():
             if time.monotonic() > deadline:

@@ -1,6 +1,8 @@
 """Tells real words from typos, in the languages for which pyspellchecker has a word list."""
 
+from collections.abc import Iterable
 from functools import cache
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +11,19 @@ from spellchecker import SpellChecker
 
 def is_word(word: str, language: str) -> bool:
     """Looks up a word in lower case. In a language without a list, nothing is a word."""
-    return hash(word) in _hashes(language)
+    return bool(real_words([word], language))
+
+
+def real_words(words: Iterable[str], language: str) -> list[str]:
+    """Returns those that `is_word` accepts, in their order."""
+    candidates, known = list(words), _hashes(language)
+    hashes = np.fromiter(map(hash, candidates), np.int64)
+    is_known = known.searchsorted(hashes, "right") > known.searchsorted(hashes)
+    return list(compress(candidates, is_known))
 
 
 @cache
 def _hashes(language: str) -> NDArray[np.int64]:
-    """Loads the words as hashes, which take a thirtieth of the memory."""
+    """Loads the words as sorted hashes, which take a thirtieth of the memory."""
     words = SpellChecker(language).word_frequency if language in SpellChecker.languages() else ()
-    return np.fromiter(map(hash, words), np.int64)
+    return np.sort(np.fromiter(map(hash, words), np.int64))

@@ -244,6 +244,21 @@ class AdminServiceStub:
                 request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.MergeKnowledgeGapsRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
                 _registered_method=True)
+        self.UndoGapMerge = channel.unary_unary(
+                '/citewell.v1.AdminService/UndoGapMerge',
+                request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.UndoGapMergeRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+                _registered_method=True)
+        self.ListGapMergeSuggestions = channel.unary_unary(
+                '/citewell.v1.AdminService/ListGapMergeSuggestions',
+                request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.ListGapMergeSuggestionsRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.ListGapMergeSuggestionsResponse.FromString,
+                _registered_method=True)
+        self.DeclineGapMerge = channel.unary_unary(
+                '/citewell.v1.AdminService/DeclineGapMerge',
+                request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.DeclineGapMergeRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+                _registered_method=True)
         self.DismissKnowledgeGap = channel.unary_unary(
                 '/citewell.v1.AdminService/DismissKnowledgeGap',
                 request_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.DismissKnowledgeGapRequest.SerializeToString,
@@ -853,6 +868,28 @@ class AdminServiceServicer:
 
     def MergeKnowledgeGaps(self, request, context):
         """Moves other gaps' questions into a gap. Questions like theirs go to it from then on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UndoGapMerge(self, request, context):
+        """Restores a merged gap, and returns it. It gets back its id, its answer, its questions, and
+        those that have matched them since.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListGapMergeSuggestions(self, request, context):
+        """Lists pairs of open gaps that may ask the same thing. `MergeKnowledgeGaps` accepts one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeclineGapMerge(self, request, context):
+        """Keeps two gaps apart: their merge is not suggested again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -1535,6 +1572,21 @@ def add_AdminServiceServicer_to_server(servicer, server):
             'MergeKnowledgeGaps': grpc.unary_unary_rpc_method_handler(
                     servicer.MergeKnowledgeGaps,
                     request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.MergeKnowledgeGapsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.SerializeToString,
+            ),
+            'UndoGapMerge': grpc.unary_unary_rpc_method_handler(
+                    servicer.UndoGapMerge,
+                    request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.UndoGapMergeRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.SerializeToString,
+            ),
+            'ListGapMergeSuggestions': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListGapMergeSuggestions,
+                    request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.ListGapMergeSuggestionsRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.ListGapMergeSuggestionsResponse.SerializeToString,
+            ),
+            'DeclineGapMerge': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeclineGapMerge,
+                    request_deserializer=citewell_dot_v1_dot_knowledge__gap__pb2.DeclineGapMergeRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.SerializeToString,
             ),
             'DismissKnowledgeGap': grpc.unary_unary_rpc_method_handler(
@@ -2899,6 +2951,87 @@ class AdminService:
             target,
             '/citewell.v1.AdminService/MergeKnowledgeGaps',
             citewell_dot_v1_dot_knowledge__gap__pb2.MergeKnowledgeGapsRequest.SerializeToString,
+            citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UndoGapMerge(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/UndoGapMerge',
+            citewell_dot_v1_dot_knowledge__gap__pb2.UndoGapMergeRequest.SerializeToString,
+            citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListGapMergeSuggestions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/ListGapMergeSuggestions',
+            citewell_dot_v1_dot_knowledge__gap__pb2.ListGapMergeSuggestionsRequest.SerializeToString,
+            citewell_dot_v1_dot_knowledge__gap__pb2.ListGapMergeSuggestionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeclineGapMerge(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.AdminService/DeclineGapMerge',
+            citewell_dot_v1_dot_knowledge__gap__pb2.DeclineGapMergeRequest.SerializeToString,
             citewell_dot_v1_dot_knowledge__gap__pb2.KnowledgeGap.FromString,
             options,
             channel_credentials,

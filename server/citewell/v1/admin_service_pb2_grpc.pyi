@@ -125,6 +125,14 @@ class AdminServiceStub:
     """Returns a gap. `Search` with its question gives the nearest passages."""
     MergeKnowledgeGaps: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.MergeKnowledgeGapsRequest, _knowledge_gap_pb2.KnowledgeGap]
     """Moves other gaps' questions into a gap. Questions like theirs go to it from then on."""
+    UndoGapMerge: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.UndoGapMergeRequest, _knowledge_gap_pb2.KnowledgeGap]
+    """Restores a merged gap, and returns it. It gets back its id, its answer, its questions, and
+    those that have matched them since.
+    """
+    ListGapMergeSuggestions: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.ListGapMergeSuggestionsRequest, _knowledge_gap_pb2.ListGapMergeSuggestionsResponse]
+    """Lists pairs of open gaps that may ask the same thing. `MergeKnowledgeGaps` accepts one."""
+    DeclineGapMerge: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.DeclineGapMergeRequest, _knowledge_gap_pb2.KnowledgeGap]
+    """Keeps two gaps apart: their merge is not suggested again."""
     DismissKnowledgeGap: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.DismissKnowledgeGapRequest, _knowledge_gap_pb2.KnowledgeGap]
     """Takes a gap off the open list until it is reopened."""
     ReopenKnowledgeGap: _aio.UnaryUnaryMultiCallable[_knowledge_gap_pb2.ReopenKnowledgeGapRequest, _knowledge_gap_pb2.KnowledgeGap]
@@ -611,6 +619,32 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_knowledge_gap_pb2.MergeKnowledgeGapsRequest, _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]],
     ) -> _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]:
         """Moves other gaps' questions into a gap. Questions like theirs go to it from then on."""
+
+    @_abc_1.abstractmethod
+    def UndoGapMerge(
+        self,
+        request: _knowledge_gap_pb2.UndoGapMergeRequest,
+        context: _aio.ServicerContext[_knowledge_gap_pb2.UndoGapMergeRequest, _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]],
+    ) -> _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]:
+        """Restores a merged gap, and returns it. It gets back its id, its answer, its questions, and
+        those that have matched them since.
+        """
+
+    @_abc_1.abstractmethod
+    def ListGapMergeSuggestions(
+        self,
+        request: _knowledge_gap_pb2.ListGapMergeSuggestionsRequest,
+        context: _aio.ServicerContext[_knowledge_gap_pb2.ListGapMergeSuggestionsRequest, _abc.Awaitable[_knowledge_gap_pb2.ListGapMergeSuggestionsResponse]],
+    ) -> _abc.Awaitable[_knowledge_gap_pb2.ListGapMergeSuggestionsResponse]:
+        """Lists pairs of open gaps that may ask the same thing. `MergeKnowledgeGaps` accepts one."""
+
+    @_abc_1.abstractmethod
+    def DeclineGapMerge(
+        self,
+        request: _knowledge_gap_pb2.DeclineGapMergeRequest,
+        context: _aio.ServicerContext[_knowledge_gap_pb2.DeclineGapMergeRequest, _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]],
+    ) -> _abc.Awaitable[_knowledge_gap_pb2.KnowledgeGap]:
+        """Keeps two gaps apart: their merge is not suggested again."""
 
     @_abc_1.abstractmethod
     def DismissKnowledgeGap(

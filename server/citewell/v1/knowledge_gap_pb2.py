@@ -26,7 +26,7 @@ from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63itewell/v1/knowledge_gap.proto\x12\x0b\x63itewell.v1\x1a\x1e\x63itewell/v1/conversation.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc1\x04\n\x0cKnowledgeGap\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x1a\n\x08question\x18\x03 \x01(\tR\x08question\x12.\n\x06status\x18\x04 \x01(\x0e\x32\x16.citewell.v1.GapStatusR\x06status\x12-\n\x12\x63onversation_count\x18\x05 \x01(\x05R\x11\x63onversationCount\x12)\n\x10occurrence_count\x18\x06 \x01(\x05R\x0foccurrenceCount\x12\x33\n\x08\x65xamples\x18\x07 \x03(\x0b\x32\x17.citewell.v1.GapExampleR\x08\x65xamples\x12\x1f\n\x0b\x64ocument_id\x18\x08 \x01(\tR\ndocumentId\x12\x16\n\x06\x61nswer\x18\t \x01(\tR\x06\x61nswer\x12;\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x42\n\x0flast_asked_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.TimestampR\rlastAskedTime\x12\x12\n\x04\x65tag\x18\x0c \x01(\tR\x04\x65tag\x12-\n\x12published_question\x18\r \x01(\tR\x11publishedQuestion\x12*\n\x11\x63urated_answer_id\x18\x0e \x01(\tR\x0f\x63uratedAnswerId\"p\n\nGapExample\x12\x1a\n\x08question\x18\x01 \x01(\tR\x08question\x12\'\n\x0f\x63onversation_id\x18\x02 \x01(\tR\x0e\x63onversationId\x12\x1d\n\nmessage_id\x18\x03 \x01(\tR\tmessageId\"\x8a\x01\n\x08GapDraft\x12\x16\n\x06\x61nswer\x18\x01 \x01(\tR\x06\x61nswer\x12\x33\n\x15unsupported_sentences\x18\x02 \x03(\tR\x14unsupportedSentences\x12\x31\n\x08passages\x18\x03 \x03(\x0b\x32\x15.citewell.v1.CitationR\x08passages\"\xa5\x01\n\x18ListKnowledgeGapsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\x12.\n\x06status\x18\x04 \x01(\x0e\x32\x16.citewell.v1.GapStatusR\x06status\"\x9d\x01\n\x19ListKnowledgeGapsResponse\x12/\n\x05items\x18\x01 \x03(\x0b\x32\x19.citewell.v1.KnowledgeGapR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\'\n\x0fungrouped_count\x18\x03 \x01(\x05R\x0eungroupedCount\"/\n\x16GetKnowledgeGapRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\"V\n\x19MergeKnowledgeGapsRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\x12\"\n\rother_gap_ids\x18\x02 \x03(\tR\x0botherGapIds\"3\n\x1a\x44ismissKnowledgeGapRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\"2\n\x19ReopenKnowledgeGapRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\".\n\x15\x44raftGapAnswerRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\"\xbc\x01\n\x17\x41pproveGapAnswerRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\x12\x16\n\x06\x61nswer\x18\x02 \x01(\tR\x06\x61nswer\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x12\n\x04\x65tag\x18\x04 \x01(\tR\x04\x65tag\x12\x1a\n\x08question\x18\x05 \x01(\tR\x08question\x12,\n\x12left_out_questions\x18\x06 \x03(\tR\x10leftOutQuestions*\x88\x01\n\tGapStatus\x12\x1a\n\x16GAP_STATUS_UNSPECIFIED\x10\x00\x12\x13\n\x0fGAP_STATUS_OPEN\x10\x01\x12\x17\n\x13GAP_STATUS_ANSWERED\x10\x02\x12\x17\n\x13GAP_STATUS_RESOLVED\x10\x03\x12\x18\n\x14GAP_STATUS_DISMISSED\x10\x04\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x63itewell/v1/knowledge_gap.proto\x12\x0b\x63itewell.v1\x1a\x1e\x63itewell/v1/conversation.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfa\x04\n\x0cKnowledgeGap\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x1a\n\x08question\x18\x03 \x01(\tR\x08question\x12.\n\x06status\x18\x04 \x01(\x0e\x32\x16.citewell.v1.GapStatusR\x06status\x12-\n\x12\x63onversation_count\x18\x05 \x01(\x05R\x11\x63onversationCount\x12)\n\x10occurrence_count\x18\x06 \x01(\x05R\x0foccurrenceCount\x12\x33\n\x08\x65xamples\x18\x07 \x03(\x0b\x32\x17.citewell.v1.GapExampleR\x08\x65xamples\x12\x1f\n\x0b\x64ocument_id\x18\x08 \x01(\tR\ndocumentId\x12\x16\n\x06\x61nswer\x18\t \x01(\tR\x06\x61nswer\x12;\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.TimestampR\ncreateTime\x12\x42\n\x0flast_asked_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.TimestampR\rlastAskedTime\x12\x12\n\x04\x65tag\x18\x0c \x01(\tR\x04\x65tag\x12-\n\x12published_question\x18\r \x01(\tR\x11publishedQuestion\x12*\n\x11\x63urated_answer_id\x18\x0e \x01(\tR\x0f\x63uratedAnswerId\x12\x37\n\x0bmerged_gaps\x18\x0f \x03(\x0b\x32\x16.citewell.v1.MergedGapR\nmergedGaps\"\x9d\x01\n\tMergedGap\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1a\n\x08question\x18\x02 \x01(\tR\x08question\x12)\n\x10occurrence_count\x18\x03 \x01(\x05R\x0foccurrenceCount\x12\x39\n\nmerge_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.TimestampR\tmergeTime\"y\n\x12GapMergeSuggestion\x12+\n\x03gap\x18\x01 \x01(\x0b\x32\x19.citewell.v1.KnowledgeGapR\x03gap\x12\x36\n\tother_gap\x18\x02 \x01(\x0b\x32\x19.citewell.v1.KnowledgeGapR\x08otherGap\"p\n\nGapExample\x12\x1a\n\x08question\x18\x01 \x01(\tR\x08question\x12\'\n\x0f\x63onversation_id\x18\x02 \x01(\tR\x0e\x63onversationId\x12\x1d\n\nmessage_id\x18\x03 \x01(\tR\tmessageId\"\x8a\x01\n\x08GapDraft\x12\x16\n\x06\x61nswer\x18\x01 \x01(\tR\x06\x61nswer\x12\x33\n\x15unsupported_sentences\x18\x02 \x03(\tR\x14unsupportedSentences\x12\x31\n\x08passages\x18\x03 \x03(\x0b\x32\x15.citewell.v1.CitationR\x08passages\"\xa5\x01\n\x18ListKnowledgeGapsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\x12.\n\x06status\x18\x04 \x01(\x0e\x32\x16.citewell.v1.GapStatusR\x06status\"\x9d\x01\n\x19ListKnowledgeGapsResponse\x12/\n\x05items\x18\x01 \x03(\x0b\x32\x19.citewell.v1.KnowledgeGapR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\'\n\x0fungrouped_count\x18\x03 \x01(\x05R\x0eungroupedCount\"/\n\x16GetKnowledgeGapRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\"V\n\x19MergeKnowledgeGapsRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\x12\"\n\rother_gap_ids\x18\x02 \x03(\tR\x0botherGapIds\"N\n\x13UndoGapMergeRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\x12 \n\x0cother_gap_id\x18\x02 \x01(\tR\notherGapId\"\x92\x01\n\x1eListGapMergeSuggestionsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\x12\x15\n\x06gap_id\x18\x04 \x01(\tR\x05gapId\"\x80\x01\n\x1fListGapMergeSuggestionsResponse\x12\x35\n\x05items\x18\x01 \x03(\x0b\x32\x1f.citewell.v1.GapMergeSuggestionR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"Q\n\x16\x44\x65\x63lineGapMergeRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\x12 \n\x0cother_gap_id\x18\x02 \x01(\tR\notherGapId\"3\n\x1a\x44ismissKnowledgeGapRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\"2\n\x19ReopenKnowledgeGapRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\".\n\x15\x44raftGapAnswerRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\"\xbc\x01\n\x17\x41pproveGapAnswerRequest\x12\x15\n\x06gap_id\x18\x01 \x01(\tR\x05gapId\x12\x16\n\x06\x61nswer\x18\x02 \x01(\tR\x06\x61nswer\x12\x14\n\x05title\x18\x03 \x01(\tR\x05title\x12\x12\n\x04\x65tag\x18\x04 \x01(\tR\x04\x65tag\x12\x1a\n\x08question\x18\x05 \x01(\tR\x08question\x12,\n\x12left_out_questions\x18\x06 \x03(\tR\x10leftOutQuestions*\x88\x01\n\tGapStatus\x12\x1a\n\x16GAP_STATUS_UNSPECIFIED\x10\x00\x12\x13\n\x0fGAP_STATUS_OPEN\x10\x01\x12\x17\n\x13GAP_STATUS_ANSWERED\x10\x02\x12\x17\n\x13GAP_STATUS_RESOLVED\x10\x03\x12\x18\n\x14GAP_STATUS_DISMISSED\x10\x04\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,28 +34,40 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.knowledge_gap_p
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
-  _globals['_GAPSTATUS']._serialized_start=1758
-  _globals['_GAPSTATUS']._serialized_end=1894
+  _globals['_GAPSTATUS']._serialized_start=2541
+  _globals['_GAPSTATUS']._serialized_end=2677
   _globals['_KNOWLEDGEGAP']._serialized_start=114
-  _globals['_KNOWLEDGEGAP']._serialized_end=691
-  _globals['_GAPEXAMPLE']._serialized_start=693
-  _globals['_GAPEXAMPLE']._serialized_end=805
-  _globals['_GAPDRAFT']._serialized_start=808
-  _globals['_GAPDRAFT']._serialized_end=946
-  _globals['_LISTKNOWLEDGEGAPSREQUEST']._serialized_start=949
-  _globals['_LISTKNOWLEDGEGAPSREQUEST']._serialized_end=1114
-  _globals['_LISTKNOWLEDGEGAPSRESPONSE']._serialized_start=1117
-  _globals['_LISTKNOWLEDGEGAPSRESPONSE']._serialized_end=1274
-  _globals['_GETKNOWLEDGEGAPREQUEST']._serialized_start=1276
-  _globals['_GETKNOWLEDGEGAPREQUEST']._serialized_end=1323
-  _globals['_MERGEKNOWLEDGEGAPSREQUEST']._serialized_start=1325
-  _globals['_MERGEKNOWLEDGEGAPSREQUEST']._serialized_end=1411
-  _globals['_DISMISSKNOWLEDGEGAPREQUEST']._serialized_start=1413
-  _globals['_DISMISSKNOWLEDGEGAPREQUEST']._serialized_end=1464
-  _globals['_REOPENKNOWLEDGEGAPREQUEST']._serialized_start=1466
-  _globals['_REOPENKNOWLEDGEGAPREQUEST']._serialized_end=1516
-  _globals['_DRAFTGAPANSWERREQUEST']._serialized_start=1518
-  _globals['_DRAFTGAPANSWERREQUEST']._serialized_end=1564
-  _globals['_APPROVEGAPANSWERREQUEST']._serialized_start=1567
-  _globals['_APPROVEGAPANSWERREQUEST']._serialized_end=1755
+  _globals['_KNOWLEDGEGAP']._serialized_end=748
+  _globals['_MERGEDGAP']._serialized_start=751
+  _globals['_MERGEDGAP']._serialized_end=908
+  _globals['_GAPMERGESUGGESTION']._serialized_start=910
+  _globals['_GAPMERGESUGGESTION']._serialized_end=1031
+  _globals['_GAPEXAMPLE']._serialized_start=1033
+  _globals['_GAPEXAMPLE']._serialized_end=1145
+  _globals['_GAPDRAFT']._serialized_start=1148
+  _globals['_GAPDRAFT']._serialized_end=1286
+  _globals['_LISTKNOWLEDGEGAPSREQUEST']._serialized_start=1289
+  _globals['_LISTKNOWLEDGEGAPSREQUEST']._serialized_end=1454
+  _globals['_LISTKNOWLEDGEGAPSRESPONSE']._serialized_start=1457
+  _globals['_LISTKNOWLEDGEGAPSRESPONSE']._serialized_end=1614
+  _globals['_GETKNOWLEDGEGAPREQUEST']._serialized_start=1616
+  _globals['_GETKNOWLEDGEGAPREQUEST']._serialized_end=1663
+  _globals['_MERGEKNOWLEDGEGAPSREQUEST']._serialized_start=1665
+  _globals['_MERGEKNOWLEDGEGAPSREQUEST']._serialized_end=1751
+  _globals['_UNDOGAPMERGEREQUEST']._serialized_start=1753
+  _globals['_UNDOGAPMERGEREQUEST']._serialized_end=1831
+  _globals['_LISTGAPMERGESUGGESTIONSREQUEST']._serialized_start=1834
+  _globals['_LISTGAPMERGESUGGESTIONSREQUEST']._serialized_end=1980
+  _globals['_LISTGAPMERGESUGGESTIONSRESPONSE']._serialized_start=1983
+  _globals['_LISTGAPMERGESUGGESTIONSRESPONSE']._serialized_end=2111
+  _globals['_DECLINEGAPMERGEREQUEST']._serialized_start=2113
+  _globals['_DECLINEGAPMERGEREQUEST']._serialized_end=2194
+  _globals['_DISMISSKNOWLEDGEGAPREQUEST']._serialized_start=2196
+  _globals['_DISMISSKNOWLEDGEGAPREQUEST']._serialized_end=2247
+  _globals['_REOPENKNOWLEDGEGAPREQUEST']._serialized_start=2249
+  _globals['_REOPENKNOWLEDGEGAPREQUEST']._serialized_end=2299
+  _globals['_DRAFTGAPANSWERREQUEST']._serialized_start=2301
+  _globals['_DRAFTGAPANSWERREQUEST']._serialized_end=2347
+  _globals['_APPROVEGAPANSWERREQUEST']._serialized_start=2350
+  _globals['_APPROVEGAPANSWERREQUEST']._serialized_end=2538
 # @@protoc_insertion_point(module_scope)

@@ -77,6 +77,7 @@ class KnowledgeGap(_message.Message):
     ETAG_FIELD_NUMBER: _builtins.int
     PUBLISHED_QUESTION_FIELD_NUMBER: _builtins.int
     CURATED_ANSWER_ID_FIELD_NUMBER: _builtins.int
+    MERGED_GAPS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Starts with `gap_`."""
     project_id: _builtins.str
@@ -113,6 +114,10 @@ class KnowledgeGap(_message.Message):
     def last_asked_time(self) -> _timestamp_pb2.Timestamp:
         """When it was last refused."""
 
+    @_builtins.property
+    def merged_gaps(self) -> _containers.RepeatedCompositeFieldContainer[Global___MergedGap]:
+        """The latest 100 merges into it, newest first, which `UndoGapMerge` undoes. Left out in a list."""
+
     def __init__(
         self,
         *,
@@ -130,14 +135,81 @@ class KnowledgeGap(_message.Message):
         etag: _builtins.str = ...,
         published_question: _builtins.str = ...,
         curated_answer_id: _builtins.str = ...,
+        merged_gaps: _abc.Iterable[Global___MergedGap] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "last_asked_time", b"last_asked_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "conversation_count", b"conversation_count", "create_time", b"create_time", "curated_answer_id", b"curated_answer_id", "document_id", b"document_id", "etag", b"etag", "examples", b"examples", "id", b"id", "last_asked_time", b"last_asked_time", "occurrence_count", b"occurrence_count", "project_id", b"project_id", "published_question", b"published_question", "question", b"question", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "conversation_count", b"conversation_count", "create_time", b"create_time", "curated_answer_id", b"curated_answer_id", "document_id", b"document_id", "etag", b"etag", "examples", b"examples", "id", b"id", "last_asked_time", b"last_asked_time", "merged_gaps", b"merged_gaps", "occurrence_count", b"occurrence_count", "project_id", b"project_id", "published_question", b"published_question", "question", b"question", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___KnowledgeGap: _TypeAlias = KnowledgeGap  # noqa: Y015
+
+@_typing.final
+class MergedGap(_message.Message):
+    """A gap that was merged into another."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    QUESTION_FIELD_NUMBER: _builtins.int
+    OCCURRENCE_COUNT_FIELD_NUMBER: _builtins.int
+    MERGE_TIME_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The id that it had, and gets back if the merge is undone."""
+    question: _builtins.str
+    """Its earliest question. Empty if all are deleted, and only its answer is left."""
+    occurrence_count: _builtins.int
+    """How many of the gap's refusals would go back to it."""
+    @_builtins.property
+    def merge_time(self) -> _timestamp_pb2.Timestamp:
+        """When it was merged."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        question: _builtins.str = ...,
+        occurrence_count: _builtins.int = ...,
+        merge_time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["merge_time", b"merge_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "merge_time", b"merge_time", "occurrence_count", b"occurrence_count", "question", b"question"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MergedGap: _TypeAlias = MergedGap  # noqa: Y015
+
+@_typing.final
+class GapMergeSuggestion(_message.Message):
+    """Two open gaps that may ask the same thing, though not so surely that they were grouped."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAP_FIELD_NUMBER: _builtins.int
+    OTHER_GAP_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def gap(self) -> Global___KnowledgeGap:
+        """The gap to keep."""
+
+    @_builtins.property
+    def other_gap(self) -> Global___KnowledgeGap:
+        """The gap to merge into it."""
+
+    def __init__(
+        self,
+        *,
+        gap: Global___KnowledgeGap | None = ...,
+        other_gap: Global___KnowledgeGap | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["gap", b"gap", "other_gap", b"other_gap"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gap", b"gap", "other_gap", b"other_gap"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GapMergeSuggestion: _TypeAlias = GapMergeSuggestion  # noqa: Y015
 
 @_typing.final
 class GapExample(_message.Message):
@@ -318,6 +390,120 @@ class MergeKnowledgeGapsRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MergeKnowledgeGapsRequest: _TypeAlias = MergeKnowledgeGapsRequest  # noqa: Y015
+
+@_typing.final
+class UndoGapMergeRequest(_message.Message):
+    """The request of `UndoGapMerge`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAP_ID_FIELD_NUMBER: _builtins.int
+    OTHER_GAP_ID_FIELD_NUMBER: _builtins.int
+    gap_id: _builtins.str
+    """The gap that stayed. It is deleted if this leaves it with no question and no answer."""
+    other_gap_id: _builtins.str
+    """Required: the id of one of its `merged_gaps`."""
+    def __init__(
+        self,
+        *,
+        gap_id: _builtins.str = ...,
+        other_gap_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gap_id", b"gap_id", "other_gap_id", b"other_gap_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoGapMergeRequest: _TypeAlias = UndoGapMergeRequest  # noqa: Y015
+
+@_typing.final
+class ListGapMergeSuggestionsRequest(_message.Message):
+    """The request of `ListGapMergeSuggestions`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROJECT_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    GAP_ID_FIELD_NUMBER: _builtins.int
+    project_id: _builtins.str
+    """The project whose suggestions to list."""
+    page_size: _builtins.int
+    """At most this many items: 50 if unset, and never more than 1,000."""
+    page_token: _builtins.str
+    """The previous reply's `next_page_token`."""
+    gap_id: _builtins.str
+    """If set, only suggestions with this gap on either side."""
+    def __init__(
+        self,
+        *,
+        project_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+        gap_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gap_id", b"gap_id", "page_size", b"page_size", "page_token", b"page_token", "project_id", b"project_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListGapMergeSuggestionsRequest: _TypeAlias = ListGapMergeSuggestionsRequest  # noqa: Y015
+
+@_typing.final
+class ListGapMergeSuggestionsResponse(_message.Message):
+    """One page of suggested merges."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ITEMS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___GapMergeSuggestion]:
+        """The likeliest come first."""
+
+    def __init__(
+        self,
+        *,
+        items: _abc.Iterable[Global___GapMergeSuggestion] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["items", b"items", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListGapMergeSuggestionsResponse: _TypeAlias = ListGapMergeSuggestionsResponse  # noqa: Y015
+
+@_typing.final
+class DeclineGapMergeRequest(_message.Message):
+    """The request of `DeclineGapMerge`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAP_ID_FIELD_NUMBER: _builtins.int
+    OTHER_GAP_ID_FIELD_NUMBER: _builtins.int
+    gap_id: _builtins.str
+    """Either gap of the suggestion."""
+    other_gap_id: _builtins.str
+    """Required: the other one."""
+    def __init__(
+        self,
+        *,
+        gap_id: _builtins.str = ...,
+        other_gap_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gap_id", b"gap_id", "other_gap_id", b"other_gap_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclineGapMergeRequest: _TypeAlias = DeclineGapMergeRequest  # noqa: Y015
 
 @_typing.final
 class DismissKnowledgeGapRequest(_message.Message):

@@ -39,6 +39,9 @@ MANAGEMENT_METHODS = frozenset([
     "/citewell.v1.AdminService/ListKnowledgeGaps",
     "/citewell.v1.AdminService/GetKnowledgeGap",
     "/citewell.v1.AdminService/MergeKnowledgeGaps",
+    "/citewell.v1.AdminService/UndoGapMerge",
+    "/citewell.v1.AdminService/ListGapMergeSuggestions",
+    "/citewell.v1.AdminService/DeclineGapMerge",
     "/citewell.v1.AdminService/DismissKnowledgeGap",
     "/citewell.v1.AdminService/ReopenKnowledgeGap",
     "/citewell.v1.AdminService/DraftGapAnswer",
@@ -235,6 +238,10 @@ SERVICE_CONFIG = """{
     {
      "service": "citewell.v1.AdminService",
      "method": "GetKnowledgeGap"
+    },
+    {
+     "service": "citewell.v1.AdminService",
+     "method": "ListGapMergeSuggestions"
     },
     {
      "service": "citewell.v1.AdminService",

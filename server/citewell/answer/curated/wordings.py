@@ -47,7 +47,7 @@ class WordingIndex:
             return None
         try:
             (vector,) = self.matcher.embed([question])
-            found = self.matcher.closest(question, vector, self.texts, self.vectors)
+            found = self.matcher.closest(question, vector, self.texts, self.vectors, self.exactly)
         except ModelUnavailableError as error:
             log.debug("Curated answers are matched by their words alone. %s", error)
             return None

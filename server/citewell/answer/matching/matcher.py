@@ -1,147 +1,185 @@
 """Decides whether two questions ask the same thing, so that one short answer would satisfy both.
 
 Similarity alone cannot tell: "ship to Canada" is nearer to "ship to Mexico" than to most of its
-paraphrases. So word rules reject some pairs first. A logistic model, fitted by `bench/gaps.py`,
-then weighs which words cause the distance and whether each question implies the other. A wrong
-match hides a gap, while a miss only lists it twice.
+paraphrases. So it only picks the candidates. Word rules reject some, and a logistic model screens
+the rest. In English, an inference model then reads the likeliest two, to see whether each question
+implies the other. It takes most of the time, and most questions never reach it.
 """
 
 import math
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
+from citewell.answer.matching import features
+from citewell.answer.matching.features import Features, chance_of
+from citewell.answer.matching.tidying import Tidier
 from citewell.answer.matching.wording import OPPOSITES, Wording, conflict, read
-from citewell.models.base import Classifier, Embedder, Endpoint, Vectors
+from citewell.errors import ModelUnavailableError
+from citewell.models.base import Embedder, Endpoint, Vectors
 from citewell.models.defaults import ENGLISH, INFERENCE, PARAPHRASES
 from citewell.models.library import ModelLibrary
 from citewell.models.vectors import unit_rows
 from citewell.settings import Provider
 from citewell.text.languages import detect
 
+# The chance that a match needs. A wrong one gives a visitor another question's answer, hides a
+# gap, or only costs the owner a click.
+ANSWERING_CHANCE, GROUPING_CHANCE, SUGGESTING_CHANCE = 0.6, 0.5, 0.2
+# The log-odds that a match loses for each unit of similarity to another answer, past the harmless.
+_RIVAL_WEIGHT, _HARMLESS_RIVAL_SIMILARITY = 4, 0.35
 
-class PairFeatures(NamedTuple):
-    """The features of one pair of questions. The model's weights use the same type."""
-
-    closeness: float
-    # How far a word that only one question has lies along the difference between the two.
-    # Another subject pulls hard. A synonym does not, since the other question holds its meaning.
-    pull: float
-    opposition: float  # How far the difference runs between a pair of opposites.
-    asks_otherwise: float  # "When" against "how much".
-    shared_terms: float
-    shared_words: float  # Closeness that comes from the same phrasing says little.
-    # An inference model's log-probabilities, summed over both directions. Only in English.
-    contradiction: float
-    entailment: float
-    constant: float = 1
-
-
-WEIGHTS = PairFeatures(1.31, -3.89, -7.24, -2.25, -4.33, -6.28, -0.23, 0.23, 3.39)
-# Fitted on English pairs too, with a stricter constant. Other languages are only lightly measured.
-MULTILINGUAL_WEIGHTS = PairFeatures(1.23, -4.88, -3.18, -4.08, -0.62, -4.49, 0, 0, 0.69)
-
-_CANDIDATES = 5
-_CACHED_WORDS = 2048
-# The model is fitted on related questions, and knows nothing of others.
-_MIN_SIMILARITY, _MULTILINGUAL_MIN_SIMILARITY = 0.35, 0.65
-_MAX_SIMILARITY = 0.98
+_CANDIDATES, _INFERRED_CANDIDATES = 5, 2
+# The inference model seldom lifts a pair that screening gives a lower chance.
+_MIN_SCREENED_CHANCE = 0.15
+_MIN_SIMILARITY, _MULTILINGUAL_MIN_SIMILARITY = 0.25, 0.65
 # Longer questions hold several things, and match only when repeated. Both limits bound the time.
 _MAX_LENGTH = 400
-_MAX_OWN_WORDS = 12
+_MAX_OWN_WORDS = 16
 _NOT_LATIN = regex.compile(r"[^\p{Latin}\p{Common}\p{Inherited}]")
 
 
-class QuestionMatcher:
-    """Matches questions by meaning. Its models load on first use."""
+class Match(NamedTuple):
+    place: int  # In the questions that it was compared with.
+    chance: float
 
-    def __init__(self, library: ModelLibrary, multilingual: bool) -> None:
+
+class QuestionMatcher:
+    """Matches questions by meaning. It costs nothing to make, and its models load on first use.
+
+    By default it serves a waiting visitor: its models do not queue behind indexing, and it does
+    without the inference model if that is missing. `for_grouping` is for background jobs. It gives
+    way to visitors, needs every model, and has a lower bar. Pass `library.prepared_only()` wherever
+    a visitor can start the work.
+    """
+
+    def __init__(
+        self, library: ModelLibrary, multilingual: bool, *, for_grouping: bool = False
+    ) -> None:
         self.model: str = PARAPHRASES if multilingual else ENGLISH.embedder
         self._library = library
         self._multilingual = multilingual
-        self._weights = MULTILINGUAL_WEIGHTS if multilingual else WEIGHTS
-        # Embedding words takes most of the time, and the same ones keep coming.
-        self._word_vector = lru_cache(_CACHED_WORDS)(lambda word: self.embed([word])[0])
+        self._for_grouping = for_grouping
 
     def embed(self, questions: Sequence[str]) -> Vectors:
-        return self._embedder.embed_passages(questions)
+        return self._embed(list(map(self._tidy, questions)))
 
     def closest(
-        self, question: str, vector: Vectors, others: Sequence[str], vectors: Vectors
+        self,
+        question: str,
+        vector: Vectors,
+        others: Sequence[str],
+        vectors: Vectors,
+        answer_of: Callable[[str], object] | None = None,
     ) -> int | None:
-        """Returns the index in `others` of a question that asks the same thing, if any does."""
+        """Returns the index in `others` of a question that asks the same thing, if any does.
+
+        `answer_of` tells which of them share an answer. A match must then be surer if the question
+        is also near another answer's wording, as one that only shares the site's words is.
+        """
+        least = GROUPING_CHANCE if self._for_grouping else ANSWERING_CHANCE
+        match = self.best(question, vector, others, vectors, least)
+        if match is None or answer_of is None or question in others:
+            return match.place if match else None
+        similarities, answer = vectors @ vector.ravel(), answer_of(others[match.place])
+        near = (place for place in np.argsort(-similarities) if answer_of(others[place]) != answer)
+        rival = next((float(similarities[place]) for place in near), 0)
+        doubt = math.exp(_RIVAL_WEIGHT * max(0, rival - _HARMLESS_RIVAL_SIMILARITY))
+        is_sure = match.chance * (1 - least) >= doubt * least * (1 - match.chance)
+        return match.place if is_sure else None
+
+    def best(
+        self, question: str, vector: Vectors, others: Sequence[str], vectors: Vectors, least: float
+    ) -> Match | None:
+        """Returns the likeliest match in `others`, if its chance is at least `least`."""
         if question in others:
-            return others.index(question)
+            return Match(others.index(question), 1)
         if not others:
             return None
-        similarities = vectors @ vector.ravel()
-        best, best_odds = None, 0.0
-        for index in map(int, np.argsort(-similarities)[:_CANDIDATES]):
-            facts = self.evidence(question, vector.ravel(), others[index], vectors[index])
-            if facts and (odds := float(np.dot(facts, self._weights))) > best_odds:
-                best, best_odds = index, odds
-        return best
+        vector = vector.ravel()
+        stage: features.Stage = "multilingual" if self._multilingual else "screening"
+        evidence = {}
+        for place in map(int, np.argsort(-(vectors @ vector))[:_CANDIDATES]):
+            if facts := self.evidence(question, vector, others[place], vectors[place]):
+                evidence[place] = facts
+        matches = [Match(place, chance_of(facts, stage)) for place, facts in evidence.items()]
+        matches.sort(key=lambda match: -match.chance)
+        if not self._multilingual:
+            hopeful = [match for match in matches if match.chance >= _MIN_SCREENED_CHANCE]
+            matches = [
+                self._judged(question, others[match.place], match, evidence[match.place])
+                for match in hopeful[:_INFERRED_CANDIDATES]
+            ]
+        best = max(matches, key=lambda match: match.chance, default=None)
+        return best if best and best.chance >= least else None
 
     def evidence(
         self, question: str, vector: Vectors, other: str, other_vector: Vectors
-    ) -> PairFeatures | None:
-        """Returns the pair's features, or None if a match is ruled out."""
-        similarity = float(vector @ other_vector)
+    ) -> Features | None:
+        """Returns the features that need no inference model, or None if a match is ruled out."""
         least = _MULTILINGUAL_MIN_SIMILARITY if self._multilingual else _MIN_SIMILARITY
-        if similarity < least or max(len(question), len(other)) > _MAX_LENGTH:
+        if vector @ other_vector < least or max(len(question), len(other)) > _MAX_LENGTH:
             return None
         language = detect(f"{question} {other}") if self._multilingual else "en"
-        first, second = read(question, language), read(other, language)
-        own, others_own = first.own_words(second), second.own_words(first)
-        if not self._can_judge(first, second, own + others_own) or conflict(first, second):
+        first, second = (read(self._tidy(one), language) for one in (question, other))
+        own_words = first.own_words(second), second.own_words(first)
+        if not self._can_judge(first, second) or conflict(first, second):
             return None
-        difference = vector - other_vector
-        contradiction, entailment = self._inferred(question, other)
-        return PairFeatures(
-            closeness=-math.log(1 - min(similarity, _MAX_SIMILARITY)),
-            pull=self._pull(own, difference) + self._pull(others_own, -difference),
-            opposition=float(np.abs(self._opposites @ difference).max()),
-            asks_otherwise=bool(first.asks and second.asks and first.asks != second.asks),
-            shared_terms=_share(set(first.terms), set(second.terms)),
-            shared_words=_share(set(first.words), set(second.words)),
-            contradiction=contradiction,
-            entailment=entailment,
+        return features.word_features(first, second) | features.vector_features(
+            (vector, other_vector), own_words, self._embed, _opposites(self._embed)
         )
 
-    def _can_judge(self, first: Wording, second: Wording, own_words: list[str]) -> bool:
+    def inferred(self, question: str, other: str) -> Features:
+        """Returns the inference model's features of two English questions."""
+        model, pair = self._library.classifier(INFERENCE), (self._tidy(question), self._tidy(other))
+        rows = [
+            model.logits(premise, [hypothesis], urgent=not self._for_grouping)
+            for premise, hypothesis in (pair, pair[::-1])
+        ]
+        return features.inference_features(np.vstack(rows))
+
+    def _judged(self, question: str, other: str, screened: Match, facts: Features) -> Match:
+        try:
+            facts = facts | self.inferred(question, other)
+        except ModelUnavailableError:
+            if self._for_grouping:
+                raise
+            return screened
+        return Match(screened.place, chance_of(facts, "english"))
+
+    def _can_judge(self, first: Wording, second: Wording) -> bool:
+        own_words = first.own_words(second) + second.own_words(first)
         # To the English model, most words in another script are one and the same unknown token.
         is_legible = self._multilingual or not any(map(_NOT_LATIN.search, own_words))
         has_terms = bool(first.terms and second.terms)
         return is_legible and has_terms and len(own_words) <= _MAX_OWN_WORDS
 
-    def _inferred(self, question: str, other: str) -> tuple[float, float]:
-        if self._multilingual:
-            return 0, 0
-        model = self._classifier
-        logits = np.vstack([model.logits(question, [other]), model.logits(other, [question])])
-        log_probabilities = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
-        contradiction, entailment, _ = log_probabilities.sum(axis=0).tolist()
-        return contradiction, entailment
+    def _tidy(self, question: str) -> str:
+        if self._multilingual or len(question) > _MAX_LENGTH:
+            return question
+        return _tidier(self._embedder.count_tokens).tidy(question)
 
-    def _pull(self, words: list[str], direction: Vectors) -> float:
-        return max([0, *(float(self._word_vector(word) @ direction) for word in words)])
+    @property
+    def _embed(self) -> Callable[[Sequence[str]], Vectors]:
+        # Neither model has a prompt, so the two differ only in their priority.
+        embedder = self._embedder
+        return embedder.embed_passages if self._for_grouping else embedder.embed_queries
 
     # Not cached: before Python 3.12, all instances would wait behind one that is loading.
     @property
     def _embedder(self) -> Embedder:
         return self._library.embedder(Endpoint(Provider.LOCAL), self.model)
 
-    @property
-    def _classifier(self) -> Classifier:
-        return self._library.classifier(INFERENCE)
 
-    @cached_property
-    def _opposites(self) -> Vectors:
-        return unit_rows([np.subtract(*self.embed(pair)) for pair in OPPOSITES])
+@cache
+def _tidier(count_tokens: Callable[[str], int]) -> Tidier:
+    return Tidier(count_tokens)
 
 
-def _share(first: set[str], second: set[str]) -> float:
-    return len(first & second) / len(first | second)
+@cache
+def _opposites(embed: Callable[[Sequence[str]], Vectors]) -> Vectors:
+    """Returns the direction between each pair of opposites."""
+    return unit_rows([np.subtract(*embed(pair)) for pair in OPPOSITES])

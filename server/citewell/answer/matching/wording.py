@@ -5,36 +5,23 @@ from itertools import product
 
 import regex
 
-from citewell.text.lexicons.registry import lexicon_of
+from citewell.text.lexicons.registry import LEXICONS, in_any_language, lexicon_of
 from citewell.text.numerals import NumberReadings, possible_numbers, stated_numbers
-from citewell.text.polarity import split_clauses
+from citewell.text.polarity import Clause, split_clauses
 from citewell.text.signature import signature
 from citewell.text.tokenizer import terms
 
-# The commonest English opposites. `QuestionMatcher` finds their synonyms through the embedder.
-_OPPOSITES = """in/out up/down before/after within/after add/remove start/end open/close
-send/receive import/export enable/disable increase/decrease minimum/maximum early/late
-public/private with/without upload/download upgrade/downgrade"""
-OPPOSITES = [pair.split("/") for pair in _OPPOSITES.split()]
-# These two are too often mere prepositions to give the embedder a direction.
-_EXCLUSIVE = [*OPPOSITES, ["on", "off"]]
-_UNDOING = ("un", "de", "dis", "non")
+_CONTRASTS = LEXICONS["en"].contrasts
+# `QuestionMatcher` finds the synonyms of these through the embedder.
+OPPOSITES = _CONTRASTS.opposites
+_EXCLUSIVE = *OPPOSITES, *_CONTRASTS.particles
 # With no spaces to go by, a character stands in for a word.
 _WORD = regex.compile(r"[\p{Han}\p{Hira}]|[\p{Kana}ー]+|[^\W\p{Han}\p{Hira}\p{Kana}]+[+#]*")
 _NAME = regex.compile(r"(?<=[\w,] )\w*\p{Lu}[\w+#]*")
-_WEEKDAY = regex.compile(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b")
-_SOURCE = frozenset({"from", "von", "vom", "desde", "从"})
-_TARGET = frozenset({"to", "into", "nach", "zu", "hasta", "到"})
-# What an English question asks for. The first that fits counts.
-_ASKS = {
-    "reason": regex.compile(r"\bwhy\b"),
-    "time": regex.compile(
-        r"^when\b|\bwhen (?:is|do|will|can)\b|\bwhat (?:time|day)|\bhow (?:long|soon|often)"
-    ),
-    "amount": regex.compile(r"\bhow (?:much|many|big)\b|\b(?:cost|price|fee)\b"),
-    "person": regex.compile(r"^who\b"),
-    "way": regex.compile(r"\bhow (?:do|can|to|should)\b|^where\b"),
-}
+_WEEKDAY = regex.compile(rf"\b(?:{_CONTRASTS.weekdays})\b")
+_SOURCE = frozenset(in_any_language("source_words").split("|"))
+_TARGET = frozenset(in_any_language("target_words").split("|"))
+_ASKS = {asks: regex.compile(pattern) for asks, pattern in _CONTRASTS.asks.items()}
 
 
 @dataclass(frozen=True)
@@ -47,7 +34,11 @@ class Wording:
     numbers: set[NumberReadings]
     possible_numbers: set[str]
     asks: str | None
-    is_negated: bool
+    clauses: list[Clause]
+
+    @property
+    def is_negated(self) -> bool:
+        return any(clause.denied for clause in self.clauses)
 
     def own_words(self, other: "Wording") -> list[str]:
         return [word for word, forms in self.content.items() if not forms <= other.terms]
@@ -67,15 +58,18 @@ def read(question: str, language: str) -> Wording:
         numbers=stated_numbers(question),
         possible_numbers=possible_numbers(question),
         asks=next((asks for asks, pattern in _ASKS.items() if pattern.search(key)), None),
-        is_negated=any(clause.denied for clause in split_clauses(key, language, _WORD.findall)),
+        clauses=split_clauses(key, language, _WORD.findall),
     )
 
 
 def conflict(first: Wording, second: Wording) -> bool:
     """Tells whether the words alone rule out a match."""
     return (
-        first.is_negated != second.is_negated
-        or (_has_own_value(first, second) and _has_own_value(second, first))
+        _denies(first, second)
+        or _denies(second, first)
+        or (has_own_value(first, second) and has_own_value(second, first))
+        or _only_adds_a_number(first, second)
+        or _only_adds_a_number(second, first)
         or _is_opposite(first, second)
         or _is_opposite(second, first)
         or _is_reversed(first, second)
@@ -83,17 +77,43 @@ def conflict(first: Wording, second: Wording) -> bool:
     )
 
 
-def _has_own_value(one: Wording, other: Wording) -> bool:
-    return not one.names.isdisjoint(one.own_words(other)) or any(
-        not readings & other.possible_numbers for readings in one.numbers
-    )
+def _denies(one: Wording, other: Wording) -> bool:
+    """Tells whether one negates a word that the other affirms: "is included", "is not included".
+
+    A negation alone is no conflict, since "I can't find my card" asks what "I lost my card" does.
+    """
+    if other.is_negated or _hints(other) - _hints(one):
+        return False
+    denied = {word for clause in one.clauses for word in clause.denied}
+    own = set(one.own_words(other))
+    return bool(denied) and (not own or bool(denied & one.content.keys() and not denied & own))
+
+
+def _hints(wording: Wording) -> set[str]:
+    return {hint for clause in wording.clauses for hint in clause.hints}
+
+
+def has_own_value(one: Wording, other: Wording) -> bool:
+    """Tells whether one has a name or a number that the other lacks."""
+    return not one.names.isdisjoint(one.own_words(other)) or _has_own_number(one, other)
+
+
+def _has_own_number(one: Wording, other: Wording) -> bool:
+    return any(not readings & other.possible_numbers for readings in one.numbers)
+
+
+def _only_adds_a_number(one: Wording, other: Wording) -> bool:
+    """Tells "Can I cancel after 30 days?" from "Can I cancel?"."""
+    return _has_own_number(one, other) and not other.own_words(one)
 
 
 def _is_opposite(one: Wording, other: Wording) -> bool:
     ours, theirs = one.terms.union(one.words), other.terms.union(other.words)
     own, others = ours - theirs, theirs - ours
     return any(word in own and opposite in others for word, opposite in _EXCLUSIVE) or any(
-        prefix + word in others for prefix, word in product(_UNDOING, own) if len(word) > 3
+        prefix + word in others
+        for prefix, word in product(_CONTRASTS.undoing_prefixes, own)
+        if len(word) > 3
     )
 
 

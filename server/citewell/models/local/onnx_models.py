@@ -74,14 +74,13 @@ class OnnxEmbedder:
 
 
 class OnnxClassifier:
-    """An exported classifier. It runs at indexing priority, since no visitor waits for it."""
-
     def __init__(self, folder: Path, workers: ModelPools) -> None:
         self._encoder = InputEncoder.load(folder)
         self._graph = _Graph(folder)
-        self._pool = workers.indexing
+        self._workers = workers
 
-    def logits(self, query: str, passages: Sequence[str]) -> Vectors:
+    def logits(self, query: str, passages: Sequence[str], *, urgent: bool = False) -> Vectors:
+        pool = self._workers.questions if urgent else self._workers.indexing
         query = self._encoder.clip_query(query)
 
         def classify(passage: str) -> Vectors:
@@ -89,14 +88,10 @@ class OnnxClassifier:
 
         # Longest first, so that no core is left with a long passage while the others idle.
         by_length = sorted(dict.fromkeys(passages), key=len, reverse=True)
-        rows = dict(zip(by_length, self._pool.map(classify, by_length), strict=True))
+        rows = dict(zip(by_length, pool.map(classify, by_length), strict=True))
         return np.array([rows[passage] for passage in passages])
 
 
 class OnnxReranker(OnnxClassifier):
-    def __init__(self, folder: Path, workers: ModelPools) -> None:
-        super().__init__(folder, workers)
-        self._pool = workers.questions
-
     def score(self, query: str, passages: Sequence[str]) -> list[float]:
-        return [row.item() for row in self.logits(query, passages)]
+        return [row.item() for row in self.logits(query, passages, urgent=True)]

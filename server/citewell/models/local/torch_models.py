@@ -93,7 +93,7 @@ class TorchClassifier:
             self.encoder = _encoder(self.model)
         self._lock = threading.Lock()
 
-    def logits(self, query: str, passages: Sequence[str]) -> Vectors:
+    def logits(self, query: str, passages: Sequence[str], *, urgent: bool = False) -> Vectors:
         query = self.encoder.clip_query(query)
         with self._lock, running():
             logits = self.model.predict(

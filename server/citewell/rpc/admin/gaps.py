@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from citewell.accounts.projects import Projects
 from citewell.answer.questions import question_for
 from citewell.answer.values import Question
-from citewell.gaps import catalog
+from citewell.gaps import catalog, merges
 from citewell.gaps.answers import Approval, GapAnswers
 from citewell.gaps.grouper import GapGrouper
 from citewell.ingest import watch
@@ -41,7 +41,32 @@ class GapMethods(Servicer):
         self, request: pb.MergeKnowledgeGapsRequest, call: Call
     ) -> pb.KnowledgeGap:
         gap = catalog.find(call.session, call.caller, request.gap_id)
-        catalog.merge(call.session, gap, request.other_gap_ids)
+        merges.merge(call.session, gap, request.other_gap_ids)
+        return _gap(call, gap)
+
+    @writes
+    def UndoGapMerge(self, request: pb.UndoGapMergeRequest, call: Call) -> pb.KnowledgeGap:
+        gap = catalog.find(call.session, call.caller, request.gap_id)
+        return _gap(call, merges.undo(call.session, gap, request.other_gap_id))
+
+    @reads
+    def ListGapMergeSuggestions(
+        self, request: pb.ListGapMergeSuggestionsRequest, call: Call
+    ) -> pb.ListGapMergeSuggestionsResponse:
+        project = call.project(request.project_id)
+        if request.gap_id:
+            catalog.find(call.session, call.caller, request.gap_id)
+        page = merges.suggestions(call.session, project.id, request.gap_id, request)
+        items = (
+            pb.GapMergeSuggestion(gap=_listed_gap(call, gap), other_gap=_listed_gap(call, other))
+            for gap, other in page.items
+        )
+        return pb.ListGapMergeSuggestionsResponse(items=items, next_page_token=page.next_page_token)
+
+    @writes
+    def DeclineGapMerge(self, request: pb.DeclineGapMergeRequest, call: Call) -> pb.KnowledgeGap:
+        gap = catalog.find(call.session, call.caller, request.gap_id)
+        merges.decline(call.session, gap, request.other_gap_id)
         return _gap(call, gap)
 
     @writes
@@ -80,7 +105,7 @@ class GapMethods(Servicer):
         status = fields.choice("status", pb.GapStatus, GapStatus, request.status) or GapStatus.OPEN
         page = catalog.list_page(call.session, call.project(request.project_id), status, request)
         return pb.ListKnowledgeGapsResponse(
-            items=[_gap(call, gap, LISTED_EXAMPLES) for gap in page.items],
+            items=[_listed_gap(call, gap) for gap in page.items],
             next_page_token=page.next_page_token,
             ungrouped_count=catalog.ungrouped_count(call.session, request.project_id),
         )
@@ -104,7 +129,21 @@ class GapMethods(Servicer):
         return _gap(call, gap), document
 
 
-def _gap(call: Call, row: KnowledgeGap, most_examples: int = EXAMPLES) -> pb.KnowledgeGap:
+def _gap(call: Call, row: KnowledgeGap) -> pb.KnowledgeGap:
+    gap = _listed_gap(call, row, EXAMPLES)
+    for merged, question, count in merges.undoable(call.session, row):
+        gap.merged_gaps.add(
+            id=merged.id,
+            question=question,
+            occurrence_count=count,
+            merge_time=timestamp(merged.merged_at),
+        )
+    return gap
+
+
+def _listed_gap(
+    call: Call, row: KnowledgeGap, most_examples: int = LISTED_EXAMPLES
+) -> pb.KnowledgeGap:
     return pb.KnowledgeGap(
         id=row.id,
         project_id=row.project_id,

@@ -16,6 +16,7 @@ from citewell.store.tables.activity import (
     DailyUsage,
     GapStatus,
     KnowledgeGap,
+    MergedGap,
     PublishedWording,
     RefusedQuestion,
     Tally,

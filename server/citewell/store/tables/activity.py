@@ -74,6 +74,20 @@ class KnowledgeGap(SQLModel, table=True):
     is_review_due: bool = Field(default=True, sa_column_kwargs={"onupdate": True})
 
 
+class MergedGap(SQLModel, table=True):
+    """What undoing a merge needs of the gap that ceased to be. It holds no visitor's words."""
+
+    __tablename__ = "merged_gap"
+
+    id: str = Field(primary_key=True)
+    gap_id: str = owner_column("knowledge_gap.id")  # Where its questions are now.
+    merged_into: str  # This differs from `gap_id` once that gap has been merged in its turn.
+    status: GapStatus = choice_column(GapStatus)
+    had_answer: bool
+    created_at: datetime
+    merged_at: datetime = Field(default_factory=now)
+
+
 class RefusedQuestion(SQLModel, table=True):
     __tablename__ = "refused_question"
     __table_args__ = (
@@ -81,6 +95,7 @@ class RefusedQuestion(SQLModel, table=True):
         Index(None, "gap_id", "conversation_id"),
         Index(None, "project_id", "digest"),
         Index(None, "project_id", "is_anchor", "key"),
+        Index(None, "project_id", "similar_key"),
         KEYS_ARE_NEVER_REUSED,
     )
 
@@ -97,6 +112,10 @@ class RefusedQuestion(SQLModel, table=True):
     is_anchor: bool = False
     vector: bytes = b""
     vector_model: str = ""
+    merged_from: str | None = None  # The `MergedGap` that it goes back to.
+    # Another gap's question that nearly matched, and the chance that the two ask the same thing.
+    similar_key: int | None = Field(default=None, sa_type=LONG)
+    similar_percent: int = 0
     created_at: datetime = Field(default_factory=now)
 
 

@@ -32,6 +32,8 @@ LEXICON = Phrasebook(
     number_words="""null ein|eine|einen|einem|einer|eins zwei drei vier fünf sechs sieben acht neun
     zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreißig
     vierzig fünfzig sechzig siebzig achtzig neunzig hundert tausend""",
+    source_words="von|vom",
+    target_words="nach|zu",
     refusal="Dazu habe ich in den Inhalten dieser Website keine Antwort gefunden.",
     not_sure="Ich bin nicht sicher, aber diese Abschnitte helfen vielleicht weiter.",
     hello="Hallo! Stellen Sie mir eine Frage, und ich antworte anhand der Inhalte dieser Website.",

@@ -1,6 +1,13 @@
 """English."""
 
-from citewell.text.lexicons.schema import Grammar, Phrasebook, polite, word_set
+from citewell.text.lexicons.schema import (
+    Contrasts,
+    Grammar,
+    Phrasebook,
+    polite,
+    word_pairs,
+    word_set,
+)
 
 LEXICON = Phrasebook(
     stop_words=word_set("""a about am an and any are as at be been being but by can could d did do
@@ -50,6 +57,34 @@ LEXICON = Phrasebook(
     yes_or_no="yes|no",
     negations=r"not(?! (?:only|just)\b)|no(?! (?:more|less|later|fewer|matter)\b|\.)|never|cannot"
     r"|none|nothing|nobody|neither|nor|\w* ?n['’]t|unable",
+    shorthand=dict(
+        word_pairs("""u/you ur/your r/are im/I'm ive/I've i/I dont/don't doesnt/doesn't
+        didnt/didn't cant/can't wont/won't isnt/isn't arent/aren't wasnt/wasn't havent/haven't
+        hasnt/hasn't couldnt/couldn't whats/what's wheres/where's whens/when's hows/how's
+        whos/who's theres/there's thats/that's youre/you're pls/please plz/please abt/about
+        acct/account appt/appointment info/information pw/password pwd/password msg/message
+        pic/picture pics/pictures mins/minutes hrs/hours wanna/want_to gonna/going_to
+        max/maximum""")
+    ),
+    contrasts=Contrasts(
+        opposites=word_pairs("""in/out up/down before/after within/after add/remove start/end
+        open/close send/receive import/export enable/disable increase/decrease minimum/maximum
+        early/late public/private with/without upload/download upgrade/downgrade"""),
+        particles=word_pairs("on/off"),
+        undoing_prefixes=("un", "de", "dis", "non"),
+        weekdays="(?:mon|tues|wednes|thurs|fri|satur|sun)day",
+        asks={
+            "reason": r"\bwhy\b",
+            "time": r"^when\b|\bwhen (?:is|do|will|can)\b|\bwhat (?:time|day)"
+            r"|\bhow (?:long|soon|often|quickly|much time)"
+            r"|\bhow many (?:minute|hour|day|week|month|year)",
+            "amount": r"\bhow (?:much|many|big)\b|\b(?:cost|price|fee)\b",
+            "person": r"^who\b",
+            "way": r"\bhow (?:do|can|to|should)\b|^where\b",
+        },
+    ),
+    source_words="from",
+    target_words="to|into",
     implied_negations=r"without|except\w*|exclu\w+|only|instead|rather|lack\w*|fail\w*|avoid\w*"
     r"|prevent\w*|prohibit\w*|forbid\w*|refus\w+|den(?:y|ied|ies)|free|optional|non-?\w+|\w{3,}less"
     r"|impossible|un(?!der|it|i[qvo]|til|less)\w{4,}|in(?:valid|active|eligible|compatible|correct)"

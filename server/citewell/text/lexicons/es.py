@@ -23,6 +23,8 @@ LEXICON = Phrasebook(
     number_words="""cero uno|una dos tres cuatro cinco seis siete ocho nueve diez once doce trece
     catorce quince dieciséis diecisiete dieciocho diecinueve veinte treinta cuarenta cincuenta
     sesenta setenta ochenta noventa cien mil""",
+    source_words="desde",
+    target_words="hasta",
     refusal="No he encontrado una respuesta a eso en el contenido de este sitio.",
     not_sure="No estoy seguro, pero estos fragmentos pueden ayudarte.",
     hello="¡Hola! Hazme una pregunta y responderé a partir del contenido de este sitio.",

@@ -36,6 +36,18 @@ class Grammar:
 
 
 @dataclass(frozen=True)
+class Contrasts:
+    """What tells two questions apart although they are worded almost alike."""
+
+    opposites: tuple[tuple[str, str], ...] = ()
+    particles: tuple[tuple[str, str], ...] = ()  # Opposites that are often mere prepositions.
+    undoing_prefixes: tuple[str, ...] = ()
+    weekdays: str = NEVER
+    # A pattern for each thing that a question may ask for. The first that fits counts.
+    asks: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Lexicon:
     """The word lists and patterns of one language. Every field is optional."""
 
@@ -57,7 +69,11 @@ class Lexicon:
     plural_endings: Mapping[str, str] = field(default_factory=dict)
     never_plural: frozenset[str] = frozenset()
     negations: str = ""  # Without these, the English ones are used.
+    shorthand: Mapping[str, str] = field(default_factory=dict)  # As typed in a chat, and in full.
+    contrasts: Contrasts = Contrasts()
     # The rest apply to text in any language.
+    source_words: str = ""  # "From" and "to", as in a move or a conversion.
+    target_words: str = ""
     unspaced_negations: str = ""  # Found inside words too.
     implied_negations: str = ""  # A paraphrase may use these for a negation, as with "without".
     yes_or_no: str = ""  # These answer a question by themselves.
@@ -101,6 +117,12 @@ class Phrasebook(Lexicon):
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.casefold().split())
+
+
+def word_pairs(pairs: str) -> tuple[tuple[str, str], ...]:
+    """Reads pairs that are written as "in/out up/down". An underscore stands for a space."""
+    parts = (pair.replace("_", " ").partition("/") for pair in pairs.split())
+    return tuple((first, second) for first, _, second in parts)
 
 
 def polite(opening: str, closing: str, anywhere: str) -> str:

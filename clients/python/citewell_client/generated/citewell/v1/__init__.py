@@ -80,6 +80,7 @@ __all__ = (
     "CuratedAnswerPreview",
     "CuratedPassage",
     "Decider",
+    "DeclineGapMergeRequest",
     "DeleteCheckRequest",
     "DeleteConversationRequest",
     "DeleteCuratedAnswerRequest",
@@ -133,6 +134,7 @@ __all__ = (
     "Fusion",
     "GapDraft",
     "GapExample",
+    "GapMergeSuggestion",
     "GapStatus",
     "GetAnalyticsRequest",
     "GetApiKeyRequest",
@@ -218,6 +220,8 @@ __all__ = (
     "ListDocumentsResponse",
     "ListEmbedVersionsRequest",
     "ListEmbedVersionsResponse",
+    "ListGapMergeSuggestionsRequest",
+    "ListGapMergeSuggestionsResponse",
     "ListHandoffRecipientsRequest",
     "ListHandoffRecipientsResponse",
     "ListHandoffsRequest",
@@ -270,6 +274,7 @@ __all__ = (
     "Member",
     "MemberRole",
     "MergeKnowledgeGapsRequest",
+    "MergedGap",
     "Message",
     "ModelFailure",
     "ModelProvider",
@@ -387,6 +392,7 @@ __all__ = (
     "TracedPassage",
     "TracedSkillCall",
     "Turn",
+    "UndoGapMergeRequest",
     "UnlinkProviderRequest",
     "UnsubscribeFromSummaryRequest",
     "UpdateApiKeyRequest",
@@ -4719,6 +4725,28 @@ default_message_pool.register_message("citewell.v1", "CuratedPassage", CuratedPa
 
 
 @dataclass(eq=False, repr=False)
+class DeclineGapMergeRequest(betterproto2.Message):
+    """
+    The request of `DeclineGapMerge`.
+    """
+
+    gap_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    Either gap of the suggestion.
+    """
+
+    other_gap_id: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+    """
+    Required: the other one.
+    """
+
+
+default_message_pool.register_message(
+    "citewell.v1", "DeclineGapMergeRequest", DeclineGapMergeRequest
+)
+
+
+@dataclass(eq=False, repr=False)
 class DeleteCheckRequest(betterproto2.Message):
     """
     The request of `DeleteCheck`.
@@ -5917,6 +5945,28 @@ class GapExample(betterproto2.Message):
 
 
 default_message_pool.register_message("citewell.v1", "GapExample", GapExample)
+
+
+@dataclass(eq=False, repr=False)
+class GapMergeSuggestion(betterproto2.Message):
+    """
+    Two open gaps that may ask the same thing, though not so surely that they were grouped.
+    """
+
+    gap: "KnowledgeGap | None" = betterproto2.field(1, betterproto2.TYPE_MESSAGE, optional=True)
+    """
+    The gap to keep.
+    """
+
+    other_gap: "KnowledgeGap | None" = betterproto2.field(
+        2, betterproto2.TYPE_MESSAGE, optional=True
+    )
+    """
+    The gap to merge into it.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "GapMergeSuggestion", GapMergeSuggestion)
 
 
 @dataclass(eq=False, repr=False)
@@ -7387,6 +7437,13 @@ class KnowledgeGap(betterproto2.Message):
     The curated answer that closed it, if one did.
     """
 
+    merged_gaps: "list[MergedGap]" = betterproto2.field(
+        15, betterproto2.TYPE_MESSAGE, repeated=True
+    )
+    """
+    The latest 100 merges into it, newest first, which `UndoGapMerge` undoes. Left out in a list.
+    """
+
 
 default_message_pool.register_message("citewell.v1", "KnowledgeGap", KnowledgeGap)
 
@@ -7882,6 +7939,62 @@ class ListEmbedVersionsResponse(betterproto2.Message):
 
 default_message_pool.register_message(
     "citewell.v1", "ListEmbedVersionsResponse", ListEmbedVersionsResponse
+)
+
+
+@dataclass(eq=False, repr=False)
+class ListGapMergeSuggestionsRequest(betterproto2.Message):
+    """
+    The request of `ListGapMergeSuggestions`.
+    """
+
+    project_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    The project whose suggestions to list.
+    """
+
+    page_size: "int" = betterproto2.field(2, betterproto2.TYPE_INT32)
+    """
+    At most this many items: 50 if unset, and never more than 1,000.
+    """
+
+    page_token: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
+    """
+    The previous reply's `next_page_token`.
+    """
+
+    gap_id: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
+    """
+    If set, only suggestions with this gap on either side.
+    """
+
+
+default_message_pool.register_message(
+    "citewell.v1", "ListGapMergeSuggestionsRequest", ListGapMergeSuggestionsRequest
+)
+
+
+@dataclass(eq=False, repr=False)
+class ListGapMergeSuggestionsResponse(betterproto2.Message):
+    """
+    One page of suggested merges.
+    """
+
+    items: "list[GapMergeSuggestion]" = betterproto2.field(
+        1, betterproto2.TYPE_MESSAGE, repeated=True
+    )
+    """
+    The likeliest come first.
+    """
+
+    next_page_token: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+    """
+    Empty on the last page.
+    """
+
+
+default_message_pool.register_message(
+    "citewell.v1", "ListGapMergeSuggestionsResponse", ListGapMergeSuggestionsResponse
 )
 
 
@@ -9103,6 +9216,38 @@ class Member(betterproto2.Message):
 
 
 default_message_pool.register_message("citewell.v1", "Member", Member)
+
+
+@dataclass(eq=False, repr=False)
+class MergedGap(betterproto2.Message):
+    """
+    A gap that was merged into another.
+    """
+
+    id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    The id that it had, and gets back if the merge is undone.
+    """
+
+    question: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+    """
+    Its earliest question. Empty if all are deleted, and only its answer is left.
+    """
+
+    occurrence_count: "int" = betterproto2.field(3, betterproto2.TYPE_INT32)
+    """
+    How many of the gap's refusals would go back to it.
+    """
+
+    merge_time: "datetime.datetime | None" = betterproto2.field(
+        4, betterproto2.TYPE_MESSAGE, unwrap=lambda: __google__protobuf__.Timestamp, optional=True
+    )
+    """
+    When it was merged.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "MergedGap", MergedGap)
 
 
 @dataclass(eq=False, repr=False)
@@ -12769,6 +12914,26 @@ default_message_pool.register_message("citewell.v1", "Turn", Turn)
 
 
 @dataclass(eq=False, repr=False)
+class UndoGapMergeRequest(betterproto2.Message):
+    """
+    The request of `UndoGapMerge`.
+    """
+
+    gap_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    The gap that stayed. It is deleted if this leaves it with no question and no answer.
+    """
+
+    other_gap_id: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+    """
+    Required: the id of one of its `merged_gaps`.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "UndoGapMergeRequest", UndoGapMergeRequest)
+
+
+@dataclass(eq=False, repr=False)
 class UnlinkProviderRequest(betterproto2.Message):
     """
     The request of `UnlinkProvider`.
@@ -14053,6 +14218,42 @@ class AdminServiceStub:
         return self._channel.unary_unary(
             "/citewell.v1.AdminService/MergeKnowledgeGaps",
             MergeKnowledgeGapsRequest.SerializeToString,
+            KnowledgeGap.FromString,
+        )(message)
+
+    def undo_gap_merge(self, message: "UndoGapMergeRequest") -> "KnowledgeGap":
+        """
+        Restores a merged gap, and returns it. It gets back its id, its answer, its questions, and
+        those that have matched them since.
+        """
+
+        return self._channel.unary_unary(
+            "/citewell.v1.AdminService/UndoGapMerge",
+            UndoGapMergeRequest.SerializeToString,
+            KnowledgeGap.FromString,
+        )(message)
+
+    def list_gap_merge_suggestions(
+        self, message: "ListGapMergeSuggestionsRequest"
+    ) -> "ListGapMergeSuggestionsResponse":
+        """
+        Lists pairs of open gaps that may ask the same thing. `MergeKnowledgeGaps` accepts one.
+        """
+
+        return self._channel.unary_unary(
+            "/citewell.v1.AdminService/ListGapMergeSuggestions",
+            ListGapMergeSuggestionsRequest.SerializeToString,
+            ListGapMergeSuggestionsResponse.FromString,
+        )(message)
+
+    def decline_gap_merge(self, message: "DeclineGapMergeRequest") -> "KnowledgeGap":
+        """
+        Keeps two gaps apart: their merge is not suggested again.
+        """
+
+        return self._channel.unary_unary(
+            "/citewell.v1.AdminService/DeclineGapMerge",
+            DeclineGapMergeRequest.SerializeToString,
             KnowledgeGap.FromString,
         )(message)
 
@@ -15637,6 +15838,70 @@ class AdminServiceAsyncStub(betterproto2_grpclib.ServiceStub):
 
         return await self._unary_unary(
             "/citewell.v1.AdminService/MergeKnowledgeGaps",
+            message,
+            KnowledgeGap,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def undo_gap_merge(
+        self,
+        message: "UndoGapMergeRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "KnowledgeGap":
+        """
+        Restores a merged gap, and returns it. It gets back its id, its answer, its questions, and
+        those that have matched them since.
+        """
+
+        return await self._unary_unary(
+            "/citewell.v1.AdminService/UndoGapMerge",
+            message,
+            KnowledgeGap,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def list_gap_merge_suggestions(
+        self,
+        message: "ListGapMergeSuggestionsRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "ListGapMergeSuggestionsResponse":
+        """
+        Lists pairs of open gaps that may ask the same thing. `MergeKnowledgeGaps` accepts one.
+        """
+
+        return await self._unary_unary(
+            "/citewell.v1.AdminService/ListGapMergeSuggestions",
+            message,
+            ListGapMergeSuggestionsResponse,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def decline_gap_merge(
+        self,
+        message: "DeclineGapMergeRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "KnowledgeGap":
+        """
+        Keeps two gaps apart: their merge is not suggested again.
+        """
+
+        return await self._unary_unary(
+            "/citewell.v1.AdminService/DeclineGapMerge",
             message,
             KnowledgeGap,
             timeout=timeout,

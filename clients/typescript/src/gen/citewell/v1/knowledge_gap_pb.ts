@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/knowledge_gap.proto.
  */
 export const file_citewell_v1_knowledge_gap: GenFile = /*@__PURE__*/
-  fileDesc("Ch9jaXRld2VsbC92MS9rbm93bGVkZ2VfZ2FwLnByb3RvEgtjaXRld2VsbC52MSKZAwoMS25vd2xlZGdlR2FwEgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSJgoGc3RhdHVzGAQgASgOMhYuY2l0ZXdlbGwudjEuR2FwU3RhdHVzEhoKEmNvbnZlcnNhdGlvbl9jb3VudBgFIAEoBRIYChBvY2N1cnJlbmNlX2NvdW50GAYgASgFEikKCGV4YW1wbGVzGAcgAygLMhcuY2l0ZXdlbGwudjEuR2FwRXhhbXBsZRITCgtkb2N1bWVudF9pZBgIIAEoCRIOCgZhbnN3ZXIYCSABKAkSLwoLY3JlYXRlX3RpbWUYCiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjMKD2xhc3RfYXNrZWRfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEZXRhZxgMIAEoCRIaChJwdWJsaXNoZWRfcXVlc3Rpb24YDSABKAkSGQoRY3VyYXRlZF9hbnN3ZXJfaWQYDiABKAkiSwoKR2FwRXhhbXBsZRIQCghxdWVzdGlvbhgBIAEoCRIXCg9jb252ZXJzYXRpb25faWQYAiABKAkSEgoKbWVzc2FnZV9pZBgDIAEoCSJiCghHYXBEcmFmdBIOCgZhbnN3ZXIYASABKAkSHQoVdW5zdXBwb3J0ZWRfc2VudGVuY2VzGAIgAygJEicKCHBhc3NhZ2VzGAMgAygLMhUuY2l0ZXdlbGwudjEuQ2l0YXRpb24ifQoYTGlzdEtub3dsZWRnZUdhcHNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkSJgoGc3RhdHVzGAQgASgOMhYuY2l0ZXdlbGwudjEuR2FwU3RhdHVzIncKGUxpc3RLbm93bGVkZ2VHYXBzUmVzcG9uc2USKAoFaXRlbXMYASADKAsyGS5jaXRld2VsbC52MS5Lbm93bGVkZ2VHYXASFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEhcKD3VuZ3JvdXBlZF9jb3VudBgDIAEoBSIoChZHZXRLbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSJCChlNZXJnZUtub3dsZWRnZUdhcHNSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCRIVCg1vdGhlcl9nYXBfaWRzGAIgAygJIiwKGkRpc21pc3NLbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSIrChlSZW9wZW5Lbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSInChVEcmFmdEdhcEFuc3dlclJlcXVlc3QSDgoGZ2FwX2lkGAEgASgJIoQBChdBcHByb3ZlR2FwQW5zd2VyUmVxdWVzdBIOCgZnYXBfaWQYASABKAkSDgoGYW5zd2VyGAIgASgJEg0KBXRpdGxlGAMgASgJEgwKBGV0YWcYBCABKAkSEAoIcXVlc3Rpb24YBSABKAkSGgoSbGVmdF9vdXRfcXVlc3Rpb25zGAYgAygJKogBCglHYXBTdGF0dXMSGgoWR0FQX1NUQVRVU19VTlNQRUNJRklFRBAAEhMKD0dBUF9TVEFUVVNfT1BFThABEhcKE0dBUF9TVEFUVVNfQU5TV0VSRUQQAhIXChNHQVBfU1RBVFVTX1JFU09MVkVEEAMSGAoUR0FQX1NUQVRVU19ESVNNSVNTRUQQBEJHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_citewell_v1_conversation, file_google_protobuf_timestamp]);
+  fileDesc("Ch9jaXRld2VsbC92MS9rbm93bGVkZ2VfZ2FwLnByb3RvEgtjaXRld2VsbC52MSLGAwoMS25vd2xlZGdlR2FwEgoKAmlkGAEgASgJEhIKCnByb2plY3RfaWQYAiABKAkSEAoIcXVlc3Rpb24YAyABKAkSJgoGc3RhdHVzGAQgASgOMhYuY2l0ZXdlbGwudjEuR2FwU3RhdHVzEhoKEmNvbnZlcnNhdGlvbl9jb3VudBgFIAEoBRIYChBvY2N1cnJlbmNlX2NvdW50GAYgASgFEikKCGV4YW1wbGVzGAcgAygLMhcuY2l0ZXdlbGwudjEuR2FwRXhhbXBsZRITCgtkb2N1bWVudF9pZBgIIAEoCRIOCgZhbnN3ZXIYCSABKAkSLwoLY3JlYXRlX3RpbWUYCiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjMKD2xhc3RfYXNrZWRfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDAoEZXRhZxgMIAEoCRIaChJwdWJsaXNoZWRfcXVlc3Rpb24YDSABKAkSGQoRY3VyYXRlZF9hbnN3ZXJfaWQYDiABKAkSKwoLbWVyZ2VkX2dhcHMYDyADKAsyFi5jaXRld2VsbC52MS5NZXJnZWRHYXAicwoJTWVyZ2VkR2FwEgoKAmlkGAEgASgJEhAKCHF1ZXN0aW9uGAIgASgJEhgKEG9jY3VycmVuY2VfY291bnQYAyABKAUSLgoKbWVyZ2VfdGltZRgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiagoSR2FwTWVyZ2VTdWdnZXN0aW9uEiYKA2dhcBgBIAEoCzIZLmNpdGV3ZWxsLnYxLktub3dsZWRnZUdhcBIsCglvdGhlcl9nYXAYAiABKAsyGS5jaXRld2VsbC52MS5Lbm93bGVkZ2VHYXAiSwoKR2FwRXhhbXBsZRIQCghxdWVzdGlvbhgBIAEoCRIXCg9jb252ZXJzYXRpb25faWQYAiABKAkSEgoKbWVzc2FnZV9pZBgDIAEoCSJiCghHYXBEcmFmdBIOCgZhbnN3ZXIYASABKAkSHQoVdW5zdXBwb3J0ZWRfc2VudGVuY2VzGAIgAygJEicKCHBhc3NhZ2VzGAMgAygLMhUuY2l0ZXdlbGwudjEuQ2l0YXRpb24ifQoYTGlzdEtub3dsZWRnZUdhcHNSZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgFEhIKCnBhZ2VfdG9rZW4YAyABKAkSJgoGc3RhdHVzGAQgASgOMhYuY2l0ZXdlbGwudjEuR2FwU3RhdHVzIncKGUxpc3RLbm93bGVkZ2VHYXBzUmVzcG9uc2USKAoFaXRlbXMYASADKAsyGS5jaXRld2VsbC52MS5Lbm93bGVkZ2VHYXASFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEhcKD3VuZ3JvdXBlZF9jb3VudBgDIAEoBSIoChZHZXRLbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSJCChlNZXJnZUtub3dsZWRnZUdhcHNSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCRIVCg1vdGhlcl9nYXBfaWRzGAIgAygJIjsKE1VuZG9HYXBNZXJnZVJlcXVlc3QSDgoGZ2FwX2lkGAEgASgJEhQKDG90aGVyX2dhcF9pZBgCIAEoCSJrCh5MaXN0R2FwTWVyZ2VTdWdnZXN0aW9uc1JlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCRIOCgZnYXBfaWQYBCABKAkiagofTGlzdEdhcE1lcmdlU3VnZ2VzdGlvbnNSZXNwb25zZRIuCgVpdGVtcxgBIAMoCzIfLmNpdGV3ZWxsLnYxLkdhcE1lcmdlU3VnZ2VzdGlvbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiPgoWRGVjbGluZUdhcE1lcmdlUmVxdWVzdBIOCgZnYXBfaWQYASABKAkSFAoMb3RoZXJfZ2FwX2lkGAIgASgJIiwKGkRpc21pc3NLbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSIrChlSZW9wZW5Lbm93bGVkZ2VHYXBSZXF1ZXN0Eg4KBmdhcF9pZBgBIAEoCSInChVEcmFmdEdhcEFuc3dlclJlcXVlc3QSDgoGZ2FwX2lkGAEgASgJIoQBChdBcHByb3ZlR2FwQW5zd2VyUmVxdWVzdBIOCgZnYXBfaWQYASABKAkSDgoGYW5zd2VyGAIgASgJEg0KBXRpdGxlGAMgASgJEgwKBGV0YWcYBCABKAkSEAoIcXVlc3Rpb24YBSABKAkSGgoSbGVmdF9vdXRfcXVlc3Rpb25zGAYgAygJKogBCglHYXBTdGF0dXMSGgoWR0FQX1NUQVRVU19VTlNQRUNJRklFRBAAEhMKD0dBUF9TVEFUVVNfT1BFThABEhcKE0dBUF9TVEFUVVNfQU5TV0VSRUQQAhIXChNHQVBfU1RBVFVTX1JFU09MVkVEEAMSGAoUR0FQX1NUQVRVU19ESVNNSVNTRUQQBEJHCg9kZXYuY2l0ZXdlbGwudjFQAVoyZ2l0aHViLmNvbS9jaXRld2VsbC9jaXRld2VsbC9jbGllbnRzL2dvL2NpdGV3ZWxsdjFiBnByb3RvMw", [file_citewell_v1_conversation, file_google_protobuf_timestamp]);
 
 /**
  * Refused questions that ask the same thing. Here "not sure" counts as a refusal. Tests leave none.
@@ -120,6 +120,13 @@ export type KnowledgeGap = Message<"citewell.v1.KnowledgeGap"> & {
    * @generated from field: string curated_answer_id = 14;
    */
   curatedAnswerId: string;
+
+  /**
+   * The latest 100 merges into it, newest first, which `UndoGapMerge` undoes. Left out in a list.
+   *
+   * @generated from field: repeated citewell.v1.MergedGap merged_gaps = 15;
+   */
+  mergedGaps: MergedGap[];
 };
 
 /**
@@ -128,6 +135,76 @@ export type KnowledgeGap = Message<"citewell.v1.KnowledgeGap"> & {
  */
 export const KnowledgeGapSchema: GenMessage<KnowledgeGap> = /*@__PURE__*/
   messageDesc(file_citewell_v1_knowledge_gap, 0);
+
+/**
+ * A gap that was merged into another.
+ *
+ * @generated from message citewell.v1.MergedGap
+ */
+export type MergedGap = Message<"citewell.v1.MergedGap"> & {
+  /**
+   * The id that it had, and gets back if the merge is undone.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * Its earliest question. Empty if all are deleted, and only its answer is left.
+   *
+   * @generated from field: string question = 2;
+   */
+  question: string;
+
+  /**
+   * How many of the gap's refusals would go back to it.
+   *
+   * @generated from field: int32 occurrence_count = 3;
+   */
+  occurrenceCount: number;
+
+  /**
+   * When it was merged.
+   *
+   * @generated from field: google.protobuf.Timestamp merge_time = 4;
+   */
+  mergeTime?: Timestamp | undefined;
+};
+
+/**
+ * Describes the message citewell.v1.MergedGap.
+ * Use `create(MergedGapSchema)` to create a new message.
+ */
+export const MergedGapSchema: GenMessage<MergedGap> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_knowledge_gap, 1);
+
+/**
+ * Two open gaps that may ask the same thing, though not so surely that they were grouped.
+ *
+ * @generated from message citewell.v1.GapMergeSuggestion
+ */
+export type GapMergeSuggestion = Message<"citewell.v1.GapMergeSuggestion"> & {
+  /**
+   * The gap to keep.
+   *
+   * @generated from field: citewell.v1.KnowledgeGap gap = 1;
+   */
+  gap?: KnowledgeGap | undefined;
+
+  /**
+   * The gap to merge into it.
+   *
+   * @generated from field: citewell.v1.KnowledgeGap other_gap = 2;
+   */
+  otherGap?: KnowledgeGap | undefined;
+};
+
+/**
+ * Describes the message citewell.v1.GapMergeSuggestion.
+ * Use `create(GapMergeSuggestionSchema)` to create a new message.
+ */
+export const GapMergeSuggestionSchema: GenMessage<GapMergeSuggestion> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_knowledge_gap, 2);
 
 /**
  * One refused question.
@@ -162,7 +239,7 @@ export type GapExample = Message<"citewell.v1.GapExample"> & {
  * Use `create(GapExampleSchema)` to create a new message.
  */
 export const GapExampleSchema: GenMessage<GapExample> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_knowledge_gap, 1);
+  messageDesc(file_citewell_v1_knowledge_gap, 3);
 
 /**
  * A chat model's attempt at an answer. It is not stored.
@@ -197,7 +274,7 @@ export type GapDraft = Message<"citewell.v1.GapDraft"> & {
  * Use `create(GapDraftSchema)` to create a new message.
  */
 export const GapDraftSchema: GenMessage<GapDraft> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_knowledge_gap, 2);
+  messageDesc(file_citewell_v1_knowledge_gap, 4);
 
 /**
  * The request of `ListKnowledgeGaps`.
@@ -239,7 +316,7 @@ export type ListKnowledgeGapsRequest = Message<"citewell.v1.ListKnowledgeGapsReq
  * Use `create(ListKnowledgeGapsRequestSchema)` to create a new message.
  */
 export const ListKnowledgeGapsRequestSchema: GenMessage<ListKnowledgeGapsRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_knowledge_gap, 3);
+  messageDesc(file_citewell_v1_knowledge_gap, 5);
 
 /**
  * One page of gaps.
@@ -274,7 +351,7 @@ export type ListKnowledgeGapsResponse = Message<"citewell.v1.ListKnowledgeGapsRe
  * Use `create(ListKnowledgeGapsResponseSchema)` to create a new message.
  */
 export const ListKnowledgeGapsResponseSchema: GenMessage<ListKnowledgeGapsResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_knowledge_gap, 4);
+  messageDesc(file_citewell_v1_knowledge_gap, 6);
 
 /**
  * The request of `GetKnowledgeGap`.
@@ -295,7 +372,7 @@ export type GetKnowledgeGapRequest = Message<"citewell.v1.GetKnowledgeGapRequest
  * Use `create(GetKnowledgeGapRequestSchema)` to create a new message.
  */
 export const GetKnowledgeGapRequestSchema: GenMessage<GetKnowledgeGapRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_knowledge_gap, 5);
+  messageDesc(file_citewell_v1_knowledge_gap, 7);
 
 /**
  * The request of `MergeKnowledgeGaps`.
@@ -323,7 +400,133 @@ export type MergeKnowledgeGapsRequest = Message<"citewell.v1.MergeKnowledgeGapsR
  * Use `create(MergeKnowledgeGapsRequestSchema)` to create a new message.
  */
 export const MergeKnowledgeGapsRequestSchema: GenMessage<MergeKnowledgeGapsRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_knowledge_gap, 6);
+  messageDesc(file_citewell_v1_knowledge_gap, 8);
+
+/**
+ * The request of `UndoGapMerge`.
+ *
+ * @generated from message citewell.v1.UndoGapMergeRequest
+ */
+export type UndoGapMergeRequest = Message<"citewell.v1.UndoGapMergeRequest"> & {
+  /**
+   * The gap that stayed. It is deleted if this leaves it with no question and no answer.
+   *
+   * @generated from field: string gap_id = 1;
+   */
+  gapId: string;
+
+  /**
+   * Required: the id of one of its `merged_gaps`.
+   *
+   * @generated from field: string other_gap_id = 2;
+   */
+  otherGapId: string;
+};
+
+/**
+ * Describes the message citewell.v1.UndoGapMergeRequest.
+ * Use `create(UndoGapMergeRequestSchema)` to create a new message.
+ */
+export const UndoGapMergeRequestSchema: GenMessage<UndoGapMergeRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_knowledge_gap, 9);
+
+/**
+ * The request of `ListGapMergeSuggestions`.
+ *
+ * @generated from message citewell.v1.ListGapMergeSuggestionsRequest
+ */
+export type ListGapMergeSuggestionsRequest = Message<"citewell.v1.ListGapMergeSuggestionsRequest"> & {
+  /**
+   * The project whose suggestions to list.
+   *
+   * @generated from field: string project_id = 1;
+   */
+  projectId: string;
+
+  /**
+   * At most this many items: 50 if unset, and never more than 1,000.
+   *
+   * @generated from field: int32 page_size = 2;
+   */
+  pageSize: number;
+
+  /**
+   * The previous reply's `next_page_token`.
+   *
+   * @generated from field: string page_token = 3;
+   */
+  pageToken: string;
+
+  /**
+   * If set, only suggestions with this gap on either side.
+   *
+   * @generated from field: string gap_id = 4;
+   */
+  gapId: string;
+};
+
+/**
+ * Describes the message citewell.v1.ListGapMergeSuggestionsRequest.
+ * Use `create(ListGapMergeSuggestionsRequestSchema)` to create a new message.
+ */
+export const ListGapMergeSuggestionsRequestSchema: GenMessage<ListGapMergeSuggestionsRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_knowledge_gap, 10);
+
+/**
+ * One page of suggested merges.
+ *
+ * @generated from message citewell.v1.ListGapMergeSuggestionsResponse
+ */
+export type ListGapMergeSuggestionsResponse = Message<"citewell.v1.ListGapMergeSuggestionsResponse"> & {
+  /**
+   * The likeliest come first.
+   *
+   * @generated from field: repeated citewell.v1.GapMergeSuggestion items = 1;
+   */
+  items: GapMergeSuggestion[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message citewell.v1.ListGapMergeSuggestionsResponse.
+ * Use `create(ListGapMergeSuggestionsResponseSchema)` to create a new message.
+ */
+export const ListGapMergeSuggestionsResponseSchema: GenMessage<ListGapMergeSuggestionsResponse> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_knowledge_gap, 11);
+
+/**
+ * The request of `DeclineGapMerge`.
+ *
+ * @generated from message citewell.v1.DeclineGapMergeRequest
+ */
+export type DeclineGapMergeRequest = Message<"citewell.v1.DeclineGapMergeRequest"> & {
+  /**
+   * Either gap of the suggestion.
+   *
+   * @generated from field: string gap_id = 1;
+   */
+  gapId: string;
+
+  /**
+   * Required: the other one.
+   *
+   * @generated from field: string other_gap_id = 2;
+   */
+  otherGapId: string;
+};
+
+/**
+ * Describes the message citewell.v1.DeclineGapMergeRequest.
+ * Use `create(DeclineGapMergeRequestSchema)` to create a new message.
+ */
+export const DeclineGapMergeRequestSchema: GenMessage<DeclineGapMergeRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_knowledge_gap, 12);
 
 /**
  * The request of `DismissKnowledgeGap`.
@@ -344,7 +547,7 @@ export type DismissKnowledgeGapRequest = Message<"citewell.v1.DismissKnowledgeGa
  * Use `create(DismissKnowledgeGapRequestSchema)` to create a new message.
  */
 export const DismissKnowledgeGapRequestSchema: GenMessage<DismissKnowledgeGapRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_knowledge_gap, 7);
+  messageDesc(file_citewell_v1_knowledge_gap, 13);
 
 /**
  * The request of `ReopenKnowledgeGap`.
@@ -365,7 +568,7 @@ export type ReopenKnowledgeGapRequest = Message<"citewell.v1.ReopenKnowledgeGapR
  * Use `create(ReopenKnowledgeGapRequestSchema)` to create a new message.
  */
 export const ReopenKnowledgeGapRequestSchema: GenMessage<ReopenKnowledgeGapRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_knowledge_gap, 8);
+  messageDesc(file_citewell_v1_knowledge_gap, 14);
 
 /**
  * The request of `DraftGapAnswer`.
@@ -386,7 +589,7 @@ export type DraftGapAnswerRequest = Message<"citewell.v1.DraftGapAnswerRequest">
  * Use `create(DraftGapAnswerRequestSchema)` to create a new message.
  */
 export const DraftGapAnswerRequestSchema: GenMessage<DraftGapAnswerRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_knowledge_gap, 9);
+  messageDesc(file_citewell_v1_knowledge_gap, 15);
 
 /**
  * The request of `ApproveGapAnswer`.
@@ -446,7 +649,7 @@ export type ApproveGapAnswerRequest = Message<"citewell.v1.ApproveGapAnswerReque
  * Use `create(ApproveGapAnswerRequestSchema)` to create a new message.
  */
 export const ApproveGapAnswerRequestSchema: GenMessage<ApproveGapAnswerRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_knowledge_gap, 10);
+  messageDesc(file_citewell_v1_knowledge_gap, 16);
 
 /**
  * Where a gap stands.
