@@ -51,9 +51,10 @@ def test_an_answer_is_written_disabled_exported_deleted_and_imported(dashboard, 
     assert not visitor.ask(CALL).answered
     dashboard.choose(f"Actions for {PHONE}", "Enable")
     expect(dashboard.row(PHONE)).to_contain_text("Active")
-    dashboard.field("Search questions and answers").fill("parcel")
+    expect(dashboard.row(PHONE)).to_contain_text("Call 555 0100 on weekdays")
+    dashboard.field("Search answers").fill("parcel")
     expect(dashboard.main).to_contain_text("No answer matches")
-    dashboard.field("Search questions and answers").fill("weekdays")
+    dashboard.field("Search answers").fill("weekdays")
 
     with page.expect_download() as download:
         dashboard.choose("Import and export", "Export CSV")
@@ -83,6 +84,7 @@ def test_a_reply_is_corrected_with_a_passage_that_then_changes_and_goes(
     open_transcript(dashboard, visitor.ask(REFUND_QUESTION))
     dashboard.button("Correct this answer").click()
     expect(dashboard.field("Questions")).to_have_value(REFUND_QUESTION)
+    expect(dashboard.field("Questions")).to_be_focused()
     dashboard.confirm("Save answer")
     expect(dashboard.dialog).to_contain_text("The passage is missing")
     dashboard.dialog.get_by_role("radio", name="Refund policy").first.check()
@@ -141,9 +143,9 @@ def test_a_curated_reply_is_given_a_separate_answer_or_edited(dashboard, project
 
 
 def test_a_wording_is_left_out_of_a_gaps_answer(dashboard, page, project):
-    other = "Do you hire students?"
+    other = "i am ann lee, do you hire students"
     stock(project)
-    for question in other, PHONE:
+    for question in "I am Ann Lee. Do you hire students?", other, PHONE:
         project.visitor().ask(question)
     wait_for(lambda: len(project.list("knowledge-gaps")) == 2, "the gaps")
     gap, second = project.list("knowledge-gaps")
@@ -161,5 +163,5 @@ def test_a_wording_is_left_out_of_a_gaps_answer(dashboard, page, project):
     expect(dashboard.field("Questions")).to_have_value(PHONE)
     assert [check["question"] for check in project.list("checks")] == [PHONE]
     reply = project.visitor().ask(PHONE)
-    assert ANSWER in reply.text
+    assert reply.text == ANSWER
     assert [it["title"] for it in reply["citations"]["items"]] == [PHONE]

@@ -21,10 +21,12 @@ interface Props {
   passages?: OfferedPassage[];
   /** Stands below the wordings. */
   advice?: ReactNode;
+  /** For an editor that appears in a dialog which is already open. */
+  autoFocus?: boolean;
 }
 
 /** The editor of a curated answer: its wordings on one side, and its reply on the other. */
-export function AnswerFields({ form, answerId, passages = [], advice }: Props) {
+export function AnswerFields({ form, answerId, passages = [], advice, autoFocus }: Props) {
   const { kind, text, passage } = form.values;
   const [settled] = useDebouncedValue(form.values.questions, WORDINGS_PAUSE_MS);
   const questions = toLines(settled);
@@ -37,6 +39,7 @@ export function AnswerFields({ form, answerId, passages = [], advice }: Props) {
           description="One wording on each line. Questions that mean the same get the answer too."
           minRows={3}
           maxRows={12}
+          autoFocus={autoFocus}
           data-autofocus
         />
         {advice}

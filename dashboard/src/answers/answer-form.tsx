@@ -15,6 +15,7 @@ interface Props {
   messageId?: string;
   passages?: OfferedPassage[];
   advice?: ReactNode;
+  autoFocus?: boolean;
   onSaved: (answer: CuratedAnswer) => void;
   onCancel: () => void;
 }
@@ -28,7 +29,13 @@ export function AnswerForm({ answer, questions = [], messageId, ...props }: Prop
   const form = useAnswerForm({ values, answer, messageId, enables: true, onDone: props.onSaved });
   return (
     <Form form={form}>
-      <AnswerFields form={form} answerId={answer?.id} passages={passages} advice={props.advice} />
+      <AnswerFields
+        form={form}
+        answerId={answer?.id}
+        passages={passages}
+        advice={props.advice}
+        autoFocus={props.autoFocus}
+      />
       <div className="answer-buttons">
         <Submit form={form} onCancel={props.onCancel}>
           {answer?.enabled === false ? "Save and enable" : "Save answer"}

@@ -13,9 +13,10 @@ import { PagedTable, type Column } from "../ui/data-table";
 import { daysAgo } from "../ui/days";
 import { Filter, SearchBox } from "../ui/filters";
 import { count, plural } from "../ui/format";
+import { Snippet } from "../ui/markdown";
 import { Empty } from "../ui/notices";
 import { Page } from "../ui/page";
-import { Hint, MoreMenu, RowLink, Status, When } from "../ui/primitives";
+import { MoreMenu, RowLink, Status, When } from "../ui/primitives";
 import { useUrlFilters } from "../ui/url-state";
 import { useEditor } from "../ui/use-editor";
 import { askToDelete, DELETED, useToggle } from "./actions";
@@ -24,7 +25,7 @@ import { AnswerForm, DIALOG_WIDTH } from "./answer-form";
 import { FlagNotice, lookOf } from "./flags";
 import { ImportForm } from "./import-form";
 import { useFlaggedCount } from "./queries";
-import { onOneLine, titleOf } from "./values";
+import { titleOf } from "./values";
 
 const COLUMNS: Column<CuratedAnswer>[] = [
   { title: "Question and answer", cell: (answer) => <Summary answer={answer} /> },
@@ -95,7 +96,7 @@ function Answers(props: ListProps) {
   return (
     <>
       <Group gap="xs">
-        <SearchBox label="Search questions and answers" {...bind("q")} />
+        <SearchBox label="Search answers" {...bind("q")} />
         <Filter
           label="Show"
           choices={{ "": "All answers", yes: `Need attention (${count(flagged)})` }}
@@ -146,8 +147,8 @@ function Invitation({ mayEdit, onAdd, onImport }: ListProps) {
 
 function replyOf({ text, passage, noAnswer }: CuratedAnswer): string {
   if (noAnswer) return NO_ANSWER;
-  if (!passage) return onOneLine(text);
-  return passage.text && `From “${passage.title}”: ${onOneLine(passage.text)}`;
+  if (!passage) return text;
+  return passage.text && `From “${passage.title}”:\n\n${passage.text}`;
 }
 
 function Summary({ answer }: { answer: CuratedAnswer }) {
@@ -168,7 +169,7 @@ function Summary({ answer }: { answer: CuratedAnswer }) {
           </Text>
         )}
       </Text>
-      <Hint lines={2}>{replyOf(answer)}</Hint>
+      {!(isFlagged && answer.passage) && <Snippet lines={2}>{replyOf(answer)}</Snippet>}
       <Group hiddenFrom="md" gap="2px 16px" mt={4} fz="xs" c="dimmed">
         <Status look={lookOf(answer)} />
         Given {plural(answer.replyCount, "time")}

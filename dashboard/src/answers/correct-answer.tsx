@@ -73,6 +73,7 @@ function Steps({ existing, ...props }: Props & { existing?: CuratedAnswer }) {
       <AnswerForm
         {...{ questions, messageId, passages }}
         answer={edited}
+        autoFocus
         advice={!edited && earlierQuestion && <FollowUp earlierQuestion={earlierQuestion} />}
         onSaved={onDone}
         onCancel={() => onDone()}
@@ -86,8 +87,8 @@ function Choose({ existing, onChoose }: { existing: CuratedAnswer; onChoose: (to
   return (
     <Stack>
       <Text>
-        This question gets one of your curated answers. Edit that if it is wrong. If it was meant
-        for another question, give this one its own.
+        There is a curated answer for this question. Edit that if it is wrong. If it was meant for
+        another question, give this one its own.
       </Text>
       <Paper withBorder p="md" bg="var(--sunken)">
         <Stack gap={6}>

@@ -4,10 +4,10 @@ import { placeOf } from "../documents/passage";
 import { FieldGroup } from "../forms/rows-field";
 import { SearchBox } from "../ui/filters";
 import { Loaded } from "../ui/loaded";
-import { Markdown } from "../ui/markdown";
+import { Markdown, Snippet } from "../ui/markdown";
 import { Hint } from "../ui/primitives";
 import { useContentSearch } from "./queries";
-import { isChunk, onOneLine, type OfferedPassage } from "./values";
+import { isChunk, type OfferedPassage } from "./values";
 
 const HITS_AT_A_TIME = 5;
 
@@ -99,7 +99,7 @@ function Choice({ name, passage, isChosen, onChoose }: ChoiceProps) {
         }
       />
       <Stack gap={4} mt={6} pl={26}>
-        {isChosen ? <Markdown>{text}</Markdown> : <Hint lines={2}>{onOneLine(text)}</Hint>}
+        {isChosen ? <Markdown>{text}</Markdown> : <Snippet lines={2}>{text}</Snippet>}
         {isChosen && !passage.text && <Hint>This is an excerpt of the passage.</Hint>}
       </Stack>
     </div>

@@ -8,6 +8,7 @@ import { TextPreview } from "../answers/answer-fields";
 import { FlagNotice } from "../answers/flags";
 import { useCuratedAnswer } from "../answers/queries";
 import { TakenQuestions, WORDINGS_PAUSE_MS } from "../answers/taken-questions";
+import { isSameWording } from "../answers/values";
 import { useAction } from "../api/actions";
 import { admin } from "../api/clients";
 import { Form } from "../forms/form";
@@ -36,7 +37,9 @@ function keptWordings({ examples }: KnowledgeGap, leftOut: string[]): string[] {
 /** The wording that is published with the answer. It is never one that was left out. */
 function publishedWording(gap: KnowledgeGap, leftOut: string[]): string {
   const wordings = [gap.publishedQuestion, gap.question, ...keptWordings(gap, leftOut)];
-  return wordings.find((wording) => wording && !leftOut.includes(wording)) ?? "";
+  return (
+    wordings.find((wording) => wording && !leftOut.some((it) => isSameWording(it, wording))) ?? ""
+  );
 }
 
 export function AnswerForm({ gap }: { gap: KnowledgeGap }) {

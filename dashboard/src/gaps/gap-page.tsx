@@ -2,14 +2,15 @@ import { GapStatus, type KnowledgeGap } from "@citewell/client/knowledge_gap_pb"
 import { useQuery } from "@connectrpc/connect-query";
 import { Alert, Anchor, Button, Grid, Group, Stack, Text } from "@mantine/core";
 import { Link, useParams } from "react-router";
+import { isChunk } from "../answers/values";
 import { useAction } from "../api/actions";
 import { Admin, admin, Ingest } from "../api/clients";
 import { PassageLink } from "../documents/passage";
 import { useMay, useProjectPath } from "../shell/context";
-import { Hint, Status, When } from "../ui/primitives";
+import { Status, When } from "../ui/primitives";
 import { plural } from "../ui/format";
 import { Loaded, LoadedPage } from "../ui/loaded";
-import { Markdown } from "../ui/markdown";
+import { Markdown, Snippet } from "../ui/markdown";
 import { Card, Page } from "../ui/page";
 import { AnswerForm } from "./answer-form";
 import { MergedGaps, SuggestedMerges } from "./merges";
@@ -55,19 +56,7 @@ function Gap({ gap }: { gap: KnowledgeGap }) {
         )
       }
     >
-      {gap.documentId && (
-        <Alert role="status" color={isOpen ? "yellow" : "green"}>
-          <Text>
-            {isOpen
-              ? "This is open although it has an answer in "
-              : "Visitors get their answer from "}
-            <Anchor component={Link} to={path(`documents/${gap.documentId}`)}>
-              this document
-            </Anchor>
-            .
-          </Text>
-        </Alert>
-      )}
+      <AnswerLink gap={gap} />
       <Grid gutter="lg">
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Card
@@ -112,6 +101,27 @@ function Gap({ gap }: { gap: KnowledgeGap }) {
   );
 }
 
+function AnswerLink({ gap: { status, curatedAnswerId, documentId } }: { gap: KnowledgeGap }) {
+  const path = useProjectPath();
+  const isOpen = status === GapStatus.OPEN;
+  const isCurated = !!curatedAnswerId && status !== GapStatus.RESOLVED;
+  if (!isCurated && !documentId) return null;
+  return (
+    <Alert role="status" color={isOpen ? "yellow" : "green"}>
+      <Text>
+        {isOpen ? "This is open although it has an answer in " : "Visitors get their answer from "}
+        <Anchor
+          component={Link}
+          to={path(isCurated ? `answers/${curatedAnswerId}` : `documents/${documentId}`)}
+        >
+          this {isCurated ? "curated answer" : "document"}
+        </Anchor>
+        .
+      </Text>
+    </Alert>
+  );
+}
+
 function NearestPassages({ gap: { projectId, question } }: { gap: KnowledgeGap }) {
   const query = useQuery(
     Ingest.search,
@@ -122,11 +132,11 @@ function NearestPassages({ gap: { projectId, question } }: { gap: KnowledgeGap }
     <Card title="Nearest passages" description="The closest that your content comes.">
       <Loaded query={query}>
         {({ hits }) =>
-          hits.length ? (
-            hits.map((hit) => (
+          hits.some(isChunk) ? (
+            hits.filter(isChunk).map((hit) => (
               <div key={hit.chunkId}>
                 <PassageLink passage={hit} />
-                <Hint lines={3}>{hit.text.replace(/\s+/g, " ")}</Hint>
+                <Snippet lines={3}>{hit.text}</Snippet>
               </div>
             ))
           ) : (

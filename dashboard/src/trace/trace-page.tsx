@@ -1,5 +1,6 @@
 import { useQuery } from "@connectrpc/connect-query";
 import { useLocation, useParams } from "react-router";
+import { CorrectReply } from "../answers/correct-reply";
 import { Admin } from "../api/clients";
 import { Question, Reply } from "../conversations/reply";
 import { isPrivate, PrivateNote } from "../privacy/modes";
@@ -36,7 +37,11 @@ export default function TracePage() {
               {question && reply && (
                 <>
                   <Question message={question} isSealed={isSealed} />
-                  <Reply message={reply} isSealed={isSealed} />
+                  <Reply
+                    message={reply}
+                    isSealed={isSealed}
+                    action={<CorrectReply reply={reply} messages={messages} />}
+                  />
                 </>
               )}
               <Loaded query={trace}>
