@@ -20,7 +20,7 @@ def test_an_edit_that_breaks_an_approved_answer_is_noticed_until_it_is_undone(
         dashboard.link(WHOLESALE).last.click()  # The document has the question as its title.
         expect(dashboard.button("Verify")).to_be_visible()
         dashboard.choose("More actions", "Replace content")
-        dashboard.field("Or text").fill(text)
+        dashboard.field("Text").fill(text)
         dashboard.confirm("Replace")
         expect(dashboard.dialog).to_be_hidden()
         dashboard.open(f"checks/{check['id']}")
