@@ -41,6 +41,8 @@ def test_from_an_empty_instance_to_an_approved_answer_on_another_site(
 
     dashboard.open("/")
     expect(page.get_by_role("link", name="Get started")).to_have_count(0)
+    expect(dashboard.link(UNANSWERED)).to_be_visible()  # Under "What to fix next".
+    dashboard.go_to("Knowledge gaps")
     dashboard.link(UNANSWERED).click()
     dashboard.field("Your answer").fill(ANSWER)
     dashboard.button("Approve answer").click()
