@@ -13,7 +13,10 @@ import { RouterProvider } from "react-router/dom";
 import { transport } from "./api/clients";
 import { queryClient } from "./api/queries";
 import { router } from "./routes";
+import { ignoreRepeatedClicks } from "./shell/repeated-clicks";
 import { colorVariables, theme } from "./ui/theme";
+
+ignoreRepeatedClicks();
 
 createRoot(document.getElementById("root")!).render(
   <StrictMode>

@@ -3,6 +3,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.api import error_of, ok
+from tests.support.shop import stock
+from tests.support.site import page as site_page
 
 
 def test_an_error_names_its_field_and_keeps_what_was_typed(dashboard, project):
@@ -49,6 +51,76 @@ def test_leaving_unsaved_changes_asks_first(dashboard, page):
     page.get_by_role("tab", name="Limits").click()
     dashboard.confirm("Keep editing")
     expect(dashboard.field("Name")).to_have_value("Half a thought")
+
+
+def test_a_dialog_asks_before_it_loses_typed_text(dashboard, page):
+    question = page.get_by_role("dialog", name="Discard what you typed?")
+    for screen, button, label in ("embed", "New key", "Name"), ("documents", "Add text", "Title"):
+        dashboard.open(screen)
+        dashboard.button(button).dblclick()
+        field = dashboard.field(label)
+        field.fill("Half a thought")
+        page.keyboard.press("Escape")
+        expect(question).to_be_visible()
+        page.keyboard.press("Escape")
+        expect(field).to_be_focused()
+        page.mouse.click(5, 5)
+        dashboard.confirm("Keep editing")
+        expect(field).to_have_value("Half a thought")
+        dashboard.confirm("Close")
+        dashboard.confirm("Discard")
+        expect(field).to_be_hidden()
+
+    dashboard.button("Add text").click()
+    expect(dashboard.field("Title")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(dashboard.dialog).to_be_hidden()
+
+
+def test_a_double_click_counts_once_though_the_button_has_changed(dashboard, page, project, site):
+    site.pages["/"] = site_page("Brewing", "Steep green tea for two minutes.")
+    source = project.crawl(site.url)
+    dashboard.open(f"sources/{source.id}")
+    calls = []
+    page.on("request", lambda request: calls.append(request.url.rpartition("/")[2]))
+    with page.expect_response("**/ReindexSource"):
+        dashboard.button("Sync now").click()
+    dashboard.main.get_by_role("button", name="sync", disabled=False).first.hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    source.settled()
+    expect(dashboard.button("Sync now")).to_be_enabled()
+    assert [call for call in calls if call in ("ReindexSource", "CancelSync")] == ["ReindexSource"]
+
+
+def test_going_back_keeps_the_search(dashboard, page, project):
+    stock(project)
+    dashboard.open("documents")
+    page.get_by_role("searchbox").fill("refund")
+    expect(page).to_have_url(re.compile("=refund"))
+    dashboard.link("Refund policy").click()
+    dashboard.link("Documents").click()
+    expect(page.get_by_role("searchbox")).to_have_value("refund")
+
+
+def test_only_a_shorter_retention_is_confirmed(dashboard, project):
+    def kept_days():
+        return ok(project.get(project.path))["conversation_retention_days"]
+
+    dashboard.open("settings")
+    dashboard.field("Days to keep a conversation").fill("30")
+    dashboard.button("Save changes").click()
+    expect(dashboard.dialog).to_contain_text("No conversation is that old yet")
+    dashboard.confirm("Cancel")
+    assert kept_days() == 0
+    dashboard.button("Save changes").click()
+    dashboard.confirm("Save and delete")
+    expect(dashboard.button("Discard")).to_be_hidden()
+    assert kept_days() == 30
+
+    dashboard.field("Days to keep a conversation").fill("60")
+    dashboard.save()
+    assert kept_days() == 60
 
 
 def test_deleting_what_has_unsaved_changes_asks_no_second_time(dashboard):

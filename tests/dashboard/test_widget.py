@@ -15,8 +15,9 @@ def test_the_preview_shows_changes_that_visitors_get_only_once_saved(dashboard, 
 
     dashboard.open("widget")
     preview = dashboard.framed_widget()
+    preview.converse(OFF_TOPIC_QUESTION, "refused")
     dashboard.fill({"Name": "Tea guide", "Starter questions": "How hot?\nHow long?"})
-    expect(preview.panel.get_by_role("heading")).to_have_text("Tea guide")
+    expect(preview.panel.get_by_role("heading", level=2)).to_have_text("Tea guide")
     expect(preview.button("How long?")).to_be_visible()
     expect(dashboard.field("Starter questions")).to_be_focused()
 
@@ -75,3 +76,20 @@ def test_a_key_keeps_to_its_origins_until_it_is_revoked(dashboard, server):
     expect(dashboard.row("Blog")).to_contain_text("Revoked")
     expect(dashboard.main).not_to_contain_text(visitor.credential)
     error_of(call_from("https://blog.test"), 401, "UNAUTHENTICATED")
+
+
+def test_the_tag_names_its_key_and_keeps_it_when_another_is_made(dashboard, project):
+    dashboard.open("embed")
+    dashboard.button("Create the tag").dblclick()
+    expect(dashboard.main).to_contain_text("This tag holds the key Website")
+    tag = dashboard.main.locator("pre").first
+    first = tag.inner_text()
+    assert [key["name"] for key in project.list("api-keys")].count("Website") == 1
+
+    dashboard.button("New key").click()
+    dashboard.field("Name").fill("Blog")
+    dashboard.confirm("Create key")
+    key = dashboard.shown_once()
+    expect(tag).to_have_text(first)
+    dashboard.field("Key in the tag").select_option(index=1)
+    expect(tag).to_contain_text(key)

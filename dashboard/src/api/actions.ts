@@ -1,6 +1,8 @@
 import { notifications } from "@mantine/notifications";
 import { useMutation } from "@tanstack/react-query";
+import { useCallback, useRef } from "react";
 import { useNavigate } from "react-router";
+import { asLastSeen } from "../ui/url-state";
 import { messageOf } from "./errors";
 import { reload } from "./queries";
 
@@ -16,17 +18,31 @@ export function warn(title: string, message: string): void {
   notifications.show({ title, message, color: "red", autoClose: false });
 }
 
-/** Runs a change that needs no form, reports how it went, and refreshes the screen. */
+/**
+ * Runs a change that needs no form, reports how it went, and refreshes the screen. Until then it
+ * ignores a request for the same change.
+ */
 export function useAction<Input = void, Result = unknown>(
   act: (input: Input) => Promise<Result>,
   done?: string,
 ) {
-  return useMutation({
+  const running = useRef(new Set<Input>());
+  const mutation = useMutation({
     mutationFn: act,
     onSuccess: () => done && announce(done),
     onError: (error) => warn("That did not work", messageOf(error)),
-    onSettled: () => reload(),
+    onSettled: (_result, _error, input) => reload().finally(() => running.current.delete(input)),
   });
+  const start = mutation.mutate;
+  const mutate = useCallback(
+    (...[input, options]: Parameters<typeof start>) => {
+      if (running.current.has(input as Input)) return;
+      running.current.add(input as Input);
+      start(input, options);
+    },
+    [start],
+  );
+  return { ...mutation, mutate };
 }
 
 /** Deletes the screen's subject, and navigates away before any query can fetch it again. */
@@ -34,7 +50,7 @@ export function useDeletion(remove: () => Promise<unknown>, then: string, done: 
   const navigate = useNavigate();
   return useAction(async () => {
     await remove();
-    await navigate(then, { replace: true, flushSync: true });
+    await navigate(asLastSeen(then), { replace: true, flushSync: true });
   }, done);
 }
 

@@ -5,6 +5,7 @@
 import { AuthService, type Session } from "@citewell/client/auth_service_pb";
 import { Code, ConnectError, createClient } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
+import { forgetVisitor } from "../widget/mount";
 
 const BASE = "/dashboard";
 
@@ -23,8 +24,7 @@ export function leaveSession(returnTo = ""): void {
   sessionStorage.clear();
   // Remove what the test bot stored under its sandbox key. The root key stays: the chat page uses
   // it.
-  for (const name of Object.keys(localStorage))
-    if (name.startsWith("citewell:sbx_")) localStorage.removeItem(name);
+  forgetVisitor("sbx_");
   const query = returnTo.length > 1 ? `?${new URLSearchParams({ next: returnTo })}` : "";
   location.replace(`${BASE}/login${query}`);
 }

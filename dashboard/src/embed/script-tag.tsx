@@ -1,5 +1,6 @@
-import { ApiKeyType } from "@citewell/client/api_key_pb";
-import { Button, Group, Text } from "@mantine/core";
+import { ApiKeyType, type ApiKey } from "@citewell/client/api_key_pb";
+import { Button, Group, NativeSelect, Text } from "@mantine/core";
+import { useLocalStorage } from "@mantine/hooks";
 import { useAction } from "../api/actions";
 import { Admin } from "../api/clients";
 import { useMay, useProject } from "../shell/context";
@@ -7,7 +8,7 @@ import { Loaded } from "../ui/loaded";
 import { createKey, isLivePublishable, rememberedKey, useKeys } from "./keys";
 import { Snippet } from "./snippet";
 
-/** Shows the script tag with the newest key that this browser knows, or a button to create one. */
+/** Shows the script tag with a key that this browser knows, or a button to create one. */
 export function ScriptTag() {
   const projectId = useProject().id;
   const mayCreate = useMay()(Admin.createApiKey);
@@ -18,8 +19,8 @@ export function ScriptTag() {
     <Loaded query={useKeys()}>
       {(keys) => {
         const live = keys.filter(isLivePublishable);
-        const apiKey = live.map(rememberedKey).findLast(Boolean);
-        if (apiKey) return <Snippet projectId={projectId} apiKey={apiKey} />;
+        const known = live.filter(rememberedKey);
+        if (known.length) return <NamedTag keys={known} />;
         return (
           <Group justify="space-between" gap="sm">
             <Text flex="1 1 280px">
@@ -37,5 +38,38 @@ export function ScriptTag() {
         );
       }}
     </Loaded>
+  );
+}
+
+const describe = ({ name, keyPrefix }: ApiKey) =>
+  name ? `${name} (${keyPrefix}…)` : `${keyPrefix}…`;
+
+/** The tag keeps the oldest key until the member chooses another, since that is the one on the site. */
+function NamedTag({ keys }: { keys: ApiKey[] }) {
+  const projectId = useProject().id;
+  const [chosenId, choose] = useLocalStorage({
+    key: `citewell:tag-key:${projectId}`,
+    getInitialValueInEffect: false,
+  });
+  const key = keys.find(({ id }) => id === chosenId) ?? keys[0]!;
+  const where = `It works on ${key.allowedOrigins.join(", ") || "any site"}.`;
+  return (
+    <>
+      {keys.length > 1 ? (
+        <NativeSelect
+          label="Key in the tag"
+          description={where}
+          data={keys.map((one) => ({ value: one.id, label: describe(one) }))}
+          value={key.id}
+          onChange={({ target }) => choose(target.value)}
+          maw={420}
+        />
+      ) : (
+        <Text className="verbatim">
+          This tag holds the key <b className="name">{describe(key)}</b>. {where}
+        </Text>
+      )}
+      <Snippet projectId={projectId} apiKey={rememberedKey(key)!} />
+    </>
   );
 }

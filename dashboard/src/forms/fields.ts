@@ -1,4 +1,5 @@
 /** Converts between a form's camelCase values and the API's snake_case fields. */
+import { withoutApiNames } from "../api/api-names";
 
 export function snakeCase(name: string): string {
   return name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
@@ -14,7 +15,7 @@ export function changedFields<Values extends object>(before: Values, after: Valu
 /** Matches a field's name in an error. A plain word such as `url` counts only at the start. */
 function mention(field: string): RegExp {
   const name = snakeCase(field);
-  return new RegExp(`${name.includes("_") ? "\\b" : "^"}(\\w+\\.)*${name}\\b(\\.[\\w*]+)*`);
+  return new RegExp(`${name.includes("_") ? "\\b" : "^"}(\\w+\\.)*${name}\\b(\\.[\\w*-]+)*`);
 }
 
 /** The field that a server's message names first. */
@@ -25,11 +26,7 @@ export function fieldAtFault(message: string, fields: string[]): string | undefi
 
 /** Rewrites a server's error to use the form's label for the field. */
 export function inPlainWords(message: string, field: string, label: string): string {
-  // Such a number fails in the browser, before the server can give the range.
-  if (message.includes("invalid int32")) return `${label} is too large.`;
-  return message
-    .replace(mention(field), label)
-    .replace(/\b[a-z]+(_[a-z]+)+\b(?![.@/=]\w)/g, (name) => name.replaceAll("_", " "));
+  return withoutApiNames(message.replace(mention(field), label));
 }
 
 /** What Mantine's number input holds: text while it is empty or half typed. */

@@ -22,6 +22,7 @@ export function Form({ form, readOnly, children }: Props) {
     <form
       ref={element}
       noValidate
+      data-unsaved={form.isDirty}
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();

@@ -1,6 +1,7 @@
-import { Button, Group, Modal, Text } from "@mantine/core";
+import { Button, Group } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
 import { NavigationType, useBlocker } from "react-router";
+import { DiscardDialog } from "./discard-dialog";
 import type { FormState } from "./use-server-form";
 
 /** The Save bar at the end of a form. It stays in view while there are unsaved changes. */
@@ -31,20 +32,13 @@ export function LeaveGuard({ isDirty }: { isDirty: boolean }) {
   );
   useWindowEvent("beforeunload", (event) => isDirty && event.preventDefault());
   return (
-    <Modal
+    <DiscardDialog
       opened={blocker.state === "blocked"}
-      onClose={() => blocker.reset?.()}
       title="Leave without saving?"
-    >
-      <Text size="sm">Your changes on this page will be lost.</Text>
-      <Group gap="xs" justify="flex-end" mt="md">
-        <Button variant="default" onClick={blocker.reset}>
-          Keep editing
-        </Button>
-        <Button color="red" onClick={blocker.proceed}>
-          Leave
-        </Button>
-      </Group>
-    </Modal>
+      body="Your changes on this page will be lost."
+      verb="Leave"
+      onKeep={() => blocker.reset?.()}
+      onDiscard={() => blocker.proceed?.()}
+    />
   );
 }

@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { announce } from "../api/actions";
-import { messageOf, reasonOf } from "../api/errors";
+import { apiMessageOf, messageOf, reasonOf } from "../api/errors";
 import { reload } from "../api/queries";
 import { changedFields, fieldAtFault, inPlainWords } from "./fields";
 
@@ -19,6 +19,8 @@ interface Options<Values, Result> {
   values: Values;
   etag?: string;
   submit: (values: Values, change: Change) => Promise<Result>;
+  /** Asked before saving. Nothing is sent unless it resolves to true. */
+  confirm?: (values: Values) => Promise<boolean>;
   onDone?: (result: Result) => void;
   /** What to announce once it has worked. */
   done?: string;
@@ -51,13 +53,13 @@ export function useServerForm<Values extends Record<string, unknown>, Result>(
     },
     onError: (error) => {
       const field = faultOf(error);
-      if (field) form.setErrors({ [field]: messageOf(error) });
+      if (field) form.setErrors({ [field]: apiMessageOf(error) });
     },
   });
 
   function faultOf(error: unknown) {
     if (reasonOf(error) === ErrorReason.CONFLICT) return undefined;
-    return fieldAtFault(messageOf(error), Object.keys(latest));
+    return fieldAtFault(apiMessageOf(error), Object.keys(latest));
   }
 
   const isBehind = !isDirty && !saving.isPending && version !== base.version;
@@ -67,6 +69,11 @@ export function useServerForm<Values extends Record<string, unknown>, Result>(
     // eslint-disable-next-line react-hooks/set-state-in-effect -- It must change with Mantine's store.
     setBase({ values: latest, etag, version });
   }, [isBehind, form, latest, etag, version]);
+
+  function send(sentEtag: string) {
+    if (!options.confirm) return saving.mutate(sentEtag);
+    void options.confirm(form.getValues()).then((agreed) => agreed && saving.mutate(sentEtag));
+  }
 
   function discard() {
     saving.reset();
@@ -92,8 +99,8 @@ export function useServerForm<Values extends Record<string, unknown>, Result>(
     isConflict: !!saving.error && reasonOf(saving.error) === ErrorReason.CONFLICT,
     /** The cause of a failure that belongs to no field. */
     problem: saving.error && !faultOf(saving.error) ? messageOf(saving.error) : "",
-    save: () => saving.mutate(base.etag),
-    overwrite: () => saving.mutate(""),
+    save: () => send(base.etag),
+    overwrite: () => send(""),
     loadTheirs: () => void reload().then(discard),
     discard,
   };

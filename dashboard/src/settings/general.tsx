@@ -8,6 +8,7 @@ import { SideBySide } from "../forms/side-by-side";
 import { useMay, useProject } from "../shell/context";
 import { Card } from "../ui/page";
 import { useEditor } from "../ui/use-editor";
+import { confirmRetention } from "./retention";
 import { numberFields, SettingsForm, useSettingsForm } from "./settings-form";
 
 const NUMBERS = numberFields("conversationRetentionDays");
@@ -15,10 +16,11 @@ const NUMBERS = numberFields("conversationRetentionDays");
 export function General() {
   const project = useProject();
   const { id, name } = project;
-  const form = useSettingsForm({ name, ...NUMBERS.valuesOf(project) }, (values) => ({
-    name: values.name,
-    ...NUMBERS.settingsFrom(values),
-  }));
+  const form = useSettingsForm(
+    { name, ...NUMBERS.valuesOf(project) },
+    (values) => ({ name: values.name, ...NUMBERS.settingsFrom(values) }),
+    (values) => confirmRetention(project, NUMBERS.settingsFrom(values).conversationRetentionDays),
+  );
   const mayDelete = useMay()(Admin.deleteProject);
   const deleting = useEditor();
   return (

@@ -16,11 +16,13 @@ type NumberSetting = {
 export function useSettingsForm<Values extends Record<string, unknown>>(
   values: Values,
   toSettings: (values: Values) => Settings,
+  confirm?: (values: Values) => Promise<boolean>,
 ) {
   const { id: projectId, etag } = useProject();
   return useServerForm({
     values,
     etag,
+    confirm,
     submit: (typed, { paths, etag }) =>
       admin.updateProject({
         projectId,

@@ -23,7 +23,9 @@ export function parseObject(field: string, text: string): JsonObject {
   try {
     value = JSON.parse(text.trim() || "{}") as JsonValue;
   } catch (error) {
-    throw new Error(`${field} must be JSON. ${(error as Error).message}`);
+    const [, line] = /line (\d+)/.exec((error as Error).message) ?? [];
+    const where = line ? `on line ${line}` : "in it";
+    throw new Error(`${field} must be JSON. Check the quotes, commas and brackets ${where}.`);
   }
   if (!isObject(value)) throw new Error(`${field} must be a JSON object, in braces.`);
   return value;

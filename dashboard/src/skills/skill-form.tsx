@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Skill, SkillKind, SkillSchema } from "@citewell/client/skill_pb";
 import { Switch, Textarea, TextInput } from "@mantine/core";
-import { messageOf } from "../api/errors";
+import { apiMessageOf } from "../api/errors";
 import { SideBySide } from "../forms/side-by-side";
 import type { ServerForm } from "../forms/use-server-form";
 import { Card } from "../ui/page";
@@ -52,7 +52,7 @@ export function maskFor(kindId: string, changed: string[]): string[] {
  */
 export function withPlainCause(kindId: string): (error: unknown) => never {
   return (error) => {
-    const [before, cause] = messageOf(error).split(`${kindId} is not valid. `);
+    const [before, cause] = apiMessageOf(error).split(`${kindId} is not valid. `);
     throw !before && cause ? new Error(cause) : error;
   };
 }

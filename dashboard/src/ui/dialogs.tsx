@@ -3,18 +3,19 @@ import { modals } from "@mantine/modals";
 import { Check, Copy } from "lucide-react";
 import type { ReactNode } from "react";
 
+interface Question {
+  title: string;
+  body: string;
+  verb: string;
+}
+
 /** Asks before something that cannot be undone. */
 export function confirm({
   title,
   body,
   verb,
   onConfirm,
-}: {
-  title: string;
-  body: string;
-  verb: string;
-  onConfirm: () => void;
-}): void {
+}: Question & { onConfirm: () => void }): void {
   modals.openConfirmModal({
     title,
     children: <Text>{body}</Text>,
@@ -26,12 +27,13 @@ export function confirm({
 }
 
 /** Asks a question in a dialog. Resolves to true only if its `verb` button is pressed. */
-export function ask({ title, body, verb }: { title: string; body: string; verb: string }) {
+export function ask({ title, body, verb, destroys }: Question & { destroys?: boolean }) {
   return new Promise<boolean>((resolve) =>
     modals.openConfirmModal({
       title,
       children: <Text>{body}</Text>,
       labels: { confirm: verb, cancel: "Cancel" },
+      confirmProps: destroys ? { color: "red" } : {},
       groupProps: { gap: "xs" },
       onConfirm: () => resolve(true),
       onClose: () => resolve(false),

@@ -3,6 +3,7 @@ import { useDocumentTitle } from "@mantine/hooks";
 import { ChevronLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import { asLastSeen } from "./url-state";
 
 interface Heading {
   title: string;
@@ -46,7 +47,7 @@ export function Page({ back, narrow, children, ...heading }: PageProps) {
         {back && (
           <Anchor
             component={Link}
-            to={back.to}
+            to={asLastSeen(back.to)}
             c="dimmed"
             display="inline-flex"
             mb={6}

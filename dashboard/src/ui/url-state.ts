@@ -1,4 +1,23 @@
-import { useSearchParams } from "react-router";
+import { useEffect } from "react";
+import { useLocation, useSearchParams } from "react-router";
+
+const viewName = (path: string) => `citewell:view:${path}`;
+
+/** Notes each screen's query string for `asLastSeen`, for as long as the tab is open. */
+export function useRememberedViews(): void {
+  const { pathname, search } = useLocation();
+  useEffect(() => {
+    // Only a project's screens are gone back to, and the address of another may hold a token.
+    if (search && pathname.startsWith("/projects/"))
+      sessionStorage.setItem(viewName(pathname), search);
+    else sessionStorage.removeItem(viewName(pathname));
+  }, [pathname, search]);
+}
+
+/** Adds the search, filters and tab that a screen had when it was left, unless `to` has its own. */
+export function asLastSeen(to: string): string {
+  return to + (sessionStorage.getItem(viewName(to)) ?? "");
+}
 
 /** The query string as state, so that a view can be shared. A name that is absent reads as "". */
 export function useUrlState<Name extends string>(...names: Name[]) {

@@ -25,3 +25,10 @@ export function substituteConfig(view: Window, config: string): () => void {
       : send(address, options);
   return () => void (view.fetch = send);
 }
+
+/** Removes what the widget stored in this browser under the keys that start so. */
+export function forgetVisitor(keyStart: string): void {
+  for (const storage of [localStorage, sessionStorage])
+    for (const name of Object.keys(storage))
+      if (name.startsWith(`citewell:${keyStart}`)) storage.removeItem(name);
+}

@@ -2,7 +2,7 @@ import { Box, type BoxProps } from "@mantine/core";
 import { useEffect, useState } from "react";
 import type { Asked } from "../../../widget/src/page/api";
 import { Loaded } from "../ui/loaded";
-import { mountWidget, substituteConfig } from "./mount";
+import { forgetVisitor, mountWidget, substituteConfig } from "./mount";
 import { usePreviewKey } from "./preview-key";
 
 // With the dashboard's colour schemes, the frame is transparent and an automatic theme follows ours.
@@ -37,6 +37,8 @@ function Frame({
 
   useEffect(() => {
     if (!view) return undefined;
+    // Settings are shown as to a new visitor, who alone sees the starter questions.
+    if (config !== undefined) forgetVisitor(key);
     const restore = config === undefined ? undefined : substituteConfig(view, config);
     const unmount = mountWidget(view, { key, mode, target: "body" });
     return () => {

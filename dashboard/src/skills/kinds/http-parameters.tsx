@@ -1,6 +1,6 @@
 import { Button, Checkbox, Group, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { useState } from "react";
-import { messageOf } from "../../api/errors";
+import { apiMessageOf } from "../../api/errors";
 import { inPlainWords } from "../../forms/fields";
 import { FieldGroup, Rows } from "../../forms/rows-field";
 import { options } from "../../ui/filters";
@@ -38,7 +38,7 @@ export function ParametersField({ form }: Pick<FieldsProps<HttpValues>, "form">)
     try {
       set(inOtherForm(parameters));
     } catch (cause) {
-      setObstacle(inPlainWords(messageOf(cause), "parameters", LABEL));
+      setObstacle(inPlainWords(apiMessageOf(cause), "parameters", LABEL));
     }
   };
   const converter = (

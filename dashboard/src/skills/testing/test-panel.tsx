@@ -80,7 +80,7 @@ function TestRun({ skill, tool, isStale }: { skill: Skill; tool: SkillTool; isSt
       </form>
       {test.error && (
         <Problem title="The test could not be made">
-          {messageOf(test.error).replace(/^arguments\b/, "The arguments")}
+          {messageOf(test.error).replace(/^Arguments\b/, "The arguments")}
         </Problem>
       )}
       {test.data && (
