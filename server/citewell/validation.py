@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from citewell.errors import InvalidArgumentError
 
@@ -12,6 +13,32 @@ MAX_MAIL_ADDRESS_LENGTH = 254
 
 _ATOM = r"[\w!#$%&'*+/=?^`{|}~-]+"
 _MAIL_ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[\w-]+(\.[\w-]+)*", re.ASCII)
+# By pydantic's type of error, or else by the first word of that.
+_PROBLEMS = {
+    "missing": "It is empty, and is required",
+    "extra_forbidden": "There is no such setting",
+    "greater_than": "It must be more than {gt}",
+    "greater_than_equal": "It must be at least {ge}",
+    "less_than": "It must be less than {lt}",
+    "less_than_equal": "It must be at most {le}",
+    "too_short": "It needs at least {min_length} items",
+    "too_long": "It may have up to {max_length} items",
+    "string_too_short": "It needs at least {min_length} characters",
+    "string_too_long": "It may have up to {max_length} characters",
+    "string_pattern_mismatch": "It is not written in the expected form",
+    "literal_error": "It must be {expected}",
+    "enum": "It must be {expected}",
+    "string": "It must be text",
+    "int": "It must be a whole number",
+    "float": "It must be a number",
+    "finite_number": "It must be a number",
+    "bool": "It must be true or false",
+    "list": "It must be a list",
+    "tuple": "It must be a list",
+    "dict": "It must be an object, with names and values",
+    "model": "It must be an object, with names and values",
+    "json": "It must be JSON",
+}
 
 
 def checked_text(field: str, value: str, *, max_length: int, required: bool = False) -> str:
@@ -53,7 +80,24 @@ def first_problem(error: ValidationError) -> tuple[str, str]:
     """Returns the field that failed, if any, and why. Its value may be secret, so is left out."""
     problem = error.errors()[0]
     field = str(problem["loc"][0]) if problem["loc"] else ""
-    return field, problem["msg"].removeprefix("Value error, ")
+    return field, _plain_problem(problem)
+
+
+def _plain_problem(problem: ErrorDetails) -> str:
+    """Words a problem by its type, since pydantic's own message is written for programmers."""
+    kind, context = problem["type"], problem.get("ctx", {})
+    if kind == "value_error":  # One of our own validators raised it.
+        return str(context["error"])
+    shown = {name: _shown(value) for name, value in context.items()}
+    if kind in ("too_short", "string_too_short") and context["min_length"] == 1:
+        kind = "missing"
+    words = _PROBLEMS.get(kind) or _PROBLEMS.get(kind.partition("_")[0], "It has the wrong form")
+    is_item = kind.startswith("string_") and any(isinstance(it, int) for it in problem["loc"][-1:])
+    return words.format(**shown).replace("It", "Each item" if is_item else "It", 1)
+
+
+def _shown(value: object) -> str:
+    return f"{value:,.10g}" if isinstance(value, int | float) else str(value).replace("'", '"')
 
 
 def invalid_field(error: ValidationError, within: str = "") -> InvalidArgumentError:

@@ -152,7 +152,7 @@ def test_files_written_by_hand_are_read(tmp_path):
         (b'{"id": "a", "question": "Tea?"', "not JSON at column 31"),
         (b"[", "Each line must be one whole JSON object"),
         (b'["a", "Tea?"]', "one JSON object"),
-        (b'{"id": "a"}', "`question` is not valid. Field required"),
+        (b'{"id": "a"}', "`question` is not valid. It is empty, and is required"),
         (b'{"id": "a", "question": " "}', "`question` is not valid. It is empty"),
         (b'{"id": "a", "question": "Th\xe9?"}', "not UTF-8"),
         (b'{"id": "a", "question": "Tea?", "history": [{"role": "user"}]}', "`history.0.text`"),

@@ -57,7 +57,7 @@ def test_a_secret_key_asks_searches_and_fetches(project, mode):
     assert hit["id"] == reply["citations"][0]["document_id"]
     assert hit["text"] in agent.call("fetch", id=hit["id"])["text"]
     assert not agent.call("ask", question=shop.OFF_TOPIC_QUESTION)["answered"]
-    assert "$.limit" in agent.failure("search", query="tea", limit=0)
+    assert "“limit” must be at least 1" in agent.failure("search", query="tea", limit=0)
     assert "is empty" in agent.failure("ask", question=" ")
 
 

@@ -92,7 +92,7 @@ def test_arguments_that_miss_the_schema_go_back_once(project, vendor, example_sh
     chat = chat_of(project, example_shop)
     vendor.script([MISFIT], [ORDER], ["Shipped."])
     answer = chat.ask(WHERE_IS_IT)
-    assert "$.number" in vendor.requests[-1].tool_errors[0]
+    assert "“number”" in vendor.requests[-1].tool_errors[0]
     assert statuses(answer) == [["processing", "finished"]]
     assert [bool(one.get("error")) for one in traced(project, answer)] == [True, False]
 

@@ -235,8 +235,8 @@ def test_the_skill_is_off_and_says_why_where_bubblewrap_cannot_start(start_serve
 
     kinds = ok(project.get(f"{project.path}/skill-kinds"))["items"]
     (reason,) = (kind["unavailable_reason"] for kind in kinds if kind["id"] == "code_run")
-    assert reason.startswith("bubblewrap cannot start: bwrap: ")
-    assert "namespace" in reason
+    assert reason == "bubblewrap cannot start: the system refuses it a user namespace."
+    assert "bubblewrap cannot start: bwrap: " in server.output
     with refused("FAILED_PRECONDITION", reason):
         Sample.cited_in(project).run()
     doctor = run_citewell("doctor", cwd=open_folder, **server.variables)

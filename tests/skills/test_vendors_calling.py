@@ -59,7 +59,7 @@ def test_parallel_calls_run_and_a_miss_goes_back_once(project, vendor, room, web
     assert {"room_stock", "web_search"} <= set(first.tool_names)
     missed, found, stocked = second.tool_results
     assert second.tool_errors == [missed]
-    assert "7 is not of type 'string'" in missed
+    assert 'must be of the type "string"' in missed
     assert "Steep green tea" in found
     assert "tins: 4" in stocked
     assert len(last.tool_errors) == 2

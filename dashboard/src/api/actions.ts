@@ -35,10 +35,11 @@ export function useAction<Input = void, Result = unknown>(
   });
   const start = mutation.mutate;
   const mutate = useCallback(
-    (...[input, options]: Parameters<typeof start>) => {
-      if (running.current.has(input as Input)) return;
-      running.current.add(input as Input);
-      start(input, options);
+    (...call: Parameters<typeof start>) => {
+      const input = call[0] as Input;
+      if (running.current.has(input)) return;
+      running.current.add(input);
+      start(...call);
     },
     [start],
   );

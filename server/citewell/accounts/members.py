@@ -25,7 +25,9 @@ def checked_email(email: str) -> str:
 
 def checked_role(role: object) -> MemberRole:
     if role not in list(MemberRole):
-        raise InvalidArgumentError("role must be MEMBER_ROLE_VIEWER, _EDITOR or _OWNER.")
+        raise InvalidArgumentError(
+            "role must be MEMBER_ROLE_VIEWER, MEMBER_ROLE_EDITOR or MEMBER_ROLE_OWNER."
+        )
     return MemberRole(str(role))
 
 

@@ -1,5 +1,6 @@
 """An OpenID Connect client, built on authlib. It is imported only if a provider is configured."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,6 +14,9 @@ from authlib.integrations.httpx_client import OAuth2Client
 
 from citewell.accounts.single_sign_on import Challenge, ExternalUser, SignInProvider
 from citewell.errors import UnauthenticatedError
+from citewell.outbound.failures import plain_cause
+
+log = logging.getLogger(__name__)
 
 _TIMEOUT_SECONDS = 10
 # Microsoft Entra's `/common` and `/organizations` have this in their issuer.
@@ -62,7 +66,7 @@ class Oidc:
                 claims_options={"iss": {"essential": True, "validate": names_issuer}},
             )
             if claims is None:
-                raise ValueError("it sent no ID token")
+                raise _BadTokenError("it sent no ID token")
             issuer = _issuer_for(metadata["issuer"], claims)
             # Any tenant's administrator can give a user any email, so its domain must be theirs.
             is_vouched_for = not self._is_multitenant or claims.get("xms_edov") in _TRUE
@@ -77,15 +81,29 @@ class Oidc:
         try:
             yield
         except (AuthlibBaseError, httpx2.HTTPError, ValueError, RuntimeError) as error:
-            cause = str(error).rstrip(". :")[:300] or type(error).__name__
+            log.warning("Signing in through %s failed: %r", self._provider.name, error)
             raise UnauthenticatedError(
-                f"Signing in through {self._provider.name} failed: {cause}."
+                f"Signing in through {self._provider.name} failed: {_cause(error)}."
             ) from None
+
+
+class _BadTokenError(ValueError):
+    """Its message is ours, and fit to show."""
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, _BadTokenError):
+        return str(error)
+    if isinstance(error, httpx2.RequestError):
+        return plain_cause(error)
+    if isinstance(error, AuthlibBaseError) and error.error == "invalid_client":
+        return "it does not accept this server's client id and secret"
+    return "its reply could not be accepted. The server's log has the cause"
 
 
 def _issuer_for(published: str, claims: Mapping[str, Any]) -> str:
     if _TENANT in published and not claims.get("tid"):
-        raise ValueError("its token names no tenant")
+        raise _BadTokenError("its token names no tenant")
     return published.replace(_TENANT, str(claims.get("tid")))
 
 

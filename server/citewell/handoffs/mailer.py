@@ -84,7 +84,7 @@ def _setup_error(settings: Settings, chosen: ProjectSettings) -> str:
     """Returns why sending is impossible however often it is retried, or ""."""
     if not settings.smtp_host:
         return mail_queue.NO_SMTP_SERVER
-    return "" if chosen.handoff_recipients else "The project has no handoff_recipients."
+    return "" if chosen.handoff_recipients else "The project has no recipients for handoffs."
 
 
 def _due(session: Session) -> Sequence[str]:

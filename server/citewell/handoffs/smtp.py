@@ -1,12 +1,16 @@
 """Hands mail to the SMTP server that the instance's owner has named."""
 
+import logging
 import smtplib
 import ssl
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from email.message import EmailMessage
 
+from citewell.outbound.failures import plain_cause
 from citewell.settings import Settings
+
+log = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 20
 
@@ -34,7 +38,15 @@ def send(settings: Settings, mail: EmailMessage, recipients: Sequence[str]) -> d
         reply = _reply(error.smtp_code, error.smtp_error)
         return dict.fromkeys(recipients, f"The SMTP server answered: {reply}")
     except OSError as error:
-        return dict.fromkeys(recipients, f"The SMTP server could not be used: {error}")
+        log.warning("The SMTP server could not be used: %r", error)
+        return dict.fromkeys(recipients, f"The SMTP server could not be used: {_cause(error)}.")
+
+
+def _cause(error: OSError) -> str:
+    # smtplib raises these two when the server lacks STARTTLS or a known way to sign in.
+    if type(error) in (smtplib.SMTPNotSupportedError, smtplib.SMTPException):
+        return "it does not offer the encryption or the sign-in that is set up for it"
+    return plain_cause(error)
 
 
 def _connect(settings: Settings) -> smtplib.SMTP:

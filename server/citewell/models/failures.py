@@ -1,6 +1,11 @@
 """The errors and the wording that the adapters share."""
 
+import logging
+from functools import lru_cache
+
 from citewell.errors import ModelUnavailableError
+
+log = logging.getLogger(__name__)
 
 _MAX_DETAIL = 200
 
@@ -24,3 +29,14 @@ def first_line(detail: object) -> str:
 
 def failure(source: str, cause: str) -> ProviderError:
     return ProviderError(source, cause)
+
+
+def unavailable(message: str, cause: object) -> ModelUnavailableError:
+    """Returns an error in our words, and logs the library's. Retries do not log them again."""
+    _log_once(message, first_line(cause))
+    return ModelUnavailableError(message)
+
+
+@lru_cache
+def _log_once(message: str, cause: str) -> None:
+    log.warning("%s The cause: %s.", message, cause)

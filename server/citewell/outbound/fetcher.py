@@ -1,6 +1,7 @@
 """HTTP through the address guard, with limits on size and time, and retries for busy servers."""
 
 import io
+import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -12,9 +13,12 @@ import httpx2
 
 from citewell.errors import TooLargeError, UnavailableError
 from citewell.outbound.addresses import AddressGuard
+from citewell.outbound.failures import plain_cause
 from citewell.outbound.guarded import GuardedTransport
 from citewell.outbound.response import Response
 from citewell.outbound.urls import ROBOT_NAME
+
+log = logging.getLogger(__name__)
 
 USER_AGENT = f"{ROBOT_NAME}/{version('citewell')} (indexes a site for its owner's assistant)"
 
@@ -116,8 +120,10 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-        cause = str(error).rstrip(".") or type(error).__name__
-        raise UnavailableError(f"The request failed: {cause}.") from None
+        # This one quotes a header, which may hold a secret.
+        quotes_header = isinstance(error, httpx2.LocalProtocolError)
+        log.warning("A request failed: %r", type(error) if quotes_header else error)
+        raise UnavailableError(f"The request failed: {plain_cause(error)}.") from None
 
 
 def _check_size(size: int, max_bytes: int) -> None:

@@ -21,10 +21,10 @@ def load(text: str, max_characters: int) -> Any:
         is_json = text.lstrip().startswith("{")
         return _as_json(json.loads(text) if is_json else _yaml(text, max_characters))
     except json.JSONDecodeError as error:
-        raise _unreadable(_with_position(error.msg, text, error.pos)) from None
+        raise _unreadable(_with_position(text, error.pos)) from None
     except yaml.MarkedYAMLError as error:
         position = error.problem_mark.index if error.problem_mark else 0
-        raise _unreadable(_with_position(error.problem or "", text, position)) from None
+        raise _unreadable(_with_position(text, position)) from None
     except RecursionError:
         raise _too_deep() from None
     except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError):
@@ -91,10 +91,10 @@ def _whole_number(text: str) -> int:
     return int(text)
 
 
-def _with_position(problem: str, text: str, position: int) -> str:
-    """Adds the line number and the nearby text, whose `repr` shows a tab or a no-break space."""
+def _with_position(text: str, position: int) -> str:
+    """Gives the line number and the nearby text, whose `repr` shows a tab or a no-break space."""
     before, after = text[:position].split("\n"), text[position:].partition("\n")[0]
-    return f"{problem[:200]} at line {len(before)}, near {before[-1][-30:] + after[:30]!r}"
+    return f"there is a mistake at line {len(before)}, near {before[-1][-30:] + after[:30]!r}"
 
 
 def _unreadable(cause: str) -> UnreadableFileError:

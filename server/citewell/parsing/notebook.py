@@ -44,8 +44,8 @@ def read(data: bytes) -> ParsedDocument:
         # `nbformat.reads` would also check the whole schema, which many real notebooks fail.
         notebook = nbformat.convert(nbformat.reader.reads(decode(data)), 4)  # type: ignore[no-untyped-call]
         return _read_notebook(notebook)
-    except nbformat.reader.NotJSONError as error:
-        raise _unreadable(f"it is not valid JSON ({error.__cause__})") from None
+    except nbformat.reader.NotJSONError:
+        raise _unreadable("it is not valid JSON") from None
     except (nbformat.ValidationError, AttributeError, LookupError, TypeError, ValueError):
         raise _unreadable("its version or its cells are not as Jupyter writes them") from None
 

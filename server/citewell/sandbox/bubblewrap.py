@@ -2,8 +2,10 @@
 
 import asyncio
 import codecs
+import logging
 import marshal
 import os
+import re
 import shutil
 import sys
 import threading
@@ -19,6 +21,8 @@ from citewell.sandbox import layout, seccomp
 from citewell.sandbox.protocol import Language, Limit, Limits, Program, ProgramOutput, ProgramResult
 from citewell.sandbox.supervisor import memory_file
 from citewell.settings import Settings, variable_name
+
+log = logging.getLogger(__name__)
 
 _SUPERVISOR = sys.executable, "-I", "-S", str(Path(__file__).with_name("supervisor.py"))
 _INTERPRETERS = {
@@ -57,7 +61,10 @@ class Bubblewrap:
         plan = await asyncio.to_thread(self._plan, program, limits)
         report, is_cut_off = await _run_supervisor(plan, limits.output_bytes, show)
         if "failure" in report:
-            raise UnavailableError(f"bubblewrap cannot start: {report['failure']}")
+            log.warning("bubblewrap cannot start: %s", report["failure"])
+            is_confined = re.search("namespace|uid map", report["failure"])
+            cause = "the system refuses it a user namespace" if is_confined else "the log says why"
+            raise UnavailableError(f"bubblewrap cannot start: {cause}.")
         limit = report.pop("limit") or (is_cut_off and Limit.OUTPUT)
         return ProgramResult(**report, limit=Limit(limit) if limit else None)
 
@@ -86,7 +93,7 @@ class Bubblewrap:
             inputs = {"<source>": program.source.encode(), "<filter>": seccomp.compiled_filter()}
             options = list(layout.options(interpreter, self._secrets(), limits.folder_bytes))
         except OSError as error:
-            raise UnavailableError(f"The sandbox cannot be prepared: {error}") from None
+            raise UnavailableError(f"The sandbox cannot be prepared: {error.strerror}.") from None
         options += ["--file", "<source>", source_file, "--file", "<users>", "/etc/passwd"]
         options += ["--remount-ro", "/", "--seccomp", "<filter>"]
         return {

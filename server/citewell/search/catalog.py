@@ -193,7 +193,7 @@ class Catalog:
         if dimensions > MAX_DIMENSIONS:
             raise ModelUnavailableError(
                 f"{index.model} gives vectors of {dimensions:,} dimensions, and the limit is "
-                f"{MAX_DIMENSIONS:,}. Set embedding_dimensions."
+                f"{MAX_DIMENSIONS:,}. Set fewer dimensions."
             )
         if not index.dimensions:
             index.dimensions = dimensions

@@ -17,7 +17,7 @@ def shortened(vectors: Vectors, dimensions: int) -> Vectors:
     """Keeps the leading dimensions and normalises again, as vendors do. Zero keeps all."""
     if dimensions > vectors.shape[1]:
         raise ModelUnavailableError(
-            f"embedding_dimensions is {dimensions}, and the model has only {vectors.shape[1]}."
+            f"{dimensions} dimensions are set, and the model has only {vectors.shape[1]}."
         )
     return unit_rows(list(vectors[:, :dimensions])) if dimensions else vectors
 

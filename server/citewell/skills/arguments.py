@@ -22,6 +22,27 @@ MAX_SCHEMA_DEPTH = 20  # Protobuf counts each level three times, and its parsers
 MAX_CHECK_SECONDS = 2  # CPU time, so that a busy server does not refuse more.
 
 _MESSAGE_CHARACTERS = 300
+_RULES = {
+    "type": "must be of the type {}",
+    "required": "needs {}",
+    "additionalProperties": "may hold only {}",
+    "enum": "must be one of {}",
+    "const": "must be {}",
+    "minimum": "must be at least {}",
+    "maximum": "must be at most {}",
+    "exclusiveMinimum": "must be more than {}",
+    "exclusiveMaximum": "must be less than {}",
+    "multipleOf": "must be a multiple of {}",
+    "minLength": "is too short: the least length is {}",
+    "maxLength": "is too long: the greatest length is {}",
+    "minItems": "has too few items: the least is {}",
+    "maxItems": "has too many items: the most is {}",
+    "uniqueItems": "holds an item twice",
+    "pattern": "does not match {}",
+    "format": "must have the format {}",
+    "anyOf": "must fit one of {}",
+    "oneOf": "must fit exactly one of {}",
+}
 # The validator checks these keywords in its own loops, which our timeout cannot interrupt.
 _UNBOUNDED_KEYWORDS = "patternProperties", "unevaluatedProperties", "unevaluatedItems"
 # Patterns are compiled with `regex`, which later matches them and also supports \p{L}.
@@ -78,7 +99,7 @@ def _check_against_metaschema(text: str) -> None:
     try:
         Draft202012Validator.check_schema(json.loads(text), _PATTERNS)
     except SchemaError as error:
-        raise ValueError(f"It is not a JSON Schema: {_explained(error)}") from None
+        raise ValueError(f"It is not a JSON Schema. {_explained(error)}") from None
 
 
 def _depth(value: object) -> int:
@@ -126,7 +147,14 @@ def _unique_items(_: object, wanted: bool, value: object, __: object) -> Iterato
 
 
 def _explained(error: SchemaError | ValidationError) -> str:
-    message = error.message
-    if len(message) > _MESSAGE_CHARACTERS:  # It begins with the whole value.
-        message = f"…{message[-_MESSAGE_CHARACTERS:]}"
-    return f"{error.json_path}: {message}"
+    """Says which value breaks which rule, for a person or a model."""
+    keyword, rule = str(error.validator), error.validator_value
+    path = ".".join(map(str, error.absolute_path))[:_MESSAGE_CHARACTERS]
+    subject = f"“{path}”" if path else "The object"
+    if keyword == "required" and isinstance(rule, list) and isinstance(error.instance, dict):
+        rule = [name for name in rule if name not in error.instance]
+    elif keyword == "additionalProperties" and isinstance(error.schema, Mapping):
+        rule = list(error.schema.get("properties", {}))
+    rules = rule if isinstance(rule, list) else [rule]
+    shown = ", ".join(json.dumps(one, ensure_ascii=False) for one in rules)[:_MESSAGE_CHARACTERS]
+    return f"{subject} {_RULES.get(keyword, 'does not fit the schema').format(shown or 'nothing')}"

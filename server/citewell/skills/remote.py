@@ -1,14 +1,18 @@
 """HTTP calls from skills: through the address guard, size-limited, with the secret redacted."""
 
 import json
+import logging
 from functools import partial
 from typing import Any
 
 import httpx2
 
+from citewell.outbound.failures import plain_cause
 from citewell.outbound.guarded import async_client
 from citewell.outbound.response import Response
 from citewell.skills.protocol import Configured, InDoubtError, SkillError
+
+log = logging.getLogger(__name__)
 
 MAX_REPLY_BYTES = 1_000_000
 MAX_REPLY_DEPTH = 100
@@ -43,9 +47,12 @@ async def send(
 
 def transport_error(error: Exception) -> SkillError:
     """Converts a transport error. Its message is dropped, because it can quote a header."""
+    is_safe_to_log = isinstance(error, httpx2.NetworkError)
+    log.warning("A skill's request failed: %r", error if is_safe_to_log else type(error))
+    cause = f"The request failed: {plain_cause(error)}."
     if isinstance(error, _BEFORE_SENDING):
-        return SkillError("The service could not be reached.", type(error).__name__)
-    return InDoubtError("The service's reply did not arrive whole.", type(error).__name__)
+        return SkillError("The service could not be reached.", cause)
+    return InDoubtError("The service's reply did not arrive whole.", cause)
 
 
 def json_of(skill: Configured[Any], response: Response) -> Any:

@@ -123,7 +123,7 @@ def _hit(result: Mapping[str, Any], snippet: str, thumbnail: str, asked_at: str)
 
 def _objects(reply: object, name: str) -> list[dict[str, Any]]:
     if not isinstance(items := _field(reply, name), list):
-        raise SkillError("The service's reply is not a search result.", "Check base_url.")
+        raise SkillError("The service's reply is not a search result.", "Check its address.")
     return [item for item in items if isinstance(item, dict)]
 
 

@@ -70,7 +70,7 @@ def test_the_budget_goes_to_the_nearest_pages_and_says_when_it_is_hit(project, s
 
     assert list(source.documents(site.url)) == ["/", *(f"/{n}" for n in range(24))]
     assert source.run["budget_reached"]
-    assert "limit (max_pages) of 25" in source.run["warnings"][0]
+    assert "limit of 25" in source.run["warnings"][0]
     assert source.report(site.url)["/29"] == "skipped over_budget"
     assert len(site.paths) == 25
 

@@ -311,7 +311,7 @@ def test_a_revoked_key_removes_nothing_and_is_never_shown(project, drive, connec
 
     failed = source.sync().read()
     assert (failed["status"], failed["document_count"]) == ("SOURCE_STATUS_FAILED", 3)
-    assert "google_docs.service_account_key" in failed["error"]
+    assert "service account key" in failed["error"]
 
     saved_on_windows = "\ufeff" + drive.key_file().replace("\n", "\r\n")
     updated = ok(project.patch(source.path, google_docs={"service_account_key": saved_on_windows}))

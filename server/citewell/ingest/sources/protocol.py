@@ -94,7 +94,7 @@ class Skipped:
 
     @classmethod
     def over_budget(cls, key: str, url: str, max_pages: int) -> "Skipped":
-        detail = f"The page limit (max_pages) of {max_pages:,} was reached. Raise it to read more."
+        detail = f"The page limit of {max_pages:,} was reached. Raise it to read more."
         return cls(key, url, SkipReason.OVER_BUDGET, detail)
 
 

@@ -120,7 +120,7 @@ def _read_xml(text: str, url: str) -> Iterator[Listed]:
                     yield Listed(address, lastmod, is_sitemap=kind == "sitemap")
                 element.clear()
     except ElementTree.ParseError as error:
-        raise UnreadableFileError(f"Its XML is malformed: {error}.") from None
+        raise UnreadableFileError(f"Its XML is malformed at line {error.position[0]:,}.") from None
 
 
 def _spellings(url: str) -> set[str]:

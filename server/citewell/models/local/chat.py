@@ -88,7 +88,9 @@ class TransformersChat:
                 messages, add_generation_prompt=True, return_dict=True, return_tensors="pt"
             )
         except TemplateError as error:
-            raise ProviderError(_SOURCE, "its template refused", first_line(error)) from error
+            raise ProviderError(
+                _SOURCE, "its template refused", first_line(error.message)
+            ) from error
 
 
 class _Streamer(TextStreamer):

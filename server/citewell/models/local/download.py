@@ -9,12 +9,12 @@ from pathlib import Path
 
 import httpx2
 import huggingface_hub
-from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError, RepositoryNotFoundError
 
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import Reporter
-from citewell.models.failures import first_line
 from citewell.models.local.child import run_module
+from citewell.outbound.failures import plain_cause
 
 _HUB_TIMEOUT_SECONDS = 10
 # Repositories also hold the same weights for other frameworks, often ten times the size.
@@ -49,9 +49,17 @@ def _explained(name: str) -> Iterator[None]:
         ) from error
     except (OSError, httpx2.HTTPError) as error:
         raise ModelUnavailableError(
-            f"Cannot download {name} ({first_line(error)}). "
+            f"Cannot download {name} ({_cause(error)}). "
             "Check the connection to Hugging Face, or name a folder that holds the model."
         ) from error
+
+
+def _cause(error: OSError | httpx2.HTTPError) -> str:
+    if isinstance(error, httpx2.HTTPStatusError | HfHubHTTPError):
+        return f"the answer was the status {error.response.status_code}"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    return plain_cause(error)
 
 
 def is_on_disk(name: str) -> bool:

@@ -17,7 +17,7 @@ from filelock import FileLock, Timeout
 
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import Reporter
-from citewell.models.failures import first_line
+from citewell.models.failures import unavailable
 from citewell.models.local.child import POLL_SECONDS, run_module
 from citewell.models.workers import SHUTTING_DOWN
 
@@ -74,9 +74,10 @@ class ExportCache:
                 self._export_once(kind, name, folder)
             return folder, ExportResult.load(folder)
         except (OSError, json.JSONDecodeError) as error:
-            raise ModelUnavailableError(
-                f"Cannot keep {name} in {folder} ({first_line(error)}). "
-                "Delete that folder if it exists, and check the permissions and free space."
+            raise unavailable(
+                f"Cannot keep {name} in {folder}. "
+                "Delete that folder if it exists, and check the permissions and free space.",
+                error,
             ) from error
 
     def _folder_name(self, kind: ModelKind, name: str) -> str:
@@ -144,13 +145,14 @@ class ExportCache:
             )
         if status == 0:
             return
-        if (refusal := draft / "error.txt").exists():
-            raise ModelUnavailableError(refusal.read_text())
         last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
+        if (refusal := draft / "error.txt").exists():
+            raise unavailable(refusal.read_text(), last_words or "not given")
         cause = "it was killed" if status == _KILLED else last_words or f"status {status}"
-        raise ModelUnavailableError(
-            f"Preparing the model in {source} failed ({first_line(cause)}). "
-            "Check that 4 GB of memory is free, or use the torch runtime."
+        raise unavailable(
+            f"Preparing the model in {source} failed. "
+            "Check that 4 GB of memory is free, or use the torch runtime.",
+            cause,
         )
 
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import ChatModel, Classifier, Embedder, Reporter, Reranker
-from citewell.models.failures import first_line
+from citewell.models.failures import unavailable
 from citewell.models.local.export_cache import ExportCache, ModelKind
 from citewell.models.local.onnx_models import (
     RUNTIME_ERRORS,
@@ -115,6 +115,6 @@ class LocalLoader:
         try:
             return load(folder, self._workers)
         except _DAMAGED_EXPORT as error:
-            raise ModelUnavailableError(
-                f"Cannot load {name} ({first_line(error)}). Delete {folder} to prepare it again."
+            raise unavailable(
+                f"Cannot load {name}. Delete {folder} to prepare it again.", error
             ) from error

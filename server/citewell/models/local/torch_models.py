@@ -15,7 +15,7 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import Vectors
-from citewell.models.failures import first_line
+from citewell.models.failures import unavailable
 from citewell.models.local.input_encoder import InputEncoder
 from citewell.models.vectors import unit_rows
 from citewell.models.workers import ModelPools, Pool
@@ -37,9 +37,8 @@ def loading(folder: Path) -> Iterator[None]:
     except (
         OSError, ValueError, TypeError, KeyError, ImportError, RuntimeError, SafetensorError
     ) as error:  # fmt: skip
-        raise ModelUnavailableError(
-            f"Cannot load the model in {folder} ({first_line(error)}). "
-            "Download it again, or choose another model."
+        raise unavailable(
+            f"Cannot load the model in {folder}. Download it again, or choose another model.", error
         ) from error
 
 
@@ -48,7 +47,7 @@ def running() -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
-        raise ModelUnavailableError(f"The local model failed: {first_line(error)}.") from error
+        raise unavailable("The local model failed, and may lack memory.", error) from error
 
 
 class TorchEmbedder:

@@ -73,7 +73,7 @@ class SingleSignOnMethods(Servicer):
             )
             page = "account" if trip.linking_login_id else page
             if request.error or not request.code:
-                cause = request.error[:100] or "it sent no code"
+                cause = request.error[:100].replace("_", " ") or "it sent no code"
                 raise UnauthenticatedError(f"The provider did not sign you in: {cause}.")
             refresh_token = await asyncio.to_thread(self._finish, trip, request.code)
         except CitewellError as error:

@@ -83,8 +83,10 @@ def _parse_form(content_type: str, body: bytes) -> tuple[File, dict[bytes | None
         )
         parser.write(body)
         parser.finalize()
-    except FormParserError as error:
-        raise InvalidArgumentError(f"The multipart body is malformed: {error}") from None
+    except FormParserError:
+        raise InvalidArgumentError(
+            "The multipart body is malformed. Check its boundary, and each part's headers."
+        ) from None
     if len(files) != 1:
         raise InvalidArgumentError(
             f"The multipart body holds {len(files)} whole files. Send exactly one in each request."

@@ -64,8 +64,10 @@ def _loaded_by(path: str, text: str) -> Iterator[str]:
         page = _ResourceFinder()
         try:
             page.feed(text)
-        except AssertionError as error:  # How the parser refuses a section such as `<![a]>`.
-            raise SkillError(f"{path} is malformed HTML: {error}.") from None
+        except AssertionError:  # How the parser refuses a section such as `<![a]>`.
+            raise SkillError(
+                f"{path} is malformed HTML: a section after <! is not valid."
+            ) from None
         yield from page.addresses
         scripts = page.modules
     for script in scripts:

@@ -125,7 +125,7 @@ def _within_quota(
     kept = _without_files(results)
     is_useless = output.edits or len(kept) < len(results)
     if is_useless and not task.call.is_write:
-        raise SkillError("There is no room for the result.", "visitor_storage_limit_mb is reached.")
+        raise SkillError("There is no room for the result.", "The storage for visitors is full.")
     return kept
 
 

@@ -4,6 +4,7 @@ Sessions are not shared, because each carries one visitor's identity.
 """
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -28,6 +29,8 @@ from citewell.skills.mcp_tools.settings import (
 )
 from citewell.skills.protocol import USUAL_SECONDS, Configured, InDoubtError, SkillError
 from citewell.validation import first_problem
+
+log = logging.getLogger(__name__)
 
 MAX_SESSION_BYTES = 10_000_000
 MAX_LISTED_TOOLS = 500
@@ -109,10 +112,11 @@ def _explained(skill: Configured[McpSettings], error: Exception, status: int) ->
         return remote.transport_error(error)
     # Other errors quote parts of the reply, where a piece of the secret would escape redaction.
     if not isinstance(error, MCPError) or error.code == PARSE_ERROR:
-        return InDoubtError("The service's reply was not understood.", type(error).__name__)
+        log.warning("An MCP server's reply was not understood: %r", type(error))
+        return InDoubtError("The service's reply was not understood.", "It does not follow MCP.")
     said = endpoints.excerpt(skill, error.message)
     if status in (404, 405):
-        return endpoints.refusal(status, f"{said}. url must be a Streamable HTTP endpoint.")
+        return endpoints.refusal(status, f"{said}. The address must be a Streamable HTTP endpoint.")
     if status >= 300:
         return endpoints.refusal(status, said)
     if error.code == CONNECTION_CLOSED:
@@ -153,7 +157,7 @@ def _offer(skill: Configured[McpSettings], listed: list[Tool]) -> ToolListing:
             offer.tools.append(_allowable(skill, tool))
         except ValidationError as error:
             field, problem = first_problem(error)
-            offer.problems.append(f"{name}: {field} is not valid. {problem}.")
+            offer.problems.append(f"{name}: {field.replace('_', ' ')} is not valid. {problem}.")
         except SkillError as error:
             offer.problems.append(f"{name}: {error}")
     return offer

@@ -93,7 +93,7 @@ class References:
             return kind.model_validate(self.follow(node))
         except ValidationError as error:
             field, problem = first_problem(error)
-            where = f"{kind.__name__}.{field}".rstrip(".")
+            where = f"The {kind.__name__.lower()}" + (f"'s “{field}”" if field else "")
             raise UnusableError(f"{where} is not valid OpenAPI. {problem}.") from None
 
     def follow(self, node: Any) -> Any:

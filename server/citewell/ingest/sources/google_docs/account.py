@@ -16,7 +16,7 @@ from citewell.outbound.fetcher import RetryPolicy
 RETRIES = RetryPolicy(pauses=(1, 2, 4), max_retry_afters=8, longest_wait=900)
 NEW_KEY_ADVICE = (
     "In the Google Cloud console, check that the account is enabled, create a new JSON key for "
-    "it, and set the file's text as the source's google_docs.service_account_key."
+    "it, and set the file's text as the source's service account key."
 )
 
 _SCOPE = "https://www.googleapis.com/auth/drive.readonly"
@@ -47,7 +47,7 @@ def read_key_file(text: SecretStr) -> tuple[str, RSAKey]:
     except (ValueError, TypeError, JoseError, UnsupportedAlgorithm):
         key = None
     if key is None or not key.is_private:
-        raise ValueError("Its private_key is damaged, or is no RSA private key. Create a new key")
+        raise ValueError("Its private key is damaged, or is no RSA private key. Create a new key")
     return file.client_email, key
 
 

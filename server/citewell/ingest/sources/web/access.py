@@ -61,7 +61,7 @@ def check_reply(response: Response) -> None:
     if _is_block(response):
         raise UnavailableError(
             f"A firewall or a rate limit turned {ROBOT_NAME} away, with the status {status}. "
-            "Allow it there, or raise delay_seconds."
+            "Allow it there, or raise the pause between requests."
         )
     if status in (401, 403):
         raise PermissionDeniedError(f"The server answered {status}: the page is not public.")

@@ -1,5 +1,6 @@
 """Renders pages in Chromium. It has no network: each request goes through the address guard."""
 
+import logging
 import os
 import re
 import shutil
@@ -14,6 +15,8 @@ from citewell.errors import CitewellError, UnavailableError
 from citewell.ingest.sources.web import page_scripts
 from citewell.outbound.fetcher import NO_RETRIES, USER_AGENT, Fetcher
 from citewell.outbound.response import Response
+
+log = logging.getLogger(__name__)
 
 if TYPE_CHECKING:
     from playwright import sync_api
@@ -67,6 +70,7 @@ class Browser:
     def render(self, shell: Response) -> Rendering:
         chromium = self._started()
         from playwright.sync_api import Error
+        from playwright.sync_api import TimeoutError as BrowserTimeout
 
         self._requests_left, self._loaded_data, self._outages = MAX_REQUESTS, False, []
         try:
@@ -88,7 +92,10 @@ class Browser:
                     str(html).encode(errors="replace"), self._loaded_data, self._outages
                 )
         except Error as error:
-            raise BrowserError(f"the browser failed: {_first_line(error)}") from None
+            log.warning("The browser failed: %s", error)
+            is_slow = isinstance(error, BrowserTimeout)
+            cause = "the page took too long" if is_slow else "the server's log has the cause"
+            raise BrowserError(f"the browser failed: {cause}") from None
 
     def _relay(self, shell: Response, route: "sync_api.Route") -> None:
         request = route.request
@@ -164,8 +171,7 @@ class Browser:
                 chromium_sandbox=os.geteuid() != 0,  # It refuses to sandbox itself as root.
             )
         except Error as error:
-            raise BrowserError(f"the browser did not start: {_first_line(error)}") from None
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0].rstrip(".")
+            log.warning("The browser did not start: %s", error)
+            raise BrowserError(
+                "the browser did not start: the server's log has the cause"
+            ) from None

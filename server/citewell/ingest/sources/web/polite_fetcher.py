@@ -72,7 +72,7 @@ class PoliteFetcher:
             self._failures_in_a_row = earlier_failures + 1
             raise UnavailableError(
                 "The server turned it away, and then a page that it had just served. A rate limit "
-                f"seems to block {ROBOT_NAME}. Raise delay_seconds."
+                f"seems to block {ROBOT_NAME}. Raise the pause between requests."
             ) from None
         return self.get(url, headers)
 
@@ -105,7 +105,7 @@ def checked(response: Response) -> Response:
     if status == 429:
         raise SyncFailedError(
             f"{response.url} answered 429, too many requests, for longer than Citewell waits. "
-            "Raise delay_seconds, or sync again later."
+            "Raise the pause between requests, or sync again later."
         )
     check_reply(response)
     if status in (200, 203, 304) or response.location:
