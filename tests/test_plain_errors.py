@@ -78,7 +78,7 @@ def test_a_sync_report_names_no_field(project, site):
     site.pages.update({"/": page("Tea", "Steep it briefly.", "/b"), "/b": page("B", "Pour it.")})
     source = project.crawl(site.url, {"max_pages": 1})
     texts = [*source.run["warnings"], *(entry["detail"] for entry in source.entries())]
-    assert "The page limit of 1 was reached" in texts[0]
+    assert "pages. The page limit of 1 was reached" in texts[0]
     assert not JARGON.search(" ".join(texts))
 
 

@@ -172,13 +172,13 @@ def test_a_code_from_another_sign_in_fails_its_proof_key(server, provider, brows
     provider.person = server.first_person
     code = httpx2.URL(Browser(server).begin()).params["code"]
     browser.finish(httpx2.URL(browser.begin()).copy_set_param("code", code))
-    assert ("invalid_grant" in browser.notice, browser.session) == (True, None)
+    assert ("belongs to another sign-in" in browser.notice, browser.session) == (True, None)
 
 
 def test_declining_at_the_provider_is_explained(provider, browser):
     provider.person = None
     browser.sign_in()
-    assert "access_denied" in browser.notice
+    assert "access denied" in browser.notice
 
 
 def test_entras_common_issuer_admits_each_tenant_under_its_own_name(start_server, provider):

@@ -75,7 +75,7 @@ def test_a_read_sends_its_declared_arguments_and_nothing_else(api, tool):
     assert sent.params == {"v": "2", "q": words, "open": "true"}
     assert (sent.headers["authorization"], sent.headers["x-shop"]) == (SECRET, "tea")
     assert not {"x-admin", "idempotency-key"} & sent.headers.keys()
-    for arguments, cause in ({}, "'number' is a required"), ({"number": "7"}, "'integer'"):
+    for arguments, cause in ({}, 'needs "number"'), ({"number": "7"}, 'type "integer"'):
         assert cause in skill.test(arguments)["error"]
     assert len(api.requests) == 1
 

@@ -135,8 +135,8 @@ def test_an_operation_that_cannot_be_a_skill_says_why_and_stops_no_other(read):
         "/cookie": (needing("cookie", schema={}), "cookie parameter a"),
         "/head": ({"head": {}}, "http.method"),
         "/{undeclared}": ({"get": {}}, "no property undeclared"),
-        "/shape": ({"get": {"parameters": "none"}}, "Operation.parameters"),
-        "/relative": ({"get": {"servers": [{"url": "/v2"}]}}, "Set base_url"),
+        "/shape": ({"get": {"parameters": "none"}}, "operation's “parameters”"),
+        "/relative": ({"get": {"servers": [{"url": "/v2"}]}}, "Give the API's address"),
     }
     paths = {path: item for path, (item, _) in problems.items()}
     paths |= {f"/{name}": {"get": {"operationId": "askVisitor"}} for name in "ab"}
@@ -160,7 +160,7 @@ def test_a_description_that_cannot_be_read_says_why(read):
         ('swagger: "2.0"', "version 2.0"),
         ('{"openapi": "3.1.0",\n}', "at line"),
         ("info: {title: Chá-Chá-Chá}\n\tpaths:", r"at line 2, near '\tpaths:'"),
-        ("openapi: !!python/name:os.getcwd", "constructor"),
+        ("openapi: !!python/name:os.getcwd", "at line 1, near 'openapi: !!python"),
         ('{"openapi": NaN}', "JSON cannot"),
         (described({}), "no operation"),
     ]:

@@ -3,6 +3,7 @@ import { Button, Checkbox, Group, Stack, Switch, Text, TextInput } from "@mantin
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { actOnEach, useAction } from "../api/actions";
+import { withoutApiNames } from "../api/api-names";
 import { admin } from "../api/clients";
 import { useProject, useProjectPath } from "../shell/context";
 import { Hint } from "../ui/primitives";
@@ -85,7 +86,7 @@ function Choices({ operations, ticked, onChange }: ChoicesProps) {
           const { label, skill } = operation;
           const isTicked = ticked.includes(operation);
           const problem =
-            operation.problem.replace("base_url", "the API’s address") || clashOf(skill, existing);
+            withoutApiNames(operation.problem) || clashOf(skill, existing);
           return (
             <div key={label} className="form-row">
               <Checkbox

@@ -98,6 +98,8 @@ def _cause(error: Exception) -> str:
         return plain_cause(error)
     if isinstance(error, AuthlibBaseError) and error.error == "invalid_client":
         return "it does not accept this server's client id and secret"
+    if isinstance(error, AuthlibBaseError) and error.error == "invalid_grant":
+        return "its code has expired, or belongs to another sign-in. Try again"
     return "its reply could not be accepted. The server's log has the cause"
 
 

@@ -45,7 +45,7 @@ def send(settings: Settings, mail: EmailMessage, recipients: Sequence[str]) -> d
 def _cause(error: OSError) -> str:
     # smtplib raises these two when the server lacks STARTTLS or a known way to sign in.
     if type(error) in (smtplib.SMTPNotSupportedError, smtplib.SMTPException):
-        return "it does not offer the encryption or the sign-in that is set up for it"
+        return "it offers no STARTTLS, or no way to sign in that Citewell knows"
     return plain_cause(error)
 
 

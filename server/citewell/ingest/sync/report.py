@@ -35,4 +35,4 @@ def warnings_of(run: SyncRun) -> list[str]:
     """Returns a run's warnings, adding how many pages were read to the one about the page limit."""
     read = sum(run.counts.get(outcome, 0) for outcome in INDEXED)
     share = f"Read {read:,} of about {read + run.over_budget:,} pages. " if run.over_budget else ""
-    return [share + one if "max_pages" in one else one for one in run.warnings]
+    return [share + one if one.startswith("The page limit") else one for one in run.warnings]
