@@ -22,7 +22,7 @@ export async function confirmRetention(project: Project, days?: number): Promise
   if (!days || days >= before) return true;
   return ask({
     title: `Keep conversations for only ${plural(days, "day")}?`,
-    body: `${await whatGoesNow(project.id, days)} From then on, each is deleted when it reaches that age. ${WHAT_ELSE}`,
+    body: `${await whatGoesNow(project.id, days)} From now on, each is deleted when it reaches that age. ${WHAT_ELSE}`,
     verb: "Save and delete",
     destroys: true,
   });

@@ -23,7 +23,7 @@ export function ignoreRepeatedClicks(): void {
     const isRepeat = click.detail > 1 || (click.detail === 1 && isDoubleTap);
     if (!isRepeat) firstControl = control;
     // A link such as "Next" changes nothing, and is meant to be pressed quickly.
-    else if (control && !(control === firstControl && control.matches("a"))) swallow(click);
+    else if (control && !areSameLink(control, firstControl)) swallow(click);
   };
   const filterHeldKey = (key: KeyboardEvent) => {
     if (key.repeat && key.key === "Enter" && (key.target as Element).matches("button, input"))
@@ -32,6 +32,12 @@ export function ignoreRepeatedClicks(): void {
   addEventListener("pointerdown", noteTap, { capture: true });
   addEventListener("click", filter, { capture: true });
   addEventListener("keydown", filterHeldKey, { capture: true });
+}
+
+/** Compares their words, since the next screen draws its own "Next". */
+function areSameLink(one: Element, other: Element | null): boolean {
+  const words = (link: Element) => link.ariaLabel ?? link.textContent;
+  return one.matches("a") && !!other?.matches("a") && words(one) === words(other);
 }
 
 function areClose(first: PointerEvent, second: PointerEvent): boolean {

@@ -53,7 +53,7 @@ def in_row(number: int) -> Iterator[None]:
 
 def is_yes(cells: Mapping[str, str], name: str) -> bool:
     if (value := _YES_OR_NO.get(cells[name].lower())) is None:
-        raise InvalidArgumentError(f"{name} must be yes, no or empty.")
+        raise InvalidArgumentError(f"The column “{name}” must be yes, no or empty.")
     return value
 
 
@@ -94,7 +94,7 @@ def _header(rows: Iterator[tuple[int, dict[int, str]]]) -> dict[int, str]:
 def _columns(header: Mapping[int, str], names: Sequence[str]) -> dict[int, str]:
     columns = {index: re.sub(r"[\s-]+", "_", name.lower()) for index, name in header.items()}
     columns = {index: "question" if name in _QUESTION else name for index, name in columns.items()}
-    expected = f"The first row names the columns: {', '.join(names)}, notes."
+    expected = f"The first row names the columns: “{', '.join(names)}, notes”."
     if "question" not in columns.values():
         raise InvalidArgumentError(f"The file has no column named question. {expected}")
     for name, count in Counter(columns.values()).items():
