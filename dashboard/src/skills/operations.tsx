@@ -85,8 +85,7 @@ function Choices({ operations, ticked, onChange }: ChoicesProps) {
         {matching.slice(0, MOST_SHOWN).map((operation) => {
           const { label, skill } = operation;
           const isTicked = ticked.includes(operation);
-          const problem =
-            withoutApiNames(operation.problem) || clashOf(skill, existing);
+          const problem = withoutApiNames(operation.problem) || clashOf(skill, existing);
           return (
             <div key={label} className="form-row">
               <Checkbox
