@@ -80,7 +80,10 @@ def test_an_import_changes_what_it_names_and_deletes_only_if_told(project):
         ("question\n", "no checks below"),
         ("question,expected_phrase\nWhy?,so\n", "no column 'expected_phrase'"),
         ("question,Question\nWhy?,How?\n", "2 columns named question"),
-        ("question,expect_refusal\nWhy?,no\n\nHow?,maybe\n", "Row 4: expect_refusal must be"),
+        (
+            "question,expect_refusal\nWhy?,no\n\nHow?,maybe\n",
+            "Row 4: The column “expect_refusal” must be",
+        ),
         ("question,expect_refusal\nWhy, then?,no\n", "Row 2: It has a cell in a column with no"),
         ("question,expected_document\n,refunds.md\n", "Row 2: question is empty"),
         ("question\nWhy?\nHow?\nwhy?\n", "Rows 2 and 4 ask the same"),
