@@ -5,10 +5,12 @@ import json
 import math
 import shelve
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from statistics import fmean, median
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +26,7 @@ from bench.fit_cases import (
     remembering,
     services_of,
 )
-from bench.regression import fit_choice, fit_logistic
+from bench.regression import Choice, Floats, fit_choice, fit_logistic
 from citewell.answer.gate import GateFeatures, evidence, judge
 from citewell.answer.quote.selection import QuoteSelection, select
 from citewell.answer.quote.writing import heading_of
@@ -39,7 +41,7 @@ from citewell.answer.ranking.rank import (
     ranked,
     rerank_best,
 )
-from citewell.answer.ranking.weights import Linear, Weights, WeightSets
+from citewell.answer.ranking.weights import Linear, Weights, WeightSets, log_odds
 from citewell.app.services import Services
 from citewell.cli.evaluation.metrics import EvalKind
 from citewell.cli.evaluation.replies.scoring import holds, reduced
@@ -87,25 +89,37 @@ class Example:
         return any(place >= 0 and start <= place + length // 2 < end for place, length in places)
 
 
+Method = Callable[[Sequence[Example]], Weights]
+
+
 def _text(selection: QuoteSelection) -> str:
     return " ".join(part.text for part in selection.parts)
 
 
-def fit_excerpts(examples: Sequence[Example]) -> Linear:
-    groups = [
-        (
-            np.array([one.features for one in example.excerpts], float),
+def fit_excerpts(examples: Sequence[Example], kept: Linear) -> Linear:
+    """Fits the ranker's weights, except those in `kept`."""
+    names = [name for name in ExcerptFeatures._fields if name not in kept]
+    choices = [
+        Choice(
+            _rows(names, [one.features for one in example.excerpts]),
             np.array([example.has_answer(one.excerpt) for one in example.excerpts]),
+            np.array([log_odds(one.features, kept) for one in example.excerpts]),
         )
         for example in examples
         # A made-up change of subject would teach it to shun the subject of real follow-ups.
         if not example.case.is_made_up
     ]
-    return _named(ExcerptFeatures._fields, fit_choice(groups))
+    return {**kept, **_named(names, fit_choice(choices))}
+
+
+def fit_only(names: Sequence[str], present: Weights, examples: Sequence[Example]) -> Weights:
+    """Fits the named features of the ranker, and keeps every other weight."""
+    kept = {name: weight for name, weight in present.excerpt.items() if name not in names}
+    return replace(present, excerpt=fit_excerpts(examples, kept))
 
 
 def fit(examples: Sequence[Example]) -> Weights:
-    excerpt = fit_excerpts(examples)
+    excerpt = fit_excerpts(examples, kept={})
     rankings = [example.ranking(excerpt) for example in examples]
     selections = [select(ranking.excerpts) for ranking in rankings]
     facts = list(map(evidence, rankings, selections))
@@ -139,8 +153,11 @@ def _logistic(
     labels: list[bool],
     importance: Sequence[float],
 ) -> dict[str, float]:
-    rows = np.array([[getattr(one, name) for name in names] for one in facts], float)
-    return _named([*names, "constant"], fit_logistic(rows, labels, importance))
+    return _named([*names, "constant"], fit_logistic(_rows(names, facts), labels, importance))
+
+
+def _rows(names: Sequence[str], features: Sequence[NamedTuple]) -> Floats:
+    return np.array([[getattr(one, name) for name in names] for one in features], float)
 
 
 def _named(names: Sequence[str], values: Iterable[float]) -> dict[str, float]:
@@ -171,12 +188,12 @@ def judged(examples: Iterable[Example], weights: Weights) -> list[Judged]:
     return results
 
 
-def cross_validated(examples: Sequence[Example]) -> list[Judged]:
+def cross_validated(examples: Sequence[Example], method: Method) -> list[Judged]:
     sites = list(dict.fromkeys(example.case.site for example in examples))
     results = []
     for fold in range(min(FOLDS, len(sites))):
         left_out = sites[fold::FOLDS]
-        weights = fit([one for one in examples if one.case.site not in left_out])
+        weights = method([one for one in examples if one.case.site not in left_out])
         results += judged((one for one in examples if one.case.site in left_out), weights)
     return results
 
@@ -209,21 +226,24 @@ def print_scales(examples: Sequence[Example]) -> None:
         print(f"{model}, {'answerable' if is_answerable else 'off topic'}: {median(scores):.2f}")
 
 
-def fit_both(cases: Sequence[Case], reranker: Callable[[str], Rerank]) -> WeightSets:
+def fit_both(
+    cases: Sequence[Case], reranker: Callable[[str], Rerank], only: Sequence[str]
+) -> WeightSets:
     """Prints how each set of weights does on the sites that were left out in turn."""
 
-    def fitted(name: str, examples: Sequence[Example]) -> Weights:
-        results = cross_validated(examples)
+    def fitted(name: str, examples: Sequence[Example], present: Weights) -> Weights:
+        method: Method = partial(fit_only, only, present) if only else fit
+        results = cross_validated(examples, method)
         for group in dict.fromkeys(one.case.group for one in results):
             own = [one for one in results if one.case.group == group]
             rows.append([name, group, *figures(own)])
-        return fit(examples)
+        return method(examples)
 
     rows: list[list[str]] = []
     unread = [
         Example(case, excerpts) for case in cases if (excerpts := candidate_excerpts(case.findings))
     ]
-    without = fitted("Off", unread)
+    without = fitted("Off", unread, stored.FITTED.without_reranker)
     examples = [
         Example(
             case,
@@ -232,7 +252,7 @@ def fit_both(cases: Sequence[Case], reranker: Callable[[str], Rerank]) -> Weight
         for one in unread
         if (case := one.case).findings.scales.reranker
     ]
-    weights = WeightSets(fitted("On", examples), without)
+    weights = WeightSets(fitted("On", examples, stored.FITTED.with_reranker), without)
     header = ["Reranker", "Sites", "Right with no gate", "Right", "Wrong", "Near"]
     measure.print_table([*header, "On subject", "Off"], rows)
     print_scales(examples)
@@ -254,7 +274,7 @@ async def main(options: argparse.Namespace) -> None:
     memo_file = str(options.data_dir / "rerank-scores")
     with services_of(options.data_dir) as services, shelve.open(memo_file) as memo:
         cases = list(collect(groups, options.eval, services, ids))
-        weights = fit_both(cases, lambda model: remembering(services, model, memo))
+        weights = fit_both(cases, lambda model: remembering(services, model, memo), options.only)
     stored.FILE.write_text(json.dumps(asdict(weights), indent=2) + "\n")
 
 
@@ -263,5 +283,13 @@ if __name__ == "__main__":
     parser.add_argument("folders", nargs="+", type=Path, help="sets, or folders that hold sets")
     parser.add_argument(
         "--data-dir", type=Path, default=Path("build/fit"), help="keeps indexes and scores"
+    )
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        default=(),
+        choices=ExcerptFeatures._fields,
+        metavar="FEATURE",
+        help="fit these features of the ranker, and keep every other weight",
     )
     measure.run(main(parser.parse_args()))

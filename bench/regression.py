@@ -1,6 +1,7 @@
 """The two regressions that `bench.fit` uses. Features are standardised for the penalty's sake."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +13,21 @@ Floats = NDArray[np.float64]
 PENALTY = 3
 
 
-def fit_choice(groups: Sequence[tuple[Floats, NDArray[np.bool_]]]) -> Floats:
-    """Weights whose softmax over each group's rows favours the rows that are labelled true."""
-    usable = [(rows, labels) for rows, labels in groups if labels.any()]
-    rows, labels = (np.concatenate(arrays) for arrays in zip(*usable, strict=True))
-    group = np.repeat(np.arange(len(usable)), [len(labels) for _, labels in usable])
+class Choice(NamedTuple):
+    rows: Floats
+    labels: NDArray[np.bool_]
+    offsets: Floats  # Each row's log-odds from the weights that are not being fitted.
+
+
+def fit_choice(choices: Sequence[Choice]) -> Floats:
+    """Weights whose softmax over each choice's rows favours the rows that are labelled true."""
+    usable = [choice for choice in choices if choice.labels.any()]
+    rows, labels, offsets = (np.concatenate(arrays) for arrays in zip(*usable, strict=True))
+    group = np.repeat(np.arange(len(usable)), [len(choice.labels) for choice in usable])
     standard, _, spread = _standardised(rows)
 
     def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
-        odds = np.exp(standard @ weights)
+        odds = np.exp(offsets + standard @ weights)
         total, true = np.bincount(group, odds), np.bincount(group, odds * labels)
         loss = np.log(total / true).sum() + PENALTY * weights @ weights
         errors = odds / total[group] - odds * labels / true[group]

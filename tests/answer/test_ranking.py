@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from citewell.answer.parts import size_of
 from citewell.answer.ranking.excerpts import WHOLE_PASSAGE_SIZE
 from citewell.answer.ranking.opposites import is_opposite
+from citewell.answer.ranking.weights import FITTED
 from tests.support.passages import passage_of, ranking_of
 
 seeded = settings(derandomize=True, deadline=None)
@@ -39,6 +40,26 @@ def test_the_opposite_action_ranks_last():
         passage_of("Open the alerts page.", f"{verb} alerts") for verb in ("Disable", "Enable")
     )
     assert list(ranking_of("How do I turn alerts on?", off, on).chances) == [on, off]
+
+
+def chance_of_opening(chunks, question):
+    """Its rival is a later passage of the section, which repeats the heading's words."""
+    opening = passage_of("Pour hot water on the leaves and wait three minutes.", "Brewing oolong")
+    later = passage_of(
+        "Brewing oolong in a tin pot dulls it.", "Brewing oolong", continues_section=True
+    )
+    weights = FITTED.with_reranker.excerpt
+    chances = ranking_of(question, later, opening, chunks=chunks, weights=weights).chances
+    return chances[opening]
+
+
+def test_a_large_manual_prefers_the_opening_of_the_section_that_was_asked_for():
+    tiny, small, middling, large, huge = (
+        chance_of_opening(chunks, "brewing oolong")
+        for chunks in (10, 1_000, 4_000, 15_000, 500_000)
+    )
+    assert tiny == small < 0.5 < middling < large == huge
+    assert chance_of_opening(15_000, "tin pot") == chance_of_opening(10, "tin pot") < 0.5
 
 
 OPPOSITES = [

@@ -15,9 +15,10 @@ def passage_of(content, *headings, title="Teas", language="en", trust=1, age=1, 
     return Passage(title, "", content, search_text, headings, 0, language, scores, **fields)
 
 
-def ranking_of(question, *passages):
+def ranking_of(question, *passages, chunks=0, weights=BY_WORDS):
     language = passages[0].language
-    weights = dict.fromkeys(tokenizer.terms(question, language), 1.0)
+    terms = dict.fromkeys(tokenizer.terms(question, language), 1.0)
     scales = Scales(ACROSS_LANGUAGES, None)
-    findings = Findings(Query(question, language), passages, weights, len(passages), 1, "", scales)
-    return ranked(findings, candidate_excerpts(findings), BY_WORDS)
+    size = chunks or len(passages)
+    findings = Findings(Query(question, language), passages, terms, size, 1, "", scales)
+    return ranked(findings, candidate_excerpts(findings), weights)
