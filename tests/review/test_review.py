@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import handoffs, shop
-from tests.support.api import error_of, ok
+from tests.support.api import choose_suggestion, error_of, ok
 from tests.support.keyholder import PRIVATE, Keyholder
 from tests.support.server import wait_for
 
@@ -42,13 +42,6 @@ def rate_down(project, visitor, question, after=None, **fields):
 
 def act(project, item, verb):
     return project.post(f"/v1/review-items/{item['id']}/{verb}")
-
-
-def choose(visitor, reply, words):
-    (number,) = (one["number"] for one in reply.suggestions if words in one["quote"])
-    path = f"/v1/visitor/messages/{reply['conversation']['message_id']}/choose-suggestion"
-    headers = {"x-visitor-token": reply.visitor_token}
-    ok(visitor.request("POST", path, headers, json={"number": number}))
 
 
 def test_ratings_are_grouped_by_meaning_and_ranked_by_visitors(project, visitor):
@@ -159,12 +152,12 @@ def test_a_dismissed_item_comes_back_when_undone_or_with_new_trouble(project, vi
 def test_a_suggestion_that_two_visitors_chose_is_offered_as_it_reads_now(project, visitor):
     shop.make_unsure(project)
     first = visitor.ask(RETURNS)
-    choose(visitor, first, "30 days")
-    choose(visitor, visitor.ask(RETURNS, after=first), "30 days")
+    choose_suggestion(visitor, first, "30 days")
+    choose_suggestion(visitor, visitor.ask(RETURNS, after=first), "30 days")
     visitor.ask(RETURNS)
     assert not queue(project)[0].get("suggested_fix")
 
-    choose(visitor, visitor.ask(RETURNS_AGAIN), "30 days")
+    choose_suggestion(visitor, visitor.ask(RETURNS_AGAIN), "30 days")
     fix = queue(project)[0]["suggested_fix"]
     assert (fix["visitor_count"], "30 days" in fix["passage"]["quote"]) == (2, True)
 

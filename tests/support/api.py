@@ -312,5 +312,13 @@ def messages(project):
     return ok(project.get(f"/v1/conversations/{listed['id']}"))["messages"]
 
 
+def choose_suggestion(visitor, reply, words):
+    """Opens the reply's suggestion that has these words."""
+    (number,) = (one["number"] for one in reply.suggestions if words in one["quote"])
+    path = f"/v1/visitor/messages/{reply['conversation']['message_id']}/choose-suggestion"
+    headers = {"x-visitor-token": reply.visitor_token}
+    ok(visitor.request("POST", path, headers, json={"number": number}))
+
+
 def text_of(document):
     return "\n\n".join(chunk["content"] for chunk in document["chunks"])
