@@ -20,7 +20,12 @@ def entry(dashboard, question):
 
 
 def test_a_wrong_answer_is_rated_down_corrected_and_flagged_when_its_page_changes(
-    dashboard, page, project, visit, script_tag, console_errors  # noqa: F811
+    dashboard,
+    page,
+    project,
+    visit,
+    script_tag,  # noqa: F811
+    console_errors,
 ):
     shop.stock(project)
     teaware = project.add_text("Teaware", TEAWARE)

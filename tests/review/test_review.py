@@ -199,3 +199,42 @@ def test_a_private_project_queues_only_what_visitors_sent(project, visitor):
 
     (item,) = wait_for(lambda: queue(project))
     assert (wordings(item), item["reply"]["text"]) == ([WHOLESALE], "")
+
+
+@pytest.mark.parametrize("wording", [RETURNS, RETURNS_AGAIN])
+def test_a_curated_answer_fixes_an_item_until_it_is_rated_down_itself(project, visitor, wording):
+    rate_down(project, visitor, RETURNS, comment="Wrong")
+    rate_down(project, visitor, TRACKING)
+    before_the_fix = visitor.ask(RETURNS)
+    assert len(queue(project)) == 2
+
+    answer = ok(
+        project.post(f"{project.path}/curated-answers", questions=[wording], text="A week.")
+    )
+    project.rate(before_the_fix, "DOWN")
+    assert [one["question"] for one in queue(project)] == [TRACKING]
+
+    rate_down(project, visitor, RETURNS)
+    item = next(one for one in queue(project) if one["question"] == RETURNS)
+    assert (item["visitor_count"], item["comments"]) == (1, [])
+    assert item["reply"]["curated_answer_id"] == answer["id"]
+
+    path = f"/v1/curated-answers/{answer['id']}"
+    ok(project.patch(path, text="Two weeks."))
+    assert [one["id"] for one in queue(project, "FIXED")] == [item["id"]]
+    ok(project.delete(path))
+    assert [one["visitor_count"] for one in queue(project)] == [3, 1]
+
+
+def test_a_wording_that_a_fix_took_from_the_queue_is_erased_with_its_visitor(project, visitor):
+    first = rate_down(project, visitor, RETURNS)
+    rate_down(project, visitor, RETURNS_AGAIN)
+    (item,) = queue(project)
+    fix = {"questions": wordings(item), "text": "A week."}
+    path = f"{project.path}/curated-answers?message_id={item['reply']['id']}"
+    ok(project.post(path, **fix))
+
+    ok(project.post(f"{project.path}/visitors/erase", visitor_token=first.visitor_token))
+
+    assert project.list("curated-answers")[0]["questions"] == [RETURNS_AGAIN]
+    assert [wordings(one) for one in queue(project, "FIXED")] == [[RETURNS_AGAIN]]

@@ -30,7 +30,7 @@ const (
 	ReviewStatus_REVIEW_STATUS_UNSPECIFIED ReviewStatus = 0
 	// It needs the owner. A fixed or dismissed item opens again when a visitor has trouble again.
 	ReviewStatus_REVIEW_STATUS_OPEN ReviewStatus = 1
-	// A curated answer has since been saved with one of its wordings, or its gap has closed.
+	// A curated answer that takes its question has been saved since, or its gap has closed.
 	ReviewStatus_REVIEW_STATUS_FIXED ReviewStatus = 2
 	// It was dismissed, or its gap was.
 	ReviewStatus_REVIEW_STATUS_DISMISSED ReviewStatus = 3

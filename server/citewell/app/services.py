@@ -239,7 +239,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         gap_grouper=GapGrouper(database, prepared.library, preparer.is_expected),
         gap_answers=GapAnswers(models, pipeline, editor),
         check_runner=CheckRunner(database, projects, pipeline),
-        review_updater=ReviewUpdater(database, prepared.library, preparer),
+        review_updater=ReviewUpdater(database, prepared.library, preparer, wording_indexes),
         webhooks=webhooks,
         webhook_sender=WebhookSender(database, webhooks),
         recipients=Recipients(settings, counters),

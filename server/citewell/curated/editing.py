@@ -9,6 +9,7 @@ from sqlmodel import Session, col
 
 from citewell.answer.curated.passages import ANSWERING_CHUNKS
 from citewell.checks import derived
+from citewell.conversations import signals
 from citewell.curated import origins, wordings
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.ingest import dependents, names
@@ -65,12 +66,14 @@ class CuratedEditor:
         if answer.document_id:
             self._update_document(session, answer, former_text)
         answer.updated_at = now()
+        signals.note_curated_answer(session, answer)
         clear_answer_cache(session, answer.project_id)
 
     def delete(self, session: Session, answer: CuratedAnswer) -> None:
         self._delete_document(session, answer)
         for gap in dependents.reopen_gaps(session, _is_closed_by(answer)):
             dependents.forget_answer(session, gap)
+        signals.note_curated_answer(session, answer)
         session.delete(answer)
         clear_answer_cache(session, answer.project_id)
 

@@ -13,12 +13,13 @@ import numpy as np
 from sqlmodel import Session, col, select
 
 from citewell.accounts.model_preparer import ModelPreparer
+from citewell.answer.curated.wordings import WordingIndexes
 from citewell.answer.matching.matcher import QuestionMatcher
 from citewell.conversations import lookup, signals, unanswered
 from citewell.errors import ModelUnavailableError
 from citewell.models.base import Vectors
 from citewell.models.library import UnpreparedModelError
-from citewell.review import summaries
+from citewell.review import summaries, troubles
 from citewell.store.database import Database
 from citewell.store.tables import (
     Conversation,
@@ -26,6 +27,7 @@ from citewell.store.tables import (
     KnowledgeGap,
     Message,
     MessageTrace,
+    Project,
     RefusedQuestion,
     ReviewItem,
     ReviewReason,
@@ -45,12 +47,13 @@ _Table = TypeVar("_Table", ReviewSignal, RefusedQuestion)
 class Comparisons:
     database: Database
     preparer: ModelPreparer
+    wording_indexes: WordingIndexes
     matcher: QuestionMatcher
     project_id: str
 
     def do_next(self) -> bool:
         """Does one comparison, or returns False if none is waiting."""
-        return self._group_signal() or self._join_new_gap() or self._check_follow_up()
+        return self._group_signal() or self._check_follow_up() or self._compare_item()
 
     def _check_follow_up(self) -> bool:
         waiting = select(Message).join(FollowUp).where(FollowUp.project_id == self.project_id)
@@ -120,18 +123,39 @@ class Comparisons:
             return summaries.follow_gap(session, session.get_one(KnowledgeGap, current.gap_id))
         if isinstance(current, ReviewSignal) and current.item_id:
             return session.get_one(ReviewItem, current.item_id)
-        session.add(item := ReviewItem(project_id=self.project_id))
+        session.add(item := ReviewItem(project_id=self.project_id, is_uncompared=True))
         session.flush()
         return item
 
-    def _join_new_gap(self) -> bool:
-        """Lets a new gap's item absorb an item that asks the same and has no gap."""
-        waiting = select(ReviewItem.id, KnowledgeGap.question).join(KnowledgeGap)
-        waiting = waiting.where(ReviewItem.project_id == self.project_id, ReviewItem.is_uncompared)
+    def _compare_item(self) -> bool:
+        waiting = select(ReviewItem).filter_by(project_id=self.project_id, is_uncompared=True)
         with self.database.read() as session:
-            if (found := session.exec(waiting.limit(1)).first()) is None:
+            if (item := session.exec(waiting.limit(1)).first()) is None:
                 return False
-        item_id, question = found
+            question = "".join(one.text for one in troubles.latest(session, item, 1)[:1])
+        if item.gap_id and not item.is_gap_closed:
+            self._absorb_same_question(item.id, question)
+        else:
+            self._find_curated_answer(item.id, question)
+        return True
+
+    def _find_curated_answer(self, item_id: str, question: str) -> None:
+        with self.database.read() as session:
+            version = self._content_version(session)
+        answer_id = self.wording_indexes.of(self.project_id, version).by_meaning(question) or ""
+        with self.database.write(self.project_id) as session:
+            item = session.get(ReviewItem, item_id)
+            if item and version == self._content_version(session):
+                item.is_uncompared = False
+                item.is_stale |= item.curated_answer_id != answer_id
+                item.curated_answer_id = answer_id
+
+    def _content_version(self, session: Session) -> int:
+        version = select(Project.content_version).filter_by(id=self.project_id)
+        return session.exec(version).first() or 0
+
+    def _absorb_same_question(self, item_id: str, question: str) -> None:
+        """Lets a new gap's item absorb an item that asks the same and has no gap."""
         gapless = select(ReviewItem.id).filter_by(project_id=self.project_id, gap_id=None)
         match = None
         with self._unless_model_fails():
@@ -146,7 +170,6 @@ class Comparisons:
                 )
                 if other and other.gap_id is None:
                     summaries.absorb(session, item, other)
-        return True
 
     def _anchors(self, row: type[_Table], *conditions: Any) -> Sequence[_Table]:
         its_own = select(row).filter_by(project_id=self.project_id, is_anchor=True)

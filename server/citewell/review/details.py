@@ -84,7 +84,7 @@ def _most_chosen(
 ) -> SuggestedFix | None:
     """Returns the document's chunk that most visitors chose, if enough did."""
     document = session.get(Document, document_id)
-    if document is None or not document.enabled:
+    if document is None or not document.may_answer:
         return None
     chunks = {chunk.id: chunk for chunk in chunks_of(session, document)}
     suggestions = {one["chunk_id"]: one for _, one in choices}

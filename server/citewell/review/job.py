@@ -10,6 +10,7 @@ from sqlalchemy import CompoundSelect, true, union_all
 from sqlmodel import Session, col, func, select
 
 from citewell.accounts.model_preparer import ModelPreparer
+from citewell.answer.curated.wordings import WordingIndexes
 from citewell.answer.matching.matcher import QuestionMatcher
 from citewell.errors import UnavailableError
 from citewell.jobs.job import Job
@@ -45,6 +46,7 @@ class ReviewUpdater:
     database: Database
     library: ModelLibrary
     preparer: ModelPreparer
+    wording_indexes: WordingIndexes
 
     def job(self) -> Job:
         return Job(
@@ -80,7 +82,9 @@ class ReviewUpdater:
             if (project := session.get(Project, project_id)) is None:
                 return False
         matcher = QuestionMatcher(self.library, project.multilingual, for_grouping=True)
-        comparisons = Comparisons(self.database, self.preparer, matcher, project_id)
+        comparisons = Comparisons(
+            self.database, self.preparer, self.wording_indexes, matcher, project_id
+        )
         while self._refresh_some(project_id) or comparisons.do_next():
             if time.monotonic() > deadline:
                 return True

@@ -1,11 +1,15 @@
 """Keeps each item's status and counts in step with its signals and its gap. It uses no model."""
 
-from sqlalchemy import ColumnElement, case
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, case, union_all
 from sqlmodel import Session, col, exists, func, select, update
 
 from citewell.conversations import signals
 from citewell.review import troubles
 from citewell.store.tables import (
+    CuratedAnswer,
+    CuratedWording,
     GapStatus,
     KnowledgeGap,
     RefusedQuestion,
@@ -81,6 +85,7 @@ def recount(session: Session, item: ReviewItem) -> None:
     elif not session.exec(select(exists().where(_refused_in(item)))).one():
         session.delete(item)
         return
+    item.curated_at = _curated_at(session, item)
     if (open_count := _count(session, item, with_fixed=False)) is not None:
         item.status = ReviewStatus.OPEN if open_count else ReviewStatus.DISMISSED
         return
@@ -88,6 +93,16 @@ def recount(session: Session, item: ReviewItem) -> None:
     gap = session.get(KnowledgeGap, item.gap_id) if item.gap_id else None
     is_dismissed = gap and gap.status is GapStatus.DISMISSED
     item.status = ReviewStatus.DISMISSED if is_dismissed else ReviewStatus.FIXED
+
+
+def _curated_at(session: Session, item: ReviewItem) -> datetime | None:
+    signalled = select(ReviewSignal.digest).filter_by(item_id=item.id)
+    digests = union_all(signalled, select(RefusedQuestion.digest).where(_refused_in(item)))
+    worded = select(CuratedWording.answer_id).filter_by(project_id=item.project_id)
+    takes_it = col(CuratedAnswer.id).in_(worded.where(col(CuratedWording.digest).in_(digests)))
+    takes_it |= col(CuratedAnswer.id) == item.curated_answer_id
+    saved = select(func.max(CuratedAnswer.updated_at)).where(CuratedAnswer.enabled, takes_it)
+    return session.exec(saved).one()
 
 
 def _refused_in(item: ReviewItem) -> ColumnElement[bool]:

@@ -32,7 +32,7 @@ class _ReviewStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReviewSt
     REVIEW_STATUS_OPEN: _ReviewStatus.ValueType  # 1
     """It needs the owner. A fixed or dismissed item opens again when a visitor has trouble again."""
     REVIEW_STATUS_FIXED: _ReviewStatus.ValueType  # 2
-    """A curated answer has since been saved with one of its wordings, or its gap has closed."""
+    """A curated answer that takes its question has been saved since, or its gap has closed."""
     REVIEW_STATUS_DISMISSED: _ReviewStatus.ValueType  # 3
     """It was dismissed, or its gap was."""
 
@@ -44,7 +44,7 @@ REVIEW_STATUS_UNSPECIFIED: ReviewStatus.ValueType  # 0
 REVIEW_STATUS_OPEN: ReviewStatus.ValueType  # 1
 """It needs the owner. A fixed or dismissed item opens again when a visitor has trouble again."""
 REVIEW_STATUS_FIXED: ReviewStatus.ValueType  # 2
-"""A curated answer has since been saved with one of its wordings, or its gap has closed."""
+"""A curated answer that takes its question has been saved since, or its gap has closed."""
 REVIEW_STATUS_DISMISSED: ReviewStatus.ValueType  # 3
 """It was dismissed, or its gap was."""
 Global___ReviewStatus: _TypeAlias = ReviewStatus  # noqa: Y015

@@ -51,9 +51,11 @@ class ReviewItem(SQLModel, table=True):
     visitor_count: int = 0
     reason_counts: dict[str, int] = json_column(dict)  # Visitors, by the reason's name.
     is_stale: bool = False  # The summary must be computed again.
-    is_uncompared: bool = False  # Its gap is new, and an item without one may ask the same.
+    # It waits to be compared: with other items if its gap is open, or else with curated answers.
+    is_uncompared: bool = False
     is_gap_closed: bool = False
-    curated_at: datetime | None = None  # When a curated answer with one of its wordings was saved.
+    curated_answer_id: str = ""  # One that takes its question as a paraphrase.
+    curated_at: datetime | None = None  # When a curated answer that takes it was last saved.
     dismissed_at: datetime | None = None
     last_trouble_at: datetime = Field(default_factory=now)
 

@@ -57,7 +57,7 @@ def upgrade() -> None:
 def _create_items() -> None:
     op.create_table(
         "review_item",
-        *_required(TEXT, "id", "project_id"),
+        *_required(TEXT, "id", "project_id", "curated_answer_id"),
         sa.Column("gap_id", TEXT),
         *_required(sa.String(40), "status"),
         *_required(sa.Integer(), "visitor_count"),

@@ -1998,7 +1998,7 @@ class ReviewStatus(betterproto2.Enum):
 
     FIXED = 2
     """
-    A curated answer has since been saved with one of its wordings, or its gap has closed.
+    A curated answer that takes its question has been saved since, or its gap has closed.
     """
 
     DISMISSED = 3

@@ -412,7 +412,7 @@ export enum ReviewStatus {
   OPEN = 1,
 
   /**
-   * A curated answer has since been saved with one of its wordings, or its gap has closed.
+   * A curated answer that takes its question has been saved since, or its gap has closed.
    *
    * @generated from enum value: REVIEW_STATUS_FIXED = 2;
    */
