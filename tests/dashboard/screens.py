@@ -14,6 +14,7 @@ LISTS = [
     *["inbox", "skills", "embed", "webhooks", "settings/answers", "/members", "/audit-log"],
     "checks",
     "answers",
+    "review",
 ]
 FORMS = [
     *["sources/new", "widget", "/new", "/providers", "/account", "/nowhere", "gaps/gap_unknown"],
@@ -51,6 +52,7 @@ def fill(project, site):
         reply["conversation"][f"{it}_id"] for it in ("conversation", "message")
     )
     ok(project.post(f"/v1/messages/{message}/feedback", rating="RATING_UP", comment="Thanks"))
+    project.rate(visitor.ask("How do I track a parcel?"), "DOWN", comment="There was no email")
     (gap,) = wait_for(lambda: project.list("knowledge-gaps"), "the gap")
     check = add_check(project, shop.REFUND_QUESTION, expected_phrases=["30 days"])
     run(project, check)
@@ -68,6 +70,7 @@ def fill(project, site):
         f"conversations/{conversation}",
         f"conversations/{conversation}/{message}",
         f"gaps/{gap['id']}",
+        f"review/{next(one for one in project.list('review-items') if one['comments'])['id']}",
         f"inbox/{handoff['handoff_id']}",
         f"sources/{source.id}",
         f"sources/{source.id}/edit",

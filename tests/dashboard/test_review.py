@@ -12,7 +12,9 @@ QUESTION = "How long do I have to return a teapot?"
 IN_OTHER_WORDS = "How many days do I have for returning a teapot?"
 COMMENT = "The shop told me something else"
 # The passage that answers does not use the question's words, so the refund policy is quoted.
-TEAWARE = "# Teaware\n\nUnused cups, pots and strainers are taken back for 90 days, in their box.\n"
+FRAGILE = (
+    "# Fragile goods\n\nPorcelain and cast iron are exempt: our promise covers them for 90 days.\n"
+)
 
 
 def entry(dashboard, question):
@@ -28,7 +30,7 @@ def test_a_wrong_answer_is_rated_down_corrected_and_flagged_when_its_page_change
     console_errors,
 ):
     shop.stock(project)
-    teaware = project.add_text("Teaware", TEAWARE)
+    fragile = project.add_text("Fragile goods", FRAGILE)
     widget = visit(script_tag()).open()
     site_url = page.url
     widget.converse(QUESTION, "quoted")
@@ -48,7 +50,8 @@ def test_a_wrong_answer_is_rated_down_corrected_and_flagged_when_its_page_change
     dashboard.button("Undo").click()
     dashboard.button("Correct this answer").click()
     dashboard.dialog.get_by_text("Pick a passage").click()
-    dashboard.dialog.get_by_role("radio", name="Teaware").check()
+    dashboard.field("Search your content").fill("porcelain")
+    dashboard.dialog.get_by_role("radio", name="Fragile goods").check()
     dashboard.confirm("Save answer")
     expect(dashboard.main).to_contain_text("Nothing to review")
     expect(link).not_to_contain_text("1")
@@ -57,10 +60,10 @@ def test_a_wrong_answer_is_rated_down_corrected_and_flagged_when_its_page_change
         next_visitor.goto(site_url)
         widget = Widget(next_visitor).open()
         widget.converse(IN_OTHER_WORDS, "quoted")
-        expect(widget.reply).to_contain_text("taken back for 90 days")
+        expect(widget.reply).to_contain_text("covers them for 90 days")
 
-    edited = TEAWARE.replace("90", "60")
-    project.settled(ok(project.put(f"/v1/documents/{teaware['id']}/text", text=edited)))
+    edited = FRAGILE.replace("90", "60")
+    project.settled(ok(project.put(f"/v1/documents/{fragile['id']}/text", text=edited)))
     dashboard.open("review")
     dashboard.link("1 curated answer").click()
     expect(dashboard.row(QUESTION)).to_contain_text("Its passage was edited")

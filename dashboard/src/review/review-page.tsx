@@ -48,7 +48,11 @@ export default function ReviewPage() {
     : "open";
   const [status, emptyTitle, whenEmpty] = VIEWS[view];
   const project = useProject();
-  const list = useList(Admin.listReviewItems, { projectId: project.id, status, pageSize: PAGE_SIZE });
+  const list = useList(Admin.listReviewItems, {
+    projectId: project.id,
+    status,
+    pageSize: PAGE_SIZE,
+  });
   const { open, ungrouped } = useQueueCounts(project.id);
   useDidUpdate(() => void list.refetch(), [open, ungrouped]);
   const [corrected, setCorrected] = useState<ReviewItem>();
@@ -80,7 +84,12 @@ export default function ReviewPage() {
           }
         >
           {(items) => (
-            <Paper component="ol" aria-label="Questions to review" className="review-list" withBorder>
+            <Paper
+              component="ol"
+              aria-label="Questions to review"
+              className="review-list"
+              withBorder
+            >
               {items.map((item) => (
                 <Entry key={item.id} item={item} onCorrect={() => setCorrected(item)} />
               ))}

@@ -6,6 +6,7 @@ import {
   CodeXml,
   Cpu,
   FileText,
+  Flag,
   Globe,
   Inbox,
   ListChecks,
@@ -27,6 +28,7 @@ import { Admin } from "../api/clients";
 import { FailingCount } from "../checks/failing-count";
 import { useIsStarting } from "../first-run/progress";
 import { OpenMessageCount } from "../inbox/open-count";
+import { OpenReviewCount } from "../review/open-count";
 import { ProjectContext, useMay, useProject } from "./context";
 import { NavGroup, NavItem } from "./nav-parts";
 import { ProjectSwitcher } from "./project-switcher";
@@ -69,6 +71,9 @@ function ProjectLinks() {
         </NavItem>
       </Stack>
       <NavGroup title="Improve answers">
+        <NavItem to="review" icon={Flag} label="Review">
+          <OpenReviewCount projectId={id} />
+        </NavItem>
         <NavItem to="gaps" icon={MessageCircleQuestion} label="Knowledge gaps" />
         <NavItem to="answers" icon={BadgeCheck} label="Curated answers">
           <FlaggedCount projectId={id} />

@@ -114,7 +114,7 @@ function ColumnTitle<Row>({ column: { title, kind, sort } }: { column: Column<Ro
   );
 }
 
-interface PagedProps<Row> extends Props<Row> {
+interface PagedProps<Row> {
   list: Query<Row[]> & {
     hasNextPage: boolean;
     isFetchingNextPage: boolean;
@@ -124,12 +124,22 @@ interface PagedProps<Row> extends Props<Row> {
 }
 
 /** A table of what `useList` returns, with its loading, empty and error states. */
-export function PagedTable<Row extends object>({ list, empty, ...table }: PagedProps<Row>) {
+export function PagedTable<Row extends object>(props: PagedProps<Row> & Props<Row>) {
+  const { list, empty, ...table } = props;
+  return <Paged {...{ list, empty }}>{(rows) => <DataTable rows={rows} {...table} />}</Paged>;
+}
+
+/** Like `PagedTable`, for a list that is no table. */
+export function Paged<Row>({
+  list,
+  empty,
+  children,
+}: PagedProps<Row> & { children: (rows: Row[]) => ReactNode }) {
   return (
     <Loaded query={list}>
       {(rows) => (
         <>
-          {rows.length ? <DataTable rows={rows} {...table} /> : empty}
+          {rows.length ? children(rows) : empty}
           {list.hasNextPage && (
             <Button
               variant="default"

@@ -5,7 +5,7 @@ Nothing is recorded of a test, or of a private conversation, whose questions can
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, or_
 from sqlmodel import Session, col, delete, select, update
 
 from citewell.conversations import unanswered
@@ -96,9 +96,11 @@ def note_curated_answer(session: Session, answer: CuratedAnswer) -> None:
     digests = select(CuratedWording.digest).filter_by(answer_id=answer.id)
     signalled = select(ReviewSignal.item_id).filter_by(project_id=project_id)
     refused = select(RefusedQuestion.gap_id).filter_by(project_id=project_id)
-    taken = col(ReviewItem.id).in_(signalled.where(col(ReviewSignal.digest).in_(digests)))
-    taken |= col(ReviewItem.gap_id).in_(refused.where(col(RefusedQuestion.digest).in_(digests)))
-    taken |= col(ReviewItem.curated_answer_id) == answer.id
+    taken = or_(
+        col(ReviewItem.id).in_(signalled.where(col(ReviewSignal.digest).in_(digests))),
+        col(ReviewItem.gap_id).in_(refused.where(col(RefusedQuestion.digest).in_(digests))),
+        col(ReviewItem.curated_answer_id) == answer.id,
+    )
     its_own = update(ReviewItem).filter_by(project_id=project_id)
     session.exec(its_own.where(taken).values(is_stale=True))
     # An open gap is compared with curated answers by the job that closes gaps.

@@ -99,8 +99,8 @@ def _curated_at(session: Session, item: ReviewItem) -> datetime | None:
     signalled = select(ReviewSignal.digest).filter_by(item_id=item.id)
     digests = union_all(signalled, select(RefusedQuestion.digest).where(_refused_in(item)))
     worded = select(CuratedWording.answer_id).filter_by(project_id=item.project_id)
-    takes_it = col(CuratedAnswer.id).in_(worded.where(col(CuratedWording.digest).in_(digests)))
-    takes_it |= col(CuratedAnswer.id) == item.curated_answer_id
+    is_worded = col(CuratedAnswer.id).in_(worded.where(col(CuratedWording.digest).in_(digests)))
+    takes_it = is_worded | (col(CuratedAnswer.id) == item.curated_answer_id)
     saved = select(func.max(CuratedAnswer.updated_at)).where(CuratedAnswer.enabled, takes_it)
     return session.exec(saved).one()
 

@@ -41,13 +41,17 @@ def listed(row: Conversation, overview: Overview) -> pb.Conversation:
 
 def for_manager(row: Conversation, messages: Sequence[Message], embeds: Embeds) -> pb.Conversation:
     transcript = summary(row)
-    for one in messages:
-        transcript.messages.append(readable(one, embeds))
-        transcript.messages[-1].curated_answer_id = one.curated_answer_id
-        if one.input_tokens is not None:
-            usage = TokenUsage(input_tokens=one.input_tokens, output_tokens=one.output_tokens or 0)
-            transcript.messages[-1].usage.CopyFrom(usage)
+    transcript.messages.extend(message_for_manager(one, embeds) for one in messages)
     return transcript
+
+
+def message_for_manager(row: Message, embeds: Embeds) -> pb.Message:
+    message = _readable(row, embeds)
+    message.curated_answer_id = row.curated_answer_id
+    if row.input_tokens is not None:
+        usage = TokenUsage(input_tokens=row.input_tokens, output_tokens=row.output_tokens or 0)
+        message.usage.CopyFrom(usage)
+    return message
 
 
 def for_visitor(row: Conversation) -> pb.Conversation:
@@ -60,7 +64,7 @@ def for_visitor(row: Conversation) -> pb.Conversation:
 
 
 def for_author(row: Message, ciphertext: bytes, embeds: Embeds) -> pb.Message:
-    message = readable(row, embeds)
+    message = _readable(row, embeds)
     if row.seal:
         message.record.CopyFrom(SealedRecord(ciphertext=ciphertext, seal=row.seal))
     return message
@@ -94,7 +98,7 @@ def privacy_mode(*, is_private: bool) -> encryption_pb2.PrivacyMode.ValueType:
     )
 
 
-def readable(row: Message, embeds: Embeds) -> pb.Message:
+def _readable(row: Message, embeds: Embeds) -> pb.Message:
     return pb.Message(
         id=row.id,
         role=enum(pb.Role, row.role),

@@ -90,7 +90,7 @@ def _item(call: Call, row: ReviewItem, limits: tuple[int, int]) -> pb.ReviewItem
             )
             for one in found.wordings
         ),
-        reply=transcripts.readable(found.reply, {}) if found.reply else None,
+        reply=transcripts.message_for_manager(found.reply, {}) if found.reply else None,
         conversation_id=found.reply.conversation_id if found.reply else "",
         comments=(
             pb.ReviewComment(text=one.comment, conversation_id=one.conversation_id)
