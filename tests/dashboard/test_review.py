@@ -34,7 +34,7 @@ def test_a_wrong_answer_is_rated_down_corrected_and_flagged_when_its_page_change
     widget = visit(script_tag()).open()
     site_url = page.url
     widget.converse(QUESTION, "quoted")
-    expect(widget.reply).not_to_contain_text("90 days")
+    expect(widget.reply).not_to_contain_text("90 days", use_inner_text=True)
     widget.button("Not helpful").click()
     widget.reply.get_by_role("textbox").fill(COMMENT)
     widget.button("Submit").click()
@@ -60,7 +60,8 @@ def test_a_wrong_answer_is_rated_down_corrected_and_flagged_when_its_page_change
         next_visitor.goto(site_url)
         widget = Widget(next_visitor).open()
         widget.converse(IN_OTHER_WORDS, "quoted")
-        expect(widget.reply).to_contain_text("covers them for 90 days")
+        expect(widget.reply).to_contain_text("covers them for 90 days", use_inner_text=True)
+        expect(widget.reply).not_to_contain_text("30 days", use_inner_text=True)
 
     edited = FRAGILE.replace("90", "60")
     project.settled(ok(project.put(f"/v1/documents/{fragile['id']}/text", text=edited)))

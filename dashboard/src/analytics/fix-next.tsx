@@ -1,10 +1,10 @@
-import { ReviewReason } from "@citewell/client/review_pb";
 import { useQuery } from "@connectrpc/connect-query";
 import { Anchor, Group, Stack, Text } from "@mantine/core";
 import { Link } from "react-router";
 import { Admin } from "../api/clients";
 import { useCheckSummary } from "../checks/summary";
 import { isPrivate } from "../privacy/modes";
+import { REASONS } from "../review/words";
 import { useProject, useProjectPath } from "../shell/context";
 import { plural } from "../ui/format";
 import { Loaded } from "../ui/loaded";
@@ -12,13 +12,6 @@ import { Card } from "../ui/page";
 import { Hint, RowLink } from "../ui/primitives";
 
 const ITEMS_SHOWN = 5;
-const REASONS: Partial<Record<ReviewReason, string>> = {
-  [ReviewReason.RATED_DOWN]: "Rated down",
-  [ReviewReason.ASKED_AGAIN]: "Asked again",
-  [ReviewReason.HANDOFF]: "Asked for a person",
-  [ReviewReason.NOT_SURE]: "Not sure",
-  [ReviewReason.REFUSED]: "Refused",
-};
 
 /** The top of the review queue, and failing checks. These do not depend on the period. */
 export function FixNext() {
@@ -45,7 +38,7 @@ export function FixNext() {
                   <Hint lines={1}>
                     {[
                       plural(visitorCount, "visitor"),
-                      ...reasons.map((it) => REASONS[it.reason]),
+                      ...reasons.map((it) => REASONS[it.reason]?.[0]),
                     ].join(" · ")}
                   </Hint>
                 </li>

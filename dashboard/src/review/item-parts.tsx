@@ -1,7 +1,9 @@
 /** What both the queue and an item's own page show of an item. */
 import { ReviewStatus, type ReviewItem } from "@citewell/client/review_pb";
-import { Button, Group, Paper, Spoiler, Stack, Text } from "@mantine/core";
+import { Anchor, Box, Button, Group, Paper, Stack, Text } from "@mantine/core";
+import { useElementSize } from "@mantine/hooks";
 import { ThumbsDown } from "lucide-react";
+import { useState } from "react";
 import { useAction } from "../api/actions";
 import { Admin, admin } from "../api/clients";
 import { PassageLink } from "../documents/passage";
@@ -9,6 +11,7 @@ import { useMay } from "../shell/context";
 import { count, plural } from "../ui/format";
 import { Markdown } from "../ui/markdown";
 import { Status, When } from "../ui/primitives";
+import "./review.css";
 import { REASONS } from "./words";
 
 const MOST_WORDINGS = 500;
@@ -36,12 +39,29 @@ export function Reasons({ item }: { item: ReviewItem }) {
   );
 }
 
-/** The first lines of some Markdown, and the rest on request. */
+/** The first lines of some Markdown. Mantine's `Spoiler` would add a landmark for each. */
 export function Excerpt({ children }: { children: string }) {
+  const { ref, height } = useElementSize();
+  const [isWhole, setWhole] = useState(false);
+  const isLong = height > EXCERPT_HEIGHT;
   return (
-    <Spoiler maxHeight={EXCERPT_HEIGHT} showLabel="Show all" hideLabel="Show less">
-      <Markdown>{children}</Markdown>
-    </Spoiler>
+    <div>
+      <Box
+        className="review-excerpt"
+        mah={isWhole ? undefined : EXCERPT_HEIGHT}
+        mod={{ cut: isLong && !isWhole }}
+        onFocus={() => setWhole(true)}
+      >
+        <div ref={ref}>
+          <Markdown>{children}</Markdown>
+        </div>
+      </Box>
+      {isLong && (
+        <Anchor component="button" size="xs" mih={24} onClick={() => setWhole(!isWhole)}>
+          {isWhole ? "Show less" : "Show all"}
+        </Anchor>
+      )}
+    </div>
   );
 }
 

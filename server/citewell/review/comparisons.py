@@ -7,7 +7,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlmodel import Session, col, select
@@ -39,8 +39,16 @@ log = logging.getLogger(__name__)
 EARLIER_QUESTIONS = 3
 COMPARED_ANCHORS = 5_000  # The latest ones. An older item is matched only by the same words.
 
-_Row = ReviewSignal | RefusedQuestion
-_Table = TypeVar("_Table", ReviewSignal, RefusedQuestion)
+_Table = type[ReviewSignal | RefusedQuestion]
+
+
+class _Grouped(NamedTuple):
+    """A question that has an item or a gap already."""
+
+    table: _Table
+    key: int
+    text: str
+    vector: bytes
 
 
 @dataclass(frozen=True)
@@ -95,7 +103,7 @@ class Comparisons:
         with self._unless_model_fails():
             (vector,) = self.matcher.embed([text])
             fields |= {"vector": vector.tobytes(), "vector_model": self.matcher.model}
-            anchors: list[_Row] = (
+            anchors: list[_Grouped] = (
                 [] if match else [*self._anchors(ReviewSignal), *self._anchors(RefusedQuestion)]
             )
             match = match or self._closest(text, vector, anchors)
@@ -108,17 +116,17 @@ class Comparisons:
                 summaries.recount(session, item)
         return True
 
-    def _with_same_words(self, session: Session, digest: str) -> _Row | None:
-        same = {"project_id": self.project_id, "digest": digest}
-        refused = select(RefusedQuestion).filter_by(**same)
-        refused = refused.where(col(RefusedQuestion.gap_id).is_not(None))
-        grouped = select(ReviewSignal).filter_by(**same)
-        grouped = grouped.where(col(ReviewSignal.item_id).is_not(None))
-        return session.exec(refused.limit(1)).first() or session.exec(grouped.limit(1)).first()
+    def _with_same_words(self, session: Session, digest: str) -> _Grouped | None:
+        groups = (RefusedQuestion, RefusedQuestion.gap_id), (ReviewSignal, ReviewSignal.item_id)
+        for table, group in groups:
+            same = select(table.key).filter_by(project_id=self.project_id, digest=digest)
+            if key := session.exec(same.where(col(group).is_not(None)).limit(1)).first():
+                return _Grouped(table, key, "", b"")
+        return None
 
-    def _item_of(self, session: Session, match: _Row | None) -> ReviewItem:
+    def _item_of(self, session: Session, match: _Grouped | None) -> ReviewItem:
         """Returns the item that the matching row belongs to by now, or else a new one."""
-        current = session.get(type(match), match.key) if match else None
+        current = session.get(match.table, match.key) if match else None
         if isinstance(current, RefusedQuestion) and current.gap_id:
             return summaries.follow_gap(session, session.get_one(KnowledgeGap, current.gap_id))
         if isinstance(current, ReviewSignal) and current.item_id:
@@ -171,13 +179,16 @@ class Comparisons:
                 if other and other.gap_id is None:
                     summaries.absorb(session, item, other)
 
-    def _anchors(self, row: type[_Table], *conditions: Any) -> Sequence[_Table]:
-        its_own = select(row).filter_by(project_id=self.project_id, is_anchor=True)
-        its_own = its_own.where(row.vector_model == self.matcher.model, *conditions)
+    def _anchors(self, table: _Table, *conditions: Any) -> list[_Grouped]:
+        anchors = select(table.key, table.text, table.vector).where(*conditions)
+        anchors = anchors.filter_by(
+            project_id=self.project_id, is_anchor=True, vector_model=self.matcher.model
+        )
         with self.database.read() as session:
-            return session.exec(its_own.order_by(col(row.key).desc()).limit(COMPARED_ANCHORS)).all()
+            rows = session.exec(anchors.order_by(col(table.key).desc()).limit(COMPARED_ANCHORS))
+            return [_Grouped(table, *row) for row in rows]
 
-    def _closest(self, text: str, vector: Vectors, anchors: Sequence[_Row]) -> _Row | None:
+    def _closest(self, text: str, vector: Vectors, anchors: Sequence[_Grouped]) -> _Grouped | None:
         packed = b"".join(one.vector for one in anchors)
         vectors = np.frombuffer(packed, np.float32).reshape(-1, len(vector))
         place = self.matcher.closest(text, vector, [one.text for one in anchors], vectors)
