@@ -22,8 +22,9 @@ def list_page(
 
 
 def ungrouped_count(session: Session, project_id: str) -> int:
-    waiting = col(RefusedQuestion.gap_id).is_(None), RefusedQuestion.project_id == project_id
-    return session.exec(select(func.count()).where(*waiting)).one()
+    # With the project in the WHERE clause, SQLite would read all its grouped questions too.
+    its_own = func.count().filter(col(RefusedQuestion.project_id) == project_id)
+    return session.exec(select(its_own).where(col(RefusedQuestion.gap_id).is_(None))).one()
 
 
 def examples(session: Session, gap: KnowledgeGap, most: int) -> list[RefusedQuestion]:

@@ -105,7 +105,8 @@ def waiting_count(session: Session, project_id: str) -> int:
 
 def _count(session: Session, project_id: str, work: _Work) -> int:
     rows = _project_ids(work).subquery()
-    return session.exec(select(func.count()).where(rows.c.project_id == project_id)).one()
+    # With the project in the WHERE clause, SQLite would read all its grouped signals too.
+    return session.exec(select(func.count().filter(rows.c.project_id == project_id))).one()
 
 
 def _due(session: Session) -> list[str]:
