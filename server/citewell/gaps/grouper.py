@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 # Grouping slows the questions beside it, so it waits for a pause between them.
 _PAUSE, _LONGEST_WAIT = timedelta(seconds=1), timedelta(seconds=30)
 # A backlog is worked off for two thirds of the time, by models that run at a low priority.
-_STEP_SECONDS, _BACKLOG_REST_SECONDS = 0.5, 0.25
+_STEP_SECONDS, _BACKLOG_REST_SECONDS = 1, 0.5
 _LONGEST_REST_SECONDS = 1
 # A request for the list of gaps waits this long for the job, if at most this many are ungrouped.
 AWAITED_QUESTIONS, AWAITED_SECONDS = 5, 2

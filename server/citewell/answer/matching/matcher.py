@@ -7,7 +7,7 @@ implies the other. It takes most of the time, and most questions never reach it.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -35,6 +35,7 @@ _RIVAL_WEIGHT, _HARMLESS_RIVAL_SIMILARITY = 4, 0.35
 _CANDIDATES, _INFERRED_CANDIDATES = 5, 2
 # The inference model seldom lifts a pair that screening gives a lower chance.
 _MIN_SCREENED_CHANCE = 0.15
+_SURE_CHANCE = 0.9
 _MIN_SIMILARITY, _MULTILINGUAL_MIN_SIMILARITY = 0.25, 0.65
 # Longer questions hold several things, and match only when repeated. Both limits bound the time.
 _MAX_LENGTH = 400
@@ -84,7 +85,7 @@ class QuestionMatcher:
         match = self.best(question, vector, others, vectors, least)
         if match is None or answer_of is None or question in others:
             return match.place if match else None
-        similarities, answer = vectors @ vector.ravel(), answer_of(others[match.place])
+        similarities, answer = _similarities(vectors, vector), answer_of(others[match.place])
         near = (place for place in np.argsort(-similarities) if answer_of(others[place]) != answer)
         rival = next((float(similarities[place]) for place in near), 0)
         doubt = math.exp(_RIVAL_WEIGHT * max(0, rival - _HARMLESS_RIVAL_SIMILARITY))
@@ -102,17 +103,13 @@ class QuestionMatcher:
         vector = vector.ravel()
         stage: features.Stage = "multilingual" if self._multilingual else "screening"
         evidence = {}
-        for place in map(int, np.argsort(-(vectors @ vector))[:_CANDIDATES]):
+        for place in map(int, np.argsort(-_similarities(vectors, vector))[:_CANDIDATES]):
             if facts := self.evidence(question, vector, others[place], vectors[place]):
                 evidence[place] = facts
         matches = [Match(place, chance_of(facts, stage)) for place, facts in evidence.items()]
         matches.sort(key=lambda match: -match.chance)
         if not self._multilingual:
-            hopeful = [match for match in matches if match.chance >= _MIN_SCREENED_CHANCE]
-            matches = [
-                self._judged(question, others[match.place], match, evidence[match.place])
-                for match in hopeful[:_INFERRED_CANDIDATES]
-            ]
+            matches = list(self._judged(question, others, matches, evidence))
         best = max(matches, key=lambda match: match.chance, default=None)
         return best if best and best.chance >= least else None
 
@@ -141,14 +138,27 @@ class QuestionMatcher:
         ]
         return features.inference_features(np.vstack(rows))
 
-    def _judged(self, question: str, other: str, screened: Match, facts: Features) -> Match:
-        try:
-            facts = facts | self.inferred(question, other)
-        except ModelUnavailableError:
-            if self._for_grouping:
-                raise
-            return screened
-        return Match(screened.place, chance_of(facts, "english"))
+    def _judged(
+        self,
+        question: str,
+        others: Sequence[str],
+        screened: list[Match],
+        evidence: Mapping[int, Features],
+    ) -> Iterator[Match]:
+        """Yields the likeliest matches as the inference model rates them, until one is sure."""
+        for place, chance in screened[:_INFERRED_CANDIDATES]:
+            if chance < _MIN_SCREENED_CHANCE:
+                return
+            try:
+                facts = evidence[place] | self.inferred(question, others[place])
+                match = Match(place, chance_of(facts, "english"))
+            except ModelUnavailableError:
+                if self._for_grouping:
+                    raise
+                match = Match(place, chance)
+            yield match
+            if match.chance >= (GROUPING_CHANCE if self._for_grouping else _SURE_CHANCE):
+                return
 
     def _can_judge(self, first: Wording, second: Wording) -> bool:
         own_words = first.own_words(second) + second.own_words(first)
@@ -172,6 +182,12 @@ class QuestionMatcher:
     @property
     def _embedder(self) -> Embedder:
         return self._library.embedder(Endpoint(Provider.LOCAL), self.model)
+
+
+def _similarities(vectors: Vectors, vector: Vectors) -> Vectors:
+    # For a product this large BLAS starts threads, which then spin for longer than all the rest.
+    similarities: Vectors = np.einsum("ij,j->i", vectors, vector.ravel())
+    return similarities
 
 
 @cache
