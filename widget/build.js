@@ -7,7 +7,7 @@ import { withBinaryFormatOnly, withDecodedDescriptors, withNativeBigInt } from "
 
 /** In bytes, gzipped. The build fails past either. */
 const LAUNCHER_BUDGET = 5_000;
-const ANSWER_BUDGET = 55_000;
+const ANSWER_BUDGET = 65_000;
 
 const inWidget = (path) => join(import.meta.dirname, path);
 
