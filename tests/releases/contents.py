@@ -17,6 +17,7 @@ from tests.support.vendors import Call
 VENDOR_KEY, SHOP_KEY = "key-from-owner", "Bearer shop-key"
 SCAN = pdf_bytes(["The shop in Porto opens at nine."])
 WHOLESALE = "Do you sell tea by the kilo to restaurants?"
+JOBS = "Are you hiring at the moment?"
 
 
 @dataclass
@@ -38,6 +39,7 @@ def fill(server, vendor, receiver, site, mail_server):
     _add_content(project, site)
     _add_insights(project)
     _add_handoff(project, mail_server)
+    ok(owner.post(f"{project.path}/summary-subscription/unsubscribe"))
     chats = [_chat_with_embeds(project, mode) for mode in MODES]
     skilled = owner.create_project(**ALL_ALLOWED, privacy_mode=PRIVATE)
     skill = skilled.add_skill("http", {"url": f"{receiver.url}/orders"}, secret=SHOP_KEY)
@@ -78,12 +80,15 @@ def _add_insights(project):
     )
     ok(project.delete(f"/v1/documents/{offer['id']}"))
     project.update(confidence_threshold=1)
-    for question in shop.OFF_TOPIC_QUESTION, WHOLESALE:
+    for question in shop.OFF_TOPIC_QUESTION, JOBS, WHOLESALE:
         visitor.ask(question)
     project.update(confidence_threshold=None)
-    gaps = wait_for(lambda: len(found := project.list("knowledge-gaps")) == 2 and found, "gaps")
-    (gap,) = (one for one in gaps if one["question"] == WHOLESALE)
-    ok(project.post(f"/v1/knowledge-gaps/{gap['id']}/approve", answer="Yes, from five kilos."))
+    gaps = wait_for(lambda: len(found := project.list("knowledge-gaps")) == 3 and found, "gaps")
+    ids = {one["question"]: one["id"] for one in gaps}
+    merged = [ids[shop.OFF_TOPIC_QUESTION]]
+    ok(project.post(f"/v1/knowledge-gaps/{ids[JOBS]}/merge", other_gap_ids=merged))
+    ok(project.post(f"/v1/knowledge-gaps/{ids[WHOLESALE]}/approve", answer="Yes, from five kilos."))
+    wait_for(lambda: project.list("review-items"), "the review queue")
     project.wait_until_idle()
 
 

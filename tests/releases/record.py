@@ -29,6 +29,7 @@ MAY_BE_EMPTY = {
 COLLECTIONS = {
     "api-keys": [],
     "checks": ["checks/{id}"],
+    "curated-answers": ["curated-answers/{id}"],
     "documents": ["documents/{id}", "documents/{id}/file"],
     "handoffs": ["handoffs/{id}"],
     "knowledge-gaps": ["knowledge-gaps/{id}"],
