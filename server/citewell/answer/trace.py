@@ -108,6 +108,8 @@ class Trace:
             passage |= {k: round(v, _DECIMALS) for k, v in passage.items() if isinstance(v, float)}
         for judgement in traced["judgements"]:
             judgement["confidence"] = round(judgement["confidence"], _CONFIDENCE_DECIMALS)
+        if not self.curated_answer_id:  # The name is not in the compressor's dictionary.
+            del traced["curated_answer_id"]
         return traced
 
     def add_usage(self, usage: Usage | None) -> None:
@@ -125,7 +127,7 @@ class Trace:
                 yield
         finally:
             lasted, waited = 1000 * (time.perf_counter() - start), 1000 * (start - origin)
-            self.timings.append(StageTiming(stage, round(lasted, 2), round(waited, 2)))
+            self.timings.append(StageTiming(stage, round(lasted, 1), round(waited, 1)))
 
     @cached_property
     def _origin(self) -> float:
