@@ -150,6 +150,28 @@ def test_a_correction_loses_its_visitors_wording_and_keeps_the_owners(server, pr
     assert [one["questions"] for one in project.list("curated-answers")] == [[own]]
 
 
+def test_a_question_that_was_cut_short_to_be_published(server, project):
+    words = (name,) = new_words(1)
+    reply = project.visitor().ask(f"Who won the {name} marathon{', or the race' * 40}?")
+    approve(project, gap_with(project, name))
+
+    erase(project, reply)
+
+    assert places_with(server, words) == set()
+
+
+def test_a_question_that_was_answered_in_parts(server, project, refunds):
+    words = (name,) = new_words(1)
+    phone = "What is your phone number?"
+    curate(project, phone, text="555 0100.")
+    reply = project.visitor().ask(f"{phone} How many days does {name} have to return an order?")
+    assert reply.citations
+
+    erase(project, reply)
+
+    assert places_with(server, words) == set()
+
+
 @pytest.mark.parametrize("way", ["question", "conversation", "retention"])
 def test_deletion(server, project, refunds, receiver, vendor, way):
     words = asked, refused, comment = new_words(3)

@@ -45,6 +45,13 @@ def test_a_spreadsheets_file_updates_the_answers_that_share_a_wording(project):
     ]
 
 
+def test_two_rows_split_an_answer(project):
+    curate(project, "Open today?", "Open tomorrow?", text="Yes.")
+    counts = ok(send(project, "question,answer\nOpen today?,Yes.\nOpen tomorrow?,No."))
+    assert (counts["updated_count"], counts["created_count"]) == (1, 1)
+    assert [project.ask(one).text for one in ("Open today?", "Open tomorrow?")] == ["Yes.", "No."]
+
+
 @pytest.mark.parametrize(
     ("rest", "cause"),
     [

@@ -105,6 +105,19 @@ def test_a_gap_reopens_when_its_answer_is_disabled_or_deleted(project, visitor, 
     assert refuse(project, visitor, WHOLESALE) == {WHOLESALE: path}
 
 
+def test_a_gap_that_anothers_answer_closed_follows_that_answers_document(project, visitor):
+    paths = refuse(project, visitor, WHOLESALE, JOBS)
+    gap = ok(project.post(f"{paths[WHOLESALE]}/approve", answer=WHOLESALE_ANSWER))
+    ok(project.patch(f"/v1/curated-answers/{gap['curated_answer_id']}", questions=list(paths)))
+    wait_for(lambda: status_of(project, paths[JOBS]) == "ANSWERED", "the gap to close")
+    document = f"/v1/documents/{gap['document_id']}"
+    for enabled, status in (False, "OPEN"), (True, "ANSWERED"):
+        ok(project.patch(document, enabled=enabled))
+        assert status_of(project, paths[JOBS]) == status
+    ok(project.delete(document))
+    assert status_of(project, paths[JOBS]) == "OPEN"
+
+
 def test_an_answer_under_a_title_of_its_own_is_still_found_by_its_question(project, visitor):
     path = refuse(project, visitor, JOBS)[JOBS]
     ok(project.post(f"{path}/approve", answer="No, not before spring.", title="Company news"))

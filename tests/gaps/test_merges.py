@@ -93,6 +93,29 @@ def test_undoing_gives_a_gap_its_answer_and_its_status_back(project, refuse):
     assert after | {"create_time": ""} == before | {"create_time": ""}
 
 
+@pytest.mark.parametrize("into_answered", [True, False])
+def test_a_merge_with_an_answered_gap_gives_its_answer_until_it_is_undone(
+    project, refuse, into_answered
+):
+    wholesale, jobs = refuse(WHOLESALE, JOBS)
+    answered = ok(project.post(f"{GAPS}/{wholesale}/approve", answer="Yes, from five kilos."))
+    pair = (wholesale, jobs) if into_answered else (jobs, wholesale)
+    tester = project.visitor("SANDBOX")
+
+    merged = merge(project, *pair)
+
+    assert merged["status"] == "GAP_STATUS_ANSWERED"
+    assert merged["curated_answer_id"] == answered["curated_answer_id"]
+    assert tester.ask(JOBS).text == answered["answer"]
+    assert {check["question"] for check in project.list("checks")} == {WHOLESALE, JOBS}
+
+    ok(undo(project, *pair))
+
+    assert [tester.ask(one).answered for one in (WHOLESALE, JOBS)] == [True, False]
+    assert [check["question"] for check in project.list("checks")] == [WHOLESALE]
+    assert counts(project) == {jobs: 1}
+
+
 def test_an_erased_visitors_question_leaves_merges_and_suggestions(project, refuse):
     cards, near, jobs = refuse(CARDS, NEAR_MISS, JOBS)
     (asked,) = ok(project.get(f"{GAPS}/{cards}"))["examples"]

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import handoffs, shop
 from tests.support.api import choose_suggestion, error_of, ok
+from tests.support.curated import curate, path_of
 from tests.support.keyholder import PRIVATE, Keyholder
 from tests.support.server import wait_for
 
@@ -224,6 +225,15 @@ def test_a_curated_answer_fixes_an_item_until_it_is_rated_down_itself(project, v
     assert [one["id"] for one in queue(project, "FIXED")] == [item["id"]]
     ok(project.delete(path))
     assert [one["visitor_count"] for one in queue(project)] == [3, 1]
+
+
+def test_an_item_comes_back_when_its_wording_leaves_the_answer(project, visitor):
+    rate_down(project, visitor, TRACKING)
+    assert len(queue(project)) == 1
+    answer = curate(project, TRACKING, WHOLESALE, text="Ask us.")
+    assert queue(project) == []
+    ok(project.patch(path_of(answer), questions=[WHOLESALE]))
+    assert [one["question"] for one in queue(project)] == [TRACKING]
 
 
 def test_a_wording_that_a_fix_took_from_the_queue_is_erased_with_its_visitor(project, visitor):

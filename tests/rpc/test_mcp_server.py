@@ -10,6 +10,7 @@ from mcp.client.streamable_http import streamable_http_client
 from citewell.rpc.protocols.mcp_tools import FETCHED_CHARACTERS
 from tests.support import shop
 from tests.support.api import ok
+from tests.support.curated import curate
 from tests.support.keyholder import PRIVATE
 
 
@@ -59,6 +60,14 @@ def test_a_secret_key_asks_searches_and_fetches(project, mode):
     assert not agent.call("ask", question=shop.OFF_TOPIC_QUESTION)["answered"]
     assert "“limit” must be at least 1" in agent.failure("search", query="tea", limit=0)
     assert "is empty" in agent.failure("ask", question=" ")
+
+
+def test_a_curated_answer_is_the_answer_and_the_first_result(project):
+    curate(project, shop.REFUND_QUESTION, text="A week.")
+    agent = Agent(project)
+    assert agent.call("ask", question=shop.REFUND_QUESTION)["answer"] == "A week."
+    found = agent.call("search", query=shop.REFUND_QUESTION)
+    assert (found["answerable"], found["results"][0]["text"]) == (True, "A week.")
 
 
 def test_fetch_gives_a_long_document_in_parts_and_only_the_projects_own(server, project):

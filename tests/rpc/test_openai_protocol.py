@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import shop
 from tests.support.api import ok
+from tests.support.curated import curate
 from tests.support.keyholder import PRIVATE
 from tests.support.vendors import ERROR_IN_STREAM
 
@@ -46,6 +47,10 @@ def test_a_completion_is_the_assistants_own_cited_answer(project):
     refusal = ask(project, user(shop.OFF_TOPIC_QUESTION))
     assert refusal.choices[0].message.content == project.ask(shop.OFF_TOPIC_QUESTION).text
     assert (refusal.citewell["answered"], refusal.citewell["citations"]) == (False, [])
+
+    curate(project, shop.REFUND_QUESTION, text="A week [1].")
+    curated = ask(project).choices[0].message
+    assert (curated.content, curated.annotations) == ("A week [1].", [])
 
 
 def test_a_stream_has_the_text_the_citations_and_the_usage(project, vendor):

@@ -91,7 +91,8 @@ class AnswerCache:
 
 
 def _is_cacheable(question: Question) -> bool:
-    is_particular = question.history or question.materials or question.drafts
+    # An entry is deleted by its message's whole text, so a part of one would outlast erasure.
+    is_particular = question.history or question.materials or question.drafts or question.is_partial
     return question.settings.semantic_cache_enabled and not (is_particular or question.is_private)
 
 

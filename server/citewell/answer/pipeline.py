@@ -48,9 +48,10 @@ class Pipeline:
         curated = await on_thread_of(question.project_id, self.curated.find, question, trace)
         ending = None
         if curated is None or curated.other_questions:
+            asked = question
             if curated:
-                yield f"{question_label(curated.other_questions)}\n\n"
-            asked = replace(question, text=curated.other_questions) if curated else question
+                asked = replace(question, text=curated.other_questions, is_partial=True)
+                yield f"{question_label(asked.text)}\n\n"
             async with aclosing(self._from_content(asked, trace, calls)) as pieces:
                 async for piece in pieces:
                     if isinstance(piece, Ending):

@@ -36,6 +36,7 @@ class Question:
     materials: Sequence[ParsedEmbed] = ()  # The conversation's attachments.
     attached_ids: Sequence[str] = ()  # Those of them that came with this very question.
     is_private: bool = False
+    is_partial: bool = False  # Curated answers took the message's other questions.
     tools: Mapping[str, OfferedTool] = field(default_factory=dict)  # By name.
     drafts: Sequence[EmbedDraft] = ()  # What those tools may edit.
     fair_share: FairShare = UNLIMITED

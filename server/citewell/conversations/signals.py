@@ -5,24 +5,20 @@ Nothing is recorded of a test, or of a private conversation, whose questions can
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, or_
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, delete, select, update
 
 from citewell.conversations import unanswered
 from citewell.conversations.activity import JUDGED, Count
 from citewell.store.tables import (
     Conversation,
-    CuratedAnswer,
-    CuratedWording,
     FollowUp,
     Message,
     Outcome,
     Rating,
-    RefusedQuestion,
     ReviewItem,
     ReviewReason,
     ReviewSignal,
-    ReviewStatus,
 )
 
 
@@ -88,25 +84,6 @@ def reword(session: Session, reply: Message, text: str) -> None:
     fresh = {"item_id": None, "is_anchor": False, "vector": b"", "vector_model": ""}
     reworded = update(ReviewSignal).where(rewritten)
     session.exec(reworded.values(text=text, digest=unanswered.digest(text), **fresh))
-
-
-def note_curated_answer(session: Session, answer: CuratedAnswer) -> None:
-    """Has the items looked at again that a curated answer takes, or may take as paraphrases."""
-    project_id = answer.project_id
-    digests = select(CuratedWording.digest).filter_by(answer_id=answer.id)
-    signalled = select(ReviewSignal.item_id).filter_by(project_id=project_id)
-    refused = select(RefusedQuestion.gap_id).filter_by(project_id=project_id)
-    taken = or_(
-        col(ReviewItem.id).in_(signalled.where(col(ReviewSignal.digest).in_(digests))),
-        col(ReviewItem.gap_id).in_(refused.where(col(RefusedQuestion.digest).in_(digests))),
-        col(ReviewItem.curated_answer_id) == answer.id,
-    )
-    its_own = update(ReviewItem).filter_by(project_id=project_id)
-    session.exec(its_own.where(taken).values(is_stale=True))
-    # An open gap is compared with curated answers by the job that closes gaps.
-    has_no_open_gap = col(ReviewItem.gap_id).is_(None) | col(ReviewItem.is_gap_closed)
-    still_open = its_own.filter_by(status=ReviewStatus.OPEN, is_uncompared=False)
-    session.exec(still_open.where(has_no_open_gap).values(is_uncompared=True))
 
 
 def mark_stale(session: Session, signals: ColumnElement[bool]) -> None:

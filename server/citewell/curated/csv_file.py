@@ -5,15 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sqlalchemy import true
 from sqlmodel import Session
 
 from citewell.checks import csv_table
 from citewell.conversations import spreadsheet
 from citewell.curated import catalog, wordings
-from citewell.curated.editing import CuratedEditor
+from citewell.curated.editing import CuratedEditor, set_reply
 from citewell.errors import InvalidArgumentError, NotFoundError, TooLargeError
 from citewell.ingest import names
 from citewell.ingest.documents import chunks_of
+from citewell.store.content_version import clear_answer_cache
+from citewell.store.stale_reviews import note_curated_answers
 from citewell.store.tables import CuratedAnswer, CuratedKind
 
 COLUMNS = "question", "answer", "document", "no_answer", "disabled"
@@ -32,8 +35,9 @@ class AnswerRow:
 
 
 def rows_of(session: Session, project_id: str) -> Iterator[str]:
+    stored = wordings.of_project(session, project_id)
     for answer in catalog.of_project(session, project_id):
-        if questions := wordings.of_answer(session, answer):
+        if questions := stored[answer.id].values():
             flags = answer.kind is CuratedKind.NO_ANSWER, not answer.enabled
             cells = "\n".join(questions), answer.text, _document_name(answer)
             yield spreadsheet.as_csv([[*cells, *map(csv_table.yes_or_no, flags)]])
@@ -58,12 +62,30 @@ def read(data: bytes) -> list[AnswerRow]:
 def store(
     session: Session, editor: CuratedEditor, project_id: str, rows: Sequence[AnswerRow]
 ) -> Counter[str]:
-    """Saves the rows, and counts the answers created, updated and unchanged."""
-    counts = Counter[str]()
+    """Saves the rows, and counts the answers created, updated and unchanged.
+
+    Visitors wait for this transaction, so a new or unchanged row has no query of its own.
+    """
+    note_curated_answers(session, project_id, true())  # For the wordings that they may lose.
+    stored = wordings.of_project(session, project_id)
+    answers = catalog.of_project(session, project_id)
+    holders = {key: answer for answer in answers for key in stored[answer.id]}
+    counts, new_rows = Counter[str](), []
     for row in rows:
+        answer = next((holders[key] for key in row.questions if key in holders), None)
+        if answer is None:
+            new_rows.append(row)
+            continue
         with csv_table.in_row(row.number):
-            counts[_save(session, editor, project_id, row)] += 1
-    return counts
+            if changes := _changes(session, answer, stored[answer.id], row):
+                editor.apply(session, answer, changes)
+        counts["updated" if changes else "unchanged"] += 1
+        for key in stored[answer.id]:  # Another row may have those that it has given up.
+            holders.pop(key, None)
+    _create(session, project_id, new_rows)
+    note_curated_answers(session, project_id, true())
+    clear_answer_cache(session, project_id)
+    return counts + Counter(created=len(new_rows))
 
 
 def _row(number: int, cells: Mapping[str, str]) -> AnswerRow:
@@ -77,21 +99,29 @@ def _row(number: int, cells: Mapping[str, str]) -> AnswerRow:
     return AnswerRow(number, questions, cells["answer"], cells["document"], no_answer, enabled)
 
 
-def _save(session: Session, editor: CuratedEditor, project_id: str, row: AnswerRow) -> str:
-    twins = wordings.with_digests(session, project_id, row.questions)
-    answer = session.get_one(CuratedAnswer, twins[0].answer_id) if twins else None
-    fields: dict[str, Any] = {"questions": list(row.questions.values()), "enabled": row.enabled}
-    if answer is None:
-        editor.create(session, project_id, fields | _reply(session, project_id, row))
-        return "created"
+def _changes(
+    session: Session, answer: CuratedAnswer, questions: Mapping[str, str], row: AnswerRow
+) -> dict[str, Any]:
+    changes: dict[str, Any] = {}
+    if questions != row.questions:
+        changes["questions"] = list(row.questions.values())
+    if answer.enabled != row.enabled:
+        changes["enabled"] = row.enabled
     if (answer.text, _document_name(answer)) != (row.text, row.document):
-        fields |= _reply(session, project_id, row)
-    elif answer.enabled == row.enabled and {*fields["questions"]} == {
-        *wordings.of_answer(session, answer)
-    }:
-        return "unchanged"
-    editor.update(session, answer, fields)
-    return "updated"
+        changes |= _reply(session, answer.project_id, row)
+    return changes
+
+
+def _create(session: Session, project_id: str, rows: Sequence[AnswerRow]) -> None:
+    questions = {}
+    for row in rows:
+        answer = CuratedAnswer(project_id=project_id, enabled=row.enabled)
+        with csv_table.in_row(row.number):
+            set_reply(session, answer, _reply(session, project_id, row))
+        session.add(answer)
+        questions[answer.id] = row.questions
+    session.flush()
+    wordings.add(session, project_id, questions)
 
 
 def _reply(session: Session, project_id: str, row: AnswerRow) -> dict[str, Any]:

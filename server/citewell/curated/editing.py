@@ -4,27 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement
-from sqlmodel import Session, col
+from sqlmodel import Session
 
 from citewell.answer.curated.passages import ANSWERING_CHUNKS
 from citewell.checks import derived
-from citewell.conversations import signals
 from citewell.curated import origins, wordings
 from citewell.errors import InvalidArgumentError, NotFoundError
 from citewell.ingest import dependents, names
 from citewell.ingest.editing import Editor
 from citewell.ingest.submissions import Submission
 from citewell.store.content_version import clear_answer_cache
-from citewell.store.tables import (
-    Chunk,
-    CuratedAnswer,
-    CuratedKind,
-    Document,
-    KnowledgeGap,
-    Message,
-    now,
-)
+from citewell.store.stale_reviews import note_curated_answer
+from citewell.store.tables import Chunk, CuratedAnswer, CuratedKind, Document, Message, now
 from citewell.validation import checked_text
 
 EDITABLE_FIELDS = ("questions", *CuratedKind, "enabled")
@@ -43,7 +34,8 @@ class CuratedEditor:
     ) -> CuratedAnswer:
         answer = CuratedAnswer(project_id=project_id)
         session.add(answer)
-        self.update(session, answer, {"questions": (), "text": "", **fields}, corrected)
+        self.apply(session, answer, {"questions": (), "text": "", **fields}, corrected)
+        announce(session, answer)
         return answer
 
     def update(
@@ -54,26 +46,34 @@ class CuratedEditor:
         corrected: Message | None = None,
     ) -> None:
         """Applies changed fields. `corrected` is the reply whose question the wordings repeat."""
+        note_curated_answer(session, answer)  # For the wordings that it is about to lose.
+        self.apply(session, answer, changes, corrected)
+        announce(session, answer)
+
+    def apply(
+        self,
+        session: Session,
+        answer: CuratedAnswer,
+        changes: Mapping[str, Any],
+        corrected: Message | None = None,
+    ) -> None:
+        """As `update`, but the caller must clear the answer cache and tell the review queue."""
         former_text = answer.text
         if "questions" in changes:
             wanted = wordings.checked(changes["questions"])
             added = wordings.store(session, answer, wanted, takes_over=corrected is not None)
             if corrected:
                 origins.record(session, answer.project_id, added, corrected)
-        _set_reply(session, answer, changes)
+        set_reply(session, answer, changes)
         if "enabled" in changes:
-            _set_enabled(session, answer, changes["enabled"] is not False)
+            dependents.switch_answer(session, answer, enabled=changes["enabled"] is not False)
         if answer.document_id:
             self._update_document(session, answer, former_text)
         answer.updated_at = now()
-        signals.note_curated_answer(session, answer)
-        clear_answer_cache(session, answer.project_id)
 
     def delete(self, session: Session, answer: CuratedAnswer) -> None:
         self._delete_document(session, answer)
-        for gap in dependents.reopen_gaps(session, _is_closed_by(answer)):
-            dependents.forget_answer(session, gap)
-        signals.note_curated_answer(session, answer)
+        dependents.answer_deleted(session, answer)
         session.delete(answer)
         clear_answer_cache(session, answer.project_id)
 
@@ -82,7 +82,7 @@ class CuratedEditor:
         if answer.kind is not CuratedKind.TEXT:
             self._delete_document(session, answer)
             if answer.enabled:
-                dependents.close_again(session, _is_closed_by(answer))
+                dependents.close_again(session, dependents.is_answered_by(answer))
             return
         document, text = session.get_one(Document, answer.document_id), answer.text
         if document.enabled != answer.enabled:
@@ -103,7 +103,7 @@ class CuratedEditor:
             self.editor.documents.delete(session, document)
 
 
-def _set_reply(session: Session, answer: CuratedAnswer, changes: Mapping[str, Any]) -> None:
+def set_reply(session: Session, answer: CuratedAnswer, changes: Mapping[str, Any]) -> None:
     chosen = [kind for kind in CuratedKind if changes.get(kind)]
     if len(chosen) > 1 or (not chosen and answer.kind in changes):
         raise InvalidArgumentError("Give exactly one of text, passage and no_answer.")
@@ -135,12 +135,7 @@ def _set_passage(session: Session, answer: CuratedAnswer, passage: Mapping[str, 
     answer.passage_document_name = names.lasting_name(document)
 
 
-def _set_enabled(session: Session, answer: CuratedAnswer, enabled: bool) -> None:
-    if enabled != answer.enabled:
-        answer.enabled = enabled
-        follow = dependents.close_again if enabled else dependents.reopen_gaps
-        follow(session, _is_closed_by(answer))
-
-
-def _is_closed_by(answer: CuratedAnswer) -> ColumnElement[bool]:
-    return col(KnowledgeGap.curated_answer_id) == answer.id
+def announce(session: Session, answer: CuratedAnswer) -> None:
+    """Makes a change to the answer reach the review queue and the next question."""
+    note_curated_answer(session, answer)
+    clear_answer_cache(session, answer.project_id)

@@ -49,7 +49,14 @@ def erase(session: Session, which: ColumnElement[bool]) -> None:
     project_id, digests = origins[0].project_id, {origin.digest for origin in origins}
     for origin in origins:
         session.delete(origin)
-    digests -= {key for key, _, _ in _stored(session, project_id, digests)}
+    erase_unshared(session, project_id, digests)
+
+
+def erase_unshared(session: Session, project_id: str, digests: set[str]) -> None:
+    """Deletes these wordings and their checks, unless they are some other visitor's too."""
+    digests = digests - {key for key, _, _ in _stored(session, project_id, digests)}
+    if not digests:
+        return
     for wording in wordings.with_digests(session, project_id, digests):
         session.delete(wording)
     for check in definitions.of_project(session, project_id):

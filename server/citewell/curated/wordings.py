@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, insert, select
 
 from citewell.answer.questions import checked_question
 from citewell.checks import derived
@@ -43,6 +43,16 @@ def of_answer(session: Session, answer: CuratedAnswer) -> list[str]:
     return of_answers(session, [answer.id])[answer.id]
 
 
+def of_project(session: Session, project_id: str) -> Mapping[str, Mapping[str, str]]:
+    """Returns each answer's wordings by their digests."""
+    row = CuratedWording
+    its_own = select(row.answer_id, row.digest, row.text).where(row.project_id == project_id)
+    by_answer: dict[str, dict[str, str]] = defaultdict(dict)
+    for answer_id, key, text in session.exec(its_own.order_by(col(row.key))):
+        by_answer[answer_id][key] = text
+    return by_answer
+
+
 def with_digests(
     session: Session, project_id: str, digests: Iterable[str]
 ) -> Sequence[CuratedWording]:
@@ -71,18 +81,26 @@ def store(
         else:
             remove(session, row)
     session.flush()
-    session.add_all(
-        CuratedWording(project_id=answer.project_id, answer_id=answer.id, digest=key, text=text)
+    add(session, answer.project_id, {answer.id: {k: v for k, v in wordings.items() if k in added}})
+    return added
+
+
+def add(session: Session, project_id: str, by_answer: Mapping[str, Mapping[str, str]]) -> None:
+    """Gives stored answers wordings that no answer has yet."""
+    rows = [
+        {"project_id": project_id, "answer_id": answer_id, "digest": key, "text": text}
+        for answer_id, wordings in by_answer.items()
         for key, text in wordings.items()
-        if key in added
-    )
-    count = select(func.count()).where(CuratedWording.project_id == answer.project_id)
-    if added and session.exec(count).one() > MAX_PROJECT_WORDINGS:
+    ]
+    if not rows:
+        return
+    count = select(func.count()).where(CuratedWording.project_id == project_id)
+    if session.exec(count).one() + len(rows) > MAX_PROJECT_WORDINGS:
         raise TooLargeError(
             f"A project's curated answers may have {MAX_PROJECT_WORDINGS:,} wordings in all. "
             "Delete some first."
         )
-    return added
+    session.exec(insert(CuratedWording), params=rows)
 
 
 def remove(session: Session, row: CuratedWording) -> None:

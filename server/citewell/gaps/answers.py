@@ -15,17 +15,14 @@ from citewell.answer.support.checker import unsupported_sentences
 from citewell.answer.trace import Trace
 from citewell.answer.values import Citation, Question
 from citewell.chat import records
-from citewell.checks import derived
-from citewell.conversations.unanswered import digest
-from citewell.curated import origins, wordings
+from citewell.curated import wordings
 from citewell.errors import FailedPreconditionError, InvalidArgumentError
-from citewell.gaps import catalog, published
+from citewell.gaps import curated_wordings, published
 from citewell.ingest.dependents import MAX_ANSWER_LENGTH, answer_in, question_heading
 from citewell.ingest.editing import Editor
 from citewell.ingest.submissions import MAX_TITLE_LENGTH, Submission
 from citewell.models.base import Prompt
 from citewell.models.replies import whole_reply
-from citewell.store.content_version import clear_answer_cache
 from citewell.store.tables import CuratedAnswer, Document, GapStatus, KnowledgeGap, now
 from citewell.validation import checked_text
 
@@ -105,7 +102,9 @@ class GapAnswers:
         gap.status, gap.resolving_document_id = GapStatus.ANSWERED, None
         gap.curated_answer_id = answer.id
         kept = [one for one in wordings.of_answer(session, answer) if one != former_question]
-        give_wordings(session, gap, answer, [question, *kept], approval.left_out, former_text)
+        asked = curated_wordings.asked_in(session, [gap])
+        own = [question, *kept]
+        curated_wordings.give(session, answer, own, asked, approval.left_out, former_text)
         return document
 
     def _publish(
@@ -129,26 +128,3 @@ class GapAnswers:
         if not gap.occurrence_count:
             gap.question = title
         return document
-
-
-def give_wordings(
-    session: Session,
-    gap: KnowledgeGap,
-    answer: CuratedAnswer,
-    own: Sequence[str],
-    left_out: Sequence[str],
-    former_text: str,
-) -> None:
-    """Gives the answer its own wordings and the gap's latest, with a check on each."""
-    asked = [one.text for one in catalog.examples(session, gap, wordings.MAX_WORDINGS)]
-    unwanted = {digest(""), *map(digest, left_out)}
-    different: dict[str, str] = {}
-    for text in *own, *asked:
-        different.setdefault(digest(text), text)
-    texts = [text for key, text in different.items() if key not in unwanted]
-    wanted = wordings.checked(texts[: wordings.MAX_WORDINGS])
-    wordings.store(session, answer, wanted, takes_over=True)
-    origins.record(session, gap.project_id, wanted.keys() & set(map(digest, asked)))
-    if answer.document_id:
-        derived.from_approval(session, answer, list(wanted.values()), former_text)
-    clear_answer_cache(session, gap.project_id)

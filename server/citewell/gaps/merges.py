@@ -13,8 +13,9 @@ from sqlmodel import Session, col, func, select, update
 
 from citewell.conversations.unanswered import summarize
 from citewell.errors import FailedPreconditionError, InvalidArgumentError, NotFoundError
+from citewell.gaps import curated_wordings
 from citewell.store.paging import ListPage, PageRequest, paginate
-from citewell.store.tables import GapStatus, KnowledgeGap, MergedGap, RefusedQuestion
+from citewell.store.tables import CuratedAnswer, GapStatus, KnowledgeGap, MergedGap, RefusedQuestion
 
 MAX_MERGED = 100
 
@@ -93,9 +94,21 @@ def merge(session: Session, gap: KnowledgeGap, other_ids: Sequence[str]) -> None
         raise FailedPreconditionError(
             "More than one of these gaps has an approved answer. Delete all but one's document."
         )
+    _share_answer(session, gap, others)
     for other in others:
         _absorb(session, gap, other)
     summarize(session, gap)
+
+
+def _share_answer(session: Session, gap: KnowledgeGap, others: Sequence[KnowledgeGap]) -> None:
+    """Gives all the gaps' wordings the approved answer, or else the one that closed `gap`."""
+    answered = next(filter(_has_answer, others), gap)
+    answer = session.get(CuratedAnswer, answered.curated_answer_id)
+    if answer and answered.status is GapStatus.ANSWERED:
+        rest = [one for one in (gap, *others) if one is not answered]
+        curated_wordings.extend(session, answer, curated_wordings.asked_in(session, rest))
+        if gap.status is GapStatus.OPEN:
+            gap.status = GapStatus.ANSWERED
 
 
 def _absorb(session: Session, gap: KnowledgeGap, other: KnowledgeGap) -> None:
@@ -150,6 +163,10 @@ def undo(session: Session, gap: KnowledgeGap, other_id: str) -> KnowledgeGap:
     session.exec(its_own.values(gap_id=restored.id, merged_from=func.nullif(origin, restored.id)))
     session.exec(update(MergedGap).where(col(MergedGap.id).in_(ids)).values(gap_id=restored.id))
     _unlink(session, gap.id, restored.id)
+    if _has_answer(restored):
+        curated_wordings.take_back(session, restored, gap)
+    elif merged.status is not GapStatus.ANSWERED:
+        curated_wordings.take_back(session, gap, restored)
     earliest = select(func.min(RefusedQuestion.created_at)).where(RefusedQuestion.gap_id == gap.id)
     gap.created_at = session.exec(earliest).one() or gap.created_at
     summarize(session, restored)

@@ -14,6 +14,7 @@ from sqlmodel import Session, col, delete, select
 from citewell.checks import definitions
 from citewell.conversations import lookup, search_terms, unanswered
 from citewell.conversations.removal import amend_transcript
+from citewell.curated import origins
 from citewell.ingest.dependents import question_heading
 from citewell.ingest.documents import UNTITLED
 from citewell.ingest.editing import Editor
@@ -41,7 +42,7 @@ _PROSE = frozenset({"text", "title", "headings", "quote", "citations", "suggesti
 
 
 def as_published(question: str) -> str:
-    return " ".join(question.split())[:MAX_TITLE_LENGTH]
+    return " ".join(question.split())[:MAX_TITLE_LENGTH].rstrip()
 
 
 def track(
@@ -97,6 +98,8 @@ def _retract_wording(session: Session, editor: Editor, wording: PublishedWording
         if gap.published_question == wording.text:
             gap.published_question = ""
         unanswered.summarize(session, gap)
+    # A question that was cut short to be published has no origin of its own.
+    origins.erase_unshared(session, wording.project_id, {unanswered.digest(wording.text)})
     _Redaction(wording, document.title if document else UNTITLED).apply(session)
     editor.catalog.purge(session, wording.project_id)
 

@@ -103,10 +103,10 @@ class Comparisons:
         with self._unless_model_fails():
             (vector,) = self.matcher.embed([text])
             fields |= {"vector": vector.tobytes(), "vector_model": self.matcher.model}
-            anchors: list[_Grouped] = (
-                [] if match else [*self._anchors(ReviewSignal), *self._anchors(RefusedQuestion)]
-            )
-            match = match or self._closest(text, vector, anchors)
+            if match is None:
+                # A signal whose gap was merged is still an anchor, and would match itself.
+                grouped = self._anchors(ReviewSignal, col(ReviewSignal.item_id).is_not(None))
+                match = self._closest(text, vector, [*grouped, *self._anchors(RefusedQuestion)])
         with self.database.write(self.project_id) as session:
             current = session.get(ReviewSignal, signal.key)
             # A deletion meanwhile may have reworded it, and its earlier words must not come back.

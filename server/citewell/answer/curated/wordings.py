@@ -58,7 +58,10 @@ class WordingIndex:
         places = [n for n, text in enumerate(self.texts) if self.exactly(text) == answer_id]
         if not places:
             return False
-        (vector,) = self.matcher.embed([question])
+        try:
+            (vector,) = self.matcher.embed([question])
+        except ModelUnavailableError:
+            return False
         nearest = self.texts[places[np.argmax(self.vectors[places] @ vector)]]
         return conflict(read(question, language), read(nearest, language))
 

@@ -112,10 +112,12 @@ def _convert(answers: sa.Table, wordings: sa.Table, origins: sa.Table) -> None:
             *run(sa.text(_ASKED), {"id": gap.id}),
         ]
         texts: dict[str, str] = {}
-        for text in filter(None, [gap.published_question, *(one.text for one in asked)]):
-            if (gap.project_id, _digest(text)) not in taken and len(texts) < _MOST_WORDINGS:
-                texts[_digest(text)] = " ".join(text.split())
-                taken.add((gap.project_id, _digest(text)))
+        for text in gap.published_question, *(one.text for one in asked):
+            key = _digest(text)
+            is_new = key != _digest("") and (gap.project_id, key) not in taken
+            if is_new and len(texts) < _MOST_WORDINGS:
+                texts[key] = " ".join(text.split())
+                taken.add((gap.project_id, key))
         blank = {**project, "answer_id": answer_id, "vector": b"", "vector_model": ""}
         op.bulk_insert(wordings, [{**blank, "digest": k, "text": v} for k, v in texts.items()])
         whose = {(_digest(one.text), one.visitor_hash, one.subject) for one in asked}
