@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from itertools import groupby
 from urllib.parse import quote as percent_encode
 
 from citewell.answer.passages import Passage
@@ -11,10 +12,11 @@ from citewell.answer.ranking.excerpts import Excerpt, excerpts_of
 from citewell.answer.relative_links import with_working_links
 from citewell.answer.values import Citation
 from citewell.text import tokenizer
-from citewell.text.markdown.blocks import split_blocks
-from citewell.text.markdown.plain import plain_text
+from citewell.text.markdown.blocks import MAX_NESTING, list_items, split_blocks, table_rows
+from citewell.text.markdown.plain import block_text, row_text
 
 _FRAGMENT_CHARACTERS = 60
+_DISTINCT_CHARACTERS = 30
 
 
 def cite(used: Sequence[Passage], reply: str) -> list[Citation]:
@@ -56,18 +58,43 @@ def _link(passage: Passage, quote: str) -> str:
         return ""
     if passage.page:
         return f"{url.partition('#')[0]}#page={passage.page}"
-    opening = _opening_words(quote)
-    if not opening:
-        return url
-    # A text fragment gives `-` a meaning of its own.
-    fragment = percent_encode(opening, safe="").replace("-", "%2D")
-    return f"{url}{'' if '#' in url else '#'}:~:text={fragment}"
+    fragment = _text_fragment(quote)
+    return f"{url}{'' if '#' in url else '#'}:~:text={fragment}" if fragment else url
 
 
-def _opening_words(quote: str) -> str:
-    """Returns the quote's first words, for a link that scrolls to them."""
-    # They come from one line of prose, since browsers match a fragment only within one block.
-    prose = [block for block in split_blocks(quote) if block.kind in ("paragraph", "list")]
-    lines = plain_text(prose[0].text).strip().splitlines() if prose else []
+def _text_fragment(markdown: str, depth: int = 0) -> str:
+    """Names the first words of a quote as a page shows them, for a link that scrolls to them."""
+    # Browsers match a fragment only within one block, such as an item or a cell.
+    blocks = [block for block in split_blocks(markdown) if block.kind != "heading"]
+    for block in sorted(blocks, key=lambda block: block.kind in ("table", "code")):
+        if block.kind == "table":
+            fragment = _row_fragment(block.text)
+        elif block.kind == "list" and depth < MAX_NESTING:
+            # An item's number is no part of the page's text.
+            items = (_text_fragment(body, depth + 1) for _, body in list_items(block.text))
+            fragment = next(filter(None, items), "")
+        else:
+            fragment = _opening_words(block_text(block).strip().partition("\n")[0])
+        if fragment:
+            return fragment
+    return ""
+
+
+def _row_fragment(table: str) -> str:
+    """Names the first cell below the header. The next cell tells a short one from its like."""
+    rows = list(table_rows(table))
+    row = rows[1] if len(rows) > 1 else rows[0]
+    # A cell that spans several columns is repeated in each.
+    cells = [text for text, _ in groupby(filter(None, (row_text([cell]) for cell in row)))]
+    if not cells:
+        return ""
+    is_short = len(cells) > 1 and len(cells[0]) < _DISTINCT_CHARACTERS
+    following = _opening_words(cells[1]) if is_short else ""
+    return _opening_words(cells[0]) + (following and f",-{following}")
+
+
+def _opening_words(line: str) -> str:
     # Whole words only, as browsers match no part of one.
-    return textwrap.shorten(lines[0], _FRAGMENT_CHARACTERS, placeholder="") if lines else ""
+    words = textwrap.shorten(line, _FRAGMENT_CHARACTERS, placeholder="")
+    # A text fragment gives `-` a meaning of its own.
+    return percent_encode(words, safe="").replace("-", "%2D")
