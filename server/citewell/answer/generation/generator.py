@@ -31,7 +31,7 @@ class ReplyBuffer:
     def __init__(self, passages: Sequence[Passage], *, holds_all: bool) -> None:
         self._passages = passages
         self._holds_all = holds_all
-        self._markers = MarkerRenumberer(len(passages))
+        self._markers = MarkerRenumberer(len(passages), "\n".join(one.content for one in passages))
         self._used_before_turn = 0
         self.held = ""
         self.turn = ""  # What has been shown of the latest turn.
