@@ -34,14 +34,14 @@ def test_a_skills_visitor_hears_that_the_model_is_away(project, widget, model):
 
 
 def test_stop_keeps_the_text_so_far(widget, model, resume):
-    model.reply(f"{BEGINNING} thirty ", resume, "days [1].")
+    model.reply(f"{BEGINNING} thirty days [1]. Then ", resume, "it is too late [1].")
     widget.ask(REFUND_QUESTION)
-    expect(widget.reply).to_contain_text(BEGINNING)
+    expect(widget.reply).to_contain_text("Then")
 
     widget.button("Stop").click()
 
     expect(widget.reply).to_contain_text("You stopped this answer.")
-    expect(widget.reply).to_contain_text(BEGINNING)
+    expect(widget.reply).to_contain_text(f"{BEGINNING} thirty days. Then")
     expect(widget.input).to_be_focused()
 
 

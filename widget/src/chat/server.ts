@@ -7,11 +7,12 @@ import { type Chat, chatOf, newChat } from "./chat.js";
 import type { Exchange } from "./exchange.js";
 import { ChatError, hasCode } from "./failure.js";
 import type { Project } from "./project.js";
-import { dataKeyOf, decryptTitle } from "./sealed.js";
+import { dataKeyOf, decryptMessage, decryptTitle } from "./sealed.js";
 import type { Client } from "./transport.js";
 import type { Visitor } from "./visitor.js";
 
 const HISTORY_LENGTH = 200;
+const TITLE_LENGTH = 100;
 /** The server may ask for keys several times: first for messages', then for their embeds'. */
 const MOST_ROUNDS = 4;
 
@@ -158,9 +159,16 @@ export class Server {
   private async listed(stored: Conversation): Promise<ListedConversation> {
     const chat = await chatOf(stored, await this.visitor.keychain.find());
     const title = chat.isPrivate
-      ? await decryptTitle(chat, stored.titleRecord).catch(() => undefined)
+      ? await this.privateTitle(chat, stored).catch(() => undefined)
       : stored.title;
     return { id: chat.id, isPrivate: chat.isPrivate, createTime: stored.createTime, title };
+  }
+
+  /** A title is deleted with the first question, and the server cannot read the next to make one. */
+  private async privateTitle(chat: Chat, { titleRecord }: Conversation): Promise<string | undefined> {
+    if (titleRecord) return decryptTitle(chat, titleRecord);
+    const [first] = (await this.read(chat.id)).messages;
+    return first && [...(await decryptMessage(chat, first)).text].slice(0, TITLE_LENGTH).join("");
   }
 
   private async withKey(chat: Chat, { recordId, version, seal }: RecordKey) {

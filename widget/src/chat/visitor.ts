@@ -12,7 +12,7 @@ export class Visitor {
    * A random token for browsers without WebCrypto. It is kept to open the conversations it began.
    */
   private readonly plainToken: StoredValue;
-  private current: StoredValue;
+  private readonly values = new Map<string, StoredValue>();
 
   constructor(
     readonly keychain: Keychain,
@@ -21,15 +21,14 @@ export class Visitor {
   ) {
     this.plainToken = new StoredValue("localStorage", key, "token");
     keychain.switchTo(personOf(identity));
-    this.current = this.storedConversation();
   }
 
   get conversationId(): string {
-    return this.current.value;
+    return this.stored("localStorage", "conversation").value;
   }
 
   set conversationId(id: string) {
-    this.current.value = id;
+    this.stored("localStorage", "conversation").value = id;
   }
 
   /** Sets the identity token. Returns true if the person has changed, and not only their token. */
@@ -38,7 +37,6 @@ export class Visitor {
     this.identity = identity;
     if (!hasChanged) return false;
     this.keychain.switchTo(personOf(identity));
-    this.current = this.storedConversation();
     return true;
   }
 
@@ -67,13 +65,12 @@ export class Visitor {
     return headers;
   }
 
-  private storedConversation(): StoredValue {
-    return new StoredValue(
-      "localStorage",
-      this.key,
-      "conversation",
-      shortHash(personOf(this.identity)),
-    );
+  /** Returns the current person's stored value of that name. */
+  stored(area: "localStorage" | "sessionStorage", name: string): StoredValue {
+    const own = `${name}:${shortHash(personOf(this.identity))}`;
+    const value = this.values.get(own) ?? new StoredValue(area, this.key, own);
+    this.values.set(own, value);
+    return value;
   }
 }
 

@@ -25,15 +25,20 @@ interface HandoffContext {
   announce: (words: string) => void;
 }
 
+interface HandoffEvents {
+  onSent: (conversationId: string) => void;
+  onBack: () => void;
+}
+
 type Input = HTMLInputElement | HTMLTextAreaElement;
 
 const styled = new WeakSet<ShadowRoot>();
 
-export async function createHandoffForm(context: HandoffContext, onBack: () => void) {
+export async function createHandoffForm(context: HandoffContext, events: HandoffEvents) {
   const { shadow, language } = context.setup;
   if (!styled.has(shadow)) addStyles(shadow, HANDOFF_STYLES);
   styled.add(shadow);
-  return new HandoffForm(context, await loadHandoffWords(language), onBack);
+  return new HandoffForm(context, await loadHandoffWords(language), events);
 }
 
 export class HandoffForm {
@@ -54,7 +59,7 @@ export class HandoffForm {
   constructor(
     private readonly context: HandoffContext,
     private readonly words: HandoffWords,
-    private readonly onBack: () => void,
+    private readonly events: HandoffEvents,
   ) {
     const { text, server, conversation } = context;
     this.sender = new HandoffSender(server);
@@ -72,7 +77,7 @@ export class HandoffForm {
       element("small", {}, words.ownerReads, this.goesAlong),
       this.agreement,
       this.problem,
-      element("div", { class: "buttons" }, send, textButton(words.back, onBack)),
+      element("div", { class: "buttons" }, send, textButton(words.back, events.onBack)),
     );
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -127,13 +132,15 @@ export class HandoffForm {
 
   private async send(): Promise<void> {
     const { setup } = this.context;
+    const { conversationId } = this;
     const email = this.email.value;
     this.form.setAttribute("aria-busy", "true");
     try {
       const handoffId = await this.sender.send({
         ...{ projectId: setup.tag.projectId, email, message: this.message.value.trim() },
-        ...{ conversationId: this.conversationId, isAgreed: this.agreed.checked },
+        ...{ conversationId, isAgreed: this.agreed.checked },
       });
+      this.events.onSent(conversationId);
       this.confirm(email);
       setup.emit("handoff", { handoffId });
     } catch (error) {
@@ -164,7 +171,7 @@ export class HandoffForm {
     this.message.value = this.suggested = "";
     this.agreed.checked = false;
     const heading = subheading(context, { tabindex: "-1" }, words.sent);
-    const back = textButton(words.back, this.onBack);
+    const back = textButton(words.back, this.events.onBack);
     const means = element("p", {}, words.sentMeans(email));
     this.form.replaceWith(element("div", { class: "sent" }, icon("check"), heading, means, back));
     if (heading.isConnected) heading.focus();

@@ -4,6 +4,7 @@ import { canEncrypt } from "../chat/keychain.js";
 import type { ListedConversation } from "../chat/server.js";
 import { loadHistoryWords } from "../i18n/history-words.js";
 import { iconButton, textButton } from "../ui/buttons.js";
+import { cancelButton } from "../ui/confirmation.js";
 import { icon } from "../ui/icons.js";
 import { createNotice } from "../ui/notice.js";
 import { subheading } from "../ui/subheading.js";
@@ -67,7 +68,8 @@ class History {
   }
 
   private createRow(listed: ListedConversation): HTMLElement {
-    const { text } = this.context;
+    const { text, setup } = this.context;
+    const hasShares = setup.appearance.visitor_shares_enabled;
     const { id, title = text.unreadable, createTime, isPrivate } = listed;
     const when = new Date(Number(createTime?.seconds) * 1000);
     const date = when.toLocaleString(text.locale, { dateStyle: "medium", timeStyle: "short" });
@@ -83,14 +85,14 @@ class History {
         "p",
         { class: "history-confirm", id: `delete-${id}` },
         element("bdi", {}, title),
-        element("small", {}, text.confirmDelete),
+        element("small", {}, text.confirmDelete, hasShares ? ` ${text.endsShares}` : ""),
       );
       const confirm = textButton(text.delete, () => this.delete(id, row), "action danger");
       cancel.setAttribute("aria-describedby", question.id);
       row.replaceChildren(question, confirm, cancel);
       cancel.focus();
     });
-    const cancel = textButton(text.cancel, () => {
+    const cancel = cancelButton(text, () => {
       row.replaceChildren(open, bin);
       bin.focus();
     });

@@ -24,7 +24,7 @@ export class Actions {
     private readonly exchange: Exchange,
     private readonly onDeleted: () => void,
   ) {
-    const { text } = context;
+    const { text, setup } = context;
     this.thumbs = new Map([
       [Rating.UP, iconButton("thumb-up", text.helpful, () => this.choose(Rating.UP))],
       [Rating.DOWN, iconButton("thumb-down", text.unhelpful, () => this.choose(Rating.DOWN))],
@@ -34,7 +34,9 @@ export class Actions {
     if (!failure && outcome !== Outcome.SMALL_TALK && outcome !== Outcome.HANDOFF)
       this.element.append(...copy, ...this.createResultsButton(), ...this.thumbs.values());
     const bin = iconButton("bin", text.deleteExchange, () => {
-      const choice = { question: text.confirmDeleteExchange, action: text.delete, isDangerous: true };
+      const mayBeShared = setup.appearance.visitor_shares_enabled && exchange.chat?.keys;
+      const question = text.confirmDeleteExchange + (mayBeShared ? ` ${text.endsShares}` : "");
+      const choice = { question, action: text.delete, isDangerous: true };
       askToConfirm(text, bin, this.element, { ...choice, act: () => this.delete() });
     });
     this.element.append(bin, this.status);

@@ -3,6 +3,7 @@ import { type Citation, Rating } from "@citewell/client/conversation_pb";
 import { addStyles } from "../browser/dom.js";
 import { Conversation, MESSAGE_LIMIT } from "../chat/conversation.js";
 import { type Exchange, isUnanswered } from "../chat/exchange.js";
+import { HandoffLog } from "../chat/handoff-log.js";
 import { Keychain } from "../chat/keychain.js";
 import { Project } from "../chat/project.js";
 import { Server } from "../chat/server.js";
@@ -42,6 +43,7 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
   }));
   const context: PanelContext = {
     ...{ setup, text, server, project, keychain, conversation, embeds, announce },
+    handoffs: new HandoffLog(() => visitor.stored("localStorage", "handoffs")),
     name: setup.appearance.name || text.name,
     ask(question, takeAttachments) {
       if (!isShareLink(question, tag.apiUrl)) void conversation.ask(question, takeAttachments?.());
@@ -55,6 +57,7 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
     },
     async deleteConversation(id) {
       await server.delete(id);
+      context.handoffs.forget(id);
       if (conversation.id === id) void conversation.show("");
       panel.attachments.take(id);
       void embeds.forget(id);
@@ -82,6 +85,7 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
   // An app that replaces the page also resets the scroll position.
   setup.shadow.host.addEventListener("placed", () => panel.reveal(false));
   panel.show(visitor.conversationId);
+  void panel.checkSetup();
 
   return {
     open: () => frame.open(),
@@ -100,7 +104,7 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
       frame.open();
       panel.showHandoff();
     },
-    reset: () => panel.show(""),
+    reset: () => panel.beginAnew(),
     identify(token) {
       if (!visitor.identify(token)) return;
       embeds.reset();

@@ -1,5 +1,6 @@
 import { element } from "../browser/dom.js";
 import { MESSAGE_LIMIT } from "../chat/conversation.js";
+import { type Exchange, hasEnded } from "../chat/exchange.js";
 import { iconButton } from "../ui/buttons.js";
 import { Attachments } from "./attachments.js";
 import type { PanelContext } from "./context.js";
@@ -7,6 +8,8 @@ import { createHostsNotice, createPrivacyBadge } from "./privacy.js";
 
 /** Safari ends a composition before the key that ended it arrives, marked only by this code. */
 const IME_KEY_CODE = 229;
+/** Send and Stop take each other's place, so the second half of a double click would hit the other. */
+const DOUBLE_CLICK_MS = 500;
 
 export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === IME_KEY_CODE;
@@ -17,9 +20,13 @@ export class Composer {
   readonly element = element("div", { class: "composer" });
   readonly attachments: Attachments;
   private readonly warning = element("p", { id: "too-long", class: "warning", "aria-live": "polite" });
+  private readonly hint = element("p", { class: "hint", "aria-live": "polite" });
   private readonly input: HTMLTextAreaElement;
   private readonly send: HTMLButtonElement;
   private readonly stop: HTMLButtonElement;
+  private lastClick?: { button: HTMLElement; time: number };
+  /** Whether the visitor pressed Enter during a reply. The question stays in the input meanwhile. */
+  private isWaiting = false;
 
   constructor(private readonly context: PanelContext) {
     const { text, conversation } = context;
@@ -31,20 +38,29 @@ export class Composer {
       "aria-label": text.inputLabel,
       "aria-describedby": this.warning.id,
     });
-    this.send = iconButton("send", text.send, () => this.submit());
-    this.stop = iconButton("stop", text.stop, () => conversation.stop());
+    this.send = iconButton("send", text.send, () => this.isMeant(this.send) && this.submit());
+    this.stop = iconButton("stop", text.stop, () => this.isMeant(this.stop) && conversation.stop());
     this.attachments = new Attachments(context, this);
     const controls = [this.attachments.button ?? "", this.input, this.send, this.stop];
     const field = element("div", { class: "field" }, ...controls);
     const privacy = [createHostsNotice(context), createPrivacyBadge(context)];
-    this.element.append(this.attachments.element, this.warning, field, ...privacy);
-    this.input.addEventListener("input", () => this.showDraft());
+    this.element.append(this.attachments.element, this.warning, this.hint, field, ...privacy);
+    this.input.addEventListener("input", () => {
+      this.setWaiting(false);
+      this.showDraft();
+    });
     this.input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
       event.preventDefault();
       this.submit();
     });
-    conversation.subscribe({ changed: () => this.showButtons(), replaced: () => this.showButtons() });
+    conversation.subscribe({
+      changed: (exchange) => this.follow(exchange),
+      replaced: () => {
+        this.setWaiting(false);
+        this.showButtons();
+      },
+    });
     this.showDraft();
   }
 
@@ -54,16 +70,44 @@ export class Composer {
 
   clear(): void {
     this.input.value = "";
+    this.setWaiting(false);
     this.showDraft();
   }
 
   private submit(): void {
-    const { conversation, ask } = this.context;
-    if (this.send.disabled || conversation.busy) return;
-    const question = this.input.value.trim();
+    const { conversation } = this.context;
+    if (this.send.disabled) return;
+    if (conversation.busy) return this.setWaiting(true);
     this.focus();
+    this.ask();
+  }
+
+  private ask(): void {
+    const question = this.input.value.trim();
     this.clear();
-    ask(question, () => this.attachments.take());
+    this.context.ask(question, () => this.attachments.take());
+  }
+
+  /** Notes a click. False if it follows one on the other button too closely to be meant. */
+  private isMeant(button: HTMLElement): boolean {
+    const [last, time] = [this.lastClick, performance.now()];
+    if (last && last.button !== button && time - last.time < DOUBLE_CLICK_MS) return false;
+    this.lastClick = { button, time };
+    return true;
+  }
+
+  private setWaiting(isWaiting: boolean): void {
+    this.isWaiting = isWaiting;
+    this.hint.textContent = isWaiting ? this.context.text.sendsNext : "";
+  }
+
+  /** Sends a waiting question once the reply ends, unless it failed and needs its Retry button. */
+  private follow(exchange: Exchange): void {
+    this.showButtons();
+    if (!this.isWaiting || !hasEnded(exchange)) return;
+    this.setWaiting(false);
+    const { failure } = exchange;
+    if (!this.send.disabled && (!failure || failure.kind === "stopped")) this.ask();
   }
 
   showDraft(): void {

@@ -1,6 +1,7 @@
 import type { Rating } from "@citewell/client/conversation_pb";
 import type { Conversation } from "../chat/conversation.js";
 import type { Exchange } from "../chat/exchange.js";
+import type { HandoffLog } from "../chat/handoff-log.js";
 import type { Keychain } from "../chat/keychain.js";
 import type { Project } from "../chat/project.js";
 import type { Server } from "../chat/server.js";
@@ -19,6 +20,7 @@ export interface PanelContext {
   keychain: Keychain;
   conversation: Conversation;
   embeds: LazyEmbeds;
+  handoffs: HandoffLog;
   /** Reads the words out to screen readers. */
   announce: (words: string) => void;
   /** Asks a question. If it is a share link, the share is opened instead. */

@@ -1,6 +1,7 @@
 /** The panel's two frames: floating over the page, or inline in one of its elements. */
 import { element } from "../browser/dom.js";
 import { StoredValue } from "../browser/storage.js";
+import { cancelConfirmation } from "../ui/confirmation.js";
 import { isComposing } from "./composer.js";
 import type { PanelContext } from "./context.js";
 import type { Panel } from "./panel.js";
@@ -133,6 +134,11 @@ function mount<Frame extends HTMLElement>({ name, setup }: PanelContext, frame: 
   // The host sees no input field behind the shadow root, and would take typing for shortcuts.
   for (const type of ["keydown", "keypress", "keyup"])
     frame.addEventListener(type, (event) => event.stopPropagation());
+  frame.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || isComposing(event) || !cancelConfirmation(frame)) return;
+    event.preventDefault(); // Or the browser would close a modal dialog.
+    event.stopImmediatePropagation();
+  });
   setup.root.append(frame);
   return frame;
 }

@@ -47,12 +47,20 @@ export class Panel {
       history: iconButton("history", text.history, toggle("history", () => this.showHistory())),
     });
     const openers = setup.appearance.handoff_enabled ? [handoff, history] : [history];
-    const compose = iconButton("compose", text.newConversation, () => this.choose(""));
+    const compose = iconButton("compose", text.newConversation, () => {
+      this.beginAnew();
+      this.composer.focus();
+    });
     const close = onClose ? [iconButton("close", text.close, onClose)] : [];
     const header = this.createHeader(...this.createShareButton(), ...openers, compose, ...close);
     this.parts = [header, this.transcript.element, this.composer.element, this.announcer];
-    // A question from the host's page must not be answered out of sight.
+    let isNew = false;
     conversation.subscribe({
+      identified() {
+        if (isNew && conversation.chat) context.handoffs.adopt(conversation.id);
+        isNew = !conversation.id;
+      },
+      // A question from the host's page must not be answered out of sight.
       changed: ({ messageId }) => conversation.busy && !messageId && this.cover(),
     });
   }
@@ -70,10 +78,26 @@ export class Panel {
     });
   }
 
+  beginAnew(): void {
+    this.context.handoffs.forget("");
+    this.show("");
+  }
+
+  /** Finds out why the launcher got no settings, so that a wrong key shows before any question. */
+  async checkSetup(): Promise<void> {
+    const { project, setup } = this.context;
+    const failure = await project.id().then(() => undefined, failureOf);
+    if (failure?.kind !== "misconfigured") return;
+    this.transcript.refuse(failure);
+    if (setup.tag.mode === "page") this.composer.element.remove();
+  }
+
   showHandoff(question?: string): void {
     this.cover("handoff", async (place) => {
       const { createHandoffForm } = await loadHandoff();
-      const form = this.handoff ?? (await createHandoffForm(this.context, () => this.reveal(true)));
+      const onSent = (conversationId: string) => this.transcript.noteHandoff(conversationId);
+      const events = { onSent, onBack: () => this.reveal(true) };
+      const form = this.handoff ?? (await createHandoffForm(this.context, events));
       if (place.parentNode) (this.handoff = form).showIn(place, question);
     });
   }

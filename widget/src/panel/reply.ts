@@ -4,7 +4,7 @@ import { element } from "../browser/dom.js";
 import { canRetry, type Exchange, hasEnded, isUnanswered } from "../chat/exchange.js";
 import { MarkdownStream } from "../markdown/stream.js";
 import { copyButton, textButton } from "../ui/buttons.js";
-import { Citations } from "../ui/citations.js";
+import { Citations, removeMarkers } from "../ui/citations.js";
 import { label } from "../ui/icons.js";
 import { createNotice } from "../ui/notice.js";
 import { outcomeLabel, outcomeName } from "../ui/outcomes.js";
@@ -77,6 +77,7 @@ export class Reply {
     const answer = this.stream.element;
     if (!answer.parentNode) this.bubble.remove();
 
+    if (failure && citations.length === 0) removeMarkers(answer);
     yield* markSentences(answer, unsupportedSentences);
     const sources = new Citations(text, citations);
     for (const marker of answer.querySelectorAll<HTMLElement>(".marker")) {

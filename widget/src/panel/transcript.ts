@@ -1,8 +1,11 @@
 import { element } from "../browser/dom.js";
 import { type Exchange, hasEnded } from "../chat/exchange.js";
+import type { Failure } from "../chat/failure.js";
 import { renderMarkdown } from "../markdown/render.js";
 import { textButton } from "../ui/buttons.js";
+import { createNotice } from "../ui/notice.js";
 import type { PanelContext } from "./context.js";
+import { placeHandoffNotes } from "./handoff-notes.js";
 import { Slots, whenNear } from "./slots.js";
 import { Turn } from "./turn.js";
 
@@ -26,6 +29,8 @@ export class Transcript {
   /** Where the widget last scrolled to. If it is still there, the visitor has not scrolled away. */
   private scrolledTo?: number;
   private timer?: number;
+  /** Shown in place of the greeting, if the server refuses the widget's key. */
+  private refusal?: HTMLElement;
 
   constructor(
     private readonly context: PanelContext,
@@ -47,7 +52,26 @@ export class Transcript {
   }
 
   scrollToLatest(): void {
-    this.scrollTo(this.latestReplyTop);
+    const endsWithNote = this.element.lastElementChild?.matches(".handoff-note");
+    this.scrollTo(endsWithNote ? this.element.scrollHeight : this.latestReplyTop);
+  }
+
+  /** Notes that a message for a person was sent from that conversation. */
+  noteHandoff(conversationId: string): void {
+    const after = this.turns.findLast(({ exchange }) => exchange.messageId)?.exchange.messageId;
+    this.context.handoffs.add(conversationId, after ?? "");
+    this.placeNotes();
+  }
+
+  /** Says in place of the greeting that no question can be answered. */
+  refuse(failure: Failure): void {
+    this.refusal = createNotice(this.context.text, failure);
+    this.refusal.setAttribute("role", "alert");
+    this.element.querySelector(".greeting")?.replaceWith(this.refusal);
+  }
+
+  private placeNotes(): void {
+    placeHandoffNotes(this.context, this.element, this.turns);
   }
 
   private scrollTo(top: number): void {
@@ -79,12 +103,14 @@ export class Transcript {
     const starters = (conversation.isLoading ? [] : (setup.appearance.starter_questions ?? [])).map(
       (question) => textButton(question, () => this.start(question), "starter"),
     );
-    this.element.replaceChildren(greeting, element("div", { class: "starters" }, ...starters));
+    const offered = element("div", { class: "starters" }, ...starters);
+    this.element.replaceChildren(this.refusal ?? greeting, offered);
     this.clear();
     this.shown = new AbortController();
     this.isRestoring = exchanges.length > 0;
     // The latest is drawn first, since it is the one in view.
     for (const turn of exchanges.map((one) => this.add(one)).reverse()) this.schedule(turn);
+    this.placeNotes();
   }
 
   private start(question: string): void {
@@ -164,6 +190,7 @@ export class Transcript {
     if (button.matches(":focus")) this.element.focus();
     button.replaceWith(...turns.map((turn) => turn.element));
     this.turns.unshift(...turns);
+    this.placeNotes();
     this.offerEarlier();
     this.element.scrollTop = this.element.scrollHeight - fromEnd;
   }

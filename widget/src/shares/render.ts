@@ -8,7 +8,7 @@ import type { Views } from "../embeds/types.js";
 import type { ActionWords } from "../i18n/action-words.js";
 import type { ChatWords } from "../i18n/chat-words.js";
 import { renderMarkdown } from "../markdown/render.js";
-import { Citations } from "../ui/citations.js";
+import { Citations, removeMarkers } from "../ui/citations.js";
 import { label } from "../ui/icons.js";
 import { outcomeLabel, outcomeName } from "../ui/outcomes.js";
 import { createSuggestions } from "../ui/suggestions.js";
@@ -79,6 +79,7 @@ function drawReply(
   const answer = element("div", { class: "markdown", dir: "auto" }, ...renderMarkdown(markdown));
   Array.from(markSentences(answer, unsupportedSentences));
   const sources = new Citations(text, citations);
+  if (outcome === Outcome.INTERRUPTED) removeMarkers(answer);
   for (const marker of answer.querySelectorAll<HTMLElement>(".marker")) sources.attach(marker);
   const bubble = element("div", { class: "bubble" }, ...outcomeLabel(text, outcome), answer);
   const reply = element("div", { class: "reply" }, bubble, ...embeds);

@@ -4,6 +4,15 @@ import type { ChatWords } from "../i18n/chat-words.js";
 import { renderMarkdown } from "../markdown/render.js";
 import { icon } from "./icons.js";
 
+/** Removes the markers of a reply that ended before its sources came, with the space before each. */
+export function removeMarkers(answer: HTMLElement): void {
+  for (const marker of answer.querySelectorAll(".marker")) {
+    const before = marker.previousSibling;
+    if (before instanceof Text) before.data = before.data.replace(/\u00a0$/, "");
+    marker.remove();
+  }
+}
+
 /** A reply's numbered sources. Each unfolds to show its quote. */
 export class Citations {
   readonly element: HTMLElement;

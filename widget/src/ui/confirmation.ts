@@ -14,6 +14,19 @@ interface Choice {
 
 let count = 0;
 
+/** Builds a confirmation's Cancel button, which Escape presses too. */
+export function cancelButton(text: ChatWords, onCancel: () => void): HTMLElement {
+  return textButton(text.cancel, onCancel, "action cancels");
+}
+
+/** Cancels the confirmation that has the focus, or else the last one shown. False if there is none. */
+export function cancelConfirmation(area: HTMLElement): boolean {
+  const shown = [...area.querySelectorAll<HTMLElement>(".cancels")].filter((it) => it.offsetParent);
+  const cancel = shown.find((it) => it.parentElement?.matches(":focus-within")) ?? shown.at(-1);
+  cancel?.click();
+  return cancel !== undefined;
+}
+
 /** Asks before what cannot be undone. Focus goes to Cancel, and from there back to the opener. */
 export function askToConfirm(
   text: ChatWords,
@@ -36,7 +49,7 @@ export function askToConfirm(
   };
   const style = choice.isDangerous ? "action danger" : "action primary";
   const agree = textButton(choice.action, () => void act(), style);
-  const cancel = textButton(text.cancel, () => {
+  const cancel = cancelButton(text, () => {
     box.remove();
     opener.focus();
   });

@@ -9,14 +9,14 @@ export function describeFailure(text: ChatWords, { kind, retryAfterSeconds }: Fa
   return retryAfterSeconds ? `${cause} ${text.tryAgain(inTime(text, retryAfterSeconds))}` : cause;
 }
 
-/** Says in place what failed, and offers to try again. */
-export function createNotice(text: ChatWords, failure: Failure, onRetry: () => void): HTMLElement {
+/** Says in place what failed, and offers to try again if there is an `onRetry`. */
+export function createNotice(text: ChatWords, failure: Failure, onRetry?: () => void): HTMLElement {
   return element(
     "div",
     { class: "notice", "data-failure": failure.kind },
     icon("alert"),
     element("p", {}, describeFailure(text, failure)),
-    textButton(text.retry, onRetry, "action retry"),
+    onRetry ? textButton(text.retry, onRetry, "action retry") : "",
   );
 }
 

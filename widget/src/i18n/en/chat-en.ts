@@ -10,6 +10,7 @@ export default {
   send: "Send",
   stop: "Stop",
   tooLong: (length: string, limit: string) => `Too long: ${length} of ${limit} characters.`,
+  sendsNext: "This will be sent when the answer is finished.",
   youAsked: "You asked:",
   searching: "Looking for an answer",
   quoted: "Quoted from the source",
@@ -39,6 +40,7 @@ export default {
   results: "Show all results",
   deleteExchange: "Delete question and answer",
   confirmDeleteExchange: "Delete this question and its answer for good?",
+  endsShares: "Any share link that includes it will stop working.",
   exchangeDeleted: "The question and its answer were deleted.",
   share: "Share this conversation",
   attach: "Attach files",
@@ -56,6 +58,7 @@ export default {
   confirmSendToOwner: "The owner will be able to read this question, and nothing else you wrote.",
   sentToOwner: "Sent to the site’s owner",
   askForPerson: "Contact a person",
+  handedOff: "You left a message for a person. Any reply will come by email.",
   retry: "Retry",
   tryAgain: (when: string) => `Try again ${when}.`,
   failures: {

@@ -12,6 +12,7 @@ export default {
   send: "إرسال",
   stop: "إيقاف",
   tooLong: (length, limit) => `النص طويل جدًا: ${length} من ${limit} حرف.`,
+  sendsNext: "سيُرسل هذا عند اكتمال الإجابة.",
   youAsked: "سألت:",
   searching: "جارٍ البحث عن إجابة",
   quoted: "مقتبس من المصدر",
@@ -41,6 +42,7 @@ export default {
   results: "عرض كل النتائج",
   deleteExchange: "حذف السؤال والإجابة",
   confirmDeleteExchange: "هل تريد حذف هذا السؤال وإجابته نهائيًا؟",
+  endsShares: "ستتوقف روابط المشاركة التي تتضمن هذا المحتوى عن العمل.",
   exchangeDeleted: "تم حذف السؤال وإجابته.",
   share: "مشاركة هذه المحادثة",
   attach: "إرفاق ملفات",
@@ -58,6 +60,7 @@ export default {
   confirmSendToOwner: "سيتمكن المالك من قراءة هذا السؤال فقط.",
   sentToOwner: "تم الإرسال إلى مالك الموقع",
   askForPerson: "التواصل مع شخص",
+  handedOff: "لقد تركت رسالة لأحد الموظفين. سيصلك أي رد عبر البريد الإلكتروني.",
   retry: "أعد المحاولة",
   tryAgain: (when) => `حاول مجددًا ${when}.`,
   failures: {

@@ -13,6 +13,7 @@ export default {
   send: "Senden",
   stop: "Stoppen",
   tooLong: (length, limit) => `Zu lang: ${length} von ${limit} Zeichen.`,
+  sendsNext: "Wird gesendet, sobald die Antwort fertig ist.",
   youAsked: "Ihre Frage:",
   searching: "Antwort wird gesucht",
   quoted: "Zitat aus der Quelle",
@@ -42,6 +43,7 @@ export default {
   results: "Alle Ergebnisse anzeigen",
   deleteExchange: "Frage und Antwort löschen",
   confirmDeleteExchange: "Diese Frage und ihre Antwort endgültig löschen?",
+  endsShares: "Geteilte Links mit diesem Inhalt funktionieren dann nicht mehr.",
   exchangeDeleted: "Frage und Antwort wurden gelöscht.",
   share: "Diese Unterhaltung teilen",
   attach: "Dateien anhängen",
@@ -59,6 +61,7 @@ export default {
   confirmSendToOwner: "Der Betreiber kann dann diese Frage lesen, aber sonst nichts von Ihnen.",
   sentToOwner: "An den Betreiber gesendet",
   askForPerson: "Eine Person kontaktieren",
+  handedOff: "Sie haben eine Nachricht hinterlassen. Eine Antwort kommt per E-Mail.",
   retry: "Wiederholen",
   tryAgain: (when) => `Versuchen Sie es ${when} erneut.`,
   failures: {

@@ -13,6 +13,7 @@ export default {
   send: "Enviar",
   stop: "Detener",
   tooLong: (length, limit) => `Demasiado largo: ${length} de ${limit} caracteres.`,
+  sendsNext: "Se enviará cuando termine la respuesta.",
   youAsked: "Preguntaste:",
   searching: "Buscando una respuesta",
   quoted: "Cita de la fuente",
@@ -42,6 +43,7 @@ export default {
   results: "Mostrar todos los resultados",
   deleteExchange: "Eliminar la pregunta y la respuesta",
   confirmDeleteExchange: "¿Eliminar para siempre esta pregunta y su respuesta?",
+  endsShares: "Los enlaces compartidos que incluyan este contenido dejarán de funcionar.",
   exchangeDeleted: "Se eliminaron la pregunta y su respuesta.",
   share: "Compartir esta conversación",
   attach: "Adjuntar archivos",
@@ -59,6 +61,7 @@ export default {
   confirmSendToOwner: "El propietario podrá leer esta pregunta, y nada más de lo que escribiste.",
   sentToOwner: "Enviada al propietario del sitio",
   askForPerson: "Contactar con una persona",
+  handedOff: "Has dejado un mensaje. Si hay respuesta, llegará por correo electrónico.",
   retry: "Reintentar",
   tryAgain: (when) => `Vuelve a intentarlo ${when}.`,
   failures: {

@@ -13,6 +13,7 @@ export default {
   send: "Envoyer",
   stop: "Arrêter",
   tooLong: (length, limit) => `Trop long\u00a0: ${length} caractères sur ${limit}.`,
+  sendsNext: "Ce message sera envoyé à la fin de la réponse.",
   youAsked: "Votre question\u00a0:",
   searching: "Recherche d’une réponse",
   quoted: "Extrait de la source",
@@ -42,6 +43,7 @@ export default {
   results: "Afficher tous les résultats",
   deleteExchange: "Supprimer la question et la réponse",
   confirmDeleteExchange: "Supprimer définitivement cette question et sa réponse\u00a0?",
+  endsShares: "Les liens de partage qui incluent ce contenu cesseront de fonctionner.",
   exchangeDeleted: "La question et sa réponse ont été supprimées.",
   share: "Partager cette conversation",
   attach: "Joindre des fichiers",
@@ -60,6 +62,7 @@ export default {
     "Le propriétaire pourra lire cette question, et rien d’autre de ce que vous avez écrit.",
   sentToOwner: "Envoyée au propriétaire du site",
   askForPerson: "Contacter une personne",
+  handedOff: "Vous avez laissé un message. Toute réponse arrivera par e-mail.",
   retry: "Réessayer",
   tryAgain: (when) => `Réessayez ${when}.`,
   failures: {

@@ -12,6 +12,7 @@ export default {
   send: "送信",
   stop: "停止",
   tooLong: (length, limit) => `長すぎます：${length}／${limit}文字`,
+  sendsNext: "回答が終わりしだい送信します。",
   youAsked: "あなたの質問：",
   searching: "回答を探しています",
   quoted: "出典からの引用",
@@ -41,6 +42,7 @@ export default {
   results: "すべての結果を表示",
   deleteExchange: "質問と回答を削除",
   confirmDeleteExchange: "この質問と回答を完全に削除しますか？",
+  endsShares: "この内容を含む共有リンクは使えなくなります。",
   exchangeDeleted: "質問と回答を削除しました。",
   share: "この会話を共有",
   attach: "ファイルを添付",
@@ -57,6 +59,7 @@ export default {
   confirmSendToOwner: "運営者が読めるようになるのはこの質問だけです。",
   sentToOwner: "サイトの運営者に送りました",
   askForPerson: "担当者に連絡",
+  handedOff: "担当者にメッセージを送りました。返信はメールで届きます。",
   retry: "再試行",
   tryAgain: (when) => `${when}にもう一度お試しください。`,
   failures: {

@@ -12,6 +12,7 @@ export default {
   send: "보내기",
   stop: "중지",
   tooLong: (length, limit) => `너무 깁니다: ${length}/${limit}자`,
+  sendsNext: "답변이 끝나면 전송됩니다.",
   youAsked: "내 질문:",
   searching: "답변을 찾는 중",
   quoted: "출처에서 인용",
@@ -41,6 +42,7 @@ export default {
   results: "모든 결과 보기",
   deleteExchange: "질문과 답변 삭제",
   confirmDeleteExchange: "이 질문과 답변을 영구 삭제할까요?",
+  endsShares: "이 내용이 포함된 공유 링크는 더 이상 열리지 않습니다.",
   exchangeDeleted: "질문과 답변을 삭제했습니다.",
   share: "이 대화 공유",
   attach: "파일 첨부",
@@ -57,6 +59,7 @@ export default {
   confirmSendToOwner: "운영자는 이 질문만 읽을 수 있게 됩니다.",
   sentToOwner: "사이트 운영자에게 보냈습니다",
   askForPerson: "담당자에게 문의",
+  handedOff: "담당자에게 메시지를 남겼습니다. 답장은 이메일로 전달됩니다.",
   retry: "다시 시도",
   tryAgain: (when) => `${when}에 다시 시도하세요.`,
   failures: {

@@ -12,6 +12,7 @@ export default {
   send: "Enviar",
   stop: "Parar",
   tooLong: (length, limit) => `Longo demais: ${length} de ${limit} caracteres.`,
+  sendsNext: "Será enviada quando a resposta terminar.",
   youAsked: "Você perguntou:",
   searching: "Procurando uma resposta",
   quoted: "Trecho da fonte",
@@ -41,6 +42,7 @@ export default {
   results: "Mostrar todos os resultados",
   deleteExchange: "Excluir a pergunta e a resposta",
   confirmDeleteExchange: "Excluir para sempre esta pergunta e sua resposta?",
+  endsShares: "Os links compartilhados que incluem este conteúdo deixarão de funcionar.",
   exchangeDeleted: "A pergunta e sua resposta foram excluídas.",
   share: "Compartilhar esta conversa",
   attach: "Anexar arquivos",
@@ -58,6 +60,7 @@ export default {
   confirmSendToOwner: "O dono poderá ler esta pergunta, e nada mais do que você escreveu.",
   sentToOwner: "Enviada ao dono do site",
   askForPerson: "Falar com uma pessoa",
+  handedOff: "Você deixou uma mensagem. Se houver resposta, ela chegará por e-mail.",
   retry: "Repetir",
   tryAgain: (when) => `Tente de novo ${when}.`,
   failures: {

@@ -12,6 +12,7 @@ export default {
   send: "发送",
   stop: "停止",
   tooLong: (length, limit) => `内容过长：${length}/${limit} 个字符。`,
+  sendsNext: "将在回答结束后发送。",
   youAsked: "你问：",
   searching: "正在查找答案",
   quoted: "引自来源",
@@ -41,6 +42,7 @@ export default {
   results: "显示全部结果",
   deleteExchange: "删除问题和回答",
   confirmDeleteExchange: "要永久删除这个问题及其回答吗？",
+  endsShares: "包含此内容的分享链接将失效。",
   exchangeDeleted: "问题及其回答已删除。",
   share: "分享此对话",
   attach: "添加附件",
@@ -57,6 +59,7 @@ export default {
   confirmSendToOwner: "所有者将能阅读这个问题，但看不到你写的其他内容。",
   sentToOwner: "已发给网站所有者",
   askForPerson: "联系人工",
+  handedOff: "你已给工作人员留言。如有回复，将通过电子邮件发送。",
   retry: "重试",
   tryAgain: (when) => `请在${when}重试。`,
   failures: {

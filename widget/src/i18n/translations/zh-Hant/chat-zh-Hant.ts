@@ -12,6 +12,7 @@ export default {
   send: "傳送",
   stop: "停止",
   tooLong: (length, limit) => `內容過長：${length}/${limit} 個字元。`,
+  sendsNext: "將在回答結束後送出。",
   youAsked: "你問：",
   searching: "正在尋找答案",
   quoted: "引自來源",
@@ -41,6 +42,7 @@ export default {
   results: "顯示全部結果",
   deleteExchange: "刪除問題和回答",
   confirmDeleteExchange: "要永久刪除這個問題及其回答嗎？",
+  endsShares: "包含此內容的分享連結將失效。",
   exchangeDeleted: "問題及其回答已刪除。",
   share: "分享此對話",
   attach: "附加檔案",
@@ -57,6 +59,7 @@ export default {
   confirmSendToOwner: "擁有者將能閱讀這個問題，但看不到你寫的其他內容。",
   sentToOwner: "已傳給網站擁有者",
   askForPerson: "聯絡專人",
+  handedOff: "你已留言給專人。如有回覆，將以電子郵件寄出。",
   retry: "重試",
   tryAgain: (when) => `請在${when}重試。`,
   failures: {
