@@ -65,8 +65,13 @@ def _add_content(project, site):
     path = f"/v1/documents/{scan['id']}"
     ok(project.patch(path, trust_score=0.9, tag_ids=[tag["id"]]))
     ok(project.patch(f"{path}/chunks/{scan['chunks'][0]['id']}", trust_score=0.8))
-    site.pages["/"] = page("Brewing", "Brew green tea at 75 degrees.", "/missing")
-    project.crawl(site.url, name="Site", sync_interval_seconds=0, tag_ids=[tag["id"]])
+    site.pages["/"] = page("Brewing", "Brew green tea at 75 degrees.", "/missing", "/sale")
+    site.pages["/sale"] = page("Sale", "All tins are half price this week.")
+    source = project.crawl(site.url, name="Site", sync_interval_seconds=0, tag_ids=[tag["id"]])
+    (sale,) = (one for one in project.list("documents") if one["url"].endswith("/sale"))
+    ok(project.patch(f"/v1/documents/{sale['id']}", trust_score=0.7))
+    del site.pages["/sale"]
+    source.sync()
 
 
 def _add_insights(project):
