@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Index
+from sqlalchemy import Index, column, true
 from sqlmodel import Field, SQLModel
 
 from citewell.store.tables.columns import (
@@ -29,14 +29,20 @@ class CachedAnswer(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now, index=True)
 
 
+def _flag_index(flag: str) -> Index:
+    """Indexes only the conversations that have a rare flag. The others are quickly found anyway."""
+    is_set = column(flag) == true()
+    return Index(None, "project_id", flag, "id", sqlite_where=is_set, postgresql_where=is_set)
+
+
 class Conversation(SQLModel, table=True):
     __table_args__ = (
         Index(None, "project_id", "id"),
         Index(None, "project_id", "test", "id"),
         Index(None, "project_id", "refused", "id"),
-        Index(None, "project_id", "not_sure", "id"),
-        Index(None, "project_id", "rated_up", "id"),
-        Index(None, "project_id", "rated_down", "id"),
+        _flag_index("not_sure"),
+        _flag_index("rated_up"),
+        _flag_index("rated_down"),
         Index(None, "question_count", "id"),
     )
 
