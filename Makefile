@@ -25,6 +25,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 CONTRACT ?= $(addprefix tests/,analytics chat/test_chat.py checks/test_checks.py handoffs/test_handoffs.py \
 	curated/test_curated_answers.py notices review summaries rpc/test_repeats.py \
 	gaps/test_merges.py search/test_search.py search/test_trust.py skills/test_writes.py \
+	visitor_search \
 	$(patsubst %,answer/test_%.py,cache languages) \
 	$(patsubst %,conversations/test_%.py,erased_words erasure private_mode retention) \
 	$(patsubst %,embeds/test_%.py,embeds shares uploads versions) \

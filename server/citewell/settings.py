@@ -192,6 +192,7 @@ class Tunables(AnswerTunables):
     visitor_uploads_enabled: bool = False
     visitor_shares_enabled: bool = False
     visitor_edits_enabled: bool = False
+    visitor_search_enabled: bool = False
     visitor_storage_limit_mb: int = Field(1_000, ge=1, le=1_000_000)
     handoff_enabled: bool = False
     daily_handoff_limit: int = Field(200, ge=1, le=10_000)

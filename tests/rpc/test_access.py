@@ -42,7 +42,7 @@ ABOUT_THE_CALLER = {
 ALSO_FOR_VIEWERS = {
     *("Search", "WatchIngestion", "EstimateContextCalls", "PreviewThreshold", "CreatePreviewKey"),
     *("BatchGetEmbeds", "WatchEmbeds", "ExportChecks", "ExportCuratedAnswers", "SuggestThreshold"),
-    *("SubscribeToSummary", "UnsubscribeFromSummary"),
+    *("SubscribeToSummary", "UnsubscribeFromSummary", "SearchSite"),
     *("ExportConversations", "LogOut", "ChangePassword", "BeginProviderLink", "UnlinkProvider"),
 }
 FOR_OWNERS = {
@@ -96,6 +96,8 @@ def expected_statuses(name):
         return [{Code.UNAUTHENTICATED}, {Code.OK}, {Code.NOT_FOUND}]
     if name == "BeginConversation":  # Without a key of the visitor's own.
         return [{Code.UNAUTHENTICATED}, {Code.INVALID_ARGUMENT}, {Code.NOT_FOUND}]
+    if name == "SearchSite":  # The victim has not turned it on.
+        return [{Code.UNAUTHENTICATED}, {Code.FAILED_PRECONDITION}, {Code.NOT_FOUND}]
     if name == "BatchGetEmbeds":  # What is not found is left out.
         return [{Code.UNAUTHENTICATED}, {Code.OK}, {Code.OK}]
     stranger = {Code.NOT_FOUND, Code.PERMISSION_DENIED}

@@ -1120,7 +1120,7 @@ var File_citewell_v1_chat_service_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1ecitewell/v1/chat_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1ecitewell/v1/conversation.proto\x1a!citewell/v1/embed_reference.proto\x1a\x1ccitewell/v1/encryption.proto\x1a\x18citewell/v1/errors.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto\"7\n" +
+	"\x1ecitewell/v1/chat_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1ecitewell/v1/conversation.proto\x1a!citewell/v1/embed_reference.proto\x1a\x1ccitewell/v1/encryption.proto\x1a\x18citewell/v1/errors.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x17citewell/v1/trace.proto\x1a citewell/v1/visitor_search.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto\"7\n" +
 	"\x14GetPublicFileRequest\x12\x1f\n" +
 	"\vdocument_id\x18\x01 \x01(\tR\n" +
 	"documentId\"\x8c\x03\n" +
@@ -1202,12 +1202,14 @@ const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\banswered\x18\x01 \x01(\bR\banswered\x12F\n" +
 	"\x0erefusal_reason\x18\x02 \x01(\x0e2\x1a.citewell.v1.RefusalReasonH\x00R\rrefusalReason\x88\x01\x01\x12.\n" +
 	"\aoutcome\x18\x03 \x01(\x0e2\x14.citewell.v1.OutcomeR\aoutcomeB\x11\n" +
-	"\x0f_refusal_reason2\xe5\x0e\n" +
+	"\x0f_refusal_reason2\xdb\x0f\n" +
 	"\vChatService\x12^\n" +
 	"\x04Chat\x12\x18.citewell.v1.ChatRequest\x1a\x16.citewell.v1.ChatEvent\"\"\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x14:\x01*\"\x0f/v1/chat/stream0\x01\x12}\n" +
 	"\n" +
 	"ChatEvents\x12\x18.citewell.v1.ChatRequest\x1a\x14.google.api.HttpBody\"=\xc8\xf3\x18\x02\xd0\xf3\x18\x02\xda\xf3\x18\x1e\n" +
-	"\x11text/event-stream\x1a\tChatEvent\x82\xd3\xe4\x93\x02\r:\x01*\"\b/v1/chat0\x01\x12v\n" +
+	"\x11text/event-stream\x1a\tChatEvent\x82\xd3\xe4\x93\x02\r:\x01*\"\b/v1/chat0\x01\x12t\n" +
+	"\n" +
+	"SearchSite\x12\x1e.citewell.v1.SearchSiteRequest\x1a\x1f.citewell.v1.SearchSiteResponse\"%\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x17:\x01*\"\x12/v1/visitor/search\x12v\n" +
 	"\rGetPublicFile\x12!.citewell.v1.GetPublicFileRequest\x1a\x14.google.api.HttpBody\",\xc8\xf3\x18\x01\xda\xf3\x18\x05\n" +
 	"\x03*/*\x82\xd3\xe4\x93\x02\x16\x12\x14/files/{document_id}\x90\x02\x01\x12w\n" +
 	"\x0fGetWidgetConfig\x12#.citewell.v1.GetWidgetConfigRequest\x1a\x19.citewell.v1.WidgetConfig\"$\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/widget-config\x90\x02\x01\x12r\n" +
@@ -1261,18 +1263,20 @@ var file_citewell_v1_chat_service_proto_goTypes = []any{
 	(*Citation)(nil),                    // 20: citewell.v1.Citation
 	(RefusalReason)(0),                  // 21: citewell.v1.RefusalReason
 	(Outcome)(0),                        // 22: citewell.v1.Outcome
-	(*GetWidgetConfigRequest)(nil),      // 23: citewell.v1.GetWidgetConfigRequest
-	(*GetAvatarRequest)(nil),            // 24: citewell.v1.GetAvatarRequest
-	(*ListOwnConversationsRequest)(nil), // 25: citewell.v1.ListOwnConversationsRequest
-	(*GetConversationRequest)(nil),      // 26: citewell.v1.GetConversationRequest
-	(*DeleteConversationRequest)(nil),   // 27: citewell.v1.DeleteConversationRequest
-	(*SendFeedbackRequest)(nil),         // 28: citewell.v1.SendFeedbackRequest
-	(*httpbody.HttpBody)(nil),           // 29: google.api.HttpBody
-	(*WidgetConfig)(nil),                // 30: citewell.v1.WidgetConfig
-	(*Conversation)(nil),                // 31: citewell.v1.Conversation
-	(*ListConversationsResponse)(nil),   // 32: citewell.v1.ListConversationsResponse
-	(*emptypb.Empty)(nil),               // 33: google.protobuf.Empty
-	(*Feedback)(nil),                    // 34: citewell.v1.Feedback
+	(*SearchSiteRequest)(nil),           // 23: citewell.v1.SearchSiteRequest
+	(*GetWidgetConfigRequest)(nil),      // 24: citewell.v1.GetWidgetConfigRequest
+	(*GetAvatarRequest)(nil),            // 25: citewell.v1.GetAvatarRequest
+	(*ListOwnConversationsRequest)(nil), // 26: citewell.v1.ListOwnConversationsRequest
+	(*GetConversationRequest)(nil),      // 27: citewell.v1.GetConversationRequest
+	(*DeleteConversationRequest)(nil),   // 28: citewell.v1.DeleteConversationRequest
+	(*SendFeedbackRequest)(nil),         // 29: citewell.v1.SendFeedbackRequest
+	(*httpbody.HttpBody)(nil),           // 30: google.api.HttpBody
+	(*SearchSiteResponse)(nil),          // 31: citewell.v1.SearchSiteResponse
+	(*WidgetConfig)(nil),                // 32: citewell.v1.WidgetConfig
+	(*Conversation)(nil),                // 33: citewell.v1.Conversation
+	(*ListConversationsResponse)(nil),   // 34: citewell.v1.ListConversationsResponse
+	(*emptypb.Empty)(nil),               // 35: google.protobuf.Empty
+	(*Feedback)(nil),                    // 36: citewell.v1.Feedback
 }
 var file_citewell_v1_chat_service_proto_depIdxs = []int32{
 	15, // 0: citewell.v1.ChatRequest.record_keys:type_name -> citewell.v1.RecordKey
@@ -1294,34 +1298,36 @@ var file_citewell_v1_chat_service_proto_depIdxs = []int32{
 	22, // 16: citewell.v1.DoneEvent.outcome:type_name -> citewell.v1.Outcome
 	1,  // 17: citewell.v1.ChatService.Chat:input_type -> citewell.v1.ChatRequest
 	1,  // 18: citewell.v1.ChatService.ChatEvents:input_type -> citewell.v1.ChatRequest
-	0,  // 19: citewell.v1.ChatService.GetPublicFile:input_type -> citewell.v1.GetPublicFileRequest
-	23, // 20: citewell.v1.ChatService.GetWidgetConfig:input_type -> citewell.v1.GetWidgetConfigRequest
-	24, // 21: citewell.v1.ChatService.GetAvatar:input_type -> citewell.v1.GetAvatarRequest
-	2,  // 22: citewell.v1.ChatService.BeginConversation:input_type -> citewell.v1.BeginConversationRequest
-	25, // 23: citewell.v1.ChatService.ListOwnConversations:input_type -> citewell.v1.ListOwnConversationsRequest
-	26, // 24: citewell.v1.ChatService.GetOwnConversation:input_type -> citewell.v1.GetConversationRequest
-	27, // 25: citewell.v1.ChatService.DeleteOwnConversation:input_type -> citewell.v1.DeleteConversationRequest
-	3,  // 26: citewell.v1.ChatService.DeleteOwnMessage:input_type -> citewell.v1.DeleteOwnMessageRequest
-	4,  // 27: citewell.v1.ChatService.ChooseSuggestion:input_type -> citewell.v1.ChooseSuggestionRequest
-	5,  // 28: citewell.v1.ChatService.SendQuestionToOwner:input_type -> citewell.v1.SendQuestionToOwnerRequest
-	6,  // 29: citewell.v1.ChatService.CreateHandoff:input_type -> citewell.v1.CreateHandoffRequest
-	28, // 30: citewell.v1.ChatService.SendFeedback:input_type -> citewell.v1.SendFeedbackRequest
-	8,  // 31: citewell.v1.ChatService.Chat:output_type -> citewell.v1.ChatEvent
-	29, // 32: citewell.v1.ChatService.ChatEvents:output_type -> google.api.HttpBody
-	29, // 33: citewell.v1.ChatService.GetPublicFile:output_type -> google.api.HttpBody
-	30, // 34: citewell.v1.ChatService.GetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	29, // 35: citewell.v1.ChatService.GetAvatar:output_type -> google.api.HttpBody
-	31, // 36: citewell.v1.ChatService.BeginConversation:output_type -> citewell.v1.Conversation
-	32, // 37: citewell.v1.ChatService.ListOwnConversations:output_type -> citewell.v1.ListConversationsResponse
-	31, // 38: citewell.v1.ChatService.GetOwnConversation:output_type -> citewell.v1.Conversation
-	33, // 39: citewell.v1.ChatService.DeleteOwnConversation:output_type -> google.protobuf.Empty
-	33, // 40: citewell.v1.ChatService.DeleteOwnMessage:output_type -> google.protobuf.Empty
-	33, // 41: citewell.v1.ChatService.ChooseSuggestion:output_type -> google.protobuf.Empty
-	33, // 42: citewell.v1.ChatService.SendQuestionToOwner:output_type -> google.protobuf.Empty
-	7,  // 43: citewell.v1.ChatService.CreateHandoff:output_type -> citewell.v1.CreateHandoffResponse
-	34, // 44: citewell.v1.ChatService.SendFeedback:output_type -> citewell.v1.Feedback
-	31, // [31:45] is the sub-list for method output_type
-	17, // [17:31] is the sub-list for method input_type
+	23, // 19: citewell.v1.ChatService.SearchSite:input_type -> citewell.v1.SearchSiteRequest
+	0,  // 20: citewell.v1.ChatService.GetPublicFile:input_type -> citewell.v1.GetPublicFileRequest
+	24, // 21: citewell.v1.ChatService.GetWidgetConfig:input_type -> citewell.v1.GetWidgetConfigRequest
+	25, // 22: citewell.v1.ChatService.GetAvatar:input_type -> citewell.v1.GetAvatarRequest
+	2,  // 23: citewell.v1.ChatService.BeginConversation:input_type -> citewell.v1.BeginConversationRequest
+	26, // 24: citewell.v1.ChatService.ListOwnConversations:input_type -> citewell.v1.ListOwnConversationsRequest
+	27, // 25: citewell.v1.ChatService.GetOwnConversation:input_type -> citewell.v1.GetConversationRequest
+	28, // 26: citewell.v1.ChatService.DeleteOwnConversation:input_type -> citewell.v1.DeleteConversationRequest
+	3,  // 27: citewell.v1.ChatService.DeleteOwnMessage:input_type -> citewell.v1.DeleteOwnMessageRequest
+	4,  // 28: citewell.v1.ChatService.ChooseSuggestion:input_type -> citewell.v1.ChooseSuggestionRequest
+	5,  // 29: citewell.v1.ChatService.SendQuestionToOwner:input_type -> citewell.v1.SendQuestionToOwnerRequest
+	6,  // 30: citewell.v1.ChatService.CreateHandoff:input_type -> citewell.v1.CreateHandoffRequest
+	29, // 31: citewell.v1.ChatService.SendFeedback:input_type -> citewell.v1.SendFeedbackRequest
+	8,  // 32: citewell.v1.ChatService.Chat:output_type -> citewell.v1.ChatEvent
+	30, // 33: citewell.v1.ChatService.ChatEvents:output_type -> google.api.HttpBody
+	31, // 34: citewell.v1.ChatService.SearchSite:output_type -> citewell.v1.SearchSiteResponse
+	30, // 35: citewell.v1.ChatService.GetPublicFile:output_type -> google.api.HttpBody
+	32, // 36: citewell.v1.ChatService.GetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	30, // 37: citewell.v1.ChatService.GetAvatar:output_type -> google.api.HttpBody
+	33, // 38: citewell.v1.ChatService.BeginConversation:output_type -> citewell.v1.Conversation
+	34, // 39: citewell.v1.ChatService.ListOwnConversations:output_type -> citewell.v1.ListConversationsResponse
+	33, // 40: citewell.v1.ChatService.GetOwnConversation:output_type -> citewell.v1.Conversation
+	35, // 41: citewell.v1.ChatService.DeleteOwnConversation:output_type -> google.protobuf.Empty
+	35, // 42: citewell.v1.ChatService.DeleteOwnMessage:output_type -> google.protobuf.Empty
+	35, // 43: citewell.v1.ChatService.ChooseSuggestion:output_type -> google.protobuf.Empty
+	35, // 44: citewell.v1.ChatService.SendQuestionToOwner:output_type -> google.protobuf.Empty
+	7,  // 45: citewell.v1.ChatService.CreateHandoff:output_type -> citewell.v1.CreateHandoffResponse
+	36, // 46: citewell.v1.ChatService.SendFeedback:output_type -> citewell.v1.Feedback
+	32, // [32:47] is the sub-list for method output_type
+	17, // [17:32] is the sub-list for method input_type
 	17, // [17:17] is the sub-list for extension type_name
 	17, // [17:17] is the sub-list for extension extendee
 	0,  // [0:17] is the sub-list for field type_name
@@ -1339,6 +1345,7 @@ func file_citewell_v1_chat_service_proto_init() {
 	file_citewell_v1_errors_proto_init()
 	file_citewell_v1_http_reply_proto_init()
 	file_citewell_v1_trace_proto_init()
+	file_citewell_v1_visitor_search_proto_init()
 	file_citewell_v1_widget_proto_init()
 	file_citewell_v1_chat_service_proto_msgTypes[8].OneofWrappers = []any{
 		(*ChatEvent_Conversation)(nil),

@@ -23,6 +23,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	ChatService_Chat_FullMethodName                  = "/citewell.v1.ChatService/Chat"
 	ChatService_ChatEvents_FullMethodName            = "/citewell.v1.ChatService/ChatEvents"
+	ChatService_SearchSite_FullMethodName            = "/citewell.v1.ChatService/SearchSite"
 	ChatService_GetPublicFile_FullMethodName         = "/citewell.v1.ChatService/GetPublicFile"
 	ChatService_GetWidgetConfig_FullMethodName       = "/citewell.v1.ChatService/GetWidgetConfig"
 	ChatService_GetAvatar_FullMethodName             = "/citewell.v1.ChatService/GetAvatar"
@@ -62,6 +63,12 @@ type ChatServiceClient interface {
 	// The same stream as `Chat`, as server-sent events: each is named after its field of
 	// `ChatEvent` and holds that field as JSON.
 	ChatEvents(ctx context.Context, in *ChatRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
+	// Searches as a visitor types, if the project has `visitor_search_enabled`. It returns snippets
+	// only, runs no model, and has a rate limit of its own.
+	//
+	// A publishable key's search that finds nothing becomes a gap, unless the project is private or
+	// the same `x-visitor-token`, or without one the same address, searches again within 3 seconds.
+	SearchSite(ctx context.Context, in *SearchSiteRequest, opts ...grpc.CallOption) (*SearchSiteResponse, error)
 	// Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
 	// citation's link. Any other document is not found.
 	GetPublicFile(ctx context.Context, in *GetPublicFileRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
@@ -140,6 +147,16 @@ func (c *chatServiceClient) ChatEvents(ctx context.Context, in *ChatRequest, opt
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ChatService_ChatEventsClient = grpc.ServerStreamingClient[httpbody.HttpBody]
+
+func (c *chatServiceClient) SearchSite(ctx context.Context, in *SearchSiteRequest, opts ...grpc.CallOption) (*SearchSiteResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SearchSiteResponse)
+	err := c.cc.Invoke(ctx, ChatService_SearchSite_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
 
 func (c *chatServiceClient) GetPublicFile(ctx context.Context, in *GetPublicFileRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
@@ -286,6 +303,12 @@ type ChatServiceServer interface {
 	// The same stream as `Chat`, as server-sent events: each is named after its field of
 	// `ChatEvent` and holds that field as JSON.
 	ChatEvents(*ChatRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
+	// Searches as a visitor types, if the project has `visitor_search_enabled`. It returns snippets
+	// only, runs no model, and has a rate limit of its own.
+	//
+	// A publishable key's search that finds nothing becomes a gap, unless the project is private or
+	// the same `x-visitor-token`, or without one the same address, searches again within 3 seconds.
+	SearchSite(context.Context, *SearchSiteRequest) (*SearchSiteResponse, error)
 	// Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
 	// citation's link. Any other document is not found.
 	GetPublicFile(context.Context, *GetPublicFileRequest) (*httpbody.HttpBody, error)
@@ -332,6 +355,9 @@ func (UnimplementedChatServiceServer) Chat(*ChatRequest, grpc.ServerStreamingSer
 }
 func (UnimplementedChatServiceServer) ChatEvents(*ChatRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	return status.Error(codes.Unimplemented, "method ChatEvents not implemented")
+}
+func (UnimplementedChatServiceServer) SearchSite(context.Context, *SearchSiteRequest) (*SearchSiteResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SearchSite not implemented")
 }
 func (UnimplementedChatServiceServer) GetPublicFile(context.Context, *GetPublicFileRequest) (*httpbody.HttpBody, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetPublicFile not implemented")
@@ -411,6 +437,24 @@ func _ChatService_ChatEvents_Handler(srv interface{}, stream grpc.ServerStream) 
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ChatService_ChatEventsServer = grpc.ServerStreamingServer[httpbody.HttpBody]
+
+func _ChatService_SearchSite_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SearchSiteRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ChatServiceServer).SearchSite(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ChatService_SearchSite_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ChatServiceServer).SearchSite(ctx, req.(*SearchSiteRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
 
 func _ChatService_GetPublicFile_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetPublicFileRequest)
@@ -635,6 +679,10 @@ var ChatService_ServiceDesc = grpc.ServiceDesc{
 	ServiceName: "citewell.v1.ChatService",
 	HandlerType: (*ChatServiceServer)(nil),
 	Methods: []grpc.MethodDesc{
+		{
+			MethodName: "SearchSite",
+			Handler:    _ChatService_SearchSite_Handler,
+		},
 		{
 			MethodName: "GetPublicFile",
 			Handler:    _ChatService_GetPublicFile_Handler,

@@ -188,6 +188,8 @@ type Project struct {
 	// What all their files, edits and shares may take up together with their answers' pictures, from
 	// 1 to 1,000,000 MB.
 	VisitorStorageLimitMb *int32 `protobuf:"varint,53,opt,name=visitor_storage_limit_mb,json=visitorStorageLimitMb,proto3,oneof" json:"visitor_storage_limit_mb,omitempty"`
+	// Whether they may search as they type, which shows snippets of any enabled document.
+	VisitorSearchEnabled *bool `protobuf:"varint,54,opt,name=visitor_search_enabled,json=visitorSearchEnabled,proto3,oneof" json:"visitor_search_enabled,omitempty"`
 	// Whether visitors may leave a message for a person.
 	HandoffEnabled *bool `protobuf:"varint,70,opt,name=handoff_enabled,json=handoffEnabled,proto3,oneof" json:"handoff_enabled,omitempty"`
 	// Up to 10 addresses that are mailed each handoff, once they have confirmed that they want it.
@@ -539,6 +541,13 @@ func (x *Project) GetVisitorStorageLimitMb() int32 {
 		return *x.VisitorStorageLimitMb
 	}
 	return 0
+}
+
+func (x *Project) GetVisitorSearchEnabled() bool {
+	if x != nil && x.VisitorSearchEnabled != nil {
+		return *x.VisitorSearchEnabled
+	}
+	return false
 }
 
 func (x *Project) GetHandoffEnabled() bool {
@@ -1093,7 +1102,7 @@ var File_citewell_v1_project_proto protoreflect.FileDescriptor
 
 const file_citewell_v1_project_proto_rawDesc = "" +
 	"\n" +
-	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xef\x1a\n" +
+	"\x19citewell/v1/project.proto\x12\vcitewell.v1\x1a\x1ccitewell/v1/encryption.proto\x1a\x17citewell/v1/trace.proto\x1a\x18citewell/v1/widget.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc5\x1b\n" +
 	"\aProject\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12;\n" +
@@ -1145,12 +1154,13 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x17visitor_uploads_enabled\x182 \x01(\bH\x1eR\x15visitorUploadsEnabled\x88\x01\x01\x129\n" +
 	"\x16visitor_shares_enabled\x183 \x01(\bH\x1fR\x14visitorSharesEnabled\x88\x01\x01\x127\n" +
 	"\x15visitor_edits_enabled\x184 \x01(\bH R\x13visitorEditsEnabled\x88\x01\x01\x12<\n" +
-	"\x18visitor_storage_limit_mb\x185 \x01(\x05H!R\x15visitorStorageLimitMb\x88\x01\x01\x12,\n" +
-	"\x0fhandoff_enabled\x18F \x01(\bH\"R\x0ehandoffEnabled\x88\x01\x01\x12-\n" +
+	"\x18visitor_storage_limit_mb\x185 \x01(\x05H!R\x15visitorStorageLimitMb\x88\x01\x01\x129\n" +
+	"\x16visitor_search_enabled\x186 \x01(\bH\"R\x14visitorSearchEnabled\x88\x01\x01\x12,\n" +
+	"\x0fhandoff_enabled\x18F \x01(\bH#R\x0ehandoffEnabled\x88\x01\x01\x12-\n" +
 	"\x12handoff_recipients\x18G \x03(\tR\x11handoffRecipients\x123\n" +
-	"\x13daily_handoff_limit\x18H \x01(\x05H#R\x11dailyHandoffLimit\x88\x01\x01\x12'\n" +
+	"\x13daily_handoff_limit\x18H \x01(\x05H$R\x11dailyHandoffLimit\x88\x01\x01\x12'\n" +
 	"\x0fmail_configured\x18I \x01(\bR\x0emailConfigured\x129\n" +
-	"\x16weekly_summary_enabled\x18J \x01(\bH$R\x14weeklySummaryEnabled\x88\x01\x01\x1aB\n" +
+	"\x16weekly_summary_enabled\x18J \x01(\bH%R\x14weeklySummaryEnabled\x88\x01\x01\x1aB\n" +
 	"\x14RefusalMessagesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x10\n" +
@@ -1187,7 +1197,8 @@ const file_citewell_v1_project_proto_rawDesc = "" +
 	"\x18_visitor_uploads_enabledB\x19\n" +
 	"\x17_visitor_shares_enabledB\x18\n" +
 	"\x16_visitor_edits_enabledB\x1b\n" +
-	"\x19_visitor_storage_limit_mbB\x12\n" +
+	"\x19_visitor_storage_limit_mbB\x19\n" +
+	"\x17_visitor_search_enabledB\x12\n" +
 	"\x10_handoff_enabledB\x16\n" +
 	"\x14_daily_handoff_limitB\x19\n" +
 	"\x17_weekly_summary_enabled\"\xbc\x01\n" +

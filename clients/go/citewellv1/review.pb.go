@@ -95,6 +95,8 @@ const (
 	ReviewReason_REVIEW_REASON_NOT_SURE ReviewReason = 4
 	// The question was refused.
 	ReviewReason_REVIEW_REASON_REFUSED ReviewReason = 5
+	// A visitor's search found nothing.
+	ReviewReason_REVIEW_REASON_NO_RESULTS ReviewReason = 6
 )
 
 // Enum value maps for ReviewReason.
@@ -106,6 +108,7 @@ var (
 		3: "REVIEW_REASON_HANDOFF",
 		4: "REVIEW_REASON_NOT_SURE",
 		5: "REVIEW_REASON_REFUSED",
+		6: "REVIEW_REASON_NO_RESULTS",
 	}
 	ReviewReason_value = map[string]int32{
 		"REVIEW_REASON_UNSPECIFIED": 0,
@@ -114,6 +117,7 @@ var (
 		"REVIEW_REASON_HANDOFF":     3,
 		"REVIEW_REASON_NOT_SURE":    4,
 		"REVIEW_REASON_REFUSED":     5,
+		"REVIEW_REASON_NO_RESULTS":  6,
 	}
 )
 
@@ -364,7 +368,7 @@ type ReviewWording struct {
 	Question string `protobuf:"bytes,1,opt,name=question,proto3" json:"question,omitempty"`
 	// Where it was last asked.
 	ConversationId string `protobuf:"bytes,2,opt,name=conversation_id,json=conversationId,proto3" json:"conversation_id,omitempty"`
-	// The reply that it got there.
+	// The reply that it got there. Empty for a search that found nothing.
 	MessageId     string `protobuf:"bytes,3,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -874,14 +878,15 @@ const file_citewell_v1_review_proto_rawDesc = "" +
 	"\x19REVIEW_STATUS_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12REVIEW_STATUS_OPEN\x10\x01\x12\x17\n" +
 	"\x13REVIEW_STATUS_FIXED\x10\x02\x12\x1b\n" +
-	"\x17REVIEW_STATUS_DISMISSED\x10\x03*\xbc\x01\n" +
+	"\x17REVIEW_STATUS_DISMISSED\x10\x03*\xda\x01\n" +
 	"\fReviewReason\x12\x1d\n" +
 	"\x19REVIEW_REASON_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18REVIEW_REASON_RATED_DOWN\x10\x01\x12\x1d\n" +
 	"\x19REVIEW_REASON_ASKED_AGAIN\x10\x02\x12\x19\n" +
 	"\x15REVIEW_REASON_HANDOFF\x10\x03\x12\x1a\n" +
 	"\x16REVIEW_REASON_NOT_SURE\x10\x04\x12\x19\n" +
-	"\x15REVIEW_REASON_REFUSED\x10\x05BG\n" +
+	"\x15REVIEW_REASON_REFUSED\x10\x05\x12\x1c\n" +
+	"\x18REVIEW_REASON_NO_RESULTS\x10\x06BG\n" +
 	"\x0fdev.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3"
 
 var (

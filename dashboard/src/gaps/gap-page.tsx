@@ -78,17 +78,23 @@ function Gap({ gap }: { gap: KnowledgeGap }) {
           <Stack gap="lg">
             <Card title="How visitors put it">
               <Stack gap={8}>
-                {gap.examples.map(({ question, conversationId, messageId }) => (
-                  <Anchor
-                    key={messageId}
-                    component={Link}
-                    to={path(`conversations/${conversationId}/${messageId}`)}
-                    className="verbatim"
-                    lineClamp={3}
-                  >
-                    {question}
-                  </Anchor>
-                ))}
+                {gap.examples.map(({ question, conversationId, messageId }) =>
+                  messageId ? (
+                    <Anchor
+                      key={messageId}
+                      component={Link}
+                      to={path(`conversations/${conversationId}/${messageId}`)}
+                      className="verbatim"
+                      lineClamp={3}
+                    >
+                      {question}
+                    </Anchor>
+                  ) : (
+                    <Text key={conversationId} className="verbatim">
+                      Searched for “{question}”
+                    </Text>
+                  ),
+                )}
               </Stack>
             </Card>
             <SuggestedMerges shownGap={gap} />

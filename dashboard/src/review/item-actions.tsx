@@ -39,7 +39,7 @@ export function ItemActions({ item, size, onCorrect }: Props) {
   return (
     <>
       <Button size={size} variant={size ? "default" : undefined} onClick={onCorrect}>
-        {item.reply?.refusalReason ? "Answer it" : "Correct this answer"}
+        {!item.reply || item.reply.refusalReason ? "Answer it" : "Correct this answer"}
       </Button>
       <Button
         size={size}

@@ -80,9 +80,12 @@ function Item({ item }: { item: ReviewItem }) {
           columns={[
             {
               title: "Wording",
-              cell: ({ question, conversationId }) => (
-                <RowLink to={path(`conversations/${conversationId}`)}>{question}</RowLink>
-              ),
+              cell: ({ question, conversationId, messageId }) =>
+                messageId ? (
+                  <RowLink to={path(`conversations/${conversationId}`)}>{question}</RowLink>
+                ) : (
+                  <span className="verbatim">Searched for “{question}”</span>
+                ),
             },
           ]}
         />

@@ -7,4 +7,5 @@ export const REASONS: Partial<Record<ReviewReason, StatusLook>> = {
   [ReviewReason.HANDOFF]: ["Asked for a person", "bad"],
   [ReviewReason.NOT_SURE]: ["Not sure", "caution"],
   [ReviewReason.REFUSED]: ["Refused", "caution"],
+  [ReviewReason.NO_RESULTS]: ["No search results", "caution"],
 };

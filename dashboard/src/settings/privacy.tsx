@@ -17,6 +17,7 @@ export function Privacy() {
       visitorUploadsEnabled: !!project.visitorUploadsEnabled,
       visitorSharesEnabled: !!project.visitorSharesEnabled,
       visitorEditsEnabled: !!project.visitorEditsEnabled,
+      visitorSearchEnabled: !!project.visitorSearchEnabled,
       ...NUMBERS.valuesOf(project),
     },
     (values) => ({
@@ -47,6 +48,10 @@ export function Privacy() {
         <Switch
           {...form.field("visitorEditsEnabled", "Edit code, documents and tables", "checkbox")}
           description="They change their own copy, and its history is kept."
+        />
+        <Switch
+          {...form.field("visitorSearchEnabled", "Search as they type", "checkbox")}
+          description="They see short snippets of any enabled document. A search that finds nothing is kept as a gap, except in private mode."
         />
         <SideBySide>
           <NumberInput

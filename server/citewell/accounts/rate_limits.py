@@ -14,6 +14,8 @@ from citewell.errors import CitewellError, RateLimitedError
 from citewell.store.tables import ApiKey
 
 WIDGET_CALLS_PER_ADDRESS = RateLimitItemPerMinute(600)
+SEARCHES_PER_ADDRESS = RateLimitItemPerMinute(600)
+SEARCHES_PER_KEY = RateLimitItemPerMinute(12_000)
 PAGE_LOADS_PER_ADDRESS = RateLimitItemPerMinute(600)
 SHARE_READS_PER_ADDRESS = RateLimitItemPerMinute(300)
 HANDOFFS_PER_ADDRESS = RateLimitItemPerHour(20)
@@ -85,6 +87,13 @@ class RateLimits:
         await self._count(
             WIDGET_CALLS_PER_ADDRESS, "widget calls from this address", project_id, address
         )
+
+    async def count_search(self, caller: KeyCaller, address: str) -> None:
+        """Counts a keystroke's search separately, so that typing does not use up questions."""
+        key_id = caller.key.id
+        own = Rate(SEARCHES_PER_ADDRESS, "searches from this address", f"{key_id}/{address}")
+        shared = Rate(SEARCHES_PER_KEY, "searches with this key", key_id)
+        await self._counters.run(partial(take, self._counters, own, shared))
 
     async def count_sign_in(self, address: str) -> None:
         await self._count(SIGN_INS_PER_ADDRESS, "sign-in attempts from this address", address)

@@ -45,19 +45,19 @@ def citation_of(number: int, passage: Passage, quote: str) -> Citation:
         document_id=passage.document_id,
         chunk_id=passage.chunk_id,
         title=passage.title,
-        url=_link(passage, quote),
+        url=link_to(passage.url, passage.page, quote),
         quote=with_working_links(quote, passage),
         page=passage.page,
         headings=passage.headings,
     )
 
 
-def _link(passage: Passage, quote: str) -> str:
-    url = passage.url
+def link_to(url: str, page: int, quote: str) -> str:
+    """Returns the address that opens a document at the quote, or at its page of a PDF."""
     if not url:
         return ""
-    if passage.page:
-        return f"{url.partition('#')[0]}#page={passage.page}"
+    if page:
+        return f"{url.partition('#')[0]}#page={page}"
     fragment = _text_fragment(quote)
     return f"{url}{'' if '#' in url else '#'}:~:text={fragment}" if fragment else url
 

@@ -79,6 +79,8 @@ from citewell.store.events import Events
 from citewell.store.schema import migrate
 from citewell.store.secret_check import require_secret
 from citewell.store.stores import Stores
+from citewell.visitor_search.finder import SectionFinder
+from citewell.visitor_search.misses import MissRecorder
 from citewell.webhooks.deliveries import WebhookSender
 from citewell.webhooks.endpoints import Webhooks
 
@@ -123,6 +125,8 @@ class Services:
     chat: ChatRunner
     remover: ConversationRemover
     eraser: VisitorEraser
+    section_finder: SectionFinder
+    miss_recorder: MissRecorder
     gap_grouper: GapGrouper
     gap_answers: GapAnswers
     check_runner: CheckRunner
@@ -236,6 +240,8 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         chat=ChatRunner(database, pipeline, vault, copies, knowledge, executor),
         remover=remover,
         eraser=VisitorEraser(database, remover, partial(published.retract, editor), origins.erase),
+        section_finder=SectionFinder(catalog, settings.public_url),
+        miss_recorder=MissRecorder(database, counters, projects, remover),
         gap_grouper=GapGrouper(database, prepared.library, preparer.is_expected),
         gap_answers=GapAnswers(models, pipeline, editor),
         check_runner=CheckRunner(database, projects, pipeline),

@@ -131,6 +131,7 @@ def exchanges(messages: Sequence[Message]) -> list[tuple[Message, Message]]:
 def recent_questions(session: Session, project_id: str) -> list[tuple[Message, Message]]:
     """Returns the latest conversations' questions that the gate judged, newest first."""
     real = select(Conversation).where(Conversation.project_id == project_id)
+    real = real.where(Conversation.question_count != 0)
     latest = real.where(col(Conversation.test).is_(False)).order_by(col(Conversation.id).desc())
     conversations = session.exec(latest.limit(RECENT_QUESTIONS)).all()
     judged = [

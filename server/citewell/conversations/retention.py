@@ -18,6 +18,7 @@ from citewell.store.tables import (
     LedgerEntry,
     PreviewSession,
     Project,
+    RefusedQuestion,
     now,
 )
 
@@ -86,4 +87,6 @@ def _unused() -> list[ColumnElement[bool]]:
     before = first_id_at("conv", now() - _KEPT_WITHOUT_A_QUESTION)
     its_files = col(Embed.hashed_chat_id) == Conversation.hashed_id
     used_elsewhere = exists().where(its_files, col(LedgerEntry.embed_id) == Embed.id)
-    return [col(Conversation.question_count) == 0, col(Conversation.id) < before, ~used_elsewhere]
+    holds_search = exists().where(col(RefusedQuestion.conversation_id) == Conversation.id)
+    is_empty = col(Conversation.question_count) == 0
+    return [is_empty, col(Conversation.id) < before, ~holds_search, ~used_elsewhere]

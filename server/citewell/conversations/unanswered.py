@@ -5,7 +5,14 @@ import unicodedata
 
 from sqlmodel import Session, col, delete, func, select
 
-from citewell.store.tables import Document, KnowledgeGap, Message, RefusalReason, RefusedQuestion
+from citewell.store.tables import (
+    Document,
+    KnowledgeGap,
+    Message,
+    Project,
+    RefusalReason,
+    RefusedQuestion,
+)
 
 
 def record(
@@ -20,6 +27,21 @@ def record(
             digest=digest(text),
             declined_by_model=reply.refusal_reason is RefusalReason.NOT_IN_PASSAGES,
             content_version=content_version,
+        )
+    )
+
+
+def record_search(session: Session, project: Project, conversation_id: str, text: str) -> None:
+    """Records a search that found nothing. It has no reply."""
+    session.add(
+        RefusedQuestion(
+            project_id=project.id,
+            conversation_id=conversation_id,
+            message_id="",
+            text=text,
+            digest=digest(text),
+            declined_by_model=False,
+            content_version=project.content_version,
         )
     )
 

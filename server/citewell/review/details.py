@@ -40,7 +40,8 @@ class Details:
 def of(session: Session, item: ReviewItem, most_troubles: int, most_comments: int) -> Details:
     latest = troubles.latest(session, item, most_troubles)
     # A wrong answer tells the owner more than a refusal does.
-    shown = min(latest, key=lambda one: one.is_refusal, default=None)
+    replied = (one for one in latest if one.message_id)
+    shown = min(replied, key=lambda one: one.is_refusal, default=None)
     return Details(
         wordings=_wordings(latest),
         reply=session.get(Message, shown.message_id) if shown else None,

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, String, Subquery, case, cast, false, select, union_all
-from sqlmodel import Session, col
+from sqlmodel import Session, col, func
 
 from citewell.store.tables import (
     Conversation,
@@ -57,8 +57,9 @@ def _sources(item: ReviewItem, *, with_fixed: bool) -> list[tuple[Select[Any], A
         signals = signals.where(~col(ReviewSignal.is_closed))
         if item.curated_at:
             # A late rating of a reply from before the fix says nothing of the fix.
-            since = col(Message.created_at) > item.curated_at
-            signals, refusals = signals.where(since), refusals.where(since)
+            signals = signals.where(col(Message.created_at) > item.curated_at)
+            asked_at = func.coalesce(Message.created_at, RefusedQuestion.created_at)
+            refusals = refusals.where(asked_at > item.curated_at)
     sources = [(signals, col(ReviewSignal.key))]
     if item.gap_id and (with_fixed or not item.is_gap_closed):
         sources.append((refusals, col(RefusedQuestion.key)))
@@ -68,15 +69,24 @@ def _sources(item: ReviewItem, *, with_fixed: bool) -> list[tuple[Select[Any], A
 def _signals(item: ReviewItem) -> Select[Any]:
     row = ReviewSignal
     rows = _columns(row, cast(col(row.reason), String), col(row.is_dismissed))
+    rows = rows.join(Message, col(Message.id) == row.message_id)
+    rows = rows.join(Conversation, col(Conversation.id) == Message.conversation_id)
     return rows.where(col(row.item_id) == item.id)
 
 
 def _refusals(item: ReviewItem) -> Select[Any]:
     row = RefusedQuestion
     is_unsure = col(Message.outcome) == Outcome.NOT_SURE
-    reason = case((is_unsure, ReviewReason.NOT_SURE.name), else_=ReviewReason.REFUSED.name)
+    reason = case(
+        (is_unsure, ReviewReason.NOT_SURE.name),
+        (col(row.message_id) == "", ReviewReason.NO_RESULTS.name),
+        else_=ReviewReason.REFUSED.name,
+    )
     is_dismissed = col(row.created_at) <= item.dismissed_at if item.dismissed_at else false()
-    return _columns(row, reason, is_dismissed).where(col(row.gap_id) == item.gap_id)
+    # A search that found nothing has no reply.
+    rows = _columns(row, reason, is_dismissed).outerjoin(Message, col(Message.id) == row.message_id)
+    rows = rows.join(Conversation, col(Conversation.id) == row.conversation_id)
+    return rows.where(col(row.gap_id) == item.gap_id)
 
 
 def _columns(
@@ -85,10 +95,9 @@ def _columns(
     subject = col(Conversation.subject)
     columns = (
         *(reason, col(row.text), col(row.digest), is_dismissed, col(row.created_at)),
-        *(col(Message.id), col(Conversation.id)),
+        *(col(row.message_id), col(Conversation.id)),
         case((subject != "", subject), else_=col(Conversation.visitor_hash)),
         col(Message.refusal_reason).is_not(None),
     )
     rows = select(*(one.label(name) for one, name in zip(columns, Trouble._fields, strict=True)))
-    rows = rows.select_from(row).join(Message, col(Message.id) == row.message_id)
-    return rows.join(Conversation, col(Conversation.id) == Message.conversation_id)
+    return rows.select_from(row)

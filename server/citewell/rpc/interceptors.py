@@ -37,6 +37,7 @@ _STANDARD_SERVICES = ("/grpc.health.", "/grpc.reflection.")
 _QUESTIONS = ("/citewell.v1.ChatService/Chat", "/citewell.v1.ChatService/ChatEvents")
 # Its tools count against the key. A client sends several other messages around each.
 _MCP = "/citewell.v1.ProtocolService/CallMcp"
+_KEYSTROKE = "/citewell.v1.ChatService/SearchSite"
 _SEARCHES = (
     *_QUESTIONS,
     _MCP,
@@ -193,7 +194,10 @@ class RateLimitInterceptor(_Around):
                 async with self._limits.counting_call(caller, address(context)):
                     yield
                 return
-            await self._limits.count_widget_call(caller, address(context))
+            if method == _KEYSTROKE:
+                await self._limits.count_search(caller, address(context))
+            else:
+                await self._limits.count_widget_call(caller, address(context))
         elif method in SHARE_CALLS:
             await self._limits.count_share_read(address(context))
         elif method in _ON_EVERY_PAGE_LOAD:

@@ -31,6 +31,7 @@ from citewell.rpc.auth.single_sign_on import SingleSignOnMethods
 from citewell.rpc.calls import Callers, Servicer
 from citewell.rpc.chat.handoffs import HandoffMethods
 from citewell.rpc.chat.questions import QuestionMethods
+from citewell.rpc.chat.search import VisitorSearchMethods
 from citewell.rpc.chat.visitors import VisitorMethods
 from citewell.rpc.chat.widget import PublicWidgetMethods, WidgetMethods
 from citewell.rpc.chat.widget_configs import WidgetConfigs
@@ -85,6 +86,7 @@ def method_groups(s: Services, replies: Streams, watches: Streams) -> list[Servi
         HandoffMethods(db, callers, s.projects, s.rate_limits, s.receipts),
         QuestionMethods(db, s.admission, callers, s.chat, s.documents, replies),
         VisitorMethods(db, callers, s.projects, s.remover),
+        VisitorSearchMethods(db, callers, s.miss_recorder, s.projects, s.section_finder),
         WidgetMethods(db, s.identities, s.receipts, widget_configs),
         PublicWidgetMethods(db, widget_configs),
         PreviewMethods(db, callers, s.previews),

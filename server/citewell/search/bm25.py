@@ -37,10 +37,17 @@ def idf(frequency: int, total: int) -> float:
 
 def score(weights: Mapping[str, float], packed: Sequence[bytes], average_length: float) -> Scores:
     """Returns each text's BM25 score from its packed counts. A term's weight includes its IDF."""
-    counts, lengths = _look_up(weights, packed)
-    saturation = K1 * (1 - B + B * lengths / (average_length or 1))
-    saturated = counts * (K1 + 1) / (counts + saturation[:, np.newaxis])
+    saturated = saturated_counts(weights, packed, average_length)
     return np.asarray(saturated @ np.fromiter(weights.values(), float))
+
+
+def saturated_counts(
+    terms: Collection[str], packed: Sequence[bytes], average_length: float
+) -> Scores:
+    """Returns what each term adds to each text's score, before its weight."""
+    counts, lengths = _look_up(terms, packed)
+    saturation = K1 * (1 - B + B * lengths / (average_length or 1))
+    return np.asarray(counts * (K1 + 1) / (counts + saturation[:, np.newaxis]))
 
 
 def coverage(weights: Mapping[str, float], packed: Sequence[bytes]) -> Scores:

@@ -26,6 +26,7 @@ _OUTCOMES = Count.ANSWERS, Count.NOT_SURE, Count.REFUSALS
 _REASONS = {
     ReviewReason.RATED_DOWN: "rated down",
     ReviewReason.ASKED_AGAIN: "asked again",
+    ReviewReason.NO_RESULTS: "no search results",
     ReviewReason.HANDOFF: "asked for a person",
     ReviewReason.NOT_SURE: "not sure",
     ReviewReason.REFUSED: "refused",

@@ -5,6 +5,7 @@ import warnings
 
 from citewell.v1 import chat_service_pb2 as citewell_dot_v1_dot_chat__service__pb2
 from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb2
+from citewell.v1 import visitor_search_pb2 as citewell_dot_v1_dot_visitor__search__pb2
 from citewell.v1 import widget_pb2 as citewell_dot_v1_dot_widget__pb2
 from google.api import httpbody_pb2 as google_dot_api_dot_httpbody__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
@@ -52,6 +53,11 @@ class ChatServiceStub:
                 '/citewell.v1.ChatService/ChatEvents',
                 request_serializer=citewell_dot_v1_dot_chat__service__pb2.ChatRequest.SerializeToString,
                 response_deserializer=google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+                _registered_method=True)
+        self.SearchSite = channel.unary_unary(
+                '/citewell.v1.ChatService/SearchSite',
+                request_serializer=citewell_dot_v1_dot_visitor__search__pb2.SearchSiteRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_visitor__search__pb2.SearchSiteResponse.FromString,
                 _registered_method=True)
         self.GetPublicFile = channel.unary_unary(
                 '/citewell.v1.ChatService/GetPublicFile',
@@ -143,6 +149,17 @@ class ChatServiceServicer:
     def ChatEvents(self, request, context):
         """The same stream as `Chat`, as server-sent events: each is named after its field of
         `ChatEvent` and holds that field as JSON.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SearchSite(self, request, context):
+        """Searches as a visitor types, if the project has `visitor_search_enabled`. It returns snippets
+        only, runs no model, and has a rate limit of its own.
+
+        A publishable key's search that finds nothing becomes a gap, unless the project is private or
+        the same `x-visitor-token`, or without one the same address, searches again within 3 seconds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -251,6 +268,11 @@ def add_ChatServiceServicer_to_server(servicer, server):
                     servicer.ChatEvents,
                     request_deserializer=citewell_dot_v1_dot_chat__service__pb2.ChatRequest.FromString,
                     response_serializer=google_dot_api_dot_httpbody__pb2.HttpBody.SerializeToString,
+            ),
+            'SearchSite': grpc.unary_unary_rpc_method_handler(
+                    servicer.SearchSite,
+                    request_deserializer=citewell_dot_v1_dot_visitor__search__pb2.SearchSiteRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_visitor__search__pb2.SearchSiteResponse.SerializeToString,
             ),
             'GetPublicFile': grpc.unary_unary_rpc_method_handler(
                     servicer.GetPublicFile,
@@ -372,6 +394,33 @@ class ChatService:
             '/citewell.v1.ChatService/ChatEvents',
             citewell_dot_v1_dot_chat__service__pb2.ChatRequest.SerializeToString,
             google_dot_api_dot_httpbody__pb2.HttpBody.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SearchSite(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/SearchSite',
+            citewell_dot_v1_dot_visitor__search__pb2.SearchSiteRequest.SerializeToString,
+            citewell_dot_v1_dot_visitor__search__pb2.SearchSiteResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,6 +5,7 @@ isort:skip_file
 
 from citewell.v1 import chat_service_pb2 as _chat_service_pb2
 from citewell.v1 import conversation_pb2 as _conversation_pb2
+from citewell.v1 import visitor_search_pb2 as _visitor_search_pb2
 from citewell.v1 import widget_pb2 as _widget_pb2
 from collections import abc as _abc
 from google.api import httpbody_pb2 as _httpbody_pb2
@@ -41,6 +42,13 @@ class ChatServiceStub:
     ChatEvents: _aio.UnaryStreamMultiCallable[_chat_service_pb2.ChatRequest, _httpbody_pb2.HttpBody]
     """The same stream as `Chat`, as server-sent events: each is named after its field of
     `ChatEvent` and holds that field as JSON.
+    """
+    SearchSite: _aio.UnaryUnaryMultiCallable[_visitor_search_pb2.SearchSiteRequest, _visitor_search_pb2.SearchSiteResponse]
+    """Searches as a visitor types, if the project has `visitor_search_enabled`. It returns snippets
+    only, runs no model, and has a rate limit of its own.
+
+    A publishable key's search that finds nothing becomes a gap, unless the project is private or
+    the same `x-visitor-token`, or without one the same address, searches again within 3 seconds.
     """
     GetPublicFile: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.GetPublicFileRequest, _httpbody_pb2.HttpBody]
     """Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
@@ -116,6 +124,19 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _abc.AsyncIterator[_httpbody_pb2.HttpBody]:
         """The same stream as `Chat`, as server-sent events: each is named after its field of
         `ChatEvent` and holds that field as JSON.
+        """
+
+    @_abc_1.abstractmethod
+    def SearchSite(
+        self,
+        request: _visitor_search_pb2.SearchSiteRequest,
+        context: _aio.ServicerContext[_visitor_search_pb2.SearchSiteRequest, _abc.Awaitable[_visitor_search_pb2.SearchSiteResponse]],
+    ) -> _abc.Awaitable[_visitor_search_pb2.SearchSiteResponse]:
+        """Searches as a visitor types, if the project has `visitor_search_enabled`. It returns snippets
+        only, runs no model, and has a rate limit of its own.
+
+        A publishable key's search that finds nothing becomes a gap, unless the project is private or
+        the same `x-visitor-token`, or without one the same address, searches again within 3 seconds.
         """
 
     @_abc_1.abstractmethod

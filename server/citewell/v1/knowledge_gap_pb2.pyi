@@ -225,7 +225,7 @@ class GapExample(_message.Message):
     conversation_id: _builtins.str
     """Where it was asked."""
     message_id: _builtins.str
-    """The refusal."""
+    """The refusal. Empty for a search that found nothing, whose conversation has no messages."""
     def __init__(
         self,
         *,

@@ -67,6 +67,8 @@ class _ReviewReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReviewRe
     """The reply was "not sure"."""
     REVIEW_REASON_REFUSED: _ReviewReason.ValueType  # 5
     """The question was refused."""
+    REVIEW_REASON_NO_RESULTS: _ReviewReason.ValueType  # 6
+    """A visitor's search found nothing."""
 
 class ReviewReason(_ReviewReason, metaclass=_ReviewReasonEnumTypeWrapper):
     """A sign that a reply did not help."""
@@ -83,6 +85,8 @@ REVIEW_REASON_NOT_SURE: ReviewReason.ValueType  # 4
 """The reply was "not sure"."""
 REVIEW_REASON_REFUSED: ReviewReason.ValueType  # 5
 """The question was refused."""
+REVIEW_REASON_NO_RESULTS: ReviewReason.ValueType  # 6
+"""A visitor's search found nothing."""
 Global___ReviewReason: _TypeAlias = ReviewReason  # noqa: Y015
 
 @_typing.final
@@ -214,7 +218,7 @@ class ReviewWording(_message.Message):
     conversation_id: _builtins.str
     """Where it was last asked."""
     message_id: _builtins.str
-    """The reply that it got there."""
+    """The reply that it got there. Empty for a search that found nothing."""
     def __init__(
         self,
         *,

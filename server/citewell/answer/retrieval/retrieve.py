@@ -125,7 +125,7 @@ class Retriever:
             index = active_index(session, question.project_id)
             if index is None or not index.chunk_count:
                 return None
-            if (among := _tagged(session, index, question.tag_ids)) == []:
+            if (among := tagged_chunks(session, index, question.tag_ids)) == []:
                 return None
         multilingual = self._cross_language.embedder_for(query.language, index)
         embedder = multilingual or self._models.embedder(index)
@@ -189,7 +189,7 @@ def _is_active(session: Session, index: SearchIndex) -> bool:
     return current is not None and current.key == index.key
 
 
-def _tagged(session: Session, index: SearchIndex, tag_ids: Sequence[str]) -> Among:
+def tagged_chunks(session: Session, index: SearchIndex, tag_ids: Sequence[str]) -> Among:
     if not tag_ids:
         return None
     documents = select(col(DocumentTag.document_id)).where(col(DocumentTag.tag_id).in_(tag_ids))

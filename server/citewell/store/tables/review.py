@@ -24,6 +24,7 @@ class ReviewReason(StrEnum):
     # These two have no signals. They are read from the refused questions of an item's gap.
     NOT_SURE = "not_sure"
     REFUSED = "refused"
+    NO_RESULTS = "no_results"
 
 
 class ReviewStatus(StrEnum):

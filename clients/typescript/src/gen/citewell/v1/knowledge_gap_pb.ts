@@ -227,7 +227,7 @@ export type GapExample = Message<"citewell.v1.GapExample"> & {
   conversationId: string;
 
   /**
-   * The refusal.
+   * The refusal. Empty for a search that found nothing, whose conversation has no messages.
    *
    * @generated from field: string message_id = 3;
    */
