@@ -186,6 +186,31 @@ def test_a_deleted_conversation_leaves_the_queue_and_the_rest_still_group(projec
     assert [one["visitor_count"] for one in queue(project)] == [2]
 
 
+def test_a_follow_up_comes_with_the_question_before_it(project, visitor):
+    first = visitor.ask(shop.OFF_TOPIC_QUESTION)
+    visitor.ask(TRACKING, after=first)
+    rate_down(project, visitor, RETURNS, after=first)
+    visitor.ask("Do gift cards expire?", after=first)
+
+    earlier = {one["question"]: one["wordings"][0]["earlier_question"] for one in queue(project)}
+
+    assert (earlier[RETURNS], earlier[shop.OFF_TOPIC_QUESTION]) == (TRACKING, "")
+
+
+def test_a_private_follow_up_does_not_reveal_the_question_before_it(project, visitor):
+    project.update(privacy_mode=PRIVATE)
+    chat = Keyholder(project).chat()
+    for question in TRACKING, shop.OFF_TOPIC_QUESTION:
+        chat.ask(question)
+    *_, refused, _ = chat.read().messages
+
+    key = chat.unseal(refused.record.seal, refused.id)
+    chat.visitor.call("SendQuestionToOwner", message_id=refused.id, data_key=key)
+
+    (item,) = wait_for(lambda: queue(project))
+    assert [one["earlier_question"] for one in item["wordings"]] == [""]
+
+
 def test_a_private_project_queues_only_what_visitors_sent(project, visitor):
     project.update(privacy_mode=PRIVATE)
     chat = Keyholder(project).chat()

@@ -369,9 +369,12 @@ type ReviewWording struct {
 	// Where it was last asked.
 	ConversationId string `protobuf:"bytes,2,opt,name=conversation_id,json=conversationId,proto3" json:"conversation_id,omitempty"`
 	// The reply that it got there. Empty for a search that found nothing.
-	MessageId     string `protobuf:"bytes,3,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	MessageId string `protobuf:"bytes,3,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
+	// What the visitor had asked just before, if anything and if that is not private. A wording such
+	// as "is it free?" means something only beside it.
+	EarlierQuestion string `protobuf:"bytes,4,opt,name=earlier_question,json=earlierQuestion,proto3" json:"earlier_question,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *ReviewWording) Reset() {
@@ -421,6 +424,13 @@ func (x *ReviewWording) GetConversationId() string {
 func (x *ReviewWording) GetMessageId() string {
 	if x != nil {
 		return x.MessageId
+	}
+	return ""
+}
+
+func (x *ReviewWording) GetEarlierQuestion() string {
+	if x != nil {
+		return x.EarlierQuestion
 	}
 	return ""
 }
@@ -843,12 +853,13 @@ const file_citewell_v1_review_proto_rawDesc = "" +
 	"\x11last_trouble_time\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\x0flastTroubleTime\"k\n" +
 	"\x11ReviewReasonCount\x121\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x19.citewell.v1.ReviewReasonR\x06reason\x12#\n" +
-	"\rvisitor_count\x18\x02 \x01(\x05R\fvisitorCount\"s\n" +
+	"\rvisitor_count\x18\x02 \x01(\x05R\fvisitorCount\"\x9e\x01\n" +
 	"\rReviewWording\x12\x1a\n" +
 	"\bquestion\x18\x01 \x01(\tR\bquestion\x12'\n" +
 	"\x0fconversation_id\x18\x02 \x01(\tR\x0econversationId\x12\x1d\n" +
 	"\n" +
-	"message_id\x18\x03 \x01(\tR\tmessageId\"L\n" +
+	"message_id\x18\x03 \x01(\tR\tmessageId\x12)\n" +
+	"\x10earlier_question\x18\x04 \x01(\tR\x0fearlierQuestion\"L\n" +
 	"\rReviewComment\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12'\n" +
 	"\x0fconversation_id\x18\x02 \x01(\tR\x0econversationId\"d\n" +

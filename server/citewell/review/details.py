@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Text, cast
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from citewell.ingest.documents import chunks_of
 from citewell.review import troubles
 from citewell.review.troubles import Trouble
-from citewell.store.tables import Chunk, Document, Message, ReviewItem, ReviewReason
+from citewell.store.tables import Chunk, Document, Message, ReviewItem, ReviewReason, Role
 from citewell.text.markdown.plain import plain_text
 
 LEAST_CHOOSERS = 2
@@ -32,6 +33,7 @@ class SuggestedFix:
 @dataclass(frozen=True)
 class Details:
     wordings: Sequence[Trouble]
+    earlier_questions: Mapping[str, str]  # By the id of each wording's reply.
     reply: Message | None
     commented: Sequence[Message]
     suggested_fix: SuggestedFix | None
@@ -42,8 +44,10 @@ def of(session: Session, item: ReviewItem, most_troubles: int, most_comments: in
     # A wrong answer tells the owner more than a refusal does.
     replied = (one for one in latest if one.message_id)
     shown = min(replied, key=lambda one: one.is_refusal, default=None)
+    wordings = _wordings(latest)
     return Details(
-        wordings=_wordings(latest),
+        wordings=wordings,
+        earlier_questions=_earlier_questions(session, [one.message_id for one in wordings]),
         reply=session.get(Message, shown.message_id) if shown else None,
         commented=_commented(session, latest, most_comments),
         suggested_fix=_suggested_fix(session, latest),
@@ -55,6 +59,21 @@ def _wordings(latest: Sequence[Trouble]) -> list[Trouble]:
     newest = {one.digest: one for one in sorted(latest, key=lambda one: one.message_id)}
     askers = Counter(digest for digest, _ in {(one.digest, one.visitor) for one in latest})
     return sorted(newest.values(), key=lambda one: -askers[one.digest])
+
+
+def _earlier_questions(session: Session, reply_ids: Sequence[str]) -> dict[str, str]:
+    """Returns for each reply the question before the one that it answers."""
+    asked = aliased(Message)
+    earlier = (
+        select(asked.text)
+        .where(asked.conversation_id == Message.conversation_id)
+        .where(asked.role == Role.USER, asked.id < Message.id)
+        .order_by(col(asked.id).desc())
+        .offset(1)
+        .limit(1)
+    )
+    replies = select(Message.id, earlier.scalar_subquery()).where(col(Message.id).in_(reply_ids))
+    return {reply_id: text or "" for reply_id, text in session.exec(replies)}
 
 
 def _commented(session: Session, latest: Sequence[Trouble], most: int) -> Sequence[Message]:

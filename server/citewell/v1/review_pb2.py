@@ -26,7 +26,7 @@ from citewell.v1 import conversation_pb2 as citewell_dot_v1_dot_conversation__pb
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itewell/v1/review.proto\x12\x0b\x63itewell.v1\x1a\x1e\x63itewell/v1/conversation.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xcd\x04\n\nReviewItem\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x1a\n\x08question\x18\x03 \x01(\tR\x08question\x12\x31\n\x06status\x18\x04 \x01(\x0e\x32\x19.citewell.v1.ReviewStatusR\x06status\x12#\n\rvisitor_count\x18\x05 \x01(\x05R\x0cvisitorCount\x12\x38\n\x07reasons\x18\x06 \x03(\x0b\x32\x1e.citewell.v1.ReviewReasonCountR\x07reasons\x12\x36\n\x08wordings\x18\x07 \x03(\x0b\x32\x1a.citewell.v1.ReviewWordingR\x08wordings\x12*\n\x05reply\x18\x08 \x01(\x0b\x32\x14.citewell.v1.MessageR\x05reply\x12\'\n\x0f\x63onversation_id\x18\t \x01(\tR\x0e\x63onversationId\x12\x36\n\x08\x63omments\x18\n \x03(\x0b\x32\x1a.citewell.v1.ReviewCommentR\x08\x63omments\x12>\n\rsuggested_fix\x18\x0b \x01(\x0b\x32\x19.citewell.v1.SuggestedFixR\x0csuggestedFix\x12\x15\n\x06gap_id\x18\x0c \x01(\tR\x05gapId\x12\x46\n\x11last_trouble_time\x18\r \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x0flastTroubleTime\"k\n\x11ReviewReasonCount\x12\x31\n\x06reason\x18\x01 \x01(\x0e\x32\x19.citewell.v1.ReviewReasonR\x06reason\x12#\n\rvisitor_count\x18\x02 \x01(\x05R\x0cvisitorCount\"s\n\rReviewWording\x12\x1a\n\x08question\x18\x01 \x01(\tR\x08question\x12\'\n\x0f\x63onversation_id\x18\x02 \x01(\tR\x0e\x63onversationId\x12\x1d\n\nmessage_id\x18\x03 \x01(\tR\tmessageId\"L\n\rReviewComment\x12\x12\n\x04text\x18\x01 \x01(\tR\x04text\x12\'\n\x0f\x63onversation_id\x18\x02 \x01(\tR\x0e\x63onversationId\"d\n\x0cSuggestedFix\x12/\n\x07passage\x18\x01 \x01(\x0b\x32\x15.citewell.v1.CitationR\x07passage\x12#\n\rvisitor_count\x18\x02 \x01(\x05R\x0cvisitorCount\"\xa6\x01\n\x16ListReviewItemsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\x12\x31\n\x06status\x18\x04 \x01(\x0e\x32\x19.citewell.v1.ReviewStatusR\x06status\"\xb8\x01\n\x17ListReviewItemsResponse\x12-\n\x05items\x18\x01 \x03(\x0b\x32\x17.citewell.v1.ReviewItemR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x1d\n\nopen_count\x18\x03 \x01(\x05R\topenCount\x12\'\n\x0fungrouped_count\x18\x04 \x01(\x05R\x0eungroupedCount\"<\n\x14GetReviewItemRequest\x12$\n\x0ereview_item_id\x18\x01 \x01(\tR\x0creviewItemId\"@\n\x18\x44ismissReviewItemRequest\x12$\n\x0ereview_item_id\x18\x01 \x01(\tR\x0creviewItemId\"?\n\x17ReopenReviewItemRequest\x12$\n\x0ereview_item_id\x18\x01 \x01(\tR\x0creviewItemId*{\n\x0cReviewStatus\x12\x1d\n\x19REVIEW_STATUS_UNSPECIFIED\x10\x00\x12\x16\n\x12REVIEW_STATUS_OPEN\x10\x01\x12\x17\n\x13REVIEW_STATUS_FIXED\x10\x02\x12\x1b\n\x17REVIEW_STATUS_DISMISSED\x10\x03*\xda\x01\n\x0cReviewReason\x12\x1d\n\x19REVIEW_REASON_UNSPECIFIED\x10\x00\x12\x1c\n\x18REVIEW_REASON_RATED_DOWN\x10\x01\x12\x1d\n\x19REVIEW_REASON_ASKED_AGAIN\x10\x02\x12\x19\n\x15REVIEW_REASON_HANDOFF\x10\x03\x12\x1a\n\x16REVIEW_REASON_NOT_SURE\x10\x04\x12\x19\n\x15REVIEW_REASON_REFUSED\x10\x05\x12\x1c\n\x18REVIEW_REASON_NO_RESULTS\x10\x06\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itewell/v1/review.proto\x12\x0b\x63itewell.v1\x1a\x1e\x63itewell/v1/conversation.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xcd\x04\n\nReviewItem\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n\nproject_id\x18\x02 \x01(\tR\tprojectId\x12\x1a\n\x08question\x18\x03 \x01(\tR\x08question\x12\x31\n\x06status\x18\x04 \x01(\x0e\x32\x19.citewell.v1.ReviewStatusR\x06status\x12#\n\rvisitor_count\x18\x05 \x01(\x05R\x0cvisitorCount\x12\x38\n\x07reasons\x18\x06 \x03(\x0b\x32\x1e.citewell.v1.ReviewReasonCountR\x07reasons\x12\x36\n\x08wordings\x18\x07 \x03(\x0b\x32\x1a.citewell.v1.ReviewWordingR\x08wordings\x12*\n\x05reply\x18\x08 \x01(\x0b\x32\x14.citewell.v1.MessageR\x05reply\x12\'\n\x0f\x63onversation_id\x18\t \x01(\tR\x0e\x63onversationId\x12\x36\n\x08\x63omments\x18\n \x03(\x0b\x32\x1a.citewell.v1.ReviewCommentR\x08\x63omments\x12>\n\rsuggested_fix\x18\x0b \x01(\x0b\x32\x19.citewell.v1.SuggestedFixR\x0csuggestedFix\x12\x15\n\x06gap_id\x18\x0c \x01(\tR\x05gapId\x12\x46\n\x11last_trouble_time\x18\r \x01(\x0b\x32\x1a.google.protobuf.TimestampR\x0flastTroubleTime\"k\n\x11ReviewReasonCount\x12\x31\n\x06reason\x18\x01 \x01(\x0e\x32\x19.citewell.v1.ReviewReasonR\x06reason\x12#\n\rvisitor_count\x18\x02 \x01(\x05R\x0cvisitorCount\"\x9e\x01\n\rReviewWording\x12\x1a\n\x08question\x18\x01 \x01(\tR\x08question\x12\'\n\x0f\x63onversation_id\x18\x02 \x01(\tR\x0e\x63onversationId\x12\x1d\n\nmessage_id\x18\x03 \x01(\tR\tmessageId\x12)\n\x10\x65\x61rlier_question\x18\x04 \x01(\tR\x0f\x65\x61rlierQuestion\"L\n\rReviewComment\x12\x12\n\x04text\x18\x01 \x01(\tR\x04text\x12\'\n\x0f\x63onversation_id\x18\x02 \x01(\tR\x0e\x63onversationId\"d\n\x0cSuggestedFix\x12/\n\x07passage\x18\x01 \x01(\x0b\x32\x15.citewell.v1.CitationR\x07passage\x12#\n\rvisitor_count\x18\x02 \x01(\x05R\x0cvisitorCount\"\xa6\x01\n\x16ListReviewItemsRequest\x12\x1d\n\nproject_id\x18\x01 \x01(\tR\tprojectId\x12\x1b\n\tpage_size\x18\x02 \x01(\x05R\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\x12\x31\n\x06status\x18\x04 \x01(\x0e\x32\x19.citewell.v1.ReviewStatusR\x06status\"\xb8\x01\n\x17ListReviewItemsResponse\x12-\n\x05items\x18\x01 \x03(\x0b\x32\x17.citewell.v1.ReviewItemR\x05items\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x1d\n\nopen_count\x18\x03 \x01(\x05R\topenCount\x12\'\n\x0fungrouped_count\x18\x04 \x01(\x05R\x0eungroupedCount\"<\n\x14GetReviewItemRequest\x12$\n\x0ereview_item_id\x18\x01 \x01(\tR\x0creviewItemId\"@\n\x18\x44ismissReviewItemRequest\x12$\n\x0ereview_item_id\x18\x01 \x01(\tR\x0creviewItemId\"?\n\x17ReopenReviewItemRequest\x12$\n\x0ereview_item_id\x18\x01 \x01(\tR\x0creviewItemId*{\n\x0cReviewStatus\x12\x1d\n\x19REVIEW_STATUS_UNSPECIFIED\x10\x00\x12\x16\n\x12REVIEW_STATUS_OPEN\x10\x01\x12\x17\n\x13REVIEW_STATUS_FIXED\x10\x02\x12\x1b\n\x17REVIEW_STATUS_DISMISSED\x10\x03*\xda\x01\n\x0cReviewReason\x12\x1d\n\x19REVIEW_REASON_UNSPECIFIED\x10\x00\x12\x1c\n\x18REVIEW_REASON_RATED_DOWN\x10\x01\x12\x1d\n\x19REVIEW_REASON_ASKED_AGAIN\x10\x02\x12\x19\n\x15REVIEW_REASON_HANDOFF\x10\x03\x12\x1a\n\x16REVIEW_REASON_NOT_SURE\x10\x04\x12\x19\n\x15REVIEW_REASON_REFUSED\x10\x05\x12\x1c\n\x18REVIEW_REASON_NO_RESULTS\x10\x06\x42G\n\x0f\x64\x65v.citewell.v1P\x01Z2github.com/citewell/citewell/clients/go/citewellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,28 +34,28 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citewell.v1.review_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017dev.citewell.v1P\001Z2github.com/citewell/citewell/clients/go/citewellv1'
-  _globals['_REVIEWSTATUS']._serialized_start=1653
-  _globals['_REVIEWSTATUS']._serialized_end=1776
-  _globals['_REVIEWREASON']._serialized_start=1779
-  _globals['_REVIEWREASON']._serialized_end=1997
+  _globals['_REVIEWSTATUS']._serialized_start=1697
+  _globals['_REVIEWSTATUS']._serialized_end=1820
+  _globals['_REVIEWREASON']._serialized_start=1823
+  _globals['_REVIEWREASON']._serialized_end=2041
   _globals['_REVIEWITEM']._serialized_start=107
   _globals['_REVIEWITEM']._serialized_end=696
   _globals['_REVIEWREASONCOUNT']._serialized_start=698
   _globals['_REVIEWREASONCOUNT']._serialized_end=805
-  _globals['_REVIEWWORDING']._serialized_start=807
-  _globals['_REVIEWWORDING']._serialized_end=922
-  _globals['_REVIEWCOMMENT']._serialized_start=924
-  _globals['_REVIEWCOMMENT']._serialized_end=1000
-  _globals['_SUGGESTEDFIX']._serialized_start=1002
-  _globals['_SUGGESTEDFIX']._serialized_end=1102
-  _globals['_LISTREVIEWITEMSREQUEST']._serialized_start=1105
-  _globals['_LISTREVIEWITEMSREQUEST']._serialized_end=1271
-  _globals['_LISTREVIEWITEMSRESPONSE']._serialized_start=1274
-  _globals['_LISTREVIEWITEMSRESPONSE']._serialized_end=1458
-  _globals['_GETREVIEWITEMREQUEST']._serialized_start=1460
-  _globals['_GETREVIEWITEMREQUEST']._serialized_end=1520
-  _globals['_DISMISSREVIEWITEMREQUEST']._serialized_start=1522
-  _globals['_DISMISSREVIEWITEMREQUEST']._serialized_end=1586
-  _globals['_REOPENREVIEWITEMREQUEST']._serialized_start=1588
-  _globals['_REOPENREVIEWITEMREQUEST']._serialized_end=1651
+  _globals['_REVIEWWORDING']._serialized_start=808
+  _globals['_REVIEWWORDING']._serialized_end=966
+  _globals['_REVIEWCOMMENT']._serialized_start=968
+  _globals['_REVIEWCOMMENT']._serialized_end=1044
+  _globals['_SUGGESTEDFIX']._serialized_start=1046
+  _globals['_SUGGESTEDFIX']._serialized_end=1146
+  _globals['_LISTREVIEWITEMSREQUEST']._serialized_start=1149
+  _globals['_LISTREVIEWITEMSREQUEST']._serialized_end=1315
+  _globals['_LISTREVIEWITEMSRESPONSE']._serialized_start=1318
+  _globals['_LISTREVIEWITEMSRESPONSE']._serialized_end=1502
+  _globals['_GETREVIEWITEMREQUEST']._serialized_start=1504
+  _globals['_GETREVIEWITEMREQUEST']._serialized_end=1564
+  _globals['_DISMISSREVIEWITEMREQUEST']._serialized_start=1566
+  _globals['_DISMISSREVIEWITEMREQUEST']._serialized_end=1630
+  _globals['_REOPENREVIEWITEMREQUEST']._serialized_start=1632
+  _globals['_REOPENREVIEWITEMREQUEST']._serialized_end=1695
 # @@protoc_insertion_point(module_scope)

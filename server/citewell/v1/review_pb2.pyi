@@ -213,22 +213,28 @@ class ReviewWording(_message.Message):
     QUESTION_FIELD_NUMBER: _builtins.int
     CONVERSATION_ID_FIELD_NUMBER: _builtins.int
     MESSAGE_ID_FIELD_NUMBER: _builtins.int
+    EARLIER_QUESTION_FIELD_NUMBER: _builtins.int
     question: _builtins.str
     """As it was last asked or, for a follow-up, as a chat model rewrote it."""
     conversation_id: _builtins.str
     """Where it was last asked."""
     message_id: _builtins.str
     """The reply that it got there. Empty for a search that found nothing."""
+    earlier_question: _builtins.str
+    """What the visitor had asked just before, if anything and if that is not private. A wording such
+    as "is it free?" means something only beside it.
+    """
     def __init__(
         self,
         *,
         question: _builtins.str = ...,
         conversation_id: _builtins.str = ...,
         message_id: _builtins.str = ...,
+        earlier_question: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "message_id", b"message_id", "question", b"question"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "earlier_question", b"earlier_question", "message_id", b"message_id", "question", b"question"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

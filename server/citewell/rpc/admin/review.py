@@ -86,7 +86,10 @@ def _item(call: Call, row: ReviewItem, limits: tuple[int, int]) -> pb.ReviewItem
         reasons=_reasons(row),
         wordings=(
             pb.ReviewWording(
-                question=one.text, conversation_id=one.conversation_id, message_id=one.message_id
+                question=one.text,
+                conversation_id=one.conversation_id,
+                message_id=one.message_id,
+                earlier_question=found.earlier_questions.get(one.message_id, ""),
             )
             for one in found.wordings
         ),

@@ -10796,6 +10796,12 @@ class ReviewWording(betterproto2.Message):
     The reply that it got there. Empty for a search that found nothing.
     """
 
+    earlier_question: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
+    """
+    What the visitor had asked just before, if anything and if that is not private. A wording such
+    as "is it free?" means something only beside it.
+    """
+
 
 default_message_pool.register_message("citewell.v1", "ReviewWording", ReviewWording)
 
