@@ -111,7 +111,7 @@ def _webhooks(session: Session, project_id: str) -> Iterator[Notice]:
             continue
         status = attempt.status_code
         if webhook.enabled:
-            detail = f"It answered with the status {status}." if status else "It gave no answer."
+            detail = f"It answered with the status {status}." if status else attempt.error
         elif status == HTTPStatus.GONE:
             detail = "It answered that it is gone, so it was turned off."
         else:

@@ -96,7 +96,7 @@ class PoliteFetcher:
                 return text if response.status == 200 else ""
             problem = f"The server answered {response.status}."
         raise SyncFailedError(
-            f"{url} could not be read, and no page may be until it can. {problem}"
+            f"{problem} No page is read until {url} can be, since it says which are allowed."
         )
 
 
