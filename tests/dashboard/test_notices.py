@@ -19,7 +19,7 @@ def test_an_owner_is_told_what_needs_them(dashboard, page, owner, project, mail_
     assert faults(page) == []
 
     dashboard.link("Raise the limit").click()
-    dashboard.main.get_by_label("Messages a day").fill("50")
+    dashboard.main.get_by_label("Questions a day").fill("50")
     dashboard.save()
     expect(notices).to_be_hidden()
 

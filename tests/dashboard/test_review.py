@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.dashboard.faults import faults
 from tests.support import shop
 from tests.support.api import choose_suggestion, ok
+from tests.support.server import wait_for
 from tests.widget.conftest import fresh_page, script_tag  # noqa: F401
 from tests.widget.driver import Widget
 
@@ -76,15 +77,37 @@ def test_a_suggestion_that_visitors_keep_choosing_is_made_the_answer(dashboard, 
     shop.stock(project)
     shop.make_unsure(project)
     visitor = project.visitor()
-    for _ in range(2):
-        choose_suggestion(visitor, visitor.ask(shop.REFUND_QUESTION), "30 days")
+    for earlier in None, visitor.ask("Hello"):
+        choose_suggestion(visitor, visitor.ask(shop.REFUND_QUESTION, after=earlier), "30 days")
     assert project.list("review-items")
     dashboard.open("review")
     expect(page.get_by_role("group", name="Suggested fix")).to_contain_text("2 visitors opened")
+    expect(entry(dashboard, shop.REFUND_QUESTION)).to_contain_text("Asked after “Hello”")
     assert faults(page) == []
+    dashboard.button("Answer it").click()
+    expect(dashboard.dialog).to_contain_text("Does it make sense alone?")
+    dashboard.confirm("Cancel")
 
     dashboard.button("Make this the answer").click()
 
     expect(dashboard.main).to_contain_text("Nothing to review")
     reply = visitor.ask(shop.REFUND_QUESTION)
+    assert (reply.answered, "30 days" in reply.text) == (True, True)
+
+
+def test_a_gap_is_answered_with_a_passage(dashboard, project):
+    shop.stock(project)
+    shop.make_unsure(project)
+    project.visitor().ask(shop.REFUND_QUESTION)
+    (gap,) = project.list("knowledge-gaps")
+    dashboard.open(f"gaps/{gap['id']}")
+
+    dashboard.button("Answer with a passage").click()
+    dashboard.dialog.get_by_role("radio", name="Refund policy").first.check()
+    dashboard.confirm("Save answer")
+
+    expect(dashboard.field("Questions")).to_have_value(shop.REFUND_QUESTION)
+    expect(dashboard.link("Curated answers")).to_be_visible()
+    wait_for(lambda: not project.list("knowledge-gaps"), "the gap to close")
+    reply = project.visitor().ask(shop.REFUND_QUESTION)
     assert (reply.answered, "30 days" in reply.text) == (True, True)

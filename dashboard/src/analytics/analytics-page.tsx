@@ -25,7 +25,7 @@ export default function AnalyticsPage() {
   return (
     <Page
       title="Analytics"
-      description={`Days are those of ${timeZone.replaceAll("_", " ")}. Tests are left out.`}
+      description={`How visitors’ questions went, in ${timeZone.replaceAll("_", " ")} time. Tests are left out.`}
       actions={<WindowPicker />}
     >
       <Loaded query={query}>

@@ -66,6 +66,8 @@ export function MetricChart({
     tickLine: "none",
     strokeDasharray: 0,
     gridColor: "var(--line)",
+    // Mantine names its axis, and the grid draws no lines unless it is given that name.
+    gridProps: { yAxisId: "left" },
     xAxisProps: { minTickGap: 28 },
     yAxisProps: {
       width: 56,
@@ -73,16 +75,17 @@ export function MetricChart({
       ...(metric.kind === "share" && { domain: [0, 1] }),
     },
   } satisfies Parameters<typeof BarChart>[0];
-  const name = { title: `${metric.label} over time` };
+  // Without a margin above it, the top label is pushed below its line.
+  const frame = { title: `${metric.label} over time`, margin: { top: 8 } };
   return metric.kind === "count" ? (
     <BarChart
       {...chart}
       type="stacked"
       maxBarWidth={28}
-      barChartProps={name}
+      barChartProps={frame}
       barProps={{ radius: 2 }}
     />
   ) : (
-    <LineChart {...chart} curveType="linear" lineChartProps={name} dotProps={{ r: 2 }} />
+    <LineChart {...chart} curveType="linear" lineChartProps={frame} dotProps={{ r: 2 }} />
   );
 }

@@ -32,7 +32,7 @@ export function FixNext() {
             <Stack component="ol" gap="sm" p={0} m={0} style={{ listStyle: "none" }}>
               {items.map(({ id, question, visitorCount, reasons }) => (
                 <li key={id}>
-                  <Text truncate>
+                  <Text className="verbatim" lineClamp={2}>
                     <RowLink to={path(`review/${id}`)}>{question}</RowLink>
                   </Text>
                   <Hint lines={1}>

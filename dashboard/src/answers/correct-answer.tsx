@@ -11,6 +11,7 @@ import { useContentSearch, useCuratedAnswer } from "./queries";
 import { isSameWording, onOneLine, type OfferedPassage } from "./values";
 
 interface Props {
+  title?: string;
   /** The wordings to start from. */
   questions: string[];
   /** The reply that is corrected, if there is one. */
@@ -19,6 +20,8 @@ interface Props {
   passages?: OfferedPassage[];
   /** For a follow-up, the question before it. */
   earlierQuestion?: string;
+  /** Which of several wordings came after `earlierQuestion`. */
+  followUp?: string;
   /** The curated answer that the reply came from, if it did. */
   curatedAnswerId?: string;
   /** Called with the saved answer, or with nothing if the dialog was cancelled. */
@@ -33,7 +36,7 @@ export function CorrectAnswer(props: Props) {
   return (
     <FormDialog
       editor={{ opened: true, close: () => props.onDone() }}
-      title="Correct this answer"
+      title={props.title ?? "Correct this answer"}
       size={DIALOG_WIDTH}
     >
       <Correction {...props} />
@@ -63,7 +66,7 @@ function firstStep({ questions, messageId }: Props, existing?: CuratedAnswer): S
 }
 
 function Steps({ existing, ...props }: Props & { existing?: CuratedAnswer }) {
-  const { questions, messageId, passages, earlierQuestion, onDone } = props;
+  const { questions, messageId, passages, earlierQuestion, followUp, onDone } = props;
   const [step, setStep] = useState(() => firstStep(props, existing));
   if (existing && step === "choose") return <Choose existing={existing} onChoose={setStep} />;
   const edited = step === "edit" ? existing : undefined;
@@ -74,7 +77,9 @@ function Steps({ existing, ...props }: Props & { existing?: CuratedAnswer }) {
         {...{ questions, messageId, passages }}
         answer={edited}
         autoFocus
-        advice={!edited && earlierQuestion && <FollowUp earlierQuestion={earlierQuestion} />}
+        advice={
+          !edited && earlierQuestion && <FollowUp earlier={earlierQuestion} wording={followUp} />
+        }
         onSaved={onDone}
         onCancel={() => onDone()}
       />
@@ -111,11 +116,11 @@ function Choose({ existing, onChoose }: { existing: CuratedAnswer; onChoose: (to
   );
 }
 
-function FollowUp({ earlierQuestion }: { earlierQuestion: string }) {
+function FollowUp({ earlier, wording }: { earlier: string; wording?: string }) {
   return (
     <Alert role="note" color="yellow" title="Does it make sense alone?">
       <Text className="verbatim" lineClamp={3}>
-        It came after “{onOneLine(earlierQuestion)}”
+        {wording ? `“${onOneLine(wording)}”` : "It"} came after “{onOneLine(earlier)}”
       </Text>
       <Text mt={4}>
         Anyone who asks it will get this answer, whatever they asked before. If it says “it” or

@@ -67,7 +67,9 @@ export function FlagNotice({ answer, action }: { answer: CuratedAnswer; action?:
         <Text>
           {!(isChanged && enabled === false) && flag.effect} {mayEdit && flag.remedy}
         </Text>
-        {isChanged && passage && <WordDiff before={passage.chosenText} after={passage.text} />}
+        {isChanged && passage && (
+          <WordDiff brief before={passage.chosenText} after={passage.text} />
+        )}
         {answer.flag === CuratedAnswerFlag.PASSAGE_GONE && (
           <Hint lines={6}>It read: {passage?.chosenText}</Hint>
         )}

@@ -18,10 +18,10 @@ export const WORDINGS_PAUSE_MS = 1000;
 const SHOWN_AT_FIRST = 5;
 
 const ENDINGS: Partial<Record<Outcome, string>> = {
-  [Outcome.QUOTED]: "last answered",
-  [Outcome.GENERATED]: "last answered",
-  [Outcome.NOT_SURE]: "last got “not sure”",
-  [Outcome.REFUSED]: "last refused",
+  [Outcome.QUOTED]: "Answered",
+  [Outcome.GENERATED]: "Answered",
+  [Outcome.NOT_SURE]: "Not sure",
+  [Outcome.REFUSED]: "Refused",
 };
 
 interface Props {
@@ -79,9 +79,8 @@ function Taken({ preview: { takenQuestions, triedCount } }: { preview: CuratedAn
             {question}
           </Anchor>
           <Hint>
-            {[times === 1 ? "Asked once" : `Asked ${count(times)} times`, ENDINGS[outcome]]
-              .filter(Boolean)
-              .join(", ")}
+            {times === 1 ? "Asked once" : `Asked ${count(times)} times`}
+            {ENDINGS[outcome] && ` · ${times === 1 ? "" : "Last time: "}${ENDINGS[outcome]}`}
           </Hint>
         </div>
       ))}

@@ -84,6 +84,7 @@ const PLAIN_NAMES = new Map(
 );
 
 function shown(value: string): string {
+  if (value === "true" || value === "false") return value === "true" ? "yes" : "no";
   return PLAIN_NAMES.get(value) ?? value;
 }
 

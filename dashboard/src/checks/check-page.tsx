@@ -10,6 +10,7 @@ import { FormDialog } from "../forms/form-dialog";
 import { useMay, useProjectPath } from "../shell/context";
 import { Facts, Hint, MoreMenu, Status, When } from "../ui/primitives";
 import { confirm } from "../ui/dialogs";
+import { percent } from "../ui/format";
 import { LoadedPage } from "../ui/loaded";
 import { Markdown } from "../ui/markdown";
 import { Problem } from "../ui/notices";
@@ -90,7 +91,7 @@ function AnswerCard({ title, answer }: { title: string; answer: CheckAnswer }) {
         <>
           {answer.outcome === Outcome.NOT_SURE && "Not sure · "}
           {answer.outcome === Outcome.REFUSED && "Refused · "}
-          Confidence {answer.confidence.toFixed(2)} · <When time={answer.createTime} />
+          Confidence {percent(answer.confidence)} · <When time={answer.createTime} />
         </>
       }
     >

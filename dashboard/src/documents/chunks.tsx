@@ -29,15 +29,15 @@ export function Chunks({ document: { id, chunks, title } }: { document: Document
   const mayEdit = useMay()(Ingest.updateChunk);
   return (
     <Section
-      title={plural(chunks.length, "chunk")}
-      description="The passages that are searched and cited."
+      title={plural(chunks.length, "passage")}
+      description="The parts of the document that are searched and cited."
     >
       {chunks.slice(0, shown).map((chunk, index) => {
         const isLinked = chunk.id === linkedId;
         const trust = chunk.trustScore === undefined ? "" : `Trust ${chunk.trustScore}`;
         const setTrust = () =>
           modals.open({
-            title: `Trust of chunk ${index + 1}`,
+            title: `Trust of passage ${index + 1}`,
             children: <TrustForm documentId={id} chunk={chunk} />,
           });
         return (

@@ -104,7 +104,7 @@ function Actions({ document }: { document: Document }) {
       title: `Delete “${nameOf(document)}”?`,
       body: document.sourceId
         ? "Its source will bring it back at the next sync. To keep it out of answers, disable it instead."
-        : "Its file and chunks go for good, and no answer will use it again.",
+        : "Its file and passages go for good, and no answer will use it again.",
       verb: "Delete",
       onConfirm: remove.mutate,
     });

@@ -56,7 +56,7 @@ export default function DocumentsPage() {
           },
           { title: "Status", cell: (it) => <DocumentState document={it} /> },
           {
-            title: "Chunks",
+            title: "Passages",
             sort: sortBy("chunk_count"),
             kind: "number",
             minor: true,

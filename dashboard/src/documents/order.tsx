@@ -10,8 +10,8 @@ const ORDERS: Record<string, string> = {
   "title desc": "Title, Z to A",
   "citation_count desc": "Most cited",
   citation_count: "Least cited",
-  "chunk_count desc": "Most chunks",
-  chunk_count: "Fewest chunks",
+  "chunk_count desc": "Most passages",
+  chunk_count: "Fewest passages",
   "verify_time desc": "Verified lately",
   verify_time: "Verified long ago",
 };

@@ -51,7 +51,7 @@ export default function TagsPage() {
             cell: (tag) => <RowLink to={path(`documents?tag=${tag.id}`)}>{tag.name}</RowLink>,
           },
           { title: "Documents", kind: "number", cell: (tag) => count(tag.documentCount) },
-          { title: "Chunks", kind: "number", minor: true, cell: (tag) => count(tag.chunkCount) },
+          { title: "Passages", kind: "number", minor: true, cell: (tag) => count(tag.chunkCount) },
           {
             title: "Stale",
             kind: "number",

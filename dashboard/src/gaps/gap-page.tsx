@@ -1,7 +1,9 @@
 import { GapStatus, type KnowledgeGap } from "@citewell/client/knowledge_gap_pb";
 import { useQuery } from "@connectrpc/connect-query";
 import { Alert, Anchor, Button, Grid, Group, Stack, Text } from "@mantine/core";
-import { Link, useParams } from "react-router";
+import { useState } from "react";
+import { Link, useNavigate, useParams } from "react-router";
+import { CorrectAnswer } from "../answers/correct-answer";
 import { isChunk } from "../answers/values";
 import { useAction } from "../api/actions";
 import { Admin, admin, Ingest } from "../api/clients";
@@ -128,18 +130,24 @@ function AnswerLink({ gap: { status, curatedAnswerId, documentId } }: { gap: Kno
   );
 }
 
-function NearestPassages({ gap: { projectId, question } }: { gap: KnowledgeGap }) {
+function NearestPassages({ gap }: { gap: KnowledgeGap }) {
+  const { projectId, question, examples, status } = gap;
+  const mayAnswer = useMay()(Admin.createCuratedAnswer);
+  const path = useProjectPath();
+  const navigate = useNavigate();
+  const [isPicking, setPicking] = useState(false);
   const query = useQuery(
     Ingest.search,
     { projectId, query: question, limit: NEAREST_SHOWN },
     { refetchOnWindowFocus: false },
   );
+  const passages = query.data?.hits.filter(isChunk) ?? [];
   return (
     <Card title="Nearest passages" description="The closest that your content comes.">
       <Loaded query={query}>
-        {({ hits }) =>
-          hits.some(isChunk) ? (
-            hits.filter(isChunk).map((hit) => (
+        {() =>
+          passages.length ? (
+            passages.map((hit) => (
               <div key={hit.chunkId}>
                 <PassageLink passage={hit} />
                 <Snippet lines={3}>{hit.text}</Snippet>
@@ -150,6 +158,23 @@ function NearestPassages({ gap: { projectId, question } }: { gap: KnowledgeGap }
           )
         }
       </Loaded>
+      {mayAnswer && status === GapStatus.OPEN && passages.length > 0 && (
+        <Button variant="default" size="xs" onClick={() => setPicking(true)}>
+          Answer with a passage
+        </Button>
+      )}
+      {isPicking && (
+        <CorrectAnswer
+          title="Answer this question"
+          questions={[...new Set([question, ...examples.map((it) => it.question)])]}
+          messageId={examples[0]?.messageId}
+          passages={passages}
+          // The gap closes in the background, so this page would still show it as open.
+          onDone={(saved) =>
+            saved ? void navigate(path(`answers/${saved.id}`)) : setPicking(false)
+          }
+        />
+      )}
     </Card>
   );
 }

@@ -69,7 +69,7 @@ function Suggestion({
           lineClamp={2}
           mih={24}
         >
-          {one?.question}
+          “{one?.question}”
         </Anchor>
       ))}
     >

@@ -4,6 +4,6 @@ import type { StatusLook } from "../ui/primitives";
 export const GAP_STATUSES: Partial<Record<GapStatus, StatusLook>> = {
   [GapStatus.OPEN]: ["Open", "caution"],
   [GapStatus.ANSWERED]: ["Answered", "good"],
-  [GapStatus.RESOLVED]: ["Closed by new content", "good"],
+  [GapStatus.RESOLVED]: ["Resolved by new content", "good"],
   [GapStatus.DISMISSED]: ["Dismissed", "plain"],
 };

@@ -82,8 +82,12 @@ function Dismissed({ itemId }: { itemId: string }) {
 export function Correction({ item, onDone }: { item: ReviewItem; onDone: () => void }) {
   const { reply, suggestedFix } = item;
   const chosen = suggestedFix?.passage ? [suggestedFix.passage] : [];
+  const followUp = item.wordings.find((it) => it.earlierQuestion);
   return (
     <CorrectAnswer
+      title={reply?.refusalReason ? "Answer this question" : undefined}
+      earlierQuestion={followUp?.earlierQuestion}
+      followUp={item.wordings.length > 1 ? followUp?.question : undefined}
       questions={questionsOf(item)}
       messageId={reply?.id}
       passages={chosen}

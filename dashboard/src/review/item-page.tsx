@@ -11,7 +11,7 @@ import { LoadedPage } from "../ui/loaded";
 import { Page, Section } from "../ui/page";
 import { RowLink, Status, type StatusLook } from "../ui/primitives";
 import { Correction, ItemActions } from "./item-actions";
-import { Comment, isSealed, Reasons, SuggestedFix } from "./item-parts";
+import { AskedAfter, Comment, isSealed, Reasons, SuggestedFix } from "./item-parts";
 
 const CLOSED: Partial<Record<ReviewStatus, StatusLook>> = {
   [ReviewStatus.FIXED]: ["Fixed. It comes back if a visitor has trouble again.", "good"],
@@ -46,15 +46,6 @@ function Item({ item }: { item: ReviewItem }) {
     >
       {CLOSED[status] && <Status look={CLOSED[status]} />}
       <SuggestedFix item={item} />
-      {reply && (
-        <Section title="The reply that was given">
-          <Reply
-            message={{ ...reply, feedback: undefined, embeds: [] }}
-            isSealed={isSealed(item)}
-            action={link(`conversations/${item.conversationId}`, "Open the conversation")}
-          />
-        </Section>
-      )}
       {comments.length > 0 && (
         <Section title="What visitors said">
           <Paper withBorder p="md">
@@ -69,6 +60,15 @@ function Item({ item }: { item: ReviewItem }) {
           </Paper>
         </Section>
       )}
+      {reply && (
+        <Section title="The reply that was given">
+          <Reply
+            message={{ ...reply, feedback: undefined, embeds: [] }}
+            isSealed={isSealed(item)}
+            action={link(`conversations/${item.conversationId}`, "Open the conversation")}
+          />
+        </Section>
+      )}
       <Section
         title="How it was asked"
         description="Each wording opens the latest conversation that used it."
@@ -80,11 +80,16 @@ function Item({ item }: { item: ReviewItem }) {
           columns={[
             {
               title: "Wording",
-              cell: ({ question, conversationId, messageId }) =>
-                messageId ? (
-                  <RowLink to={path(`conversations/${conversationId}`)}>{question}</RowLink>
+              cell: (wording) =>
+                wording.messageId ? (
+                  <>
+                    <RowLink to={path(`conversations/${wording.conversationId}`)}>
+                      {wording.question}
+                    </RowLink>
+                    <AskedAfter wording={wording} />
+                  </>
                 ) : (
-                  <span className="verbatim">Searched for “{question}”</span>
+                  <span className="verbatim">Searched for “{wording.question}”</span>
                 ),
             },
           ]}

@@ -1,5 +1,5 @@
 /** What both the queue and an item's own page show of an item. */
-import { ReviewStatus, type ReviewItem } from "@citewell/client/review_pb";
+import { ReviewStatus, type ReviewItem, type ReviewWording } from "@citewell/client/review_pb";
 import { Anchor, Box, Button, Group, Paper, Stack, Text } from "@mantine/core";
 import { useElementSize } from "@mantine/hooks";
 import { ThumbsDown } from "lucide-react";
@@ -10,7 +10,7 @@ import { PassageLink } from "../documents/passage";
 import { useMay } from "../shell/context";
 import { count, plural } from "../ui/format";
 import { Markdown } from "../ui/markdown";
-import { Status, When } from "../ui/primitives";
+import { Hint, Status, When } from "../ui/primitives";
 import "./review.css";
 import { REASONS } from "./words";
 
@@ -23,6 +23,12 @@ export const questionsOf = ({ wordings }: ReviewItem) =>
 
 /** Only a reply of a private conversation has ended without any text to show. */
 export const isSealed = ({ reply }: ReviewItem) => !!reply?.refusalReason && !reply.text;
+
+/** What a visitor had asked just before, since a wording such as "is it free?" means little alone. */
+export function AskedAfter({ wording }: { wording?: ReviewWording }) {
+  if (!wording?.earlierQuestion) return null;
+  return <Hint lines={1}>Asked after “{wording.earlierQuestion}”</Hint>;
+}
 
 export function Reasons({ item }: { item: ReviewItem }) {
   return (

@@ -17,7 +17,7 @@ import { Page } from "../ui/page";
 import { Hint, RowLink, Status } from "../ui/primitives";
 import { useUrlState } from "../ui/url-state";
 import { Correction, ItemActions } from "./item-actions";
-import { Comment, Excerpt, questionsOf, Reasons, SuggestedFix } from "./item-parts";
+import { AskedAfter, Comment, Excerpt, questionsOf, Reasons, SuggestedFix } from "./item-parts";
 import { useQueueCounts } from "./open-count";
 import "./review.css";
 
@@ -59,7 +59,7 @@ export default function ReviewPage() {
   return (
     <Page
       title="Review"
-      description="Questions that visitors had trouble with. Those that affected most come first."
+      description="Questions that visitors had trouble with. Those that affected the most people come first."
       actions={ungrouped > 0 && <Status look={["Catching up", "busy"]} />}
     >
       {isPrivate(project) && (
@@ -127,6 +127,7 @@ function Entry({ item, onCorrect }: { item: ReviewItem; onCorrect: () => void })
           <Text className="verbatim" lineClamp={2}>
             <RowLink to={id}>{question}</RowLink>
           </Text>
+          <AskedAfter wording={item.wordings[0]} />
           {others.length > 0 && <Hint lines={2}>Also asked as: {others.join(" · ")}</Hint>}
           <Reasons item={item} />
         </Stack>

@@ -36,17 +36,17 @@ export function Limits() {
       {(used) => (
         <SettingsForm form={form}>
           <Card
-            title="Messages"
-            description="Through public keys, OpenAI's protocol and MCP. Small talk does not count. Past a limit, visitors are asked to come back later. One IP address gets only a share of each limit on this page, which you set on its key. Days and months are those of UTC."
+            title="Questions"
+            description="From the widget, OpenAI’s protocol and MCP. Small talk does not count. Past a limit, visitors are asked to come back later. One IP address gets only a share of each limit on this page, which you set on its key. Days and months are those of UTC."
           >
             <SideBySide>
               <NumberInput
-                {...form.field("dailyQuestionLimit", "Messages a day")}
+                {...form.field("dailyQuestionLimit", "Questions a day")}
                 {...WHOLE}
                 description={`${count(used.questionsToday)} used today.`}
               />
               <NumberInput
-                {...form.field("monthlyQuestionLimit", "Messages a month")}
+                {...form.field("monthlyQuestionLimit", "Questions a month")}
                 {...WHOLE}
                 description={`${count(used.questionsThisMonth)} used this month. ${ZERO}`}
               />

@@ -150,7 +150,7 @@ function EmbeddingModel({ form, providers }: Props) {
       <Switch
         {...form.field(
           "contextualEmbeddingEnabled",
-          "Place each chunk in its document",
+          "Place each passage in its document",
           "checkbox",
         )}
         description="The chat model writes a sentence for each, which helps search and is never shown."

@@ -65,7 +65,7 @@ function TooFew({ suggestion }: { suggestion: Suggestion }) {
     );
   return (
     <Text>
-      There are too few to tell. It takes {count(neededCount)} of each kind:{" "}
+      There are too few to tell. It takes {count(neededCount)} of each kind, so it still needs{" "}
       {lacking.join(", and ")}.
     </Text>
   );

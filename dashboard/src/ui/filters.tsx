@@ -49,7 +49,7 @@ export function Filter({ label, value, onChange, choices }: Props & { choices: C
       data={options(choices)}
       value={value}
       onChange={({ target }) => onChange(target.value)}
-      flex="1 1 130px"
+      flex="1 1 140px"
       maw={220}
     />
   );

@@ -22,6 +22,8 @@ const TITLES: Partial<Record<ErrorReason, string>> = {
   [ErrorReason.PERMISSION_DENIED]: "Your role does not allow this",
 };
 
+const NOT_FOUND_ADVICE = "The link may also be incomplete, or belong to another organisation.";
+
 /** A query's loading and error states. If a later read fails, what was shown stays, forms included. */
 export function Loaded<Data>({ query, children }: Props<Data>) {
   if (query.data === undefined && !query.error)
@@ -51,10 +53,11 @@ export function LoadedPage<Data>({ title, query, children }: Props<Data> & { tit
 }
 
 function Failure({ query }: { query: Query<unknown> }) {
-  const title = TITLES[reasonOf(query.error)];
+  const reason = reasonOf(query.error);
+  const title = TITLES[reason];
   return (
     <Problem title={title ?? "This could not be loaded"}>
-      <Text>{messageOf(query.error)}</Text>
+      <Text>{reason === ErrorReason.NOT_FOUND ? NOT_FOUND_ADVICE : messageOf(query.error)}</Text>
       {!title && (
         <Button
           variant="default"
