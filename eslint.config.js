@@ -8,7 +8,7 @@ const PARSES_HTML = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 /** The folders of widget/src, from the top layer down. Each may import only from lower rows. */
 const WIDGET_LAYERS = [
   ["loader", "panel", "share-page"],
-  ["embed-controller", "handoff", "history"],
+  ["embed-controller", "handoff", "history", "search"],
   ["embed-views", "shares", "uploads"],
   ["editing", "previews", "skills"],
   ["embed-store", "embed-ui", "preview-runner"],

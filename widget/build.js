@@ -85,6 +85,7 @@ const modules = {
     PANEL_STYLES: await stylesAsString("src/styles/index.css"),
     HISTORY_STYLES: await stylesAsString("src/history/styles.css"),
     HANDOFF_STYLES: await stylesAsString("src/handoff/styles.css"),
+    SEARCH_STYLES: await stylesAsString("src/search/styles.css"),
     EMBED_STYLES: await stylesAsString("src/embed-views/styles.css"),
     ACTION_STYLES: await stylesAsString("src/embed-controller/styles.css"),
     SHARE_PAGE_STYLES: await stylesAsString("src/share-page/styles.css"),

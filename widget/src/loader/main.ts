@@ -15,6 +15,7 @@ function start(tag: Tag): Citewell {
     close: () => widget.useIfLoaded((assistant) => assistant.close()),
     toggle: () => widget.use((assistant) => assistant.toggle()),
     ask: (question) => widget.use((assistant) => assistant.ask(question)),
+    search: (query) => widget.search(query),
     handoff: () => widget.use((assistant) => assistant.handoff()),
     reset: () => widget.use((assistant) => assistant.reset()),
     identify: (token) => widget.identify(token),

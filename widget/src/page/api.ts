@@ -7,6 +7,8 @@ export interface Citewell {
   toggle(): void;
   /** Opens the chat and asks, after any answer that is still being written. */
   ask(question: string): void;
+  /** Opens the search, with `query` if it is given. The project must have search turned on. */
+  search(query?: string): void;
   /** Opens the form on which a visitor leaves a message for a person, if the project takes them. */
   handoff(): void;
   /** Begins a new conversation. The earlier one stays in the visitor's history. */
@@ -24,6 +26,7 @@ export interface Citewell {
 export type Call =
   | ["open" | "close" | "toggle" | "handoff" | "reset" | "destroy"]
   | ["ask", string]
+  | ["search", string?]
   | ["identify", string | null]
   | { [Name in keyof Events]: ["on", Name, (detail: Events[Name]) => void] }[keyof Events];
 

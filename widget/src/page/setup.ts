@@ -2,7 +2,7 @@
 import type { Language } from "../i18n/languages.js";
 import type { Events } from "./api.js";
 
-export type Mode = "floating" | "inline" | "page";
+export type Mode = "floating" | "inline" | "page" | "search";
 
 /** The settings in the script tag's attributes. */
 export interface Tag {
@@ -14,6 +14,8 @@ export interface Tag {
   target: string;
   language: string;
   theme: string;
+  searchButton: string;
+  searchShortcut: string;
 }
 
 /** `WidgetConfig` as JSON. The launcher is too small to carry a protobuf runtime. */
@@ -59,6 +61,7 @@ export interface Assistant {
   close(): void;
   toggle(): void;
   ask(question: string): void;
+  search(query?: string): Promise<void>;
   handoff(): void;
   reset(): void;
   identify(token: string | null): void;

@@ -1,6 +1,7 @@
 /** The panel's entry point: joins the conversation, its views and the host page's events. */
 import { type Citation, Rating } from "@citewell/client/conversation_pb";
 import { addStyles } from "../browser/dom.js";
+import { lazy } from "../browser/lazy.js";
 import { Conversation, MESSAGE_LIMIT } from "../chat/conversation.js";
 import { type Exchange, isUnanswered } from "../chat/exchange.js";
 import { HandoffLog } from "../chat/handoff-log.js";
@@ -13,11 +14,14 @@ import { Visitor } from "../chat/visitor.js";
 import { loadChatWords } from "../i18n/chat-words.js";
 import { logAdvice } from "../page/owner-advice.js";
 import type { Assistant, Setup } from "../page/setup.js";
+import type { SearchDialog } from "../search/dialog.js";
 import { applyTheme } from "../ui/theme.js";
 import type { PanelContext } from "./context.js";
 import { FloatingFrame, InlineFrame } from "./frames.js";
 import { LazyEmbeds } from "./lazy-embeds.js";
 import { Panel } from "./panel.js";
+
+const loadSearch = lazy(() => import("../search/search.js"));
 
 const RATINGS = { [Rating.UNSPECIFIED]: null, [Rating.UP]: "up", [Rating.DOWN]: "down" } as const;
 
@@ -87,6 +91,12 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
   panel.show(visitor.conversationId);
   void panel.checkSetup();
 
+  let search: Promise<SearchDialog> | undefined;
+  const askInChat = (question: string) => {
+    frame.open();
+    context.ask(question);
+  };
+
   return {
     open: () => frame.open(),
     reopen: () => frame.reopen(),
@@ -96,8 +106,12 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
       const { length } = [...(typeof question === "string" ? question.trim() : "")];
       if (!length || length > MESSAGE_LIMIT)
         return logAdvice(`ask() takes a text of 1 to ${MESSAGE_LIMIT} characters.`);
-      frame.open();
-      context.ask(question.trim());
+      askInChat(question.trim());
+    },
+    async search(query) {
+      const { createSearch } = await loadSearch();
+      search ??= createSearch({ setup, client, visitor, ask: askInChat });
+      (await search).open(query);
     },
     handoff() {
       if (!setup.appearance.handoff_enabled) return logAdvice("handoff() needs handoff_enabled.");
@@ -107,6 +121,7 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
     reset: () => panel.beginAnew(),
     identify(token) {
       if (!visitor.identify(token)) return;
+      void search?.then((dialog) => dialog.clear());
       embeds.reset();
       panel.forgetDraft();
       panel.show(visitor.conversationId);

@@ -1,4 +1,5 @@
 import { element } from "../browser/dom.js";
+import { isComposing } from "../browser/keys.js";
 import { MESSAGE_LIMIT } from "../chat/conversation.js";
 import { type Exchange, hasEnded } from "../chat/exchange.js";
 import { iconButton } from "../ui/buttons.js";
@@ -6,14 +7,8 @@ import { Attachments } from "./attachments.js";
 import type { PanelContext } from "./context.js";
 import { createHostsNotice, createPrivacyBadge } from "./privacy.js";
 
-/** Safari ends a composition before the key that ended it arrives, marked only by this code. */
-const IME_KEY_CODE = 229;
 /** Send and Stop take each other's place, so the second half of a double click would hit the other. */
 const DOUBLE_CLICK_MS = 500;
-
-export function isComposing(event: KeyboardEvent): boolean {
-  return event.isComposing || event.keyCode === IME_KEY_CODE;
-}
 
 /** The input, with its attachments and its Send and Stop buttons. */
 export class Composer {

@@ -1,8 +1,9 @@
 /** The panel's two frames: floating over the page, or inline in one of its elements. */
 import { element } from "../browser/dom.js";
+import { isComposing, keepKeysInside } from "../browser/keys.js";
 import { StoredValue } from "../browser/storage.js";
+import { LAUNCHER_TEXT } from "../i18n/languages.js";
 import { cancelConfirmation } from "../ui/confirmation.js";
-import { isComposing } from "./composer.js";
 import type { PanelContext } from "./context.js";
 import type { Panel } from "./panel.js";
 
@@ -73,7 +74,10 @@ export class FloatingFrame {
     this.isOpen = isOpen;
     this.wasOpen.value = isOpen ? "1" : "";
     this.launcher.setAttribute("aria-expanded", String(isOpen));
-    this.context.setup.emit(isOpen ? "open" : "close", null);
+    const { setup, text } = this.context;
+    if (setup.tag.mode === "search")
+      this.launcher.setAttribute("aria-label", isOpen ? text.close : LAUNCHER_TEXT[setup.language][2]);
+    setup.emit(isOpen ? "open" : "close", null);
   }
 
   /** Shows the dialog. It is modal at full screen, so that the focus cannot move behind it. */
@@ -131,9 +135,7 @@ export class InlineFrame {
 
 function mount<Frame extends HTMLElement>({ name, setup }: PanelContext, frame: Frame): Frame {
   frame.setAttribute("aria-label", name);
-  // The host sees no input field behind the shadow root, and would take typing for shortcuts.
-  for (const type of ["keydown", "keypress", "keyup"])
-    frame.addEventListener(type, (event) => event.stopPropagation());
+  keepKeysInside(frame);
   frame.addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || isComposing(event) || !cancelConfirmation(frame)) return;
     event.preventDefault(); // Or the browser would close a modal dialog.

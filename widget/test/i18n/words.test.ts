@@ -6,6 +6,7 @@ import { loadHandoffWords } from "../../src/i18n/handoff-words.js";
 import { loadHistoryWords } from "../../src/i18n/history-words.js";
 import { type Language, LAUNCHER_TEXT } from "../../src/i18n/languages.js";
 import { wordsLoader } from "../../src/i18n/load.js";
+import { loadSearchWords } from "../../src/i18n/search-words.js";
 
 const TRANSLATED = Object.keys(LAUNCHER_TEXT).filter((tag) => tag !== "en") as Language[];
 
@@ -13,6 +14,7 @@ describe.each<[string, (language: Language) => Promise<object>]>([
   ["chat", loadChatWords],
   ["history", loadHistoryWords],
   ["handoff", loadHandoffWords],
+  ["search", loadSearchWords],
   ["embeds", loadEmbedWords],
   ["actions", loadActionWords],
 ])("the words of %s", (_, load) => {

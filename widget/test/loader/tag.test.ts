@@ -16,6 +16,7 @@ test.each([
   [{ key: "" }, "data-key"],
   [{ mode: "sidebar" }, "data-mode"],
   [{ mode: "inline" }, "data-target"],
+  [{ mode: "search", target: "#box" }, "data-target"],
   [{ theme: "system" }, "data-theme"],
 ])("%o is refused by name", (attributes, name) => {
   expect(() => read({ key: "pub_1", ...attributes })).toThrow(name);

@@ -1,0 +1,17 @@
+export default {
+  search: "Search",
+  placeholder: "Search this site",
+  close: "Close search",
+  results: "Results",
+  count: (count: number) => `Results: ${count}`,
+  hint: "Type a word or a question.",
+  nothing: (query: string) => `No results for “${query}”.`,
+  ask: "Ask the assistant",
+  turnedOff: "Search isn’t available on this site.",
+  tooMany: "That’s too many searches. Wait a moment.",
+  failed: "The search didn’t work. Check your connection.",
+  retry: "Retry",
+  toMove: "to move",
+  toOpen: "to open",
+  toClose: "to close",
+};
