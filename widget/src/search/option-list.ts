@@ -5,6 +5,8 @@ export class OptionList {
   readonly element: HTMLElement;
   private options: HTMLElement[] = [];
   private selected?: HTMLElement;
+  /** The option that the arrow keys reached since the last letter. A late reply keeps it. */
+  private movedTo?: string;
 
   constructor(
     private readonly input: HTMLElement,
@@ -12,6 +14,7 @@ export class OptionList {
   ) {
     this.element = element("div", { id: "search-list", role: "listbox", "aria-label": label });
     input.setAttribute("aria-controls", this.element.id);
+    input.addEventListener("input", () => (this.movedTo = undefined));
     this.element.onmousedown = (event) => event.preventDefault();
     this.element.onpointermove = ({ target, movementX, movementY }) => {
       // A list that scrolls under a resting pointer must not take the keyboard's selection.
@@ -27,7 +30,9 @@ export class OptionList {
     this.element.hidden = !this.options.length;
     this.element.scrollTop = 0;
     this.input.setAttribute("aria-expanded", String(!this.element.hidden));
-    this.select(selectsFirst ? this.options[0] : undefined);
+    const kept = this.options.find((one) => this.movedTo && this.nameOf(one) === this.movedTo);
+    this.select(kept ?? (selectsFirst ? this.options[0] : undefined));
+    kept?.scrollIntoView({ block: "nearest" });
   }
 
   /** Selects the next or the previous option, and goes round at either end. */
@@ -35,6 +40,7 @@ export class OptionList {
     const { options, selected } = this;
     const place = selected ? options.indexOf(selected) + step : Math.min(step, 0);
     this.select(options.at(place % options.length));
+    this.movedTo = this.selected && this.nameOf(this.selected);
     this.selected?.scrollIntoView({ block: "nearest" });
   }
 
@@ -42,6 +48,11 @@ export class OptionList {
     const { selected } = this;
     if (inNewTab && selected instanceof HTMLAnchorElement) open(selected.href, "", "noopener");
     else selected?.click();
+  }
+
+  /** An option's page and heading, which stay the same while its snippet changes. */
+  private nameOf(option: HTMLElement): string {
+    return `${option.parentElement?.getAttribute("aria-label")} ${option.querySelector("b")?.textContent}`;
   }
 
   private select(chosen?: HTMLElement): void {
