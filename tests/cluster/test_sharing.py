@@ -1,6 +1,7 @@
 """What one server does, the other knows. What one tenant does, another does not feel."""
 
 import random
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 
 from tests.support import shop
 from tests.support.api import Member, error_of, ok
+from tests.support.resumption import LeftReply
 from tests.support.server import run_citewell, wait_for
 from tests.support.site import page
 from tests.support.vendors.server import bag_of_words
@@ -50,6 +52,16 @@ def test_a_conversation_goes_on_at_the_other_server(project, on_each_server):
     assert second.ask("Do gift cards expire?", after=begun).answered
     path = f"/v1/conversations/{begun['conversation']['conversation_id']}"
     assert len(ok(project.get(path))["messages"]) == 4
+
+
+def test_a_reply_is_followed_and_stopped_at_the_other_server(project, vendor, on_each_server):
+    first, second = on_each_server(project.visitor())
+    left = LeftReply(project, first, vendor, threading.Event())
+    following = left.follow(second)
+    assert next(following)["token"]["text"].startswith("You have")
+    ok(left.stop(second))
+    assert "error" in list(following)[-1]
+    assert vendor.disconnected.wait(10)
 
 
 @pytest.mark.parametrize(("cap", "answered"), [(5, 5), (50, 10)])

@@ -27,7 +27,7 @@ OPEN_TO_VISITORS = {
     *("SendFeedback", "SendQuestionToOwner", "GetEmbedFile", "WatchEmbeds", "CancelEmbed"),
     *("StoreEmbedKeys", "StoreEmbed", "ReviseEmbed", "ListEmbedVersions", "ConfirmEmbed"),
     *("CreateShare", "ListOwnShares", "RevokeOwnShare", "RunCode", "StartPreview"),
-    *("CreateHandoff", "ChooseSuggestion"),
+    *("CreateHandoff", "ChooseSuggestion", "ResumeReply", "StopReply"),
 }
 # These give any visitor of the project only what is theirs, or what its pages show to all.
 HARMLESS_TO_VISITORS = {"GetWidgetConfig", "ListOwnConversations", "CallMcp"}

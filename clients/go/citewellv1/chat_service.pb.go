@@ -95,8 +95,11 @@ type ChatRequest struct {
 	RecordKeys []*RecordKey `protobuf:"bytes,9,rep,name=record_keys,json=recordKeys,proto3" json:"record_keys,omitempty"`
 	// Fails the call, before anything is stored, if the conversation would not be private.
 	RequirePrivate bool `protobuf:"varint,10,opt,name=require_private,json=requirePrivate,proto3" json:"require_private,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Lets the reply go on after a disconnect, until nobody has followed it with `ResumeReply` for
+	// 30 seconds. `StopReply` ends it sooner. The stream then also has `heartbeat` events.
+	Resumable     bool `protobuf:"varint,11,opt,name=resumable,proto3" json:"resumable,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ChatRequest) Reset() {
@@ -199,6 +202,105 @@ func (x *ChatRequest) GetRequirePrivate() bool {
 	return false
 }
 
+func (x *ChatRequest) GetResumable() bool {
+	if x != nil {
+		return x.Resumable
+	}
+	return false
+}
+
+// The request of `ResumeReply`.
+type ResumeReplyRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A reply in one of the visitor's own conversations.
+	MessageId     string `protobuf:"bytes,1,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ResumeReplyRequest) Reset() {
+	*x = ResumeReplyRequest{}
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResumeReplyRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResumeReplyRequest) ProtoMessage() {}
+
+func (x *ResumeReplyRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResumeReplyRequest.ProtoReflect.Descriptor instead.
+func (*ResumeReplyRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ResumeReplyRequest) GetMessageId() string {
+	if x != nil {
+		return x.MessageId
+	}
+	return ""
+}
+
+// The request of `StopReply`.
+type StopReplyRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A reply in one of the visitor's own conversations.
+	MessageId     string `protobuf:"bytes,1,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StopReplyRequest) Reset() {
+	*x = StopReplyRequest{}
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StopReplyRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StopReplyRequest) ProtoMessage() {}
+
+func (x *StopReplyRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StopReplyRequest.ProtoReflect.Descriptor instead.
+func (*StopReplyRequest) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *StopReplyRequest) GetMessageId() string {
+	if x != nil {
+		return x.MessageId
+	}
+	return ""
+}
+
 // The request of `BeginConversation`. It needs an `x-visitor-token`.
 type BeginConversationRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -216,7 +318,7 @@ type BeginConversationRequest struct {
 
 func (x *BeginConversationRequest) Reset() {
 	*x = BeginConversationRequest{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[2]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -228,7 +330,7 @@ func (x *BeginConversationRequest) String() string {
 func (*BeginConversationRequest) ProtoMessage() {}
 
 func (x *BeginConversationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[2]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -241,7 +343,7 @@ func (x *BeginConversationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BeginConversationRequest.ProtoReflect.Descriptor instead.
 func (*BeginConversationRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{2}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *BeginConversationRequest) GetProjectId() string {
@@ -283,7 +385,7 @@ type DeleteOwnMessageRequest struct {
 
 func (x *DeleteOwnMessageRequest) Reset() {
 	*x = DeleteOwnMessageRequest{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[3]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -295,7 +397,7 @@ func (x *DeleteOwnMessageRequest) String() string {
 func (*DeleteOwnMessageRequest) ProtoMessage() {}
 
 func (x *DeleteOwnMessageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[3]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -308,7 +410,7 @@ func (x *DeleteOwnMessageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteOwnMessageRequest.ProtoReflect.Descriptor instead.
 func (*DeleteOwnMessageRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{3}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *DeleteOwnMessageRequest) GetMessageId() string {
@@ -331,7 +433,7 @@ type ChooseSuggestionRequest struct {
 
 func (x *ChooseSuggestionRequest) Reset() {
 	*x = ChooseSuggestionRequest{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[4]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -343,7 +445,7 @@ func (x *ChooseSuggestionRequest) String() string {
 func (*ChooseSuggestionRequest) ProtoMessage() {}
 
 func (x *ChooseSuggestionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[4]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -356,7 +458,7 @@ func (x *ChooseSuggestionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseSuggestionRequest.ProtoReflect.Descriptor instead.
 func (*ChooseSuggestionRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{4}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ChooseSuggestionRequest) GetMessageId() string {
@@ -386,7 +488,7 @@ type SendQuestionToOwnerRequest struct {
 
 func (x *SendQuestionToOwnerRequest) Reset() {
 	*x = SendQuestionToOwnerRequest{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -398,7 +500,7 @@ func (x *SendQuestionToOwnerRequest) String() string {
 func (*SendQuestionToOwnerRequest) ProtoMessage() {}
 
 func (x *SendQuestionToOwnerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[5]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -411,7 +513,7 @@ func (x *SendQuestionToOwnerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SendQuestionToOwnerRequest.ProtoReflect.Descriptor instead.
 func (*SendQuestionToOwnerRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{5}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *SendQuestionToOwnerRequest) GetMessageId() string {
@@ -450,7 +552,7 @@ type CreateHandoffRequest struct {
 
 func (x *CreateHandoffRequest) Reset() {
 	*x = CreateHandoffRequest{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -462,7 +564,7 @@ func (x *CreateHandoffRequest) String() string {
 func (*CreateHandoffRequest) ProtoMessage() {}
 
 func (x *CreateHandoffRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[6]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -475,7 +577,7 @@ func (x *CreateHandoffRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateHandoffRequest.ProtoReflect.Descriptor instead.
 func (*CreateHandoffRequest) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{6}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *CreateHandoffRequest) GetProjectId() string {
@@ -531,7 +633,7 @@ type CreateHandoffResponse struct {
 
 func (x *CreateHandoffResponse) Reset() {
 	*x = CreateHandoffResponse{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[7]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -543,7 +645,7 @@ func (x *CreateHandoffResponse) String() string {
 func (*CreateHandoffResponse) ProtoMessage() {}
 
 func (x *CreateHandoffResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[7]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -556,7 +658,7 @@ func (x *CreateHandoffResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateHandoffResponse.ProtoReflect.Descriptor instead.
 func (*CreateHandoffResponse) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{7}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *CreateHandoffResponse) GetHandoffId() string {
@@ -582,6 +684,7 @@ type ChatEvent struct {
 	//	*ChatEvent_Embed
 	//	*ChatEvent_KeysNeeded
 	//	*ChatEvent_Suggestions
+	//	*ChatEvent_Heartbeat
 	Event         isChatEvent_Event `protobuf_oneof:"event"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -589,7 +692,7 @@ type ChatEvent struct {
 
 func (x *ChatEvent) Reset() {
 	*x = ChatEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[8]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -601,7 +704,7 @@ func (x *ChatEvent) String() string {
 func (*ChatEvent) ProtoMessage() {}
 
 func (x *ChatEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[8]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -614,7 +717,7 @@ func (x *ChatEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChatEvent.ProtoReflect.Descriptor instead.
 func (*ChatEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{8}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ChatEvent) GetEvent() isChatEvent_Event {
@@ -705,6 +808,15 @@ func (x *ChatEvent) GetSuggestions() *SuggestionsEvent {
 	return nil
 }
 
+func (x *ChatEvent) GetHeartbeat() *HeartbeatEvent {
+	if x != nil {
+		if x, ok := x.Event.(*ChatEvent_Heartbeat); ok {
+			return x.Heartbeat
+		}
+	}
+	return nil
+}
+
 type isChatEvent_Event interface {
 	isChatEvent_Event()
 }
@@ -754,6 +866,11 @@ type ChatEvent_Suggestions struct {
 	Suggestions *SuggestionsEvent `protobuf:"bytes,9,opt,name=suggestions,proto3,oneof"`
 }
 
+type ChatEvent_Heartbeat struct {
+	// After 5 seconds without any other event, and only if the question was `resumable`.
+	Heartbeat *HeartbeatEvent `protobuf:"bytes,10,opt,name=heartbeat,proto3,oneof"`
+}
+
 func (*ChatEvent_Conversation) isChatEvent_Event() {}
 
 func (*ChatEvent_Token) isChatEvent_Event() {}
@@ -771,6 +888,45 @@ func (*ChatEvent_Embed) isChatEvent_Event() {}
 func (*ChatEvent_KeysNeeded) isChatEvent_Event() {}
 
 func (*ChatEvent_Suggestions) isChatEvent_Event() {}
+
+func (*ChatEvent_Heartbeat) isChatEvent_Event() {}
+
+// The server is still at work on the reply.
+type HeartbeatEvent struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *HeartbeatEvent) Reset() {
+	*x = HeartbeatEvent{}
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *HeartbeatEvent) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*HeartbeatEvent) ProtoMessage() {}
+
+func (x *HeartbeatEvent) ProtoReflect() protoreflect.Message {
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use HeartbeatEvent.ProtoReflect.Descriptor instead.
+func (*HeartbeatEvent) Descriptor() ([]byte, []int) {
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{11}
+}
 
 // Where the question was recorded.
 type ConversationEvent struct {
@@ -792,7 +948,7 @@ type ConversationEvent struct {
 
 func (x *ConversationEvent) Reset() {
 	*x = ConversationEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[9]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -804,7 +960,7 @@ func (x *ConversationEvent) String() string {
 func (*ConversationEvent) ProtoMessage() {}
 
 func (x *ConversationEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[9]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -817,7 +973,7 @@ func (x *ConversationEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConversationEvent.ProtoReflect.Descriptor instead.
 func (*ConversationEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{9}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ConversationEvent) GetConversationId() string {
@@ -866,7 +1022,7 @@ type KeysNeededEvent struct {
 
 func (x *KeysNeededEvent) Reset() {
 	*x = KeysNeededEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[10]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -878,7 +1034,7 @@ func (x *KeysNeededEvent) String() string {
 func (*KeysNeededEvent) ProtoMessage() {}
 
 func (x *KeysNeededEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[10]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -891,7 +1047,7 @@ func (x *KeysNeededEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KeysNeededEvent.ProtoReflect.Descriptor instead.
 func (*KeysNeededEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{10}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *KeysNeededEvent) GetRecords() []*RecordKey {
@@ -913,7 +1069,7 @@ type TokenEvent struct {
 
 func (x *TokenEvent) Reset() {
 	*x = TokenEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[11]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -925,7 +1081,7 @@ func (x *TokenEvent) String() string {
 func (*TokenEvent) ProtoMessage() {}
 
 func (x *TokenEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[11]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -938,7 +1094,7 @@ func (x *TokenEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TokenEvent.ProtoReflect.Descriptor instead.
 func (*TokenEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{11}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *TokenEvent) GetText() string {
@@ -963,7 +1119,7 @@ type CitationsEvent struct {
 
 func (x *CitationsEvent) Reset() {
 	*x = CitationsEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[12]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -975,7 +1131,7 @@ func (x *CitationsEvent) String() string {
 func (*CitationsEvent) ProtoMessage() {}
 
 func (x *CitationsEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[12]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -988,7 +1144,7 @@ func (x *CitationsEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CitationsEvent.ProtoReflect.Descriptor instead.
 func (*CitationsEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{12}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *CitationsEvent) GetItems() []*Citation {
@@ -1017,7 +1173,7 @@ type SuggestionsEvent struct {
 
 func (x *SuggestionsEvent) Reset() {
 	*x = SuggestionsEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[13]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1029,7 +1185,7 @@ func (x *SuggestionsEvent) String() string {
 func (*SuggestionsEvent) ProtoMessage() {}
 
 func (x *SuggestionsEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[13]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1042,7 +1198,7 @@ func (x *SuggestionsEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SuggestionsEvent.ProtoReflect.Descriptor instead.
 func (*SuggestionsEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{13}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *SuggestionsEvent) GetItems() []*Citation {
@@ -1067,7 +1223,7 @@ type DoneEvent struct {
 
 func (x *DoneEvent) Reset() {
 	*x = DoneEvent{}
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[14]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1079,7 +1235,7 @@ func (x *DoneEvent) String() string {
 func (*DoneEvent) ProtoMessage() {}
 
 func (x *DoneEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_citewell_v1_chat_service_proto_msgTypes[14]
+	mi := &file_citewell_v1_chat_service_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1092,7 +1248,7 @@ func (x *DoneEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DoneEvent.ProtoReflect.Descriptor instead.
 func (*DoneEvent) Descriptor() ([]byte, []int) {
-	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{14}
+	return file_citewell_v1_chat_service_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *DoneEvent) GetAnswered() bool {
@@ -1123,7 +1279,7 @@ const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\x1ecitewell/v1/chat_service.proto\x12\vcitewell.v1\x1a\x18citewell/v1/access.proto\x1a\x1ecitewell/v1/conversation.proto\x1a!citewell/v1/embed_reference.proto\x1a\x1ccitewell/v1/encryption.proto\x1a\x18citewell/v1/errors.proto\x1a\x1ccitewell/v1/http_reply.proto\x1a\x17citewell/v1/trace.proto\x1a citewell/v1/visitor_search.proto\x1a\x18citewell/v1/widget.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\x1a\x1bgoogle/protobuf/empty.proto\"7\n" +
 	"\x14GetPublicFileRequest\x12\x1f\n" +
 	"\vdocument_id\x18\x01 \x01(\tR\n" +
-	"documentId\"\x8c\x03\n" +
+	"documentId\"\xaa\x03\n" +
 	"\vChatRequest\x12\x1d\n" +
 	"\n" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\x12\x18\n" +
@@ -1137,7 +1293,14 @@ const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\vrecord_keys\x18\t \x03(\v2\x16.citewell.v1.RecordKeyR\n" +
 	"recordKeys\x12'\n" +
 	"\x0frequire_private\x18\n" +
-	" \x01(\bR\x0erequirePrivate\"\xc0\x01\n" +
+	" \x01(\bR\x0erequirePrivate\x12\x1c\n" +
+	"\tresumable\x18\v \x01(\bR\tresumable\"3\n" +
+	"\x12ResumeReplyRequest\x12\x1d\n" +
+	"\n" +
+	"message_id\x18\x01 \x01(\tR\tmessageId\"1\n" +
+	"\x10StopReplyRequest\x12\x1d\n" +
+	"\n" +
+	"message_id\x18\x01 \x01(\tR\tmessageId\"\xc0\x01\n" +
 	"\x18BeginConversationRequest\x12\x1d\n" +
 	"\n" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\x12,\n" +
@@ -1167,7 +1330,7 @@ const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"request_id\x18\x06 \x01(\tR\trequestId\"6\n" +
 	"\x15CreateHandoffResponse\x12\x1d\n" +
 	"\n" +
-	"handoff_id\x18\x01 \x01(\tR\thandoffId\"\x8d\x04\n" +
+	"handoff_id\x18\x01 \x01(\tR\thandoffId\"\xca\x04\n" +
 	"\tChatEvent\x12D\n" +
 	"\fconversation\x18\x01 \x01(\v2\x1e.citewell.v1.ConversationEventH\x00R\fconversation\x12/\n" +
 	"\x05token\x18\x02 \x01(\v2\x17.citewell.v1.TokenEventH\x00R\x05token\x12;\n" +
@@ -1178,8 +1341,11 @@ const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\x05embed\x18\a \x01(\v2\x1b.citewell.v1.EmbedReferenceH\x00R\x05embed\x12?\n" +
 	"\vkeys_needed\x18\b \x01(\v2\x1c.citewell.v1.KeysNeededEventH\x00R\n" +
 	"keysNeeded\x12A\n" +
-	"\vsuggestions\x18\t \x01(\v2\x1d.citewell.v1.SuggestionsEventH\x00R\vsuggestionsB\a\n" +
-	"\x05event\"\xde\x01\n" +
+	"\vsuggestions\x18\t \x01(\v2\x1d.citewell.v1.SuggestionsEventH\x00R\vsuggestions\x12;\n" +
+	"\theartbeat\x18\n" +
+	" \x01(\v2\x1b.citewell.v1.HeartbeatEventH\x00R\theartbeatB\a\n" +
+	"\x05event\"\x10\n" +
+	"\x0eHeartbeatEvent\"\xde\x01\n" +
 	"\x11ConversationEvent\x12'\n" +
 	"\x0fconversation_id\x18\x01 \x01(\tR\x0econversationId\x12\x1d\n" +
 	"\n" +
@@ -1202,14 +1368,16 @@ const file_citewell_v1_chat_service_proto_rawDesc = "" +
 	"\banswered\x18\x01 \x01(\bR\banswered\x12F\n" +
 	"\x0erefusal_reason\x18\x02 \x01(\x0e2\x1a.citewell.v1.RefusalReasonH\x00R\rrefusalReason\x88\x01\x01\x12.\n" +
 	"\aoutcome\x18\x03 \x01(\x0e2\x14.citewell.v1.OutcomeR\aoutcomeB\x11\n" +
-	"\x0f_refusal_reason2\xdb\x0f\n" +
+	"\x0f_refusal_reason2\xe2\x11\n" +
 	"\vChatService\x12^\n" +
 	"\x04Chat\x12\x18.citewell.v1.ChatRequest\x1a\x16.citewell.v1.ChatEvent\"\"\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02\x14:\x01*\"\x0f/v1/chat/stream0\x01\x12}\n" +
 	"\n" +
 	"ChatEvents\x12\x18.citewell.v1.ChatRequest\x1a\x14.google.api.HttpBody\"=\xc8\xf3\x18\x02\xd0\xf3\x18\x02\xda\xf3\x18\x1e\n" +
 	"\x11text/event-stream\x1a\tChatEvent\x82\xd3\xe4\x93\x02\r:\x01*\"\b/v1/chat0\x01\x12t\n" +
 	"\n" +
-	"SearchSite\x12\x1e.citewell.v1.SearchSiteRequest\x1a\x1f.citewell.v1.SearchSiteResponse\"%\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x17:\x01*\"\x12/v1/visitor/search\x12v\n" +
+	"SearchSite\x12\x1e.citewell.v1.SearchSiteRequest\x1a\x1f.citewell.v1.SearchSiteResponse\"%\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x17:\x01*\"\x12/v1/visitor/search\x12\x85\x01\n" +
+	"\vResumeReply\x12\x1f.citewell.v1.ResumeReplyRequest\x1a\x16.citewell.v1.ChatEvent\";\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02-:\x01*\"(/v1/visitor/messages/{message_id}/resume0\x01\x12}\n" +
+	"\tStopReply\x12\x1d.citewell.v1.StopReplyRequest\x1a\x16.google.protobuf.Empty\"9\xc8\xf3\x18\x02\xd0\xf3\x18\x02\x82\xd3\xe4\x93\x02+:\x01*\"&/v1/visitor/messages/{message_id}/stop\x12v\n" +
 	"\rGetPublicFile\x12!.citewell.v1.GetPublicFileRequest\x1a\x14.google.api.HttpBody\",\xc8\xf3\x18\x01\xda\xf3\x18\x05\n" +
 	"\x03*/*\x82\xd3\xe4\x93\x02\x16\x12\x14/files/{document_id}\x90\x02\x01\x12w\n" +
 	"\x0fGetWidgetConfig\x12#.citewell.v1.GetWidgetConfigRequest\x1a\x19.citewell.v1.WidgetConfig\"$\xc8\xf3\x18\x02\xd0\xf3\x18\x01\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/widget-config\x90\x02\x01\x12r\n" +
@@ -1238,99 +1406,107 @@ func file_citewell_v1_chat_service_proto_rawDescGZIP() []byte {
 	return file_citewell_v1_chat_service_proto_rawDescData
 }
 
-var file_citewell_v1_chat_service_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_citewell_v1_chat_service_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_citewell_v1_chat_service_proto_goTypes = []any{
 	(*GetPublicFileRequest)(nil),        // 0: citewell.v1.GetPublicFileRequest
 	(*ChatRequest)(nil),                 // 1: citewell.v1.ChatRequest
-	(*BeginConversationRequest)(nil),    // 2: citewell.v1.BeginConversationRequest
-	(*DeleteOwnMessageRequest)(nil),     // 3: citewell.v1.DeleteOwnMessageRequest
-	(*ChooseSuggestionRequest)(nil),     // 4: citewell.v1.ChooseSuggestionRequest
-	(*SendQuestionToOwnerRequest)(nil),  // 5: citewell.v1.SendQuestionToOwnerRequest
-	(*CreateHandoffRequest)(nil),        // 6: citewell.v1.CreateHandoffRequest
-	(*CreateHandoffResponse)(nil),       // 7: citewell.v1.CreateHandoffResponse
-	(*ChatEvent)(nil),                   // 8: citewell.v1.ChatEvent
-	(*ConversationEvent)(nil),           // 9: citewell.v1.ConversationEvent
-	(*KeysNeededEvent)(nil),             // 10: citewell.v1.KeysNeededEvent
-	(*TokenEvent)(nil),                  // 11: citewell.v1.TokenEvent
-	(*CitationsEvent)(nil),              // 12: citewell.v1.CitationsEvent
-	(*SuggestionsEvent)(nil),            // 13: citewell.v1.SuggestionsEvent
-	(*DoneEvent)(nil),                   // 14: citewell.v1.DoneEvent
-	(*RecordKey)(nil),                   // 15: citewell.v1.RecordKey
-	(*Trace)(nil),                       // 16: citewell.v1.Trace
-	(*StreamError)(nil),                 // 17: citewell.v1.StreamError
-	(*EmbedReference)(nil),              // 18: citewell.v1.EmbedReference
-	(PrivacyMode)(0),                    // 19: citewell.v1.PrivacyMode
-	(*Citation)(nil),                    // 20: citewell.v1.Citation
-	(RefusalReason)(0),                  // 21: citewell.v1.RefusalReason
-	(Outcome)(0),                        // 22: citewell.v1.Outcome
-	(*SearchSiteRequest)(nil),           // 23: citewell.v1.SearchSiteRequest
-	(*GetWidgetConfigRequest)(nil),      // 24: citewell.v1.GetWidgetConfigRequest
-	(*GetAvatarRequest)(nil),            // 25: citewell.v1.GetAvatarRequest
-	(*ListOwnConversationsRequest)(nil), // 26: citewell.v1.ListOwnConversationsRequest
-	(*GetConversationRequest)(nil),      // 27: citewell.v1.GetConversationRequest
-	(*DeleteConversationRequest)(nil),   // 28: citewell.v1.DeleteConversationRequest
-	(*SendFeedbackRequest)(nil),         // 29: citewell.v1.SendFeedbackRequest
-	(*httpbody.HttpBody)(nil),           // 30: google.api.HttpBody
-	(*SearchSiteResponse)(nil),          // 31: citewell.v1.SearchSiteResponse
-	(*WidgetConfig)(nil),                // 32: citewell.v1.WidgetConfig
-	(*Conversation)(nil),                // 33: citewell.v1.Conversation
-	(*ListConversationsResponse)(nil),   // 34: citewell.v1.ListConversationsResponse
+	(*ResumeReplyRequest)(nil),          // 2: citewell.v1.ResumeReplyRequest
+	(*StopReplyRequest)(nil),            // 3: citewell.v1.StopReplyRequest
+	(*BeginConversationRequest)(nil),    // 4: citewell.v1.BeginConversationRequest
+	(*DeleteOwnMessageRequest)(nil),     // 5: citewell.v1.DeleteOwnMessageRequest
+	(*ChooseSuggestionRequest)(nil),     // 6: citewell.v1.ChooseSuggestionRequest
+	(*SendQuestionToOwnerRequest)(nil),  // 7: citewell.v1.SendQuestionToOwnerRequest
+	(*CreateHandoffRequest)(nil),        // 8: citewell.v1.CreateHandoffRequest
+	(*CreateHandoffResponse)(nil),       // 9: citewell.v1.CreateHandoffResponse
+	(*ChatEvent)(nil),                   // 10: citewell.v1.ChatEvent
+	(*HeartbeatEvent)(nil),              // 11: citewell.v1.HeartbeatEvent
+	(*ConversationEvent)(nil),           // 12: citewell.v1.ConversationEvent
+	(*KeysNeededEvent)(nil),             // 13: citewell.v1.KeysNeededEvent
+	(*TokenEvent)(nil),                  // 14: citewell.v1.TokenEvent
+	(*CitationsEvent)(nil),              // 15: citewell.v1.CitationsEvent
+	(*SuggestionsEvent)(nil),            // 16: citewell.v1.SuggestionsEvent
+	(*DoneEvent)(nil),                   // 17: citewell.v1.DoneEvent
+	(*RecordKey)(nil),                   // 18: citewell.v1.RecordKey
+	(*Trace)(nil),                       // 19: citewell.v1.Trace
+	(*StreamError)(nil),                 // 20: citewell.v1.StreamError
+	(*EmbedReference)(nil),              // 21: citewell.v1.EmbedReference
+	(PrivacyMode)(0),                    // 22: citewell.v1.PrivacyMode
+	(*Citation)(nil),                    // 23: citewell.v1.Citation
+	(RefusalReason)(0),                  // 24: citewell.v1.RefusalReason
+	(Outcome)(0),                        // 25: citewell.v1.Outcome
+	(*SearchSiteRequest)(nil),           // 26: citewell.v1.SearchSiteRequest
+	(*GetWidgetConfigRequest)(nil),      // 27: citewell.v1.GetWidgetConfigRequest
+	(*GetAvatarRequest)(nil),            // 28: citewell.v1.GetAvatarRequest
+	(*ListOwnConversationsRequest)(nil), // 29: citewell.v1.ListOwnConversationsRequest
+	(*GetConversationRequest)(nil),      // 30: citewell.v1.GetConversationRequest
+	(*DeleteConversationRequest)(nil),   // 31: citewell.v1.DeleteConversationRequest
+	(*SendFeedbackRequest)(nil),         // 32: citewell.v1.SendFeedbackRequest
+	(*httpbody.HttpBody)(nil),           // 33: google.api.HttpBody
+	(*SearchSiteResponse)(nil),          // 34: citewell.v1.SearchSiteResponse
 	(*emptypb.Empty)(nil),               // 35: google.protobuf.Empty
-	(*Feedback)(nil),                    // 36: citewell.v1.Feedback
+	(*WidgetConfig)(nil),                // 36: citewell.v1.WidgetConfig
+	(*Conversation)(nil),                // 37: citewell.v1.Conversation
+	(*ListConversationsResponse)(nil),   // 38: citewell.v1.ListConversationsResponse
+	(*Feedback)(nil),                    // 39: citewell.v1.Feedback
 }
 var file_citewell_v1_chat_service_proto_depIdxs = []int32{
-	15, // 0: citewell.v1.ChatRequest.record_keys:type_name -> citewell.v1.RecordKey
-	15, // 1: citewell.v1.CreateHandoffRequest.record_keys:type_name -> citewell.v1.RecordKey
-	9,  // 2: citewell.v1.ChatEvent.conversation:type_name -> citewell.v1.ConversationEvent
-	11, // 3: citewell.v1.ChatEvent.token:type_name -> citewell.v1.TokenEvent
-	12, // 4: citewell.v1.ChatEvent.citations:type_name -> citewell.v1.CitationsEvent
-	16, // 5: citewell.v1.ChatEvent.trace:type_name -> citewell.v1.Trace
-	14, // 6: citewell.v1.ChatEvent.done:type_name -> citewell.v1.DoneEvent
-	17, // 7: citewell.v1.ChatEvent.error:type_name -> citewell.v1.StreamError
-	18, // 8: citewell.v1.ChatEvent.embed:type_name -> citewell.v1.EmbedReference
-	10, // 9: citewell.v1.ChatEvent.keys_needed:type_name -> citewell.v1.KeysNeededEvent
-	13, // 10: citewell.v1.ChatEvent.suggestions:type_name -> citewell.v1.SuggestionsEvent
-	19, // 11: citewell.v1.ConversationEvent.privacy_mode:type_name -> citewell.v1.PrivacyMode
-	15, // 12: citewell.v1.KeysNeededEvent.records:type_name -> citewell.v1.RecordKey
-	20, // 13: citewell.v1.CitationsEvent.items:type_name -> citewell.v1.Citation
-	20, // 14: citewell.v1.SuggestionsEvent.items:type_name -> citewell.v1.Citation
-	21, // 15: citewell.v1.DoneEvent.refusal_reason:type_name -> citewell.v1.RefusalReason
-	22, // 16: citewell.v1.DoneEvent.outcome:type_name -> citewell.v1.Outcome
-	1,  // 17: citewell.v1.ChatService.Chat:input_type -> citewell.v1.ChatRequest
-	1,  // 18: citewell.v1.ChatService.ChatEvents:input_type -> citewell.v1.ChatRequest
-	23, // 19: citewell.v1.ChatService.SearchSite:input_type -> citewell.v1.SearchSiteRequest
-	0,  // 20: citewell.v1.ChatService.GetPublicFile:input_type -> citewell.v1.GetPublicFileRequest
-	24, // 21: citewell.v1.ChatService.GetWidgetConfig:input_type -> citewell.v1.GetWidgetConfigRequest
-	25, // 22: citewell.v1.ChatService.GetAvatar:input_type -> citewell.v1.GetAvatarRequest
-	2,  // 23: citewell.v1.ChatService.BeginConversation:input_type -> citewell.v1.BeginConversationRequest
-	26, // 24: citewell.v1.ChatService.ListOwnConversations:input_type -> citewell.v1.ListOwnConversationsRequest
-	27, // 25: citewell.v1.ChatService.GetOwnConversation:input_type -> citewell.v1.GetConversationRequest
-	28, // 26: citewell.v1.ChatService.DeleteOwnConversation:input_type -> citewell.v1.DeleteConversationRequest
-	3,  // 27: citewell.v1.ChatService.DeleteOwnMessage:input_type -> citewell.v1.DeleteOwnMessageRequest
-	4,  // 28: citewell.v1.ChatService.ChooseSuggestion:input_type -> citewell.v1.ChooseSuggestionRequest
-	5,  // 29: citewell.v1.ChatService.SendQuestionToOwner:input_type -> citewell.v1.SendQuestionToOwnerRequest
-	6,  // 30: citewell.v1.ChatService.CreateHandoff:input_type -> citewell.v1.CreateHandoffRequest
-	29, // 31: citewell.v1.ChatService.SendFeedback:input_type -> citewell.v1.SendFeedbackRequest
-	8,  // 32: citewell.v1.ChatService.Chat:output_type -> citewell.v1.ChatEvent
-	30, // 33: citewell.v1.ChatService.ChatEvents:output_type -> google.api.HttpBody
-	31, // 34: citewell.v1.ChatService.SearchSite:output_type -> citewell.v1.SearchSiteResponse
-	30, // 35: citewell.v1.ChatService.GetPublicFile:output_type -> google.api.HttpBody
-	32, // 36: citewell.v1.ChatService.GetWidgetConfig:output_type -> citewell.v1.WidgetConfig
-	30, // 37: citewell.v1.ChatService.GetAvatar:output_type -> google.api.HttpBody
-	33, // 38: citewell.v1.ChatService.BeginConversation:output_type -> citewell.v1.Conversation
-	34, // 39: citewell.v1.ChatService.ListOwnConversations:output_type -> citewell.v1.ListConversationsResponse
-	33, // 40: citewell.v1.ChatService.GetOwnConversation:output_type -> citewell.v1.Conversation
-	35, // 41: citewell.v1.ChatService.DeleteOwnConversation:output_type -> google.protobuf.Empty
-	35, // 42: citewell.v1.ChatService.DeleteOwnMessage:output_type -> google.protobuf.Empty
-	35, // 43: citewell.v1.ChatService.ChooseSuggestion:output_type -> google.protobuf.Empty
-	35, // 44: citewell.v1.ChatService.SendQuestionToOwner:output_type -> google.protobuf.Empty
-	7,  // 45: citewell.v1.ChatService.CreateHandoff:output_type -> citewell.v1.CreateHandoffResponse
-	36, // 46: citewell.v1.ChatService.SendFeedback:output_type -> citewell.v1.Feedback
-	32, // [32:47] is the sub-list for method output_type
-	17, // [17:32] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	18, // 0: citewell.v1.ChatRequest.record_keys:type_name -> citewell.v1.RecordKey
+	18, // 1: citewell.v1.CreateHandoffRequest.record_keys:type_name -> citewell.v1.RecordKey
+	12, // 2: citewell.v1.ChatEvent.conversation:type_name -> citewell.v1.ConversationEvent
+	14, // 3: citewell.v1.ChatEvent.token:type_name -> citewell.v1.TokenEvent
+	15, // 4: citewell.v1.ChatEvent.citations:type_name -> citewell.v1.CitationsEvent
+	19, // 5: citewell.v1.ChatEvent.trace:type_name -> citewell.v1.Trace
+	17, // 6: citewell.v1.ChatEvent.done:type_name -> citewell.v1.DoneEvent
+	20, // 7: citewell.v1.ChatEvent.error:type_name -> citewell.v1.StreamError
+	21, // 8: citewell.v1.ChatEvent.embed:type_name -> citewell.v1.EmbedReference
+	13, // 9: citewell.v1.ChatEvent.keys_needed:type_name -> citewell.v1.KeysNeededEvent
+	16, // 10: citewell.v1.ChatEvent.suggestions:type_name -> citewell.v1.SuggestionsEvent
+	11, // 11: citewell.v1.ChatEvent.heartbeat:type_name -> citewell.v1.HeartbeatEvent
+	22, // 12: citewell.v1.ConversationEvent.privacy_mode:type_name -> citewell.v1.PrivacyMode
+	18, // 13: citewell.v1.KeysNeededEvent.records:type_name -> citewell.v1.RecordKey
+	23, // 14: citewell.v1.CitationsEvent.items:type_name -> citewell.v1.Citation
+	23, // 15: citewell.v1.SuggestionsEvent.items:type_name -> citewell.v1.Citation
+	24, // 16: citewell.v1.DoneEvent.refusal_reason:type_name -> citewell.v1.RefusalReason
+	25, // 17: citewell.v1.DoneEvent.outcome:type_name -> citewell.v1.Outcome
+	1,  // 18: citewell.v1.ChatService.Chat:input_type -> citewell.v1.ChatRequest
+	1,  // 19: citewell.v1.ChatService.ChatEvents:input_type -> citewell.v1.ChatRequest
+	26, // 20: citewell.v1.ChatService.SearchSite:input_type -> citewell.v1.SearchSiteRequest
+	2,  // 21: citewell.v1.ChatService.ResumeReply:input_type -> citewell.v1.ResumeReplyRequest
+	3,  // 22: citewell.v1.ChatService.StopReply:input_type -> citewell.v1.StopReplyRequest
+	0,  // 23: citewell.v1.ChatService.GetPublicFile:input_type -> citewell.v1.GetPublicFileRequest
+	27, // 24: citewell.v1.ChatService.GetWidgetConfig:input_type -> citewell.v1.GetWidgetConfigRequest
+	28, // 25: citewell.v1.ChatService.GetAvatar:input_type -> citewell.v1.GetAvatarRequest
+	4,  // 26: citewell.v1.ChatService.BeginConversation:input_type -> citewell.v1.BeginConversationRequest
+	29, // 27: citewell.v1.ChatService.ListOwnConversations:input_type -> citewell.v1.ListOwnConversationsRequest
+	30, // 28: citewell.v1.ChatService.GetOwnConversation:input_type -> citewell.v1.GetConversationRequest
+	31, // 29: citewell.v1.ChatService.DeleteOwnConversation:input_type -> citewell.v1.DeleteConversationRequest
+	5,  // 30: citewell.v1.ChatService.DeleteOwnMessage:input_type -> citewell.v1.DeleteOwnMessageRequest
+	6,  // 31: citewell.v1.ChatService.ChooseSuggestion:input_type -> citewell.v1.ChooseSuggestionRequest
+	7,  // 32: citewell.v1.ChatService.SendQuestionToOwner:input_type -> citewell.v1.SendQuestionToOwnerRequest
+	8,  // 33: citewell.v1.ChatService.CreateHandoff:input_type -> citewell.v1.CreateHandoffRequest
+	32, // 34: citewell.v1.ChatService.SendFeedback:input_type -> citewell.v1.SendFeedbackRequest
+	10, // 35: citewell.v1.ChatService.Chat:output_type -> citewell.v1.ChatEvent
+	33, // 36: citewell.v1.ChatService.ChatEvents:output_type -> google.api.HttpBody
+	34, // 37: citewell.v1.ChatService.SearchSite:output_type -> citewell.v1.SearchSiteResponse
+	10, // 38: citewell.v1.ChatService.ResumeReply:output_type -> citewell.v1.ChatEvent
+	35, // 39: citewell.v1.ChatService.StopReply:output_type -> google.protobuf.Empty
+	33, // 40: citewell.v1.ChatService.GetPublicFile:output_type -> google.api.HttpBody
+	36, // 41: citewell.v1.ChatService.GetWidgetConfig:output_type -> citewell.v1.WidgetConfig
+	33, // 42: citewell.v1.ChatService.GetAvatar:output_type -> google.api.HttpBody
+	37, // 43: citewell.v1.ChatService.BeginConversation:output_type -> citewell.v1.Conversation
+	38, // 44: citewell.v1.ChatService.ListOwnConversations:output_type -> citewell.v1.ListConversationsResponse
+	37, // 45: citewell.v1.ChatService.GetOwnConversation:output_type -> citewell.v1.Conversation
+	35, // 46: citewell.v1.ChatService.DeleteOwnConversation:output_type -> google.protobuf.Empty
+	35, // 47: citewell.v1.ChatService.DeleteOwnMessage:output_type -> google.protobuf.Empty
+	35, // 48: citewell.v1.ChatService.ChooseSuggestion:output_type -> google.protobuf.Empty
+	35, // 49: citewell.v1.ChatService.SendQuestionToOwner:output_type -> google.protobuf.Empty
+	9,  // 50: citewell.v1.ChatService.CreateHandoff:output_type -> citewell.v1.CreateHandoffResponse
+	39, // 51: citewell.v1.ChatService.SendFeedback:output_type -> citewell.v1.Feedback
+	35, // [35:52] is the sub-list for method output_type
+	18, // [18:35] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_citewell_v1_chat_service_proto_init() }
@@ -1347,7 +1523,7 @@ func file_citewell_v1_chat_service_proto_init() {
 	file_citewell_v1_trace_proto_init()
 	file_citewell_v1_visitor_search_proto_init()
 	file_citewell_v1_widget_proto_init()
-	file_citewell_v1_chat_service_proto_msgTypes[8].OneofWrappers = []any{
+	file_citewell_v1_chat_service_proto_msgTypes[10].OneofWrappers = []any{
 		(*ChatEvent_Conversation)(nil),
 		(*ChatEvent_Token)(nil),
 		(*ChatEvent_Citations)(nil),
@@ -1357,15 +1533,16 @@ func file_citewell_v1_chat_service_proto_init() {
 		(*ChatEvent_Embed)(nil),
 		(*ChatEvent_KeysNeeded)(nil),
 		(*ChatEvent_Suggestions)(nil),
+		(*ChatEvent_Heartbeat)(nil),
 	}
-	file_citewell_v1_chat_service_proto_msgTypes[14].OneofWrappers = []any{}
+	file_citewell_v1_chat_service_proto_msgTypes[17].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_citewell_v1_chat_service_proto_rawDesc), len(file_citewell_v1_chat_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   15,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -24,6 +24,8 @@ const (
 	ChatService_Chat_FullMethodName                  = "/citewell.v1.ChatService/Chat"
 	ChatService_ChatEvents_FullMethodName            = "/citewell.v1.ChatService/ChatEvents"
 	ChatService_SearchSite_FullMethodName            = "/citewell.v1.ChatService/SearchSite"
+	ChatService_ResumeReply_FullMethodName           = "/citewell.v1.ChatService/ResumeReply"
+	ChatService_StopReply_FullMethodName             = "/citewell.v1.ChatService/StopReply"
 	ChatService_GetPublicFile_FullMethodName         = "/citewell.v1.ChatService/GetPublicFile"
 	ChatService_GetWidgetConfig_FullMethodName       = "/citewell.v1.ChatService/GetWidgetConfig"
 	ChatService_GetAvatar_FullMethodName             = "/citewell.v1.ChatService/GetAvatar"
@@ -54,7 +56,8 @@ type ChatServiceClient interface {
 	// Then come `conversation`, any number of `token`, `citations`, `suggestions` if there are any,
 	// `trace` and `done`. A failure after the first event ends the stream with `error` in place of
 	// whatever was left.
-	// Disconnecting cancels the model call. Ignore events that you do not know.
+	// Disconnecting cancels the model call, unless the request is `resumable`.
+	// Ignore events that you do not know.
 	//
 	// If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
 	// skills that the model calls come in any case, at any time before `trace`. In private mode the
@@ -69,6 +72,15 @@ type ChatServiceClient interface {
 	// A publishable key's search that finds nothing becomes a gap, unless the project is private or
 	// the same `x-visitor-token`, or without one the same address, searches again within 3 seconds.
 	SearchSite(ctx context.Context, in *SearchSiteRequest, opts ...grpc.CallOption) (*SearchSiteResponse, error)
+	// Follows a reply to a `resumable` question, on any server, and keeps it going meanwhile.
+	//
+	// `token` events hold its text from the start, and `heartbeat` fills silences. The last event is
+	// `done` once the reply is whole, or `error` if it is not. Then read the conversation for the rest
+	// of its text, its citations and its embeds. A reply that has ended sends only that last event.
+	ResumeReply(ctx context.Context, in *ResumeReplyRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ChatEvent], error)
+	// Cancels the model call of a reply to a `resumable` question, within a second. The text so far
+	// is stored. Any other reply, and one that has ended, stays as it is.
+	StopReply(ctx context.Context, in *StopReplyRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
 	// Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
 	// citation's link. Any other document is not found.
 	GetPublicFile(ctx context.Context, in *GetPublicFileRequest, opts ...grpc.CallOption) (*httpbody.HttpBody, error)
@@ -152,6 +164,35 @@ func (c *chatServiceClient) SearchSite(ctx context.Context, in *SearchSiteReques
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(SearchSiteResponse)
 	err := c.cc.Invoke(ctx, ChatService_SearchSite_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *chatServiceClient) ResumeReply(ctx context.Context, in *ResumeReplyRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ChatEvent], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &ChatService_ServiceDesc.Streams[2], ChatService_ResumeReply_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[ResumeReplyRequest, ChatEvent]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type ChatService_ResumeReplyClient = grpc.ServerStreamingClient[ChatEvent]
+
+func (c *chatServiceClient) StopReply(ctx context.Context, in *StopReplyRequest, opts ...grpc.CallOption) (*emptypb.Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(emptypb.Empty)
+	err := c.cc.Invoke(ctx, ChatService_StopReply_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -294,7 +335,8 @@ type ChatServiceServer interface {
 	// Then come `conversation`, any number of `token`, `citations`, `suggestions` if there are any,
 	// `trace` and `done`. A failure after the first event ends the stream with `error` in place of
 	// whatever was left.
-	// Disconnecting cancels the model call. Ignore events that you do not know.
+	// Disconnecting cancels the model call, unless the request is `resumable`.
+	// Ignore events that you do not know.
 	//
 	// If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
 	// skills that the model calls come in any case, at any time before `trace`. In private mode the
@@ -309,6 +351,15 @@ type ChatServiceServer interface {
 	// A publishable key's search that finds nothing becomes a gap, unless the project is private or
 	// the same `x-visitor-token`, or without one the same address, searches again within 3 seconds.
 	SearchSite(context.Context, *SearchSiteRequest) (*SearchSiteResponse, error)
+	// Follows a reply to a `resumable` question, on any server, and keeps it going meanwhile.
+	//
+	// `token` events hold its text from the start, and `heartbeat` fills silences. The last event is
+	// `done` once the reply is whole, or `error` if it is not. Then read the conversation for the rest
+	// of its text, its citations and its embeds. A reply that has ended sends only that last event.
+	ResumeReply(*ResumeReplyRequest, grpc.ServerStreamingServer[ChatEvent]) error
+	// Cancels the model call of a reply to a `resumable` question, within a second. The text so far
+	// is stored. Any other reply, and one that has ended, stays as it is.
+	StopReply(context.Context, *StopReplyRequest) (*emptypb.Empty, error)
 	// Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
 	// citation's link. Any other document is not found.
 	GetPublicFile(context.Context, *GetPublicFileRequest) (*httpbody.HttpBody, error)
@@ -358,6 +409,12 @@ func (UnimplementedChatServiceServer) ChatEvents(*ChatRequest, grpc.ServerStream
 }
 func (UnimplementedChatServiceServer) SearchSite(context.Context, *SearchSiteRequest) (*SearchSiteResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SearchSite not implemented")
+}
+func (UnimplementedChatServiceServer) ResumeReply(*ResumeReplyRequest, grpc.ServerStreamingServer[ChatEvent]) error {
+	return status.Error(codes.Unimplemented, "method ResumeReply not implemented")
+}
+func (UnimplementedChatServiceServer) StopReply(context.Context, *StopReplyRequest) (*emptypb.Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method StopReply not implemented")
 }
 func (UnimplementedChatServiceServer) GetPublicFile(context.Context, *GetPublicFileRequest) (*httpbody.HttpBody, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetPublicFile not implemented")
@@ -452,6 +509,35 @@ func _ChatService_SearchSite_Handler(srv interface{}, ctx context.Context, dec f
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(ChatServiceServer).SearchSite(ctx, req.(*SearchSiteRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ChatService_ResumeReply_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(ResumeReplyRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(ChatServiceServer).ResumeReply(m, &grpc.GenericServerStream[ResumeReplyRequest, ChatEvent]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type ChatService_ResumeReplyServer = grpc.ServerStreamingServer[ChatEvent]
+
+func _ChatService_StopReply_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(StopReplyRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ChatServiceServer).StopReply(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ChatService_StopReply_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ChatServiceServer).StopReply(ctx, req.(*StopReplyRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -684,6 +770,10 @@ var ChatService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _ChatService_SearchSite_Handler,
 		},
 		{
+			MethodName: "StopReply",
+			Handler:    _ChatService_StopReply_Handler,
+		},
+		{
 			MethodName: "GetPublicFile",
 			Handler:    _ChatService_GetPublicFile_Handler,
 		},
@@ -741,6 +831,11 @@ var ChatService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "ChatEvents",
 			Handler:       _ChatService_ChatEvents_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "ResumeReply",
+			Handler:       _ChatService_ResumeReply_Handler,
 			ServerStreams: true,
 		},
 	},

@@ -33,6 +33,7 @@ from citewell.answer.search import Searcher
 from citewell.chat.admission import Admission
 from citewell.chat.context import ContextLoader
 from citewell.chat.provider_tester import ProviderTester
+from citewell.chat.resumption import ResumableReplies
 from citewell.chat.runner import ChatRunner
 from citewell.checks.runner import CheckRunner
 from citewell.conversations.erasure import VisitorEraser
@@ -123,6 +124,7 @@ class Services:
     call_resumer: CallResumer
     admission: Admission
     chat: ChatRunner
+    resumable: ResumableReplies
     remover: ConversationRemover
     eraser: VisitorEraser
     section_finder: SectionFinder
@@ -238,6 +240,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         call_resumer=CallResumer(database, projects, vault, toolbox, executor),
         admission=Admission(database, projects, ContextLoader(database, vault, copies), toolbox),
         chat=ChatRunner(database, pipeline, vault, copies, knowledge, executor),
+        resumable=ResumableReplies(database, copies),
         remover=remover,
         eraser=VisitorEraser(database, remover, partial(published.retract, editor), origins.erase),
         section_finder=SectionFinder(catalog, settings.public_url),

@@ -23,7 +23,7 @@ from citewell.errors import (
 )
 from citewell.ids import new_id
 from citewell.store.paging import ListPage, PageRequest, paginate
-from citewell.store.tables import Conversation, Message, Project, Rating
+from citewell.store.tables import Conversation, Message, Project, Rating, Role
 
 MAX_CHAT_KEYS_BYTES = 1_024
 
@@ -122,6 +122,12 @@ class Visitor:
         if conversation is None or not self.owns(session, conversation):
             raise NotFoundError("There is no such message for this visitor.")
         return conversation, session.get_one(Message, message_id)
+
+    def find_reply(self, session: Session, message_id: str) -> tuple[Conversation, Message]:
+        conversation, message = self.find_message(session, message_id)
+        if message.role is not Role.ASSISTANT:
+            raise InvalidArgumentError("message_id must name a reply, not a question.")
+        return conversation, message
 
     def embeds(self, session: Session, embed_ids: Collection[str]) -> list[OwnedEmbed]:
         """Returns those of the embeds that belong to this visitor."""

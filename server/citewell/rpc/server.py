@@ -38,7 +38,7 @@ _LAST_WORDS_SECONDS = 2
 class RpcServer:
     def __init__(self, services: Services, site: PublicPages, dashboard: Dashboard) -> None:
         self._replies, self._watches = Streams(), Streams()
-        self._executor = services.executor
+        self._executor, self._resumable = services.executor, services.resumable
         names = [service.full_name for service in SERVICES]
         self._health = Health(services.database, names)
         assets = AssetService(
@@ -85,6 +85,7 @@ class RpcServer:
         self._replies.end_in(grace_seconds)
         deadline = time.monotonic() + grace_seconds
         await self.server.stop(grace_seconds + _LAST_WORDS_SECONDS)
+        await self._resumable.drain(deadline + _LAST_WORDS_SECONDS - time.monotonic())
         await self._executor.drain(deadline - time.monotonic())
 
 

@@ -31,6 +31,7 @@ from citewell.rpc.auth.single_sign_on import SingleSignOnMethods
 from citewell.rpc.calls import Callers, Servicer
 from citewell.rpc.chat.handoffs import HandoffMethods
 from citewell.rpc.chat.questions import QuestionMethods
+from citewell.rpc.chat.resumption import ResumptionMethods
 from citewell.rpc.chat.search import VisitorSearchMethods
 from citewell.rpc.chat.visitors import VisitorMethods
 from citewell.rpc.chat.widget import PublicWidgetMethods, WidgetMethods
@@ -84,7 +85,8 @@ def method_groups(s: Services, replies: Streams, watches: Streams) -> list[Servi
         SessionMethods(db, s.rate_limits, s.sessions, s.settings, s.signups),
         SingleSignOnMethods(db, s.sessions, s.settings, s.signups, s.single_sign_on),
         HandoffMethods(db, callers, s.projects, s.rate_limits, s.receipts),
-        QuestionMethods(db, s.admission, callers, s.chat, s.documents, replies),
+        QuestionMethods(db, s.admission, callers, s.chat, s.documents, s.resumable, replies),
+        ResumptionMethods(db, callers, s.resumable, replies),
         VisitorMethods(db, callers, s.projects, s.remover),
         VisitorSearchMethods(db, callers, s.miss_recorder, s.projects, s.section_finder),
         WidgetMethods(db, s.identities, s.receipts, widget_configs),

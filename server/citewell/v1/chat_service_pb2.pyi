@@ -61,6 +61,7 @@ class ChatRequest(_message.Message):
     EMBED_IDS_FIELD_NUMBER: _builtins.int
     RECORD_KEYS_FIELD_NUMBER: _builtins.int
     REQUIRE_PRIVATE_FIELD_NUMBER: _builtins.int
+    RESUMABLE_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """Required of members. A key's own project if empty."""
     message: _builtins.str
@@ -77,6 +78,10 @@ class ChatRequest(_message.Message):
     """Asks for embeds in a conversation without a public key. One with a key always has them."""
     require_private: _builtins.bool
     """Fails the call, before anything is stored, if the conversation would not be private."""
+    resumable: _builtins.bool
+    """Lets the reply go on after a disconnect, until nobody has followed it with `ResumeReply` for
+    30 seconds. `StopReply` ends it sooner. The stream then also has `heartbeat` events.
+    """
     @_builtins.property
     def tag_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """If there are any, up to 100, only documents with at least one of these tags may answer."""
@@ -104,14 +109,59 @@ class ChatRequest(_message.Message):
         embed_ids: _abc.Iterable[_builtins.str] | None = ...,
         record_keys: _abc.Iterable[_encryption_pb2.RecordKey] | None = ...,
         require_private: _builtins.bool = ...,
+        resumable: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "embed_ids", b"embed_ids", "encrypted_chat_keys", b"encrypted_chat_keys", "include_embeds", b"include_embeds", "message", b"message", "project_id", b"project_id", "record_keys", b"record_keys", "require_private", b"require_private", "tag_ids", b"tag_ids", "visitor_public_key", b"visitor_public_key"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "embed_ids", b"embed_ids", "encrypted_chat_keys", b"encrypted_chat_keys", "include_embeds", b"include_embeds", "message", b"message", "project_id", b"project_id", "record_keys", b"record_keys", "require_private", b"require_private", "resumable", b"resumable", "tag_ids", b"tag_ids", "visitor_public_key", b"visitor_public_key"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ChatRequest: _TypeAlias = ChatRequest  # noqa: Y015
+
+@_typing.final
+class ResumeReplyRequest(_message.Message):
+    """The request of `ResumeReply`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MESSAGE_ID_FIELD_NUMBER: _builtins.int
+    message_id: _builtins.str
+    """A reply in one of the visitor's own conversations."""
+    def __init__(
+        self,
+        *,
+        message_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["message_id", b"message_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ResumeReplyRequest: _TypeAlias = ResumeReplyRequest  # noqa: Y015
+
+@_typing.final
+class StopReplyRequest(_message.Message):
+    """The request of `StopReply`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MESSAGE_ID_FIELD_NUMBER: _builtins.int
+    message_id: _builtins.str
+    """A reply in one of the visitor's own conversations."""
+    def __init__(
+        self,
+        *,
+        message_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["message_id", b"message_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StopReplyRequest: _TypeAlias = StopReplyRequest  # noqa: Y015
 
 @_typing.final
 class BeginConversationRequest(_message.Message):
@@ -304,6 +354,7 @@ class ChatEvent(_message.Message):
     EMBED_FIELD_NUMBER: _builtins.int
     KEYS_NEEDED_FIELD_NUMBER: _builtins.int
     SUGGESTIONS_FIELD_NUMBER: _builtins.int
+    HEARTBEAT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def conversation(self) -> Global___ConversationEvent:
         """First."""
@@ -340,6 +391,10 @@ class ChatEvent(_message.Message):
     def suggestions(self) -> Global___SuggestionsEvent:
         """Right after `citations`, and only if there are any."""
 
+    @_builtins.property
+    def heartbeat(self) -> Global___HeartbeatEvent:
+        """After 5 seconds without any other event, and only if the question was `resumable`."""
+
     def __init__(
         self,
         *,
@@ -352,16 +407,34 @@ class ChatEvent(_message.Message):
         embed: _embed_reference_pb2.EmbedReference | None = ...,
         keys_needed: Global___KeysNeededEvent | None = ...,
         suggestions: Global___SuggestionsEvent | None = ...,
+        heartbeat: Global___HeartbeatEvent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "conversation", b"conversation", "done", b"done", "embed", b"embed", "error", b"error", "event", b"event", "keys_needed", b"keys_needed", "suggestions", b"suggestions", "token", b"token", "trace", b"trace"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "conversation", b"conversation", "done", b"done", "embed", b"embed", "error", b"error", "event", b"event", "heartbeat", b"heartbeat", "keys_needed", b"keys_needed", "suggestions", b"suggestions", "token", b"token", "trace", b"trace"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "conversation", b"conversation", "done", b"done", "embed", b"embed", "error", b"error", "event", b"event", "keys_needed", b"keys_needed", "suggestions", b"suggestions", "token", b"token", "trace", b"trace"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["citations", b"citations", "conversation", b"conversation", "done", b"done", "embed", b"embed", "error", b"error", "event", b"event", "heartbeat", b"heartbeat", "keys_needed", b"keys_needed", "suggestions", b"suggestions", "token", b"token", "trace", b"trace"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["conversation", "token", "citations", "trace", "done", "error", "embed", "keys_needed", "suggestions"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["conversation", "token", "citations", "trace", "done", "error", "embed", "keys_needed", "suggestions", "heartbeat"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
 Global___ChatEvent: _TypeAlias = ChatEvent  # noqa: Y015
+
+@_typing.final
+class HeartbeatEvent(_message.Message):
+    """The server is still at work on the reply."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HeartbeatEvent: _TypeAlias = HeartbeatEvent  # noqa: Y015
 
 @_typing.final
 class ConversationEvent(_message.Message):

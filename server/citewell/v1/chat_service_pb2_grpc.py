@@ -59,6 +59,16 @@ class ChatServiceStub:
                 request_serializer=citewell_dot_v1_dot_visitor__search__pb2.SearchSiteRequest.SerializeToString,
                 response_deserializer=citewell_dot_v1_dot_visitor__search__pb2.SearchSiteResponse.FromString,
                 _registered_method=True)
+        self.ResumeReply = channel.unary_stream(
+                '/citewell.v1.ChatService/ResumeReply',
+                request_serializer=citewell_dot_v1_dot_chat__service__pb2.ResumeReplyRequest.SerializeToString,
+                response_deserializer=citewell_dot_v1_dot_chat__service__pb2.ChatEvent.FromString,
+                _registered_method=True)
+        self.StopReply = channel.unary_unary(
+                '/citewell.v1.ChatService/StopReply',
+                request_serializer=citewell_dot_v1_dot_chat__service__pb2.StopReplyRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
         self.GetPublicFile = channel.unary_unary(
                 '/citewell.v1.ChatService/GetPublicFile',
                 request_serializer=citewell_dot_v1_dot_chat__service__pb2.GetPublicFileRequest.SerializeToString,
@@ -136,7 +146,8 @@ class ChatServiceServicer:
         Then come `conversation`, any number of `token`, `citations`, `suggestions` if there are any,
         `trace` and `done`. A failure after the first event ends the stream with `error` in place of
         whatever was left.
-        Disconnecting cancels the model call. Ignore events that you do not know.
+        Disconnecting cancels the model call, unless the request is `resumable`.
+        Ignore events that you do not know.
 
         If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
         skills that the model calls come in any case, at any time before `trace`. In private mode the
@@ -160,6 +171,25 @@ class ChatServiceServicer:
 
         A publishable key's search that finds nothing becomes a gap, unless the project is private or
         the same `x-visitor-token`, or without one the same address, searches again within 3 seconds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ResumeReply(self, request, context):
+        """Follows a reply to a `resumable` question, on any server, and keeps it going meanwhile.
+
+        `token` events hold its text from the start, and `heartbeat` fills silences. The last event is
+        `done` once the reply is whole, or `error` if it is not. Then read the conversation for the rest
+        of its text, its citations and its embeds. A reply that has ended sends only that last event.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StopReply(self, request, context):
+        """Cancels the model call of a reply to a `resumable` question, within a second. The text so far
+        is stored. Any other reply, and one that has ended, stays as it is.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -273,6 +303,16 @@ def add_ChatServiceServicer_to_server(servicer, server):
                     servicer.SearchSite,
                     request_deserializer=citewell_dot_v1_dot_visitor__search__pb2.SearchSiteRequest.FromString,
                     response_serializer=citewell_dot_v1_dot_visitor__search__pb2.SearchSiteResponse.SerializeToString,
+            ),
+            'ResumeReply': grpc.unary_stream_rpc_method_handler(
+                    servicer.ResumeReply,
+                    request_deserializer=citewell_dot_v1_dot_chat__service__pb2.ResumeReplyRequest.FromString,
+                    response_serializer=citewell_dot_v1_dot_chat__service__pb2.ChatEvent.SerializeToString,
+            ),
+            'StopReply': grpc.unary_unary_rpc_method_handler(
+                    servicer.StopReply,
+                    request_deserializer=citewell_dot_v1_dot_chat__service__pb2.StopReplyRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
             'GetPublicFile': grpc.unary_unary_rpc_method_handler(
                     servicer.GetPublicFile,
@@ -421,6 +461,60 @@ class ChatService:
             '/citewell.v1.ChatService/SearchSite',
             citewell_dot_v1_dot_visitor__search__pb2.SearchSiteRequest.SerializeToString,
             citewell_dot_v1_dot_visitor__search__pb2.SearchSiteResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ResumeReply(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/citewell.v1.ChatService/ResumeReply',
+            citewell_dot_v1_dot_chat__service__pb2.ResumeReplyRequest.SerializeToString,
+            citewell_dot_v1_dot_chat__service__pb2.ChatEvent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StopReply(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/citewell.v1.ChatService/StopReply',
+            citewell_dot_v1_dot_chat__service__pb2.StopReplyRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,
             insecure,

@@ -33,7 +33,8 @@ class ChatServiceStub:
     Then come `conversation`, any number of `token`, `citations`, `suggestions` if there are any,
     `trace` and `done`. A failure after the first event ends the stream with `error` in place of
     whatever was left.
-    Disconnecting cancels the model call. Ignore events that you do not know.
+    Disconnecting cancels the model call, unless the request is `resumable`.
+    Ignore events that you do not know.
 
     If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
     skills that the model calls come in any case, at any time before `trace`. In private mode the
@@ -49,6 +50,17 @@ class ChatServiceStub:
 
     A publishable key's search that finds nothing becomes a gap, unless the project is private or
     the same `x-visitor-token`, or without one the same address, searches again within 3 seconds.
+    """
+    ResumeReply: _aio.UnaryStreamMultiCallable[_chat_service_pb2.ResumeReplyRequest, _chat_service_pb2.ChatEvent]
+    """Follows a reply to a `resumable` question, on any server, and keeps it going meanwhile.
+
+    `token` events hold its text from the start, and `heartbeat` fills silences. The last event is
+    `done` once the reply is whole, or `error` if it is not. Then read the conversation for the rest
+    of its text, its citations and its embeds. A reply that has ended sends only that last event.
+    """
+    StopReply: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.StopReplyRequest, _empty_pb2.Empty]
+    """Cancels the model call of a reply to a `resumable` question, within a second. The text so far
+    is stored. Any other reply, and one that has ended, stays as it is.
     """
     GetPublicFile: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.GetPublicFileRequest, _httpbody_pb2.HttpBody]
     """Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
@@ -109,7 +121,8 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         Then come `conversation`, any number of `token`, `citations`, `suggestions` if there are any,
         `trace` and `done`. A failure after the first event ends the stream with `error` in place of
         whatever was left.
-        Disconnecting cancels the model call. Ignore events that you do not know.
+        Disconnecting cancels the model call, unless the request is `resumable`.
+        Ignore events that you do not know.
 
         If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
         skills that the model calls come in any case, at any time before `trace`. In private mode the
@@ -137,6 +150,29 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
 
         A publishable key's search that finds nothing becomes a gap, unless the project is private or
         the same `x-visitor-token`, or without one the same address, searches again within 3 seconds.
+        """
+
+    @_abc_1.abstractmethod
+    def ResumeReply(
+        self,
+        request: _chat_service_pb2.ResumeReplyRequest,
+        context: _aio.ServicerContext[_chat_service_pb2.ResumeReplyRequest, _abc.AsyncIterator[_chat_service_pb2.ChatEvent]],
+    ) -> _abc.AsyncIterator[_chat_service_pb2.ChatEvent]:
+        """Follows a reply to a `resumable` question, on any server, and keeps it going meanwhile.
+
+        `token` events hold its text from the start, and `heartbeat` fills silences. The last event is
+        `done` once the reply is whole, or `error` if it is not. Then read the conversation for the rest
+        of its text, its citations and its embeds. A reply that has ended sends only that last event.
+        """
+
+    @_abc_1.abstractmethod
+    def StopReply(
+        self,
+        request: _chat_service_pb2.StopReplyRequest,
+        context: _aio.ServicerContext[_chat_service_pb2.StopReplyRequest, _abc.Awaitable[_empty_pb2.Empty]],
+    ) -> _abc.Awaitable[_empty_pb2.Empty]:
+        """Cancels the model call of a reply to a `resumable` question, within a second. The text so far
+        is stored. Any other reply, and one that has ended, stays as it is.
         """
 
     @_abc_1.abstractmethod

@@ -1,11 +1,14 @@
+import type { ChatEvent } from "@citewell/client/chat_service_pb";
 import type { Message, Outcome } from "@citewell/client/conversation_pb";
 import { PrivacyMode } from "@citewell/client/encryption_pb";
 import type { ErrorReason } from "@citewell/client/errors_pb";
 import type { Chat } from "./chat.js";
 import {
+  addEmbed,
   canRetry,
   type Exchange,
   exchangesOf,
+  mayBeRunning,
   newExchange,
   nextAttempt,
   startOfLast,
@@ -48,7 +51,7 @@ export class Conversation {
   private shown = new AbortController();
 
   constructor(
-    private readonly server: Pick<Server, "draft" | "begin" | "chat" | "read">,
+    private readonly server: Pick<Server, "draft" | "begin" | "chat" | "read" | "resume" | "stop">,
     private readonly project: Pick<Project, "isPrivate">,
     private readonly remembered: { conversationId: string },
   ) {}
@@ -83,8 +86,11 @@ export class Conversation {
     this.earlier = undefined;
     this.identify(id);
     this.replace([]);
-    const reading = id ? this.read(id, signal) : Promise.resolve();
-    this.queue = reading.catch(() => {});
+    const reading = id ? this.read(id, signal) : Promise.resolve(undefined);
+    const resume = async (running?: Exchange) => {
+      if (running && !signal.aborted) await this.run(running, signal, (call) => this.resume(running, call));
+    };
+    this.queue = reading.then(resume, () => {});
     await reading.catch((error: unknown) => {
       if (signal.aborted) return;
       if (!isUnusable(error)) throw error;
@@ -118,7 +124,10 @@ export class Conversation {
   retry(): Promise<unknown> {
     return this.enqueue(() => {
       const { latest } = this;
-      return latest && canRetry(latest) ? Object.assign(latest, nextAttempt(latest)) : undefined;
+      if (!latest || !canRetry(latest)) return undefined;
+      // If only the connection failed, the server is still writing the reply that this replaces.
+      if (latest.messageId) this.server.stop(latest).catch(() => {});
+      return Object.assign(latest, nextAttempt(latest));
     });
   }
 
@@ -146,14 +155,19 @@ export class Conversation {
     return beginning;
   }
 
-  private async read(id: string, signal: AbortSignal): Promise<void> {
+  /** Shows a stored conversation. Returns its last exchange if that reply may not have ended. */
+  private async read(id: string, signal: AbortSignal): Promise<Exchange | undefined> {
     const stored = await this.server.read(id, signal);
     signal.throwIfAborted();
+    const isRunning = mayBeRunning(stored.messages.at(-1));
     this.earlier = stored;
     const exchanges = await this.takeEarlier();
     signal.throwIfAborted();
+    const running = isRunning ? exchanges.at(-1) : undefined;
+    if (running) running.failure = undefined;
     this.identify(id, stored.chat);
     this.replace(exchanges);
+    return running;
   }
 
   /** Returns the chat for the next question. If loading it failed earlier, that is retried. */
@@ -172,17 +186,28 @@ export class Conversation {
     }));
   }
 
-  private async answer(exchange: Exchange, shown: AbortSignal, isPrivate?: boolean): Promise<void> {
+  private answer(exchange: Exchange, shown: AbortSignal, isPrivate?: boolean): Promise<void> {
+    return this.run(exchange, shown, (signal) =>
+      this.send(exchange, signal, isPrivate).catch((error: unknown) => {
+        if (signal.aborted || !this.id || !isUnusable(error)) throw error;
+        this.identify("");
+        // A conversation that takes the place of a private one must be private too.
+        return this.send(exchange, signal, isPrivate);
+      }),
+    );
+  }
+
+  /** Runs the call that fills in a reply, and ends the reply with its outcome or a failure. */
+  private async run(
+    exchange: Exchange,
+    shown: AbortSignal,
+    call: (signal: AbortSignal) => Promise<Outcome | undefined>,
+  ): Promise<void> {
     const { signal } = (this.call = new AbortController());
     this.notify(exchange);
     let failure: Failure | undefined;
     try {
-      exchange.outcome = await this.receive(exchange, signal, isPrivate).catch((error: unknown) => {
-        if (signal.aborted || !this.id || !isUnusable(error)) throw error;
-        this.identify("");
-        // A conversation that takes the place of a private one must be private too.
-        return this.receive(exchange, signal, isPrivate);
-      });
+      exchange.outcome = await call(signal);
     } catch (error) {
       failure = failureOf(error);
     }
@@ -197,8 +222,7 @@ export class Conversation {
     this.notify(exchange);
   }
 
-  /** Reads a reply's stream into the exchange. Returns its outcome, or nothing without `done`. */
-  private async receive(
+  private async send(
     exchange: Exchange,
     signal: AbortSignal,
     isShownPrivate?: boolean,
@@ -207,6 +231,31 @@ export class Conversation {
     signal.throwIfAborted();
     const embedIds = exchange.attachments.map(({ embedId }) => embedId);
     const events = this.server.chat(chat, { message: exchange.question, embedIds }, signal);
+    return this.receive(exchange, chat, events, signal);
+  }
+
+  /** Follows a reply that was asked for on another page, then reads the rest of it as stored. */
+  private async resume(exchange: Exchange, signal: AbortSignal): Promise<Outcome | undefined> {
+    const chat = await this.continued(signal);
+    await this.receive(exchange, chat, this.server.resume(exchange, signal), signal);
+    const { messages } = await this.server.read(chat.id, signal);
+    const pair = messages.filter(({ id }) => id === exchange.questionId || id === exchange.messageId);
+    const [stored] = await exchangesOf(chat, pair);
+    if (!stored) throw new ChatError("interrupted");
+    const { text, citations, suggestions, unsupportedSentences, embeds, failure } = stored;
+    Object.assign(exchange, { text: text || exchange.text, citations, suggestions, unsupportedSentences });
+    for (const embed of embeds) addEmbed(exchange, embed);
+    if (failure) throw new ChatError(failure.kind);
+    return stored.outcome;
+  }
+
+  /** Reads a reply's stream into the exchange. Returns its outcome, or nothing without `done`. */
+  private async receive(
+    exchange: Exchange,
+    chat: Chat,
+    events: AsyncIterable<ChatEvent>,
+    signal: AbortSignal,
+  ): Promise<Outcome | undefined> {
     let pausedAt = performance.now();
     for await (const { event } of events) {
       if (performance.now() - pausedAt > YIELD_AFTER_MS && !document.hidden) {
@@ -234,13 +283,10 @@ export class Conversation {
         case "suggestions":
           exchange.suggestions = event.value.items;
           break;
-        case "embed": {
-          const known = exchange.embeds.find(({ embedId }) => embedId === event.value.embedId);
-          if (known) Object.assign(known, event.value);
-          else exchange.embeds.push(event.value);
+        case "embed":
+          addEmbed(exchange, event.value);
           this.notify(exchange);
           break;
-        }
         case "done":
           return event.value.outcome;
         case "error":

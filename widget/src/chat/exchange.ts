@@ -72,6 +72,18 @@ export function canRetry({ question, failure }: Exchange): boolean {
   return Boolean(question && failure && failure.kind !== "unreadable");
 }
 
+/** Whether a stored reply may still be being written: nothing of it is stored until it ends. */
+export function mayBeRunning(reply?: Message): boolean {
+  return reply?.outcome === Outcome.INTERRUPTED && !reply.record && !reply.text;
+}
+
+/** Adds an embed to the reply, or updates it in place. */
+export function addEmbed({ embeds }: Exchange, embed: EmbedReference): void {
+  const known = embeds.find(({ embedId }) => embedId === embed.embedId);
+  if (known) Object.assign(known, embed);
+  else embeds.push(embed);
+}
+
 /** Finds the index at which the last `count` exchanges begin. Retries stay with their question. */
 export function startOfLast(count: number, messages: Message[]): number {
   let start = Math.max(0, messages.length - 2 * count);

@@ -34,6 +34,7 @@ export function failureOf(thrown: unknown): Failure {
   if (thrown instanceof ChatError)
     return { kind: thrown.kind, advice: thrown.kind === "insecure" ? INSECURE_ADVICE : undefined };
   const { code, metadata, rawMessage, cause } = ConnectError.from(thrown);
+  if (cause instanceof ChatError) return failureOf(cause);
   const reason = reasonOf(thrown);
   if (reason === "INVALID_IDENTITY") return { kind: "identity", advice: rawMessage };
   if (reason === "DECRYPTION_FAILED") return { kind: "unreadable" };

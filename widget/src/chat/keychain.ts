@@ -57,6 +57,15 @@ export class Keychain {
     return this.secrets ?? this.load((stored) => stored ?? random());
   }
 
+  /** Derives the key for drafts. If storage fails there is none, as no next page could read them. */
+  async draftKey(mayCreate: boolean): Promise<Bytes | undefined> {
+    const create: RootUpdate | undefined = mayCreate ? (stored) => stored ?? random() : undefined;
+    const root = await this.storageName()
+      .then((name) => storedRoot(name, create))
+      .catch(() => undefined);
+    return root && derive(root, "draft");
+  }
+
   async replace(root: Bytes): Promise<void> {
     await this.load(() => root);
   }

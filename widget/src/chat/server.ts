@@ -7,6 +7,7 @@ import { type Chat, chatOf, newChat } from "./chat.js";
 import type { Exchange } from "./exchange.js";
 import { ChatError, hasCode } from "./failure.js";
 import type { Project } from "./project.js";
+import { replyEvents } from "./reply-stream.js";
 import { dataKeyOf, decryptMessage, decryptTitle } from "./sealed.js";
 import type { Client } from "./transport.js";
 import type { Visitor } from "./visitor.js";
@@ -15,6 +16,8 @@ const HISTORY_LENGTH = 200;
 const TITLE_LENGTH = 100;
 /** The server may ask for keys several times: first for messages', then for their embeds'. */
 const MOST_ROUNDS = 4;
+/** The server reads attached files before it sends its first event. */
+const READING_FILES_MS = 120_000;
 
 export interface Question {
   message: string;
@@ -71,12 +74,17 @@ export class Server {
       ...question,
       conversationId: chat.id,
       includeEmbeds: true,
+      resumable: true,
     };
+    const firstEventMs = question.embedIds.length > 0 ? READING_FILES_MS : undefined;
     try {
       for (let round = 0; round < MOST_ROUNDS; round++) {
         let needed: RecordKey[] | undefined;
-        const options = await this.own(chat.id, signal);
-        for await (const step of this.client.chat({ ...request, recordKeys }, options)) {
+        const { headers } = await this.own(chat.id);
+        const open = (signal: AbortSignal) =>
+          this.client.chat({ ...request, recordKeys }, { headers, signal });
+        const stop = (messageId: string) => this.client.stopReply({ messageId }, { headers });
+        for await (const step of replyEvents({ open, stop, firstEventMs }, signal)) {
           if (step.event.case === "keysNeeded") needed = step.event.value.records;
           else if (!needed) yield step;
         }
@@ -90,6 +98,18 @@ export class Server {
       if (chat.id) await this.read(chat.id, signal); // It rejects if that is what is gone.
       throw new ChatError("attachment");
     }
+  }
+
+  /** Streams the text of a reply that another page asked for, from its start. */
+  async *resume({ chat, messageId }: Exchange, signal: AbortSignal): AsyncIterable<ChatEvent> {
+    const { headers } = await this.own(chat?.id);
+    const open = (signal: AbortSignal) => this.client.resumeReply({ messageId }, { headers, signal });
+    const stop = () => this.client.stopReply({ messageId }, { headers });
+    yield* replyEvents({ open, stop, messageId }, signal);
+  }
+
+  async stop({ chat, messageId }: Exchange): Promise<void> {
+    await this.client.stopReply({ messageId }, await this.own(chat?.id));
   }
 
   async read(conversationId: string, signal?: AbortSignal): Promise<StoredChat> {

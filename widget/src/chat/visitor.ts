@@ -23,6 +23,10 @@ export class Visitor {
     keychain.switchTo(personOf(identity));
   }
 
+  get isSignedIn(): boolean {
+    return Boolean(this.identity);
+  }
+
   get conversationId(): string {
     return this.stored("localStorage", "conversation").value;
   }

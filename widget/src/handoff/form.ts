@@ -2,6 +2,7 @@
 import { Code } from "@connectrpc/connect";
 import { addStyles, element } from "../browser/dom.js";
 import type { Conversation } from "../chat/conversation.js";
+import type { Draft, Drafts } from "../chat/drafts.js";
 import { failureOf, hasCode } from "../chat/failure.js";
 import type { Server } from "../chat/server.js";
 import type { ChatWords } from "../i18n/chat-words.js";
@@ -21,6 +22,7 @@ interface HandoffContext {
   text: ChatWords;
   server: Server;
   conversation: Conversation;
+  drafts: Drafts;
   /** Reads the words out to screen readers. */
   announce: (words: string) => void;
 }
@@ -38,7 +40,8 @@ export async function createHandoffForm(context: HandoffContext, events: Handoff
   const { shadow, language } = context.setup;
   if (!styled.has(shadow)) addStyles(shadow, HANDOFF_STYLES);
   styled.add(shadow);
-  return new HandoffForm(context, await loadHandoffWords(language), events);
+  const words = await loadHandoffWords(language);
+  return new HandoffForm(context, words, events, await context.drafts.read());
 }
 
 export class HandoffForm {
@@ -60,8 +63,10 @@ export class HandoffForm {
     private readonly context: HandoffContext,
     private readonly words: HandoffWords,
     private readonly events: HandoffEvents,
+    { email = "", message = "" }: Draft,
   ) {
-    const { text, server, conversation } = context;
+    const { text, server, conversation, drafts } = context;
+    [this.email.value, this.message.value] = [email, message];
     this.sender = new HandoffSender(server);
     const meaning = element("span", {}, words.agree, element("small", {}, words.agreeMeans));
     this.agreement = element("label", { class: "agreement" }, this.agreed, meaning);
@@ -84,6 +89,9 @@ export class HandoffForm {
       if (!this.form.hasAttribute("aria-busy") && this.check()) void this.send();
     });
     this.message.addEventListener("input", () => this.setDirection());
+    this.form.addEventListener("input", () =>
+      drafts.save({ email: this.email.value, message: this.message.value }),
+    );
     conversation.subscribe({ identified: () => this.showWhatGoesAlong() });
   }
 
@@ -169,6 +177,7 @@ export class HandoffForm {
   private confirm(email: string): void {
     const { words, context } = this;
     this.message.value = this.suggested = "";
+    context.drafts.save({ email: "", message: "" });
     this.agreed.checked = false;
     const heading = subheading(context, { tabindex: "-1" }, words.sent);
     const back = textButton(words.back, this.events.onBack);

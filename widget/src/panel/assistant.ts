@@ -3,6 +3,7 @@ import { type Citation, Rating } from "@citewell/client/conversation_pb";
 import { addStyles } from "../browser/dom.js";
 import { lazy } from "../browser/lazy.js";
 import { Conversation, MESSAGE_LIMIT } from "../chat/conversation.js";
+import { Drafts } from "../chat/drafts.js";
 import { type Exchange, isUnanswered } from "../chat/exchange.js";
 import { HandoffLog } from "../chat/handoff-log.js";
 import { Keychain } from "../chat/keychain.js";
@@ -47,6 +48,7 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
   }));
   const context: PanelContext = {
     ...{ setup, text, server, project, keychain, conversation, embeds, announce },
+    drafts: new Drafts(visitor, keychain, () => conversation.isPrivate === false && !visitor.isSignedIn),
     handoffs: new HandoffLog(() => visitor.stored("localStorage", "handoffs")),
     name: setup.appearance.name || text.name,
     ask(question, takeAttachments) {
@@ -71,6 +73,7 @@ export async function createAssistant(setup: Setup): Promise<Assistant> {
       panel.attachments.take();
       embeds.reset();
       await keychain.replace(root);
+      context.drafts.reset();
       await embeds.forget();
     },
   };

@@ -2,6 +2,7 @@ import { element } from "../browser/dom.js";
 import { isComposing } from "../browser/keys.js";
 import { MESSAGE_LIMIT } from "../chat/conversation.js";
 import { type Exchange, hasEnded } from "../chat/exchange.js";
+import { isShareLink } from "../chat/share-links.js";
 import { iconButton } from "../ui/buttons.js";
 import { Attachments } from "./attachments.js";
 import type { PanelContext } from "./context.js";
@@ -22,6 +23,8 @@ export class Composer {
   private lastClick?: { button: HTMLElement; time: number };
   /** Whether the visitor pressed Enter during a reply. The question stays in the input meanwhile. */
   private isWaiting = false;
+  private latest?: Exchange;
+  private saved = "";
 
   constructor(private readonly context: PanelContext) {
     const { text, conversation } = context;
@@ -42,6 +45,7 @@ export class Composer {
     this.element.append(this.attachments.element, this.warning, this.hint, field, ...privacy);
     this.input.addEventListener("input", () => {
       this.setWaiting(false);
+      this.save();
       this.showDraft();
     });
     this.input.addEventListener("keydown", (event) => {
@@ -51,11 +55,23 @@ export class Composer {
     });
     conversation.subscribe({
       changed: (exchange) => this.follow(exchange),
+      identified: () => this.save(),
       replaced: () => {
+        this.latest = undefined;
+        this.save();
         this.setWaiting(false);
         this.showButtons();
       },
     });
+    this.showDraft();
+    void this.restore();
+  }
+
+  /** Brings back the question that was typed on the last page, unless another has been begun. */
+  async restore(): Promise<void> {
+    const { question } = await this.context.drafts.read();
+    if (!question || this.input.value || this.latest) return;
+    this.input.value = this.saved = question;
     this.showDraft();
   }
 
@@ -65,7 +81,9 @@ export class Composer {
 
   clear(): void {
     this.input.value = "";
+    this.latest = undefined;
     this.setWaiting(false);
+    this.save();
     this.showDraft();
   }
 
@@ -75,6 +93,17 @@ export class Composer {
     if (conversation.busy) return this.setWaiting(true);
     this.focus();
     this.ask();
+  }
+
+  /** Saves what is typed, after any question that the server has not received. */
+  private save(): void {
+    const { latest } = this;
+    const isUnsent = latest && !latest.messageId && latest.failure?.kind !== "stopped";
+    // Reading a share by its pasted link must leave nothing in the browser.
+    const isLink = isShareLink(this.input.value.trim(), this.context.setup.tag.apiUrl);
+    const question = [isUnsent && latest.question, !isLink && this.input.value].filter(Boolean).join("\n");
+    if (question !== this.saved) this.context.drafts.save({ question });
+    this.saved = question;
   }
 
   private ask(): void {
@@ -98,6 +127,8 @@ export class Composer {
 
   /** Sends a waiting question once the reply ends, unless it failed and needs its Retry button. */
   private follow(exchange: Exchange): void {
+    this.latest = exchange;
+    this.save();
     this.showButtons();
     if (!this.isWaiting || !hasEnded(exchange)) return;
     this.setWaiting(false);
@@ -119,7 +150,8 @@ export class Composer {
     // With no text to go by, `auto` would put an Arabic placeholder on the left.
     input.dir = input.value ? "auto" : context.setup.root.dir;
     input.style.height = "auto";
-    if (input.value) input.style.height = `${input.scrollHeight}px`;
+    // A closed panel has no layout to measure.
+    if (input.value && input.scrollHeight) input.style.height = `${input.scrollHeight}px`;
   }
 
   private showButtons(): void {

@@ -1,5 +1,6 @@
 import type { Rating } from "@citewell/client/conversation_pb";
 import type { Conversation } from "../chat/conversation.js";
+import type { Drafts } from "../chat/drafts.js";
 import type { Exchange } from "../chat/exchange.js";
 import type { HandoffLog } from "../chat/handoff-log.js";
 import type { Keychain } from "../chat/keychain.js";
@@ -19,6 +20,7 @@ export interface PanelContext {
   project: Project;
   keychain: Keychain;
   conversation: Conversation;
+  drafts: Drafts;
   embeds: LazyEmbeds;
   handoffs: HandoffLog;
   /** Reads the words out to screen readers. */

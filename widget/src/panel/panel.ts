@@ -74,7 +74,7 @@ export class Panel {
       const failure = failureOf(error);
       if (failure.advice) logAdvice(failure.advice);
       const notice = createNotice(text, failure, () => this.choose(conversationId));
-      this.transcript.element.append(notice);
+      this.transcript.showProblem(notice);
     });
   }
 
@@ -95,17 +95,23 @@ export class Panel {
   showHandoff(question?: string): void {
     this.cover("handoff", async (place) => {
       const { createHandoffForm } = await loadHandoff();
-      const onSent = (conversationId: string) => this.transcript.noteHandoff(conversationId);
+      // The person may have changed while the message was on its way.
+      const onSent = (conversationId: string) => {
+        if (this.handoff === form) this.transcript.noteHandoff(conversationId);
+      };
       const events = { onSent, onBack: () => this.reveal(true) };
-      const form = this.handoff ?? (await createHandoffForm(this.context, events));
+      const form: HandoffForm = this.handoff ?? (await createHandoffForm(this.context, events));
       if (place.parentNode) (this.handoff = form).showIn(place, question);
     });
   }
 
+  /** Drops what the last person typed, and brings back what the new one typed on another page. */
   forgetDraft(): void {
     this.handoff = undefined;
     this.composer.clear();
     this.attachments.take();
+    this.context.drafts.reset();
+    void this.composer.restore();
   }
 
   announce(words: string): void {
@@ -115,6 +121,7 @@ export class Panel {
   /** Shows the latest reply. Call it once the frame is visible. */
   reveal(takesFocus: boolean): void {
     this.cover();
+    this.composer.showDraft();
     this.transcript.scrollToLatest();
     if (takesFocus) this.composer.focus();
   }

@@ -16,6 +16,8 @@ const QUESTION_ROOM = 84;
 /** Tokens can arrive faster than frames, so those of one frame are drawn together. */
 const FRAME_MS = 16;
 const REPLIES_PER_FRAME = 4;
+/** After this long without progress, the visitor is told that the widget is still waiting. */
+const SLOW_MS = 8000;
 
 /** The scrolling list of questions and replies. */
 export class Transcript {
@@ -29,6 +31,8 @@ export class Transcript {
   /** Where the widget last scrolled to. If it is still there, the visitor has not scrolled away. */
   private scrolledTo?: number;
   private timer?: number;
+  private readonly slowNote = element("p", { class: "slow" });
+  private slowTimer?: number;
   /** Shown in place of the greeting, if the server refuses the widget's key. */
   private refusal?: HTMLElement;
 
@@ -70,6 +74,27 @@ export class Transcript {
     this.element.querySelector(".greeting")?.replaceWith(this.refusal);
   }
 
+  /** Says why the conversation did not load. */
+  showProblem(notice: HTMLElement): void {
+    this.expectProgress(false);
+    this.element.append(notice);
+  }
+
+  private expectProgress(isExpected: boolean): void {
+    clearTimeout(this.slowTimer);
+    this.slowNote.remove();
+    if (isExpected) this.slowTimer = setTimeout(() => this.showSlowNote(), SLOW_MS);
+  }
+
+  private showSlowNote(): void {
+    const { text, announce } = this.context;
+    const isFollowing = this.isFollowing();
+    this.slowNote.textContent = text.slow;
+    this.element.append(this.slowNote);
+    if (isFollowing) this.follow(this.element.scrollTop);
+    announce(text.slow);
+  }
+
   private placeNotes(): void {
     placeHandoffNotes(this.context, this.element, this.turns);
   }
@@ -92,6 +117,7 @@ export class Transcript {
 
   private clear(): void {
     this.shown.abort();
+    this.expectProgress(false);
     for (const turn of this.turns.splice(0)) turn.stop();
     this.undrawn.clear();
   }
@@ -107,6 +133,7 @@ export class Transcript {
     this.element.replaceChildren(this.refusal ?? greeting, offered);
     this.clear();
     this.shown = new AbortController();
+    this.expectProgress(conversation.isLoading);
     this.isRestoring = exchanges.length > 0;
     // The latest is drawn first, since it is the one in view.
     for (const turn of exchanges.map((one) => this.add(one)).reverse()) this.schedule(turn);
@@ -127,6 +154,7 @@ export class Transcript {
   }
 
   private show(exchange: Exchange): void {
+    this.expectProgress(!hasEnded(exchange));
     let turn = this.turns.at(-1);
     if (turn?.exchange !== exchange) {
       turn = this.add(exchange);

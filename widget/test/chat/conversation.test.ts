@@ -54,6 +54,8 @@ function scripted(...scripts: Step[][]) {
   }
   const server = {
     chat,
+    resume: () => chat(STANDARD, { message: "", embedIds: [] }),
+    stop: () => Promise.resolve(),
     draft: (isPrivate: boolean) => Promise.resolve({ ...STANDARD, id: "", isPrivate }),
     begin: (draft: Chat) => Promise.resolve({ ...draft, id: `begun-${ids.push("begin")}` }),
     read: (id: string) =>

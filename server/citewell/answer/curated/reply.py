@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from citewell.answer.cite import citation_of
 from citewell.answer.curated.finder import CuratedMatch, CuratedMatches
+from citewell.answer.markers import escape_markers
 from citewell.answer.quote.writing import heading_of, question_label, under_heading
 from citewell.answer.refusals import unanswered_text
 from citewell.answer.trace import Trace
@@ -35,10 +36,10 @@ def _with_answer(question: Question, match: CuratedMatch, ending: Ending) -> tup
         return unanswered_text(question, Outcome.REFUSED), ending
     if ending.outcome is not Outcome.GENERATED:
         ending = replace(ending, outcome=Outcome.QUOTED, refusal=None, confidence=1)
-    passage, text = match.passage, match.passage.content
+    passage, text = match.passage, escape_markers(match.passage.content)
     if not passage.document_id:
         return text, ending
-    citation = citation_of(len(ending.citations) + 1, passage, text)
+    citation = citation_of(len(ending.citations) + 1, passage, passage.content)
     if match.kind is CuratedKind.PASSAGE:
         heading = heading_of(passage)
         text = under_heading(heading * (heading != passage.title), citation.quote, citation.number)

@@ -12,12 +12,14 @@ from citewell.accounts.callers import is_manager
 from citewell.answer.values import Exchange
 from citewell.chat.admission import Admission
 from citewell.chat.context import MissingKeysError
+from citewell.chat.resumption import ResumableReplies
 from citewell.chat.runner import ChatRunner, StoredReply
 from citewell.conversations import visitors
 from citewell.ingest.documents import Documents, find_public
 from citewell.jobs.threads import on_thread_of
 from citewell.rpc import messages, transcripts
 from citewell.rpc.calls import Callers, Context, Servicer, current_caller, header
+from citewell.rpc.chat.resumption import outliving
 from citewell.rpc.downloads import send_file
 from citewell.rpc.lock_owners import owner_of_call
 from citewell.rpc.status import stream_error
@@ -37,6 +39,7 @@ class QuestionMethods(Servicer):
     callers: Callers
     chat: ChatRunner
     documents: Documents
+    resumable: ResumableReplies
     streams: Streams
 
     async def Chat(
@@ -54,6 +57,8 @@ class QuestionMethods(Servicer):
         guarded = self.streams.guarded(
             self._events(exchange, new_token), lambda error: pb.ChatEvent(error=error)
         )
+        if request.resumable:
+            guarded = outliving(self.resumable, exchange, guarded)
         async with aclosing(guarded):
             async for event in guarded:
                 yield event

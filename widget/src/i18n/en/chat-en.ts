@@ -13,6 +13,7 @@ export default {
   sendsNext: "This will be sent when the answer is finished.",
   youAsked: "You asked:",
   searching: "Looking for an answer",
+  slow: "This is taking longer than usual. Still trying…",
   quoted: "Quoted from the source",
   refused: "No answer found",
   notSure: "No exact answer found",

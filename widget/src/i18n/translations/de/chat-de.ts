@@ -16,6 +16,7 @@ export default {
   sendsNext: "Wird gesendet, sobald die Antwort fertig ist.",
   youAsked: "Ihre Frage:",
   searching: "Antwort wird gesucht",
+  slow: "Das dauert länger als sonst. Einen Moment noch …",
   quoted: "Zitat aus der Quelle",
   refused: "Keine Antwort gefunden",
   notSure: "Keine sichere Antwort",

@@ -16,6 +16,7 @@ export default {
   sendsNext: "Se enviará cuando termine la respuesta.",
   youAsked: "Preguntaste:",
   searching: "Buscando una respuesta",
+  slow: "Está tardando más de lo habitual. Seguimos intentándolo…",
   quoted: "Cita de la fuente",
   refused: "No se encontró respuesta",
   notSure: "Sin respuesta segura",

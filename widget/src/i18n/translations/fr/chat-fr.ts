@@ -16,6 +16,7 @@ export default {
   sendsNext: "Ce message sera envoyé à la fin de la réponse.",
   youAsked: "Votre question\u00a0:",
   searching: "Recherche d’une réponse",
+  slow: "C’est plus long que d’habitude. Encore un instant…",
   quoted: "Extrait de la source",
   refused: "Aucune réponse trouvée",
   notSure: "Réponse incertaine",

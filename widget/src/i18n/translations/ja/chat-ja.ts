@@ -15,6 +15,7 @@ export default {
   sendsNext: "回答が終わりしだい送信します。",
   youAsked: "あなたの質問：",
   searching: "回答を探しています",
+  slow: "通常より時間がかかっています。もう少しお待ちください…",
   quoted: "出典からの引用",
   refused: "回答が見つかりません",
   notSure: "確かな回答が見つかりません",

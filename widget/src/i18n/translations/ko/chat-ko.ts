@@ -15,6 +15,7 @@ export default {
   sendsNext: "답변이 끝나면 전송됩니다.",
   youAsked: "내 질문:",
   searching: "답변을 찾는 중",
+  slow: "평소보다 오래 걸리고 있습니다. 계속 시도하는 중…",
   quoted: "출처에서 인용",
   refused: "답변을 찾지 못함",
   notSure: "확실한 답변을 찾지 못함",

@@ -15,6 +15,7 @@ export default {
   sendsNext: "Será enviada quando a resposta terminar.",
   youAsked: "Você perguntou:",
   searching: "Procurando uma resposta",
+  slow: "Está demorando mais que o normal. Ainda tentando…",
   quoted: "Trecho da fonte",
   refused: "Nenhuma resposta encontrada",
   notSure: "Sem resposta certa",

@@ -15,6 +15,7 @@ export default {
   sendsNext: "将在回答结束后发送。",
   youAsked: "你问：",
   searching: "正在查找答案",
+  slow: "耗时比平时长，仍在尝试…",
   quoted: "引自来源",
   refused: "未找到答案",
   notSure: "没有确切答案",

@@ -15,6 +15,7 @@ export default {
   sendsNext: "將在回答結束後送出。",
   youAsked: "你問：",
   searching: "正在尋找答案",
+  slow: "花費的時間比平常久，仍在嘗試…",
   quoted: "引自來源",
   refused: "找不到答案",
   notSure: "沒有確切答案",

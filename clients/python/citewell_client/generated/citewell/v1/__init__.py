@@ -189,6 +189,7 @@ __all__ = (
     "HandoffRecipient",
     "HandoffStatus",
     "Health",
+    "HeartbeatEvent",
     "HttpReply",
     "HttpSkill",
     "IdentityPlace",
@@ -318,6 +319,7 @@ __all__ = (
     "ResultField",
     "ResultMapping",
     "ResultType",
+    "ResumeReplyRequest",
     "RetryHandoffMailRequest",
     "ReviewComment",
     "ReviewItem",
@@ -366,6 +368,7 @@ __all__ = (
     "StageTiming",
     "StartPreviewRequest",
     "StartSharedPreviewRequest",
+    "StopReplyRequest",
     "StoreEmbedKeysRequest",
     "StoreEmbedKeysResponse",
     "StoreEmbedRequest",
@@ -3206,6 +3209,13 @@ class ChatEvent(betterproto2.Message):
     Right after `citations`, and only if there are any.
     """
 
+    heartbeat: "HeartbeatEvent | None" = betterproto2.field(
+        10, betterproto2.TYPE_MESSAGE, optional=True, group="event"
+    )
+    """
+    After 5 seconds without any other event, and only if the question was `resumable`.
+    """
+
 
 default_message_pool.register_message("citewell.v1", "ChatEvent", ChatEvent)
 
@@ -3266,6 +3276,12 @@ class ChatRequest(betterproto2.Message):
     require_private: "bool" = betterproto2.field(10, betterproto2.TYPE_BOOL)
     """
     Fails the call, before anything is stored, if the conversation would not be private.
+    """
+
+    resumable: "bool" = betterproto2.field(11, betterproto2.TYPE_BOOL)
+    """
+    Lets the reply go on after a disconnect, until nobody has followed it with `ResumeReply` for
+    30 seconds. `StopReply` ends it sooner. The stream then also has `heartbeat` events.
     """
 
 
@@ -6917,6 +6933,18 @@ class Health(betterproto2.Message):
 
 
 default_message_pool.register_message("citewell.v1", "Health", Health)
+
+
+@dataclass(eq=False, repr=False)
+class HeartbeatEvent(betterproto2.Message):
+    """
+    The server is still at work on the reply.
+    """
+
+    pass
+
+
+default_message_pool.register_message("citewell.v1", "HeartbeatEvent", HeartbeatEvent)
 
 
 @dataclass(eq=False, repr=False)
@@ -10626,6 +10654,21 @@ default_message_pool.register_message("citewell.v1", "ResultMapping", ResultMapp
 
 
 @dataclass(eq=False, repr=False)
+class ResumeReplyRequest(betterproto2.Message):
+    """
+    The request of `ResumeReply`.
+    """
+
+    message_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    A reply in one of the visitor's own conversations.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "ResumeReplyRequest", ResumeReplyRequest)
+
+
+@dataclass(eq=False, repr=False)
 class RetryHandoffMailRequest(betterproto2.Message):
     """
     The request of `RetryHandoffMail`.
@@ -12066,6 +12109,21 @@ class StartSharedPreviewRequest(betterproto2.Message):
 default_message_pool.register_message(
     "citewell.v1", "StartSharedPreviewRequest", StartSharedPreviewRequest
 )
+
+
+@dataclass(eq=False, repr=False)
+class StopReplyRequest(betterproto2.Message):
+    """
+    The request of `StopReply`.
+    """
+
+    message_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    A reply in one of the visitor's own conversations.
+    """
+
+
+default_message_pool.register_message("citewell.v1", "StopReplyRequest", StopReplyRequest)
 
 
 @dataclass(eq=False, repr=False)
@@ -18527,7 +18585,8 @@ class ChatServiceStub:
         Then come `conversation`, any number of `token`, `citations`, `suggestions` if there are any,
         `trace` and `done`. A failure after the first event ends the stream with `error` in place of
         whatever was left.
-        Disconnecting cancels the model call. Ignore events that you do not know.
+        Disconnecting cancels the model call, unless the request is `resumable`.
+        Ignore events that you do not know.
 
         If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
         skills that the model calls come in any case, at any time before `trace`. In private mode the
@@ -18565,6 +18624,33 @@ class ChatServiceStub:
             "/citewell.v1.ChatService/SearchSite",
             SearchSiteRequest.SerializeToString,
             SearchSiteResponse.FromString,
+        )(message)
+
+    def resume_reply(self, message: "ResumeReplyRequest") -> "Iterator[ChatEvent]":
+        """
+        Follows a reply to a `resumable` question, on any server, and keeps it going meanwhile.
+
+        `token` events hold its text from the start, and `heartbeat` fills silences. The last event is
+        `done` once the reply is whole, or `error` if it is not. Then read the conversation for the rest
+        of its text, its citations and its embeds. A reply that has ended sends only that last event.
+        """
+
+        yield from self._channel.unary_stream(
+            "/citewell.v1.ChatService/ResumeReply",
+            ResumeReplyRequest.SerializeToString,
+            ChatEvent.FromString,
+        )(message)
+
+    def stop_reply(self, message: "StopReplyRequest") -> "__google__protobuf__.Empty":
+        """
+        Cancels the model call of a reply to a `resumable` question, within a second. The text so far
+        is stored. Any other reply, and one that has ended, stays as it is.
+        """
+
+        return self._channel.unary_unary(
+            "/citewell.v1.ChatService/StopReply",
+            StopReplyRequest.SerializeToString,
+            __google__protobuf__.Empty.FromString,
         )(message)
 
     def get_public_file(self, message: "GetPublicFileRequest") -> "__google__api__.HttpBody":
@@ -18739,7 +18825,8 @@ class ChatServiceAsyncStub(betterproto2_grpclib.ServiceStub):
         Then come `conversation`, any number of `token`, `citations`, `suggestions` if there are any,
         `trace` and `done`. A failure after the first event ends the stream with `error` in place of
         whatever was left.
-        Disconnecting cancels the model call. Ignore events that you do not know.
+        Disconnecting cancels the model call, unless the request is `resumable`.
+        Ignore events that you do not know.
 
         If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
         skills that the model calls come in any case, at any time before `trace`. In private mode the
@@ -18799,6 +18886,54 @@ class ChatServiceAsyncStub(betterproto2_grpclib.ServiceStub):
             "/citewell.v1.ChatService/SearchSite",
             message,
             SearchSiteResponse,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def resume_reply(
+        self,
+        message: "ResumeReplyRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "AsyncIterator[ChatEvent]":
+        """
+        Follows a reply to a `resumable` question, on any server, and keeps it going meanwhile.
+
+        `token` events hold its text from the start, and `heartbeat` fills silences. The last event is
+        `done` once the reply is whole, or `error` if it is not. Then read the conversation for the rest
+        of its text, its citations and its embeds. A reply that has ended sends only that last event.
+        """
+
+        async for response in self._unary_stream(
+            "/citewell.v1.ChatService/ResumeReply",
+            message,
+            ChatEvent,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        ):
+            yield response
+
+    async def stop_reply(
+        self,
+        message: "StopReplyRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "__google__protobuf__.Empty":
+        """
+        Cancels the model call of a reply to a `resumable` question, within a second. The text so far
+        is stored. Any other reply, and one that has ended, stays as it is.
+        """
+
+        return await self._unary_unary(
+            "/citewell.v1.ChatService/StopReply",
+            message,
+            __google__protobuf__.Empty,
             timeout=timeout,
             deadline=deadline,
             metadata=metadata,

@@ -29,7 +29,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file citewell/v1/chat_service.proto.
  */
 export const file_citewell_v1_chat_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5jaXRld2VsbC92MS9jaGF0X3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxIisKFEdldFB1YmxpY0ZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIoYCCgtDaGF0UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSFwoPY29udmVyc2F0aW9uX2lkGAMgASgJEhoKEnZpc2l0b3JfcHVibGljX2tleRgEIAEoDBIPCgd0YWdfaWRzGAUgAygJEhsKE2VuY3J5cHRlZF9jaGF0X2tleXMYBiABKAwSFgoOaW5jbHVkZV9lbWJlZHMYByABKAgSEQoJZW1iZWRfaWRzGAggAygJEisKC3JlY29yZF9rZXlzGAkgAygLMhYuY2l0ZXdlbGwudjEuUmVjb3JkS2V5EhcKD3JlcXVpcmVfcHJpdmF0ZRgKIAEoCCKAAQoYQmVnaW5Db252ZXJzYXRpb25SZXF1ZXN0EhIKCnByb2plY3RfaWQYASABKAkSGgoSdmlzaXRvcl9wdWJsaWNfa2V5GAIgASgMEhsKE2VuY3J5cHRlZF9jaGF0X2tleXMYAyABKAwSFwoPcmVxdWlyZV9wcml2YXRlGAQgASgIIi0KF0RlbGV0ZU93bk1lc3NhZ2VSZXF1ZXN0EhIKCm1lc3NhZ2VfaWQYASABKAkiPQoXQ2hvb3NlU3VnZ2VzdGlvblJlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCRIOCgZudW1iZXIYAiABKAUiQgoaU2VuZFF1ZXN0aW9uVG9Pd25lclJlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCRIQCghkYXRhX2tleRgCIAEoDCKkAQoUQ3JlYXRlSGFuZG9mZlJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRINCgVlbWFpbBgCIAEoCRIPCgdtZXNzYWdlGAMgASgJEhcKD2NvbnZlcnNhdGlvbl9pZBgEIAEoCRIrCgtyZWNvcmRfa2V5cxgFIAMoCzIWLmNpdGV3ZWxsLnYxLlJlY29yZEtleRISCgpyZXF1ZXN0X2lkGAYgASgJIisKFUNyZWF0ZUhhbmRvZmZSZXNwb25zZRISCgpoYW5kb2ZmX2lkGAEgASgJIrkDCglDaGF0RXZlbnQSNgoMY29udmVyc2F0aW9uGAEgASgLMh4uY2l0ZXdlbGwudjEuQ29udmVyc2F0aW9uRXZlbnRIABIoCgV0b2tlbhgCIAEoCzIXLmNpdGV3ZWxsLnYxLlRva2VuRXZlbnRIABIwCgljaXRhdGlvbnMYAyABKAsyGy5jaXRld2VsbC52MS5DaXRhdGlvbnNFdmVudEgAEiMKBXRyYWNlGAQgASgLMhIuY2l0ZXdlbGwudjEuVHJhY2VIABImCgRkb25lGAUgASgLMhYuY2l0ZXdlbGwudjEuRG9uZUV2ZW50SAASKQoFZXJyb3IYBiABKAsyGC5jaXRld2VsbC52MS5TdHJlYW1FcnJvckgAEiwKBWVtYmVkGAcgASgLMhsuY2l0ZXdlbGwudjEuRW1iZWRSZWZlcmVuY2VIABIzCgtrZXlzX25lZWRlZBgIIAEoCzIcLmNpdGV3ZWxsLnYxLktleXNOZWVkZWRFdmVudEgAEjQKC3N1Z2dlc3Rpb25zGAkgASgLMh0uY2l0ZXdlbGwudjEuU3VnZ2VzdGlvbnNFdmVudEgAQgcKBWV2ZW50IpwBChFDb252ZXJzYXRpb25FdmVudBIXCg9jb252ZXJzYXRpb25faWQYASABKAkSEgoKbWVzc2FnZV9pZBgCIAEoCRIVCg12aXNpdG9yX3Rva2VuGAMgASgJEhMKC3F1ZXN0aW9uX2lkGAQgASgJEi4KDHByaXZhY3lfbW9kZRgFIAEoDjIYLmNpdGV3ZWxsLnYxLlByaXZhY3lNb2RlIjoKD0tleXNOZWVkZWRFdmVudBInCgdyZWNvcmRzGAEgAygLMhYuY2l0ZXdlbGwudjEuUmVjb3JkS2V5IhoKClRva2VuRXZlbnQSDAoEdGV4dBgBIAEoCSJVCg5DaXRhdGlvbnNFdmVudBIkCgVpdGVtcxgBIAMoCzIVLmNpdGV3ZWxsLnYxLkNpdGF0aW9uEh0KFXVuc3VwcG9ydGVkX3NlbnRlbmNlcxgCIAMoCSI4ChBTdWdnZXN0aW9uc0V2ZW50EiQKBWl0ZW1zGAEgAygLMhUuY2l0ZXdlbGwudjEuQ2l0YXRpb24ikAEKCURvbmVFdmVudBIQCghhbnN3ZXJlZBgBIAEoCBI3Cg5yZWZ1c2FsX3JlYXNvbhgCIAEoDjIaLmNpdGV3ZWxsLnYxLlJlZnVzYWxSZWFzb25IAIgBARIlCgdvdXRjb21lGAMgASgOMhQuY2l0ZXdlbGwudjEuT3V0Y29tZUIRCg9fcmVmdXNhbF9yZWFzb24y4QoKC0NoYXRTZXJ2aWNlEkQKBENoYXQSGC5jaXRld2VsbC52MS5DaGF0UmVxdWVzdBoWLmNpdGV3ZWxsLnYxLkNoYXRFdmVudCIIyPMYAtDzGAIwARJICgpDaGF0RXZlbnRzEhguY2l0ZXdlbGwudjEuQ2hhdFJlcXVlc3QaFC5nb29nbGUuYXBpLkh0dHBCb2R5IgjI8xgC0PMYAjABElcKClNlYXJjaFNpdGUSHi5jaXRld2VsbC52MS5TZWFyY2hTaXRlUmVxdWVzdBofLmNpdGV3ZWxsLnYxLlNlYXJjaFNpdGVSZXNwb25zZSIIyPMYAtDzGAESUQoNR2V0UHVibGljRmlsZRIhLmNpdGV3ZWxsLnYxLkdldFB1YmxpY0ZpbGVSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJeCg9HZXRXaWRnZXRDb25maWcSIy5jaXRld2VsbC52MS5HZXRXaWRnZXRDb25maWdSZXF1ZXN0GhkuY2l0ZXdlbGwudjEuV2lkZ2V0Q29uZmlnIguQAgHI8xgC0PMYARJJCglHZXRBdmF0YXISHS5jaXRld2VsbC52MS5HZXRBdmF0YXJSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIHkAIByPMYARJfChFCZWdpbkNvbnZlcnNhdGlvbhIlLmNpdGV3ZWxsLnYxLkJlZ2luQ29udmVyc2F0aW9uUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLkNvbnZlcnNhdGlvbiIIyPMYAtDzGAISdQoUTGlzdE93bkNvbnZlcnNhdGlvbnMSKC5jaXRld2VsbC52MS5MaXN0T3duQ29udmVyc2F0aW9uc1JlcXVlc3QaJi5jaXRld2VsbC52MS5MaXN0Q29udmVyc2F0aW9uc1Jlc3BvbnNlIguQAgHI8xgC0PMYARJhChJHZXRPd25Db252ZXJzYXRpb24SIy5jaXRld2VsbC52MS5HZXRDb252ZXJzYXRpb25SZXF1ZXN0GhkuY2l0ZXdlbGwudjEuQ29udmVyc2F0aW9uIguQAgHI8xgC0PMYARJhChVEZWxldGVPd25Db252ZXJzYXRpb24SJi5jaXRld2VsbC52MS5EZWxldGVDb252ZXJzYXRpb25SZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5IgjI8xgC0PMYAhJaChBEZWxldGVPd25NZXNzYWdlEiQuY2l0ZXdlbGwudjEuRGVsZXRlT3duTWVzc2FnZVJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkiCMjzGALQ8xgCEloKEENob29zZVN1Z2dlc3Rpb24SJC5jaXRld2VsbC52MS5DaG9vc2VTdWdnZXN0aW9uUmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eSIIyPMYAtDzGAISYAoTU2VuZFF1ZXN0aW9uVG9Pd25lchInLmNpdGV3ZWxsLnYxLlNlbmRRdWVzdGlvblRvT3duZXJSZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5IgjI8xgC0PMYAhJgCg1DcmVhdGVIYW5kb2ZmEiEuY2l0ZXdlbGwudjEuQ3JlYXRlSGFuZG9mZlJlcXVlc3QaIi5jaXRld2VsbC52MS5DcmVhdGVIYW5kb2ZmUmVzcG9uc2UiCMjzGALQ8xgCElEKDFNlbmRGZWVkYmFjaxIgLmNpdGV3ZWxsLnYxLlNlbmRGZWVkYmFja1JlcXVlc3QaFS5jaXRld2VsbC52MS5GZWVkYmFjayIIyPMYAtDzGAJCRwoPZGV2LmNpdGV3ZWxsLnYxUAFaMmdpdGh1Yi5jb20vY2l0ZXdlbGwvY2l0ZXdlbGwvY2xpZW50cy9nby9jaXRld2VsbHYxYgZwcm90bzM", [file_citewell_v1_access, file_citewell_v1_conversation, file_citewell_v1_embed_reference, file_citewell_v1_encryption, file_citewell_v1_errors, file_citewell_v1_trace, file_citewell_v1_visitor_search, file_citewell_v1_widget, file_google_api_httpbody, file_google_protobuf_empty]);
+  fileDesc("Ch5jaXRld2VsbC92MS9jaGF0X3NlcnZpY2UucHJvdG8SC2NpdGV3ZWxsLnYxIisKFEdldFB1YmxpY0ZpbGVSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIpkCCgtDaGF0UmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSFwoPY29udmVyc2F0aW9uX2lkGAMgASgJEhoKEnZpc2l0b3JfcHVibGljX2tleRgEIAEoDBIPCgd0YWdfaWRzGAUgAygJEhsKE2VuY3J5cHRlZF9jaGF0X2tleXMYBiABKAwSFgoOaW5jbHVkZV9lbWJlZHMYByABKAgSEQoJZW1iZWRfaWRzGAggAygJEisKC3JlY29yZF9rZXlzGAkgAygLMhYuY2l0ZXdlbGwudjEuUmVjb3JkS2V5EhcKD3JlcXVpcmVfcHJpdmF0ZRgKIAEoCBIRCglyZXN1bWFibGUYCyABKAgiKAoSUmVzdW1lUmVwbHlSZXF1ZXN0EhIKCm1lc3NhZ2VfaWQYASABKAkiJgoQU3RvcFJlcGx5UmVxdWVzdBISCgptZXNzYWdlX2lkGAEgASgJIoABChhCZWdpbkNvbnZlcnNhdGlvblJlcXVlc3QSEgoKcHJvamVjdF9pZBgBIAEoCRIaChJ2aXNpdG9yX3B1YmxpY19rZXkYAiABKAwSGwoTZW5jcnlwdGVkX2NoYXRfa2V5cxgDIAEoDBIXCg9yZXF1aXJlX3ByaXZhdGUYBCABKAgiLQoXRGVsZXRlT3duTWVzc2FnZVJlcXVlc3QSEgoKbWVzc2FnZV9pZBgBIAEoCSI9ChdDaG9vc2VTdWdnZXN0aW9uUmVxdWVzdBISCgptZXNzYWdlX2lkGAEgASgJEg4KBm51bWJlchgCIAEoBSJCChpTZW5kUXVlc3Rpb25Ub093bmVyUmVxdWVzdBISCgptZXNzYWdlX2lkGAEgASgJEhAKCGRhdGFfa2V5GAIgASgMIqQBChRDcmVhdGVIYW5kb2ZmUmVxdWVzdBISCgpwcm9qZWN0X2lkGAEgASgJEg0KBWVtYWlsGAIgASgJEg8KB21lc3NhZ2UYAyABKAkSFwoPY29udmVyc2F0aW9uX2lkGAQgASgJEisKC3JlY29yZF9rZXlzGAUgAygLMhYuY2l0ZXdlbGwudjEuUmVjb3JkS2V5EhIKCnJlcXVlc3RfaWQYBiABKAkiKwoVQ3JlYXRlSGFuZG9mZlJlc3BvbnNlEhIKCmhhbmRvZmZfaWQYASABKAki6wMKCUNoYXRFdmVudBI2Cgxjb252ZXJzYXRpb24YASABKAsyHi5jaXRld2VsbC52MS5Db252ZXJzYXRpb25FdmVudEgAEigKBXRva2VuGAIgASgLMhcuY2l0ZXdlbGwudjEuVG9rZW5FdmVudEgAEjAKCWNpdGF0aW9ucxgDIAEoCzIbLmNpdGV3ZWxsLnYxLkNpdGF0aW9uc0V2ZW50SAASIwoFdHJhY2UYBCABKAsyEi5jaXRld2VsbC52MS5UcmFjZUgAEiYKBGRvbmUYBSABKAsyFi5jaXRld2VsbC52MS5Eb25lRXZlbnRIABIpCgVlcnJvchgGIAEoCzIYLmNpdGV3ZWxsLnYxLlN0cmVhbUVycm9ySAASLAoFZW1iZWQYByABKAsyGy5jaXRld2VsbC52MS5FbWJlZFJlZmVyZW5jZUgAEjMKC2tleXNfbmVlZGVkGAggASgLMhwuY2l0ZXdlbGwudjEuS2V5c05lZWRlZEV2ZW50SAASNAoLc3VnZ2VzdGlvbnMYCSABKAsyHS5jaXRld2VsbC52MS5TdWdnZXN0aW9uc0V2ZW50SAASMAoJaGVhcnRiZWF0GAogASgLMhsuY2l0ZXdlbGwudjEuSGVhcnRiZWF0RXZlbnRIAEIHCgVldmVudCIQCg5IZWFydGJlYXRFdmVudCKcAQoRQ29udmVyc2F0aW9uRXZlbnQSFwoPY29udmVyc2F0aW9uX2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSFQoNdmlzaXRvcl90b2tlbhgDIAEoCRITCgtxdWVzdGlvbl9pZBgEIAEoCRIuCgxwcml2YWN5X21vZGUYBSABKA4yGC5jaXRld2VsbC52MS5Qcml2YWN5TW9kZSI6Cg9LZXlzTmVlZGVkRXZlbnQSJwoHcmVjb3JkcxgBIAMoCzIWLmNpdGV3ZWxsLnYxLlJlY29yZEtleSIaCgpUb2tlbkV2ZW50EgwKBHRleHQYASABKAkiVQoOQ2l0YXRpb25zRXZlbnQSJAoFaXRlbXMYASADKAsyFS5jaXRld2VsbC52MS5DaXRhdGlvbhIdChV1bnN1cHBvcnRlZF9zZW50ZW5jZXMYAiADKAkiOAoQU3VnZ2VzdGlvbnNFdmVudBIkCgVpdGVtcxgBIAMoCzIVLmNpdGV3ZWxsLnYxLkNpdGF0aW9uIpABCglEb25lRXZlbnQSEAoIYW5zd2VyZWQYASABKAgSNwoOcmVmdXNhbF9yZWFzb24YAiABKA4yGi5jaXRld2VsbC52MS5SZWZ1c2FsUmVhc29uSACIAQESJQoHb3V0Y29tZRgDIAEoDjIULmNpdGV3ZWxsLnYxLk91dGNvbWVCEQoPX3JlZnVzYWxfcmVhc29uMoMMCgtDaGF0U2VydmljZRJECgRDaGF0EhguY2l0ZXdlbGwudjEuQ2hhdFJlcXVlc3QaFi5jaXRld2VsbC52MS5DaGF0RXZlbnQiCMjzGALQ8xgCMAESSAoKQ2hhdEV2ZW50cxIYLmNpdGV3ZWxsLnYxLkNoYXRSZXF1ZXN0GhQuZ29vZ2xlLmFwaS5IdHRwQm9keSIIyPMYAtDzGAIwARJXCgpTZWFyY2hTaXRlEh4uY2l0ZXdlbGwudjEuU2VhcmNoU2l0ZVJlcXVlc3QaHy5jaXRld2VsbC52MS5TZWFyY2hTaXRlUmVzcG9uc2UiCMjzGALQ8xgBElIKC1Jlc3VtZVJlcGx5Eh8uY2l0ZXdlbGwudjEuUmVzdW1lUmVwbHlSZXF1ZXN0GhYuY2l0ZXdlbGwudjEuQ2hhdEV2ZW50IgjI8xgC0PMYAjABEkwKCVN0b3BSZXBseRIdLmNpdGV3ZWxsLnYxLlN0b3BSZXBseVJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkiCMjzGALQ8xgCElEKDUdldFB1YmxpY0ZpbGUSIS5jaXRld2VsbC52MS5HZXRQdWJsaWNGaWxlUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESXgoPR2V0V2lkZ2V0Q29uZmlnEiMuY2l0ZXdlbGwudjEuR2V0V2lkZ2V0Q29uZmlnUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLldpZGdldENvbmZpZyILkAIByPMYAtDzGAESSQoJR2V0QXZhdGFyEh0uY2l0ZXdlbGwudjEuR2V0QXZhdGFyUmVxdWVzdBoULmdvb2dsZS5hcGkuSHR0cEJvZHkiB5ACAcjzGAESXwoRQmVnaW5Db252ZXJzYXRpb24SJS5jaXRld2VsbC52MS5CZWdpbkNvbnZlcnNhdGlvblJlcXVlc3QaGS5jaXRld2VsbC52MS5Db252ZXJzYXRpb24iCMjzGALQ8xgCEnUKFExpc3RPd25Db252ZXJzYXRpb25zEiguY2l0ZXdlbGwudjEuTGlzdE93bkNvbnZlcnNhdGlvbnNSZXF1ZXN0GiYuY2l0ZXdlbGwudjEuTGlzdENvbnZlcnNhdGlvbnNSZXNwb25zZSILkAIByPMYAtDzGAESYQoSR2V0T3duQ29udmVyc2F0aW9uEiMuY2l0ZXdlbGwudjEuR2V0Q29udmVyc2F0aW9uUmVxdWVzdBoZLmNpdGV3ZWxsLnYxLkNvbnZlcnNhdGlvbiILkAIByPMYAtDzGAESYQoVRGVsZXRlT3duQ29udmVyc2F0aW9uEiYuY2l0ZXdlbGwudjEuRGVsZXRlQ29udmVyc2F0aW9uUmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eSIIyPMYAtDzGAISWgoQRGVsZXRlT3duTWVzc2FnZRIkLmNpdGV3ZWxsLnYxLkRlbGV0ZU93bk1lc3NhZ2VSZXF1ZXN0GhYuZ29vZ2xlLnByb3RvYnVmLkVtcHR5IgjI8xgC0PMYAhJaChBDaG9vc2VTdWdnZXN0aW9uEiQuY2l0ZXdlbGwudjEuQ2hvb3NlU3VnZ2VzdGlvblJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHkiCMjzGALQ8xgCEmAKE1NlbmRRdWVzdGlvblRvT3duZXISJy5jaXRld2VsbC52MS5TZW5kUXVlc3Rpb25Ub093bmVyUmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eSIIyPMYAtDzGAISYAoNQ3JlYXRlSGFuZG9mZhIhLmNpdGV3ZWxsLnYxLkNyZWF0ZUhhbmRvZmZSZXF1ZXN0GiIuY2l0ZXdlbGwudjEuQ3JlYXRlSGFuZG9mZlJlc3BvbnNlIgjI8xgC0PMYAhJRCgxTZW5kRmVlZGJhY2sSIC5jaXRld2VsbC52MS5TZW5kRmVlZGJhY2tSZXF1ZXN0GhUuY2l0ZXdlbGwudjEuRmVlZGJhY2siCMjzGALQ8xgCQkcKD2Rldi5jaXRld2VsbC52MVABWjJnaXRodWIuY29tL2NpdGV3ZWxsL2NpdGV3ZWxsL2NsaWVudHMvZ28vY2l0ZXdlbGx2MWIGcHJvdG8z", [file_citewell_v1_access, file_citewell_v1_conversation, file_citewell_v1_embed_reference, file_citewell_v1_encryption, file_citewell_v1_errors, file_citewell_v1_trace, file_citewell_v1_visitor_search, file_citewell_v1_widget, file_google_api_httpbody, file_google_protobuf_empty]);
 
 /**
  * The request of `GetPublicFile`.
@@ -129,6 +129,14 @@ export type ChatRequest = Message<"citewell.v1.ChatRequest"> & {
    * @generated from field: bool require_private = 10;
    */
   requirePrivate: boolean;
+
+  /**
+   * Lets the reply go on after a disconnect, until nobody has followed it with `ResumeReply` for
+   * 30 seconds. `StopReply` ends it sooner. The stream then also has `heartbeat` events.
+   *
+   * @generated from field: bool resumable = 11;
+   */
+  resumable: boolean;
 };
 
 /**
@@ -137,6 +145,48 @@ export type ChatRequest = Message<"citewell.v1.ChatRequest"> & {
  */
 export const ChatRequestSchema: GenMessage<ChatRequest> = /*@__PURE__*/
   messageDesc(file_citewell_v1_chat_service, 1);
+
+/**
+ * The request of `ResumeReply`.
+ *
+ * @generated from message citewell.v1.ResumeReplyRequest
+ */
+export type ResumeReplyRequest = Message<"citewell.v1.ResumeReplyRequest"> & {
+  /**
+   * A reply in one of the visitor's own conversations.
+   *
+   * @generated from field: string message_id = 1;
+   */
+  messageId: string;
+};
+
+/**
+ * Describes the message citewell.v1.ResumeReplyRequest.
+ * Use `create(ResumeReplyRequestSchema)` to create a new message.
+ */
+export const ResumeReplyRequestSchema: GenMessage<ResumeReplyRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_chat_service, 2);
+
+/**
+ * The request of `StopReply`.
+ *
+ * @generated from message citewell.v1.StopReplyRequest
+ */
+export type StopReplyRequest = Message<"citewell.v1.StopReplyRequest"> & {
+  /**
+   * A reply in one of the visitor's own conversations.
+   *
+   * @generated from field: string message_id = 1;
+   */
+  messageId: string;
+};
+
+/**
+ * Describes the message citewell.v1.StopReplyRequest.
+ * Use `create(StopReplyRequestSchema)` to create a new message.
+ */
+export const StopReplyRequestSchema: GenMessage<StopReplyRequest> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_chat_service, 3);
 
 /**
  * The request of `BeginConversation`. It needs an `x-visitor-token`.
@@ -178,7 +228,7 @@ export type BeginConversationRequest = Message<"citewell.v1.BeginConversationReq
  * Use `create(BeginConversationRequestSchema)` to create a new message.
  */
 export const BeginConversationRequestSchema: GenMessage<BeginConversationRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 2);
+  messageDesc(file_citewell_v1_chat_service, 4);
 
 /**
  * The request of `DeleteOwnMessage`.
@@ -199,7 +249,7 @@ export type DeleteOwnMessageRequest = Message<"citewell.v1.DeleteOwnMessageReque
  * Use `create(DeleteOwnMessageRequestSchema)` to create a new message.
  */
 export const DeleteOwnMessageRequestSchema: GenMessage<DeleteOwnMessageRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 3);
+  messageDesc(file_citewell_v1_chat_service, 5);
 
 /**
  * The request of `ChooseSuggestion`.
@@ -227,7 +277,7 @@ export type ChooseSuggestionRequest = Message<"citewell.v1.ChooseSuggestionReque
  * Use `create(ChooseSuggestionRequestSchema)` to create a new message.
  */
 export const ChooseSuggestionRequestSchema: GenMessage<ChooseSuggestionRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 4);
+  messageDesc(file_citewell_v1_chat_service, 6);
 
 /**
  * The request of `SendQuestionToOwner`.
@@ -255,7 +305,7 @@ export type SendQuestionToOwnerRequest = Message<"citewell.v1.SendQuestionToOwne
  * Use `create(SendQuestionToOwnerRequestSchema)` to create a new message.
  */
 export const SendQuestionToOwnerRequestSchema: GenMessage<SendQuestionToOwnerRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 5);
+  messageDesc(file_citewell_v1_chat_service, 7);
 
 /**
  * The request of `CreateHandoff`. It needs an `x-visitor-token`.
@@ -312,7 +362,7 @@ export type CreateHandoffRequest = Message<"citewell.v1.CreateHandoffRequest"> &
  * Use `create(CreateHandoffRequestSchema)` to create a new message.
  */
 export const CreateHandoffRequestSchema: GenMessage<CreateHandoffRequest> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 6);
+  messageDesc(file_citewell_v1_chat_service, 8);
 
 /**
  * The reply of `CreateHandoff`.
@@ -333,7 +383,7 @@ export type CreateHandoffResponse = Message<"citewell.v1.CreateHandoffResponse">
  * Use `create(CreateHandoffResponseSchema)` to create a new message.
  */
 export const CreateHandoffResponseSchema: GenMessage<CreateHandoffResponse> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 7);
+  messageDesc(file_citewell_v1_chat_service, 9);
 
 /**
  * One step of a reply.
@@ -418,6 +468,14 @@ export type ChatEvent = Message<"citewell.v1.ChatEvent"> & {
      */
     value: SuggestionsEvent;
     case: "suggestions";
+  } | {
+    /**
+     * After 5 seconds without any other event, and only if the question was `resumable`.
+     *
+     * @generated from field: citewell.v1.HeartbeatEvent heartbeat = 10;
+     */
+    value: HeartbeatEvent;
+    case: "heartbeat";
   } | { case: undefined; value?: undefined };
 };
 
@@ -426,7 +484,22 @@ export type ChatEvent = Message<"citewell.v1.ChatEvent"> & {
  * Use `create(ChatEventSchema)` to create a new message.
  */
 export const ChatEventSchema: GenMessage<ChatEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 8);
+  messageDesc(file_citewell_v1_chat_service, 10);
+
+/**
+ * The server is still at work on the reply.
+ *
+ * @generated from message citewell.v1.HeartbeatEvent
+ */
+export type HeartbeatEvent = Message<"citewell.v1.HeartbeatEvent"> & {
+};
+
+/**
+ * Describes the message citewell.v1.HeartbeatEvent.
+ * Use `create(HeartbeatEventSchema)` to create a new message.
+ */
+export const HeartbeatEventSchema: GenMessage<HeartbeatEvent> = /*@__PURE__*/
+  messageDesc(file_citewell_v1_chat_service, 11);
 
 /**
  * Where the question was recorded.
@@ -476,7 +549,7 @@ export type ConversationEvent = Message<"citewell.v1.ConversationEvent"> & {
  * Use `create(ConversationEventSchema)` to create a new message.
  */
 export const ConversationEventSchema: GenMessage<ConversationEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 9);
+  messageDesc(file_citewell_v1_chat_service, 12);
 
 /**
  * The server no longer has what was said before in a private conversation, or has yet to see a file.
@@ -497,7 +570,7 @@ export type KeysNeededEvent = Message<"citewell.v1.KeysNeededEvent"> & {
  * Use `create(KeysNeededEventSchema)` to create a new message.
  */
 export const KeysNeededEventSchema: GenMessage<KeysNeededEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 10);
+  messageDesc(file_citewell_v1_chat_service, 13);
 
 /**
  * A piece of the reply.
@@ -519,7 +592,7 @@ export type TokenEvent = Message<"citewell.v1.TokenEvent"> & {
  * Use `create(TokenEventSchema)` to create a new message.
  */
 export const TokenEventSchema: GenMessage<TokenEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 11);
+  messageDesc(file_citewell_v1_chat_service, 14);
 
 /**
  * The sources of the reply.
@@ -549,7 +622,7 @@ export type CitationsEvent = Message<"citewell.v1.CitationsEvent"> & {
  * Use `create(CitationsEventSchema)` to create a new message.
  */
 export const CitationsEventSchema: GenMessage<CitationsEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 12);
+  messageDesc(file_citewell_v1_chat_service, 15);
 
 /**
  * Passages that may help: the nearest ones if no answer is sure, or further ones under an answer.
@@ -571,7 +644,7 @@ export type SuggestionsEvent = Message<"citewell.v1.SuggestionsEvent"> & {
  * Use `create(SuggestionsEventSchema)` to create a new message.
  */
 export const SuggestionsEventSchema: GenMessage<SuggestionsEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 13);
+  messageDesc(file_citewell_v1_chat_service, 16);
 
 /**
  * The end of a whole reply.
@@ -606,7 +679,7 @@ export type DoneEvent = Message<"citewell.v1.DoneEvent"> & {
  * Use `create(DoneEventSchema)` to create a new message.
  */
 export const DoneEventSchema: GenMessage<DoneEvent> = /*@__PURE__*/
-  messageDesc(file_citewell_v1_chat_service, 14);
+  messageDesc(file_citewell_v1_chat_service, 17);
 
 /**
  * What a site's visitors call.
@@ -625,7 +698,8 @@ export const ChatService: GenService<{
    * Then come `conversation`, any number of `token`, `citations`, `suggestions` if there are any,
    * `trace` and `done`. A failure after the first event ends the stream with `error` in place of
    * whatever was left.
-   * Disconnecting cancels the model call. Ignore events that you do not know.
+   * Disconnecting cancels the model call, unless the request is `resumable`.
+   * Ignore events that you do not know.
    *
    * If the request asks for embeds, `embed` events come between `citations` and `trace`. Those of
    * skills that the model calls come in any case, at any time before `trace`. In private mode the
@@ -662,6 +736,31 @@ export const ChatService: GenService<{
     methodKind: "unary";
     input: typeof SearchSiteRequestSchema;
     output: typeof SearchSiteResponseSchema;
+  },
+  /**
+   * Follows a reply to a `resumable` question, on any server, and keeps it going meanwhile.
+   *
+   * `token` events hold its text from the start, and `heartbeat` fills silences. The last event is
+   * `done` once the reply is whole, or `error` if it is not. Then read the conversation for the rest
+   * of its text, its citations and its embeds. A reply that has ended sends only that last event.
+   *
+   * @generated from rpc citewell.v1.ChatService.ResumeReply
+   */
+  resumeReply: {
+    methodKind: "server_streaming";
+    input: typeof ResumeReplyRequestSchema;
+    output: typeof ChatEventSchema;
+  },
+  /**
+   * Cancels the model call of a reply to a `resumable` question, within a second. The text so far
+   * is stored. Any other reply, and one that has ended, stays as it is.
+   *
+   * @generated from rpc citewell.v1.ChatService.StopReply
+   */
+  stopReply: {
+    methodKind: "unary";
+    input: typeof StopReplyRequestSchema;
+    output: typeof EmptySchema;
   },
   /**
    * Returns the file of an enabled document that is marked `downloadable`, to whoever follows a
