@@ -100,6 +100,8 @@ def test_a_search_that_finds_nothing_is_a_gap_until_erasure_or_retention(server,
     assert search(private.visitor(), "wombat") == []
     visitor, ann, bob, cy = project.visitor(), *(name * 16 for name in "abc")
     search(project.visitor("SANDBOX"), "giraffe", "d" * 16)
+    ok(project.post(f"{project.path}/curated-answers", questions=["Vouchers?"], text="None."))
+    assert search(visitor, "vouchers", "e" * 16) == []
     search(visitor, "teaxxx", cy)
     search(visitor, "teapot", cy)
     for typed in "quo", "quokk", "quokka":

@@ -24,7 +24,14 @@ from citewell.crypto import formats
 from citewell.errors import CitewellError
 from citewell.jobs.threads import on_thread_of
 from citewell.store.database import Database
-from citewell.store.tables import Conversation, Project, RefusedQuestion, now
+from citewell.store.tables import (
+    Conversation,
+    CuratedAnswer,
+    CuratedWording,
+    Project,
+    RefusedQuestion,
+    now,
+)
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +98,7 @@ class MissRecorder:
             if (project := session.get(Project, project_id)) is None:
                 return
             settings = self.projects.settings_of(project)
-            if settings.privacy_mode == "private":
+            if settings.privacy_mode == "private" or _is_curated(session, keystroke):
                 return
             visitor = replace(visitor, token=visitor.token or new_token())
             holder = visitor.begin(session, project, settings, NoPrivacyTerms())
@@ -111,3 +118,13 @@ class MissRecorder:
         for earlier, text in session.exec(recent).all():
             if query.startswith(text) or text.startswith(query):
                 self.remover.conversation(session, earlier)
+
+
+def _is_curated(session: Session, keystroke: Keystroke) -> bool:
+    """Tells whether the owner has answered these words. Their gap must not open again."""
+    worded = select(CuratedAnswer.id).join(CuratedWording).where(CuratedAnswer.enabled)
+    worded = worded.where(
+        CuratedWording.project_id == keystroke.project_id,
+        CuratedWording.digest == unanswered.digest(keystroke.query),
+    )
+    return session.exec(worded.limit(1)).first() is not None

@@ -1,7 +1,7 @@
 """Picks the piece of a chunk to show, and finds the words to mark in it."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -44,18 +44,26 @@ class Marker:
                 marks.append((start, end))
         return marks
 
-    def snippet(self, text: str) -> list[str]:
+    def snippet(self, text: str) -> Sequence[str]:
         """Returns the sentences of the first piece that has the most of the typed words.
 
         The pieces are the same for every query and never overlap, so one snippet's last words
         cannot be searched for to get the next.
         """
-        return max(_pieces(text), key=self._worth, default=[])
+        pieces = _terms_by_piece(text, self.language)
+        return max(pieces, key=lambda piece: self._worth(pieces[piece]), default=())
 
-    def _worth(self, sentences: Sequence[str]) -> float:
-        written = _WORD.findall(" ".join(sentences))
-        held = {term for word in written for term in _terms_of(word, self.language)}
+    def _worth(self, held: frozenset[str]) -> float:
         return sum(word.rarity for word in self.words if not held.isdisjoint(word.terms))
+
+
+# The next keystroke mostly finds the same chunks again.
+@lru_cache(maxsize=256)
+def _terms_by_piece(text: str, language: str) -> Mapping[tuple[str, ...], frozenset[str]]:
+    return {
+        tuple(piece): frozenset(tokenizer.terms(" ".join(piece), language))
+        for piece in _pieces(text)
+    }
 
 
 def _pieces(text: str) -> Iterator[list[str]]:
