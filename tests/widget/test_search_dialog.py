@@ -67,7 +67,7 @@ def test_late_replies_and_failures_on_a_narrow_arabic_page(shop, page, visit, sc
         box.fill("refund")
     box.fill("quokka")
     expect(dialog.get_by_role("status")).to_contain_text("quokka")
-    with page.expect_request_finished():
+    with page.expect_response(lambda response: response.request == held[0].request):
         held[0].continue_()
     assert violations(page) == []
     expect(options).to_have_count(1)
