@@ -168,7 +168,9 @@ def test_a_private_conversation_gets_it_and_stores_what_any_answer_would(server,
     project.update(privacy_mode="PRIVACY_MODE_PRIVATE")
 
     def stored(question, expected):
-        reply = Keyholder(project).chat().ask(question)
+        chat = Keyholder(project).chat()
+        reply = chat.ask(question)
+        chat.watch()
         assert expected in reply.text
         ids = reply["conversation"]
         row = "SELECT outcome, curated_answer_id, length(ciphertext) FROM message WHERE id = :id"
