@@ -108,6 +108,11 @@ def refit(library: ModelLibrary) -> None:
         "english": fit("english", inferred),
         "multilingual": fit("multilingual", multilingual, MULTILINGUAL_CAUTION),
     }
+    save_weights(weights)
+
+
+def save_weights(stages: dict[str, Features]) -> None:
+    weights = json.loads(WEIGHTS_FILE.read_text()) | stages
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
 
 

@@ -157,7 +157,8 @@ def test_a_preview_lists_the_recent_questions_that_it_would_take(project, refund
     visitor = project.visitor()
     for question in "Can you deliver to Canada?", CANADA, "Do you ship to Mexico?", CANADA.lower():
         visitor.ask(question)
-    preview = ok(project.post(f"{project.path}/curated-answers/preview", questions=[CANADA]))
+    draft = {"questions": [CANADA], "text": "Yes, by sea."}
+    preview = ok(project.post(f"{project.path}/curated-answers/preview", **draft))
     taken = [(one["question"], one["count"]) for one in preview["taken_questions"]]
     assert taken == [(CANADA.lower(), 2), ("Can you deliver to Canada?", 1)]
     assert (preview["tried_count"], project.list("curated-answers")) == (3, [])

@@ -731,8 +731,10 @@ type PreviewCuratedAnswerRequest struct {
 	Questions []string `protobuf:"bytes,2,rep,name=questions,proto3" json:"questions,omitempty"`
 	// The answer that is being edited, if there is one. Its saved wordings are left out.
 	CuratedAnswerId string `protobuf:"bytes,3,opt,name=curated_answer_id,json=curatedAnswerId,proto3" json:"curated_answer_id,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The answer's text, or its passage's, which helps to recognise paraphrases. Empty for `no_answer`.
+	Text          string `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PreviewCuratedAnswerRequest) Reset() {
@@ -782,6 +784,13 @@ func (x *PreviewCuratedAnswerRequest) GetQuestions() []string {
 func (x *PreviewCuratedAnswerRequest) GetCuratedAnswerId() string {
 	if x != nil {
 		return x.CuratedAnswerId
+	}
+	return ""
+}
+
+func (x *PreviewCuratedAnswerRequest) GetText() string {
+	if x != nil {
+		return x.Text
 	}
 	return ""
 }
@@ -1147,12 +1156,13 @@ const file_citewell_v1_curated_answer_proto_rawDesc = "" +
 	"\n" +
 	"message_id\x18\x04 \x01(\tR\tmessageId\"H\n" +
 	"\x1aDeleteCuratedAnswerRequest\x12*\n" +
-	"\x11curated_answer_id\x18\x01 \x01(\tR\x0fcuratedAnswerId\"\x86\x01\n" +
+	"\x11curated_answer_id\x18\x01 \x01(\tR\x0fcuratedAnswerId\"\x9a\x01\n" +
 	"\x1bPreviewCuratedAnswerRequest\x12\x1d\n" +
 	"\n" +
 	"project_id\x18\x01 \x01(\tR\tprojectId\x12\x1c\n" +
 	"\tquestions\x18\x02 \x03(\tR\tquestions\x12*\n" +
-	"\x11curated_answer_id\x18\x03 \x01(\tR\x0fcuratedAnswerId\"|\n" +
+	"\x11curated_answer_id\x18\x03 \x01(\tR\x0fcuratedAnswerId\x12\x12\n" +
+	"\x04text\x18\x04 \x01(\tR\x04text\"|\n" +
 	"\x14CuratedAnswerPreview\x12C\n" +
 	"\x0ftaken_questions\x18\x01 \x03(\v2\x1a.citewell.v1.TakenQuestionR\x0etakenQuestions\x12\x1f\n" +
 	"\vtried_count\x18\x02 \x01(\x05R\n" +

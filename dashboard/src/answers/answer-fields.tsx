@@ -30,6 +30,7 @@ export function AnswerFields({ form, answerId, passages = [], advice, autoFocus 
   const { kind, text, passage } = form.values;
   const [settled] = useDebouncedValue(form.values.questions, WORDINGS_PAUSE_MS);
   const questions = toLines(settled);
+  const replies = { text, passage: passage?.text ?? passage?.quote ?? "", noAnswer: "" };
   return (
     <div className="answer-fields">
       <Stack miw={0}>
@@ -43,7 +44,7 @@ export function AnswerFields({ form, answerId, passages = [], advice, autoFocus 
           data-autofocus
         />
         {advice}
-        <TakenQuestions questions={questions} answerId={answerId} />
+        <TakenQuestions questions={questions} text={replies[kind]} answerId={answerId} />
       </Stack>
       <Stack miw={0}>
         <div>

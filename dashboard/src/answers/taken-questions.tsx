@@ -2,6 +2,7 @@ import { Outcome } from "@citewell/client/conversation_pb";
 import type { CuratedAnswerPreview } from "@citewell/client/curated_answer_pb";
 import { skipToken, useQuery } from "@connectrpc/connect-query";
 import { Anchor, Button, Paper, Stack, Text } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
 import { useState } from "react";
 import { Link } from "react-router";
 import { Admin } from "../api/clients";
@@ -26,14 +27,17 @@ const ENDINGS: Partial<Record<Outcome, string>> = {
 
 interface Props {
   questions: string[];
+  /** What visitors would be told, which helps to recognise paraphrases. */
+  text: string;
   /** The answer whose wordings these replace, if there is one. */
   answerId?: string;
 }
 
 /** Shows which of the visitors' recent questions an answer with these wordings would take. */
-export function TakenQuestions({ questions, answerId }: Props) {
+export function TakenQuestions({ questions, text: typed, answerId }: Props) {
   const project = useProject();
-  const request = { projectId: project.id, questions, curatedAnswerId: answerId };
+  const [text] = useDebouncedValue(typed, WORDINGS_PAUSE_MS);
+  const request = { projectId: project.id, questions, text, curatedAnswerId: answerId };
   const query = useQuery(
     Admin.previewCuratedAnswer,
     questions.length ? request : skipToken,

@@ -179,7 +179,11 @@ function Wordings({ gap, form }: Props) {
           <Hint>These are the latest {MOST_EXAMPLES}. Any older ones get the answer too.</Hint>
         )}
       </FieldGroup>
-      <TakenQuestions questions={keptWordings(gap, settled)} answerId={gap.curatedAnswerId} />
+      <TakenQuestions
+        questions={keptWordings(gap, settled)}
+        text={form.values.answer}
+        answerId={gap.curatedAnswerId}
+      />
     </>
   );
 }

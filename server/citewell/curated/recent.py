@@ -1,7 +1,7 @@
 """Finds the recent questions that a curated answer would take."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
@@ -47,12 +47,11 @@ def most_recent(exchanges: Sequence[RecentExchange]) -> dict[RecentExchange, int
 
 def taken_by(
     index: WordingIndex,
-    answer_id: str,
-    wordings: Mapping[str, str],
+    draft: WordingIndex,
     exchanges: Sequence[RecentExchange],
 ) -> list[RecentExchange]:
-    """Returns the exchanges whose question would get the answer, if it had these wordings."""
-    draft = index.draft(answer_id, wordings)
+    """Returns the exchanges whose question would get the draft's answer, once it is saved."""
+    (answer_id,) = draft.profiles
     # Few questions match the draft, so only those are compared with the other answers too.
     indexes = draft, index.joined(draft)
 

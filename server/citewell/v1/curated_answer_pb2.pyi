@@ -382,10 +382,13 @@ class PreviewCuratedAnswerRequest(_message.Message):
     PROJECT_ID_FIELD_NUMBER: _builtins.int
     QUESTIONS_FIELD_NUMBER: _builtins.int
     CURATED_ANSWER_ID_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
     project_id: _builtins.str
     """The project whose recent questions to try."""
     curated_answer_id: _builtins.str
     """The answer that is being edited, if there is one. Its saved wordings are left out."""
+    text: _builtins.str
+    """The answer's text, or its passage's, which helps to recognise paraphrases. Empty for `no_answer`."""
     @_builtins.property
     def questions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Required: the wordings, as they would be saved."""
@@ -396,10 +399,11 @@ class PreviewCuratedAnswerRequest(_message.Message):
         project_id: _builtins.str = ...,
         questions: _abc.Iterable[_builtins.str] | None = ...,
         curated_answer_id: _builtins.str = ...,
+        text: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["curated_answer_id", b"curated_answer_id", "project_id", b"project_id", "questions", b"questions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["curated_answer_id", b"curated_answer_id", "project_id", b"project_id", "questions", b"questions", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

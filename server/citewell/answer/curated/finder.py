@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 from citewell.answer.curated.passages import ANSWERING_CHUNKS, follow
 from citewell.answer.curated.wordings import WordingIndex, WordingIndexes
 from citewell.answer.message.analysis import is_follow_up, read_message
+from citewell.answer.message.fixed_replies import small_talk
 from citewell.answer.passages import Passage, SearchScores, address_of
 from citewell.answer.trace import Trace
 from citewell.answer.values import Question
@@ -18,6 +19,7 @@ from citewell.store.tables import (
     CuratedKind,
     Document,
     DocumentTag,
+    Outcome,
 )
 
 _CERTAIN = SearchScores(vector_score=1, steered_vector_score=1, word_coverage=1, fused_score=1)
@@ -108,7 +110,9 @@ def _answer_id(index: WordingIndex, question: Question, asked: str) -> str | Non
     leans_on_history = (
         question.history and not question.rewriting and is_follow_up(asked, question.language)
     )
-    return index.exactly(asked) or (None if leans_on_history else index.by_meaning(asked))
+    fixed = small_talk(asked, can_hand_off=True)
+    is_exact_only = leans_on_history or (fixed and fixed[0] is Outcome.SMALL_TALK)
+    return index.exactly(asked) or (None if is_exact_only else index.by_meaning(asked))
 
 
 def _source_of(session: Session, answer: CuratedAnswer) -> tuple[Document | None, Chunk | None]:

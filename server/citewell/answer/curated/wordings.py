@@ -2,14 +2,21 @@
 
 import logging
 import threading
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from cachetools import LRUCache
-from sqlmodel import col, select, update
+from sqlmodel import col, func, select, update
 
+from citewell.answer.matching.answers import (
+    READ_CHARACTERS,
+    AnswerProfile,
+    asked_for,
+    nearest_answers,
+)
 from citewell.answer.matching.matcher import QuestionMatcher
 from citewell.answer.matching.wording import conflict, read
 from citewell.conversations.unanswered import digest
@@ -34,8 +41,7 @@ class WordingIndex:
     matcher: QuestionMatcher
     answer_ids: Mapping[str, str]  # By a wording's digest.
     published: Mapping[str, str]  # Approved answers' ids, by their document's.
-    texts: Sequence[str]  # Of the wordings that have a vector.
-    vectors: Vectors = field(repr=False)
+    profiles: Mapping[str, AnswerProfile]  # By id, with the wordings that have a vector.
     is_complete: bool = True
 
     def exactly(self, question: str) -> str | None:
@@ -43,46 +49,50 @@ class WordingIndex:
         return self.answer_ids.get(digest(question))
 
     def by_meaning(self, question: str) -> str | None:
-        if not self.texts:
+        if not self.profiles:
             return None
         try:
             (vector,) = self.matcher.embed([question])
-            found = self.matcher.closest(question, vector, self.texts, self.vectors, self.exactly)
+            return self._matching(question, vector)
         except ModelUnavailableError as error:
             log.debug("Curated answers are matched by their words alone. %s", error)
             return None
-        return None if found is None else self.exactly(self.texts[found])
 
     def is_look_alike(self, question: str, language: str, answer_id: str) -> bool:
         """Tells whether a name, number or negation parts it from the answer's nearest wording."""
-        places = [n for n, text in enumerate(self.texts) if self.exactly(text) == answer_id]
-        if not places:
+        if (answer := self.profiles.get(answer_id)) is None:
             return False
         try:
             (vector,) = self.matcher.embed([question])
         except ModelUnavailableError:
             return False
-        nearest = self.texts[places[np.argmax(self.vectors[places] @ vector)]]
+        nearest = answer.wordings[np.argmax(answer.vectors @ vector)]
         return conflict(read(question, language), read(nearest, language))
 
-    def draft(self, answer_id: str, wordings: Mapping[str, str]) -> Self:
+    def draft(self, answer_id: str, wordings: Mapping[str, str], text: str) -> Self:
         """Returns an index of one unsaved answer, whose wordings are given by their digests."""
         texts = list(wordings.values())
-        answer_ids, vectors = dict.fromkeys(wordings, answer_id), self.matcher.embed(texts)
-        return replace(self, answer_ids=answer_ids, texts=texts, vectors=vectors)
+        profile = AnswerProfile(answer_id, text[:READ_CHARACTERS], texts, self.matcher.embed(texts))
+        answer_ids = dict.fromkeys(wordings, answer_id)
+        return replace(self, answer_ids=answer_ids, profiles={answer_id: profile})
 
     def joined(self, draft: Self) -> Self:
         """Returns the index as it would be once the draft is saved."""
-        edited = set(draft.answer_ids.values())
-        others = {key: one for key, one in self.answer_ids.items() if one not in edited}
-        kept = others.keys() - draft.answer_ids.keys()
-        places = [place for place, text in enumerate(self.texts) if digest(text) in kept]
-        return replace(
-            self,
-            answer_ids={**others, **draft.answer_ids},
-            texts=[*draft.texts, *(self.texts[place] for place in places)],
-            vectors=np.vstack([draft.vectors, *self.vectors[places]]),
-        )
+        others = {key: one for key, one in self.answer_ids.items() if one not in draft.profiles}
+        answer_ids, profiles = {**others, **draft.answer_ids}, {**self.profiles, **draft.profiles}
+        return replace(self, answer_ids=answer_ids, profiles=profiles)
+
+    def _matching(self, question: str, vector: Vectors) -> str | None:
+        answers = nearest_answers(self.profiles.values(), vector)
+        if answers[0].text and not self.matcher.is_multilingual:
+            found = asked_for(self.matcher, question, vector, [one for one in answers if one.text])
+            return found.id if found else None
+        # Here there are only the wordings to go by.
+        owners = {wording: one.id for one in answers for wording in one.wordings}
+        texts = [wording for one in answers for wording in one.wordings]
+        vectors = np.vstack([one.vectors for one in answers])
+        place = self.matcher.closest(question, vector, texts, vectors, owners.get)
+        return None if place is None else owners[texts[place]]
 
 
 class WordingIndexes:
@@ -111,26 +121,34 @@ class WordingIndexes:
 
     def _loaded(self, project_id: str, content_version: int) -> WordingIndex:
         enabled = CuratedAnswer.project_id == project_id, col(CuratedAnswer.enabled)
-        published = select(CuratedAnswer.document_id, CuratedAnswer.id)
+        opening = func.substr(CuratedAnswer.text, 1, READ_CHARACTERS)
+        described = select(CuratedAnswer.id, CuratedAnswer.document_id, opening)
         with self._database.read() as session:
             project = session.get(Project, project_id)
             rows = session.exec(select(CuratedWording).join(CuratedAnswer).where(*enabled)).all()
-            documents = session.exec(published.where(*enabled)).all()
+            answers = session.exec(described.where(*enabled)).all()
         matcher = self._matchers[bool(project and project.multilingual)]
         vectors = {row.key: row.vector for row in rows if row.vector_model == matcher.model}
         missing = [row for row in rows if row.key not in vectors]
         fresh = self._embedded(project_id, matcher, missing[:EMBEDDED_AT_ONCE])
         vectors |= fresh
-        known = [row for row in rows if row.key in vectors]
+        known = defaultdict[str, dict[str, Vectors]](dict)
+        for row in rows:
+            if row.key in vectors:
+                known[row.answer_id][row.text] = np.frombuffer(vectors[row.key], np.float32)
+        profiles = {
+            answer_id: AnswerProfile(answer_id, text, list(own), np.array(list(own.values())))
+            for answer_id, _, text in answers
+            if (own := known.get(answer_id))
+        }
         return WordingIndex(
             # Without its model, it is loaded again for the next question.
             content_version if fresh or not missing else -1,
             matcher,
             {row.digest: row.answer_id for row in rows},
-            {document_id: answer_id for document_id, answer_id in documents if document_id},
-            [row.text for row in known],
-            np.array([np.frombuffer(vectors[row.key], np.float32) for row in known]),
-            is_complete=len(known) == len(rows) or not fresh,
+            {document_id: answer_id for answer_id, document_id, _ in answers if document_id},
+            profiles,
+            is_complete=len(vectors) == len(rows) or not fresh,
         )
 
     def _embedded(

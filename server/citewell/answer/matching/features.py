@@ -16,24 +16,29 @@ from citewell.models.base import Vectors
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 Features = dict[str, float]
-# "english" adds the inference model's features to those of "screening".
-Stage = Literal["screening", "english", "multilingual"]
+# "english" adds the inference model's features to those of "screening", and "answer" to those of
+# "answer_screening". `bench/curated_fit.py` fits those last two.
+Stage = Literal["screening", "english", "multilingual", "answer_screening", "answer"]
 
 _MAX_SIMILARITY = 0.98
 _USUAL_OWN_SIMILARITY = 0.4
+
+
+def phrasing(first: Wording, second: Wording) -> float:
+    """Returns the share of their words that two questions have in the same order."""
+    return SequenceMatcher(None, first.words, second.words, autojunk=False).ratio()
 
 
 def word_features(first: Wording, second: Wording) -> Features:
     own = bool(first.own_words(second)), bool(second.own_words(first))
     # Where a word is replaced, closeness that comes from the same phrasing says little.
     replaces = all(own)
-    phrasing = SequenceMatcher(None, first.words, second.words, autojunk=False).ratio()
     return {
         "same_terms": not any(own),
         "adds_terms": any(own) and not replaces,
         "shared_terms": replaces * _share(set(first.terms), set(second.terms)),
         "shared_words": replaces * _share(set(first.words), set(second.words)),
-        "shared_phrasing": replaces * phrasing,
+        "shared_phrasing": replaces * phrasing(first, second),
         "asks_otherwise": bool(first.asks and second.asks and first.asks != second.asks),
         "own_value": has_own_value(first, second) or has_own_value(second, first),
     }

@@ -62,11 +62,11 @@ class QuestionMatcher:
     ) -> None:
         self.model: str = PARAPHRASES if multilingual else ENGLISH.embedder
         self._library = library
-        self._multilingual = multilingual
+        self.is_multilingual = multilingual
         self._for_grouping = for_grouping
 
     def embed(self, questions: Sequence[str]) -> Vectors:
-        return self._embed(list(map(self._tidy, questions)))
+        return self.embed_as_typed(list(map(self._tidy, questions)))
 
     def closest(
         self,
@@ -101,14 +101,14 @@ class QuestionMatcher:
         if not others:
             return None
         vector = vector.ravel()
-        stage: features.Stage = "multilingual" if self._multilingual else "screening"
+        stage: features.Stage = "multilingual" if self.is_multilingual else "screening"
         evidence = {}
         for place in map(int, np.argsort(-_similarities(vectors, vector))[:_CANDIDATES]):
             if facts := self.evidence(question, vector, others[place], vectors[place]):
                 evidence[place] = facts
         matches = [Match(place, chance_of(facts, stage)) for place, facts in evidence.items()]
         matches.sort(key=lambda match: -match.chance)
-        if not self._multilingual:
+        if not self.is_multilingual:
             matches = list(self._judged(question, others, matches, evidence))
         best = max(matches, key=lambda match: match.chance, default=None)
         return best if best and best.chance >= least else None
@@ -117,16 +117,28 @@ class QuestionMatcher:
         self, question: str, vector: Vectors, other: str, other_vector: Vectors
     ) -> Features | None:
         """Returns the features that need no inference model, or None if a match is ruled out."""
-        least = _MULTILINGUAL_MIN_SIMILARITY if self._multilingual else _MIN_SIMILARITY
+        pair = self.comparable(question, vector, other, other_vector)
+        if pair is None or conflict(*pair):
+            return None
+        return self.pair_features(*pair, vector, other_vector)
+
+    def comparable(
+        self, question: str, vector: Vectors, other: str, other_vector: Vectors
+    ) -> tuple[Wording, Wording] | None:
+        """Reads both questions, unless they are too far apart or too long to be judged."""
+        least = _MULTILINGUAL_MIN_SIMILARITY if self.is_multilingual else _MIN_SIMILARITY
         if vector @ other_vector < least or max(len(question), len(other)) > _MAX_LENGTH:
             return None
-        language = detect(f"{question} {other}") if self._multilingual else "en"
+        language = detect(f"{question} {other}") if self.is_multilingual else "en"
         first, second = (read(self._tidy(one), language) for one in (question, other))
-        own_words = first.own_words(second), second.own_words(first)
-        if not self._can_judge(first, second) or conflict(first, second):
-            return None
+        return (first, second) if self._can_judge(first, second) else None
+
+    def pair_features(
+        self, first: Wording, second: Wording, vector: Vectors, other_vector: Vectors
+    ) -> Features:
+        own_words, embed = (first.own_words(second), second.own_words(first)), self.embed_as_typed
         return features.word_features(first, second) | features.vector_features(
-            (vector, other_vector), own_words, self._embed, _opposites(self._embed)
+            (vector, other_vector), own_words, embed, _opposites(embed)
         )
 
     def inferred(self, question: str, other: str) -> Features:
@@ -163,17 +175,17 @@ class QuestionMatcher:
     def _can_judge(self, first: Wording, second: Wording) -> bool:
         own_words = first.own_words(second) + second.own_words(first)
         # To the English model, most words in another script are one and the same unknown token.
-        is_legible = self._multilingual or not any(map(_NOT_LATIN.search, own_words))
+        is_legible = self.is_multilingual or not any(map(_NOT_LATIN.search, own_words))
         has_terms = bool(first.terms and second.terms)
         return is_legible and has_terms and len(own_words) <= _MAX_OWN_WORDS
 
     def _tidy(self, question: str) -> str:
-        if self._multilingual or len(question) > _MAX_LENGTH:
+        if self.is_multilingual or len(question) > _MAX_LENGTH:
             return question
         return _tidier(self._embedder.count_tokens).tidy(question)
 
     @property
-    def _embed(self) -> Callable[[Sequence[str]], Vectors]:
+    def embed_as_typed(self) -> Callable[[Sequence[str]], Vectors]:
         # Neither model has a prompt, so the two differ only in their priority.
         embedder = self._embedder
         return embedder.embed_passages if self._for_grouping else embedder.embed_queries

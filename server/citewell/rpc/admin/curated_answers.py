@@ -93,7 +93,8 @@ class CuratedAnswerMethods(Servicer):
 
         def taken() -> list[recent.RecentExchange]:
             index = self.wording_indexes.of(project.id, project.content_version)
-            return recent.taken_by(index, request.curated_answer_id or "new", wanted, list(tried))
+            draft = index.draft(request.curated_answer_id or "new", wanted, request.text)
+            return recent.taken_by(index, draft, list(tried))
 
         return pb.CuratedAnswerPreview(
             taken_questions=(

@@ -130,9 +130,7 @@ class _Reader:
         with suppress(ValueError):
             if is_web_address(url := urljoin(self._own_url, url.strip())):
                 return url
-        raise UnusableError(
-            "The description has no whole address for it. Give the API's address."
-        )
+        raise UnusableError("The description has no whole address for it. Give the API's address.")
 
     def _secret_header(self, alternatives: list[dict[str, Any]] | None) -> str:
         """Returns the header of the first security alternative that needs only one header."""

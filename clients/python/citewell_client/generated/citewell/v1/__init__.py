@@ -9696,6 +9696,11 @@ class PreviewCuratedAnswerRequest(betterproto2.Message):
     The answer that is being edited, if there is one. Its saved wordings are left out.
     """
 
+    text: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
+    """
+    The answer's text, or its passage's, which helps to recognise paraphrases. Empty for `no_answer`.
+    """
+
 
 default_message_pool.register_message(
     "citewell.v1", "PreviewCuratedAnswerRequest", PreviewCuratedAnswerRequest
