@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
 from citewell.accounts.project_models import ProjectModels
@@ -28,6 +28,9 @@ from citewell.text import tokenizer
 BESIDE_ANSWER = 0.5
 # A chat model judges the subject better than the gate does, so it is also given doubtful questions.
 LEAST_SUBJECT_CHANCE_FOR_MODEL = 0.3
+
+# What an answer from the content needs to overrule a doubtful match with a curated answer.
+_OVERRULING_CONFIDENCE, _LEADING_HITS = 0.5, 3
 
 Item = TypeVar("Item")
 
@@ -99,6 +102,18 @@ class Searcher:
         verdict = SearchVerdict(judgements, question.settings.confidence_threshold, question.query)
         _write_trace(trace, question, verdict)
         return verdict
+
+    def has_other_answer(self, question: Question, wording: str) -> bool:
+        """Tells whether the content answers the question from a passage that the wording misses.
+
+        Where the content answers both alike, that is the reply which the owner has corrected.
+        """
+        sure = self.search(question, Trace()).sure
+        if not sure or sure[0].confidence < _OVERRULING_CONFIDENCE:
+            return False
+        hits = self.search(replace(question, text=wording), Trace()).hits
+        leading = {passage.identity for passage in islice(hits, _LEADING_HITS)}
+        return sure[0].selections[0].passage.identity not in leading
 
     def _likeliest(
         self, question: Question, readings: Sequence[Query], trace: Trace

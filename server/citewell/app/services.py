@@ -110,7 +110,7 @@ class Services:
     sources: Sources
     sync_runs: SyncQueue
     deleter: BatchDeleter
-    wording_indexes: WordingIndexes
+    curated_finder: CuratedFinder
     curated_editor: CuratedEditor
     pipeline: Pipeline
     vault: Vault
@@ -183,12 +183,14 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         Retriever(database, catalog, prepared, settings.public_url),
         SectionLoader(database),
     )
-    wording_indexes = WordingIndexes(database, prepared.library)
+    wordings = WordingIndexes(database, prepared.library)
+    searcher = Searcher(retriever, AttachmentSearch(database, prepared), prepared)
+    curated = CuratedFinder(database, wordings, settings.public_url, searcher.has_other_answer)
     pipeline = Pipeline(
-        CuratedFinder(database, wording_indexes, settings.public_url),
+        curated,
         AnswerCache(database, prepared, settings.public_url),
         Rewriter(prepared),
-        Searcher(retriever, AttachmentSearch(database, prepared), prepared),
+        searcher,
         sections,
         Composer(prepared),
         Quoter(sections),
@@ -226,7 +228,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         sources=Sources(runs, guard, cipher),
         sync_runs=runs,
         deleter=BatchDeleter(database, documents, runs, copies.forget_project),
-        wording_indexes=wording_indexes,
+        curated_finder=curated,
         curated_editor=CuratedEditor(editor),
         pipeline=pipeline,
         vault=vault,
@@ -248,7 +250,7 @@ def _joined(settings: Settings, stores: Stores, models: ProjectModels) -> Servic
         gap_grouper=GapGrouper(database, prepared.library, preparer.is_expected),
         gap_answers=GapAnswers(models, pipeline, editor),
         check_runner=CheckRunner(database, projects, pipeline),
-        review_updater=ReviewUpdater(database, prepared.library, preparer, wording_indexes),
+        review_updater=ReviewUpdater(database, prepared.library, preparer, wordings),
         webhooks=webhooks,
         webhook_sender=WebhookSender(database, webhooks),
         recipients=Recipients(settings, counters),

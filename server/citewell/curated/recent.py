@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 from sqlmodel import Session, col, select
 
+from citewell.answer.curated.finder import CuratedFinder
 from citewell.answer.curated.wordings import WordingIndex
 from citewell.answer.message.analysis import read_message
+from citewell.answer.values import Question
 from citewell.conversations.unanswered import digest
 from citewell.store.tables import Conversation, Message, Outcome, Role
 from citewell.text import languages
@@ -46,20 +48,25 @@ def most_recent(exchanges: Sequence[RecentExchange]) -> dict[RecentExchange, int
 
 
 def taken_by(
-    index: WordingIndex,
+    finder: CuratedFinder,
+    question: Question,
     draft: WordingIndex,
     exchanges: Sequence[RecentExchange],
 ) -> list[RecentExchange]:
-    """Returns the exchanges whose question would get the draft's answer, once it is saved."""
+    """Returns the exchanges whose question would get the draft's answer, once it is saved.
+
+    `question` gives the project's settings, whatever it asks.
+    """
     (answer_id,) = draft.profiles
-    # Few questions match the draft, so only those are compared with the other answers too.
-    indexes = draft, index.joined(draft)
+    saved = finder.indexes.of(question.project_id, question.content_version).joined(draft)
 
     def is_taken(message: str) -> bool:
-        parts = read_message(message, languages.detect(message)).questions
+        asked = replace(question, language=languages.detect(message, question.language))
+        # Few questions match the draft, so only those are compared with the other answers too.
         return draft.exactly(message) == answer_id or any(
-            all((one.exactly(part) or one.by_meaning(part)) == answer_id for one in indexes)
-            for part in parts
+            (draft.exactly(part) or draft.by_meaning(part))
+            and finder.answer_id(saved, asked, part) == answer_id
+            for part in read_message(message, asked.language).questions
         )
 
     return [one for one in exchanges if is_taken(one.question)]

@@ -150,7 +150,8 @@ class Comparisons:
     def _find_curated_answer(self, item_id: str, question: str) -> None:
         with self.database.read() as session:
             version = self._content_version(session)
-        answer_id = self.wording_indexes.of(self.project_id, version).by_meaning(question) or ""
+        found = self.wording_indexes.of(self.project_id, version).by_meaning(question)
+        answer_id = found.answer_id if found else ""
         with self.database.write(self.project_id) as session:
             item = session.get(ReviewItem, item_id)
             if item and version == self._content_version(session):

@@ -65,7 +65,7 @@ def method_groups(s: Services, replies: Streams, watches: Streams) -> list[Servi
         CheckRunMethods(db, s.check_runner, replies),
         CheckMethods(db, s.check_runner, s.projects, s.receipts),
         ConversationMethods(db, s.eraser, s.remover, replies),
-        CuratedAnswerMethods(db, s.curated_editor, s.receipts, s.wording_indexes),
+        CuratedAnswerMethods(db, s.curated_editor, s.curated_finder, s.projects, s.receipts),
         GapMethods(db, s.gap_answers, s.gap_grouper, s.projects),
         InboxMethods(db, s.projects, s.settings),
         KeyMethods(db, s.receipts, s.settings),

@@ -1,7 +1,7 @@
 """Finds the curated answers that a message asks for."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
@@ -43,6 +43,8 @@ class CuratedFinder:
     database: Database
     indexes: WordingIndexes
     public_url: str
+    # Tells whether the content has an answer to a question that it would not give to a wording.
+    has_other_answer: Callable[[Question, str], bool]
 
     def find(self, question: Question, trace: Trace) -> CuratedMatches | None:
         index = self.indexes.of(question.project_id, question.content_version)
@@ -53,12 +55,27 @@ class CuratedFinder:
                 return CuratedMatches([whole])
             parts = read_message(question.query, question.language).questions
             matches = {
-                part: self._match(question, part, _answer_id(index, question, part))
+                part: self._match(question, part, self.answer_id(index, question, part))
                 for part in parts
             }
         found = {match.passage.curated_answer_id: match for match in matches.values() if match}
         others = " ".join(part for part, match in matches.items() if match is None)
         return CuratedMatches(list(found.values()), others) if found else None
+
+    def answer_id(self, index: WordingIndex, question: Question, asked: str) -> str | None:
+        """Returns the answer that one of the message's questions gets, if any."""
+        if answer_id := index.exactly(asked):
+            return answer_id
+        # "How much is it?" may be about anything that the conversation has named.
+        if question.history and not question.rewriting and is_follow_up(asked, question.language):
+            return None
+        fixed = small_talk(asked, can_hand_off=True)
+        if (fixed and fixed[0] is Outcome.SMALL_TALK) or not (found := index.by_meaning(asked)):
+            return None
+        alone = replace(question, text=asked, rewriting="", history=(), materials=())
+        if not found.is_sure and self.has_other_answer(alone, found.wording):
+            return None
+        return found.answer_id
 
     def published(self, question: Question, passages: Iterable[Passage]) -> dict[str, str | None]:
         """Maps approved answers' documents, which search also finds, to their whole text.
@@ -103,16 +120,6 @@ class CuratedFinder:
             curated_answer_id=answer.id,
         )
         return CuratedMatch(asked, answer.kind, passage)
-
-
-def _answer_id(index: WordingIndex, question: Question, asked: str) -> str | None:
-    # "How much is it?" may be about anything that the conversation has named.
-    leans_on_history = (
-        question.history and not question.rewriting and is_follow_up(asked, question.language)
-    )
-    fixed = small_talk(asked, can_hand_off=True)
-    is_exact_only = leans_on_history or (fixed and fixed[0] is Outcome.SMALL_TALK)
-    return index.exactly(asked) or (None if is_exact_only else index.by_meaning(asked))
 
 
 def _source_of(session: Session, answer: CuratedAnswer) -> tuple[Document | None, Chunk | None]:

@@ -14,6 +14,7 @@ from sqlmodel import col, func, select, update
 from citewell.answer.matching.answers import (
     READ_CHARACTERS,
     AnswerProfile,
+    Paraphrase,
     asked_for,
     nearest_answers,
 )
@@ -48,7 +49,7 @@ class WordingIndex:
         """Returns the id of the answer with this wording, in any case and punctuation."""
         return self.answer_ids.get(digest(question))
 
-    def by_meaning(self, question: str) -> str | None:
+    def by_meaning(self, question: str) -> Paraphrase | None:
         if not self.profiles:
             return None
         try:
@@ -82,17 +83,18 @@ class WordingIndex:
         answer_ids, profiles = {**others, **draft.answer_ids}, {**self.profiles, **draft.profiles}
         return replace(self, answer_ids=answer_ids, profiles=profiles)
 
-    def _matching(self, question: str, vector: Vectors) -> str | None:
+    def _matching(self, question: str, vector: Vectors) -> Paraphrase | None:
         answers = nearest_answers(self.profiles.values(), vector)
         if answers[0].text and not self.matcher.is_multilingual:
-            found = asked_for(self.matcher, question, vector, [one for one in answers if one.text])
-            return found.id if found else None
+            return asked_for(self.matcher, question, vector, [one for one in answers if one.text])
         # Here there are only the wordings to go by.
         owners = {wording: one.id for one in answers for wording in one.wordings}
         texts = [wording for one in answers for wording in one.wordings]
         vectors = np.vstack([one.vectors for one in answers])
         place = self.matcher.closest(question, vector, texts, vectors, owners.get)
-        return None if place is None else owners[texts[place]]
+        if place is None:
+            return None
+        return Paraphrase(owners[texts[place]], texts[place], is_sure=False)
 
 
 class WordingIndexes:

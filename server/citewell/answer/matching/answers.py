@@ -23,6 +23,7 @@ READ_CHARACTERS = 600  # Of an answer.
 
 # The inference model seldom lifts a match that screening gives a lower chance.
 _MIN_SCREENED_CHANCE = 0.1
+_SURE_CHANCE = 0.9
 _COMPARED_ANSWERS = _NEAREST_WORDINGS = 3
 _TEXT_WEIGHT = 0.5  # Of the answer's vector, beside the mean of its wordings'.
 _SAFE_LEAD = 0.2  # Over the next answer.
@@ -47,6 +48,13 @@ class AnswerEvidence:
     features: Features
 
 
+@dataclass(frozen=True)
+class Paraphrase:
+    answer_id: str
+    wording: str  # The one that the question is nearest to.
+    is_sure: bool
+
+
 def nearest_answers(answers: Iterable[AnswerProfile], vector: Vectors) -> list[AnswerProfile]:
     """Returns the few answers that are worth comparing with the question, the nearest first."""
     return sorted(answers, key=lambda one: -(one.vectors @ vector).max())[:_COMPARED_ANSWERS]
@@ -54,7 +62,7 @@ def nearest_answers(answers: Iterable[AnswerProfile], vector: Vectors) -> list[A
 
 def asked_for(
     matcher: QuestionMatcher, question: str, vector: Vectors, answers: Sequence[AnswerProfile]
-) -> AnswerProfile | None:
+) -> Paraphrase | None:
     found = evidence_for(matcher, question, vector, answers)
     if found is None:
         return None
@@ -64,7 +72,9 @@ def asked_for(
             chance = chance_of(found.features | matcher.inferred(question, found.wording), "answer")
         except ModelUnavailableError:
             chance **= 2  # Screening alone takes twice as many look-alikes, so it must be surer.
-    return found.answer if chance >= LEAST_CHANCE else None
+    if chance < LEAST_CHANCE:
+        return None
+    return Paraphrase(found.answer.id, found.wording, is_sure=chance >= _SURE_CHANCE)
 
 
 def evidence_for(

@@ -8,9 +8,12 @@ from google.api.httpbody_pb2 import HttpBody
 from google.protobuf.empty_pb2 import Empty
 from sqlmodel import Session
 
+from citewell.accounts.projects import Projects
 from citewell.accounts.receipts import Receipts
+from citewell.answer.curated.finder import CuratedFinder
 from citewell.answer.curated.passages import FollowedPassage
-from citewell.answer.curated.wordings import WordingIndexes
+from citewell.answer.questions import question_for
+from citewell.answer.values import Question
 from citewell.conversations import lookup
 from citewell.curated import catalog, csv_file, recent, wordings
 from citewell.curated.editing import EDITABLE_FIELDS, CuratedEditor
@@ -21,7 +24,7 @@ from citewell.rpc.downloads import csv_download
 from citewell.rpc.idempotency import first_reply
 from citewell.rpc.ingest.uploads import ReceivedUpload
 from citewell.rpc.messages import enum, timestamp
-from citewell.store.tables import Conversation, CuratedAnswer, CuratedKind, Message, Project
+from citewell.store.tables import Conversation, CuratedAnswer, CuratedKind, Message
 from citewell.v1 import curated_answer_pb2 as pb
 from citewell.v1.conversation_pb2 import Outcome
 
@@ -29,8 +32,9 @@ from citewell.v1.conversation_pb2 import Outcome
 @dataclass
 class CuratedAnswerMethods(Servicer):
     curated_editor: CuratedEditor
+    curated_finder: CuratedFinder
+    projects: Projects
     receipts: Receipts
-    wording_indexes: WordingIndexes
 
     @writes
     def CreateCuratedAnswer(
@@ -88,13 +92,13 @@ class CuratedAnswerMethods(Servicer):
     async def PreviewCuratedAnswer(
         self, request: pb.PreviewCuratedAnswerRequest, context: Context
     ) -> pb.CuratedAnswerPreview:
-        project, tried = await self._recent_questions(request, context)
+        question, tried = await self._recent_questions(request, context)
         wanted = wordings.checked(request.questions)
 
         def taken() -> list[recent.RecentExchange]:
-            index = self.wording_indexes.of(project.id, project.content_version)
+            index = self.curated_finder.indexes.of(question.project_id, question.content_version)
             draft = index.draft(request.curated_answer_id or "new", wanted, request.text)
-            return recent.taken_by(index, draft, list(tried))
+            return recent.taken_by(self.curated_finder, question, draft, list(tried))
 
         return pb.CuratedAnswerPreview(
             taken_questions=(
@@ -116,7 +120,7 @@ class CuratedAnswerMethods(Servicer):
         upload = ReceivedUpload(request.file.content_type, request.file.data)
         rows = await asyncio.to_thread(lambda: csv_file.read(upload.data()))
         counts = await self._import_answers((project.id, rows), context)
-        await asyncio.to_thread(self.wording_indexes.prepare, project.id)
+        await asyncio.to_thread(self.curated_finder.indexes.prepare, project.id)
         return counts
 
     async def ExportCuratedAnswers(
@@ -129,11 +133,12 @@ class CuratedAnswerMethods(Servicer):
     @reads
     def _recent_questions(
         self, request: pb.PreviewCuratedAnswerRequest, call: Call
-    ) -> tuple[Project, dict[recent.RecentExchange, int]]:
+    ) -> tuple[Question, dict[recent.RecentExchange, int]]:
         project = call.project(request.project_id)
         if request.curated_answer_id:
             catalog.find(call.session, call.caller, request.curated_answer_id)
-        return project, recent.most_recent(recent.recent_exchanges(call.session, project.id))
+        question = question_for(call.session, self.projects, project, "", [], [])
+        return question, recent.most_recent(recent.recent_exchanges(call.session, project.id))
 
     @writes
     def _import_answers(
