@@ -67,7 +67,7 @@ class WordingIndex:
             (vector,) = self.matcher.embed([question])
         except ModelUnavailableError:
             return False
-        nearest = answer.wordings[np.argmax(answer.vectors @ vector)]
+        nearest = answer.wordings[int(np.argmax(answer.vectors @ vector))]
         return conflict(read(question, language), read(nearest, language))
 
     def draft(self, answer_id: str, wordings: Mapping[str, str], text: str) -> Self:
