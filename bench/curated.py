@@ -21,8 +21,8 @@ from citewell.cli.evaluation.replies.run import (
 from citewell.cli.evaluation.replies.scoring import summarize
 from citewell.cli.evaluation.replies.sets import ReplySet
 
-# A file for each site has an answer on each line, with its wordings and unseen questions. Never
-# tune on these.
+# A file for each site has an answer on each line, with its wordings and unseen questions. No weight
+# may be fitted on these.
 _ANSWERS = Path(__file__).with_name("curated_answers")
 _KINDS = {
     "questions": "Stored wordings",

@@ -431,7 +431,7 @@ def test_a_new_kind_of_source(example, site):
         found, skipped = feed.read(SimpleNamespace(http=http, known=lambda key: None))
     assert (found.key, skipped.key) == (items[0]["url"], items[1]["url"])
     assert b"It is open." in found.content.data
-    assert "max_pages" in skipped.detail
+    assert "The page limit of 1 was reached" in skipped.detail
 
 
 @runs("contributing.md#add-a-kind-of-skill")
