@@ -107,6 +107,7 @@ def test_a_busy_address_may_hold_half_the_open_calls_and_shuts_nobody_out(server
             with connection.getresponse() as reply:
                 return json.load(reply) and not reply.will_close
 
+    wait_for(lambda: is_kept_after_a_call("127.0.0.1"), "earlier tests' connections to close")
     for address in "127.0.0.1", busy:
         assert all(is_kept_after_a_call(address) for _ in range(100))
     assert is_kept_after_a_call("127.0.0.1")

@@ -41,9 +41,11 @@ def test_it_is_given_whole_for_its_wordings_and_paraphrases_but_no_look_alike(pr
     assert (found["answerable"], found["hits"][0]["text"]) == (True, ANSWER)
 
 
-def test_an_index_in_its_prose_is_no_citation(project):
+def test_an_index_in_its_prose_is_no_citation(project, refunds):
     curate(project, CANADA, text="See regions[1] in the list.")
-    assert project.ask(CANADA).text == r"See regions\[1\] in the list."
+    assert project.ask(CANADA).text == "See regions[1] in the list."
+    beside_a_citation = project.ask(f"{CANADA} {shop.REFUND_QUESTION}")
+    assert beside_a_citation.text.endswith(r"See regions\[1\] in the list.")
 
 
 def test_a_project_without_content_gives_it_and_no_chat_model_is_asked(project, vendor):

@@ -112,7 +112,7 @@ def test_checks_come_from_a_transcript_and_a_file_and_are_exported(dashboard, pa
     dashboard.go_to("Checks")
     dashboard.choose("Import and export", "Import CSV")
     upload("question;expect_refusal\nWhy?;maybe\n")
-    expect(dashboard.dialog).to_contain_text("Row 2: expect_refusal must be")
+    expect(dashboard.dialog).to_contain_text("Row 2: The column “expect_refusal” must be")
     upload("question;expect_refusal\nWhy?;no\n")
     expect(dashboard.row("Why?")).to_contain_text("Must be answered")
 

@@ -71,7 +71,9 @@ def test_an_invited_viewer_can_read_and_change_nothing(dashboard, page, owner, p
     dashboard.button("Accept invitation").click()
     dashboard.go_to("Documents")
     expect(dashboard.row("Refund policy")).to_be_visible()
-    expect(dashboard.main.get_by_role("button").or_(page.get_by_role("checkbox"))).to_have_count(0)
+    # The buttons in the table's header only sort it.
+    buttons = dashboard.main.get_by_role("button").and_(page.locator(":not(thead *)"))
+    expect(buttons.or_(page.get_by_role("checkbox"))).to_have_count(0)
     expect(page.locator("a", has_text=re.compile("Audit log|Webhooks"))).to_have_count(0)
     dashboard.go_to("Settings")
     expect(dashboard.field("Name")).to_be_disabled()

@@ -22,7 +22,7 @@ REFUSED = [
     ({"a.js\n": ""}, "must be relative"),
     ({"a.exe": ""}, "must end in one of"),
     ({"a.txt": "a" * 80_000}, "80,000 characters"),
-    ({f"{number}.js": "" for number in range(40)}, "too long"),
+    ({f"{number}.js": "" for number in range(40)}, "too many items: the most is 40"),
 ]
 
 

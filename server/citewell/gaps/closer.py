@@ -75,7 +75,10 @@ class GapCloser:
             found = None
         with self.database.write(project_id) as session:
             current = session.get(KnowledgeGap, gap.id)
-            if current and current.last_asked_at == gap.last_asked_at:
+            # If the content or a curated answer has changed meanwhile, the gap is checked again.
+            version = select(Project.content_version).where(Project.id == project_id)
+            is_current = session.exec(version).first() == project.content_version
+            if is_current and current and current.last_asked_at == gap.last_asked_at:
                 current.checked_version = project.content_version
                 if found and current.status is GapStatus.OPEN:
                     _close(session, current, found)
@@ -112,11 +115,10 @@ class GapCloser:
 
 
 def _close(session: Session, gap: KnowledgeGap, found_id: str) -> None:
-    """Closes the gap, unless what answers it was disabled or deleted while it was checked."""
-    if (answer := session.get(CuratedAnswer, found_id)) and answer.enabled:
-        gap.status, gap.curated_answer_id = GapStatus.ANSWERED, answer.id
-    elif (document := session.get(Document, found_id)) and document.may_answer:
-        gap.status, gap.resolving_document_id = GapStatus.RESOLVED, document.id
+    if session.get(CuratedAnswer, found_id):
+        gap.status, gap.curated_answer_id = GapStatus.ANSWERED, found_id
+    elif session.get(Document, found_id):
+        gap.status, gap.resolving_document_id = GapStatus.RESOLVED, found_id
 
 
 def _projects_with_unchecked_gaps(session: Session) -> Sequence[str]:

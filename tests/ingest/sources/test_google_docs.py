@@ -333,7 +333,7 @@ def test_a_bad_key_file_is_refused_without_being_quoted(project, drive):
     ]
     wrong_files = [pem, drive.key_file()[:-40], "[]", drive.key_file(type="authorized_user")]
     cases = dict.fromkeys(wrong_files, "whole text of a service account's JSON key file")
-    cases |= {drive.key_file(private_key=key): "private_key is damaged" for key in wrong_keys}
+    cases |= {drive.key_file(private_key=key): "private key is damaged" for key in wrong_keys}
 
     for text, problem in cases.items():
         options = {"service_account_key": text, "document_ids": [SOME_ID]}
@@ -351,7 +351,7 @@ def test_a_bad_key_file_is_refused_without_being_quoted(project, drive):
         ({"folder_ids": [f"{SOME_ID}' in parents or '1"]}, "folder_ids is not valid"),
         ({"document_ids": [f"{SOME_ID}/../../about"]}, "document_ids is not valid"),
         ({"document_ids": [f"https://docs.google.com/document/d/e/{SOME_ID}/pub"]}, "Publish"),
-        ({"document_ids": [SOME_ID] * 101}, "at most 100"),
+        ({"document_ids": [SOME_ID] * 101}, "up to 100"),
         ({"document_ids": [SOME_ID], "service_account_key": ""}, "service_account_key"),
     ],
 )

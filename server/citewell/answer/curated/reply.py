@@ -36,7 +36,9 @@ def _with_answer(question: Question, match: CuratedMatch, ending: Ending) -> tup
         return unanswered_text(question, Outcome.REFUSED), ending
     if ending.outcome is not Outcome.GENERATED:
         ending = replace(ending, outcome=Outcome.QUOTED, refusal=None, confidence=1)
-    passage, text = match.passage, escape_markers(match.passage.content)
+    passage, text = match.passage, match.passage.content
+    if passage.document_id or ending.citations:  # The owner's "[1]" must not pass for a citation.
+        text = escape_markers(text)
     if not passage.document_id:
         return text, ending
     citation = citation_of(len(ending.citations) + 1, passage, passage.content)

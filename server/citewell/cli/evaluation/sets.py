@@ -11,6 +11,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from citewell.errors import StartupError
+from citewell.validation import first_problem
 
 
 def _not_blank(text: str) -> str:
@@ -151,8 +152,7 @@ def _parse(line: bytes, model: type[RowT], place: str) -> RowT | None:
             "Each line must be one whole JSON object."
         ) from None
     except ValidationError as error:
-        first = error.errors()[0]
-        field = ".".join(map(str, first["loc"]))
-        problem = first["msg"].removeprefix("Value error, ")
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        _, problem = first_problem(error)
         subject = f"`{field}` is not valid. " if field else ""
         raise StartupError(f"{place}: {subject}{problem}.") from None

@@ -148,11 +148,11 @@ class ExportCache:
         last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
         if (refusal := draft / "error.txt").exists():
             raise unavailable(refusal.read_text(), last_words or "not given")
-        cause = "it was killed" if status == _KILLED else last_words or f"status {status}"
+        ending = "was killed" if status == _KILLED else "failed"
         raise unavailable(
-            f"Preparing the model in {source} failed. "
+            f"Preparing the model in {source} {ending}. "
             "Check that 4 GB of memory is free, or use the torch runtime.",
-            cause,
+            last_words or f"status {status}",
         )
 
 

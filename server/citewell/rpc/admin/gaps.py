@@ -49,8 +49,15 @@ class GapMethods(Servicer):
         gap = catalog.find(call.session, call.caller, request.gap_id)
         return _gap(call, merges.undo(call.session, gap, request.other_gap_id))
 
+    async def ListGapMergeSuggestions(
+        self, request: pb.ListGapMergeSuggestionsRequest, context: Context
+    ) -> pb.ListGapMergeSuggestionsResponse:
+        project = await self.reachable_project(request.project_id)
+        await self.gap_grouper.wait_briefly(project.id)
+        return await self._list_suggestions(request, context)
+
     @reads
-    def ListGapMergeSuggestions(
+    def _list_suggestions(
         self, request: pb.ListGapMergeSuggestionsRequest, call: Call
     ) -> pb.ListGapMergeSuggestionsResponse:
         project = call.project(request.project_id)
