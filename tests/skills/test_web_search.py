@@ -61,6 +61,32 @@ def test_results_are_web_pages_in_plain_text_with_safe_thumbnails(project, web, 
     assert skill.test(TEA)["model_text"].endswith("Nothing was found.")
 
 
+@either_engine
+def test_news_has_its_source_and_its_day_where_the_engine_knows_them(project, web, engine):
+    web.news += [
+        Found("Zoned", "https://c.example/", published="2026-04-08T19:08:30.833Z"),
+        Found("Vague", "https://d.example/", publisher="x" * 900, published="last Tuesday"),
+    ]
+    skill = web.add_to(project, engine)
+    tried = skill.test(TEA | {"news": True})
+
+    previews = [json.loads(result["text_preview"]) for result in tried["results"]]
+    assert [(one["site_name"], one.get("published")) for one in previews] == [
+        ("Leaf & Kettle", "2026-04-09"),
+        ("wire.example", None),
+        ("c.example", "2026-04-08"),
+        ("x" * 60, None),
+    ]
+    assert (previews[0]["width"], previews[0]["external"]) == (160, True)
+    assert "Leaf & Kettle,2026-04-09" in tried["model_text"]
+    assert "wire.example,unknown" in tried["model_text"]
+    assert "Steep green tea" in skill.test(TEA | {"news": False})["model_text"]
+    web.news = []
+    assert skill.test(TEA | {"news": True})["model_text"].endswith("Nothing was found.")
+    web.fail("/search", Refusal(200, b"[]"))
+    assert "not a search result" in skill.test(TEA | {"news": True})["error"]
+
+
 def test_a_query_stays_words_and_searxngs_refusals_are_explained(project, web):
     skill = web.add_to(project)
     skill.test({"query": "!!g :de <3 tea&format=csv wow!"})

@@ -1,9 +1,10 @@
-"""Searches the web through SearXNG or Brave, and returns the hits in one format."""
+"""Searches the web or the news through SearXNG or Brave, and returns the hits in one format."""
 
 import html
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -19,6 +20,7 @@ _BRAVE_URL = "https://api.search.brave.com"
 _BRAVE_WORDS = 50
 _TITLE_CHARACTERS = 200
 _SNIPPET_CHARACTERS = 500
+_PUBLISHER_CHARACTERS = 60
 # At the start of a word, these choose an engine, a language, a time limit or a redirect.
 _SEARXNG_SYNTAX = re.compile(r"(?<!\S)[!:<?]+")
 
@@ -45,22 +47,30 @@ class Hit:
     url: str
     snippet: str
     thumbnail_url: str
+    # Only news has these, and only if the engine knows them.
+    publisher: str = ""
+    published: str = ""  # A day, in ISO 8601.
 
 
-async def search(skill: Configured[WebSearchSettings], query: str) -> list[Hit]:
+async def search(skill: Configured[WebSearchSettings], query: str, *, is_news: bool) -> list[Hit]:
     """Returns the engine's hits, without those whose URL is missing or repeated."""
-    ask = _searxng if skill.settings.engine == "searxng" else _brave
+    if skill.settings.engine == "searxng":
+        hits = await _searxng(skill, query, is_news=is_news)
+    else:
+        hits = await (_brave_news if is_news else _brave_web)(skill, query)
     by_url: dict[str, Hit] = {}
-    for hit in await ask(skill, query):
+    for hit in hits:
         if hit.url:
             by_url.setdefault(hit.url, hit)
     return list(by_url.values())[: skill.settings.result_count]
 
 
-async def _searxng(skill: Configured[WebSearchSettings], query: str) -> list[Hit]:
+async def _searxng(skill: Configured[WebSearchSettings], query: str, *, is_news: bool) -> list[Hit]:
     url = f"{skill.settings.address}/search"
     # The query is sent by POST, so that it stays out of access logs.
     form = {"q": _words(_SEARXNG_SYNTAX.sub("", query)), "format": "json", "safesearch": "1"}
+    if is_news:
+        form["categories"] = "news"
     headers = {"Authorization": skill.secret} if skill.secret else {}
     response = await remote.send(skill, "POST", url, data=form, headers=headers)
     if response.status == 403:
@@ -73,37 +83,70 @@ async def _searxng(skill: Configured[WebSearchSettings], query: str) -> list[Hit
     results = _objects(reply, "results")
     if not results and (failed := reply.get("unresponsive_engines")):
         raise SkillError("The search engine got no answer.", endpoints.excerpt(skill, failed))
+    return [_searxng_hit(one, url, is_news=is_news) for one in results]
+
+
+def _searxng_hit(result: Mapping[str, Any], asked_at: str, *, is_news: bool) -> Hit:
+    thumbnail = _text(result, "thumbnail") or _text(result, "img_src")
+    hit = _hit(result, _text(result, "content"), thumbnail, asked_at)
+    return (
+        _as_news(hit, _text(result, "source"), _text(result, "publishedDate")) if is_news else hit
+    )
+
+
+async def _brave_web(skill: Configured[WebSearchSettings], query: str) -> list[Hit]:
+    url = f"{skill.settings.address}/res/v1/web/search"
+    reply = await _ask_brave(skill, url, query, result_filter="web", text_decorations=False)
+    # `web` is missing if nothing was found.
+    if _text(reply, "type") == "search" and not _field(reply, "web"):
+        return []
+    return [_brave_hit(one, url) for one in _objects(_field(reply, "web"), "results")]
+
+
+async def _brave_news(skill: Configured[WebSearchSettings], query: str) -> list[Hit]:
+    url = f"{skill.settings.address}/res/v1/news/search"
+    # Moderate is the default for the web. For news the default is strict.
+    reply = await _ask_brave(skill, url, query, safesearch="moderate")
     return [
-        _hit(one, _text(one, "content"), _text(one, "thumbnail") or _text(one, "img_src"), url)
-        for one in results
+        _as_news(
+            _brave_hit(one, url),
+            html.unescape(_text(one.get("profile"), "name")),
+            _text(one, "page_age"),
+        )
+        for one in _objects(reply, "results")
     ]
 
 
-async def _brave(skill: Configured[WebSearchSettings], query: str) -> list[Hit]:
+async def _ask_brave(
+    skill: Configured[WebSearchSettings], url: str, query: str, **options: str | bool
+) -> object:
     if not skill.secret:
         raise SkillError("Web search is not set up.", "Brave needs its key as the skill's secret.")
-    url = f"{skill.settings.address}/res/v1/web/search"
-    params = {
-        "q": _words(query, _BRAVE_WORDS),
-        "count": skill.settings.result_count,
-        "result_filter": "web",
-        "text_decorations": False,
-    }
+    params = {"q": _words(query, _BRAVE_WORDS), "count": skill.settings.result_count, **options}
     headers = {"Accept": "application/json", "X-Subscription-Token": skill.secret}
     response = await remote.send(skill, "GET", url, params=params, headers=headers)
     endpoints.check_status(skill, response)
-    reply = remote.json_of(skill, response)
-    # `web` is missing if nothing was found.
-    is_empty = isinstance(reply, dict) and reply.get("type") == "search" and not reply.get("web")
-    return [
-        _hit(
-            {**one, "title": html.unescape(_text(one, "title"))},
-            html.unescape(_text(one, "description")),
-            _text(one.get("thumbnail"), "src") or _text(one.get("thumbnail"), "original"),
-            url,
-        )
-        for one in ([] if is_empty else _objects(_field(reply, "web"), "results"))
-    ]
+    return remote.json_of(skill, response)
+
+
+def _brave_hit(result: Mapping[str, Any], asked_at: str) -> Hit:
+    thumbnail = result.get("thumbnail")
+    return _hit(
+        {**result, "title": html.unescape(_text(result, "title"))},
+        html.unescape(_text(result, "description")),
+        _text(thumbnail, "src") or _text(thumbnail, "original"),
+        asked_at,
+    )
+
+
+def _as_news(hit: Hit, publisher: str, time: str) -> Hit:
+    """Adds the publisher and the day. The hour is dropped, since engines seldom give its zone."""
+    try:
+        day = datetime.fromisoformat(time).date().isoformat()
+    except ValueError:
+        day = ""
+    name = " ".join(publisher.split())[:_PUBLISHER_CHARACTERS]
+    return replace(hit, publisher=name, published=day)
 
 
 def _words(query: str, limit: int | None = None) -> str:

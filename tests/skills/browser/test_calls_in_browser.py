@@ -43,6 +43,21 @@ def test_a_web_search_is_one_card_that_is_marked_as_not_the_sites(
     expect(stranger.locator(".embed-full")).to_contain_text(NOT_OURS)
 
 
+def test_news_shows_its_source_and_its_day(private, project, vendor, open_widget):
+    vendor.script([Call("web_search", {"query": "tea harvest", "news": True})], ["It is smaller."])
+    with FakeSearch() as engine:
+        engine.add_to(project, "brave")
+        widget = SkillWidget(open_widget().page)
+        widget.converse("Is there news of the harvest?", "generated")
+
+    widget.cards.click()
+    expect(widget.dialog.locator(".embed-card .embed-details > :first-child")).to_have_text(
+        ["Leaf & Kettle · Thu, Apr 9, 2026 · leaf.example", "wire.example"]
+    )
+    widget.press("Frost cuts the spring harvest")
+    expect(widget.dialog.locator(".embed-header")).to_contain_text("Apr 9, 2026")
+
+
 def test_a_slow_call_outlasts_a_reload_and_private_mode_names_its_host(
     private, project, vendor, open_widget, page
 ):

@@ -24,7 +24,12 @@ const DETAILS: Record<Kind, Details> = {
   app_skill_use: (_, words, embed) => [
     isWrite(embed) ? words.calls.sent : words.results(new Set(embed.childIds).size),
   ],
-  website: (preview) => [preview.line("site_name"), siteOf(preview.text("url"))],
+  website: (preview, words) => [
+    preview.line("site_name"),
+    // The date comes before the host, because a long line is cut at its end.
+    formatPeriod(preview.line("published"), "", words.locale),
+    siteOf(preview.text("url")),
+  ],
   document: (preview, words, embed) => [words.kinds.document, ...origin(preview, words, embed)],
   pdf: (preview, words, embed) => [
     words.kinds.pdf,

@@ -1,4 +1,4 @@
-"""Searches the web, and marks the results as not being the owner's content."""
+"""Searches the web or the news, and marks the results as not being the owner's content."""
 
 import asyncio
 from functools import partial
@@ -15,6 +15,10 @@ _PREVIEW_CHARACTERS = 300
 _QUERY = schemas.text(
     "A few words, without personal details.", minLength=1, maxLength=MAX_QUERY_CHARACTERS
 )
+_NEWS = {
+    "type": "boolean",
+    "description": "True searches only news articles, and gives their dates. For current events.",
+}
 
 
 def _tools(skill: Configured[WebSearchSettings]) -> list[Tool]:
@@ -22,7 +26,7 @@ def _tools(skill: Configured[WebSearchSettings]) -> list[Tool]:
         name=skill.name,
         title=skill.title,
         description=skill.description,
-        parameters=schemas.fields(["query"], query=_QUERY),
+        parameters=schemas.fields(["query"], query=_QUERY, news=_NEWS),
         run=partial(_run, skill),
         host=host(skill.settings.address),
     )
@@ -30,10 +34,14 @@ def _tools(skill: Configured[WebSearchSettings]) -> list[Tool]:
 
 
 async def _run(skill: Configured[WebSearchSettings], invocation: Invocation) -> Output:
-    if not (hits := await search(skill, invocation.arguments["query"])):
+    is_news = invocation.arguments.get("news", False)
+    if not (hits := await search(skill, invocation.arguments["query"], is_news=is_news)):
         return Output("Nothing was found.", is_external=True)
     pictures = await asyncio.gather(*(_thumbnail(skill, invocation, hit) for hit in hits))
     pages = [{"title": hit.title, "url": hit.url, "snippet": hit.snippet} for hit in hits]
+    if is_news:
+        for page, hit in zip(pages, hits, strict=True):
+            page.update(source=_site_name(hit), published=hit.published or "unknown")
     results = list(map(_website, hits, pictures))
     return Output({"pages": pages}, results, is_external=True)
 
@@ -50,9 +58,15 @@ async def _thumbnail(
     return await skill.environment.picture_cache.picture(skill.id, wanted)
 
 
+def _site_name(hit: Hit) -> str:
+    return hit.publisher or host(hit.url).removeprefix("www.")
+
+
 def _website(hit: Hit, picture: Picture | None) -> Result:
-    site = host(hit.url).removeprefix("www.")
+    site = _site_name(hit)
     page = {"title": hit.title or site, "url": hit.url}
+    if hit.published:
+        page["published"] = hit.published
     snippet = hit.snippet[:_PREVIEW_CHARACTERS]
     # Each result is marked as external, because it can be shared apart from its search.
     preview = {**page, "text": snippet, "site_name": site, "external": True}
@@ -64,7 +78,7 @@ def _website(hit: Hit, picture: Picture | None) -> Result:
 
 KIND = Kind(
     title="Web search",
-    summary="Searches the web through SearXNG or Brave, and marks the results as not yours.",
+    summary="Searches the web and news through SearXNG or Brave, and marks results as not yours.",
     description="Searches the web. Use it only for what the site's own content does not cover.",
     settings=WebSearchSettings,
     tools=_tools,
