@@ -7,6 +7,7 @@ from tests.support.vendors import Call
 
 WISH = "Write me a timer for brewing tea."
 CHANGE = "Make it count in steps of ten."
+_NAMED = {"name": "Tea timer", "summary": "Counts minutes."}
 
 FILES = {
     "index.html": """<!doctype html>
@@ -80,7 +81,7 @@ def turn_on(project, **settings):
 
 
 def will_create(vendor, files=FILES):
-    arguments = {"name": "Tea timer", "summary": "Counts minutes.", "files": listed(files)}
+    arguments = {**_NAMED, "files": listed(files)}
     vendor.script([Call("app_create", arguments)], ["Here is your timer."])
 
 
@@ -88,10 +89,38 @@ def will_edit(vendor, **changes):
     """It finds the application's reference in its prompt, as a model must."""
 
     def edit(request):
-        reference = re.search(r"(embed-\w{8})[^\\]*Tea timer", str(request.json))[1]
-        return [Call("app_edit", {"application": reference, **changes})]
+        return [Call("app_edit", {"application": _reference_in(request), **changes})]
 
     vendor.script(edit, ["I have tried to change it."])
+
+
+def pictures_in(request):
+    """The references of the pictures that a prompt offers, by title."""
+    offered = re.findall(r'<picture reference="(embed-\w{8})" title="([^"]*)"', _text_of(request))
+    return {title: reference for reference, title in offered}
+
+
+def will_use_pictures(vendor, tool, titles_by_path, **arguments):
+    """It finds the pictures' references in its prompt, and any application's too."""
+
+    def call(request):
+        known = pictures_in(request)
+        pictures = [
+            {"path": path, "picture": known.get(title, title)}
+            for path, title in titles_by_path.items()
+        ]
+        target = {"application": _reference_in(request)} if tool == "app_edit" else _NAMED
+        return [Call(tool, {**target, **arguments, "pictures": pictures})]
+
+    vendor.script(call, ["I have tried to use the pictures."])
+
+
+def _text_of(request):
+    return request.json["messages"][-1]["content"]
+
+
+def _reference_in(request):
+    return re.search(r"(embed-\w{8})[^\\]*Tea timer", str(request.json))[1]
 
 
 def create(chat, vendor):

@@ -92,7 +92,8 @@ class AnswerCache:
 
 def _is_cacheable(question: Question) -> bool:
     # An entry is deleted by its message's whole text, so a part of one would outlast erasure.
-    is_particular = question.history or question.materials or question.drafts or question.is_partial
+    has_embeds = question.materials or question.drafts or question.pictures
+    is_particular = question.history or has_embeds or question.is_partial
     return question.settings.semantic_cache_enabled and not (is_particular or question.is_private)
 
 

@@ -10,6 +10,7 @@ from citewell.answer.passages import Passage
 from citewell.answer.trace import Trace
 from citewell.embeds.editing.drafts import EmbedDraft
 from citewell.embeds.parsed import ParsedEmbed
+from citewell.embeds.pictures import ConversationPicture
 from citewell.models.base import ChatTurn
 from citewell.skills.calls.call import SkillCall
 from citewell.skills.calls.placeholders import SkillTask
@@ -39,6 +40,7 @@ class Question:
     is_partial: bool = False  # Curated answers took the message's other questions.
     tools: Mapping[str, OfferedTool] = field(default_factory=dict)  # By name.
     drafts: Sequence[EmbedDraft] = ()  # What those tools may edit.
+    pictures: Sequence[ConversationPicture] = ()  # What they may use.
     fair_share: FairShare = UNLIMITED
 
     @property

@@ -13,7 +13,7 @@ from citewell.accounts.projects import Projects, ProjectSettings
 from citewell.answer.questions import checked_question, count_question, question_for
 from citewell.answer.values import Exchange
 from citewell.chat import history
-from citewell.chat.context import MAX_DRAFTS, ContextLoader, ContextRows, StoredDraft
+from citewell.chat.context import MAX_DRAFTS, AtVersion, ContextLoader, ContextRows, StoredDraft
 from citewell.conversations import lookup, sealing
 from citewell.conversations.visitors import NoPrivacyTerms, PrivacyTerms, Visitor, check_terms
 from citewell.crypto import formats
@@ -27,7 +27,8 @@ from citewell.store.database import Database
 from citewell.store.tables import Conversation, LedgerEntry, Message, Outcome, Project, Role
 
 MAX_ATTACHMENTS = 10
-MAX_RECORD_KEYS = 100
+MAX_RESULT_FILES = 10  # How many of the latest results with a file are searched for pictures.
+MAX_RECORD_KEYS = 120
 
 
 class RecordKey(Protocol):
@@ -100,6 +101,7 @@ class Admission:
             is_private=chat.private,
             tools=tools,
             drafts=recalled.drafts if tools else (),
+            pictures=recalled.pictures if tools else (),
         )
         has_embeds = request.include_embeds or bool(chat.public_key)
         return Exchange(question, chat, asked.id, reply.id, visitor.dedup_key, has_embeds)
@@ -125,7 +127,7 @@ class Admission:
 
     def _stored(self, visitor: Visitor, request: ChatInput, text: str) -> ContextRows:
         if not request.conversation_id and not request.embed_ids:
-            return ContextRows(None, [], [], [])
+            return ContextRows(None, [], [], [], [])
         with self.database.read() as session:
             project = find_project(session, visitor.caller, request.project_id)
             chat = _continued(session, visitor, project, request)
@@ -139,9 +141,10 @@ class Admission:
             tools = self._tools(session, project, settings, visitor.fair_share)
             may_edit = any(offered.tool.uses_drafts for offered in tools.values())
             editable = _editable(session, chat, embeds) if may_edit else []
-            return ContextRows(
-                chat, history.answered(session, chat) if chat else [], versions, editable
-            )
+            uses_pictures = any(offered.tool.uses_pictures for offered in tools.values())
+            files = _with_files(session, chat, embeds) if uses_pictures else []
+            exchanges = history.answered(session, chat) if chat else []
+            return ContextRows(chat, exchanges, versions, editable, files)
 
     def _tools(
         self, session: Session, project: Project, settings: ProjectSettings, fair_share: FairShare
@@ -209,6 +212,16 @@ def _editable(
             stored.append(StoredDraft((owned, version), [(o, v) for o, v in children if v]))
             room -= len(children)
     return stored
+
+
+def _with_files(
+    session: Session, chat: Conversation | None, in_play: Sequence[OwnedEmbed]
+) -> list[AtVersion]:
+    """Loads the embeds that may be pictures: the attachments and the latest results with a file."""
+    results = ledger.with_files(session, chat.id, MAX_RESULT_FILES) if chat else []
+    candidates = find_embeds(session, [*(owned.embed.id for owned in in_play), *results])
+    latest = latest_versions(session, candidates)
+    return [(owned, version) for owned, version in latest if version and version.file_size_bytes]
 
 
 def _tie_uploads(session: Session, asked: Message, attached: Sequence[OwnedEmbed]) -> None:

@@ -1,4 +1,4 @@
-"""Loads a question's context: the history, the attachments and the drafts.
+"""Loads a question's context: the history, the attachments, the drafts and the pictures.
 
 Encrypted records come from the server's working copies, or are decrypted with keys that the client
 sends. Text never comes from the client, so none of it can be forged.
@@ -6,8 +6,7 @@ sends. Text never comes from the client, so none of it can be forged.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-
-from sqlmodel import Session
+from functools import partial
 
 from citewell.chat import history
 from citewell.chat.history import History, Said
@@ -18,11 +17,12 @@ from citewell.embeds import uploads
 from citewell.embeds.editing.drafts import EDITABLE, EmbedDraft
 from citewell.embeds.owned import OwnedEmbed, place_in
 from citewell.embeds.parsed import ParsedEmbed, parse_embed
+from citewell.embeds.pictures import ConversationPicture, picture_details
 from citewell.embeds.results import EmbedType
 from citewell.embeds.vault import PlainEmbed, Vault, open_file, open_version
 from citewell.errors import KeysNeededError
 from citewell.store.database import Database
-from citewell.store.tables import Conversation, Embed, EmbedFile, EmbedVersion, Message
+from citewell.store.tables import Conversation, Embed, EmbedAuthor, EmbedFile, EmbedVersion, Message
 
 MAX_DRAFTS = 4
 MAX_DRAFT_CHARACTERS = 100_000
@@ -51,6 +51,7 @@ class ContextRows:
     exchanges: Sequence[tuple[Message, Message]]
     embeds: Sequence[AtVersion]
     drafts: Sequence[StoredDraft]
+    files: Sequence[AtVersion]  # Those that may be pictures.
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class QuestionContext:
     history: History
     materials: Sequence[ParsedEmbed]
     drafts: Sequence[EmbedDraft]
+    pictures: Sequence[ConversationPicture]
 
 
 @dataclass(frozen=True)
@@ -71,13 +73,14 @@ class ContextLoader:
         said = self._messages(stored, keys, missing)
         materials = self._materials(stored, keys, missing)
         drafts = self._drafts(stored, keys, missing)
+        pictures = list(filter(None, (self._picture(*one, keys, missing) for one in stored.files)))
         if missing:
             raise MissingKeysError(missing)
         if not stored.exchanges:
-            return QuestionContext(History(), materials, drafts)
+            return QuestionContext(History(), materials, drafts, pictures)
         with self.database.read() as session:
             return QuestionContext(
-                history.compressed(session, stored.exchanges, said), materials, drafts
+                history.compressed(session, stored.exchanges, said), materials, drafts, pictures
             )
 
     def _messages(
@@ -155,6 +158,38 @@ class ContextLoader:
             return None
         return EmbedDraft(owned.embed.id, version.version, opened)
 
+    def _picture(
+        self,
+        owned: OwnedEmbed,
+        version: EmbedVersion,
+        keys: DataKeys,
+        missing: dict[RecordRef, bytes],
+    ) -> ConversationPicture | None:
+        place = owned.place(version.version)
+        # A picture is too large to copy, so its working copy is the data key that opens only it.
+        key_place = replace(place, record_id=f"{place.record_id}/picture")
+        if key := self.vault.data_key(owned, version):
+            details = picture_details(open_version(owned, version, key))
+        elif key := keys.get((place.record_id, place.version), b""):
+            details = picture_details(open_version(owned, version, key))
+            kept = {"details": details, "key": key.hex() if details else ""}
+            self._save_copy(place, kept, Embed, key_place)
+        elif copy := self.copies.get([key_place]).get(key_place):
+            details, key = copy["details"], bytes.fromhex(copy["key"])
+        else:
+            if version.seal:
+                missing[place] = version.seal
+            return None
+        if not details:
+            return None
+        is_upload, read = version.author is EmbedAuthor.VISITOR, partial(self._file, owned, key)
+        return ConversationPicture(owned.embed.id, is_upload=is_upload, read=read, **details)
+
+    def _file(self, owned: OwnedEmbed, key: bytes) -> bytes:
+        with self.database.read() as session:
+            file = session.get(EmbedFile, owned.embed.id)
+        return open_file(owned, file.ciphertext, key) if file else b""
+
     def _save_copy(
         self,
         place: RecordRef,
@@ -171,11 +206,5 @@ class ContextLoader:
 
     def _read(self, owned: OwnedEmbed, version: EmbedVersion, key: bytes) -> ParsedEmbed:
         opened = open_version(owned, version, key)
-        with self.database.read() as session:
-            file = _uploaded_file(session, owned)
-        return parse_embed(owned.embed.id, opened, file and open_file(owned, file, key))
-
-
-def _uploaded_file(session: Session, owned: OwnedEmbed) -> bytes:
-    file = session.get(EmbedFile, owned.embed.id) if uploads.is_upload(owned.embed) else None
-    return file.ciphertext if file else b""
+        file = self._file(owned, key) if uploads.is_upload(owned.embed) else b""
+        return parse_embed(owned.embed.id, opened, file)

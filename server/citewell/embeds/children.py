@@ -32,7 +32,8 @@ def add_children(
     session.add_all(rows)
     session.flush()
     for row, result in zip(rows, children.values(), strict=True):
-        owned, author = OwnedEmbed(row, parent.conversation), EmbedAuthor.ASSISTANT
+        owned = OwnedEmbed(row, parent.conversation)
+        author = EmbedAuthor.VISITOR if result.is_by_visitor else EmbedAuthor.ASSISTANT
         vault.add_version(session, owned, PlainEmbed.of(result), author, dedup_key, result.file)
         if result.children:
             add_children(session, vault, owned, result.children, dedup_key)

@@ -32,6 +32,7 @@ class Result:
     is_card: bool = False  # Whether it helps enough to be shown beside the answer.
     children: Sequence["Result"] = ()
     id: str = ""  # Set it, with `owned.new_embed_id()`, only if other content refers to it.
+    is_by_visitor: bool = False  # Whether it is a copy of an upload, which a share must mark.
 
 
 def with_descendants(results: Iterable[Result]) -> Iterator[Result]:

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from citewell.embeds.editing.drafts import Edit, EmbedDraft
+from citewell.embeds.pictures import ConversationPicture
 from citewell.embeds.results import Result
 from citewell.errors import CitewellError
 from citewell.skills.environment import SkillEnvironment
@@ -34,6 +35,7 @@ class Invocation:
     subject: str = ""  # The visitor's verified identity.
     is_private: bool = False
     drafts: Mapping[str, EmbedDraft] = field(default_factory=dict)  # By reference.
+    pictures: Mapping[str, ConversationPicture] = field(default_factory=dict)  # By reference.
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ class Tool:
     needs_identity: bool = False
     is_long: bool = False  # The answer does not wait for it.
     uses_drafts: bool = False  # It gets the conversation's drafts, and its cards become drafts.
+    uses_pictures: bool = False  # It gets the conversation's pictures.
     time_limit_seconds: float = USUAL_SECONDS
 
 

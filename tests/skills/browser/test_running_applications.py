@@ -1,9 +1,14 @@
 """An application runs after a click, apart from the page around it, for each viewer alone."""
 
+from zipfile import ZipFile
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import applications
+from tests.support.image_endpoint import FakeImages
+from tests.support.pictures import png
+from tests.support.vendors import Call
 from tests.widget.axe import violations
 from tests.widget.embeds.driver import EmbedWidget, bytes_of, calls_of, record_requests
 
@@ -22,7 +27,7 @@ REACH = """() => Object.entries({
 def open_shop(server, project, page, visit, script_tag):
     """On a page with a strict CSP."""
     applications.turn_on(project)
-    project.update(visitor_shares_enabled=True)
+    project.update(visitor_shares_enabled=True, visitor_uploads_enabled=True)
 
     def open_shop(frames=f"http://preview.localhost:{server.port}"):
         own = f"script-src {server.url}; connect-src {server.url}"
@@ -114,6 +119,53 @@ def test_a_shares_recipient_runs_it_in_a_session_of_their_own(
     assert [item["session_count"] for item in project.list("preview-usage")] == [1, 1]
     (share,) = project.list("shares")
     assert share["embed_count"] == 1 + len(applications.FILES) - 1  # Without the removed file.
+
+
+def test_pictures_show_in_its_preview_its_download_and_its_share(
+    project, page, stranger, vendor, private, open_shop
+):
+    logo = png(48, 32, (200, 140, 40))
+    files = {
+        "index.html": '<link rel="stylesheet" href="a.css"><h1>Thé</h1><img src="art/logo.png">'
+        '<script>document.body.append(Object.assign(new Image(), {src: "pot.webp"}))</script>',
+        "a.css": "h1 { background: url(art/logo.png) }",
+    }
+    with FakeImages() as service:
+        service.add_to(project)
+        widget = open_shop()
+        vendor.script([Call("image_generation", {"prompt": "A teapot"})], ["It is on its way."])
+        widget.converse("Draw a teapot.", "generated")
+        widget.reply.locator(".embed-card[data-kind=image]").wait_for()
+    widget.upload(("mine.png", "image/png", logo))
+    expect(widget.chips).to_have_count(1)
+    titles = {"art/logo.png": "mine.png", "pot.webp": "A teapot"}
+    applications.will_use_pictures(vendor, "app_create", titles, files=applications.listed(files))
+    card_for(widget, applications.WISH).click()
+
+    def check(within):
+        within.get_by_role("button", name="Run", exact=True).click()
+        pictures = within.page.frame_locator(".preview iframe").locator("img")
+        expect(pictures.first).to_have_js_property("naturalWidth", 48)
+        expect(pictures.last).to_have_js_property("naturalWidth", 1_000)
+        expect(within.locator(".preview-problems")).to_be_empty()
+        with within.page.expect_download() as download:
+            within.get_by_role("button", name="Download").click()
+        assert download.value.suggested_filename == "Tea timer.zip"
+        with ZipFile(download.value.path()) as archive:
+            saved = {name: archive.read(name) for name in archive.namelist()}
+        assert saved.pop("pot.webp")[8:12] == b"WEBP"
+        assert saved == {path: text.encode() for path, text in files.items()} | {
+            "art/logo.png": logo
+        }
+
+    check(widget.dialog)
+    widget.press("Share")
+    stranger.goto(widget.create_link())
+    check(stranger.locator("main"))
+    stranger.get_by_role("button", name="art/logo.png").click()
+    expect(stranger.locator(".embed-header")).to_contain_text("Uploaded by a visitor")
+    (share,) = project.list("shares")
+    assert share["embed_count"] == 1 + len(files) + len(titles)  # Without the originals.
 
 
 def test_the_visitor_is_told_what_went_wrong(server, page, vendor, console_errors, open_shop):

@@ -39,14 +39,22 @@ export function textDownload(label: string, name: string, content: () => string)
 }
 
 /** The button for an embed's file, and the line that says why it failed. */
-export function fileDownload(embed: OpenedEmbed, { words, signal }: ViewContext): Child[] {
-  if (!embed.file) return [];
+export function fileDownload(embed: OpenedEmbed, context: ViewContext): Child[] {
+  return embed.file ? lazyDownload(nameOfFile(embed), embed.file, context) : [];
+}
+
+/** The button for a file that is loaded on a click, and the line that says why that failed. */
+export function lazyDownload(
+  name: string,
+  load: () => Promise<BlobPart>,
+  { words, signal }: ViewContext,
+): Child[] {
   const failure = element("p", { class: "form-error", role: "alert" });
   const download = async () => {
     failure.textContent = "";
     try {
-      const bytes = await embed.file?.();
-      if (bytes && !signal.aborted) save(nameOfFile(embed), bytes);
+      const content = await load();
+      if (!signal.aborted) save(name, content);
     } catch (error) {
       failure.textContent = words.troubles[troubleOf(error)];
     }

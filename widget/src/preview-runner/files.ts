@@ -10,6 +10,12 @@ const MEDIA_TYPES: Record<string, string> = {
   json: "application/json",
   svg: "image/svg+xml",
   xml: "application/xml",
+  png: "image/png",
+  jpg: "image/jpeg",
+  jpeg: "image/jpeg",
+  gif: "image/gif",
+  webp: "image/webp",
+  avif: "image/avif",
 };
 
 function mediaTypeOf(path: string): string {

@@ -1,9 +1,12 @@
 /** An application's files, as its manifest names them. */
+import { utf8 } from "../crypto/formats.js";
+import { fileName } from "../embed-ui/downloads.js";
 import { loadWithChildren } from "../embeds/children.js";
 import { fieldsOf } from "../embeds/content.js";
 import { Fields } from "../embeds/fields.js";
 import { EmbedTrouble, type Library, type OpenedEmbed } from "../embeds/types.js";
 import type { Launch } from "../preview-runner/messages.js";
+import { zip } from "./zip.js";
 
 const MOST_FILES = 500;
 
@@ -33,4 +36,21 @@ export async function loadLaunch(application: OpenedEmbed, library: Library): Pr
   const [page = ""] = manifest.texts("entrypoints");
   if (!files.has(page)) throw new EmbedTrouble("unreadable");
   return { files, page };
+}
+
+/** Packs the files that Run would use into a ZIP archive. */
+export async function loadArchive(application: OpenedEmbed, library: Library): Promise<Blob> {
+  const { files } = await loadLaunch(application, library);
+  const entries = [...files].map(
+    ([path, file]) => [safePath(path), typeof file === "string" ? utf8(file) : file] as const,
+  );
+  return zip(new Map(entries), new Date());
+}
+
+/** Keeps a path inside the archive's folder. A shared manifest may be a stranger's own. */
+function safePath(path: string): string {
+  return path
+    .split("/")
+    .map((name) => fileName(name, "").replace(/^\.+/, "_"))
+    .join("/");
 }

@@ -1,14 +1,16 @@
-/** An application's full view: a player that runs it after a click, and a list of its files. */
+/** An application's full view: a player that runs it after a click, its files and a download. */
 import { element } from "../browser/dom.js";
 import type { ViewContext } from "../embed-ui/context.js";
 import { button, whileBusy } from "../embed-ui/controls.js";
+import { fileName, lazyDownload } from "../embed-ui/downloads.js";
 import { embedIcon } from "../embed-ui/icons.js";
+import { titleOf } from "../embed-ui/labels.js";
 import type { View } from "../embed-ui/screen.js";
 import { blank, paragraph } from "../embed-ui/screen-parts.js";
 import { troubleOf } from "../embed-ui/states.js";
 import { fieldsOf } from "../embeds/content.js";
 import { EmbedTrouble } from "../embeds/types.js";
-import { type FileReference, referencesOf } from "./files.js";
+import { type FileReference, loadArchive, referencesOf } from "./files.js";
 import { PreviewPlayer } from "./player.js";
 
 export const applicationView: View = (embed, context) => {
@@ -20,6 +22,7 @@ export const applicationView: View = (embed, context) => {
   );
   if (rows.length === 0) return { content: [blank(embed, words.files(0))] };
   const player = library.preview && new PreviewPlayer(embed, context, library.preview);
+  const archiveName = fileName(titleOf(embed, words), "zip");
   return {
     intents: { run: () => player?.runOrStop() },
     content: [
@@ -27,6 +30,7 @@ export const applicationView: View = (embed, context) => {
       player?.element ?? "",
       element("ul", { class: "embed-files" }, ...rows),
     ],
+    actions: lazyDownload(archiveName, () => loadArchive(embed, library), context),
   };
 };
 

@@ -9,6 +9,8 @@ from citewell.answer.refusals import NO_ANSWER, SEARCH
 from citewell.answer.relative_links import with_working_links
 from citewell.answer.values import Question
 from citewell.embeds.editing.drafts import EmbedDraft
+from citewell.embeds.pictures import ConversationPicture
+from citewell.embeds.results import EmbedType
 from citewell.models.base import ChatTurn, Prompt, ToolDefinition
 from citewell.skills.toolbox import OfferedTool
 
@@ -95,7 +97,8 @@ def tool_definitions(offers: Mapping[str, OfferedTool]) -> list[ToolDefinition]:
 
 def with_passages(question: Question, passages: Sequence[Passage]) -> ChatTurn:
     numbered = [_numbered(*pair) for pair in enumerate(passages, 1)]
-    parts = *numbered, *map(_draft, question.drafts), f"Question: {question.text}"
+    embeds = *map(_draft, question.drafts), *map(_picture, question.pictures)
+    parts = *numbered, *embeds, f"Question: {question.text}"
     return ChatTurn("user", "\n\n".join(parts))
 
 
@@ -112,9 +115,23 @@ def _draft(draft: EmbedDraft) -> str:
     """Writes a draft into the prompt verbatim, since the model's diff must match it."""
     opened, preview = draft.opened, draft.opened.preview()
     title = html.escape(str(preview.get("title", "")))
-    files = "".join(
-        f'<file path="{html.escape(path)}">\n{file.opened.content}\n</file>\n'
-        for path, file in draft.listed_files().items()
-    )
+    files = "".join(_file(*pair) for pair in draft.listed_files().items())
     head = f'reference="{draft.reference}" type="{opened.type}" title="{title}"'
     return f"<draft {head}>\n{opened.content}\n{files}</draft>"
+
+
+def _file(path: str, file: EmbedDraft) -> str:
+    if file.opened.type == EmbedType.IMAGE:
+        return f'<file path="{html.escape(path)}" type="picture"/>\n'
+    return f'<file path="{html.escape(path)}">\n{file.opened.content}\n</file>\n'
+
+
+def _picture(picture: ConversationPicture) -> str:
+    facts = {
+        "reference": picture.reference,
+        "title": picture.title,
+        "extension": picture.extensions[0],
+        **picture.dimensions,
+    }
+    attributes = (f'{name}="{html.escape(str(value))}"' for name, value in facts.items())
+    return f"<picture {' '.join(attributes)}/>"

@@ -179,8 +179,9 @@ class SkillCalls:
             failure = SkillError("The assistant could not fill in this request.", str(error))
             return offered.tool, rejected(offered, embed_id, failure)
         drafts = {draft.reference: draft for draft in self._drafts}
+        pictures = {picture.reference: picture for picture in question.pictures}
         subject = self._exchange.conversation.subject
-        invocation = Invocation(embed_id, arguments, subject, question.is_private, drafts)
+        invocation = Invocation(embed_id, arguments, subject, question.is_private, drafts, pictures)
         return offered.tool, chosen(offered, invocation)
 
     def _schema_error(self, call: ToolCall, error: InvalidArgumentError) -> SkillError:

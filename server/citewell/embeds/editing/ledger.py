@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlmodel import Session, col, delete, select
 
-from citewell.store.tables import LedgerEntry
+from citewell.store.tables import EmbedFile, LedgerEntry
 
 MAX_ENTRIES = 200
 
@@ -46,6 +46,16 @@ def named_or_attached(session: Session, conversation_id: str, question: str) -> 
     newest = session.exec(entries.order_by(col(LedgerEntry.key).desc())).all()
     named = [entry.embed_id for entry in newest if reference(entry.embed_id) in question]
     return [*named, *(entry.embed_id for entry in newest if entry.attached)]
+
+
+def with_files(session: Session, conversation_id: str, limit: int) -> list[str]:
+    """Returns the results that have a file, newest first."""
+    entries = select(LedgerEntry.embed_id).where(
+        LedgerEntry.conversation_id == conversation_id,
+        ~col(LedgerEntry.attached),
+        col(LedgerEntry.embed_id) == EmbedFile.embed_id,
+    )
+    return list(session.exec(entries.order_by(col(LedgerEntry.key).desc()).limit(limit)))
 
 
 def drafted(session: Session, conversation_id: str) -> list[str]:

@@ -35,17 +35,21 @@ def check_path(path: str) -> None:
         raise SkillError(f"{path} {_NEEDS_A_BUILD}. Write plain HTML, CSS and JavaScript.")
     if names & _SERVED:
         raise SkillError(f"{path} {_NEEDS_A_BACK_END}.")
+    check_path_form(path)
+    if extension(path) not in LANGUAGES:
+        raise SkillError(f"{path} must end in one of {', '.join(LANGUAGES)}.")
+
+
+def check_path_form(path: str) -> None:
     if not _PATH.fullmatch(path):
         raise SkillError(
             f"The path {path!r} must be relative, and its names must begin with a letter or a "
             "digit and hold only those, dots, hyphens and underscores."
         )
-    if extension(path) not in LANGUAGES:
-        raise SkillError(f"{path} must end in one of {', '.join(LANGUAGES)}.")
 
 
 def check_files(files: Mapping[str, str], entrypoint: str) -> None:
-    """Checks an application's size, entry point and imports. `files` maps paths to texts."""
+    """Checks an application's size, entry point and imports. `files` has texts, by path."""
     if len(files) > MAX_FILES:
         raise SkillError(f"An application has at most {MAX_FILES} files.")
     if sum(map(len, files.values())) > MAX_CHARACTERS:

@@ -50,12 +50,13 @@ class Manifest:
     def result(self, *children: Result) -> Result:
         references = [{"path": path, "embed_id": one} for path, one in self.embed_ids.items()]
         pages = [path for path in self.embed_ids if extension(path) == ".html"]
+        sources = [one for one in references if extension(one["path"]) in SOURCE_LANGUAGES]
         content = {
             "name": self.name,
             "runtime": RUNTIME,
             "entrypoints": list(dict.fromkeys([self.entrypoint, *pages])),
-            "file_refs": [one for one in references if extension(one["path"]) in SOURCE_LANGUAGES],
-            "asset_refs": [one for one in references if extension(one["path"]) in ASSET_LANGUAGES],
+            "file_refs": sources,
+            "asset_refs": [one for one in references if one not in sources],
         }
         preview = {"title": self.name, "text": self.summary, "file_count": len(references)}
         return Result(EmbedType.APPLICATION, preview, content, is_card=True, children=children)

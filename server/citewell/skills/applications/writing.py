@@ -11,6 +11,7 @@ from citewell.embeds.owned import new_embed_id
 from citewell.embeds.results import EmbedType, Result
 from citewell.embeds.vault import PlainEmbed
 from citewell.errors import InvalidArgumentError, TooLargeError
+from citewell.skills.applications import pictures
 from citewell.skills.applications.checks import check_files, check_path
 from citewell.skills.applications.manifest import Manifest, file_result
 from citewell.skills.protocol import Invocation, Output, SkillError
@@ -20,37 +21,41 @@ USUAL_ENTRYPOINT = "index.html"
 
 def create(invocation: Invocation) -> Output:
     arguments = invocation.arguments
-    _check_distinct([file["path"] for file in arguments["files"]])
-    files = _new_files(arguments["files"])
+    wanted = arguments.get("pictures", [])
+    _check_distinct([one["path"] for one in (*arguments["files"], *wanted)])
+    files = _new_files(arguments["files"]) | pictures.copies(wanted, invocation.pictures)
     manifest = Manifest(
         arguments["name"],
         arguments.get("summary", ""),
         arguments.get("entrypoint", USUAL_ENTRYPOINT),
         {path: file.id for path, file in files.items()},
     )
-    check_files({path: str(file.content) for path, file in files.items()}, manifest.entrypoint)
+    check_files({path: _text(file) for path, file in files.items()}, manifest.entrypoint)
     result = replace(manifest.result(*files.values()), id=new_embed_id())
     return Output({"reference": ledger.reference(result.id), **_report(manifest)}, [result])
 
 
 def edit(invocation: Invocation) -> Output:
     arguments = invocation.arguments
-    changes, additions, removals = (arguments.get(key, []) for key in ("diffs", "add", "remove"))
-    if not (changes or additions or removals):
-        raise SkillError("Give at least one of diffs, add and remove.")
-    _check_distinct([one["path"] for one in (*changes, *additions)])
+    changes, additions, wanted, removals = (
+        arguments.get(key, []) for key in ("diffs", "add", "pictures", "remove")
+    )
+    if not (changes or additions or wanted or removals):
+        raise SkillError("Give at least one of diffs, add, pictures and remove.")
+    _check_distinct([one["path"] for one in (*changes, *additions, *wanted)])
     application, manifest, files = _find(invocation.drafts, arguments["application"])
 
     for path in dict.fromkeys(removals):
         _check_exists(files, path)
         del files[path]
     edits = {change["path"]: _patched(files, change["path"], change["diff"]) for change in changes}
-    added = _new_files(additions)
+    kept = (file.opened for file in files.values())
+    added = _new_files(additions) | pictures.copies(wanted, invocation.pictures, kept)
     if taken := added.keys() & files.keys():
-        raise SkillError(f"{min(taken)} exists. Change it by a diff, or also remove it.")
+        raise SkillError(f"{min(taken)} exists. To replace it, also remove it.")
 
-    texts = {path: edits.get(path, file).opened.content for path, file in files.items()}
-    texts |= {path: str(file.content) for path, file in added.items()}
+    texts = {path: _text(edits.get(path, file).opened) for path, file in files.items()}
+    texts |= {path: _text(file) for path, file in added.items()}
     check_files(texts, manifest.entrypoint)
     embed_ids = {path: file.embed_id for path, file in files.items()}
     manifest = replace(manifest, embed_ids=embed_ids | {path: f.id for path, f in added.items()})
@@ -79,8 +84,14 @@ def _new_files(given: Sequence[Mapping[str, Any]]) -> dict[str, Result]:
     return {one["path"]: file_result(one["path"], one["content"], new_embed_id()) for one in given}
 
 
+def _text(file: Result | PlainEmbed) -> str:
+    return "" if file.type == EmbedType.IMAGE else str(file.content)
+
+
 def _patched(files: Mapping[str, EmbedDraft], path: str, diff: str) -> Edit:
     _check_exists(files, path)
+    if files[path].opened.type == EmbedType.IMAGE:
+        raise SkillError(f"{path} is a picture. To replace it, remove it and add another.")
     try:
         return Edit(files[path], drafts.patched(files[path].opened, diff))
     except (InvalidArgumentError, TooLargeError) as error:

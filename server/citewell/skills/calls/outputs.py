@@ -36,12 +36,12 @@ def store(
 ) -> None:
     """Stores a call's output and ends the call. After a `SkillError`, the caller must roll back."""
     call, chat = task.call, parent.conversation
+    for edit in output.edits:
+        _apply(session, vault, edit, task.dedup_key)
     results = _within_quota(session, chat, task, output)
     # A draft needs no padding, because it is always exactly one result or one edit.
     is_padded = chat.private and not call.makes_drafts
     blanks = _blanks_beside(len(results)) if is_padded else []
-    for edit in output.edits:
-        _apply(session, vault, edit, task.dedup_key)
     children = add_children(session, vault, parent, [*results, *blanks], task.dedup_key)
     cards = [embed_id for embed_id, result in children.items() if result.is_card]
     cards += [owned.embed.id for owned in find_embeds(session, output.shows)]
@@ -110,20 +110,24 @@ def _within_quota(
     instead, unless it is a write, which has already taken effect.
     """
     results = output.results
-    size = sum(len(result.file) for result in with_descendants(results))
+    added = [child for edit in output.edits for child in edit.new_children]
+    size = sum(len(result.file) for result in with_descendants([*results, *added]))
     size += sum(len(edit.opened.content) for edit in output.edits)
     if not size:
         return results
     size = charged(chat, size)
     quota = Quota(task.settings, task.fair_share)
-    use = StorageUse(project_id=task.project_id, embed_id=task.call.embed_id, size_bytes=size)
+    # Files that an edit adds outlast its call, so their charge must too.
+    holders = (edit.draft.embed_id for edit in output.edits if edit.new_children)
+    holder_id = next(holders, task.call.embed_id)
+    use = StorageUse(project_id=task.project_id, embed_id=holder_id, size_bytes=size)
     if not task.call.is_chosen:
         return results if quota.take_for_copies(session, use) else _without_files(results)
     if size <= quota.room(session, task.project_id):
         quota.take(session, use, overhead=0)
         return results
     kept = _without_files(results)
-    is_useless = output.edits or len(kept) < len(results)
+    is_useless = output.edits or len([*with_descendants(kept)]) < len([*with_descendants(results)])
     if is_useless and not task.call.is_write:
         raise SkillError("There is no room for the result.", "The storage for visitors is full.")
     return kept

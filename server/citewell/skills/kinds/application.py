@@ -7,6 +7,7 @@ from pydantic import Field
 from citewell.skills.applications import writing
 from citewell.skills.applications.checks import MAX_FILES, MAX_PATH_CHARACTERS
 from citewell.skills.applications.manifest import LANGUAGES
+from citewell.skills.applications.pictures import MAX_PICTURES
 from citewell.skills.environment import SkillEnvironment
 from citewell.skills.protocol import Configured, Kind, SkillSettings, Tool
 from citewell.skills.schemas import DIFF, REFERENCE, fields, items, text
@@ -25,18 +26,27 @@ class ApplicationSettings(SkillSettings):
 _PATH = text("A relative path, such as src/main.js.", maxLength=MAX_PATH_CHARACTERS)
 _FILE = fields(["path", "content"], path=_PATH, content=text("The whole text of the file."))
 _DIFF = fields(["path", "diff"], path=_PATH, diff=DIFF)
+_PICTURES = items(
+    "Pictures to copy in, from the <picture> tags that come with the question. Its files load each "
+    "by its path, which ends in that picture's extension. One that is still being made can be "
+    "added after the next question.",
+    fields(["path", "picture"], path=_PATH, picture=REFERENCE),
+    MAX_PICTURES,
+)
 _CREATE = fields(
     ["name", "files"],
     name=text("A short title.", minLength=1, maxLength=100),
     summary=text("One sentence on what it does.", maxLength=300),
     entrypoint=_PATH | text(f"The page that opens first, if not {writing.USUAL_ENTRYPOINT}."),
     files=items(f"Each ends in one of {', '.join(LANGUAGES)}.", _FILE, MAX_FILES),
+    pictures=_PICTURES,
 )
 _EDIT = fields(
     ["application"],
     application=REFERENCE,
     diffs=items("Changes to its files, one diff for each.", _DIFF, MAX_FILES),
     add=items("New files.", _FILE, MAX_FILES),
+    pictures=_PICTURES,
     remove=items("The paths of files to remove.", _PATH, MAX_FILES),
 )
 
@@ -50,6 +60,7 @@ def _tools(skill: Configured[ApplicationSettings]) -> list[Tool]:
             parameters=_CREATE,
             run=lambda invocation: asyncio.to_thread(writing.create, invocation),
             uses_drafts=True,
+            uses_pictures=True,
         ),
         Tool(
             name=f"{skill.name}_edit",
@@ -58,6 +69,7 @@ def _tools(skill: Configured[ApplicationSettings]) -> list[Tool]:
             parameters=_EDIT,
             run=lambda invocation: asyncio.to_thread(writing.edit, invocation),
             uses_drafts=True,
+            uses_pictures=True,
         ),
     ]
 
